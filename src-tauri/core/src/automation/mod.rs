@@ -1,0 +1,3 @@
+//! What all automations share.
+
+pub mod rail;

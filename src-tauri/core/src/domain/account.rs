@@ -1,0 +1,172 @@
+//! Who a policyholder is and how they pay. All of it is personal data, so it lives in records, never in events.
+
+use super::{calendar::Date, error::Invalid};
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+pub const TEXT_CHARACTERS_MAX: usize = 300;
+
+/// An IBAN in upper case without spaces. `parse` checks it; a stored one was checked when it came in.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct Iban(String);
+
+impl Iban {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn country(&self) -> &str {
+        self.0.get(..2).unwrap_or_default()
+    }
+
+    /// `DE89 •••• 3000`
+    pub fn masked(&self) -> String {
+        let tail = self.0.get(self.0.len().saturating_sub(4)..).unwrap_or_default();
+        format!("{} •••• {tail}", self.0.get(..4).unwrap_or_default())
+    }
+}
+
+impl FromStr for Iban {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        use iban::{ParseBaseIbanError as Base, ParseIbanError as Cause};
+        let mut plain: String =
+            text.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '.')).collect();
+        plain.make_ascii_uppercase();
+        let plain = plain.strip_prefix("IBAN").map_or(&*plain, |rest| rest.trim_start_matches(':'));
+        let cause = match plain.parse::<iban::Iban>() {
+            Ok(_) => return Ok(Self(plain.into())),
+            Err(Cause::InvalidBaseIban { source: Base::InvalidChecksum }) => {
+                "has wrong check digits: look for a mistyped or missing character"
+            }
+            Err(Cause::InvalidBaseIban { .. }) => "must be two letters, two digits and the account number",
+            Err(Cause::InvalidBban(_)) => "has the wrong length or layout for its country",
+            Err(Cause::UnknownCountry(_)) => "starts with an unknown country code",
+        };
+        Err(Invalid::InvalidIban(cause))
+    }
+}
+
+/// Masked, so that an IBAN cannot reach a log by way of `{:?}`.
+impl fmt::Debug for Iban {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.masked())
+    }
+}
+
+/// A postal address. Banks outside the EEA need one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Address {
+    pub street: Option<String>,
+    pub postcode: Option<String>,
+    pub town: Option<String>,
+    /// Two capital letters.
+    pub country: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Person {
+    pub holder: String,
+    /// The name on the account, where it is not the policyholder's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account_holder: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iban: Option<Iban>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mandate_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mandate_signed_on: Option<Date>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stripe_customer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stripe_payment_method: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<Box<Address>>,
+}
+
+impl Person {
+    pub fn name_on_account(&self) -> &str {
+        self.account_holder.as_deref().unwrap_or(&self.holder)
+    }
+
+    /// Whether money would come from and go to the same place.
+    pub fn same_account(&self, other: &Self) -> bool {
+        self.iban == other.iban
+            && self.stripe_customer == other.stripe_customer
+            && self.stripe_payment_method == other.stripe_payment_method
+    }
+}
+
+/// What a person typed into an account form. A field left out or empty stays as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Correction {
+    pub iban: Option<String>,
+    /// The name on the account.
+    pub holder: Option<String>,
+    pub email: Option<String>,
+    pub mandate_id: Option<String>,
+    pub mandate_signed_on: Option<Date>,
+    pub stripe_customer: Option<String>,
+    pub stripe_payment_method: Option<String>,
+    pub address: Option<Address>,
+}
+
+impl Correction {
+    pub fn applied_to(&self, person: &Person) -> Result<Person, Invalid> {
+        let mut corrected = person.clone();
+        if let Some(iban) = filled(&self.iban)? {
+            corrected.iban = Some(iban.parse()?);
+        }
+        if let Some(name) = filled(&self.holder)? {
+            corrected.account_holder = (name != person.holder).then_some(name);
+        }
+        corrected.email = filled(&self.email)?.or(corrected.email);
+        corrected.mandate_id = filled(&self.mandate_id)?.or(corrected.mandate_id);
+        corrected.mandate_signed_on = self.mandate_signed_on.or(corrected.mandate_signed_on);
+        corrected.stripe_customer = filled(&self.stripe_customer)?.or(corrected.stripe_customer);
+        corrected.stripe_payment_method =
+            filled(&self.stripe_payment_method)?.or(corrected.stripe_payment_method);
+        if let Some(address) = &self.address {
+            let (street, postcode) = (filled(&address.street)?, filled(&address.postcode)?);
+            let (town, country) =
+                (filled(&address.town)?, filled(&address.country)?.map(|c| c.to_uppercase()));
+            let typed = Address { street, postcode, town, country };
+            corrected.address = (typed != Address::default()).then(|| typed.into()).or(corrected.address);
+        }
+        Ok(corrected)
+    }
+}
+
+fn filled(field: &Option<String>) -> Result<Option<String>, Invalid> {
+    match field.as_deref().map(str::trim) {
+        None | Some("") => Ok(None),
+        Some(text) if text.chars().count() > TEXT_CHARACTERS_MAX => {
+            Err(Invalid::InvalidText(format!("a field is longer than {TEXT_CHARACTERS_MAX} characters")))
+        }
+        Some(text) => Ok(Some(text.into())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_iban_is_read_as_people_type_it() {
+        for typed in ["de89 3704 0044 0532 0130 00", "IBAN: DE89-3704-0044-0532-0130-00"] {
+            assert_eq!(typed.parse::<Iban>().unwrap().as_str(), "DE89370400440532013000");
+        }
+    }
+
+    #[test]
+    fn a_mistyped_iban_is_refused_without_being_repeated() {
+        let refusal = "DE89370400440532013001".parse::<Iban>().unwrap_err().to_string();
+        assert!(refusal.contains("check digits") && !refusal.contains("3704"), "{refusal}");
+    }
+}

@@ -1,0 +1,209 @@
+//! Positions, policy ids and tags.
+
+use super::{calendar::Period, error::Invalid};
+use serde::{Deserialize, Serialize};
+use std::{borrow::Borrow, fmt, str::FromStr, sync::Arc};
+
+/// Where an event stands in the log: 1, 2, 3 and so on, without gaps.
+pub type Position = i64;
+
+/// Stores a type as the text that its `Display` writes and its `FromStr` reads.
+macro_rules! serde_as_text {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use serde_as_text;
+
+pub const ID_CHARACTERS_MAX: usize = 200;
+
+/// The insurer's own number for a policy.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, specta::Type)]
+#[specta(type = String)]
+pub struct PolicyId(Box<str>);
+
+serde_as_text!(PolicyId);
+
+impl PolicyId {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn tag(&self) -> Tag {
+        Tag::new("policy", &self.0)
+    }
+
+    /// Shared by all ids that differ only in leading zeros, letter case or spaces.
+    pub fn likeness_tag(&self) -> Tag {
+        let plain: String =
+            self.0.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
+        Tag::new("like", plain.trim_start_matches('0'))
+    }
+
+    /// Carried by the first event of each payout, discrepancy or notice that concerns this policy.
+    pub fn concerning_tag(&self) -> Tag {
+        Tag::new("of", &self.0)
+    }
+
+    /// The period comes first, so that the keys of one run lie side by side in every index.
+    pub fn collection(&self, period: Period) -> Tag {
+        Tag::from(format!("collection:{period}:{}", self.0))
+    }
+}
+
+impl FromStr for PolicyId {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let text = text.trim();
+        if text.is_empty() {
+            Err(Invalid::InvalidPolicyId("the id is empty"))
+        } else if text.chars().any(char::is_control) {
+            Err(Invalid::InvalidPolicyId("the id holds a line break or another control character"))
+        } else if text.chars().count() > ID_CHARACTERS_MAX {
+            Err(Invalid::InvalidPolicyId("the id is longer than 200 characters"))
+        } else {
+            Ok(Self(text.into()))
+        }
+    }
+}
+
+impl fmt::Display for PolicyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// `kind:name`. The first tag of an event is its subject: the policy, run, payment or message it is about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, specta::Type)]
+#[specta(type = String)]
+pub struct Tag(Arc<str>);
+
+impl Tag {
+    pub fn new(kind: &str, name: &str) -> Self {
+        Self::from([kind, ":", name].concat())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn kind(&self) -> &str {
+        self.0.split_once(':').map_or(&self.0, |(kind, _)| kind)
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.split_once(':').map_or("", |(_, name)| name)
+    }
+
+    /// The policy of a `policy:` or `collection:` tag.
+    pub fn policy(&self) -> Option<PolicyId> {
+        match self.kind() {
+            "policy" => Some(PolicyId(self.name().into())),
+            "collection" => Some(PolicyId(self.name().get(8..)?.into())),
+            _ => None,
+        }
+    }
+
+    /// The period of a `run:` or `collection:` tag.
+    pub fn period(&self) -> Option<Period> {
+        match self.kind() {
+            "run" | "collection" => self.name().get(..7)?.parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// The id that people and rails see: `collection-P1-2027-01`, `payout-refund-P1-2027-01`, `2027-01`, `P1`.
+    pub fn id(&self) -> String {
+        match (self.kind(), self.policy(), self.period()) {
+            ("collection", Some(policy), Some(period)) => format!("collection-{policy}-{period}"),
+            ("policy" | "run", ..) => self.name().into(),
+            _ => self.0.replacen(':', "-", 1),
+        }
+    }
+
+    /// The tag behind an id of the form `kind-name`. The bare id of a policy or run does not say what it is.
+    pub fn from_id(id: &str) -> Option<Self> {
+        match id.split_once('-')? {
+            ("collection", rest) => {
+                let (policy, period) = rest.split_at_checked(rest.len().checked_sub(8)?)?;
+                Some(PolicyId(policy.into()).collection(period.strip_prefix('-')?.parse().ok()?))
+            }
+            (kind, name) => Some(Self::new(kind, name)),
+        }
+    }
+}
+
+/// Control characters become U+FFFD: the store separates fields with them, and PostgreSQL cannot hold NUL.
+impl From<&str> for Tag {
+    fn from(text: &str) -> Self {
+        if text.bytes().any(|byte| byte < b' ') {
+            Self(text.replace(|c: char| c < ' ', "\u{fffd}").into())
+        } else {
+            Self(text.into())
+        }
+    }
+}
+
+impl From<String> for Tag {
+    fn from(text: String) -> Self {
+        Self::from(text.as_str())
+    }
+}
+
+impl Borrow<str> for Tag {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Serialize for Tag {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tag {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(Self::from)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_collection_id_leads_back_to_its_tag() {
+        for policy in ["P1", "A-2026-12", "x:y", "Ü 1/2"] {
+            let tag = policy.parse::<PolicyId>().unwrap().collection(Period::new(2027, 1));
+            assert_eq!(tag.id(), format!("collection-{policy}-2027-01"));
+            assert_eq!(Tag::from_id(&tag.id()), Some(tag));
+        }
+        assert_eq!(Tag::from_id("collection-é"), None);
+    }
+
+    #[test]
+    fn ids_that_spreadsheets_confuse_share_a_likeness() {
+        let like = |id: &str| id.parse::<PolicyId>().unwrap().likeness_tag();
+        assert_eq!(like("000123"), like("123"));
+        assert_eq!(like("ab 12"), like("AB12"));
+        assert_ne!(like("120"), like("12"));
+    }
+}

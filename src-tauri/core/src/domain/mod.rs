@@ -1,0 +1,15 @@
+//! Events, what they add up to, and the values they are made of. Nothing here does I/O.
+
+pub mod account;
+pub mod actor;
+pub mod calendar;
+pub mod error;
+pub mod event;
+pub mod ids;
+pub mod money;
+pub mod policy;
+pub mod rail;
+pub mod reason;
+pub mod record;
+pub mod settings;
+pub mod transfer;

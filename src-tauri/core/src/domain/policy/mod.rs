@@ -1,0 +1,5 @@
+//! A policy.
+
+mod terms;
+
+pub use terms::*;

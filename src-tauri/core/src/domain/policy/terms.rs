@@ -1,0 +1,93 @@
+//! What a policy costs and when it is in force.
+
+use crate::domain::{
+    calendar::Date,
+    money::{Currency, Money},
+    rail::RailName,
+};
+use chrono::Days;
+use serde::{Deserialize, Serialize};
+
+pub const COOLING_OFF_DAYS: u64 = 30;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    specta::Type,
+    strum::Display,
+    strum::EnumString,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Frequency {
+    #[default]
+    Monthly,
+    Quarterly,
+    HalfYearly,
+    Yearly,
+}
+
+impl Frequency {
+    pub fn months(self) -> i32 {
+        match self {
+            Self::Monthly => 1,
+            Self::Quarterly => 3,
+            Self::HalfYearly => 6,
+            Self::Yearly => 12,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Terms {
+    /// Per instalment.
+    pub premium_cents: i64,
+    pub currency: Currency,
+    pub frequency: Frequency,
+    pub starts_on: Date,
+    /// The last day of cover that was paid outside Owed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paid_until: Option<Date>,
+    /// The last day of cover.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ends_on: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cooling_off_ends_on: Option<Date>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub product: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rail: Option<RailName>,
+}
+
+impl Terms {
+    /// A monthly policy with nothing else said about it.
+    pub fn new(premium: Money, starts_on: Date) -> Self {
+        Self {
+            premium_cents: premium.cents,
+            currency: premium.currency,
+            frequency: Frequency::Monthly,
+            starts_on,
+            paid_until: None,
+            ends_on: None,
+            cooling_off_ends_on: None,
+            product: None,
+            rail: None,
+        }
+    }
+
+    pub fn premium(&self) -> Money {
+        Money::new(self.premium_cents, self.currency)
+    }
+
+    /// The last day on which a notice of cancellation may be received.
+    pub fn last_cooling_off_day(&self) -> Date {
+        self.cooling_off_ends_on.unwrap_or(self.starts_on + Days::new(COOLING_OFF_DAYS))
+    }
+}

@@ -1,0 +1,152 @@
+//! Why something failed or needs a person: a stable code, its plain words and the suggested fix.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reason {
+    pub code: String,
+    /// The rail's own code, such as AC04, where it has another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rail_code: Option<String>,
+}
+
+/// The form that a case opens with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case")]
+pub enum Fix {
+    CorrectAccount,
+    CorrectMandate,
+    CorrectCard,
+    CorrectEmail,
+    Retry,
+    FindOut,
+    StateRefund,
+    Approve,
+    Close,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Cause {
+    pub code: String,
+    pub rail_code: Option<String>,
+    pub title: String,
+    pub advice: &'static str,
+    pub fix: Fix,
+}
+
+impl Reason {
+    /// Outside codes pass through here too. One that is not shaped like a code may be personal text, and is dropped.
+    pub fn new(code: &str) -> Self {
+        Self { code: code_shaped(code).unwrap_or("unknown_reason").into(), rail_code: None }
+    }
+
+    pub fn from_rail(code: &str, rail_code: &str) -> Self {
+        Self {
+            rail_code: code_shaped(rail_code).filter(|own| *own != code).map(Into::into),
+            ..Self::new(code)
+        }
+    }
+
+    pub fn cause(&self) -> Cause {
+        let (title, advice, fix) = match CAUSES.iter().find(|known| known.0 == self.code) {
+            Some(&(_, title, advice, fix)) => (title.into(), advice, fix),
+            None => {
+                let advice = "Ask the provider what this code means, then retry or close the case.";
+                (format!("Refused with code {}", self.code), advice, Fix::Retry)
+            }
+        };
+        Cause { code: self.code.clone(), rail_code: self.rail_code.clone(), title, advice, fix }
+    }
+}
+
+/// `Account closed (AC04)`
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.cause().title)?;
+        self.rail_code.iter().try_for_each(|code| write!(f, " ({code})"))
+    }
+}
+
+fn code_shaped(code: &str) -> Option<&str> {
+    let plain = code.bytes().all(|c| c.is_ascii_alphanumeric() || b"_-.".contains(&c));
+    let digits = code.bytes().filter(u8::is_ascii_digit).count();
+    (plain && (1..=64).contains(&code.len()) && digits <= 6).then_some(code)
+}
+
+pub const NO_PROVIDER_RESULT: &str = "NoProviderResult";
+
+const NEW_ACCOUNT: &str = "Ask the customer for another account, enter it and retry.";
+const NEW_MANDATE: &str = "Get a signed mandate from the customer, enter it and retry.";
+const NEW_CARD: &str = "Have the customer save another payment method, enter its id and retry.";
+const ASK_CUSTOMER: &str = "Speak to the customer, then retry, or close the case if they pay another way.";
+const ASK_PROVIDER: &str = "Ask the provider or bank whether it was paid. Send it again only if it was not.";
+const DECIDE: &str = "Decide whether it is still owed: retry to collect it, or close the case.";
+const PUT_RIGHT: &str = "Put the money right with the customer, then close the case.";
+const TRY_AGAIN: &str = "Retry once the cause is gone.";
+
+#[rustfmt::skip]
+const CAUSES: &[(&str, &str, &str, Fix)] = &[
+    // What banks and providers say.
+    ("insufficient_funds", "Not enough money in the account", ASK_CUSTOMER, Fix::Retry),
+    ("account_closed", "Account closed", NEW_ACCOUNT, Fix::CorrectAccount),
+    ("invalid_iban", "Wrong account number", NEW_ACCOUNT, Fix::CorrectAccount),
+    ("account_blocked", "Account blocked for this payment", "The customer must speak to their bank, or give another account.", Fix::CorrectAccount),
+    ("bank_unreachable", "The customer's bank cannot take this payment", NEW_ACCOUNT, Fix::CorrectAccount),
+    ("no_mandate", "No valid mandate", NEW_MANDATE, Fix::CorrectMandate),
+    ("card_unusable", "The card cannot be used", NEW_CARD, Fix::CorrectCard),
+    ("card_declined", "Card declined", ASK_CUSTOMER, Fix::CorrectCard),
+    ("disputed", "The customer took the money back", ASK_CUSTOMER, Fix::Retry),
+    ("refused_by_customer", "The customer refused the payment", ASK_CUSTOMER, Fix::Retry),
+    ("holder_deceased", "The customer has died", "Tell the claims team, end the policy and close the case.", Fix::Close),
+    ("no_reason_given", "The bank gave no reason", ASK_CUSTOMER, Fix::Retry),
+    ("technical_error", "Technical fault at the provider", TRY_AGAIN, Fix::Retry),
+    ("unknown_reason", "Refused without a known reason", ASK_CUSTOMER, Fix::Retry),
+    ("duplicate", "Refused as a duplicate", ASK_PROVIDER, Fix::FindOut),
+    // What is missing before anything is sent.
+    ("no_account", "No account on file", NEW_ACCOUNT, Fix::CorrectAccount),
+    ("no_payment_method", "No saved payment method", NEW_CARD, Fix::CorrectCard),
+    // Silence.
+    (NO_PROVIDER_RESULT, "No answer from the provider", ASK_PROVIDER, Fix::FindOut),
+    ("pending_too_long", "Pending for too long", ASK_PROVIDER, Fix::FindOut),
+    // Why an attempt is given back.
+    ("no_connection", "The rail could not be reached", "Check the network and the rail's address.", Fix::Retry),
+    ("bad_credentials", "The rail refused our credentials", "Check the rail's token or key on the worker's machine.", Fix::Retry),
+    ("rate_limited", "The rail asked us to slow down", TRY_AGAIN, Fix::Retry),
+    ("rail_unavailable", "The rail is out of service", TRY_AGAIN, Fix::Retry),
+    ("not_sent", "The request never left", TRY_AGAIN, Fix::Retry),
+    // The policy changed under an open premium.
+    ("policy_lapsed", "The policy has lapsed", DECIDE, Fix::Close),
+    ("policy_ended", "The policy has ended", DECIDE, Fix::Close),
+    ("cover_already_paid", "The book says this cover is paid", DECIDE, Fix::Close),
+    // Money that does not add up.
+    ("paid_twice", "Paid a second time", PUT_RIGHT, Fix::Close),
+    ("wrong_amount", "Another amount was paid", PUT_RIGHT, Fix::Close),
+    ("paid_after_closing", "Paid after it was closed", PUT_RIGHT, Fix::Close),
+    ("refunded_and_returned", "Refunded, and then taken back as well", "Recover the money from the customer, then close the case.", Fix::Close),
+    ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund),
+    // Waiting for a second person.
+    ("approval_changed_account", "Payout to a changed account", "Check the account with the customer, then approve or decline.", Fix::Approve),
+    ("approval_large_amount", "Large payout", "Check amount and account, then approve or decline.", Fix::Approve),
+    ("approval_write_off", "Write-off asked for", "Read the reason, then approve or decline.", Fix::Approve),
+    ("approval_declined", "A supervisor declined", "Read the supervisor's reason, then correct and retry, or close the case.", Fix::CorrectAccount),
+    // Messages and rows that could not be worked.
+    ("UnknownProviderEvent", "A message we cannot translate", "Read the message. Try it again after an update, or close the case if it needs nothing.", Fix::Retry),
+    ("UnknownCollection", "A message about an unknown payment", "Find out which payment it means. Try it again, or close the case.", Fix::Retry),
+    ("processing_failed", "Owed could not work this row", "Look in the log for the cause, then retry.", Fix::Retry),
+    ("unreadable", "An event of this row cannot be read", "Run a verification, and restore the store from a backup if it is damaged.", Fix::Retry),
+];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn free_text_and_account_numbers_never_become_a_code() {
+        for personal in ["account of Ada Example closed", "DE89370400440532013000", ""] {
+            assert_eq!(Reason::new(personal).code, "unknown_reason");
+        }
+        assert_eq!(Reason::from_rail("account_closed", "AC04").to_string(), "Account closed (AC04)");
+    }
+}

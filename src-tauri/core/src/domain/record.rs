@@ -1,0 +1,72 @@
+//! Records hold what must be erasable: names, accounts, notes and raw outside messages.
+//!
+//! A record is stored with the event that brings it in, and that event's position is its id. It is never edited.
+
+use super::{account::Person, error::Invalid, ids::Position};
+use serde::{Deserialize, Serialize};
+
+pub type RecordId = Position;
+
+pub const NOTE_CHARACTERS_MAX: usize = 4000;
+const NAME_WORDS_MAX: usize = 6;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub person: Option<Person>,
+    /// The values last imported, where a person has since corrected them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported: Option<Box<Person>>,
+    /// A reason or note in somebody's own words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// An outside message or a bank file, as it came or went.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raw: Option<String>,
+}
+
+impl Record {
+    pub fn person(person: Person) -> Self {
+        Self { person: Some(person), ..Self::default() }
+    }
+
+    pub fn raw(text: String) -> Self {
+        Self { raw: Some(text), ..Self::default() }
+    }
+
+    /// Refuses an empty or an endless reason.
+    pub fn note(text: &str) -> Result<Self, Invalid> {
+        match text.trim() {
+            "" => Err(Invalid::ReasonRequired),
+            text if text.chars().count() > NOTE_CHARACTERS_MAX => {
+                Err(Invalid::InvalidText(format!("the text is longer than {NOTE_CHARACTERS_MAX} characters")))
+            }
+            text => Ok(Self { note: Some(text.into()), ..Self::default() }),
+        }
+    }
+
+    /// What the search index holds: the IBAN, and each name once per word, turned so that this word comes first.
+    pub fn search_terms(&self) -> Vec<String> {
+        let Some(person) = &self.person else { return Vec::new() };
+        let mut terms: Vec<String> =
+            person.iban.iter().map(|iban| iban.as_str().to_ascii_lowercase()).collect();
+        for name in std::iter::once(&person.holder).chain(&person.account_holder) {
+            let mut words = search_words(name);
+            for _ in 0..words.len() {
+                terms.push(words.join(" "));
+                words.rotate_left(1);
+            }
+        }
+        terms.sort_unstable();
+        terms.dedup();
+        terms
+    }
+}
+
+/// Lower-case ASCII words, so that `muller` finds `Müller`.
+pub fn search_words(text: &str) -> Vec<String> {
+    let plain = deunicode::deunicode(text).to_ascii_lowercase().replace('\'', "");
+    let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(NAME_WORDS_MAX).map(|word| word[..word.len().min(40)].into()).collect()
+}

@@ -1,0 +1,1 @@
+//! The outside world. Its vocabulary stops here.
