@@ -1,5 +1,7 @@
-//! Owed's rules, store and rails. Imports point down this list: office, slices, rails, automation, store, domain.
+//! Owed's rules, store and rails. Imports point down this list: office, slices, rails, automation, store, machine,
+//! domain.
 
 pub mod automation;
 pub mod domain;
+pub mod machine;
 pub mod rails;
