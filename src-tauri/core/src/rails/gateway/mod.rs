@@ -1,0 +1,147 @@
+//! An insurer's own payment hub, which keeps at most one standing payment per key. docs/gateway.md has the contract.
+
+mod webhook;
+mod wire;
+
+use super::http::{
+    address::{Address, RailRefusal},
+    batch::{Lanes, answers},
+    client::{Client, bearer, call, not_tried},
+    signature::SigningKey,
+};
+use crate::{
+    automation::rail::{Answer, Message, MessageRefusal, Moment, Order, Pace, Rail, Translation},
+    domain::{
+        account::Person,
+        calendar::Instant,
+        error::{Error, Result},
+        money::Money,
+        rail::{RailName, Report},
+        reason::Reason,
+        settings::Settings,
+        transfer::Direction,
+    },
+    machine::{
+        GATEWAY_CONCURRENCY, GATEWAY_TIMEOUT, GATEWAY_TOKEN, GATEWAY_URL, GATEWAY_WEBHOOK_SECRET, Machine,
+    },
+};
+use async_trait::async_trait;
+use reqwest::{Method, header::HeaderMap};
+use std::time::Duration;
+
+/// Two batches of this many calls a lane fit in a lease as long as a call takes under seven seconds.
+const CALLS_PER_LANE: usize = 8;
+const FIRST_BATCH_MAX: usize = 16;
+
+pub struct Gateway {
+    client: Client,
+    has_token: bool,
+    signing_key: Option<SigningKey>,
+    concurrency: usize,
+    lanes: Lanes,
+}
+
+impl Gateway {
+    /// `None` if the machine names no gateway.
+    pub fn configured(machine: &Machine, settings: &Settings) -> Result<Option<Self>> {
+        let Some(address) = machine.text(&GATEWAY_URL) else { return Ok(None) };
+        let address = Address::parse(&GATEWAY_URL, address)?;
+        if settings.rehearsal && !address.is_loopback() {
+            return Err(RailRefusal::LiveRailInRehearsal("OWED_GATEWAY_URL must be on this machine").into());
+        }
+        let token = machine.secret(&GATEWAY_TOKEN);
+        let timeout = Duration::from_secs(machine.number(&GATEWAY_TIMEOUT).into());
+        let concurrency = machine.number(&GATEWAY_CONCURRENCY) as usize;
+        Ok(Some(Self {
+            client: Client::new(address, bearer(&GATEWAY_TOKEN, token.as_ref())?, timeout)?,
+            has_token: token.is_some(),
+            signing_key: machine.secret(&GATEWAY_WEBHOOK_SECRET).map(webhook::signing_key).transpose()?,
+            concurrency,
+            lanes: Lanes::new(concurrency),
+        }))
+    }
+
+    async fn post(&self, order: &Order) -> Result<Report, Answer> {
+        if !order.lease.holds() {
+            return Err(not_tried("not_sent"));
+        }
+        let request = self
+            .client
+            .request(Method::POST, &[path(order.direction)])
+            .header("Idempotency-Key", order.subject.id().into_bytes())
+            .json(&wire::Request::from(order));
+        wire::read(&call(request).await?, order.attempt)?.ok_or(Answer::Unknown)
+    }
+
+    async fn get(&self, order: &Order) -> Result<Report, Answer> {
+        let reply =
+            call(self.client.request(Method::GET, &[path(order.direction), &order.subject.id()])).await?;
+        if reply.status == 404 {
+            return Err(Answer::NoTrace);
+        }
+        wire::read(&reply, order.attempt)?.ok_or(Answer::NoTrace)
+    }
+}
+
+fn path(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Collect => "charges",
+        Direction::PayOut => "payouts",
+    }
+}
+
+#[async_trait]
+impl Rail for Gateway {
+    fn name(&self) -> RailName {
+        RailName::Gateway
+    }
+
+    /// The second batch keeps the lanes full while the first one's answers are stored.
+    fn pace(&self, _: &Settings) -> Pace {
+        let batch = self.concurrency * CALLS_PER_LANE;
+        Pace { first_batch: batch.min(FIRST_BATCH_MAX), batch, batches_at_once: 2 }
+    }
+
+    /// A hub may know the account by the policy, so it is for the hub to reject a payment without an IBAN.
+    fn objection(&self, _: Direction, _: &Person, _: Money) -> Option<Reason> {
+        None
+    }
+
+    async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
+        answers(self.lanes.each(orders, |order| self.post(order)).await)
+    }
+
+    async fn look_up(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
+        answers(self.lanes.each(orders, |order| self.get(order)).await)
+    }
+
+    async fn check(&self, _: &Moment) -> Result<()> {
+        let reply = call(self.client.request(Method::GET, &["charges", "connection-check"])).await;
+        let cause = match reply.map(|reply| reply.status) {
+            Ok(404) => return Ok(()),
+            Ok(401 | 403) if self.has_token => "it refused the token (OWED_GATEWAY_TOKEN)".into(),
+            Ok(401 | 403) => "it needs a token, and this machine has none (OWED_GATEWAY_TOKEN)".into(),
+            Ok(status) => format!("it answered {status} for a key that it cannot know, where 404 is right"),
+            Err(fault) => fault.to_string(),
+        };
+        Err(Error::unavailable("RailUnavailable", format!("the gateway cannot be used: {cause}")))
+    }
+
+    fn authenticate(
+        &self,
+        headers: &HeaderMap,
+        body: &[u8],
+        now: Instant,
+    ) -> Result<Message, MessageRefusal> {
+        webhook::authenticate(
+            self.signing_key.as_ref().ok_or(MessageRefusal::BadSignature)?,
+            headers,
+            body,
+            now,
+        )
+    }
+
+    async fn translate(&self, body: &str, _: &Moment) -> Result<Vec<Translation>> {
+        Ok(vec![webhook::translate(body)?])
+    }
+}

@@ -1,0 +1,75 @@
+//! The gateway's webhooks, signed as Standard Webhooks.
+
+use super::wire::verdict;
+use crate::{
+    automation::rail::{About, Message, MessageRefusal, Translation},
+    domain::{
+        calendar::Instant,
+        error::Result,
+        ids::Tag,
+        rail::{Report, Verdict},
+    },
+    machine::GATEWAY_WEBHOOK_SECRET,
+    rails::http::signature::SigningKey,
+};
+use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
+use reqwest::header::HeaderMap;
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct Identified {
+    id: String,
+}
+
+#[derive(Deserialize)]
+struct Body {
+    r#type: String,
+    idempotency_key: Option<String>,
+    attempt: Option<u32>,
+    amount_cents: Option<i64>,
+    failure_code: Option<String>,
+}
+
+pub fn signing_key(secret: SecretString) -> Result<SigningKey> {
+    let text = secret.expose_secret();
+    let bytes = BASE64.decode(text.strip_prefix("whsec_").unwrap_or(text)).unwrap_or_default();
+    SigningKey::new(&bytes)
+        .ok_or_else(|| GATEWAY_WEBHOOK_SECRET.refuse("must be whsec_ and then a key in base64"))
+}
+
+pub fn authenticate(
+    key: &SigningKey,
+    headers: &HeaderMap,
+    body: &[u8],
+    now: Instant,
+) -> Result<Message, MessageRefusal> {
+    let header = |name| {
+        let text = headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
+        text.filter(|text| !text.is_empty()).ok_or(MessageRefusal::BadSignature)
+    };
+    let (delivery, timestamp) = (header("webhook-id")?, header("webhook-timestamp")?);
+    let signatures = header("webhook-signature")?
+        .split(' ')
+        .filter_map(|entry| BASE64.decode(entry.strip_prefix("v1,")?).ok());
+    key.verify(timestamp, &[delivery.as_bytes(), timestamp.as_bytes(), body], signatures, now)?;
+    let own_id = serde_json::from_slice(body).ok().map(|Identified { id }| id).filter(|id| !id.is_empty());
+    Ok(Message { id: own_id.unwrap_or_else(|| delivery.into()), body: String::from_utf8_lossy(body).into() })
+}
+
+pub fn translate(body: &str) -> Result<Translation, MessageRefusal> {
+    let body: Body = serde_json::from_str(body).map_err(|_| MessageRefusal::UnknownProviderEvent)?;
+    let (kind, status) = match body.r#type.split_once('.') {
+        Some(("charge", status)) => ("collection", status),
+        Some(("payout", status)) => ("payout", status),
+        _ => return Err(MessageRefusal::UnknownProviderEvent),
+    };
+    let verdict = verdict(status, body.failure_code.as_deref())
+        .filter(|verdict| *verdict != Verdict::Pending)
+        .ok_or(MessageRefusal::UnknownProviderEvent)?;
+    let subject = body.idempotency_key.as_deref().and_then(Tag::from_id).filter(|tag| tag.kind() == kind);
+    Ok(Translation {
+        about: About::Subject(subject.ok_or(MessageRefusal::UnknownCollection)?),
+        report: Report { attempt: body.attempt, verdict, amount_cents: body.amount_cents },
+    })
+}

@@ -1,0 +1,3 @@
+//! The core against real databases and sockets.
+
+mod rails;
