@@ -1,1 +1,59 @@
-fn main() {}
+//! The desktop app: a window, a tray icon and thin commands around the core.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod assets;
+mod commands;
+mod launch;
+mod log;
+mod tray;
+mod window;
+
+use clap::Parser;
+use launch::{Launch, Options};
+use std::{error::Error, process::ExitCode};
+use tauri::Manager;
+use tauri_plugin_window_state::StateFlags;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match run(Options::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(cause) => {
+            eprintln!("owed-desktop: {cause}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(options: Options) -> Result<(), Box<dyn Error>> {
+    let api = commands::api();
+    if let Some(path) = &options.export_bindings {
+        return commands::export(api, path);
+    }
+    let launch = Launch::new(options)?;
+    log::start(&launch.log_folder())?;
+    let mut context = assets::context();
+    // The single-instance lock, the window's size and the login entry all go by this name.
+    context.config_mut().identifier += &launch.store_suffix();
+    let login_entry = format!("Owed{}", launch.store_suffix());
+    let remembered = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
+
+    tauri::Builder::default()
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::show(app)))
+        .plugin(tauri_plugin_autostart::Builder::new().app_name(login_entry).args(launch.at_login()).build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_window_state::Builder::new().with_state_flags(remembered).build())
+        .invoke_handler(api.invoke_handler())
+        .on_window_event(window::on_event)
+        .setup(move |app| {
+            api.mount_events(app);
+            app.manage(launch.clone());
+            Ok(window::open(app.handle(), &launch)?)
+        })
+        .run(context)?;
+    Ok(())
+}

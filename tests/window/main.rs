@@ -1,1 +1,7 @@
+//! The desktop app from outside: the real window on a real store, driven through WebDriver.
 
+#![cfg(target_os = "linux")]
+
+mod bindings;
+mod desktop;
+mod harness;

@@ -1,0 +1,36 @@
+//! Everything the window can ask for, and be told. `scripts/bindings` turns it into TypeScript.
+
+mod desktop;
+
+use crate::window;
+use owed_core::domain::money::Currency;
+use std::{collections::BTreeMap, error::Error, path::Path};
+use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
+
+pub fn api() -> Builder<tauri::Wry> {
+    Builder::new()
+        // Amounts are bounded so that they and their sums are exact in JavaScript.
+        .dangerously_cast_bigints_to_number()
+        .error_handling(ErrorHandlingMode::Throw)
+        .typ::<owed_core::domain::error::Error>()
+        .typ::<owed_core::domain::money::Tally>()
+        .events(collect_events![window::CloseWouldStopWork, window::FilesDropped])
+        .commands(collect_commands![
+            desktop::desktop,
+            desktop::set_start_at_login,
+            desktop::choose_path,
+            desktop::keep_open,
+            desktop::quit,
+        ])
+}
+
+pub fn export(api: Builder<tauri::Wry>, path: &Path) -> Result<(), Box<dyn Error>> {
+    let letters = || 'A'..='Z';
+    let codes =
+        letters().flat_map(|a| letters().flat_map(move |b| letters().map(move |c| format!("{a}{b}{c}"))));
+    let unusual: BTreeMap<Currency, u32> = (codes.filter_map(|code| code.parse::<Currency>().ok()))
+        .map(|currency| (currency, currency.decimals()))
+        .filter(|&(_, decimals)| decimals != 2)
+        .collect();
+    Ok(api.constant("CURRENCY_DECIMALS", unusual).export(specta_typescript::Typescript::default(), path)?)
+}

@@ -1,0 +1,182 @@
+//! Drives the window as a person would: by the words on screen, the pointer and the keyboard.
+
+mod session;
+
+pub use session::Session;
+
+use fantoccini::{
+    Client, ClientBuilder,
+    actions::{InputSource, KeyAction, KeyActions},
+    elements::{Element, ElementRef},
+    key::Key,
+};
+use hyper_util::client::legacy::connect::HttpConnector;
+use serde_json::{Value, json};
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_owed-desktop");
+const PATIENCE: Duration = Duration::from_secs(90);
+
+pub fn in_checkout(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// Asks again and again until there is an answer, or patience runs out.
+pub async fn eventually<T>(mut ask: impl AsyncFnMut() -> Option<T>) -> Option<T> {
+    let began = Instant::now();
+    while began.elapsed() < PATIENCE {
+        if let Some(answer) = ask().await {
+            return Some(answer);
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    None
+}
+
+pub struct Window {
+    client: Client,
+    pub session: Session,
+}
+
+impl Window {
+    pub async fn open(arguments: &[&str]) -> Self {
+        Self::open_in(Session::start(), arguments).await
+    }
+
+    /// Opens at 1280x720, the smallest screen that Owed is meant for.
+    pub async fn open_in(mut session: Session, arguments: &[&str]) -> Self {
+        let address = session.start_driver().await;
+        let options = json!({ "webkitgtk:browserOptions": { "binary": PROGRAM, "args": arguments } });
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        let client =
+            builder.capabilities(options.as_object().unwrap().clone()).connect(&address).await.unwrap();
+        let patience = fantoccini::wd::TimeoutConfiguration::new(Some(PATIENCE), None, None);
+        client.update_timeouts(patience).await.unwrap();
+        Self { client, session }
+    }
+
+    /// Runs a script with the helpers of `page.js` in reach.
+    pub async fn script(&self, body: &str, arguments: &[&str]) -> Option<Value> {
+        let script = format!("{}\n{body}", include_str!("page.js"));
+        let answer = self.client.execute(&script, arguments.iter().map(|it| json!(it)).collect()).await;
+        answer.ok().filter(|answer| !answer.is_null() && answer != false)
+    }
+
+    async fn until(&self, wanted: &str, body: &str, arguments: &[&str]) -> Value {
+        match eventually(async || self.script(body, arguments).await).await {
+            Some(answer) => answer,
+            None => self.fail(&format!("waited in vain for {wanted} {arguments:?}")).await,
+        }
+    }
+
+    async fn fail(&self, cause: &str) -> ! {
+        let picture = self.screenshot(&format!("failed-{}", std::thread::current().name().unwrap())).await;
+        let text = self.script("return document.body.innerText", &[]).await.unwrap_or_default();
+        panic!("{cause}; see {}\n{}", picture.display(), text.as_str().unwrap_or_default())
+    }
+
+    async fn element(&self, finder: &str, name: &str) -> Element {
+        let found = self.until(finder, &format!("return {finder}(arguments[0])"), &[name]).await;
+        let id = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        Element::from_element_id(self.client.clone(), ElementRef::from(id.to_string()))
+    }
+
+    pub async fn sees(&self, text: &str) {
+        self.until("the words", "return words(document.body).includes(arguments[0])", &[text]).await;
+    }
+
+    pub async fn stops_seeing(&self, text: &str) {
+        self.until("the end of", "return !words(document.body).includes(arguments[0])", &[text]).await;
+    }
+
+    /// The words of the first element that a CSS selector finds.
+    pub async fn text(&self, selector: &str) -> String {
+        let script = "return words(document.querySelector(arguments[0])) || null";
+        self.until("text in", script, &[selector]).await.as_str().unwrap().into()
+    }
+
+    /// Clicks the button, option or row of that name, in the open dialog if there is one.
+    pub async fn click(&self, name: &str) {
+        let clicked = eventually(async || self.element("pressable", name).await.click().await.ok()).await;
+        if clicked.is_none() {
+            self.fail(&format!("{name} cannot be clicked")).await;
+        }
+    }
+
+    /// Replaces what the field of that label holds.
+    pub async fn fill(&self, label: &str, text: &str) {
+        self.element("field", label).await.click().await.unwrap();
+        self.press("Ctrl+a Backspace").await;
+        self.types(text).await;
+    }
+
+    pub async fn value(&self, label: &str) -> String {
+        self.element("field", label).await.prop("value").await.unwrap().unwrap()
+    }
+
+    pub async fn focus_reaches(&self, label: &str) {
+        self.until("focus on", "return field(arguments[0]) === document.activeElement", &[label]).await;
+    }
+
+    /// Presses keys in turn: `g o`, `Shift+j`, `Ctrl+k`, `Enter`.
+    pub async fn press(&self, keys: &str) {
+        for chord in keys.split(' ') {
+            self.strike([chord.split('+').map(key).collect()]).await;
+        }
+    }
+
+    /// Types into whatever has the focus.
+    pub async fn types(&self, text: &str) {
+        self.client.active_element().await.unwrap().send_keys(text).await.unwrap();
+    }
+
+    async fn strike(&self, chords: impl IntoIterator<Item = Vec<char>>) {
+        let mut actions = KeyActions::new("keyboard".into());
+        for chord in chords {
+            actions = chord.iter().fold(actions, |actions, &value| actions.then(KeyAction::Down { value }));
+            actions =
+                chord.iter().rev().fold(actions, |actions, &value| actions.then(KeyAction::Up { value }));
+        }
+        self.client.perform_actions(actions).await.unwrap();
+    }
+
+    /// Saves a picture under `target/tmp/screens`.
+    pub async fn screenshot(&self, name: &str) -> PathBuf {
+        let painted = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))";
+        self.client.execute_async(painted, vec![]).await.unwrap();
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screens");
+        std::fs::create_dir_all(&folder).unwrap();
+        let path = folder.join(format!("{}.png", name.replace("::", "-")));
+        std::fs::write(&path, self.client.screenshot().await.unwrap()).unwrap();
+        path
+    }
+
+    /// Takes a picture, and fails on a serious finding by axe-core or on anything that spills out sideways.
+    pub async fn inspect(&self, name: &str) {
+        self.until("loading to end", "return !document.querySelector('[aria-busy=true]')", &[]).await;
+        self.screenshot(name).await;
+        if self.script("return !!window.axe", &[]).await.is_none() {
+            let axe = std::fs::read_to_string(in_checkout("ui/node_modules/axe-core/axe.min.js")).unwrap();
+            self.client.execute(&axe, vec![]).await.unwrap();
+        }
+        let script = format!("{}\nfindings().then(arguments[0], arguments[0])", include_str!("page.js"));
+        let findings = self.client.execute_async(&script, vec![]).await.unwrap();
+        assert!(findings == json!([]), "{name}: {findings:#}");
+    }
+}
+
+fn key(name: &str) -> char {
+    match name {
+        "Ctrl" => Key::Control.into(),
+        "Shift" => Key::Shift.into(),
+        "Enter" => Key::Return.into(),
+        "Escape" => Key::Escape.into(),
+        "Tab" => Key::Tab.into(),
+        "Backspace" => Key::Backspace.into(),
+        "Space" => ' ',
+        _ => name.parse().expect("a key is one character, or has a name above"),
+    }
+}

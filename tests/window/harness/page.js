@@ -1,0 +1,31 @@
+// Runs inside the window, in front of each script that a test sends.
+
+const words = (element) => (element?.innerText ?? "").replace(/\s+/g, " ").trim();
+
+const within = (selector) => {
+  const top = [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1) ?? document;
+  return [...top.querySelectorAll(selector)].filter((element) => element.getClientRects().length > 0);
+};
+
+// An exact name wins over one that starts so, and that over one that only holds it.
+const named = (elements, name) => {
+  const nameOf = (element) => element.getAttribute("aria-label") ?? words(element);
+  const tests = [(it) => it === name, (it) => it.startsWith(name), (it) => it.includes(name)];
+  return tests.map((test) => elements.find((element) => test(nameOf(element)))).find(Boolean) ?? null;
+};
+
+const pressable = (name) =>
+  named(within("button, summary, label:has(input), [role=menuitem], [role=option], [role=row]"), name);
+
+const field = (label) => named(within("label"), label)?.control ?? named(within("input[aria-label]"), label);
+
+const findings = async () => {
+  const { violations } = await axe.run(document, { resultTypes: ["violations"], preload: false });
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const scrolls = (element) => ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
+  const spilling = within("div, main, aside, nav").filter((it) => scrolls(it) && it.scrollWidth > it.clientWidth + 1);
+  return [
+    ...serious.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((it) => `${id}: ${it.html} ${it.failureSummary}`)),
+    ...spilling.map((element) => `spills sideways: ${element.cloneNode().outerHTML}`),
+  ];
+};

@@ -1,0 +1,91 @@
+//! A desktop session of a test's own: a home folder, an X server and a session bus.
+
+use super::{eventually, in_checkout};
+use std::{
+    io::{BufRead, BufReader},
+    net::{TcpListener, TcpStream},
+    os::unix::process::CommandExt,
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+};
+use tempfile::TempDir;
+
+/// A bus that starts no services, so a test meets no portal, keychain or tray that it did not bring.
+const BUS: &str = r#"<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen>
+<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
+</busconfig>"#;
+
+pub struct Session {
+    pub home: TempDir,
+    pub bus: String,
+    display: String,
+    /// Given to the app on top of the session's own.
+    pub environment: Vec<(String, String)>,
+    /// Each leads a process group, as the app outlives the driver that started it.
+    leaders: Vec<Child>,
+}
+
+impl Session {
+    pub fn start() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let config = home.path().join("bus.xml");
+        std::fs::write(&config, BUS).unwrap();
+        let (bus, display) = Default::default();
+        let mut session = Self { home, bus, display, environment: Vec::new(), leaders: Vec::new() };
+        let screen = ["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"];
+        session.display = format!(":{}", session.first_line_of(Command::new("Xvfb").args(screen)));
+        let bus = ["--nofork", "--print-address", "--config-file"];
+        session.bus = session.first_line_of(Command::new("dbus-daemon").args(bus).arg(config));
+        session
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        self.home.path().join("data")
+    }
+
+    /// A program that sees this session and nothing of the developer's own.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.home.path());
+        command.env("DISPLAY", &self.display).env("DBUS_SESSION_BUS_ADDRESS", &self.bus);
+        command.env("OWED_DATA_DIR", self.data_dir()).env("LANG", "C.UTF-8").env("NO_AT_BRIDGE", "1");
+        command.envs(self.environment.iter().cloned());
+        command
+    }
+
+    fn spawn(&mut self, command: &mut Command) -> &mut Child {
+        let started = command.process_group(0).stderr(Stdio::null()).spawn();
+        self.leaders.push(started.unwrap_or_else(|cause| panic!("{:?}: {cause}", command.get_program())));
+        self.leaders.last_mut().unwrap()
+    }
+
+    fn first_line_of(&mut self, command: &mut Command) -> String {
+        let output = self.spawn(command.stdout(Stdio::piped())).stdout.as_mut().unwrap();
+        BufReader::new(output).lines().next().expect("it says where it listens").unwrap()
+    }
+
+    pub async fn start_driver(&mut self) -> String {
+        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let mut driver = self.command("WebKitWebDriver");
+        self.spawn(driver.arg(format!("--port={}", address.port())).env("TAURI_WEBVIEW_AUTOMATION", "true"));
+        eventually(async || TcpStream::connect(address).ok()).await.expect("the driver listens");
+        format!("http://{address}")
+    }
+
+    /// Does what a window manager would: `close` asks the window to close, `state` says shown, hidden or gone.
+    pub fn window_manager(&self, verb: &str) -> String {
+        let script = in_checkout("tests/window/harness/window_manager.py");
+        let output = self.command("/usr/bin/python3").arg(script).arg(verb).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        for leader in self.leaders.iter_mut().rev() {
+            let _ = Command::new("sh").arg("-c").arg(format!("kill -TERM -{}", leader.id())).status();
+            let _ = leader.wait();
+        }
+    }
+}

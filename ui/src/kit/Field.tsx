@@ -1,0 +1,207 @@
+import { type CalendarDate, parseDate } from "@internationalized/date";
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import * as Aria from "react-aria-components";
+
+export type Bound<T> = { value: T; onChange: (value: T) => void };
+
+/** A form's values, and a binding to spread on each field: `<TextField {...field("reason")} />`. */
+export function useFields<T extends object>(initial: T): [T, <K extends keyof T>(name: K) => Bound<T[K]>] {
+  const [values, setValues] = useState(initial);
+  return [
+    values,
+    (name) => ({ value: values[name], onChange: (value) => setValues((old) => ({ ...old, [name]: value })) }),
+  ];
+}
+
+export type Labelled = { label: string; hint?: ReactNode; autoFocus?: boolean; required?: boolean };
+
+const STACK = "flex min-w-0 flex-col gap-1";
+const LABEL = "font-medium text-xs";
+
+function Help({ hint }: { hint: ReactNode }) {
+  return (
+    <>
+      {hint && (
+        <Aria.Text slot="description" className="text-soft text-xs">
+          {hint}
+        </Aria.Text>
+      )}
+      <Aria.FieldError className="text-bad text-xs">
+        {({ validationDetails }) =>
+          validationDetails.valueMissing ? "This is needed." : "This is not complete."
+        }
+      </Aria.FieldError>
+    </>
+  );
+}
+
+type TextProps = Labelled &
+  Bound<string> & { placeholder?: string; secret?: boolean; lines?: number; beside?: ReactNode };
+
+export function TextField({
+  label,
+  hint,
+  required,
+  placeholder,
+  secret,
+  lines,
+  beside,
+  ...field
+}: TextProps) {
+  return (
+    <Aria.TextField
+      {...field}
+      isRequired={required}
+      type={secret ? "password" : "text"}
+      autoComplete="off"
+      className={STACK}
+    >
+      <Aria.Label className={LABEL}>{label}</Aria.Label>
+      <div className="flex gap-2">
+        {lines ? (
+          <Aria.TextArea
+            rows={lines}
+            placeholder={placeholder}
+            className="control h-auto grow resize-none py-1.5"
+          />
+        ) : (
+          <Aria.Input
+            placeholder={placeholder}
+            spellCheck={false}
+            className="control w-0 grow invalid:shadow-none"
+          />
+        )}
+        {beside}
+      </div>
+      <Help hint={hint} />
+    </Aria.TextField>
+  );
+}
+
+/** Holds a date as `2027-01-31`, or nothing as an empty string. */
+export function DateField({ label, hint, required, autoFocus, value, onChange }: Labelled & Bound<string>) {
+  return (
+    <Aria.DateField<CalendarDate>
+      value={value ? parseDate(value) : null}
+      onChange={(date) => onChange(date?.toString() ?? "")}
+      isRequired={required}
+      autoFocus={autoFocus}
+      shouldForceLeadingZeros
+      className={STACK}
+    >
+      <Aria.Label className={LABEL}>{label}</Aria.Label>
+      <Aria.DateInput className="control flex items-center">
+        {(segment) => (
+          <Aria.DateSegment
+            segment={segment}
+            className="rounded-xs px-px tabular-nums outline-none focus:bg-brand focus:text-on-brand data-placeholder:not-focus:text-soft"
+          />
+        )}
+      </Aria.DateInput>
+      <Help hint={hint} />
+    </Aria.DateField>
+  );
+}
+
+type Options<T> = { options: readonly (readonly [value: T, label: string, hint?: string])[] };
+
+/** With `bare`, the label is for screen readers only, as in a row of filters. */
+export function Select<T extends string>(props: Labelled & Bound<T> & Options<T> & { bare?: boolean }) {
+  const id = useId();
+  return (
+    <div className={STACK}>
+      <label htmlFor={id} className={props.bare ? "sr-only" : LABEL}>
+        {props.label}
+      </label>
+      <div className="relative flex items-center">
+        <select
+          id={id}
+          value={props.value}
+          onChange={(event) => props.onChange(event.target.value as T)}
+          className="control w-full appearance-none truncate pr-7"
+        >
+          {props.options.map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <ChevronDown aria-hidden className="pointer-events-none absolute right-2 text-soft" />
+      </div>
+      {props.hint && <p className="text-soft text-xs">{props.hint}</p>}
+    </div>
+  );
+}
+
+/** A few options, each of which needs explaining. */
+export function Choice<T extends string>({ label, options, ...field }: Labelled & Bound<T> & Options<T>) {
+  const name = useId();
+  return (
+    <fieldset className="flex flex-col gap-1.5">
+      <legend className={`${LABEL} mb-1`}>{label}</legend>
+      {options.map(([value, title, hint]) => (
+        <label
+          key={value}
+          className="flex gap-2.5 rounded-md border px-3 py-2 has-checked:border-brand has-checked:bg-chosen"
+        >
+          <input
+            type="radio"
+            name={name}
+            required={field.required}
+            checked={field.value === value}
+            onChange={() => field.onChange(value)}
+            className="mt-0.75 size-3.5 shrink-0 accent-brand"
+          />
+          <span>
+            <span className="block font-medium">{title}</span>
+            <span className="text-soft text-xs">{hint}</span>
+          </span>
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+export function Checkbox({ label, hint, required, value, onChange }: Labelled & Bound<boolean>) {
+  return (
+    <label className="flex gap-2.5">
+      <input
+        type="checkbox"
+        required={required}
+        checked={value}
+        onChange={(event) => onChange(event.target.checked)}
+        className="mt-0.75 size-3.5 shrink-0 accent-brand"
+      />
+      <span>
+        <span className="block">{label}</span>
+        {hint && <span className="text-soft text-xs">{hint}</span>}
+      </span>
+    </label>
+  );
+}
+
+/** Options side by side, of which one is always on: a view, a role, a theme. */
+export function Segments<T extends string>({
+  label,
+  options,
+  value,
+  onChange,
+}: { label: string } & Bound<T> & Options<T>) {
+  return (
+    <fieldset aria-label={label} className="inline-flex w-fit shrink-0 gap-0.5 rounded-md bg-ink/6 p-0.5">
+      {options.map(([option, title, hint]) => (
+        <button
+          key={option}
+          type="button"
+          aria-pressed={option === value}
+          onClick={() => onChange(option)}
+          className="h-6 whitespace-nowrap rounded px-2.5 font-medium text-soft text-xs hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-xs"
+        >
+          {title}
+          {hint && <span className="ml-1.5 font-normal tabular-nums">{hint}</span>}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,189 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a virtual grid places its rows itself, which a <table> cannot.
+// biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, which names its active row.
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the keys are shortcuts of the whole screen.
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import { type MouseEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { Unreadable } from "../Notice";
+import type { Rows } from "./useRows";
+import { isTicked, tick, useTableKeys } from "./useTableKeys";
+
+const ROW_PX = 32;
+const LOAD_AHEAD_ROWS = 40;
+
+export type Column<Row, Sort = never> = {
+  title: string;
+  /** A CSS grid track, such as `7rem` or `minmax(8rem, 2fr)`. */
+  width: string;
+  cell: (row: Row) => ReactNode;
+  figures?: boolean;
+  sort?: Sort;
+};
+
+export type Order<Sort> = { sort: Sort; descending: boolean };
+
+type Props<Row, Sort> = {
+  label: string;
+  rows: Rows<Row>;
+  columns: Column<Row, Sort>[];
+  order?: Order<Sort>;
+  onOrder?: (order: Order<Sort>) => void;
+  /** Enter opens a row. So does a click, unless the row is shown beside the table as the cursor reaches it. */
+  onOpen?: (row: Row) => void;
+  previews?: boolean;
+  selectable?: boolean;
+  empty: ReactNode;
+};
+
+export function Table<Row, Sort>(props: Props<Row, Sort>) {
+  const { rows, columns, selectable = false, onOpen } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtual = useVirtualizer({
+    count: rows.all.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    overscan: 6,
+    scrollMargin: ROW_PX,
+    scrollPaddingStart: ROW_PX,
+  });
+  const items = virtual.getVirtualItems();
+  const { index, hasMore, fetching, loadMore, error } = rows;
+  const nearEnd = (items.at(-1)?.index ?? 0) >= rows.all.length - LOAD_AHEAD_ROWS;
+
+  useTableKeys(rows, selectable, onOpen);
+  useEffect(() => {
+    if (nearEnd && hasMore && !fetching && !error) void loadMore();
+  }, [nearEnd, hasMore, fetching, error, loadMore]);
+  useEffect(() => {
+    if (index >= 0) virtual.scrollToIndex(index);
+  }, [index, rows.view, virtual]);
+
+  if (error) return <Unreadable thrown={error} />;
+  if (rows.all.length === 0) return rows.loading ? <div aria-busy className="grow" /> : props.empty;
+
+  const click = (event: MouseEvent, row: Row, at: number) => {
+    const onBox = (event.target as HTMLElement).closest("[data-box]");
+    if (selectable && event.shiftKey) tick(rows, index, at, true);
+    else if (selectable && (onBox || event.ctrlKey || event.metaKey))
+      tick(rows, at, at, !isTicked(rows, row));
+    else if (!props.previews) onOpen?.(row);
+    rows.moveTo(at);
+  };
+  const gridTemplateColumns = [selectable ? "1rem" : "", ...columns.map((column) => column.width)].join(" ");
+
+  return (
+    <div
+      ref={scroller}
+      role="grid"
+      tabIndex={0}
+      aria-label={props.label}
+      aria-rowcount={hasMore ? -1 : rows.all.length + 1}
+      aria-multiselectable={selectable}
+      aria-activedescendant={items.some((item) => item.index === index) ? `${id}-${index}` : undefined}
+      className="group min-h-0 flex-1 select-none overflow-auto outline-none"
+    >
+      <Header {...props} template={gridTemplateColumns} />
+      <div role="rowgroup" className="relative" style={{ height: virtual.getTotalSize() }}>
+        {items.map(({ index: at }) => {
+          const row = rows.all[at] as Row;
+          const ticked = isTicked(rows, row);
+          return (
+            <div
+              key={rows.idOf(row)}
+              id={`${id}-${at}`}
+              role="row"
+              aria-rowindex={at + 2}
+              aria-selected={selectable ? ticked : undefined}
+              aria-current={at === index}
+              onClick={(event) => click(event, row, at)}
+              className={`${ROW} absolute inset-x-0 ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
+              style={{ gridTemplateColumns, top: at * ROW_PX }}
+            >
+              {selectable && (
+                <div role="gridcell" data-box className="-mx-2 flex h-full items-center px-2">
+                  <input
+                    type="checkbox"
+                    readOnly
+                    tabIndex={-1}
+                    aria-label="Select"
+                    checked={ticked}
+                    className={BOX}
+                  />
+                </div>
+              )}
+              {columns.map(({ title, cell, figures }) => (
+                <div
+                  key={title}
+                  role="gridcell"
+                  className={`truncate ${figures ? "text-right tabular-nums" : ""}`}
+                >
+                  {cell(row)}
+                </div>
+              ))}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+const ROW = "grid h-8 items-center gap-x-3 border-b px-5";
+const BOX = "size-3.5 accent-brand";
+
+function Header<Row, Sort>({
+  rows,
+  columns,
+  selectable,
+  order,
+  onOrder,
+  template,
+}: Props<Row, Sort> & { template: string }) {
+  return (
+    <div
+      role="row"
+      aria-rowindex={1}
+      className={`${ROW} sticky top-0 z-10 bg-page font-medium text-soft text-xs`}
+      style={{ gridTemplateColumns: template }}
+    >
+      {selectable && (
+        <div role="columnheader" className="flex">
+          <input
+            type="checkbox"
+            aria-label="Select the loaded rows"
+            checked={rows.selecting}
+            onChange={() => (rows.selecting ? rows.select() : tick(rows, 0, rows.all.length, true))}
+            className={BOX}
+          />
+        </div>
+      )}
+      {columns.map(({ title, figures, sort }) => {
+        const direction =
+          sort !== undefined && sort === order?.sort && (order.descending ? "descending" : "ascending");
+        const Arrow = direction === "descending" ? ArrowDown : ArrowUp;
+        return (
+          <div
+            key={title}
+            role="columnheader"
+            aria-sort={direction || undefined}
+            className={`flex whitespace-nowrap ${figures ? "justify-end" : ""}`}
+          >
+            {sort === undefined ? (
+              title
+            ) : (
+              <button
+                type="button"
+                onClick={() => onOrder?.({ sort, descending: direction === "ascending" })}
+                className={`flex h-6 items-center gap-1 rounded-xs hover:text-ink ${direction ? "text-ink" : ""}`}
+              >
+                {title}
+                {direction && <Arrow aria-hidden className="size-3" />}
+              </button>
+            )}
+          </div>
+        );
+      })}
+    </div>
+  );
+}

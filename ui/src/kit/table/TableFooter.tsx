@@ -1,0 +1,51 @@
+import { Pause } from "lucide-react";
+import type { ReactNode } from "react";
+import { count } from "@/lib/format";
+import { Button, Keys, Link } from "../Button";
+import type { Rows } from "./useRows";
+
+type Props<Row> = {
+  rows: Rows<Row>;
+  /** How many rows the filter matches, loaded or not. */
+  matching: number | undefined;
+  summary: ReactNode;
+  /** What can be done with the selection. */
+  children?: ReactNode;
+};
+
+export function TableFooter<Row>({ rows, matching, summary, children }: Props<Row>) {
+  const chosen = rows.selection === "all" ? (matching ?? rows.all.length) : rows.selected.length;
+  return (
+    <div
+      className={`flex min-h-9 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-t px-5 py-1 text-xs ${rows.selecting ? "bg-chosen" : ""}`}
+    >
+      {rows.selecting ? (
+        <>
+          <span className="font-semibold">
+            {rows.selection === "all" ? `All ${count(chosen)} matching` : count(chosen)} selected
+          </span>
+          {matching !== undefined && chosen < matching && (
+            <Link onPress={() => rows.select("all")}>Select all {count(matching)} matching</Link>
+          )}
+          <span className="flex gap-1.5">{children}</span>
+          <Button small look="quiet" onPress={() => rows.select()}>
+            Clear
+          </Button>
+        </>
+      ) : (
+        <span className="text-soft tabular-nums">{summary}</span>
+      )}
+      <span className="ml-auto flex items-center gap-1.5 text-soft">
+        {rows.held ? (
+          <>
+            <Pause aria-hidden className="size-3" /> Live updates paused
+          </>
+        ) : (
+          <>
+            <Keys keys="j k" /> move <Keys keys="Enter" /> open
+          </>
+        )}
+      </span>
+    </div>
+  );
+}

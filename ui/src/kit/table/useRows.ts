@@ -1,0 +1,72 @@
+import { keepPreviousData, type QueryKey, useInfiniteQuery } from "@tanstack/react-query";
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { actions } from "@/lib/api";
+import { useKept } from "@/lib/route";
+
+/** Reading every page again on each change would cost too much for someone who has scrolled far. */
+const LIVE_PAGES_MAX = 4;
+
+type Source<Row, Cursor> = {
+  /** Names the filter and the sort. A new key starts at the top, with nothing selected. */
+  key: QueryKey;
+  page: (after: Cursor | null) => Promise<{ rows: Row[]; next: Cursor | null }>;
+  idOf: (row: Row) => string;
+};
+
+/** Either the rows that were ticked, or everything that the filter matches, loaded or not. */
+export type Selection = ReadonlySet<string> | "all";
+
+const NONE: Selection = new Set();
+
+export type Rows<Row> = ReturnType<typeof useRows<Row, unknown>>;
+
+/** Pages from the core, the row under the cursor, and the selection. Rows hold still while any is selected. */
+export function useRows<Row, Cursor>({ key, page, idOf }: Source<Row, Cursor>) {
+  const view = JSON.stringify(key);
+  const [ticked, setTicked] = useState({ view, selection: NONE });
+  const [place, setPlace] = useKept("place", { view, id: "", index: 0 });
+  const selection = ticked.view === view ? ticked.selection : NONE;
+  const selecting = selection === "all" || selection.size > 0;
+
+  const query = useInfiniteQuery({
+    queryKey: key,
+    queryFn: ({ pageParam }) => page(pageParam as Cursor | null),
+    initialPageParam: null as Cursor | null,
+    getNextPageParam: (last) => last.next,
+    placeholderData: keepPreviousData,
+    enabled: ({ state }) => !selecting && (state.data?.pages.length ?? 0) <= LIVE_PAGES_MAX,
+  });
+  const pages = query.data?.pages;
+  const all = useMemo(() => pages?.flatMap((loaded) => loaded.rows) ?? [], [pages]);
+  const held = selecting || (pages?.length ?? 0) > LIVE_PAGES_MAX;
+
+  const catchUp = useEffectEvent((done: number) => done > 0 && held && void query.refetch());
+  const done = actions.use();
+  useEffect(() => void catchUp(done), [done]);
+
+  // When the row under the cursor leaves the list, the one that moves up takes its place.
+  const found = place.view === view ? all.findIndex((row) => idOf(row) === place.id) : 0;
+  const index = Math.min(found >= 0 ? found : place.index, all.length - 1);
+
+  return {
+    view,
+    all,
+    idOf,
+    index,
+    current: all[index],
+    moveTo: (to: number) => {
+      const row = all[to];
+      if (row) setPlace({ view, id: idOf(row), index: to });
+    },
+    selection,
+    selecting,
+    selected: selection === "all" ? all : selecting ? all.filter((row) => selection.has(idOf(row))) : [],
+    select: (next: Selection = NONE) => setTicked({ view, selection: next }),
+    held,
+    error: query.error,
+    loading: query.isPending || query.isPlaceholderData,
+    hasMore: query.hasNextPage,
+    fetching: query.isFetching,
+    loadMore: query.fetchNextPage,
+  };
+}

@@ -1,0 +1,18 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { I18nProvider } from "react-aria-components";
+import { createRoot } from "react-dom/client";
+import { queries } from "./lib/api";
+import { LOCALE } from "./lib/format";
+import { onKeyDown } from "./lib/shortcuts";
+import { App } from "./shell/App";
+import "./styles.css";
+
+window.addEventListener("keydown", onKeyDown);
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <I18nProvider locale={LOCALE}>
+    <QueryClientProvider client={queries}>
+      <App />
+    </QueryClientProvider>
+  </I18nProvider>,
+);
