@@ -1,7 +1,9 @@
 //! Owed's rules, store and rails. Imports point down this list: office, slices, rails, automation, store, machine,
-//! domain.
+//! sheets, domain.
 
 pub mod automation;
 pub mod domain;
 pub mod machine;
 pub mod rails;
+pub mod sheets;
+pub mod slices;

@@ -1,0 +1,64 @@
+//! Tables in CSV and xlsx files: read as people really save them, and written so that text stays text.
+//!
+//! A caller lists its [`Column`]s and gets one [`Row`] at a time. Nothing here knows what the rows mean.
+
+mod amount;
+mod cell;
+mod columns;
+mod date;
+mod delimited;
+mod reader;
+mod refused;
+mod row;
+mod source;
+mod workbook;
+mod writer;
+
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use amount::{Amount, DecimalMark, typed_amount};
+pub use cell::{key, quoted};
+pub use columns::{Column, Heading, Holds, Layout};
+pub use date::DateOrder;
+pub use reader::{ReadOptions, layout, read};
+pub use refused::{RefusedRows, RowFault};
+pub use row::Row;
+pub use writer::{TableWriter, Value};
+
+use crate::domain::error::Refusal;
+
+pub const FILE_BYTES_MAX: u64 = 1 << 30;
+pub const ROWS_MAX: u32 = 2_000_000;
+pub const COLUMNS_MAX: usize = 1000;
+pub const ROW_BYTES_MAX: u64 = 1 << 20;
+/// How many filled rows may stand above the header.
+pub const TITLE_ROWS_MAX: usize = 100;
+
+/// Why a whole file cannot be used. What is wrong with one row is a [`RowFault`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
+pub enum FileRefusal {
+    #[error("{0}")]
+    UnreadableFile(String),
+    #[error("{0}; split it into smaller files")]
+    FileTooLarge(String),
+    #[error("the file holds no rows")]
+    EmptyFile,
+    #[error(
+        "no column was found for {missing}. Line {line} has the headers {found}; rename one, or say which \
+         header is which column"
+    )]
+    MissingColumns { missing: String, line: u32, found: String },
+    #[error("the headers {first} and {second} could both be {column}; rename one, or say which to use")]
+    AmbiguousColumns { column: &'static str, first: String, second: String },
+    #[error("there is no column called {name}; the columns are {known}")]
+    UnknownColumn { name: String, known: String },
+    #[error("the file has no header {0}")]
+    UnknownHeader(String),
+    #[error("the sheets {0} all hold such a table; say which sheet to read")]
+    SeveralSheets(String),
+    #[error("the workbook has no sheet {name}; it has {known}")]
+    UnknownSheet { name: String, known: String },
+}
+
+impl Refusal for FileRefusal {}

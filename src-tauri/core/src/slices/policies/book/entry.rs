@@ -1,0 +1,274 @@
+//! One row of the book: what it states, and what that makes of a policy.
+
+use super::{columns::*, words};
+use crate::{
+    domain::{
+        account::{Address, Iban, Person},
+        calendar::{Date, day_in_words},
+        ids::PolicyId,
+        money::{Currency, Money},
+        policy::{Frequency, Terms},
+        rail::RailName,
+    },
+    sheets::{Amount, Row, RowFault},
+};
+use chrono::Datelike;
+use std::{borrow::Cow, fmt::Display};
+
+/// An empty cell leaves a value as it is, so removing one takes a word.
+const REMOVE: &str = "(none)";
+/// A later year is a slip of the finger, or a system's way of saying "never".
+const YEAR_MAX: i32 = 2199;
+const NEVER_FROM_YEAR: i32 = 2999;
+
+/// The text columns, in the order in which an entry packs them.
+const TEXTS: [usize; 12] = [
+    HOLDER,
+    PRODUCT,
+    IBAN,
+    EMAIL,
+    MANDATE_ID,
+    ACCOUNT_HOLDER,
+    STRIPE_CUSTOMER,
+    STRIPE_PAYMENT_METHOD,
+    STREET,
+    POSTCODE,
+    TOWN,
+    COUNTRY,
+];
+/// Control characters, which no cell's text holds.
+const BETWEEN: char = '\u{1f}';
+const REMOVED: &str = "\u{18}";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    #[default]
+    InForce,
+    Lapsed,
+}
+
+/// A policy as the book has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub terms: Terms,
+    pub person: Person,
+    pub status: Status,
+}
+
+/// What a cell says of an optional value.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Stated<T> {
+    #[default]
+    Nothing,
+    Removed,
+    Is(T),
+}
+
+impl<T> Stated<T> {
+    fn apply(self, value: &mut Option<T>) {
+        match self {
+            Self::Nothing => {}
+            Self::Removed => *value = None,
+            Self::Is(stated) => *value = Some(stated),
+        }
+    }
+}
+
+/// A good row. A million are held at once, so its texts share one allocation.
+#[derive(Debug)]
+pub struct Entry {
+    pub id: PolicyId,
+    pub line: u32,
+    cells: Cells,
+}
+
+#[derive(Debug, PartialEq)]
+struct Cells {
+    premium: Amount,
+    currency: Option<Currency>,
+    frequency: Option<Frequency>,
+    status: Option<Status>,
+    rail: Stated<RailName>,
+    starts_on: Date,
+    paid_until: Stated<Date>,
+    ends_on: Stated<Date>,
+    cooling_off_ends_on: Stated<Date>,
+    mandate_signed_on: Stated<Date>,
+    texts: Box<str>,
+}
+
+impl Entry {
+    /// A refused row gives all its faults, and its id if that could be read.
+    pub(super) fn read(row: &Row<'_>) -> Result<Self, (Option<PolicyId>, Vec<RowFault>)> {
+        let mut reader = Reader { row, faults: Vec::new() };
+        let id = reader.note(parsed(row, POLICY_ID, str::parse).and_then(|id| row.needed(POLICY_ID, id)));
+        match (id, reader.cells()) {
+            (Some(id), Some(cells)) if reader.faults.is_empty() => {
+                let entry = Self { id, line: row.line(), cells };
+                match entry.terms(None) {
+                    Ok(_) => Ok(entry),
+                    Err(fault) => Err((Some(entry.id), vec![fault])),
+                }
+            }
+            (id, _) => Err((id, reader.faults)),
+        }
+    }
+
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        self.id == other.id && self.cells == other.cells
+    }
+
+    /// What this row makes of the values last imported, or of a new policy.
+    /// An absent column and an empty cell change nothing, so a sparse export never wipes an account.
+    pub fn listing(&self, last: Option<&Listing>) -> Result<Listing, RowFault> {
+        let mut terms = self.terms(last.map(|last| &last.terms))?;
+        let mut person = last.map(|last| last.person.clone()).unwrap_or_default();
+        let mut address = person.address.take().map(|address| *address).unwrap_or_default();
+        for (column, text) in TEXTS.into_iter().zip(self.cells.texts.split(BETWEEN)) {
+            let value = match text {
+                "" => continue,
+                REMOVED => None,
+                text => Some(text.to_string()),
+            };
+            match column {
+                HOLDER => person.holder = value.unwrap_or_default(),
+                PRODUCT => terms.product = value,
+                IBAN => {
+                    person.iban = value.map(|iban| iban.parse().expect("it was checked when it was read"))
+                }
+                EMAIL => person.email = value,
+                MANDATE_ID => person.mandate_id = value,
+                ACCOUNT_HOLDER => person.account_holder = value.filter(|name| *name != person.holder),
+                STRIPE_CUSTOMER => person.stripe_customer = value,
+                STRIPE_PAYMENT_METHOD => person.stripe_payment_method = value,
+                STREET => address.street = value,
+                POSTCODE => address.postcode = value,
+                TOWN => address.town = value,
+                COUNTRY => address.country = value,
+                _ => unreachable!("every text column has a field"),
+            }
+        }
+        self.cells.mandate_signed_on.apply(&mut person.mandate_signed_on);
+        person.address = (address != Address::default()).then(|| address.into());
+        let status = self.cells.status.or(last.map(|last| last.status)).unwrap_or_default();
+        Ok(Listing { terms, person, status })
+    }
+
+    pub(super) fn premium(&self, last: Option<&Terms>) -> Result<Money, RowFault> {
+        let currency = self.cells.currency.or(last.map(|last| last.currency)).unwrap_or(Currency::EUR);
+        self.cells.premium.money(currency).map_err(|cause| self.fault(PREMIUM, cause))
+    }
+
+    fn terms(&self, last: Option<&Terms>) -> Result<Terms, RowFault> {
+        let (cells, premium) = (&self.cells, self.premium(last)?);
+        let mut terms = last.cloned().unwrap_or(Terms::new(premium, cells.starts_on));
+        (terms.premium_cents, terms.currency) = (premium.cents, premium.currency);
+        terms.starts_on = cells.starts_on;
+        terms.frequency = cells.frequency.unwrap_or(terms.frequency);
+        cells.rail.apply(&mut terms.rail);
+        cells.paid_until.apply(&mut terms.paid_until);
+        cells.ends_on.apply(&mut terms.ends_on);
+        cells.cooling_off_ends_on.apply(&mut terms.cooling_off_ends_on);
+        match terms.ends_on.filter(|end| *end < terms.starts_on).map(day_in_words) {
+            Some(end) => {
+                let start = day_in_words(terms.starts_on);
+                Err(self
+                    .fault(ENDS_ON, format!("the policy would end on {end}, before it starts on {start}")))
+            }
+            None => Ok(terms),
+        }
+    }
+
+    pub fn fault(&self, column: usize, cause: impl Display) -> RowFault {
+        RowFault::new(self.line, COLUMNS[column].name, cause)
+    }
+}
+
+/// Reads on past a fault, so that one pass shows all that is wrong with a row.
+struct Reader<'a> {
+    row: &'a Row<'a>,
+    faults: Vec<RowFault>,
+}
+
+impl Reader<'_> {
+    fn cells(&mut self) -> Option<Cells> {
+        let row = self.row;
+        let currency = self.note(row.currency(CURRENCY)).flatten();
+        let premium = self.note(row.amount(PREMIUM, currency).and_then(|it| row.needed(PREMIUM, it)));
+        let starts_on = self.note(day(row, STARTS_ON).and_then(|it| row.needed(STARTS_ON, it)));
+        let frequency = self.note(parsed(row, FREQUENCY, words::frequency)).flatten();
+        let status = self.note(parsed(row, STATUS, words::status)).flatten();
+        let rail = self.stated(RAIL, || parsed(row, RAIL, words::rail));
+        let [paid_until, cooling_off_ends_on, mandate_signed_on] =
+            [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON].map(|it| self.stated(it, || day(row, it)));
+        let ends_on = match row.date(ENDS_ON) {
+            Ok(Some(never)) if never.year() >= NEVER_FROM_YEAR => Stated::Removed,
+            _ => self.stated(ENDS_ON, || day(row, ENDS_ON)),
+        };
+        let texts = self.texts();
+        let ((premium, currency), starts_on) = (premium?, starts_on?);
+        Some(Cells {
+            premium,
+            currency,
+            frequency,
+            status,
+            rail,
+            starts_on,
+            paid_until,
+            ends_on,
+            cooling_off_ends_on,
+            mandate_signed_on,
+            texts,
+        })
+    }
+
+    fn texts(&mut self) -> Box<str> {
+        let (row, mut packed) = (self.row, String::with_capacity(256));
+        for column in TEXTS {
+            let text = self.stated(column, || match column {
+                HOLDER => row.needed(HOLDER, row.text(HOLDER)?).map(Some),
+                IBAN => {
+                    parsed(row, IBAN, |text| text.parse::<Iban>().map(|it| it.as_str().to_string().into()))
+                }
+                COUNTRY => parsed(row, COUNTRY, |text| words::country(text).map(Cow::from)),
+                _ => row.text(column),
+            });
+            match text {
+                Stated::Nothing => {}
+                Stated::Removed => packed.push_str(REMOVED),
+                Stated::Is(text) => packed.push_str(&text),
+            }
+            packed.push(BETWEEN);
+        }
+        packed.trim_end_matches(BETWEEN).into()
+    }
+
+    fn stated<T>(&mut self, column: usize, read: impl FnOnce() -> Result<Option<T>, RowFault>) -> Stated<T> {
+        if !COLUMNS[column].required && self.row.says(column, REMOVE) {
+            return Stated::Removed;
+        }
+        self.note(read()).flatten().map_or(Stated::Nothing, Stated::Is)
+    }
+
+    fn note<T>(&mut self, read: Result<T, RowFault>) -> Option<T> {
+        read.map_err(|fault| self.faults.push(fault)).ok()
+    }
+}
+
+fn parsed<T, E: Display>(
+    row: &Row<'_>,
+    column: usize,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<Option<T>, RowFault> {
+    row.text(column)?.map(|text| parse(&text).map_err(|cause| row.fault(column, cause))).transpose()
+}
+
+fn day(row: &Row<'_>, column: usize) -> Result<Option<Date>, RowFault> {
+    match row.date(column)? {
+        Some(day) if day.year() > YEAR_MAX => {
+            Err(row.fault(column, format!("{day} is too far off; check the year")))
+        }
+        day => Ok(day),
+    }
+}

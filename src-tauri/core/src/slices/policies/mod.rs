@@ -1,0 +1,3 @@
+//! Policies, and the book they come from.
+
+pub mod book;
