@@ -2,6 +2,7 @@
 
 pub mod account;
 pub mod actor;
+pub mod bank_file;
 pub mod calendar;
 pub mod error;
 pub mod event;

@@ -104,7 +104,19 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("technical_error", "Technical fault at the provider", TRY_AGAIN, Fix::Retry),
     ("unknown_reason", "Refused without a known reason", ASK_CUSTOMER, Fix::Retry),
     ("duplicate", "Refused as a duplicate", ASK_PROVIDER, Fix::FindOut),
+    ("own_funds_short", "Not enough money in the insurer's account", "Top up the account, then retry.", Fix::Retry),
+    ("bank_fault", "Technical fault between the banks", TRY_AGAIN, Fix::Retry),
+    ("date_refused", "The bank refused the date", "Check the SEPA lead time and cut-off, then retry.", Fix::Retry),
+    ("file_refused", "The bank refused our file", "The customer is not at fault. Check the creditor settings with the bank, then retry.", Fix::Retry),
+    ("regulatory_block", "Stopped for legal reasons", "Ask the bank what is missing, often an address or a full name. Enter it and retry.", Fix::CorrectAccount),
+    ("recalled", "Recalled or cancelled at the bank", "Find out who cancelled it and why, then retry or close the case.", Fix::Retry),
+    ("bank_free_text", "Refused for a reason given in words", "Read the bank's report or ask the bank, then retry or close the case.", Fix::Retry),
     // What is missing before anything is sent.
+    ("outside_sepa", "The account lies outside SEPA", NEW_ACCOUNT, Fix::CorrectAccount),
+    ("not_in_euros", "SEPA moves only euros", "Settle it another way, then close the case.", Fix::Close),
+    ("address_needed", "A bank outside the EEA needs an address", "Enter the customer's town and two-letter country, and retry.", Fix::CorrectAccount),
+    ("name_unusable", "The name cannot be written for a bank", "Enter the name on the account in Latin letters, and retry.", Fix::CorrectAccount),
+    ("mandate_unusable", "A bank would refuse the mandate's id or date", "The id may have up to 35 letters, digits, spaces and / - ? : ( ) . , ' +, and the date must not lie ahead. Correct it and retry.", Fix::CorrectMandate),
     ("no_account", "No account on file", NEW_ACCOUNT, Fix::CorrectAccount),
     ("no_payment_method", "No saved payment method", NEW_CARD, Fix::CorrectCard),
     // Silence.
@@ -115,6 +127,7 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("bad_credentials", "The rail refused our credentials", "Check the rail's token or key on the worker's machine.", Fix::Retry),
     ("rate_limited", "The rail asked us to slow down", TRY_AGAIN, Fix::Retry),
     ("rail_unavailable", "The rail is out of service", TRY_AGAIN, Fix::Retry),
+    ("creditor_missing", "The insurer's bank details are not set", "Set creditor.name, creditor.iban and creditor.id.", Fix::Retry),
     ("not_sent", "The request never left", TRY_AGAIN, Fix::Retry),
     // The policy changed under an open premium.
     ("policy_lapsed", "The policy has lapsed", DECIDE, Fix::Close),

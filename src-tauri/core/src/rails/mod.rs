@@ -2,5 +2,6 @@
 
 pub mod gateway;
 mod http;
+pub mod sepa;
 
 pub use http::connect;

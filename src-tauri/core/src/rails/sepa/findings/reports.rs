@@ -1,0 +1,103 @@
+//! What a status report means for our payments. The most specific level wins.
+
+use super::{Finding, Said, SaidOfFile, Sieve};
+use crate::rails::sepa::{
+    read::{Amount, BatchStatus, PaymentStatus, Status, StatusReport},
+    reasons::is_duplicate,
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    Unsaid,
+    Waiting,
+    Accepted,
+    Mixed,
+    Held,
+    Rejected,
+}
+
+fn standing(said: &Status) -> Standing {
+    match &*said.status {
+        "" => Standing::Unsaid,
+        "ACCP" | "ACSP" | "ACWC" | "ACSC" | "ACCC" => Standing::Accepted,
+        "PART" => Standing::Mixed,
+        "RVCM" | "RVMC" | "RVNM" | "RVNA" => Standing::Held,
+        "RJCT" | "CANC" => Standing::Rejected,
+        _ => Standing::Waiting,
+    }
+}
+
+/// The first level that says anything.
+fn inherited(levels: &[&Status]) -> Standing {
+    levels
+        .iter()
+        .map(|level| standing(level))
+        .find(|said| *said != Standing::Unsaid)
+        .unwrap_or(Standing::Unsaid)
+}
+
+/// A duplicate code outranks any other, as it forbids sending again. NARR only points to free text.
+fn code(levels: &[&Status]) -> Box<str> {
+    let codes = || levels.iter().flat_map(|level| &level.reason_codes);
+    let telling = codes().find(|code| is_duplicate(code)).or_else(|| codes().find(|code| *code != "NARR"));
+    let cancelled = levels.iter().any(|level| level.status == "CANC");
+    telling.or_else(|| codes().next()).map_or(if cancelled { "CUST" } else { "" }, |code| code).into()
+}
+
+impl Sieve {
+    /// Says whether the report concerns us.
+    pub(super) fn report(&mut self, report: &StatusReport) -> bool {
+        let unnamed = [BatchStatus::default()];
+        let batches = if report.batches.is_empty() { &unnamed[..] } else { &report.batches };
+        let ours = batches.iter().filter(|batch| self.batch(&report.file, batch));
+        ours.count() > 0
+    }
+
+    fn batch(&mut self, file: &Status, BatchStatus { batch, payments }: &BatchStatus) -> bool {
+        let bears_mark = self.mark.is_in(&file.id) || self.mark.is_in(&batch.id);
+        let (mut ours, mut held) = (bears_mark, false);
+        for said in payments {
+            if bears_mark || self.mark.is_in(&said.payment.id) {
+                ours = true;
+                held |= standing(&said.payment) == Standing::Held;
+                self.payment_status([&said.payment, batch, file], said);
+            }
+        }
+        let said = match inherited(&[batch, file]) {
+            Standing::Rejected => SaidOfFile::Rejected { code: code(&[batch, file]), named: payments.len() },
+            standing if held || standing == Standing::Held => SaidOfFile::Held,
+            Standing::Accepted | Standing::Mixed => SaidOfFile::Accepted,
+            _ => return ours,
+        };
+        match self.mark.file(&batch.id).or_else(|| self.mark.file(&file.id)) {
+            Some(id) => self.sifted.findings.push(Finding::File(id, said)),
+            None if bears_mark && said != SaidOfFile::Accepted => {
+                let identity = [&*file.id, &batch.id, &file.status, &batch.status];
+                self.stray(&identity, false, None, &[&["Status report"][..], &identity].concat());
+            }
+            None => {}
+        }
+        ours
+    }
+
+    fn payment_status(&mut self, levels: [&Status; 3], PaymentStatus { payment, amount }: &PaymentStatus) {
+        let rejected = match inherited(&levels) {
+            Standing::Rejected => true,
+            // Under PART, the payments that a bank names with a reason and no status are those that failed.
+            Standing::Mixed => payment.status.is_empty() && !payment.reason_codes.is_empty(),
+            _ => false,
+        };
+        if !rejected {
+            return;
+        }
+        let code = code(&levels);
+        match self.mark.payment(&payment.id) {
+            Some(id) => self.sifted.findings.push(Finding::Payment(id, Said::Rejected { code })),
+            None => {
+                let words =
+                    ["A rejected payment in the file", &levels[2].id, &payment.id, &code, &payment.words];
+                self.stray(&words[..4], false, amount.and_then(Amount::euros), &words);
+            }
+        }
+    }
+}

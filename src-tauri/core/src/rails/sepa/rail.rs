@@ -1,0 +1,142 @@
+//! SEPA as a rail. Preparing writes the files, which are stored with their attempts in one commit. From there
+//! the bank files slice sees them to the bank, so sending and looking up have nothing to add.
+
+use super::{
+    ids::{Id, Level, Mark},
+    party::{NAME_CHARACTERS_MAX, Party, is_in_eea, plain},
+    settings::{FILE_SIZE, earliest_day, hand_in_by, settlement_day},
+    write::{Batch, Payment},
+};
+use crate::{
+    automation::rail::{Answer, Moment, Order, Pace, Preparation, Rail},
+    domain::{
+        account::Person,
+        bank_file::{self, BankFileEvent, Contents},
+        calendar::Date,
+        error::{Invalid, Result},
+        event::{Event, Family},
+        money::{Currency, Money},
+        rail::{RailName, Report, Retry, Verdict},
+        reason::Reason,
+        record::Record,
+        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
+        transfer::Direction,
+    },
+};
+use async_trait::async_trait;
+use std::collections::BTreeMap;
+
+pub struct Sepa;
+
+#[async_trait]
+impl Rail for Sepa {
+    fn name(&self) -> RailName {
+        RailName::Sepa
+    }
+
+    fn pace(&self, settings: &Settings) -> Pace {
+        let size = settings.number(&FILE_SIZE) as usize;
+        Pace { first_batch: size, batch: size, batches_at_once: 1 }
+    }
+
+    fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
+        party(direction, person, amount, true).err()
+    }
+
+    async fn prepare(&self, orders: &[Order], moment: &Moment) -> Preparation {
+        let (settings, mark) = (&*moment.settings, Mark::of(&moment.settings));
+        let terms = [Direction::Collect, Direction::PayOut].map(|direction| {
+            creditor_is_known(settings, direction)
+                .is_ok()
+                .then(|| earliest_day(settings, direction, moment.now))
+        });
+        let mut days: BTreeMap<(bool, Date), Vec<Payment>> = BTreeMap::new();
+        let mut references = Vec::with_capacity(orders.len());
+        for order in orders {
+            let earliest = terms[usize::from(order.direction == Direction::PayOut)];
+            references.push(payment(order, settings, earliest).map(|(day, payment)| {
+                let reference = mark.write(Level::Payment, payment.id);
+                days.entry((payment.id.payout, day)).or_default().push(payment);
+                reference
+            }));
+        }
+        let mut parcel = Vec::new();
+        for (&(_, settles_on), payments) in &days {
+            let files = payments.chunks(self.pace(settings).batch);
+            parcel
+                .extend(files.map(|payments| written(&Batch { payments, settles_on, mark: &mark, moment })));
+        }
+        Preparation { references, parcel }
+    }
+
+    async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
+        orders.iter().map(|order| reported(order, Verdict::Pending)).collect()
+    }
+
+    async fn look_up(&self, orders: &[Order], moment: &Moment) -> Vec<Answer> {
+        self.send(orders, moment).await
+    }
+
+    async fn check(&self, moment: &Moment) -> Result<()> {
+        Ok(creditor_is_known(&moment.settings, Direction::Collect)?)
+    }
+}
+
+fn creditor_is_known(settings: &Settings, direction: Direction) -> Result<(), Invalid> {
+    let needed = [CREDITOR_NAME, CREDITOR_IBAN]
+        .into_iter()
+        .chain((direction == Direction::Collect).then_some(CREDITOR_ID));
+    for setting in needed {
+        if plain(settings.text(&setting), NAME_CHARACTERS_MAX).is_empty() {
+            let cause = "must be set before a bank file can be written".into();
+            return Err(Invalid::InvalidSetting { key: setting.key.into(), cause });
+        }
+    }
+    Ok(())
+}
+
+fn party(
+    direction: Direction,
+    person: &Person,
+    amount: Money,
+    our_bank_in_eea: bool,
+) -> Result<Party<'_>, Reason> {
+    match amount.currency {
+        Currency::EUR => Party::new(person, direction == Direction::Collect, our_bank_in_eea),
+        _ => Err(Reason::new("not_in_euros")),
+    }
+}
+
+/// `earliest` is missing while the insurer's own details are.
+fn payment<'a>(
+    order: &'a Order,
+    settings: &Settings,
+    earliest: Option<Date>,
+) -> Result<(Date, Payment<'a>), Answer> {
+    let earliest = earliest.ok_or_else(|| Answer::NotTried(Reason::new("creditor_missing")))?;
+    let refused = |reason| reported(order, Verdict::Failed(reason, Retry::Never));
+    let our_bank_in_eea = is_in_eea(settings.text(&CREDITOR_IBAN));
+    let party = party(order.direction, &order.person, order.amount, our_bank_in_eea).map_err(refused)?;
+    let day = settlement_day(settings, order.direction, order.due_at, earliest);
+    if party.mandate.is_some_and(|(_, signed_on)| signed_on > day) {
+        return Err(refused(Reason::new("mandate_unusable")));
+    }
+    let id = Id::new(order.direction, order.request, &order.subject, order.attempt, order.requested_at);
+    Ok((day, Payment { order, id, party }))
+}
+
+fn reported(order: &Order, verdict: Verdict) -> Answer {
+    Answer::Reported(Report { attempt: Some(order.attempt), verdict, amount_cents: None })
+}
+
+fn written(batch: &Batch) -> Event {
+    let contents = Contents {
+        payouts: batch.id().payout,
+        total: batch.total(),
+        settles_on: batch.settles_on,
+        hand_in_by: hand_in_by(&batch.moment.settings, batch.id().direction(), batch.settles_on),
+        requests: batch.payments.iter().map(|payment| payment.order.request).collect(),
+    };
+    let subject = bank_file::subject(&batch.mark.write(Level::File, batch.id()));
+    BankFileEvent::BankFileWritten { contents }.on(&subject).with(Record::raw(batch.to_xml()))
+}

@@ -1,0 +1,223 @@
+//! The entries of camt.053 and camt.054, versions 02 to 08.
+
+use super::{Amount, PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, walk::Element};
+use compact_str::CompactString;
+use std::mem::take;
+
+/// Free text is kept to find ids in and to show in a case.
+const WORDS_BYTES_MAX: usize = 2_000;
+
+/// Empty text means that the file does not say.
+#[derive(Debug, Default)]
+pub struct Entry {
+    /// Counts from 1 through the whole message.
+    pub number: usize,
+    pub account_iban: CompactString,
+    pub amount: Option<Amount>,
+    /// `CRDT` or `DBIT`: the real direction, also for a reversal.
+    pub credit_debit: CompactString,
+    pub reversal: bool,
+    pub status: CompactString,
+    pub booked_on: CompactString,
+    pub bank_reference: CompactString,
+    /// Such as `PMNT/IDDT/ESDD`.
+    pub code: CompactString,
+    pub charges: Charges,
+    pub words: String,
+    pub batches: Vec<BatchNote>,
+    pub details: Vec<Detail>,
+}
+
+/// What one `NtryDtls` says about its batch.
+#[derive(Debug, Default)]
+pub struct BatchNote {
+    pub id: CompactString,
+    pub message_id: CompactString,
+    pub count: Option<i64>,
+    pub total: Option<Amount>,
+}
+
+#[derive(Debug, Default)]
+pub struct Detail {
+    /// Its place in the entry's `batches`.
+    batch: usize,
+    batch_id: CompactString,
+    pub end_to_end_id: CompactString,
+    own_amount: Option<Amount>,
+    transaction_amount: Option<Amount>,
+    instructed_amount: Option<Amount>,
+    credit_debit: CompactString,
+    code: CompactString,
+    pub has_return_information: bool,
+    pub return_code: CompactString,
+    pub charges: Charges,
+    /// Names, mandate and free text.
+    pub words: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Charges {
+    total_cents: Option<i64>,
+    listed_cents: i64,
+}
+
+impl Charges {
+    /// In euros. Charges in another currency are left out.
+    pub fn cents(&self) -> i64 {
+        self.total_cents.unwrap_or(self.listed_cents)
+    }
+}
+
+impl Entry {
+    /// One detail that stands for the whole entry.
+    pub fn has_lone_detail(&self) -> bool {
+        self.details.len() == 1 && self.batches.iter().all(|batch| batch.count.is_none_or(|count| count <= 1))
+    }
+
+    /// A detail's amount and the element that it is from.
+    pub fn amount_of(&self, detail: &Detail) -> Option<(Amount, &'static str)> {
+        let from = |amount: Option<Amount>, origin| amount.map(|amount| (amount, origin));
+        from(detail.own_amount, "Amt")
+            .or(from(detail.transaction_amount, "TxAmt"))
+            .or(from(detail.instructed_amount, "InstdAmt"))
+            .or_else(|| from(self.amount.filter(|_| self.has_lone_detail()), "Ntry"))
+    }
+
+    pub fn batch_id_of<'a>(&'a self, detail: &'a Detail) -> &'a str {
+        or_else(&detail.batch_id, self.batches.get(detail.batch).map_or("", |batch| &batch.id))
+    }
+
+    pub fn credit_debit_of<'a>(&'a self, detail: &'a Detail) -> &'a str {
+        or_else(&detail.credit_debit, &self.credit_debit)
+    }
+
+    pub fn code_of<'a>(&'a self, detail: &'a Detail) -> &'a str {
+        or_else(&detail.code, &self.code)
+    }
+}
+
+fn or_else<'a>(own: &'a str, inherited: &'a str) -> &'a str {
+    if own.is_empty() { inherited } else { own }
+}
+
+#[derive(Default)]
+pub(super) struct Reading {
+    entries: usize,
+    account_iban: CompactString,
+    entry: Entry,
+    batch: BatchNote,
+    detail: Detail,
+}
+
+impl Reading {
+    /// Gives an entry when its last element has come.
+    pub fn take(&mut self, element: &Element) -> Result<Option<Entry>, Unreadable> {
+        // The first name is `Stmt` or `Ntfctn`.
+        let path = element.path.split_once('/').map_or("", |(_, below)| below);
+        if let Some(path) = path.strip_prefix("Ntry/NtryDtls/TxDtls/") {
+            self.take_detail(path, element)?;
+        } else if let Some(path) = path.strip_prefix("Ntry/") {
+            self.take_entry(path, element)?;
+        } else if path == "Ntry" {
+            return self.finish_entry().map(Some);
+        } else if path == "Acct/Id/IBAN" {
+            self.account_iban = element.text.replace(' ', "").to_ascii_uppercase().into();
+        } else if path.is_empty() {
+            self.account_iban.clear();
+        }
+        Ok(None)
+    }
+
+    fn finish_entry(&mut self) -> Result<Entry, Unreadable> {
+        self.entries += 1;
+        let entry =
+            Entry { number: self.entries, account_iban: self.account_iban.clone(), ..take(&mut self.entry) };
+        if entry.amount.is_none()
+            || entry.status.is_empty()
+            || !matches!(&*entry.credit_debit, "CRDT" | "DBIT")
+        {
+            return Err(Unreadable::BankFileBroken(format!(
+                "entry {} lacks its amount, direction or status",
+                entry.number
+            )));
+        }
+        Ok(entry)
+    }
+
+    fn take_entry(&mut self, path: &str, element: &Element) -> Result<(), Unreadable> {
+        let (entry, text) = (&mut self.entry, element.text);
+        match path {
+            "Amt" => entry.amount = Some(element.amount()?),
+            "CdtDbtInd" => entry.credit_debit = text.into(),
+            "RvslInd" => entry.reversal = text == "1" || text.eq_ignore_ascii_case("true"),
+            "Sts" | "Sts/Cd" | "Sts/Prtry" if !text.is_empty() => entry.status = text.into(),
+            "BookgDt/Dt" | "BookgDt/DtTm" => entry.booked_on = text.chars().take(10).collect(),
+            "AcctSvcrRef" => entry.bank_reference = text.into(),
+            "AddtlNtryInf" => add_words(&mut entry.words, text),
+            "NtryDtls/Btch/PmtInfId" => self.batch.id = text.into(),
+            "NtryDtls/Btch/MsgId" => self.batch.message_id = text.into(),
+            "NtryDtls/Btch/NbOfTxs" => self.batch.count = text.parse().ok(),
+            "NtryDtls/Btch/TtlAmt" => self.batch.total = element.amount().ok(),
+            "NtryDtls" | "NtryDtls/TxDtls"
+                if entry.details.len().max(entry.batches.len()) > PAYMENTS_TOGETHER_MAX =>
+            {
+                return Err(TOO_MANY_PAYMENTS);
+            }
+            "NtryDtls" => entry.batches.push(take(&mut self.batch)),
+            "NtryDtls/TxDtls" => {
+                entry.details.push(Detail { batch: entry.batches.len(), ..take(&mut self.detail) })
+            }
+            _ => take_shared(path, element, &mut entry.code, &mut entry.charges),
+        }
+        Ok(())
+    }
+
+    fn take_detail(&mut self, path: &str, element: &Element) -> Result<(), Unreadable> {
+        let (detail, text) = (&mut self.detail, element.text);
+        match path {
+            "Refs/EndToEndId" => detail.end_to_end_id = text.into(),
+            "Refs/PmtInfId" => detail.batch_id = text.into(),
+            "Amt" => detail.own_amount = Some(element.amount()?),
+            "AmtDtls/TxAmt/Amt" => detail.transaction_amount = Some(element.amount()?),
+            "AmtDtls/InstdAmt/Amt" => detail.instructed_amount = Some(element.amount()?),
+            "CdtDbtInd" if matches!(text, "CRDT" | "DBIT") => detail.credit_debit = text.into(),
+            "RtrInf/Rsn/Cd" | "RtrInf/Rsn/Prtry" if !text.is_empty() => {
+                (detail.has_return_information, detail.return_code) = (true, text.into());
+            }
+            "RtrInf/AddtlInf" if !text.is_empty() => {
+                detail.has_return_information = true;
+                add_words(&mut detail.words, text);
+            }
+            "Refs/MndtId"
+            | "RmtInf/Ustrd"
+            | "AddtlTxInf"
+            | "RltdPties/Dbtr/Nm"
+            | "RltdPties/Dbtr/Pty/Nm"
+            | "RltdPties/Cdtr/Nm"
+            | "RltdPties/Cdtr/Pty/Nm" => add_words(&mut detail.words, text),
+            _ => take_shared(path, element, &mut detail.code, &mut detail.charges),
+        }
+        Ok(())
+    }
+}
+
+/// What entries and details spell alike.
+fn take_shared(path: &str, element: &Element, code: &mut CompactString, charges: &mut Charges) {
+    let cents = || Some(element.amount().ok()?.euros()?.cents);
+    match path {
+        "BkTxCd/Domn/Cd" => *code = element.text.into(),
+        "BkTxCd/Domn/Fmly/Cd" | "BkTxCd/Domn/Fmly/SubFmlyCd" => code.extend(["/", element.text]),
+        "Chrgs/TtlChrgsAndTaxAmt" => charges.total_cents = cents(),
+        "Chrgs/Amt" | "Chrgs/Rcrd/Amt" => {
+            charges.listed_cents = charges.listed_cents.saturating_add(cents().unwrap_or(0))
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn add_words(words: &mut String, text: &str) {
+    let room = WORDS_BYTES_MAX.saturating_sub(words.len());
+    if room > 0 && !text.is_empty() {
+        words.extend([if words.is_empty() { "" } else { " " }, &text[..text.floor_char_boundary(room)]]);
+    }
+}

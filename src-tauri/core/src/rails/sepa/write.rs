@@ -1,0 +1,158 @@
+//! pain.008.001.08 and pain.001.001.09. A file holds one batch: the payments of one direction and one day.
+
+use super::{
+    ids::{Id, Level, Mark},
+    party::{NAME_CHARACTERS_MAX, Party, plain},
+    settings::{BATCH_BOOKING, BIC},
+    xml::Xml,
+};
+use crate::{
+    automation::rail::{Moment, Order},
+    domain::{
+        calendar::Date,
+        money::Money,
+        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
+        transfer::Direction,
+    },
+};
+
+const REMITTANCE_CHARACTERS_MAX: usize = 140;
+
+pub struct Payment<'a> {
+    pub order: &'a Order,
+    pub id: Id,
+    pub party: Party<'a>,
+}
+
+/// At least one payment, all in one direction.
+pub struct Batch<'a> {
+    pub payments: &'a [Payment<'a>],
+    pub settles_on: Date,
+    pub mark: &'a Mark,
+    pub moment: &'a Moment,
+}
+
+impl Batch<'_> {
+    pub fn id(&self) -> Id {
+        self.payments[0].id
+    }
+
+    pub fn total(&self) -> Money {
+        Money::eur(self.payments.iter().map(|payment| payment.order.amount.cents).sum())
+    }
+
+    pub fn to_xml(&self) -> String {
+        let warning = self.settings().rehearsal.then_some("REHEARSAL FILE: never send it to a bank");
+        match self.id().direction() {
+            Direction::Collect => Xml::document("pain.008.001.08", "CstmrDrctDbtInitn", warning, |xml| {
+                self.header(xml);
+                xml.line("PmtInf", |xml| self.debits(xml));
+            }),
+            Direction::PayOut => Xml::document("pain.001.001.09", "CstmrCdtTrfInitn", warning, |xml| {
+                self.header(xml);
+                xml.line("PmtInf", |xml| self.transfers(xml));
+            }),
+        }
+    }
+
+    fn settings(&self) -> &Settings {
+        &self.moment.settings
+    }
+
+    /// A rehearsal shows in the fields that a bank's portal puts on the screen.
+    fn marked(&self, text: &str, characters_max: usize) -> String {
+        plain(&[if self.settings().rehearsal { "REHEARSAL " } else { "" }, text].concat(), characters_max)
+    }
+
+    fn header(&self, xml: &mut Xml) {
+        xml.line("GrpHdr", |xml| {
+            xml.text("MsgId", &self.mark.write(Level::File, self.id()));
+            xml.text("CreDtTm", &self.moment.now.format("%Y-%m-%dT%H:%M:%SZ").to_string());
+            self.sums(xml);
+            xml.text("InitgPty/Nm", &self.marked(self.settings().text(&CREDITOR_NAME), NAME_CHARACTERS_MAX));
+        });
+    }
+
+    fn sums(&self, xml: &mut Xml) {
+        xml.text("NbOfTxs", &self.payments.len().to_string()).text("CtrlSum", &self.total().decimal());
+    }
+
+    fn batch_header(&self, xml: &mut Xml, method: &str) {
+        xml.text("PmtInfId", &self.mark.write(Level::Batch, self.id())).text("PmtMtd", method);
+        xml.text("BtchBookg", &self.settings().is_on(&BATCH_BOOKING).to_string());
+        self.sums(xml);
+    }
+
+    /// `role` is `Cdtr` or `Dbtr`.
+    fn insurer(&self, xml: &mut Xml, role: &str) {
+        xml.text(&format!("{role}/Nm"), &plain(self.settings().text(&CREDITOR_NAME), NAME_CHARACTERS_MAX));
+        xml.text(&format!("{role}Acct/Id/IBAN"), self.settings().text(&CREDITOR_IBAN));
+        match self.settings().text(&BIC) {
+            "" => xml.text(&format!("{role}Agt/FinInstnId/Othr/Id"), "NOTPROVIDED"),
+            bic => xml.text(&format!("{role}Agt/FinInstnId/BICFI"), bic),
+        };
+        xml.text("ChrgBr", "SLEV");
+    }
+
+    fn debits(&self, xml: &mut Xml) {
+        self.batch_header(xml, "DD");
+        xml.within("PmtTpInf", |xml| {
+            xml.text("SvcLvl/Cd", "SEPA").text("LclInstrm/Cd", "CORE").text("SeqTp", "RCUR");
+        });
+        xml.text("ReqdColltnDt", &self.settles_on.to_string());
+        self.insurer(xml, "Cdtr");
+        xml.within("CdtrSchmeId/Id/PrvtId/Othr", |xml| {
+            xml.text("Id", self.settings().text(&CREDITOR_ID)).text("SchmeNm/Prtry", "SEPA");
+        });
+        for Payment { order, id, party } in self.payments {
+            xml.line("DrctDbtTxInf", |xml| {
+                xml.text("PmtId/EndToEndId", &self.mark.write(Level::Payment, *id));
+                xml.amount("InstdAmt", order.amount);
+                xml.within("DrctDbtTx/MndtRltdInf", |xml| mandate(xml, party, order.account_changed));
+                xml.text("DbtrAgt/FinInstnId/Othr/Id", "NOTPROVIDED");
+                xml.within("Dbtr", |xml| customer(xml, party)).text("DbtrAcct/Id/IBAN", party.iban);
+                let period = order.subject.period().map(|period| period.to_string()).unwrap_or_default();
+                self.remittance(xml, &format!("Premium {period} policy {}", order.policy));
+            });
+        }
+    }
+
+    fn transfers(&self, xml: &mut Xml) {
+        self.batch_header(xml, "TRF");
+        xml.text("PmtTpInf/SvcLvl/Cd", "SEPA").text("ReqdExctnDt/Dt", &self.settles_on.to_string());
+        self.insurer(xml, "Dbtr");
+        for Payment { order, id, party } in self.payments {
+            xml.line("CdtTrfTxInf", |xml| {
+                xml.text("PmtId/EndToEndId", &self.mark.write(Level::Payment, *id));
+                xml.within("Amt", |xml| {
+                    xml.amount("InstdAmt", order.amount);
+                });
+                xml.within("Cdtr", |xml| customer(xml, party)).text("CdtrAcct/Id/IBAN", party.iban);
+                self.remittance(xml, &format!("Refund policy {}", order.policy));
+            });
+        }
+    }
+
+    fn remittance(&self, xml: &mut Xml, text: &str) {
+        xml.text("RmtInf/Ustrd", &self.marked(text, REMITTANCE_CHARACTERS_MAX));
+    }
+}
+
+fn mandate(xml: &mut Xml, party: &Party, account_changed: bool) {
+    let (id, signed_on) = party.mandate.expect("a debited party has a mandate");
+    xml.text("MndtId", id).text("DtOfSgntr", &signed_on.to_string());
+    if account_changed {
+        // Same mandate, new debtor account.
+        xml.text("AmdmntInd", "true").text("AmdmntInfDtls/OrgnlDbtrAcct/Id/Othr/Id", "SMNDA");
+    }
+}
+
+fn customer(xml: &mut Xml, party: &Party) {
+    xml.text("Nm", &party.name);
+    if let Some(address) = &party.address {
+        xml.within("PstlAdr", |xml| {
+            xml.text("StrtNm", &address.street).text("PstCd", &address.postcode);
+            xml.text("TwnNm", &address.town).text("Ctry", address.country);
+        });
+    }
+}
