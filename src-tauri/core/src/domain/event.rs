@@ -106,6 +106,11 @@ impl Event {
         self
     }
 
+    /// For acts that need no reason, and keep one if it is given.
+    pub fn with_any_note(self, text: &str) -> Result<Self> {
+        Ok(if text.trim().is_empty() { self } else { self.with(Record::note(text)?) })
+    }
+
     pub fn all_tags(&self) -> impl Iterator<Item = &Tag> {
         std::iter::once(&self.subject).chain(&self.tags)
     }
@@ -157,5 +162,12 @@ impl<'a> Stream<'a> {
     /// Grows with every event, so it tells whether anything happened since a person looked.
     pub fn version(&self) -> u32 {
         self.events.len() as u32
+    }
+}
+
+impl Clone for Event {
+    fn clone(&self) -> Self {
+        let plain = Self::raw(self.name.clone(), self.subject.clone(), self.tags.clone(), self.data.clone());
+        Self { position: self.position, by: self.by, record: self.record.clone(), ..plain }
     }
 }

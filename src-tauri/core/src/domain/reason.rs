@@ -49,6 +49,10 @@ impl Reason {
         }
     }
 
+    pub fn awaits_approval(&self) -> bool {
+        self.code.starts_with("approval_") && self.cause().fix == Fix::Approve
+    }
+
     pub fn cause(&self) -> Cause {
         let (title, advice, fix) = match CAUSES.iter().find(|known| known.0 == self.code) {
             Some(&(_, title, advice, fix)) => (title.into(), advice, fix),

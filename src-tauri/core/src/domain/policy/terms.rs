@@ -1,11 +1,12 @@
 //! What a policy costs and when it is in force.
 
 use crate::domain::{
-    calendar::Date,
+    calendar::{Date, Instant, end_of_day},
     money::{Currency, Money},
     rail::RailName,
 };
 use chrono::Days;
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 pub const COOLING_OFF_DAYS: u64 = 30;
@@ -84,6 +85,11 @@ impl Terms {
 
     pub fn premium(&self) -> Money {
         Money::new(self.premium_cents, self.currency)
+    }
+
+    /// When the cooling-off window closes, unless it has already.
+    pub fn window_closes_at(&self, zone: Tz, now: Instant) -> Option<Instant> {
+        Some(end_of_day(zone, self.last_cooling_off_day())).filter(|closes_at| *closes_at > now)
     }
 
     /// The last day on which a notice of cancellation may be received.

@@ -1,5 +1,30 @@
+//! A transfer is one thing owed that a rail must carry: a premium coming in, or a payout going out. Both are
+//! requested, answered, retried and escalated alike, and are stored under their own event names.
+
+mod events;
+mod sentences;
+mod state;
+
+pub use events::{Payout, Premium, TransferEvent, Withdrawal};
+pub use state::{Attempt, Closing, Outcome, Stage, Transfer};
+
+use super::ids::Tag;
+
+/// The third failure escalates, and there is no fourth call.
+pub const ATTEMPTS_MAX: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Collect,
     PayOut,
+}
+
+impl Direction {
+    pub fn of(subject: &Tag) -> Option<Self> {
+        match subject.kind() {
+            "collection" => Some(Self::Collect),
+            "payout" => Some(Self::PayOut),
+            _ => None,
+        }
+    }
 }

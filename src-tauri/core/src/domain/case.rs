@@ -1,0 +1,181 @@
+//! What people and the processor loop can record on any row, whatever its list, and money that does not add up.
+
+use super::{
+    calendar::{Instant, time_in_words},
+    error::Result,
+    event::{BY_STAFF, BY_SUPERVISOR, BY_WORKER, Event, Family, Kind, Stream},
+    ids::{PolicyId, Position, Tag},
+    money::Money,
+    reason::Reason,
+    transfer::{Closing, Transfer},
+};
+use chrono::{DurationRound, TimeDelta};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum CaseEvent {
+    /// `None` lets go of it.
+    CaseAssigned {
+        to: Option<String>,
+    },
+    CaseNoted {},
+    /// `None` wakes it.
+    CaseSnoozed {
+        until: Option<Instant>,
+    },
+    WriteOffAsked {},
+    WriteOffDeclined {},
+    /// The processor failed on this row. Without `retry_at` it has done so three times, and a person has it.
+    RowStalled {
+        code: String,
+        retry_at: Option<Instant>,
+    },
+    /// Premiums and payouts have their own events for this and the two below.
+    CaseRetried {
+        at: Instant,
+    },
+    CaseSettledElsewhere {},
+    CaseWrittenOff {},
+}
+
+impl Family for CaseEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("CaseAssigned", BY_STAFF),
+        Kind::new("CaseNoted", BY_STAFF),
+        Kind::new("CaseSnoozed", BY_STAFF),
+        Kind::new("WriteOffAsked", BY_SUPERVISOR),
+        Kind::new("WriteOffDeclined", BY_SUPERVISOR),
+        Kind::new("RowStalled", BY_WORKER),
+        Kind::new("CaseRetried", BY_STAFF),
+        Kind::new("CaseSettledElsewhere", BY_STAFF),
+        Kind::new("CaseWrittenOff", BY_SUPERVISOR),
+    ];
+
+    fn sentence(&self, _: &Tag, zone: Tz) -> String {
+        match self {
+            Self::CaseAssigned { to: Some(to) } => format!("The case was assigned to {to}."),
+            Self::CaseAssigned { to: None } => "The case was put back for anyone to take.".into(),
+            Self::CaseNoted {} => "A note was added.".into(),
+            Self::CaseSnoozed { until: Some(until) } => {
+                format!("The case was snoozed until {}.", time_in_words(zone, *until))
+            }
+            Self::CaseSnoozed { until: None } => "The case was woken.".into(),
+            Self::WriteOffAsked {} => "A write-off was asked for. Another supervisor must approve it.".into(),
+            Self::WriteOffDeclined {} => "The write-off was declined.".into(),
+            Self::RowStalled { code, retry_at: Some(at) } => {
+                format!(
+                    "Owed could not work this row ({code}), and tries again on {}.",
+                    time_in_words(zone, *at)
+                )
+            }
+            Self::RowStalled { code, .. } => {
+                format!("Owed could not work this row ({code}), so it went to a person.")
+            }
+            Self::CaseRetried { .. } => "The case was sent back to be tried again.".into(),
+            Self::CaseSettledElsewhere {} => "The case was closed as settled elsewhere.".into(),
+            Self::CaseWrittenOff {} => "The case was written off.".into(),
+        }
+    }
+}
+
+/// What case events add up to. Any other event on the subject means it has moved on, and clears most of it.
+#[derive(Clone, Debug, Default)]
+pub struct Handling {
+    pub assignee: Option<String>,
+    pub snoozed_until: Option<Instant>,
+    pub write_off_asked: Option<Position>,
+    pub stalls: usize,
+    pub stalled_until: Option<Instant>,
+    pub retried_at: Option<Instant>,
+    pub closing: Option<Closing>,
+}
+
+impl Handling {
+    pub fn fold(stream: &Stream) -> Result<Self> {
+        let mut handling = Self::default();
+        for event in &stream.events {
+            let Some(happened) = event.get::<CaseEvent>()? else {
+                handling = handling.moved_on();
+                continue;
+            };
+            match happened {
+                CaseEvent::CaseAssigned { to } => handling.assignee = to.clone(),
+                CaseEvent::CaseNoted {} => {}
+                CaseEvent::CaseSnoozed { until } => handling.snoozed_until = *until,
+                CaseEvent::WriteOffAsked {} => handling.write_off_asked = Some(event.position),
+                CaseEvent::WriteOffDeclined {} => handling.write_off_asked = None,
+                CaseEvent::RowStalled { retry_at, .. } => {
+                    (handling.stalls, handling.stalled_until) = (handling.stalls + 1, *retry_at)
+                }
+                CaseEvent::CaseRetried { at } => {
+                    handling = Self { retried_at: Some(*at), ..handling.moved_on() }
+                }
+                CaseEvent::CaseSettledElsewhere {} => handling.closing = Some(Closing::SettledElsewhere),
+                CaseEvent::CaseWrittenOff {} => handling.closing = Some(Closing::WrittenOff),
+            }
+        }
+        Ok(handling)
+    }
+
+    fn moved_on(self) -> Self {
+        Self { assignee: self.assignee, closing: self.closing, ..Self::default() }
+    }
+
+    /// The processor has given up on the row.
+    pub fn is_stalled(&self) -> bool {
+        self.stalls > 0 && self.stalled_until.is_none()
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum DiscrepancyEvent {
+    DiscrepancyFound {
+        about: Tag,
+        policy: PolicyId,
+        reason: Reason,
+        amount: Money,
+        at: Instant,
+        late_at: Instant,
+    },
+}
+
+impl DiscrepancyEvent {
+    /// A case of its own, so that the transfer's row goes on saying what became of the thing owed.
+    pub fn found(transfer: &Transfer, attempt: u32, code: &str, cents: i64, at: Instant) -> Event {
+        let subject = Tag::new("discrepancy", &format!("{code}-{}-{attempt}", transfer.subject.id()));
+        let (about, policy) = (transfer.subject.clone(), transfer.policy.clone());
+        let amount = Money::new(cents, transfer.amount.currency);
+        Self::DiscrepancyFound {
+            about,
+            policy,
+            reason: Reason::new(code),
+            amount,
+            at,
+            late_at: deadline(at, 24),
+        }
+        .on(&subject)
+    }
+}
+
+impl Family for DiscrepancyEvent {
+    const KINDS: &'static [Kind] = &[Kind::new("DiscrepancyFound", BY_WORKER)];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        let Self::DiscrepancyFound { policy, .. } = self;
+        vec![policy.concerning_tag()]
+    }
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        let Self::DiscrepancyFound { about, reason, amount, .. } = self;
+        format!("A case was opened about {}: {reason}, {amount}.", about.id())
+    }
+}
+
+/// Some hours on, rounded up to a whole hour so that rows opened close together share a shelf.
+pub fn deadline(from: Instant, hours: i64) -> Instant {
+    let exact = from + TimeDelta::hours(hours);
+    exact.duration_round_up(TimeDelta::hours(1)).unwrap_or(exact)
+}

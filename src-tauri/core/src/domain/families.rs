@@ -1,0 +1,66 @@
+//! The register of event families, for the few readers that take events of any kind.
+
+use super::{
+    case::{CaseEvent, DiscrepancyEvent},
+    error::Result,
+    event::{Event, Family, Kind},
+    inbox::InboxEvent,
+    policy::{PolicyEvent, RefundEvent},
+    run::{ArrivalEvent, RunEvent},
+    settings::SettingsEvent,
+    transfer::TransferEvent,
+};
+use chrono_tz::Tz;
+
+struct Entry {
+    kinds: &'static [Kind],
+    #[cfg(test)]
+    variants: &'static [&'static str],
+    sentence: fn(&Event, Tz) -> Result<Option<String>>,
+}
+
+const fn entry<F: Family + strum::VariantNames>() -> Entry {
+    Entry {
+        kinds: F::KINDS,
+        #[cfg(test)]
+        variants: F::VARIANTS,
+        sentence: |event, zone| Ok(event.get::<F>()?.map(|happened| happened.sentence(&event.subject, zone))),
+    }
+}
+
+const FAMILIES: &[Entry] = &[
+    entry::<TransferEvent>(),
+    entry::<PolicyEvent>(),
+    entry::<RefundEvent>(),
+    entry::<RunEvent>(),
+    entry::<ArrivalEvent>(),
+    entry::<InboxEvent>(),
+    entry::<CaseEvent>(),
+    entry::<DiscrepancyEvent>(),
+    entry::<SettingsEvent>(),
+];
+
+/// Every event type, with who may record it.
+pub fn kinds() -> impl Iterator<Item = &'static Kind> {
+    FAMILIES.iter().flat_map(|family| family.kinds)
+}
+
+pub fn sentence(event: &Event, zone: Tz) -> String {
+    let found = FAMILIES.iter().find_map(|family| (family.sentence)(event, zone).ok().flatten());
+    found.unwrap_or_else(|| format!("An event of type {} cannot be read.", event.name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn every_variant_is_declared_and_every_name_is_used_once() {
+        for family in FAMILIES {
+            let declared: BTreeSet<_> = family.kinds.iter().map(|kind| kind.variant).collect();
+            assert_eq!(declared, family.variants.iter().copied().collect());
+        }
+        assert_eq!(kinds().map(|kind| kind.name).collect::<BTreeSet<_>>().len(), kinds().count());
+    }
+}

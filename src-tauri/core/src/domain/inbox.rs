@@ -1,0 +1,60 @@
+//! An outside message: stored first, translated afterwards.
+
+use super::{
+    calendar::Instant,
+    event::{BY_WORKER, Family, Kind},
+    ids::Tag,
+    rail::RailName,
+    reason::Reason,
+};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum InboxEvent {
+    /// Its record holds the message.
+    MessageReceived {
+        rail: RailName,
+        at: Instant,
+    },
+    MessageTranslated {
+        about: Vec<Tag>,
+    },
+    MessageKeptAsCase {
+        reason: Reason,
+    },
+}
+
+impl Family for InboxEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("MessageReceived", BY_WORKER),
+        Kind::new("MessageTranslated", BY_WORKER),
+        Kind::new("MessageKeptAsCase", BY_WORKER),
+    ];
+
+    /// Erasure finds a policyholder's messages by this tag.
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        match self {
+            Self::MessageTranslated { about } => about.iter().map(Self::about_tag).collect(),
+            Self::MessageReceived { .. } | Self::MessageKeptAsCase { .. } => Vec::new(),
+        }
+    }
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        match self {
+            Self::MessageReceived { rail, .. } => format!("A message came from {}.", rail.in_words()),
+            Self::MessageTranslated { about } if about.is_empty() => "It is about nothing of ours.".into(),
+            Self::MessageTranslated { about } => {
+                format!("It was taken in for {}.", about.iter().map(Tag::id).collect::<Vec<_>>().join(", "))
+            }
+            Self::MessageKeptAsCase { reason } => format!("It went to a person: {reason}."),
+        }
+    }
+}
+
+impl InboxEvent {
+    pub fn about_tag(transfer: &Tag) -> Tag {
+        Tag::new("message-about", transfer.as_str())
+    }
+}

@@ -1,0 +1,207 @@
+//! What can happen to a policy, and to the refund that its cancellation causes.
+
+use super::Terms;
+use crate::domain::{
+    account::Correction,
+    calendar::{Date, Instant, day_in_words, time_in_words},
+    error::Invalid,
+    event::{BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Event, Family, Kind},
+    ids::{PolicyId, Tag},
+    money::{Currency, Money},
+    record::Record,
+};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum PolicyEvent {
+    /// Its record holds the person. A policy that arrives with its cooling-off over has no `window_closes_at`.
+    PolicyIssued {
+        terms: Terms,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        window_closes_at: Option<Instant>,
+    },
+    PolicyPremiumChanged {
+        premium_cents: i64,
+        currency: Currency,
+    },
+    /// Any of the terms but the premium. It holds them all as they now are.
+    PolicyTermsChanged {
+        terms: Terms,
+        window_closes_at: Option<Instant>,
+    },
+    /// Money now comes from somewhere else. Its record holds the whole person.
+    PolicyAccountChanged {
+        imported: bool,
+    },
+    /// A name, address or mandate. Its record holds the whole person.
+    PolicyDetailsChanged {
+        imported: bool,
+    },
+    PolicyLapsed {
+        imported: bool,
+    },
+    PolicyReinstated {
+        imported: bool,
+    },
+    /// `on` is the last day of cover.
+    PolicyEnded {
+        on: Date,
+    },
+    PolicyHeld {},
+    PolicyReleased {
+        arrears_waived: bool,
+    },
+    CoolingOffEnded {},
+    PolicyCancelledInCoolingOff {
+        received_on: Date,
+        at: Instant,
+        refund_late_at: Instant,
+    },
+}
+
+impl Family for PolicyEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("PolicyIssued", BY_STAFF),
+        Kind::new("PolicyPremiumChanged", BY_ADMIN),
+        Kind::new("PolicyTermsChanged", BY_ADMIN),
+        Kind::new("PolicyAccountChanged", BY_STAFF),
+        Kind::new("PolicyDetailsChanged", BY_STAFF),
+        Kind::new("PolicyLapsed", BY_STAFF),
+        Kind::new("PolicyReinstated", BY_STAFF),
+        Kind::new("PolicyEnded", BY_STAFF),
+        Kind::new("PolicyHeld", BY_STAFF),
+        Kind::new("PolicyReleased", BY_STAFF),
+        Kind::new("CoolingOffEnded", BY_WORKER),
+        Kind::new("PolicyCancelledInCoolingOff", BY_STAFF),
+    ];
+
+    fn tags(&self, subject: &Tag) -> Vec<Tag> {
+        match self {
+            Self::PolicyIssued { .. } => {
+                subject.policy().iter().map(|policy| policy.likeness_tag()).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        let source = |imported: &bool| if *imported { " by an import" } else { "" };
+        match self {
+            Self::PolicyIssued { terms, .. } => format!("The policy was issued: {}.", terms_in_words(terms)),
+            Self::PolicyPremiumChanged { premium_cents, currency } => {
+                format!("The premium became {}.", Money::new(*premium_cents, *currency))
+            }
+            Self::PolicyTermsChanged { terms, .. } => format!("The terms became: {}.", terms_in_words(terms)),
+            Self::PolicyAccountChanged { imported } => {
+                format!("The account was changed{}.", source(imported))
+            }
+            Self::PolicyDetailsChanged { imported } => {
+                format!("The holder's details were changed{}.", source(imported))
+            }
+            Self::PolicyLapsed { imported } => {
+                format!("The policy was marked as lapsed{}.", source(imported))
+            }
+            Self::PolicyReinstated { imported } => {
+                format!("The policy was put back in force{}.", source(imported))
+            }
+            Self::PolicyEnded { on } => {
+                format!("The policy was ended, with cover until {}.", day_in_words(*on))
+            }
+            Self::PolicyHeld {} => "Collection was put on hold.".into(),
+            Self::PolicyReleased { arrears_waived: true } => {
+                "Collection was released, and the arrears waived.".into()
+            }
+            Self::PolicyReleased { .. } => {
+                "Collection was released, with any arrears to be collected.".into()
+            }
+            Self::CoolingOffEnded {} => "The cooling-off period ended.".into(),
+            Self::PolicyCancelledInCoolingOff { received_on, .. } => {
+                format!(
+                    "The policy was cancelled in cooling-off, by a notice received on {}.",
+                    day_in_words(*received_on)
+                )
+            }
+        }
+    }
+}
+
+impl PolicyEvent {
+    /// The event for a person's correction of a policy's record, if it changes anything. The new record keeps what
+    /// was last imported, so that a stale export cannot undo the correction.
+    pub fn correction(
+        policy: &PolicyId,
+        record: &Record,
+        correction: &Correction,
+    ) -> Result<Option<Event>, Invalid> {
+        let before = record.person.clone().unwrap_or_default();
+        let after = correction.applied_to(&before)?;
+        let event = match () {
+            _ if after == before => return Ok(None),
+            _ if after.same_account(&before) => Self::PolicyDetailsChanged { imported: false },
+            _ => Self::PolicyAccountChanged { imported: false },
+        };
+        let imported = record.imported.clone().or(Some(before.into()));
+        Ok(Some(event.on(&policy.tag()).with(Record { imported, ..Record::person(after) })))
+    }
+}
+
+fn terms_in_words(terms: &Terms) -> String {
+    let mut parts =
+        vec![format!("{} {} from {}", terms.premium(), terms.frequency, day_in_words(terms.starts_on))];
+    parts.extend(terms.ends_on.map(|day| format!("until {}", day_in_words(day))));
+    parts.extend(terms.paid_until.map(|day| format!("paid until {}", day_in_words(day))));
+    parts.extend(terms.rail.map(|rail| format!("through {}", rail.in_words())));
+    parts.join(", ")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RefundWait {
+    CollectionInFlight,
+    ReturnWindowUntil(Instant),
+}
+
+/// On the policy's subject. Each payout that a refund causes opens with `CoolingOffRefundIssued`, on its own.
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum RefundEvent {
+    CoolingOffRefundDeferred { wait: RefundWait, amount_cents: i64 },
+    CoolingOffRefundEscalated {},
+    CoolingOffRefundCompleted { payouts: u32 },
+    CoolingOffNothingToRefund {},
+}
+
+impl Family for RefundEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("CoolingOffRefundDeferred", BY_WORKER),
+        Kind::new("CoolingOffRefundEscalated", BY_WORKER),
+        Kind::new("CoolingOffRefundCompleted", BY_WORKER_OR_STAFF),
+        Kind::new("CoolingOffNothingToRefund", BY_WORKER),
+    ];
+
+    fn sentence(&self, _: &Tag, zone: Tz) -> String {
+        match self {
+            Self::CoolingOffRefundDeferred { wait: RefundWait::CollectionInFlight, .. } => {
+                "The refund waits until it is known whether a premium was collected.".into()
+            }
+            Self::CoolingOffRefundDeferred { wait: RefundWait::ReturnWindowUntil(until), .. } => {
+                format!(
+                    "The refund waits until {}, as the premium may still come back.",
+                    time_in_words(zone, *until)
+                )
+            }
+            Self::CoolingOffRefundEscalated {} => {
+                "Cover was paid outside Owed, so a person must state the amount and account of its refund."
+                    .into()
+            }
+            Self::CoolingOffRefundCompleted { .. } => {
+                "Everything to be refunded is on the payout list.".into()
+            }
+            Self::CoolingOffNothingToRefund {} => {
+                "Nothing was collected and kept, so nothing is refunded.".into()
+            }
+        }
+    }
+}

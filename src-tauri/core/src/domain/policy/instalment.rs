@@ -1,0 +1,69 @@
+//! Which instalment of a policy starts in a period, if any.
+
+use super::Policy;
+use crate::domain::calendar::{Date, Period};
+use chrono::{Datelike, Days};
+use serde::{Deserialize, Serialize};
+
+/// The days that one premium pays for, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct Cover {
+    pub from: Date,
+    pub to: Date,
+}
+
+/// Why a run bills a policy nothing.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, specta::Type, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Exclusion {
+    NotStarted,
+    NotDue,
+    PaidUp,
+    /// The instalment starts inside paid cover and ends after it. Billing it would bill days twice.
+    PartlyPaid,
+    Lapsed,
+    Ended,
+    Cancelled,
+}
+
+impl Policy {
+    /// `billed` is the cover of the premiums of other periods. It matters only once a policy is `rescheduled`:
+    /// until then instalments follow from the start date, and cannot overlap.
+    pub fn instalment(&self, period: Period, billed: &[Cover]) -> Result<Cover, Exclusion> {
+        let (start, months) = (self.terms.starts_on, self.terms.frequency.months());
+        let from = period.day(start.day());
+        let to = period.plus(months).day(start.day()) - Days::new(1);
+        let to = self.last_day().map_or(to, |last| to.min(last));
+        if self.cancellation.is_some() {
+            return Err(Exclusion::Cancelled);
+        } else if to < from {
+            return Err(Exclusion::Ended);
+        } else if self.lapsed {
+            return Err(Exclusion::Lapsed);
+        } else if from < start {
+            return Err(Exclusion::NotStarted);
+        }
+
+        // After a change of frequency the new rhythm starts where billed cover ends, so that no day is left out.
+        let billed_until = billed.iter().filter(|cover| cover.from < from).map(|cover| cover.to).max();
+        let first = match billed_until {
+            Some(until) if until >= from => return Err(Exclusion::PaidUp),
+            Some(until) if until >= Period::of(until).day(start.day()) => Period::of(until).plus(1),
+            Some(until) => Period::of(until),
+            None => Period::of(start),
+        };
+        if period.months_since(first) % months != 0 {
+            return Err(Exclusion::NotDue);
+        }
+        let overlaps_later = billed.iter().any(|cover| (from..=to).contains(&cover.from));
+        match self.terms.paid_until {
+            Some(paid) if paid >= to => Err(Exclusion::PaidUp),
+            Some(paid) if paid >= from => Err(Exclusion::PartlyPaid),
+            _ if overlaps_later => Err(Exclusion::PartlyPaid),
+            _ => Ok(Cover { from, to }),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What a policy's events add up to.
+
+use super::{PolicyEvent, Terms};
+use crate::domain::{
+    calendar::{Date, Instant},
+    error::Result,
+    event::{Event, Stream},
+    ids::{PolicyId, Position},
+    record::RecordId,
+};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Standing {
+    InForce,
+    Lapsed,
+    Ended,
+    Cancelled,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancellation {
+    pub position: Position,
+    pub received_on: Date,
+    pub at: Instant,
+    pub refund_late_at: Instant,
+}
+
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub id: PolicyId,
+    pub issued: Position,
+    pub terms: Terms,
+    /// The start or the frequency has changed, so earlier instalments need not line up with later ones.
+    pub rescheduled: bool,
+    /// The person as they are now.
+    pub record: RecordId,
+    /// Each event that changed where the money comes from.
+    pub account_changes: Vec<Position>,
+    pub lapsed: bool,
+    /// What the book last said, which a person may have overruled since.
+    pub lapsed_in_book: bool,
+    /// The last day of cover, where a person ended the policy.
+    pub ended_on: Option<Date>,
+    pub held: bool,
+    /// While the cooling-off window is open.
+    pub window_closes_at: Option<Instant>,
+    pub cancellation: Option<Cancellation>,
+}
+
+impl Policy {
+    /// `None` if the policy was never issued.
+    pub fn fold(stream: &Stream) -> Result<Option<Self>> {
+        let mut policy: Option<Self> = None;
+        for member in stream.of::<PolicyEvent>() {
+            match (member?, &mut policy, stream.tag.policy()) {
+                ((event, happened), Some(policy), _) => policy.apply(event, happened),
+                ((event, PolicyEvent::PolicyIssued { terms, window_closes_at }), None, Some(id)) => {
+                    policy = Some(Self::issued(id, event.position, terms.clone(), *window_closes_at));
+                }
+                (_, None, _) => {}
+            }
+        }
+        Ok(policy)
+    }
+
+    fn issued(id: PolicyId, position: Position, terms: Terms, window_closes_at: Option<Instant>) -> Self {
+        Self {
+            id,
+            issued: position,
+            terms,
+            rescheduled: false,
+            record: position,
+            account_changes: Vec::new(),
+            lapsed: false,
+            lapsed_in_book: false,
+            ended_on: None,
+            held: false,
+            window_closes_at,
+            cancellation: None,
+        }
+    }
+
+    fn apply(&mut self, event: &Event, happened: &PolicyEvent) {
+        use PolicyEvent::*;
+        match *happened {
+            PolicyIssued { .. } => {}
+            PolicyPremiumChanged { premium_cents, currency } => {
+                (self.terms.premium_cents, self.terms.currency) = (premium_cents, currency);
+            }
+            PolicyTermsChanged { ref terms, window_closes_at } => {
+                self.rescheduled |=
+                    (terms.starts_on, terms.frequency) != (self.terms.starts_on, self.terms.frequency);
+                (self.terms, self.window_closes_at) = (terms.clone(), window_closes_at);
+            }
+            PolicyAccountChanged { .. } => {
+                self.record = event.position;
+                self.account_changes.push(event.position);
+            }
+            PolicyDetailsChanged { .. } => self.record = event.position,
+            PolicyLapsed { imported } | PolicyReinstated { imported } => {
+                self.lapsed = matches!(happened, PolicyLapsed { .. });
+                self.lapsed_in_book = if imported { self.lapsed } else { self.lapsed_in_book };
+            }
+            PolicyEnded { on } => self.ended_on = Some(on),
+            PolicyHeld {} => self.held = true,
+            PolicyReleased { .. } => self.held = false,
+            CoolingOffEnded {} => self.window_closes_at = None,
+            PolicyCancelledInCoolingOff { received_on, at, refund_late_at } => {
+                self.cancellation =
+                    Some(Cancellation { position: event.position, received_on, at, refund_late_at });
+            }
+        }
+    }
+
+    /// The last day of cover, whether the book gave it or a person did.
+    pub fn last_day(&self) -> Option<Date> {
+        self.terms.ends_on.into_iter().chain(self.ended_on).min()
+    }
+
+    pub fn standing(&self, today: Date) -> Standing {
+        if self.cancellation.is_some() {
+            Standing::Cancelled
+        } else if self.last_day().is_some_and(|last| last < today) {
+            Standing::Ended
+        } else if self.lapsed {
+            Standing::Lapsed
+        } else {
+            Standing::InForce
+        }
+    }
+
+    /// The event that brought in the account of this record, unless it is the account the policy came with.
+    pub fn account_change_behind(&self, record: RecordId) -> Option<Position> {
+        self.account_changes.iter().copied().rfind(|&change| change <= record)
+    }
+}

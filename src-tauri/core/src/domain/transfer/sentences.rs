@@ -1,0 +1,77 @@
+//! What the timeline says about premiums and payouts.
+
+use super::{Direction, Payout, TransferEvent, Withdrawal};
+use crate::domain::{
+    calendar::{Instant, day_in_words, time_in_words},
+    ids::Tag,
+    money::Money,
+};
+use chrono_tz::Tz;
+
+pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String {
+    use TransferEvent::*;
+    let collecting = Direction::of(subject) == Some(Direction::Collect);
+    let it = subject.period().map_or("The payout".into(), |period| format!("The {period} premium"));
+    let next = |retry_at: &Option<Instant>| {
+        retry_at.map(|at| format!(" The next try is on {}.", time_in_words(zone, at))).unwrap_or_default()
+    };
+    let amount = |payout: &Payout| Money::new(payout.amount_cents, payout.currency);
+    match event {
+        FellDue(premium) => {
+            let (from, to) = (day_in_words(premium.cover.from), day_in_words(premium.cover.to));
+            format!(
+                "{it} of {} fell due, for cover from {from} to {to}.",
+                Money::new(premium.amount_cents, premium.currency)
+            )
+        }
+        RefundIssued(payout) => {
+            format!("A refund of {} was issued, to the account that paid.", amount(payout))
+        }
+        RefundStated(payout) => {
+            format!("A refund of {} was stated, for cover paid outside Owed.", amount(payout))
+        }
+        PayBackOrdered(payout) => format!("{} of a collected premium is to be paid back.", amount(payout)),
+        Requested { attempt, rail, .. } => {
+            format!("{it} was requested through {}, attempt {attempt}.", rail.in_words())
+        }
+        Prepared { attempt, reference, .. } => {
+            format!("Attempt {attempt} was prepared under the reference {reference}.")
+        }
+        Unanswered { attempt } => format!("Attempt {attempt} got no reply. Owed will ask what became of it."),
+        Submitted { attempt, .. } => format!("Attempt {attempt} was taken, and its result is still to come."),
+        GivenBack { attempt, reason, .. } => {
+            format!("Attempt {attempt} was not made and does not count: {reason}.")
+        }
+        AttemptFailed { attempt, reason, retry_at, .. } => {
+            format!("Attempt {attempt} failed: {reason}.{}", next(retry_at))
+        }
+        Rejected { attempt, reason } => format!("Attempt {attempt} was rejected: {reason}."),
+        Paid { .. } => format!("{it} was {}.", if collecting { "collected" } else { "paid" }),
+        Returned { reason, fee, retry_at, .. } => {
+            let fee = fee.map(|fee| format!(" The bank charged {fee}.")).unwrap_or_default();
+            format!("{it} came back: {reason}.{fee}{}", next(retry_at))
+        }
+        Escalated { reason, .. } => format!("{it} went to a person: {reason}."),
+        Retried { .. } => format!("{it} was sent back for three more attempts."),
+        StatedNotPaid { attempt } => format!("It was stated that attempt {attempt} moved no money."),
+        AccountCorrected { .. } => "The payout's account was corrected.".into(),
+        Rerouted { rail } => {
+            format!("{it} now goes through {}.", rail.map_or("the default rail", |rail| rail.in_words()))
+        }
+        Approved { .. } => "The payout was approved, for exactly this account and amount.".into(),
+        Declined {} => "The payout was declined.".into(),
+        Held {} => format!("{it} is on hold."),
+        Released { .. } => format!("{it} was released for collection."),
+        Postponed { until } => format!("{it} was postponed until {}.", time_in_words(zone, *until)),
+        SettledElsewhere {} => format!("{it} was settled elsewhere."),
+        WrittenOff {} => format!("{it} was written off."),
+        Withdrawn { why: Withdrawal::PolicyCancelled } => {
+            format!("{it} was withdrawn, as the policy is cancelled.")
+        }
+        Withdrawn { why: Withdrawal::ArrearsWaived } => format!("{it} was waived."),
+        Withdrawn { why: Withdrawal::PremiumReturned } => {
+            format!("{it} was withdrawn, as the premium came back.")
+        }
+        Withdrawn { why: Withdrawal::ByAPerson } => format!("{it} was withdrawn."),
+    }
+}

@@ -1,0 +1,381 @@
+//! What a transfer's events add up to.
+
+use super::{Direction, Payout, Premium, TransferEvent};
+use crate::domain::{
+    calendar::Instant,
+    error::{Error, Result},
+    event::Stream,
+    ids::{PolicyId, Position, Tag},
+    money::Money,
+    policy::Cover,
+    rail::RailName,
+    reason::Reason,
+    record::RecordId,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Requested,
+    Unanswered,
+    Pending,
+    /// Counted as a failure after silence. Money may have moved all the same.
+    Unknown,
+    /// Was open when another attempt under the same key was answered, on a rail that pays once per key.
+    Superseded,
+    GivenBack,
+    Failed,
+    /// On a person's word, which the rail's outranks.
+    NotPaid,
+    Paid {
+        cents: i64,
+        at: Instant,
+        assumed: bool,
+    },
+    Returned,
+}
+
+impl Outcome {
+    /// Whether nobody can say yet if money moved.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Requested | Self::Unanswered | Self::Pending | Self::Unknown)
+    }
+
+    /// Whether its answer is still expected.
+    pub fn is_in_flight(self) -> bool {
+        self.is_open() && self != Self::Unknown
+    }
+
+    pub fn is_paid(self) -> bool {
+        matches!(self, Self::Paid { .. })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    pub number: u32,
+    pub request: Position,
+    pub rail: RailName,
+    pub account: RecordId,
+    pub at: Instant,
+    pub reference: Option<String>,
+    /// See [`Transfer::reference_to_reuse`].
+    pub earlier_reference: Option<String>,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closing {
+    SettledElsewhere,
+    WrittenOff,
+    Withdrawn,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// To be requested from this time on.
+    Waiting(Instant),
+    /// To be looked up from this time on.
+    InFlight(Instant),
+    Held,
+    WithAPerson,
+    Paid,
+    Closed(Closing),
+}
+
+#[derive(Clone, Debug)]
+pub struct Transfer {
+    pub subject: Tag,
+    pub direction: Direction,
+    pub policy: PolicyId,
+    pub amount: Money,
+    pub due_at: Instant,
+    pub late_at: Instant,
+    pub rail: Option<RailName>,
+    pub attempts: Vec<Attempt>,
+    /// The latest failure, or why a person has it.
+    pub reason: Option<Reason>,
+    /// Reasons for which a person had it and retried it all the same.
+    pub overruled: Vec<String>,
+    pub postponed: bool,
+    pub closing: Option<Closing>,
+    /// What a premium pays for.
+    pub cover: Option<Cover>,
+    /// Where a payout goes.
+    pub account: Option<RecordId>,
+    pub account_changed: bool,
+    /// Events whose actors asked for a payout or chose its account.
+    pub asked: Vec<Position>,
+    pub approved: Option<(RecordId, i64)>,
+    /// The premium that a payout gives back.
+    pub premium: Option<Tag>,
+    /// Where it stands unless it is paid or closed. Neither is final, so this is kept beneath them.
+    step: Stage,
+    attempts_before_retry: usize,
+}
+
+impl Transfer {
+    /// `None` if nothing is owed under this subject.
+    pub fn fold(stream: &Stream) -> Result<Option<Self>> {
+        use TransferEvent::*;
+        let mut transfer: Option<Self> = None;
+        for member in stream.of::<TransferEvent>() {
+            let (event, happened) = member?;
+            match (&mut transfer, happened) {
+                (Some(transfer), _) => transfer.apply(event.position, happened),
+                (None, FellDue(premium)) => transfer = Self::premium(&stream.tag, premium),
+                (None, RefundIssued(payout) | RefundStated(payout) | PayBackOrdered(payout)) => {
+                    transfer = Some(Self::payout(&stream.tag, event.position, payout));
+                }
+                (None, _) => {
+                    return Err(Error::broken("UnreadableEvent", format!("{} has no opening", stream.tag)));
+                }
+            }
+        }
+        Ok(transfer)
+    }
+
+    fn new(
+        subject: &Tag,
+        direction: Direction,
+        policy: PolicyId,
+        amount: Money,
+        times: (Instant, Instant),
+    ) -> Self {
+        Self {
+            subject: subject.clone(),
+            direction,
+            policy,
+            amount,
+            due_at: times.0,
+            late_at: times.1,
+            rail: None,
+            attempts: Vec::new(),
+            reason: None,
+            overruled: Vec::new(),
+            postponed: false,
+            closing: None,
+            cover: None,
+            account: None,
+            account_changed: false,
+            asked: Vec::new(),
+            approved: None,
+            premium: None,
+            step: Stage::Waiting(times.0),
+            attempts_before_retry: 0,
+        }
+    }
+
+    fn premium(subject: &Tag, premium: &Premium) -> Option<Self> {
+        let amount = Money::new(premium.amount_cents, premium.currency);
+        Some(Self {
+            rail: premium.rail,
+            cover: Some(premium.cover),
+            step: Stage::Waiting(premium.send_at.unwrap_or(premium.due_at)),
+            ..Self::new(
+                subject,
+                Direction::Collect,
+                subject.policy()?,
+                amount,
+                (premium.due_at, premium.late_at),
+            )
+        })
+    }
+
+    fn payout(subject: &Tag, position: Position, payout: &Payout) -> Self {
+        let amount = Money::new(payout.amount_cents, payout.currency);
+        Self {
+            rail: payout.rail,
+            account: Some(payout.account.unwrap_or(position)),
+            account_changed: payout.account_changed,
+            asked: payout.asked.iter().copied().chain([position]).collect(),
+            premium: payout.premium.clone(),
+            ..Self::new(
+                subject,
+                Direction::PayOut,
+                payout.policy.clone(),
+                amount,
+                (payout.due_at, payout.late_at),
+            )
+        }
+    }
+
+    #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
+    fn apply(&mut self, position: Position, happened: &TransferEvent) {
+        use TransferEvent::*;
+        match *happened {
+            FellDue(_) | RefundIssued(_) | RefundStated(_) | PayBackOrdered(_) => {}
+            Requested { attempt: number, rail, account, at, ask_at, .. } => {
+                let (reference, earlier_reference, outcome) =
+                    (None, self.reference_to_reuse(rail), Outcome::Requested);
+                self.begin(
+                    Attempt {
+                        number,
+                        request: position,
+                        rail,
+                        account,
+                        at,
+                        reference,
+                        earlier_reference,
+                        outcome,
+                    },
+                    ask_at,
+                );
+            }
+            Prepared { attempt, ref reference, .. } => {
+                self.attempts
+                    .iter_mut()
+                    .filter(|a| a.number == attempt)
+                    .for_each(|a| a.reference = Some(reference.clone()));
+            }
+            Unanswered { attempt } => self.conclude(attempt, Outcome::Unanswered),
+            Submitted { attempt, ask_at } => {
+                self.conclude(attempt, Outcome::Pending);
+                self.step = Stage::InFlight(ask_at);
+            }
+            GivenBack { attempt, at, .. } => {
+                self.conclude(attempt, Outcome::GivenBack);
+                self.step = Stage::Waiting(at);
+            }
+            AttemptFailed { attempt, ref reason, unknown, retry_at } => {
+                self.set_back(
+                    attempt,
+                    if unknown { Outcome::Unknown } else { Outcome::Failed },
+                    reason,
+                    retry_at,
+                );
+            }
+            Rejected { attempt, ref reason } => self.set_back(attempt, Outcome::Failed, reason, None),
+            Returned { attempt, ref reason, retry_at, .. } => {
+                self.set_back(attempt, Outcome::Returned, reason, retry_at)
+            }
+            Paid { attempt, amount_cents: cents, at, assumed } => {
+                self.conclude(attempt, Outcome::Paid { cents, at, assumed })
+            }
+            Escalated { ref reason, .. } => {
+                (self.step, self.reason) = (Stage::WithAPerson, Some(reason.clone()))
+            }
+            Retried { at } => {
+                self.overruled.extend(self.reason.take().map(|reason| reason.code));
+                (self.step, self.attempts_before_retry) = (Stage::Waiting(at), self.attempts_made());
+            }
+            StatedNotPaid { .. } => {
+                self.attempts
+                    .iter_mut()
+                    .filter(|a| a.outcome.is_open())
+                    .for_each(|a| a.outcome = Outcome::NotPaid);
+            }
+            AccountCorrected { account_changed } => {
+                (self.account, self.account_changed) =
+                    (Some(position), self.account_changed || account_changed);
+                self.asked.push(position);
+            }
+            Rerouted { rail } => self.rail = rail,
+            Approved { account, amount_cents, at } => {
+                (self.approved, self.step, self.reason) =
+                    (Some((account, amount_cents)), Stage::Waiting(at), None);
+            }
+            Declined {} => self.reason = Some(Reason::new("approval_declined")),
+            Held {} => self.step = Stage::Held,
+            Released { at } => self.step = Stage::Waiting(at),
+            Postponed { until } => (self.step, self.postponed) = (Stage::Waiting(until), true),
+            SettledElsewhere {} => self.closing = Some(Closing::SettledElsewhere),
+            WrittenOff {} => self.closing = Some(Closing::WrittenOff),
+            Withdrawn { .. } => self.closing = Some(Closing::Withdrawn),
+        }
+    }
+
+    /// An attempt that was given back makes way for the one that takes its number.
+    fn begin(&mut self, attempt: Attempt, ask_at: Instant) {
+        self.attempts.pop_if(|last| last.number == attempt.number);
+        self.attempts.reserve_exact(1);
+        self.attempts.push(attempt);
+        (self.step, self.postponed) = (Stage::InFlight(ask_at), false);
+    }
+
+    fn set_back(&mut self, attempt: u32, outcome: Outcome, reason: &Reason, retry_at: Option<Instant>) {
+        self.conclude(attempt, outcome);
+        self.reason = Some(reason.clone());
+        self.step = retry_at.map_or(self.step, Stage::Waiting);
+    }
+
+    /// A rail that pays once per key answers for the key: a payment settles all other attempts, and a failure or a
+    /// return the earlier ones. When that payment comes back, later attempts are open again: one may have replaced it.
+    fn conclude(&mut self, number: u32, outcome: Outcome) {
+        let Some(rail) = self.attempt(number).map(|attempt| attempt.rail) else { return };
+        let definite = matches!(outcome, Outcome::Failed | Outcome::Returned | Outcome::Paid { .. });
+        for attempt in &mut self.attempts {
+            let settled = definite && attempt.rail == rail && (attempt.number < number || outcome.is_paid());
+            if attempt.number == number {
+                attempt.outcome = outcome;
+            } else if settled && attempt.outcome.is_open() && rail.terms().resend_is_safe {
+                attempt.outcome = Outcome::Superseded;
+            } else if outcome == Outcome::Returned
+                && attempt.number > number
+                && attempt.outcome == Outcome::Superseded
+            {
+                attempt.outcome = Outcome::Unknown;
+            }
+        }
+    }
+
+    pub fn stage(&self) -> Stage {
+        match (self.payment(), self.closing) {
+            (Some(_), _) => Stage::Paid,
+            (None, Some(closing)) => Stage::Closed(closing),
+            (None, None) => self.step,
+        }
+    }
+
+    pub fn attempt(&self, number: u32) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.number == number)
+    }
+
+    /// The first attempt that was paid and has not come back.
+    pub fn payment(&self) -> Option<&Attempt> {
+        self.attempts.iter().find(|attempt| attempt.outcome.is_paid())
+    }
+
+    /// What that payment really moved.
+    pub fn paid_cents(&self) -> i64 {
+        match self.payment().map(|attempt| attempt.outcome) {
+            Some(Outcome::Paid { cents, .. }) => cents,
+            _ => 0,
+        }
+    }
+
+    /// The latest attempt of which nobody can say yet whether it moved money.
+    pub fn open_attempt(&self) -> Option<&Attempt> {
+        self.attempts.iter().rfind(|attempt| attempt.outcome.is_open())
+    }
+
+    /// What this rail last prepared for the transfer, unless that payment came back.
+    pub fn reference_to_reuse(&self, rail: RailName) -> Option<String> {
+        let last = self.attempts.iter().rfind(|attempt| attempt.rail == rail)?;
+        last.reference
+            .clone()
+            .or(last.earlier_reference.clone())
+            .filter(|_| last.outcome != Outcome::Returned)
+    }
+
+    pub fn attempts_made(&self) -> usize {
+        self.attempts.iter().filter(|attempt| attempt.outcome != Outcome::GivenBack).count()
+    }
+
+    /// Those that count toward the three.
+    pub fn attempts_since_retry(&self) -> usize {
+        self.attempts_made().saturating_sub(self.attempts_before_retry)
+    }
+
+    pub fn next_attempt(&self) -> u32 {
+        self.attempts.last().map_or(1, |last| last.number + u32::from(last.outcome != Outcome::GivenBack))
+    }
+
+    /// The rail that must take the next step. While an outcome is open, nothing goes another way.
+    pub fn route(&self) -> Option<RailName> {
+        self.open_attempt().map(|attempt| attempt.rail).or(self.rail)
+    }
+
+    pub fn escalation(&self, reason: Reason) -> TransferEvent {
+        TransferEvent::Escalated { attempts: self.attempts_made() as u32, reason }
+    }
+}

@@ -1,0 +1,144 @@
+//! Commits: who appended which events and when, each chained to the one before by a digest.
+
+use super::{
+    Map, Store,
+    sql::{Column, Connection, Value},
+};
+use crate::domain::{
+    actor::Stamp,
+    calendar::{Instant, instant},
+    error::Result,
+    event::Event,
+    ids::Position,
+};
+use sha2::{Digest, Sha256};
+
+/// The last commit. An empty store has position 0 and an empty digest.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    pub position: Position,
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Commit {
+    pub first_position: Position,
+    pub last_position: Position,
+    pub stamp: Stamp,
+    pub digest: String,
+}
+
+type CommitRow = (i64, i64, i64, String, Option<String>, String);
+const COMMIT_COLUMNS: &str = "first_position, last_position, at, actor, automation, digest";
+
+impl From<CommitRow> for Commit {
+    fn from((first_position, last_position, at, actor, automation, digest): CommitRow) -> Self {
+        Self { first_position, last_position, stamp: Stamp { at: instant(at), actor, automation }, digest }
+    }
+}
+
+impl Commit {
+    /// SHA-256 over the digest before, the stamp and each event as stored. Records stay out, so they can be erased.
+    pub fn digest_of<'a>(before: &str, stamp: &Stamp, events: impl IntoIterator<Item = &'a Event>) -> String {
+        let mut hasher = Sha256::new();
+        let mut field = |bytes: &[u8]| {
+            hasher.update((bytes.len() as u32).to_be_bytes());
+            hasher.update(bytes);
+        };
+        field(before.as_bytes());
+        field(&stamp.at.timestamp().to_be_bytes());
+        field(stamp.actor.as_bytes());
+        field(stamp.automation.as_deref().unwrap_or_default().as_bytes());
+        for event in events {
+            field(&event.position.to_be_bytes());
+            field(event.name.as_bytes());
+            event.all_tags().for_each(|tag| field(tag.as_str().as_bytes()));
+            field(b"");
+            field(event.data.as_bytes());
+        }
+        hex::encode(hasher.finalize())
+    }
+
+    pub(super) async fn insert(&self, connection: &mut Connection) -> Result<()> {
+        let columns = [
+            Column::Int(vec![self.first_position]),
+            Column::Int(vec![self.last_position]),
+            Column::Int(vec![self.stamp.at.timestamp()]),
+            Column::Text(vec![&self.stamp.actor]),
+            Column::TextOrNull(vec![self.stamp.automation.as_deref()]),
+            Column::Text(vec![&self.digest]),
+        ];
+        connection
+            .over_rows(&format!("INSERT INTO commits ({COMMIT_COLUMNS}) {{rows}}"), &columns)
+            .await
+            .map(drop)
+    }
+}
+
+pub(super) async fn head(connection: &mut Connection) -> Result<Head> {
+    let sql = "SELECT last_position, digest FROM commits ORDER BY last_position DESC LIMIT 1";
+    let last = connection.fetch::<(i64, String)>(sql, &[]).await?.pop();
+    Ok(last.map(|(position, digest)| Head { position, digest }).unwrap_or_default())
+}
+
+/// What every batch of decisions starts from.
+pub struct Outlook {
+    /// PostgreSQL's clock, or on SQLite the machine's.
+    pub now: Instant,
+    /// Changes whenever a setting does.
+    pub settings_position: Position,
+    /// The rails that any worker has announced.
+    pub rails: Vec<String>,
+}
+
+impl Store {
+    /// Also tells those who watch this store of commits by other processes.
+    pub async fn head(&self) -> Result<Head> {
+        let head = head(&mut self.db.read().await?).await?;
+        self.saw(head.position);
+        Ok(head)
+    }
+
+    pub async fn outlook(&self) -> Result<Outlook> {
+        let now = if self.is_team() {
+            "floor(extract(epoch FROM clock_timestamp()))::bigint"
+        } else {
+            "unixepoch()"
+        };
+        let sql = format!(
+            "SELECT {now}, (SELECT coalesce(max(position + 0), 0) FROM events WHERE subject = 'settings'), \
+             (SELECT string_agg(substr(name, 6), ' ') FROM pulses WHERE name > 'rail/' AND name < 'rail0')"
+        );
+        let (now, settings_position, rails) =
+            self.db.read().await?.fetch::<(i64, i64, Option<String>)>(&sql, &[]).await?.remove(0);
+        let rails = rails.iter().flat_map(|rails| rails.split(' ')).map(Into::into).collect();
+        Ok(Outlook { now: instant(now), settings_position, rails })
+    }
+
+    /// Up to `limit` commits in order, from the one that holds the first event after a position.
+    pub async fn commits(&self, after: Position, limit: usize) -> Result<Vec<Commit>> {
+        commits_on(&mut self.db.read().await?, after, limit).await
+    }
+
+    /// Who recorded each of these events, and when.
+    pub async fn stamps(&self, mut positions: Vec<Position>) -> Result<Map<Position, Stamp>> {
+        let mut connection = self.db.read().await?;
+        let (mut stamps, mut commit) = (Map::default(), None::<Commit>);
+        positions.sort_unstable();
+        for position in positions {
+            if commit.as_ref().is_none_or(|commit| commit.last_position < position) {
+                commit = commits_on(&mut connection, position - 1, 1).await?.pop();
+            }
+            stamps.extend(commit.as_ref().map(|commit| (position, commit.stamp.clone())));
+        }
+        Ok(stamps)
+    }
+}
+
+async fn commits_on(connection: &mut Connection, after: Position, limit: usize) -> Result<Vec<Commit>> {
+    let sql = format!(
+        "SELECT {COMMIT_COLUMNS} FROM commits WHERE last_position > $1 ORDER BY last_position LIMIT $2"
+    );
+    let rows = connection.fetch::<CommitRow>(&sql, &[Value::Int(after), Value::Int(limit as i64)]).await?;
+    Ok(rows.into_iter().map(Commit::from).collect())
+}

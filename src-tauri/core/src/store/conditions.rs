@@ -1,0 +1,110 @@
+//! Checking a batch's conditions under the write lock.
+
+use super::{Append, Head, Map, QueryItem, read, sql::Connection};
+use crate::domain::{
+    error::Result,
+    event::Event,
+    ids::{Position, Tag},
+};
+use std::hash::BuildHasher;
+
+/// How many of the latest events are remembered: several batches of a run.
+const EVENTS_REMEMBERED: Position = 60_000;
+
+/// Which tags the latest events carried. It can clear a condition without a read; it never fails one.
+#[derive(Default)]
+pub(super) struct Recent {
+    /// Everything after this position, up to the head, is in `touched`.
+    after: Position,
+    head: Head,
+    touched: Map<u64, Position>,
+}
+
+impl Recent {
+    /// Takes in what other processes appended, unless looking `guards` tags up in the index is cheaper.
+    pub(super) async fn catch_up(
+        &mut self,
+        connection: &mut Connection,
+        head: &Head,
+        guards: usize,
+    ) -> Result<()> {
+        let unseen = head.position - self.head.position;
+        if (1..=guards as Position * 2).contains(&unseen) {
+            let events = read::log_on(connection, self.head.position, head.position).await?;
+            self.note(events.iter(), head.clone());
+        } else if self.head != *head {
+            *self = Self { after: head.position, head: head.clone(), touched: Map::default() };
+        }
+        Ok(())
+    }
+
+    pub(super) fn note<'a>(&mut self, events: impl Iterator<Item = &'a Event>, head: Head) {
+        for event in events {
+            for tag in event.all_tags() {
+                self.touched.insert(self.key(tag), event.position);
+            }
+        }
+        if head.position - self.after > 2 * EVENTS_REMEMBERED {
+            self.after = head.position - EVENTS_REMEMBERED;
+            self.touched.retain(|_, position| *position > self.after);
+        }
+        self.head = head;
+    }
+
+    pub(super) fn may_have_touched(&self, tag: &Tag, after: Position) -> bool {
+        after < self.head.position
+            && (after < self.after || self.touched.get(&self.key(tag)).is_some_and(|&last| last > after))
+    }
+
+    fn key(&self, tag: &Tag) -> u64 {
+        self.touched.hasher().hash_one(tag)
+    }
+}
+
+/// Whether each append passes, given the stored events and those of the appends that passed before it.
+pub(super) async fn check(
+    connection: &mut Connection,
+    recent: &Recent,
+    batch: &[Append],
+) -> Result<Vec<bool>> {
+    let suspects: Vec<&(QueryItem, Position)> = (batch.iter().flat_map(|append| &append.condition.0))
+        .filter(|(item, after)| {
+            *after < recent.head.position && item.tags.iter().all(|tag| recent.may_have_touched(tag, *after))
+        })
+        .collect();
+    let stored = match suspects.iter().map(|(_, after)| *after).min() {
+        Some(after) => {
+            read::candidates(connection, suspects.iter().map(|(item, _)| item).collect(), after).await?
+        }
+        None => Vec::new(),
+    };
+    let mut seen = Seen::default();
+    seen.by_tag.reserve(batch.len());
+    stored.iter().for_each(|event| seen.add(event));
+    let passes = batch.iter().map(|append| {
+        let passes = !append.condition.0.iter().any(|(item, after)| seen.any_after(item, *after));
+        append.events.iter().filter(|_| passes).for_each(|event| seen.add(event));
+        passes
+    });
+    Ok(passes.collect())
+}
+
+#[derive(Default)]
+struct Seen<'a> {
+    all: Vec<&'a Event>,
+    by_tag: Map<&'a Tag, Vec<&'a Event>>,
+}
+
+impl<'a> Seen<'a> {
+    fn add(&mut self, event: &'a Event) {
+        self.all.push(event);
+        event.all_tags().for_each(|tag| self.by_tag.entry(tag).or_default().push(event));
+    }
+
+    /// An event of this batch has no position yet, and lies after everything.
+    fn any_after(&self, item: &QueryItem, after: Position) -> bool {
+        let candidates = item.tags.first().map_or(Some(&self.all), |tag| self.by_tag.get(tag));
+        (candidates.into_iter().flatten())
+            .any(|event| (event.position == 0 || event.position > after) && item.matches(event))
+    }
+}

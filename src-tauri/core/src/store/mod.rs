@@ -1,0 +1,80 @@
+//! A DCB event store with its todo lists, on SQLite or PostgreSQL.
+
+mod append;
+mod commits;
+mod conditions;
+mod open;
+mod pages;
+mod pulses;
+mod query;
+mod read;
+mod records;
+mod row;
+pub mod sql;
+mod todo;
+
+pub use append::Append;
+pub use commits::{Commit, Head, Outlook};
+pub use open::{Location, StoreRefusal};
+pub use pages::{Cursor, Sort};
+pub use pulses::Pulse;
+pub use query::{Condition, Query, QueryItem};
+pub use read::{Loaded, Streams};
+pub use row::{Lane, List, Projection, Queue, Row, Shelf, State, row_of};
+pub use todo::{DueRow, Total};
+
+use crate::domain::ids::Position;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+use tokio::sync::{Mutex, watch};
+
+pub type Map<K, V> = foldhash::HashMap<K, V>;
+
+#[derive(Clone)]
+pub struct Store {
+    db: sql::Database,
+    projection: Arc<dyn Projection>,
+    /// Held for a whole append, so writers in this process take their turns in order of arrival.
+    recent: Arc<Mutex<conditions::Recent>>,
+    head: Arc<watch::Sender<Position>>,
+    appends: Arc<AtomicU64>,
+}
+
+impl Store {
+    /// PostgreSQL serves a team; SQLite serves one person.
+    pub fn is_team(&self) -> bool {
+        self.db.is_postgres()
+    }
+
+    pub fn database(&self) -> &sql::Database {
+        &self.db
+    }
+
+    /// How many commits this process has made through this store.
+    pub fn appends_made(&self) -> u64 {
+        self.appends.load(Ordering::Relaxed)
+    }
+
+    pub fn projection(&self) -> &dyn Projection {
+        &*self.projection
+    }
+
+    /// Follows the last position that this process has written or seen.
+    pub fn watch(&self) -> watch::Receiver<Position> {
+        self.head.subscribe()
+    }
+
+    fn saw(&self, position: Position) {
+        self.head.send_if_modified(|known| {
+            let newer = position > *known;
+            *known = position.max(*known);
+            newer
+        });
+    }
+
+    pub async fn close(&self) {
+        self.db.close().await;
+    }
+}

@@ -1,0 +1,224 @@
+//! Reading events. Each statement gives them as one text, which is several times faster than a row for each.
+
+use super::{
+    Map, QueryItem, Store,
+    sql::{Column, Connection, Value},
+};
+use crate::domain::{
+    error::{Error, Result},
+    event::{Event, Stream},
+    ids::{Position, Tag},
+};
+
+/// Neither tags nor JSON hold control characters, so these three can separate tags, fields and events.
+pub(super) const BETWEEN_TAGS: &str = "\x1d";
+pub(super) const BETWEEN_FIELDS: char = '\x1f';
+pub(super) const BETWEEN_ROWS: char = '\x1e';
+
+const EVENTS_AS_TEXT: &str = "SELECT string_agg(e.position || '\x1f' || e.type || '\x1f' || e.subject || '\x1f' \
+                              || e.tags || '\x1f' || e.data, '\x1e')";
+
+/// All events of one subject or tag up to a position.
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub events: Vec<Event>,
+    pub as_of: Position,
+}
+
+impl Loaded {
+    pub fn stream(&self, tag: &Tag) -> Stream<'_> {
+        Stream::new(tag, &self.events)
+    }
+
+    /// `head` was read before the events. Seeing a later event means seeing everything before it.
+    fn new(mut events: Vec<Event>, head: Position) -> Self {
+        events.sort_unstable_by_key(|event| event.position);
+        Self { as_of: events.last().map_or(head, |last| last.position.max(head)), events }
+    }
+}
+
+pub type Streams = Map<Tag, Loaded>;
+
+impl Store {
+    /// The events that match a query after a position, and the position up to which that answer is whole.
+    pub async fn read(&self, query: &[QueryItem], after: Position) -> Result<Loaded> {
+        let mut connection = self.db.read().await?;
+        let head = super::commits::head(&mut connection).await?.position;
+        let mut events = candidates(&mut connection, query.iter().collect(), after).await?;
+        // Several statements may have seen several states, but each has seen everything up to the head.
+        events.retain(|event| event.position <= head && query.iter().any(|item| item.matches(event)));
+        Ok(Loaded::new(events, head))
+    }
+
+    /// The stream of each subject, an empty one where nothing has happened.
+    pub async fn subjects(&self, subjects: &[Tag]) -> Result<Streams> {
+        subjects_on(&mut self.db.read().await?, subjects).await
+    }
+
+    /// For each tag, the events that carry it beyond their subject.
+    pub async fn tagged(&self, tags: &[Tag]) -> Result<Streams> {
+        let mut connection = self.db.read().await?;
+        let head = super::commits::head(&mut connection).await?.position;
+        let mut found: Map<Tag, Vec<Event>> = tags.iter().map(|tag| (tag.clone(), Vec::new())).collect();
+        let mut events = by_further_tag(&mut connection, found.keys().map(Tag::as_str).collect(), 0).await?;
+        events.sort_unstable_by_key(|event| event.position);
+        events.dedup_by_key(|event| event.position);
+        for event in events.iter().filter(|event| event.position <= head) {
+            for tag in &event.tags {
+                found.get_mut(tag).into_iter().for_each(|stream| stream.push(event.clone()));
+            }
+        }
+        Ok(found.into_iter().map(|(tag, events)| (tag, Loaded::new(events, head))).collect())
+    }
+
+    /// Whole streams in order of subject, of those that start with `prefix` and sort after `after`, until about
+    /// `events` events are read. Nothing comes back once the range is exhausted.
+    pub async fn subjects_in_order(
+        &self,
+        prefix: &str,
+        after: Option<&Tag>,
+        events: usize,
+    ) -> Result<Vec<(Tag, Loaded)>> {
+        let mut connection = self.db.read().await?;
+        let head = super::commits::head(&mut connection).await?.position;
+        let (from, end) = (after.map_or(prefix, Tag::as_str), prefix_end(prefix));
+        let last = "SELECT max(subject) FROM (SELECT subject FROM events WHERE subject > $1 AND subject < $2 \
+                    ORDER BY subject LIMIT $3) AS page";
+        let last = connection
+            .fetch_text(last, &[Value::Text(from), Value::Text(&end), Value::Int(events as i64)])
+            .await?;
+        between(&mut connection, from, &last, head).await
+    }
+
+    /// The streams of subjects that lie close together in sort order, read as one range.
+    pub async fn neighbours(&self, sorted: &[Tag]) -> Result<Streams> {
+        let (Some(first), Some(last)) = (sorted.first(), sorted.last()) else {
+            return Ok(Streams::default());
+        };
+        let mut connection = self.db.read().await?;
+        let head = super::commits::head(&mut connection).await?.position;
+        let mut streams: Streams =
+            sorted.iter().map(|tag| (tag.clone(), Loaded::new(Vec::new(), head))).collect();
+        streams.extend(between(&mut connection, first.as_str(), last.as_str(), head).await?);
+        streams.extend(subjects_on(&mut connection, &sorted[..1]).await?);
+        Ok(streams)
+    }
+
+    /// The log after one position, up to and including another.
+    pub async fn log(&self, after: Position, through: Position) -> Result<Vec<Event>> {
+        log_on(&mut self.db.read().await?, after, through).await
+    }
+
+    /// The events at these positions, in order of position.
+    pub async fn at(&self, positions: Vec<Position>) -> Result<Vec<Event>> {
+        let sql =
+            format!("{EVENTS_AS_TEXT} FROM ({{rows}}) AS v CROSS JOIN events e WHERE e.position = v.column1");
+        let texts = self.db.read().await?.over_rows(&sql, &[Column::Int(positions)]).await?;
+        Ok(Loaded::new(parse(&texts)?, 0).events)
+    }
+}
+
+/// Sorts after every text that starts with the prefix.
+pub(super) fn prefix_end(prefix: &str) -> String {
+    format!("{prefix}{}{}", char::MAX, char::MAX)
+}
+
+pub(super) async fn log_on(
+    connection: &mut Connection,
+    after: Position,
+    through: Position,
+) -> Result<Vec<Event>> {
+    let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.position > $1 AND e.position <= $2");
+    let text = connection.fetch_text(&sql, &[Value::Int(after), Value::Int(through)]).await?;
+    Ok(Loaded::new(parse(&[text])?, 0).events)
+}
+
+async fn between(
+    connection: &mut Connection,
+    after: &str,
+    last: &str,
+    head: Position,
+) -> Result<Vec<(Tag, Loaded)>> {
+    let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.subject > $1 AND e.subject <= $2");
+    let mut events = parse(&[connection.fetch_text(&sql, &[Value::Text(after), Value::Text(last)]).await?])?;
+    events.sort_by(|a, b| a.subject.cmp(&b.subject));
+    let mut streams: Vec<(Tag, Vec<Event>)> = Vec::new();
+    for event in events {
+        match streams.last_mut() {
+            Some((subject, stream)) if *subject == event.subject => stream.push(event),
+            _ => streams.push((event.subject.clone(), vec![event])),
+        }
+    }
+    Ok(streams.into_iter().map(|(subject, events)| (subject, Loaded::new(events, head))).collect())
+}
+
+pub(super) async fn subjects_on(connection: &mut Connection, subjects: &[Tag]) -> Result<Streams> {
+    let head = super::commits::head(connection).await?.position;
+    let mut streams = Streams::with_capacity_and_hasher(subjects.len(), Default::default());
+    let mut wanted: Vec<&str> = Vec::with_capacity(subjects.len());
+    for subject in subjects {
+        if streams.insert(subject.clone(), Loaded::default()).is_none() {
+            wanted.push(subject.as_str());
+        }
+    }
+    for event in by_subject(connection, wanted, 0).await? {
+        if let Some(stream) = streams.get_mut(&event.subject) {
+            stream.events.reserve_exact(1);
+            stream.events.push(event);
+        }
+    }
+    streams.values_mut().for_each(|stream| *stream = Loaded::new(std::mem::take(&mut stream.events), head));
+    Ok(streams)
+}
+
+/// At least all events after a position that match any of the items, each once and in order.
+pub(super) async fn candidates(
+    connection: &mut Connection,
+    items: Vec<&QueryItem>,
+    after: Position,
+) -> Result<Vec<Event>> {
+    let Some(mut tags) =
+        items.iter().map(|item| Some(item.tags.first()?.as_str())).collect::<Option<Vec<&str>>>()
+    else {
+        return log_on(connection, after, Position::MAX).await;
+    };
+    tags.sort_unstable();
+    tags.dedup();
+    let mut events = by_subject(connection, tags.clone(), after).await?;
+    events.extend(by_further_tag(connection, tags, after).await?);
+    events.sort_unstable_by_key(|event| event.position);
+    events.dedup_by_key(|event| event.position);
+    Ok(events)
+}
+
+async fn by_subject(connection: &mut Connection, subjects: Vec<&str>, after: Position) -> Result<Vec<Event>> {
+    let sql =
+        format!("{EVENTS_AS_TEXT} FROM ({{rows}}) AS v CROSS JOIN events e WHERE e.subject = v.column1");
+    let mut events = parse(&connection.over_rows(&sql, &[Column::Text(subjects)]).await?)?;
+    events.retain(|event| event.position > after);
+    Ok(events)
+}
+
+async fn by_further_tag(connection: &mut Connection, tags: Vec<&str>, after: Position) -> Result<Vec<Event>> {
+    let sql = format!(
+        "{EVENTS_AS_TEXT} FROM ({{rows}}) AS v CROSS JOIN event_tags t CROSS JOIN events e \
+         WHERE t.tag = v.column1 AND e.position = t.position"
+    );
+    let mut events = parse(&connection.over_rows(&sql, &[Column::Text(tags)]).await?)?;
+    events.retain(|event| event.position > after);
+    Ok(events)
+}
+
+fn parse(texts: &[String]) -> Result<Vec<Event>> {
+    let one = |row: &str| -> Option<Event> {
+        let mut fields = row.splitn(5, BETWEEN_FIELDS);
+        let (position, name, subject) = (fields.next()?.parse().ok()?, fields.next()?, fields.next()?);
+        let tags = fields.next()?.split_terminator(BETWEEN_TAGS).map(Tag::from).collect();
+        let mut event = Event::raw(name.to_owned(), subject.into(), tags, fields.next()?.into());
+        event.position = position;
+        Some(event)
+    };
+    (texts.iter().flat_map(|text| text.split_terminator(BETWEEN_ROWS)))
+        .map(|row| one(row).ok_or_else(|| Error::broken("StoreDamaged", "an event holds control characters")))
+        .collect()
+}

@@ -1,0 +1,226 @@
+//! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values.
+
+use crate::domain::error::{Error, Result};
+use sqlx::{
+    AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool, Transaction, pool::PoolConnection,
+    postgres::PgRow, sqlite::SqliteRow,
+};
+
+/// The advisory lock that every append on PostgreSQL holds until it commits: "owed" in ASCII.
+const WRITE_LOCK: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1870095716)";
+
+/// SQLite takes rows as a `VALUES` list. Sizes are powers of two, so that few statements need preparing.
+const SQLITE_ROWS_MAX: usize = 512;
+
+#[derive(Clone)]
+pub enum Database {
+    /// The one writing connection keeps its page cache, which a commit by any other would empty.
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+pub enum Connection {
+    Sqlite(PoolConnection<Sqlite>),
+    Postgres(PoolConnection<Postgres>),
+    SqliteTransaction(Transaction<'static, Sqlite>),
+    PostgresTransaction(Transaction<'static, Postgres>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Value<'a> {
+    Int(i64),
+    Text(&'a str),
+}
+
+/// One column of `{rows}`, where they are called `column1`, `column2` and so on.
+pub enum Column<'a> {
+    Int(Vec<i64>),
+    Text(Vec<&'a str>),
+    IntOrNull(Vec<Option<i64>>),
+    TextOrNull(Vec<Option<&'a str>>),
+}
+
+impl Column<'_> {
+    fn len(&self) -> usize {
+        match self {
+            Self::Int(values) => values.len(),
+            Self::Text(values) => values.len(),
+            Self::IntOrNull(values) => values.len(),
+            Self::TextOrNull(values) => values.len(),
+        }
+    }
+}
+
+pub trait Decoded: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
+impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Decoded for T {}
+
+impl From<sqlx::Error> for Error {
+    fn from(cause: sqlx::Error) -> Self {
+        match cause {
+            sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => Self::broken("StoreDamaged", cause),
+            _ => Self::unavailable("StoreUnavailable", cause),
+        }
+    }
+}
+
+impl Database {
+    pub fn is_postgres(&self) -> bool {
+        matches!(self, Self::Postgres(_))
+    }
+
+    pub async fn read(&self) -> Result<Connection> {
+        Ok(match self {
+            Self::Sqlite { readers, .. } => Connection::Sqlite(readers.acquire().await?),
+            Self::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
+        })
+    }
+
+    /// A transaction that holds the store's one write lock, and sees all that was committed before it got it.
+    pub async fn lock(&self) -> Result<Connection> {
+        Ok(match self {
+            Self::Sqlite { writer, .. } => {
+                Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Self::Postgres(pool) => Connection::PostgresTransaction(pool.begin_with(WRITE_LOCK).await?),
+        })
+    }
+
+    /// For a single statement that changes something outside the log.
+    pub async fn write(&self) -> Result<Connection> {
+        match self {
+            Self::Sqlite { writer, .. } => Ok(Connection::Sqlite(writer.acquire().await?)),
+            Self::Postgres(_) => self.read().await,
+        }
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// Runs the same expression on whichever kind of connection this is.
+macro_rules! on_either {
+    ($connection:expr, |$raw:ident| $work:expr) => {
+        match $connection.raw() {
+            Raw::Sqlite($raw) => $work,
+            Raw::Postgres($raw) => $work,
+        }
+    };
+}
+
+macro_rules! bind_values {
+    ($query:expr, $values:expr) => {
+        $values.iter().fold($query, |query, value| match *value {
+            Value::Int(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+        })
+    };
+}
+
+enum Raw<'c> {
+    Sqlite(&'c mut sqlx::SqliteConnection),
+    Postgres(&'c mut sqlx::PgConnection),
+}
+
+impl Connection {
+    fn raw(&mut self) -> Raw<'_> {
+        match self {
+            Self::Sqlite(connection) => Raw::Sqlite(connection),
+            Self::SqliteTransaction(transaction) => Raw::Sqlite(transaction),
+            Self::Postgres(connection) => Raw::Postgres(connection),
+            Self::PostgresTransaction(transaction) => Raw::Postgres(transaction),
+        }
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
+            Self::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
+            Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
+        }
+    }
+
+    /// `sql` is always the program's own text. Anything from outside goes in `values`.
+    pub async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
+        Ok(on_either!(self, |raw| {
+            bind_values!(sqlx::query(AssertSqlSafe(sql)), values).execute(raw).await?.rows_affected()
+        }))
+    }
+
+    pub async fn fetch<T: Decoded>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>> {
+        Ok(on_either!(self, |raw| bind_values!(sqlx::query_as(AssertSqlSafe(sql)), values)
+            .fetch_all(raw)
+            .await?))
+    }
+
+    /// For a statement that gives one text, such as a `string_agg`. NULL is the empty text.
+    pub async fn fetch_text(&mut self, sql: &str, values: &[Value<'_>]) -> Result<String> {
+        Ok(self
+            .fetch::<(Option<String>,)>(sql, values)
+            .await?
+            .pop()
+            .and_then(|row| row.0)
+            .unwrap_or_default())
+    }
+
+    /// Runs a statement over `{rows}`, in as many parts as the database needs, and gathers any texts it gives.
+    pub async fn over_rows(&mut self, sql: &str, columns: &[Column<'_>]) -> Result<Vec<String>> {
+        let mut texts: Vec<Option<String>> = Vec::new();
+        match self.raw() {
+            _ if columns[0].len() == 0 => {}
+            Raw::Postgres(raw) => texts = postgres_rows(sql, columns).fetch_all(raw).await?,
+            Raw::Sqlite(raw) => {
+                let mut done = 0;
+                while let Some(power) = (columns[0].len() - done).checked_ilog2() {
+                    let part = done..done + SQLITE_ROWS_MAX.min(1 << power);
+                    done = part.end;
+                    texts.extend(sqlite_rows(sql, columns, part).fetch_all(&mut *raw).await?);
+                }
+            }
+        }
+        Ok(texts.into_iter().flatten().collect())
+    }
+}
+
+type TextQuery<'q, DB> = sqlx::query::QueryScalar<'q, DB, Option<String>, <DB as sqlx::Database>::Arguments>;
+
+fn postgres_rows<'q>(sql: &str, columns: &'q [Column<'q>]) -> TextQuery<'q, Postgres> {
+    let numbered =
+        |prefix: &str| (1..=columns.len()).map(|n| format!("{prefix}{n}")).collect::<Vec<_>>().join(",");
+    let rows = format!("SELECT * FROM unnest({}) AS bound({})", numbered("$"), numbered("column"));
+    let query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{rows}", &rows)));
+    columns.iter().fold(query, |query, column| match column {
+        Column::Int(values) => query.bind(values),
+        Column::Text(values) => query.bind(values),
+        Column::IntOrNull(values) => query.bind(values),
+        Column::TextOrNull(values) => query.bind(values),
+    })
+}
+
+fn sqlite_rows<'q>(
+    sql: &str,
+    columns: &'q [Column<'q>],
+    part: std::ops::Range<usize>,
+) -> TextQuery<'q, Sqlite> {
+    let row = format!("({}?),", "?,".repeat(columns.len() - 1));
+    let rows = format!("VALUES {}", row.repeat(part.len()).trim_end_matches(','));
+    let mut query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{rows}", &rows)));
+    for index in part {
+        query = columns.iter().fold(query, |query, column| match column {
+            Column::Int(values) => query.bind(values[index]),
+            Column::Text(values) => query.bind(values[index]),
+            Column::IntOrNull(values) => query.bind(values[index]),
+            Column::TextOrNull(values) => query.bind(values[index]),
+        });
+    }
+    query
+}
