@@ -1,3 +1,16 @@
-//! What all automations share.
+//! What all automations share: pure decisions and the clerk that commits them, the processor loop, the attempts
+//! of premiums and payouts, and the Rail trait.
 
+mod clerk;
+mod facts;
+mod processor;
 pub mod rail;
+mod stalls;
+pub mod transfers;
+mod worker;
+
+pub use clerk::{Clerk, Clock};
+pub use facts::{Cache, Command, Context, Decision, Facts};
+pub use processor::{Appetite, Faults, Processor, drain, faults};
+pub use stalls::with_handling;
+pub use worker::Worker;

@@ -115,6 +115,12 @@ pub struct Message {
     pub body: String,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Fetched {
+    pub messages: Vec<Message>,
+    pub cursor: Option<String>,
+}
+
 /// Which payment a message speaks of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum About {
@@ -147,6 +153,11 @@ impl crate::domain::error::Refusal for MessageRefusal {}
 pub trait Rail: Send + Sync {
     fn name(&self) -> RailName;
 
+    /// Whether the store's settings give the rail all that it needs. Until then its rows wait.
+    fn is_ready(&self, _settings: &Settings) -> bool {
+        true
+    }
+
     fn pace(&self, settings: &Settings) -> Pace;
 
     /// What is missing for this payment, such as a mandate. It then goes to a person and uses up no attempt.
@@ -177,6 +188,12 @@ pub trait Rail: Send + Sync {
         _now: Instant,
     ) -> Result<Message, MessageRefusal> {
         Err(MessageRefusal::BadSignature)
+    }
+
+    /// Messages that have to be fetched, from where the last fetch ended. Called every few seconds; a rail keeps
+    /// its own slower pace by giving `None`. The cursor is kept only once the messages are stored.
+    async fn fetch(&self, _cursor: Option<&str>, _moment: &Moment) -> Result<Option<Fetched>> {
+        Ok(None)
     }
 
     /// What a stored message says. Nothing at all means that it is none of our business.

@@ -2,6 +2,7 @@
 
 pub mod gateway;
 mod http;
+pub mod rehearsal;
 pub mod sepa;
 
 pub use http::connect;

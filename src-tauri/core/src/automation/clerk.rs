@@ -1,0 +1,261 @@
+//! The clerk carries out commands for one actor: one read, many pure decisions, one commit.
+
+use super::{
+    Cache, Command, Context, Decision, Facts,
+    facts::Missing,
+    rail::{Moment, Rail},
+};
+use crate::{
+    domain::{
+        actor::{Actor, Stamp},
+        calendar::Instant,
+        error::{Error, Result},
+        ids::Position,
+        rail::RailName,
+        settings::{Automation, DEFAULT_RAIL, Settings},
+    },
+    store::{Append, Store},
+};
+use chrono::{SubsecRound, TimeDelta};
+use parking_lot::Mutex;
+use std::sync::Arc;
+
+/// Rounds in a row in which every remaining decision loses a race, before the clerk gives up on them.
+const LOST_ROUNDS_MAX: u32 = 50;
+
+/// The store's own time, unless a rehearsal has fixed another. Clones share one setting.
+#[derive(Clone, Debug, Default)]
+pub struct Clock(Arc<Mutex<Option<Instant>>>);
+
+impl Clock {
+    pub fn fixed(at: Instant) -> Self {
+        let clock = Self::default();
+        clock.set(at);
+        clock
+    }
+
+    pub fn set(&self, at: Instant) {
+        *self.0.lock() = Some(at.trunc_subsecs(0));
+    }
+
+    pub fn fixed_at(&self) -> Option<Instant> {
+        *self.0.lock()
+    }
+}
+
+#[derive(Clone)]
+pub struct Clerk {
+    pub store: Store,
+    pub clock: Clock,
+    pub actor: Arc<Actor>,
+    /// Those that this machine can reach.
+    pub rails: Arc<[Arc<dyn Rail>]>,
+    automation: Option<Automation>,
+    settings: Arc<Mutex<(Position, Arc<Settings>)>>,
+}
+
+impl Context {
+    pub fn moment(&self) -> Moment {
+        Moment { now: self.now, settings: self.settings.clone() }
+    }
+}
+
+impl Clerk {
+    pub fn new(store: Store, clock: Clock, actor: Actor) -> Self {
+        Self {
+            store,
+            clock,
+            actor: Arc::new(actor),
+            rails: Arc::new([]),
+            automation: None,
+            settings: Arc::default(),
+        }
+    }
+
+    pub fn with_rails(&self, rails: Vec<Arc<dyn Rail>>) -> Self {
+        Self { rails: rails.into(), ..self.clone() }
+    }
+
+    /// Marks its commits as an automation's, under the same login.
+    pub fn running(&self, automation: Automation) -> Self {
+        Self { automation: Some(automation), ..self.clone() }
+    }
+
+    pub fn rail(&self, name: RailName) -> Option<Arc<dyn Rail>> {
+        self.rails.iter().find(|rail| rail.name() == name).cloned()
+    }
+
+    pub async fn context(&self) -> Result<Context> {
+        let outlook = self.store.outlook().await?;
+        let (position, mut settings) = self.settings.lock().clone();
+        if position != outlook.settings_position {
+            let subject = Settings::subject();
+            let streams = self.store.subjects(std::slice::from_ref(&subject)).await?;
+            settings = Arc::new(Settings::fold(&streams[&subject].stream(&subject))?);
+            *self.settings.lock() = (outlook.settings_position, settings.clone());
+        }
+        let team = self.store.is_team();
+        let here = self.rails.iter().filter(|rail| rail.is_ready(&settings)).map(|rail| rail.name());
+        let elsewhere = outlook.rails.iter().filter(|_| team).filter_map(|name| name.parse().ok());
+        let mut rails: Vec<RailName> = here.chain(elsewhere).collect();
+        rails.sort_unstable();
+        rails.dedup();
+        let default_rail = default_rail(&rails, &settings);
+        let now =
+            self.clock.fixed_at().unwrap_or(outlook.now + TimeDelta::seconds(settings.clock_offset_seconds));
+        Ok(Context { now, settings, actor: self.actor.clone(), team, rails, default_rail })
+    }
+
+    pub async fn execute<C: Command>(&self, command: C) -> Result<C::Outcome> {
+        self.execute_all(&[command]).await?.remove(0)
+    }
+
+    /// Each command passes or fails alone. Only a store that cannot be reached fails them all.
+    pub async fn execute_all<C: Command>(&self, commands: &[C]) -> Result<Vec<Result<C::Outcome>>> {
+        self.execute_in(&mut Cache::default(), commands).await
+    }
+
+    /// As [`Self::execute_all`], starting from what an earlier batch has read and written.
+    pub async fn execute_in<C: Command>(
+        &self,
+        cache: &mut Cache,
+        commands: &[C],
+    ) -> Result<Vec<Result<C::Outcome>>> {
+        let mut outcomes: Vec<Option<Result<C::Outcome>>> = commands.iter().map(|_| None).collect();
+        let mut open: Vec<usize> = (0..commands.len()).collect();
+        let mut lost_rounds = 0;
+        while !open.is_empty() && lost_rounds < LOST_ROUNDS_MAX {
+            let context = self.context().await?;
+            let (mut batch, mut waiting) = (Vec::new(), Vec::new());
+            for (index, decided) in self.decide(&context, cache, commands, &open).await? {
+                match decided {
+                    Ok((append, outcome)) if !append.events.is_empty() => {
+                        batch.push(append);
+                        waiting.push((index, outcome));
+                    }
+                    Ok((_, outcome)) => outcomes[index] = Some(Ok(outcome)),
+                    Err(error) => outcomes[index] = Some(Err(error)),
+                }
+            }
+            let passes = self.append(&context, cache, &mut batch).await?;
+            lost_rounds = if passes.contains(&true) { 0 } else { lost_rounds + 1 };
+            open.clear();
+            for (((index, mut outcome), append), passed) in waiting.into_iter().zip(batch).zip(passes) {
+                if passed {
+                    commands[index].stored(&mut outcome, &append.events);
+                    outcomes[index] = Some(Ok(outcome));
+                    cache.learn(append.events);
+                } else {
+                    cache.forget(&append.condition);
+                    open.push(index);
+                }
+            }
+        }
+        let contended =
+            || Err(Error::unavailable("Contended", "others kept changing the same things; try again"));
+        Ok(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(contended)).collect())
+    }
+
+    /// Decides and records nothing: a dry run is the real command.
+    pub async fn preview_in<C: Command>(
+        &self,
+        cache: &mut Cache,
+        commands: &[C],
+    ) -> Result<Vec<Result<Decision<C::Outcome>>>> {
+        let (context, all) = (self.context().await?, (0..commands.len()).collect::<Vec<_>>());
+        let decided = self.decide(&context, cache, commands, &all).await?.into_iter();
+        Ok(decided
+            .map(|(_, one)| one.map(|(append, outcome)| Decision { events: append.events, outcome }))
+            .collect())
+    }
+
+    /// Works something out from the facts.
+    pub async fn view<T: Send>(&self, look: impl Fn(&Facts) -> Result<T> + Send + Sync) -> Result<T> {
+        self.view_each(&mut Cache::default(), &[()], |facts, _| look(facts)).await?.remove(0)
+    }
+
+    /// Works something out for each item, with shared reads.
+    pub async fn view_each<I: Sync, T: Send>(
+        &self,
+        cache: &mut Cache,
+        items: &[I],
+        look: impl Fn(&Facts, &I) -> Result<T> + Send + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        let look = &look;
+        let views: Vec<_> =
+            items.iter().map(|item| move |facts: &Facts| Decision::with([], look(facts, item)?)).collect();
+        Ok(self.preview_in(cache, &views).await?.into_iter().map(|view| Ok(view?.outcome)).collect())
+    }
+
+    async fn decide<C: Command>(
+        &self,
+        context: &Context,
+        cache: &mut Cache,
+        commands: &[C],
+        which: &[usize],
+    ) -> Result<Vec<(usize, Result<(Append, C::Outcome)>)>> {
+        let (mut decided, mut open) = (Vec::with_capacity(which.len()), which.to_vec());
+        while !open.is_empty() {
+            let missing = {
+                let facts = Facts::new(context, cache, self.store.projection());
+                open.retain(|&index| {
+                    let Some(result) = facts.decide(&commands[index]) else { return true };
+                    decided.push((
+                        index,
+                        result.map(|(made, condition)| {
+                            (Append { events: made.events, condition }, made.outcome)
+                        }),
+                    ));
+                    false
+                });
+                facts.into_missing()
+            };
+            self.load(cache, missing).await?;
+        }
+        decided.sort_by_key(|(index, _)| *index);
+        Ok(decided)
+    }
+
+    async fn load(&self, cache: &mut Cache, missing: Missing) -> Result<()> {
+        if !missing.subjects.is_empty() {
+            cache.subjects.extend(self.store.subjects(&missing.subjects).await?);
+        }
+        if !missing.tagged.is_empty() {
+            cache.tagged.extend(self.store.tagged(&missing.tagged).await?);
+        }
+        if !missing.records.is_empty() {
+            let found = self.store.records(missing.records.clone()).await?;
+            cache.records.extend(missing.records.into_iter().map(|id| (id, Ok(None))));
+            cache.records.extend(found.into_iter().map(|(id, record)| (id, record.map(Some))));
+        }
+        if !missing.stamps.is_empty() {
+            let found = self.store.stamps(missing.stamps.clone()).await?;
+            cache
+                .stamps
+                .extend(missing.stamps.into_iter().map(|position| (position, found.get(&position).cloned())));
+        }
+        Ok(())
+    }
+
+    async fn append(&self, context: &Context, cache: &Cache, batch: &mut [Append]) -> Result<Vec<bool>> {
+        if batch.is_empty() {
+            return Ok(Vec::new());
+        }
+        let automation = self.automation.map(|automation| automation.to_string());
+        let stamp = Stamp { at: context.now, actor: self.actor.name.clone(), automation };
+        self.store.append(&stamp, batch, &cache.subjects).await
+    }
+}
+
+/// The admin's choice, else the only rail there is. A rehearsal store always has the rehearsal rail and its own
+/// bank folders, so those two count only when nothing else is set up.
+fn default_rail(rails: &[RailName], settings: &Settings) -> Option<RailName> {
+    let built_in =
+        |rail: &RailName| settings.rehearsal && matches!(rail, RailName::Sepa | RailName::Rehearsal);
+    match rails.iter().filter(|rail| !built_in(rail)).collect::<Vec<_>>()[..] {
+        _ if !settings.text(&DEFAULT_RAIL).is_empty() => settings.text(&DEFAULT_RAIL).parse().ok(),
+        [only] => Some(*only),
+        [] => rails.first().copied(),
+        _ => None,
+    }
+}

@@ -1,0 +1,129 @@
+//! The one loop that works every list. It reads due rows and hands them over; it decides nothing.
+
+use super::{Clerk, Context, stalls::RecordStall};
+use crate::{
+    domain::{
+        error::{Error, ErrorKind, Result},
+        ids::Tag,
+        settings::Automation,
+    },
+    store::{DueRow, Queue},
+};
+use async_trait::async_trait;
+use futures::FutureExt;
+use std::{panic::AssertUnwindSafe, sync::Arc};
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+/// How much a processor takes on now. A batch of 0 means that it is backing off.
+#[derive(Clone, Copy, Debug)]
+pub struct Appetite {
+    pub batch: usize,
+    pub batches_at_once: usize,
+}
+
+/// Rows that could not be worked, each with its cause.
+pub type Faults = Vec<(Tag, Error)>;
+
+#[async_trait]
+pub trait Processor: Send + Sync {
+    fn automation(&self) -> Automation;
+
+    fn queues(&self, context: &Context) -> Vec<Queue>;
+
+    fn appetite(&self, context: &Context) -> Appetite {
+        let paused = context.settings.paused.contains(&self.automation());
+        Appetite { batch: if paused { 0 } else { 1000 }, batches_at_once: 1 }
+    }
+
+    /// Sends one command for each row. Long work ends early, at a safe point, once `stop` is set.
+    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults>;
+
+    /// Work that no row asks for, such as fetching messages or leaving a sign of life. Called before each pass.
+    async fn tend(&self, _clerk: &Clerk, _context: &Context) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The rows whose commands broke. A refusal is no fault: somebody else was quicker, or the time has not come.
+pub fn faults<'a, T>(subjects: impl IntoIterator<Item = &'a Tag>, outcomes: &[Result<T>]) -> Faults {
+    let errors =
+        subjects.into_iter().zip(outcomes).filter_map(|(subject, one)| Some((subject, one.as_ref().err()?)));
+    errors
+        .filter(|(_, error)| error.kind == ErrorKind::Broken)
+        .map(|(tag, error)| (tag.clone(), error.clone()))
+        .collect()
+}
+
+/// One pass over all that is due for a processor. Each row is looked at once, so one that stays holds up no other.
+pub async fn drain(processor: &Arc<dyn Processor>, clerk: &Clerk, stop: &CancellationToken) -> Result<()> {
+    let clerk = clerk.running(processor.automation());
+    let context = clerk.context().await?;
+    let mut outcome = processor.tend(&clerk, &context).await;
+    for queue in processor.queues(&context) {
+        let mut running = JoinSet::new();
+        outcome = outcome.and(feed(processor, &clerk, queue, &mut running, stop).await);
+        // Whatever went wrong, batches that have called a rail must get to record its answers.
+        outcome = running.join_all().await.into_iter().fold(outcome, Result::and);
+    }
+    outcome
+}
+
+async fn feed(
+    processor: &Arc<dyn Processor>,
+    clerk: &Clerk,
+    queue: Queue,
+    running: &mut JoinSet<Result<()>>,
+    stop: &CancellationToken,
+) -> Result<()> {
+    let mut cursor: Option<DueRow> = None;
+    while !stop.is_cancelled() {
+        let context = clerk.context().await?;
+        let appetite = processor.appetite(&context);
+        if appetite.batch == 0 {
+            break;
+        }
+        if running.len() >= appetite.batches_at_once {
+            running
+                .join_next()
+                .await
+                .transpose()
+                .map_err(|cause| Error::broken("ProcessorPanicked", cause))?
+                .transpose()?;
+            continue;
+        }
+        let rows = clerk.store.due(queue, context.now, cursor.as_ref(), appetite.batch).await?;
+        cursor = rows.last().cloned();
+        if rows.is_empty() {
+            break;
+        }
+        let subjects = rows.into_iter().map(|row| row.subject).collect();
+        running.spawn(work_batch(processor.clone(), clerk.clone(), subjects, stop.clone()));
+    }
+    Ok(())
+}
+
+/// A batch that breaks as a whole is halved until the rows at fault stand alone.
+async fn work_batch(
+    processor: Arc<dyn Processor>,
+    clerk: Clerk,
+    subjects: Vec<Tag>,
+    stop: CancellationToken,
+) -> Result<()> {
+    let (mut parts, mut faults) = (vec![&subjects[..]], Faults::new());
+    while let Some(part) = parts.pop() {
+        let worked = AssertUnwindSafe(processor.work(&clerk, part, &stop)).catch_unwind().await;
+        match worked
+            .unwrap_or_else(|_| Err(Error::broken("ProcessorPanicked", "a rule of the program was broken")))
+        {
+            Ok(found) => faults.extend(found),
+            Err(error) if error.kind != ErrorKind::Broken => return Err(error),
+            Err(error) if part.len() == 1 => faults.push((part[0].clone(), error)),
+            Err(_) => parts.extend(<[&[Tag]; 2]>::from(part.split_at(part.len() / 2))),
+        }
+    }
+    faults.iter().for_each(|(subject, error)| tracing::error!(%subject, %error, "a row could not be worked"));
+    let stalls: Vec<RecordStall> =
+        faults.into_iter().map(|(subject, error)| RecordStall { subject, code: error.code }).collect();
+    clerk.execute_all(&stalls).await.map(drop)
+}

@@ -1,0 +1,62 @@
+//! A row that its processor cannot work waits, twice, and then goes to a person.
+
+use super::{Command, Decision, Facts, transfers::fault_wait};
+use crate::{
+    domain::{
+        case::{CaseEvent, Handling},
+        error::Result,
+        event::{Family, Stream},
+        ids::Tag,
+        reason::Reason,
+        transfer::{ATTEMPTS_MAX, Closing},
+    },
+    store::{Lane, Row, State},
+};
+
+pub(super) struct RecordStall {
+    pub subject: Tag,
+    pub code: &'static str,
+}
+
+impl Command for RecordStall {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let stalls = Handling::fold(&facts.stream(&self.subject)?)
+            .map_or(ATTEMPTS_MAX, |handling| handling.stalls + 1);
+        let retry_at = (stalls < ATTEMPTS_MAX).then(|| fault_wait(facts, stalls));
+        Decision::record([CaseEvent::RowStalled { code: self.code.into(), retry_at }.on(&self.subject)])
+    }
+}
+
+impl From<Closing> for State {
+    fn from(closing: Closing) -> Self {
+        match closing {
+            Closing::SettledElsewhere => Self::SettledElsewhere,
+            Closing::WrittenOff => Self::WrittenOff,
+            Closing::Withdrawn => Self::Withdrawn,
+        }
+    }
+}
+
+/// Lays over a slice's row what the loop and people have recorded on it.
+pub fn with_handling(mut row: Row, stream: &Stream) -> Result<Row> {
+    let handling = Handling::fold(stream)?;
+    match handling.closing {
+        _ if row.lane == Lane::Closed => return Ok(row),
+        Some(closing) => return Ok(row.closed(closing.into())),
+        None => {}
+    }
+    if let (Some((_, next_at)), Some(until)) = (&mut row.next, handling.stalled_until) {
+        *next_at = until.max(*next_at);
+    }
+    if handling.write_off_asked.is_some() {
+        row = row.with_a_person(Reason::new("approval_write_off"));
+    } else if handling.is_stalled() {
+        row = row.with_a_person(Reason::new("processing_failed"));
+    }
+    if row.lane == Lane::Attention {
+        (row.assignee, row.snoozed_until) = (handling.assignee, handling.snoozed_until);
+    }
+    Ok(row)
+}

@@ -1,0 +1,48 @@
+//! Collecting and paying out are one mechanism: request, send, answer, wait, retry, escalate. A [`Flow`] adds what
+//! is particular to one direction.
+
+mod answer;
+mod health;
+mod report;
+mod request;
+mod row;
+mod sender;
+mod waits;
+
+pub use answer::RecordAnswer;
+pub use report::{RecordPaymentResult, Recorded, record_report};
+pub use request::{Call, RequestRefusal, RequestTransfer, order_for};
+pub use row::{queue, transfer_row};
+pub use sender::Sender;
+pub use waits::fault_wait;
+
+use super::Facts;
+use crate::domain::{
+    error::Result,
+    event::Event,
+    record::RecordId,
+    settings::Automation,
+    transfer::{Direction, Transfer},
+};
+
+pub enum Clearance {
+    /// It may be sent, from or to the account in this record.
+    Go(RecordId),
+    /// It may not, and these events say why.
+    Instead(Vec<Event>),
+}
+
+pub trait Flow: Send + Sync {
+    fn direction(&self) -> Direction;
+
+    fn automation(&self) -> Automation;
+
+    /// Asked before each request.
+    fn clear(&self, facts: &Facts, transfer: &Transfer) -> Result<Clearance>;
+
+    /// What else follows when a transfer of any direction has failed or come back. It is shown as it will be then.
+    fn after_setback(&self, facts: &Facts, transfer: &Transfer) -> Result<Vec<Event>>;
+}
+
+/// One for each direction.
+pub type Flows = &'static [&'static dyn Flow];

@@ -1,0 +1,236 @@
+//! `RecordPaymentResult`: what follows from a rail's word on an attempt, whenever and however often it comes.
+
+use super::{
+    Flows,
+    waits::{next_look_up, pending_deadline, retry_at},
+};
+use crate::{
+    automation::{Command, Decision, Facts, rail::MessageRefusal},
+    domain::{
+        calendar::Instant,
+        case::DiscrepancyEvent,
+        error::Result,
+        event::{Event, Family, Stream},
+        ids::Tag,
+        money::Money,
+        rail::{RailName, Report, Retry, Verdict},
+        reason::{NO_PROVIDER_RESULT, Reason},
+        transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
+    },
+};
+
+pub struct RecordPaymentResult {
+    pub subject: Tag,
+    pub rail: RailName,
+    pub report: Report,
+    pub flows: Flows,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recorded {
+    New,
+    AlreadyKnown,
+    /// It names no attempt and there have been several, so the rail must be asked.
+    NeedsLookUp,
+}
+
+impl Command for RecordPaymentResult {
+    type Outcome = Recorded;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Recorded>> {
+        record_report(facts, self.flows, &facts.stream(&self.subject)?, self.rail, &self.report)
+    }
+}
+
+pub fn record_report(
+    facts: &Facts,
+    flows: Flows,
+    stream: &Stream,
+    rail: RailName,
+    report: &Report,
+) -> Result<Decision<Recorded>> {
+    let transfer = Transfer::fold(stream)?.ok_or(MessageRefusal::UnknownCollection)?;
+    let Some((attempt, assumed)) = attempt_meant(&transfer, rail, report)? else {
+        return Decision::with([], Recorded::NeedsLookUp);
+    };
+    let hearing = Hearing { facts, flows, stream, transfer: &transfer, attempt };
+    let outranks = rail.terms().rejection_outranks_booking;
+    let events = match &report.verdict {
+        Verdict::Paid => hearing.paid(report.amount_cents.unwrap_or(transfer.amount.cents), assumed)?,
+        Verdict::Pending => hearing.pending(),
+        Verdict::Failed(reason, retry) if outranks && attempt.outcome.is_paid() => {
+            hearing.returned(reason, *retry, None)?
+        }
+        Verdict::Failed(reason, retry) => hearing.failed(reason, *retry)?,
+        Verdict::Returned(reason, retry, fee) => hearing.returned(reason, *retry, *fee)?,
+        Verdict::Doubtful(reason) if hearing.is_awaited() => {
+            vec![transfer.escalation(reason.clone()).on(&transfer.subject)]
+        }
+        Verdict::Doubtful(_) => Vec::new(),
+    };
+    let outcome = if events.is_empty() { Recorded::AlreadyKnown } else { Recorded::New };
+    Decision::with(events, outcome)
+}
+
+/// The attempt that a report is about, and whether that is only assumed.
+fn attempt_meant<'t>(
+    transfer: &'t Transfer,
+    rail: RailName,
+    report: &Report,
+) -> Result<Option<(&'t Attempt, bool)>> {
+    let mut on_rail = transfer.attempts.iter().filter(|attempt| attempt.rail == rail);
+    let payment = transfer.payment().filter(|payment| payment.rail == rail);
+    let Some(number) = report.attempt else {
+        let latest = on_rail.next_back().ok_or(MessageRefusal::UnknownCollection)?;
+        return Ok(match on_rail.next() {
+            None => Some((latest, false)),
+            Some(_) if report.verdict == Verdict::Paid => Some((payment.unwrap_or(latest), true)),
+            Some(_) => None,
+        });
+    };
+    let named = on_rail.find(|attempt| attempt.number == number).ok_or(MessageRefusal::UnknownCollection)?;
+    // A payment that was put down to the latest attempt may have been this one all along.
+    let of_money =
+        matches!(report.verdict, Verdict::Paid | Verdict::Returned(..)) && named.outcome != Outcome::Returned;
+    let assumed =
+        payment.filter(|payment| of_money && matches!(payment.outcome, Outcome::Paid { assumed: true, .. }));
+    Ok(Some((assumed.unwrap_or(named), false)))
+}
+
+/// One attempt, about to hear what became of it.
+pub(super) struct Hearing<'a> {
+    pub facts: &'a Facts<'a>,
+    pub flows: Flows,
+    pub stream: &'a Stream<'a>,
+    pub transfer: &'a Transfer,
+    pub attempt: &'a Attempt,
+}
+
+impl Hearing<'_> {
+    fn is_latest(&self) -> bool {
+        self.transfer.attempts.last().is_some_and(|latest| latest.number == self.attempt.number)
+    }
+
+    /// The automation is waiting for this very answer.
+    pub(super) fn is_awaited(&self) -> bool {
+        self.is_latest()
+            && self.attempt.outcome.is_in_flight()
+            && matches!(self.transfer.stage(), Stage::InFlight(_))
+    }
+
+    fn event(&self, event: TransferEvent) -> Event {
+        event.on(&self.transfer.subject)
+    }
+
+    /// Money that moved is always recorded. What does not add up opens a case beside it.
+    fn paid(&self, cents: i64, assumed: bool) -> Result<Vec<Event>> {
+        let (transfer, attempt, at) = (self.transfer, self.attempt.number, self.facts.now);
+        let mut events = Vec::new();
+        let discrepancy = match self.attempt.outcome {
+            Outcome::Returned => None,
+            Outcome::Failed if self.attempt.rail.terms().rejection_outranks_booking => None,
+            Outcome::Paid { cents: known, .. } => {
+                (cents != known && cents != transfer.amount.cents).then_some("wrong_amount")
+            }
+            _ => {
+                events.push(self.event(TransferEvent::Paid { attempt, amount_cents: cents, at, assumed }));
+                match transfer.stage() {
+                    Stage::Paid => Some("paid_twice"),
+                    Stage::Closed(_) => Some("paid_after_closing"),
+                    _ => (cents != transfer.amount.cents).then_some("wrong_amount"),
+                }
+            }
+        };
+        if let Some(found) =
+            discrepancy.map(|code| DiscrepancyEvent::found(transfer, attempt, code, cents, at))
+        {
+            events.extend(self.facts.stream(&found.subject)?.events.is_empty().then_some(found));
+        }
+        Ok(events)
+    }
+
+    fn pending(&self) -> Vec<Event> {
+        let (transfer, attempt, now) = (self.transfer, self.attempt, self.facts.now);
+        let news = match transfer.stage() {
+            Stage::InFlight(ask_at) => {
+                self.is_awaited() && (attempt.outcome != Outcome::Pending || ask_at <= now)
+            }
+            Stage::Waiting(_) => self.is_latest() && attempt.outcome == Outcome::Unknown,
+            _ => false,
+        };
+        let event = match now >= pending_deadline(transfer, attempt) {
+            true => transfer.escalation(Reason::new("pending_too_long")),
+            false => TransferEvent::Submitted {
+                attempt: attempt.number,
+                ask_at: next_look_up(self.facts, transfer, attempt),
+            },
+        };
+        news.then(|| self.event(event)).into_iter().collect()
+    }
+
+    /// A late failure of an earlier attempt changes nothing, unless it has to outrank a booking still to come.
+    fn failed(&self, reason: &Reason, retry: Retry) -> Result<Vec<Event>> {
+        let (attempt, outcome) = (self.attempt.number, self.attempt.outcome);
+        let open = self.is_latest() && outcome.is_open();
+        let outranks = self.attempt.rail.terms().rejection_outranks_booking
+            && (outcome == Outcome::NotPaid || outcome.is_open());
+        if !open && !outranks {
+            return Ok(Vec::new());
+        }
+        let governs = open && !matches!(self.transfer.stage(), Stage::Paid | Stage::Closed(_));
+        self.set_back(reason, governs.then_some(retry), |reason, retry_at| match self.transfer.direction {
+            Direction::PayOut if retry == Retry::Never => TransferEvent::Rejected { attempt, reason },
+            _ => TransferEvent::AttemptFailed { attempt, reason, unknown: false, retry_at },
+        })
+    }
+
+    /// `RecordAttemptFailed`: the rail has no trace of the attempt, or gives no answer.
+    pub(super) fn silent(&self) -> Result<Vec<Event>> {
+        let retry = if self.attempt.rail.terms().resend_is_safe { Retry::InHours } else { Retry::Never };
+        self.set_back(&Reason::new(NO_PROVIDER_RESULT), Some(retry), |reason, retry_at| {
+            TransferEvent::AttemptFailed { attempt: self.attempt.number, reason, unknown: true, retry_at }
+        })
+    }
+
+    fn returned(&self, reason: &Reason, retry: Retry, fee: Option<Money>) -> Result<Vec<Event>> {
+        let (transfer, attempt, outcome) = (self.transfer, self.attempt.number, self.attempt.outcome);
+        if outcome == Outcome::Returned {
+            return Ok(Vec::new());
+        }
+        let retry = if transfer.direction == Direction::PayOut { Retry::Never } else { retry };
+        let mut others = transfer.attempts.iter().filter(|other| other.number != attempt);
+        let carried_on = others.any(|other| other.outcome.is_paid() || other.outcome.is_in_flight());
+        let stops_a_retry = retry == Retry::Never
+            && matches!(transfer.stage(), Stage::Waiting(_))
+            && outcome != Outcome::Failed;
+        let reopens = outcome.is_paid() || (self.is_latest() && outcome.is_open()) || stops_a_retry;
+        let governs = reopens && !carried_on && transfer.closing.is_none();
+        self.set_back(reason, governs.then_some(retry), |reason, retry_at| TransferEvent::Returned {
+            attempt,
+            reason,
+            fee,
+            retry_at,
+        })
+    }
+
+    /// Records a setback. With a rule, the transfer then waits or escalates by it; without, it stays where it is.
+    fn set_back(
+        &self,
+        reason: &Reason,
+        rule: Option<Retry>,
+        event: impl FnOnce(Reason, Option<Instant>) -> TransferEvent,
+    ) -> Result<Vec<Event>> {
+        let retry_at =
+            rule.and_then(|retry| retry_at(self.facts, retry, self.transfer.attempts_since_retry()));
+        let mut events = vec![self.event(event(reason.clone(), retry_at))];
+        if rule.is_some() && retry_at.is_none() {
+            events.push(self.event(self.transfer.escalation(reason.clone())));
+        }
+        if let Some(after) = Transfer::fold(&self.stream.followed_by(&events))? {
+            for flow in self.flows {
+                events.extend(flow.after_setback(self.facts, &after)?);
+            }
+        }
+        Ok(events)
+    }
+}

@@ -1,0 +1,161 @@
+//! `RequestPremiumCollection` and `RequestPayout`: never twice in flight, never after it is paid.
+
+use super::{Clearance, Flow, waits::answer_window};
+use crate::{
+    automation::{
+        Command, Decision, Facts,
+        rail::{Lease, Order, Rail},
+    },
+    domain::{
+        error::{Refusal, Result},
+        event::{Event, Family},
+        ids::Tag,
+        reason::Reason,
+        transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
+    },
+};
+
+pub struct RequestTransfer<'a> {
+    pub subject: &'a Tag,
+    pub rail: &'a dyn Rail,
+    pub flow: &'a dyn Flow,
+    pub lease: Lease,
+}
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+pub enum RequestRefusal {
+    #[error("the premium is in flight")]
+    PremiumCollectionAlreadyRequested,
+    #[error("the premium is collected, closed, on hold or with a person")]
+    PremiumCollectionNotOpen,
+    #[error("the payout is in flight")]
+    PayoutAlreadyRequested,
+    #[error("the payout is paid, closed or with a person")]
+    PayoutNotOpen,
+    #[error("its wait is not over")]
+    AttemptNotDueYet,
+    #[error("it goes through another rail")]
+    OtherRail,
+}
+
+impl Refusal for RequestRefusal {}
+
+/// What the processor may now ask of the rail.
+#[derive(Debug)]
+pub enum Call {
+    Send(Order),
+    LookUp(Order),
+    Nothing,
+}
+
+impl Command for RequestTransfer<'_> {
+    type Outcome = Call;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Call>> {
+        use RequestRefusal::*;
+        // Nearly every request needs its policy, so it is asked for in the same read.
+        _ = self.subject.policy().map(|policy| facts.stream(&policy.tag()));
+        let transfer = facts.transfer(self.subject)?;
+        let collecting = transfer.direction == Direction::Collect;
+        match (transfer.stage(), transfer.attempts.last()) {
+            (Stage::Waiting(at), _) if at <= facts.now => self.request(facts, &transfer),
+            (Stage::Waiting(_), _) => Err(AttemptNotDueYet.into()),
+            (Stage::InFlight(ask_at), Some(attempt)) if ask_at <= facts.now => {
+                self.sweep(facts, &transfer, attempt)
+            }
+            (Stage::InFlight(_), _) => {
+                Err(if collecting { PremiumCollectionAlreadyRequested } else { PayoutAlreadyRequested }
+                    .into())
+            }
+            _ => Err(if collecting { PremiumCollectionNotOpen } else { PayoutNotOpen }.into()),
+        }
+    }
+
+    fn stored(&self, call: &mut Call, events: &[Event]) {
+        if let (Call::Send(order), [request]) = (call, events) {
+            order.request = request.position;
+        }
+    }
+}
+
+impl RequestTransfer<'_> {
+    fn request(&self, facts: &Facts, transfer: &Transfer) -> Result<Decision<Call>> {
+        let account = match self.flow.clear(facts, transfer)? {
+            Clearance::Instead(events) => return Decision::with(events, Call::Nothing),
+            Clearance::Go(account) => transfer.open_attempt().map_or(account, |open| open.account),
+        };
+        let rail = self.rail.name();
+        if transfer.route().or(facts.rail_for(transfer.direction)) != Some(rail) {
+            return Err(RequestRefusal::OtherRail.into());
+        }
+        let objection = match facts.person(account)? {
+            Some(person) => self.rail.objection(transfer.direction, person, transfer.amount),
+            None => Some(Reason::new("no_account")),
+        };
+        if let Some(reason) = objection {
+            return Decision::with([transfer.escalation(reason).on(self.subject)], Call::Nothing);
+        }
+        let (number, at, earlier_reference) =
+            (transfer.next_attempt(), facts.now, transfer.reference_to_reuse(rail));
+        let attempt = Attempt {
+            number,
+            request: 0,
+            rail,
+            account,
+            at,
+            reference: None,
+            earlier_reference,
+            outcome: Outcome::Requested,
+        };
+        let order = order_for(facts, transfer, &attempt, self.lease)?;
+        let (amount_cents, ask_at) = (transfer.amount.cents, at + answer_window(facts));
+        let requested = TransferEvent::Requested { attempt: number, rail, account, amount_cents, at, ask_at };
+        Decision::with([requested.on(self.subject)], Call::Send(order))
+    }
+
+    /// The request is past its window. Silence is not failure, so the rail is asked first.
+    fn sweep(&self, facts: &Facts, transfer: &Transfer, attempt: &Attempt) -> Result<Decision<Call>> {
+        let event = match attempt.outcome {
+            _ if attempt.rail.terms().prepares && attempt.reference.is_none() => TransferEvent::GivenBack {
+                attempt: attempt.number,
+                reason: Reason::new("not_sent"),
+                at: facts.now,
+            },
+            _ if attempt.rail == self.rail.name() => {
+                return Decision::with([], Call::LookUp(order_for(facts, transfer, attempt, self.lease)?));
+            }
+            // The default rail has changed since. This moves the row to the queue of the rail that has it.
+            Outcome::Requested => TransferEvent::Unanswered { attempt: attempt.number },
+            _ => return Err(RequestRefusal::OtherRail.into()),
+        };
+        Decision::with([event.on(self.subject)], Call::Nothing)
+    }
+}
+
+pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: Lease) -> Result<Order> {
+    let account_changed = match transfer.direction {
+        Direction::Collect => {
+            facts.policy(&transfer.policy)?.account_change_behind(attempt.account).is_some()
+        }
+        Direction::PayOut => transfer.account_changed,
+    };
+    let premium = transfer.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()?;
+    let refunded =
+        premium.as_ref().and_then(Transfer::payment).filter(|payment| payment.rail == attempt.rail);
+    Ok(Order {
+        subject: transfer.subject.clone(),
+        direction: transfer.direction,
+        policy: transfer.policy.clone(),
+        attempt: attempt.number,
+        request: attempt.request,
+        requested_at: attempt.at,
+        due_at: transfer.due_at,
+        amount: transfer.amount,
+        person: facts.person(attempt.account)?.cloned().unwrap_or_default(),
+        account_changed,
+        reference: attempt.reference.clone(),
+        earlier_reference: attempt.earlier_reference.clone(),
+        refunds_reference: refunded.and_then(|payment| payment.reference.clone()),
+        lease,
+    })
+}

@@ -1,0 +1,269 @@
+//! The processor of premiums or payouts for one rail: record the request, call the rail, record its answer.
+
+use super::{
+    Call, Flow, Flows, RecordAnswer, RequestTransfer, answer::RecordPreparation, health::RailHealth, queue,
+};
+use crate::{
+    automation::{
+        Appetite, Cache, Clerk, Context, Faults, Processor, faults,
+        rail::{Answer, Lease, Order, Rail},
+    },
+    domain::{
+        error::{ErrorKind, Result},
+        ids::Tag,
+        rail::RailName,
+        reason::Reason,
+        settings::Automation,
+    },
+    store::{Pulse, Queue},
+};
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+use tokio_util::sync::CancellationToken;
+
+/// How long answers are kept in memory for a database that has gone away. After that, look-ups find them again.
+const PATIENCE: Duration = Duration::from_secs(60);
+const PULSE: Duration = Duration::from_secs(30);
+
+impl RailName {
+    /// The pulse by which a worker tells a team that it can reach this rail.
+    pub fn offered_pulse(self) -> String {
+        format!("rail/{self}")
+    }
+
+    /// The pulse that says when this rail last answered.
+    pub fn worked_pulse(self) -> String {
+        format!("rail-worked/{self}")
+    }
+
+    /// The pulse whose detail is the reason code while this rail is down for an automation, and empty otherwise.
+    pub fn outage_pulse(self, automation: Automation) -> String {
+        format!("rail-outage/{self}/{automation}")
+    }
+}
+
+pub struct Sender {
+    rail: Arc<dyn Rail>,
+    flow: &'static dyn Flow,
+    flows: Flows,
+    health: Mutex<RailHealth>,
+    offered: Mutex<Option<Instant>>,
+    reported: Mutex<Option<(Instant, Option<Reason>)>>,
+}
+
+#[async_trait]
+impl Processor for Sender {
+    fn automation(&self) -> Automation {
+        self.flow.automation()
+    }
+
+    fn queues(&self, context: &Context) -> Vec<Queue> {
+        let (direction, rail) = (self.flow.direction(), Some(self.rail.name()));
+        let unnamed = (context.rail_for(direction) == rail).then(|| queue(direction, None));
+        let queues = std::iter::once(queue(direction, rail)).chain(unnamed);
+        queues.filter(|_| self.rail.is_ready(&context.settings)).collect()
+    }
+
+    fn appetite(&self, context: &Context) -> Appetite {
+        let appetite = self.health.lock().appetite(self.rail.pace(&context.settings), context.now);
+        let paused = context.settings.paused.contains(&self.automation());
+        Appetite { batch: if paused { 0 } else { appetite.batch }, ..appetite }
+    }
+
+    async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
+        if self.rail.is_ready(&context.settings) && self.offered.lock().is_none_or(|at| at.elapsed() > PULSE)
+        {
+            let name = self.rail.name().offered_pulse();
+            clerk.store.leave_pulse(&Pulse { name, at: context.now, detail: String::new() }).await?;
+            *self.offered.lock() = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+        let (lease, now) = (Lease::starting_now(), clerk.context().await?.now);
+        let requests: Vec<RequestTransfer> = {
+            let health = self.health.lock();
+            let subjects = subjects.iter().filter(|subject| !health.passes_over(subject, now));
+            subjects
+                .map(|subject| RequestTransfer { subject, rail: &*self.rail, flow: self.flow, lease })
+                .collect()
+        };
+        let mut cache = Cache::default();
+        let calls = clerk.execute_in(&mut cache, &requests).await?;
+        let mut found = faults(requests.iter().map(|request| request.subject), &calls);
+        let (mut to_send, mut to_look_up) = (Vec::with_capacity(calls.len()), Vec::new());
+        for call in calls.into_iter().flatten() {
+            match call {
+                Call::Send(order) => to_send.push(order),
+                Call::LookUp(order) => to_look_up.push(order),
+                Call::Nothing => {}
+            }
+        }
+        if !to_send.is_empty() {
+            let (orders, answers) = self.send(clerk, &mut cache, to_send).await?;
+            found.extend(self.record(clerk, &mut cache, &orders, answers, false, stop).await?);
+        }
+        if !to_look_up.is_empty() {
+            let answers = self.look_up(clerk, &to_look_up).await?;
+            found.extend(self.record(clerk, &mut cache, &to_look_up, answers, true, stop).await?);
+        }
+        Ok(found)
+    }
+}
+
+fn not_sent() -> Answer {
+    Answer::NotTried(Reason::new("not_sent"))
+}
+
+impl Sender {
+    pub fn new(rail: Arc<dyn Rail>, flow: &'static dyn Flow, flows: Flows) -> Self {
+        Self {
+            rail,
+            flow,
+            flows,
+            health: Mutex::default(),
+            offered: Mutex::default(),
+            reported: Mutex::default(),
+        }
+    }
+
+    async fn send(
+        &self,
+        clerk: &Clerk,
+        cache: &mut Cache,
+        orders: Vec<Order>,
+    ) -> Result<(Vec<Order>, Vec<Answer>)> {
+        let (mut orders, stopped) = match self.rail.name().terms().prepares {
+            true => self.prepare(clerk, cache, orders).await?,
+            false => (orders, Vec::new()),
+        };
+        let context = clerk.context().await?;
+        let age = |order: &Order| (context.now - order.requested_at).to_std().unwrap_or_default();
+        let mut answers = match orders.first() {
+            None => Vec::new(),
+            // What is in a stored parcel leaves with it, however late, and so cannot be given back.
+            Some(order)
+                if self.rail.name().terms().resend_is_safe
+                    && !(order.lease.holds() && age(order) < Lease::LENGTH) =>
+            {
+                vec![not_sent(); orders.len()]
+            }
+            Some(_) => self.rail.send(&orders, &context.moment()).await,
+        };
+        assert_eq!(answers.len(), orders.len(), "a rail answers for each order");
+        for (order, answer) in stopped {
+            orders.push(order);
+            answers.push(answer);
+        }
+        self.health.lock().observe(&answers, context.now);
+        Ok((orders, answers))
+    }
+
+    /// Gives the orders that may be sent, with their references stored, and those that end here.
+    async fn prepare(
+        &self,
+        clerk: &Clerk,
+        cache: &mut Cache,
+        orders: Vec<Order>,
+    ) -> Result<(Vec<Order>, Vec<(Order, Answer)>)> {
+        let preparation = self.rail.prepare(&orders, &clerk.context().await?.moment()).await;
+        assert_eq!(preparation.references.len(), orders.len(), "a rail answers for each order");
+        let (mut prepared, mut stopped) = (Vec::new(), Vec::new());
+        for (order, reference) in orders.into_iter().zip(preparation.references) {
+            match reference {
+                Ok(reference) => prepared.push(Order { reference: Some(reference), ..order }),
+                Err(answer) => stopped.push((order, answer)),
+            }
+        }
+        let together = if preparation.parcel.is_empty() { 1 } else { prepared.len().max(1) };
+        let (indexed, parcel) = (self.rail.references_are_indexed(), &preparation.parcel[..]);
+        let commands: Vec<_> =
+            prepared.chunks(together).map(|orders| RecordPreparation { orders, indexed, parcel }).collect();
+        let stored = clerk.execute_in(cache, &commands).await?;
+        let mut ready = Vec::with_capacity(prepared.len());
+        for (index, order) in prepared.into_iter().enumerate() {
+            if stored[index / together].is_ok() {
+                ready.push(order)
+            } else {
+                stopped.push((order, not_sent()))
+            }
+        }
+        Ok((ready, stopped))
+    }
+
+    async fn look_up(&self, clerk: &Clerk, orders: &[Order]) -> Result<Vec<Answer>> {
+        let moment = clerk.context().await?.moment();
+        let mut answers = self.rail.look_up(orders, &moment).await;
+        assert_eq!(answers.len(), orders.len(), "a rail answers for each order");
+        let mut health = self.health.lock();
+        health.observe(&answers, moment.now);
+        if let Some(outage) = health.outage() {
+            answers
+                .iter_mut()
+                .filter(|answer| **answer == Answer::Unknown)
+                .for_each(|a| *a = Answer::NotTried(outage.clone()));
+        }
+        let untried = orders.iter().zip(&answers).filter(|(_, answer)| matches!(answer, Answer::NotTried(_)));
+        health.pass_over(untried.map(|(order, _)| order.subject.clone()), moment.now);
+        Ok(answers)
+    }
+
+    async fn record(
+        &self,
+        clerk: &Clerk,
+        cache: &mut Cache,
+        orders: &[Order],
+        answers: Vec<Answer>,
+        looked_up: bool,
+        stop: &CancellationToken,
+    ) -> Result<Faults> {
+        let (rail, flows, since) = (self.rail.name(), self.flows, Instant::now());
+        let commands: Vec<RecordAnswer> = orders
+            .iter()
+            .zip(answers)
+            .map(|(order, answer)| RecordAnswer { order, rail, answer, looked_up, flows })
+            .collect();
+        let outcomes = loop {
+            match clerk.execute_in(cache, &commands).await {
+                Err(error)
+                    if error.kind == ErrorKind::Unavailable
+                        && since.elapsed() < PATIENCE
+                        && !stop.is_cancelled() =>
+                {
+                    tokio::time::sleep(Duration::from_millis(500)).await;
+                }
+                outcomes => break outcomes?,
+            }
+        };
+        self.report_health(clerk).await?;
+        Ok(faults(orders.iter().map(|order| &order.subject), &outcomes))
+    }
+
+    async fn report_health(&self, clerk: &Clerk) -> Result<()> {
+        let outage = self.health.lock().outage().cloned();
+        let last = self.reported.lock().clone();
+        let changed = last.as_ref().is_none_or(|(_, reported)| *reported != outage);
+        if !changed && last.is_some_and(|(at, _)| at.elapsed() < PULSE) {
+            return Ok(());
+        }
+        let (rail, at) = (self.rail.name(), clerk.context().await?.now);
+        let detail = outage.as_ref().map(|reason| reason.code.clone()).unwrap_or_default();
+        if changed {
+            outage.iter().for_each(|reason| tracing::warn!(%rail, %reason, "backing off"));
+            clerk
+                .store
+                .leave_pulse(&Pulse { name: rail.outage_pulse(self.automation()), at, detail })
+                .await?;
+        }
+        if outage.is_none() {
+            clerk.store.leave_pulse(&Pulse { name: rail.worked_pulse(), at, detail: String::new() }).await?;
+        }
+        *self.reported.lock() = Some((Instant::now(), outage));
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! Running all processors: until nothing more is due, or until told to stop.
+
+use super::{Clerk, Processor, drain};
+use crate::{
+    domain::{error::Result, settings::Automation},
+    store::Pulse,
+};
+use futures::future::join_all;
+use std::{sync::Arc, time::Duration};
+use tokio::time::{Instant, sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+/// How often commits by other processes are looked for.
+const POLL: Duration = Duration::from_millis(500);
+/// How often a list is looked at when nothing is being committed, since time alone makes rows due.
+const IDLE: Duration = Duration::from_secs(10);
+/// The least time between two passes, so that a run's commits do not keep every other processor spinning.
+const BREATH: Duration = Duration::from_millis(200);
+const PULSE: Duration = Duration::from_secs(30);
+
+pub struct Worker {
+    pub clerk: Clerk,
+    pub processors: Vec<Arc<dyn Processor>>,
+}
+
+impl Automation {
+    /// The pulse that says when this automation last looked at its list. Its detail is the last error, if any.
+    pub fn pulse_name(self) -> String {
+        format!("automation/{self}")
+    }
+}
+
+impl Worker {
+    /// Works every list until a whole round records nothing.
+    pub async fn once(&self, stop: &CancellationToken) -> Result<()> {
+        loop {
+            let before = self.clerk.store.appends_made();
+            let passes =
+                join_all(self.processors.iter().map(|processor| drain(processor, &self.clerk, stop))).await;
+            if self.clerk.store.appends_made() > before && !stop.is_cancelled() {
+                continue;
+            }
+            for (processor, pass) in self.processors.iter().zip(&passes) {
+                self.leave_pulse(processor.automation(), pass).await?;
+            }
+            return passes.into_iter().collect();
+        }
+    }
+
+    /// Each processor has its own loop, so a slow rail holds up no other list. Batches in hand are finished.
+    pub async fn until(&self, stop: &CancellationToken) {
+        let follow_others = stop.run_until_cancelled(async {
+            loop {
+                // The processors report a lost database.
+                _ = self.clerk.store.head().await;
+                sleep(POLL).await;
+            }
+        });
+        tokio::join!(
+            follow_others,
+            join_all(self.processors.iter().map(|processor| self.keep_working(processor, stop)))
+        );
+    }
+
+    async fn keep_working(&self, processor: &Arc<dyn Processor>, stop: &CancellationToken) {
+        let (automation, mut commits) = (processor.automation(), self.clerk.store.watch());
+        let mut reported: Option<(Instant, Result<()>)> = None;
+        while !stop.is_cancelled() {
+            commits.mark_unchanged();
+            let pass = tokio::select! {
+                pass = drain(processor, &self.clerk, stop) => pass,
+                never = self.pulse_while_busy(automation) => never,
+            };
+            if reported.as_ref().is_none_or(|(at, last)| *last != pass || at.elapsed() >= PULSE) {
+                if let Err(error) = &pass {
+                    tracing::warn!(%automation, %error, "a pass failed");
+                }
+                _ = self.leave_pulse(automation, &pass).await;
+                reported = Some((Instant::now(), pass.clone()));
+            }
+            let rest = async {
+                sleep(BREATH).await;
+                _ = timeout(if pass.is_ok() { IDLE } else { POLL * 4 }, commits.changed()).await;
+            };
+            stop.run_until_cancelled(rest).await;
+        }
+    }
+
+    /// A pass over a large run can take hours on a slow rail, and must not look like a stalled processor.
+    async fn pulse_while_busy(&self, automation: Automation) -> Result<()> {
+        loop {
+            sleep(PULSE).await;
+            _ = self.leave_pulse(automation, &Ok(())).await;
+        }
+    }
+
+    async fn leave_pulse(&self, automation: Automation, pass: &Result<()>) -> Result<()> {
+        let detail = pass.as_ref().err().map(ToString::to_string).unwrap_or_default();
+        let at = self.clerk.context().await?.now;
+        self.clerk.store.leave_pulse(&Pulse { name: automation.pulse_name(), at, detail }).await
+    }
+}
