@@ -4,6 +4,8 @@
 pub mod automation;
 pub mod domain;
 pub mod machine;
+pub mod office;
 pub mod rails;
 pub mod sheets;
 pub mod slices;
+pub mod store;

@@ -1,3 +1,14 @@
-//! A folder for each piece of the business. Slices meet only through events.
+//! A folder for each piece of the business. Slices meet only through events; read-only views may read any list.
 
+pub mod cases;
+pub mod collection_runs;
+pub mod cooling_off;
+pub mod dashboard;
+pub mod inbox;
+pub mod lists;
+pub mod payouts;
 pub mod policies;
+pub mod premium_collection;
+pub mod refunds;
+pub mod settings;
+pub mod timeline;

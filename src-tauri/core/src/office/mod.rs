@@ -1,0 +1,134 @@
+//! The one API that the desktop and the command line call: who may do what, then the slice.
+
+mod acts;
+mod operations;
+mod policies;
+mod runs;
+mod settings;
+mod views;
+mod webhooks;
+mod wiring;
+mod work;
+
+pub use acts::{Act, Action};
+pub use operations::Operation;
+pub use runs::RunPreview;
+pub use settings::SettingView;
+pub use views::Session;
+pub use wiring::{FLOWS, Lists};
+
+use crate::{
+    automation::{Clerk, Clock, rail::Rail},
+    domain::error::{Error, Result},
+    machine::{DATABASE_URL, Machine},
+    slices::settings::{CreateStore, SettingsRefusal, StoreKind},
+    store::{Location, Store, StoreRefusal},
+};
+use std::sync::Arc;
+
+const STORE_FILE: &str = "owed.sqlite";
+
+/// Hears how much of a long job is done, and how much there is where that is known.
+pub type Progress<'a> = &'a (dyn Fn(u64, Option<u64>) + Sync);
+
+/// Which store to open, from which machine.
+#[derive(Clone)]
+pub struct Options {
+    pub machine: Machine,
+    /// Overrides the machine's setting. With neither, the store is the SQLite file in the data folder.
+    pub database_url: Option<String>,
+    /// Only a rehearsal store accepts a fixed one.
+    pub clock: Clock,
+}
+
+impl Options {
+    pub fn new(machine: Machine) -> Self {
+        Self { machine, database_url: None, clock: Clock::default() }
+    }
+
+    pub fn location(&self) -> Location {
+        match self.database_url.as_deref().or(self.machine.text(&DATABASE_URL)) {
+            Some(url) => Location::Postgres(url.into()),
+            None => Location::Embedded(self.machine.data_dir().join(STORE_FILE)),
+        }
+    }
+}
+
+/// Cheap to clone. Open it again after the machine's settings have changed.
+#[derive(Clone)]
+pub struct Office {
+    clerk: Clerk,
+    options: Arc<Options>,
+    /// Why this machine's rails could not be set up. Reading still works; working does not.
+    rails_problem: Option<Error>,
+}
+
+impl Office {
+    /// Makes a new store, live or rehearsal for good. It has no schedule, so it charges nobody yet.
+    pub async fn create(options: Options, kind: StoreKind) -> Result<Self> {
+        if kind == StoreKind::Live && options.clock.fixed_at().is_some() {
+            return Err(SettingsRefusal::LiveStoreKeepsRealTime.into());
+        }
+        let folder = options.machine.data_dir();
+        create_private_folder(folder).map_err(|cause| Error::file(folder, cause))?;
+        let clerk = connect(&options, true).await?;
+        let store_id = std::iter::repeat_with(|| fastrand::digit(36).to_ascii_uppercase()).take(10).collect();
+        let zone = iana_time_zone::get_timezone().ok().and_then(|name| name.parse::<chrono_tz::Tz>().ok());
+        clerk
+            .execute(CreateStore { kind, store_id, time_zone: zone.unwrap_or_default().name().into() })
+            .await?;
+        Self::furnish(clerk, options).await
+    }
+
+    pub async fn open(options: Options) -> Result<Self> {
+        Self::furnish(connect(&options, false).await?, options).await
+    }
+
+    async fn furnish(clerk: Clerk, options: Options) -> Result<Self> {
+        let settings = clerk.context().await?.settings;
+        if settings.store_id.is_empty() {
+            return Err(StoreRefusal::StoreNotFound.into());
+        } else if !settings.rehearsal && options.clock.fixed_at().is_some() {
+            return Err(SettingsRefusal::LiveStoreKeepsRealTime.into());
+        }
+        let rails = wiring::rails(&options.machine, &settings);
+        let rails_problem = rails.as_ref().err().cloned();
+        Ok(Self {
+            clerk: clerk.with_rails(rails.unwrap_or_default()),
+            options: options.into(),
+            rails_problem,
+        })
+    }
+
+    /// The same office with other rails, as a simulation needs.
+    pub fn with_rails(&self, rails: Vec<Arc<dyn Rail>>) -> Self {
+        Self { clerk: self.clerk.with_rails(rails), rails_problem: None, options: self.options.clone() }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.clerk.store
+    }
+
+    /// Lets SQLite fold its write-ahead log into the store's file.
+    pub async fn close(&self) {
+        self.clerk.store.close().await;
+    }
+}
+
+async fn connect(options: &Options, create: bool) -> Result<Clerk> {
+    let store = Store::open(&options.location(), create, Arc::new(Lists)).await?;
+    let actor = store.actor().await?;
+    Ok(Clerk::new(store, options.clock.clone(), actor))
+}
+
+/// The store holds names and accounts, which are no business of the machine's other users.
+fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}

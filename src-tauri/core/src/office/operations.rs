@@ -1,0 +1,44 @@
+//! Who may do what. Each event also declares who may record it, and the clerk checks that as well.
+
+use super::Office;
+use crate::domain::{actor::Role, error::Result};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::VariantArray)]
+#[serde(rename_all = "camelCase")]
+pub enum Operation {
+    /// The lists, timelines, policies and settings.
+    See,
+    WorkCases,
+    ChangePolicies,
+    Approve,
+    WriteOff,
+    PayBack,
+    SeeReports,
+    /// Schedule, start and bring forward runs, and decide on policies that joined late.
+    RunCollections,
+    PauseAutomations,
+    Import,
+    Configure,
+    /// Run the processors and take webhooks.
+    Work,
+}
+
+impl Operation {
+    /// Any one of these roles will do.
+    pub fn roles(self) -> &'static [Role] {
+        match self {
+            Self::See => &[Role::Staff, Role::Worker],
+            Self::WorkCases | Self::ChangePolicies => &[Role::Staff],
+            Self::Approve | Self::WriteOff | Self::PayBack | Self::SeeReports => &[Role::Supervisor],
+            Self::RunCollections | Self::PauseAutomations | Self::Import | Self::Configure => &[Role::Admin],
+            Self::Work => &[Role::Worker],
+        }
+    }
+}
+
+impl Office {
+    pub fn allow(&self, operation: Operation) -> Result<()> {
+        Ok(self.clerk.actor.require(operation.roles())?)
+    }
+}

@@ -1,0 +1,77 @@
+//! Scheduling, previewing and starting runs.
+
+use super::{Office, Operation, Progress};
+use crate::{
+    automation::Facts,
+    domain::{
+        calendar::Period,
+        error::Result,
+        run::{Billing, RunProgress},
+    },
+    slices::{
+        collection_runs::{SetSchedule, Start, StartCollectionRun, bill_run, preview_run},
+        lists::policy_count,
+    },
+};
+use serde::Serialize;
+use tokio_util::sync::CancellationToken;
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RunPreview {
+    pub period: Period,
+    pub started: bool,
+    /// What it would bill, or once it has billed all its policies, what it did.
+    pub billing: Billing,
+    /// The latest run before it.
+    pub previous: Option<(Period, Billing)>,
+}
+
+impl Office {
+    pub async fn schedule_runs(&self, from: Period, day: u32, confirmed: bool) -> Result<()> {
+        self.allow(Operation::RunCollections)?;
+        self.clerk.execute(SetSchedule { from, day, confirmed }).await
+    }
+
+    pub async fn preview_run(&self, period: Period, progress: Progress<'_>) -> Result<RunPreview> {
+        self.allow(Operation::See)?;
+        let progress_of =
+            |facts: &Facts, period| RunProgress::fold(&facts.stream(&RunProgress::subject(period))?);
+        let look = |facts: &Facts| {
+            let schedule = facts.schedule()?;
+            let previous = schedule.started().rfind(|earlier| *earlier < period);
+            let previous = previous
+                .map(|earlier| progress_of(facts, earlier).map(|run| (earlier, run.billing)))
+                .transpose()?;
+            Ok((schedule.started().any(|started| started == period), progress_of(facts, period)?, previous))
+        };
+        let (started, run, previous) = self.clerk.view(look).await?;
+        let policies = Some(policy_count(&self.store().totals().await?) as u64);
+        let billing = match run.finished {
+            true => run.billing,
+            false => preview_run(&self.clerk, period, &|done| progress(done as u64, policies)).await?,
+        };
+        Ok(RunPreview { period, started, billing, previous })
+    }
+
+    /// Starts a due run, or with a reason brings the coming one forward. Any worker then bills it.
+    pub async fn start_run(&self, period: Period, bring_forward: Option<&str>) -> Result<()> {
+        self.allow(Operation::RunCollections)?;
+        let how = bring_forward.map_or(Start::ByHand, |reason| Start::BringForward(reason.into()));
+        self.clerk.execute(StartCollectionRun { period, how }).await
+    }
+
+    /// Bills a started run here and now, for an admin who has no worker running. It calls no rail.
+    pub async fn bill_run(&self, period: Period, stop: &CancellationToken) -> Result<RunProgress> {
+        self.allow(Operation::RunCollections)?;
+        if let Some((_, fault)) = bill_run(&self.clerk, period, stop).await?.pop() {
+            return Err(fault);
+        }
+        self.run_progress(period).await
+    }
+
+    pub async fn run_progress(&self, period: Period) -> Result<RunProgress> {
+        self.allow(Operation::See)?;
+        self.clerk.view(|facts| RunProgress::fold(&facts.stream(&RunProgress::subject(period))?)).await
+    }
+}

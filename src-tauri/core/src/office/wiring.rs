@@ -1,0 +1,79 @@
+//! Where slices are joined to the store, to each other's flows and to rails. A new automation is added here.
+
+use crate::{
+    automation::{
+        Clerk, Processor,
+        rail::Rail,
+        transfers::{Flows, Sender, transfer_row},
+        with_handling,
+    },
+    domain::{
+        error::Result,
+        event::Stream,
+        policy::Policy,
+        settings::{self, Setting, Settings},
+        transfer::{Direction, Transfer},
+    },
+    machine::Machine,
+    rails::{self, rehearsal::RehearsalRail},
+    slices::{cases, collection_runs, cooling_off, inbox, payouts, premium_collection, refunds},
+    store::{Projection, Row},
+};
+use std::sync::Arc;
+
+pub const FLOWS: Flows = &[&premium_collection::Premiums, &payouts::Payouts];
+
+/// Every todo list: each kind of subject gets its row from its slice.
+pub struct Lists;
+
+impl Projection for Lists {
+    fn row(&self, stream: &Stream) -> Result<Option<Row>> {
+        let row = match stream.tag.kind() {
+            _ if Direction::of(&stream.tag).is_some() => match Transfer::fold(stream)? {
+                Some(transfer) => Some(transfer_row(transfer)),
+                None => collection_runs::arrival_row(stream)?,
+            },
+            "policy" => match Policy::fold(stream)?.map(|policy| (policy.cancellation, policy)) {
+                Some((Some(cancellation), policy)) => {
+                    Some(refunds::refund_row(stream, policy, cancellation)?)
+                }
+                Some((None, policy)) => Some(cooling_off::window_row(policy)),
+                None => None,
+            },
+            "run" => collection_runs::run_row(stream)?,
+            "message" => inbox::message_row(stream)?,
+            "discrepancy" => cases::discrepancy_row(stream)?,
+            _ => None,
+        };
+        row.map(|row| with_handling(row, stream)).transpose()
+    }
+}
+
+pub(super) fn processors(clerk: &Clerk) -> Vec<Arc<dyn Processor>> {
+    let mut processors: Vec<Arc<dyn Processor>> = vec![
+        Arc::new(collection_runs::RunProcessor),
+        Arc::new(cooling_off::WindowProcessor),
+        Arc::new(refunds::RefundProcessor),
+    ];
+    for rail in clerk.rails.iter() {
+        processors.push(Arc::new(inbox::InboxProcessor { rail: rail.clone(), flows: FLOWS }));
+        processors.extend(
+            FLOWS.iter().map(|&flow| Arc::new(Sender::new(rail.clone(), flow, FLOWS)) as Arc<dyn Processor>),
+        );
+    }
+    processors
+}
+
+/// The rails that this machine can reach for this store.
+pub(super) fn rails(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dyn Rail>>> {
+    let mut rails = rails::connect(machine, settings)?;
+    if settings.rehearsal {
+        rails.push(Arc::new(RehearsalRail::default()));
+    }
+    Ok(rails)
+}
+
+/// Every business setting.
+pub(super) fn settings() -> impl Iterator<Item = &'static Setting> {
+    [settings::GENERAL].into_iter().flatten()
+}

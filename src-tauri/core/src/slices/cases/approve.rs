@@ -1,0 +1,51 @@
+//! Two people for the risky things: a supervisor other than those who asked approves or declines.
+
+use super::{CaseRefusal, case, close::closing, transfer};
+use crate::{
+    automation::{Command, Decision, Facts},
+    domain::{
+        case::{CaseEvent, Handling},
+        error::Result,
+        event::Family,
+        ids::Tag,
+        record::Record,
+        transfer::{Closing, TransferEvent},
+    },
+    store::State,
+};
+
+pub struct DecideApproval<'a> {
+    pub subject: &'a Tag,
+    pub approve: bool,
+    pub reason: &'a str,
+}
+
+impl Command for DecideApproval<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        if case(facts, self.subject)?.state != State::AwaitingApproval {
+            return Err(CaseRefusal::NothingToApprove.into());
+        }
+        let write_off = Handling::fold(&facts.stream(self.subject)?)?.write_off_asked;
+        let payout = transfer(facts, self.subject)?.and_then(|payout| Some((payout.account?, payout)));
+        let (asked, event) = match (write_off, payout, self.approve) {
+            (Some(asked), _, true) => (vec![asked], closing(facts, self.subject, Closing::WrittenOff)?),
+            (Some(_), _, false) => (Vec::new(), CaseEvent::WriteOffDeclined {}.on(self.subject)),
+            (None, Some((account, payout)), true) => (
+                payout.asked,
+                TransferEvent::Approved { account, amount_cents: payout.amount.cents, at: facts.now }
+                    .on(self.subject),
+            ),
+            (None, Some(_), false) => (Vec::new(), TransferEvent::Declined {}.on(self.subject)),
+            (None, None, _) => return Err(CaseRefusal::NothingToApprove.into()),
+        };
+        for position in asked {
+            let stamp = facts.stamp(position)?;
+            if stamp.automation.is_none() && stamp.actor == facts.actor.name {
+                return Err(CaseRefusal::SecondPersonRequired.into());
+            }
+        }
+        Decision::record([event.with(Record::note(self.reason)?)])
+    }
+}

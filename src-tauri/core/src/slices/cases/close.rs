@@ -1,0 +1,111 @@
+//! Taking something off its list by hand, or putting a premium off. Never while it is in flight.
+
+use super::{CaseRefusal, case, row, statement, transfer};
+use crate::{
+    automation::{Command, Decision, Facts},
+    domain::{
+        calendar::{Date, local_time},
+        case::CaseEvent,
+        error::Result,
+        event::{Event, Family},
+        ids::Tag,
+        record::Record,
+        transfer::{Closing, Direction, Stage, Transfer, TransferEvent, Withdrawal},
+    },
+    store::{List, State},
+};
+
+pub struct CloseCase<'a> {
+    pub subject: &'a Tag,
+    pub how: Closing,
+    pub not_paid: bool,
+    pub reason: &'a str,
+}
+
+/// A premium may be closed while it waits. Anything else must be a case.
+fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
+    match (transfer.stage(), transfer.direction) {
+        (Stage::InFlight(_), _) => Err(CaseRefusal::InFlight.into()),
+        (Stage::Paid | Stage::Closed(_), _) => Err(CaseRefusal::AlreadyClosed.into()),
+        (_, Direction::Collect) => Ok(()),
+        (_, Direction::PayOut) => case(facts, &transfer.subject).map(drop),
+    }
+}
+
+/// The event that closes a subject, once it may be closed.
+pub(super) fn closing(facts: &Facts, subject: &Tag, how: Closing) -> Result<Event> {
+    let Some(transfer) = transfer(facts, subject)? else {
+        return match (case(facts, subject)?.list, how) {
+            (List::Inbox | List::Refunds | List::Discrepancies, Closing::SettledElsewhere) => {
+                Ok(CaseEvent::CaseSettledElsewhere {}.on(subject))
+            }
+            (List::Refunds | List::Discrepancies, Closing::WrittenOff) => {
+                Ok(CaseEvent::CaseWrittenOff {}.on(subject))
+            }
+            (_, Closing::Withdrawn) => Err(CaseRefusal::NotAPremium.into()),
+            _ => Err(CaseRefusal::CannotBeClosed.into()),
+        };
+    };
+    at_rest(facts, &transfer)?;
+    Ok(match how {
+        Closing::SettledElsewhere => TransferEvent::SettledElsewhere {},
+        Closing::WrittenOff => TransferEvent::WrittenOff {},
+        Closing::Withdrawn if transfer.direction == Direction::Collect => {
+            TransferEvent::Withdrawn { why: Withdrawal::ByAPerson }
+        }
+        Closing::Withdrawn => return Err(CaseRefusal::NotAPremium.into()),
+    }
+    .on(subject))
+}
+
+impl Command for CloseCase<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let mut closed = closing(facts, self.subject, self.how)?;
+        if self.how == Closing::WrittenOff && facts.needs_approvals() {
+            if row(facts, self.subject)?.reason.is_some_and(|reason| reason.code == "approval_write_off") {
+                return Err(CaseRefusal::AwaitsApproval.into());
+            }
+            closed = CaseEvent::WriteOffAsked {}.on(self.subject);
+        }
+        // "Settled elsewhere" is also how a person says that an attempt of unknown outcome was paid.
+        let unsettled = transfer(facts, self.subject)?.filter(|_| self.how != Closing::SettledElsewhere);
+        let stated = unsettled.map(|transfer| statement(&transfer, self.not_paid)).transpose()?.flatten();
+        Decision::record(stated.into_iter().chain([closed.with(Record::note(self.reason)?)]))
+    }
+}
+
+/// The premium is collected on a later day. It is late all the same.
+pub struct Postpone<'a> {
+    pub subject: &'a Tag,
+    pub until: Date,
+    pub reason: &'a str,
+}
+
+impl Command for Postpone<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let premium =
+            transfer(facts, self.subject)?.filter(|transfer| transfer.direction == Direction::Collect);
+        let premium = premium.ok_or(CaseRefusal::NotAPremium)?;
+        at_rest(facts, &premium)?;
+        statement(&premium, false)?;
+        if premium.stage() == Stage::Held {
+            return Err(CaseRefusal::OnHold.into());
+        } else if row(facts, self.subject)?.state == State::AwaitingApproval {
+            return Err(CaseRefusal::AwaitsApproval.into());
+        } else if !(1..=366).contains(&(self.until - facts.today()).num_days()) {
+            return Err(CaseRefusal::TimeOutOfRange.into());
+        }
+        let until = local_time(facts.settings.zone, self.until, 6);
+        let retried = (premium.stage() == Stage::WithAPerson)
+            .then(|| TransferEvent::Retried { at: until }.on(self.subject));
+        Decision::record(
+            retried.into_iter().chain([TransferEvent::Postponed { until }
+                .on(self.subject)
+                .with(Record::note(self.reason)?)]),
+        )
+    }
+}

@@ -1,0 +1,91 @@
+//! What people do with a case, or with a premium that is not in flight. Each act is an event with actor and reason.
+
+mod approve;
+mod close;
+mod handle;
+mod retry;
+
+pub use approve::DecideApproval;
+pub use close::{CloseCase, Postpone};
+pub use handle::{AddNote, AssignCase, SnoozeCase};
+pub use retry::RetryCase;
+
+use crate::{
+    automation::Facts,
+    domain::{
+        case::DiscrepancyEvent,
+        error::{Invalid, Refusal, Result},
+        event::{Event, Family, Stream},
+        ids::Tag,
+        transfer::{Direction, Transfer, TransferEvent},
+    },
+    store::{Lane, List, Row},
+};
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+pub enum CaseRefusal {
+    #[error("this is not waiting for a person. Its timeline says where it stands")]
+    NotACase,
+    #[error(
+        "it is not known whether the last attempt moved money. Ask the provider or bank, and state that it was not paid first"
+    )]
+    OutcomeUnknown,
+    #[error("there is nothing to try again here. Put it right, then close the case")]
+    NothingToRetry,
+    #[error("this has no account to correct")]
+    NoAccountToCorrect,
+    #[error("this waits for a supervisor to approve or decline it")]
+    AwaitsApproval,
+    #[error("this does not wait for approval")]
+    NothingToApprove,
+    #[error("you asked for this or chose its account, so another supervisor must approve it")]
+    SecondPersonRequired,
+    #[error("it is in flight. Wait for the rail's answer")]
+    InFlight,
+    #[error("it is already paid or closed")]
+    AlreadyClosed,
+    #[error("this can only be done to a premium")]
+    NotAPremium,
+    #[error("this cannot be closed by hand. Retry it")]
+    CannotBeClosed,
+    #[error("the policy is on hold. Release it first")]
+    OnHold,
+    #[error("choose a time in the future, at most a year ahead")]
+    TimeOutOfRange,
+}
+
+impl Refusal for CaseRefusal {}
+
+pub fn discrepancy_row(stream: &Stream) -> Result<Option<Row>> {
+    Ok(stream.of::<DiscrepancyEvent>().next().transpose()?.map(|(_, found)| {
+        let DiscrepancyEvent::DiscrepancyFound { about, policy, reason, amount, at, late_at } = found;
+        let (policy, period, late_at) = (Some(policy.clone()), about.period(), Some(*late_at));
+        Row { amount: *amount, policy, period, late_at, ..Row::new(List::Discrepancies, *at) }
+            .with_a_person(reason.clone())
+    }))
+}
+
+fn row(facts: &Facts, subject: &Tag) -> Result<Row> {
+    facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()).into())
+}
+
+fn case(facts: &Facts, subject: &Tag) -> Result<Row> {
+    Some(row(facts, subject)?)
+        .filter(|row| row.lane == Lane::Attention)
+        .ok_or_else(|| CaseRefusal::NotACase.into())
+}
+
+/// The premium or payout behind a subject, if it is one.
+fn transfer(facts: &Facts, subject: &Tag) -> Result<Option<Transfer>> {
+    Ok(Direction::of(subject).map(|_| Transfer::fold(&facts.stream(subject)?)).transpose()?.flatten())
+}
+
+/// While an outcome is unknown, nothing else is done about the money until a person states that it was not paid.
+fn statement(transfer: &Transfer, not_paid: bool) -> Result<Option<Event>> {
+    match transfer.open_attempt() {
+        Some(_) if !not_paid => Err(CaseRefusal::OutcomeUnknown.into()),
+        open => {
+            Ok(open.map(|open| TransferEvent::StatedNotPaid { attempt: open.number }.on(&transfer.subject)))
+        }
+    }
+}

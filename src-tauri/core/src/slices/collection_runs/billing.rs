@@ -1,0 +1,233 @@
+//! Billing a run's policies, a page at a time. A preview makes the same decisions and stores none.
+
+use super::RunRefusal;
+use crate::{
+    automation::{Cache, Clerk, Command, Decision, Facts, Faults, faults},
+    domain::{
+        calendar::{Instant, Period, business_days_after},
+        error::{Error, ErrorKind, Result},
+        event::Family,
+        ids::{PolicyId, Position, Tag},
+        money::Money,
+        policy::{Cover, Exclusion, Policy},
+        rail::RailName,
+        run::{Billing, RunEvent, RunProgress},
+        settings::GRACE_HOURS,
+        transfer::{Premium, Transfer, TransferEvent},
+    },
+    store::Loaded,
+};
+use chrono::TimeDelta;
+use futures::{Stream, StreamExt, TryStreamExt, stream};
+use tokio_util::sync::CancellationToken;
+
+/// A page holds whole policies, until it has about this many events.
+const EVENTS_PER_PAGE: usize = 4096;
+const PAGES_AT_ONCE: usize = 3;
+
+/// The longest instalment, and so the furthest that another period's cover can reach.
+const MONTHS_OF_COVER_MAX: i32 = 12;
+
+pub struct BillPolicy {
+    pub policy: PolicyId,
+    pub period: Period,
+    pub due_at: Instant,
+    /// Where the run started. Policies issued later are arrivals, and none of its business.
+    pub started: Position,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Billed {
+    Premium(Money),
+    Excluded(Exclusion),
+    ArrivedLater,
+}
+
+impl Command for BillPolicy {
+    type Outcome = Billed;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Billed>> {
+        let (policy, subject) = (facts.policy(&self.policy)?, self.policy.collection(self.period));
+        if policy.issued > self.started {
+            return Decision::with([], Billed::ArrivedLater);
+        } else if let Some(billed) = Transfer::fold(&facts.stream(&subject)?)? {
+            return Decision::with([], Billed::Premium(billed.amount));
+        }
+        match instalment(facts, &policy, self.period)? {
+            Ok(cover) => {
+                let fell_due = TransferEvent::FellDue(premium(facts, &policy, cover, self.due_at));
+                Decision::with([fell_due.on(&subject)], Billed::Premium(policy.terms.premium()))
+            }
+            Err(exclusion) => Decision::with([], Billed::Excluded(exclusion)),
+        }
+    }
+}
+
+/// Only a rescheduled policy has its other periods read, so the cost of a run does not grow with the book's age.
+pub(super) fn instalment(facts: &Facts, policy: &Policy, period: Period) -> Result<Result<Cover, Exclusion>> {
+    let mut billed = Vec::new();
+    if policy.rescheduled {
+        let near = period.plus(-MONTHS_OF_COVER_MAX).through(period.plus(MONTHS_OF_COVER_MAX));
+        for stream in
+            facts.streams(near.filter(|other| *other != period).map(|other| policy.id.collection(other)))?
+        {
+            billed.extend(Transfer::fold(&stream)?.and_then(|premium| premium.cover));
+        }
+    }
+    Ok(policy.instalment(period, &billed))
+}
+
+pub(super) fn premium(facts: &Facts, policy: &Policy, cover: Cover, due_at: Instant) -> Premium {
+    let rail = policy.terms.rail.or(facts.default_rail);
+    let arrives_at = business_days_after(
+        facts.settings.zone,
+        due_at,
+        rail.map_or(0, |rail| rail.terms().business_days_normal),
+    );
+    Premium {
+        amount_cents: policy.terms.premium_cents,
+        currency: policy.terms.currency,
+        due_at,
+        late_at: arrives_at + TimeDelta::hours(facts.settings.number(&GRACE_HOURS)),
+        cover,
+        rail: policy.terms.rail,
+        // A bank file names the day on which to collect, and has to be at the bank before then.
+        send_at: (rail == Some(RailName::Sepa) && facts.now < due_at).then_some(facts.now),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Pass {
+    period: Period,
+    due_at: Instant,
+    started: Position,
+    dry_run: bool,
+}
+
+struct Page {
+    through: PolicyId,
+    part: Billing,
+    faults: Faults,
+}
+
+impl Pass {
+    /// The pages after a policy, in order. While one is committed, the next are read and decided.
+    fn pages(self, clerk: &Clerk, after: Option<Tag>) -> impl Stream<Item = Result<Page>> + Send + use<> {
+        let (store, clerk) = (clerk.store.clone(), clerk.clone());
+        let read = stream::try_unfold(after, move |after| {
+            let store = store.clone();
+            async move {
+                let policies = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
+                let last = policies.last().map(|(subject, _)| subject.clone());
+                Ok::<_, Error>(last.map(|last| (policies, Some(last))))
+            }
+        });
+        let spawned = read.map_ok(move |policies| {
+            let task = tokio::spawn(self.page(clerk.clone(), policies));
+            async { task.await.map_err(|cause| Error::broken("ProcessorPanicked", cause))? }
+        });
+        spawned.try_buffered(PAGES_AT_ONCE)
+    }
+
+    async fn page(self, clerk: Clerk, policies: Vec<(Tag, Loaded)>) -> Result<Page> {
+        let Self { period, due_at, started, dry_run } = self;
+        let subjects: Vec<Tag> = policies.iter().map(|(subject, _)| subject.clone()).collect();
+        let bills: Vec<BillPolicy> = subjects
+            .iter()
+            .filter_map(Tag::policy)
+            .map(|policy| BillPolicy { policy, period, due_at, started })
+            .collect();
+        let collections: Vec<Tag> = bills.iter().map(|bill| bill.policy.collection(period)).collect();
+        let mut cache = Cache::default();
+        cache.subjects = clerk.store.neighbours(&collections).await?;
+        cache.subjects.extend(policies);
+        let outcomes = match dry_run {
+            true => {
+                clerk.preview_in(&mut cache, &bills).await?.into_iter().map(|one| Ok(one?.outcome)).collect()
+            }
+            false => clerk.execute_in(&mut cache, &bills).await?,
+        };
+        let mut part = Billing::default();
+        for outcome in &outcomes {
+            match outcome {
+                Ok(Billed::Premium(amount)) => part.count(Ok(*amount)),
+                Ok(Billed::Excluded(why)) => part.count(Err(*why)),
+                Err(error) if error.kind == ErrorKind::Unavailable || error.code == "NotAllowed" => {
+                    return Err(error.clone());
+                }
+                Ok(Billed::ArrivedLater) | Err(_) => {}
+            }
+        }
+        let through = bills.into_iter().next_back().expect("a page is never empty").policy;
+        Ok(Page { through, part, faults: faults(&subjects, &outcomes) })
+    }
+}
+
+/// Notes that a run has got from one policy to another, or with no page, to its end.
+struct RecordProgress<'a> {
+    period: Period,
+    from: &'a Option<PolicyId>,
+    page: Option<&'a Page>,
+}
+
+impl Command for RecordProgress<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let subject = RunProgress::subject(self.period);
+        let progress = RunProgress::fold(&facts.stream(&subject)?)?;
+        let event = match self.page {
+            _ if progress.finished || progress.through != *self.from => {
+                return Err(RunRefusal::CollectionRunMovedOn.into());
+            }
+            Some(page) => {
+                RunEvent::CollectionRunProgressed { through: page.through.clone(), part: page.part.clone() }
+            }
+            None => RunEvent::CollectionRunBilled {},
+        };
+        Decision::record([event.on(&subject)])
+    }
+}
+
+/// Bills a run that has started from where it left off. It gives way to another worker that is ahead of it.
+pub async fn bill_run(clerk: &Clerk, period: Period, stop: &CancellationToken) -> Result<Faults> {
+    let subject = RunProgress::subject(period);
+    let look = |facts: &Facts| {
+        Ok((facts.schedule()?.runs.remove(&period), RunProgress::fold(&facts.stream(&subject)?)?))
+    };
+    let (run, RunProgress { mut through, finished, .. }) = clerk.view(look).await?;
+    let Some((due_at, started)) = run.filter(|_| !finished).and_then(|run| Some((run.due_at, run.started?)))
+    else {
+        return Ok(Faults::new());
+    };
+    let pages =
+        Pass { period, due_at, started, dry_run: false }.pages(clerk, through.as_ref().map(PolicyId::tag));
+    let (mut pages, mut cache, mut found) = (pages.boxed(), Cache::default(), Faults::new());
+    while !stop.is_cancelled() {
+        let page = pages.try_next().await?;
+        let noted = clerk
+            .execute_in(&mut cache, &[RecordProgress { period, from: &through, page: page.as_ref() }])
+            .await?
+            .remove(0);
+        match (noted, page) {
+            (Err(error), _) if !error.is_refusal() => return Err(error),
+            (Ok(()), Some(page)) => {
+                found.extend(page.faults);
+                through = Some(page.through);
+            }
+            _ => break,
+        }
+    }
+    Ok(found)
+}
+
+/// What a run would bill if it started now. `progress` hears how many policies have been looked at.
+pub async fn preview_run(clerk: &Clerk, period: Period, progress: &(dyn Fn(i64) + Sync)) -> Result<Billing> {
+    let pass = Pass { period, due_at: clerk.context().await?.now, started: Position::MAX, dry_run: true };
+    let (mut pages, mut billing) = (pass.pages(clerk, None).boxed(), Billing::default());
+    while let Some(page) = pages.try_next().await? {
+        billing.merge(&page.part);
+        progress(billing.policies());
+    }
+    Ok(billing)
+}

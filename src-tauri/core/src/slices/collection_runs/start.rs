@@ -1,0 +1,75 @@
+//! `StartCollectionRun`: once, and not early. The clock and an admin send the same command.
+
+use super::{
+    RunRefusal,
+    schedule::{missing_runs, planned, scheduled},
+};
+use crate::{
+    automation::{Command, Decision, Facts},
+    domain::{
+        calendar::{Period, business_days_after, time_in_words},
+        error::Result,
+        event::{Event, Family},
+        record::Record,
+        run::{RunEvent, RunProgress, ScheduledRun},
+        settings::{Automation, LEAD_DAYS},
+    },
+};
+
+pub enum Start {
+    Automatic,
+    ByHand,
+    /// By hand, even if it is not due, for this reason.
+    BringForward(String),
+}
+
+pub struct StartCollectionRun {
+    pub period: Period,
+    pub how: Start,
+}
+
+impl Command for StartCollectionRun {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let (now, settings) = (facts.now, &facts.settings);
+        let mut schedule = facts.schedule()?;
+        let missing = missing_runs(&schedule, settings, now);
+        schedule.runs.extend(missing.iter().copied());
+        let not_due = |run: ScheduledRun| {
+            RunRefusal::CollectionRunNotDueYet(time_in_words(settings.zone, run.starts_at))
+        };
+        let run = match (schedule.runs.get(&self.period), schedule.plan, &self.how) {
+            (Some(run), ..) => *run,
+            (None, Some((_, day)), Start::ByHand)
+                if schedule.runs.keys().all(|known| *known < self.period) =>
+            {
+                return Err(not_due(planned(settings, self.period, day)).into());
+            }
+            (None, ..) => return Err(RunRefusal::CollectionRunNotScheduled.into()),
+        };
+        let early = run.starts_at > now;
+        let due = schedule.runs.values().filter(|run| run.started.is_none() && run.starts_at <= now).count();
+        let reason = match &self.how {
+            _ if run.started.is_some() => return Err(RunRefusal::CollectionRunAlreadyStarted.into()),
+            Start::BringForward(reason) => Some(Record::note(reason)?),
+            _ if early => return Err(not_due(run).into()),
+            Start::Automatic if settings.paused.contains(&Automation::Runs) => {
+                return Err(RunRefusal::AutomaticStartsPaused.into());
+            }
+            Start::Automatic if due > 1 => return Err(RunRefusal::SeveralRunsMissed.into()),
+            Start::Automatic | Start::ByHand => None,
+        };
+
+        let soonest = business_days_after(settings.zone, now, settings.number(&LEAD_DAYS));
+        let due_at = if early { run.due_at.min(soonest) } else { run.due_at };
+        let mut started = RunEvent::CollectionRunStarted { at: now, due_at, brought_forward: early }
+            .on(&RunProgress::subject(self.period));
+        started.record = reason.map(Box::new);
+        schedule.runs.insert(self.period, ScheduledRun { started: Some(0), ..run });
+        let mut events: Vec<Event> = missing.into_iter().map(scheduled).collect();
+        events.push(started);
+        events.extend(missing_runs(&schedule, settings, now).into_iter().map(scheduled));
+        Decision::record(events)
+    }
+}

@@ -1,0 +1,178 @@
+//! Turning stored messages into our own events.
+
+use crate::{
+    automation::{
+        Cache, Clerk, Command, Decision, Facts,
+        rail::{About, Answer, Lease, MessageRefusal, Moment, Order, Rail, Translation},
+        transfers::{Flows, Recorded, order_for, record_report},
+    },
+    domain::{
+        error::{Error, Invalid, Result},
+        event::{Event, Family},
+        ids::Tag,
+        inbox::InboxEvent,
+        rail::{RailName, Report},
+        reason::Reason,
+        transfer::{Direction, TransferEvent},
+    },
+    store::Lane,
+};
+use futures::{StreamExt, stream};
+
+const TRANSLATIONS_AT_ONCE: usize = 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Receipt {
+    Recorded,
+    AlreadyKnown,
+    /// It is safe, and its processor will translate it.
+    Stored,
+    /// With the code of the refusal.
+    KeptAsCase(String),
+}
+
+enum Step {
+    Done(Receipt),
+    LookUp(Box<Order>),
+}
+
+struct TranslateMessage<'a> {
+    subject: &'a Tag,
+    rail: RailName,
+    flows: Flows,
+    says: Result<Vec<Translation>>,
+}
+
+impl Command for TranslateMessage<'_> {
+    type Outcome = Step;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Step>> {
+        let row = facts.row(self.subject)?.ok_or_else(|| Invalid::UnknownId(self.subject.id()))?;
+        match (row.lane, row.reason) {
+            (Lane::Open, _) => {}
+            (Lane::Attention, Some(reason)) => {
+                return Decision::with([], Step::Done(Receipt::KeptAsCase(reason.code)));
+            }
+            _ => return Decision::with([], Step::Done(Receipt::AlreadyKnown)),
+        }
+        match self.record(facts) {
+            Err(refusal) if refusal.is_refusal() => {
+                let kept =
+                    InboxEvent::MessageKeptAsCase { reason: Reason::new(refusal.code) }.on(self.subject);
+                Decision::with([kept], Step::Done(Receipt::KeptAsCase(refusal.code.into())))
+            }
+            decided => decided,
+        }
+    }
+}
+
+impl TranslateMessage<'_> {
+    fn record(&self, facts: &Facts) -> Result<Decision<Step>> {
+        let (mut events, mut about): (Vec<Event>, Vec<Tag>) = Default::default();
+        for translation in self.says.as_ref().map_err(Error::clone)? {
+            let subject = match &translation.about {
+                About::Subject(subject) => Some(subject.clone()),
+                About::Reference(known) => facts
+                    .tagged(&TransferEvent::reference_tag(known))?
+                    .events
+                    .last()
+                    .map(|event| event.subject.clone()),
+            };
+            let subject = subject
+                .filter(|subject| Direction::of(subject).is_some())
+                .ok_or(MessageRefusal::UnknownCollection)?;
+            let stream = facts.stream(&subject)?;
+            let decision = record_report(
+                facts,
+                self.flows,
+                &stream.followed_by(&events),
+                self.rail,
+                &translation.report,
+            )?;
+            if decision.outcome == Recorded::NeedsLookUp {
+                let transfer = facts.transfer(&subject)?;
+                let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);
+                let order = order_for(
+                    facts,
+                    &transfer,
+                    latest.ok_or(MessageRefusal::UnknownCollection)?,
+                    Lease::starting_now(),
+                )?;
+                return Decision::with([], Step::LookUp(order.into()));
+            }
+            events.extend(decision.events);
+            about.push(subject);
+        }
+        about.dedup();
+        events.push(InboxEvent::MessageTranslated { about }.on(self.subject));
+        Decision::with(events, Step::Done(Receipt::Recorded))
+    }
+}
+
+/// A message that cannot be translated just now is a fault of its row, which then waits.
+fn cannot_now(cause: impl std::fmt::Display) -> Error {
+    Error::broken("RailUnavailable", cause)
+}
+
+async fn read(rail: &dyn Rail, body: Result<String>, moment: &Moment) -> Result<Vec<Translation>> {
+    rail.translate(&body?, moment)
+        .await
+        .map_err(|error| if error.is_refusal() { error } else { cannot_now(error) })
+}
+
+pub async fn translate_all(
+    clerk: &Clerk,
+    cache: &mut Cache,
+    rail: &dyn Rail,
+    flows: Flows,
+    subjects: &[Tag],
+) -> Result<Vec<Result<Receipt>>> {
+    if subjects.is_empty() {
+        return Ok(Vec::new());
+    }
+    let body = |facts: &Facts, subject: &Tag| {
+        let received = facts.stream(subject)?.events.first().map_or(0, |event| event.position);
+        Ok(facts.record(received)?.and_then(|record| record.raw.clone()).unwrap_or_default())
+    };
+    let (bodies, moment) = (clerk.view_each(cache, subjects, body).await?, clerk.context().await?.moment());
+    let reads: Vec<_> = bodies.into_iter().map(|body| read(rail, body, &moment)).collect();
+    let said: Vec<_> = stream::iter(reads).buffered(TRANSLATIONS_AT_ONCE).collect().await;
+    let commands: Vec<TranslateMessage> = subjects
+        .iter()
+        .zip(said)
+        .map(|(subject, says)| TranslateMessage { subject, rail: rail.name(), flows, says })
+        .collect();
+    let steps = clerk.execute_in(cache, &commands).await?;
+
+    let mut receipts = Vec::with_capacity(steps.len());
+    for (command, step) in commands.into_iter().zip(steps) {
+        receipts.push(match step {
+            Ok(Step::Done(receipt)) => Ok(receipt),
+            Ok(Step::LookUp(order)) => look_up(clerk, rail, command, *order, &moment).await,
+            Err(error) => Err(error),
+        });
+    }
+    Ok(receipts)
+}
+
+/// The message named no attempt, so what the rail says now is recorded in its place.
+async fn look_up(
+    clerk: &Clerk,
+    rail: &dyn Rail,
+    command: TranslateMessage<'_>,
+    order: Order,
+    moment: &Moment,
+) -> Result<Receipt> {
+    let says = match rail.look_up(std::slice::from_ref(&order), moment).await.pop() {
+        Some(Answer::Reported(report)) => {
+            let report = Report { attempt: report.attempt.or(Some(order.attempt)), ..report };
+            vec![Translation { about: About::Subject(order.subject), report }]
+        }
+        Some(Answer::NoTrace) => Vec::new(),
+        _ => return Err(cannot_now("the look-up that the message prompts got no answer")),
+    };
+    match clerk.execute(TranslateMessage { says: Ok(says), ..command }).await? {
+        Step::Done(receipt) => Ok(receipt),
+        Step::LookUp(_) => unreachable!("a report that names its attempt needs no look-up"),
+    }
+}

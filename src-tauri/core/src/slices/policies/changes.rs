@@ -1,0 +1,82 @@
+//! What a person changes on a policy's page.
+
+use crate::{
+    automation::{Command, Decision, Facts},
+    domain::{
+        account::Correction,
+        calendar::Date,
+        error::{Refusal, Result},
+        event::Family,
+        ids::PolicyId,
+        policy::PolicyEvent,
+        record::Record,
+    },
+};
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum PolicyChange {
+    /// The account, mandate, payment method, address or email.
+    Correct {
+        correction: Box<Correction>,
+    },
+    Hold,
+    Release {
+        waive_arrears: bool,
+    },
+    /// `on` is the last day of cover.
+    End {
+        on: Date,
+    },
+    Lapse,
+    Reinstate,
+}
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+pub enum PolicyRefusal {
+    #[error("the policy is cancelled, and is never revived")]
+    PolicyCancelled,
+    #[error("that is how the policy stands already")]
+    NothingChanged,
+    #[error("cover cannot end before the day before it starts")]
+    EndsBeforeStart,
+}
+
+impl Refusal for PolicyRefusal {}
+
+pub struct ChangePolicy<'a> {
+    pub policy: &'a PolicyId,
+    pub change: &'a PolicyChange,
+    pub reason: &'a str,
+}
+
+impl Command for ChangePolicy<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let policy = facts.policy(self.policy)?;
+        let event = match *self.change {
+            _ if policy.cancellation.is_some() => return Err(PolicyRefusal::PolicyCancelled.into()),
+            PolicyChange::Correct { ref correction } => {
+                let corrected =
+                    PolicyEvent::correction(self.policy, facts.person_record(&policy)?, correction)?;
+                let mut corrected = corrected.ok_or(PolicyRefusal::NothingChanged)?;
+                corrected.record.get_or_insert_default().note = Record::note(self.reason)?.note;
+                return Decision::record([corrected]);
+            }
+            PolicyChange::End { on } if (policy.terms.starts_on - on).num_days() > 1 => {
+                return Err(PolicyRefusal::EndsBeforeStart.into());
+            }
+            PolicyChange::End { on } if policy.ended_on != Some(on) => PolicyEvent::PolicyEnded { on },
+            PolicyChange::Hold if !policy.held => PolicyEvent::PolicyHeld {},
+            PolicyChange::Release { waive_arrears } if policy.held => {
+                PolicyEvent::PolicyReleased { arrears_waived: waive_arrears }
+            }
+            PolicyChange::Lapse if !policy.lapsed => PolicyEvent::PolicyLapsed { imported: false },
+            PolicyChange::Reinstate if policy.lapsed => PolicyEvent::PolicyReinstated { imported: false },
+            _ => return Err(PolicyRefusal::NothingChanged.into()),
+        };
+        Decision::record([event.on(&self.policy.tag()).with(Record::note(self.reason)?)])
+    }
+}

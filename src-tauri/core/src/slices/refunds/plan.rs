@@ -1,0 +1,117 @@
+//! Working out what goes back. The refund itself and its preview read the same plan.
+
+use super::RefundRefusal;
+use crate::{
+    automation::Facts,
+    domain::{
+        calendar::{Instant, business_days_after},
+        error::Result,
+        ids::Tag,
+        policy::{Policy, RefundWait},
+        run::ArrivalEvent,
+        transfer::{Closing, Outcome, Payout, Stage, Transfer},
+    },
+};
+use chrono::Days;
+
+#[derive(Debug, Default)]
+pub struct RefundPlan {
+    /// Each collected premium, with what is still kept of it.
+    pub kept: Vec<(Transfer, i64)>,
+    /// Premiums that will not be collected now.
+    pub unsent: Vec<Tag>,
+    pub wait: Option<RefundWait>,
+    /// Some cover was, or may have been, paid outside Owed.
+    pub paid_outside: bool,
+}
+
+impl RefundPlan {
+    pub fn of(facts: &Facts, policy: &Policy) -> Result<Self> {
+        let (collections, payouts) = (facts.collections_of(&policy.id), facts.payouts_of(&policy.id));
+        let (payouts, mut plan) = (payouts?, Self::default());
+        let (mut in_flight, mut safe_from, mut collected_until) =
+            (false, facts.now, policy.terms.starts_on - Days::new(1));
+        for stream in collections? {
+            let Some(premium) = Transfer::fold(&stream)? else {
+                let elsewhere = |arrival: &ArrivalEvent| {
+                    matches!(
+                        arrival,
+                        ArrivalEvent::PolicyJoinedLate { .. }
+                            | ArrivalEvent::ArrivalNotBilled { exclusion: None }
+                    )
+                };
+                plan.paid_outside |= ArrivalEvent::latest(&stream)?.is_some_and(elsewhere);
+                continue;
+            };
+            match premium.stage() {
+                Stage::Paid => {
+                    safe_from = safe_from.max(refundable_from(facts, &premium));
+                    let adjoining =
+                        premium.cover.filter(|cover| cover.from <= collected_until + Days::new(1));
+                    collected_until = adjoining.map_or(collected_until, |cover| cover.to);
+                    let cents = kept_cents(&premium, &payouts);
+                    plan.kept.extend((cents > 0).then_some((premium, cents)));
+                }
+                Stage::Closed(closing) => plan.paid_outside |= closing == Closing::SettledElsewhere,
+                _ if premium.open_attempt().is_some() => in_flight = true,
+                _ => plan.unsent.push(premium.subject),
+            }
+        }
+        // A book that only repeats what Owed collected says nothing new.
+        plan.paid_outside |= policy.terms.paid_until.is_some_and(|paid| paid > collected_until);
+        plan.wait = match in_flight {
+            true => Some(RefundWait::CollectionInFlight),
+            false => (safe_from > facts.now).then_some(RefundWait::ReturnWindowUntil(safe_from)),
+        };
+        Ok(plan)
+    }
+}
+
+/// When a collected premium is no longer likely to come back by itself.
+pub(super) fn refundable_from(facts: &Facts, premium: &Transfer) -> Instant {
+    match premium.payment().map(|payment| (payment.rail, payment.outcome)) {
+        Some((rail, Outcome::Paid { at, .. })) => {
+            business_days_after(facts.settings.zone, at, rail.terms().refund_wait_business_days)
+        }
+        _ => facts.now,
+    }
+}
+
+/// What was really collected, less all that has been given back or is on its way.
+pub fn kept_cents(premium: &Transfer, payouts: &[Transfer]) -> i64 {
+    let of_it = payouts.iter().filter(|payout| payout.premium.as_ref() == Some(&premium.subject));
+    let given: i64 = of_it
+        .filter(|payout| payout.stage() != Stage::Closed(Closing::Withdrawn))
+        .map(|payout| payout.amount.cents)
+        .sum();
+    (premium.paid_cents() - given).max(0)
+}
+
+/// `payout-refund-P1-2027-01`, `payout-payback-P1-2027-01-2`
+pub(super) fn payout_subject(purpose: &str, premium: &Transfer, suffix: &str) -> Tag {
+    Tag::new("payout", &(premium.subject.id().replacen("collection", purpose, 1) + suffix))
+}
+
+/// A payout of part of a premium, by the rail and to the account that paid it.
+pub(super) fn payout_of(
+    facts: &Facts,
+    policy: &Policy,
+    premium: &Transfer,
+    cents: i64,
+    late_at: Instant,
+) -> Result<Payout> {
+    let payment = premium.payment().ok_or(RefundRefusal::NothingToPayBack)?;
+    let change = policy.account_change_behind(payment.account);
+    Ok(Payout {
+        policy: policy.id.clone(),
+        amount_cents: cents,
+        currency: premium.amount.currency,
+        due_at: facts.now.max(refundable_from(facts, premium)),
+        late_at,
+        rail: Some(payment.rail),
+        account: Some(payment.account),
+        account_changed: change.is_some(),
+        asked: change.into_iter().collect(),
+        premium: Some(premium.subject.clone()),
+    })
+}

@@ -1,0 +1,105 @@
+//! The story of a policy, a run, a payment or a message: what happened, who did it, when and why.
+
+use crate::{
+    automation::Facts,
+    domain::{
+        calendar::Instant,
+        case::DiscrepancyEvent,
+        error::{Invalid, Result},
+        event::Event,
+        families,
+        ids::{Position, Tag},
+        policy::PolicyEvent,
+        transfer::{Direction, Transfer},
+    },
+};
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub position: Position,
+    #[serde(rename = "type")]
+    pub name: String,
+    pub at: Instant,
+    pub actor: String,
+    /// The automation that did it under the actor's login. A person's own act has none.
+    pub automation: Option<String>,
+    pub text: String,
+    /// The reason or note that the actor gave.
+    pub note: Option<String>,
+    pub subject: Tag,
+    pub id: String,
+    pub data: serde_json::Value,
+}
+
+impl Entry {
+    pub fn of(facts: &Facts, event: &Event) -> Result<Self> {
+        // Only people give reasons, and what automations store beside an event can be a whole bank file.
+        let stamp = facts.stamp(event.position)?;
+        let record = if stamp.automation.is_none() { facts.record(event.position)? } else { None };
+        Ok(Self {
+            position: event.position,
+            name: event.name.to_string(),
+            at: stamp.at,
+            actor: stamp.actor.clone(),
+            automation: stamp.automation.clone(),
+            text: families::sentence(event, facts.settings.zone),
+            note: record.and_then(|record| record.note.clone()),
+            subject: event.subject.clone(),
+            id: event.subject.id(),
+            data: serde_json::from_str(&event.data).unwrap_or_else(|_| event.data.clone().into()),
+        })
+    }
+}
+
+/// The subject behind an id as people see it.
+pub fn subject_of(facts: &Facts, id: &str) -> Result<Tag> {
+    let id = id.trim();
+    let candidates =
+        [Some(Tag::new("policy", id)), Tag::from_id(id), Some(Tag::new("run", id)), Some(Tag::from(id))];
+    let known =
+        facts.streams(candidates.into_iter().flatten())?.into_iter().find(|stream| !stream.events.is_empty());
+    known.map(|stream| stream.tag).ok_or_else(|| Invalid::UnknownId(id.into()).into())
+}
+
+pub fn timeline(facts: &Facts, subject: &Tag) -> Result<Vec<Entry>> {
+    let stream = facts.stream(subject)?;
+    let mut events = stream.events.clone();
+    if let ("policy", Some(policy)) = (subject.kind(), subject.policy()) {
+        let (collections, others) = (facts.collections_of(&policy), facts.concerning(&policy));
+        events.extend(collections?.into_iter().chain(others?).flat_map(|stream| stream.events));
+    } else if let Some(transfer) = Direction::of(subject).and_then(|_| Transfer::fold(&stream).ok().flatten())
+    {
+        let during = events[0].position..events[events.len() - 1].position;
+        events.extend(around(facts, &transfer, during)?);
+    }
+    events.sort_by_key(|event| event.position);
+    let entries: Vec<Result<Entry>> = events.into_iter().map(|event| Entry::of(facts, event)).collect();
+    entries.into_iter().collect()
+}
+
+/// What belongs to a payment's story from beside it: its discrepancies, and corrections of a premium's account.
+fn around<'a>(
+    facts: &Facts<'a>,
+    transfer: &Transfer,
+    during: std::ops::Range<Position>,
+) -> Result<Vec<&'a Event>> {
+    let (policy, concerning) =
+        (facts.stream(&transfer.policy.tag()), facts.tagged(&transfer.policy.concerning_tag()));
+    let corrections =
+        policy?.of::<PolicyEvent>().flatten().collect::<Vec<_>>().into_iter().filter(|(event, happened)| {
+            let correction = matches!(
+                happened,
+                PolicyEvent::PolicyAccountChanged { .. } | PolicyEvent::PolicyDetailsChanged { .. }
+            );
+            correction && transfer.direction == Direction::Collect && during.contains(&event.position)
+        });
+    let mut events: Vec<&Event> = corrections.map(|(event, _)| event).collect();
+    for (event, DiscrepancyEvent::DiscrepancyFound { about, .. }) in
+        concerning?.of::<DiscrepancyEvent>().flatten()
+    {
+        events.extend((*about == transfer.subject).then_some(event));
+    }
+    Ok(events)
+}
