@@ -9,6 +9,7 @@ pub mod error;
 pub mod event;
 pub mod families;
 pub mod ids;
+pub mod import;
 pub mod inbox;
 pub mod money;
 pub mod policy;

@@ -21,7 +21,7 @@ pub use amount::{Amount, DecimalMark, typed_amount};
 pub use cell::{key, quoted};
 pub use columns::{Column, Heading, Holds, Layout};
 pub use date::DateOrder;
-pub use reader::{ReadOptions, layout, read};
+pub use reader::{ReadOptions, layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
 pub use row::Row;
 pub use writer::{TableWriter, Value};

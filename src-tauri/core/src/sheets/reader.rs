@@ -87,6 +87,15 @@ pub fn read(
     Ok(layout)
 }
 
+/// Reads the fields of a form, each with the index of its column, as one row.
+pub fn read_form<T>(columns: &[Column], fields: &[(usize, String)], take: impl FnOnce(&Row<'_>) -> T) -> T {
+    let options = ReadOptions::default();
+    let header = fields.iter().map(|(column, _)| Cell::text(columns[*column].name)).collect();
+    let matching = Matching::new(&Line { number: 0, cells: header }, columns, &options);
+    let line = Line { number: 1, cells: fields.iter().map(|(_, text)| Cell::text(text)).collect() };
+    take(&Row { table: &Table::new(columns, &matching, &options, None), line: &line, width: None })
+}
+
 /// Sorts the lines below the header into rows and the rest.
 struct Rows {
     is_text: bool,

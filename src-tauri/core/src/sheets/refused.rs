@@ -1,5 +1,6 @@
 //! The rows of a file that were refused, and why.
 
+use crate::domain::error::{Error, ErrorKind, Result};
 use serde::Serialize;
 use std::fmt::{self, Display};
 
@@ -17,6 +18,22 @@ pub struct RowFault {
 impl RowFault {
     pub fn new(line: u32, column: &str, cause: impl Display) -> Self {
         Self { line, column: Some(column.into()), cause: cause.to_string() }
+    }
+
+    /// A decision's refusal as the fault of its row. An error that any row would have met stays an error.
+    pub fn from_error(line: u32, column: &str, error: &Error) -> Result<Self> {
+        if error.kind == ErrorKind::Unavailable || error.code == "NotAllowed" {
+            return Err(error.clone());
+        }
+        Ok(Self::new(line, column, &error.message))
+    }
+}
+
+/// The fault of a form, which has fields but no lines.
+impl From<RowFault> for Error {
+    fn from(fault: RowFault) -> Self {
+        let message = format!("{}: {}", fault.column.unwrap_or_default().replace('_', " "), fault.cause);
+        Self { kind: ErrorKind::Refused, code: "InvalidField", message }
     }
 }
 

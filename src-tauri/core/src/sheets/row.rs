@@ -128,7 +128,7 @@ impl Row<'_> {
 
     /// Insists on the value of a required column.
     pub fn needed<T>(&self, column: usize, value: Option<T>) -> Result<T, RowFault> {
-        value.ok_or_else(|| self.fault(column, "the cell is empty, and every row needs it"))
+        value.ok_or_else(|| self.fault(column, "it is empty, but is required"))
     }
 
     fn cell(&self, column: usize) -> Result<&Cell, RowFault> {

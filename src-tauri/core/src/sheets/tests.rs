@@ -127,8 +127,8 @@ fn a_damaged_row_is_refused_and_never_dropped() {
         ("1,A,85,50,2027-01-31", "has 5 cells, not 4"),
         ("1,#REF!,1,", "a formula failed"),
         ("1,A\u{1b}[2J,1,", "cannot be read"),
-        (",,85.00,", "id: the cell is empty"),
-        (",Total Cover Ltd,85.00,2027-01-31", "id: the cell is empty"),
+        (",,85.00,", "id: it is empty"),
+        (",Total Cover Ltd,85.00,2027-01-31", "id: it is empty"),
     ] {
         let rows = rows(format!("id,name,amount,day\n{line}\n2,'t Hart,1,n/a\n"));
         assert_has(&rows[0], cause);

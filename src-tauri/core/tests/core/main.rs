@@ -1,5 +1,6 @@
 //! The core against real databases and sockets.
 
+mod book;
 mod main_job;
 mod rails;
 mod store;

@@ -39,6 +39,8 @@ pub enum PolicyEvent {
     PolicyDetailsChanged {
         imported: bool,
     },
+    /// The book now says what a person had put right. Its record holds the whole person.
+    PolicyCorrectionConfirmed {},
     PolicyLapsed {
         imported: bool,
     },
@@ -68,6 +70,7 @@ impl Family for PolicyEvent {
         Kind::new("PolicyTermsChanged", BY_ADMIN),
         Kind::new("PolicyAccountChanged", BY_STAFF),
         Kind::new("PolicyDetailsChanged", BY_STAFF),
+        Kind::new("PolicyCorrectionConfirmed", BY_ADMIN),
         Kind::new("PolicyLapsed", BY_STAFF),
         Kind::new("PolicyReinstated", BY_STAFF),
         Kind::new("PolicyEnded", BY_STAFF),
@@ -99,6 +102,9 @@ impl Family for PolicyEvent {
             }
             Self::PolicyDetailsChanged { imported } => {
                 format!("The holder's details were changed{}.", source(imported))
+            }
+            Self::PolicyCorrectionConfirmed {} => {
+                "An import confirmed details that a person had corrected.".into()
             }
             Self::PolicyLapsed { imported } => {
                 format!("The policy was marked as lapsed{}.", source(imported))

@@ -99,7 +99,7 @@ impl Policy {
                 self.record = event.position;
                 self.account_changes.push(event.position);
             }
-            PolicyDetailsChanged { .. } => self.record = event.position,
+            PolicyDetailsChanged { .. } | PolicyCorrectionConfirmed {} => self.record = event.position,
             PolicyLapsed { imported } | PolicyReinstated { imported } => {
                 self.lapsed = matches!(happened, PolicyLapsed { .. });
                 self.lapsed_in_book = if imported { self.lapsed } else { self.lapsed_in_book };

@@ -2,5 +2,13 @@
 
 pub mod book;
 mod changes;
+mod export;
+mod import;
+mod listing;
 
 pub use changes::{ChangePolicy, PolicyChange, PolicyRefusal};
+pub use export::{export_book, export_headers};
+pub use import::{
+    ImportOptions, ImportOutcome, ImportReport, LatestImport, RecordImport, absent_from, latest_import,
+};
+pub use listing::{ImportPolicy, IssuePolicy, Listed};

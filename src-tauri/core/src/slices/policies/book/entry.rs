@@ -40,8 +40,7 @@ const TEXTS: [usize; 12] = [
 const BETWEEN: char = '\u{1f}';
 const REMOVED: &str = "\u{18}";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
     #[default]
     InForce,
@@ -155,7 +154,7 @@ impl Entry {
         Ok(Listing { terms, person, status })
     }
 
-    pub(super) fn premium(&self, last: Option<&Terms>) -> Result<Money, RowFault> {
+    pub fn premium(&self, last: Option<&Terms>) -> Result<Money, RowFault> {
         let currency = self.cells.currency.or(last.map(|last| last.currency)).unwrap_or(Currency::EUR);
         self.cells.premium.money(currency).map_err(|cause| self.fault(PREMIUM, cause))
     }
@@ -170,7 +169,8 @@ impl Entry {
         cells.paid_until.apply(&mut terms.paid_until);
         cells.ends_on.apply(&mut terms.ends_on);
         cells.cooling_off_ends_on.apply(&mut terms.cooling_off_ends_on);
-        match terms.ends_on.filter(|end| *end < terms.starts_on).map(day_in_words) {
+        // Ending on the day before the start means that there never was cover.
+        match terms.ends_on.filter(|end| (terms.starts_on - *end).num_days() > 1).map(day_in_words) {
             Some(end) => {
                 let start = day_in_words(terms.starts_on);
                 Err(self
@@ -180,7 +180,7 @@ impl Entry {
         }
     }
 
-    pub fn fault(&self, column: usize, cause: impl Display) -> RowFault {
+    fn fault(&self, column: usize, cause: impl Display) -> RowFault {
         RowFault::new(self.line, COLUMNS[column].name, cause)
     }
 }

@@ -2,6 +2,7 @@
 
 mod columns;
 mod entry;
+mod form;
 mod words;
 
 #[cfg(test)]
@@ -9,9 +10,10 @@ mod tests;
 
 pub use columns::COLUMNS;
 pub use entry::{Entry, Listing, Status};
+pub use form::NewPolicy;
 
 use crate::{
-    domain::{error::Result, ids::PolicyId, money::Tally},
+    domain::{error::Result, ids::PolicyId},
     sheets::{self, Layout, ReadOptions, RefusedRows, RowFault, quoted},
 };
 use std::path::Path;
@@ -22,7 +24,7 @@ pub struct Book {
     pub entries: Vec<Entry>,
     pub refused: RefusedRows,
     /// The ids of refused rows, in order. They are in the file, although not among the entries.
-    pub refused_ids: Vec<PolicyId>,
+    refused_ids: Vec<PolicyId>,
     pub layout: Layout,
 }
 
@@ -48,9 +50,10 @@ impl Book {
         Ok(Self { entries, refused, refused_ids, layout })
     }
 
-    /// The good rows and their premiums per instalment, as new policies would have them.
-    pub fn premiums(&self) -> Tally {
-        self.entries.iter().filter_map(|entry| entry.premium(None).ok()).collect()
+    /// Whether the file has a row for this policy, good or not.
+    pub fn names(&self, id: &PolicyId) -> bool {
+        self.entries.binary_search_by(|entry| entry.id.cmp(id)).is_ok()
+            || self.refused_ids.binary_search(id).is_ok()
     }
 }
 

@@ -1,6 +1,10 @@
 use super::*;
 use crate::{
-    domain::{money::Money, policy::Frequency, rail::RailName},
+    domain::{
+        money::{Money, Tally},
+        policy::Frequency,
+        rail::RailName,
+    },
     sheets::tests::{file, seeded},
 };
 use proptest::prelude::*;
@@ -22,6 +26,10 @@ fn faults(book: &Book) -> Vec<String> {
     book.refused.faults.iter().map(RowFault::to_string).collect()
 }
 
+fn premiums(book: &Book) -> Tally {
+    book.entries.iter().map(|entry| entry.premium(None).unwrap()).collect()
+}
+
 fn ids(book: &Book) -> Vec<&str> {
     book.entries.iter().map(|entry| entry.id.as_str()).collect()
 }
@@ -30,7 +38,7 @@ fn ids(book: &Book) -> Vec<&str> {
 fn the_example_and_the_template_are_good_books() {
     let example = book(include_str!("../../../../../../examples/book.csv"));
     assert_eq!((example.refused.count, example.layout.ignored().count()), (0, 0));
-    assert_eq!((example.premiums().count, example.premiums().amounts()), (12, "1482.20 EUR".into()));
+    assert_eq!((premiums(&example).count, premiums(&example).amounts()), (12, "1482.20 EUR".into()));
     let template = book(include_str!("../../../../../../examples/template.csv"));
     assert_eq!((template.entries.len(), template.layout.absent), (0, vec![]));
 }
@@ -80,7 +88,7 @@ fn every_fault_of_a_row_is_named_and_the_good_rows_remain() {
         ]
     );
     assert_eq!((book.refused.count, ids(&book)), (4, vec!["P1", "P2"]));
-    assert_eq!(book.premiums().totals, [Money::new(750, "CHF".parse().unwrap()), Money::eur(500)]);
+    assert_eq!(premiums(&book).totals, [Money::new(750, "CHF".parse().unwrap()), Money::eur(500)]);
     assert_eq!(book.layout.ignored().collect::<Vec<_>>(), ["agent"]);
 }
 

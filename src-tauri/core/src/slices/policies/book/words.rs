@@ -30,7 +30,8 @@ pub(super) fn frequency(text: &str) -> Result<Frequency, String> {
 pub(super) fn status(text: &str) -> Result<Status, String> {
     match &*key(text) {
         "inforce" | "active" => Ok(Status::InForce),
-        "lapsed" | "inactive" => Ok(Status::Lapsed),
+        // Only a person cancels in cooling-off. What was cancelled elsewhere is merely not billed.
+        "lapsed" | "inactive" | "cancelled" | "canceled" => Ok(Status::Lapsed),
         _ => Err(unknown(text, "in_force or lapsed")),
     }
 }

@@ -1,0 +1,158 @@
+//! Importing a book: every row is first decided against the store, and only then is anything recorded.
+
+use super::{
+    book::{Book, Entry},
+    listing::{Effect, Listed},
+};
+use crate::{
+    automation::{Clerk, Command, Decision, Facts},
+    domain::{
+        calendar::Instant,
+        error::{Error, Result},
+        event::Family,
+        ids::{PolicyId, Tag},
+        import::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent},
+        money::Tally,
+        policy::{Policy, Standing},
+    },
+    sheets::{Layout, ReadOptions, RefusedRows, RowFault},
+    store::Store,
+};
+use futures::{Stream, TryStreamExt, stream};
+use serde::{Deserialize, Serialize};
+
+const EVENTS_PER_PAGE: usize = 4096;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ImportOptions {
+    pub read: ReadOptions,
+    pub dry_run: bool,
+    /// Without it, a file with any refused row changes nothing.
+    pub take_good_rows: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ImportOutcome {
+    Imported,
+    /// Nothing changed. The counts say what would.
+    #[default]
+    DryRun,
+    /// Nothing changed, because rows were refused.
+    Refused,
+}
+
+impl ImportOptions {
+    /// What is to come of a file, once all its rows are checked.
+    pub fn outcome(&self, refused: &RefusedRows) -> ImportOutcome {
+        match () {
+            _ if refused.count > 0 && !self.take_good_rows => ImportOutcome::Refused,
+            _ if self.dry_run => ImportOutcome::DryRun,
+            _ => ImportOutcome::Imported,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ImportReport {
+    pub outcome: ImportOutcome,
+    pub new: u32,
+    pub changed: u32,
+    pub unchanged: u32,
+    /// Of the unchanged, those that no import touches, as they are cancelled or erased.
+    pub closed: u32,
+    /// Of the new, those with an instalment in a run that had already started.
+    pub arrivals: u32,
+    pub refused: RefusedRows,
+    /// The good rows, and their premiums per instalment.
+    pub premiums: Tally,
+    pub absent: AbsentPolicies,
+    pub layout: Layout,
+}
+
+impl ImportReport {
+    /// Counts what became of a row. Only a fault that is not the row's own is an error.
+    pub fn count(&mut self, entry: &Entry, outcome: &Result<Result<Listed, RowFault>>) -> Result<()> {
+        match outcome {
+            Ok(Ok(listed)) => {
+                *match listed.effect {
+                    Effect::New => &mut self.new,
+                    Effect::Changed => &mut self.changed,
+                    Effect::Unchanged | Effect::Closed => &mut self.unchanged,
+                } += 1;
+                self.closed += u32::from(listed.effect == Effect::Closed);
+                self.arrivals += u32::from(!listed.arrivals.is_empty());
+                self.premiums.add(1, listed.premium);
+            }
+            Ok(Err(fault)) => self.refused.add([fault.clone()]),
+            Err(error) => self.refused.add([RowFault::from_error(entry.line, "policy_id", error)?]),
+        }
+        Ok(())
+    }
+}
+
+/// Every policy in order of id, a page at a time. One that cannot be read is a case already, and is left out.
+pub(super) fn policy_pages(store: &Store) -> impl Stream<Item = Result<Vec<Policy>>> + Send {
+    stream::try_unfold(None::<Tag>, move |after| async move {
+        let page = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
+        let policies =
+            page.iter().filter_map(|(subject, loaded)| Policy::fold(&loaded.stream(subject)).ok()?);
+        Ok::<_, Error>(page.last().map(|(last, _)| (policies.collect(), Some(last.clone()))))
+    })
+}
+
+pub async fn absent_from(book: &Book, clerk: &Clerk) -> Result<AbsentPolicies> {
+    let (today, mut absent) = (clerk.context().await?.today(), AbsentPolicies::default());
+    let mut pages = std::pin::pin!(policy_pages(&clerk.store));
+    while let Some(page) = pages.try_next().await? {
+        for policy in
+            page.into_iter().filter(|it| it.standing(today) == Standing::InForce && !book.names(&it.id))
+        {
+            absent.count += 1;
+            absent.ids.extend((absent.ids.len() < ABSENT_LISTED_MAX).then_some(policy.id));
+        }
+    }
+    Ok(absent)
+}
+
+/// An import that changed nothing, and lacks what the one before it lacked, leaves no trace.
+pub struct RecordImport<'a>(pub &'a ImportReport);
+
+impl Command for RecordImport<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let &ImportReport { new, changed, unchanged, ref refused, ref absent, .. } = self.0;
+        let latest = ImportEvent::latest(&facts.stream(&ImportEvent::subject())?)?;
+        if new + changed == 0 && latest.is_some_and(|(_, before)| before == absent) {
+            return Decision::nothing();
+        }
+        let (refused, absent) = (refused.count, absent.clone());
+        let imported = ImportEvent::BookImported { new, changed, unchanged, refused, absent };
+        Decision::record([imported.on(&ImportEvent::subject())])
+    }
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct LatestImport {
+    pub at: Instant,
+    pub actor: String,
+    /// Less those of the listed ids that are no longer in force.
+    pub absent: AbsentPolicies,
+}
+
+pub fn latest_import(facts: &Facts) -> Result<Option<LatestImport>> {
+    let Some((position, absent)) = ImportEvent::latest(&facts.stream(&ImportEvent::subject())?)? else {
+        return Ok(None);
+    };
+    let (stamp, mut ids) = (facts.stamp(position)?, Vec::new());
+    for stream in facts.streams(absent.ids.iter().map(PolicyId::tag))? {
+        let in_force = Policy::fold(&stream)?.filter(|it| it.standing(facts.today()) == Standing::InForce);
+        ids.extend(in_force.map(|policy| policy.id));
+    }
+    let absent = AbsentPolicies { count: absent.count - (absent.ids.len() - ids.len()) as u32, ids };
+    Ok(Some(LatestImport { at: stamp.at, actor: stamp.actor.clone(), absent }))
+}

@@ -1,0 +1,190 @@
+//! What a row of the book, or a typed form, does to a policy.
+
+use super::book::{Entry, Listing, Status};
+use crate::{
+    automation::{Command, Decision, Facts},
+    domain::{
+        account::Person,
+        error::{Refusal, Result},
+        event::{Event, Family},
+        ids::{PolicyId, Tag},
+        money::Money,
+        policy::{Policy, PolicyEvent, Terms},
+        record::Record,
+    },
+    sheets::{RowFault, quoted},
+};
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+pub enum ListingRefusal {
+    #[error("there is a policy {0} already")]
+    PolicyAlreadyIssued(String),
+    #[error(
+        "{id} differs from the known policy {known} only in leading zeros, letter case or spaces, and would bill \
+         one person twice; write the id as it is known"
+    )]
+    LookAlikePolicyId { id: String, known: String },
+}
+
+impl Refusal for ListingRefusal {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    New,
+    Changed,
+    Unchanged,
+    /// Cancelled or erased. No import touches it.
+    Closed,
+}
+
+#[derive(Debug)]
+pub struct Listed {
+    pub effect: Effect,
+    pub premium: Money,
+    /// Whether it records anything, as it also does when the book has only caught up with a correction.
+    pub records: bool,
+    /// Its instalments in runs that started before it came.
+    pub arrivals: Vec<Tag>,
+}
+
+/// Issues a new policy, and changes a known one where the row differs from what was last imported.
+pub struct ImportPolicy<'a>(pub &'a Entry);
+
+impl Command for ImportPolicy<'_> {
+    type Outcome = Result<Listed, RowFault>;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Self::Outcome>> {
+        let entry = self.0;
+        let Some(policy) = Policy::fold(&facts.stream(&entry.id.tag())?)? else {
+            return match entry.listing(None) {
+                Ok(listing) => issue(facts, &entry.id, listing)
+                    .map(|made| Decision { events: made.events, outcome: Ok(made.outcome) }),
+                Err(fault) => Decision::with([], Err(fault)),
+            };
+        };
+        let listed = |effect, premium, records| Ok(Listed { effect, premium, records, arrivals: Vec::new() });
+        let record = facts.record(policy.record)?.filter(|_| policy.cancellation.is_none());
+        let Some((person, record)) = record.and_then(|record| Some((record.person.as_ref()?, record))) else {
+            let premium = entry.premium(Some(&policy.terms)).unwrap_or(policy.terms.premium());
+            return Decision::with([], listed(Effect::Closed, premium, false));
+        };
+        let last = Listing {
+            terms: policy.terms.clone(),
+            person: record.imported.as_deref().unwrap_or(person).clone(),
+            status: if policy.lapsed_in_book { Status::Lapsed } else { Status::InForce },
+        };
+        let mut listing = match entry.listing(Some(&last)) {
+            Ok(listing) => listing,
+            Err(fault) => return Decision::with([], Err(fault)),
+        };
+        // An export shows the day on which a person ended the policy, which is no news.
+        if listing.terms.ends_on == policy.last_day() {
+            listing.terms.ends_on = policy.terms.ends_on;
+        }
+        let (lapsed, merged) =
+            (listing.status == Status::Lapsed, merged(person, &last.person, &listing.person));
+        let status = (listing.status != last.status).then_some(match lapsed {
+            true => PolicyEvent::PolicyLapsed { imported: true },
+            false => PolicyEvent::PolicyReinstated { imported: true },
+        });
+        let changed = listing.terms != policy.terms
+            || merged != *person
+            || (status.is_some() && lapsed != policy.lapsed);
+        let (subject, premium) = (policy.id.tag(), listing.terms.premium());
+        let happened = terms_events(facts, &policy, listing.terms).chain(status);
+        let mut events: Vec<Event> = happened.map(|event| event.on(&subject)).collect();
+        if listing.person != last.person {
+            events.push(person_event(&subject, person, merged, listing.person));
+        }
+        let outcome =
+            listed(if changed { Effect::Changed } else { Effect::Unchanged }, premium, !events.is_empty());
+        Decision::with(events, outcome)
+    }
+}
+
+/// A new policy from a form.
+pub struct IssuePolicy<'a>(pub &'a Entry);
+
+impl Command for IssuePolicy<'_> {
+    type Outcome = Listed;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Listed>> {
+        if !facts.stream(&self.0.id.tag())?.events.is_empty() {
+            return Err(ListingRefusal::PolicyAlreadyIssued(quoted(self.0.id.as_str())).into());
+        }
+        issue(facts, &self.0.id, self.0.listing(None)?)
+    }
+}
+
+fn issue(facts: &Facts, id: &PolicyId, listing: Listing) -> Result<Decision<Listed>> {
+    let (alike, schedule) = (facts.tagged(&id.likeness_tag()), facts.schedule());
+    if let Some(known) = alike?.events.first() {
+        let (id, known) = (quoted(id.as_str()), quoted(known.subject.name()));
+        return Err(ListingRefusal::LookAlikePolicyId { id, known }.into());
+    }
+    let (Listing { terms, person, status }, subject, schedule) = (listing, id.tag(), schedule?);
+    let (premium, window_closes_at) =
+        (terms.premium(), terms.window_closes_at(facts.settings.zone, facts.now));
+    let mut events =
+        vec![PolicyEvent::PolicyIssued { terms, window_closes_at }.on(&subject).with(Record::person(person))];
+    events.extend(
+        (status == Status::Lapsed).then(|| PolicyEvent::PolicyLapsed { imported: true }.on(&subject)),
+    );
+    let missed = match schedule.started().next() {
+        Some(_) => Policy::fold(&facts.stream(&subject)?.followed_by(&events))?,
+        None => None,
+    };
+    let missed = missed.map(|policy| schedule.arrivals(&policy, facts.now)).unwrap_or_default();
+    let arrivals = missed.iter().map(|event| event.subject.clone()).collect();
+    events.extend(missed);
+    Decision::with(events, Listed { effect: Effect::New, premium, records: true, arrivals })
+}
+
+fn terms_events(facts: &Facts, policy: &Policy, terms: Terms) -> impl Iterator<Item = PolicyEvent> + use<> {
+    let Terms { premium_cents, currency, .. } = terms;
+    let premium = (terms.premium() != policy.terms.premium())
+        .then_some(PolicyEvent::PolicyPremiumChanged { premium_cents, currency });
+    let window_closes_at = match terms.last_cooling_off_day() == policy.terms.last_cooling_off_day() {
+        true => policy.window_closes_at,
+        false => terms.window_closes_at(facts.settings.zone, facts.now),
+    };
+    let others_differ = terms != Terms { premium_cents, currency, ..policy.terms.clone() };
+    premium
+        .into_iter()
+        .chain(others_differ.then_some(PolicyEvent::PolicyTermsChanged { terms, window_closes_at }))
+}
+
+fn person_event(subject: &Tag, before: &Person, after: Person, listed: Person) -> Event {
+    let event = match () {
+        _ if after == *before => PolicyEvent::PolicyCorrectionConfirmed {},
+        _ if after.same_account(before) => PolicyEvent::PolicyDetailsChanged { imported: true },
+        _ => PolicyEvent::PolicyAccountChanged { imported: true },
+    };
+    let imported = (listed != after).then(|| listed.into());
+    event.on(subject).with(Record { imported, ..Record::person(after) })
+}
+
+/// The person as they are, with each field that the book has changed since it was last imported.
+fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
+    macro_rules! newest {
+        ($($field:ident),*) => {
+            Person { $($field: if listed.$field == last.$field { &now.$field } else { &listed.$field }.clone()),* }
+        };
+    }
+    let mut merged = newest!(
+        holder,
+        account_holder,
+        iban,
+        email,
+        mandate_id,
+        mandate_signed_on,
+        stripe_customer,
+        stripe_payment_method,
+        address
+    );
+    // A name that a person put on the old account is not the name on the new one.
+    if merged.iban != now.iban {
+        merged.account_holder.clone_from(&listed.account_holder);
+    }
+    merged
+}
