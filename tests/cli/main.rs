@@ -1,1 +1,4 @@
+//! The built `owed`, from outside: real processes, both databases and providers on real sockets.
 
+mod contract;
+mod support;

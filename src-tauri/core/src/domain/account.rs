@@ -103,7 +103,7 @@ impl Person {
 }
 
 /// What a person typed into an account form. A field left out or empty stays as it is.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Correction {
     pub iban: Option<String>,

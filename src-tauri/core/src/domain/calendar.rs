@@ -8,6 +8,7 @@ use std::{fmt, str::FromStr};
 /// Business time is kept to the whole second.
 pub type Instant = DateTime<Utc>;
 pub type Date = NaiveDate;
+pub type Zone = Tz;
 
 pub fn instant(unix_seconds: i64) -> Instant {
     DateTime::from_timestamp(unix_seconds, 0).unwrap_or(DateTime::<Utc>::MAX_UTC)

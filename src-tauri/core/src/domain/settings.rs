@@ -41,6 +41,12 @@ pub enum Automation {
     Payouts,
 }
 
+impl Automation {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        <Self as strum::VariantArray>::VARIANTS.iter().map(Into::into)
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum SettingsEvent {

@@ -4,7 +4,7 @@ use super::{Office, Operation};
 use crate::{
     domain::{
         actor::Actor,
-        calendar::Instant,
+        calendar::{Instant, Zone},
         error::{Error, Invalid, Result},
         ids::Tag,
         rail::RailName,
@@ -57,6 +57,11 @@ impl Office {
             default_rail: context.default_rail,
             rails_problem: self.rails_problem.clone(),
         })
+    }
+
+    /// The zone in which the store's days begin and its times are shown.
+    pub async fn zone(&self) -> Result<Zone> {
+        Ok(self.clerk.context().await?.settings.zone)
     }
 
     pub async fn dashboard(&self, limit: usize) -> Result<Dashboard> {

@@ -1,0 +1,23 @@
+//! Owed's benchmarks. Each prints JSON lines, and uses PostgreSQL when `DATABASE_URL` is set, else SQLite.
+
+mod collection_run;
+mod rig;
+
+use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Parser)]
+#[command(bin_name = "scripts/bench")]
+enum Benchmark {
+    /// From the start of a run until every policy is collected, on the rehearsal rail
+    CollectionRun { policies: usize },
+}
+
+#[tokio::main]
+async fn main() -> rig::Outcome {
+    match Benchmark::parse() {
+        Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
+    }
+}

@@ -1,0 +1,146 @@
+//! `owed cases`
+
+use crate::call::Call;
+use owed_core::{
+    domain::{
+        account::Correction,
+        calendar::Date,
+        error::{Error, Result},
+    },
+    office::{Act, Action},
+    sheets::typed_amount,
+};
+
+#[derive(clap::Args)]
+pub struct Case {
+    /// As the dashboard shows it
+    id: String,
+    /// Why. It goes on the timeline
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+}
+
+#[derive(clap::Args)]
+pub struct Account {
+    #[arg(long)]
+    iban: Option<String>,
+    /// The name on the account
+    #[arg(long, value_name = "NAME")]
+    holder: Option<String>,
+    #[arg(long, value_name = "ID")]
+    mandate_id: Option<String>,
+    #[arg(long, value_name = "DATE")]
+    mandate_signed_on: Option<Date>,
+    #[arg(long, value_name = "ID")]
+    stripe_customer: Option<String>,
+    #[arg(long, value_name = "ID")]
+    stripe_payment_method: Option<String>,
+    #[arg(long, value_name = "ADDRESS")]
+    email: Option<String>,
+}
+
+impl From<Account> for Correction {
+    fn from(account: Account) -> Self {
+        let Account {
+            iban,
+            holder,
+            mandate_id,
+            mandate_signed_on,
+            stripe_customer,
+            stripe_payment_method,
+            email,
+        } = account;
+        Self {
+            iban,
+            holder,
+            mandate_id,
+            mandate_signed_on,
+            stripe_customer,
+            stripe_payment_method,
+            email,
+            address: None,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Statement {
+    /// State that an attempt of unknown outcome moved no money. Ask the provider or bank first
+    #[arg(long)]
+    not_paid: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Cases {
+    /// Correct the account, if one is given, and retry with a fresh three attempts
+    Retry {
+        #[command(flatten)]
+        case: Case,
+        #[command(flatten)]
+        account: Account,
+        #[command(flatten)]
+        statement: Statement,
+    },
+    /// Close it as settled elsewhere
+    Settle(Case),
+    /// Write it off
+    WriteOff {
+        #[command(flatten)]
+        case: Case,
+        #[command(flatten)]
+        statement: Statement,
+    },
+    /// State the refund for cover that was paid outside Owed
+    Refund {
+        #[command(flatten)]
+        case: Case,
+        /// Such as 85.00
+        #[arg(long)]
+        amount: String,
+        #[command(flatten)]
+        account: Account,
+    },
+    /// Approve a payout or write-off that somebody else asked for
+    Approve(Case),
+    /// Decline it
+    Decline(Case),
+}
+
+impl Cases {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let office = call.office().await?;
+        let (case, action) = match self {
+            Self::Retry { case, account, statement: Statement { not_paid } } => (
+                case,
+                Action::Retry {
+                    correction: Some(account.into()).filter(|typed| *typed != Correction::default()),
+                    not_paid,
+                },
+            ),
+            Self::Settle(case) => (case, Action::SettleElsewhere),
+            Self::WriteOff { case, statement: Statement { not_paid } } => {
+                (case, Action::WriteOff { not_paid })
+            }
+            Self::Refund { case, amount, account } => {
+                let currency = office.row(&office.subject(&case.id).await?).await?.currency;
+                (
+                    case,
+                    Action::StateRefund {
+                        amount_cents: typed_amount(&amount, currency)?.cents,
+                        account: account.into(),
+                    },
+                )
+            }
+            Self::Approve(case) => (case, Action::Approve),
+            Self::Decline(case) => (case, Action::Decline),
+        };
+        let subject = &office.subject(&case.id).await?;
+        office.act(Act { subject, seen: None, action: &action, reason: &case.reason }).await.map_err(
+            |error| match error.code {
+                "OutcomeUnknown" => Error { message: format!("{}, with --not-paid", error.message), ..error },
+                _ => error,
+            },
+        )?;
+        call.done(office.timeline(subject).await?.pop().map(|entry| entry.text).unwrap_or_default())
+    }
+}

@@ -1,0 +1,66 @@
+//! A file for each group of commands.
+
+mod cases;
+mod dashboard;
+mod init;
+mod policies;
+mod runs;
+mod settings;
+mod timeline;
+mod work;
+
+use crate::{call::Call, output};
+use clap::CommandFactory;
+use owed_core::domain::error::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Create a store
+    Init(init::Init),
+    /// Show or change business settings
+    #[command(subcommand)]
+    Settings(settings::Settings),
+    /// Import, export and cancel policies
+    #[command(subcommand)]
+    Policies(policies::Policies),
+    /// Schedule, preview and start collection runs
+    #[command(subcommand)]
+    Runs(runs::Runs),
+    /// Work the lists
+    Work(work::Work),
+    /// Stop an automation until it is resumed
+    Pause(settings::Pause),
+    /// Let a paused automation work again
+    Resume(settings::Pause),
+    /// Show runs not started, premiums not collected and what needs attention
+    Dashboard(dashboard::Dashboard),
+    /// Tell the story of a policy, run, collection, payout or case
+    Timeline(timeline::Timeline),
+    /// Retry, close and approve what waits for a person
+    #[command(subcommand)]
+    Cases(cases::Cases),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        match self {
+            Self::Init(command) => command.run(call).await,
+            Self::Settings(command) => command.run(call).await,
+            Self::Policies(command) => command.run(call).await,
+            Self::Runs(command) => command.run(call).await,
+            Self::Work(command) => command.run(call).await,
+            Self::Pause(command) => command.run(call, true).await,
+            Self::Resume(command) => command.run(call, false).await,
+            Self::Dashboard(command) => command.run(call).await,
+            Self::Timeline(command) => command.run(call).await,
+            Self::Cases(command) => command.run(call).await,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "owed", &mut script);
+                output::print(&String::from_utf8_lossy(&script))
+            }
+        }
+    }
+}

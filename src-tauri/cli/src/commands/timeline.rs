@@ -1,0 +1,35 @@
+//! `owed timeline`
+
+use crate::{
+    call::Call,
+    output::{table, time},
+};
+use owed_core::domain::error::Result;
+
+#[derive(clap::Args)]
+pub struct Timeline {
+    /// Such as P-1001, 2027-01 or collection-P-1001-2027-01
+    id: String,
+}
+
+impl Timeline {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let office = call.office().await?;
+        let (entries, zone) =
+            (office.timeline(&office.subject(&self.id).await?).await?, office.zone().await?);
+        call.answer(&entries, |entries| {
+            let rows = entries.iter().map(|entry| {
+                let who = entry
+                    .automation
+                    .as_ref()
+                    .map_or(entry.actor.clone(), |automation| format!("Owed ({automation})"));
+                let what = entry
+                    .note
+                    .as_ref()
+                    .map_or(entry.text.clone(), |note| format!("{} \"{note}\"", entry.text));
+                vec![time(zone, entry.at), who, what]
+            });
+            table(&["when", "who", "what"], rows)
+        })
+    }
+}
