@@ -4,15 +4,20 @@
 
 mod assets;
 mod commands;
+mod desk;
 mod launch;
+mod live;
 mod log;
+mod news;
 mod tray;
 mod window;
 
 use clap::Parser;
+use desk::Desk;
 use launch::{Launch, Options};
+use owed_core::office::create_private_folder;
 use std::{error::Error, process::ExitCode};
-use tauri::Manager;
+use tauri::{Manager, RunEvent};
 use tauri_plugin_window_state::StateFlags;
 
 #[global_allocator]
@@ -34,6 +39,8 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         return commands::export(api, path);
     }
     let launch = Launch::new(options)?;
+    create_private_folder(&launch.data_dir)
+        .map_err(|cause| format!("{}: {cause}", launch.data_dir.display()))?;
     log::start(&launch.log_folder())?;
     let mut context = assets::context();
     // The single-instance lock, the window's size and the login entry all go by this name.
@@ -52,8 +59,14 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         .setup(move |app| {
             api.mount_events(app);
             app.manage(launch.clone());
+            Desk::start(app.handle(), launch.clone());
             Ok(window::open(app.handle(), &launch)?)
         })
-        .run(context)?;
+        .build(context)?
+        .run(|app, event| {
+            if let RunEvent::Exit = event {
+                tauri::async_runtime::block_on(app.state::<Desk>().close());
+            }
+        });
     Ok(())
 }

@@ -5,28 +5,109 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
+	act: (subject: Tag, seen: number | null, action: Action, reason: string) => __TAURI_INVOKE<null>("act", { subject, seen, action, reason }),
+	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
+	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	desktop: () => __TAURI_INVOKE<Desktop>("desktop"),
 	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
 	/**  Opens the system's own file dialog. Gives nothing if the person cancels it. */
 	choosePath: (wanted: Wanted) => __TAURI_INVOKE<string | null>("choose_path", { wanted }),
 	keepOpen: () => __TAURI_INVOKE<void>("keep_open"),
 	quit: () => __TAURI_INVOKE<void>("quit"),
+	counts: (filters: Filter[]) => __TAURI_INVOKE<Counted[]>("counts", { filters }),
+	dashboard: () => __TAURI_INVOKE<Dashboard>("dashboard"),
+	page: (filter: Filter, sort: Sort, after: Cursor | null) => __TAURI_INVOKE<Page>("page", { filter, sort, after }),
+	timeline: (subject: Tag) => __TAURI_INVOKE<Entry[]>("timeline", { subject }),
+	/**  Fails with `StoreNotFound` on a first start. */
+	session: () => __TAURI_INVOKE<Session>("session"),
+	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
+	showDemo: (demo: boolean) => __TAURI_INVOKE<null>("show_demo", { demo }),
+	moveClock: (hours: number) => __TAURI_INVOKE<null>("move_clock", { hours }),
 };
 
 /** Events */
 export const events = {
 	closeWouldStopWork: makeEvent<CloseWouldStopWork, CloseWouldStopWork>("close-would-stop-work"),
 	filesDropped: makeEvent<FilesDropped, FilesDropped>("files-dropped"),
+	jobProgressed: makeEvent<JobProgressed, JobProgressed>("job-progressed"),
+	storeChanged: makeEvent<StoreChanged, StoreChanged>("store-changed"),
 };
 
 /* Constants */
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
 
 /* Types */
+/**  `not_paid` states that an attempt of unknown outcome moved no money. */
+export type Action = { kind: "retry"; correction: Correction | null; notPaid: boolean } | { kind: "settleElsewhere" } | { kind: "writeOff"; notPaid: boolean } | { kind: "withdraw"; notPaid: boolean } | { kind: "postpone"; until: string } | { kind: "claim" } | { kind: "assign"; to: string | null } | 
+/**  The reason is the note. */
+{ kind: "note" } | { kind: "snooze"; until: string | null } | { kind: "approve" } | { kind: "decline" } | { kind: "stateRefund"; amountCents: number; account: Correction } | 
+/**  All that is kept, unless an amount is given. */
+{ kind: "payBack"; amountCents: number | null } | 
+/**  Bill a policy that joined late. */
+{ kind: "bill" } | { kind: "doNotBill" };
+
+export type Actor = {
+	name: string,
+	roles: Role[],
+};
+
+/**  A postal address. Banks outside the EEA need one. */
+export type Address = {
+	street: string | null,
+	postcode: string | null,
+	town: string | null,
+	/**  Two capital letters. */
+	country: string | null,
+};
+
+/**  What an admin can pause. Pausing runs stops only their automatic start. */
+export type Automation = "runs" | "premiums" | "inbox" | "cooling-off" | "refunds" | "payouts";
+
+export type Cause = {
+	code: string,
+	railCode: string | null,
+	title: string,
+	advice: string,
+	fix: Fix,
+};
+
 /**  Closing would stop the work, as there is no tray to go on in. */
 export type CloseWouldStopWork = null;
 
+/**  What a person typed into an account form. A field left out or empty stays as it is. */
+export type Correction = {
+	iban?: string | null,
+	/**  The name on the account. */
+	holder?: string | null,
+	email?: string | null,
+	mandateId?: string | null,
+	mandateSignedOn?: string | null,
+	stripeCustomer?: string | null,
+	stripePaymentMethod?: string | null,
+	address?: Address | null,
+};
+
+export type Counted = {
+	all: number,
+	late: number,
+};
+
 export type Currency = string;
+
+/**  A row's place in the order. The page after it starts with the next row. */
+export type Cursor = {
+	deadline: number,
+	minusCents: number,
+	subject: Tag,
+};
+
+export type Dashboard = {
+	now: string,
+	runsNotStarted: Listing,
+	premiumsNotCollected: Listing,
+	needsAttention: Listing,
+	lateElsewhere: Listing,
+};
 
 export type Desktop = {
 	version: string,
@@ -35,6 +116,21 @@ export type Desktop = {
 	/**  Where a saved file goes unless the person says otherwise. It ends in a separator. */
 	saveFolder: string,
 	startsAtLogin: boolean,
+};
+
+export type Entry = {
+	position: number,
+	type: string,
+	at: string,
+	actor: string,
+	/**  The automation that did it under the actor's login. A person's own act has none. */
+	automation: string | null,
+	text: string,
+	/**  The reason or note that the actor gave. */
+	note: string | null,
+	subject: Tag,
+	id: string,
+	data: Value,
 };
 
 export type ErrorKind = 
@@ -47,10 +143,77 @@ export type ErrorKind =
 
 export type FilesDropped = string[];
 
+/**  What is left out asks for nothing. */
+export type Filter = {
+	lists?: List[],
+	/**  Both open rows and cases, if not given. */
+	lane?: Lane | null,
+	states?: State[],
+	/**  A reason code. */
+	reason?: string | null,
+	period?: Period | null,
+	rail?: RailName | null,
+	currency?: Currency | null,
+	late?: boolean | null,
+	/**  A login, or the empty text for cases that nobody has. */
+	assignee?: string | null,
+	snoozed?: boolean | null,
+};
+
+/**  The form that a case opens with. */
+export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "close";
+
+export type JobProgressed = {
+	done: number,
+	total: number | null,
+};
+
+export type Lane = "open" | 
+/**  A case. No processor reads it. */
+"attention" | 
+/**  Off the list. Only its count and amount are kept, for reports. */
+"closed";
+
+export type List = "runs" | "premiums" | 
+/**  Instalments of policies that arrived after their run. */
+"arrivals" | "inbox" | "cooling_off" | "refunds" | "payouts" | 
+/**  Money that does not add up, and rows that cannot be read. */
+"discrepancies";
+
+export type Listing = {
+	/**  The whole list. */
+	count: number,
+	overdue: number,
+	totals: Money[],
+	items: RowView[],
+};
+
 export type Money = {
 	cents: number,
 	currency: Currency,
 };
+
+export type Operation = 
+/**  The lists, timelines, policies and settings. */
+"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | 
+/**  Schedule, start and bring forward runs, and decide on policies that joined late. */
+"runCollections" | "pauseAutomations" | "import" | "configure" | 
+/**  Run the processors and take webhooks. */
+"work";
+
+export type Page = {
+	/**  Of all rows that match, on this page or not. */
+	matching: Tally,
+	rows: RowView[],
+	/**  Where the next page starts. `None` on the last. */
+	next: Cursor | null,
+};
+
+/**  A calendar month, written `2027-01`. */
+export type Period = string;
+
+/**  The insurer's own number for a policy. */
+export type PolicyId = string;
 
 export type Problem = {
 	kind: ErrorKind,
@@ -58,12 +221,94 @@ export type Problem = {
 	message: string,
 };
 
+export type RailName = "gateway" | "sepa" | "stripe" | "rehearsal";
+
+/**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
+export type Role = "staff" | "supervisor" | "admin" | "worker";
+
+export type RowView = {
+	id: string,
+	/**  What commands name it by. */
+	subject: Tag,
+	/**  To be sent back with an act, which is refused if the row has changed since. */
+	version: number,
+	kind: string,
+	list: List,
+	lane: Lane,
+	status: Status,
+	state: State,
+	amountCents: number,
+	currency: Currency,
+	dueAt: string,
+	lateAt: string | null,
+	overdue: boolean,
+	/**  When a processor next looks at it. */
+	nextAt: string | null,
+	attempts: number,
+	reason: string | null,
+	cause: Cause | null,
+	outcomeUnknown: boolean,
+	/**  `None` for the store's default rail. */
+	rail: RailName | null,
+	policy: PolicyId | null,
+	holder: string | null,
+	period: Period | null,
+	assignee: string | null,
+	snoozedUntil: string | null,
+};
+
+/**  Who is working in which store, and when. */
+export type Session = {
+	kind: StoreKind,
+	team: boolean,
+	actor: Actor,
+	may: Operation[],
+	now: string,
+	timeZone: string,
+	paused: Automation[],
+	/**  Those that this machine or any worker of the team can reach. */
+	rails: RailName[],
+	defaultRail: RailName | null,
+	railsProblem: Problem | null,
+};
+
+export type Sort = 
+/**  And among rows with one deadline, the largest amount first. */
+"earliest_deadline" | "latest_deadline" | "largest_amount" | "smallest_amount";
+
+export type State = "open" | 
+/**  Requested a moment ago. Totals count it as open, so that a request changes no index and no total. */
+"sending" | 
+/**  Sent, and the rail did not reply. */
+"unanswered" | 
+/**  Taken by the rail, with its answer still to come. */
+"pending" | "retrying" | "postponed" | "held" | 
+/**  For something else to happen first. */
+"waiting" | "billing" | "joined_late" | "needs_attention" | "awaiting_approval" | "paid" | "done" | "settled_elsewhere" | "withdrawn" | "written_off";
+
+/**  The lanes of the articles. [`State`] is finer. */
+export type Status = "open" | "requested" | "needs_attention" | "closed";
+
+export type StoreChanged = {
+	/**  Why the database cannot be reached, while it cannot. */
+	lost: Problem | null,
+};
+
+export type StoreKind = "live" | "rehearsal" | 
+/**  A rehearsal store that ignores the machine's rails. */
+"demo";
+
+/**  `kind:name`. The first tag of an event is its subject: the policy, run, payment or message it is about. */
+export type Tag = string;
+
 /**  How many things, and what they add up to in each currency. */
 export type Tally = {
 	count: number,
 	/**  In order of currency code. A currency that adds up to zero is left out. */
 	totals: Money[],
 };
+
+export type Value = null | boolean | number | string | Value[] | { [key in string]: Value };
 
 export type Wanted = { kind: "file"; extensions: string[] } | { kind: "folder" } | { kind: "new_file"; name: string };
 

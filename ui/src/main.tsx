@@ -4,9 +4,11 @@ import { createRoot } from "react-dom/client";
 import { queries } from "./lib/api";
 import { LOCALE } from "./lib/format";
 import { onKeyDown } from "./lib/shortcuts";
+import { followTheme } from "./lib/theme";
 import { App } from "./shell/App";
 import "./styles.css";
 
+followTheme();
 window.addEventListener("keydown", onKeyDown);
 
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -1,8 +1,11 @@
 //! Everything the window can ask for, and be told. `scripts/bindings` turns it into TypeScript.
 
+mod cases;
 mod desktop;
+mod lists;
+mod store;
 
-use crate::window;
+use crate::{live, window};
 use owed_core::domain::money::Currency;
 use std::{collections::BTreeMap, error::Error, path::Path};
 use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
@@ -12,15 +15,29 @@ pub fn api() -> Builder<tauri::Wry> {
         // Amounts are bounded so that they and their sums are exact in JavaScript.
         .dangerously_cast_bigints_to_number()
         .error_handling(ErrorHandlingMode::Throw)
-        .typ::<owed_core::domain::error::Error>()
-        .typ::<owed_core::domain::money::Tally>()
-        .events(collect_events![window::CloseWouldStopWork, window::FilesDropped])
+        .disable_serde_phases()
+        .events(collect_events![
+            window::CloseWouldStopWork,
+            window::FilesDropped,
+            live::StoreChanged,
+            live::JobProgressed
+        ])
         .commands(collect_commands![
+            cases::act,
+            cases::typed_amount,
             desktop::desktop,
             desktop::set_start_at_login,
             desktop::choose_path,
             desktop::keep_open,
             desktop::quit,
+            lists::counts,
+            lists::dashboard,
+            lists::page,
+            lists::timeline,
+            store::session,
+            store::create_store,
+            store::show_demo,
+            store::move_clock,
         ])
 }
 

@@ -1,9 +1,14 @@
 import { useSyncExternalStore } from "react";
 
-export type Store<T> = { get: () => T; set: (next: T) => void; use: () => T };
+export type Store<T> = {
+  get: () => T;
+  set: (next: T) => void;
+  use: () => T;
+  subscribe: (listener: () => void) => void;
+};
 
 /** A value that lives outside any one component. */
-export function store<T>(initial: T, changed?: (value: T) => void): Store<T> {
+export function store<T>(initial: T): Store<T> {
   let value = initial;
   const listeners = new Set<() => void>();
   const subscribe = (listener: () => void) => {
@@ -13,16 +18,15 @@ export function store<T>(initial: T, changed?: (value: T) => void): Store<T> {
   const get = () => value;
   const set = (next: T) => {
     value = next;
-    changed?.(next);
     for (const listener of listeners) listener();
   };
-  return { get, set, use: () => useSyncExternalStore(subscribe, get) };
+  return { get, set, subscribe, use: () => useSyncExternalStore(subscribe, get) };
 }
 
 /** A store that outlasts the window. It is for taste, never for personal data. */
 export function preference<T>(key: string, initial: T): Store<T> {
   const kept = localStorage.getItem(key);
-  return store<T>(kept ? JSON.parse(kept) : initial, (value) =>
-    localStorage.setItem(key, JSON.stringify(value)),
-  );
+  const value = store<T>(kept ? JSON.parse(kept) : initial);
+  value.subscribe(() => localStorage.setItem(key, JSON.stringify(value.get())));
+  return value;
 }

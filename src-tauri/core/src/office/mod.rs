@@ -2,6 +2,7 @@
 
 mod acts;
 mod book;
+mod counts;
 mod operations;
 mod policies;
 mod runs;
@@ -12,6 +13,7 @@ mod wiring;
 mod work;
 
 pub use acts::{Act, Action};
+pub use counts::Counted;
 pub use operations::Operation;
 pub use runs::RunPreview;
 pub use settings::SettingView;
@@ -127,7 +129,7 @@ async fn connect(options: &Options, create: bool) -> Result<Clerk> {
 }
 
 /// The store holds names and accounts, which are no business of the machine's other users.
-fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
+pub fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
     let mut builder = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

@@ -1,0 +1,123 @@
+//! The store that this window has open, with the processors working on it.
+
+use crate::{launch::Launch, live};
+use owed_core::{
+    domain::error::{Error, ErrorKind, Result},
+    machine::Machine,
+    office::{Office, Options},
+    slices::settings::StoreKind,
+};
+use std::{sync::RwLock, time::Duration};
+use tauri::{AppHandle, Manager};
+use tokio::{sync::Mutex, task::JoinHandle};
+use tokio_util::sync::CancellationToken;
+
+const REOPEN_EVERY: Duration = Duration::from_secs(10);
+
+/// How long batches in hand get to finish when the app quits. One that is cut short is looked up later.
+const QUIT_PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Desk {
+    app: AppHandle,
+    launch: Launch,
+    office: RwLock<Result<Office>>,
+    /// Held while a store opens or closes.
+    shift: Mutex<Shift>,
+}
+
+struct Shift {
+    demo: bool,
+    running: Option<(CancellationToken, JoinHandle<()>)>,
+}
+
+impl Desk {
+    /// Opens the store while the window is still loading, and keeps trying if its database is out of reach.
+    pub fn start(app: &AppHandle, launch: Launch) {
+        let office = RwLock::new(Err(Error::unavailable("StoreNotOpen", "the store is still opening")));
+        let shift = Mutex::new(Shift { demo: launch.demo, running: None });
+        app.manage(Self { app: app.clone(), launch, office, shift });
+        let app = app.clone();
+        tauri::async_runtime::spawn(async move {
+            while app.state::<Self>().opened().await.is_err_and(|error| error.kind == ErrorKind::Unavailable)
+            {
+                tokio::time::sleep(REOPEN_EVERY).await;
+            }
+        });
+    }
+
+    pub fn office(&self) -> Result<Office> {
+        self.office.read().expect("nothing panics under this lock").clone()
+    }
+
+    /// The office, opened now if it was not yet.
+    pub async fn opened(&self) -> Result<Office> {
+        let mut shift = self.shift.lock().await;
+        if shift.running.is_none() {
+            let opened = self.open(shift.demo).await;
+            self.take_over(&mut shift, opened).await;
+        }
+        self.office()
+    }
+
+    /// Opens the store afresh, as is needed once this machine's settings have changed, or changes to or from the demo.
+    pub async fn reopen(&self, demo: Option<bool>) -> Result<Office> {
+        let mut shift = self.shift.lock().await;
+        shift.demo = demo.unwrap_or(shift.demo);
+        let opened = self.open(shift.demo).await;
+        self.take_over(&mut shift, opened).await;
+        self.office()
+    }
+
+    pub async fn create(&self, kind: StoreKind) -> Result<()> {
+        let mut shift = self.shift.lock().await;
+        let created = Office::create(self.options().await?, kind).await?;
+        shift.demo = false;
+        self.take_over(&mut shift, Ok(created)).await;
+        Ok(())
+    }
+
+    pub async fn close(&self) {
+        let stopped = async { self.shift.lock().await.stop().await };
+        _ = tokio::time::timeout(QUIT_PATIENCE, stopped).await;
+    }
+
+    /// This machine's own store, whether or not it exists yet.
+    pub async fn options(&self) -> Result<Options> {
+        let machine = Machine::load(&self.launch.data_dir)?;
+        Ok(Options { database_url: self.launch.database_url.clone(), ..Options::new(machine) })
+    }
+
+    async fn open(&self, demo: bool) -> Result<Office> {
+        let _ = demo;
+        Office::open(self.options().await?).await
+    }
+
+    /// The store that was open finishes its batches in hand before the next one starts.
+    async fn take_over(&self, shift: &mut Shift, next: Result<Office>) {
+        *self.office.write().expect("nothing panics under this lock") = next.clone();
+        shift.stop().await;
+        let Ok(office) = next else { return };
+        let (app, stop) = (self.app.clone(), CancellationToken::new());
+        let stopped = stop.clone();
+        let task = tokio::spawn(async move {
+            let work = async {
+                match office.worker() {
+                    Ok(worker) => worker.until(&stopped).await,
+                    Err(why) => tracing::info!(code = why.code, "this desktop runs no processors"),
+                }
+            };
+            tokio::join!(work, stopped.run_until_cancelled(live::follow(&app, &office)));
+            office.close().await;
+        });
+        shift.running = Some((stop, task));
+    }
+}
+
+impl Shift {
+    async fn stop(&mut self) {
+        if let Some((stop, task)) = self.running.take() {
+            stop.cancel();
+            _ = task.await;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Tells the window when to look again, and how far a long job has got.
+
+use crate::{news, window::logged};
+use owed_core::{domain::error::Error, office::Office};
+use serde::Serialize;
+use std::{sync::Mutex, time::Duration};
+use tauri::AppHandle;
+use tauri_specta::Event;
+use tokio::time::{Instant, sleep, timeout};
+
+/// The least time between two updates, so that a run's commits leave the window free for its user.
+const BREATH: Duration = Duration::from_millis(400);
+/// How often commits by others are looked for.
+const POLL: Duration = Duration::from_secs(1);
+/// Time alone makes rows late and processors stale.
+const QUIET: Duration = Duration::from_secs(30);
+/// A database that takes longer than this to answer counts as lost.
+const SILENCE: Duration = Duration::from_secs(8);
+
+#[derive(Clone, PartialEq, Serialize, specta::Type, Event)]
+pub struct StoreChanged {
+    /// Why the database cannot be reached, while it cannot.
+    lost: Option<Error>,
+}
+
+pub async fn follow(app: &AppHandle, office: &Office) {
+    tokio::join!(changes(app, office), news::announce(app, office));
+}
+
+async fn changes(app: &AppHandle, office: &Office) {
+    let mut commits = office.store().watch();
+    let mut told: Option<(Instant, StoreChanged)> = None;
+    loop {
+        let silent = |_| Err(Error::unavailable("DatabaseSilent", "the database does not answer"));
+        let head = timeout(SILENCE, office.store().head()).await.unwrap_or_else(silent);
+        let change = StoreChanged { lost: head.err() };
+        let committed = timeout(Duration::ZERO, commits.changed()).await.is_ok();
+        if committed || told.as_ref().is_none_or(|(at, last)| *last != change || at.elapsed() >= QUIET) {
+            logged(change.emit(app));
+            told = Some((Instant::now(), change));
+            sleep(BREATH).await;
+        }
+        _ = timeout(POLL, commits.clone().changed()).await;
+    }
+}
+
+#[derive(Clone, Serialize, specta::Type, Event)]
+pub struct JobProgressed {
+    done: u64,
+    total: Option<u64>,
+}
+
+/// For the office's long jobs: `office.preview_run(period, &progress(&app))`.
+pub fn progress(app: &AppHandle) -> impl Fn(u64, Option<u64>) + Sync {
+    let told = Mutex::new(Instant::now());
+    move |done, total| {
+        let mut told = told.lock().expect("nothing panics under this lock");
+        if told.elapsed() >= BREATH / 2 {
+            *told = Instant::now();
+            logged(JobProgressed { done, total }.emit(app));
+        }
+    }
+}

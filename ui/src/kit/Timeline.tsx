@@ -1,0 +1,67 @@
+import { type ReactNode, useState } from "react";
+import { moment } from "@/lib/format";
+import { MARKS, type Tone } from "./Badge";
+import { Link } from "./Button";
+
+export type Step = {
+  key: number;
+  at: string;
+  who: string;
+  text: string;
+  /** A person's reason or note. */
+  quote?: string | null;
+  about?: ReactNode;
+  tone: Tone;
+  raw: unknown;
+};
+
+/** A story, newest first, under what comes next. The raw events are one click away. */
+export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
+  const [raw, setRaw] = useState(false);
+  return (
+    <section className="flex flex-col gap-2.5">
+      <div className="flex items-baseline justify-between text-xs">
+        <h2 className="font-semibold text-sm">Timeline</h2>
+        <Link onPress={() => setRaw(!raw)}>{raw ? "Hide" : "Show"} raw events</Link>
+      </div>
+      <ol>
+        {next && (
+          <Stop mark="border border-soft border-dashed bg-page">
+            <p className="text-soft">Next: {next}</p>
+          </Stop>
+        )}
+        {steps.toReversed().map((step) => (
+          <Stop key={step.key} mark={MARKS[step.tone]}>
+            <p>{step.text}</p>
+            {step.quote && (
+              <blockquote className="my-1 whitespace-pre-wrap rounded-md bg-hover px-2 py-1">
+                {step.quote}
+              </blockquote>
+            )}
+            <p className="text-soft text-xs">
+              <time dateTime={step.at}>{moment(step.at)}</time> · {step.who}
+              {step.about && <> · {step.about}</>}
+            </p>
+            {raw && (
+              <pre className="mt-1 whitespace-pre-wrap rounded-md bg-side p-2 text-xs">
+                {JSON.stringify(step.raw, null, 2)}
+              </pre>
+            )}
+          </Stop>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+function Stop({ mark, children }: { mark: string; children: ReactNode }) {
+  return (
+    <li className="group/stop flex gap-3">
+      <span className="flex flex-col items-center">
+        <span className={`mt-1.5 size-2 shrink-0 rounded-full ${mark}`} />
+        <span className="mt-1.5 w-px grow bg-line group-last/stop:hidden" />
+      </span>
+      <div className="wrap-anywhere min-w-0 grow pb-3">{children}</div>
+    </li>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ComponentType } from "react";
+import type { Screens } from "@/lib/route";
+import { Cases } from "./cases/Cases";
+import { TodoList } from "./lists/TodoList";
+import { Overview } from "./overview/Overview";
+import { Policy } from "./policy/Policy";
+import { Runs } from "./runs/Runs";
+import { Settings } from "./settings/Settings";
+
+export const SCREENS: { [Name in keyof Screens]: ComponentType<Screens[Name]> } = {
+  overview: Overview,
+  cases: Cases,
+  list: TodoList,
+  policy: Policy,
+  runs: Runs,
+  settings: Settings,
+};

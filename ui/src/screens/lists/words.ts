@@ -1,0 +1,81 @@
+import type { List, Money, RailName, RowView, State } from "@/bindings";
+import type { Tone } from "@/kit/Badge";
+
+type ListWords = { lane: string; title: string; one: string; clear: string };
+
+export const LISTS: Record<List, ListWords> = {
+  runs: { lane: "Runs", title: "Runs due", one: "Run", clear: "No run is waiting." },
+  premiums: {
+    lane: "Premiums",
+    title: "Premiums not collected",
+    one: "Premium",
+    clear: "No premium is waiting to be collected.",
+  },
+  payouts: {
+    lane: "Payouts",
+    title: "Payouts to send",
+    one: "Payout",
+    clear: "No payout is waiting to be sent.",
+  },
+  refunds: {
+    lane: "Refunds",
+    title: "Refunds to issue",
+    one: "Refund",
+    clear: "No refund is waiting to be issued.",
+  },
+  cooling_off: {
+    lane: "Cooling-off",
+    title: "Cooling-off windows",
+    one: "Window",
+    clear: "No policy is in its cooling-off window.",
+  },
+  arrivals: {
+    lane: "Joined late",
+    title: "Policies that joined late",
+    one: "Late joiner",
+    clear: "No policy has arrived after its run.",
+  },
+  inbox: {
+    lane: "Messages",
+    title: "Messages to translate",
+    one: "Message",
+    clear: "Every message from a rail has been taken in.",
+  },
+  discrepancies: {
+    lane: "Discrepancies",
+    title: "Discrepancies",
+    one: "Discrepancy",
+    clear: "All money adds up.",
+  },
+};
+
+export const STATES: Record<State, [words: string, tone: Tone]> = {
+  open: ["Open", "plain"],
+  sending: ["Sending", "busy"],
+  unanswered: ["No answer yet", "busy"],
+  pending: ["With the rail", "busy"],
+  retrying: ["Waiting to retry", "warn"],
+  postponed: ["Postponed", "plain"],
+  held: ["On hold", "plain"],
+  waiting: ["Waiting", "plain"],
+  billing: ["Billing", "busy"],
+  joined_late: ["Joined late", "warn"],
+  needs_attention: ["With a person", "warn"],
+  awaiting_approval: ["Awaiting approval", "warn"],
+  paid: ["Paid", "good"],
+  done: ["Done", "good"],
+  settled_elsewhere: ["Settled elsewhere", "plain"],
+  withdrawn: ["Withdrawn", "plain"],
+  written_off: ["Written off", "plain"],
+};
+
+export const RAILS: Record<RailName, string> = {
+  gateway: "Gateway",
+  sepa: "SEPA",
+  stripe: "Stripe",
+  rehearsal: "Rehearsal",
+};
+
+export function amountOf({ amountCents, currency }: RowView): Money {
+  return { cents: amountCents, currency };
+}
