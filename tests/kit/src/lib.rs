@@ -4,4 +4,5 @@
 pub mod gateway;
 pub mod postgres;
 mod server;
+pub mod stripe;
 pub mod webhook;

@@ -4,5 +4,6 @@ pub mod gateway;
 mod http;
 pub mod rehearsal;
 pub mod sepa;
+pub mod stripe;
 
 pub use http::connect;

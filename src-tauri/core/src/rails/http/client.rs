@@ -30,6 +30,7 @@ pub struct Client {
 
 pub struct Reply {
     pub status: u16,
+    pub headers: HeaderMap,
     body: Vec<u8>,
 }
 
@@ -120,5 +121,5 @@ pub async fn call(request: RequestBuilder) -> Result<Reply, NoReply> {
         }
         body.extend_from_slice(&chunk);
     }
-    Ok(Reply { status: response.status().as_u16(), body })
+    Ok(Reply { status: response.status().as_u16(), headers: std::mem::take(response.headers_mut()), body })
 }

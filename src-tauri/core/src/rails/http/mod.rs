@@ -5,7 +5,7 @@ pub mod batch;
 pub mod client;
 pub mod signature;
 
-use super::gateway::Gateway;
+use super::{gateway::Gateway, stripe::Stripe};
 use crate::{
     automation::rail::Rail,
     domain::{error::Result, settings::Settings},
@@ -21,6 +21,9 @@ pub fn connect(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dyn Rai
     }
     if let Some(gateway) = Gateway::configured(machine, settings)? {
         rails.push(Arc::new(gateway));
+    }
+    if let Some(stripe) = Stripe::configured(machine, settings)? {
+        rails.push(Arc::new(stripe));
     }
     Ok(rails)
 }

@@ -1,6 +1,8 @@
 //! The HTTP rails against their fakes, without a store.
 
+mod contract;
 mod gateway;
+mod stripe;
 
 use owed_core::{
     automation::rail::{Answer, Lease, Moment, Order, Rail},
@@ -76,4 +78,51 @@ fn reported(attempt: u32, verdict: Verdict) -> Answer {
 
 fn not_tried(code: &str) -> Answer {
     Answer::NotTried(Reason::new(code))
+}
+
+/// Prepares an order if the rail needs that, and sends it, as the processor does.
+async fn attempt(rail: &dyn Rail, order: &mut Order) -> Answer {
+    if let Err(answer) = prepare(rail, order).await {
+        return answer;
+    }
+    rail.send(std::slice::from_ref(order), &moment()).await.remove(0)
+}
+
+async fn prepare(rail: &dyn Rail, order: &mut Order) -> Result<(), Answer> {
+    if rail.name().terms().prepares {
+        let mut preparation = rail.prepare(std::slice::from_ref(order), &moment()).await;
+        order.reference = Some(preparation.references.remove(0)?);
+    }
+    Ok(())
+}
+
+async fn look_up(rail: &dyn Rail, order: &Order) -> Answer {
+    rail.look_up(std::slice::from_ref(order), &moment()).await.remove(0)
+}
+
+fn next_attempt(order: &Order) -> Order {
+    Order {
+        attempt: order.attempt + 1,
+        request: order.request + 1,
+        reference: None,
+        earlier_reference: order.reference.clone(),
+        ..order.clone()
+    }
+}
+
+fn refund_of(collection: &Order) -> Order {
+    Order {
+        subject: format!("payout:refund-{}-2027-01", collection.policy).into(),
+        direction: Direction::PayOut,
+        refunds_reference: collection.reference.clone(),
+        ..order(collection.policy.as_str(), 1)
+    }
+}
+
+#[track_caller]
+fn verdict(answer: Answer) -> Verdict {
+    match answer {
+        Answer::Reported(report) => report.verdict,
+        other => panic!("the rail reported nothing: {other:?}"),
+    }
 }

@@ -1,0 +1,179 @@
+//! Saved cards and SEPA debits through Stripe. docs/stripe.md says how each case is handled.
+
+mod api;
+mod codes;
+mod collect;
+mod marks;
+mod objects;
+mod pacer;
+mod refund;
+
+use super::http::{
+    address::{Address, RailRefusal},
+    batch::{Lanes, answers},
+    client::{Client, bearer},
+};
+use crate::{
+    automation::rail::{Answer, Moment, Order, Pace, Preparation, Rail},
+    domain::{
+        account::Person,
+        error::{Error, Result},
+        money::Money,
+        rail::{RailName, Report, Verdict},
+        reason::Reason,
+        settings::Settings,
+        transfer::Direction,
+    },
+    machine::{Machine, STRIPE_KEY, STRIPE_RATE, STRIPE_URL, Source},
+};
+use api::{Api, Fault};
+use async_trait::async_trait;
+use collect::Collecting;
+use pacer::Pacer;
+use refund::Refunding;
+use reqwest::header::HeaderValue;
+use secrecy::ExposeSecret;
+use std::time::Duration;
+
+const OWN_ADDRESS: &str = "https://api.stripe.com";
+const API_VERSION: &str = "2026-12-16.endive";
+const TIMEOUT: Duration = Duration::from_secs(40);
+const CENTS_MAX: i64 = 99_999_999;
+/// Stripe's amounts in these do not count in the minor unit of ISO 4217, or are not known to.
+const CURRENCIES_REFUSED: [&str; 5] = ["ISK", "UGX", "MGA", "IQD", "LYD"];
+
+pub struct Stripe {
+    api: Api,
+    store_id: String,
+    requests_per_second: usize,
+    /// Apart, so that one batch's confirmations never queue behind another's preparations.
+    preparing: Lanes,
+    sending: Lanes,
+    looking_up: Lanes,
+}
+
+impl Stripe {
+    /// `None` if the machine has no key.
+    pub fn configured(machine: &Machine, settings: &Settings) -> Result<Option<Self>> {
+        if machine.source(&STRIPE_KEY) == Source::Unset {
+            return Ok(None);
+        }
+        let key = machine.secret(&STRIPE_KEY);
+        key.iter().try_for_each(|key| check_mode(key.expose_secret(), settings.rehearsal))?;
+        let address = Address::parse(&STRIPE_URL, machine.text(&STRIPE_URL).unwrap_or(OWN_ADDRESS))?;
+        let mut headers = bearer(&STRIPE_KEY, key.as_ref())?;
+        headers.insert("stripe-version", HeaderValue::from_static(API_VERSION));
+        let rate = machine.number(&STRIPE_RATE);
+        // Enough to keep up the pace while a call takes two seconds.
+        let lanes = || Lanes::new((2 * rate as usize).min(128));
+        Ok(Some(Self {
+            api: Api {
+                client: Client::new(address, headers, TIMEOUT)?,
+                pacer: Pacer::new(rate, !settings.rehearsal),
+                has_key: key.is_some(),
+            },
+            store_id: settings.store_id.clone(),
+            requests_per_second: rate as usize,
+            preparing: lanes(),
+            sending: lanes(),
+            looking_up: lanes(),
+        }))
+    }
+
+    fn collecting<'a>(&'a self, order: &'a Order) -> Collecting<'a> {
+        Collecting { api: &self.api, store_id: &self.store_id, order }
+    }
+
+    fn refunding<'a>(&'a self, order: &'a Order) -> Refunding<'a> {
+        Refunding { api: &self.api, store_id: &self.store_id, order }
+    }
+}
+
+fn check_mode(key: &str, rehearsal: bool) -> Result<()> {
+    match (key.get(..8), rehearsal) {
+        (Some("sk_test_" | "rk_test_"), true) | (Some("sk_live_" | "rk_live_"), false) => Ok(()),
+        (Some("sk_test_" | "rk_test_"), false) => Err(RailRefusal::TestKeyInLiveStore.into()),
+        (Some("sk_live_" | "rk_live_"), true) => {
+            Err(RailRefusal::LiveRailInRehearsal("OWED_STRIPE_KEY is a live key, and must be a test key")
+                .into())
+        }
+        _ => Err(STRIPE_KEY.refuse("must be a secret or restricted key, such as sk_live_… or rk_test_…")),
+    }
+}
+
+fn report(order: &Order, verdict: Verdict, amount_cents: Option<i64>) -> Report {
+    Report { attempt: Some(order.attempt), verdict, amount_cents }
+}
+
+/// For a failed read of an intent that we made. If Stripe denies having it, the key now belongs to another account,
+/// and what became of the payment cannot be known from here.
+fn unanswered(order: &Order, fault: Fault) -> Answer {
+    match fault {
+        Fault::NotTried(reason) => Answer::NotTried(reason),
+        fault if fault.has_code("resource_missing") => {
+            Answer::Reported(report(order, Verdict::Doubtful(Reason::new("unknown_to_provider")), None))
+        }
+        Fault::Refused(_) | Fault::Unknown => Answer::Unknown,
+    }
+}
+
+#[async_trait]
+impl Rail for Stripe {
+    fn name(&self) -> RailName {
+        RailName::Stripe
+    }
+
+    /// Four seconds of one endpoint a batch. With three under way, one is always preparing and one confirming, and
+    /// even a sandbox gets through all three in under 40 seconds.
+    fn pace(&self, _: &Settings) -> Pace {
+        let batch = (4 * self.requests_per_second).min(500);
+        Pace { first_batch: batch.div_ceil(4).min(25), batch, batches_at_once: 3 }
+    }
+
+    fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
+        let saved = person.stripe_customer.is_some() && person.stripe_payment_method.is_some();
+        if direction == Direction::Collect && !saved {
+            return Some(Reason::new("no_payment_method"));
+        }
+        let refused = amount.cents > CENTS_MAX || CURRENCIES_REFUSED.contains(&amount.currency.code());
+        refused.then(|| Reason::new("amount_not_supported"))
+    }
+
+    async fn prepare(&self, orders: &[Order], _: &Moment) -> Preparation {
+        let references = self.preparing.each(orders, |order| async move {
+            match order.direction {
+                Direction::Collect => self.collecting(order).prepare().await,
+                Direction::PayOut => self.refunding(order).prepare(),
+            }
+        });
+        Preparation { references: references.await, parcel: Vec::new() }
+    }
+
+    async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
+        let outcomes = self.sending.each(orders, |order| async move {
+            match order.direction {
+                Direction::Collect => self.collecting(order).send().await,
+                Direction::PayOut => self.refunding(order).send().await,
+            }
+        });
+        answers(outcomes.await)
+    }
+
+    async fn look_up(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
+        let outcomes = self.looking_up.each(orders, |order| async move {
+            match order.direction {
+                Direction::Collect => self.collecting(order).look_up().await,
+                Direction::PayOut => self.refunding(order).look_up().await,
+            }
+        });
+        answers(outcomes.await)
+    }
+
+    /// A restricted key can lack any one of these.
+    async fn check(&self, _: &Moment) -> Result<()> {
+        for list in ["payment_intents", "refunds", "disputes", "events"] {
+            self.api.page(list, &[], None).await.map_err(Error::from)?;
+        }
+        Ok(())
+    }
+}
