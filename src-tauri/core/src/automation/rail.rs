@@ -38,7 +38,7 @@ pub struct Order {
     pub account_changed: bool,
     /// What `prepare` gave for this attempt.
     pub reference: Option<String>,
-    /// What it gave for the latest earlier attempt on this rail, unless that payment came back.
+    /// What it gave for the latest earlier attempt on this rail.
     pub earlier_reference: Option<String>,
     /// For a payout that gives a premium back: the reference of the attempt that collected it on this rail.
     pub refunds_reference: Option<String>,
@@ -119,12 +119,16 @@ pub struct Message {
 pub struct Fetched {
     pub messages: Vec<Message>,
     pub cursor: Option<String>,
+    /// Why nothing could be fetched. The dashboard shows it until a fetch works.
+    pub outage: Option<Reason>,
 }
 
 /// Which payment a message speaks of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum About {
     Subject(Tag),
+    /// The subject's latest attempt whose reference starts with this word, for a rail whose attempts share an object.
+    Object(Tag, String),
     /// A reference that `prepare` gave. The rail must say `references_are_indexed`.
     Reference(String),
 }
@@ -188,6 +192,11 @@ pub trait Rail: Send + Sync {
         _now: Instant,
     ) -> Result<Message, MessageRefusal> {
         Err(MessageRefusal::BadSignature)
+    }
+
+    /// Whether the sender repeats a webhook for days unless it gets a 200, even one that was kept as a case.
+    fn repeats_refused_webhooks(&self) -> bool {
+        false
     }
 
     /// Messages that have to be fetched, from where the last fetch ended. Called every few seconds; a rail keeps

@@ -144,8 +144,15 @@ pub enum DiscrepancyEvent {
 
 impl DiscrepancyEvent {
     /// A case of its own, so that the transfer's row goes on saying what became of the thing owed.
-    pub fn found(transfer: &Transfer, attempt: u32, code: &str, cents: i64, at: Instant) -> Event {
-        let subject = Tag::new("discrepancy", &format!("{code}-{}-{attempt}", transfer.subject.id()));
+    /// There is one for each code and `occasion`, which is usually the attempt.
+    pub fn found(
+        transfer: &Transfer,
+        occasion: impl std::fmt::Display,
+        code: &str,
+        cents: i64,
+        at: Instant,
+    ) -> Event {
+        let subject = Tag::new("discrepancy", &format!("{code}-{}-{occasion}", transfer.subject.id()));
         let (about, policy) = (transfer.subject.clone(), transfer.policy.clone());
         let amount = Money::new(cents, transfer.amount.currency);
         Self::DiscrepancyFound {

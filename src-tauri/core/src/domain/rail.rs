@@ -48,6 +48,15 @@ pub struct RailTerms {
     pub refund_wait_business_days: i64,
     /// Days during which the payer can still take a collection back.
     pub return_window_days: i64,
+    /// Where a rail takes both cards and debits, the figures above are a card's.
+    pub debit: Option<DebitTerms>,
+}
+
+/// The id of a saved payment method does not say what it is. A debit shows itself by being answered later.
+#[derive(Clone, Copy, Debug)]
+pub struct DebitTerms {
+    pub business_days_normal: i64,
+    pub refund_wait_business_days: i64,
 }
 
 impl RailName {
@@ -61,6 +70,7 @@ impl RailName {
             look_up_minutes: 60,
             refund_wait_business_days: 0,
             return_window_days: 397,
+            debit: None,
         };
         match self {
             Self::Gateway | Self::Rehearsal => gateway,
@@ -74,9 +84,13 @@ impl RailName {
                 refund_wait_business_days: 5,
                 ..gateway
             },
-            Self::Stripe => {
-                RailTerms { prepares: true, pending_days_max: 21, look_up_minutes: 12 * 60, ..gateway }
-            }
+            Self::Stripe => RailTerms {
+                prepares: true,
+                pending_days_max: 21,
+                look_up_minutes: 12 * 60,
+                debit: Some(DebitTerms { business_days_normal: 6, refund_wait_business_days: 7 }),
+                ..gateway
+            },
         }
     }
 
@@ -116,6 +130,12 @@ pub enum Verdict {
     Returned(Reason, Retry, Option<Money>),
     /// The rail's answer leaves open whether money moved, as a duplicate reject does. A person must find out.
     Doubtful(Reason),
+    /// Somebody stopped the payment at the rail. Even after a failure, that overrules a planned retry.
+    Cancelled(Reason),
+    /// A return was undone, as when a dispute is won. Only a rail's present state may say so, never a mere message.
+    Reinstated,
+    /// The payment stands, but a person must look at it: part of it has gone back, or the bank is asking about it.
+    Questioned(Reason),
 }
 
 /// A rail's word on one attempt, whether it came as a reply, a look-up, a webhook or a bank file.

@@ -73,6 +73,7 @@ async fn deliver(
     match receipt.await {
         Ok(Ok(Receipt::Recorded | Receipt::Stored)) => reply(StatusCode::OK, "Recorded"),
         Ok(Ok(Receipt::AlreadyKnown)) => reply(StatusCode::OK, "AlreadyKnown"),
+        Ok(Ok(Receipt::KeptAsCase(code))) if rail.repeats_refused_webhooks() => reply(StatusCode::OK, &code),
         Ok(Ok(Receipt::KeptAsCase(code))) => reply(StatusCode::UNPROCESSABLE_ENTITY, &code),
         Ok(Err(_)) | Err(_) => reply(StatusCode::SERVICE_UNAVAILABLE, "StoreUnavailable"),
     }

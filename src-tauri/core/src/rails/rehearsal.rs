@@ -133,7 +133,7 @@ impl Rail for RehearsalRail {
     }
 
     async fn fetch(&self, _: Option<&str>, _: &Moment) -> Result<Option<Fetched>> {
-        Ok(Some(Fetched { messages: std::mem::take(&mut self.messages.lock()), cursor: None }))
+        Ok(Some(Fetched { messages: std::mem::take(&mut self.messages.lock()), ..Fetched::default() }))
     }
 
     async fn translate(&self, body: &str, _: &Moment) -> Result<Vec<Translation>> {

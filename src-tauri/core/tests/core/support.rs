@@ -95,12 +95,15 @@ impl Scratch {
 
     /// Monthly policies of 85.00 EUR that start on 1 January 2027.
     pub async fn issue(&self, ids: &[&str]) {
+        let person = Person { holder: "Ada Example".into(), iban: IBAN.parse().ok(), ..Person::default() };
+        self.issue_to(&person, ids).await;
+    }
+
+    pub async fn issue_to(&self, person: &Person, ids: &[&str]) {
         let clerk = Clerk::new(self.store().clone(), self.clock.clone(), self.session().await.unwrap().actor);
         let issue = |facts: &Facts| {
             let terms = Terms::new(Money::eur(8500), "2027-01-01".parse().unwrap());
             let window_closes_at = terms.window_closes_at(facts.settings.zone, facts.now);
-            let person =
-                Person { holder: "Ada Example".into(), iban: IBAN.parse().ok(), ..Person::default() };
             let issued = |id: &&str| {
                 PolicyEvent::PolicyIssued { terms: terms.clone(), window_closes_at }.on(&policy(id).tag())
             };

@@ -3,6 +3,7 @@
 
 mod sepa_samples;
 mod sepa_schemas;
+mod stripe_samples;
 
 use std::path::PathBuf;
 

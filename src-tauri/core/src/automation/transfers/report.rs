@@ -55,8 +55,10 @@ pub fn record_report(
     };
     let hearing = Hearing { facts, flows, stream, transfer: &transfer, attempt };
     let outranks = rail.terms().rejection_outranks_booking;
+    let cents = report.amount_cents.unwrap_or(transfer.amount.cents);
     let events = match &report.verdict {
-        Verdict::Paid => hearing.paid(report.amount_cents.unwrap_or(transfer.amount.cents), assumed)?,
+        Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
+        Verdict::Paid | Verdict::Reinstated => hearing.paid(cents, assumed)?,
         Verdict::Pending => hearing.pending(),
         Verdict::Failed(reason, retry) if outranks && attempt.outcome.is_paid() => {
             hearing.returned(reason, *retry, None)?
@@ -67,6 +69,8 @@ pub fn record_report(
             vec![transfer.escalation(reason.clone()).on(&transfer.subject)]
         }
         Verdict::Doubtful(_) => Vec::new(),
+        Verdict::Cancelled(reason) => hearing.cancelled(reason)?,
+        Verdict::Questioned(reason) => hearing.questioned(reason, cents)?,
     };
     let outcome = if events.is_empty() { Recorded::AlreadyKnown } else { Recorded::New };
     Decision::with(events, outcome)
@@ -127,7 +131,6 @@ impl Hearing<'_> {
         let (transfer, attempt, at) = (self.transfer, self.attempt.number, self.facts.now);
         let mut events = Vec::new();
         let discrepancy = match self.attempt.outcome {
-            Outcome::Returned => None,
             Outcome::Failed if self.attempt.rail.terms().rejection_outranks_booking => None,
             Outcome::Paid { cents: known, .. } => {
                 (cents != known && cents != transfer.amount.cents).then_some("wrong_amount")
@@ -182,6 +185,25 @@ impl Hearing<'_> {
             Direction::PayOut if retry == Retry::Never => TransferEvent::Rejected { attempt, reason },
             _ => TransferEvent::AttemptFailed { attempt, reason, unknown: false, retry_at },
         })
+    }
+
+    fn cancelled(&self, reason: &Reason) -> Result<Vec<Event>> {
+        let transfer = self.transfer;
+        let stops_a_retry = self.is_latest()
+            && !self.attempt.outcome.is_open()
+            && matches!(transfer.stage(), Stage::Waiting(_))
+            && !transfer.overruled.contains(&reason.code);
+        match stops_a_retry {
+            true => Ok(vec![self.event(transfer.escalation(reason.clone()))]),
+            false => self.failed(reason, Retry::Never),
+        }
+    }
+
+    /// Another amount is another case, so that a second partial refund is seen after the first was dealt with.
+    fn questioned(&self, reason: &Reason, cents: i64) -> Result<Vec<Event>> {
+        let occasion = format!("{}-{cents}", self.attempt.number);
+        let found = DiscrepancyEvent::found(self.transfer, occasion, &reason.code, cents, self.facts.now);
+        Ok(self.facts.stream(&found.subject)?.events.is_empty().then_some(found).into_iter().collect())
     }
 
     /// `RecordAttemptFailed`: the rail has no trace of the attempt, or gives no answer.

@@ -2,7 +2,7 @@
 
 use super::{Direction, Payout, Premium, TransferEvent};
 use crate::domain::{
-    calendar::Instant,
+    calendar::{Instant, business_days_after},
     error::{Error, Result},
     event::Stream,
     ids::{PolicyId, Position, Tag},
@@ -12,6 +12,7 @@ use crate::domain::{
     reason::Reason,
     record::RecordId,
 };
+use chrono_tz::UTC;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -111,6 +112,8 @@ pub struct Transfer {
     /// Where it stands unless it is paid or closed. Neither is final, so this is kept beneath them.
     step: Stage,
     attempts_before_retry: usize,
+    /// The latest attempt that was taken with its answer still to come.
+    last_pending: Option<u32>,
 }
 
 impl Transfer {
@@ -162,6 +165,7 @@ impl Transfer {
             premium: None,
             step: Stage::Waiting(times.0),
             attempts_before_retry: 0,
+            last_pending: None,
         }
     }
 
@@ -230,6 +234,7 @@ impl Transfer {
             Unanswered { attempt } => self.conclude(attempt, Outcome::Unanswered),
             Submitted { attempt, ask_at } => {
                 self.conclude(attempt, Outcome::Pending);
+                self.note_pending(attempt);
                 self.step = Stage::InFlight(ask_at);
             }
             GivenBack { attempt, at, .. } => {
@@ -292,6 +297,16 @@ impl Transfer {
         (self.step, self.postponed) = (Stage::InFlight(ask_at), false);
     }
 
+    /// A premium that turns out to be a debit gets the days that it would have had from the start, had that been
+    /// known. Only the first attempt can show it, so no retry moves the late-by time.
+    fn note_pending(&mut self, attempt: u32) {
+        let first = self.last_pending.replace(attempt).is_none() && attempt == 1;
+        let debit = self.attempt(attempt).and_then(|attempt| attempt.rail.terms().debit);
+        if let Some(debit) = debit.filter(|_| first && self.direction == Direction::Collect) {
+            self.late_at += business_days_after(UTC, self.due_at, debit.business_days_normal) - self.due_at;
+        }
+    }
+
     fn set_back(&mut self, attempt: u32, outcome: Outcome, reason: &Reason, retry_at: Option<Instant>) {
         self.conclude(attempt, outcome);
         self.reason = Some(reason.clone());
@@ -343,18 +358,34 @@ impl Transfer {
         }
     }
 
+    /// Business days after that payment during which it is not refunded. One that was first heard of days after its
+    /// request may have been a debit, and is treated as one.
+    pub fn refund_wait_business_days(&self) -> i64 {
+        let Some(payment) = self.payment() else { return 0 };
+        let slow = matches!(payment.outcome, Outcome::Paid { at, .. } if (at - payment.at).num_days() >= 2);
+        let terms = payment.rail.terms();
+        let debit = terms.debit.filter(|_| slow || self.last_pending == Some(payment.number));
+        debit.map_or(terms.refund_wait_business_days, |debit| debit.refund_wait_business_days)
+    }
+
+    /// The latest attempt that was prepared on a rail's object, which is the first word of its reference.
+    pub fn attempt_on(&self, rail: RailName, object: &str) -> Option<&Attempt> {
+        let on_it = self.attempts.iter().filter(|attempt| {
+            attempt.rail == rail
+                && attempt.reference.as_deref().and_then(|text| text.split(' ').next()) == Some(object)
+        });
+        on_it.max_by_key(|attempt| (attempt.outcome != Outcome::GivenBack, attempt.number))
+    }
+
     /// The latest attempt of which nobody can say yet whether it moved money.
     pub fn open_attempt(&self) -> Option<&Attempt> {
         self.attempts.iter().rfind(|attempt| attempt.outcome.is_open())
     }
 
-    /// What this rail last prepared for the transfer, unless that payment came back.
+    /// What this rail last prepared for the transfer.
     pub fn reference_to_reuse(&self, rail: RailName) -> Option<String> {
         let last = self.attempts.iter().rfind(|attempt| attempt.rail == rail)?;
-        last.reference
-            .clone()
-            .or(last.earlier_reference.clone())
-            .filter(|_| last.outcome != Outcome::Returned)
+        last.reference.clone().or(last.earlier_reference.clone())
     }
 
     pub fn attempts_made(&self) -> usize {

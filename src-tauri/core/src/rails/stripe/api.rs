@@ -47,7 +47,7 @@ impl Fault {
         Answer::NotTried(self.reason())
     }
 
-    fn reason(self) -> Reason {
+    pub fn reason(self) -> Reason {
         match self {
             Self::NotTried(reason) => reason,
             Self::Refused(failure) => failure.meaning().0,

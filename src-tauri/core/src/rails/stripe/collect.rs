@@ -90,7 +90,7 @@ impl Collecting<'_> {
             match dispute.stage() {
                 DisputeStage::Open => return Err(self.ends(to_a_person("dispute_open"))),
                 DisputeStage::Lost => gone += dispute.amount,
-                DisputeStage::Won | DisputeStage::Inquiry => {}
+                DisputeStage::Won | DisputeStage::Inquiry | DisputeStage::Dropped => {}
             }
         }
         let refunds = self.api.refunds(&intent.id).await.map_err(Fault::given_back)?;
@@ -217,7 +217,7 @@ pub async fn verdict(api: &Api, intent: &Intent) -> Result<Option<Verdict>, Faul
     Ok(Some(match intent.status {
         IntentStatus::Succeeded => Verdict::Paid,
         IntentStatus::Processing | IntentStatus::Other => Verdict::Pending,
-        IntentStatus::Canceled => to_a_person("cancelled_at_provider"),
+        IntentStatus::Canceled => Verdict::Cancelled(Reason::new("cancelled_at_provider")),
         IntentStatus::RequiresAction => to_a_person("authentication_required"),
         IntentStatus::RequiresConfirmation => return Ok(None),
         IntentStatus::RequiresPaymentMethod => match (intent.last_payment_error.clone(), intent.last_try()) {

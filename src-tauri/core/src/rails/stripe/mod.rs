@@ -3,20 +3,27 @@
 mod api;
 mod codes;
 mod collect;
+mod events;
 mod marks;
 mod objects;
 mod pacer;
+mod poll;
 mod refund;
+mod review;
 
 use super::http::{
     address::{Address, RailRefusal},
     batch::{Lanes, answers},
     client::{Client, bearer},
+    signature::SigningKey,
 };
 use crate::{
-    automation::rail::{Answer, Moment, Order, Pace, Preparation, Rail},
+    automation::rail::{
+        Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Preparation, Rail, Translation,
+    },
     domain::{
         account::Person,
+        calendar::Instant,
         error::{Error, Result},
         money::Money,
         rail::{RailName, Report, Verdict},
@@ -24,14 +31,15 @@ use crate::{
         settings::Settings,
         transfer::Direction,
     },
-    machine::{Machine, STRIPE_KEY, STRIPE_RATE, STRIPE_URL, Source},
+    machine::{Machine, STRIPE_KEY, STRIPE_RATE, STRIPE_URL, STRIPE_WEBHOOK_SECRET, Source},
 };
 use api::{Api, Fault};
 use async_trait::async_trait;
 use collect::Collecting;
 use pacer::Pacer;
+use poll::Poller;
 use refund::Refunding;
-use reqwest::header::HeaderValue;
+use reqwest::header::{HeaderMap, HeaderValue};
 use secrecy::ExposeSecret;
 use std::time::Duration;
 
@@ -45,6 +53,9 @@ const CURRENCIES_REFUSED: [&str; 5] = ["ISK", "UGX", "MGA", "IQD", "LYD"];
 pub struct Stripe {
     api: Api,
     store_id: String,
+    live: bool,
+    signing_key: Option<SigningKey>,
+    poller: Poller,
     requests_per_second: usize,
     /// Apart, so that one batch's confirmations never queue behind another's preparations.
     preparing: Lanes,
@@ -73,6 +84,11 @@ impl Stripe {
                 has_key: key.is_some(),
             },
             store_id: settings.store_id.clone(),
+            live: !settings.rehearsal,
+            signing_key: machine
+                .secret(&STRIPE_WEBHOOK_SECRET)
+                .and_then(|secret| SigningKey::new(secret.expose_secret().as_bytes())),
+            poller: Poller::default(),
             requests_per_second: rate as usize,
             preparing: lanes(),
             sending: lanes(),
@@ -167,6 +183,28 @@ impl Rail for Stripe {
             }
         });
         answers(outcomes.await)
+    }
+
+    fn authenticate(
+        &self,
+        headers: &HeaderMap,
+        body: &[u8],
+        now: Instant,
+    ) -> Result<Message, MessageRefusal> {
+        events::verify(self.signing_key.as_ref().ok_or(MessageRefusal::BadSignature)?, headers, body, now)?;
+        Ok(self.delivered(body))
+    }
+
+    fn repeats_refused_webhooks(&self) -> bool {
+        true
+    }
+
+    async fn fetch(&self, cursor: Option<&str>, moment: &Moment) -> Result<Option<Fetched>> {
+        Ok(self.poll(cursor, moment.now).await)
+    }
+
+    async fn translate(&self, body: &str, _: &Moment) -> Result<Vec<Translation>> {
+        self.meaning(body).await
     }
 
     /// A restricted key can lack any one of these.

@@ -97,6 +97,8 @@ pub struct Dispute {
 pub enum DisputeStage {
     /// The bank is asking questions and has taken nothing.
     Inquiry,
+    /// An inquiry that ended without a dispute.
+    Dropped,
     /// The money is gone, but may come back.
     Open,
     Won,
@@ -106,6 +108,7 @@ pub enum DisputeStage {
 impl Dispute {
     pub fn stage(&self) -> DisputeStage {
         match &*self.status {
+            "warning_closed" => DisputeStage::Dropped,
             status if status.starts_with("warning_") => DisputeStage::Inquiry,
             "won" => DisputeStage::Won,
             // A dispute is prevented by giving the money back.

@@ -122,16 +122,18 @@ impl Processor for InboxProcessor {
 
     async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
         let (rail, name) = (self.rail.name(), format!("cursor/{}", self.rail.name()));
-        let cursor = clerk
-            .store
-            .pulses()
-            .await?
-            .into_iter()
-            .find(|pulse| pulse.name == name)
-            .map(|pulse| pulse.detail);
+        let pulses = clerk.store.pulses().await?;
+        let said =
+            |name: &str| pulses.iter().find(|pulse| pulse.name == name).map(|pulse| pulse.detail.clone());
+        let cursor = said(&name);
         let Some(fetched) = self.rail.fetch(cursor.as_deref(), &context.moment()).await? else {
             return Ok(());
         };
+        let outage = rail.outage_pulse(Automation::Inbox);
+        let detail = fetched.outage.map(|reason| reason.code).unwrap_or_default();
+        if !detail.is_empty() || said(&outage).is_some_and(|known| !known.is_empty()) {
+            clerk.store.leave_pulse(&Pulse { name: outage, at: context.now, detail }).await?;
+        }
         for messages in fetched.messages.chunks(MESSAGES_PER_COMMIT) {
             let commands: Vec<ReceiveMessage> =
                 messages.iter().map(|message| ReceiveMessage { rail, message }).collect();

@@ -13,7 +13,7 @@ use crate::{
         inbox::InboxEvent,
         rail::{RailName, Report},
         reason::Reason,
-        transfer::{Direction, TransferEvent},
+        transfer::{Direction, Transfer, TransferEvent},
     },
     store::Lane,
 };
@@ -71,7 +71,7 @@ impl TranslateMessage<'_> {
         let (mut events, mut about): (Vec<Event>, Vec<Tag>) = Default::default();
         for translation in self.says.as_ref().map_err(Error::clone)? {
             let subject = match &translation.about {
-                About::Subject(subject) => Some(subject.clone()),
+                About::Subject(subject) | About::Object(subject, _) => Some(subject.clone()),
                 About::Reference(known) => facts
                     .tagged(&TransferEvent::reference_tag(known))?
                     .events
@@ -82,13 +82,14 @@ impl TranslateMessage<'_> {
                 .filter(|subject| Direction::of(subject).is_some())
                 .ok_or(MessageRefusal::UnknownCollection)?;
             let stream = facts.stream(&subject)?;
-            let decision = record_report(
-                facts,
-                self.flows,
-                &stream.followed_by(&events),
-                self.rail,
-                &translation.report,
-            )?;
+            let mut report = translation.report.clone();
+            if let About::Object(_, object) = &translation.about {
+                let attempt =
+                    Transfer::fold(&stream)?.and_then(|t| Some(t.attempt_on(self.rail, object)?.number));
+                report.attempt = Some(attempt.ok_or(MessageRefusal::UnknownCollection)?);
+            }
+            let decision =
+                record_report(facts, self.flows, &stream.followed_by(&events), self.rail, &report)?;
             if decision.outcome == Recorded::NeedsLookUp {
                 let transfer = facts.transfer(&subject)?;
                 let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);

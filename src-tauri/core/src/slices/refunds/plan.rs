@@ -69,9 +69,9 @@ impl RefundPlan {
 
 /// When a collected premium is no longer likely to come back by itself.
 pub(super) fn refundable_from(facts: &Facts, premium: &Transfer) -> Instant {
-    match premium.payment().map(|payment| (payment.rail, payment.outcome)) {
-        Some((rail, Outcome::Paid { at, .. })) => {
-            business_days_after(facts.settings.zone, at, rail.terms().refund_wait_business_days)
+    match premium.payment().map(|payment| payment.outcome) {
+        Some(Outcome::Paid { at, .. }) => {
+            business_days_after(facts.settings.zone, at, premium.refund_wait_business_days())
         }
         _ => facts.now,
     }
