@@ -2,9 +2,14 @@
 
 mod acts;
 mod book;
+mod bulk;
 mod counts;
+mod desk;
+mod export;
 mod operations;
+mod overview;
 mod policies;
+mod policy_page;
 mod runs;
 mod settings;
 mod views;
@@ -13,8 +18,12 @@ mod wiring;
 mod work;
 
 pub use acts::{Act, Action};
+pub use bulk::{BulkPlan, BulkRefusals, BulkReport, SeenRow, Selection};
 pub use counts::Counted;
+pub use desk::{ActKind, CaseView, Offer};
 pub use operations::Operation;
+pub use overview::Overview;
+pub use policy_page::{PolicyAct, PolicyPage};
 pub use runs::RunPreview;
 pub use settings::SettingView;
 pub use views::Session;

@@ -1,14 +1,19 @@
 //! A folder for each piece of the business. Slices meet only through events; read-only views may read any list.
 
+pub mod case_desk;
 pub mod cases;
 pub mod collection_runs;
 pub mod cooling_off;
 pub mod dashboard;
+pub mod health;
 pub mod inbox;
 pub mod lists;
+pub mod overview;
 pub mod payouts;
 pub mod policies;
+pub mod policy_page;
 pub mod premium_collection;
 pub mod refunds;
+pub mod search;
 pub mod settings;
 pub mod timeline;

@@ -5,6 +5,7 @@ mod commits;
 mod conditions;
 mod open;
 mod pages;
+mod prefixes;
 mod pulses;
 mod query;
 mod read;

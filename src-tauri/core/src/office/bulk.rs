@@ -1,0 +1,221 @@
+//! One act on many rows. A plan fixes the set, with the version of each row; acting touches that set and no other.
+
+use super::{Act, Action, Office, Progress, desk::ANY_TEXT};
+use crate::{
+    automation::{Command, Decision, Facts},
+    domain::{
+        error::{Error, Invalid, Refusal, Result},
+        ids::Tag,
+        money::{Money, Tally},
+    },
+    slices::lists::{self, Filter},
+    store::Sort,
+};
+use serde::{Deserialize, Serialize};
+use std::io::{BufRead, BufReader, Write};
+use tempfile::NamedTempFile;
+use tokio_util::sync::CancellationToken;
+
+const ROWS_PER_BATCH: usize = 2000;
+/// Beyond this many, refusals are counted by their cause and no longer named.
+const REFUSALS_NAMED_MAX: usize = 5000;
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+enum BulkRefusal {
+    #[error(
+        "an account, an amount or a statement that nothing was paid is about one row. Open that row to give it"
+    )]
+    NotInBulk,
+}
+
+impl Refusal for BulkRefusal {}
+
+#[derive(Clone, Debug, Deserialize, specta::Type)]
+pub struct SeenRow {
+    pub subject: Tag,
+    pub version: u32,
+}
+
+#[derive(Clone, Debug, Deserialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Selection {
+    Rows { rows: Vec<SeenRow> },
+    Matching { filter: Filter },
+}
+
+#[derive(Clone, Debug, Default, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct BulkRefusals {
+    pub count: i64,
+    /// The first refusal of each code, and how many rows had that code.
+    pub causes: Vec<(Error, i64)>,
+    /// Each row's id with its refusal, for the first 5,000.
+    pub rows: Vec<(String, Error)>,
+}
+
+/// Of a plan, what would happen. Of an act, what did.
+#[derive(Clone, Debug, Default, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct BulkReport {
+    pub done: Tally,
+    /// Rows that were already as the act would leave them, or were not reached before a stop.
+    pub skipped: i64,
+    pub refused: BulkRefusals,
+}
+
+impl BulkReport {
+    fn count(&mut self, subject: &Tag, outcome: Result<Effect>) {
+        match outcome {
+            Ok(Effect { changes: true, amount, .. }) => self.done.add(1, amount),
+            Ok(_) => self.skipped += 1,
+            Err(refusal) => {
+                let BulkRefusals { count, causes, rows } = &mut self.refused;
+                *count += 1;
+                match causes.iter_mut().find(|(first, _)| first.code == refusal.code) {
+                    Some((_, rows)) => *rows += 1,
+                    None => causes.push((refusal.clone(), 1)),
+                }
+                rows.extend((rows.len() < REFUSALS_NAMED_MAX).then(|| (subject.id(), refusal)));
+            }
+        }
+    }
+}
+
+/// Kept by the host while a person confirms it. Its rows lie in a file, so a million take no more memory than ten.
+pub struct BulkPlan {
+    pub report: BulkReport,
+    action: Action,
+    rows: NamedTempFile,
+}
+
+struct Effect {
+    changes: bool,
+    amount: Money,
+    version: u32,
+}
+
+struct OneOfMany<'a>(Act<'a>);
+
+impl Command for OneOfMany<'_> {
+    type Outcome = Effect;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Effect>> {
+        let (subject, events) = (self.0.subject, self.0.decide(facts)?.events);
+        let amount = facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()))?.amount;
+        let effect =
+            Effect { changes: !events.is_empty(), amount, version: facts.stream(subject)?.version() };
+        Decision::with(events, effect)
+    }
+}
+
+fn acts<'a>(rows: &'a [(Tag, Option<u32>)], action: &'a Action, reason: &'a str) -> Vec<OneOfMany<'a>> {
+    rows.iter().map(|(subject, seen)| OneOfMany(Act { subject, seen: *seen, action, reason })).collect()
+}
+
+fn unavailable(cause: std::io::Error) -> Error {
+    Error::file(&std::env::temp_dir(), cause)
+}
+
+impl Office {
+    /// Tries the act on every selected row and records nothing. A row whose outcome is unknown is left out of a
+    /// retry, as only a statement about that one row can send it again.
+    pub async fn plan_bulk(
+        &self,
+        selection: &Selection,
+        action: Action,
+        progress: Progress<'_>,
+    ) -> Result<BulkPlan> {
+        self.allow(action.operation())?;
+        if matches!(
+            action,
+            Action::Retry { correction: Some(_), .. }
+                | Action::Retry { not_paid: true, .. }
+                | Action::WriteOff { not_paid: true }
+                | Action::Withdraw { not_paid: true }
+                | Action::StateRefund { .. }
+                | Action::PayBack { .. }
+        ) {
+            return Err(BulkRefusal::NotInBulk.into());
+        }
+        let rows = NamedTempFile::new().map_err(unavailable)?;
+        let mut plan = BulkPlan { report: BulkReport::default(), action, rows };
+        match selection {
+            Selection::Rows { rows } => {
+                let mut rows: Vec<_> =
+                    rows.iter().map(|row| (row.subject.clone(), Some(row.version))).collect();
+                rows.sort_unstable();
+                rows.dedup_by(|a, b| a.0 == b.0);
+                for batch in rows.chunks(ROWS_PER_BATCH) {
+                    self.plan_batch(&mut plan, batch).await?;
+                }
+            }
+            Selection::Matching { filter } => {
+                let shelves = filter.choose(&self.store().totals().await?, self.clerk.context().await?.now);
+                let (all, mut done, mut after) = (lists::tally(&shelves).count as u64, 0, None);
+                loop {
+                    let places =
+                        self.store().page(&shelves, Sort::default(), after.as_ref(), ROWS_PER_BATCH).await?;
+                    let Some(last) = places.last() else { break };
+                    after = Some(last.clone());
+                    let batch: Vec<_> = places.into_iter().map(|place| (place.subject, None)).collect();
+                    self.plan_batch(&mut plan, &batch).await?;
+                    done += batch.len() as u64;
+                    progress(done, Some(all.max(done)));
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    async fn plan_batch(&self, plan: &mut BulkPlan, batch: &[(Tag, Option<u32>)]) -> Result<()> {
+        let tried =
+            self.clerk.preview_in(&mut Default::default(), &acts(batch, &plan.action, ANY_TEXT)).await?;
+        let mut lines = String::new();
+        for ((subject, _), tried) in batch.iter().zip(tried) {
+            let effect = tried.map(|decision| decision.outcome);
+            if let Ok(Effect { changes: true, version, .. }) = effect {
+                lines += &format!("{version} {subject}\n");
+            }
+            plan.report.count(subject, effect);
+        }
+        plan.rows.write_all(lines.as_bytes()).map_err(unavailable)
+    }
+
+    /// Acts on the rows of a plan. One that has changed since is refused, so running a plan again does nothing twice.
+    pub async fn act_in_bulk(
+        &self,
+        plan: &BulkPlan,
+        reason: &str,
+        progress: Progress<'_>,
+        stop: &CancellationToken,
+    ) -> Result<BulkReport> {
+        self.allow(plan.action.operation())?;
+        let mut lines = BufReader::new(plan.rows.reopen().map_err(unavailable)?).lines();
+        let (all, mut left, mut report) =
+            (plan.report.done.count, plan.report.done.count, BulkReport::default());
+        while left > 0 && !stop.is_cancelled() {
+            let read = |line: std::io::Result<String>| {
+                let line = line.ok()?;
+                let (version, subject) = line.split_once(' ')?;
+                Some((Tag::from(subject), Some(version.parse().ok()?)))
+            };
+            let batch: Option<Vec<_>> = lines.by_ref().take(ROWS_PER_BATCH).map(read).collect();
+            let batch = batch.filter(|batch| !batch.is_empty());
+            let batch = batch.ok_or_else(|| Error::file(plan.rows.path(), "the plan cannot be read"))?;
+            let outcomes = self.clerk.execute_all(&acts(&batch, &plan.action, reason)).await?;
+            for ((subject, _), outcome) in batch.iter().zip(outcomes) {
+                match outcome {
+                    // A fault of the reason is the same for every row, so nothing has been done.
+                    Err(fault) if matches!(fault.code, "ReasonRequired" | "InvalidText") => {
+                        return Err(fault);
+                    }
+                    outcome => report.count(subject, outcome),
+                }
+            }
+            left -= batch.len() as i64;
+            progress((all - left) as u64, Some(all as u64));
+        }
+        report.skipped += left;
+        Ok(report)
+    }
+}

@@ -1,0 +1,167 @@
+//! One row opened on the desk, with what may be done to it. Each offer is a dry run of the real command.
+
+use super::{Act, Action, Office, Operation};
+use crate::{
+    automation::{Cache, Command, Facts},
+    domain::{
+        account::Correction,
+        actor::{Actor, Role},
+        calendar::Instant,
+        error::{Error, Invalid, Result},
+        ids::Tag,
+    },
+    slices::{
+        case_desk::{AccountView, account_of, message_of, what_comes_next},
+        lists::RowView,
+        timeline::{self, Entry},
+    },
+};
+use chrono::TimeDelta;
+use serde::Serialize;
+use strum::VariantArray;
+
+/// Stands in for what a person will type, so that a dry run is refused only for what they cannot change.
+pub(super) const ANY_TEXT: &str = "?";
+const ANY_IBAN: &str = "DE89370400440532013000";
+
+/// Refusals which say that an act is not meant for this kind of row, so that it is not worth showing.
+const NOT_MEANT: &[&str] = &[
+    "NotACase",
+    "NotAPremium",
+    "NotAnArrival",
+    "NothingToApprove",
+    "NothingToPayBack",
+    "NothingToRetry",
+    "NoAccountToCorrect",
+    "CannotBeClosed",
+    "AlreadyClosed",
+    "RefundNeedsNoStatement",
+    "NothingChanged",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
+#[serde(rename_all = "camelCase")]
+pub enum ActKind {
+    CorrectAndRetry,
+    Retry,
+    StateRefund,
+    Approve,
+    Decline,
+    Bill,
+    DoNotBill,
+    SettleElsewhere,
+    Postpone,
+    Withdraw,
+    WriteOff,
+    PayBack,
+    Claim,
+    Assign,
+    Snooze,
+    Wake,
+    Note,
+}
+
+impl ActKind {
+    /// The act with its form filled in as well as it could be.
+    fn probe(self, now: Instant) -> Action {
+        let account = Correction {
+            iban: Some(ANY_IBAN.into()),
+            holder: Some(ANY_TEXT.into()),
+            ..Correction::default()
+        };
+        let soon = now + TimeDelta::days(3);
+        match self {
+            Self::CorrectAndRetry => Action::Retry { correction: Some(account), not_paid: true },
+            Self::Retry => Action::Retry { correction: None, not_paid: true },
+            Self::StateRefund => Action::StateRefund { amount_cents: 1, account },
+            Self::Approve => Action::Approve,
+            Self::Decline => Action::Decline,
+            Self::Bill => Action::Bill,
+            Self::DoNotBill => Action::DoNotBill,
+            Self::SettleElsewhere => Action::SettleElsewhere,
+            Self::Postpone => Action::Postpone { until: soon.date_naive() },
+            Self::Withdraw => Action::Withdraw { not_paid: true },
+            Self::WriteOff => Action::WriteOff { not_paid: true },
+            Self::PayBack => Action::PayBack { amount_cents: None },
+            Self::Claim => Action::Claim,
+            Self::Assign => Action::Assign { to: Some(ANY_TEXT.into()) },
+            Self::Snooze => Action::Snooze { until: Some(soon) },
+            Self::Wake => Action::Snooze { until: None },
+            Self::Note => Action::Note,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+pub struct Offer<K> {
+    pub kind: K,
+    /// Why this person cannot do it now. `None` means that they can.
+    pub refusal: Option<Error>,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct CaseView {
+    /// While its outcome is unknown, a retry, withdrawal or write-off must state that it was not paid.
+    pub row: RowView,
+    pub account: Option<AccountView>,
+    /// The outside message of an inbox row.
+    pub message: Option<String>,
+    pub timeline: Vec<Entry>,
+    pub next: String,
+    /// The acts that are meant for this row.
+    pub offers: Vec<Offer<ActKind>>,
+}
+
+impl Office {
+    /// Any row, whether it is a case, open or closed.
+    pub async fn case(&self, subject: &Tag) -> Result<CaseView> {
+        self.allow(Operation::See)?;
+        let look = |facts: &Facts, _: &()| {
+            let (row, timeline) = (RowView::of(facts, subject), timeline::timeline(facts, subject));
+            let (account, message) = (account_of(facts, subject), message_of(facts, subject));
+            let row = row?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
+            let (next, account) = (what_comes_next(facts, &row), account?.map(AccountView::from));
+            Ok((
+                facts.now,
+                CaseView { row, account, message: message?, timeline: timeline?, next, offers: vec![] },
+            ))
+        };
+        let mut cache = Cache::default();
+        let (now, case) = self.clerk.view_each(&mut cache, &[()], look).await?.remove(0)?;
+        let mut kinds = ActKind::VARIANTS.to_vec();
+        kinds.retain(|kind| *kind != ActKind::Wake || case.row.snoozed_until.is_some());
+        let actions: Vec<Action> = kinds.iter().map(|kind| kind.probe(now)).collect();
+        let acts: Vec<Act> =
+            actions.iter().map(|action| Act { subject, seen: None, action, reason: ANY_TEXT }).collect();
+        Ok(CaseView { offers: self.offers(&mut cache, &kinds, &acts).await?, ..case })
+    }
+
+    /// The whole IBAN behind a row or a policy, for a person who asks to see it.
+    pub async fn reveal_iban(&self, subject: &Tag) -> Result<Option<String>> {
+        self.allow(Operation::WorkCases)?;
+        let iban = |facts: &Facts| Ok(account_of(facts, subject)?.and_then(|person| person.iban.clone()));
+        Ok(self.clerk.view(iban).await?.map(|iban| iban.as_str().into()))
+    }
+
+    /// Tries each command twice: with every role, to learn whether it is meant for its subject at all, and as this
+    /// person, to learn whether they may.
+    pub(super) async fn offers<K: Clone, C: Command>(
+        &self,
+        cache: &mut Cache,
+        kinds: &[K],
+        commands: &[C],
+    ) -> Result<Vec<Offer<K>>> {
+        let mut anyone = self.clerk.clone();
+        anyone.actor = Actor { name: anyone.actor.name.clone(), roles: Role::VARIANTS.to_vec() }.into();
+        let meant = anyone.preview_in(cache, commands).await?.into_iter().map(|tried| match tried {
+            Ok(decision) => !decision.events.is_empty(),
+            Err(refusal) => !NOT_MEANT.contains(&refusal.code),
+        });
+        let meant: Vec<bool> = meant.collect();
+        let tried = self.clerk.preview_in(cache, commands).await?;
+        let offers =
+            kinds.iter().zip(tried).map(|(kind, tried)| Offer { kind: kind.clone(), refusal: tried.err() });
+        Ok(offers.zip(meant).filter_map(|(offer, meant)| meant.then_some(offer)).collect())
+    }
+}

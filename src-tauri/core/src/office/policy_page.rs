@@ -1,0 +1,105 @@
+//! Finding a policy, and its page with what may be done there.
+
+use super::{Act, Action, Offer, Office, Operation, desk::ANY_TEXT};
+use crate::{
+    automation::{Cache, Command, Decision, Facts},
+    domain::{
+        account::Correction,
+        calendar::Date,
+        error::Result,
+        ids::{PolicyId, Tag},
+    },
+    slices::{
+        cooling_off::CancelInCoolingOff,
+        policies::{ChangePolicy, PolicyChange},
+        policy_page::{PolicyView, RefundPreview, policy_view, refund_preview},
+        search::{Found, search},
+    },
+};
+use serde::Serialize;
+use strum::VariantArray;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
+#[serde(rename_all = "camelCase")]
+pub enum PolicyAct {
+    Correct,
+    Hold,
+    Release,
+    Cancel,
+    End,
+    Lapse,
+    Reinstate,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct PolicyPage {
+    pub policy: PolicyView,
+    pub today: Date,
+    pub offers: Vec<Offer<PolicyAct>>,
+    /// One for each collected premium, by its subject.
+    pub pay_backs: Vec<Offer<Tag>>,
+}
+
+/// The act with its form filled in as well as it could be.
+fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
+    facts.actor.require(Operation::ChangePolicies.roles())?;
+    let terms = facts.policy(policy)?.terms;
+    let change = match act {
+        PolicyAct::Correct => PolicyChange::Correct {
+            correction: Correction { holder: Some(ANY_TEXT.into()), ..Default::default() }.into(),
+        },
+        PolicyAct::Hold => PolicyChange::Hold,
+        PolicyAct::Release => PolicyChange::Release { waive_arrears: false },
+        PolicyAct::End => PolicyChange::End { on: Date::MAX },
+        PolicyAct::Lapse => PolicyChange::Lapse,
+        PolicyAct::Reinstate => PolicyChange::Reinstate,
+        PolicyAct::Cancel => {
+            let received_on = Some(terms.last_cooling_off_day().min(facts.today()));
+            return CancelInCoolingOff { policy, received_on, reason: "" }.decide(facts);
+        }
+    };
+    ChangePolicy { policy, change: &change, reason: ANY_TEXT }.decide(facts)
+}
+
+impl Office {
+    pub async fn search(&self, typed: &str) -> Result<Found> {
+        self.allow(Operation::See)?;
+        search(&self.clerk, typed).await
+    }
+
+    pub async fn policy_page(&self, id: &PolicyId) -> Result<PolicyPage> {
+        self.allow(Operation::See)?;
+        let mut cache = Cache::default();
+        let look = |facts: &Facts, id: &&PolicyId| Ok((policy_view(facts, id)?, facts.today()));
+        let (policy, today) = self.clerk.view_each(&mut cache, &[id], look).await?.remove(0)?;
+
+        let probes: Vec<_> =
+            PolicyAct::VARIANTS.iter().map(|&act| move |facts: &Facts| probe(facts, id, act)).collect();
+        let offers = self.offers(&mut cache, PolicyAct::VARIANTS, &probes).await?;
+
+        let collected = policy.premiums.iter().filter(|line| line.kept.is_some());
+        let (action, subjects) = (
+            &Action::PayBack { amount_cents: None },
+            collected.map(|line| line.row.subject.clone()).collect::<Vec<_>>(),
+        );
+        let acts: Vec<Act> =
+            subjects.iter().map(|subject| Act { subject, seen: None, action, reason: ANY_TEXT }).collect();
+        let pay_backs = self.offers(&mut cache, &subjects, &acts).await?;
+        Ok(PolicyPage { policy, today, offers, pay_backs })
+    }
+
+    /// What a notice received on that day would cause, or why it would be refused. It records nothing.
+    pub async fn preview_cancellation(
+        &self,
+        policy: &PolicyId,
+        received_on: Option<Date>,
+    ) -> Result<RefundPreview> {
+        self.allow(Operation::ChangePolicies)?;
+        let look = |facts: &Facts| {
+            CancelInCoolingOff { policy, received_on, reason: "" }.decide(facts)?;
+            refund_preview(facts, &facts.policy(policy)?)
+        };
+        self.clerk.view(look).await
+    }
+}

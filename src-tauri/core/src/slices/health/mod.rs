@@ -1,0 +1,140 @@
+//! Is everything that should be happening, happening? All clear is only what is left when nothing here objects.
+
+mod automations;
+mod rails;
+mod work;
+
+pub use automations::{AutomationHealth, AutomationState};
+pub use rails::{RailHealth, RailState};
+
+use super::{lists::Filter, overview::Shelves};
+use crate::{
+    automation::Facts,
+    domain::{
+        calendar::Instant,
+        error::{Error, Result},
+    },
+    store::Pulse,
+};
+use serde::Serialize;
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, specta::Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Level {
+    AllClear,
+    /// People have something to decide.
+    Waiting,
+    Late,
+    NotSetUp,
+    /// Something that should be working is not.
+    Stopped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
+pub enum ConcernCode {
+    NothingWorking,
+    AutomationStalled,
+    AutomationFailing,
+    AutomationPaused,
+    RailOutage,
+    RailMissing,
+    RailsMisconfigured,
+    NoRail,
+    NoDefaultRail,
+    NoPolicies,
+    NoSchedule,
+    SeveralRunsMissed,
+    RunOverdue,
+    RowsLate,
+    JoinedLate,
+    CasesWaiting,
+}
+
+impl ConcernCode {
+    pub fn level(self) -> Level {
+        use ConcernCode::*;
+        match self {
+            NothingWorking | AutomationStalled | AutomationFailing | AutomationPaused | RailOutage
+            | RailMissing | RailsMisconfigured | SeveralRunsMissed => Level::Stopped,
+            NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
+            RunOverdue | RowsLate => Level::Late,
+            JoinedLate | CasesWaiting => Level::Waiting,
+        }
+    }
+}
+
+/// Where a person goes to see or mend it.
+#[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Place {
+    Rows { filter: Filter },
+    Runs,
+    Import,
+    Settings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Concern {
+    pub code: ConcernCode,
+    pub level: Level,
+    /// The automation, rail, list or period. With the code, it names a concern for as long as it lasts.
+    pub about: String,
+    /// Holds no personal data.
+    pub text: String,
+    pub place: Option<Place>,
+}
+
+impl Concern {
+    pub fn new(code: ConcernCode, about: impl ToString, text: impl Into<String>) -> Self {
+        Self { code, level: code.level(), about: about.to_string(), text: text.into(), place: None }
+    }
+
+    fn at(self, place: Place) -> Self {
+        Self { place: Some(place), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Health {
+    /// That of the worst concern.
+    pub level: Level,
+    pub checked_at: Instant,
+    /// The worst first.
+    pub concerns: Vec<Concern>,
+    pub automations: Vec<AutomationHealth>,
+    pub rails: Vec<RailHealth>,
+}
+
+/// What health is read from, besides the events.
+#[derive(Clone, Copy)]
+pub struct Signs<'a> {
+    pub shelves: Shelves<'a>,
+    pub pulses: &'a [Pulse],
+    /// Why this machine's rails could not be set up.
+    pub rails_problem: Option<&'a Error>,
+}
+
+impl<'a> Signs<'a> {
+    pub fn pulse(&self, name: &str) -> Option<&'a Pulse> {
+        self.pulses.iter().find(|pulse| pulse.name == name)
+    }
+}
+
+pub fn health(facts: &Facts, signs: Signs) -> Result<Health> {
+    let mut concerns = Vec::new();
+    let automations = automations::examine(facts, signs, &mut concerns);
+    let rails = rails::examine(facts, signs, &mut concerns);
+    work::examine(facts, signs.shelves, &mut concerns)?;
+    concerns.sort_by_key(|concern| std::cmp::Reverse(concern.level));
+    let level = concerns.first().map_or(Level::AllClear, |worst| worst.level);
+    Ok(Health { level, checked_at: facts.now, concerns, automations, rails })
+}
+
+/// `1 row is`, `2 rows are`
+fn counted(count: i64, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}

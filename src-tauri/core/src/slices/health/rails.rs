@@ -1,0 +1,116 @@
+//! Whether every open row has a rail that somebody can reach, and whether that rail answers.
+
+use super::{Concern, ConcernCode::*, Place, Signs, automations::list_of, counted};
+use crate::{
+    automation::Context,
+    domain::{
+        calendar::{Instant, time_in_words},
+        rail::RailName,
+        reason::{Cause, Reason},
+        settings::Automation,
+        transfer::Direction,
+    },
+    slices::lists::policy_count,
+    store::{Lane, List, State, Total},
+};
+use chrono::TimeDelta;
+use serde::Serialize;
+use strum::VariantArray;
+
+/// A team's worker offers its rails between passes, and reports their answers during one.
+const OFFER_LASTS: TimeDelta = TimeDelta::minutes(15);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case")]
+pub enum RailState {
+    Ready,
+    Down,
+    /// Rows wait for it, and no machine that works the lists has it.
+    Missing,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RailHealth {
+    pub rail: RailName,
+    pub state: RailState,
+    pub is_default: bool,
+    pub last_worked: Option<Instant>,
+    pub open_rows: i64,
+    pub outage: Option<Cause>,
+}
+
+/// The open rows that wait for a rail, or with `None`, for a default rail that there is not.
+fn waiting_for<'a>(context: &Context, signs: Signs<'a>, rail: Option<RailName>) -> Vec<&'a Total> {
+    let goes_by = |Total { shelf, .. }: &&Total| match (shelf.rail, shelf.list) {
+        _ if shelf.lane != Lane::Open || shelf.state == State::Held => false,
+        (Some(named), _) => Some(named) == rail,
+        (None, List::Premiums) => context.rail_for(Direction::Collect) == rail,
+        (None, List::Payouts) => context.rail_for(Direction::PayOut) == rail,
+        (None, _) => false,
+    };
+    signs.shelves.totals.iter().filter(goes_by).collect()
+}
+
+fn rows_wait(rows: &[&Total]) -> String {
+    counted(rows.iter().map(|total| total.count).sum(), "row waits", "rows wait")
+}
+
+pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concern>) -> Vec<RailHealth> {
+    let unrouted = waiting_for(context, signs, None);
+    let set_up = if let Some(problem) = signs.rails_problem {
+        Some((RailsMisconfigured, format!("This machine's rails cannot be used: {}.", problem.message)))
+    } else if context.rails.is_empty() {
+        Some((NoRail, "No rail is set up, so nothing can be collected or paid.".into()))
+    } else if !unrouted.is_empty() {
+        Some((
+            NoDefaultRail,
+            format!("{} for a default rail. Choose one in the settings.", rows_wait(&unrouted)),
+        ))
+    } else if context.default_rail.is_none() && policy_count(signs.shelves.totals) > 0 {
+        Some((
+            NoDefaultRail,
+            "There is no default rail, so a policy that names none cannot be collected.".into(),
+        ))
+    } else {
+        None
+    };
+    concerns.extend(set_up.map(|(code, text)| Concern::new(code, "", text).at(Place::Settings)));
+    RailName::VARIANTS.iter().filter_map(|&rail| look(context, signs, rail, concerns)).collect()
+}
+
+fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Concern>) -> Option<RailHealth> {
+    let (rows, is_default) = (waiting_for(context, signs, Some(rail)), context.default_rail == Some(rail));
+    let last_worked = signs.pulse(&rail.worked_pulse()).map(|pulse| pulse.at);
+    let last_sign = signs.pulse(&rail.offered_pulse()).map(|pulse| pulse.at).max(last_worked);
+    let known = context.rails.contains(&rail);
+    if !known && !is_default && rows.is_empty() {
+        return None;
+    }
+    let abandoned = context.team && last_sign.is_none_or(|at| context.now - at > OFFER_LASTS);
+    // Only a row can show that an outage is over, so without rows an old one says nothing.
+    let outage = Automation::VARIANTS.iter().find_map(|&automation| {
+        let waited_for = rows.iter().any(|total| Some(total.shelf.list) == list_of(automation));
+        signs.pulse(&rail.outage_pulse(automation)).filter(|pulse| waited_for && !pulse.detail.is_empty())
+    });
+    let cause = outage.map(|pulse| Reason::new(&pulse.detail).cause());
+    let (name, waiting) = (rail.in_words(), rows_wait(&rows));
+    let state = if !known || (abandoned && !rows.is_empty()) {
+        let text = match rows.is_empty() {
+            true => format!("The default rail is {name}, which is not set up."),
+            false => format!("{waiting} for {name}, which no working machine has set up."),
+        };
+        concerns.push(Concern::new(RailMissing, rail, text).at(Place::Settings));
+        RailState::Missing
+    } else if let (Some(pulse), Some(Cause { title, .. })) = (outage, &cause) {
+        let since = time_in_words(context.settings.zone, pulse.at);
+        let text =
+            format!("{waiting} for {name}, which has been down since {since}. {title}; Owed keeps trying.");
+        concerns.push(Concern::new(RailOutage, rail, text).at(Place::Settings));
+        RailState::Down
+    } else {
+        RailState::Ready
+    };
+    let open_rows = rows.iter().map(|total| total.count).sum();
+    Some(RailHealth { rail, state, is_default, last_worked, open_rows, outage: cause })
+}
