@@ -7,6 +7,7 @@ mod policies;
 mod runs;
 mod settings;
 mod timeline;
+mod verify;
 mod work;
 
 use crate::{call::Call, output};
@@ -39,6 +40,10 @@ pub enum Command {
     /// Retry, close and approve what waits for a person
     #[command(subcommand)]
     Cases(cases::Cases),
+    /// Check the digest chain, the lists against the events, and the three promises. Changes nothing
+    Verify(verify::Verify),
+    /// Make the lists anew from the events
+    Rebuild,
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -56,6 +61,8 @@ impl Command {
             Self::Dashboard(command) => command.run(call).await,
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
+            Self::Verify(command) => command.run(call).await,
+            Self::Rebuild => verify::rebuild(call).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "owed", &mut script);

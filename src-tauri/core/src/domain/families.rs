@@ -17,6 +17,7 @@ struct Entry {
     kinds: &'static [Kind],
     #[cfg(test)]
     variants: &'static [&'static str],
+    holds: fn(&Event) -> Result<bool>,
     sentence: fn(&Event, Tz) -> Result<Option<String>>,
 }
 
@@ -25,6 +26,7 @@ const fn entry<F: Family + strum::VariantNames>() -> Entry {
         kinds: F::KINDS,
         #[cfg(test)]
         variants: F::VARIANTS,
+        holds: |event| Ok(event.get::<F>()?.is_some()),
         sentence: |event, zone| Ok(event.get::<F>()?.map(|happened| happened.sentence(&event.subject, zone))),
     }
 }
@@ -45,6 +47,11 @@ const FAMILIES: &[Entry] = &[
 /// Every event type, with who may record it.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     FAMILIES.iter().flat_map(|family| family.kinds)
+}
+
+/// Whether an event is of a known type, and has that type's shape.
+pub fn is_readable(event: &Event) -> bool {
+    FAMILIES.iter().any(|family| (family.holds)(event).unwrap_or(false))
 }
 
 pub fn sentence(event: &Event, zone: Tz) -> String {

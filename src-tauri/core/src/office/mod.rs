@@ -12,6 +12,7 @@ mod policies;
 mod policy_page;
 mod runs;
 mod settings;
+mod verify;
 mod views;
 mod webhooks;
 mod wiring;

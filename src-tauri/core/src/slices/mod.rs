@@ -17,3 +17,4 @@ pub mod refunds;
 pub mod search;
 pub mod settings;
 pub mod timeline;
+pub mod verify;

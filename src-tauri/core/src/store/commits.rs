@@ -135,7 +135,11 @@ impl Store {
     }
 }
 
-async fn commits_on(connection: &mut Connection, after: Position, limit: usize) -> Result<Vec<Commit>> {
+pub(super) async fn commits_on(
+    connection: &mut Connection,
+    after: Position,
+    limit: usize,
+) -> Result<Vec<Commit>> {
     let sql = format!(
         "SELECT {COMMIT_COLUMNS} FROM commits WHERE last_position > $1 ORDER BY last_position LIMIT $2"
     );

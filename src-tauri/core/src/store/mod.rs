@@ -10,7 +10,9 @@ mod pulses;
 mod query;
 mod read;
 mod records;
+mod replay;
 mod row;
+mod snapshot;
 pub mod sql;
 mod todo;
 
@@ -21,7 +23,9 @@ pub use pages::{Cursor, Sort};
 pub use pulses::Pulse;
 pub use query::{Condition, Query, QueryItem};
 pub use read::{Loaded, Streams};
+pub use replay::{Replay, StoredRow};
 pub use row::{Lane, List, Projection, Queue, Row, Shelf, State, row_of};
+pub use snapshot::Snapshot;
 pub use todo::{DueRow, Total};
 
 use crate::domain::ids::Position;

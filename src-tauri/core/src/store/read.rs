@@ -79,15 +79,7 @@ impl Store {
         after: Option<&Tag>,
         events: usize,
     ) -> Result<Vec<(Tag, Loaded)>> {
-        let mut connection = self.db.read().await?;
-        let head = super::commits::head(&mut connection).await?.position;
-        let (from, end) = (after.map_or(prefix, Tag::as_str), prefix_end(prefix));
-        let last = "SELECT max(subject) FROM (SELECT subject FROM events WHERE subject > $1 AND subject < $2 \
-                    ORDER BY subject LIMIT $3) AS page";
-        let last = connection
-            .fetch_text(last, &[Value::Text(from), Value::Text(&end), Value::Int(events as i64)])
-            .await?;
-        between(&mut connection, from, &last, head).await
+        in_order_on(&mut self.db.read().await?, prefix, after, events).await
     }
 
     /// The streams of subjects that lie close together in sort order, read as one range.
@@ -131,6 +123,22 @@ pub(super) async fn log_on(
     let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.position > $1 AND e.position <= $2");
     let text = connection.fetch_text(&sql, &[Value::Int(after), Value::Int(through)]).await?;
     Ok(Loaded::new(parse(&[text])?, 0).events)
+}
+
+pub(super) async fn in_order_on(
+    connection: &mut Connection,
+    prefix: &str,
+    after: Option<&Tag>,
+    events: usize,
+) -> Result<Vec<(Tag, Loaded)>> {
+    let head = super::commits::head(connection).await?.position;
+    let (from, end) = (after.map_or(prefix, Tag::as_str), prefix_end(prefix));
+    let last = "SELECT max(subject) FROM (SELECT subject FROM events WHERE subject > $1 AND subject < $2 \
+                ORDER BY subject LIMIT $3) AS page";
+    let last = connection
+        .fetch_text(last, &[Value::Text(from), Value::Text(&end), Value::Int(events as i64)])
+        .await?;
+    between(connection, from, &last, head).await
 }
 
 async fn between(

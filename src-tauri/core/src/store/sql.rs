@@ -88,6 +88,17 @@ impl Database {
         })
     }
 
+    /// A transaction that reads the store as it was at its first statement, whatever is committed meanwhile.
+    pub async fn snapshot(&self) -> Result<Connection> {
+        // It holds no lock, so its reader may take its time between statements.
+        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; \
+                     SET LOCAL idle_in_transaction_session_timeout = '10min'";
+        Ok(match self {
+            Self::Sqlite { readers, .. } => Connection::SqliteTransaction(readers.begin().await?),
+            Self::Postgres(pool) => Connection::PostgresTransaction(pool.begin_with(begin).await?),
+        })
+    }
+
     /// For a single statement that changes something outside the log.
     pub async fn write(&self) -> Result<Connection> {
         match self {

@@ -220,13 +220,17 @@ impl Store {
 
     /// The count and amount on every shelf, closed ones included.
     pub async fn totals(&self) -> Result<Vec<Total>> {
-        let sql = "SELECT shelf, label, count, amount_cents FROM todo_totals WHERE count > 0 ORDER BY shelf";
-        let rows = self.db.read().await?.fetch::<(i64, String, i64, i64)>(sql, &[]).await?;
-        let total = |(key, label, count, cents): (i64, String, i64, i64)| {
-            let shelf: Shelf =
-                serde_json::from_str(&label).map_err(|cause| Error::broken("StoreDamaged", cause))?;
-            Ok(Total { key, count, amount: Money::new(cents, shelf.currency), shelf })
-        };
-        rows.into_iter().map(total).collect()
+        totals_on(&mut self.db.read().await?).await
     }
+}
+
+pub(super) async fn totals_on(connection: &mut Connection) -> Result<Vec<Total>> {
+    let sql = "SELECT shelf, label, count, amount_cents FROM todo_totals WHERE count > 0 ORDER BY shelf";
+    let rows = connection.fetch::<(i64, String, i64, i64)>(sql, &[]).await?;
+    let total = |(key, label, count, cents): (i64, String, i64, i64)| {
+        let shelf: Shelf =
+            serde_json::from_str(&label).map_err(|cause| Error::broken("StoreDamaged", cause))?;
+        Ok(Total { key, count, amount: Money::new(cents, shelf.currency), shelf })
+    };
+    rows.into_iter().map(total).collect()
 }

@@ -5,3 +5,4 @@ mod main_job;
 mod rails;
 mod store;
 mod support;
+mod verify;

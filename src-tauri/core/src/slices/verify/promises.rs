@@ -1,0 +1,140 @@
+//! Money moves at most once, nothing owed vanishes, and everything is explained.
+
+use super::{Breach, Finding, Stop, ledger::Ledger};
+use crate::{
+    domain::{
+        calendar::Period,
+        case::DiscrepancyEvent,
+        event::{Event, Stream},
+        families,
+        ids::Tag,
+        run::RunProgress,
+    },
+    store::{Map, Snapshot},
+};
+use std::collections::{BTreeMap, BTreeSet};
+
+const PREMIUMS_PER_READ: usize = 2048;
+
+/// Besides premiums and payouts: the event that opens a duty, and those that end it.
+const DUTIES: &[(&str, &[&str])] = &[
+    ("CollectionRunScheduled", &["CollectionRunBilled", "CollectionRunUnscheduled"]),
+    ("FirstPremiumOwed", &["PremiumFellDue", "ArrivalNotBilled"]),
+    ("PolicyJoinedLate", &["PremiumFellDue", "ArrivalNotBilled"]),
+    ("PolicyCancelledInCoolingOff", &["CoolingOffRefundCompleted", "CoolingOffNothingToRefund"]),
+    ("MessageReceived", &["MessageTranslated"]),
+    ("DiscrepancyFound", &[]),
+];
+
+const CLOSED_BY_HAND: &[&str] = &["CaseSettledElsewhere", "CaseWrittenOff"];
+
+/// What it remembers grows with runs, refunds and discrepancies, and not with premiums.
+#[derive(Default)]
+pub(super) struct Promises {
+    policies: i64,
+    policies_at_start: Map<Period, i64>,
+    premiums: Map<Period, i64>,
+    paid_twice: BTreeSet<Tag>,
+    with_a_case: BTreeSet<Tag>,
+    given_back_cents: BTreeMap<Tag, i64>,
+}
+
+impl Promises {
+    /// Sees every event in the order of the log, before any subject is checked.
+    pub fn in_order(&mut self, event: &Event) {
+        match &*event.name {
+            "PolicyIssued" => self.policies += 1,
+            "PremiumFellDue" => event
+                .subject
+                .period()
+                .into_iter()
+                .for_each(|period| *self.premiums.entry(period).or_default() += 1),
+            "CollectionRunStarted" => {
+                self.policies_at_start.extend(event.subject.period().map(|period| (period, self.policies)))
+            }
+            _ => {}
+        }
+    }
+
+    pub fn of_subject(&mut self, stream: &Stream, listed: bool) -> Result<(), Finding> {
+        if let Some(event) = stream.events.iter().find(|event| !families::is_readable(event)) {
+            let what = format!("has an event that cannot be read (event {}, {})", event.position, event.name);
+            return Err(Finding {
+                position: Some(event.position),
+                ..Finding::about(&stream.tag, Breach::Unexplained, &what)
+            });
+        }
+        let ledger = Ledger::of(stream)?;
+        if !listed && is_owed(stream, &ledger) {
+            return Err(Finding::about(
+                &stream.tag,
+                Breach::OwedVanished,
+                "is on no list, and no event took it off",
+            ));
+        }
+        self.paid_twice.extend(ledger.paid_twice.then(|| stream.tag.clone()));
+        if let (Some(premium), Some(cents), None) = (ledger.gives_back, ledger.owed_cents, ledger.withdrawn) {
+            *self.given_back_cents.entry(premium).or_default() += cents;
+        }
+        match stream.tag.kind() {
+            "run" => self.of_run(stream)?,
+            "discrepancy" => {
+                for (_, DiscrepancyEvent::DiscrepancyFound { about, .. }) in stream.of().flatten() {
+                    self.with_a_case.insert(about.clone());
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A run that says it is done has looked at every policy there was, and each premium that it counts exists.
+    fn of_run(&self, stream: &Stream) -> Result<(), Finding> {
+        let (Ok(run), Some(period)) = (RunProgress::fold(stream), stream.tag.period()) else { return Ok(()) };
+        let count = |counts: &Map<Period, i64>| counts.get(&period).copied().unwrap_or_default();
+        let (policies, premiums) = (count(&self.policies_at_start), count(&self.premiums));
+        let what = if run.finished && run.billing.policies() != policies {
+            format!("is a run that accounts for {} of its {policies} policies", run.billing.policies())
+        } else if run.billing.billed.count > premiums {
+            format!("is a run that billed {} premiums, of which {premiums} exist", run.billing.billed.count)
+        } else {
+            return Ok(());
+        };
+        Err(Finding::about(&stream.tag, Breach::OwedVanished, &what))
+    }
+
+    /// Once every subject has been seen. Gives the number of second payments, each of which has a case.
+    pub async fn across_subjects(&self, snapshot: &mut Snapshot) -> Result<i64, Stop> {
+        if let Some(subject) = self.paid_twice.difference(&self.with_a_case).next() {
+            return Err(Finding::about(
+                subject,
+                Breach::MovedTwice,
+                "was paid twice, and no case was opened",
+            )
+            .into());
+        }
+        let premiums: Vec<Tag> = self.given_back_cents.keys().cloned().collect();
+        for premiums in premiums.chunks(PREMIUMS_PER_READ) {
+            let streams = snapshot.subjects(premiums).await?;
+            for premium in premiums {
+                if Ledger::of(&streams[premium].stream(premium))?.most_paid_cents
+                    < self.given_back_cents[premium]
+                {
+                    let what = "has more paid back than was collected";
+                    return Err(Finding::about(premium, Breach::MovedTwice, what).into());
+                }
+            }
+        }
+        Ok(self.paid_twice.len() as i64)
+    }
+}
+
+fn is_owed(stream: &Stream, ledger: &Ledger) -> bool {
+    let (mut ends, mut by_hand) = (None, false);
+    for name in stream.events.iter().map(|event| &*event.name) {
+        by_hand |= CLOSED_BY_HAND.contains(&name);
+        let opened = DUTIES.iter().find(|duty| duty.0 == name).map(|duty| duty.1);
+        ends = opened.or(ends.filter(|ends: &&[&str]| !ends.contains(&name)));
+    }
+    ledger.is_outstanding() || (ends.is_some() && !by_hand)
+}
