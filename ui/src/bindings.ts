@@ -5,6 +5,10 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
+	planBulk: (selection: Selection, action: Action) => __TAURI_INVOKE<Planned>("plan_bulk", { selection, action }),
+	actInBulk: (plan: number, reason: string) => __TAURI_INVOKE<BulkReport>("act_in_bulk", { plan, reason }),
+	openRow: (subject: Tag) => __TAURI_INVOKE<CaseView>("open_row", { subject }),
+	revealIban: (subject: Tag) => __TAURI_INVOKE<string | null>("reveal_iban", { subject }),
 	act: (subject: Tag, seen: number | null, action: Action, reason: string) => __TAURI_INVOKE<null>("act", { subject, seen, action, reason }),
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
@@ -17,7 +21,11 @@ export const commands = {
 	counts: (filters: Filter[]) => __TAURI_INVOKE<Counted[]>("counts", { filters }),
 	dashboard: () => __TAURI_INVOKE<Dashboard>("dashboard"),
 	page: (filter: Filter, sort: Sort, after: Cursor | null) => __TAURI_INVOKE<Page>("page", { filter, sort, after }),
-	timeline: (subject: Tag) => __TAURI_INVOKE<Entry[]>("timeline", { subject }),
+	tally: (filter: Filter) => __TAURI_INVOKE<Tally>("tally", { filter }),
+	causes: (filter: Filter) => __TAURI_INVOKE<CauseGroup[]>("causes", { filter }),
+	overview: () => __TAURI_INVOKE<Overview>("overview"),
+	search: (typed: string) => __TAURI_INVOKE<Found>("search", { typed }),
+	exportRows: (filter: Filter, sort: Sort, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_rows", { filter, sort, path, replace }),
 	/**  Fails with `StoreNotFound` on a first start. */
 	session: () => __TAURI_INVOKE<Session>("session"),
 	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
@@ -37,6 +45,20 @@ export const events = {
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
 
 /* Types */
+export type AccountView = {
+	holder: string,
+	nameOnAccount: string,
+	maskedIban: string | null,
+	email: string | null,
+	mandateId: string | null,
+	mandateSignedOn: string | null,
+	stripeCustomer: string | null,
+	stripePaymentMethod: string | null,
+	address: Address | null,
+};
+
+export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "approve" | "decline" | "bill" | "doNotBill" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
+
 /**  `not_paid` states that an attempt of unknown outcome moved no money. */
 export type Action = { kind: "retry"; correction: Correction | null; notPaid: boolean } | { kind: "settleElsewhere" } | { kind: "writeOff"; notPaid: boolean } | { kind: "withdraw"; notPaid: boolean } | { kind: "postpone"; until: string } | { kind: "claim" } | { kind: "assign"; to: string | null } | 
 /**  The reason is the note. */
@@ -63,6 +85,55 @@ export type Address = {
 /**  What an admin can pause. Pausing runs stops only their automatic start. */
 export type Automation = "runs" | "premiums" | "inbox" | "cooling-off" | "refunds" | "payouts";
 
+export type AutomationHealth = {
+	automation: Automation,
+	state: AutomationState,
+	lastWorked: string | null,
+	/**  Why its last pass failed. */
+	error: string | null,
+};
+
+export type AutomationState = "working" | "paused" | "stalled" | "failing" | "not_in_use";
+
+export type BulkRefusals = {
+	count: number,
+	/**  The first refusal of each code, and how many rows had that code. */
+	causes: ([Problem, number])[],
+	/**  Each row's id with its refusal, for the first 5,000. */
+	rows: ([string, Problem])[],
+};
+
+/**  Of a plan, what would happen. Of an act, what did. */
+export type BulkReport = {
+	done: Tally,
+	/**  Rows that were already as the act would leave them, or were not reached before a stop. */
+	skipped: number,
+	refused: BulkRefusals,
+};
+
+/**  The needs-attention lane, across all lists. Only `all` and `snoozed` count snoozed cases. */
+export type CaseLanes = {
+	all: Figure,
+	toWork: Figure,
+	late: Figure,
+	mine: Figure,
+	unassigned: Figure,
+	awaitingApproval: Figure,
+	snoozed: Figure,
+};
+
+export type CaseView = {
+	/**  While its outcome is unknown, a retry, withdrawal or write-off must state that it was not paid. */
+	row: RowView,
+	account: AccountView | null,
+	/**  The outside message of an inbox row. */
+	message: string | null,
+	timeline: Entry[],
+	next: string,
+	/**  The acts that are meant for this row. */
+	offers: Offer<ActKind>[],
+};
+
 export type Cause = {
 	code: string,
 	railCode: string | null,
@@ -71,8 +142,25 @@ export type Cause = {
 	fix: Fix,
 };
 
+export type CauseGroup = {
+	cause: Cause,
+	rows: Figure,
+};
+
 /**  Closing would stop the work, as there is no tray to go on in. */
 export type CloseWouldStopWork = null;
+
+export type Concern = {
+	code: ConcernCode,
+	level: Level,
+	/**  The automation, rail, list or period. With the code, it names a concern for as long as it lasts. */
+	about: string,
+	/**  Holds no personal data. */
+	text: string,
+	place: Place | null,
+};
+
+export type ConcernCode = "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
 
 /**  What a person typed into an account form. A field left out or empty stays as it is. */
 export type Correction = {
@@ -141,6 +229,29 @@ export type ErrorKind =
 /**  Stored data or the program contradicts itself. */
 "broken";
 
+export type Figure = {
+	count: number,
+	totals: Money[],
+	/**  Since when the oldest of them has been late, if any is. */
+	lateSince: string | null,
+	filter: Filter,
+};
+
+export type Figures = {
+	now: string,
+	policies: number,
+	/**  The overdue ones, oldest first, and then the coming one. */
+	runsNotStarted: RunView[],
+	/**  The latest run that has started. */
+	currentRun: RunView | null,
+	lists: ListFigures[],
+	cases: CaseLanes,
+	/**  Oldest first. */
+	periods: PeriodFigures[],
+	/**  Cases, and rows that wait for another attempt. */
+	failures: CauseGroup[],
+};
+
 export type FilesDropped = string[];
 
 /**  What is left out asks for nothing. */
@@ -163,6 +274,38 @@ export type Filter = {
 /**  The form that a case opens with. */
 export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "close";
 
+export type Found = {
+	/**  The run, premium, payout or case with exactly this id. */
+	row: RowView | null,
+	policies: Hit[],
+	/**  More policies match than are given. */
+	more: boolean,
+};
+
+export type Frequency = "monthly" | "quarterly" | "half-yearly" | "yearly";
+
+export type Health = {
+	/**  That of the worst concern. */
+	level: Level,
+	checkedAt: string,
+	/**  The worst first. */
+	concerns: Concern[],
+	automations: AutomationHealth[],
+	rails: RailHealth[],
+};
+
+export type Hit = {
+	policy: PolicyId,
+	/**  `None` once erased. */
+	holder: string | null,
+	maskedIban: string | null,
+	standing: Standing,
+	premium: Money,
+	frequency: Frequency,
+	product: string | null,
+	matched: Matched,
+};
+
 export type JobProgressed = {
 	done: number,
 	total: number | null,
@@ -174,11 +317,30 @@ export type Lane = "open" |
 /**  Off the list. Only its count and amount are kept, for reports. */
 "closed";
 
+/**  From best to worst. */
+export type Level = "all_clear" | 
+/**  People have something to decide. */
+"waiting" | "late" | "not_set_up" | 
+/**  Something that should be working is not. */
+"stopped";
+
 export type List = "runs" | "premiums" | 
 /**  Instalments of policies that arrived after their run. */
 "arrivals" | "inbox" | "cooling_off" | "refunds" | "payouts" | 
 /**  Money that does not add up, and rows that cannot be read. */
 "discrepancies";
+
+export type ListFigures = {
+	list: List,
+	/**  Open or with a person. */
+	owed: Figure,
+	open: Figure,
+	/**  Open and late. A late case is counted among the cases. */
+	late: Figure,
+	withAPerson: Figure,
+	/**  The states that have rows. */
+	states: ([State, Figure])[],
+};
 
 export type Listing = {
 	/**  The whole list. */
@@ -188,9 +350,19 @@ export type Listing = {
 	items: RowView[],
 };
 
+export type Matched = "id" | "name_or_iban" | 
+/**  A name or account that the policy had before, or that one of its payouts has. */
+"other_account";
+
 export type Money = {
 	cents: number,
 	currency: Currency,
+};
+
+export type Offer<K> = {
+	kind: K,
+	/**  Why this person cannot do it now. `None` means that they can. */
+	refusal: Problem | null,
 };
 
 export type Operation = 
@@ -200,6 +372,11 @@ export type Operation =
 "runCollections" | "pauseAutomations" | "import" | "configure" | 
 /**  Run the processors and take webhooks. */
 "work";
+
+export type Overview = {
+	figures: Figures,
+	health: Health,
+};
 
 export type Page = {
 	/**  Of all rows that match, on this page or not. */
@@ -212,6 +389,28 @@ export type Page = {
 /**  A calendar month, written `2027-01`. */
 export type Period = string;
 
+/**  What has become of one period's premiums. */
+export type PeriodFigures = {
+	period: Period,
+	billed: Tally,
+	collected: Tally,
+	/**  Settled elsewhere, withdrawn or written off. */
+	closedOtherwise: Tally,
+	waiting: Figure,
+	withAPerson: Figure,
+	/**  Waiting or with a person: what an act on the whole run applies to. */
+	owed: Figure,
+};
+
+/**  Where a person goes to see or mend it. */
+export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" };
+
+export type Planned = {
+	/**  Names the plan, so that a confirmation can never apply to another. */
+	id: number,
+	report: BulkReport,
+};
+
 /**  The insurer's own number for a policy. */
 export type PolicyId = string;
 
@@ -221,7 +420,20 @@ export type Problem = {
 	message: string,
 };
 
+export type RailHealth = {
+	rail: RailName,
+	state: RailState,
+	isDefault: boolean,
+	lastWorked: string | null,
+	openRows: number,
+	outage: Cause | null,
+};
+
 export type RailName = "gateway" | "sepa" | "stripe" | "rehearsal";
+
+export type RailState = "ready" | "down" | 
+/**  Rows wait for it, and no machine that works the lists has it. */
+"missing";
 
 /**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
 export type Role = "staff" | "supervisor" | "admin" | "worker";
@@ -257,6 +469,31 @@ export type RowView = {
 	snoozedUntil: string | null,
 };
 
+export type RunPhase = "coming" | "overdue" | "billing" | 
+/**  Billed, with premiums still waiting. */
+"collecting" | 
+/**  Nothing is left for the processors. People may still have cases. */
+"finished";
+
+export type RunView = {
+	period: Period,
+	phase: RunPhase,
+	startsAt: string,
+	dueAt: string,
+	/**  Where it stands, in a sentence. */
+	text: string,
+	/**  How much of how much is done: policies while it bills, premiums afterwards. */
+	progress: [number, number] | null,
+	premiums: PeriodFigures,
+};
+
+export type SeenRow = {
+	subject: Tag,
+	version: number,
+};
+
+export type Selection = { kind: "rows"; rows: SeenRow[] } | { kind: "matching"; filter: Filter };
+
 /**  Who is working in which store, and when. */
 export type Session = {
 	kind: StoreKind,
@@ -275,6 +512,8 @@ export type Session = {
 export type Sort = 
 /**  And among rows with one deadline, the largest amount first. */
 "earliest_deadline" | "latest_deadline" | "largest_amount" | "smallest_amount";
+
+export type Standing = "in_force" | "lapsed" | "ended" | "cancelled";
 
 export type State = "open" | 
 /**  Requested a moment ago. Totals count it as open, so that a request changes no index and no total. */

@@ -7,10 +7,22 @@ use owed_core::{
         ids::Tag,
         money::{Currency, Money},
     },
-    office::{Act, Action},
+    office::{Act, Action, CaseView},
     sheets,
 };
 use tauri::State;
+
+#[tauri::command]
+#[specta::specta]
+pub async fn open_row(desk: State<'_, Desk>, subject: Tag) -> Result<CaseView> {
+    desk.office()?.case(&subject).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn reveal_iban(desk: State<'_, Desk>, subject: Tag) -> Result<Option<String>> {
+    desk.office()?.reveal_iban(&subject).await
+}
 
 #[tauri::command]
 #[specta::specta]

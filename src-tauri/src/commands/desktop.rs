@@ -1,9 +1,9 @@
 //! What the window asks of the desktop around it.
 
 use crate::{launch::Launch, window::Closing};
-use owed_core::domain::error::{Error, Result};
+use owed_core::domain::error::{Error, Invalid, Result};
 use serde::{Deserialize, Serialize};
-use std::sync::atomic::Ordering;
+use std::{path::PathBuf, sync::atomic::Ordering};
 use tauri::{AppHandle, State, WebviewWindow};
 use tauri_plugin_autostart::ManagerExt;
 use tauri_plugin_dialog::DialogExt;
@@ -73,6 +73,16 @@ pub fn choose_path(window: WebviewWindow, wanted: Wanted) -> Option<String> {
         Wanted::NewFile { name } => dialog.set_file_name(name).blocking_save_file(),
     };
     chosen.map(|path| path.to_string())
+}
+
+/// A typed path never replaces a file unasked.
+pub fn file_to_write(typed: &str, replace: bool) -> Result<PathBuf> {
+    let path = PathBuf::from(typed.trim());
+    if path.is_file() && !replace {
+        let question = format!("There is a file at {} already. It will be replaced.", path.display());
+        return Err(Invalid::ConfirmationRequired(question).into());
+    }
+    Ok(path)
 }
 
 #[tauri::command]

@@ -1,20 +1,22 @@
-//! The lists, and the story of any row.
+//! The overview, the lists and search.
 
-use crate::desk::Desk;
+use super::desktop::file_to_write;
+use crate::{desk::Desk, live::progress};
 use owed_core::{
-    domain::{error::Result, ids::Tag},
-    office::Counted,
+    domain::{error::Result, money::Tally},
+    office::{Counted, Overview},
     slices::{
         dashboard::Dashboard,
         lists::{Filter, Page},
-        timeline::Entry,
+        overview::CauseGroup,
+        search::Found,
     },
     store::{Cursor, Sort},
 };
-use tauri::State;
+use tauri::{AppHandle, State};
 
 const PAGE_ROWS: usize = 100;
-const DASHBOARD_ROWS: usize = 4;
+const DASHBOARD_ROWS: usize = 3;
 
 #[tauri::command]
 #[specta::specta]
@@ -36,6 +38,37 @@ pub async fn page(desk: State<'_, Desk>, filter: Filter, sort: Sort, after: Opti
 
 #[tauri::command]
 #[specta::specta]
-pub async fn timeline(desk: State<'_, Desk>, subject: Tag) -> Result<Vec<Entry>> {
-    desk.office()?.timeline(&subject).await
+pub async fn tally(desk: State<'_, Desk>, filter: Filter) -> Result<Tally> {
+    Ok(desk.office()?.page(&filter, Sort::default(), None, 1).await?.matching)
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn causes(desk: State<'_, Desk>, filter: Filter) -> Result<Vec<CauseGroup>> {
+    desk.office()?.causes(&filter).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn overview(desk: State<'_, Desk>) -> Result<Overview> {
+    desk.office()?.overview().await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn search(desk: State<'_, Desk>, typed: String) -> Result<Found> {
+    desk.office()?.search(&typed).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn export_rows(
+    app: AppHandle,
+    desk: State<'_, Desk>,
+    filter: Filter,
+    sort: Sort,
+    path: String,
+    replace: bool,
+) -> Result<u64> {
+    desk.office()?.export_rows(&filter, sort, &file_to_write(&path, replace)?, &progress(&app)).await
 }

@@ -1,5 +1,6 @@
 //! Everything the window can ask for, and be told. `scripts/bindings` turns it into TypeScript.
 
+mod bulk;
 mod cases;
 mod desktop;
 mod lists;
@@ -23,6 +24,10 @@ pub fn api() -> Builder<tauri::Wry> {
             live::JobProgressed
         ])
         .commands(collect_commands![
+            bulk::plan_bulk,
+            bulk::act_in_bulk,
+            cases::open_row,
+            cases::reveal_iban,
             cases::act,
             cases::typed_amount,
             desktop::desktop,
@@ -33,7 +38,11 @@ pub fn api() -> Builder<tauri::Wry> {
             lists::counts,
             lists::dashboard,
             lists::page,
-            lists::timeline,
+            lists::tally,
+            lists::causes,
+            lists::overview,
+            lists::search,
+            lists::export_rows,
             store::session,
             store::create_store,
             store::show_demo,

@@ -1,6 +1,6 @@
 import { MARKS, Status, type Tone } from "./Badge";
 
-export type Part = { label: string; tone: Tone; value: number; text: string; onPress?: () => void };
+export type Part = { label: string; tone: Tone; value: number; text: string };
 
 /** Shares of one whole, side by side. `of` lets several bars share a scale. A small share stays visible. */
 export function Bar({ parts, of, thick }: { parts: Part[]; of?: number; thick?: boolean }) {
@@ -25,7 +25,7 @@ export function Bar({ parts, of, thick }: { parts: Part[]; of?: number; thick?: 
   );
 }
 
-export function Legend({ parts }: { parts: Pick<Part, "label" | "tone">[] }) {
+export function Legend({ parts }: { parts: readonly Pick<Part, "label" | "tone">[] }) {
   return (
     <span className="flex gap-3 text-soft text-xs">
       {parts.map(({ label, tone }) => (

@@ -1,8 +1,9 @@
 import { X } from "lucide-react";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type ReactNode, useEffect, useRef } from "react";
 import * as Aria from "react-aria-components";
 import { store } from "@/lib/store";
 import { Button } from "./Button";
+import { focusFirstField } from "./Field";
 
 let opened = 0;
 const shown = store<{ id: number; dialog: ReactNode } | null>(null);
@@ -47,14 +48,32 @@ export function Overlay({ label, wide, casual, onClose = closeDialog, children }
   );
 }
 
-export function Dialog({ title, children, ...overlay }: Omit<OverlayProps, "label"> & { title: string }) {
+type DialogProps = Omit<OverlayProps, "label"> & {
+  title: string;
+  /** The first field gets the focus when the dialog opens, and again whenever this changes. */
+  step?: string;
+};
+
+export function Dialog({ title, step, children, ...overlay }: DialogProps) {
   return (
     <Overlay label={title} {...overlay}>
       <h2 className="wrap-anywhere pt-4 pr-12 pb-2 pl-5 font-semibold text-base">{title}</h2>
-      <div className="flex flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
+      <Body key={step}>{children}</Body>
       <div className="absolute top-3 right-3">
         <Button look="quiet" icon={X} label="Close" onPress={overlay.onClose ?? closeDialog} />
       </div>
     </Overlay>
+  );
+}
+
+function Body({ children }: { children: ReactNode }) {
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!body.current?.contains(document.activeElement)) focusFirstField(body.current);
+  }, []);
+  return (
+    <div ref={body} className="flex flex-col gap-3 overflow-y-auto px-5 pt-1 pb-5">
+      {children}
+    </div>
   );
 }

@@ -5,12 +5,21 @@ import * as Aria from "react-aria-components";
 
 export type Bound<T> = { value: T; onChange: (value: T) => void };
 
-/** A form's values, and a binding to spread on each field: `<TextField {...field("reason")} />`. */
-export function useFields<T extends object>(initial: T): [T, <K extends keyof T>(name: K) => Bound<T[K]>] {
+export type Binder<T> = <K extends keyof T>(name: K) => Bound<T[K]>;
+
+export function focusFirstField(within: HTMLElement | null): void {
+  within
+    ?.querySelector<HTMLElement>("input:not([hidden], [tabindex='-1']), textarea, [role=spinbutton]")
+    ?.focus();
+}
+
+/** A form's values, a binding to spread on each field (`<TextField {...field("reason")} />`), and a reset. */
+export function useFields<T extends object>(initial: T): [T, Binder<T>, () => void] {
   const [values, setValues] = useState(initial);
   return [
     values,
     (name) => ({ value: values[name], onChange: (value) => setValues((old) => ({ ...old, [name]: value })) }),
+    () => setValues(initial),
   ];
 }
 

@@ -19,11 +19,13 @@ type FormProps<T> = {
   whyNot?: string | false | null;
   /** Other buttons, to the left of the main one. */
   beside?: ReactNode;
+  /** Shown while it is being sent, such as a `Progress`. */
+  working?: ReactNode;
   children?: ReactNode;
 };
 
 /** Sends once at a time, keeps what was typed on a refusal, and refreshes the screen either way. */
-export function Form<T>({ verb, submit, done, danger, whyNot, beside, children }: FormProps<T>) {
+export function Form<T>({ verb, submit, done, danger, whyNot, beside, working, children }: FormProps<T>) {
   const [problem, setProblem] = useState<Problem>();
   const [busy, setBusy] = useState(false);
   const sending = useRef(false);
@@ -58,6 +60,7 @@ export function Form<T>({ verb, submit, done, danger, whyNot, beside, children }
       <div className="contents" onInput={() => asks && setProblem(undefined)}>
         {children}
       </div>
+      {busy && working}
       {problem &&
         (asks ? (
           <Notice tone="warn">{sentence(problem.message)}</Notice>

@@ -9,13 +9,13 @@ export type Shortcut = {
   keyOnly?: boolean;
 };
 
-type Group = { title: string; current: (Shortcut | false | undefined)[] };
+type Group = { title: string; outranks: boolean; current: (Shortcut | false | undefined)[] };
 
 const groups = new Set<Group>();
 
 /** Offers shortcuts while the component is on screen: by key, in the help and in the palette. */
-export function useShortcuts(title: string, shortcuts: Group["current"]): void {
-  const group = useRef<Group>({ title, current: shortcuts }).current;
+export function useShortcuts(title: string, shortcuts: Group["current"], outranks = false): void {
+  const group = useRef<Group>({ title, outranks, current: shortcuts }).current;
   group.title = title;
   group.current = shortcuts;
   useEffect(() => {
@@ -24,10 +24,12 @@ export function useShortcuts(title: string, shortcuts: Group["current"]): void {
   }, [group]);
 }
 
-/** What is on offer now, by title, the group that came last first. */
+/** What is on offer now, by title. Of two with one key the first wins: a group that outranks, else the latest. */
 export function offered(): [string, Shortcut[]][] {
   const byTitle = new Map<string, Shortcut[]>();
-  for (const { title, current } of [...groups].reverse()) {
+  for (const { title, current } of [...groups]
+    .reverse()
+    .sort((a, b) => Number(b.outranks) - Number(a.outranks))) {
     byTitle.set(title, [...(byTitle.get(title) ?? []), ...current.filter((shortcut) => !!shortcut)]);
   }
   return [...byTitle];

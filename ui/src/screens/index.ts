@@ -1,6 +1,7 @@
 import type { ComponentType } from "react";
 import type { Screens } from "@/lib/route";
 import { Cases } from "./cases/Cases";
+import { RowPage } from "./cases/RowPage";
 import { TodoList } from "./lists/TodoList";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
@@ -11,6 +12,7 @@ export const SCREENS: { [Name in keyof Screens]: ComponentType<Screens[Name]> } 
   overview: Overview,
   cases: Cases,
   list: TodoList,
+  row: RowPage,
   policy: Policy,
   runs: Runs,
   settings: Settings,

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Keyboard, Moon, Search, Sun } from "lucide-react";
 import { commands } from "@/bindings";
-import { Badge } from "@/kit/Badge";
+import { Badge, Status, type Tone } from "@/kit/Badge";
 import { Button, Keys } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { count, words } from "@/lib/format";
@@ -9,6 +9,7 @@ import { go, here } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { isDark, theme } from "@/lib/theme";
+import { useOverview } from "@/screens/overview/useOverview";
 import logo from "../../../src-tauri/icons/icon.svg";
 import { Help } from "./Help";
 import { type Lane, SECTIONS } from "./lanes";
@@ -58,6 +59,7 @@ export function Sidebar({ lost }: { lost: boolean }) {
           </div>
         ))}
       </nav>
+      <Pulse lost={lost} />
       <div className="flex h-9 shrink-0 items-center border-t pr-2 pl-4 text-xs">
         <p className="grow truncate">
           <span className="font-medium">{actor.name}</span>{" "}
@@ -105,4 +107,27 @@ function LaneButton({ lane, counted }: { lane: Lane; counted?: { all: number; la
 
 function brief(value: number): string {
   return value < 10_000 ? count(value) : `${count(Math.floor(value / 1000))}k`;
+}
+
+/** On every screen: whether the unattended work is being done. */
+function Pulse({ lost }: { lost: boolean }) {
+  const { data, error } = useOverview();
+  const stopped = data?.health.concerns.filter(({ level }) => level === "stopped") ?? [];
+  const states: [boolean, string, Tone][] = [
+    [lost || !!error, "No contact", "bad"],
+    [!data, "Checking", "plain"],
+    [stopped.some(({ code }) => code !== "AutomationPaused"), "Work is held up", "bad"],
+    [stopped.length > 0, "Partly paused", "warn"],
+    [data?.health.level === "not_set_up", "Not set up yet", "busy"],
+  ];
+  const [, text, tone] = states.find(([applies]) => applies) ?? [true, "Working", "good"];
+  return (
+    <button
+      type="button"
+      onClick={() => go({ screen: "overview" })}
+      className="mx-2 mb-1 flex h-7 shrink-0 items-center rounded-md px-3.5 text-soft text-xs hover:bg-ink/4"
+    >
+      <Status tone={tone}>{text}</Status>
+    </button>
+  );
 }

@@ -3,12 +3,13 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the keys are shortcuts of the whole screen.
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { type MouseEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { Fragment, type MouseEvent, type ReactNode, useCallback, useEffect, useId, useRef } from "react";
 import { Unreadable } from "../Notice";
 import type { Rows } from "./useRows";
 import { isTicked, tick, useTableKeys } from "./useTableKeys";
 
 const ROW_PX = 32;
+const HEADING_PX = 30;
 const LOAD_AHEAD_ROWS = 40;
 
 export type Column<Row, Sort = never> = {
@@ -32,17 +33,29 @@ type Props<Row, Sort> = {
   onOpen?: (row: Row) => void;
   previews?: boolean;
   selectable?: boolean;
+  /** Rows that follow each other in one group get one heading. */
+  groupOf?: (row: Row) => string;
+  heading?: (row: Row) => ReactNode;
   empty: ReactNode;
 };
 
 export function Table<Row, Sort>(props: Props<Row, Sort>) {
-  const { rows, columns, selectable = false, onOpen } = props;
+  const { rows, columns, selectable = false, onOpen, groupOf } = props;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
+  const { all, idOf } = rows;
+  const opensGroup = (at: number) =>
+    !!groupOf && (at === 0 || groupOf(all[at] as Row) !== groupOf(all[at - 1] as Row));
+  // A new function makes the virtualizer ask for the heights again.
+  const getItemKey = useCallback(
+    (at: number) => `${!!groupOf} ${idOf(all[at] as Row)}`,
+    [all, idOf, groupOf],
+  );
   const virtual = useVirtualizer({
+    getItemKey,
     count: rows.all.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_PX,
+    estimateSize: (at) => ROW_PX + (opensGroup(at) ? HEADING_PX : 0),
     overscan: 6,
     scrollMargin: ROW_PX,
     scrollPaddingStart: ROW_PX,
@@ -85,43 +98,55 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
     >
       <Header {...props} template={gridTemplateColumns} />
       <div role="rowgroup" className="relative" style={{ height: virtual.getTotalSize() }}>
-        {items.map(({ index: at }) => {
+        {items.map(({ index: at, start, end }) => {
           const row = rows.all[at] as Row;
           const ticked = isTicked(rows, row);
           return (
-            <div
-              key={rows.idOf(row)}
-              id={`${id}-${at}`}
-              role="row"
-              aria-rowindex={at + 2}
-              aria-selected={selectable ? ticked : undefined}
-              aria-current={at === index}
-              onClick={(event) => click(event, row, at)}
-              className={`${ROW} absolute inset-x-0 ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
-              style={{ gridTemplateColumns, top: at * ROW_PX }}
-            >
-              {selectable && (
-                <div role="gridcell" data-box className="-mx-2 flex h-full items-center px-2">
-                  <input
-                    type="checkbox"
-                    readOnly
-                    tabIndex={-1}
-                    aria-label="Select"
-                    checked={ticked}
-                    className={BOX}
-                  />
+            <Fragment key={idOf(row)}>
+              {opensGroup(at) && (
+                <div
+                  role="row"
+                  className="absolute inset-x-0 border-b bg-side px-5 text-xs"
+                  style={{ top: start - ROW_PX, height: HEADING_PX }}
+                >
+                  <div role="rowheader" className="flex h-full items-center gap-2">
+                    {props.heading?.(row)}
+                  </div>
                 </div>
               )}
-              {columns.map(({ title, cell, figures }) => (
-                <div
-                  key={title}
-                  role="gridcell"
-                  className={`truncate ${figures ? "text-right tabular-nums" : ""}`}
-                >
-                  {cell(row)}
-                </div>
-              ))}
-            </div>
+              <div
+                id={`${id}-${at}`}
+                role="row"
+                aria-rowindex={at + 2}
+                aria-selected={selectable ? ticked : undefined}
+                aria-current={at === index}
+                onClick={(event) => click(event, row, at)}
+                className={`${ROW} absolute inset-x-0 ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
+                style={{ gridTemplateColumns, top: end - 2 * ROW_PX }}
+              >
+                {selectable && (
+                  <div role="gridcell" data-box className="-mx-2 flex h-full items-center px-2">
+                    <input
+                      type="checkbox"
+                      readOnly
+                      tabIndex={-1}
+                      aria-label="Select"
+                      checked={ticked}
+                      className={BOX}
+                    />
+                  </div>
+                )}
+                {columns.map(({ title, cell, figures }) => (
+                  <div
+                    key={title}
+                    role="gridcell"
+                    className={`truncate ${figures ? "text-right tabular-nums" : ""}`}
+                  >
+                    {cell(row)}
+                  </div>
+                ))}
+              </div>
+            </Fragment>
           );
         })}
       </div>

@@ -24,7 +24,7 @@ export type Rows<Row> = ReturnType<typeof useRows<Row, unknown>>;
 export function useRows<Row, Cursor>({ key, page, idOf }: Source<Row, Cursor>) {
   const view = JSON.stringify(key);
   const [ticked, setTicked] = useState({ view, selection: NONE });
-  const [place, setPlace] = useKept("place", { view, id: "", index: 0 });
+  const [place, setPlace] = useKept("place", { view, id: "", index: 0, moves: 0 });
   const selection = ticked.view === view ? ticked.selection : NONE;
   const selecting = selection === "all" || selection.size > 0;
 
@@ -46,17 +46,26 @@ export function useRows<Row, Cursor>({ key, page, idOf }: Source<Row, Cursor>) {
 
   // When the row under the cursor leaves the list, the one that moves up takes its place.
   const found = place.view === view ? all.findIndex((row) => idOf(row) === place.id) : 0;
-  const index = Math.min(found >= 0 ? found : place.index, all.length - 1);
+  const index = Math.min(found >= 0 ? found : Math.max(place.index, 0), all.length - 1);
+
+  const current = all[index];
+  const id = current && !query.isPlaceholderData ? idOf(current) : undefined;
+  useEffect(() => {
+    const strayed = place.id !== id || place.index !== index || place.view !== view;
+    if (id !== undefined && strayed) setPlace({ ...place, view, id, index });
+  });
 
   return {
     view,
     all,
     idOf,
     index,
-    current: all[index],
+    current,
+    /** How often the person has moved the cursor. */
+    moves: place.moves,
     moveTo: (to: number) => {
       const row = all[to];
-      if (row) setPlace({ view, id: idOf(row), index: to });
+      if (row) setPlace({ view, id: idOf(row), index: to, moves: place.moves + 1 });
     },
     selection,
     selecting,

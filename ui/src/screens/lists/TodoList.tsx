@@ -1,11 +1,51 @@
-import { Page } from "@/kit/Page";
+import type { ActKind, Filter, List } from "@/bindings";
+import type { ColumnName } from "./columns";
+import type { Scopes } from "./Filters";
+import { Workbench } from "./Workbench";
+import { LISTS } from "./words";
 
 declare module "@/lib/route" {
   interface Screens {
-    list: { list: import("@/bindings").List };
+    /** Without a list, the rows of every list. */
+    list: { list?: List; filter?: Filter };
   }
 }
 
-export function TodoList() {
-  return <Page title="TodoList">{null}</Page>;
+const SCOPES: Scopes = [
+  ["Open", { lane: "open" }],
+  ["Late", { lane: "open", late: true }],
+  ["With a person", { lane: "attention" }],
+  ["All", {}],
+];
+
+const BULK: Partial<Record<List, ActKind[]>> = {
+  premiums: ["postpone", "settleElsewhere", "withdraw", "retry", "writeOff", "note"],
+  arrivals: ["bill", "doNotBill"],
+};
+
+const NARROW: ColumnName[] = ["holder", "policy", "state", "amount", "deadline"];
+
+export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
+  const wide: ColumnName[] = [
+    "holder",
+    "policy",
+    list ? "due" : "kind",
+    "state",
+    "cause",
+    "next",
+    "amount",
+    "deadline",
+  ];
+  return (
+    <Workbench
+      title={list ? LISTS[list].title : "All lists"}
+      base={{ lists: list && [list], lane: "open" }}
+      filter={filter}
+      scopes={SCOPES}
+      facets={list ? ["state", "cause", "period", "rail"] : ["kind", "state", "cause", "period"]}
+      columns={({ narrow }) => (narrow ? NARROW : wide)}
+      bulk={(list && BULK[list]) ?? ["retry", "note"]}
+      clear={list ? LISTS[list].clear : "Nothing is owed."}
+    />
+  );
 }

@@ -1,0 +1,59 @@
+import type { ActKind, RowView } from "@/bindings";
+import { type Binder, Checkbox, DateField, Segments, TextField } from "@/kit/Field";
+import { AccountFields } from "./AccountFields";
+import { ACTS, type Typed } from "./acts";
+
+const SNOOZES = [
+  ["1", "A day"],
+  ["3", "Three days"],
+  ["7", "A week"],
+  ["14", "Two weeks"],
+  ["30", "A month"],
+] as const;
+
+type Props = { kind: ActKind; field: Binder<Typed>; row?: RowView };
+
+/** What an act asks besides its reason. */
+export function ActFields({ kind, field, row }: Props) {
+  const asks = ACTS[kind].asks ?? [];
+  return (
+    <>
+      {asks.includes("amount") && (
+        <TextField label={`Amount in ${row?.currency}`} required={kind !== "payBack"} {...field("amount")} />
+      )}
+      {asks.includes("account") && <AccountFields field={field} cause={row?.cause} />}
+      {asks.includes("until") && <DateField label="Collect on" required {...field("until")} />}
+      {asks.includes("days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
+      {asks.includes("to") && (
+        <TextField
+          label="Assign to"
+          hint="A colleague's login. Leave it empty to put it back for anyone."
+          {...field("to")}
+        />
+      )}
+      {asks.includes("notPaid") && row?.outcomeUnknown && (
+        <Checkbox
+          required
+          label="The provider or bank confirms that it was not paid"
+          hint="If it was paid, close the case as settled elsewhere instead."
+          {...field("notPaid")}
+        />
+      )}
+    </>
+  );
+}
+
+export function ReasonField({ kind, field }: Props) {
+  const { reason } = ACTS[kind];
+  const label = kind === "note" ? "Note" : reason === "optional" ? "Reason, if any" : "Reason";
+  return (
+    reason !== "none" && (
+      <TextField
+        label={label}
+        required={reason === "required"}
+        placeholder="It goes on the timeline"
+        {...field("reason")}
+      />
+    )
+  );
+}

@@ -1,0 +1,213 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronDown } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { type ActKind, type CaseView, commands, type RowView } from "@/bindings";
+import { Badge } from "@/kit/Badge";
+import { Button, Link } from "@/kit/Button";
+import { focusFirstField, useFields } from "@/kit/Field";
+import { Form } from "@/kit/Form";
+import { asShortcut, Menu } from "@/kit/Menu";
+import { Facts } from "@/kit/Page";
+import { toast } from "@/kit/Toast";
+import { day, money, month, span } from "@/lib/format";
+import { go } from "@/lib/route";
+import { useSession } from "@/lib/session";
+import { useShortcuts } from "@/lib/shortcuts";
+import { amountOf, LISTS, RAILS, STATES } from "@/screens/lists/words";
+import { actionsOn, useAct, VERBS } from "./ActDialog";
+import { ActFields, ReasonField } from "./ActFields";
+import { ACTS, BLANK, suggested } from "./acts";
+import { Iban } from "./Iban";
+
+/** Nothing is kept once it is off screen, so a row never opens on an old version of itself. */
+export function useRow(subject: string, keepLast = false) {
+  return useQuery({
+    queryKey: ["row", subject],
+    queryFn: () => commands.openRow(subject),
+    placeholderData: (last) => (keepLast ? last : undefined),
+    gcTime: 0,
+  });
+}
+
+type Props = {
+  view: CaseView;
+  /** Grows each time the person asks for the form. */
+  focusAsked?: number;
+  /** The person has begun to fill in the form. */
+  onBegun?: () => void;
+  onFinished?: () => void;
+};
+
+const AT_HAND = 3;
+const HANDIEST: ActKind[] = [
+  "decline",
+  "bill",
+  "doNotBill",
+  "wake",
+  "claim",
+  "payBack",
+  "snooze",
+  "postpone",
+  "note",
+];
+
+/** One row: what it is, what is wrong, the form for the suggested fix, and all else that may be done. Key it by subject. */
+export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
+  const { row, offers } = view;
+  const [typed, field, reset] = useFields(BLANK);
+  const { send, catchUp } = useAct(row);
+  // Once something is typed the form stays, whatever becomes of the case, so that a refusal can explain.
+  const [begun, setBegun] = useState<ActKind>();
+  const kind =
+    begun ?? (row.lane === "attention" && row.cause ? suggested(row.cause.fix, offers) : undefined);
+  const form = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (focusAsked) focusFirstField(form.current);
+  }, [focusAsked]);
+
+  const did = (done: ActKind) => {
+    void catchUp();
+    if (ACTS[done].stays) return;
+    setBegun(undefined);
+    reset();
+    onFinished?.();
+  };
+  const actions = actionsOn(row, offers, did);
+  const inline = actions.find((action) => action.kind === kind);
+  const others = actions.filter((action) => action !== inline);
+  const atHand = HANDIEST.flatMap((handy) => others.filter((action) => action.kind === handy)).slice(
+    0,
+    AT_HAND,
+  );
+  const more = others.filter((action) => !atHand.includes(action));
+  const { policy } = row;
+  useShortcuts("This row", [
+    inline && asShortcut({ ...inline, run: () => focusFirstField(form.current) }),
+    ...others.map(asShortcut),
+    !!policy && { keys: ["p"], label: "Open the policy", run: () => go({ screen: "policy", id: policy }) },
+  ]);
+
+  return (
+    <div className="flex flex-col gap-3">
+      <Heading row={row} />
+      {(kind || row.cause) && (
+        <div
+          ref={form}
+          onInput={() => {
+            setBegun(kind);
+            onBegun?.();
+          }}
+          className="flex flex-col gap-2.5 rounded-lg border bg-side p-3"
+        >
+          <Cause row={row} />
+          {kind && (
+            <Form
+              key={kind}
+              verb={VERBS[kind] ?? ACTS[kind].label}
+              whyNot={inline?.whyNot}
+              submit={() => send(kind, typed)}
+              done={() => {
+                toast(ACTS[kind].done);
+                did(kind);
+              }}
+            >
+              <ActFields kind={kind} field={field} row={row} />
+              <ReasonField kind={kind} field={field} />
+            </Form>
+          )}
+        </div>
+      )}
+      <div className="flex flex-wrap gap-1.5">
+        {atHand.map(({ label, run, whyNot, keys }) => (
+          <Button key={label} small onPress={run} whyNot={whyNot} shortcut={keys?.[0]}>
+            {label}
+          </Button>
+        ))}
+        {more.length > 0 && (
+          <Menu actions={more}>
+            <Button small>
+              Other actions <ChevronDown aria-hidden className="size-3" />
+            </Button>
+          </Menu>
+        )}
+      </div>
+      <Particulars view={view} />
+    </div>
+  );
+}
+
+function Heading({ row }: { row: RowView }) {
+  const { now } = useSession();
+  const [state, tone] = STATES[row.state];
+  const { policy } = row;
+  return (
+    <div className="flex flex-col gap-1">
+      <div className="flex items-baseline justify-between gap-3 font-semibold text-base">
+        <h2 className="wrap-anywhere line-clamp-2">{row.holder ?? row.id}</h2>
+        <span className="whitespace-nowrap tabular-nums">
+          {row.amountCents !== 0 && money(amountOf(row))}
+        </span>
+      </div>
+      <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1 text-soft">
+        <span className="wrap-anywhere grow">
+          {LISTS[row.list].one}
+          {policy && (
+            <>
+              {" of "}
+              <Link onPress={() => go({ screen: "policy", id: policy })}>{policy}</Link>
+            </>
+          )}
+        </span>
+        {row.overdue && row.lateAt && <Badge tone="bad">{span(row.lateAt, now)} late</Badge>}
+        <Badge tone={tone}>
+          {row.snoozedUntil
+            ? "Snoozed"
+            : row.state === "needs_attention" && row.assignee
+              ? `With ${row.assignee}`
+              : state}
+        </Badge>
+      </div>
+    </div>
+  );
+}
+
+function Cause({ row: { cause, lane } }: { row: RowView }) {
+  return (
+    cause && (
+      <div>
+        <h3 className="font-semibold">
+          {cause.title} <span className="font-normal text-soft">{cause.railCode}</span>
+        </h3>
+        {lane === "attention" && <p className="text-soft">{cause.advice}</p>}
+      </div>
+    )
+  );
+}
+
+function Particulars({ view: { row, account, message } }: { view: CaseView }) {
+  const due = row.period ? `${day(row.dueAt)}, for ${month(row.period)}` : day(row.dueAt);
+  return (
+    <Facts
+      facts={[
+        [
+          "Account",
+          account?.maskedIban && <Iban key="iban" subject={row.subject} masked={account.maskedIban} />,
+        ],
+        ["In the name of", account?.nameOnAccount !== account?.holder && account?.nameOnAccount],
+        ["Card", account?.stripePaymentMethod],
+        ["Mandate", row.cause?.fix === "correct_mandate" && account?.mandateId],
+        ["Email", row.cause?.fix === "correct_email" && account?.email],
+        ["Due", due],
+        ["Rail", row.rail && RAILS[row.rail]],
+        [
+          "Message",
+          message && (
+            <code key="message" className="whitespace-pre-wrap text-xs">
+              {message}
+            </code>
+          ),
+        ],
+      ]}
+    />
+  );
+}

@@ -1,0 +1,37 @@
+import { ArrowLeft } from "lucide-react";
+import { Button } from "@/kit/Button";
+import { Loaded } from "@/kit/Notice";
+import { Page } from "@/kit/Page";
+import { back } from "@/lib/route";
+import { LISTS } from "@/screens/lists/words";
+import { RowDetail, useRow } from "./RowDetail";
+import { Story } from "./Story";
+
+declare module "@/lib/route" {
+  interface Screens {
+    row: { subject: string };
+  }
+}
+
+/** Any one row, open or closed, reached from a search, a policy or the overview. */
+export function RowPage({ subject }: { subject: string }) {
+  const query = useRow(subject);
+  const row = query.data?.row;
+  const leave = (
+    <Button icon={ArrowLeft} shortcut="Escape" onPress={back}>
+      Back
+    </Button>
+  );
+  return (
+    <Page title={row ? LISTS[row.list].one : "Row"} summary={row?.id} actions={leave}>
+      <Loaded query={query}>
+        {(view) => (
+          <div className="grid grid-cols-[28rem_1fr] gap-10">
+            <RowDetail view={view} />
+            <Story subject={subject} entries={view.timeline} next={view.next} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,218 @@
+import { type Action, type ActKind, commands, type Fix, type Offer, type Operation } from "@/bindings";
+import { correctionOf, NO_CORRECTION } from "./AccountFields";
+
+export const BLANK = {
+  ...NO_CORRECTION,
+  reason: "",
+  notPaid: false,
+  until: "",
+  days: "1",
+  to: "",
+  amount: "",
+};
+
+export type Typed = typeof BLANK;
+
+type Given = Typed & { now: string; currency: string };
+
+type Act = {
+  /** Names the act on buttons, in menus and in the palette. */
+  label: string;
+  key?: string;
+  /** What it does to the money, said before the person commits. */
+  explains?: string;
+  done: string;
+  asks?: ("account" | "amount" | "notPaid" | "until" | "days" | "to")[];
+
+  reason: "required" | "optional" | "none";
+  /** The case stays on the desk afterwards. */
+  stays?: boolean;
+  danger?: boolean;
+  needs?: Operation;
+  action: (given: Given) => Action | Promise<Action>;
+};
+
+const DAY_MS = 86_400_000;
+
+async function cents({ amount, currency }: Given): Promise<number> {
+  return (await commands.typedAmount(amount, currency)).cents;
+}
+
+export const ACTS: Record<ActKind, Act> = {
+  correctAndRetry: {
+    label: "Correct and retry",
+    key: "e",
+    explains: "It is sent again to what you enter, with three fresh attempts. An empty field stays as it is.",
+    done: "Corrected and sent back to be tried again.",
+    asks: ["account", "notPaid"],
+    reason: "required",
+    action: (given) => ({ kind: "retry", correction: correctionOf(given), notPaid: given.notPaid }),
+  },
+  retry: {
+    label: "Retry",
+    key: "r",
+    explains: "It is tried again as it stands, with three fresh attempts.",
+    done: "Sent back to be tried again.",
+    asks: ["notPaid"],
+    reason: "required",
+    action: ({ notPaid }) => ({ kind: "retry", correction: null, notPaid }),
+  },
+  stateRefund: {
+    label: "State the refund",
+    explains: "A payout of this amount goes to this account.",
+    done: "The refund is on the payout list.",
+    asks: ["amount", "account"],
+    reason: "required",
+    action: async (given) => ({
+      kind: "stateRefund",
+      amountCents: await cents(given),
+      account: correctionOf(given),
+    }),
+  },
+  approve: {
+    label: "Approve",
+    explains: "Your approval covers exactly this amount and this account.",
+    done: "Approved.",
+    reason: "required",
+    needs: "approve",
+    action: () => ({ kind: "approve" }),
+  },
+  decline: {
+    label: "Decline",
+    explains: "It stays owed, and goes back on the desk with your reason.",
+    done: "Declined.",
+    reason: "required",
+    needs: "approve",
+    action: () => ({ kind: "decline" }),
+  },
+  bill: {
+    label: "Bill",
+    explains: "The instalment is collected. Make sure that it was not billed elsewhere.",
+    done: "Billed.",
+    reason: "none",
+    needs: "runCollections",
+    action: () => ({ kind: "bill" }),
+  },
+  doNotBill: {
+    label: "Do not bill",
+    explains: "The instalment is never collected by Owed.",
+    done: "It will not be billed.",
+    reason: "required",
+    needs: "runCollections",
+    action: () => ({ kind: "doNotBill" }),
+  },
+  settleElsewhere: {
+    label: "Settled elsewhere",
+    key: "d",
+    explains: "It was paid or dealt with outside Owed, so nothing more is sent. This cannot be undone.",
+    done: "Closed as settled elsewhere.",
+    reason: "required",
+    action: () => ({ kind: "settleElsewhere" }),
+  },
+  postpone: {
+    label: "Postpone",
+    explains: "It is collected on a later day, and stays owed until then.",
+    done: "Postponed.",
+    asks: ["until"],
+    reason: "required",
+    action: ({ until }) => ({ kind: "postpone", until }),
+  },
+  withdraw: {
+    label: "Withdraw",
+    explains: "It should not have been billed, and is never collected. This cannot be undone.",
+    done: "Withdrawn.",
+    asks: ["notPaid"],
+    reason: "required",
+    danger: true,
+    action: ({ notPaid }) => ({ kind: "withdraw", notPaid }),
+  },
+  writeOff: {
+    label: "Write off",
+    key: "w",
+    explains:
+      "The money is given up. On a team, a second supervisor may have to approve. This cannot be undone.",
+    done: "The write-off is recorded.",
+    asks: ["notPaid"],
+    reason: "required",
+    danger: true,
+    needs: "writeOff",
+    action: ({ notPaid }) => ({ kind: "writeOff", notPaid }),
+  },
+  payBack: {
+    label: "Pay back",
+    explains: "A payout goes to the account that paid. Leave the amount empty to pay back all that was kept.",
+    done: "The payout is on its list.",
+    asks: ["amount"],
+    reason: "required",
+    danger: true,
+    needs: "payBack",
+    action: async (given) => ({
+      kind: "payBack",
+      amountCents: given.amount.trim() ? await cents(given) : null,
+    }),
+  },
+  claim: {
+    label: "Claim",
+    key: "c",
+    done: "It is yours.",
+    reason: "none",
+    stays: true,
+    action: () => ({ kind: "claim" }),
+  },
+  assign: {
+    label: "Assign",
+    key: "a",
+    done: "Assigned.",
+    asks: ["to"],
+    reason: "none",
+    stays: true,
+    action: ({ to }) => ({ kind: "assign", to: to.trim() || null }),
+  },
+  snooze: {
+    label: "Snooze",
+    key: "s",
+    explains: "It leaves the desk for a while, and is still counted as owed.",
+    done: "Snoozed.",
+    asks: ["days"],
+    reason: "optional",
+    action: ({ now, days }) => ({
+      kind: "snooze",
+      until: new Date(Date.parse(now) + Number(days) * DAY_MS).toISOString(),
+    }),
+  },
+  wake: {
+    label: "Wake",
+    done: "It is back on the desk.",
+    reason: "none",
+    action: () => ({ kind: "snooze", until: null }),
+  },
+  note: {
+    label: "Note",
+    key: "n",
+    done: "The note is on the timeline.",
+    reason: "required",
+    stays: true,
+    action: () => ({ kind: "note" }),
+  },
+};
+
+const CORRECTING: ActKind[] = ["correctAndRetry", "retry"];
+
+const SUGGESTED: Record<Fix, ActKind[]> = {
+  correct_account: CORRECTING,
+  correct_mandate: CORRECTING,
+  correct_card: CORRECTING,
+  correct_email: CORRECTING,
+  retry: ["retry"],
+  find_out: ["retry"],
+  state_refund: ["stateRefund"],
+  approve: ["approve"],
+  close: [],
+};
+
+/** The act whose form a case opens with. */
+export function suggested(fix: Fix, offers: Offer<ActKind>[]): ActKind | undefined {
+  return [...SUGGESTED[fix], "settleElsewhere" as const].find((kind) =>
+    offers.some((offer) => offer.kind === kind),
+  );
+}

@@ -1,0 +1,59 @@
+import type { AutomationState, Health, RailState } from "@/bindings";
+import { Status, type Tone } from "@/kit/Badge";
+import { Card, Line } from "@/kit/Page";
+import { capital, relative } from "@/lib/format";
+import { RAILS } from "@/screens/lists/words";
+
+const STATES: Record<AutomationState | RailState, [string, Tone]> = {
+  working: ["Working", "good"],
+  paused: ["Paused", "warn"],
+  stalled: ["Stalled", "bad"],
+  failing: ["Failing", "bad"],
+  not_in_use: ["Not in use", "plain"],
+  ready: ["Ready", "good"],
+  down: ["Down", "bad"],
+  missing: ["Not set up", "bad"],
+};
+
+type PartProps = { name: string; state: keyof typeof STATES; lastWorked: string | null; now: string };
+
+function Part({ name, state, lastWorked, now }: PartProps) {
+  const [words, tone] = STATES[state];
+  return (
+    <Line>
+      <span className="grow truncate">{name}</span>
+      <span className="whitespace-nowrap text-soft">{lastWorked ? relative(lastWorked, now) : "never"}</span>
+      <span className="flex w-22 shrink-0">
+        <Status tone={tone}>{words}</Status>
+      </span>
+    </Line>
+  );
+}
+
+const LAST_WORKED = <span className="text-xs">Last worked</span>;
+
+export function Automations({ health: { automations, checkedAt } }: { health: Health }) {
+  return (
+    <Card flush title="Automations" aside={LAST_WORKED}>
+      {automations.map((one) => (
+        <Part key={one.automation} {...one} name={capital(one.automation)} now={checkedAt} />
+      ))}
+    </Card>
+  );
+}
+
+export function Rails({ health: { rails, checkedAt } }: { health: Health }) {
+  return (
+    <Card flush title="Rails" aside={LAST_WORKED}>
+      {rails.length === 0 && <p className="px-4 pb-4 text-soft">No rail is set up, so no money can move.</p>}
+      {rails.map((one) => (
+        <Part
+          key={one.rail}
+          {...one}
+          name={RAILS[one.rail] + (one.isDefault ? " (default)" : "")}
+          now={checkedAt}
+        />
+      ))}
+    </Card>
+  );
+}
