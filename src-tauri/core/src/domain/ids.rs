@@ -27,6 +27,12 @@ pub(crate) use serde_as_text;
 
 pub const ID_CHARACTERS_MAX: usize = 200;
 
+/// An id without what spreadsheets change: leading zeros, letter case and spaces.
+pub fn likeness(id: &str) -> String {
+    let plain = id.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
+    plain.skip_while(|c| *c == '0').collect()
+}
+
 /// The insurer's own number for a policy.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, specta::Type)]
 #[specta(type = String)]
@@ -45,9 +51,7 @@ impl PolicyId {
 
     /// Shared by all ids that differ only in leading zeros, letter case or spaces.
     pub fn likeness_tag(&self) -> Tag {
-        let plain: String =
-            self.0.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
-        Tag::new("like", plain.trim_start_matches('0'))
+        Tag::new("like", &likeness(&self.0))
     }
 
     /// Carried by the first event of each payout, discrepancy or notice that concerns this policy.

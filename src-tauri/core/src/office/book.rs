@@ -8,7 +8,7 @@ use crate::{
         ids::{PolicyId, Tag},
         run::ArrivalEvent,
     },
-    sheets::{self, FileRefusal, Layout, ReadOptions, RowFault, TableWriter},
+    sheets::{self, Layout, ReadOptions, RowFault, TableWriter},
     slices::{
         collection_runs::BillArrival,
         lists::policy_count,
@@ -49,9 +49,6 @@ impl Office {
         progress(0, None);
         let (path, read) = (path.to_owned(), options.read.clone());
         let book = Arc::new(off_thread(move || Book::read(&path, &read)).await?);
-        if book.entries.is_empty() && book.refused.count == 0 {
-            return Err(FileRefusal::EmptyFile.into());
-        }
         let (refused, layout) = (book.refused.clone(), book.layout.clone());
         let absent = absent_from(&book, &self.clerk).await?;
         let mut settled = ImportReport { refused, layout, absent, ..ImportReport::default() };

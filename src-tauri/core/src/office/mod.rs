@@ -3,6 +3,7 @@
 mod acts;
 mod book;
 mod bulk;
+mod claims;
 mod counts;
 mod desk;
 mod export;

@@ -9,6 +9,7 @@ mod date;
 mod delimited;
 mod reader;
 mod refused;
+mod register;
 mod row;
 mod source;
 mod workbook;
@@ -23,6 +24,7 @@ pub use columns::{Column, Heading, Holds, Layout};
 pub use date::DateOrder;
 pub use reader::{ReadOptions, layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
+pub use register::{ImportOptions, ImportOutcome, Register, Registered};
 pub use row::Row;
 pub use writer::{TableWriter, Value};
 

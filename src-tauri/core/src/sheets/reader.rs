@@ -1,7 +1,7 @@
 //! Finds the table in a file and hands over its rows.
 
 use super::{
-    Column, DateOrder, DecimalMark, FileRefusal, Layout, ROWS_MAX, Row, TITLE_ROWS_MAX,
+    Column, DateOrder, DecimalMark, FileRefusal, Layout, ROWS_MAX, Registered, Row, TITLE_ROWS_MAX,
     cell::{Cell, Line, quoted, quoted_list},
     columns::Matching,
     row::Table,
@@ -88,12 +88,13 @@ pub fn read(
 }
 
 /// Reads the fields of a form, each with the index of its column, as one row.
-pub fn read_form<T>(columns: &[Column], fields: &[(usize, String)], take: impl FnOnce(&Row<'_>) -> T) -> T {
-    let options = ReadOptions::default();
+pub fn read_form<T: Registered>(fields: &[(usize, String)]) -> Result<T> {
+    let (columns, options) = (T::COLUMNS, ReadOptions::default());
     let header = fields.iter().map(|(column, _)| Cell::text(columns[*column].name)).collect();
     let matching = Matching::new(&Line { number: 0, cells: header }, columns, &options);
     let line = Line { number: 1, cells: fields.iter().map(|(_, text)| Cell::text(text)).collect() };
-    take(&Row { table: &Table::new(columns, &matching, &options, None), line: &line, width: None })
+    let table = Table::new(columns, &matching, &options, None);
+    T::read(&Row { table: &table, line: &line, width: None }).map_err(|mut faults| faults.remove(0).into())
 }
 
 /// Sorts the lines below the header into rows and the rest.

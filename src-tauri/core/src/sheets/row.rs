@@ -7,7 +7,7 @@ use super::{
     date,
 };
 use crate::domain::{account::TEXT_CHARACTERS_MAX, calendar::Date, money::Currency};
-use std::{borrow::Cow, fmt::Display};
+use std::{borrow::Cow, fmt::Display, str::FromStr};
 
 /// What exports write where they have no value. In a required column it counts as text: Null is a surname.
 const PLACEHOLDERS: [&str; 6] = ["-", "–", "n/a", "null", "\\N", "nan"];
@@ -186,10 +186,21 @@ impl Row<'_> {
         }
     }
 
+    pub fn parsed<T, E: Display>(
+        &self,
+        column: usize,
+        parse: impl FnOnce(&str) -> Result<T, E>,
+    ) -> Result<Option<T>, RowFault> {
+        self.text(column)?.map(|text| parse(&text).map_err(|cause| self.fault(column, cause))).transpose()
+    }
+
+    pub fn required<T: FromStr<Err: Display>>(&self, column: usize) -> Result<T, RowFault> {
+        self.needed(column, self.parsed(column, str::parse)?)
+    }
+
     /// A code such as `EUR`, or a sign that stands for only one currency.
     pub fn currency(&self, column: usize) -> Result<Option<Currency>, RowFault> {
-        let read = |text: Cow<'_, str>| amount::currency_named(&text).map_or_else(|| text.parse(), Ok);
-        self.text(column)?.map(read).transpose().map_err(|cause| self.fault(column, cause))
+        self.parsed(column, |text| amount::currency_named(text).map_or_else(|| text.parse(), Ok))
     }
 
     /// The amount, and the currency on which `stated`, the header and the cell agree, if any of them names one.

@@ -2,6 +2,7 @@
 
 pub mod case_desk;
 pub mod cases;
+pub mod claims;
 pub mod collection_runs;
 pub mod cooling_off;
 pub mod dashboard;

@@ -1,6 +1,7 @@
 //! The core against real databases and sockets.
 
 mod book;
+mod claims;
 mod main_job;
 mod rails;
 mod store;

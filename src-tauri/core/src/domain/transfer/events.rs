@@ -4,7 +4,7 @@ use crate::domain::{
     actor::Role,
     calendar::Instant,
     event::{BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Family, Kind},
-    ids::{PolicyId, Position, Tag},
+    ids::{PolicyId, Position, Tag, likeness},
     money::{Currency, Money},
     policy::Cover,
     rail::RailName,
@@ -49,6 +49,23 @@ pub struct Payout {
     pub premium: Option<Tag>,
 }
 
+impl Payout {
+    /// `payout-claim-C1`
+    pub fn of_claim(id: &str) -> Tag {
+        Tag::new("payout", &format!("claim-{id}"))
+    }
+
+    /// The claim that a subject pays, if it pays one.
+    pub fn claim_id(subject: &Tag) -> Option<&str> {
+        subject.as_str().strip_prefix("payout:claim-")
+    }
+
+    /// Shared by all claims whose ids differ only in leading zeros, letter case or spaces.
+    pub fn claim_likeness(id: &str) -> Tag {
+        Tag::new("like-claim", &likeness(id))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Withdrawal {
@@ -65,6 +82,7 @@ pub enum TransferEvent {
     RefundIssued(Payout),
     RefundStated(Payout),
     PayBackOrdered(Payout),
+    ClaimApproved(Payout),
     /// The attempt fixes its rail, account and amount. From `ask_at` on, silence prompts a look-up.
     Requested {
         attempt: u32,
@@ -187,6 +205,7 @@ impl Family for TransferEvent {
         payout("RefundIssued", "CoolingOffRefundIssued", BY_WORKER),
         payout("RefundStated", "CoolingOffRefundStated", BY_STAFF),
         payout("PayBackOrdered", "PremiumPayBackOrdered", BY_SUPERVISOR),
+        payout("ClaimApproved", "ClaimApproved", BY_STAFF),
         payout("Requested", "PayoutRequested", BY_WORKER),
         payout("Paid", "PayoutPaid", BY_WORKER),
         payout("Prepared", "PayoutPrepared", BY_WORKER),
@@ -208,10 +227,14 @@ impl Family for TransferEvent {
         payout("Withdrawn", "PayoutWithdrawn", BY_WORKER),
     ];
 
-    fn tags(&self, _: &Tag) -> Vec<Tag> {
+    fn tags(&self, subject: &Tag) -> Vec<Tag> {
         match self {
             Self::RefundIssued(payout) | Self::RefundStated(payout) | Self::PayBackOrdered(payout) => {
                 vec![payout.policy.concerning_tag()]
+            }
+            Self::ClaimApproved(payout) => {
+                let likeness = Payout::claim_id(subject).map(Payout::claim_likeness);
+                likeness.into_iter().chain([payout.policy.concerning_tag()]).collect()
             }
             Self::Prepared { reference, indexed: true, .. } => vec![Self::reference_tag(reference)],
             _ => Vec::new(),

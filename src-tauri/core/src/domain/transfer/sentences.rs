@@ -31,6 +31,7 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
             format!("A refund of {} was stated, for cover paid outside Owed.", amount(payout))
         }
         PayBackOrdered(payout) => format!("{} of a collected premium is to be paid back.", amount(payout)),
+        ClaimApproved(payout) => format!("An approved claim of {} is to be paid.", amount(payout)),
         Requested { attempt, rail, .. } => {
             format!("{it} was requested through {}, attempt {attempt}.", rail.in_words())
         }

@@ -126,7 +126,13 @@ impl Transfer {
             match (&mut transfer, happened) {
                 (Some(transfer), _) => transfer.apply(event.position, happened),
                 (None, FellDue(premium)) => transfer = Self::premium(&stream.tag, premium),
-                (None, RefundIssued(payout) | RefundStated(payout) | PayBackOrdered(payout)) => {
+                (
+                    None,
+                    RefundIssued(payout)
+                    | RefundStated(payout)
+                    | PayBackOrdered(payout)
+                    | ClaimApproved(payout),
+                ) => {
                     transfer = Some(Self::payout(&stream.tag, event.position, payout));
                 }
                 (None, _) => {
@@ -207,7 +213,7 @@ impl Transfer {
     fn apply(&mut self, position: Position, happened: &TransferEvent) {
         use TransferEvent::*;
         match *happened {
-            FellDue(_) | RefundIssued(_) | RefundStated(_) | PayBackOrdered(_) => {}
+            FellDue(_) | RefundIssued(_) | RefundStated(_) | PayBackOrdered(_) | ClaimApproved(_) => {}
             Requested { attempt: number, rail, account, at, ask_at, .. } => {
                 let (reference, earlier_reference, outcome) =
                     (None, self.reference_to_reuse(rail), Outcome::Requested);

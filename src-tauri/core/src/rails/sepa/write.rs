@@ -12,7 +12,7 @@ use crate::{
         calendar::Date,
         money::Money,
         settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
-        transfer::Direction,
+        transfer::{Direction, Payout},
     },
 };
 
@@ -128,7 +128,9 @@ impl Batch<'_> {
                     xml.amount("InstdAmt", order.amount);
                 });
                 xml.within("Cdtr", |xml| customer(xml, party)).text("CdtrAcct/Id/IBAN", party.iban);
-                self.remittance(xml, &format!("Refund policy {}", order.policy));
+                let purpose =
+                    Payout::claim_id(&order.subject).map_or("Refund".into(), |id| format!("Claim {id}"));
+                self.remittance(xml, &format!("{purpose} policy {}", order.policy));
             });
         }
     }

@@ -15,44 +15,13 @@ use crate::{
         money::Tally,
         policy::{Policy, Standing},
     },
-    sheets::{Layout, ReadOptions, RefusedRows, RowFault},
+    sheets::{ImportOutcome, Layout, RefusedRows, RowFault},
     store::Store,
 };
 use futures::{Stream, TryStreamExt, stream};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 const EVENTS_PER_PAGE: usize = 4096;
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
-#[serde(rename_all = "camelCase", default)]
-pub struct ImportOptions {
-    pub read: ReadOptions,
-    pub dry_run: bool,
-    /// Without it, a file with any refused row changes nothing.
-    pub take_good_rows: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
-#[serde(rename_all = "snake_case")]
-pub enum ImportOutcome {
-    Imported,
-    /// Nothing changed. The counts say what would.
-    #[default]
-    DryRun,
-    /// Nothing changed, because rows were refused.
-    Refused,
-}
-
-impl ImportOptions {
-    /// What is to come of a file, once all its rows are checked.
-    pub fn outcome(&self, refused: &RefusedRows) -> ImportOutcome {
-        match () {
-            _ if refused.count > 0 && !self.take_good_rows => ImportOutcome::Refused,
-            _ if self.dry_run => ImportOutcome::DryRun,
-            _ => ImportOutcome::Imported,
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -107,8 +76,9 @@ pub async fn absent_from(book: &Book, clerk: &Clerk) -> Result<AbsentPolicies> {
     let (today, mut absent) = (clerk.context().await?.today(), AbsentPolicies::default());
     let mut pages = std::pin::pin!(policy_pages(&clerk.store));
     while let Some(page) = pages.try_next().await? {
-        for policy in
-            page.into_iter().filter(|it| it.standing(today) == Standing::InForce && !book.names(&it.id))
+        for policy in page
+            .into_iter()
+            .filter(|it| it.standing(today) == Standing::InForce && !book.names(it.id.as_str()))
         {
             absent.count += 1;
             absent.ids.extend((absent.ids.len() < ABSENT_LISTED_MAX).then_some(policy.id));

@@ -8,7 +8,7 @@ mod listing;
 
 pub use changes::{ChangePolicy, PolicyChange, PolicyRefusal};
 pub use export::{export_book, export_headers};
-pub use import::{
-    ImportOptions, ImportOutcome, ImportReport, LatestImport, RecordImport, absent_from, latest_import,
-};
+pub use import::{ImportReport, LatestImport, RecordImport, absent_from, latest_import};
 pub use listing::{ImportPolicy, IssuePolicy, Listed};
+
+pub use crate::sheets::{ImportOptions, ImportOutcome};

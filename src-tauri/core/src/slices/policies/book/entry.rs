@@ -10,7 +10,7 @@ use crate::{
         policy::{Frequency, Terms},
         rail::RailName,
     },
-    sheets::{Amount, Row, RowFault},
+    sheets::{Amount, Column, Registered, Row, RowFault},
 };
 use chrono::Datelike;
 use std::{borrow::Cow, fmt::Display};
@@ -97,27 +97,34 @@ struct Cells {
     texts: Box<str>,
 }
 
-impl Entry {
-    /// A refused row gives all its faults, and its id if that could be read.
-    pub(super) fn read(row: &Row<'_>) -> Result<Self, (Option<PolicyId>, Vec<RowFault>)> {
+impl Registered for Entry {
+    const COLUMNS: &'static [Column] = COLUMNS;
+
+    fn read(row: &Row<'_>) -> Result<Self, Vec<RowFault>> {
         let mut reader = Reader { row, faults: Vec::new() };
-        let id = reader.note(parsed(row, POLICY_ID, str::parse).and_then(|id| row.needed(POLICY_ID, id)));
-        match (id, reader.cells()) {
+        match (reader.note(row.required(POLICY_ID)), reader.cells()) {
             (Some(id), Some(cells)) if reader.faults.is_empty() => {
                 let entry = Self { id, line: row.line(), cells };
-                match entry.terms(None) {
-                    Ok(_) => Ok(entry),
-                    Err(fault) => Err((Some(entry.id), vec![fault])),
-                }
+                entry.terms(None).map(|_| entry).map_err(|fault| vec![fault])
             }
-            (id, _) => Err((id, reader.faults)),
+            _ => Err(reader.faults),
         }
     }
 
-    pub(super) fn repeats(&self, other: &Self) -> bool {
-        self.id == other.id && self.cells == other.cells
+    fn id(&self) -> &str {
+        self.id.as_str()
     }
 
+    fn line(&self) -> u32 {
+        self.line
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        self.id == other.id && self.cells == other.cells
+    }
+}
+
+impl Entry {
     /// What this row makes of the values last imported, or of a new policy.
     /// An absent column and an empty cell change nothing, so a sparse export never wipes an account.
     pub fn listing(&self, last: Option<&Listing>) -> Result<Listing, RowFault> {
@@ -197,9 +204,9 @@ impl Reader<'_> {
         let currency = self.note(row.currency(CURRENCY)).flatten();
         let premium = self.note(row.amount(PREMIUM, currency).and_then(|it| row.needed(PREMIUM, it)));
         let starts_on = self.note(day(row, STARTS_ON).and_then(|it| row.needed(STARTS_ON, it)));
-        let frequency = self.note(parsed(row, FREQUENCY, words::frequency)).flatten();
-        let status = self.note(parsed(row, STATUS, words::status)).flatten();
-        let rail = self.stated(RAIL, || parsed(row, RAIL, words::rail));
+        let frequency = self.note(row.parsed(FREQUENCY, words::frequency)).flatten();
+        let status = self.note(row.parsed(STATUS, words::status)).flatten();
+        let rail = self.stated(RAIL, || row.parsed(RAIL, words::rail));
         let [paid_until, cooling_off_ends_on, mandate_signed_on] =
             [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON].map(|it| self.stated(it, || day(row, it)));
         let ends_on = match row.date(ENDS_ON) {
@@ -229,9 +236,9 @@ impl Reader<'_> {
             let text = self.stated(column, || match column {
                 HOLDER => row.needed(HOLDER, row.text(HOLDER)?).map(Some),
                 IBAN => {
-                    parsed(row, IBAN, |text| text.parse::<Iban>().map(|it| it.as_str().to_string().into()))
+                    row.parsed(IBAN, |text| text.parse::<Iban>().map(|it| it.as_str().to_string().into()))
                 }
-                COUNTRY => parsed(row, COUNTRY, |text| words::country(text).map(Cow::from)),
+                COUNTRY => row.parsed(COUNTRY, |text| words::country(text).map(Cow::from)),
                 _ => row.text(column),
             });
             match text {
@@ -254,14 +261,6 @@ impl Reader<'_> {
     fn note<T>(&mut self, read: Result<T, RowFault>) -> Option<T> {
         read.map_err(|fault| self.faults.push(fault)).ok()
     }
-}
-
-fn parsed<T, E: Display>(
-    row: &Row<'_>,
-    column: usize,
-    parse: impl FnOnce(&str) -> Result<T, E>,
-) -> Result<Option<T>, RowFault> {
-    row.text(column)?.map(|text| parse(&text).map_err(|cause| row.fault(column, cause))).transpose()
 }
 
 fn day(row: &Row<'_>, column: usize) -> Result<Option<Date>, RowFault> {

@@ -56,8 +56,6 @@ impl NewPolicy {
             (TOWN, shown(&address.town)),
             (COUNTRY, shown(&address.country)),
         ];
-        sheets::read_form(COLUMNS, &fields, |row| {
-            Entry::read(row).map_err(|(_, mut faults)| faults.remove(0).into())
-        })
+        sheets::read_form(&fields)
     }
 }

@@ -5,7 +5,10 @@ use crate::{
         policy::Frequency,
         rail::RailName,
     },
-    sheets::tests::{file, seeded},
+    sheets::{
+        ReadOptions, RowFault,
+        tests::{file, seeded},
+    },
 };
 use proptest::prelude::*;
 
@@ -39,8 +42,8 @@ fn the_example_and_the_template_are_good_books() {
     let example = book(include_str!("../../../../../../examples/book.csv"));
     assert_eq!((example.refused.count, example.layout.ignored().count()), (0, 0));
     assert_eq!((premiums(&example).count, premiums(&example).amounts()), (12, "1482.20 EUR".into()));
-    let template = book(include_str!("../../../../../../examples/template.csv"));
-    assert_eq!((template.entries.len(), template.layout.absent), (0, vec![]));
+    let headers: Vec<&str> = COLUMNS.iter().map(|column| column.name).collect();
+    assert_eq!(include_str!("../../../../../../examples/template.csv").trim_end(), headers.join(","));
 }
 
 #[test]
@@ -114,7 +117,7 @@ proptest! {
     fn every_row_is_either_taken_or_refused(
         rows in prop::collection::vec(
             ("0?[pP][1-9]", "Ada|", "85|1\\.234|[0-9.]{1,5}", "2027-01-01|[0-9]{1,2}/2/2027", "[^,\"\r\n\0]{0,6}"),
-            0..12,
+            1..12,
         ),
         extra in prop::sample::select(&COLUMNS[4..]),
     ) {

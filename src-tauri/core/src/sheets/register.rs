@@ -1,0 +1,137 @@
+//! A file in which each row has an id of its own, and what is to come of it once its rows are checked.
+
+use super::{Column, FileRefusal, Layout, ReadOptions, RefusedRows, Row, RowFault, quoted, read};
+use crate::domain::{error::Result, ids::likeness};
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ImportOptions {
+    pub read: ReadOptions,
+    pub dry_run: bool,
+    /// Without it, a file with any refused row changes nothing.
+    pub take_good_rows: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "snake_case")]
+pub enum ImportOutcome {
+    Imported,
+    /// Nothing changed. The counts say what would.
+    #[default]
+    DryRun,
+    /// Nothing changed, because rows were refused.
+    Refused,
+}
+
+impl ImportOptions {
+    pub fn outcome(&self, refused: &RefusedRows) -> ImportOutcome {
+        match () {
+            _ if refused.count > 0 && !self.take_good_rows => ImportOutcome::Refused,
+            _ if self.dry_run => ImportOutcome::DryRun,
+            _ => ImportOutcome::Imported,
+        }
+    }
+}
+
+/// A good row.
+pub trait Registered: Sized {
+    /// The first is the id.
+    const COLUMNS: &'static [Column];
+
+    /// A refused row gives all its faults.
+    fn read(row: &Row<'_>) -> Result<Self, Vec<RowFault>>;
+
+    fn id(&self) -> &str;
+
+    fn line(&self) -> u32;
+
+    /// Whether it says just what the other says.
+    fn repeats(&self, other: &Self) -> bool;
+}
+
+#[derive(Debug)]
+pub struct Register<T> {
+    /// The good rows in order of id, so that they are stored in the order in which they are later read.
+    pub entries: Vec<T>,
+    pub refused: RefusedRows,
+    pub layout: Layout,
+    /// In order.
+    refused_ids: Vec<CompactString>,
+}
+
+impl<T: Registered> Register<T> {
+    /// It blocks.
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let (mut entries, mut refused, mut named) = (Vec::new(), RefusedRows::default(), Vec::new());
+        let layout = read(path, T::COLUMNS, options, |row| match T::read(row) {
+            Ok(entry) => entries.push(entry),
+            Err(faults) => {
+                refused.add(faults);
+                named.extend(row.text(0).ok().flatten().map(|id| (CompactString::from(id), row.line())));
+            }
+        })?;
+        if entries.is_empty() && refused.count == 0 {
+            return Err(FileRefusal::EmptyFile.into());
+        }
+        let repeats = repeats(&entries, &named, &mut refused);
+        let mut refused_ids: Vec<CompactString> = named.into_iter().map(|(id, _)| id).collect();
+        let repeated = entries.extract_if(.., |entry| repeats.binary_search(&entry.line()).is_ok());
+        refused_ids.extend(repeated.map(|entry| entry.id().into()));
+        refused_ids.sort_unstable();
+        entries.sort_unstable_by(|one, other| one.id().cmp(other.id()));
+        entries.shrink_to_fit();
+        Ok(Self { entries, refused, layout, refused_ids })
+    }
+
+    /// Whether the file has a row with this id, good or not.
+    pub fn names(&self, id: &str) -> bool {
+        self.entries.binary_search_by(|entry| entry.id().cmp(id)).is_ok()
+            || self.refused_ids.binary_search_by(|refused| refused.as_str().cmp(id)).is_ok()
+    }
+}
+
+/// Refuses good rows that share an id, or a likeness of it, with any other row, and gives their lines in order.
+///
+/// Nothing says which of two differing rows is right, so neither is taken. Of identical rows the first is.
+fn repeats<T: Registered>(
+    entries: &[T],
+    others: &[(CompactString, u32)],
+    refused: &mut RefusedRows,
+) -> Vec<u32> {
+    let row = |index: usize| match entries.get(index) {
+        Some(entry) => (entry.id(), entry.line()),
+        None => (others[index - entries.len()].0.as_str(), others[index - entries.len()].1),
+    };
+    let mut likenesses: Vec<(CompactString, usize)> = (0..entries.len() + others.len())
+        .map(|index| (likeness(row(index).0).as_str().into(), index))
+        .collect();
+    likenesses.sort_unstable();
+    let mut lines = Vec::new();
+    for group in likenesses.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1) {
+        let (first, second) = (group[0].1, group[1].1);
+        let identical =
+            group.iter().all(|(_, it)| entries.get(*it).is_some_and(|it| it.repeats(&entries[first])));
+        for &(_, index) in group.iter().skip(identical.into()).filter(|(_, index)| *index < entries.len()) {
+            let ((id, line), (other_id, other_line)) =
+                (row(index), row(if index == first { second } else { first }));
+            let clash = match id == other_id {
+                true => format!("is also on line {other_line}"),
+                false => format!(
+                    "differs from {} on line {other_line} only in leading zeros, letter case or spaces",
+                    quoted(other_id)
+                ),
+            };
+            refused.add([RowFault::new(
+                line,
+                T::COLUMNS[0].name,
+                format!("{} {clash}; keep one row", quoted(id)),
+            )]);
+            lines.push(line);
+        }
+    }
+    lines.sort_unstable();
+    lines
+}
