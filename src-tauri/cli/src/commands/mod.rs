@@ -1,7 +1,9 @@
 //! A file for each group of commands.
 
 mod cases;
+mod claims;
 mod dashboard;
+mod import;
 mod init;
 mod policies;
 mod runs;
@@ -24,6 +26,9 @@ pub enum Command {
     /// Import, export and cancel policies
     #[command(subcommand)]
     Policies(policies::Policies),
+    /// Import approved claims
+    #[command(subcommand)]
+    Claims(claims::Claims),
     /// Schedule, preview and start collection runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -54,6 +59,7 @@ impl Command {
             Self::Init(command) => command.run(call).await,
             Self::Settings(command) => command.run(call).await,
             Self::Policies(command) => command.run(call).await,
+            Self::Claims(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,
             Self::Pause(command) => command.run(call, true).await,

@@ -1,10 +1,25 @@
 //! `owed policies`
 
-use crate::call::Call;
-use owed_core::domain::{calendar::Date, error::Result, ids::PolicyId};
+use super::import::{self, Import};
+use crate::{call::Call, output::Progress};
+use owed_core::{
+    domain::{calendar::Date, error::Result, ids::PolicyId},
+    slices::policies::ImportReport,
+};
+use std::path::PathBuf;
+
+const ABSENT_SHOWN: usize = 10;
 
 #[derive(clap::Subcommand)]
 pub enum Policies {
+    /// Load the book. A file with any refused row changes nothing
+    Import(Import),
+    /// Print the book as CSV
+    Export {
+        /// Write it to this file instead: xlsx if the name ends so, and otherwise CSV
+        #[arg(long, value_name = "FILE")]
+        to: Option<PathBuf>,
+    },
     /// Cancel a policy in its cooling-off period. What it paid is refunded
     Cancel {
         id: PolicyId,
@@ -20,10 +35,53 @@ impl Policies {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
         match self {
+            Self::Import(import) => {
+                let progress = Progress::new("Importing");
+                let report = office
+                    .import_policies(&import.file, &import.options(), &|done, of| progress.show(done, of))
+                    .await?;
+                drop(progress);
+                call.answer(&report, |report| {
+                    import::in_words(report.outcome, lines(report), &report.layout, &report.refused)
+                })?;
+                import::verdict(report.outcome, &report.refused)
+            }
+            Self::Export { to: None } => match office.print_policies(std::io::stdout()).await {
+                Err(error) if error.code == "OutputClosed" => Ok(()),
+                printed => printed.map(drop),
+            },
+            Self::Export { to: Some(path) } => {
+                let progress = Progress::new("Exporting");
+                let count = office.export_policies(&path, &|done, of| progress.show(done, of)).await?;
+                drop(progress);
+                call.done(format!("Policies written to {}: {count}.", path.display()))
+            }
             Self::Cancel { id, received, reason } => {
                 office.cancel_policy(&id, received, &reason).await?;
                 call.done(format!("{id} is cancelled, and on the list of refunds to issue."))
             }
         }
     }
+}
+
+fn lines(report: &ImportReport) -> Vec<String> {
+    let ImportReport { new, changed, unchanged, closed, arrivals, premiums, absent, .. } = report;
+    let mut ids: Vec<&str> = absent.ids.iter().take(ABSENT_SHOWN).map(PolicyId::as_str).collect();
+    ids.extend((absent.ids.len() > ABSENT_SHOWN).then_some("and more"));
+    let lines = [
+        (true, format!("{new} new, {changed} changed, {unchanged} unchanged")),
+        (true, format!("Premiums per instalment: {}.", premiums.amounts())),
+        (*closed > 0, format!("Cancelled or erased, and left alone: {closed}.")),
+        (
+            *arrivals > 0,
+            format!(
+                "With an instalment in a run that has started: {arrivals}. An admin decides on those that joined late."
+            ),
+        ),
+        (
+            absent.count > 0,
+            format!("In force but not in the file, and still billed: {} ({}).", absent.count, ids.join(", ")),
+        ),
+    ];
+    lines.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect()
 }

@@ -106,8 +106,8 @@ impl TableWriter {
     pub fn row(&mut self, values: &[Value<'_>]) -> Result<()> {
         match &mut self.output {
             Output::Csv(csv) => {
-                values.iter().try_for_each(|value| csv.write_field(&*field(value))).map_err(unwritten)?;
-                csv.write_record(None::<&[u8]>).map_err(unwritten)
+                values.iter().try_for_each(|value| csv.write_field(&*field(value))).map_err(cut_short)?;
+                csv.write_record(None::<&[u8]>).map_err(cut_short)
             }
             Output::Xlsx(sheets, _) => sheets.row(values).map_err(unwritten),
         }
@@ -116,7 +116,7 @@ impl TableWriter {
     /// It blocks while a workbook is packed.
     pub fn finish(self) -> Result<()> {
         match self.output {
-            Output::Csv(mut csv) => csv.flush().map_err(unwritten)?,
+            Output::Csv(mut csv) => csv.flush().map_err(|cause| cut_short(cause.into()))?,
             Output::Xlsx(mut sheets, file) => sheets.book.save_to_writer(file).map_err(unwritten)?,
         }
         let Some((draft, path)) = self.file else { return Ok(()) };
@@ -126,6 +126,16 @@ impl TableWriter {
 
 fn unwritten(cause: impl Display) -> Error {
     Error::unavailable("ExportFailed", format!("the table could not be written: {cause}"))
+}
+
+/// A reader that has seen enough, such as `head`, is told apart from a full disk.
+fn cut_short(cause: csv::Error) -> Error {
+    match cause.kind() {
+        csv::ErrorKind::Io(io) if io.kind() == std::io::ErrorKind::BrokenPipe => {
+            Error::unavailable("OutputClosed", io)
+        }
+        _ => unwritten(cause),
+    }
 }
 
 fn field<'a>(value: &'a Value<'_>) -> Cow<'a, str> {
