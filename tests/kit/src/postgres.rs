@@ -29,3 +29,24 @@ pub async fn scratch_database() -> String {
     url.set_path(&name);
     url.into()
 }
+
+/// A name for a login that no other test uses, since all databases of a server share their logins.
+pub fn scratch_login(name: &str) -> String {
+    let count = CREATED.fetch_add(1, Ordering::Relaxed);
+    format!("{name}_{}_{}_{count}", chrono::Utc::now().timestamp(), std::process::id())
+}
+
+/// The same database under another login.
+pub fn as_login(url: &str, login: &str, password: Option<&str>) -> String {
+    let mut url = Url::parse(url).unwrap();
+    url.set_username(login).and(url.set_password(password)).unwrap();
+    url.into()
+}
+
+/// Runs statements on a connection of their own, as psql would. Gives the rows affected or the server's message.
+pub async fn psql(url: &str, sql: &str) -> Result<u64, String> {
+    let mut connection = PgConnection::connect(url).await.unwrap();
+    let done = sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await;
+    _ = connection.close().await;
+    done.map(|done| done.rows_affected()).map_err(|cause| cause.as_database_error().unwrap().message().into())
+}

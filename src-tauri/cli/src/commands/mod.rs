@@ -5,10 +5,12 @@ mod claims;
 mod dashboard;
 mod import;
 mod init;
+mod moving;
 mod policies;
 mod runs;
 mod settings;
 mod timeline;
+mod users;
 mod verify;
 mod work;
 
@@ -49,6 +51,10 @@ pub enum Command {
     Verify(verify::Verify),
     /// Make the lists anew from the events
     Rebuild,
+    /// Add people to a team store, change their roles and remove them
+    Users(users::Users),
+    /// Freeze the embedded store and carry it to PostgreSQL
+    Move(moving::Move),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -69,6 +75,8 @@ impl Command {
             Self::Cases(command) => command.run(call).await,
             Self::Verify(command) => command.run(call).await,
             Self::Rebuild => verify::rebuild(call).await,
+            Self::Users(command) => command.run(call).await,
+            Self::Move(command) => command.run(call).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "owed", &mut script);

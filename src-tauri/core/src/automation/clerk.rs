@@ -47,6 +47,7 @@ impl Clock {
 pub struct Clerk {
     pub store: Store,
     pub clock: Clock,
+    /// With the most roles that it may use. On a team store, the database says which of them it holds now.
     pub actor: Arc<Actor>,
     /// Those that this machine can reach.
     pub rails: Arc<[Arc<dyn Rail>]>,
@@ -81,6 +82,13 @@ impl Clerk {
         Self { automation: Some(automation), ..self.clone() }
     }
 
+    /// The actor with the roles that the latest [`Self::context`] found.
+    pub fn actor(&self) -> Actor {
+        let Some(roles) = self.store.roles() else { return (*self.actor).clone() };
+        let held = Actor { name: self.actor.name.clone(), roles };
+        Actor { roles: self.actor.roles.iter().copied().filter(|&role| held.has(role)).collect(), ..held }
+    }
+
     pub fn rail(&self, name: RailName) -> Option<Arc<dyn Rail>> {
         self.rails.iter().find(|rail| rail.name() == name).cloned()
     }
@@ -103,7 +111,7 @@ impl Clerk {
         let default_rail = default_rail(&rails, &settings);
         let now =
             self.clock.fixed_at().unwrap_or(outlook.now + TimeDelta::seconds(settings.clock_offset_seconds));
-        Ok(Context { now, settings, actor: self.actor.clone(), team, rails, default_rail })
+        Ok(Context { now, settings, actor: self.actor().into(), team, rails, default_rail })
     }
 
     pub async fn execute<C: Command>(&self, command: C) -> Result<C::Outcome> {

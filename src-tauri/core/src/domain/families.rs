@@ -9,6 +9,7 @@ use super::{
     policy::{PolicyEvent, RefundEvent},
     run::{ArrivalEvent, RunEvent},
     settings::SettingsEvent,
+    team::TeamEvent,
     transfer::TransferEvent,
 };
 use chrono_tz::Tz;
@@ -42,6 +43,7 @@ const FAMILIES: &[Entry] = &[
     entry::<CaseEvent>(),
     entry::<DiscrepancyEvent>(),
     entry::<SettingsEvent>(),
+    entry::<TeamEvent>(),
 ];
 
 /// Every event type, with who may record it.

@@ -18,4 +18,5 @@ pub mod reason;
 pub mod record;
 pub mod run;
 pub mod settings;
+pub mod team;
 pub mod transfer;

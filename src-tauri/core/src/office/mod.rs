@@ -4,9 +4,11 @@ mod acts;
 mod book;
 mod bulk;
 mod claims;
+mod connecting;
 mod counts;
 mod desk;
 mod export;
+mod members;
 mod operations;
 mod overview;
 mod policies;
@@ -21,8 +23,10 @@ mod work;
 
 pub use acts::{Act, Action};
 pub use bulk::{BulkPlan, BulkRefusals, BulkReport, SeenRow, Selection};
+pub use connecting::{Connected, TeamAddress};
 pub use counts::Counted;
 pub use desk::{ActKind, CaseView, Offer};
+pub use members::Member;
 pub use operations::Operation;
 pub use overview::Overview;
 pub use policy_page::{PolicyAct, PolicyPage};
@@ -33,12 +37,16 @@ pub use wiring::{FLOWS, Lists};
 
 use crate::{
     automation::{Clerk, Clock, rail::Rail},
-    domain::error::{Error, Result},
+    domain::{
+        actor::{Actor, Role},
+        error::{Error, Result},
+    },
     machine::{DATABASE_URL, Machine},
     slices::settings::{CreateStore, SettingsRefusal, StoreKind},
     store::{Location, Store, StoreRefusal},
 };
 use std::sync::Arc;
+use strum::VariantArray;
 
 const STORE_FILE: &str = "owed.sqlite";
 
@@ -134,8 +142,9 @@ impl Office {
 }
 
 async fn connect(options: &Options, create: bool) -> Result<Clerk> {
-    let store = Store::open(&options.location(), create, Arc::new(Lists)).await?;
-    let actor = store.actor().await?;
+    let store = Store::open(&options.unlocked_location().await?, create, Arc::new(Lists)).await?;
+    // Roles can be granted while the program runs.
+    let actor = Actor { roles: Role::VARIANTS.to_vec(), ..store.actor().await? };
     Ok(Clerk::new(store, options.clock.clone(), actor))
 }
 

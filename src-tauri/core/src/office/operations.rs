@@ -39,6 +39,6 @@ impl Operation {
 
 impl Office {
     pub fn allow(&self, operation: Operation) -> Result<()> {
-        Ok(self.clerk.actor.require(operation.roles())?)
+        Ok(self.clerk.actor().require(operation.roles())?)
     }
 }

@@ -17,5 +17,6 @@ pub mod premium_collection;
 pub mod refunds;
 pub mod search;
 pub mod settings;
+pub mod team;
 pub mod timeline;
 pub mod verify;

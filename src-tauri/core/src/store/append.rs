@@ -110,6 +110,10 @@ pub(super) async fn insert_events(connection: &mut Connection, events: &[&Event]
         Column::Text(events.iter().map(|event| event.data.as_str()).collect()),
     ];
     connection.over_rows("INSERT INTO events (position, type, subject, tags, data) {rows}", &columns).await?;
+    if connection.is_postgres() {
+        // Its trigger indexes the tags, so that no client can index others than an event has.
+        return Ok(());
+    }
 
     let mut further: Vec<(&str, i64)> =
         events.iter().flat_map(|event| event.tags.iter().map(|tag| (tag.as_str(), event.position))).collect();

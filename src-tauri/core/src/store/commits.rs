@@ -1,7 +1,7 @@
 //! Commits: who appended which events and when, each chained to the one before by a digest.
 
 use super::{
-    Map, Store,
+    Map, Store, StoreRefusal, access, open,
     sql::{Column, Connection, Value},
 };
 use crate::domain::{
@@ -99,18 +99,32 @@ impl Store {
         Ok(head)
     }
 
+    /// Also finds out whether the login's roles have changed, and whether the store has moved or been upgraded.
     pub async fn outlook(&self) -> Result<Outlook> {
-        let now = if self.is_team() {
-            "floor(extract(epoch FROM clock_timestamp()))::bigint"
-        } else {
-            "unixepoch()"
+        let particulars = match self.is_team() {
+            true => {
+                "floor(extract(epoch FROM clock_timestamp()))::bigint, array_to_string(roles_held(), ' '), false"
+            }
+            false => "unixepoch(), '', EXISTS (SELECT 1 FROM moved)",
         };
         let sql = format!(
-            "SELECT {now}, (SELECT coalesce(max(position + 0), 0) FROM events WHERE subject = 'settings'), \
+            "SELECT {particulars}, (SELECT max(version) FROM _sqlx_migrations), \
+             (SELECT coalesce(max(position + 0), 0) FROM events WHERE subject = 'settings'), \
              (SELECT string_agg(substr(name, 6), ' ') FROM pulses WHERE name > 'rail/' AND name < 'rail0')"
         );
-        let (now, settings_position, rails) =
-            self.db.read().await?.fetch::<(i64, i64, Option<String>)>(&sql, &[]).await?.remove(0);
+        let row =
+            self.db.read().await?.fetch::<(i64, String, bool, i64, i64, Option<String>)>(&sql, &[]).await;
+        let (now, roles, frozen, found, settings_position, rails) = match row {
+            Ok(mut rows) => rows.remove(0),
+            Err(error) => return Err(access::explain_to_outsider(&self.db, error).await),
+        };
+        self.note_roles(&roles);
+        let known = open::format_known(&self.db);
+        if found > known {
+            return Err(StoreRefusal::StoreTooNew { found, known }.into());
+        } else if frozen && let Some(moved) = self.moved().await? {
+            return Err(moved.into());
+        }
         let rails = rails.iter().flat_map(|rails| rails.split(' ')).map(Into::into).collect();
         Ok(Outlook { now: instant(now), settings_position, rails })
     }

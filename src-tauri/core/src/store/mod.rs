@@ -1,10 +1,13 @@
 //! A DCB event store with its todo lists, on SQLite or PostgreSQL.
 
+mod access;
 mod append;
 mod commits;
 mod conditions;
+mod moving;
 mod open;
 mod pages;
+pub mod postgres;
 mod prefixes;
 mod pulses;
 mod query;
@@ -28,7 +31,7 @@ pub use row::{Lane, List, Projection, Queue, Row, Shelf, State, row_of};
 pub use snapshot::Snapshot;
 pub use todo::{DueRow, Total};
 
-use crate::domain::ids::Position;
+use crate::domain::{actor::Role, ids::Position};
 use std::sync::{
     Arc,
     atomic::{AtomicU64, Ordering},
@@ -45,6 +48,7 @@ pub struct Store {
     recent: Arc<Mutex<conditions::Recent>>,
     head: Arc<watch::Sender<Position>>,
     appends: Arc<AtomicU64>,
+    roles: Arc<parking_lot::Mutex<Vec<Role>>>,
 }
 
 impl Store {

@@ -1,14 +1,10 @@
 //! Connecting to a store and bringing its schema up to date.
 
-use super::{Projection, Store, sql::Database};
-use crate::domain::{
-    actor::{Actor, Role},
-    error::{Error, Refusal, Result},
-};
+use super::{Projection, Store, access, postgres, sql::Database};
+use crate::domain::error::{Error, Refusal, Result};
 use sqlx::{
     ConnectOptions,
-    migrate::Migrator,
-    postgres::{PgConnectOptions, PgPoolOptions},
+    migrate::{MigrateError, Migrator},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 use std::{
@@ -16,23 +12,9 @@ use std::{
     sync::Arc,
     time::Duration,
 };
-use strum::VariantArray;
 
 static SQLITE: Migrator = sqlx::migrate!("../../migrations/sqlite");
 static POSTGRES: Migrator = sqlx::migrate!("../../migrations/postgres");
-
-const POSTGRES_SESSION: [(&str, &str); 8] = [
-    // `todo` empties every month, and a plan made while a table is nearly empty would scan it once it is full.
-    ("plan_cache_mode", "force_generic_plan"),
-    ("enable_seqscan", "off"),
-    ("enable_bitmapscan", "off"),
-    ("enable_hashjoin", "off"),
-    ("enable_mergejoin", "off"),
-    ("jit", "off"),
-    ("synchronous_commit", "on"),
-    // A client that freezes while it holds the write lock is cut off.
-    ("idle_in_transaction_session_timeout", "8s"),
-];
 
 #[derive(Clone)]
 pub enum Location {
@@ -52,6 +34,12 @@ pub enum StoreRefusal {
     StoreExists,
     #[error("this store has format {found}, and this program knows only up to {known}. Install a newer Owed")]
     StoreTooNew { found: i64, known: i64 },
+    #[error(
+        "this store has the older format {found}. The login that created it must open it once with this Owed"
+    )]
+    StoreNeedsUpgrade { found: i64 },
+    #[error("this login may not create tables in that database. Use the login that owns the database")]
+    CannotCreateStore,
     #[error("the database URL must look like postgres://user@host/database")]
     InvalidDatabaseUrl,
 }
@@ -63,19 +51,21 @@ impl Store {
     pub async fn open(location: &Location, create: bool, projection: Arc<dyn Projection>) -> Result<Self> {
         let db = match location {
             Location::Embedded(path) => sqlite(path, create).await?,
-            Location::Postgres(url) => postgres(url).await?,
+            Location::Postgres(url) => postgres::connect(url, create).await?,
         };
-        migrate(&db, create).await?;
-        Ok(Self { db, projection, recent: Arc::default(), head: Arc::default(), appends: Arc::default() })
-    }
-
-    /// Who is connected: the operating-system user on SQLite, the login on PostgreSQL.
-    pub async fn actor(&self) -> Result<Actor> {
-        let name = match self.is_team() {
-            true => self.db.read().await?.fetch_text("SELECT session_user::text", &[]).await?,
-            false => whoami::username().map_err(|cause| Error::unavailable("UserUnknown", cause))?,
-        };
-        Ok(Actor { name, roles: Role::VARIANTS.to_vec() })
+        if let Err(error) = migrate(&db, create).await {
+            return Err(access::explain_to_outsider(&db, error).await);
+        } else if db.is_postgres() {
+            access::declare_kinds(&db).await?;
+        }
+        Ok(Self {
+            db,
+            projection,
+            recent: Arc::default(),
+            head: Arc::default(),
+            appends: Arc::default(),
+            roles: Arc::default(),
+        })
     }
 }
 
@@ -106,28 +96,18 @@ async fn sqlite(path: &Path, create: bool) -> Result<Database> {
     Ok(Database::Sqlite { readers: pool(6).connect_lazy_with(options), writer })
 }
 
-async fn postgres(url: &str) -> Result<Database> {
-    let known_scheme = url.starts_with("postgres://") || url.starts_with("postgresql://");
-    let options = url.parse::<PgConnectOptions>().ok().filter(|_| known_scheme);
-    let options = (options.ok_or(StoreRefusal::InvalidDatabaseUrl)?)
-        .application_name("owed")
-        .options(POSTGRES_SESSION)
-        .disable_statement_logging();
-    // A pool would retry a refused connection until it times out, and lose the cause.
-    sqlx::Connection::close(options.connect().await?).await?;
-    let pool = PgPoolOptions::new().max_connections(8).acquire_timeout(Duration::from_secs(15));
-    Ok(Database::Postgres(pool.connect_lazy_with(options)))
+pub(super) fn format_known(db: &Database) -> i64 {
+    let migrator = if db.is_postgres() { &POSTGRES } else { &SQLITE };
+    migrator.iter().map(|migration| migration.version).max().unwrap_or(0)
 }
 
 /// Looks before it migrates, since only the store's owner may change the schema.
 async fn migrate(db: &Database, create: bool) -> Result<()> {
-    let (migrator, has_table) = match db {
-        Database::Sqlite { .. } => {
-            (&SQLITE, "SELECT name FROM sqlite_schema WHERE name = '_sqlx_migrations'")
-        }
-        Database::Postgres(_) => (&POSTGRES, "SELECT to_regclass('_sqlx_migrations')::text"),
+    let has_table = match db {
+        Database::Sqlite { .. } => "SELECT name FROM sqlite_schema WHERE name = '_sqlx_migrations'",
+        Database::Postgres(_) => "SELECT to_regclass('_sqlx_migrations')::text",
     };
-    let known = migrator.iter().map(|migration| migration.version).max().unwrap_or(0);
+    let known = format_known(db);
     let mut connection = db.read().await?;
     let found = match connection.fetch_text(has_table, &[]).await?.is_empty() {
         true => 0,
@@ -142,8 +122,20 @@ async fn migrate(db: &Database, create: bool) -> Result<()> {
         _ if found == known => Ok(()),
         _ if found > known => return Err(StoreRefusal::StoreTooNew { found, known }.into()),
         _ if found == 0 && !create => return Err(StoreRefusal::StoreNotFound.into()),
-        Database::Sqlite { writer, .. } => migrator.run(writer).await,
-        Database::Postgres(pool) => migrator.run(pool).await,
+        Database::Sqlite { writer, .. } => SQLITE.run(writer).await,
+        Database::Postgres(pool) => POSTGRES.run(pool).await,
     }
-    .map_err(|cause| Error::unavailable("MigrationFailed", cause))
+    .map_err(|cause| match &cause {
+        MigrateError::Execute(failed) | MigrateError::ExecuteMigration(failed, _)
+            if access::refusal(failed).is_some() =>
+        {
+            if found == 0 {
+                StoreRefusal::CannotCreateStore
+            } else {
+                StoreRefusal::StoreNeedsUpgrade { found }
+            }
+            .into()
+        }
+        _ => Error::unavailable("MigrationFailed", cause),
+    })
 }

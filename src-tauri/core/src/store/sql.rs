@@ -61,7 +61,9 @@ impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {
         match cause {
             sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => Self::broken("StoreDamaged", cause),
-            _ => Self::unavailable("StoreUnavailable", cause),
+            _ => {
+                super::access::refusal(&cause).unwrap_or_else(|| Self::unavailable("StoreUnavailable", cause))
+            }
         }
     }
 }
@@ -150,6 +152,10 @@ impl Connection {
             Self::Postgres(connection) => Raw::Postgres(connection),
             Self::PostgresTransaction(transaction) => Raw::Postgres(transaction),
         }
+    }
+
+    pub fn is_postgres(&self) -> bool {
+        matches!(self, Self::Postgres(_) | Self::PostgresTransaction(_))
     }
 
     pub async fn commit(self) -> Result<()> {

@@ -6,4 +6,5 @@ mod main_job;
 mod rails;
 mod store;
 mod support;
+mod team;
 mod verify;

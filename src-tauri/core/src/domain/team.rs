@@ -1,0 +1,49 @@
+//! Who belongs to a team store. The database follows these events, and grants or revokes rights as each is stored.
+
+use super::{
+    actor::Role,
+    error::Result,
+    event::{BY_ADMIN, Family, Kind, Stream},
+    ids::Tag,
+};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+pub enum TeamEvent {
+    /// With no roles, the login is removed from the team.
+    MemberRolesChanged { login: String, roles: Vec<Role> },
+}
+
+impl Family for TeamEvent {
+    const KINDS: &'static [Kind] = &[Kind::new("MemberRolesChanged", BY_ADMIN)];
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        let Self::MemberRolesChanged { login, roles } = self;
+        match roles.iter().map(Role::to_string).collect::<Vec<_>>().join(" and ") {
+            roles if roles.is_empty() => format!("{login} was removed from the team."),
+            roles => format!("{login} became {roles}."),
+        }
+    }
+}
+
+/// The roles of each login. The store's owner is not among them.
+#[derive(Debug, Default)]
+pub struct Team(pub BTreeMap<String, Vec<Role>>);
+
+impl Team {
+    pub fn subject() -> Tag {
+        Tag::from("team")
+    }
+
+    pub fn fold(stream: &Stream) -> Result<Self> {
+        let mut team = Self::default();
+        for event in stream.of::<TeamEvent>() {
+            let TeamEvent::MemberRolesChanged { login, roles } = event?.1;
+            team.0.insert(login.clone(), roles.clone());
+        }
+        team.0.retain(|_, roles| !roles.is_empty());
+        Ok(team)
+    }
+}
