@@ -36,9 +36,16 @@ pub struct Call {
 }
 
 impl Call {
+    pub fn data_dir(&self) -> Result<PathBuf> {
+        self.data_dir.clone().map_or_else(default_data_dir, Ok)
+    }
+
+    pub fn clock(&self) -> Clock {
+        self.now.map(|now| Clock::fixed(now.to_utc())).unwrap_or_default()
+    }
+
     pub fn options(&self) -> Result<Options> {
-        let machine = Machine::load(&self.data_dir.clone().map_or_else(default_data_dir, Ok)?)?;
-        let clock = self.now.map(|now| Clock::fixed(now.to_utc())).unwrap_or_default();
+        let (machine, clock) = (Machine::load(&self.data_dir()?)?, self.clock());
         Ok(Options { database_url: self.database_url.clone(), clock, ..Options::new(machine) })
     }
 

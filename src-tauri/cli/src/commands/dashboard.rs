@@ -2,7 +2,7 @@
 
 use crate::{
     call::Call,
-    output::{table, time, words},
+    output::{printable, table, time, words},
 };
 use owed_core::{
     domain::{
@@ -11,7 +11,12 @@ use owed_core::{
         money::{Money, Tally},
     },
     office::Office,
-    slices::{dashboard::Listing, lists::RowView, settings::StoreKind},
+    slices::{
+        dashboard::{self, Listing},
+        health::{Concern, ConcernCode, Level},
+        lists::RowView,
+        settings::StoreKind,
+    },
 };
 
 #[derive(clap::Args)]
@@ -19,6 +24,22 @@ pub struct Dashboard {
     /// The most items to show of each list
     #[arg(long, default_value_t = 100)]
     pub limit: usize,
+}
+
+#[derive(serde::Serialize)]
+struct Answer {
+    #[serde(flatten)]
+    dashboard: dashboard::Dashboard,
+    concerns: Vec<Concern>,
+}
+
+/// What the lists themselves do not show.
+pub fn warnings(concerns: &[Concern]) -> Option<String> {
+    let unseen =
+        |concern: &&Concern| concern.level >= Level::NotSetUp || concern.code == ConcernCode::JoinedLate;
+    let lines: Vec<_> =
+        concerns.iter().filter(unseen).map(|concern| format!("! {}", printable(&concern.text))).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 impl Dashboard {
@@ -33,7 +54,8 @@ impl Dashboard {
         } else {
             "REHEARSAL store: no real money"
         };
-        call.answer(&dashboard, |dashboard| {
+        let concerns = office.health().await?.concerns;
+        call.answer(&Answer { dashboard, concerns }, |Answer { dashboard, concerns }| {
             let mut parts = vec![
                 format!("{store}. It is {} ({zone}).", time(zone, dashboard.now)),
                 section("Runs not started", &dashboard.runs_not_started, &["period", "due", ""], |run| {
@@ -46,6 +68,7 @@ impl Dashboard {
                 (dashboard.late_elsewhere.count > 0)
                     .then(|| rows("Late elsewhere", &dashboard.late_elsewhere, zone)),
             );
+            parts.extend(warnings(concerns));
             parts.join("\n\n")
         })
     }

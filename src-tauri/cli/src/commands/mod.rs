@@ -3,6 +3,7 @@
 mod cases;
 mod claims;
 mod dashboard;
+mod demo;
 mod import;
 mod init;
 mod moving;
@@ -22,6 +23,8 @@ use owed_core::domain::error::Result;
 pub enum Command {
     /// Create a store
     Init(init::Init),
+    /// Build the demo, a store of fictional policies in a folder of its own, and show its dashboard
+    Demo(demo::Demo),
     /// Show or change business settings
     #[command(subcommand)]
     Settings(settings::Settings),
@@ -63,6 +66,7 @@ impl Command {
     pub async fn run(self, call: &Call) -> Result<()> {
         match self {
             Self::Init(command) => command.run(call).await,
+            Self::Demo(command) => command.run(call).await,
             Self::Settings(command) => command.run(call).await,
             Self::Policies(command) => command.run(call).await,
             Self::Claims(command) => command.run(call).await,

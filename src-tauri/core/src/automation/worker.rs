@@ -7,7 +7,7 @@ use crate::{
 };
 use futures::future::join_all;
 use std::{sync::Arc, time::Duration};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 /// How often commits by other processes are looked for.
@@ -64,19 +64,24 @@ impl Worker {
 
     async fn keep_working(&self, processor: &Arc<dyn Processor>, stop: &CancellationToken) {
         let (automation, mut commits) = (processor.automation(), self.clerk.store.watch());
-        let mut reported: Option<(Instant, Result<()>)> = None;
+        let mut reported: Option<(i64, Result<()>)> = None;
         while !stop.is_cancelled() {
             commits.mark_unchanged();
             let pass = tokio::select! {
                 pass = drain(processor, &self.clerk, stop) => pass,
                 never = self.pulse_while_busy(automation) => never,
             };
-            if reported.as_ref().is_none_or(|(at, last)| *last != pass || at.elapsed() >= PULSE) {
+            // Health reads pulses by the store's clock, which jumps when a laptop wakes or a rehearsal moves it on.
+            let now = self.clerk.context().await.map(|context| context.now.timestamp()).unwrap_or_default();
+            if reported
+                .as_ref()
+                .is_none_or(|(at, last)| *last != pass || now.abs_diff(*at) >= PULSE.as_secs())
+            {
                 if let Err(error) = &pass {
                     tracing::warn!(%automation, %error, "a pass failed");
                 }
                 _ = self.leave_pulse(automation, &pass).await;
-                reported = Some((Instant::now(), pass.clone()));
+                reported = Some((now, pass.clone()));
             }
             let rest = async {
                 sleep(BREATH).await;

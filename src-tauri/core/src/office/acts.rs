@@ -85,10 +85,9 @@ impl Command for Act<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let Self { subject, seen, action, reason } = *self;
-        facts.actor.require(action.operation().roles())?;
         facts.unchanged_since(subject, seen)?;
         let close = |how, not_paid| CloseCase { subject, how, not_paid, reason }.decide(facts);
-        match *action {
+        let decision = match *action {
             Action::Retry { ref correction, not_paid } => {
                 RetryCase { subject, correction: correction.as_ref(), not_paid, reason }.decide(facts)
             }
@@ -110,12 +109,16 @@ impl Command for Act<'_> {
             }
             Action::Bill => BillArrival { subject: subject.clone() }.decide(facts),
             Action::DoNotBill => DismissArrival { subject, reason }.decide(facts),
-        }
+        }?;
+        // Last, so that a dry run names a missing role only for an act that would otherwise go through.
+        facts.actor.require(action.operation().roles())?;
+        Ok(decision)
     }
 }
 
 impl Office {
     pub async fn act(&self, act: Act<'_>) -> Result<()> {
+        self.allow(act.action.operation())?;
         self.clerk.execute(act).await
     }
 }

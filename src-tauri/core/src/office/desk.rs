@@ -2,10 +2,9 @@
 
 use super::{Act, Action, Office, Operation};
 use crate::{
-    automation::{Cache, Command, Facts},
+    automation::{Cache, Command, Decision, Facts},
     domain::{
         account::Correction,
-        actor::{Actor, Role},
         calendar::Instant,
         error::{Error, Invalid, Result},
         ids::Tag,
@@ -144,24 +143,18 @@ impl Office {
         Ok(self.clerk.view(iban).await?.map(|iban| iban.as_str().into()))
     }
 
-    /// Tries each command twice: with every role, to learn whether it is meant for its subject at all, and as this
-    /// person, to learn whether they may.
+    /// Tries each command, and leaves out those that would do nothing or are not meant for their subject.
     pub(super) async fn offers<K: Clone, C: Command>(
         &self,
         cache: &mut Cache,
         kinds: &[K],
         commands: &[C],
     ) -> Result<Vec<Offer<K>>> {
-        let mut anyone = self.clerk.clone();
-        anyone.actor = Actor { name: anyone.actor.name.clone(), roles: Role::VARIANTS.to_vec() }.into();
-        let meant = anyone.preview_in(cache, commands).await?.into_iter().map(|tried| match tried {
-            Ok(decision) => !decision.events.is_empty(),
-            Err(refusal) => !NOT_MEANT.contains(&refusal.code),
-        });
-        let meant: Vec<bool> = meant.collect();
-        let tried = self.clerk.preview_in(cache, commands).await?;
-        let offers =
-            kinds.iter().zip(tried).map(|(kind, tried)| Offer { kind: kind.clone(), refusal: tried.err() });
-        Ok(offers.zip(meant).filter_map(|(offer, meant)| meant.then_some(offer)).collect())
+        let offer = |(kind, tried): (&K, Result<Decision<C::Outcome>>)| match tried {
+            Ok(decision) if decision.events.is_empty() => None,
+            Err(refusal) if NOT_MEANT.contains(&refusal.code) => None,
+            tried => Some(Offer { kind: kind.clone(), refusal: tried.err() }),
+        };
+        Ok(kinds.iter().zip(self.clerk.preview_in(cache, commands).await?).filter_map(offer).collect())
     }
 }

@@ -1,13 +1,9 @@
 //! Any list as a CSV or xlsx file, a page at a time.
 
-use super::{Office, Operation, Progress};
+use super::{Office, Operation, Progress, book::off_thread};
 use crate::{
     automation::Context,
-    domain::{
-        calendar::Instant,
-        error::{Error, Result},
-        money::Money,
-    },
+    domain::{calendar::Instant, error::Result, money::Money},
     sheets::{TableWriter, Value},
     slices::lists::{self, Filter, PAGE_ROWS_MAX, RowView},
     store::Sort,
@@ -61,10 +57,6 @@ fn cells(context: &Context, row: RowView) -> [Value<'static>; HEADERS.len()] {
     ]
 }
 
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::broken("ExportFailed", cause))?
-}
-
 impl Office {
     /// Writes xlsx if the name ends so, and otherwise CSV. The file appears only once it is whole. Gives the count.
     pub async fn export_rows(
@@ -82,14 +74,14 @@ impl Office {
             let page = lists::page(&self.clerk, &shelves, sort, after.as_ref(), PAGE_ROWS_MAX).await?;
             let context = context.clone();
             written += page.rows.len() as u64;
-            writer = blocking(move || {
+            writer = off_thread(move || {
                 page.rows.into_iter().try_for_each(|row| writer.row(&cells(&context, row))).map(|()| writer)
             })
             .await?;
             progress(written, Some(written.max(page.matching.count as u64)));
             after = page.next;
             if after.is_none() {
-                return blocking(move || writer.finish()).await.map(|()| written);
+                return off_thread(move || writer.finish()).await.map(|()| written);
             }
         }
     }

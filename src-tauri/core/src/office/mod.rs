@@ -6,6 +6,7 @@ mod bulk;
 mod claims;
 mod connecting;
 mod counts;
+mod demo;
 mod desk;
 mod export;
 mod members;

@@ -43,7 +43,6 @@ pub struct PolicyPage {
 
 /// The act with its form filled in as well as it could be.
 fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
-    facts.actor.require(Operation::ChangePolicies.roles())?;
     let terms = facts.policy(policy)?.terms;
     let change = match act {
         PolicyAct::Correct => PolicyChange::Correct {

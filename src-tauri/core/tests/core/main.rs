@@ -2,6 +2,7 @@
 
 mod book;
 mod claims;
+mod console;
 mod main_job;
 mod rails;
 mod store;
