@@ -2,26 +2,23 @@
 
 use super::{
     Cache, Command, Context, Decision, Facts,
-    facts::Missing,
+    batch::{self, Commands},
     rail::{Moment, Rail},
 };
 use crate::{
     domain::{
-        actor::{Actor, Stamp},
+        actor::Actor,
         calendar::Instant,
-        error::{Error, Result},
+        error::Result,
         ids::Position,
         rail::RailName,
         settings::{Automation, DEFAULT_RAIL, Settings},
     },
-    store::{Append, Store},
+    store::Store,
 };
 use chrono::{SubsecRound, TimeDelta};
 use parking_lot::Mutex;
 use std::sync::Arc;
-
-/// Rounds in a row in which every remaining decision loses a race, before the clerk gives up on them.
-const LOST_ROUNDS_MAX: u32 = 50;
 
 /// The store's own time, unless a rehearsal has fixed another. Clones share one setting.
 #[derive(Clone, Debug, Default)]
@@ -51,7 +48,7 @@ pub struct Clerk {
     pub actor: Arc<Actor>,
     /// Those that this machine can reach.
     pub rails: Arc<[Arc<dyn Rail>]>,
-    automation: Option<Automation>,
+    pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
 }
 
@@ -129,39 +126,9 @@ impl Clerk {
         cache: &mut Cache,
         commands: &[C],
     ) -> Result<Vec<Result<C::Outcome>>> {
-        let mut outcomes: Vec<Option<Result<C::Outcome>>> = commands.iter().map(|_| None).collect();
-        let mut open: Vec<usize> = (0..commands.len()).collect();
-        let mut lost_rounds = 0;
-        while !open.is_empty() && lost_rounds < LOST_ROUNDS_MAX {
-            let context = self.context().await?;
-            let (mut batch, mut waiting) = (Vec::new(), Vec::new());
-            for (index, decided) in self.decide(&context, cache, commands, &open).await? {
-                match decided {
-                    Ok((append, outcome)) if !append.events.is_empty() => {
-                        batch.push(append);
-                        waiting.push((index, outcome));
-                    }
-                    Ok((_, outcome)) => outcomes[index] = Some(Ok(outcome)),
-                    Err(error) => outcomes[index] = Some(Err(error)),
-                }
-            }
-            let passes = self.append(&context, cache, &mut batch).await?;
-            lost_rounds = if passes.contains(&true) { 0 } else { lost_rounds + 1 };
-            open.clear();
-            for (((index, mut outcome), append), passed) in waiting.into_iter().zip(batch).zip(passes) {
-                if passed {
-                    commands[index].stored(&mut outcome, &append.events);
-                    outcomes[index] = Some(Ok(outcome));
-                    cache.learn(append.events);
-                } else {
-                    cache.forget(&append.condition);
-                    open.push(index);
-                }
-            }
-        }
-        let contended =
-            || Err(Error::unavailable("Contended", "others kept changing the same things; try again"));
-        Ok(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(contended)).collect())
+        let mut batch = Commands::new(commands);
+        batch::execute(self, cache, &mut batch).await?;
+        Ok(batch.outcomes)
     }
 
     /// Decides and records nothing: a dry run is the real command.
@@ -170,10 +137,13 @@ impl Clerk {
         cache: &mut Cache,
         commands: &[C],
     ) -> Result<Vec<Result<Decision<C::Outcome>>>> {
-        let (context, all) = (self.context().await?, (0..commands.len()).collect::<Vec<_>>());
-        let decided = self.decide(&context, cache, commands, &all).await?.into_iter();
-        Ok(decided
-            .map(|(_, one)| one.map(|(append, outcome)| Decision { events: append.events, outcome }))
+        let mut batch = Commands::new(commands);
+        let events = batch::preview(self, cache, &mut batch).await?;
+        Ok(batch
+            .outcomes
+            .into_iter()
+            .zip(events)
+            .map(|(outcome, events)| Ok(Decision { events, outcome: outcome? }))
             .collect())
     }
 
@@ -192,66 +162,9 @@ impl Clerk {
         let look = &look;
         let views: Vec<_> =
             items.iter().map(|item| move |facts: &Facts| Decision::with([], look(facts, item)?)).collect();
-        Ok(self.preview_in(cache, &views).await?.into_iter().map(|view| Ok(view?.outcome)).collect())
-    }
-
-    async fn decide<C: Command>(
-        &self,
-        context: &Context,
-        cache: &mut Cache,
-        commands: &[C],
-        which: &[usize],
-    ) -> Result<Vec<(usize, Result<(Append, C::Outcome)>)>> {
-        let (mut decided, mut open) = (Vec::with_capacity(which.len()), which.to_vec());
-        while !open.is_empty() {
-            let missing = {
-                let facts = Facts::new(context, cache, self.store.projection());
-                open.retain(|&index| {
-                    let Some(result) = facts.decide(&commands[index]) else { return true };
-                    decided.push((
-                        index,
-                        result.map(|(made, condition)| {
-                            (Append { events: made.events, condition }, made.outcome)
-                        }),
-                    ));
-                    false
-                });
-                facts.into_missing()
-            };
-            self.load(cache, missing).await?;
-        }
-        decided.sort_by_key(|(index, _)| *index);
-        Ok(decided)
-    }
-
-    async fn load(&self, cache: &mut Cache, missing: Missing) -> Result<()> {
-        if !missing.subjects.is_empty() {
-            cache.subjects.extend(self.store.subjects(&missing.subjects).await?);
-        }
-        if !missing.tagged.is_empty() {
-            cache.tagged.extend(self.store.tagged(&missing.tagged).await?);
-        }
-        if !missing.records.is_empty() {
-            let found = self.store.records(missing.records.clone()).await?;
-            cache.records.extend(missing.records.into_iter().map(|id| (id, Ok(None))));
-            cache.records.extend(found.into_iter().map(|(id, record)| (id, record.map(Some))));
-        }
-        if !missing.stamps.is_empty() {
-            let found = self.store.stamps(missing.stamps.clone()).await?;
-            cache
-                .stamps
-                .extend(missing.stamps.into_iter().map(|position| (position, found.get(&position).cloned())));
-        }
-        Ok(())
-    }
-
-    async fn append(&self, context: &Context, cache: &Cache, batch: &mut [Append]) -> Result<Vec<bool>> {
-        if batch.is_empty() {
-            return Ok(Vec::new());
-        }
-        let automation = self.automation.map(|automation| automation.to_string());
-        let stamp = Stamp { at: context.now, actor: self.actor.name.clone(), automation };
-        self.store.append(&stamp, batch, &cache.subjects).await
+        let mut batch = Commands::new(&views);
+        batch::preview(self, cache, &mut batch).await?;
+        Ok(batch.outcomes)
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
         settings::{APPROVALS, Settings},
         transfer::{Direction, Transfer},
     },
-    store::{Condition, Map, Projection, QueryItem, Row, Streams},
+    store::{Append, Condition, Map, Projection, QueryItem, Row, Streams},
 };
 use std::{cell::RefCell, sync::Arc};
 
@@ -179,27 +179,24 @@ impl<'a> Facts<'a> {
     }
 
     /// Runs one decision. `None` means that it needs more to be loaded first.
-    pub(super) fn decide<C: Command>(
-        &self,
-        command: &C,
-    ) -> Option<Result<(Decision<C::Outcome>, Condition)>> {
+    pub(super) fn decide(&self, decision: &mut dyn FnMut() -> Result<Vec<Event>>) -> Option<Result<Append>> {
         let missing_before = self.missing.borrow().count();
-        let decided = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| command.decide(self)))
+        self.read.borrow_mut().clear();
+        let decided = std::panic::catch_unwind(std::panic::AssertUnwindSafe(decision))
             .unwrap_or_else(|_| Err(Error::broken("DecisionPanicked", "a rule of the program was broken")));
-        for event in decided.iter().flat_map(|decision| &decision.events) {
+        for event in decided.iter().flatten() {
             self.note_read(&self.cache.subjects, &event.subject, |missing| &mut missing.subjects);
         }
-        let mut read = self.read.take();
         if self.missing.borrow().count() > missing_before {
             return None;
         }
-        read.sort_unstable();
-        read.dedup();
-        let condition =
-            Condition(read.into_iter().map(|(tag, as_of)| (QueryItem::tagged(tag), as_of)).collect());
-        Some(decided.and_then(|decision| {
-            decision.events.iter().try_for_each(|event| self.actor.require(event.by))?;
-            Ok((decision, condition))
+        Some(decided.and_then(|events| {
+            events.iter().try_for_each(|event| self.actor.require(event.by))?;
+            let mut read = self.read.borrow_mut();
+            read.sort_unstable();
+            read.dedup();
+            let guards = read.drain(..).map(|(tag, as_of)| (QueryItem::tagged(tag), as_of));
+            Ok(Append { events, condition: Condition(guards.collect()) })
         }))
     }
 

@@ -1,6 +1,7 @@
 //! What all automations share: pure decisions and the clerk that commits them, the processor loop, the attempts
 //! of premiums and payouts, and the Rail trait.
 
+mod batch;
 mod clerk;
 mod facts;
 mod processor;

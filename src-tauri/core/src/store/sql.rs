@@ -1,6 +1,7 @@
 //! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values.
 
 use crate::domain::error::{Error, Result};
+use futures::future::BoxFuture;
 use sqlx::{
     AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool, Transaction, pool::PoolConnection,
     postgres::PgRow, sqlite::SqliteRow,
@@ -120,23 +121,19 @@ impl Database {
     }
 }
 
-/// Runs the same expression on whichever kind of connection this is.
-macro_rules! on_either {
-    ($connection:expr, |$raw:ident| $work:expr) => {
-        match $connection.raw() {
-            Raw::Sqlite($raw) => $work,
-            Raw::Postgres($raw) => $work,
-        }
-    };
-}
-
-macro_rules! bind_values {
-    ($query:expr, $values:expr) => {
-        $values.iter().fold($query, |query, value| match *value {
+/// A statement with its values bound, for either database.
+macro_rules! query {
+    ($sql:expr, $values:expr) => {
+        $values.iter().fold(sqlx::query(AssertSqlSafe($sql)), |query, value| match *value {
             Value::Int(number) => query.bind(number),
             Value::Text(text) => query.bind(text),
         })
     };
+}
+
+enum Rows {
+    Sqlite(Vec<SqliteRow>),
+    Postgres(Vec<PgRow>),
 }
 
 enum Raw<'c> {
@@ -167,16 +164,30 @@ impl Connection {
     }
 
     /// `sql` is always the program's own text. Anything from outside goes in `values`.
-    pub async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
-        Ok(on_either!(self, |raw| {
-            bind_values!(sqlx::query(AssertSqlSafe(sql)), values).execute(raw).await?.rows_affected()
-        }))
+    pub fn execute<'a>(&'a mut self, sql: &'a str, values: &'a [Value<'a>]) -> BoxFuture<'a, Result<u64>> {
+        Box::pin(async move {
+            Ok(match self.raw() {
+                Raw::Sqlite(raw) => query!(sql, values).execute(raw).await?.rows_affected(),
+                Raw::Postgres(raw) => query!(sql, values).execute(raw).await?.rows_affected(),
+            })
+        })
     }
 
     pub async fn fetch<T: Decoded>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>> {
-        Ok(on_either!(self, |raw| bind_values!(sqlx::query_as(AssertSqlSafe(sql)), values)
-            .fetch_all(raw)
-            .await?))
+        Ok(match self.rows(sql, values).await? {
+            Rows::Sqlite(rows) => rows.iter().map(T::from_row).collect::<sqlx::Result<_>>()?,
+            Rows::Postgres(rows) => rows.iter().map(T::from_row).collect::<sqlx::Result<_>>()?,
+        })
+    }
+
+    /// Boxed, like the other statements, so that sqlx's futures are compiled here and not again for each caller.
+    fn rows<'a>(&'a mut self, sql: &'a str, values: &'a [Value<'a>]) -> BoxFuture<'a, Result<Rows>> {
+        Box::pin(async move {
+            Ok(match self.raw() {
+                Raw::Sqlite(raw) => Rows::Sqlite(query!(sql, values).fetch_all(raw).await?),
+                Raw::Postgres(raw) => Rows::Postgres(query!(sql, values).fetch_all(raw).await?),
+            })
+        })
     }
 
     /// For a statement that gives one text, such as a `string_agg`. NULL is the empty text.
@@ -190,21 +201,27 @@ impl Connection {
     }
 
     /// Runs a statement over `{rows}`, in as many parts as the database needs, and gathers any texts it gives.
-    pub async fn over_rows(&mut self, sql: &str, columns: &[Column<'_>]) -> Result<Vec<String>> {
-        let mut texts: Vec<Option<String>> = Vec::new();
-        match self.raw() {
-            _ if columns[0].len() == 0 => {}
-            Raw::Postgres(raw) => texts = postgres_rows(sql, columns).fetch_all(raw).await?,
-            Raw::Sqlite(raw) => {
-                let mut done = 0;
-                while let Some(power) = (columns[0].len() - done).checked_ilog2() {
-                    let part = done..done + SQLITE_ROWS_MAX.min(1 << power);
-                    done = part.end;
-                    texts.extend(sqlite_rows(sql, columns, part).fetch_all(&mut *raw).await?);
+    pub fn over_rows<'a>(
+        &'a mut self,
+        sql: &'a str,
+        columns: &'a [Column<'a>],
+    ) -> BoxFuture<'a, Result<Vec<String>>> {
+        Box::pin(async move {
+            let mut texts: Vec<Option<String>> = Vec::new();
+            match self.raw() {
+                _ if columns[0].len() == 0 => {}
+                Raw::Postgres(raw) => texts = postgres_rows(sql, columns).fetch_all(raw).await?,
+                Raw::Sqlite(raw) => {
+                    let mut done = 0;
+                    while let Some(power) = (columns[0].len() - done).checked_ilog2() {
+                        let part = done..done + SQLITE_ROWS_MAX.min(1 << power);
+                        done = part.end;
+                        texts.extend(sqlite_rows(sql, columns, part).fetch_all(&mut *raw).await?);
+                    }
                 }
             }
-        }
-        Ok(texts.into_iter().flatten().collect())
+            Ok(texts.into_iter().flatten().collect())
+        })
     }
 }
 
