@@ -1,5 +1,6 @@
 //! Owed's benchmarks. Each prints JSON lines, and uses PostgreSQL when `DATABASE_URL` is set, else SQLite.
 
+mod audit;
 mod collection_run;
 mod rig;
 
@@ -13,11 +14,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Benchmark {
     /// From the start of a run until every policy is collected, on the rehearsal rail
     CollectionRun { policies: usize },
+    /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
+    Audit { policies: usize },
 }
 
 #[tokio::main]
 async fn main() -> rig::Outcome {
     match Benchmark::parse() {
+        Benchmark::Audit { policies } => audit::run(policies).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
     }
 }

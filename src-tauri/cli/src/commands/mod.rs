@@ -1,5 +1,6 @@
 //! A file for each group of commands.
 
+mod audit;
 mod cases;
 mod claims;
 mod dashboard;
@@ -8,6 +9,7 @@ mod import;
 mod init;
 mod moving;
 mod policies;
+mod report;
 mod runs;
 mod settings;
 mod timeline;
@@ -50,6 +52,12 @@ pub enum Command {
     /// Retry, close and approve what waits for a person
     #[command(subcommand)]
     Cases(cases::Cases),
+    /// Account for every policy and every cent of a period
+    Report(report::Report),
+    /// Show what people did
+    Audit(audit::Audit),
+    /// Print all events as JSON Lines
+    Events(audit::Events),
     /// Check the digest chain, the lists against the events, and the three promises. Changes nothing
     Verify(verify::Verify),
     /// Make the lists anew from the events
@@ -77,6 +85,9 @@ impl Command {
             Self::Dashboard(command) => command.run(call).await,
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
+            Self::Report(command) => command.run(call).await,
+            Self::Audit(command) => command.run(call).await,
+            Self::Events(command) => command.run(call).await,
             Self::Verify(command) => command.run(call).await,
             Self::Rebuild => verify::rebuild(call).await,
             Self::Users(command) => command.run(call).await,

@@ -27,6 +27,9 @@ pub(crate) use serde_as_text;
 
 pub const ID_CHARACTERS_MAX: usize = 200;
 
+/// The kind of [`PolicyId::likeness_tag`].
+pub const LIKENESS: &str = "like";
+
 /// An id without what spreadsheets change: leading zeros, letter case and spaces.
 pub fn likeness(id: &str) -> String {
     let plain = id.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
@@ -51,7 +54,7 @@ impl PolicyId {
 
     /// Shared by all ids that differ only in leading zeros, letter case or spaces.
     pub fn likeness_tag(&self) -> Tag {
-        Tag::new("like", &likeness(&self.0))
+        Tag::new(LIKENESS, &likeness(&self.0))
     }
 
     /// Carried by the first event of each payout, discrepancy or notice that concerns this policy.

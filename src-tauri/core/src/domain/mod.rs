@@ -12,6 +12,7 @@ pub mod ids;
 pub mod import;
 pub mod inbox;
 pub mod money;
+pub mod month_tags;
 pub mod policy;
 pub mod rail;
 pub mod reason;

@@ -1,6 +1,7 @@
 //! The one API that the desktop and the command line call: who may do what, then the slice.
 
 mod acts;
+mod audit_log;
 mod book;
 mod bulk;
 mod claims;
@@ -14,6 +15,7 @@ mod operations;
 mod overview;
 mod policies;
 mod policy_page;
+mod report;
 mod runs;
 mod settings;
 mod verify;
@@ -31,6 +33,7 @@ pub use members::Member;
 pub use operations::Operation;
 pub use overview::Overview;
 pub use policy_page::{PolicyAct, PolicyPage};
+pub use report::ReportChoice;
 pub use runs::RunPreview;
 pub use settings::SettingView;
 pub use views::Session;

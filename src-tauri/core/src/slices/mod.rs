@@ -1,5 +1,6 @@
 //! A folder for each piece of the business. Slices meet only through events; read-only views may read any list.
 
+pub mod audit_log;
 pub mod case_desk;
 pub mod cases;
 pub mod claims;
@@ -15,6 +16,7 @@ pub mod policies;
 pub mod policy_page;
 pub mod premium_collection;
 pub mod refunds;
+pub mod report;
 pub mod search;
 pub mod settings;
 pub mod team;

@@ -91,6 +91,12 @@ pub struct Outlook {
     pub rails: Vec<String>,
 }
 
+pub struct CommitFilter<'a> {
+    pub actor: Option<&'a str>,
+    pub from: Option<Instant>,
+    pub until: Option<Instant>,
+}
+
 impl Store {
     /// Also tells those who watch this store of commits by other processes.
     pub async fn head(&self) -> Result<Head> {
@@ -132,6 +138,34 @@ impl Store {
     /// Up to `limit` commits in order, from the one that holds the first event after a position.
     pub async fn commits(&self, after: Position, limit: usize) -> Result<Vec<Commit>> {
         commits_on(&mut self.db.read().await?, after, limit).await
+    }
+
+    /// Commits that no automation made and that end before a position, the newest first.
+    pub async fn commits_by_people(
+        &self,
+        filter: &CommitFilter<'_>,
+        before: Position,
+        limit: usize,
+    ) -> Result<Vec<Commit>> {
+        let sql = format!(
+            "SELECT {COMMIT_COLUMNS} FROM commits WHERE last_position < $1 AND automation IS NULL \
+             AND ($2 = '' OR lower(actor) = lower($2)) AND at >= $3 AND at < $4 ORDER BY last_position DESC LIMIT $5"
+        );
+        let values = [
+            Value::Int(before),
+            Value::Text(filter.actor.unwrap_or_default()),
+            Value::Int(filter.from.map_or(i64::MIN, |at| at.timestamp())),
+            Value::Int(filter.until.map_or(i64::MAX, |at| at.timestamp())),
+            Value::Int(limit as i64),
+        ];
+        let rows = self.db.read().await?.fetch::<CommitRow>(&sql, &values).await?;
+        Ok(rows.into_iter().map(Commit::from).collect())
+    }
+
+    /// The actors of those commits.
+    pub async fn people(&self) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT actor FROM commits WHERE automation IS NULL ORDER BY actor";
+        Ok(self.db.read().await?.fetch::<(String,)>(sql, &[]).await?.into_iter().map(|row| row.0).collect())
     }
 
     /// Who recorded each of these events, and when.

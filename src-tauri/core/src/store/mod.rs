@@ -17,10 +17,11 @@ mod replay;
 mod row;
 mod snapshot;
 pub mod sql;
+mod tallies;
 mod todo;
 
 pub use append::Append;
-pub use commits::{Commit, Head, Outlook};
+pub use commits::{Commit, CommitFilter, Head, Outlook};
 pub use open::{Location, StoreRefusal};
 pub use pages::{Cursor, Sort};
 pub use pulses::Pulse;

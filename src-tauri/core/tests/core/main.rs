@@ -1,10 +1,12 @@
 //! The core against real databases and sockets.
 
+mod audit_log;
 mod book;
 mod claims;
 mod console;
 mod main_job;
 mod rails;
+mod report;
 mod store;
 mod support;
 mod team;

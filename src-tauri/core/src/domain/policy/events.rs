@@ -3,11 +3,12 @@
 use super::Terms;
 use crate::domain::{
     account::Correction,
-    calendar::{Date, Instant, day_in_words, time_in_words},
+    calendar::{Date, Instant, Period, day_in_words, time_in_words},
     error::Invalid,
     event::{BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Event, Family, Kind},
     ids::{PolicyId, Tag},
     money::{Currency, Money},
+    month_tags,
     record::Record,
 };
 use chrono_tz::Tz;
@@ -84,6 +85,9 @@ impl Family for PolicyEvent {
         match self {
             Self::PolicyIssued { .. } => {
                 subject.policy().iter().map(|policy| policy.likeness_tag()).collect()
+            }
+            Self::PolicyCancelledInCoolingOff { received_on, .. } => {
+                vec![month_tags::cancelled(Period::of(*received_on))]
             }
             _ => Vec::new(),
         }

@@ -5,6 +5,17 @@ use crate::domain::calendar::{Date, Period};
 use chrono::{Datelike, Days};
 use serde::{Deserialize, Serialize};
 
+/// The longest instalment, and so the furthest that another period's cover can reach.
+const MONTHS_OF_COVER_MAX: i32 = 12;
+
+/// The other periods whose premiums may cover days of an instalment that starts in this one.
+pub fn periods_near(period: Period) -> impl Iterator<Item = Period> {
+    period
+        .plus(-MONTHS_OF_COVER_MAX)
+        .through(period.plus(MONTHS_OF_COVER_MAX))
+        .filter(move |other| *other != period)
+}
+
 /// The days that one premium pays for, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 pub struct Cover {

@@ -6,6 +6,6 @@ mod state;
 mod terms;
 
 pub use events::{PolicyEvent, RefundEvent, RefundWait};
-pub use instalment::{Cover, Exclusion};
+pub use instalment::{Cover, Exclusion, periods_near};
 pub use state::{Cancellation, Policy, Standing};
 pub use terms::{COOLING_OFF_DAYS, Frequency, Terms};

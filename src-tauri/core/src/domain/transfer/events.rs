@@ -6,6 +6,7 @@ use crate::domain::{
     event::{BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Family, Kind},
     ids::{PolicyId, Position, Tag, likeness},
     money::{Currency, Money},
+    month_tags,
     policy::Cover,
     rail::RailName,
     reason::Reason,
@@ -230,12 +231,17 @@ impl Family for TransferEvent {
     fn tags(&self, subject: &Tag) -> Vec<Tag> {
         match self {
             Self::RefundIssued(payout) | Self::RefundStated(payout) | Self::PayBackOrdered(payout) => {
-                vec![payout.policy.concerning_tag()]
+                [vec![payout.policy.concerning_tag()], month_tags::payouts_at(payout.due_at)].concat()
             }
             Self::ClaimApproved(payout) => {
                 let likeness = Payout::claim_id(subject).map(Payout::claim_likeness);
-                likeness.into_iter().chain([payout.policy.concerning_tag()]).collect()
+                likeness
+                    .into_iter()
+                    .chain([payout.policy.concerning_tag()])
+                    .chain(month_tags::payouts_at(payout.due_at))
+                    .collect()
             }
+            Self::Returned { .. } => subject.period().map(month_tags::returned).into_iter().collect(),
             Self::Prepared { reference, indexed: true, .. } => vec![Self::reference_tag(reference)],
             _ => Vec::new(),
         }

@@ -13,6 +13,7 @@ use crate::{
         error::Result,
         event::{Family, Stream},
         ids::Tag,
+        month_tags,
         record::Record,
         run::ArrivalEvent,
         transfer::{Premium, TransferEvent},
@@ -67,8 +68,10 @@ impl Command for BillArrival {
         Decision::record([match instalment(facts, &policy, period)? {
             Ok(cover) => {
                 let premium = premium(facts, &policy, cover, due_at);
-                TransferEvent::FellDue(Premium { late_at: deadline(premium.late_at, 0), ..premium })
-                    .on(&self.subject)
+                let late_at = deadline(premium.late_at, 0);
+                let mut fell_due = TransferEvent::FellDue(Premium { late_at, ..premium }).on(&self.subject);
+                fell_due.tags.push(month_tags::billed_late(period));
+                fell_due
             }
             Err(why) => ArrivalEvent::ArrivalNotBilled { exclusion: Some(why) }.on(&self.subject),
         }])

@@ -9,7 +9,7 @@ use crate::{
         event::Family,
         ids::{PolicyId, Position, Tag},
         money::Money,
-        policy::{Cover, Exclusion, Policy},
+        policy::{Cover, Exclusion, Policy, periods_near},
         rail::RailName,
         run::{Billing, RunEvent, RunProgress},
         settings::GRACE_HOURS,
@@ -24,9 +24,6 @@ use tokio_util::sync::CancellationToken;
 /// A page holds whole policies, until it has about this many events.
 const EVENTS_PER_PAGE: usize = 4096;
 const PAGES_AT_ONCE: usize = 3;
-
-/// The longest instalment, and so the furthest that another period's cover can reach.
-const MONTHS_OF_COVER_MAX: i32 = 12;
 
 pub struct BillPolicy {
     pub policy: PolicyId,
@@ -67,10 +64,7 @@ impl Command for BillPolicy {
 pub(super) fn instalment(facts: &Facts, policy: &Policy, period: Period) -> Result<Result<Cover, Exclusion>> {
     let mut billed = Vec::new();
     if policy.rescheduled {
-        let near = period.plus(-MONTHS_OF_COVER_MAX).through(period.plus(MONTHS_OF_COVER_MAX));
-        for stream in
-            facts.streams(near.filter(|other| *other != period).map(|other| policy.id.collection(other)))?
-        {
+        for stream in facts.streams(periods_near(period).map(|other| policy.id.collection(other)))? {
             billed.extend(Transfer::fold(&stream)?.and_then(|premium| premium.cover));
         }
     }

@@ -46,7 +46,10 @@ impl Ledger {
         use TransferEvent::*;
         match *happened {
             FellDue(ref premium) => self.open(premium.amount_cents, None)?,
-            RefundIssued(ref payout) | RefundStated(ref payout) | PayBackOrdered(ref payout) => {
+            RefundIssued(ref payout)
+            | RefundStated(ref payout)
+            | PayBackOrdered(ref payout)
+            | ClaimApproved(ref payout) => {
                 self.open(payout.amount_cents, Some(payout))?;
             }
             Requested { attempt, rail, amount_cents, .. } => {

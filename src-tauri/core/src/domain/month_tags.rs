@@ -1,0 +1,39 @@
+//! Tags by which a period's report finds the few things that no run counts.
+
+use super::{
+    calendar::{Instant, Period},
+    ids::Tag,
+};
+use chrono::TimeDelta;
+
+fn month(kind: &str, period: Period) -> Tag {
+    Tag::new(kind, &period.to_string())
+}
+
+/// On a premium that was billed outside its run.
+pub fn billed_late(period: Period) -> Tag {
+    month("billed-late", period)
+}
+
+/// On the return of a premium of that period.
+pub fn returned(period: Period) -> Tag {
+    month("returned", period)
+}
+
+/// On a cancellation whose notice was received in that period.
+pub fn cancelled(period: Period) -> Tag {
+    month("cancelled", period)
+}
+
+/// On the opening of a payout that is due in that period in some time zone.
+pub fn payouts(period: Period) -> Tag {
+    month("payouts", period)
+}
+
+/// An event does not know the store's time zone, so a payout near the turn of a month is tagged with both months.
+pub fn payouts_at(due_at: Instant) -> Vec<Tag> {
+    let local = |hours| payouts(Period::of((due_at + TimeDelta::hours(hours)).date_naive()));
+    let mut tags = vec![local(-12), local(14)];
+    tags.dedup();
+    tags
+}
