@@ -2,7 +2,10 @@
 
 use crate::{launch::Launch, live};
 use owed_core::{
-    domain::error::{Error, ErrorKind, Result},
+    domain::{
+        actor::Role,
+        error::{Error, ErrorKind, Result},
+    },
     machine::Machine,
     office::{Office, Options},
     slices::settings::StoreKind,
@@ -70,10 +73,27 @@ impl Desk {
 
     pub async fn create(&self, kind: StoreKind) -> Result<()> {
         let mut shift = self.shift.lock().await;
-        let created = Office::create(self.options().await?, kind).await?;
+        let created = Office::create(self.options()?, kind).await?;
         shift.demo = false;
         self.take_over(&mut shift, Ok(created)).await;
         Ok(())
+    }
+
+    /// In the demo, whose eyes the window looks through. The processors go on as they were.
+    pub async fn play(&self, role: Role) -> Result<()> {
+        let _shift = self.shift.lock().await;
+        self.show(Ok(self.office()?.as_role(role).await?));
+        Ok(())
+    }
+
+    pub async fn restart_demo(&self) -> Result<()> {
+        let mut shift = self.shift.lock().await;
+        if shift.demo {
+            shift.stop().await;
+            Office::reset_demo(&self.launch.data_dir).await?;
+        }
+        drop(shift);
+        self.opened().await.map(drop)
     }
 
     pub async fn close(&self) {
@@ -82,19 +102,25 @@ impl Desk {
     }
 
     /// This machine's own store, whether or not it exists yet.
-    pub async fn options(&self) -> Result<Options> {
+    pub fn options(&self) -> Result<Options> {
         let machine = Machine::load(&self.launch.data_dir)?;
         Ok(Options { database_url: self.launch.database_url.clone(), ..Options::new(machine) })
     }
 
     async fn open(&self, demo: bool) -> Result<Office> {
-        let _ = demo;
-        Office::open(self.options().await?).await
+        match demo {
+            true => Office::demo(&self.launch.data_dir, Default::default(), &live::progress(&self.app)).await,
+            false => Office::open(self.options()?).await,
+        }
+    }
+
+    fn show(&self, office: Result<Office>) {
+        *self.office.write().expect("nothing panics under this lock") = office;
     }
 
     /// The store that was open finishes its batches in hand before the next one starts.
     async fn take_over(&self, shift: &mut Shift, next: Result<Office>) {
-        *self.office.write().expect("nothing panics under this lock") = next.clone();
+        self.show(next.clone());
         shift.stop().await;
         let Ok(office) = next else { return };
         let (app, stop) = (self.app.clone(), CancellationToken::new());

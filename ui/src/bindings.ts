@@ -31,6 +31,8 @@ export const commands = {
 	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
 	showDemo: (demo: boolean) => __TAURI_INVOKE<null>("show_demo", { demo }),
 	moveClock: (hours: number) => __TAURI_INVOKE<null>("move_clock", { hours }),
+	playRole: (role: Role) => __TAURI_INVOKE<null>("play_role", { role }),
+	restartDemo: () => __TAURI_INVOKE<null>("restart_demo"),
 };
 
 /** Events */

@@ -47,6 +47,8 @@ pub fn api() -> Builder<tauri::Wry> {
             store::create_store,
             store::show_demo,
             store::move_clock,
+            store::play_role,
+            store::restart_demo,
         ])
 }
 

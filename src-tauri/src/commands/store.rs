@@ -2,7 +2,11 @@
 
 use crate::desk::Desk;
 use chrono::TimeDelta;
-use owed_core::{domain::error::Result, office::Session, slices::settings::StoreKind};
+use owed_core::{
+    domain::{actor::Role, error::Result},
+    office::Session,
+    slices::settings::StoreKind,
+};
 use tauri::State;
 
 /// Fails with `StoreNotFound` on a first start.
@@ -31,5 +35,19 @@ pub async fn show_demo(desk: State<'_, Desk>, demo: bool) -> Result<()> {
 #[tauri::command]
 #[specta::specta]
 pub async fn move_clock(desk: State<'_, Desk>, hours: i32) -> Result<()> {
-    desk.office()?.move_clock(TimeDelta::hours(hours.into())).await
+    // In the demo the clock belongs to the visitor, whichever role they play.
+    let office = desk.office()?;
+    office.as_role(Role::Admin).await.unwrap_or(office).move_clock(TimeDelta::hours(hours.into())).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn play_role(desk: State<'_, Desk>, role: Role) -> Result<()> {
+    desk.play(role).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn restart_demo(desk: State<'_, Desk>) -> Result<()> {
+    desk.restart_demo().await
 }

@@ -1,7 +1,9 @@
-import { FlaskConical } from "lucide-react";
-import { commands } from "@/bindings";
+import { Ellipsis, FlaskConical } from "lucide-react";
+import { commands, type Role } from "@/bindings";
 import { Button } from "@/kit/Button";
+import { Segments } from "@/kit/Field";
 import { perform } from "@/kit/Form";
+import { Menu } from "@/kit/Menu";
 import { moment } from "@/lib/format";
 import { barred, storeReplaced, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
@@ -12,20 +14,37 @@ const STEPS = [
   ["week", 7 * 24],
 ] as const;
 
+const ROLES: [Role, string][] = [
+  ["staff", "Staff"],
+  ["supervisor", "Supervisor"],
+  ["admin", "Admin"],
+];
+
+function replaceStore(replacing: Promise<unknown>): Promise<void> {
+  return perform(replacing.finally(storeReplaced));
+}
+
 /** A rehearsal store says so on every screen, and has a clock that can be moved on. */
 export function RehearsalBar() {
   const session = useSession();
   const demo = session.kind === "demo";
-  const whyNot = barred(session, "configure");
+  const whyNot = !demo && barred(session, "configure");
   const move = (name: string, hours: number) =>
     perform(commands.moveClock(hours), `The clock moved on one ${name}.`);
-  useShortcuts(
-    "Rehearsal",
-    STEPS.map(
+  const play = (role: Role) => perform(commands.playRole(role));
+  const exits = [
+    { label: "Start the demo afresh", run: () => replaceStore(commands.restartDemo()) },
+    { label: "Leave the demo", run: () => replaceStore(commands.showDemo(false)) },
+  ];
+  useShortcuts("Rehearsal", [
+    ...STEPS.map(
       ([name, hours]) =>
         session.kind !== "live" && { label: `Move the clock on one ${name}`, run: () => move(name, hours) },
     ),
-  );
+    ...(demo
+      ? [...ROLES.map(([role]) => ({ label: `Work as ${role}`, run: () => play(role) })), ...exits]
+      : []),
+  ]);
   if (session.kind === "live") return null;
   return (
     <section
@@ -37,6 +56,9 @@ export function RehearsalBar() {
         <strong className="mr-2 font-semibold">{demo ? "Demo" : "Rehearsal"}</strong>
         {demo && "Everyone here is fictional. "}No real money can move.
       </p>
+      {demo && (
+        <Segments label="Role" options={ROLES} value={session.actor.roles[0] ?? "admin"} onChange={play} />
+      )}
       <time dateTime={session.now} className="ml-3 whitespace-nowrap font-medium text-play tabular-nums">
         {moment(session.now)}
       </time>
@@ -46,9 +68,9 @@ export function RehearsalBar() {
         </Button>
       ))}
       {demo && (
-        <Button small look="quiet" onPress={() => perform(commands.showDemo(false).then(storeReplaced))}>
-          Leave the demo
-        </Button>
+        <Menu actions={exits}>
+          <Button small look="quiet" icon={Ellipsis} label="More about the demo" />
+        </Menu>
       )}
     </section>
   );
