@@ -329,6 +329,8 @@ export type Level = "all_clear" |
 export type List = "runs" | "premiums" | 
 /**  Instalments of policies that arrived after their run. */
 "arrivals" | "inbox" | "cooling_off" | "refunds" | "payouts" | 
+/**  Files that the bank does not have yet. */
+"bank_files" | 
 /**  Money that does not add up, and rows that cannot be read. */
 "discrepancies";
 

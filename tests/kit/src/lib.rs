@@ -1,6 +1,7 @@
 //! Scratch databases and stand-in providers. Nothing here depends on the core, so that a fake cannot share its
 //! mistakes.
 
+pub mod bank;
 pub mod cluster;
 pub mod gateway;
 pub mod postgres;

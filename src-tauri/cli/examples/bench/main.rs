@@ -3,6 +3,7 @@
 mod audit;
 mod collection_run;
 mod rig;
+mod sepa;
 
 use clap::Parser;
 
@@ -16,6 +17,8 @@ enum Benchmark {
     CollectionRun { policies: usize },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Writing a run as SEPA files, and taking in its statement
+    Sepa { debits: usize },
 }
 
 #[tokio::main]
@@ -23,5 +26,6 @@ async fn main() -> rig::Outcome {
     match Benchmark::parse() {
         Benchmark::Audit { policies } => audit::run(policies).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
+        Benchmark::Sepa { debits } => sepa::run(debits).await,
     }
 }

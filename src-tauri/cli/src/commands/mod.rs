@@ -1,6 +1,7 @@
 //! A file for each group of commands.
 
 mod audit;
+mod bank;
 mod cases;
 mod claims;
 mod dashboard;
@@ -66,6 +67,9 @@ pub enum Command {
     Users(users::Users),
     /// Freeze the embedded store and carry it to PostgreSQL
     Move(moving::Move),
+    /// Read, import, save and withdraw SEPA files
+    #[command(subcommand)]
+    Bank(bank::Bank),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -92,6 +96,7 @@ impl Command {
             Self::Rebuild => verify::rebuild(call).await,
             Self::Users(command) => command.run(call).await,
             Self::Move(command) => command.run(call).await,
+            Self::Bank(command) => command.run(call).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "owed", &mut script);

@@ -34,7 +34,7 @@ pub struct Order {
     pub due_at: Instant,
     pub amount: Money,
     pub person: Person,
-    /// The account has changed since the policy was issued.
+    /// The account has changed since the policy was issued. For a SEPA debit: since its mandate was last used.
     pub account_changed: bool,
     /// What `prepare` gave for this attempt.
     pub reference: Option<String>,
@@ -160,6 +160,11 @@ pub trait Rail: Send + Sync {
     /// Whether the store's settings give the rail all that it needs. Until then its rows wait.
     fn is_ready(&self, _settings: &Settings) -> bool {
         true
+    }
+
+    /// Whether rows that are due together should leave together, as in one file.
+    fn gathers(&self) -> bool {
+        false
     }
 
     fn pace(&self, settings: &Settings) -> Pace;

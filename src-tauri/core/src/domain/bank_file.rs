@@ -2,9 +2,12 @@
 
 use super::{
     calendar::{Date, Instant, day_in_words},
-    event::{BY_WORKER, Family, Kind},
+    error::Result,
+    event::{BY_ADMIN, BY_WORKER, BY_WORKER_OR_ADMIN, Family, Kind, Stream},
     ids::{Position, Tag},
     money::Money,
+    reason::Reason,
+    record::RecordId,
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -13,6 +16,11 @@ pub const KIND: &str = "bankfile";
 
 pub fn subject(file_id: &str) -> Tag {
     Tag::new(KIND, file_id)
+}
+
+/// Carried by the first event of every file.
+pub fn register() -> Tag {
+    Tag::from("bank:files")
 }
 
 /// Positions as runs from first to last. The requests of one file mostly stand side by side.
@@ -48,8 +56,12 @@ pub struct Contents {
     pub payouts: bool,
     pub total: Money,
     pub settles_on: Date,
+    /// Banks take no debit more than 14 days ahead, so a file for a later day waits.
+    pub leaves_at: Instant,
     /// The bank's cut-off for that day.
     pub hand_in_by: Instant,
+    /// From here on a person may have its payments, and send them another way. So it may no longer leave.
+    pub stale_at: Instant,
     /// The request event of each attempt in the file.
     pub requests: Positions,
 }
@@ -63,21 +75,186 @@ impl Contents {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+/// One sum in a statement that stands for a whole file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Sum {
+    pub cents: i64,
+    /// It may or may not be part of the sum.
+    pub fee_cents: i64,
+    pub count: Option<i64>,
+    pub booked_on: Option<Date>,
+    /// Counts from 1 among equal sums of one statement.
+    pub occurrence: u32,
+}
+
+impl Sum {
+    /// A notification and a statement both show the one booking.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let same_day = self.booked_on.zip(other.booked_on).is_none_or(|(one, other)| one == other);
+        same_day && (self.cents, self.occurrence) == (other.cents, other.occurrence)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum BankFileEvent {
     /// Its record holds the file's bytes.
-    BankFileWritten { contents: Contents },
+    BankFileWritten {
+        contents: Contents,
+    },
+    /// One copy, known by this token, lies ready beside an outbox. Only that copy may be moved in.
+    BankFileStaged {
+        token: String,
+    },
+    BankFilePutInOutbox {},
+    BankFileTaken {},
+    BankFileSaved {},
+    BankFileUploaded {},
+    BankFileWithdrawn {
+        stale: bool,
+    },
+    BankFileAccepted {},
+    BankFileHeld {},
+    /// `named` counts the payments that the report lists. With none, it speaks of all.
+    BankFileRejected {
+        reason: Reason,
+        named: i64,
+    },
+    BankFileSumReported {
+        sum: Sum,
+    },
+    BankFileBooked {},
 }
 
 impl Family for BankFileEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("BankFileWritten", BY_WORKER)];
+    const KINDS: &'static [Kind] = &[
+        Kind::new("BankFileWritten", BY_WORKER),
+        Kind::new("BankFileStaged", BY_WORKER),
+        Kind::new("BankFilePutInOutbox", BY_WORKER),
+        Kind::new("BankFileTaken", BY_WORKER_OR_ADMIN),
+        Kind::new("BankFileSaved", BY_ADMIN),
+        Kind::new("BankFileUploaded", BY_ADMIN),
+        Kind::new("BankFileWithdrawn", BY_WORKER_OR_ADMIN),
+        Kind::new("BankFileAccepted", BY_WORKER),
+        Kind::new("BankFileHeld", BY_WORKER),
+        Kind::new("BankFileRejected", BY_WORKER),
+        Kind::new("BankFileSumReported", BY_WORKER),
+        Kind::new("BankFileBooked", BY_WORKER),
+    ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        matches!(self, Self::BankFileWritten { .. }).then(register).into_iter().collect()
+    }
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         match self {
             Self::BankFileWritten { contents } => {
                 format!("A bank file was written with {}.", contents.in_words())
             }
+            Self::BankFileStaged { .. } => "The file was made ready for the outbox.".into(),
+            Self::BankFilePutInOutbox {} => "The file was put in the outbox.".into(),
+            Self::BankFileTaken {} => "The file was taken from the outbox.".into(),
+            Self::BankFileSaved {} => "The file was saved, to be uploaded by hand.".into(),
+            Self::BankFileUploaded {} => "The file was marked as uploaded to the bank.".into(),
+            Self::BankFileWithdrawn { stale: true } => {
+                "The file was withdrawn, as it had grown too old to send. Its payments go into a new one."
+                    .into()
+            }
+            Self::BankFileWithdrawn { .. } => "The file was withdrawn. Its payments are open again.".into(),
+            Self::BankFileAccepted {} => "The bank accepted the file.".into(),
+            Self::BankFileHeld {} => "The bank holds the file: a payee's name could not be confirmed.".into(),
+            Self::BankFileRejected { reason, .. } => format!("The bank rejected the file: {reason}."),
+            Self::BankFileSumReported { sum } => {
+                format!("A statement shows the file as one sum of {}.", Money::eur(sum.cents))
+            }
+            Self::BankFileBooked {} => "The file was booked.".into(),
         }
+    }
+}
+
+/// How far a file has got on our side. It takes the outbox or a person's hands, never both.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Route {
+    Unsent,
+    Staged(String),
+    InOutbox(String),
+    Taken,
+    Saved,
+    Uploaded,
+    Withdrawn,
+}
+
+#[derive(Clone, Debug)]
+pub struct BankFile {
+    pub subject: Tag,
+    pub record: RecordId,
+    pub contents: Contents,
+    pub route: Route,
+    pub accepted: bool,
+    pub held: bool,
+    pub rejections: Vec<(Reason, i64)>,
+    pub sums: Vec<Sum>,
+    pub booked: bool,
+}
+
+impl BankFile {
+    pub fn fold(stream: &Stream) -> Result<Option<Self>> {
+        let mut file: Option<Self> = None;
+        for member in stream.of::<BankFileEvent>() {
+            match (&mut file, member?) {
+                (Some(file), (_, happened)) => file.apply(happened),
+                (None, (event, BankFileEvent::BankFileWritten { contents })) => {
+                    file = Some(Self {
+                        subject: stream.tag.clone(),
+                        record: event.position,
+                        contents: contents.clone(),
+                        route: Route::Unsent,
+                        accepted: false,
+                        held: false,
+                        rejections: Vec::new(),
+                        sums: Vec::new(),
+                        booked: false,
+                    });
+                }
+                (None, _) => {}
+            }
+        }
+        Ok(file)
+    }
+
+    fn apply(&mut self, happened: &BankFileEvent) {
+        use BankFileEvent::*;
+        match happened {
+            BankFileWritten { .. } => {}
+            BankFileStaged { token } => self.route = Route::Staged(token.clone()),
+            BankFilePutInOutbox {} => self.route = Route::InOutbox(self.token().unwrap_or_default().into()),
+            BankFileTaken {} => self.route = Route::Taken,
+            BankFileSaved {} if self.route == Route::Uploaded => {}
+            BankFileSaved {} => self.route = Route::Saved,
+            BankFileUploaded {} => self.route = Route::Uploaded,
+            BankFileWithdrawn { .. } => self.route = Route::Withdrawn,
+            BankFileAccepted {} => self.accepted = true,
+            BankFileHeld {} => self.held = true,
+            BankFileRejected { reason, named } => self.rejections.push((reason.clone(), *named)),
+            BankFileSumReported { sum } => self.sums.push(sum.clone()),
+            BankFileBooked {} => self.booked = true,
+        }
+    }
+
+    pub fn token(&self) -> Option<&str> {
+        if let Route::Staged(token) | Route::InOutbox(token) = &self.route { Some(token) } else { None }
+    }
+
+    /// The bank has it, whatever our own events say: they may be a restored backup's.
+    pub fn is_answered(&self) -> bool {
+        self.accepted || self.held || self.booked || !self.rejections.is_empty() || !self.sums.is_empty()
+    }
+
+    /// `debits-2027-01-04-OW7K3M9Q-FD1042-X4B2ZP.xml`
+    pub fn name(&self, rehearsal: bool) -> String {
+        let mark = if rehearsal { "REHEARSAL-" } else { "" };
+        let kind = if self.contents.payouts { "payouts" } else { "debits" };
+        format!("{mark}{kind}-{}-{}.xml", self.contents.settles_on, self.subject.name())
     }
 }

@@ -1,6 +1,8 @@
 //! The register of event families, for the few readers that take events of any kind.
 
 use super::{
+    bank_file::BankFileEvent,
+    bank_import::{BankCaseEvent, BankImportEvent},
     case::{CaseEvent, DiscrepancyEvent},
     error::Result,
     event::{Event, Family, Kind},
@@ -40,6 +42,9 @@ const FAMILIES: &[Entry] = &[
     entry::<RunEvent>(),
     entry::<ArrivalEvent>(),
     entry::<InboxEvent>(),
+    entry::<BankFileEvent>(),
+    entry::<BankImportEvent>(),
+    entry::<BankCaseEvent>(),
     entry::<CaseEvent>(),
     entry::<DiscrepancyEvent>(),
     entry::<SettingsEvent>(),

@@ -3,6 +3,7 @@
 pub mod account;
 pub mod actor;
 pub mod bank_file;
+pub mod bank_import;
 pub mod calendar;
 pub mod case;
 pub mod error;

@@ -141,7 +141,7 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("bad_credentials", "The rail refused our credentials", "Check the rail's token or key on the worker's machine.", Fix::Retry),
     ("rate_limited", "The rail asked us to slow down", TRY_AGAIN, Fix::Retry),
     ("rail_unavailable", "The rail is out of service", TRY_AGAIN, Fix::Retry),
-    ("creditor_missing", "The insurer's bank details are not set", "Set creditor.name, creditor.iban and creditor.id.", Fix::Retry),
+    ("file_withdrawn", "Its bank file was withdrawn", TRY_AGAIN, Fix::Retry),
     ("not_sent", "The request never left", TRY_AGAIN, Fix::Retry),
     // The policy changed under an open premium.
     ("policy_lapsed", "The policy has lapsed", DECIDE, Fix::Close),
@@ -155,6 +155,17 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("paid_after_closing", "Paid after it was closed", PUT_RIGHT, Fix::Close),
     ("refunded_and_returned", "Refunded, and then taken back as well", "Recover the money from the customer, then close the case.", Fix::Close),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund),
+    // What a bank's files leave open.
+    ("unmatched_return", "A return that matches no payment", "Import the bank's camt.054 if it has the details. Otherwise find the payment, put it right and close the case.", Fix::Close),
+    ("unmatched_id", "The bank uses an id of ours that does not match", "It may be from a withdrawn file, or from before a restore. Find the payment, put it right and close the case.", Fix::Close),
+    ("sum_does_not_fit", "The booked sum does not fit the file", "Import the bank's reject report or camt.054 for this file. The case closes once the sum fits.", Fix::Close),
+    ("file_booked_twice", "The bank booked a file twice", "Ask the bank at once to reverse the second booking, then close the case.", Fix::Close),
+    ("file_duplicate", "The bank refused a file as a duplicate", "The first copy is probably live, so nothing is sent again. The case closes when it is booked; if not, ask the bank.", Fix::Close),
+    ("file_partly_rejected", "A rejected file names only some payments", "Ask the bank what became of the others. The case closes once each has an answer.", Fix::Close),
+    ("file_rejected_and_booked", "A file was both rejected and booked", "Ask the bank which holds, and check its payments before any is sent again.", Fix::Close),
+    ("file_held", "The bank holds a payout file", "A payee's name could not be confirmed. Release or cancel the file at the bank.", Fix::Close),
+    ("withdrawn_file_at_bank", "A withdrawn file reached the bank", "Have the bank stop it at once: its payments may be in another file too.", Fix::Close),
+    ("bank_file_unreadable", "A file in the inbox cannot be read", "Fetch it from the bank again. Remove the broken one from the inbox, then close the case.", Fix::Close),
     // Waiting for a second person.
     ("approval_changed_account", "Payout to a changed account", "Check the account with the customer, then approve or decline.", Fix::Approve),
     ("approval_large_amount", "Large payout", "Check amount and account, then approve or decline.", Fix::Approve),

@@ -2,6 +2,7 @@
 
 mod acts;
 mod audit_log;
+mod bank;
 mod book;
 mod bulk;
 mod claims;
@@ -25,6 +26,7 @@ mod wiring;
 mod work;
 
 pub use acts::{Act, Action};
+pub use bank::BankImported;
 pub use bulk::{BulkPlan, BulkRefusals, BulkReport, SeenRow, Selection};
 pub use connecting::{Connected, TeamAddress};
 pub use counts::Counted;

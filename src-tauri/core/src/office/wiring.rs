@@ -15,8 +15,8 @@ use crate::{
         transfer::{Direction, Transfer},
     },
     machine::Machine,
-    rails::{self, rehearsal::RehearsalRail},
-    slices::{cases, collection_runs, cooling_off, inbox, payouts, premium_collection, refunds},
+    rails::{self, rehearsal::RehearsalRail, sepa},
+    slices::{bank_files, cases, collection_runs, cooling_off, inbox, payouts, premium_collection, refunds},
     store::{Projection, Row},
 };
 use std::sync::Arc;
@@ -43,18 +43,22 @@ impl Projection for Lists {
             "run" => collection_runs::run_row(stream)?,
             "message" => inbox::message_row(stream)?,
             "discrepancy" => cases::discrepancy_row(stream)?,
+            "bankfile" => bank_files::file_row(stream)?,
+            "bankimport" => bank_files::import_row(stream)?,
+            "bankcase" => bank_files::case_row(stream)?,
             _ => None,
         };
         row.map(|row| with_handling(row, stream)).transpose()
     }
 }
 
-pub(super) fn processors(clerk: &Clerk) -> Vec<Arc<dyn Processor>> {
+pub(super) fn processors(clerk: &Clerk, machine: &Machine) -> Vec<Arc<dyn Processor>> {
     let mut processors: Vec<Arc<dyn Processor>> = vec![
         Arc::new(collection_runs::RunProcessor),
         Arc::new(cooling_off::WindowProcessor),
         Arc::new(refunds::RefundProcessor),
     ];
+    processors.extend(bank_files::processors(machine, FLOWS));
     for rail in clerk.rails.iter() {
         processors.push(Arc::new(inbox::InboxProcessor { rail: rail.clone(), flows: FLOWS }));
         processors.extend(
@@ -67,6 +71,7 @@ pub(super) fn processors(clerk: &Clerk) -> Vec<Arc<dyn Processor>> {
 /// The rails that this machine can reach for this store.
 pub(super) fn rails(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dyn Rail>>> {
     let mut rails = rails::connect(machine, settings)?;
+    rails.push(Arc::new(sepa::Sepa));
     if settings.rehearsal {
         rails.push(Arc::new(RehearsalRail::default()));
     }
@@ -75,5 +80,5 @@ pub(super) fn rails(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dy
 
 /// Every business setting.
 pub(super) fn settings() -> impl Iterator<Item = &'static Setting> {
-    [settings::GENERAL].into_iter().flatten()
+    [settings::GENERAL, sepa::settings::ALL].into_iter().flatten()
 }

@@ -1,6 +1,7 @@
 //! A folder for each piece of the business. Slices meet only through events; read-only views may read any list.
 
 pub mod audit_log;
+pub mod bank_files;
 pub mod case_desk;
 pub mod cases;
 pub mod claims;

@@ -44,6 +44,8 @@ pub enum List {
     CoolingOff,
     Refunds,
     Payouts,
+    /// Files that the bank does not have yet.
+    BankFiles,
     /// Money that does not add up, and rows that cannot be read.
     Discrepancies,
 }
@@ -59,6 +61,7 @@ impl List {
             Self::CoolingOff => "cooling_off",
             Self::Refunds => "refund",
             Self::Payouts => "payout",
+            Self::BankFiles => "bank_file",
             Self::Discrepancies => "discrepancy",
         }
     }

@@ -1,6 +1,7 @@
 //! The core against real databases and sockets.
 
 mod audit_log;
+mod bank_files;
 mod book;
 mod claims;
 mod console;

@@ -41,6 +41,12 @@ export const LISTS: Record<List, ListWords> = {
     one: "Message",
     clear: "Every message from a rail has been taken in.",
   },
+  bank_files: {
+    lane: "Files to send",
+    title: "Files that the bank does not have yet",
+    one: "Bank file",
+    clear: "The bank has every file.",
+  },
   discrepancies: {
     lane: "Discrepancies",
     title: "Discrepancies",

@@ -10,6 +10,8 @@ use crate::{
         error::{Refusal, Result},
         event::{Event, Family},
         ids::Tag,
+        policy::Policy,
+        rail::RailName,
         reason::Reason,
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
@@ -132,10 +134,23 @@ impl RequestTransfer<'_> {
     }
 }
 
+/// A bank is told of a new account under an old mandate until one debit from that account has been collected.
+fn amends_mandate(facts: &Facts, policy: &Policy, attempt: &Attempt) -> Result<bool> {
+    let premiums = facts.premiums_of(&policy.id)?;
+    let collected = premiums.iter().filter_map(Transfer::payment).filter(|paid| paid.rail == attempt.rail);
+    let before = collected.max_by_key(|paid| paid.request).map_or(policy.issued, |paid| paid.account);
+    let (before, now) = (facts.person(before), facts.person(attempt.account));
+    Ok(before?.zip(now?).is_some_and(|(before, now)| {
+        before.iban.is_some() && before.iban != now.iban && before.mandate_id == now.mandate_id
+    }))
+}
+
 pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: Lease) -> Result<Order> {
     let account_changed = match transfer.direction {
         Direction::Collect => {
-            facts.policy(&transfer.policy)?.account_change_behind(attempt.account).is_some()
+            let policy = facts.policy(&transfer.policy)?;
+            policy.account_change_behind(attempt.account).is_some()
+                && (attempt.rail != RailName::Sepa || amends_mandate(facts, &policy, attempt)?)
         }
         Direction::PayOut => transfer.account_changed,
     };

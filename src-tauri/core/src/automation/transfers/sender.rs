@@ -14,13 +14,17 @@ use crate::{
         rail::RailName,
         reason::Reason,
         settings::Automation,
+        transfer::Direction,
     },
-    store::{Pulse, Queue},
+    store::{Lane, Pulse, Queue, State},
 };
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use std::{
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 use tokio_util::sync::CancellationToken;
@@ -51,6 +55,8 @@ pub struct Sender {
     flow: &'static dyn Flow,
     flows: Flows,
     health: Mutex<RailHealth>,
+    /// A run was billing when this pass began.
+    began_during_billing: AtomicBool,
     offered: Mutex<Option<Instant>>,
     reported: Mutex<Option<(Instant, Option<Reason>)>>,
 }
@@ -75,6 +81,7 @@ impl Processor for Sender {
     }
 
     async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
+        self.began_during_billing.store(self.more_are_coming(clerk, context).await?, Ordering::Relaxed);
         if self.rail.is_ready(&context.settings) && self.offered.lock().is_none_or(|at| at.elapsed() > PULSE)
         {
             let name = self.rail.name().offered_pulse();
@@ -85,10 +92,16 @@ impl Processor for Sender {
     }
 
     async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
-        let (lease, now) = (Lease::starting_now(), clerk.context().await?.now);
+        let (lease, context) = (Lease::starting_now(), clerk.context().await?);
+        if subjects.len() < self.rail.pace(&context.settings).batch
+            && (self.began_during_billing.load(Ordering::Relaxed)
+                || self.more_are_coming(clerk, &context).await?)
+        {
+            return Ok(Faults::new());
+        }
         let requests: Vec<RequestTransfer> = {
             let health = self.health.lock();
-            let subjects = subjects.iter().filter(|subject| !health.passes_over(subject, now));
+            let subjects = subjects.iter().filter(|subject| !health.passes_over(subject, context.now));
             subjects
                 .map(|subject| RequestTransfer { subject, rail: &*self.rail, flow: self.flow, lease })
                 .collect()
@@ -127,9 +140,22 @@ impl Sender {
             flow,
             flows,
             health: Mutex::default(),
+            began_during_billing: AtomicBool::default(),
             offered: Mutex::default(),
             reported: Mutex::default(),
         }
+    }
+
+    /// While a run is billing, a rail that gathers takes only full batches.
+    async fn more_are_coming(&self, clerk: &Clerk, context: &Context) -> Result<bool> {
+        let gathers = self.rail.gathers() && self.flow.direction() == Direction::Collect;
+        if !gathers || !self.rail.is_ready(&context.settings) {
+            return Ok(false);
+        }
+        let totals = clerk.store.totals().await?;
+        Ok(totals.iter().any(|total| {
+            (total.shelf.state, total.shelf.lane) == (State::Billing, Lane::Open) && total.count > 0
+        }))
     }
 
     async fn send(

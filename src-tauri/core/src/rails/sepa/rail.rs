@@ -12,7 +12,7 @@ use crate::{
     domain::{
         account::Person,
         bank_file::{self, BankFileEvent, Contents},
-        calendar::Date,
+        calendar::{Date, local_time},
         error::{Invalid, Result},
         event::{Event, Family},
         money::{Currency, Money},
@@ -24,7 +24,10 @@ use crate::{
     },
 };
 use async_trait::async_trait;
+use chrono::{Days, TimeDelta};
 use std::collections::BTreeMap;
+
+const DEBIT_AHEAD_MAX: Days = Days::new(14);
 
 pub struct Sepa;
 
@@ -32,6 +35,14 @@ pub struct Sepa;
 impl Rail for Sepa {
     fn name(&self) -> RailName {
         RailName::Sepa
+    }
+
+    fn is_ready(&self, settings: &Settings) -> bool {
+        creditor_is_known(settings).is_ok()
+    }
+
+    fn gathers(&self) -> bool {
+        true
     }
 
     fn pace(&self, settings: &Settings) -> Pace {
@@ -45,15 +56,12 @@ impl Rail for Sepa {
 
     async fn prepare(&self, orders: &[Order], moment: &Moment) -> Preparation {
         let (settings, mark) = (&*moment.settings, Mark::of(&moment.settings));
-        let terms = [Direction::Collect, Direction::PayOut].map(|direction| {
-            creditor_is_known(settings, direction)
-                .is_ok()
-                .then(|| earliest_day(settings, direction, moment.now))
-        });
+        let earliest = [Direction::Collect, Direction::PayOut]
+            .map(|direction| earliest_day(settings, direction, moment.now));
         let mut days: BTreeMap<(bool, Date), Vec<Payment>> = BTreeMap::new();
         let mut references = Vec::with_capacity(orders.len());
         for order in orders {
-            let earliest = terms[usize::from(order.direction == Direction::PayOut)];
+            let earliest = earliest[usize::from(order.direction == Direction::PayOut)];
             references.push(payment(order, settings, earliest).map(|(day, payment)| {
                 let reference = mark.write(Level::Payment, payment.id);
                 days.entry((payment.id.payout, day)).or_default().push(payment);
@@ -78,15 +86,12 @@ impl Rail for Sepa {
     }
 
     async fn check(&self, moment: &Moment) -> Result<()> {
-        Ok(creditor_is_known(&moment.settings, Direction::Collect)?)
+        Ok(creditor_is_known(&moment.settings)?)
     }
 }
 
-fn creditor_is_known(settings: &Settings, direction: Direction) -> Result<(), Invalid> {
-    let needed = [CREDITOR_NAME, CREDITOR_IBAN]
-        .into_iter()
-        .chain((direction == Direction::Collect).then_some(CREDITOR_ID));
-    for setting in needed {
+fn creditor_is_known(settings: &Settings) -> Result<(), Invalid> {
+    for setting in [CREDITOR_NAME, CREDITOR_IBAN, CREDITOR_ID] {
         if plain(settings.text(&setting), NAME_CHARACTERS_MAX).is_empty() {
             let cause = "must be set before a bank file can be written".into();
             return Err(Invalid::InvalidSetting { key: setting.key.into(), cause });
@@ -107,13 +112,7 @@ fn party(
     }
 }
 
-/// `earliest` is missing while the insurer's own details are.
-fn payment<'a>(
-    order: &'a Order,
-    settings: &Settings,
-    earliest: Option<Date>,
-) -> Result<(Date, Payment<'a>), Answer> {
-    let earliest = earliest.ok_or_else(|| Answer::NotTried(Reason::new("creditor_missing")))?;
+fn payment<'a>(order: &'a Order, settings: &Settings, earliest: Date) -> Result<(Date, Payment<'a>), Answer> {
     let refused = |reason| reported(order, Verdict::Failed(reason, Retry::Never));
     let our_bank_in_eea = is_in_eea(settings.text(&CREDITOR_IBAN));
     let party = party(order.direction, &order.person, order.amount, our_bank_in_eea).map_err(refused)?;
@@ -130,11 +129,16 @@ fn reported(order: &Order, verdict: Verdict) -> Answer {
 }
 
 fn written(batch: &Batch) -> Event {
+    let (Moment { now, settings }, terms) = (batch.moment, RailName::Sepa.terms());
+    let pending_from =
+        batch.payments.iter().map(|payment| payment.order.requested_at.max(payment.order.due_at)).min();
     let contents = Contents {
+        leaves_at: local_time(settings.zone, batch.settles_on - DEBIT_AHEAD_MAX, 0).max(*now),
+        stale_at: pending_from.unwrap_or(*now) + TimeDelta::days(terms.pending_days_max),
         payouts: batch.id().payout,
         total: batch.total(),
         settles_on: batch.settles_on,
-        hand_in_by: hand_in_by(&batch.moment.settings, batch.id().direction(), batch.settles_on),
+        hand_in_by: hand_in_by(settings, batch.id().direction(), batch.settles_on),
         requests: batch.payments.iter().map(|payment| payment.order.request).collect(),
     };
     let subject = bank_file::subject(&batch.mark.write(Level::File, batch.id()));

@@ -7,7 +7,7 @@ use crate::domain::{
     transfer::Direction,
 };
 
-const DUPLICATE: &str = "duplicate";
+pub const DUPLICATE: &str = "duplicate";
 
 /// An empty code means that the bank gave none.
 fn meaning(code: &str, direction: Direction) -> (Reason, Retry) {

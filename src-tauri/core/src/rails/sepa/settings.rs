@@ -14,7 +14,7 @@ pub const BIC: Setting =
 pub const LEAD_DAYS: Setting = Setting::new(
     "sepa.lead-days",
     "2",
-    Number(1, 8),
+    Number(1, 5),
     "Business days that the bank needs a debit file in advance",
 );
 pub const CUT_OFF_HOUR: Setting = Setting::new(
@@ -27,10 +27,17 @@ pub const FILE_SIZE: Setting =
     Setting::new("sepa.file-size", "10000", Number(1, 50_000), "Most payments in one bank file");
 pub const BATCH_BOOKING: Setting =
     Setting::new("sepa.batch-booking", "on", Switch, "The bank may book a whole file as one sum");
+pub const USE_OUTBOX: Setting = Setting::new(
+    "sepa.use-outbox",
+    "on",
+    Switch,
+    "Files go to the outbox folder, if there is one, and not by hand",
+);
 pub const REHEARSAL_BANK: Setting =
     Setting::new("rehearsal.bank", "off", Switch, "In a rehearsal store, a pretend bank answers the outbox");
 
-pub const ALL: &[Setting] = &[BIC, LEAD_DAYS, CUT_OFF_HOUR, FILE_SIZE, BATCH_BOOKING, REHEARSAL_BANK];
+pub const ALL: &[Setting] =
+    &[BIC, LEAD_DAYS, CUT_OFF_HOUR, FILE_SIZE, BATCH_BOOKING, USE_OUTBOX, REHEARSAL_BANK];
 
 fn bic(typed: &str) -> Result<String, String> {
     let bic = typed.replace(' ', "").to_ascii_uppercase();

@@ -71,7 +71,12 @@ pub fn account_of<'a>(facts: &Facts<'a>, subject: &Tag) -> Result<Option<&'a Per
 
 /// An outside message as it came, unless it has been erased.
 pub fn message_of(facts: &Facts, subject: &Tag) -> Result<Option<String>> {
-    let received = facts.stream(subject)?.events.first().copied().filter(|_| subject.kind() == "message");
+    let received = facts
+        .stream(subject)?
+        .events
+        .first()
+        .copied()
+        .filter(|_| matches!(subject.kind(), "message" | "bankcase"));
     let record = received.map(|event| facts.record(event.position)).transpose()?.flatten();
     let raw = record.and_then(|record| record.raw.as_deref());
     Ok(raw.map(|raw| raw.chars().take(MESSAGE_CHARACTERS_SHOWN).collect()))

@@ -36,6 +36,7 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
         (.., List::Premiums) => format!("It is due to be collected {when}."),
         (.., List::CoolingOff) => format!("The cooling-off window closes {when}."),
         (.., List::Refunds) => format!("The refund is due to be issued {when}."),
+        (.., List::BankFiles) => return "It waits to be handed to the bank. See Bank files.".into(),
         (.., List::Inbox) => format!("It is due to be taken in {when}."),
         _ => format!("It is due to be sent {when}."),
     };

@@ -1,9 +1,12 @@
 //! What a booked entry of a statement means for our payments.
 
 use super::{Finding, Said, SaidOfFile, Sieve, key};
-use crate::rails::sepa::{
-    ids::Id,
-    read::{Amount, Detail, Entry},
+use crate::{
+    domain::bank_file::Sum,
+    rails::sepa::{
+        ids::Id,
+        read::{Amount, Detail, Entry},
+    },
 };
 
 /// The way in which a payment moves money on the insurer's account. Its return goes the other way.
@@ -40,6 +43,13 @@ impl Sieve {
             |said: &Option<Finding>| matches!(said, Some(Finding::Payment(_, Said::Returned { .. })));
         if !entry.bank_reference.is_empty() && !said.is_empty() && said.iter().all(is_our_return) {
             self.sifted.findings.push(Finding::Explained(entry_key(entry)));
+        }
+        let booked =
+            said.iter().position(|said| matches!(said, Some(Finding::Payment(_, Said::Booked { .. }))));
+        if let Some(file) = booked.and_then(|index| self.mark.file(entry.batch_id_of(&entry.details[index])))
+            && self.occurrence(format!("{file:?}")) == 1
+        {
+            self.sifted.findings.push(Finding::File(file, SaidOfFile::Itemised));
         }
         for (detail, said) in entry.details.iter().zip(said) {
             match said {
@@ -86,7 +96,10 @@ impl Sieve {
             .payment(&entry.words)
             .filter(|id| looks_returned && entry.credit_debit != natural_direction(*id));
         if let Some(bookings) = bookings {
-            self.sifted.findings.extend(bookings);
+            for (file, sum) in bookings {
+                let occurrence = self.occurrence(format!("{file:?} {} {}", sum.cents, entry.booked_on));
+                self.sifted.findings.push(Finding::File(file, SaidOfFile::Booked(Sum { occurrence, ..sum })));
+            }
         } else if !entry.details.is_empty() {
             return false;
         } else if let (Some(id), Some(amount)) = (returned, entry.amount.and_then(Amount::euros)) {
@@ -102,10 +115,11 @@ impl Sieve {
     }
 
     /// The files of ours that an entry books as sums.
-    fn bookings(&self, entry: &Entry) -> Option<Vec<Finding>> {
-        let booking = |file: Id, amount: Option<Amount>, fee, count| {
-            let said = SaidOfFile::Booked { cents: amount?.euros()?.cents, fee, count };
-            (entry.credit_debit == natural_direction(file)).then_some(Finding::File(file, said))
+    fn bookings(&self, entry: &Entry) -> Option<Vec<(Id, Sum)>> {
+        let booking = |file: Id, amount: Option<Amount>, fee_cents, count| {
+            let (cents, booked_on) = (amount?.euros()?.cents, entry.booked_on.parse().ok());
+            let sum = Sum { cents, fee_cents, count, booked_on, occurrence: 1 };
+            (entry.credit_debit == natural_direction(file)).then_some((file, sum))
         };
         let mut named = (entry.batches.iter())
             .filter_map(|batch| {

@@ -8,7 +8,7 @@ use super::{
     ids::{Id, Mark},
     read::Item,
 };
-use crate::domain::money::Money;
+use crate::domain::{bank_file::Sum, money::Money};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
@@ -39,14 +39,12 @@ pub enum SaidOfFile {
     /// `named` counts the payments that the report lists. With none, all are rejected.
     Rejected {
         code: Box<str>,
-        named: usize,
+        named: i64,
     },
     /// One sum without details.
-    Booked {
-        cents: i64,
-        fee: i64,
-        count: Option<i64>,
-    },
+    Booked(Sum),
+    /// Booked, with a detail for each payment.
+    Itemised,
 }
 
 /// A return, or a use of one of our ids, that leads to no payment.
@@ -74,13 +72,13 @@ pub struct Sieve {
     /// Every IBAN that the insurer has used in this store.
     accounts: Vec<String>,
     /// Two entries of one statement may look alike in every way, and are still two.
-    strays_seen: HashMap<String, u32>,
+    seen: HashMap<String, u32>,
     pub sifted: Sifted,
 }
 
 impl Sieve {
     pub fn new(mark: Mark, accounts: Vec<String>) -> Self {
-        Self { mark, accounts, strays_seen: HashMap::new(), sifted: Sifted::default() }
+        Self { mark, accounts, seen: HashMap::new(), sifted: Sifted::default() }
     }
 
     pub fn take(&mut self, item: Item) {
@@ -88,7 +86,7 @@ impl Sieve {
         match item {
             Item::Entry(entry) => {
                 if entry.number == 1 {
-                    self.strays_seen.clear();
+                    self.seen.clear();
                 }
                 if entry.status != "BOOK" {
                     self.sifted.not_booked += 1;
@@ -98,17 +96,21 @@ impl Sieve {
                 self.sifted.not_ours += i64::from(self.sifted.findings.len() == found_before);
             }
             Item::Report(report) => {
-                self.strays_seen.clear();
+                self.seen.clear();
                 self.sifted.not_ours += i64::from(!self.report(report));
             }
         }
     }
 
+    /// Counts from 1 within one message.
+    fn occurrence(&mut self, identity: String) -> u32 {
+        *self.seen.entry(identity).and_modify(|seen| *seen += 1).or_insert(1)
+    }
+
     fn stray(&mut self, identity: &[&str], is_return: bool, amount: Option<Money>, words: &[&str]) {
         let first = key(identity);
-        let seen = self.strays_seen.entry(first.clone()).or_default();
-        *seen += 1;
-        let key = if *seen == 1 { first } else { format!("{first}-{seen}") };
+        let seen = self.occurrence(first.clone());
+        let key = if seen == 1 { first } else { format!("{first}-{seen}") };
         let words = words.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(" · ");
         self.sifted.findings.push(Finding::Stray(Box::new(Stray { key, is_return, amount, words })));
     }

@@ -64,7 +64,9 @@ impl Sieve {
             }
         }
         let said = match inherited(&[batch, file]) {
-            Standing::Rejected => SaidOfFile::Rejected { code: code(&[batch, file]), named: payments.len() },
+            Standing::Rejected => {
+                SaidOfFile::Rejected { code: code(&[batch, file]), named: payments.len() as i64 }
+            }
             standing if held || standing == Standing::Held => SaidOfFile::Held,
             Standing::Accepted | Standing::Mixed => SaidOfFile::Accepted,
             _ => return ours,

@@ -110,7 +110,13 @@ fn a_sum_finds_its_file_wherever_the_bank_puts_the_id() {
         "<NtryDtls><TxDtls><Refs><PmtInfId>$BATCH</PmtInfId><EndToEndId>NOTPROVIDED</EndToEndId></Refs></TxDtls></NtryDtls>",
         "<AddtlNtryInf>/PREF/$BATCH/NRTX/7</AddtlNtryInf>",
     ] {
-        let sum = SaidOfFile::Booked { cents: 17000, fee: 0, count: None };
+        let sum = SaidOfFile::Booked(Sum {
+            cents: 17000,
+            fee_cents: 0,
+            count: None,
+            booked_on: None,
+            occurrence: 1,
+        });
         assert_eq!(booked(&entry("170", "CRDT", place)), [Finding::File(debit(), sum)], "{place}");
         assert_eq!(stray_keys(&booked(&entry("170", "DBIT", place))).len(), 1, "{place}");
     }

@@ -1,0 +1,114 @@
+//! Store, then match. A file is read to its end before anything is stored, so a broken one changes nothing.
+
+use super::{folders::at, folders::name_of, on_disk};
+use crate::{
+    automation::{Clerk, Decision, Facts},
+    domain::{
+        bank_import::{BankImportEvent, ImportCounts},
+        case::deadline,
+        error::Result,
+        event::{Event, Family, Stream},
+        ids::Tag,
+        rail::RailName,
+        record::Record,
+        settings::{CREDITOR_IBAN, Settings, SettingsEvent},
+    },
+    rails::sepa::{
+        findings::{Sieve, Sifted},
+        ids::Mark,
+        read::{Overview, read_path},
+    },
+    store::{List, Queue, Row, State},
+};
+use sha2::{Digest, Sha256};
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    path::Path,
+};
+
+pub(super) const IMPORTS: Queue = Queue::named("bank-imports");
+
+/// A part is stored in one commit and matched in one batch.
+const FINDINGS_PER_PART: usize = 4000;
+
+pub(super) fn subject(key: &str) -> Tag {
+    Tag::new("bankimport", key)
+}
+
+pub(super) fn part_subject(import: &Tag, index: usize) -> Tag {
+    Tag::new("bankpart", &format!("{}-{index}", import.name()))
+}
+
+pub fn import_row(stream: &Stream) -> Result<Option<Row>> {
+    let mut row: Option<Row> = None;
+    for member in stream.of::<BankImportEvent>() {
+        row = match *member?.1 {
+            BankImportEvent::BankImportReceived { at, .. } => {
+                let (late_at, next) = (Some(deadline(at, 1)), Some((IMPORTS, at)));
+                Some(Row { late_at, next, rail: Some(RailName::Sepa), ..Row::new(List::Inbox, at) })
+            }
+            BankImportEvent::BankImportMatched { .. } => row.map(|row| row.closed(State::Done)),
+            BankImportEvent::BankImportPartStored {} | BankImportEvent::BankImportRefused { .. } => row,
+        };
+    }
+    Ok(row)
+}
+
+/// Returns come for months on an account that the insurer has since left.
+fn accounts_ever_used(facts: &Facts) -> Result<Vec<String>> {
+    let stream = facts.stream(&Settings::subject())?;
+    let changes = stream.of::<SettingsEvent>().flatten().filter_map(|(_, happened)| match happened {
+        SettingsEvent::SettingChanged { key, value } if key == CREDITOR_IBAN.key => Some(value.clone()),
+        _ => None,
+    });
+    Ok(changes.collect())
+}
+
+/// Gives the import's subject, and whether it is new. The same bytes are one import under any name.
+pub async fn receive(clerk: &Clerk, path: &Path) -> Result<(Tag, bool)> {
+    let (mark, accounts) =
+        clerk.view(|facts| Ok((Mark::of(&facts.settings), accounts_ever_used(facts)?))).await?;
+    let source = path.to_owned();
+    let (subject, overview, sifted) = on_disk(move || sift(&source, mark, accounts)).await?;
+    let parts = sifted.findings.chunks(FINDINGS_PER_PART);
+    let counts = ImportCounts {
+        not_ours: sifted.not_ours,
+        not_booked: sifted.not_booked,
+        files_skipped: overview.members_skipped as i64,
+        ..ImportCounts::default()
+    };
+    for (index, findings) in parts.clone().enumerate() {
+        let text = serde_json::to_string(findings).expect("findings are plain data");
+        let stored = BankImportEvent::BankImportPartStored {}.on(&part_subject(&subject, index));
+        record_once(clerk, stored.with(Record::raw(text))).await?;
+    }
+    let (at, message_types) = (clerk.context().await?.now, overview.message_types);
+    let received = BankImportEvent::BankImportReceived { at, message_types, parts: parts.len(), counts };
+    let new = record_once(clerk, received.on(&subject).with(Record::raw(name_of(path)))).await?;
+    Ok((subject, new))
+}
+
+/// Records an event if its subject has none yet, and says whether it did.
+pub(super) async fn record_once(clerk: &Clerk, event: Event) -> Result<bool> {
+    let record = |facts: &Facts| {
+        let new = facts.stream(&event.subject)?.events.is_empty();
+        Decision::with(new.then(|| event.clone()), new)
+    };
+    clerk.execute(record).await
+}
+
+fn sift(path: &Path, mark: Mark, accounts: Vec<String>) -> Result<(Tag, Overview, Sifted)> {
+    // With another account set, the same file says other things about us.
+    let mut digest = Sha256::new_with_prefix(accounts.join(" "));
+    let mut sieve = Sieve::new(mark, accounts);
+    let overview = read_path(path, &mut |_, item| sieve.take(item))?;
+    digest.update(sieve.sifted.findings.len().to_be_bytes());
+    let mut source = BufReader::with_capacity(1 << 16, at(path, File::open(path))?);
+    while let bytes @ [_, ..] = at(path, source.fill_buf())? {
+        digest.update(bytes);
+        let length = bytes.len();
+        source.consume(length);
+    }
+    Ok((subject(&hex::encode(&digest.finalize()[..10])), overview, sieve.sifted))
+}

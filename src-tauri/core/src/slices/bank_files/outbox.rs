@@ -1,0 +1,263 @@
+//! Puts each file in the outbox once, although the bank's client takes files away and we may stop at any step.
+//!
+//! 1. A copy and an empty marker are written to a staging folder, under a fresh token.
+//! 2. `BankFileStaged` names that token. No other copy may ever be moved.
+//! 3. The copy is renamed into the outbox, which is atomic and can succeed only once.
+//!
+//! After a restart the staging folder tells how far it got: a marker without its copy means that the rename
+//! happened. A machine without the marker leaves the file alone.
+
+use super::{
+    Folders, WithdrawFile, Withdrawer, bytes_of, file,
+    folders::{at, create, files_in, move_file, name_of},
+    on_disk, subjects_in,
+};
+use crate::{
+    automation::{Clerk, Context, Decision, Facts, Faults, Processor},
+    domain::{
+        bank_file::{BankFile, BankFileEvent, Route},
+        error::{Error, ErrorKind, Result},
+        event::Family,
+        ids::Tag,
+        settings::Automation,
+    },
+    machine::Machine,
+    rails::sepa::settings::USE_OUTBOX,
+    store::Queue,
+};
+use async_trait::async_trait;
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::{Path, PathBuf},
+};
+use tokio_util::sync::CancellationToken;
+
+pub(super) fn queue(payouts: bool) -> Queue {
+    Queue::named(if payouts { "payout-files" } else { "debit-files" })
+}
+
+/// One file's places on this machine.
+#[derive(Clone)]
+struct Places {
+    outbox: PathBuf,
+    name: String,
+    /// Out of the client's sight in the data folder, or hidden in the outbox where that is another file system.
+    staging: [PathBuf; 2],
+}
+
+impl Places {
+    fn copy(&self, folder: &Path, token: &str) -> PathBuf {
+        folder.join(format!("{}.{token}.part", self.name))
+    }
+
+    fn marker(&self, folder: &Path, token: &str) -> PathBuf {
+        folder.join(format!("{}.{token}.mark", self.name))
+    }
+
+    fn voided(&self, folder: &Path, token: &str) -> PathBuf {
+        folder.join(format!("{}.{token}.void", self.name))
+    }
+
+    fn stage(&self, token: &str, xml: &str) -> Result<()> {
+        let [near, hidden] = &self.staging;
+        create(near).and(create(&self.outbox))?;
+        let (probe, arrived) = (self.marker(near, token), self.outbox.join(format!(".owed-{token}")));
+        at(&probe, File::create(&probe))?;
+        let folder = if fs::rename(&probe, &arrived).is_ok() { near } else { hidden };
+        _ = fs::remove_file(if folder == near { arrived } else { probe });
+        create(folder)?;
+        for (path, text) in [(self.copy(folder, token), xml), (self.marker(folder, token), "")] {
+            at(
+                &path,
+                File::create(&path).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_all())),
+            )?;
+        }
+        sync(folder)
+    }
+
+    /// Where this machine staged it, if it did.
+    fn staged_in(&self, token: &str) -> Option<&PathBuf> {
+        self.staging.iter().find(|folder| self.marker(folder, token).exists())
+    }
+
+    /// Says whether the file has reached the outbox, now or earlier.
+    fn put(&self, token: &str) -> Result<bool> {
+        let Some(folder) = self.staged_in(token) else { return Ok(false) };
+        move_file(&self.copy(folder, token), &self.outbox.join(&self.name))?;
+        sync(&self.outbox).and(sync(folder))?;
+        Ok(!self.voided(folder, token).exists() && self.staged_in(token).is_some())
+    }
+
+    /// Takes a staged copy out of play, unless it has been put. Of the two renames, only one can succeed.
+    fn void(&self, token: &str) -> Result<bool> {
+        let Some(folder) = self.staged_in(token) else { return Ok(false) };
+        move_file(&self.copy(folder, token), &self.voided(folder, token))?;
+        Ok(self.voided(folder, token).exists())
+    }
+
+    /// An outbox that cannot be seen just now has not been emptied.
+    fn is_taken(&self, token: &str) -> bool {
+        let gone = self.outbox.join(&self.name).try_exists().is_ok_and(|exists| !exists);
+        self.staged_in(token).is_some() && gone && self.outbox.is_dir()
+    }
+
+    /// Removes this file's markers and unused copies, except those of one token.
+    fn tidy(&self, keep: Option<&str>) -> Result<()> {
+        for folder in self.staging.iter().filter(|folder| folder.is_dir()) {
+            for path in files_in(folder)? {
+                let name = name_of(&path);
+                if name.starts_with(&self.name) && keep.is_none_or(|token| !name.contains(token)) {
+                    _ = fs::remove_file(path);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Makes a folder's entries survive a power cut, where the system can.
+fn sync(folder: &Path) -> Result<()> {
+    if cfg!(unix) {
+        // Some network file systems refuse to sync a folder.
+        _ = at(folder, File::open(folder))?.sync_all();
+    }
+    Ok(())
+}
+
+pub(super) struct OutboxProcessor {
+    pub machine: Machine,
+    pub payouts: bool,
+}
+
+#[async_trait]
+impl Processor for OutboxProcessor {
+    /// Pausing premiums or payouts holds their files back too.
+    fn automation(&self) -> Automation {
+        if self.payouts { Automation::Payouts } else { Automation::Premiums }
+    }
+
+    fn queues(&self, context: &Context) -> Vec<Queue> {
+        Folders::of(&self.machine, &context.settings)
+            .outbox
+            .map(|_| queue(self.payouts))
+            .into_iter()
+            .collect()
+    }
+
+    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+        let mut faults = Faults::new();
+        for subject in subjects.iter().take_while(|_| !stop.is_cancelled()) {
+            match self.advance(clerk, subject).await {
+                Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
+                Err(error) if error.kind == ErrorKind::Broken => faults.push((subject.clone(), error)),
+                _ => {}
+            }
+        }
+        Ok(faults)
+    }
+}
+
+impl OutboxProcessor {
+    async fn advance(&self, clerk: &Clerk, subject: &Tag) -> Result<()> {
+        let Context { now, settings, .. } = clerk.context().await?;
+        let Some(outbox) = Folders::of(&self.machine, &settings).outbox else { return Ok(()) };
+        let mut file = clerk.view(|facts| file(facts, subject)).await?;
+        let staging = [self.machine.data_dir().join("staging"), outbox.join(".owed-staging")];
+        let places = Places { outbox, name: file.name(settings.rehearsal), staging };
+        let stale = now >= file.contents.stale_at;
+        if file.route == Route::Unsent && settings.is_on(&USE_OUTBOX) {
+            if stale {
+                return withdraw(clerk, &file).await;
+            }
+            file = stage(clerk, &places, &file).await?;
+        }
+        let Some(token) = file.token().map(String::from) else { return Ok(()) };
+        if matches!(file.route, Route::Staged(_)) {
+            if stale && places.void(&token)? {
+                withdraw(clerk, &file).await?;
+                return places.tidy(None);
+            }
+            let (places, token) = (places.clone(), token.clone());
+            if !on_disk(move || places.put(&token)).await? {
+                return Ok(());
+            }
+            file = step(clerk, &file, BankFileEvent::BankFilePutInOutbox {}).await?;
+        }
+        if matches!(file.route, Route::InOutbox(_)) && places.is_taken(&token) {
+            step(clerk, &file, BankFileEvent::BankFileTaken {}).await?;
+            places.tidy(None)?;
+        }
+        Ok(())
+    }
+}
+
+async fn stage(clerk: &Clerk, places: &Places, file: &BankFile) -> Result<BankFile> {
+    let erased =
+        |error: Error| if error.is_refusal() { Error::broken(error.code, error.message) } else { error };
+    let xml = clerk.view(|facts| bytes_of(facts, &file.subject)).await.map_err(erased)?;
+    let token = format!("{:016x}", fastrand::u64(..));
+    let (here, ours) = (places.clone(), token.clone());
+    on_disk(move || here.stage(&ours, &xml)).await?;
+    let file = step(clerk, file, BankFileEvent::BankFileStaged { token }).await?;
+    places.tidy(file.token())?;
+    Ok(file)
+}
+
+async fn withdraw(clerk: &Clerk, file: &BankFile) -> Result<()> {
+    let (members, by) = (&subjects_in(clerk, file).await?, Withdrawer::Worker { found: &file.route });
+    clerk.execute(WithdrawFile { subject: &file.subject, members, by }).await
+}
+
+/// Records the next step unless the file has moved on, and gives the file as it is then.
+async fn step(clerk: &Clerk, seen: &BankFile, event: BankFileEvent) -> Result<BankFile> {
+    let record = |facts: &Facts| {
+        let now = file(facts, &seen.subject)?;
+        let unchanged = now.route == seen.route && !(now.route == Route::Unsent && now.is_answered());
+        Decision::record(unchanged.then(|| event.clone().on(&seen.subject)))
+    };
+    clerk.execute(record).await?;
+    clerk.view(|facts| file(facts, &seen.subject)).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn places(root: &Path, machine: &str) -> Places {
+        let outbox = root.join("outbox");
+        Places { staging: [root.join(machine), outbox.join(".owed-staging")], outbox, name: "a.xml".into() }
+    }
+
+    #[test]
+    fn a_file_taken_away_before_a_restart_is_not_put_again() {
+        let root = tempfile::tempdir().unwrap();
+        let (places, file) = (places(root.path(), "here"), root.path().join("outbox/a.xml"));
+        places.stage("lost", "before a crash").unwrap();
+        places.stage("kept", "recorded").unwrap();
+        assert_eq!(fs::read_dir(&places.outbox).unwrap().count(), 0);
+        assert!(places.put("kept").unwrap() && !places.is_taken("kept"));
+        assert_eq!(fs::read_to_string(&file).unwrap(), "recorded");
+        fs::remove_file(&file).unwrap();
+        assert!(places.put("kept").unwrap() && places.is_taken("kept") && !file.exists());
+        places.tidy(None).unwrap();
+        assert!(files_in(&places.staging[0]).unwrap().is_empty());
+    }
+
+    #[test]
+    fn a_copy_is_put_or_voided_and_never_both() {
+        let root = tempfile::tempdir().unwrap();
+        let places = places(root.path(), "here");
+        places.stage("old", "text").and(places.stage("new", "text")).unwrap();
+        assert!(places.void("old").unwrap() && !places.put("old").unwrap());
+        assert!(places.put("new").unwrap() && !places.void("new").unwrap());
+    }
+
+    #[test]
+    fn another_machine_does_not_take_a_missing_copy_for_a_delivered_one() {
+        let root = tempfile::tempdir().unwrap();
+        places(root.path(), "here").stage("token", "text").unwrap();
+        let other = places(root.path(), "there");
+        assert!(!other.put("token").unwrap() && !other.is_taken("token"));
+    }
+}

@@ -1,0 +1,27 @@
+//! Plays the bank's client in a rehearsal: it empties the outbox, and fills the inbox as the clock moves.
+
+use super::folders::{at, create, files_in, move_file, name_of};
+use crate::{automation::rail::Moment, domain::error::Result, rails::sepa::rehearsal_bank::Lodged};
+use std::{fs, path::Path};
+
+/// Replies wait in the vault, each under the time at which it is due.
+pub(super) fn open_for_business(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
+    create(vault).and(create(inbox))?;
+    for path in files_in(outbox)? {
+        let Some(lodged) = fs::read(&path).ok().and_then(|bytes| Lodged::read(&bytes).ok()) else { continue };
+        for reply in lodged.replies(moment) {
+            let draft = vault.join(format!(".{}", reply.name));
+            at(&draft, fs::write(&draft, reply.xml))?;
+            move_file(&draft, &vault.join(format!("{}_{}", reply.at.timestamp(), reply.name)))?;
+        }
+        _ = fs::remove_file(path);
+    }
+    for path in files_in(vault)? {
+        if let Some((due, name)) = name_of(&path).split_once('_')
+            && due.parse().is_ok_and(|due: i64| due <= moment.now.timestamp())
+        {
+            move_file(&path, &inbox.join(name))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,205 @@
+//! What the bank says about a whole file, worked out for each payment in it.
+//!
+//! It is worked out afresh from all that is known, so the order in which the bank's files came makes no difference.
+
+use super::{
+    cases::{self, BankCase},
+    matching::{Effect, Matching},
+};
+use crate::{
+    automation::{Cache, Clerk, Decision, Facts, transfers::RecordPaymentResult},
+    domain::{
+        bank_file::{BankFile, BankFileEvent, Route, Sum},
+        bank_import::{self, BankCaseEvent},
+        error::Result,
+        event::Family,
+        ids::{Position, Tag},
+        money::Money,
+        rail::{RailName, Report, Verdict},
+        transfer::{Direction, Outcome},
+    },
+    rails::sepa::reasons::{self, DUPLICATE},
+};
+
+const PAYMENTS_PER_COMMIT: usize = 4000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+enum Doubt {
+    SumDoesNotFit,
+    FileBookedTwice,
+    FileDuplicate,
+    FilePartlyRejected,
+    FileRejectedAndBooked,
+    FileHeld,
+    WithdrawnFileAtBank,
+}
+
+/// One attempt in a file.
+struct Member {
+    subject: Tag,
+    attempt: u32,
+    cents: i64,
+    outcome: Outcome,
+}
+
+#[derive(Default)]
+struct Settlement<'m> {
+    /// What to record, and for which members.
+    verdict: Option<(Verdict, Vec<&'m Member>)>,
+    doubts: Vec<Doubt>,
+}
+
+/// The position and subject of each request in a file.
+pub async fn subjects_in(clerk: &Clerk, file: &BankFile) -> Result<Vec<(Position, Tag)>> {
+    let requests = clerk.store.at(file.contents.requests.iter().collect()).await?;
+    Ok(requests.into_iter().map(|event| (event.position, event.subject)).collect())
+}
+
+/// Files with an open case, which any import may have answered.
+pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
+    let openings = facts.tagged(&bank_import::file_cases())?;
+    facts.streams(openings.events.iter().map(|event| event.subject.clone()))?;
+    let mut files = Vec::new();
+    for member in openings.of::<BankCaseEvent>() {
+        if let (event, BankCaseEvent::BankCaseOpened { file: Some(file), .. }) = member?
+            && cases::is_open(facts, &event.subject)?
+        {
+            files.push(file.clone());
+        }
+    }
+    Ok(files)
+}
+
+pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result<()> {
+    let (clerk, flows, mut cache) = (matching.clerk, matching.flows, Cache::default());
+    let Some(file) = clerk.view(|facts| BankFile::fold(&facts.stream(subject)?)).await? else {
+        return Ok(());
+    };
+    let concerns_members = file.held || !file.sums.is_empty() || !file.rejections.is_empty();
+    let members = if concerns_members { members(clerk, &mut cache, &file).await? } else { Vec::new() };
+    let Settlement { verdict, doubts } = settlement(&file, &members);
+    if let Some((verdict, members)) = &verdict {
+        for members in members.chunks(PAYMENTS_PER_COMMIT) {
+            let command = |member: &&Member| {
+                let report =
+                    Report { attempt: Some(member.attempt), verdict: verdict.clone(), amount_cents: None };
+                RecordPaymentResult { subject: member.subject.clone(), rail: RailName::Sepa, report, flows }
+            };
+            let outcomes =
+                clerk.execute_in(&mut cache, &members.iter().map(command).collect::<Vec<_>>()).await?;
+            matching.count(
+                subject,
+                outcomes.into_iter().map(|recorded| Ok(Effect::of(verdict, recorded?))).collect(),
+            )?;
+        }
+    }
+    let booked = matches!(verdict, Some((Verdict::Paid, _)));
+    matching.counts.cases_opened +=
+        clerk.execute(|facts: &Facts| conclusion(facts, subject, booked, &doubts)).await?;
+    Ok(())
+}
+
+/// Those that a withdrawal gave back and that were requested again are no longer there.
+async fn members(clerk: &Clerk, cache: &mut Cache, file: &BankFile) -> Result<Vec<Member>> {
+    let member = |facts: &Facts, (request, subject): &(Position, Tag)| {
+        let transfer = facts.transfer(subject)?;
+        Ok(transfer.attempts.iter().find(|attempt| attempt.request == *request).map(|attempt| Member {
+            subject: subject.clone(),
+            attempt: attempt.number,
+            cents: transfer.amount.cents,
+            outcome: attempt.outcome,
+        }))
+    };
+    let found = clerk.view_each(cache, &subjects_in(clerk, file).await?, member).await?;
+    found.into_iter().filter_map(Result::transpose).collect()
+}
+
+fn settlement<'m>(file: &BankFile, members: &'m [Member]) -> Settlement<'m> {
+    let any = |test: fn(Outcome) -> bool| members.iter().any(|member| test(member.outcome));
+    let money_moved = !file.sums.is_empty() || file.booked || any(Outcome::is_paid);
+    let (duplicates, others): (Vec<_>, Vec<_>) =
+        file.rejections.iter().partition(|(reason, _)| reason.code == DUPLICATE);
+    let of_all = others.iter().find(|(_, named)| *named == 0);
+    let first = file.sums.first().and_then(|sum| covered(std::slice::from_ref(sum), file, members));
+    let (fit, twice) = match covered(&file.sums, file, members) {
+        Some(fit) => (Some(fit), false),
+        None => (first.clone(), first.is_some()),
+    };
+    let unanswered = fit.is_none() && any(Outcome::is_open);
+    let doubts = [
+        (Doubt::SumDoesNotFit, !file.sums.is_empty() && fit.is_none() && file.route != Route::Withdrawn),
+        (Doubt::FileBookedTwice, twice),
+        (
+            Doubt::FileDuplicate,
+            unanswered && duplicates.iter().any(|(_, named)| *named < members.len() as i64),
+        ),
+        (Doubt::FilePartlyRejected, unanswered && !others.is_empty() && of_all.is_none()),
+        (Doubt::FileRejectedAndBooked, money_moved && of_all.is_some()),
+        (Doubt::FileHeld, unanswered && file.held && !file.accepted && of_all.is_none()),
+        (Doubt::WithdrawnFileAtBank, file.route == Route::Withdrawn && file.is_answered()),
+    ];
+    let verdict = match of_all {
+        // After a duplicate reject another copy is live, and which copy this reject is of cannot be told.
+        Some((reason, _)) if !money_moved && duplicates.is_empty() => {
+            let direction = if file.contents.payouts { Direction::PayOut } else { Direction::Collect };
+            let code = reason.rail_code.as_deref().unwrap_or_default();
+            Some((reasons::rejected(code, direction), members.iter().collect()))
+        }
+        _ => fit.map(|paid| (Verdict::Paid, paid)),
+    };
+    Settlement {
+        verdict,
+        doubts: doubts.into_iter().filter(|(_, holds)| *holds).map(|(doubt, _)| doubt).collect(),
+    }
+}
+
+/// The members that these sums together stand for: all (gross), all but the rejected (net), or just those that
+/// details have shown as booked. A returned payment was booked first, so it never explains a smaller sum.
+fn covered<'m>(sums: &[Sum], file: &BankFile, members: &'m [Member]) -> Option<Vec<&'m Member>> {
+    const CHOICES: [fn(Outcome) -> bool; 4] = [
+        |_| true,
+        |outcome| outcome != Outcome::Failed,
+        |outcome| outcome.is_paid() || outcome == Outcome::Returned,
+        Outcome::is_paid,
+    ];
+    let total = |part: fn(&Sum) -> i64| sums.iter().map(|sum| i128::from(part(sum))).sum::<i128>();
+    let (cents, fee) = (total(|sum| sum.cents), total(|sum| sum.fee_cents));
+    let without_fee = if file.contents.payouts { cents - fee } else { cents + fee };
+    let count: Option<i128> = sums.iter().map(|sum| sum.count.map(i128::from)).sum();
+    let chosen = CHOICES
+        .iter()
+        .map(|choice| members.iter().filter(|member| choice(member.outcome)).collect::<Vec<_>>());
+    chosen.filter(|chosen| !sums.is_empty() && !chosen.is_empty()).find(|chosen| {
+        let sum: i128 = chosen.iter().map(|member| i128::from(member.cents)).sum();
+        let counted =
+            count.is_none_or(|count| count == chosen.len() as i128 || count == members.len() as i128);
+        counted && (sum == cents || sum == without_fee)
+    })
+}
+
+/// Marks the file as booked, opens a case for each new doubt and closes those that are answered.
+fn conclusion(facts: &Facts, subject: &Tag, booked: bool, doubts: &[Doubt]) -> Result<Decision<i64>> {
+    let key = |doubt: &Doubt| format!("{}-{}", <&str>::from(doubt), subject.name());
+    let all = <Doubt as strum::VariantArray>::VARIANTS;
+    facts.streams(all.iter().map(|doubt| cases::subject(&key(doubt))).chain([subject.clone()]))?;
+    let file = super::file(facts, subject)?;
+    let sums: Vec<String> = file.sums.iter().map(|sum| Money::eur(sum.cents).to_string()).collect();
+    let sums =
+        if sums.is_empty() { String::new() } else { format!(" The bank booked {}.", sums.join(" and ")) };
+    let words = format!("{} holds {}.{sums}", file.name(facts.settings.rehearsal), file.contents.in_words());
+    let mut events = Vec::new();
+    for doubt in doubts {
+        let (amount, file) = (file.contents.total, Some(subject.clone()));
+        events.extend(
+            BankCase { key: key(doubt), code: doubt.into(), amount, file, words: words.clone() }
+                .opening(facts)?,
+        );
+    }
+    let opened = events.len() as i64;
+    for answered in all.iter().filter(|doubt| !doubts.contains(doubt)) {
+        events.extend(cases::closing(facts, &key(answered))?);
+    }
+    events.extend((booked && !file.booked).then(|| BankFileEvent::BankFileBooked {}.on(subject)));
+    Decision::with(events, opened)
+}

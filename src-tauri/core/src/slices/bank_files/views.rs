@@ -1,0 +1,198 @@
+//! Each file that went out with its count, total and state, and what each import did.
+
+use super::{MarkUploaded, SaveFile, WithdrawFile, file};
+use crate::{
+    automation::{Command, Facts},
+    domain::{
+        bank_file::{self, Route},
+        bank_import::{self, BankImportEvent, ImportCounts},
+        calendar::{Date, Instant},
+        error::{Invalid, Result},
+        ids::{Position, Tag},
+        money::Money,
+        reason::Cause,
+    },
+    rails::sepa::reasons::DUPLICATE,
+};
+use serde::Serialize;
+
+const PAGE_ROWS_MAX: usize = 1000;
+
+/// Newest first.
+#[derive(Clone, Debug, Serialize, specta::Type)]
+pub struct BankPage<T> {
+    /// On all pages.
+    pub count: usize,
+    pub items: Vec<T>,
+    /// Pass it as `before` for the next page. `None` on the last.
+    pub next: Option<Position>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum BankFileState {
+    /// Waiting for the outbox, or to be saved.
+    Written,
+    InOutbox,
+    /// Taken from the outbox.
+    Taken,
+    /// Waiting to be marked as uploaded.
+    Saved,
+    Uploaded,
+    /// Waiting at the bank for a person to release it.
+    Held,
+    Accepted,
+    Rejected,
+    /// The bank booked a sum that does not fit.
+    SumDiffers,
+    Booked,
+    Withdrawn,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct BankFileView {
+    pub subject: Tag,
+    /// The message id, by which the bank knows it.
+    pub id: String,
+    pub name: String,
+    pub payouts: bool,
+    pub count: i64,
+    pub total: Money,
+    pub written_at: Instant,
+    pub settles_on: Date,
+    pub hand_in_by: Instant,
+    pub state: BankFileState,
+    /// Nobody has taken it, and the bank's cut-off has passed.
+    pub overdue: bool,
+    pub rejection: Option<Cause>,
+    /// For each action, why the file does not allow it. `None` means that it does.
+    pub why_not_save: Option<String>,
+    pub why_not_mark_uploaded: Option<String>,
+    pub why_not_withdraw: Option<String>,
+}
+
+impl BankFileView {
+    pub fn of(facts: &Facts, subject: &Tag) -> Result<Self> {
+        use BankFileState::*;
+        let file = file(facts, subject)?;
+        let rejection =
+            file.rejections.iter().map(|(reason, _)| reason).min_by_key(|reason| reason.code == DUPLICATE);
+        let state = match file.route {
+            Route::Withdrawn => Withdrawn,
+            _ if file.booked => Booked,
+            _ if !file.sums.is_empty() => SumDiffers,
+            _ if rejection.is_some() => Rejected,
+            _ if file.accepted => Accepted,
+            _ if file.held => Held,
+            Route::Unsent | Route::Staged(_) => Written,
+            Route::InOutbox(_) => InOutbox,
+            Route::Taken => Taken,
+            Route::Saved => Saved,
+            Route::Uploaded => Uploaded,
+        };
+        Ok(Self {
+            subject: subject.clone(),
+            id: subject.name().into(),
+            name: file.name(facts.settings.rehearsal),
+            payouts: file.contents.payouts,
+            count: file.contents.requests.count(),
+            total: file.contents.total,
+            written_at: facts.stamp(file.record)?.at,
+            settles_on: file.contents.settles_on,
+            hand_in_by: file.contents.hand_in_by,
+            state,
+            overdue: facts.row(subject)?.is_some_and(|row| row.shelf().is_late(facts.now)),
+            rejection: rejection.map(|reason| reason.cause()),
+            why_not_save: SaveFile(subject).decide(facts).err().map(|refusal| refusal.message),
+            why_not_mark_uploaded: MarkUploaded(subject).decide(facts).err().map(|refusal| refusal.message),
+            why_not_withdraw: WithdrawFile::is_possible(&file).err().map(|refusal| refusal.message),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum BankImportState {
+    /// Safe in the store, and waiting for a worker.
+    Stored,
+    Matched,
+    Refused,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct BankImportView {
+    pub subject: Tag,
+    pub name: String,
+    pub at: Instant,
+    /// `None` for a file from the inbox folder.
+    pub actor: Option<String>,
+    pub message_types: Vec<String>,
+    pub state: BankImportState,
+    pub counts: ImportCounts,
+    /// What it did in words, or why it was refused.
+    pub summary: String,
+}
+
+impl BankImportView {
+    pub fn of(facts: &Facts, subject: &Tag) -> Result<Self> {
+        let stream = facts.stream(subject)?;
+        let first = stream.events.first().ok_or_else(|| Invalid::UnknownId(subject.id()))?.position;
+        let (stamp, record) = (facts.stamp(first), facts.record(first));
+        let (stamp, text) = (stamp?, record?.and_then(|record| record.raw.clone()).unwrap_or_default());
+        let mut view = Self {
+            subject: subject.clone(),
+            name: text.clone(),
+            at: stamp.at,
+            actor: stamp.automation.is_none().then(|| stamp.actor.clone()),
+            message_types: Vec::new(),
+            state: BankImportState::Stored,
+            counts: ImportCounts::default(),
+            summary: "stored, and waiting for a worker to match it".into(),
+        };
+        for member in stream.of::<BankImportEvent>() {
+            match member?.1 {
+                BankImportEvent::BankImportPartStored {} => {}
+                BankImportEvent::BankImportReceived { message_types, counts, .. } => {
+                    (view.message_types, view.counts) = (message_types.clone(), *counts);
+                }
+                BankImportEvent::BankImportMatched { counts } => {
+                    (view.state, view.counts, view.summary) =
+                        (BankImportState::Matched, *counts, counts.in_words());
+                }
+                BankImportEvent::BankImportRefused { .. } => {
+                    let (name, why) = text.split_once(": ").unwrap_or_default();
+                    (view.state, view.name, view.summary) =
+                        (BankImportState::Refused, name.into(), why.into());
+                }
+            }
+        }
+        Ok(view)
+    }
+}
+
+pub fn files(facts: &Facts, before: Option<Position>, limit: usize) -> Result<BankPage<BankFileView>> {
+    page(facts, &bank_file::register(), before, limit, BankFileView::of)
+}
+
+pub fn imports(facts: &Facts, before: Option<Position>, limit: usize) -> Result<BankPage<BankImportView>> {
+    page(facts, &bank_import::register(), before, limit, BankImportView::of)
+}
+
+fn page<T>(
+    facts: &Facts,
+    register: &Tag,
+    before: Option<Position>,
+    limit: usize,
+    view: fn(&Facts, &Tag) -> Result<T>,
+) -> Result<BankPage<T>> {
+    let all = facts.tagged(register)?.events;
+    let older = &all[..all.partition_point(|event| before.is_none_or(|before| event.position < before))];
+    let (rest, shown) = older.split_at(older.len().saturating_sub(limit.clamp(1, PAGE_ROWS_MAX)));
+    let views: Vec<Result<T>> = shown.iter().rev().map(|event| view(facts, &event.subject)).collect();
+    let next = shown.first().filter(|_| !rest.is_empty()).map(|event| event.position);
+    Ok(BankPage { count: all.len(), items: views.into_iter().collect::<Result<_>>()?, next })
+}
