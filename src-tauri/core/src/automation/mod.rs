@@ -6,6 +6,8 @@ mod clerk;
 mod facts;
 mod processor;
 pub mod rail;
+#[cfg(test)]
+pub mod scenario;
 mod stalls;
 pub mod transfers;
 mod worker;

@@ -123,6 +123,11 @@ impl Handling {
         Self { assignee: self.assignee, closing: self.closing, ..Self::default() }
     }
 
+    /// A person has the row or has closed it, whatever a processor read from the list a moment ago.
+    pub fn keeps_processors_off(&self) -> bool {
+        self.is_stalled() || self.write_off_asked.is_some() || self.closing.is_some()
+    }
+
     /// The processor has given up on the row.
     pub fn is_stalled(&self) -> bool {
         self.stalls > 0 && self.stalled_until.is_none()

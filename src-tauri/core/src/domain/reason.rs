@@ -153,6 +153,7 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("partly_returned", "Part of the payment has gone back", "Look at its refunds and disputes at the provider, put the rest right, then close the case.", Fix::Close),
     ("dispute_inquiry", "The customer's bank is asking about the payment", "No money has been taken yet. Answer the inquiry at the provider, then close the case.", Fix::Close),
     ("paid_after_closing", "Paid after it was closed", PUT_RIGHT, Fix::Close),
+    ("returned_after_closing", "Came back after it was settled", "Find out whether it is owed again and put that right, then close the case.", Fix::Close),
     ("refunded_and_returned", "Refunded, and then taken back as well", "Recover the money from the customer, then close the case.", Fix::Close),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund),
     // What a bank's files leave open.

@@ -215,6 +215,8 @@ pub enum ArrivalEvent {
     FirstPremiumOwed { amount: Money, at: Instant },
     /// An older policy, which may have been billed elsewhere. An admin decides.
     PolicyJoinedLate { amount: Money, at: Instant },
+    /// Its run could not work the policy. The instalment gets a row of its own, so that the run can go on.
+    BillingFailed { at: Instant },
     /// An admin's decision, or with an exclusion, the finding that it is no longer owed.
     ArrivalNotBilled { exclusion: Option<Exclusion> },
 }
@@ -223,6 +225,7 @@ impl Family for ArrivalEvent {
     const KINDS: &'static [Kind] = &[
         Kind::new("FirstPremiumOwed", BY_STAFF),
         Kind::new("PolicyJoinedLate", BY_STAFF),
+        Kind::new("BillingFailed", BY_WORKER_OR_ADMIN),
         Kind::new("ArrivalNotBilled", BY_WORKER_OR_STAFF),
     ];
 
@@ -234,6 +237,9 @@ impl Family for ArrivalEvent {
             }
             Self::PolicyJoinedLate { amount, .. } => {
                 format!("It arrived after the {period} run. An admin decides whether to bill that {amount}.")
+            }
+            Self::BillingFailed { .. } => {
+                format!("The {period} run could not bill it, and Owed tries again.")
             }
             Self::ArrivalNotBilled { exclusion: Some(why) } => {
                 format!("The {period} instalment is not billed: {}.", why.to_string().replace('_', " "))

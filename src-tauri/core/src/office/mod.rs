@@ -34,6 +34,8 @@ pub use desk::{ActKind, CaseView, Offer};
 pub use members::Member;
 pub use operations::Operation;
 pub use overview::Overview;
+#[cfg(test)]
+pub(crate) use policies::WithPremiums;
 pub use policy_page::{PolicyAct, PolicyPage};
 pub use report::ReportChoice;
 pub use runs::RunPreview;

@@ -18,7 +18,7 @@ use crate::{
 };
 
 /// A command on a policy, and in the same commit what it means for that policy's open premiums.
-pub(super) struct WithPremiums<'a, C> {
+pub(crate) struct WithPremiums<'a, C> {
     pub policy: &'a PolicyId,
     pub seen: Option<u32>,
     pub command: C,

@@ -64,9 +64,7 @@ impl Office {
     /// Bills a started run here and now, for an admin who has no worker running. It calls no rail.
     pub async fn bill_run(&self, period: Period, stop: &CancellationToken) -> Result<RunProgress> {
         self.allow(Operation::RunCollections)?;
-        if let Some((_, fault)) = bill_run(&self.clerk, period, stop).await?.pop() {
-            return Err(fault);
-        }
+        bill_run(&self.clerk, period, stop).await?;
         self.run_progress(period).await
     }
 

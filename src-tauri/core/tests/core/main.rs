@@ -1,5 +1,6 @@
 //! The core against real databases and sockets.
 
+mod articles;
 mod audit_log;
 mod bank_files;
 mod book;

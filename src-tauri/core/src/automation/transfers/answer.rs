@@ -9,8 +9,8 @@ use crate::{
     domain::{
         error::{Refusal, Result},
         event::{Event, Family},
-        rail::{RailName, Report},
-        transfer::{Outcome, Stage, Transfer, TransferEvent},
+        rail::{RailName, Report, Verdict},
+        transfer::{Attempt, Outcome, Stage, Transfer, TransferEvent},
     },
 };
 
@@ -22,13 +22,24 @@ pub struct RecordAnswer<'a> {
     pub flows: Flows,
 }
 
+impl RecordAnswer<'_> {
+    /// The request may have been given back and made again meanwhile, under the same number. Of the first, only
+    /// money that moved is still news.
+    fn own_attempt<'t>(&self, transfer: &'t Transfer) -> Option<&'t Attempt> {
+        transfer.attempt(self.order.attempt).filter(|attempt| attempt.request == self.order.request)
+    }
+}
+
 impl Command for RecordAnswer<'_> {
     type Outcome = ();
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let (subject, number) = (&self.order.subject, self.order.attempt);
         let stream = facts.stream(subject)?;
-        if let Answer::Reported(report) = &self.answer {
+        if let Answer::Reported(report) = &self.answer
+            && (matches!(report.verdict, Verdict::Paid | Verdict::Returned(..))
+                || self.own_attempt(&facts.transfer(subject)?).is_some())
+        {
             let report = Report { attempt: report.attempt.or(Some(number)), ..report.clone() };
             match record_report(facts, self.flows, &stream, self.rail, &report) {
                 Ok(decision) if !decision.events.is_empty() => return Decision::record(decision.events),
@@ -38,11 +49,7 @@ impl Command for RecordAnswer<'_> {
             }
         }
         let transfer = facts.transfer(subject)?;
-        // The request may have been given back and made again meanwhile, under the same number.
-        let Some(attempt) = transfer.attempt(number).filter(|attempt| attempt.request == self.order.request)
-        else {
-            return Decision::nothing();
-        };
+        let Some(attempt) = self.own_attempt(&transfer) else { return Decision::nothing() };
         let hearing = Hearing { facts, flows: self.flows, stream: &stream, transfer: &transfer, attempt };
         let overdue = matches!(transfer.stage(), Stage::InFlight(ask_at) if ask_at <= facts.now);
         let event = match &self.answer {

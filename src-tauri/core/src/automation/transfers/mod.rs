@@ -2,10 +2,13 @@
 //! is particular to one direction.
 
 mod answer;
+mod calls;
 mod health;
 mod report;
 mod request;
 mod row;
+#[cfg(test)]
+mod scenarios;
 mod sender;
 mod waits;
 

@@ -13,9 +13,10 @@ use crate::{
         event::{Event, Family, Stream},
         ids::Tag,
         money::Money,
+        policy::RefundEvent,
         rail::{RailName, Report, Retry, Verdict},
         reason::{NO_PROVIDER_RESULT, Reason},
-        transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
+        transfer::{Attempt, Closing, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
 };
 
@@ -56,11 +57,13 @@ pub fn record_report(
     let hearing = Hearing { facts, flows, stream, transfer: &transfer, attempt };
     let outranks = rail.terms().rejection_outranks_booking;
     let cents = report.amount_cents.unwrap_or(transfer.amount.cents);
+    // No attempt fails beside a standing payment, so the success that was put down to this one has come back.
+    let only_assumed = matches!(attempt.outcome, Outcome::Paid { assumed: true, .. });
     let events = match &report.verdict {
         Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
         Verdict::Paid | Verdict::Reinstated => hearing.paid(cents, assumed)?,
         Verdict::Pending => hearing.pending(),
-        Verdict::Failed(reason, retry) if outranks && attempt.outcome.is_paid() => {
+        Verdict::Failed(reason, retry) if attempt.outcome.is_paid() && (outranks || only_assumed) => {
             hearing.returned(reason, *retry, None)?
         }
         Verdict::Failed(reason, retry) => hearing.failed(reason, *retry)?,
@@ -86,8 +89,11 @@ fn attempt_meant<'t>(
     let payment = transfer.payment().filter(|payment| payment.rail == rail);
     let Some(number) = report.attempt else {
         let latest = on_rail.next_back().ok_or(MessageRefusal::UnknownCollection)?;
+        let came_back = transfer.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
         return Ok(match on_rail.next() {
             None => Some((latest, false)),
+            // It may be the late success of the payment that came back, which its return outranks.
+            Some(_) if came_back && payment.is_none() && latest.outcome != Outcome::Pending => None,
             Some(_) if report.verdict == Verdict::Paid => Some((payment.unwrap_or(latest), true)),
             Some(_) => None,
         });
@@ -140,16 +146,30 @@ impl Hearing<'_> {
                 match transfer.stage() {
                     Stage::Paid => Some("paid_twice"),
                     Stage::Closed(_) => Some("paid_after_closing"),
+                    _ if self.missed_its_refund()? => Some("paid_after_closing"),
                     _ => (cents != transfer.amount.cents).then_some("wrong_amount"),
                 }
             }
         };
-        if let Some(found) =
-            discrepancy.map(|code| DiscrepancyEvent::found(transfer, attempt, code, cents, at))
-        {
-            events.extend(self.facts.stream(&found.subject)?.events.is_empty().then_some(found));
-        }
+        events.extend(discrepancy.map(|code| self.case(code, cents)).transpose()?.flatten());
         Ok(events)
+    }
+
+    /// Only a premium that came back can be open although its policy's refund has been worked out.
+    fn missed_its_refund(&self) -> Result<bool> {
+        let came_back = self.transfer.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
+        if !came_back || self.transfer.direction != Direction::Collect {
+            return Ok(false);
+        }
+        let latest =
+            self.facts.stream(&self.transfer.policy.tag())?.of::<RefundEvent>().last().transpose()?;
+        Ok(latest.is_some_and(|(_, refund)| !matches!(refund, RefundEvent::CoolingOffRefundDeferred { .. })))
+    }
+
+    /// Opens a case about this attempt, unless it has that one already.
+    fn case(&self, code: &str, cents: i64) -> Result<Option<Event>> {
+        let found = DiscrepancyEvent::found(self.transfer, self.attempt.number, code, cents, self.facts.now);
+        Ok(self.facts.stream(&found.subject)?.events.is_empty().then_some(found))
     }
 
     fn pending(&self) -> Vec<Event> {
@@ -220,19 +240,24 @@ impl Hearing<'_> {
             return Ok(Vec::new());
         }
         let retry = if transfer.direction == Direction::PayOut { Retry::Never } else { retry };
-        let mut others = transfer.attempts.iter().filter(|other| other.number != attempt);
-        let carried_on = others.any(|other| other.outcome.is_paid() || other.outcome.is_in_flight());
+        let others = || transfer.attempts.iter().filter(|other| other.number != attempt);
+        let paid_twice = others().any(|other| other.outcome.is_paid());
+        let carried_on = paid_twice || others().any(|other| other.outcome.is_in_flight());
         let stops_a_retry = retry == Retry::Never
             && matches!(transfer.stage(), Stage::Waiting(_))
             && outcome != Outcome::Failed;
         let reopens = outcome.is_paid() || (self.is_latest() && outcome.is_open()) || stops_a_retry;
         let governs = reopens && !carried_on && transfer.closing.is_none();
-        self.set_back(reason, governs.then_some(retry), |reason, retry_at| TransferEvent::Returned {
-            attempt,
-            reason,
-            fee,
-            retry_at,
-        })
+        let mut events = self.set_back(reason, governs.then_some(retry), |reason, retry_at| {
+            TransferEvent::Returned { attempt, reason, fee, retry_at }
+        })?;
+        // No row reopens in these two cases, yet a person has counted on this money or has made up for it.
+        let settled =
+            transfer.closing == Some(Closing::SettledElsewhere) && (outcome.is_paid() || outcome.is_open());
+        if settled || (paid_twice && outcome.is_paid()) {
+            events.extend(self.case("returned_after_closing", transfer.amount.cents)?);
+        }
+        Ok(events)
     }
 
     /// Records a setback. With a rule, the transfer then waits or escalates by it; without, it stays where it is.

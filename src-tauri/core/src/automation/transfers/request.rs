@@ -7,6 +7,7 @@ use crate::{
         rail::{Lease, Order, Rail},
     },
     domain::{
+        case::Handling,
         error::{Refusal, Result},
         event::{Event, Family},
         ids::Tag,
@@ -59,7 +60,13 @@ impl Command for RequestTransfer<'_> {
         _ = self.subject.policy().map(|policy| facts.stream(&policy.tag()));
         let transfer = facts.transfer(self.subject)?;
         let collecting = transfer.direction == Direction::Collect;
+        let not_open = if collecting { PremiumCollectionNotOpen } else { PayoutNotOpen };
         match (transfer.stage(), transfer.attempts.last()) {
+            (Stage::Waiting(_), _)
+                if Handling::fold(&facts.stream(self.subject)?)?.keeps_processors_off() =>
+            {
+                Err(not_open.into())
+            }
             (Stage::Waiting(at), _) if at <= facts.now => self.request(facts, &transfer),
             (Stage::Waiting(_), _) => Err(AttemptNotDueYet.into()),
             (Stage::InFlight(ask_at), Some(attempt)) if ask_at <= facts.now => {
@@ -69,7 +76,7 @@ impl Command for RequestTransfer<'_> {
                 Err(if collecting { PremiumCollectionAlreadyRequested } else { PayoutAlreadyRequested }
                     .into())
             }
-            _ => Err(if collecting { PremiumCollectionNotOpen } else { PayoutNotOpen }.into()),
+            _ => Err(not_open.into()),
         }
     }
 

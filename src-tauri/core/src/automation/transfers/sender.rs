@@ -1,7 +1,8 @@
 //! The processor of premiums or payouts for one rail: record the request, call the rail, record its answer.
 
 use super::{
-    Call, Flow, Flows, RecordAnswer, RequestTransfer, answer::RecordPreparation, health::RailHealth, queue,
+    Call, Flow, Flows, RecordAnswer, RequestTransfer, answer::RecordPreparation, calls, health::RailHealth,
+    queue,
 };
 use crate::{
     automation::{
@@ -179,9 +180,8 @@ impl Sender {
             {
                 vec![not_sent(); orders.len()]
             }
-            Some(_) => self.rail.send(&orders, &context.moment()).await,
+            Some(_) => calls::send(&*self.rail, &orders, &context.moment()).await,
         };
-        assert_eq!(answers.len(), orders.len(), "a rail answers for each order");
         for (order, answer) in stopped {
             orders.push(order);
             answers.push(answer);
@@ -197,8 +197,7 @@ impl Sender {
         cache: &mut Cache,
         orders: Vec<Order>,
     ) -> Result<(Vec<Order>, Vec<(Order, Answer)>)> {
-        let preparation = self.rail.prepare(&orders, &clerk.context().await?.moment()).await;
-        assert_eq!(preparation.references.len(), orders.len(), "a rail answers for each order");
+        let preparation = calls::prepare(&*self.rail, &orders, &clerk.context().await?.moment()).await;
         let (mut prepared, mut stopped) = (Vec::new(), Vec::new());
         for (order, reference) in orders.into_iter().zip(preparation.references) {
             match reference {
@@ -224,8 +223,7 @@ impl Sender {
 
     async fn look_up(&self, clerk: &Clerk, orders: &[Order]) -> Result<Vec<Answer>> {
         let moment = clerk.context().await?.moment();
-        let mut answers = self.rail.look_up(orders, &moment).await;
-        assert_eq!(answers.len(), orders.len(), "a rail answers for each order");
+        let mut answers = calls::look_up(&*self.rail, orders, &moment).await;
         let mut health = self.health.lock();
         health.observe(&answers, moment.now);
         if let Some(outage) = health.outage() {

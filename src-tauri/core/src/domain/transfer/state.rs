@@ -114,6 +114,8 @@ pub struct Transfer {
     attempts_before_retry: usize,
     /// The latest attempt that was taken with its answer still to come.
     last_pending: Option<u32>,
+    /// The end of the wait that it was last in. A hold does not shorten it, nor does a retry before it is due.
+    waits_until: Instant,
 }
 
 impl Transfer {
@@ -172,6 +174,7 @@ impl Transfer {
             step: Stage::Waiting(times.0),
             attempts_before_retry: 0,
             last_pending: None,
+            waits_until: times.0,
         }
     }
 
@@ -212,6 +215,9 @@ impl Transfer {
     #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
     fn apply(&mut self, position: Position, happened: &TransferEvent) {
         use TransferEvent::*;
+        if let Stage::Waiting(until) = self.step {
+            self.waits_until = until;
+        }
         match *happened {
             FellDue(_) | RefundIssued(_) | RefundStated(_) | PayBackOrdered(_) | ClaimApproved(_) => {}
             Requested { attempt: number, rail, account, at, ask_at, .. } => {
@@ -267,7 +273,8 @@ impl Transfer {
             }
             Retried { at } => {
                 self.overruled.extend(self.reason.take().map(|reason| reason.code));
-                (self.step, self.attempts_before_retry) = (Stage::Waiting(at), self.attempts_made());
+                (self.step, self.attempts_before_retry) =
+                    (Stage::Waiting(at.max(self.waits_until.min(self.due_at))), self.attempts_made());
             }
             StatedNotPaid { .. } => {
                 self.attempts
@@ -280,15 +287,23 @@ impl Transfer {
                     (Some(position), self.account_changed || account_changed);
                 self.asked.push(position);
             }
-            Rerouted { rail } => self.rail = rail,
+            Rerouted { rail } => {
+                // Only the rail that it was billed for may have it before it is due.
+                (self.rail, self.waits_until) = (rail, self.waits_until.max(self.due_at));
+                if let Stage::Waiting(from) = &mut self.step {
+                    *from = self.waits_until;
+                }
+            }
             Approved { account, amount_cents, at } => {
                 (self.approved, self.step, self.reason) =
                     (Some((account, amount_cents)), Stage::Waiting(at), None);
             }
             Declined {} => self.reason = Some(Reason::new("approval_declined")),
             Held {} => self.step = Stage::Held,
-            Released { at } => self.step = Stage::Waiting(at),
-            Postponed { until } => (self.step, self.postponed) = (Stage::Waiting(until), true),
+            Released { at } => self.step = Stage::Waiting(at.max(self.waits_until)),
+            Postponed { until } => {
+                (self.step, self.postponed) = (Stage::Waiting(until.max(self.due_at)), true)
+            }
             SettledElsewhere {} => self.closing = Some(Closing::SettledElsewhere),
             WrittenOff {} => self.closing = Some(Closing::WrittenOff),
             Withdrawn { .. } => self.closing = Some(Closing::Withdrawn),

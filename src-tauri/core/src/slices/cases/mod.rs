@@ -4,6 +4,8 @@ mod approve;
 mod close;
 mod handle;
 mod retry;
+#[cfg(test)]
+mod scenarios;
 
 pub use approve::DecideApproval;
 pub use close::{CloseCase, Postpone};

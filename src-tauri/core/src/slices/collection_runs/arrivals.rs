@@ -13,6 +13,7 @@ use crate::{
         error::Result,
         event::{Family, Stream},
         ids::Tag,
+        money::Money,
         month_tags,
         record::Record,
         run::ArrivalEvent,
@@ -31,14 +32,16 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
         period: stream.tag.period(),
         ..Row::new(List::Arrivals, at)
     };
+    let to_bill = |amount, at| Row {
+        late_at: Some(deadline(at, 24)),
+        next: Some((ARRIVALS, at)),
+        ..opened(amount, at)
+    };
     let mut row = None;
     for member in stream.of::<ArrivalEvent>() {
         row = match *member?.1 {
-            ArrivalEvent::FirstPremiumOwed { amount, at } => Some(Row {
-                late_at: Some(deadline(at, 24)),
-                next: Some((ARRIVALS, at)),
-                ..opened(amount, at)
-            }),
+            ArrivalEvent::FirstPremiumOwed { amount, at } => Some(to_bill(amount, at)),
+            ArrivalEvent::BillingFailed { at } => Some(to_bill(Money::NONE, at)),
             ArrivalEvent::PolicyJoinedLate { amount, at } => {
                 Some(Row { state: State::JoinedLate, ..opened(amount, at) })
             }
@@ -59,7 +62,7 @@ impl Command for BillArrival {
         let (policy, period) =
             self.subject.policy().zip(self.subject.period()).ok_or(RunRefusal::NotAnArrival)?;
         match ArrivalEvent::latest(&facts.stream(&self.subject)?)? {
-            Some(ArrivalEvent::FirstPremiumOwed { .. }) => {}
+            Some(ArrivalEvent::FirstPremiumOwed { .. } | ArrivalEvent::BillingFailed { .. }) => {}
             Some(ArrivalEvent::PolicyJoinedLate { .. }) => facts.actor.require(&[Role::Admin])?,
             Some(ArrivalEvent::ArrivalNotBilled { .. }) | None => return Err(RunRefusal::NotAnArrival.into()),
         }

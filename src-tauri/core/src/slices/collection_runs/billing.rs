@@ -2,7 +2,7 @@
 
 use super::RunRefusal;
 use crate::{
-    automation::{Cache, Clerk, Command, Decision, Facts, Faults, faults},
+    automation::{Cache, Clerk, Command, Decision, Facts, faults},
     domain::{
         calendar::{Instant, Period, business_days_after},
         error::{Error, ErrorKind, Result},
@@ -11,7 +11,7 @@ use crate::{
         money::Money,
         policy::{Cover, Exclusion, Policy, periods_near},
         rail::RailName,
-        run::{Billing, RunEvent, RunProgress},
+        run::{ArrivalEvent, Billing, RunEvent, RunProgress},
         settings::GRACE_HOURS,
         transfer::{Premium, Transfer, TransferEvent},
     },
@@ -101,7 +101,6 @@ struct Pass {
 struct Page {
     through: PolicyId,
     part: Billing,
-    faults: Faults,
 }
 
 impl Pass {
@@ -125,10 +124,9 @@ impl Pass {
 
     async fn page(self, clerk: Clerk, policies: Vec<(Tag, Loaded)>) -> Result<Page> {
         let Self { period, due_at, started, dry_run } = self;
-        let subjects: Vec<Tag> = policies.iter().map(|(subject, _)| subject.clone()).collect();
-        let bills: Vec<BillPolicy> = subjects
+        let bills: Vec<BillPolicy> = policies
             .iter()
-            .filter_map(Tag::policy)
+            .filter_map(|(subject, _)| subject.policy())
             .map(|policy| BillPolicy { policy, period, due_at, started })
             .collect();
         let collections: Vec<Tag> = bills.iter().map(|bill| bill.policy.collection(period)).collect();
@@ -152,8 +150,24 @@ impl Pass {
                 Ok(Billed::ArrivedLater) | Err(_) => {}
             }
         }
+        for (subject, error) in faults(&collections, &outcomes).into_iter().filter(|_| !dry_run) {
+            tracing::error!(%subject, %error, "a policy could not be billed");
+            clerk.execute(RecordBillingFailed(subject)).await?;
+        }
         let through = bills.into_iter().next_back().expect("a page is never empty").policy;
-        Ok(Page { through, part, faults: faults(&subjects, &outcomes) })
+        Ok(Page { through, part })
+    }
+}
+
+/// A policy that breaks its run's decision is not passed over in silence: its instalment becomes a row.
+struct RecordBillingFailed(Tag);
+
+impl Command for RecordBillingFailed {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let has_no_row = facts.stream(&self.0)?.events.is_empty();
+        Decision::record(has_no_row.then(|| ArrivalEvent::BillingFailed { at: facts.now }.on(&self.0)))
     }
 }
 
@@ -184,7 +198,7 @@ impl Command for RecordProgress<'_> {
 }
 
 /// Bills a run that has started from where it left off. It gives way to another worker that is ahead of it.
-pub async fn bill_run(clerk: &Clerk, period: Period, stop: &CancellationToken) -> Result<Faults> {
+pub async fn bill_run(clerk: &Clerk, period: Period, stop: &CancellationToken) -> Result<()> {
     let subject = RunProgress::subject(period);
     let look = |facts: &Facts| {
         Ok((facts.schedule()?.runs.remove(&period), RunProgress::fold(&facts.stream(&subject)?)?))
@@ -192,11 +206,11 @@ pub async fn bill_run(clerk: &Clerk, period: Period, stop: &CancellationToken) -
     let (run, RunProgress { mut through, finished, .. }) = clerk.view(look).await?;
     let Some((due_at, started)) = run.filter(|_| !finished).and_then(|run| Some((run.due_at, run.started?)))
     else {
-        return Ok(Faults::new());
+        return Ok(());
     };
     let pages =
         Pass { period, due_at, started, dry_run: false }.pages(clerk, through.as_ref().map(PolicyId::tag));
-    let (mut pages, mut cache, mut found) = (pages.boxed(), Cache::default(), Faults::new());
+    let (mut pages, mut cache) = (pages.boxed(), Cache::default());
     while !stop.is_cancelled() {
         let page = pages.try_next().await?;
         let noted = clerk
@@ -205,14 +219,11 @@ pub async fn bill_run(clerk: &Clerk, period: Period, stop: &CancellationToken) -
             .remove(0);
         match (noted, page) {
             (Err(error), _) if !error.is_refusal() => return Err(error),
-            (Ok(()), Some(page)) => {
-                found.extend(page.faults);
-                through = Some(page.through);
-            }
+            (Ok(()), Some(page)) => through = Some(page.through),
             _ => break,
         }
     }
-    Ok(found)
+    Ok(())
 }
 
 /// What a run would bill if it started now. `progress` hears how many policies have been looked at.

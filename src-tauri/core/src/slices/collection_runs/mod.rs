@@ -2,6 +2,8 @@
 
 mod arrivals;
 mod billing;
+#[cfg(test)]
+mod scenarios;
 mod schedule;
 mod start;
 
@@ -107,7 +109,7 @@ impl Processor for RunProcessor {
                 [subject],
                 &clerk.execute_all(&[StartCollectionRun { period, how: Start::Automatic }]).await?,
             ));
-            found.extend(bill_run(clerk, period, stop).await?);
+            bill_run(clerk, period, stop).await?;
         }
         Ok(found)
     }

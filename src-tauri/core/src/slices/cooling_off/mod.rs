@@ -1,5 +1,8 @@
 //! Cooling-off windows: each ends by its deadline, or by a cancellation.
 
+#[cfg(test)]
+mod scenarios;
+
 use crate::{
     automation::{Clerk, Command, Context, Decision, Facts, Faults, Processor, faults},
     domain::{

@@ -1,6 +1,8 @@
 //! The inbox: store, then translate. A message delivered twice is recorded once, and one that cannot be translated
 //! or matched is kept as a case.
 
+#[cfg(test)]
+mod scenarios;
 mod translate;
 
 pub use translate::{Receipt, translate_all};

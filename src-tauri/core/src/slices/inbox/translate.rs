@@ -31,16 +31,16 @@ pub enum Receipt {
     KeptAsCase(String),
 }
 
-enum Step {
+pub(super) enum Step {
     Done(Receipt),
     LookUp(Box<Order>),
 }
 
-struct TranslateMessage<'a> {
-    subject: &'a Tag,
-    rail: RailName,
-    flows: Flows,
-    says: Result<Vec<Translation>>,
+pub(super) struct TranslateMessage<'a> {
+    pub subject: &'a Tag,
+    pub rail: RailName,
+    pub flows: Flows,
+    pub says: Result<Vec<Translation>>,
 }
 
 impl Command for TranslateMessage<'_> {

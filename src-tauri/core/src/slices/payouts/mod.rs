@@ -1,5 +1,8 @@
 //! Payouts to send: what must hold before one leaves, and what a returned premium does to its refund.
 
+#[cfg(test)]
+mod scenarios;
+
 use crate::{
     automation::{
         Facts,

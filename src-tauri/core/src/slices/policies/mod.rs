@@ -12,3 +12,5 @@ pub use import::{ImportReport, LatestImport, RecordImport, absent_from, latest_i
 pub use listing::{ImportPolicy, IssuePolicy, Listed};
 
 pub use crate::sheets::{ImportOptions, ImportOutcome};
+#[cfg(test)]
+mod scenarios;

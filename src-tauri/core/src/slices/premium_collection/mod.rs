@@ -1,5 +1,8 @@
 //! Premiums to collect: what a policy's standing means for the premiums that are still open.
 
+#[cfg(test)]
+mod scenarios;
+
 use crate::{
     automation::{
         Context, Facts,

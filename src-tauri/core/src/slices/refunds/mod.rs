@@ -3,6 +3,8 @@
 
 mod pay_back;
 mod plan;
+#[cfg(test)]
+mod scenarios;
 
 pub use pay_back::PayBack;
 pub use plan::{RefundPlan, kept_cents};
@@ -11,6 +13,7 @@ use crate::{
     automation::{Clerk, Command, Context, Decision, Facts, Faults, Processor, faults},
     domain::{
         account::Correction,
+        case::Handling,
         error::{Refusal, Result},
         event::{Event, Family, Stream},
         ids::{PolicyId, Tag},
@@ -35,6 +38,8 @@ pub enum RefundRefusal {
     PolicyNotCancelled,
     #[error("the refund has already been issued")]
     RefundAlreadyIssued,
+    #[error("the refund is closed or with a person")]
+    RefundNotOpen,
     #[error("this refund does not wait for an amount and account")]
     RefundNeedsNoStatement,
     #[error("give the account that the refund goes to")]
@@ -89,6 +94,9 @@ impl Command for IssueCoolingOffRefund {
             Some(&RefundEvent::CoolingOffRefundDeferred { wait, amount_cents }) => Some((wait, amount_cents)),
             Some(_) => return Err(RefundRefusal::RefundAlreadyIssued.into()),
         };
+        if Handling::fold(&facts.stream(&subject)?)?.keeps_processors_off() {
+            return Err(RefundRefusal::RefundNotOpen.into());
+        }
         let plan = RefundPlan::of(facts, &policy)?;
         if let Some(wait) = plan.wait {
             let amount_cents = plan.kept.iter().map(|(_, cents)| cents).sum();

@@ -1,5 +1,8 @@
 //! Creating a store, changing its settings, pausing its automations and moving a rehearsal's clock.
 
+#[cfg(test)]
+mod scenarios;
+
 use crate::{
     automation::{Command, Decision, Facts},
     domain::{
