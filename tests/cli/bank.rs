@@ -87,6 +87,7 @@ async fn a_whole_month_goes_through_the_bank(database: Database) {
     let february = next_file(&owed, "2027-01-28T06:00:00Z");
     assert_eq!((february.first("ReqdColltnDt"), february.first("NbOfTxs")), ("2027-02-01", "2"));
     assert!(!february.0.contains("SMNDA"));
+    owed.ok(&["verify"]);
 }
 
 /// Each worker is killed a random moment after its first file appears, or while it starts up and bills.
@@ -114,6 +115,7 @@ async fn a_killed_worker_leaves_each_debit_in_exactly_one_file(database: Databas
     let mandates: Vec<&str> = files.iter().flat_map(|file| file.all("MndtId")).collect();
     assert_eq!((mandates.len(), BTreeSet::from_iter(&mandates).len()), (240, 240));
     assert_eq!(owed.json(&["bank", "files"])["count"], files.len());
+    owed.ok(&["verify"]);
 }
 
 #[tokio::test]
@@ -184,4 +186,35 @@ async fn a_file_is_read_without_a_store() {
     assert!(owed.ok(&["bank", "read", "in.xml"]).contains("88.50 EUR"));
     owed.file("in.xml", statement(&[]));
     assert_eq!(owed.json(&["bank", "read", "in.xml"]), json!([]));
+}
+
+#[tokio::test]
+async fn a_live_store_uses_the_machine_s_folders_and_marks_nothing_as_a_rehearsal() {
+    let folders = tempfile::tempdir().unwrap();
+    let (outbox, inbox) = (folders.path().join("out"), folders.path().join("in"));
+    let environment = [
+        ("OWED_SEPA_OUTBOX", outbox.display().to_string()),
+        ("OWED_SEPA_INBOX", inbox.display().to_string()),
+    ];
+    let owed = Owed::new(Database::Sqlite, &environment).await;
+    owed.ok(&["init"]);
+    CREDITOR.iter().for_each(|(key, value)| _ = owed.ok(&["settings", "set", key, value]));
+    let header = "policy_id,holder,premium,starts_on,iban,mandate_id,mandate_signed_on";
+    owed.file("book.csv", format!("{header}\nP1,Ada Example,85.00,2020-01-01,{NEW_IBAN},M1,2020-01-01"));
+    owed.ok(&["policies", "import", "book.csv"]);
+    let period = owed.json(&["dashboard"])["now"].as_str().unwrap()[..7].to_owned();
+    owed.ok(&["runs", "schedule", "--from", &period, "--day", "1", "--yes"]);
+    owed.ok(&["runs", "start", &period, "--reason", "To try the bank"]);
+
+    let _worker = owed.worker();
+    let mut files = Vec::new();
+    eventually("the file is in the outbox", || {
+        files = empty_outbox(&outbox);
+        !files.is_empty()
+    });
+    assert!(files[0].first("MsgId").starts_with("OW") && !files[0].0.contains("REHEARSAL"));
+    fs::create_dir_all(&inbox).unwrap();
+    fs::write(inbox.join("day.xml"), statement(&[files[0].sum("85.00", 1)])).unwrap();
+    eventually("it is booked", || owed.json(&["bank", "files"])["items"][0]["state"] == "booked");
+    assert_eq!(fs::read_dir(inbox.join("imported")).unwrap().count(), 1);
 }

@@ -33,6 +33,10 @@ impl Automation {
 impl Worker {
     /// Works every list until a whole round records nothing.
     pub async fn once(&self, stop: &CancellationToken) -> Result<()> {
+        // Answers that have come in meanwhile are heard first, or a request would be taken for unanswered.
+        // What fails here fails again in the rounds below, and is reported there.
+        let inboxes = self.processors.iter().filter(|processor| processor.automation() == Automation::Inbox);
+        join_all(inboxes.map(|processor| drain(processor, &self.clerk, stop))).await;
         loop {
             let before = self.clerk.store.appends_made();
             let passes =

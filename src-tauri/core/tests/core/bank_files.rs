@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Person, bank_file},
+    domain::{account::Person, bank_file, settings::Automation},
     office::{Act, Action},
     slices::bank_files::BankFileState,
     store::State::{self, NeedsAttention, Paid, Pending, Retrying},
@@ -242,6 +242,22 @@ async fn the_rehearsal_bank_answers_as_the_clock_moves() {
         (BankFileState::Accepted, vec![Pending; 3])
     );
     assert!(newest().await.name.starts_with("REHEARSAL-"));
-    office.work_at("2027-01-06T18:00:00Z").await;
+    office.work_at("2027-01-06T17:00:00Z").await;
+    assert_eq!(standing(&office).await.0, [Pending; 3]);
+    office.work_at("2027-01-25T06:00:00Z").await;
     assert_eq!((newest().await.state, standing(&office).await.0), (BankFileState::Booked, vec![Paid; 3]));
+    assert!(!office.story("collection-P1-2027-01").await.contains(&"PremiumCollectionEscalated".into()));
+}
+
+#[tokio::test]
+async fn an_import_waits_in_the_store_while_the_inbox_is_paused() {
+    let office = insurer(&POLICIES, &[]).await;
+    let file = &taken(&office).await[0];
+    office.pause(Automation::Inbox, true, "").await.unwrap();
+    import(&office, &statement(&[file.sum("255.00", 3)])).await;
+    office.work_once().await.unwrap();
+    assert_eq!(standing(&office).await.0, [Pending; 3]);
+    office.pause(Automation::Inbox, false, "").await.unwrap();
+    office.work_once().await.unwrap();
+    assert_eq!(office.bank_imports(None, 9).await.unwrap().items[0].summary, "3 paid");
 }

@@ -1,6 +1,7 @@
 //! Three months at a small insurer, acted out through the real import, commands and processors.
 
 use super::{
+    bank,
     cast::{self, TROUBLE_PERCENT},
     stage::Stage,
 };
@@ -31,6 +32,7 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
     let stage = &Stage::new(office, now, progress).await?;
     let latest = stage.overdue.plus(-1);
     set_up(stage).await?;
+    bank::sign_up_direct_debits(stage).await?;
     for period in [latest.plus(-2), latest.plus(-1)] {
         collect(stage, period).await?;
         clear_cases(stage).await?;

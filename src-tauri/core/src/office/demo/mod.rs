@@ -1,5 +1,6 @@
 //! The demo: a rehearsal store in a folder of its own. It knows nothing of the machine's store, database or rails.
 
+mod bank;
 mod cast;
 mod history;
 mod stage;

@@ -98,6 +98,9 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
     let state = if !known || (abandoned && !rows.is_empty()) {
         let text = match rows.is_empty() {
             true => format!("The default rail is {name}, which is not set up."),
+            false if rail == RailName::Sepa && !known => format!(
+                "{waiting} for SEPA, which needs the settings creditor.name, creditor.iban and creditor.id."
+            ),
             false => format!("{waiting} for {name}, which no working machine has set up."),
         };
         concerns.push(Concern::new(RailMissing, rail, text).at(Place::Settings));

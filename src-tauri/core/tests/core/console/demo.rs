@@ -18,6 +18,11 @@ async fn opens_with_work_to_do(now: &str) -> (Office, TempDir) {
         let cases = dashboard.needs_attention.items.iter().filter(|case| case.list == list);
         assert!(cases.map(|case| &case.reason).collect::<BTreeSet<_>>().len() >= 3, "{now}: {list}");
     }
+    let files = office.bank_files(None, 100).await.unwrap().items;
+    assert!(
+        files.iter().filter(|file| file.count > 100 && file.state.to_string() == "booked").count() == 3,
+        "{now}"
+    );
     (office, folder)
 }
 

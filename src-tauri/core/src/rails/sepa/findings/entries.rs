@@ -53,8 +53,11 @@ impl Sieve {
         }
         for (detail, said) in entry.details.iter().zip(said) {
             match said {
+                Some(Finding::Payment(id, Said::Booked { .. })) if !self.booked.insert(id) => {
+                    self.unmatched_detail(entry, detail, "Booked a second time")
+                }
                 Some(finding) => self.sifted.findings.push(finding),
-                None => self.unmatched_detail(entry, detail),
+                None => self.unmatched_detail(entry, detail, ""),
             }
         }
     }
@@ -147,7 +150,7 @@ impl Sieve {
             .any(|text| self.mark.is_in(text))
     }
 
-    fn unmatched_detail(&mut self, entry: &Entry, detail: &Detail) {
+    fn unmatched_detail(&mut self, entry: &Entry, detail: &Detail, remark: &str) {
         let is_return = detail.has_return_information || is_return_code(entry.code_of(detail));
         let in_entry = || entry.details.len() == 1 && self.entry_bears_mark(entry);
         if !(is_return || self.detail_bears_mark(entry, detail) || in_entry()) {
@@ -157,6 +160,7 @@ impl Sieve {
         let (shown, direction) = (shown(amount), entry.credit_debit_of(detail));
         let name = if names_payment(detail) { &detail.end_to_end_id } else { &entry.bank_reference };
         let words = [
+            remark,
             &movement(direction, &shown, entry),
             &*detail.end_to_end_id,
             &detail.return_code,

@@ -11,7 +11,7 @@ use super::{
 use crate::domain::{bank_file::Sum, money::Money};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Finding {
@@ -73,12 +73,14 @@ pub struct Sieve {
     accounts: Vec<String>,
     /// Two entries of one statement may look alike in every way, and are still two.
     seen: HashMap<String, u32>,
+    /// The payments that this message has booked. A second booking of one is money moved twice.
+    booked: HashSet<Id>,
     pub sifted: Sifted,
 }
 
 impl Sieve {
     pub fn new(mark: Mark, accounts: Vec<String>) -> Self {
-        Self { mark, accounts, seen: HashMap::new(), sifted: Sifted::default() }
+        Self { mark, accounts, seen: HashMap::new(), booked: HashSet::new(), sifted: Sifted::default() }
     }
 
     pub fn take(&mut self, item: Item) {
@@ -86,6 +88,7 @@ impl Sieve {
         match item {
             Item::Entry(entry) => {
                 if entry.number == 1 {
+                    self.booked.clear();
                     self.seen.clear();
                 }
                 if entry.status != "BOOK" {

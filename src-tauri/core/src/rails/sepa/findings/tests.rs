@@ -136,6 +136,14 @@ fn a_return_named_only_in_free_text_is_found() {
 }
 
 #[test]
+fn a_payment_booked_twice_in_one_statement_is_no_repeat() {
+    let found = booked(&entry("85", "CRDT", &detail("$DEBIT", "")).repeat(2));
+    assert!(
+        matches!(&found[..], [Finding::Payment(..), Finding::Stray(stray)] if stray.words.contains("second time"))
+    );
+}
+
+#[test]
 fn a_transfer_that_only_quotes_our_id_pays_nothing() {
     let quoting = entry("85", "CRDT", &detail("NOTPROVIDED", "<RmtInf><Ustrd>for $DEBIT</Ustrd></RmtInf>"));
     assert_eq!(stray_keys(&booked(&quoting)).len(), 1);
