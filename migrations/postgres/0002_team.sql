@@ -14,7 +14,8 @@ CREATE TABLE members (
 CREATE TABLE event_kinds (
     type    text COLLATE "C" PRIMARY KEY,
     roles   text[] NOT NULL,
-    subject text COLLATE "C"
+    subject text COLLATE "C",
+    tags    text[] NOT NULL
 );
 
 CREATE FUNCTION refuse(why text) RETURNS void LANGUAGE plpgsql AS $$
@@ -158,6 +159,11 @@ BEGIN
         PERFORM refuse('a commit must hold its events');
     END IF;
     IF tagged THEN
+        IF NOT held && '{worker,admin}' THEN
+            PERFORM refuse(format('%s carries no such tag', added.type))
+            FROM added JOIN event_kinds declared USING (type), unnest(string_to_array(added.tags, E'\x1d')) AS tag
+            WHERE split_part(tag, ':', 1) <> ALL (declared.tags);
+        END IF;
         INSERT INTO event_tags (tag, position)
         SELECT DISTINCT unnest(string_to_array(tags, E'\x1d')), position FROM added ORDER BY 1, 2;
     END IF;

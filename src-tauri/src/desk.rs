@@ -128,7 +128,7 @@ impl Desk {
         let task = tokio::spawn(async move {
             let work = async {
                 match office.worker() {
-                    Ok(worker) => worker.until(&stopped).await,
+                    Ok(worker) => drop(tokio::join!(worker.until(&stopped), keep_lookout(&office, &stopped))),
                     Err(why) => tracing::info!(code = why.code, "this desktop runs no processors"),
                 }
             };
@@ -136,6 +136,13 @@ impl Desk {
             office.close().await;
         });
         shift.running = Some((stop, task));
+    }
+}
+
+async fn keep_lookout(office: &Office, stop: &CancellationToken) {
+    match office.lookout().await {
+        Ok(mut lookout) => lookout.until(stop).await,
+        Err(error) => tracing::warn!(%error, "this desktop sends no alerts"),
     }
 }
 

@@ -4,3 +4,4 @@ mod bank;
 mod book;
 mod contract;
 mod support;
+mod team;

@@ -4,6 +4,7 @@
 pub mod bank;
 pub mod cluster;
 pub mod gateway;
+pub mod listener;
 pub mod postgres;
 mod server;
 pub mod stripe;

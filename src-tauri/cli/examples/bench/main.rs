@@ -4,6 +4,7 @@ mod audit;
 mod collection_run;
 mod rig;
 mod sepa;
+mod workers;
 
 use clap::Parser;
 
@@ -15,6 +16,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Benchmark {
     /// From the start of a run until every policy is collected, on the rehearsal rail
     CollectionRun { policies: usize },
+    /// One worker against three, on a gateway that takes 100 ms a call
+    Workers {
+        policies: usize,
+        /// Calls at once from each worker
+        #[arg(long, default_value_t = 16)]
+        concurrency: u32,
+    },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
     /// Writing a run as SEPA files, and taking in its statement
@@ -25,6 +33,7 @@ enum Benchmark {
 async fn main() -> rig::Outcome {
     match Benchmark::parse() {
         Benchmark::Audit { policies } => audit::run(policies).await,
+        Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
     }

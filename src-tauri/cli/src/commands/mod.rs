@@ -3,6 +3,7 @@
 mod audit;
 mod bank;
 mod cases;
+mod check;
 mod claims;
 mod dashboard;
 mod demo;
@@ -63,6 +64,8 @@ pub enum Command {
     Verify(verify::Verify),
     /// Make the lists anew from the events
     Rebuild,
+    /// Exit with 1, saying why, if something is overdue or no worker is alive
+    Check(check::Check),
     /// Add people to a team store, change their roles and remove them
     Users(users::Users),
     /// Freeze the embedded store and carry it to PostgreSQL
@@ -94,6 +97,7 @@ impl Command {
             Self::Events(command) => command.run(call).await,
             Self::Verify(command) => command.run(call).await,
             Self::Rebuild => verify::rebuild(call).await,
+            Self::Check(command) => command.run(call).await,
             Self::Users(command) => command.run(call).await,
             Self::Move(command) => command.run(call).await,
             Self::Bank(command) => command.run(call).await,

@@ -1,8 +1,13 @@
 //! `owed users`
 
-use crate::{call::Call, output::table};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use owed_core::domain::{actor::Role, error::Result};
+use crate::{
+    call::Call,
+    output::{printable, table},
+};
+use owed_core::{
+    domain::{actor::Role, error::Result},
+    office::Office,
+};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -15,26 +20,42 @@ pub struct Users {
 enum Wish {
     /// Show who is on the team
     List,
-    /// Add a login. One that the server does not have yet is created, and its first password printed
-    Add(Grant),
-    /// Replace a person's roles
-    #[command(visible_alias = "set")]
-    Change(Grant),
+    /// Add logins. One that the server does not have yet is created, and its first password printed
+    Add(Grants),
+    /// Replace people's roles
+    Change(Grants),
     /// Take every right in this store from a login
     Remove { login: String },
 }
 
 #[derive(clap::Args)]
-struct Grant {
-    login: String,
-    /// A supervisor can do all that staff can, and an admin all that a supervisor can. A worker runs the automations
-    #[arg(long = "role", value_name = "ROLE", required = true, value_delimiter = ',', ignore_case = true, value_parser = role())]
+#[command(
+    after_help = "The roles are staff, supervisor and admin, each with the rights of those before, and worker."
+)]
+struct Grants {
+    /// Such as ada:staff ben:admin,worker
+    #[arg(required = true, value_name = "LOGIN[:ROLES]", value_parser = grant)]
+    people: Vec<(String, Vec<Role>)>,
+    /// For each login that names no roles
+    #[arg(long = "role", value_name = "ROLE", value_delimiter = ',', value_parser = role)]
     roles: Vec<Role>,
 }
 
-fn role() -> impl TypedValueParser<Value = Role> {
-    PossibleValuesParser::new(["staff", "supervisor", "admin", "worker"])
-        .try_map(|name| name.to_lowercase().parse::<Role>())
+fn role(name: &str) -> Result<Role, String> {
+    name.trim().to_lowercase().parse().map_err(|_| "the roles are staff, supervisor, admin and worker".into())
+}
+
+fn grant(typed: &str) -> Result<(String, Vec<Role>), String> {
+    let Some((login, roles)) = typed.rsplit_once(':') else { return Ok((typed.into(), Vec::new())) };
+    Ok((login.into(), roles.split(',').map(role).collect::<Result<_, _>>()?))
+}
+
+impl Grants {
+    fn each(&self) -> impl Iterator<Item = (&str, &[Role])> {
+        self.people
+            .iter()
+            .map(|(login, own)| (login.trim(), &if own.is_empty() { &self.roles } else { own }[..]))
+    }
 }
 
 fn in_words(roles: &[Role]) -> String {
@@ -45,31 +66,45 @@ impl Users {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
         match self.wish.unwrap_or(Wish::List) {
-            Wish::List => call.answer(&office.members().await?, |members| {
-                let rows = members.iter().map(|member| {
-                    let note = if member.owner { "owns the store" } else { "" };
-                    vec![member.login.clone(), in_words(&member.roles), note.into()]
-                });
-                table(&["login", "roles", ""], rows)
-            }),
-            Wish::Add(Grant { login, roles }) => {
-                let password = office.add_member(&login, &roles).await?;
-                let how = password.as_ref().map_or("The login keeps its password.".into(), |password| {
-                    format!("The login is new. Its password is shown only now: {password}")
-                });
-                let added = json!({ "login": login, "roles": roles, "password": password });
-                call.answer(&added, |_| format!("Added {} as {}. {how}", login.trim(), in_words(&roles)))
-            }
-            Wish::Change(Grant { login, roles }) => {
-                office.change_roles(&login, &roles).await?;
-                call.done(format!("{login} is now {}.", in_words(&roles)))
+            Wish::List => {}
+            Wish::Add(grants) => return add(call, office, &grants).await,
+            Wish::Change(grants) => {
+                for (login, roles) in grants.each() {
+                    office.change_roles(login, roles).await?;
+                }
             }
             Wish::Remove { login } => {
                 office.remove_member(&login).await?;
-                call.done(format!(
+                return call.done(format!(
                     "Removed {login}. The login stays on the server, with no rights in this store."
-                ))
+                ));
             }
         }
+        call.answer(&office.members().await?, |members| {
+            let rows = members.iter().map(|member| {
+                let note = if member.owner { "owns the store" } else { "" };
+                vec![member.login.clone(), in_words(&member.roles), note.into()]
+            });
+            table(&["login", "roles", ""], rows)
+        })
     }
+}
+
+/// The passwords of those who were added are printed even if a later one is refused.
+async fn add(call: &Call, office: &Office, grants: &Grants) -> Result<()> {
+    let (mut added, mut lines, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
+    for (login, roles) in grants.each() {
+        let Ok(password) = office.add_member(login, roles).await.map_err(|error| outcome = Err(error)) else {
+            break;
+        };
+        let how = password.as_ref().map_or("The login keeps its password.".into(), |password| {
+            format!("The new login's password is shown only now: {password}")
+        });
+        lines.push(format!("Added {login} as {}. {how}", in_words(roles)));
+        added.push(json!({ "login": login, "roles": roles, "password": password }));
+    }
+    if !added.is_empty() {
+        call.answer(&added, |_| printable(&lines.join("\n")))?;
+    }
+    outcome
 }

@@ -21,7 +21,7 @@ pub struct Work {
     /// Work until nothing more is due, then exit
     #[arg(long)]
     once: bool,
-    /// Also serve webhooks here, such as 127.0.0.1:8080
+    /// Also serve webhooks and /healthz here, such as 127.0.0.1:8080
     #[arg(long, value_name = "ADDRESS", conflicts_with = "once")]
     listen: Option<String>,
 }
@@ -29,7 +29,7 @@ pub struct Work {
 impl Work {
     pub async fn run(self, call: &Call) -> Result<()> {
         let (office, stop) = (call.office().await?, stop_signal()?);
-        let worker = office.worker()?;
+        let (worker, mut lookout) = (office.worker()?, office.lookout().await?);
         if self.once {
             let before = Standing::of(office).await?;
             let how_far = async || {
@@ -37,12 +37,14 @@ impl Work {
                 let done = now.collected.count - before.collected.count;
                 Ok((done, done + now.not_collected.count))
             };
-            Progress::new("Collecting").following(worker.once(&stop), how_far).await?;
+            let worked = Progress::new("Collecting").following(worker.once(&stop), how_far).await;
+            lookout.once().await.unwrap_or_else(|error| tracing::warn!(%error, "nobody could be told"));
+            worked?;
             return call.answer(&Standing::of(office).await?.since(&before), Standing::in_words);
         }
         let Some(address) = self.listen else {
             tracing::info!("working");
-            worker.until(&stop).await;
+            tokio::join!(worker.until(&stop), lookout.until(&stop));
             return Ok(());
         };
         let unusable = |cause| Error::unavailable("ListenerFailed", format!("{address}: {cause}"));
@@ -52,7 +54,7 @@ impl Work {
             let _stop_working_too = stop.clone().drop_guard();
             office.serve(listener, &stop).await
         };
-        tokio::join!(worker.until(&stop), serving).1
+        tokio::join!(serving, worker.until(&stop), lookout.until(&stop)).0
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     domain::{
-        actor::Actor,
+        actor::{Actor, Role},
         calendar::Instant,
         error::Result,
         ids::Position,
@@ -53,6 +53,11 @@ pub struct Clerk {
 }
 
 impl Context {
+    /// On a team store, the role can be taken from a worker while it runs.
+    pub(super) fn require_worker(&self) -> Result<()> {
+        if self.team { Ok(self.actor.require(&[Role::Worker])?) } else { Ok(()) }
+    }
+
     pub fn moment(&self) -> Moment {
         Moment { now: self.now, settings: self.settings.clone() }
     }
@@ -84,6 +89,11 @@ impl Clerk {
         let Some(roles) = self.store.roles() else { return (*self.actor).clone() };
         let held = Actor { name: self.actor.name.clone(), roles };
         Actor { roles: self.actor.roles.iter().copied().filter(|&role| held.has(role)).collect(), ..held }
+    }
+
+    /// In a team, a machine that lacks a rail's secret leaves its rows to others. Alone, it tries and reports why not.
+    pub fn rails_to_work(&self) -> impl Iterator<Item = &Arc<dyn Rail>> {
+        self.rails.iter().filter(|rail| rail.has_secrets() || !self.store.is_team())
     }
 
     pub fn rail(&self, name: RailName) -> Option<Arc<dyn Rail>> {

@@ -263,6 +263,13 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Whether a person recorded any of these events themselves, and not through an automation.
+    pub fn recorded_any(&self, login: &str, positions: &[Position]) -> Result<bool> {
+        let stamps: Vec<Result<&Stamp>> = positions.iter().map(|&position| self.stamp(position)).collect();
+        let stamps = stamps.into_iter().collect::<Result<Vec<_>>>()?;
+        Ok(stamps.iter().any(|stamp| stamp.automation.is_none() && stamp.actor == login))
+    }
+
     /// `None` once erased.
     pub fn person(&self, id: RecordId) -> Result<Option<&'a Person>> {
         Ok(self.record(id)?.and_then(|record| record.person.as_ref()))

@@ -4,6 +4,7 @@
 mod batch;
 mod clerk;
 mod facts;
+mod heartbeat;
 mod processor;
 pub mod rail;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod worker;
 
 pub use clerk::{Clerk, Clock};
 pub use facts::{Cache, Command, Context, Decision, Facts};
+pub use heartbeat::Heartbeat;
 pub use processor::{Appetite, Faults, Processor, drain, faults};
 pub use stalls::with_handling;
 pub use worker::Worker;

@@ -3,7 +3,6 @@
 use super::{Clerk, Context, stalls::RecordStall};
 use crate::{
     domain::{
-        actor::Role,
         error::{Error, ErrorKind, Result},
         ids::Tag,
         settings::Automation,
@@ -60,10 +59,7 @@ pub fn faults<'a, T>(subjects: impl IntoIterator<Item = &'a Tag>, outcomes: &[Re
 pub async fn drain(processor: &Arc<dyn Processor>, clerk: &Clerk, stop: &CancellationToken) -> Result<()> {
     let clerk = clerk.running(processor.automation());
     let context = clerk.context().await?;
-    if context.team {
-        // The role can be taken from a worker while it runs.
-        context.actor.require(&[Role::Worker])?;
-    }
+    context.require_worker()?;
     let mut outcome = processor.tend(&clerk, &context).await;
     for queue in processor.queues(&context) {
         let mut running = JoinSet::new();

@@ -167,6 +167,11 @@ pub trait Rail: Send + Sync {
         false
     }
 
+    /// Whether this machine holds the token or key that the rail's calls need.
+    fn has_secrets(&self) -> bool {
+        true
+    }
+
     fn pace(&self, settings: &Settings) -> Pace;
 
     /// What is missing for this payment, such as a mandate. It then goes to a person and uses up no attempt.

@@ -1,6 +1,6 @@
 //! Running all processors: until nothing more is due, or until told to stop.
 
-use super::{Clerk, Processor, drain};
+use super::{Clerk, Processor, drain, heartbeat::beating};
 use crate::{
     domain::{error::Result, settings::Automation},
     store::Pulse,
@@ -60,10 +60,8 @@ impl Worker {
                 sleep(POLL).await;
             }
         });
-        tokio::join!(
-            follow_others,
-            join_all(self.processors.iter().map(|processor| self.keep_working(processor, stop)))
-        );
+        let work = join_all(self.processors.iter().map(|processor| self.keep_working(processor, stop)));
+        tokio::join!(follow_others, beating(&self.clerk, work));
     }
 
     async fn keep_working(&self, processor: &Arc<dyn Processor>, stop: &CancellationToken) {

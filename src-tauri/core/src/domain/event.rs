@@ -19,12 +19,14 @@ pub struct Kind {
     pub subject: Option<&'static str>,
     /// Any one of these roles will do.
     pub by: &'static [Role],
+    /// The kinds of further tags that staff and supervisors may give it.
+    pub tags: &'static [&'static str],
 }
 
 impl Kind {
     /// A type that is named after its variant.
     pub const fn new(name: &'static str, by: &'static [Role]) -> Self {
-        Self { name, variant: name, subject: None, by }
+        Self { name, variant: name, subject: None, by, tags: &[] }
     }
 
     pub const fn on(
@@ -33,7 +35,11 @@ impl Kind {
         name: &'static str,
         by: &'static [Role],
     ) -> Self {
-        Self { name, variant, subject: Some(subject), by }
+        Self { name, variant, subject: Some(subject), by, tags: &[] }
+    }
+
+    pub const fn tagged(self, tags: &'static [&'static str]) -> Self {
+        Self { tags, ..self }
     }
 }
 
@@ -64,6 +70,12 @@ pub trait Family: Serialize + DeserializeOwned + Send + Sync + 'static {
             .find(|kind| kind.variant == variant && kind.subject.is_none_or(|only| only == subject.kind()))
             .unwrap_or_else(|| panic!("{variant} is not declared for a {}", subject.kind()));
         let mut event = Event::raw(kind.name, subject.clone(), self.tags(subject), data.into());
+        debug_assert!(
+            event.tags.iter().all(|tag| kind.tags.contains(&tag.kind()))
+                || !kind.by.iter().any(|role| matches!(role, Role::Staff | Role::Supervisor)),
+            "{} must declare its tags with Kind::tagged, or PostgreSQL refuses it from staff",
+            kind.name
+        );
         event.by = kind.by;
         event.decoded = OnceLock::from(Box::new(self) as Box<dyn Any + Send + Sync>);
         event

@@ -53,12 +53,15 @@ mod all {
     pub const STRIPE_WEBHOOK_SECRET: MachineSetting = setting("stripe.webhook-secret", "OWED_STRIPE_WEBHOOK_SECRET", Secret, "Stripe webhook secret");
     pub const STRIPE_URL: MachineSetting = setting("stripe.url", "OWED_STRIPE_URL", Address, "Stripe address, if not Stripe's own");
     pub const STRIPE_RATE: MachineSetting = setting("stripe.requests-per-second", "OWED_STRIPE_REQUESTS_PER_SECOND", Number { least: 1, most: 10_000, default: 25 }, "Stripe's limit of requests a second to one endpoint");
+    pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
+    pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
 
     pub const ALL: &[MachineSetting] = &[
         DATABASE_URL, DATABASE_PASSWORD,
         GATEWAY_URL, GATEWAY_TOKEN, GATEWAY_WEBHOOK_SECRET, GATEWAY_CONCURRENCY, GATEWAY_TIMEOUT,
         SEPA_OUTBOX, SEPA_INBOX,
         STRIPE_KEY, STRIPE_WEBHOOK_SECRET, STRIPE_URL, STRIPE_RATE,
+        ALERT_URL, PING_URL,
     ];
 }
 pub use all::*;

@@ -44,9 +44,15 @@ impl Office {
 
     async fn survey<T: Send>(&self, look: impl Fn(&Facts, Signs) -> Result<T> + Send + Sync) -> Result<T> {
         self.allow(Operation::See)?;
-        let (totals, pulses) = tokio::try_join!(self.store().totals(), self.store().pulses())?;
+        let store = self.store();
+        let (totals, pulses, outlook) = tokio::try_join!(store.totals(), store.pulses(), store.outlook())?;
         let rails_problem = self.rails_problem.as_ref();
-        let signs = |now| Signs { shelves: Shelves { totals: &totals, now }, pulses: &pulses, rails_problem };
+        let signs = |now| Signs {
+            shelves: Shelves { totals: &totals, now },
+            pulses: &pulses,
+            real_now: outlook.now,
+            rails_problem,
+        };
         self.clerk.view(|facts| look(facts, signs(facts.now))).await
     }
 }

@@ -33,10 +33,10 @@ const LAST_REPLIES: Duration = Duration::from_secs(5);
 type Delivery = (Message, oneshot::Sender<Result<Receipt>>);
 
 impl Office {
-    /// Serves `POST /webhooks/<rail>` for each rail of this machine until told to stop.
+    /// Serves `POST /webhooks/<rail>` for each rail of this machine, and `/healthz`, until told to stop.
     pub async fn serve(&self, listener: TcpListener, stop: &CancellationToken) -> Result<()> {
         self.allow(Operation::Work)?;
-        let mut router = Router::new();
+        let mut router = Router::new().route("/healthz", self.healthz());
         for rail in self.clerk.rails.iter().cloned() {
             let (door, deliveries) = mpsc::channel(MESSAGES_PER_COMMIT * 4);
             tokio::spawn(take_in(self.clerk.clone(), rail.clone(), deliveries));

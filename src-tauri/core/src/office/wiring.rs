@@ -59,7 +59,7 @@ pub(super) fn processors(clerk: &Clerk, machine: &Machine) -> Vec<Arc<dyn Proces
         Arc::new(refunds::RefundProcessor),
     ];
     processors.extend(bank_files::processors(machine, FLOWS));
-    for rail in clerk.rails.iter() {
+    for rail in clerk.rails_to_work() {
         processors.push(Arc::new(inbox::InboxProcessor { rail: rail.clone(), flows: FLOWS }));
         processors.extend(
             FLOWS.iter().map(|&flow| Arc::new(Sender::new(rail.clone(), flow, FLOWS)) as Arc<dyn Processor>),

@@ -1,5 +1,6 @@
 //! The outside world. Its vocabulary stops here.
 
+pub mod alerts;
 pub mod gateway;
 mod http;
 pub mod rehearsal;

@@ -1,7 +1,7 @@
 //! Signs of life from automations, rails and workers. They are not events: each replaces the last, and no money
 //! depends on them.
 
-use super::{Store, sql::Value};
+use super::{Store, read::prefix_end, sql::Value};
 use crate::domain::{
     calendar::{Instant, instant},
     error::Result,
@@ -20,6 +20,26 @@ impl Store {
         let sql = "INSERT INTO pulses (name, at, detail) VALUES ($1, $2, $3) \
                    ON CONFLICT (name) DO UPDATE SET at = excluded.at, detail = excluded.detail";
         let values = [Value::Text(&pulse.name), Value::Int(pulse.at.timestamp()), Value::Text(&pulse.detail)];
+        self.db.write().await?.execute(sql, &values).await.map(drop)
+    }
+
+    /// Leaves an empty pulse, unless there is one that is filled or more recent than `lapsed`. Of many, one succeeds.
+    pub async fn claim_pulse(&self, name: &str, at: Instant, lapsed: Instant) -> Result<bool> {
+        let sql = "INSERT INTO pulses (name, at, detail) VALUES ($1, $2, '') \
+                   ON CONFLICT (name) DO UPDATE SET at = excluded.at WHERE pulses.detail = '' AND pulses.at < $3";
+        let values = [Value::Text(name), Value::Int(at.timestamp()), Value::Int(lapsed.timestamp())];
+        Ok(self.db.write().await?.execute(sql, &values).await? == 1)
+    }
+
+    /// Says whether it was there.
+    pub async fn remove_pulse(&self, name: &str) -> Result<bool> {
+        Ok(self.db.write().await?.execute("DELETE FROM pulses WHERE name = $1", &[Value::Text(name)]).await?
+            == 1)
+    }
+
+    pub async fn prune_pulses(&self, prefix: &str, before: Instant) -> Result<()> {
+        let (sql, end) = ("DELETE FROM pulses WHERE name > $1 AND name < $2 AND at < $3", prefix_end(prefix));
+        let values = [Value::Text(prefix), Value::Text(&end), Value::Int(before.timestamp())];
         self.db.write().await?.execute(sql, &values).await.map(drop)
     }
 

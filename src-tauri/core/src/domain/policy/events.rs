@@ -66,7 +66,7 @@ pub enum PolicyEvent {
 
 impl Family for PolicyEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("PolicyIssued", BY_STAFF),
+        Kind::new("PolicyIssued", BY_STAFF).tagged(&["like"]),
         Kind::new("PolicyPremiumChanged", BY_ADMIN),
         Kind::new("PolicyTermsChanged", BY_ADMIN),
         Kind::new("PolicyAccountChanged", BY_STAFF),
@@ -78,7 +78,7 @@ impl Family for PolicyEvent {
         Kind::new("PolicyHeld", BY_STAFF),
         Kind::new("PolicyReleased", BY_STAFF),
         Kind::new("CoolingOffEnded", BY_WORKER),
-        Kind::new("PolicyCancelledInCoolingOff", BY_STAFF),
+        Kind::new("PolicyCancelledInCoolingOff", BY_STAFF).tagged(&["cancelled"]),
     ];
 
     fn tags(&self, subject: &Tag) -> Vec<Tag> {

@@ -106,7 +106,8 @@ pub struct Transfer {
     pub account_changed: bool,
     /// Events whose actors asked for a payout or chose its account.
     pub asked: Vec<Position>,
-    pub approved: Option<(RecordId, i64)>,
+    /// The latest approval's event, account and amount.
+    pub approved: Option<(Position, RecordId, i64)>,
     /// The premium that a payout gives back.
     pub premium: Option<Tag>,
     /// Where it stands unless it is paid or closed. Neither is final, so this is kept beneath them.
@@ -296,7 +297,7 @@ impl Transfer {
             }
             Approved { account, amount_cents, at } => {
                 (self.approved, self.step, self.reason) =
-                    (Some((account, amount_cents)), Stage::Waiting(at), None);
+                    (Some((position, account, amount_cents)), Stage::Waiting(at), None);
             }
             Declined {} => self.reason = Some(Reason::new("approval_declined")),
             Held {} => self.step = Stage::Held,

@@ -96,6 +96,10 @@ impl Rail for Gateway {
         RailName::Gateway
     }
 
+    fn has_secrets(&self) -> bool {
+        self.has_token
+    }
+
     /// The second batch keeps the lanes full while the first one's answers are stored.
     fn pace(&self, _: &Settings) -> Pace {
         let batch = self.concurrency * CALLS_PER_LANE;

@@ -107,6 +107,11 @@ impl Client {
         Ok(Self { http, address })
     }
 
+    /// For an address that is used whole, query and all.
+    pub fn request_to(&self, method: Method, url: url::Url) -> RequestBuilder {
+        self.http.request(method, url)
+    }
+
     pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
         self.http.request(method, self.address.with_path(path))
     }

@@ -139,6 +139,10 @@ impl Rail for Stripe {
         RailName::Stripe
     }
 
+    fn has_secrets(&self) -> bool {
+        self.api.has_key
+    }
+
     /// Four seconds of one endpoint a batch. With three under way, one is always preparing and one confirming, and
     /// even a sandbox gets through all three in under 40 seconds.
     fn pace(&self, _: &Settings) -> Pace {

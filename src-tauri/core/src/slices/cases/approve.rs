@@ -40,11 +40,8 @@ impl Command for DecideApproval<'_> {
             (None, Some(_), false) => (Vec::new(), TransferEvent::Declined {}.on(self.subject)),
             (None, None, _) => return Err(CaseRefusal::NothingToApprove.into()),
         };
-        for position in asked {
-            let stamp = facts.stamp(position)?;
-            if stamp.automation.is_none() && stamp.actor == facts.actor.name {
-                return Err(CaseRefusal::SecondPersonRequired.into());
-            }
+        if facts.recorded_any(&facts.actor.name, &asked)? {
+            return Err(CaseRefusal::SecondPersonRequired.into());
         }
         Decision::record([event.with(Record::note(self.reason)?)])
     }

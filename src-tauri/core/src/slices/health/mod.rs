@@ -9,7 +9,7 @@ pub use rails::{RailHealth, RailState};
 
 use super::{lists::Filter, overview::Shelves};
 use crate::{
-    automation::Facts,
+    automation::{Facts, Heartbeat},
     domain::{
         calendar::Instant,
         error::{Error, Result},
@@ -32,7 +32,9 @@ pub enum Level {
     Stopped,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display, strum::IntoStaticStr,
+)]
 pub enum ConcernCode {
     NothingWorking,
     AutomationStalled,
@@ -107,6 +109,14 @@ pub struct Health {
     pub concerns: Vec<Concern>,
     pub automations: Vec<AutomationHealth>,
     pub rails: Vec<RailHealth>,
+    pub workers: Vec<Heartbeat>,
+}
+
+impl Health {
+    /// Whether the lists are being worked, whatever is on them.
+    pub fn is_working(&self) -> bool {
+        self.automations.iter().all(|automation| automation.state != AutomationState::Failing)
+    }
 }
 
 /// What health is read from, besides the events.
@@ -114,6 +124,8 @@ pub struct Health {
 pub struct Signs<'a> {
     pub shelves: Shelves<'a>,
     pub pulses: &'a [Pulse],
+    /// The database's time, which a rehearsal does not move.
+    pub real_now: Instant,
     /// Why this machine's rails could not be set up.
     pub rails_problem: Option<&'a Error>,
 }
@@ -131,7 +143,8 @@ pub fn health(facts: &Facts, signs: Signs) -> Result<Health> {
     work::examine(facts, signs.shelves, &mut concerns)?;
     concerns.sort_by_key(|concern| std::cmp::Reverse(concern.level));
     let level = concerns.first().map_or(Level::AllClear, |worst| worst.level);
-    Ok(Health { level, checked_at: facts.now, concerns, automations, rails })
+    let workers = Heartbeat::all(signs.pulses, signs.real_now);
+    Ok(Health { level, checked_at: facts.now, concerns, automations, rails, workers })
 }
 
 /// `1 row is`, `2 rows are`

@@ -13,12 +13,29 @@ use crate::{
         error::{Error, Result},
         event::{Event, Family},
         reason::{NO_PROVIDER_RESULT, Reason},
+        record::RecordId,
         settings::{APPROVAL_ABOVE, Automation},
         transfer::{Closing, Direction, Outcome, Stage, Transfer, TransferEvent, Withdrawal},
     },
 };
 
 pub struct Payouts;
+
+/// A person's login can record events without a command, so the worker checks the approver once more.
+fn is_approved(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<bool> {
+    match payout.approved {
+        Some((approval, to, cents)) if (to, cents) == (account, payout.amount.cents) => {
+            Ok(!facts.recorded_any(&facts.stamp(approval)?.actor, &payout.asked)?)
+        }
+        _ => Ok(false),
+    }
+}
+
+/// For the same reason, the accounts themselves are compared, whatever the events say of them.
+fn goes_elsewhere(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<bool> {
+    let iban = |record| facts.person(record).map(|person| person.map(|person| &person.iban));
+    Ok(payout.account_changed || iban(account)? != iban(facts.policy(&payout.policy)?.issued)?)
+}
 
 impl Flow for Payouts {
     fn direction(&self) -> Direction {
@@ -35,12 +52,12 @@ impl Flow for Payouts {
         let premium = payout.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()?;
         let limit_cents =
             facts.settings.number(&APPROVAL_ABOVE) * 10i64.pow(payout.amount.currency.decimals());
-        let unapproved = facts.needs_approvals() && payout.approved != Some((account, payout.amount.cents));
+        let unapproved = facts.needs_approvals() && !is_approved(facts, payout, account)?;
         let came_back = premium.is_some_and(|premium| premium.stage() != Stage::Paid);
         let instead = match payout.open_attempt() {
             Some(_) if came_back => payout.escalation(Reason::new(NO_PROVIDER_RESULT)),
             None if came_back => TransferEvent::Withdrawn { why: Withdrawal::PremiumReturned },
-            None if unapproved && payout.account_changed => {
+            None if unapproved && goes_elsewhere(facts, payout, account)? => {
                 payout.escalation(Reason::new("approval_changed_account"))
             }
             None if unapproved && payout.amount.cents > limit_cents => {

@@ -1,7 +1,12 @@
 //! Two people for the risky things.
 
 use super::*;
-use owed_core::{domain::account::Correction, slices::policies::PolicyChange, store::State};
+use owed_core::{
+    automation::{Clerk, Decision, Facts},
+    domain::{account::Correction, event::Family, record::Record, transfer::TransferEvent},
+    slices::policies::PolicyChange,
+    store::State,
+};
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
 
 const REFUND: &str = "payout-refund-P1-2027-01";
@@ -155,4 +160,33 @@ async fn a_write_off_waits_for_another_supervisor() {
     act(&team.ben, premium, write_off).await.unwrap();
     act(&team.ada, premium, Action::Approve).await.unwrap();
     assert_eq!(team.after_work(premium).await.0, State::WrittenOff);
+}
+
+/// As psql could: events that the role may record, but that no command would.
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn the_worker_believes_neither_that_an_account_is_unchanged_nor_an_approval_of_one_s_own() {
+    let team = Team::new().await;
+    team.collect().await;
+    team.ada.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    team.gateway.script(Kind::Payout, "P1", [Reply::Is(Status::Rejected("account_closed"))]);
+    team.after_work(REFUND).await;
+    let store = team.ada.store();
+    let by_hand = Clerk::new(store.clone(), team.owner.clock.clone(), store.actor().await.unwrap());
+    let (refund, person) = (subject(REFUND), account(OTHER_IBAN).applied_to(&Default::default()).unwrap());
+    let correct = |facts: &Facts| {
+        let corrected = TransferEvent::AccountCorrected { account_changed: false }.on(&refund);
+        Decision::record([
+            corrected.with(Record::person(person.clone())),
+            TransferEvent::Retried { at: facts.now }.on(&refund),
+        ])
+    };
+    by_hand.execute(correct).await.unwrap();
+    assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
+    let approve = |facts: &Facts| {
+        let account = facts.transfer(&refund)?.account.unwrap();
+        Decision::record([TransferEvent::Approved { account, amount_cents: 8500, at: facts.now }.on(&refund)])
+    };
+    by_hand.execute(approve).await.unwrap();
+    assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
+    assert_eq!(team.paid_to(), []);
 }

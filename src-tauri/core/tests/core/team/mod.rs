@@ -6,6 +6,7 @@ mod members;
 mod moving;
 mod plain_sql;
 mod roles;
+mod workers;
 
 use crate::support::*;
 use owed_core::{

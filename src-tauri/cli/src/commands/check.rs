@@ -1,0 +1,44 @@
+//! `owed check`
+
+use crate::{call::Call, output::printable};
+use owed_core::{
+    domain::error::{Error, ErrorKind, Result},
+    office,
+};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Do not ask for a living worker, as where a scheduler runs `owed work --once`
+    #[arg(long)]
+    without_worker: bool,
+    /// Only send a test message to OWED_ALERT_URL
+    #[arg(long, conflicts_with = "without_worker")]
+    test_alert: bool,
+}
+
+impl Check {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let office = call.office().await?;
+        if self.test_alert {
+            office.lookout().await?.send_test().await?;
+            return call.done("The test message was accepted.");
+        }
+        let check = office.check(!self.without_worker).await?;
+        call.answer(&check, in_words)?;
+        let Some(worst) = check.failures.first() else { return Ok(()) };
+        Err(Error { kind: ErrorKind::Refused, code: worst.code.into(), message: worst.text.clone() })
+    }
+}
+
+fn in_words(check: &office::Check) -> String {
+    let verdict = check.ok.then(|| "OK: nothing is overdue.".to_owned());
+    let failures = check.failures.iter().map(|concern| format!("FAILED: {}", concern.text));
+    let notes = check.notes.iter().map(|concern| format!("Note: {}", concern.text));
+    let workers = check.workers.iter().map(|worker| {
+        let state = if worker.alive { "alive".into() } else { format!("silent since {}", worker.last_seen) };
+        let rails: Vec<String> = worker.rails.iter().map(ToString::to_string).collect();
+        let rails = if rails.is_empty() { "no rail".into() } else { rails.join(", ") };
+        format!("Worker: {} on {} ({rails}) is {state}.", worker.login, worker.host)
+    });
+    printable(&verdict.into_iter().chain(failures).chain(notes).chain(workers).collect::<Vec<_>>().join("\n"))
+}
