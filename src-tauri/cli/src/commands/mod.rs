@@ -1,12 +1,14 @@
 //! A file for each group of commands.
 
 mod audit;
+mod backup;
 mod bank;
 mod cases;
 mod check;
 mod claims;
 mod dashboard;
 mod demo;
+mod erase;
 mod import;
 mod init;
 mod moving;
@@ -73,6 +75,15 @@ pub enum Command {
     /// Read, import, save and withdraw SEPA files
     #[command(subcommand)]
     Bank(bank::Bank),
+    /// Back up the embedded store, while it is in use
+    Backup(backup::Backup),
+    /// Replace the embedded store by a backup
+    Restore(backup::Restore),
+    /// See to a store that has gone back in time
+    #[command(subcommand)]
+    Recovery(backup::Recovery),
+    /// Erase the personal data of policyholders
+    Erase(erase::Erase),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -101,6 +112,10 @@ impl Command {
             Self::Users(command) => command.run(call).await,
             Self::Move(command) => command.run(call).await,
             Self::Bank(command) => command.run(call).await,
+            Self::Backup(command) => command.run(call).await,
+            Self::Restore(command) => command.run(call).await,
+            Self::Recovery(command) => command.run(call).await,
+            Self::Erase(command) => command.run(call).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut crate::Cli::command(), "owed", &mut script);

@@ -1,7 +1,7 @@
 //! The clerk carries out commands for one actor: one read, many pure decisions, one commit.
 
 use super::{
-    Cache, Command, Context, Decision, Facts,
+    Cache, Command, Context, Decision, Facts, HighWater,
     batch::{self, Commands},
     rail::{Moment, Rail},
 };
@@ -48,6 +48,8 @@ pub struct Clerk {
     pub actor: Arc<Actor>,
     /// Those that this machine can reach.
     pub rails: Arc<[Arc<dyn Rail>]>,
+    /// This machine's mark for the store. Without one, a store that has gone back in time is not noticed.
+    pub high_water: Option<Arc<HighWater>>,
     pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
 }
@@ -70,6 +72,7 @@ impl Clerk {
             clock,
             actor: Arc::new(actor),
             rails: Arc::new([]),
+            high_water: None,
             automation: None,
             settings: Arc::default(),
         }

@@ -290,7 +290,7 @@ impl<'a> Facts<'a> {
 
     /// The record that holds a policy's person now.
     pub fn person_record(&self, policy: &Policy) -> Result<&'a Record> {
-        self.record(policy.record)?.ok_or_else(|| FactRefusal::PersonErased.into())
+        self.record(policy.record)?.filter(|_| !policy.erased).ok_or_else(|| FactRefusal::PersonErased.into())
     }
 
     /// Refuses, saying who did what, if a subject has moved on from the version that a person saw.

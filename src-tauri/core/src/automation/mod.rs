@@ -5,6 +5,7 @@ mod batch;
 mod clerk;
 mod facts;
 mod heartbeat;
+mod high_water;
 mod processor;
 pub mod rail;
 #[cfg(test)]
@@ -16,6 +17,7 @@ mod worker;
 pub use clerk::{Clerk, Clock};
 pub use facts::{Cache, Command, Context, Decision, Facts};
 pub use heartbeat::Heartbeat;
+pub use high_water::HighWater;
 pub use processor::{Appetite, Faults, Processor, drain, faults};
 pub use stalls::with_handling;
-pub use worker::Worker;
+pub use worker::{BACKUP_PULSE, Worker};

@@ -82,6 +82,21 @@ pub enum Answer {
     NoTrace,
 }
 
+/// What a rail knows of a transfer, whatever the store remembers of it.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    /// About its latest attempt, which a report names if the rail numbers them.
+    pub answer: Answer,
+    /// What `prepare` would have given for that attempt.
+    pub reference: Option<String>,
+}
+
+impl From<Answer> for Trace {
+    fn from(answer: Answer) -> Self {
+        Self { answer, reference: None }
+    }
+}
+
 /// What must be stored before orders may be sent.
 #[derive(Debug, Default)]
 pub struct Preparation {
@@ -190,6 +205,13 @@ pub trait Rail: Send + Sync {
     async fn send(&self, orders: &[Order], moment: &Moment) -> Vec<Answer>;
 
     async fn look_up(&self, orders: &[Order], moment: &Moment) -> Vec<Answer>;
+
+    /// Asked after the store has gone back in time, where the rail's terms say that it can be. Each order is the
+    /// attempt that would be made next. A look-up of attempt 1 will do for a rail that answers for the latest.
+    async fn trace(&self, orders: &[Order], moment: &Moment) -> Vec<Trace> {
+        let firsts: Vec<Order> = orders.iter().map(|order| Order { attempt: 1, ..order.clone() }).collect();
+        self.look_up(&firsts, moment).await.into_iter().map(Trace::from).collect()
+    }
 
     /// Tries address and credentials without moving money.
     async fn check(&self, moment: &Moment) -> Result<()>;

@@ -18,6 +18,11 @@ const IDLE: Duration = Duration::from_secs(10);
 const BREATH: Duration = Duration::from_millis(200);
 const PULSE: Duration = Duration::from_secs(30);
 
+const BACKUP_LOOK: Duration = Duration::from_secs(600);
+
+/// Its detail says why the last daily backup failed, and is empty if it did not.
+pub const BACKUP_PULSE: &str = "backup/daily";
+
 pub struct Worker {
     pub clerk: Clerk,
     pub processors: Vec<Arc<dyn Processor>>,
@@ -38,6 +43,7 @@ impl Worker {
         let inboxes = self.processors.iter().filter(|processor| processor.automation() == Automation::Inbox);
         join_all(inboxes.map(|processor| drain(processor, &self.clerk, stop))).await;
         loop {
+            self.clerk.keep_mark().await?;
             let before = self.clerk.store.appends_made();
             let passes =
                 join_all(self.processors.iter().map(|processor| drain(processor, &self.clerk, stop))).await;
@@ -47,21 +53,45 @@ impl Worker {
             for (processor, pass) in self.processors.iter().zip(&passes) {
                 self.leave_pulse(processor.automation(), pass).await?;
             }
-            return passes.into_iter().collect();
+            return passes.into_iter().chain([self.back_up().await]).collect();
         }
     }
 
     /// Each processor has its own loop, so a slow rail holds up no other list. Batches in hand are finished.
     pub async fn until(&self, stop: &CancellationToken) {
+        // A store that has gone back in time is paused before anything looks at it.
+        _ = self.clerk.keep_mark().await;
+        let backups = stop.run_until_cancelled(async {
+            loop {
+                _ = self
+                    .back_up()
+                    .await
+                    .inspect_err(|error| tracing::warn!(%error, "the daily backup failed"));
+                sleep(BACKUP_LOOK).await;
+            }
+        });
         let follow_others = stop.run_until_cancelled(async {
             loop {
-                // The processors report a lost database.
-                _ = self.clerk.store.head().await;
+                // The processors report a lost database, and the senders a mark that cannot be written.
+                _ = self.clerk.keep_mark().await;
                 sleep(POLL).await;
             }
         });
         let work = join_all(self.processors.iter().map(|processor| self.keep_working(processor, stop)));
-        tokio::join!(follow_others, beating(&self.clerk, work));
+        tokio::join!(follow_others, backups, beating(&self.clerk, work));
+    }
+
+    /// A rehearsal holds nothing that could be lost, and a team's server has backups of its own.
+    async fn back_up(&self) -> Result<()> {
+        let context = self.clerk.context().await?;
+        if context.team || context.settings.rehearsal {
+            return Ok(());
+        }
+        let outcome = self.clerk.store.back_up_daily().await;
+        let detail = outcome.as_ref().err().map(|error| error.message.clone()).unwrap_or_default();
+        outcome.and(
+            self.clerk.store.leave_pulse(&Pulse { name: BACKUP_PULSE.into(), at: context.now, detail }).await,
+        )
     }
 
     async fn keep_working(&self, processor: &Arc<dyn Processor>, stop: &CancellationToken) {

@@ -8,6 +8,7 @@ use super::{
     money::Money,
     reason::Reason,
     record::RecordId,
+    settings::Settings,
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,10 @@ pub struct Positions(Vec<(Position, Position)>);
 impl Positions {
     pub fn iter(&self) -> impl Iterator<Item = Position> {
         self.0.iter().flat_map(|&(first, last)| first..=last)
+    }
+
+    pub fn contains(&self, position: Position) -> bool {
+        self.0.iter().any(|&(first, last)| (first..=last).contains(&position))
     }
 
     pub fn count(&self) -> i64 {
@@ -240,6 +245,12 @@ impl BankFile {
             BankFileSumReported { sum } => self.sums.push(sum.clone()),
             BankFileBooked {} => self.booked = true,
         }
+    }
+
+    /// The store has gone back in time since it was written, and may have forgotten that it left.
+    pub fn may_have_left(&self, settings: &Settings) -> bool {
+        matches!(self.route, Route::Unsent | Route::Staged(_) | Route::Saved)
+            && settings.doubts_bank_file(self.record)
     }
 
     pub fn token(&self) -> Option<&str> {

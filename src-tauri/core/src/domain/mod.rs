@@ -18,6 +18,7 @@ pub mod policy;
 pub mod rail;
 pub mod reason;
 pub mod record;
+pub mod restore;
 pub mod run;
 pub mod settings;
 pub mod team;

@@ -34,6 +34,8 @@ pub enum RailName {
 pub struct RailTerms {
     /// The rail keeps at most one standing payment per thing owed, so an unanswered attempt may be sent again.
     pub resend_is_safe: bool,
+    /// It can say what it knows of a payment that the store has forgotten.
+    pub can_be_asked: bool,
     /// Nothing leaves until a preparation is stored, so a request without one was never sent.
     pub prepares: bool,
     /// The bank books a rejected payment with its batch and takes it back, so the rejection outranks the booking.
@@ -63,6 +65,7 @@ impl RailName {
     pub fn terms(self) -> RailTerms {
         let gateway = RailTerms {
             resend_is_safe: true,
+            can_be_asked: true,
             prepares: false,
             rejection_outranks_booking: false,
             business_days_normal: 0,
@@ -76,6 +79,7 @@ impl RailName {
             Self::Gateway | Self::Rehearsal => gateway,
             Self::Sepa => RailTerms {
                 resend_is_safe: false,
+                can_be_asked: false,
                 prepares: true,
                 rejection_outranks_booking: true,
                 business_days_normal: 3,

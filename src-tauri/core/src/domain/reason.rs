@@ -136,7 +136,9 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     // Silence.
     (NO_PROVIDER_RESULT, "No answer from the provider", ASK_PROVIDER, Fix::FindOut),
     ("pending_too_long", "Pending for too long", ASK_PROVIDER, Fix::FindOut),
+    ("sent_before_restore", "May have been sent before the store was restored", "Look for it in the files that the bank has. If it was paid, close it as settled elsewhere; send it again only if it is in none.", Fix::FindOut),
     // Why an attempt is given back.
+    ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry),
     ("no_connection", "The rail could not be reached", "Check the network and the rail's address.", Fix::Retry),
     ("bad_credentials", "The rail refused our credentials", "Check the rail's token or key on the worker's machine.", Fix::Retry),
     ("rate_limited", "The rail asked us to slow down", TRY_AGAIN, Fix::Retry),

@@ -2,11 +2,12 @@
 
 use super::{
     account::Iban,
-    calendar::{Date, Instant, local_day},
+    calendar::{Date, Instant, Period, local_day, time_in_words},
     error::{Invalid, Result},
-    event::{BY_ADMIN, Family, Kind, Stream},
+    event::{BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Kind, Stream},
     ids::Tag,
     rail::RailName,
+    restore::Restore,
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,13 @@ pub enum Automation {
 }
 
 impl Automation {
+    /// Billing sends nothing, and brings back the premiums to be traced. Messages wait, since those about lost
+    /// attempts would all become cases.
+    fn unsafe_after_restore() -> impl Iterator<Item = Self> {
+        let all = <Self as strum::VariantArray>::VARIANTS.iter().copied();
+        all.filter(|automation| !matches!(automation, Self::Runs | Self::CoolingOff))
+    }
+
     pub fn names() -> impl Iterator<Item = &'static str> {
         <Self as strum::VariantArray>::VARIANTS.iter().map(Into::into)
     }
@@ -50,11 +58,34 @@ impl Automation {
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum SettingsEvent {
-    StoreCreated { store_id: String, rehearsal: bool, demo: bool, time_zone: String },
-    SettingChanged { key: String, value: String },
-    AutomationPaused { automation: Automation },
-    AutomationResumed { automation: Automation },
-    ClockMoved { offset_seconds: i64 },
+    StoreCreated {
+        store_id: String,
+        rehearsal: bool,
+        demo: bool,
+        time_zone: String,
+    },
+    SettingChanged {
+        key: String,
+        value: String,
+    },
+    AutomationPaused {
+        automation: Automation,
+    },
+    AutomationResumed {
+        automation: Automation,
+    },
+    ClockMoved {
+        offset_seconds: i64,
+    },
+    /// It pauses every automation but runs and cooling-off windows.
+    StoreWentBack {
+        at: Instant,
+        restored_to: Instant,
+        through: Period,
+    },
+    BankFilesConfirmed {
+        went_out: bool,
+    },
 }
 
 impl Family for SettingsEvent {
@@ -64,9 +95,11 @@ impl Family for SettingsEvent {
         Kind::new("AutomationPaused", BY_ADMIN),
         Kind::new("AutomationResumed", BY_ADMIN),
         Kind::new("ClockMoved", BY_ADMIN),
+        Kind::new("StoreWentBack", BY_WORKER_OR_ADMIN),
+        Kind::new("BankFilesConfirmed", BY_ADMIN),
     ];
 
-    fn sentence(&self, _: &Tag, _: Tz) -> String {
+    fn sentence(&self, _: &Tag, zone: Tz) -> String {
         match self {
             Self::StoreCreated { rehearsal: true, .. } => "A rehearsal store was created.".into(),
             Self::StoreCreated { .. } => "A live store was created.".into(),
@@ -74,6 +107,18 @@ impl Family for SettingsEvent {
             Self::AutomationPaused { automation } => format!("The {automation} automation was paused."),
             Self::AutomationResumed { automation } => format!("The {automation} automation was resumed."),
             Self::ClockMoved { .. } => "The rehearsal clock was moved.".into(),
+            Self::StoreWentBack { restored_to, .. } => {
+                format!(
+                    "The store was found to have gone back to {}, and was paused.",
+                    time_in_words(zone, *restored_to)
+                )
+            }
+            Self::BankFilesConfirmed { went_out: true } => {
+                "Bank files may have gone out in the time that the store lost.".into()
+            }
+            Self::BankFilesConfirmed { .. } => {
+                "No bank file went out in the time that the store lost.".into()
+            }
         }
     }
 }
@@ -189,6 +234,10 @@ pub struct Settings {
     pub zone: Tz,
     pub clock_offset_seconds: i64,
     pub paused: BTreeSet<Automation>,
+    /// Those of them that no person paused.
+    pub paused_by_restore: BTreeSet<Automation>,
+    /// Each time that the store was found to have gone back, oldest first.
+    pub restores: Vec<Restore>,
     values: BTreeMap<String, String>,
 }
 
@@ -199,8 +248,9 @@ impl Settings {
 
     pub fn fold(stream: &Stream) -> Result<Self> {
         let mut settings = Self::default();
-        for event in stream.of::<SettingsEvent>() {
-            match event?.1 {
+        for member in stream.of::<SettingsEvent>() {
+            let (event, happened) = member?;
+            match happened {
                 SettingsEvent::StoreCreated { store_id, rehearsal, demo, time_zone } => {
                     (settings.store_id, settings.rehearsal, settings.demo) =
                         (store_id.clone(), *rehearsal, *demo);
@@ -210,7 +260,28 @@ impl Settings {
                     drop(settings.values.insert(key.clone(), value.clone()))
                 }
                 SettingsEvent::AutomationPaused { automation } => drop(settings.paused.insert(*automation)),
-                SettingsEvent::AutomationResumed { automation } => drop(settings.paused.remove(automation)),
+                SettingsEvent::AutomationResumed { automation } => {
+                    settings.paused.remove(automation);
+                    settings.paused_by_restore.remove(automation);
+                }
+                &SettingsEvent::StoreWentBack { at: noticed_at, restored_to, through } => {
+                    let position = event.position;
+                    settings.restores.push(Restore {
+                        position,
+                        noticed_at,
+                        restored_to,
+                        through,
+                        bank_files_went_out: None,
+                    });
+                    let newly = Automation::unsafe_after_restore().filter(|it| settings.paused.insert(*it));
+                    settings.paused_by_restore.extend(newly);
+                }
+                SettingsEvent::BankFilesConfirmed { went_out } => {
+                    settings
+                        .restores
+                        .iter_mut()
+                        .for_each(|it| _ = it.bank_files_went_out.get_or_insert(*went_out));
+                }
                 SettingsEvent::ClockMoved { offset_seconds } => {
                     settings.clock_offset_seconds = *offset_seconds
                 }

@@ -12,6 +12,7 @@ use crate::{
         lists::PAGE_ROWS_MAX,
         timeline::Entry,
     },
+    store::files::folder_of,
 };
 use std::{io::Write, path::Path};
 
@@ -89,8 +90,8 @@ impl Office {
     /// Every event as JSON Lines. The file appears only once it is whole. Gives the count.
     pub async fn export_events(&self, path: &Path, progress: Progress<'_>) -> Result<u64> {
         self.allow(Operation::SeeReports)?;
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = tempfile::NamedTempFile::new_in(folder).map_err(|cause| Error::file(path, cause))?;
+        let draft =
+            tempfile::NamedTempFile::new_in(folder_of(path)).map_err(|cause| Error::file(path, cause))?;
         let count =
             self.print_events(draft.reopen().map_err(|cause| Error::file(path, cause))?, progress).await?;
         draft.persist(path).map(|_| count).map_err(|cause| Error::file(path, cause.error))

@@ -80,6 +80,7 @@ impl Office {
         let mut draft =
             tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).map_err(unavailable)?;
         self.clerk.execute(SaveFile(file)).await?;
+        self.clerk.secure_mark(None).await?;
         draft.write_all(xml.as_bytes()).and_then(|()| draft.as_file().sync_all()).map_err(unavailable)?;
         draft.persist(&path).map_err(|failed| unavailable(failed.error))?;
         Ok(path)

@@ -2,6 +2,7 @@
 
 mod acts;
 mod audit_log;
+mod backups;
 mod bank;
 mod book;
 mod bulk;
@@ -11,6 +12,7 @@ mod connecting;
 mod counts;
 mod demo;
 mod desk;
+mod erasure;
 mod export;
 mod lookout;
 mod members;
@@ -27,13 +29,16 @@ mod webhooks;
 mod wiring;
 mod work;
 
+pub use crate::store::files::create_private_folder;
 pub use acts::{Act, Action};
+pub use backups::Restored;
 pub use bank::BankImported;
 pub use bulk::{BulkPlan, BulkRefusals, BulkReport, SeenRow, Selection};
 pub use check::Check;
 pub use connecting::{Connected, TeamAddress};
 pub use counts::Counted;
 pub use desk::{ActKind, CaseView, Offer};
+pub use erasure::Erased;
 pub use lookout::Lookout;
 pub use members::Member;
 pub use operations::Operation;
@@ -48,7 +53,7 @@ pub use views::Session;
 pub use wiring::{FLOWS, Lists};
 
 use crate::{
-    automation::{Clerk, Clock, rail::Rail},
+    automation::{Clerk, Clock, HighWater, rail::Rail},
     domain::{
         actor::{Actor, Role},
         error::{Error, Result},
@@ -118,13 +123,14 @@ impl Office {
         Self::furnish(connect(&options, false).await?, options).await
     }
 
-    async fn furnish(clerk: Clerk, options: Options) -> Result<Self> {
+    async fn furnish(mut clerk: Clerk, options: Options) -> Result<Self> {
         let settings = clerk.context().await?.settings;
         if settings.store_id.is_empty() {
             return Err(StoreRefusal::StoreNotFound.into());
         } else if !settings.rehearsal && options.clock.fixed_at().is_some() {
             return Err(SettingsRefusal::LiveStoreKeepsRealTime.into());
         }
+        clerk.high_water = Some(HighWater::new(options.machine.data_dir(), &settings.store_id).into());
         let rails = wiring::rails(&options.machine, &settings);
         let rails_problem = rails.as_ref().err().cloned();
         Ok(Self {
@@ -149,6 +155,10 @@ impl Office {
 
     /// Lets SQLite fold its write-ahead log into the store's file.
     pub async fn close(&self) {
+        if self.store().appends_made() > 0 {
+            // Only what is sent depends on the mark, and that is marked before it leaves.
+            _ = self.clerk.keep_mark().await;
+        }
         self.clerk.store.close().await;
     }
 }
@@ -158,12 +168,4 @@ async fn connect(options: &Options, create: bool) -> Result<Clerk> {
     // Roles can be granted while the program runs.
     let actor = Actor { roles: Role::VARIANTS.to_vec(), ..store.actor().await? };
     Ok(Clerk::new(store, options.clock.clone(), actor))
-}
-
-/// The store holds names and accounts, which are no business of the machine's other users.
-pub fn create_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
-    let mut builder = std::fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }

@@ -46,12 +46,15 @@ impl Office {
         self.allow(Operation::See)?;
         let store = self.store();
         let (totals, pulses, outlook) = tokio::try_join!(store.totals(), store.pulses(), store.outlook())?;
+        // A mark that cannot be read stops the senders, which say so themselves.
+        let gone_back = self.clerk.has_gone_back().await.unwrap_or_default();
         let rails_problem = self.rails_problem.as_ref();
         let signs = |now| Signs {
             shelves: Shelves { totals: &totals, now },
             pulses: &pulses,
             real_now: outlook.now,
             rails_problem,
+            gone_back,
         };
         self.clerk.view(|facts| look(facts, signs(facts.now))).await
     }

@@ -3,14 +3,23 @@
 use super::{Office, Operation, Progress};
 use crate::{
     domain::error::Result,
-    slices::verify::{self, Verification},
+    slices::verify::{self, Breach, Finding, Verification},
 };
 
 impl Office {
     /// `noted` is a head digest from an earlier report or verification. What is wrong is a finding, not an error.
     pub async fn verify(&self, noted: Option<&str>, progress: Progress<'_>) -> Result<Verification> {
         self.allow(Operation::See)?;
-        verify::verify(self.store(), noted, progress).await
+        let verification = verify::verify(self.store(), noted, progress).await?;
+        if verification.ok && self.clerk.has_gone_back().await? {
+            let message = "The store lacks commits that this machine has seen in it.".into();
+            return Ok(Verification {
+                ok: false,
+                finding: Some(Finding::new(Breach::StoreWentBack, message)),
+                ..verification
+            });
+        }
+        Ok(verification)
     }
 
     pub async fn rebuild(&self, progress: Progress<'_>) -> Result<()> {

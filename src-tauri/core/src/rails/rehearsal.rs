@@ -4,7 +4,7 @@
 
 use crate::{
     automation::rail::{
-        About, Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Rail, Translation,
+        About, Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Rail, Trace, Translation,
     },
     domain::{
         account::Person,
@@ -126,6 +126,11 @@ impl Rail for RehearsalRail {
 
     async fn look_up(&self, orders: &[Order], moment: &Moment) -> Vec<Answer> {
         self.answers(orders, moment, true)
+    }
+
+    /// It keeps no books, and has moved nothing.
+    async fn trace(&self, orders: &[Order], _: &Moment) -> Vec<Trace> {
+        vec![Answer::NoTrace.into(); orders.len()]
     }
 
     async fn check(&self, _: &Moment) -> Result<()> {

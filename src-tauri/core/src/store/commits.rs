@@ -162,6 +162,13 @@ impl Store {
         Ok(rows.into_iter().map(Commit::from).collect())
     }
 
+    /// The time of the latest commit that lies after neither a position nor a time.
+    pub async fn last_commit_time(&self, position: Position, at: Option<Instant>) -> Result<Option<Instant>> {
+        let sql = "SELECT at FROM commits WHERE last_position <= $1 AND at <= $2 ORDER BY last_position DESC LIMIT 1";
+        let values = [Value::Int(position), Value::Int(at.map_or(i64::MAX, |at| at.timestamp()))];
+        Ok(self.db.read().await?.fetch::<(i64,)>(sql, &values).await?.pop().map(|(at,)| instant(at)))
+    }
+
     /// The actors of those commits.
     pub async fn people(&self) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT actor FROM commits WHERE automation IS NULL ORDER BY actor";

@@ -2,8 +2,11 @@
 
 mod access;
 mod append;
+mod backups;
 mod commits;
 mod conditions;
+mod erase;
+pub mod files;
 mod moving;
 mod open;
 mod pages;
@@ -21,6 +24,7 @@ mod tallies;
 mod todo;
 
 pub use append::Append;
+pub use backups::{Backup, BackupKind, BackupRefusal, Backups, log_of};
 pub use commits::{Commit, CommitFilter, Head, Outlook};
 pub use open::{Location, StoreRefusal};
 pub use pages::{Cursor, Sort};

@@ -1,6 +1,6 @@
 //! Connecting to a store and bringing its schema up to date.
 
-use super::{Projection, Store, access, postgres, sql::Database};
+use super::{BackupKind, Projection, Store, access, postgres, sql::Database};
 use crate::domain::error::{Error, Refusal, Result};
 use sqlx::{
     ConnectOptions,
@@ -118,6 +118,9 @@ async fn migrate(db: &Database, create: bool) -> Result<()> {
         }
     };
     drop(connection);
+    if let Some(backups) = db.backups().ok().filter(|_| (1..known).contains(&found)) {
+        backups.take(db, BackupKind::BeforeMigration).await?;
+    }
     match db {
         _ if found == known => Ok(()),
         _ if found > known => return Err(StoreRefusal::StoreTooNew { found, known }.into()),

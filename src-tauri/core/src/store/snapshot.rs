@@ -10,6 +10,7 @@ use crate::domain::{
     event::Event,
     ids::{Position, Tag},
 };
+use std::collections::BTreeSet;
 
 pub struct Snapshot {
     pub(super) connection: Connection,
@@ -70,6 +71,14 @@ impl Snapshot {
                    WHERE NOT EXISTS (SELECT 1 FROM event_tags t WHERE t.tag = v.column1 AND t.position = v.column2)";
         let lacking = self.connection.over_rows(sql, &[Column::Text(tags), Column::Int(positions)]).await?;
         Ok((lacking.iter().filter_map(|position| position.parse().ok()).min(), count))
+    }
+
+    pub async fn records_missing(&mut self, mut ids: Vec<Position>) -> Result<BTreeSet<Position>> {
+        ids.sort_unstable();
+        let sql = "SELECT CAST(v.column1 AS TEXT) FROM ({rows}) AS v \
+                   WHERE NOT EXISTS (SELECT 1 FROM records r WHERE r.position = v.column1)";
+        let missing = self.connection.over_rows(sql, &[Column::Int(ids)]).await?;
+        Ok(missing.iter().filter_map(|id| id.parse().ok()).collect())
     }
 
     pub async fn tags_indexed(&mut self) -> Result<i64> {

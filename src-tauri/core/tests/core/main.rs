@@ -2,12 +2,15 @@
 
 mod articles;
 mod audit_log;
+mod backups;
 mod bank_files;
 mod book;
 mod claims;
 mod console;
+mod erasure;
 mod main_job;
 mod rails;
+mod recovery;
 mod report;
 mod store;
 mod support;

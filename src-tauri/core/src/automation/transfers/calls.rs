@@ -1,7 +1,7 @@
 //! Calling a rail so that an order on which it panics holds up no other.
 
 use crate::{
-    automation::rail::{Answer, Moment, Order, Preparation, Rail},
+    automation::rail::{Answer, Moment, Order, Preparation, Rail, Trace},
     domain::{
         rail::{Report, Retry, Verdict},
         reason::Reason,
@@ -70,4 +70,9 @@ pub(super) async fn send(rail: &dyn Rail, orders: &[Order], moment: &Moment) -> 
 
 pub(super) async fn look_up(rail: &dyn Rail, orders: &[Order], moment: &Moment) -> Vec<Answer> {
     for_each_order(orders, in_parts(orders, true, |part| rail.look_up(part, moment), unknown).await)
+}
+
+pub(super) async fn trace(rail: &dyn Rail, orders: &[Order], moment: &Moment) -> Vec<Trace> {
+    let unknown = |orders| vec![Answer::Unknown.into(); orders];
+    for_each_order(orders, in_parts(orders, true, |part| rail.trace(part, moment), unknown).await)
 }

@@ -10,6 +10,8 @@ mod row;
 #[cfg(test)]
 mod scenarios;
 mod sender;
+mod survey;
+mod trace;
 mod waits;
 
 pub use answer::RecordAnswer;

@@ -1,6 +1,10 @@
 //! `RequestPremiumCollection` and `RequestPayout`: never twice in flight, never after it is paid.
 
-use super::{Clearance, Flow, waits::answer_window};
+use super::{
+    Clearance, Flow,
+    trace::{may_have_been_sent, order_to_trace},
+    waits::answer_window,
+};
 use crate::{
     automation::{
         Command, Decision, Facts,
@@ -39,6 +43,8 @@ pub enum RequestRefusal {
     AttemptNotDueYet,
     #[error("it goes through another rail")]
     OtherRail,
+    #[error("an admin must say whether bank files went out before the store was restored")]
+    PausedAfterRestore,
 }
 
 impl Refusal for RequestRefusal {}
@@ -48,6 +54,8 @@ impl Refusal for RequestRefusal {}
 pub enum Call {
     Send(Order),
     LookUp(Order),
+    /// The store has gone back in time, and may have sent it already.
+    Trace(Order),
     Nothing,
 }
 
@@ -96,6 +104,14 @@ impl RequestTransfer<'_> {
         let rail = self.rail.name();
         if transfer.route().or(facts.rail_for(transfer.direction)) != Some(rail) {
             return Err(RequestRefusal::OtherRail.into());
+        }
+        if facts.settings.awaits_word_on(rail) {
+            return Err(RequestRefusal::PausedAfterRestore.into());
+        } else if facts.settings.doubts(transfer, rail) {
+            return match rail.terms().can_be_asked {
+                true => Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?)),
+                false => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
+            };
         }
         let objection = match facts.person(account)? {
             Some(person) => self.rail.objection(transfer.direction, person, transfer.amount),

@@ -2,7 +2,7 @@
 
 use super::{
     Call, Flow, Flows, RecordAnswer, RequestTransfer, answer::RecordPreparation, calls, health::RailHealth,
-    queue,
+    queue, survey::Survey, trace::RecordTrace,
 };
 use crate::{
     automation::{
@@ -52,9 +52,10 @@ impl RailName {
 }
 
 pub struct Sender {
-    rail: Arc<dyn Rail>,
-    flow: &'static dyn Flow,
+    pub(super) rail: Arc<dyn Rail>,
+    pub(super) flow: &'static dyn Flow,
     flows: Flows,
+    pub(super) survey: tokio::sync::Mutex<Survey>,
     health: Mutex<RailHealth>,
     /// A run was billing when this pass began.
     began_during_billing: AtomicBool,
@@ -72,7 +73,8 @@ impl Processor for Sender {
         let (direction, rail) = (self.flow.direction(), Some(self.rail.name()));
         let unnamed = (context.rail_for(direction) == rail).then(|| queue(direction, None));
         let queues = std::iter::once(queue(direction, rail)).chain(unnamed);
-        queues.filter(|_| self.rail.is_ready(&context.settings)).collect()
+        let waits = context.settings.awaits_word_on(self.rail.name());
+        queues.filter(|_| self.rail.is_ready(&context.settings) && !waits).collect()
     }
 
     fn appetite(&self, context: &Context) -> Appetite {
@@ -89,7 +91,7 @@ impl Processor for Sender {
             clerk.store.leave_pulse(&Pulse { name, at: context.now, detail: String::new() }).await?;
             *self.offered.lock() = Some(Instant::now());
         }
-        Ok(())
+        self.survey(clerk, context).await
     }
 
     async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
@@ -110,11 +112,13 @@ impl Processor for Sender {
         let mut cache = Cache::default();
         let calls = clerk.execute_in(&mut cache, &requests).await?;
         let mut found = faults(requests.iter().map(|request| request.subject), &calls);
-        let (mut to_send, mut to_look_up) = (Vec::with_capacity(calls.len()), Vec::new());
+        let (mut to_send, mut to_look_up, mut to_trace) =
+            (Vec::with_capacity(calls.len()), Vec::new(), Vec::new());
         for call in calls.into_iter().flatten() {
             match call {
                 Call::Send(order) => to_send.push(order),
                 Call::LookUp(order) => to_look_up.push(order),
+                Call::Trace(order) => to_trace.push(order),
                 Call::Nothing => {}
             }
         }
@@ -125,6 +129,9 @@ impl Processor for Sender {
         if !to_look_up.is_empty() {
             let answers = self.look_up(clerk, &to_look_up).await?;
             found.extend(self.record(clerk, &mut cache, &to_look_up, answers, true, stop).await?);
+        }
+        if !to_trace.is_empty() {
+            found.extend(self.trace(clerk, &mut cache, &to_trace).await?.1);
         }
         Ok(found)
     }
@@ -140,6 +147,7 @@ impl Sender {
             rail,
             flow,
             flows,
+            survey: Default::default(),
             health: Mutex::default(),
             began_during_billing: AtomicBool::default(),
             offered: Mutex::default(),
@@ -169,15 +177,19 @@ impl Sender {
             true => self.prepare(clerk, cache, orders).await?,
             false => (orders, Vec::new()),
         };
+        let secured = clerk.secure_mark(orders.iter().filter_map(|order| order.subject.period()).max()).await;
         let context = clerk.context().await?;
         let age = |order: &Order| (context.now - order.requested_at).to_std().unwrap_or_default();
         let mut answers = match orders.first() {
             None => Vec::new(),
             // What is in a stored parcel leaves with it, however late, and so cannot be given back.
-            Some(order)
-                if self.rail.name().terms().resend_is_safe
-                    && !(order.lease.holds() && age(order) < Lease::LENGTH) =>
-            {
+            Some(_) if !self.rail.name().terms().resend_is_safe => {
+                calls::send(&*self.rail, &orders, &context.moment()).await
+            }
+            Some(_) if secured.as_ref().is_err_and(|error| error.code == "HighWaterUnavailable") => {
+                vec![Answer::NotTried(Reason::new("high_water_unavailable")); orders.len()]
+            }
+            Some(order) if secured.is_err() || !(order.lease.holds() && age(order) < Lease::LENGTH) => {
                 vec![not_sent(); orders.len()]
             }
             Some(_) => calls::send(&*self.rail, &orders, &context.moment()).await,
@@ -235,6 +247,38 @@ impl Sender {
         let untried = orders.iter().zip(&answers).filter(|(_, answer)| matches!(answer, Answer::NotTried(_)));
         health.pass_over(untried.map(|(order, _)| order.subject.clone()), moment.now);
         Ok(answers)
+    }
+
+    /// How many orders the rail takes now, whether the automation is paused or not.
+    pub(super) fn batch_size(&self, context: &Context) -> usize {
+        self.health.lock().appetite(self.rail.pace(&context.settings), context.now).batch
+    }
+
+    /// Records what the rail knows of these transfers, and says whether it answered for them all.
+    pub(super) async fn trace(
+        &self,
+        clerk: &Clerk,
+        cache: &mut Cache,
+        orders: &[Order],
+    ) -> Result<(bool, Faults)> {
+        let (moment, rail, flows) = (clerk.context().await?.moment(), self.rail.name(), self.flows);
+        let traces = calls::trace(&*self.rail, orders, &moment).await;
+        let answers: Vec<Answer> = traces.iter().map(|trace| trace.answer.clone()).collect();
+        let unanswered: Vec<Tag> = (orders.iter().zip(&answers))
+            .filter(|(_, answer)| matches!(answer, Answer::NotTried(_) | Answer::Unknown))
+            .map(|(order, _)| order.subject.clone())
+            .collect();
+        let all_answered = unanswered.is_empty();
+        self.health.lock().observe(&answers, moment.now);
+        self.health.lock().pass_over(unanswered.into_iter(), moment.now);
+        let commands: Vec<RecordTrace> = orders
+            .iter()
+            .zip(traces)
+            .map(|(order, trace)| RecordTrace { subject: &order.subject, rail, trace, flows })
+            .collect();
+        let outcomes = clerk.execute_in(cache, &commands).await?;
+        self.report_health(clerk).await?;
+        Ok((all_answered, faults(orders.iter().map(|order| &order.subject), &outcomes)))
     }
 
     async fn record(

@@ -57,6 +57,8 @@ pub enum PolicyEvent {
         arrears_waived: bool,
     },
     CoolingOffEnded {},
+    /// The records of the policy and of all that concerns it are deleted next.
+    PolicyholderErased {},
     PolicyCancelledInCoolingOff {
         received_on: Date,
         at: Instant,
@@ -77,6 +79,7 @@ impl Family for PolicyEvent {
         Kind::new("PolicyEnded", BY_STAFF),
         Kind::new("PolicyHeld", BY_STAFF),
         Kind::new("PolicyReleased", BY_STAFF),
+        Kind::new("PolicyholderErased", BY_ADMIN),
         Kind::new("CoolingOffEnded", BY_WORKER),
         Kind::new("PolicyCancelledInCoolingOff", BY_STAFF).tagged(&["cancelled"]),
     ];
@@ -126,6 +129,7 @@ impl Family for PolicyEvent {
             Self::PolicyReleased { .. } => {
                 "Collection was released, with any arrears to be collected.".into()
             }
+            Self::PolicyholderErased {} => "The holder's personal data and all notes were erased.".into(),
             Self::CoolingOffEnded {} => "The cooling-off period ended.".into(),
             Self::PolicyCancelledInCoolingOff { received_on, .. } => {
                 format!(

@@ -45,6 +45,7 @@ pub struct Policy {
     /// The last day of cover, where a person ended the policy.
     pub ended_on: Option<Date>,
     pub held: bool,
+    pub erased: bool,
     /// While the cooling-off window is open.
     pub window_closes_at: Option<Instant>,
     pub cancellation: Option<Cancellation>,
@@ -78,6 +79,7 @@ impl Policy {
             lapsed_in_book: false,
             ended_on: None,
             held: false,
+            erased: false,
             window_closes_at,
             cancellation: None,
         }
@@ -107,6 +109,7 @@ impl Policy {
             PolicyEnded { on } => self.ended_on = Some(on),
             PolicyHeld {} => self.held = true,
             PolicyReleased { .. } => self.held = false,
+            PolicyholderErased {} => self.erased = true,
             CoolingOffEnded {} => self.window_closes_at = None,
             PolicyCancelledInCoolingOff { received_on, at, refund_late_at } => {
                 self.cancellation =

@@ -98,6 +98,18 @@ pub enum TransferEvent {
         reference: String,
         indexed: bool,
     },
+    /// An attempt that the store lost when it went back in time. Its outcome is unknown until an event gives it.
+    Recovered {
+        attempt: u32,
+        rail: RailName,
+        account: RecordId,
+        reference: Option<String>,
+        at: Instant,
+    },
+    /// All that this rail knows of the transfer is on record again.
+    Traced {
+        rail: RailName,
+    },
     Unanswered {
         attempt: u32,
     },
@@ -188,6 +200,8 @@ impl Family for TransferEvent {
         premium("Requested", "PremiumCollectionRequested", BY_WORKER),
         premium("Paid", "PremiumCollected", BY_WORKER),
         premium("Prepared", "PremiumCollectionPrepared", BY_WORKER),
+        premium("Recovered", "PremiumCollectionRecovered", BY_WORKER),
+        premium("Traced", "PremiumCollectionTraced", BY_WORKER),
         premium("Unanswered", "PremiumCollectionUnanswered", BY_WORKER),
         premium("Submitted", "PremiumCollectionSubmitted", BY_WORKER),
         premium("GivenBack", "PremiumCollectionGivenBack", BY_WORKER_OR_ADMIN),
@@ -210,6 +224,8 @@ impl Family for TransferEvent {
         payout("Requested", "PayoutRequested", BY_WORKER),
         payout("Paid", "PayoutPaid", BY_WORKER),
         payout("Prepared", "PayoutPrepared", BY_WORKER),
+        payout("Recovered", "PayoutRecovered", BY_WORKER),
+        payout("Traced", "PayoutTraced", BY_WORKER),
         payout("Unanswered", "PayoutUnanswered", BY_WORKER),
         payout("Submitted", "PayoutSubmitted", BY_WORKER),
         payout("GivenBack", "PayoutGivenBack", BY_WORKER_OR_ADMIN),

@@ -35,6 +35,18 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         Requested { attempt, rail, .. } => {
             format!("{it} was requested through {}, attempt {attempt}.", rail.in_words())
         }
+        Recovered { attempt, rail, .. } if rail.terms().can_be_asked => {
+            format!("Attempt {attempt} had gone through {} before the store was restored.", rail.in_words())
+        }
+        Recovered { attempt, rail, .. } => {
+            format!(
+                "Attempt {attempt} may have gone through {} before the store was restored.",
+                rail.in_words()
+            )
+        }
+        Traced { rail } => {
+            format!("{it} is up to date with what is known of {} after the restore.", rail.in_words())
+        }
         Prepared { attempt, reference, .. } => {
             format!("Attempt {attempt} was prepared under the reference {reference}.")
         }

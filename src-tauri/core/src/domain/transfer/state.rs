@@ -110,6 +110,8 @@ pub struct Transfer {
     pub approved: Option<(Position, RecordId, i64)>,
     /// The premium that a payout gives back.
     pub premium: Option<Tag>,
+    /// The rail that was last asked about it after a restore, and where that is recorded.
+    pub traced: Option<(RailName, Position)>,
     /// Where it stands unless it is paid or closed. Neither is final, so this is kept beneath them.
     step: Stage,
     attempts_before_retry: usize,
@@ -172,6 +174,7 @@ impl Transfer {
             asked: Vec::new(),
             approved: None,
             premium: None,
+            traced: None,
             step: Stage::Waiting(times.0),
             attempts_before_retry: 0,
             last_pending: None,
@@ -238,6 +241,15 @@ impl Transfer {
                     ask_at,
                 );
             }
+            Recovered { attempt: number, rail, account, ref reference, at } => {
+                let (reference, earlier_reference) = (reference.clone(), self.reference_to_reuse(rail));
+                let (request, outcome) = (position, Outcome::Unanswered);
+                self.begin(
+                    Attempt { number, request, rail, account, at, reference, earlier_reference, outcome },
+                    at,
+                );
+            }
+            Traced { rail } => self.traced = Some((rail, position)),
             Prepared { attempt, ref reference, .. } => {
                 self.attempts
                     .iter_mut()

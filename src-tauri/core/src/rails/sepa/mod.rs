@@ -6,6 +6,7 @@ mod party;
 mod rail;
 pub mod read;
 pub mod reasons;
+pub mod redact;
 pub mod rehearsal_bank;
 pub mod settings;
 mod write;

@@ -8,7 +8,7 @@ use super::{
     report,
 };
 use crate::{
-    automation::rail::{Answer, Order},
+    automation::rail::{Answer, Order, Trace},
     domain::{
         rail::{Report, Retry, Verdict},
         reason::Reason,
@@ -30,6 +30,7 @@ impl Collecting<'_> {
     pub async fn prepare(&self) -> Result<String, Answer> {
         let earlier = match &self.order.earlier_reference {
             Some(reference) => Some(self.api.intent(Reference::read(reference).intent).await),
+            None if self.order.requested_at - self.order.due_at < KEYS_TRUSTED => None,
             None => self.forgotten_intent().await.transpose(),
         };
         if let Some(intent) = earlier.transpose().map_err(|fault| self.unprepared(fault))?
@@ -44,11 +45,21 @@ impl Collecting<'_> {
         }
     }
 
+    /// An intent names only the attempt that created it, so tries that failed on it since are not counted.
+    pub async fn trace(&self) -> Result<Trace, Fault> {
+        let found = if self.customer().is_empty() { None } else { self.forgotten_intent().await? };
+        let Some(intent) = found else { return Ok(Answer::NoTrace.into()) };
+        let known =
+            self.order.earlier_reference.as_deref().is_some_and(|it| Reference::read(it).intent == intent.id);
+        let attempt = if known { Some(self.order.attempt - 1) } else { intent.metadata.attempt() };
+        let reported =
+            |verdict| Answer::Reported(Report { attempt, verdict, amount_cents: Some(intent.amount) });
+        let answer = verdict(self.api, &intent).await?.map_or(Answer::NoTrace, reported);
+        Ok(Trace { answer, reference: Some(intent.id) })
+    }
+
     async fn forgotten_intent(&self) -> Result<Option<Intent>, Fault> {
         let order = self.order;
-        if order.requested_at - order.due_at < KEYS_TRUSTED {
-            return Ok(None);
-        }
         let mut intents =
             match self.api.list::<Intent>("payment_intents", &[("customer", self.customer())]).await {
                 Err(fault) if fault.has_code("resource_missing") => return Ok(None),

@@ -19,7 +19,7 @@ use super::http::{
 };
 use crate::{
     automation::rail::{
-        Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Preparation, Rail, Translation,
+        Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Preparation, Rail, Trace, Translation,
     },
     domain::{
         account::Person,
@@ -187,6 +187,17 @@ impl Rail for Stripe {
             }
         });
         answers(outcomes.await)
+    }
+
+    async fn trace(&self, orders: &[Order], _: &Moment) -> Vec<Trace> {
+        let outcomes = self.looking_up.each(orders, |order| async move {
+            let traced = match order.direction {
+                Direction::Collect => self.collecting(order).trace().await,
+                Direction::PayOut => self.refunding(order).trace().await,
+            };
+            traced.map_err(|fault| unanswered(order, fault))
+        });
+        outcomes.await.into_iter().map(|traced| traced.unwrap_or_else(Trace::from)).collect()
     }
 
     fn authenticate(

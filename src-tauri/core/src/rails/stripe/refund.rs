@@ -10,7 +10,7 @@ use super::{
     report, unanswered,
 };
 use crate::{
-    automation::rail::{Answer, Order},
+    automation::rail::{Answer, Order, Trace},
     domain::{
         rail::{Report, Retry, Verdict},
         reason::Reason,
@@ -57,6 +57,12 @@ impl Refunding<'_> {
     pub async fn look_up(&self) -> Result<Report, Answer> {
         let intent = self.order.reference.as_deref().ok_or(Answer::NoTrace)?;
         self.standing(intent).await.map_err(|fault| unanswered(self.order, fault))?.ok_or(Answer::NoTrace)
+    }
+
+    pub async fn trace(&self) -> Result<Trace, Fault> {
+        let Ok(intent) = self.prepare() else { return Ok(Answer::NoTrace.into()) };
+        let answer = self.standing(&intent).await?.map_or(Answer::NoTrace, Answer::Reported);
+        Ok(Trace { answer, reference: Some(intent) })
     }
 
     /// A refund for this payout that stands, from any attempt, or else this attempt's failed one.

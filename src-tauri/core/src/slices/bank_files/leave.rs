@@ -29,6 +29,7 @@ impl Command for SaveFile<'_> {
         let file = file(facts, self.0)?;
         match file.route {
             Route::Withdrawn => Err(BankFileWithdrawn.into()),
+            _ if file.may_have_left(&facts.settings) => Err(BankFileMayHaveLeft.into()),
             Route::Staged(_) | Route::InOutbox(_) | Route::Taken => Err(BankFileInOutbox.into()),
             Route::Unsent if file.is_answered() => Err(BankFileHasLeft.into()),
             Route::Unsent | Route::Saved if facts.now >= file.contents.stale_at && !file.is_answered() => {
@@ -50,6 +51,9 @@ impl Command for MarkUploaded<'_> {
         let file = file(facts, self.0)?;
         match file.route {
             Route::Withdrawn => Err(BankFileWithdrawn.into()),
+            _ if file.may_have_left(&facts.settings) => {
+                Decision::record([BankFileEvent::BankFileUploaded {}.on(self.0)])
+            }
             Route::Unsent => Err(BankFileNotSaved.into()),
             // The machine that staged it may be gone, and then no worker ever sees it leave.
             Route::Staged(_) | Route::InOutbox(_) if facts.now >= file.contents.stale_at => {

@@ -47,6 +47,10 @@ pub enum BankFileRefusal {
     BankFileNotSaved,
     #[error("this file's bytes have been erased")]
     BankFileErased,
+    #[error(
+        "this file may have left before the store was restored. Mark it as uploaded if the bank has it, and else withdraw it"
+    )]
+    BankFileMayHaveLeft,
 }
 
 impl Refusal for BankFileRefusal {}

@@ -166,6 +166,9 @@ impl OutboxProcessor {
         let staging = [self.machine.data_dir().join("staging"), outbox.join(".owed-staging")];
         let places = Places { outbox, name: file.name(settings.rehearsal), staging };
         let stale = now >= file.contents.stale_at;
+        if !stale && file.may_have_left(&settings) {
+            return Ok(());
+        }
         if file.route == Route::Unsent && settings.is_on(&USE_OUTBOX) {
             if stale {
                 return withdraw(clerk, &file).await;
@@ -178,6 +181,7 @@ impl OutboxProcessor {
                 withdraw(clerk, &file).await?;
                 return places.tidy(None);
             }
+            clerk.secure_mark(None).await?;
             let (places, token) = (places.clone(), token.clone());
             if !on_disk(move || places.put(&token)).await? {
                 return Ok(());

@@ -60,6 +60,7 @@ pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concer
     concerns.extend(all.iter().filter_map(|AutomationHealth { automation, state, last_worked, error }| {
         let it = format!("The {automation} automation");
         Some(match (state, error) {
+            _ if context.settings.paused_by_restore.contains(automation) => return None,
             (AutomationState::Paused, _) if *automation == Automation::Runs => {
                 Concern::new(AutomationPaused, automation, "Automatic starts of runs are paused.")
                     .at(Place::Runs)

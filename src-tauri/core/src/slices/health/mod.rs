@@ -2,6 +2,7 @@
 
 mod automations;
 mod rails;
+mod safety;
 mod work;
 
 pub use automations::{AutomationHealth, AutomationState};
@@ -36,6 +37,8 @@ pub enum Level {
     Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display, strum::IntoStaticStr,
 )]
 pub enum ConcernCode {
+    StoreWentBack,
+    BackupFailing,
     NothingWorking,
     AutomationStalled,
     AutomationFailing,
@@ -58,8 +61,10 @@ impl ConcernCode {
     pub fn level(self) -> Level {
         use ConcernCode::*;
         match self {
-            NothingWorking | AutomationStalled | AutomationFailing | AutomationPaused | RailOutage
-            | RailMissing | RailsMisconfigured | SeveralRunsMissed => Level::Stopped,
+            StoreWentBack | BackupFailing | NothingWorking | AutomationStalled | AutomationFailing
+            | AutomationPaused | RailOutage | RailMissing | RailsMisconfigured | SeveralRunsMissed => {
+                Level::Stopped
+            }
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
             RunOverdue | RowsLate => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
@@ -75,6 +80,7 @@ pub enum Place {
     Runs,
     Import,
     Settings,
+    Recovery,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
@@ -128,6 +134,8 @@ pub struct Signs<'a> {
     pub real_now: Instant,
     /// Why this machine's rails could not be set up.
     pub rails_problem: Option<&'a Error>,
+    /// The store lacks this machine's high-water mark.
+    pub gone_back: bool,
 }
 
 impl<'a> Signs<'a> {
@@ -138,6 +146,7 @@ impl<'a> Signs<'a> {
 
 pub fn health(facts: &Facts, signs: Signs) -> Result<Health> {
     let mut concerns = Vec::new();
+    safety::examine(facts, signs, &mut concerns);
     let automations = automations::examine(facts, signs, &mut concerns);
     let rails = rails::examine(facts, signs, &mut concerns);
     work::examine(facts, signs.shelves, &mut concerns)?;

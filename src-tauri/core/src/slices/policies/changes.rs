@@ -56,6 +56,8 @@ impl Command for ChangePolicy<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let policy = facts.policy(self.policy)?;
+        // Put back in force, an erased policy would have nobody to collect from.
+        policy.erased.then(|| facts.person_record(&policy)).transpose()?;
         let event = match *self.change {
             _ if policy.cancellation.is_some() => return Err(PolicyRefusal::PolicyCancelled.into()),
             PolicyChange::Correct { ref correction } => {

@@ -16,9 +16,10 @@ use crate::{
 
 pub(super) async fn section(view: &View, totals: &[Total]) -> Result<ReportSection> {
     let (mut lines, policies) = (listed(view, totals), policy_count(totals));
-    let mut due = from_the_run(view, policies, &mut lines).await?;
-    if lines.sum(Line::is_due) != due || lines.0.values().any(|line| line.count < 0) {
-        // One worker may have counted a policy as not billed in the moment before a change let another bill it.
+    let (mut due, not_reached) = from_the_run(view, policies, &mut lines).await?;
+    let passed_over = view.run.finished && not_reached != 0;
+    if passed_over || lines.sum(Line::is_due) != due || lines.0.values().any(|line| line.count < 0) {
+        // The run failed on a policy, or counted one as not billed just before a change let another worker bill it.
         let recounted;
         (recounted, due) = Items::of(view, Section::Premiums, None, None).await?.add_up().await?;
         lines = listed(view, totals);
@@ -40,11 +41,12 @@ fn listed(view: &View, totals: &[Total]) -> Lines {
     lines
 }
 
-/// Adds the lines of policies that have no row in the period, and gives what is due.
-async fn from_the_run(view: &View, policies: i64, lines: &mut Lines) -> Result<Tally> {
+/// Adds the lines of policies that have no row in the period, and gives what is due and how many policies the run
+/// has not accounted for.
+async fn from_the_run(view: &View, policies: i64, lines: &mut Lines) -> Result<(Tally, i64)> {
     let Some(started) = view.started() else {
         lines.add(Line::NotBilledYet, policies, Money::NONE);
-        return Ok(Tally::default());
+        return Ok((Tally::default(), policies));
     };
     let store = &view.clerk.store;
     // Each policy carries one such tag, on the event that issues it.
@@ -54,18 +56,15 @@ async fn from_the_run(view: &View, policies: i64, lines: &mut Lines) -> Result<T
 
     let with_a_row = lines.sum(|line| !line.is_due()).count + billed_late.count;
     lines.add(Line::ArrivedLater, arrived - with_a_row, Money::NONE);
-    lines.add(
-        Line::NotBilledYet,
-        policies - arrived - view.run.billing.policies() - ahead.count,
-        Money::NONE,
-    );
+    let not_reached = policies - arrived - view.run.billing.policies() - ahead.count;
+    lines.add(Line::NotBilledYet, not_reached, Money::NONE);
     for (&why, &count) in &view.run.billing.excluded {
         lines.add(why.into(), count, Money::NONE);
     }
     let mut due = view.run.billing.billed.clone();
     due.merge(&billed_late);
     due.merge(&ahead);
-    Ok(due)
+    Ok((due, not_reached))
 }
 
 /// The few pages that a run has billed beyond the progress that it has recorded.

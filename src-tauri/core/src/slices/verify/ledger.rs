@@ -57,7 +57,14 @@ impl Ledger {
                 self.requested.push((attempt, rail));
                 self.in_flight = Some(attempt);
             }
-            GivenBack { attempt, .. } => _ = self.in_flight.take_if(|flying| *flying == attempt),
+            Recovered { attempt, rail, .. } => {
+                self.requested.push((attempt, rail));
+                self.in_flight = Some(attempt);
+            }
+            GivenBack { attempt, .. } => {
+                self.in_flight.take_if(|flying| *flying == attempt);
+                self.in_doubt.take_if(|(doubted, _)| *doubted == attempt);
+            }
             AttemptFailed { attempt, unknown: true, .. } => {
                 self.in_flight.take_if(|flying| *flying == attempt);
                 self.in_doubt = Some((attempt, self.rail_of(attempt)?));

@@ -9,6 +9,7 @@ use crate::{
     domain::{
         error::{Error, Invalid, Result},
         ids::{Position, Tag},
+        policy::Policy,
     },
     store::{Loaded, Projection, Replay, Snapshot, Store, StoredRow, row_of},
 };
@@ -25,7 +26,10 @@ const NOTED_DIGITS: std::ops::RangeInclusive<usize> = 16..=64;
 pub enum Breach {
     ChainBroken,
     NotedDigestMissing,
+    StoreWentBack,
     TagIndexWrong,
+    RecordMissing,
+    ErasureUnfinished,
     ListsDiffer,
     MovedTwice,
     OwedVanished,
@@ -43,12 +47,19 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(breach: Breach, message: String) -> Self {
+    pub fn new(breach: Breach, message: String) -> Self {
         let advice = match breach {
             Breach::ListsDiffer | Breach::OwedVanished => {
                 "Rebuild the lists from the events, and verify again."
             }
-            Breach::ChainBroken | Breach::NotedDigestMissing | Breach::TagIndexWrong => {
+            Breach::StoreWentBack => {
+                "If it was restored, let a worker run: it pauses the store and asks the rails. If not, find out who removed its latest commits."
+            }
+            Breach::ErasureUnfinished => "Erase this policy's holder again.",
+            Breach::ChainBroken
+            | Breach::RecordMissing
+            | Breach::NotedDigestMissing
+            | Breach::TagIndexWrong => {
                 "Keep a copy of the store as it is, find out who changed it, and restore a backup that verifies."
             }
             Breach::MovedTwice | Breach::Unexplained => {
@@ -178,6 +189,7 @@ impl Verifier<'_> {
             let last = page.last().map(|(subject, _)| subject.clone());
             let stored = self.snapshot.rows(after.as_ref(), last.as_ref(), page.len() + 1).await?;
             self.page(&mut replay, &page, &stored)?;
+            self.people(&page).await?;
             events += page.iter().map(|(_, loaded)| loaded.events.len() as i64).sum::<i64>();
             self.advance(self.result.events + events);
             after = last;
@@ -195,6 +207,31 @@ impl Verifier<'_> {
             Some(message) => Err(Finding::new(Breach::ListsDiffer, message).into()),
             None => Ok(()),
         }
+    }
+
+    /// No digest covers records, so that they can be erased. But one may be gone only where an event says so.
+    async fn people(&mut self, page: &[(Tag, Loaded)]) -> Result<(), Stop> {
+        let streams = page.iter().filter(|(subject, _)| subject.kind() == "policy");
+        let policies: Vec<Policy> =
+            streams.filter_map(|(subject, loaded)| Policy::fold(&loaded.stream(subject)).ok()?).collect();
+        let missing =
+            self.snapshot.records_missing(policies.iter().map(|policy| policy.record).collect()).await?;
+        let Some(policy) = policies.iter().find(|policy| policy.erased != missing.contains(&policy.record))
+        else {
+            return Ok(());
+        };
+        Err(Stop::Found(match policy.erased {
+            true => Finding::about(
+                &policy.id.tag(),
+                Breach::ErasureUnfinished,
+                "was erased, but its holder is still on record",
+            ),
+            false => Finding::about(
+                &policy.id.tag(),
+                Breach::RecordMissing,
+                "has lost its holder's record, and nobody erased it",
+            ),
+        }))
     }
 
     /// Both are in order of subject.

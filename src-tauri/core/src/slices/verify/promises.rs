@@ -25,6 +25,8 @@ const DUTIES: &[(&str, &[&str])] = &[
     ("PolicyCancelledInCoolingOff", &["CoolingOffRefundCompleted", "CoolingOffNothingToRefund"]),
     ("MessageReceived", &["MessageTranslated"]),
     ("DiscrepancyFound", &[]),
+    ("BankImportReceived", &["BankImportMatched"]),
+    ("BankCaseOpened", &["BankCaseExplained"]),
 ];
 
 const CLOSED_BY_HAND: &[&str] = &["CaseSettledElsewhere", "CaseWrittenOff"];
@@ -35,6 +37,8 @@ pub(super) struct Promises {
     policies: i64,
     policies_at_start: Map<Period, i64>,
     premiums: Map<Period, i64>,
+    /// Policies on which a run failed. Each has a row of its own.
+    set_aside: Map<Period, i64>,
     paid_twice: BTreeSet<Tag>,
     with_a_case: BTreeSet<Tag>,
     given_back_cents: BTreeMap<Tag, i64>,
@@ -43,16 +47,14 @@ pub(super) struct Promises {
 impl Promises {
     /// Sees every event in the order of the log, before any subject is checked.
     pub fn in_order(&mut self, event: &Event) {
+        let count = |counts: &mut Map<Period, i64>, by: i64| {
+            event.subject.period().into_iter().for_each(|period| *counts.entry(period).or_default() += by);
+        };
         match &*event.name {
             "PolicyIssued" => self.policies += 1,
-            "PremiumFellDue" => event
-                .subject
-                .period()
-                .into_iter()
-                .for_each(|period| *self.premiums.entry(period).or_default() += 1),
-            "CollectionRunStarted" => {
-                self.policies_at_start.extend(event.subject.period().map(|period| (period, self.policies)))
-            }
+            "PremiumFellDue" => count(&mut self.premiums, 1),
+            "BillingFailed" => count(&mut self.set_aside, 1),
+            "CollectionRunStarted" => count(&mut self.policies_at_start, self.policies),
             _ => {}
         }
     }
@@ -94,7 +96,8 @@ impl Promises {
         let (Ok(run), Some(period)) = (RunProgress::fold(stream), stream.tag.period()) else { return Ok(()) };
         let count = |counts: &Map<Period, i64>| counts.get(&period).copied().unwrap_or_default();
         let (policies, premiums) = (count(&self.policies_at_start), count(&self.premiums));
-        let what = if run.finished && run.billing.policies() != policies {
+        let expected = policies - count(&self.set_aside)..=policies;
+        let what = if run.finished && !expected.contains(&run.billing.policies()) {
             format!("is a run that accounts for {} of its {policies} policies", run.billing.policies())
         } else if run.billing.billed.count > premiums {
             format!("is a run that billed {} premiums, of which {premiums} exist", run.billing.billed.count)

@@ -1,12 +1,12 @@
 //! The HTTP rails against their fakes: alone, and in the stories through the office.
 
 mod contract;
-mod desk;
+pub mod desk;
 mod gateway;
 mod gateway_stories;
 mod stripe;
 mod stripe_events;
-mod stripe_stories;
+pub mod stripe_stories;
 
 use owed_core::{
     automation::rail::{Answer, Lease, Moment, Order, Rail},

@@ -1,0 +1,154 @@
+//! `owed backup`, `owed restore` and `owed recovery`
+
+use crate::{
+    call::Call,
+    output::{Progress, table, time},
+};
+use owed_core::{
+    domain::{calendar::Zone, error::Result, rail::RailName},
+    office::Office,
+    slices::recovery::Recovery as Standing,
+    store::Backup as Kept,
+};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Backup {
+    /// A new file. Without one, it goes among the store's own backups
+    file: Option<PathBuf>,
+    /// Show the store's own backups instead
+    #[arg(long, conflicts_with = "file")]
+    list: bool,
+}
+
+impl Backup {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let office = call.office().await?;
+        if !self.list {
+            let path = office.back_up(self.file.as_deref()).await?;
+            return call.answer(&serde_json::json!({ "path": path }), |_| {
+                format!("The store was backed up to {}.", path.display())
+            });
+        }
+        let zone = office.zone().await?;
+        let row = |backup: &Kept| {
+            let size = format!("{:.1} MB", backup.bytes as f64 / 1e6);
+            vec![time(zone, backup.at), backup.kind.to_string(), size, backup.path.display().to_string()]
+        };
+        call.answer(&office.backups()?, |backups| match backups.is_empty() {
+            true => "There are no backups.".into(),
+            false => table(&["made", "kind", ">size", "file"], backups.iter().map(row)),
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Restore {
+    /// A backup. `owed backup --list` shows the store's own
+    file: PathBuf,
+}
+
+impl Restore {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let restore = async |confirmed| {
+            let bar = Progress::new("Checking the backup");
+            Office::restore(call.options()?, &self.file, confirmed, &|done, of| bar.show(done, of)).await
+        };
+        let restored = call.confirming(restore).await?;
+        let zone = call.office().await?.zone().await?;
+        call.answer(&restored, |restored| {
+            let replaced = restored
+                .replaced
+                .iter()
+                .map(|path| format!("The store it replaced is kept as {}.", path.display()));
+            let next =
+                restored.recovery.as_ref().map_or("It lacked nothing.".into(), |it| in_words(it, zone));
+            ["The backup was restored.".into()]
+                .into_iter()
+                .chain(replaced)
+                .chain([next])
+                .collect::<Vec<_>>()
+                .join("\n")
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum BankFiles {
+    /// No file went to the bank since the time that the store went back to
+    None,
+    /// Some did, or may have. Each SEPA payment that could be in one goes to a person
+    Sent,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Recovery {
+    /// Show what the store is waiting for
+    Status,
+    /// Treat the store as restored, where no high-water mark can show it: a new machine, or a restored data folder
+    Start,
+    /// Let the store send again
+    Resume {
+        /// What you checked
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+        /// Needed where SEPA is in use
+        #[arg(long)]
+        bank_files: Option<BankFiles>,
+    },
+}
+
+impl Recovery {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let office = call.office().await?;
+        match self {
+            Self::Status => {}
+            Self::Start => office.declare_restored().await?,
+            Self::Resume { reason, bank_files } => {
+                let went_out = bank_files.map(|word| word == BankFiles::Sent);
+                call.confirming(async |confirmed| {
+                    office.resume_after_restore(went_out, &reason, confirmed).await
+                })
+                .await?;
+                return call
+                    .done("The store sends again. Each payment that may have left before is traced first.");
+            }
+        }
+        let (zone, unnoticed) = (office.zone().await?, office.has_gone_back().await?);
+        call.answer(&office.recovery().await?, |recovery| match recovery {
+            _ if unnoticed => {
+                "The store is older than this machine last saw it. Run `owed work --once`: it sends nothing."
+                    .into()
+            }
+            Some(recovery) => in_words(recovery, zone),
+            None => "Nothing is paused because of a restore.".into(),
+        })
+    }
+}
+
+fn in_words(recovery: &Standing, zone: Zone) -> String {
+    let rails =
+        |rails: &[RailName]| rails.iter().map(|rail| rail.in_words()).collect::<Vec<_>>().join(" and ");
+    let (since, sepa) = (time(zone, recovery.restored_to), recovery.needs_word_on_bank_files);
+    let steps = [
+        Some(format!("The store has gone back to {since} ({zone}), and is paused.")),
+        (!recovery.asked.is_empty())
+            .then(|| format!("- Done: what happened since was asked of {}.", rails(&recovery.asked))),
+        (!recovery.to_ask.is_empty()).then(|| {
+            format!("- Let a worker ask {} what happened since: owed work --once", rails(&recovery.to_ask))
+        }),
+        Some(
+            "- Enter again what people did since: imports, cancellations, holds, corrections and claims."
+                .into(),
+        ),
+        sepa.then(|| {
+            "- Find out whether any bank file went to the bank since, and import the bank's files again."
+                .into()
+        }),
+        Some(format!(
+            "- Then: owed recovery resume --reason TEXT{}",
+            if sepa { " --bank-files none|sent" } else { "" }
+        )),
+    ];
+    steps.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,201 @@
+//! The high-water mark: the latest commit that this machine has seen, kept in a file outside the store.
+//!
+//! It names the commit by its digest, so a store that lacks it has gone back in time, even one that has since grown
+//! past the same position. It is on disk before a rail is called, so no payment lies beyond it.
+
+use super::{Clerk, Decision, Facts};
+use crate::{
+    domain::{
+        calendar::{Instant, Period, add_business_days},
+        error::{Error, Result},
+        event::Family,
+        ids::Position,
+        settings::{LEAD_DAYS, Settings, SettingsEvent},
+    },
+    store::{
+        Head,
+        files::{create_private_folder, folder_of, sync_entry},
+    },
+};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use std::{
+    fs::File,
+    io::{self, Read, Seek, Write},
+    path::{Path, PathBuf},
+};
+
+/// The mark is padded to this and written in place. It lies within one sector, which a disk writes whole.
+const MARK_BYTES: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Mark {
+    position: Position,
+    digest: String,
+    at: Option<Instant>,
+    /// How many restores the store knew of then.
+    restores: usize,
+    /// The latest period of which this machine has sent a premium.
+    period: Option<Period>,
+}
+
+impl Mark {
+    /// No store holds it. It stands for a mark that is damaged, or lost with its machine.
+    const LOST: Self =
+        Self { position: Position::MAX, digest: String::new(), at: None, restores: usize::MAX, period: None };
+
+    /// Another worker has noticed the restore that took this mark away, and allowed for all that was sent from here.
+    fn is_allowed_for(&self, settings: &Settings) -> bool {
+        settings
+            .restores
+            .get(self.restores..)
+            .unwrap_or_default()
+            .iter()
+            .any(|it| self.period <= Some(it.through))
+    }
+}
+
+pub struct HighWater {
+    path: PathBuf,
+    /// The head that this process last kept, which saves an idle worker all work on the file.
+    kept: Mutex<Head>,
+}
+
+impl HighWater {
+    pub fn new(data_dir: &Path, store_id: &str) -> Self {
+        Self { path: data_dir.join("high-water").join(store_id), kept: Mutex::default() }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path.metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// Whoever next compares the store with the mark finds that it has gone back.
+    pub async fn declare_lost(&self) -> Result<()> {
+        *self.kept.lock() = Head::default();
+        self.change(true, |old| Mark { period: old.and_then(|old| old.period), ..Mark::LOST }).await
+    }
+
+    async fn read(&self) -> Result<Option<Mark>> {
+        self.on_disk(|path| match File::open(path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            file => file.and_then(|mut file| file.lock_shared().and_then(|()| read_from(&mut file))),
+        })
+        .await
+    }
+
+    /// Under a lock, since several processes may share the folder.
+    async fn change(
+        &self,
+        durably: bool,
+        change: impl FnOnce(Option<Mark>) -> Mark + Send + 'static,
+    ) -> Result<()> {
+        self.on_disk(move |path| {
+            create_private_folder(folder_of(path))?;
+            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            file.lock()?;
+            let old = read_from(&mut file)?;
+            let first = old.is_none();
+            file.rewind()?;
+            file.write_all(format!("{:MARK_BYTES$}", serde_json::to_string(&change(old))?).as_bytes())?;
+            file.set_len(MARK_BYTES as u64)?;
+            file.unlock()?;
+            if durably || first {
+                file.sync_data()?;
+            }
+            if first { path.ancestors().take(2).try_for_each(sync_entry) } else { Ok(()) }
+        })
+        .await
+    }
+
+    async fn on_disk<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let path = self.path.clone();
+        let done =
+            tokio::task::spawn_blocking(move || work(&path)).await.unwrap_or_else(|cause| Err(cause.into()));
+        done.map_err(|cause| {
+            Error::unavailable("HighWaterUnavailable", format!("{}: {cause}", self.path.display()))
+        })
+    }
+}
+
+fn read_from(file: &mut File) -> io::Result<Option<Mark>> {
+    let mut bytes = Vec::new();
+    file.take(MARK_BYTES as u64).read_to_end(&mut bytes)?;
+    Ok((!bytes.is_empty()).then(|| serde_json::from_slice(&bytes).unwrap_or(Mark::LOST)))
+}
+
+impl Clerk {
+    /// Moves the mark up to the head. If the store has gone back in time, that is recorded first, which pauses it.
+    pub async fn keep_mark(&self) -> Result<()> {
+        let head = self.store.head().await?;
+        match self.high_water.as_ref().filter(|high_water| *high_water.kept.lock() != head) {
+            Some(high_water) => self.raise(high_water, false, None).await.map(drop),
+            None => Ok(()),
+        }
+    }
+
+    /// To be called after something is recorded and before it leaves. An error means that it must not leave.
+    /// `period` is the latest of which premiums are about to be sent.
+    pub async fn secure_mark(&self, period: Option<Period>) -> Result<()> {
+        let Some(high_water) = &self.high_water else { return Ok(()) };
+        match self.raise(high_water, true, period).await? {
+            true => Ok(()),
+            false => {
+                Err(Error::unavailable("StoreWentBack", "the store has gone back in time, and is paused"))
+            }
+        }
+    }
+
+    /// Whether the store lacks what this machine has seen of it, and that has not been recorded yet. It only reads.
+    pub async fn has_gone_back(&self) -> Result<bool> {
+        let Some(high_water) = &self.high_water else { return Ok(false) };
+        Ok(match self.lost_mark(high_water).await? {
+            Some(mark) => !mark.is_allowed_for(&self.context().await?.settings),
+            None => false,
+        })
+    }
+
+    async fn lost_mark(&self, high_water: &HighWater) -> Result<Option<Mark>> {
+        let Some(mark) = high_water.read().await? else { return Ok(None) };
+        let held = self.store.commits(mark.position - 1, 1).await?.pop();
+        Ok(held.is_none_or(|commit| commit.digest != mark.digest).then_some(mark))
+    }
+
+    /// Says whether the store still held the mark.
+    async fn raise(&self, high_water: &HighWater, durably: bool, period: Option<Period>) -> Result<bool> {
+        let lost = self.lost_mark(high_water).await?;
+        if let Some(mark) = &lost {
+            let restored_to = self.store.last_commit_time(mark.position, mark.at).await?;
+            self.execute(|facts: &Facts| record_restore(facts, mark, restored_to)).await?;
+        }
+        let (head, context, held) = (self.store.head().await?, self.context().await?, lost.is_none());
+        let (digest, restores) = (head.digest.clone(), context.settings.restores.len());
+        let new = Mark { position: head.position, digest, at: Some(context.now), restores, period };
+        let higher = move |old: Option<Mark>| match old {
+            Some(old) if old.position >= new.position && Some(&old) != lost.as_ref() => {
+                Mark { period: old.period.max(period), ..old }
+            }
+            old => Mark { period: old.and_then(|old| old.period).max(period), ..new },
+        };
+        high_water.change(durably || !held, higher).await?;
+        *high_water.kept.lock() = head;
+        Ok(held)
+    }
+}
+
+fn record_restore(facts: &Facts, mark: &Mark, restored_to: Option<Instant>) -> Result<Decision> {
+    let (settings, schedule) = (Settings::fold(&facts.stream(&Settings::subject())?)?, facts.schedule()?);
+    if mark.is_allowed_for(&settings) {
+        return Decision::nothing();
+    }
+    // The latest run that the schedule can have started. One that was brought forward shows in the mark.
+    let reach = add_business_days(facts.today(), settings.number(&LEAD_DAYS));
+    let (month, day) = (Period::of(reach), schedule.plan.map_or(1, |(_, day)| day));
+    let by_schedule = if reach >= month.day(day) { month } else { month.plus(-1) };
+    let through = schedule.started().chain(mark.period).fold(by_schedule, Period::max);
+    let (at, restored_to) = (facts.now, restored_to.unwrap_or(facts.now));
+    Decision::record([SettingsEvent::StoreWentBack { at, restored_to, through }.on(&Settings::subject())])
+}

@@ -1,0 +1,109 @@
+//! Where a store that has gone back in time stands, and letting it send again.
+
+use crate::{
+    automation::{Command, Context, Decision, Facts},
+    domain::{
+        calendar::{Instant, Period, time_in_words},
+        error::{Invalid, Refusal, Result},
+        event::{Event, Family},
+        rail::RailName,
+        record::Record,
+        settings::{Automation, Settings, SettingsEvent},
+    },
+    store::Pulse,
+};
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Recovery {
+    pub noticed_at: Instant,
+    /// What people did after this time is lost, and must be entered again.
+    pub restored_to: Instant,
+    /// Premiums up to this period are traced before they are sent.
+    pub through: Period,
+    pub paused: Vec<Automation>,
+    /// Rails that have said what happened since, and those that a worker has yet to ask.
+    pub asked: Vec<RailName>,
+    pub to_ask: Vec<RailName>,
+    /// SEPA cannot be asked, so resuming takes an admin's word on whether bank files went out.
+    pub needs_word_on_bank_files: bool,
+}
+
+impl Recovery {
+    /// `None` unless something waits for an admin.
+    pub fn of(context: &Context, pulses: &[Pulse]) -> Option<Self> {
+        let (settings, restore) = (&context.settings, context.settings.restores.last()?);
+        let has_answered = |rail: &RailName| {
+            let names = [Automation::Premiums, Automation::Payouts].map(|it| rail.surveyed_pulse(it));
+            names
+                .iter()
+                .all(|name| pulses.iter().any(|pulse| pulse.name == *name && restore.is_surveyed_in(pulse)))
+        };
+        let (asked, to_ask) =
+            context.rails.iter().copied().filter(|rail| rail.terms().can_be_asked).partition(has_answered);
+        let recovery = Self {
+            noticed_at: restore.noticed_at,
+            restored_to: restore.restored_to,
+            through: restore.through,
+            paused: settings.paused_by_restore.iter().copied().collect(),
+            asked,
+            to_ask,
+            needs_word_on_bank_files: context.rails.iter().any(|&rail| settings.awaits_word_on(rail)),
+        };
+        (recovery.needs_word_on_bank_files || !recovery.paused.is_empty()).then_some(recovery)
+    }
+}
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+pub enum RecoveryRefusal {
+    #[error("nothing is paused because of a restore")]
+    NothingToRecover,
+    #[error(
+        "SEPA cannot be asked what happened. Look in the bank's portal and the outbox, and say whether any bank file \
+         went out after {0}"
+    )]
+    BankFilesUnconfirmed(String),
+}
+
+impl Refusal for RecoveryRefusal {}
+
+pub struct ResumeAfterRestore<'a> {
+    pub pulses: &'a [Pulse],
+    pub bank_files_went_out: Option<bool>,
+    pub reason: &'a str,
+    pub confirmed: bool,
+}
+
+impl Command for ResumeAfterRestore<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let subject = Settings::subject();
+        let settings = Settings::fold(&facts.stream(&subject)?)?.into();
+        let recovery = Recovery::of(&Context { settings, ..Context::clone(facts) }, self.pulses);
+        let (recovery, note) =
+            (recovery.ok_or(RecoveryRefusal::NothingToRecover)?, Record::note(self.reason)?);
+        let since = time_in_words(facts.settings.zone, recovery.restored_to);
+        if recovery.needs_word_on_bank_files && self.bank_files_went_out.is_none() {
+            return Err(RecoveryRefusal::BankFilesUnconfirmed(since).into());
+        } else if !self.confirmed {
+            let unasked = if recovery.to_ask.is_empty() {
+                ""
+            } else {
+                " Not every rail has answered yet; each payment waits for its own answer."
+            };
+            let question = format!(
+                "Cancellations, holds and corrections made after {since} are lost. Enter them again first.{unasked}"
+            );
+            return Err(Invalid::ConfirmationRequired(question).into());
+        }
+        let word = self.bank_files_went_out.map(|went_out| SettingsEvent::BankFilesConfirmed { went_out });
+        let resumed =
+            recovery.paused.into_iter().map(|automation| SettingsEvent::AutomationResumed { automation });
+        let mut events: Vec<Event> =
+            word.into_iter().chain(resumed).map(|event| event.on(&subject)).collect();
+        events[0].record = Some(note.into());
+        Decision::record(events)
+    }
+}

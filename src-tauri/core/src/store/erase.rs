@@ -1,0 +1,96 @@
+//! Removing records, and then their traces from the database's files.
+
+use super::{
+    Store,
+    sql::{Column, Connection, Value},
+};
+use crate::domain::{
+    error::{Error, Result},
+    ids::Tag,
+    record::{Record, RecordId},
+};
+
+const TABLES: &str = "records, record_terms";
+
+impl Store {
+    /// The subjects of these kinds that have a record holding any of these texts, whatever the case of its ASCII letters.
+    pub async fn subjects_mentioning(&self, kind: &str, texts: &[String]) -> Result<Vec<Tag>> {
+        let pattern = |text: &String| {
+            let stored = serde_json::to_string(&text.to_ascii_lowercase()).expect("a text is plain data");
+            format!(
+                "%{}%",
+                stored[1..stored.len() - 1].replace('!', "!!").replace('%', "!%").replace('_', "!_")
+            )
+        };
+        let (prefix, patterns) = (format!("{kind}:"), texts.iter().map(pattern).collect::<Vec<_>>());
+        let end = super::read::prefix_end(&prefix);
+        let likes: String =
+            (3..3 + patterns.len()).map(|n| format!(" OR lower(r.body) LIKE ${n} ESCAPE '!'")).collect();
+        let sql = format!(
+            "SELECT DISTINCT e.subject FROM events e CROSS JOIN records r \
+             WHERE e.subject > $1 AND e.subject < $2 AND r.position = e.position AND (1 = 0{likes})"
+        );
+        let values: Vec<Value> =
+            [&prefix, &end].into_iter().chain(&patterns).map(|text| Value::Text(text)).collect();
+        let subjects = self.db.read().await?.fetch::<(String,)>(&sql, &values).await?;
+        Ok(subjects.into_iter().map(|(subject,)| subject.into()).collect())
+    }
+
+    /// Deletes some records with their search terms, and replaces the raw text of others, which are shared with other
+    /// people, by what `redact` leaves of it. All or nothing. Gives how many records were deleted.
+    pub async fn erase(
+        &self,
+        deleted: &[RecordId],
+        shared: &[RecordId],
+        redact: &(dyn Fn(&str) -> String + Sync),
+    ) -> Result<u64> {
+        let mut connection = self.db.lock().await?;
+        for &id in shared {
+            replace(&mut connection, id, redact).await?;
+        }
+        // The index is ordered by term, so one statement for all positions reads it only once.
+        let positions = deleted.iter().chain(&[0]).map(i64::to_string).collect::<Vec<_>>().join(",");
+        connection.execute(&format!("DELETE FROM record_terms WHERE position IN ({positions})"), &[]).await?;
+        let count =
+            connection.execute(&format!("DELETE FROM records WHERE position IN ({positions})"), &[]).await?;
+        connection.commit().await.map(|()| count)
+    }
+
+    /// Rewrites the files that deleted records lay in, and says whether that left no trace of them. Others wait meanwhile.
+    pub async fn scrub(&self) -> Result<bool> {
+        let mut connection = self.db.write().await?;
+        if !self.is_team() {
+            // Deleting leaves copies wherever a page was once split. The rewrite must not have to fit in memory.
+            connection.execute("PRAGMA temp_store = FILE", &[]).await?;
+            let rewritten = connection.execute("VACUUM", &[]).await;
+            connection.execute("PRAGMA temp_store = MEMORY", &[]).await.and(rewritten)?;
+            let log = connection.fetch::<(i64, i64, i64)>("PRAGMA wal_checkpoint(TRUNCATE)", &[]).await?;
+            return Ok(log[0].0 == 0);
+        }
+        let owns = "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'records'::regclass";
+        if !connection.fetch::<(bool,)>(owns, &[]).await?[0].0 {
+            return Ok(false);
+        }
+        // The planner's statistics hold samples of both tables.
+        connection.execute(&format!("VACUUM (FULL, ANALYZE) {TABLES}"), &[]).await.map(|_| true)
+    }
+}
+
+/// No record is ever updated, so the redacted copy takes the place of a deleted one.
+async fn replace(
+    connection: &mut Connection,
+    id: RecordId,
+    redact: &(dyn Fn(&str) -> String + Sync),
+) -> Result<()> {
+    let body = connection
+        .fetch_text("DELETE FROM records WHERE position = $1 RETURNING body", &[Value::Int(id)])
+        .await?;
+    if body.is_empty() {
+        return Ok(());
+    }
+    let unreadable = |_| Error::broken("UnreadableRecord", format!("record {id} cannot be read"));
+    let raw = serde_json::from_str::<Record>(&body).map_err(unreadable)?.raw.unwrap_or_default();
+    let body = serde_json::to_string(&Record::raw(redact(&raw))).expect("a record is plain data");
+    let columns = [Column::Int(vec![id]), Column::Text(vec![&body])];
+    connection.over_rows("INSERT INTO records (position, body) {rows}", &columns).await.map(drop)
+}
