@@ -26,6 +26,27 @@ export const commands = {
 	overview: () => __TAURI_INVOKE<Overview>("overview"),
 	search: (typed: string) => __TAURI_INVOKE<Found>("search", { typed }),
 	exportRows: (filter: Filter, sort: Sort, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_rows", { filter, sort, path, replace }),
+	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
+	changePolicy: (id: PolicyId, seen: number, change: PolicyChange, reason: string) => __TAURI_INVOKE<null>("change_policy", { id, seen, change, reason }),
+	previewCancellation: (id: PolicyId, receivedOn: string) => __TAURI_INVOKE<RefundPreview>("preview_cancellation", { id, receivedOn }),
+	cancelPolicy: (id: PolicyId, receivedOn: string, reason: string) => __TAURI_INVOKE<null>("cancel_policy", { id, receivedOn, reason }),
+	issuePolicy: (form: NewPolicy) => __TAURI_INVOKE<PolicyId>("issue_policy", { form }),
+	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
+	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
+	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
+	exportPolicies: (path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { path, replace }),
+	runs: () => __TAURI_INVOKE<RunsView>("runs"),
+	scheduleRuns: (from: Period, day: number, confirmed: boolean) => __TAURI_INVOKE<null>("schedule_runs", { from, day, confirmed }),
+	previewRun: (period: Period) => __TAURI_INVOKE<RunPreview>("preview_run", { period }),
+	startRun: (period: Period, bringForward: string | null) => __TAURI_INVOKE<null>("start_run", { period, bringForward }),
+	settings: () => __TAURI_INVOKE<SettingView[]>("settings"),
+	setSetting: (key: string, typed: string) => __TAURI_INVOKE<null>("set_setting", { key, typed }),
+	pause: (automation: Automation, paused: boolean, reason: string) => __TAURI_INVOKE<null>("pause", { automation, paused, reason }),
+	checkRail: (rail: RailName) => __TAURI_INVOKE<null>("check_rail", { rail }),
+	/**  Those of the open store's own folder, so the demo never shows or changes the real ones. */
+	machineSettings: () => __TAURI_INVOKE<MachineSettingView[]>("machine_settings"),
+	/**  An empty text removes a setting. The processors start again with the new ones, once their batches are recorded. */
+	saveMachineSettings: (changes: ([string, string])[]) => __TAURI_INVOKE<null>("save_machine_settings", { changes }),
 	/**  Fails with `StoreNotFound` on a first start. */
 	session: () => __TAURI_INVOKE<Session>("session"),
 	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
@@ -47,6 +68,13 @@ export const events = {
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
 
 /* Types */
+/**  Policies in force that a file lacked. */
+export type AbsentPolicies = {
+	count: number,
+	/**  The first 1,000, in order. */
+	ids: PolicyId[],
+};
+
 export type AccountView = {
 	holder: string,
 	nameOnAccount: string,
@@ -96,6 +124,12 @@ export type AutomationHealth = {
 };
 
 export type AutomationState = "working" | "paused" | "stalled" | "failing" | "not_in_use";
+
+/**  What a run, or a part of it, makes of the policies it looks at. */
+export type Billing = {
+	billed: Tally,
+	excluded: Partial<{ [key in Exclusion]: number }>,
+};
 
 export type BulkRefusals = {
 	count: number,
@@ -182,6 +216,12 @@ export type Counted = {
 	late: number,
 };
 
+/**  The days that one premium pays for, both included. */
+export type Cover = {
+	from: string,
+	to: string,
+};
+
 export type Currency = string;
 
 /**  A row's place in the order. The page after it starts with the next row. */
@@ -198,6 +238,10 @@ export type Dashboard = {
 	needsAttention: Listing,
 	lateElsewhere: Listing,
 };
+
+export type DateOrder = "day-first" | "month-first";
+
+export type DecimalMark = "point" | "comma";
 
 export type Desktop = {
 	version: string,
@@ -231,6 +275,11 @@ export type ErrorKind =
 /**  Stored data or the program contradicts itself. */
 "broken";
 
+/**  Why a run bills a policy nothing. */
+export type Exclusion = "not_started" | "not_due" | "paid_up" | 
+/**  The instalment starts inside paid cover and ends after it. Billing it would bill days twice. */
+"partly_paid" | "lapsed" | "ended" | "cancelled";
+
 export type Figure = {
 	count: number,
 	totals: Money[],
@@ -254,6 +303,29 @@ export type Figures = {
 	failures: CauseGroup[],
 };
 
+export type FileHeading = {
+	header: string,
+	/**  `None` when it is ignored. */
+	column: string | null,
+	/**  Its first few values. Only [`super::layout`] gives them. */
+	samples: string[],
+};
+
+/**  How a file was understood. */
+export type FileLayout = {
+	sheet: string | null,
+	/**  Every visible sheet of a workbook. */
+	sheets: string[],
+	headerLine: number,
+	headings: FileHeading[],
+	/**  Required columns that no header was matched to. */
+	missing: string[],
+	/**  Optional columns that no header was matched to. */
+	absent: string[],
+	/**  The first of the lines below the header that held a total or a remark. Known once the file is read. */
+	skippedLines: number[],
+};
+
 export type FilesDropped = string[];
 
 /**  What is left out asks for nothing. */
@@ -275,6 +347,12 @@ export type Filter = {
 
 /**  The form that a case opens with. */
 export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "close";
+
+export type Form = { is: "text" } | 
+/**  A URL without a password. */
+{ is: "address" } | { is: "folder" } | { is: "number"; least: number; most: number; default: number } | 
+/**  Lives in the environment or the keychain. The file says only that the keychain has it. */
+{ is: "secret" };
 
 export type Found = {
 	/**  The run, premium, payout or case with exactly this id. */
@@ -308,6 +386,35 @@ export type Hit = {
 	matched: Matched,
 };
 
+export type ImportOptions = {
+	read?: ReadOptions,
+	dryRun?: boolean,
+	/**  Without it, a file with any refused row changes nothing. */
+	takeGoodRows?: boolean,
+};
+
+export type ImportOutcome = "imported" | 
+/**  Nothing changed. The counts say what would. */
+"dry_run" | 
+/**  Nothing changed, because rows were refused. */
+"refused";
+
+export type ImportReport = {
+	outcome: ImportOutcome,
+	new: number,
+	changed: number,
+	unchanged: number,
+	/**  Of the unchanged, those that no import touches, as they are cancelled or erased. */
+	closed: number,
+	/**  Of the new, those with an instalment in a run that had already started. */
+	arrivals: number,
+	refused: RefusedRows,
+	/**  The good rows, and their premiums per instalment. */
+	premiums: Tally,
+	absent: AbsentPolicies,
+	layout: FileLayout,
+};
+
 export type JobProgressed = {
 	done: number,
 	total: number | null,
@@ -318,6 +425,13 @@ export type Lane = "open" |
 "attention" | 
 /**  Off the list. Only its count and amount are kept, for reports. */
 "closed";
+
+export type LatestImport = {
+	at: string,
+	actor: string,
+	/**  Less those of the listed ids that are no longer in force. */
+	absent: AbsentPolicies,
+};
 
 /**  From best to worst. */
 export type Level = "all_clear" | 
@@ -354,6 +468,17 @@ export type Listing = {
 	items: RowView[],
 };
 
+/**  A setting as a screen may show it. */
+export type MachineSettingView = {
+	key: string,
+	variable: string,
+	label: string,
+	form: Form,
+	source: Source,
+	/**  Left out for a secret, and for an address that holds one. */
+	value: string | null,
+};
+
 export type Matched = "id" | "name_or_iban" | 
 /**  A name or account that the policy had before, or that one of its payouts has. */
 "other_account";
@@ -361,6 +486,23 @@ export type Matched = "id" | "name_or_iban" |
 export type Money = {
 	cents: number,
 	currency: Currency,
+};
+
+export type NewPolicy = {
+	id?: string,
+	holder?: string,
+	/**  Per instalment, as typed. */
+	premium?: string,
+	currency?: string | null,
+	frequency?: Frequency | null,
+	startsOn?: string | null,
+	paidUntil?: string | null,
+	endsOn?: string | null,
+	coolingOffEndsOn?: string | null,
+	product?: string | null,
+	rail?: RailName | null,
+	/**  The account, mandate, email and address. */
+	account?: Correction,
 };
 
 export type Offer<K> = {
@@ -415,8 +557,57 @@ export type Planned = {
 	report: BulkReport,
 };
 
+export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "lapse" | "reinstate";
+
+export type PolicyChange = 
+/**  The account, mandate, payment method, address or email. */
+{ kind: "correct"; correction: Correction } | { kind: "hold" } | { kind: "release"; waiveArrears: boolean } | 
+/**  `on` is the last day of cover. */
+{ kind: "end"; on: string } | { kind: "lapse" } | { kind: "reinstate" };
+
 /**  The insurer's own number for a policy. */
 export type PolicyId = string;
+
+export type PolicyPage = {
+	policy: PolicyView,
+	today: string,
+	offers: Offer<PolicyAct>[],
+	/**  One for each collected premium, by its subject. */
+	payBacks: Offer<Tag>[],
+};
+
+export type PolicyView = {
+	id: PolicyId,
+	subject: Tag,
+	/**  To be sent back with a change, which is refused if the policy has changed since. */
+	version: number,
+	standing: Standing,
+	held: boolean,
+	premium: Money,
+	frequency: Frequency,
+	product: string | null,
+	/**  Its own rail, or else the default. */
+	rail: RailName | null,
+	startsOn: string,
+	endsOn: string | null,
+	paidOutsideUntil: string | null,
+	coolingOffUntil: string,
+	/**  `None` once erased. */
+	account: AccountView | null,
+	/**  The newest first. */
+	premiums: PremiumLine[],
+	/**  Its refund, payouts and whatever else concerns it, the newest first. */
+	otherRows: RowView[],
+	story: Entry[],
+	next: string[],
+};
+
+export type PremiumLine = {
+	row: RowView,
+	cover: Cover | null,
+	/**  Of a collected premium, what has not gone back. */
+	kept: Money | null,
+};
 
 export type Problem = {
 	kind: ErrorKind,
@@ -439,8 +630,37 @@ export type RailState = "ready" | "down" |
 /**  Rows wait for it, and no machine that works the lists has it. */
 "missing";
 
+/**  What a person has said about a file. Whatever is left out is taken from the file, or asked for. */
+export type ReadOptions = {
+	/**  From a header to its column, or to `None` to ignore it. */
+	columns?: { [key in string]: string | null },
+	sheet?: string | null,
+	dateOrder?: DateOrder | null,
+	decimalMark?: DecimalMark | null,
+};
+
+export type RefundPreview = {
+	/**  The payouts that it would cause as things stand. */
+	refund: Tally,
+	sentences: string[],
+};
+
+export type RefusedRows = {
+	/**  Rows, each of which may have several faults. */
+	count: number,
+	/**  The first 1,000, in order of line. */
+	faults: RowFault[],
+};
+
 /**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
 export type Role = "staff" | "supervisor" | "admin" | "worker";
+
+export type RowFault = {
+	line: number,
+	/**  `None` when the line as a whole is at fault. */
+	column: string | null,
+	cause: string,
+};
 
 export type RowView = {
 	id: string,
@@ -479,6 +699,15 @@ export type RunPhase = "coming" | "overdue" | "billing" |
 /**  Nothing is left for the processors. People may still have cases. */
 "finished";
 
+export type RunPreview = {
+	period: Period,
+	started: boolean,
+	/**  What it would bill, or once it has billed all its policies, what it did. */
+	billing: Billing,
+	/**  The latest run before it. */
+	previous: [Period, Billing] | null,
+};
+
 export type RunView = {
 	period: Period,
 	phase: RunPhase,
@@ -489,6 +718,17 @@ export type RunView = {
 	/**  How much of how much is done: policies while it bills, premiums afterwards. */
 	progress: [number, number] | null,
 	premiums: PeriodFigures,
+};
+
+export type RunsView = {
+	/**  The first period and the day of the month. A new store has none. */
+	plan: [Period, number] | null,
+	/**  The period to offer in the schedule's form: the first whose run lies ahead. */
+	nextPeriod: Period,
+	startsPaused: boolean,
+	/**  The newest first. */
+	runs: RunView[],
+	joinedLate: Figure,
 };
 
 export type SeenRow = {
@@ -513,9 +753,21 @@ export type Session = {
 	railsProblem: Problem | null,
 };
 
+export type SettingView = {
+	key: string,
+	label: string,
+	value: string,
+	default: string,
+	/**  The least and most of a number. */
+	range: [number, number] | null,
+	isSwitch: boolean,
+};
+
 export type Sort = 
 /**  And among rows with one deadline, the largest amount first. */
 "earliest_deadline" | "latest_deadline" | "largest_amount" | "smallest_amount";
+
+export type Source = "unset" | "file" | "keychain" | "environment";
 
 export type Standing = "in_force" | "lapsed" | "ended" | "cancelled";
 

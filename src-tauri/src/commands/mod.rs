@@ -4,6 +4,9 @@ mod bulk;
 mod cases;
 mod desktop;
 mod lists;
+mod policies;
+mod runs;
+mod settings;
 mod store;
 
 use crate::{live, window};
@@ -43,6 +46,25 @@ pub fn api() -> Builder<tauri::Wry> {
             lists::overview,
             lists::search,
             lists::export_rows,
+            policies::policy_page,
+            policies::change_policy,
+            policies::preview_cancellation,
+            policies::cancel_policy,
+            policies::issue_policy,
+            policies::book_layout,
+            policies::import_policies,
+            policies::latest_import,
+            policies::export_policies,
+            runs::runs,
+            runs::schedule_runs,
+            runs::preview_run,
+            runs::start_run,
+            settings::settings,
+            settings::set_setting,
+            settings::pause,
+            settings::check_rail,
+            settings::machine_settings,
+            settings::save_machine_settings,
             store::session,
             store::create_store,
             store::show_demo,

@@ -1,5 +1,6 @@
 import type { ComponentType } from "react";
 import type { Screens } from "@/lib/route";
+import { Book } from "./book/Book";
 import { Cases } from "./cases/Cases";
 import { RowPage } from "./cases/RowPage";
 import { TodoList } from "./lists/TodoList";
@@ -7,6 +8,7 @@ import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
 import { Runs } from "./runs/Runs";
 import { Settings } from "./settings/Settings";
+import { Setup } from "./setup/Setup";
 
 export const SCREENS: { [Name in keyof Screens]: ComponentType<Screens[Name]> } = {
   overview: Overview,
@@ -16,4 +18,6 @@ export const SCREENS: { [Name in keyof Screens]: ComponentType<Screens[Name]> } 
   policy: Policy,
   runs: Runs,
   settings: Settings,
+  book: Book,
+  setup: Setup,
 };

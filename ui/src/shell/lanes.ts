@@ -1,6 +1,7 @@
 import {
   ArrowDownToLine,
   ArrowUpFromLine,
+  BookOpen,
   CalendarClock,
   Hourglass,
   Inbox,
@@ -48,6 +49,7 @@ export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
         route: { screen: "runs" },
         counts: { lists: ["runs"], late: true },
       },
+      { title: "Policies", icon: BookOpen, key: "b", route: { screen: "book" } },
     ],
   },
   {

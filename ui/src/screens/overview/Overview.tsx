@@ -62,9 +62,9 @@ function visit(place: Place): [label: string, run: () => void] {
     case "runs":
       return ["Open runs", () => go({ screen: "runs" })];
     case "import":
-      return ["Import the book", () => go({ screen: "settings" })];
+      return ["Import the book", () => go({ screen: "book" })];
     case "settings":
-      return ["Open settings", () => go({ screen: "settings" })];
+      return ["Open settings", () => go({ screen: "settings", part: "rails" })];
   }
 }
 

@@ -1,4 +1,18 @@
-import { Page } from "@/kit/Page";
+import { useQuery } from "@tanstack/react-query";
+import { ChevronDown } from "lucide-react";
+import { commands, type PolicyAct, type PolicyPage, type PolicyView, type Standing } from "@/bindings";
+import { Badge, type Tone } from "@/kit/Badge";
+import { Button } from "@/kit/Button";
+import { asShortcut, Menu } from "@/kit/Menu";
+import { Loaded } from "@/kit/Notice";
+import { Card, Facts, Page } from "@/kit/Page";
+import { day, money, words } from "@/lib/format";
+import { useShortcuts } from "@/lib/shortcuts";
+import { Iban } from "@/screens/cases/Iban";
+import { Story } from "@/screens/cases/Story";
+import { RAILS } from "@/screens/lists/words";
+import { actionsOnPolicy } from "./changes";
+import { OtherRows, Premiums } from "./Payments";
 
 declare module "@/lib/route" {
   interface Screens {
@@ -6,6 +20,113 @@ declare module "@/lib/route" {
   }
 }
 
-export function Policy() {
-  return <Page title="Policy">{null}</Page>;
+const STANDINGS: Record<Standing, Tone> = {
+  in_force: "good",
+  lapsed: "warn",
+  ended: "plain",
+  cancelled: "plain",
+};
+const AT_HAND: PolicyAct[] = ["correct", "hold", "release"];
+
+export function Policy({ id }: { id: string }) {
+  const query = useQuery({ queryKey: ["policy", id], queryFn: () => commands.policyPage(id), gcTime: 0 });
+  const page = query.error ? undefined : query.data;
+  const policy = page?.policy;
+  const summary = policy && (
+    <>
+      <span className="truncate">{policy.id}</span>
+      <Badge tone={STANDINGS[policy.standing]}>{words(policy.standing)}</Badge>
+      {policy.held && <Badge tone="warn">On hold</Badge>}
+    </>
+  );
+  return (
+    <Page
+      title={policy?.account?.holder ?? "Policy"}
+      summary={summary}
+      actions={page && <Actions page={page} />}
+    >
+      <Loaded query={query}>
+        {(page) => (
+          <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] items-start gap-6">
+            <div className="flex flex-col gap-4">
+              <div className="grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] gap-4">
+                <Terms policy={page.policy} />
+                <Account policy={page.policy} />
+              </div>
+              <Premiums page={page} />
+              <OtherRows rows={page.policy.otherRows} />
+            </div>
+            <div className="flex flex-col gap-4">
+              <section className="flex flex-col gap-1 rounded-lg bg-side px-4 py-3">
+                <h2 className="font-semibold">What comes next</h2>
+                {[...new Set(page.policy.next)].map((next) => (
+                  <p key={next}>{next}</p>
+                ))}
+              </section>
+              <Story subject={page.policy.subject} entries={page.policy.story} />
+            </div>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Actions({ page }: { page: PolicyPage }) {
+  const actions = actionsOnPolicy(page);
+  useShortcuts("This policy", actions.map(asShortcut));
+  const atHand = actions.filter(({ kind }) => AT_HAND.some((handy) => handy === kind));
+  return (
+    <>
+      {atHand.map(({ label, run, whyNot, keys }) => (
+        <Button key={label} onPress={run} whyNot={whyNot} shortcut={keys?.[0]}>
+          {label}
+        </Button>
+      ))}
+      <Menu actions={actions.filter((action) => !atHand.includes(action))}>
+        <Button>
+          Other actions <ChevronDown aria-hidden className="size-3" />
+        </Button>
+      </Menu>
+    </>
+  );
+}
+
+function Terms({ policy }: { policy: PolicyView }) {
+  return (
+    <Card title={policy.product ?? "Terms"}>
+      <Facts
+        facts={[
+          ["Premium", `${money(policy.premium)} ${policy.frequency}`],
+          ["Starts", day(policy.startsOn)],
+          ["Ends", policy.endsOn && day(policy.endsOn)],
+          ["Paid outside", policy.paidOutsideUntil && `until ${day(policy.paidOutsideUntil)}`],
+          ["Cooling-off", `until ${day(policy.coolingOffUntil)}`],
+          ["Rail", policy.rail ? RAILS[policy.rail] : "None set up"],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function Account({ policy: { account, subject } }: { policy: PolicyView }) {
+  if (!account) return <Card title="Account">This policyholder’s personal data has been erased.</Card>;
+  const { address, mandateId, mandateSignedOn, maskedIban } = account;
+  return (
+    <Card title="Account">
+      <Facts
+        facts={[
+          ["IBAN", maskedIban ? <Iban key="iban" subject={subject} masked={maskedIban} /> : "None on file"],
+          ["Name", account.nameOnAccount],
+          ["Mandate", [mandateId, mandateSignedOn && day(mandateSignedOn)].filter(Boolean).join(", ")],
+          ["Stripe", [account.stripeCustomer, account.stripePaymentMethod].filter(Boolean).join(", ")],
+          ["Email", account.email],
+          [
+            "Address",
+            [address?.street, address?.postcode, address?.town, address?.country].filter(Boolean).join(", "),
+          ],
+        ]}
+      />
+    </Card>
+  );
 }

@@ -1,0 +1,94 @@
+//! A policy's page, and the book as a whole.
+
+use super::desktop::file_to_write;
+use crate::{desk::Desk, live::progress};
+use owed_core::{
+    domain::{calendar::Date, error::Result, ids::PolicyId},
+    office::PolicyPage,
+    sheets::{Layout, ReadOptions},
+    slices::{
+        policies::{ImportOptions, ImportReport, LatestImport, PolicyChange, book::NewPolicy},
+        policy_page::RefundPreview,
+    },
+};
+use std::path::Path;
+use tauri::{AppHandle, State};
+
+#[tauri::command]
+#[specta::specta]
+pub async fn policy_page(desk: State<'_, Desk>, id: PolicyId) -> Result<PolicyPage> {
+    desk.office()?.policy_page(&id).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn change_policy(
+    desk: State<'_, Desk>,
+    id: PolicyId,
+    seen: u32,
+    change: PolicyChange,
+    reason: String,
+) -> Result<()> {
+    desk.office()?.change_policy(&id, Some(seen), &change, &reason).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn preview_cancellation(
+    desk: State<'_, Desk>,
+    id: PolicyId,
+    received_on: Date,
+) -> Result<RefundPreview> {
+    desk.office()?.preview_cancellation(&id, Some(received_on)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn cancel_policy(
+    desk: State<'_, Desk>,
+    id: PolicyId,
+    received_on: Date,
+    reason: String,
+) -> Result<()> {
+    desk.office()?.cancel_policy(&id, Some(received_on), &reason).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn issue_policy(desk: State<'_, Desk>, form: NewPolicy) -> Result<PolicyId> {
+    desk.office()?.issue_policy(&form).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn book_layout(desk: State<'_, Desk>, path: String, options: ReadOptions) -> Result<Layout> {
+    desk.office()?.book_layout(Path::new(path.trim()), &options).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn import_policies(
+    app: AppHandle,
+    desk: State<'_, Desk>,
+    path: String,
+    options: ImportOptions,
+) -> Result<ImportReport> {
+    desk.office()?.import_policies(Path::new(path.trim()), &options, &progress(&app)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn latest_import(desk: State<'_, Desk>) -> Result<Option<LatestImport>> {
+    desk.office()?.latest_import().await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn export_policies(
+    app: AppHandle,
+    desk: State<'_, Desk>,
+    path: String,
+    replace: bool,
+) -> Result<u64> {
+    desk.office()?.export_policies(&file_to_write(&path, replace)?, &progress(&app)).await
+}

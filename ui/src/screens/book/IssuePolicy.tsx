@@ -1,0 +1,82 @@
+import { commands, type Frequency, type RailName } from "@/bindings";
+import { DateField, Select, TextField, useFields } from "@/kit/Field";
+import { FormDialog } from "@/kit/Form";
+import { toast } from "@/kit/Toast";
+import { words } from "@/lib/format";
+import { go } from "@/lib/route";
+import { useSession } from "@/lib/session";
+import { correctionOf, NO_CORRECTION } from "@/screens/cases/AccountFields";
+import { RAILS } from "@/screens/lists/words";
+
+const FREQUENCIES: Frequency[] = ["monthly", "quarterly", "half-yearly", "yearly"];
+const BLANK = {
+  id: "",
+  holder: "",
+  product: "",
+  premium: "",
+  currency: "EUR",
+  frequency: "monthly" as Frequency,
+  startsOn: "",
+  paidUntil: "",
+  rail: "" as RailName | "",
+};
+
+export function IssuePolicy() {
+  const { rails, defaultRail } = useSession();
+  const [typed, field] = useFields(BLANK);
+  const [account, accountField] = useFields(NO_CORRECTION);
+  const submit = () =>
+    commands.issuePolicy({
+      ...typed,
+      startsOn: typed.startsOn || null,
+      paidUntil: typed.paidUntil || null,
+      rail: typed.rail || null,
+      account: correctionOf(account),
+    });
+  const done = (id: string) => {
+    toast(`${id} was issued.`);
+    go({ screen: "policy", id });
+  };
+  return (
+    <FormDialog wide title="Issue a policy" verb="Issue the policy" submit={submit} done={done}>
+      <div className="grid grid-cols-3 gap-3">
+        <TextField label="Policy id" required {...field("id")} />
+        <TextField label="Holder" required {...field("holder")} />
+        <TextField label="Product" {...field("product")} />
+        <TextField label="Premium per instalment" required placeholder="85.00" {...field("premium")} />
+        <TextField label="Currency" required {...field("currency")} />
+        <Select
+          label="Frequency"
+          options={FREQUENCIES.map((one) => [one, words(one)])}
+          {...field("frequency")}
+        />
+        <DateField label="Starts on" required {...field("startsOn")} />
+        <DateField label="Paid outside Owed until" {...field("paidUntil")} />
+        <Select<RailName | "">
+          label="Rail"
+          options={[
+            ["", defaultRail ? `Default (${RAILS[defaultRail]})` : "Default"],
+            ...rails.map((rail) => [rail, RAILS[rail]] as const),
+          ]}
+          {...field("rail")}
+        />
+        <div className="col-span-2">
+          <TextField label="IBAN" {...accountField("iban")} />
+        </div>
+        <TextField label="Email address" {...accountField("email")} />
+        {(typed.rail || defaultRail) === "stripe" ? (
+          <>
+            <TextField label="Stripe customer" {...accountField("stripeCustomer")} />
+            <TextField label="Stripe payment method" {...accountField("stripePaymentMethod")} />
+          </>
+        ) : (
+          <>
+            <TextField label="Mandate id" {...accountField("mandateId")} />
+            <DateField label="Mandate signed on" {...accountField("mandateSignedOn")} />
+          </>
+        )}
+      </div>
+      <p className="text-soft">If its first instalment belongs to the latest run, it is collected at once.</p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,87 @@
+import type { PolicyPage, RowView } from "@/bindings";
+import { Status } from "@/kit/Badge";
+import { Button, Link } from "@/kit/Button";
+import { openDialog } from "@/kit/Dialog";
+import { Card, Line } from "@/kit/Page";
+import { day, money, month, sentence } from "@/lib/format";
+import { go } from "@/lib/route";
+import { ActDialog } from "@/screens/cases/ActDialog";
+import { amountOf, LISTS, STATES } from "@/screens/lists/words";
+
+const GRID = "grid w-full grid-cols-[7.5rem_minmax(0,1fr)_auto_5rem] items-center gap-x-3 tabular-nums";
+
+const open = (row: RowView) => () => go({ screen: "row", subject: row.subject });
+
+function Standing({ row }: { row: RowView }) {
+  const [state, tone] = STATES[row.state];
+  const cause = row.lane !== "closed" && row.cause?.title;
+  return (
+    <span className="flex min-w-0">
+      <Status tone={row.overdue ? "bad" : tone}>
+        {[row.overdue && "Late", state, cause].filter(Boolean).join(" · ")}
+      </Status>
+    </span>
+  );
+}
+
+export function Premiums({ page: { policy, payBacks } }: { page: PolicyPage }) {
+  return (
+    <Card flush title="Premiums">
+      {policy.premiums.length === 0 && <p className="px-4 pb-4 text-soft">Nothing has been billed yet.</p>}
+      {policy.premiums.map(({ row, cover, kept }) => {
+        const offer = payBacks.find(({ kind }) => kind === row.subject);
+        return (
+          <Line key={row.subject}>
+            <div className={GRID}>
+              <span title={cover ? `Cover from ${day(cover.from)} to ${day(cover.to)}` : undefined}>
+                <Link onPress={open(row)}>{row.period ? month(row.period) : row.id}</Link>
+              </span>
+              <Standing row={row} />
+              <span className="text-right">
+                {kept && kept.cents !== row.amountCents && (
+                  <span className="text-soft">{money(kept)} kept of </span>
+                )}
+                {money(amountOf(row))}
+              </span>
+              <span className="flex justify-end">
+                {offer && (
+                  <Button
+                    small
+                    look="quiet"
+                    whyNot={offer.refusal && sentence(offer.refusal.message)}
+                    onPress={() =>
+                      openDialog(<ActDialog kind="payBack" row={{ ...row, amountCents: kept?.cents ?? 0 }} />)
+                    }
+                  >
+                    Pay back
+                  </Button>
+                )}
+              </span>
+            </div>
+          </Line>
+        );
+      })}
+    </Card>
+  );
+}
+
+export function OtherRows({ rows }: { rows: RowView[] }) {
+  return (
+    rows.length > 0 && (
+      <Card flush title="Payouts and other matters">
+        {rows.map((row) => (
+          <Line key={row.subject}>
+            <div className={GRID}>
+              <span title={row.id}>
+                <Link onPress={open(row)}>{LISTS[row.list].one}</Link>
+              </span>
+              <Standing row={row} />
+              <span className="text-right">{row.amountCents !== 0 && money(amountOf(row))}</span>
+              <span className="whitespace-nowrap text-right text-soft text-xs">{day(row.dueAt)}</span>
+            </div>
+          </Line>
+        ))}
+      </Card>
+    )
+  );
+}

@@ -1,0 +1,133 @@
+import { ChevronDown } from "lucide-react";
+import type { ActKind, Figure as Rows, RunPhase, RunView, Tally } from "@/bindings";
+import { Badge, type Tone } from "@/kit/Badge";
+import { Button, Link } from "@/kit/Button";
+import { Bar } from "@/kit/Chart";
+import { openDialog } from "@/kit/Dialog";
+import { asShortcut, Menu } from "@/kit/Menu";
+import { Card, Figure } from "@/kit/Page";
+import { count, month, totals } from "@/lib/format";
+import { barred, useSession } from "@/lib/session";
+import { useShortcuts } from "@/lib/shortcuts";
+import { ACTS } from "@/screens/cases/acts";
+import { Bulk } from "@/screens/cases/Bulk";
+import { showRows } from "@/screens/lists/source";
+import { Preview, Start } from "./Preview";
+
+export const PHASES: Record<RunPhase, [words: string, tone: Tone]> = {
+  coming: ["Coming", "plain"],
+  overdue: ["Overdue", "bad"],
+  billing: ["Billing", "busy"],
+  collecting: ["Collecting", "busy"],
+  finished: ["Finished", "good"],
+};
+
+const ON_A_WHOLE_RUN: ActKind[] = ["postpone", "withdraw", "settleElsewhere"];
+
+export function Run({ run }: { run: RunView }) {
+  const [phase, tone] = PHASES[run.phase];
+  const title = (
+    <span className="flex items-center gap-2">
+      {month(run.period)} <Badge tone={tone}>{phase}</Badge>
+    </span>
+  );
+  return (
+    <Card title={title} aside={run.progress ? <WholeRun run={run} /> : <StartButton run={run} />}>
+      <p>{run.text}</p>
+      {run.progress && <Shares run={run} progress={run.progress} />}
+      {run.phase !== "billing" && <Preview run={run} />}
+    </Card>
+  );
+}
+
+function StartButton({ run }: { run: RunView }) {
+  const start = {
+    label: run.phase === "coming" ? "Bring forward" : "Start now",
+    keys: ["s"],
+    whyNot: barred(useSession(), "runCollections"),
+    run: () => openDialog(<Start run={run} />),
+  };
+  useShortcuts("This run", [asShortcut(start)]);
+  return (
+    <span className="text-ink">
+      <Button
+        look={run.phase === "coming" ? "plain" : "primary"}
+        shortcut="s"
+        whyNot={start.whyNot}
+        onPress={start.run}
+      >
+        {start.label}
+      </Button>
+    </span>
+  );
+}
+
+function WholeRun({ run: { premiums, phase } }: { run: RunView }) {
+  const whyNot =
+    barred(useSession(), "workCases") ||
+    (phase === "billing" &&
+      "Wait until it has billed every policy. To stop it collecting, pause premiums.") ||
+    (premiums.owed.count === 0 && "None of its premiums is still owed.");
+  const actions = ON_A_WHOLE_RUN.map((kind) => ({
+    label: `${ACTS[kind].label}…`,
+    whyNot,
+    run: () =>
+      openDialog(<Bulk kind={kind} selection={{ kind: "matching", filter: premiums.owed.filter }} />),
+  }));
+  useShortcuts("All that this run is still owed", actions.map(asShortcut));
+  return (
+    <Menu actions={actions}>
+      <Button small>
+        All that is still owed <ChevronDown aria-hidden className="size-3" />
+      </Button>
+    </Menu>
+  );
+}
+
+function Shares({
+  run: { phase, premiums },
+  progress: [done, all],
+}: {
+  run: RunView;
+  progress: [number, number];
+}) {
+  const shares: [label: string, tone: Tone, rows: Tally | Rows][] = [
+    ["Collected", "good", premiums.collected],
+    ["Waiting", "busy", premiums.waiting],
+    ["With a person", "warn", premiums.withAPerson],
+    ["Closed otherwise", "plain", premiums.closedOtherwise],
+  ];
+  return (
+    <>
+      {phase === "billing" && (
+        <Bar parts={[{ label: "Billed", tone: "busy", value: done, text: count(done) }]} of={all} />
+      )}
+      <Bar
+        thick
+        parts={shares.map(([label, tone, rows]) => ({
+          label,
+          tone,
+          value: rows.count,
+          text: count(rows.count),
+        }))}
+      />
+      <div className="grid grid-cols-4 gap-3">
+        {shares.map(([label, , rows]) => (
+          <Figure
+            key={label}
+            label={label}
+            value={
+              "filter" in rows && rows.count > 0 ? (
+                <Link onPress={() => showRows(rows.filter)}>{count(rows.count)}</Link>
+              ) : (
+                count(rows.count)
+              )
+            }
+          >
+            {totals(rows.totals)}
+          </Figure>
+        ))}
+      </div>
+    </>
+  );
+}

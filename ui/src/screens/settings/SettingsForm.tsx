@@ -1,0 +1,155 @@
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { commands, type MachineSettingView, type SettingView } from "@/bindings";
+import { Button } from "@/kit/Button";
+import { type Bound, Checkbox, Select, TextField } from "@/kit/Field";
+import { Form } from "@/kit/Form";
+import { Loaded } from "@/kit/Notice";
+import { PathField } from "@/kit/PathField";
+import { toast } from "@/kit/Toast";
+import { acted } from "@/lib/api";
+import { barred, useSession } from "@/lib/session";
+import { RAILS } from "@/screens/lists/words";
+
+export type AllSettings = { business: SettingView[]; machine: MachineSettingView[] };
+
+export function useSettings() {
+  return useQuery({
+    queryKey: ["settings"],
+    queryFn: async (): Promise<AllSettings> => ({
+      business: await commands.settings(),
+      machine: await commands.machineSettings(),
+    }),
+  });
+}
+
+type Props = {
+  /** Which settings it holds, by their keys. */
+  holds: (key: string) => boolean;
+  verb?: string;
+  /** Runs once they are saved, and gives the words for success. It may refuse. */
+  check?: () => Promise<string>;
+  onDone?: () => void;
+  beside?: ReactNode;
+};
+
+/** Any choice of business and machine settings. Only what was changed is saved. */
+export function SettingsForm({ holds, verb = "Save", check, onDone, beside }: Props) {
+  const session = useSession();
+  const [typed, setTyped] = useState<Record<string, string>>({});
+  const bound = (key: string, stored: string): Bound<string> => ({
+    value: typed[key] ?? stored,
+    onChange: (value) => setTyped((old) => ({ ...old, [key]: value })),
+  });
+  async function save({ business }: AllSettings) {
+    const changes = Object.entries(typed);
+    const isBusiness = ([key]: [string, string]) => business.some((setting) => setting.key === key);
+    for (const [key, value] of changes.filter(isBusiness)) await commands.setSetting(key, value);
+    const own = changes.filter((change) => !isBusiness(change));
+    if (own.length > 0) await commands.saveMachineSettings(own);
+    await acted();
+    setTyped({});
+    return (await check?.()) ?? "Saved.";
+  }
+  return (
+    <Loaded query={useSettings()}>
+      {(all) => (
+        <Form
+          verb={verb}
+          whyNot={barred(session, "configure")}
+          submit={() => save(all)}
+          done={(words) => {
+            toast(words);
+            onDone?.();
+          }}
+          beside={beside}
+        >
+          <div className="grid grid-cols-2 gap-x-4 gap-y-3">
+            {all.machine
+              .filter(({ key }) => holds(key) && session.kind !== "demo")
+              .map((setting) => (
+                <MachineField
+                  key={setting.key}
+                  setting={setting}
+                  edited={setting.key in typed}
+                  {...bound(setting.key, setting.value ?? "")}
+                />
+              ))}
+            {all.business
+              .filter(({ key }) => holds(key))
+              .map((setting) => (
+                <BusinessField key={setting.key} setting={setting} {...bound(setting.key, setting.value)} />
+              ))}
+          </div>
+        </Form>
+      )}
+    </Loaded>
+  );
+}
+
+function BusinessField({ setting, ...field }: { setting: SettingView } & Bound<string>) {
+  const { rails } = useSession();
+  const { key, label, range } = setting;
+  if (setting.isSwitch) {
+    return (
+      <div className="col-span-2">
+        <Checkbox
+          label={label}
+          value={field.value === "on"}
+          onChange={(on) => field.onChange(on ? "on" : "off")}
+        />
+      </div>
+    );
+  }
+  if (key === "time-zone") {
+    const zones = [...new Set([setting.value, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
+    return <Select label={label} options={zones.map((zone) => [zone, zone])} {...field} />;
+  }
+  if (key === "default-rail") {
+    const known = Object.entries(RAILS).filter(
+      ([rail]) => rail === setting.value || rails.some((it) => it === rail),
+    );
+    return <Select label={label} options={[["", "The only one that is set up"], ...known]} {...field} />;
+  }
+  const lines = key.endsWith("body") || setting.default.includes("\n") ? 6 : undefined;
+  const hint = range && `From ${range[0]} to ${range[1]}. The default is ${setting.default}.`;
+  return <TextField label={label} hint={hint} lines={lines} {...field} />;
+}
+
+type MachineProps = { setting: MachineSettingView; edited: boolean } & Bound<string>;
+
+function MachineField({ setting: { label, form, source, variable, value }, edited, ...field }: MachineProps) {
+  if (source === "environment") {
+    return (
+      <div className="flex min-w-0 flex-col gap-1">
+        <p className="font-medium text-xs">{label}</p>
+        <p className="control truncate border-line bg-side leading-7.5">{value ?? "••••••••"}</p>
+        <p className="text-soft text-xs">Set by {variable}.</p>
+      </div>
+    );
+  }
+  if (form.is === "folder") return <PathField label={label} wanted={{ kind: "folder" }} {...field} />;
+  if (form.is === "number") {
+    return (
+      <TextField
+        label={label}
+        placeholder={`${form.default}`}
+        hint={`From ${form.least} to ${form.most}.`}
+        {...field}
+      />
+    );
+  }
+  if (form.is !== "secret") return <TextField label={label} {...field} />;
+  const kept = source === "keychain";
+  const leaving = kept && edited && !field.value;
+  return (
+    <TextField
+      secret
+      label={label}
+      placeholder={kept && !leaving ? "••••••••" : undefined}
+      hint={leaving ? "Saving removes it." : `Kept in the system keychain, or set by ${variable}.`}
+      beside={kept && <Button onPress={() => field.onChange("")}>Remove</Button>}
+      {...field}
+    />
+  );
+}
