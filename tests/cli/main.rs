@@ -4,5 +4,6 @@ mod audit;
 mod bank;
 mod book;
 mod contract;
+mod notices;
 mod support;
 mod team;

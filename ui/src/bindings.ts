@@ -87,7 +87,7 @@ export type AccountView = {
 	address: Address | null,
 };
 
-export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "approve" | "decline" | "bill" | "doNotBill" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
+export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "approve" | "decline" | "bill" | "doNotBill" | "markPosted" | "doNotSend" | "lapse" | "keepInForce" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
 
 /**  `not_paid` states that an attempt of unknown outcome moved no money. */
 export type Action = { kind: "retry"; correction: Correction | null; notPaid: boolean } | { kind: "settleElsewhere" } | { kind: "writeOff"; notPaid: boolean } | { kind: "withdraw"; notPaid: boolean } | { kind: "postpone"; until: string } | { kind: "claim" } | { kind: "assign"; to: string | null } | 
@@ -96,7 +96,11 @@ export type Action = { kind: "retry"; correction: Correction | null; notPaid: bo
 /**  All that is kept, unless an amount is given. */
 { kind: "payBack"; amountCents: number | null } | 
 /**  Bill a policy that joined late. */
-{ kind: "bill" } | { kind: "doNotBill" };
+{ kind: "bill" } | { kind: "doNotBill" } | 
+/**  A notice was printed and has gone by post. The reason may be empty. */
+{ kind: "markPosted" } | { kind: "doNotSend" } | 
+/**  Once a lapse warning's deadline has passed. */
+{ kind: "lapse" } | { kind: "keepInForce" };
 
 export type Actor = {
 	name: string,
@@ -113,7 +117,7 @@ export type Address = {
 };
 
 /**  What an admin can pause. Pausing runs stops only their automatic start. */
-export type Automation = "runs" | "premiums" | "inbox" | "cooling-off" | "refunds" | "payouts";
+export type Automation = "runs" | "premiums" | "inbox" | "cooling-off" | "refunds" | "payouts" | "notices";
 
 export type AutomationHealth = {
 	automation: Automation,
@@ -346,7 +350,7 @@ export type Filter = {
 };
 
 /**  The form that a case opens with. */
-export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "close";
+export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "decide_lapse" | "close";
 
 export type Form = { is: "text" } | 
 /**  A URL without a password. */
@@ -444,7 +448,7 @@ export type List = "runs" | "premiums" |
 /**  Instalments of policies that arrived after their run. */
 "arrivals" | "inbox" | "cooling_off" | "refunds" | "payouts" | 
 /**  Files that the bank does not have yet. */
-"bank_files" | 
+"bank_files" | "notices" | 
 /**  Money that does not add up, and rows that cannot be read. */
 "discrepancies";
 

@@ -5,6 +5,7 @@ pub mod bank;
 pub mod cluster;
 pub mod gateway;
 pub mod listener;
+pub mod mail;
 pub mod postgres;
 mod server;
 pub mod stripe;

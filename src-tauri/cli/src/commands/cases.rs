@@ -104,6 +104,14 @@ pub enum Cases {
     Approve(Case),
     /// Decline it
     Decline(Case),
+    /// Mark a notice as sent by post. `owed notices letter` prints it
+    Posted(Case),
+    /// Take a notice off the list unsent
+    DoNotSend(Case),
+    /// Lapse the policy, once a warning's deadline has passed
+    Lapse(Case),
+    /// Keep it in force all the same
+    KeepInForce(Case),
 }
 
 impl Cases {
@@ -131,6 +139,10 @@ impl Cases {
                     },
                 )
             }
+            Self::Posted(case) => (case, Action::MarkPosted),
+            Self::DoNotSend(case) => (case, Action::DoNotSend),
+            Self::Lapse(case) => (case, Action::Lapse),
+            Self::KeepInForce(case) => (case, Action::KeepInForce),
             Self::Approve(case) => (case, Action::Approve),
             Self::Decline(case) => (case, Action::Decline),
         };

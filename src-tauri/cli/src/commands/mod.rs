@@ -12,6 +12,7 @@ mod erase;
 mod import;
 mod init;
 mod moving;
+mod notices;
 mod policies;
 mod report;
 mod runs;
@@ -84,6 +85,9 @@ pub enum Command {
     Recovery(backup::Recovery),
     /// Erase the personal data of policyholders
     Erase(erase::Erase),
+    /// Print letters, replace templates and check the mail server
+    #[command(subcommand)]
+    Notices(notices::Notices),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -96,6 +100,7 @@ impl Command {
             Self::Settings(command) => command.run(call).await,
             Self::Policies(command) => command.run(call).await,
             Self::Claims(command) => command.run(call).await,
+            Self::Notices(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,
             Self::Pause(command) => command.run(call, true).await,

@@ -125,7 +125,7 @@ async fn decide(
     let mut appends = Vec::new();
     while !open.is_empty() {
         let missing = {
-            let facts = Facts::new(context, cache, clerk.store.projection());
+            let facts = Facts::new(context, cache, clerk.store.projection()).with_sequels(clerk.sequels);
             open.retain(|&index| {
                 match facts.decide(&mut || batch.decide(index, &facts)) {
                     None => return true,

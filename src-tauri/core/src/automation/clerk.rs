@@ -1,7 +1,7 @@
 //! The clerk carries out commands for one actor: one read, many pure decisions, one commit.
 
 use super::{
-    Cache, Command, Context, Decision, Facts, HighWater,
+    Cache, Command, Context, Decision, Facts, HighWater, Sequels,
     batch::{self, Commands},
     rail::{Moment, Rail},
 };
@@ -50,6 +50,7 @@ pub struct Clerk {
     pub rails: Arc<[Arc<dyn Rail>]>,
     /// This machine's mark for the store. Without one, a store that has gone back in time is not noticed.
     pub high_water: Option<Arc<HighWater>>,
+    pub(super) sequels: Sequels,
     pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
 }
@@ -73,6 +74,7 @@ impl Clerk {
             actor: Arc::new(actor),
             rails: Arc::new([]),
             high_water: None,
+            sequels: &[],
             automation: None,
             settings: Arc::default(),
         }
@@ -80,6 +82,10 @@ impl Clerk {
 
     pub fn with_rails(&self, rails: Vec<Arc<dyn Rail>>) -> Self {
         Self { rails: rails.into(), ..self.clone() }
+    }
+
+    pub fn with_sequels(self, sequels: Sequels) -> Self {
+        Self { sequels, ..self }
     }
 
     /// Marks its commits as an automation's, under the same login.

@@ -4,6 +4,7 @@
 //! there, the clerk loads what the whole batch asked for in one read, and the decision runs again. Every stream
 //! that it was given then guards its append, so no decision can rest on something that has changed.
 
+use super::{Sequel, Sequels};
 use crate::{
     domain::{
         account::Person,
@@ -146,6 +147,7 @@ pub struct Facts<'a> {
     context: &'a Context,
     cache: &'a Cache,
     projection: &'a dyn Projection,
+    sequels: Vec<&'static dyn Sequel>,
     missing: RefCell<Missing>,
     read: RefCell<Vec<(Tag, Position)>>,
 }
@@ -175,14 +177,37 @@ fn not_loaded() -> Error {
 
 impl<'a> Facts<'a> {
     pub(super) fn new(context: &'a Context, cache: &'a Cache, projection: &'a dyn Projection) -> Self {
-        Self { context, cache, projection, missing: RefCell::default(), read: RefCell::default() }
+        Self {
+            context,
+            cache,
+            projection,
+            sequels: Vec::new(),
+            missing: RefCell::default(),
+            read: RefCell::default(),
+        }
+    }
+
+    pub(super) fn with_sequels(self, sequels: Sequels) -> Self {
+        Self {
+            sequels: sequels.iter().copied().filter(|sequel| sequel.is_on(&self.settings)).collect(),
+            ..self
+        }
+    }
+
+    fn followed(&self, mut events: Vec<Event>) -> Result<Vec<Event>> {
+        let decided = events.len();
+        for sequel in &self.sequels {
+            let following = sequel.follow(self, &events[..decided])?;
+            events.extend(following);
+        }
+        Ok(events)
     }
 
     /// Runs one decision. `None` means that it needs more to be loaded first.
     pub(super) fn decide(&self, decision: &mut dyn FnMut() -> Result<Vec<Event>>) -> Option<Result<Append>> {
         let missing_before = self.missing.borrow().count();
         self.read.borrow_mut().clear();
-        let decided = std::panic::catch_unwind(std::panic::AssertUnwindSafe(decision))
+        let decided = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.followed(decision()?)))
             .unwrap_or_else(|_| Err(Error::broken("DecisionPanicked", "a rule of the program was broken")));
         for event in decided.iter().flatten() {
             self.note_read(&self.cache.subjects, &event.subject, |missing| &mut missing.subjects);

@@ -14,6 +14,7 @@ pub mod import;
 pub mod inbox;
 pub mod money;
 pub mod month_tags;
+pub mod notice;
 pub mod policy;
 pub mod rail;
 pub mod reason;

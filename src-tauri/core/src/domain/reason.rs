@@ -23,6 +23,7 @@ pub enum Fix {
     FindOut,
     StateRefund,
     Approve,
+    DecideLapse,
     Close,
 }
 
@@ -51,6 +52,11 @@ impl Reason {
 
     pub fn awaits_approval(&self) -> bool {
         self.code.starts_with("approval_") && self.cause().fix == Fix::Approve
+    }
+
+    /// Whether it is one of ours, and not a provider's own.
+    pub fn is_known(&self) -> bool {
+        CAUSES.iter().any(|known| known.0 == self.code)
     }
 
     pub fn cause(&self) -> Cause {
@@ -88,6 +94,7 @@ const ASK_CUSTOMER: &str = "Speak to the customer, then retry, or close the case
 const ASK_PROVIDER: &str = "Ask the provider or bank whether it was paid. Send it again only if it was not.";
 const DECIDE: &str = "Decide whether it is still owed: retry to collect it, or close the case.";
 const PUT_RIGHT: &str = "Put the money right with the customer, then close the case.";
+const NEW_EMAIL: &str = "Enter the right address and retry, or print the letter and mark it as posted.";
 const TRY_AGAIN: &str = "Retry once the cause is gone.";
 
 #[rustfmt::skip]
@@ -174,6 +181,17 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("approval_large_amount", "Large payout", "Check amount and account, then approve or decline.", Fix::Approve),
     ("approval_write_off", "Write-off asked for", "Read the reason, then approve or decline.", Fix::Approve),
     ("approval_declined", "A supervisor declined", "Read the supervisor's reason, then correct and retry, or close the case.", Fix::CorrectAccount),
+    // Notices.
+    ("no_email", "No email address on file", NEW_EMAIL, Fix::CorrectEmail),
+    ("email_unusable", "The email address is malformed", NEW_EMAIL, Fix::CorrectEmail),
+    ("email_refused", "The mail server refused the notice", NEW_EMAIL, Fix::CorrectEmail),
+    ("email_delayed", "The mail server put the notice off", NEW_EMAIL, Fix::CorrectEmail),
+    ("mail_unanswered", "No answer from the mail server", "It may have arrived. Retry, or print the letter and mark it as posted.", Fix::Retry),
+    ("mail_unreachable", "The mail server could not be reached", "Check the network, and the mail server's name and port.", Fix::Retry),
+    ("mail_not_encrypted", "No encrypted connection to the mail server", "Check that it offers TLS with a valid certificate.", Fix::Retry),
+    ("mail_sender_refused", "The mail server refused our login or sender", "Check the mail user, the password and notices.from.", Fix::Retry),
+    ("template_failed", "The template fails for this notice", "Have an admin replace the template, then retry.", Fix::Retry),
+    ("lapse_deadline_passed", "Unpaid after the lapse warning's deadline", "Check that no payment has come or is on its way. Then lapse the policy, or keep it in force.", Fix::DecideLapse),
     // Messages and rows that could not be worked.
     ("UnknownProviderEvent", "A message we cannot translate", "Read the message. Try it again after an update, or close the case if it needs nothing.", Fix::Retry),
     ("UnknownCollection", "A message about an unknown payment", "Find out which payment it means. Try it again, or close the case.", Fix::Retry),

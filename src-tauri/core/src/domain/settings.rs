@@ -40,6 +40,7 @@ pub enum Automation {
     CoolingOff,
     Refunds,
     Payouts,
+    Notices,
 }
 
 impl Automation {

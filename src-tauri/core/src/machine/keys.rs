@@ -55,6 +55,11 @@ mod all {
     pub const STRIPE_RATE: MachineSetting = setting("stripe.requests-per-second", "OWED_STRIPE_REQUESTS_PER_SECOND", Number { least: 1, most: 10_000, default: 25 }, "Stripe's limit of requests a second to one endpoint");
     pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
+    pub const SMTP_HOST: MachineSetting = setting("smtp.host", "OWED_SMTP_HOST", Text, "Mail server");
+    pub const SMTP_PORT: MachineSetting = setting("smtp.port", "OWED_SMTP_PORT", Number { least: 1, most: 65_535, default: 587 }, "Mail server's port");
+    pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
+    pub const SMTP_USER: MachineSetting = setting("smtp.user", "OWED_SMTP_USER", Text, "Mail user");
+    pub const SMTP_PASSWORD: MachineSetting = setting("smtp.password", "OWED_SMTP_PASSWORD", Secret, "Mail password");
 
     pub const ALL: &[MachineSetting] = &[
         DATABASE_URL, DATABASE_PASSWORD,
@@ -62,6 +67,7 @@ mod all {
         SEPA_OUTBOX, SEPA_INBOX,
         STRIPE_KEY, STRIPE_WEBHOOK_SECRET, STRIPE_URL, STRIPE_RATE,
         ALERT_URL, PING_URL,
+        SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD,
     ];
 }
 pub use all::*;

@@ -1,6 +1,6 @@
 //! Everything a person can do to a row, as one command: singly, in bulk, or as a dry run that says why not.
 
-use super::{Office, Operation};
+use super::{Office, Operation, policies::WithPremiums};
 use crate::{
     automation::{Command, Decision, Facts},
     domain::{
@@ -13,6 +13,7 @@ use crate::{
     slices::{
         cases::{AddNote, AssignCase, CloseCase, DecideApproval, Postpone, RetryCase, SnoozeCase},
         collection_runs::{BillArrival, DismissArrival},
+        notices::{DecideLapse, MarkPosted, RetryNotice, WithdrawNotice},
         refunds::{PayBack, StateRefund},
     },
 };
@@ -58,6 +59,12 @@ pub enum Action {
     /// Bill a policy that joined late.
     Bill,
     DoNotBill,
+    /// A notice was printed and has gone by post. The reason may be empty.
+    MarkPosted,
+    DoNotSend,
+    /// Once a lapse warning's deadline has passed.
+    Lapse,
+    KeepInForce,
 }
 
 impl Action {
@@ -88,6 +95,9 @@ impl Command for Act<'_> {
         facts.unchanged_since(subject, seen)?;
         let close = |how, not_paid| CloseCase { subject, how, not_paid, reason }.decide(facts);
         let decision = match *action {
+            Action::Retry { ref correction, .. } if RetryNotice::applies(facts, subject)? => {
+                RetryNotice { subject, correction: correction.as_ref(), reason }.decide(facts)
+            }
             Action::Retry { ref correction, not_paid } => {
                 RetryCase { subject, correction: correction.as_ref(), not_paid, reason }.decide(facts)
             }
@@ -108,6 +118,12 @@ impl Command for Act<'_> {
                 PayBack { premium: subject, amount_cents, reason }.decide(facts)
             }
             Action::Bill => BillArrival { subject: subject.clone() }.decide(facts),
+            Action::MarkPosted => MarkPosted { subject, reason }.decide(facts),
+            Action::DoNotSend => WithdrawNotice { subject, reason }.decide(facts),
+            Action::Lapse | Action::KeepInForce => {
+                let command = DecideLapse { subject, lapse: matches!(action, Action::Lapse), reason };
+                WithPremiums { policy: &command.policy(facts)?, seen: None, command }.decide(facts)
+            }
             Action::DoNotBill => DismissArrival { subject, reason }.decide(facts),
         }?;
         // Last, so that a dry run names a missing role only for an act that would otherwise go through.

@@ -36,6 +36,9 @@ const NOT_MEANT: &[&str] = &[
     "AlreadyClosed",
     "RefundNeedsNoStatement",
     "NothingChanged",
+    "NotAnUnsentNotice",
+    "NoticeNotDue",
+    "NoLapseToDecide",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
@@ -48,6 +51,10 @@ pub enum ActKind {
     Decline,
     Bill,
     DoNotBill,
+    MarkPosted,
+    DoNotSend,
+    Lapse,
+    KeepInForce,
     SettleElsewhere,
     Postpone,
     Withdraw,
@@ -77,6 +84,10 @@ impl ActKind {
             Self::Decline => Action::Decline,
             Self::Bill => Action::Bill,
             Self::DoNotBill => Action::DoNotBill,
+            Self::MarkPosted => Action::MarkPosted,
+            Self::DoNotSend => Action::DoNotSend,
+            Self::Lapse => Action::Lapse,
+            Self::KeepInForce => Action::KeepInForce,
             Self::SettleElsewhere => Action::SettleElsewhere,
             Self::Postpone => Action::Postpone { until: soon.date_naive() },
             Self::Withdraw => Action::Withdraw { not_paid: true },

@@ -16,6 +16,7 @@ mod erasure;
 mod export;
 mod lookout;
 mod members;
+mod notices;
 mod operations;
 mod overview;
 mod policies;
@@ -53,7 +54,7 @@ pub use views::Session;
 pub use wiring::{FLOWS, Lists};
 
 use crate::{
-    automation::{Clerk, Clock, HighWater, rail::Rail},
+    automation::{Clerk, Clock, HighWater, mail::Mailer, rail::Rail},
     domain::{
         actor::{Actor, Role},
         error::{Error, Result},
@@ -100,6 +101,7 @@ pub struct Office {
     options: Arc<Options>,
     /// Why this machine's rails could not be set up. Reading still works; working does not.
     rails_problem: Option<Error>,
+    mailer: Result<Option<Arc<dyn Mailer>>>,
 }
 
 impl Office {
@@ -135,6 +137,7 @@ impl Office {
         let rails_problem = rails.as_ref().err().cloned();
         Ok(Self {
             clerk: clerk.with_rails(rails.unwrap_or_default()),
+            mailer: crate::rails::mail::mailer(&options.machine, &settings),
             options: options.into(),
             rails_problem,
         })
@@ -142,7 +145,7 @@ impl Office {
 
     /// The same office with other rails, as a simulation needs.
     pub fn with_rails(&self, rails: Vec<Arc<dyn Rail>>) -> Self {
-        Self { clerk: self.clerk.with_rails(rails), rails_problem: None, options: self.options.clone() }
+        Self { clerk: self.clerk.with_rails(rails), rails_problem: None, ..self.clone() }
     }
 
     pub fn options(&self) -> &Options {
@@ -167,5 +170,5 @@ async fn connect(options: &Options, create: bool) -> Result<Clerk> {
     let store = Store::open(&options.unlocked_location().await?, create, Arc::new(Lists)).await?;
     // Roles can be granted while the program runs.
     let actor = Actor { roles: Role::VARIANTS.to_vec(), ..store.actor().await? };
-    Ok(Clerk::new(store, options.clock.clone(), actor))
+    Ok(Clerk::new(store, options.clock.clone(), actor).with_sequels(wiring::SEQUELS))
 }

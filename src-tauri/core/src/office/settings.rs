@@ -10,6 +10,7 @@ use crate::{
     },
     slices::{
         collection_runs::reschedule,
+        notices,
         settings::{ChangeSetting, MoveClock, PauseAutomation, SettingsRefusal},
     },
 };
@@ -54,6 +55,7 @@ impl Office {
         })?;
         let change = |facts: &Facts| {
             let Decision { events, outcome: after } = ChangeSetting { setting, typed }.decide(facts)?;
+            notices::settings::check(&after)?;
             Decision::record(events.into_iter().chain(reschedule(&facts.schedule()?, &after)))
         };
         self.clerk.execute(change).await

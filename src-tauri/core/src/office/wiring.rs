@@ -1,8 +1,9 @@
 //! Where slices are joined to the store, to each other's flows and to rails. A new automation is added here.
 
+use super::Office;
 use crate::{
     automation::{
-        Clerk, Processor,
+        Processor, Sequels,
         rail::Rail,
         transfers::{Flows, Sender, transfer_row},
         with_handling,
@@ -16,12 +17,16 @@ use crate::{
     },
     machine::Machine,
     rails::{self, rehearsal::RehearsalRail, sepa},
-    slices::{bank_files, cases, collection_runs, cooling_off, inbox, payouts, premium_collection, refunds},
+    slices::{
+        bank_files, cases, collection_runs, cooling_off, inbox, notices, payouts, premium_collection, refunds,
+    },
     store::{Projection, Row},
 };
 use std::sync::Arc;
 
 pub const FLOWS: Flows = &[&premium_collection::Premiums, &payouts::Payouts];
+
+pub(super) const SEQUELS: Sequels = &[&notices::Occasions];
 
 /// Every todo list: each kind of subject gets its row from its slice.
 pub struct Lists;
@@ -42,6 +47,8 @@ impl Projection for Lists {
             },
             "run" => collection_runs::run_row(stream)?,
             "message" => inbox::message_row(stream)?,
+            "notice" => notices::notice_row(stream)?,
+            "mailing" => notices::mailing_row(stream)?,
             "discrepancy" => cases::discrepancy_row(stream)?,
             "bankfile" => bank_files::file_row(stream)?,
             "bankimport" => bank_files::import_row(stream)?,
@@ -52,14 +59,15 @@ impl Projection for Lists {
     }
 }
 
-pub(super) fn processors(clerk: &Clerk, machine: &Machine) -> Vec<Arc<dyn Processor>> {
+pub(super) fn processors(office: &Office) -> Vec<Arc<dyn Processor>> {
     let mut processors: Vec<Arc<dyn Processor>> = vec![
         Arc::new(collection_runs::RunProcessor),
         Arc::new(cooling_off::WindowProcessor),
         Arc::new(refunds::RefundProcessor),
+        Arc::new(notices::NoticeProcessor::new(office.mailer.clone())),
     ];
-    processors.extend(bank_files::processors(machine, FLOWS));
-    for rail in clerk.rails_to_work() {
+    processors.extend(bank_files::processors(&office.options.machine, FLOWS));
+    for rail in office.clerk.rails_to_work() {
         processors.push(Arc::new(inbox::InboxProcessor { rail: rail.clone(), flows: FLOWS }));
         processors.extend(
             FLOWS.iter().map(|&flow| Arc::new(Sender::new(rail.clone(), flow, FLOWS)) as Arc<dyn Processor>),
@@ -80,5 +88,5 @@ pub(super) fn rails(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dy
 
 /// Every business setting.
 pub(super) fn settings() -> impl Iterator<Item = &'static Setting> {
-    [settings::GENERAL, sepa::settings::ALL].into_iter().flatten()
+    [settings::GENERAL, sepa::settings::ALL, notices::settings::ALL].into_iter().flatten()
 }

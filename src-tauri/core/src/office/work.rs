@@ -8,10 +8,7 @@ impl Office {
     pub fn worker(&self) -> Result<Worker> {
         self.allow(Operation::Work)?;
         self.rails_problem.clone().map_or(Ok(()), Err)?;
-        Ok(Worker {
-            processors: wiring::processors(&self.clerk, &self.options.machine),
-            clerk: self.clerk.clone(),
-        })
+        Ok(Worker { processors: wiring::processors(self), clerk: self.clerk.clone() })
     }
 
     /// Works every list until nothing more is due.

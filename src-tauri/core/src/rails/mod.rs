@@ -3,6 +3,7 @@
 pub mod alerts;
 pub mod gateway;
 mod http;
+pub mod mail;
 pub mod rehearsal;
 pub mod sepa;
 pub mod stripe;

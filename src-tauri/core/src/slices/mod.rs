@@ -12,6 +12,7 @@ pub mod erasure;
 pub mod health;
 pub mod inbox;
 pub mod lists;
+pub mod notices;
 pub mod overview;
 pub mod payouts;
 pub mod policies;

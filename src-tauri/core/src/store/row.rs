@@ -46,6 +46,7 @@ pub enum List {
     Payouts,
     /// Files that the bank does not have yet.
     BankFiles,
+    Notices,
     /// Money that does not add up, and rows that cannot be read.
     Discrepancies,
 }
@@ -62,6 +63,7 @@ impl List {
             Self::Refunds => "refund",
             Self::Payouts => "payout",
             Self::BankFiles => "bank_file",
+            Self::Notices => "notice",
             Self::Discrepancies => "discrepancy",
         }
     }

@@ -9,6 +9,7 @@ mod claims;
 mod console;
 mod erasure;
 mod main_job;
+mod notices;
 mod rails;
 mod recovery;
 mod report;

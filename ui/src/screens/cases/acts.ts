@@ -101,6 +101,36 @@ export const ACTS: Record<ActKind, Act> = {
     needs: "runCollections",
     action: () => ({ kind: "doNotBill" }),
   },
+  markPosted: {
+    label: "Mark as posted",
+    explains: "The letter is printed and has gone by post, so no email is sent.",
+    done: "Marked as posted.",
+    reason: "optional",
+    action: () => ({ kind: "markPosted" }),
+  },
+  doNotSend: {
+    label: "Do not send",
+    explains: "The holder is not told by Owed. Without a warning, Owed never asks for a lapse.",
+    done: "It will not be sent.",
+    reason: "required",
+    danger: true,
+    action: () => ({ kind: "doNotSend" }),
+  },
+  lapse: {
+    label: "Lapse the policy",
+    explains: "The policy is no longer billed. Its unpaid premiums stay with a person.",
+    done: "The policy has lapsed.",
+    reason: "required",
+    danger: true,
+    action: () => ({ kind: "lapse" }),
+  },
+  keepInForce: {
+    label: "Keep in force",
+    explains: "The policy goes on, and the premium stays owed.",
+    done: "The policy stays in force.",
+    reason: "required",
+    action: () => ({ kind: "keepInForce" }),
+  },
   settleElsewhere: {
     label: "Settled elsewhere",
     key: "d",
@@ -207,6 +237,7 @@ const SUGGESTED: Record<Fix, ActKind[]> = {
   find_out: ["retry"],
   state_refund: ["stateRefund"],
   approve: ["approve"],
+  decide_lapse: ["lapse"],
   close: [],
 };
 

@@ -17,6 +17,12 @@ export const LISTS: Record<List, ListWords> = {
     one: "Payout",
     clear: "No payout is waiting to be sent.",
   },
+  notices: {
+    lane: "Notices",
+    title: "Notices to send",
+    one: "Notice",
+    clear: "No notice is waiting to be sent.",
+  },
   refunds: {
     lane: "Refunds",
     title: "Refunds to issue",

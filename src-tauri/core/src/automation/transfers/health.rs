@@ -39,7 +39,7 @@ impl Pause {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct RailHealth {
+pub struct RailHealth {
     outage: Option<(Reason, Pause)>,
     unknown_streak: usize,
     /// The largest batch that the rail has answered since it was last down.

@@ -15,11 +15,12 @@ mod trace;
 mod waits;
 
 pub use answer::RecordAnswer;
+pub use health::RailHealth;
 pub use report::{RecordPaymentResult, Recorded, record_report};
 pub use request::{Call, RequestRefusal, RequestTransfer, order_for};
 pub use row::{queue, transfer_row};
 pub use sender::Sender;
-pub use waits::fault_wait;
+pub use waits::{answer_window, fault_wait, retry_at};
 
 use super::Facts;
 use crate::domain::{

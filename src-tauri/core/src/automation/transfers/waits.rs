@@ -20,7 +20,7 @@ pub fn fault_wait(context: &Context, failures: usize) -> Instant {
 }
 
 /// When to try again after this many failures. `None` sends it to a person.
-pub(super) fn retry_at(context: &Context, retry: Retry, failures: usize) -> Option<Instant> {
+pub fn retry_at(context: &Context, retry: Retry, failures: usize) -> Option<Instant> {
     let days = context.settings.number(if failures <= 1 { &FUNDS_WAIT_FIRST } else { &FUNDS_WAIT_SECOND });
     match retry {
         _ if failures >= ATTEMPTS_MAX => None,
@@ -31,7 +31,7 @@ pub(super) fn retry_at(context: &Context, retry: Retry, failures: usize) -> Opti
     }
 }
 
-pub(super) fn answer_window(context: &Context) -> TimeDelta {
+pub fn answer_window(context: &Context) -> TimeDelta {
     TimeDelta::minutes(context.settings.number(&ANSWER_MINUTES))
 }
 

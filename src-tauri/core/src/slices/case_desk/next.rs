@@ -24,6 +24,10 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
         (_, State::Held, _) => return "Nothing is collected until the policy's hold is released.".into(),
         (_, State::JoinedLate, _) => return "An admin decides whether to bill it.".into(),
         (_, State::Billing, _) => return "The run is billing its policies.".into(),
+        (_, State::Sending, List::Notices) => "Owed waits for the mail server's answer.".into(),
+        (_, State::Waiting, List::Notices) => {
+            format!("If the premium is still unpaid, a person decides on the lapse {when}.")
+        }
         (_, State::Sending | State::Unanswered | State::Pending, _) => {
             format!("Owed waits for the rail's answer, and asks for it {when}.")
         }

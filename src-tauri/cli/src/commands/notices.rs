@@ -1,0 +1,87 @@
+//! `owed notices`
+
+use crate::{call::Call, output};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use owed_core::{
+    domain::{calendar::day_in_words, error::Result, notice::Topic},
+    slices::notices::{Letter, Wording, template_file},
+};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Which {
+    #[arg(value_parser = topics())]
+    topic: Topic,
+}
+
+fn topics() -> impl TypedValueParser<Value = Topic> {
+    PossibleValuesParser::new(Topic::names()).try_map(|name| name.parse::<Topic>())
+}
+
+#[derive(clap::Subcommand)]
+pub enum Notices {
+    /// Print a notice that is still to be sent as a letter. `owed cases posted` marks it as posted
+    Letter { id: String },
+    /// Print the template in use
+    Template(Which),
+    /// Check a template, the one in use if no file is given, and show it filled with samples
+    Preview {
+        #[command(flatten)]
+        which: Which,
+        file: Option<PathBuf>,
+    },
+    /// Use this template from now on. A broken one is refused
+    Replace {
+        #[command(flatten)]
+        which: Which,
+        file: PathBuf,
+    },
+    /// Go back to the built-in template
+    Reset(Which),
+    /// Try this machine's mail server, and send nothing
+    Check,
+}
+
+impl Notices {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let office = call.office().await?;
+        let in_use = async |topic: Topic| {
+            let all = office.notice_templates().await;
+            all.map(|all| all.into_iter().find(|it| it.topic == topic).expect("every topic has a template"))
+        };
+        let wording = match self {
+            Self::Letter { id } => {
+                return call.answer(&office.letter(&office.subject(&id).await?).await?, printed);
+            }
+            Self::Template(which) => {
+                return call.answer(&in_use(which.topic).await?, |it| output::printable(&it.source));
+            }
+            Self::Check => {
+                office.check_mail().await?;
+                return call.done("The mail server answers, and takes our login.");
+            }
+            Self::Preview { which: Which { topic }, file: None } => {
+                office.preview_template(topic, &in_use(topic).await?.source)?
+            }
+            Self::Preview { which, file: Some(file) } => {
+                office.preview_template(which.topic, &template_file(&file)?)?
+            }
+            Self::Replace { which, file } => {
+                office.replace_template(which.topic, Some(&template_file(&file)?)).await?
+            }
+            Self::Reset(which) => office.replace_template(which.topic, None).await?,
+        };
+        call.answer(&wording, |Wording { subject, body }| {
+            output::printable(&format!("Subject: {subject}\n\n{body}"))
+        })
+    }
+}
+
+fn printed(letter: &Letter) -> String {
+    let Letter { from, to, date, subject, body, .. } = letter;
+    output::printable(&format!(
+        "{from}\n\n{}\n\n{}\n\n{subject}\n\n{body}",
+        to.join("\n"),
+        day_in_words(*date)
+    ))
+}

@@ -1,0 +1,225 @@
+//! The events of one notice, of a mailing to all who pay by SEPA, and of the templates.
+
+use super::Topic;
+use crate::domain::{
+    calendar::{Date, Instant, day_in_words, time_in_words},
+    event::{BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind},
+    ids::{PolicyId, Tag},
+    reason::Reason,
+};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+/// The last day that a lapse warning gives, and the first moment after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Deadline {
+    pub day: Date,
+    pub over_at: Instant,
+}
+
+/// Why a notice needs nothing more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Moot {
+    NoticesOff,
+    NotInForce,
+    NoDebitAhead,
+    NoLongerOwed,
+    NotOnItsWay,
+    HolderGone,
+    ByAPerson,
+}
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum NoticeEvent {
+    /// `about` is the premium or payout that it speaks of. Without one, it speaks of all coming debits.
+    NoticeFellDue {
+        policy: PolicyId,
+        topic: Topic,
+        about: Option<Tag>,
+        due_at: Instant,
+        late_at: Instant,
+    },
+    /// There is news of the same matter, such as a second failure or another amount.
+    NoticeFellDueAgain {
+        due_at: Instant,
+        late_at: Instant,
+    },
+    NoticeDeferred {
+        until: Instant,
+    },
+    /// Attempts are numbered through all rounds. From `given_up_at` on, silence counts as a failure.
+    NoticeRequested {
+        attempt: u32,
+        given_up_at: Instant,
+    },
+    /// Nothing was tried, so the attempt does not count.
+    NoticeGivenBack {
+        reason: Reason,
+        at: Instant,
+    },
+    /// Without `retry_at`, an escalation follows.
+    NoticeAttemptFailed {
+        reason: Reason,
+        retry_at: Option<Instant>,
+    },
+    NoticeEscalated {
+        reason: Reason,
+    },
+    NoticeRetried {
+        at: Instant,
+    },
+    NoticeSent {
+        deadline: Option<Deadline>,
+    },
+    NoticePosted {
+        deadline: Option<Deadline>,
+    },
+    NoticeWithdrawn {
+        why: Moot,
+    },
+    LapseDeadlinePassed {
+        late_at: Instant,
+    },
+    LapseDecided {
+        lapsed: bool,
+    },
+}
+
+impl Family for NoticeEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("NoticeFellDue", BY_WORKER_OR_STAFF),
+        Kind::new("NoticeFellDueAgain", BY_WORKER_OR_STAFF),
+        Kind::new("NoticeDeferred", BY_WORKER),
+        Kind::new("NoticeRequested", BY_WORKER),
+        Kind::new("NoticeGivenBack", BY_WORKER),
+        Kind::new("NoticeAttemptFailed", BY_WORKER),
+        Kind::new("NoticeEscalated", BY_WORKER),
+        Kind::new("NoticeRetried", BY_STAFF),
+        Kind::new("NoticeSent", BY_WORKER),
+        Kind::new("NoticePosted", BY_STAFF),
+        Kind::new("NoticeWithdrawn", BY_WORKER_OR_STAFF),
+        Kind::new("LapseDeadlinePassed", BY_WORKER),
+        Kind::new("LapseDecided", BY_STAFF),
+    ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        match self {
+            Self::NoticeFellDue { policy, .. } => vec![policy.concerning_tag()],
+            _ => Vec::new(),
+        }
+    }
+
+    fn sentence(&self, subject: &Tag, zone: Tz) -> String {
+        let it = Topic::of(subject).map_or("notice", Topic::in_words);
+        let time = |at: &Instant| time_in_words(zone, *at);
+        let gives = |deadline: &Option<Deadline>| {
+            deadline.map(|it| format!(" It gives until {} to pay.", day_in_words(it.day))).unwrap_or_default()
+        };
+        match self {
+            Self::NoticeFellDue { topic: Topic::LapseWarning, due_at, .. } => {
+                format!("A lapse warning is due on {}, unless the premium is paid by then.", time(due_at))
+            }
+            Self::NoticeFellDue { .. } => format!("The {it} fell due."),
+            Self::NoticeFellDueAgain { .. } => format!("A further {it} fell due."),
+            Self::NoticeDeferred { until } => {
+                format!("The {it} waits until {}, as the premium is on hold or postponed.", time(until))
+            }
+            Self::NoticeRequested { .. } => format!("The {it} was made ready to be sent by email."),
+            Self::NoticeGivenBack { reason, .. } => {
+                format!("That attempt was not made and does not count: {reason}.")
+            }
+            Self::NoticeAttemptFailed { reason, retry_at } => {
+                let next = retry_at.map(|at| format!(" The next try is on {}.", time(&at)));
+                format!("The {it} could not be sent: {reason}.{}", next.unwrap_or_default())
+            }
+            Self::NoticeEscalated { reason } => format!("The {it} went to a person: {reason}."),
+            Self::NoticeRetried { .. } => format!("The {it} was sent back for three more attempts."),
+            Self::NoticeSent { deadline } => format!("The mail server took the {it}.{}", gives(deadline)),
+            Self::NoticePosted { deadline } => format!("The {it} was posted as a letter.{}", gives(deadline)),
+            Self::NoticeWithdrawn { why } => {
+                format!("The {it} was taken off the list, as {}.", why.in_words())
+            }
+            Self::LapseDeadlinePassed { .. } => {
+                "The warning's deadline passed with the premium unpaid. A person decides on the lapse.".into()
+            }
+            Self::LapseDecided { lapsed: true } => "It was decided to lapse the policy.".into(),
+            Self::LapseDecided { lapsed: false } => "It was decided to keep the policy in force.".into(),
+        }
+    }
+}
+
+impl Moot {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::NoticesOff => "notices are turned off",
+            Self::NotInForce => "the policy is no longer in force",
+            Self::NoDebitAhead => "no such SEPA debit lies ahead",
+            Self::NoLongerOwed => "the premium is paid or closed",
+            Self::NotOnItsWay => "the refund is not on its way",
+            Self::HolderGone => "the holder has died or their data is erased",
+            Self::ByAPerson => "a person decided that it is not to be sent",
+        }
+    }
+}
+
+/// A change that concerns every SEPA debit is one event. Its notices are then opened a page at a time.
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum MailingEvent {
+    MailingFellDue { at: Instant },
+    MailingProgressed { through: Tag },
+    MailingFinished {},
+}
+
+impl MailingEvent {
+    pub fn subject() -> Tag {
+        Tag::new("mailing", "advance-notices")
+    }
+}
+
+impl Family for MailingEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("MailingFellDue", BY_ADMIN),
+        Kind::new("MailingProgressed", BY_WORKER),
+        Kind::new("MailingFinished", BY_WORKER),
+    ];
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        match self {
+            Self::MailingFellDue { .. } => {
+                "All who pay by SEPA are to be told of their coming debits.".into()
+            }
+            Self::MailingProgressed { through } => {
+                format!("Notices were opened up to policy {}.", through.name())
+            }
+            Self::MailingFinished {} => "The mailing is finished.".into(),
+        }
+    }
+}
+
+/// Templates are events, so that every worker of a team sends the same words.
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum TemplateEvent {
+    /// `None` brings back the built-in one.
+    NoticeTemplateReplaced { topic: Topic, source: Option<String> },
+}
+
+impl TemplateEvent {
+    pub fn subject() -> Tag {
+        Tag::from("templates")
+    }
+}
+
+impl Family for TemplateEvent {
+    const KINDS: &'static [Kind] = &[Kind::new("NoticeTemplateReplaced", BY_ADMIN)];
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        let Self::NoticeTemplateReplaced { topic, source } = self;
+        let how = if source.is_some() { "replaced" } else { "set back to the built-in one" };
+        format!("The template of the {} was {how}.", topic.in_words())
+    }
+}

@@ -1,0 +1,38 @@
+//! Letters, templates and the mail server.
+
+use super::{Office, Operation};
+use crate::{
+    domain::{error::Result, ids::Tag, notice::Topic},
+    slices::notices::{self, Letter, ReplaceTemplate, TemplateView, Wording},
+};
+
+impl Office {
+    /// A notice that is still to be sent, as it would read today.
+    pub async fn letter(&self, subject: &Tag) -> Result<Letter> {
+        self.allow(Operation::WorkCases)?;
+        self.clerk.view(|facts| notices::letter(facts, subject)).await
+    }
+
+    pub async fn notice_templates(&self) -> Result<Vec<TemplateView>> {
+        self.allow(Operation::See)?;
+        self.clerk.view(notices::templates).await
+    }
+
+    /// Checks a template and fills it with samples. Nothing changes.
+    pub fn preview_template(&self, topic: Topic, source: &str) -> Result<Wording> {
+        self.allow(Operation::See)?;
+        Ok(notices::preview(topic, source)?)
+    }
+
+    /// `None` brings back the built-in one. Gives the preview.
+    pub async fn replace_template(&self, topic: Topic, source: Option<&str>) -> Result<Wording> {
+        self.allow(Operation::Configure)?;
+        self.clerk.execute(ReplaceTemplate { topic, source }).await
+    }
+
+    /// Tries this machine's mail server, and sends nothing.
+    pub async fn check_mail(&self) -> Result<()> {
+        self.allow(Operation::Configure)?;
+        self.mailer.clone()?.ok_or_else(notices::no_mail_server)?.check().await
+    }
+}

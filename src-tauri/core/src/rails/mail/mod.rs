@@ -1,0 +1,38 @@
+//! Mail: a real server by SMTP, or in a rehearsal store without one, a pretend one.
+
+mod smtp;
+
+use crate::{
+    automation::mail::{Delivery, Mail, Mailer},
+    domain::{error::Result, rail::Retry, reason::Reason, settings::Settings},
+    machine::{Machine, SMTP_HOST},
+};
+use async_trait::async_trait;
+use std::sync::Arc;
+
+/// `None` for a live store on a machine that has no mail server.
+pub fn mailer(machine: &Machine, settings: &Settings) -> Result<Option<Arc<dyn Mailer>>> {
+    Ok(match machine.text(&SMTP_HOST).filter(|_| !settings.demo) {
+        Some(host) => Some(Arc::new(smtp::Smtp::new(host, machine, settings)?)),
+        None if settings.rehearsal => Some(Arc::new(RehearsalMail)),
+        None => None,
+    })
+}
+
+/// Sends nothing. It takes every mail but those to a `.invalid` domain.
+struct RehearsalMail;
+
+#[async_trait]
+impl Mailer for RehearsalMail {
+    async fn send(&self, mails: &[Mail]) -> Vec<Delivery> {
+        let answer = |mail: &Mail| match mail.to.email.domain().ends_with(".invalid") {
+            true => Delivery::Failed(Reason::from_rail("email_refused", "550"), Retry::Never),
+            false => Delivery::Accepted,
+        };
+        mails.iter().map(answer).collect()
+    }
+
+    async fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,172 @@
+//! SMTP, command by command: where a refusal comes tells a fault of ours from a fault of the address.
+
+use crate::{
+    automation::mail::{Delivery, Mail, Mailer},
+    domain::{
+        error::{Error, Result},
+        rail::Retry,
+        reason::Reason,
+        settings::Settings,
+    },
+    machine::{Machine, SMTP_HOST, SMTP_PASSWORD, SMTP_PORT, SMTP_TLS, SMTP_USER},
+};
+use async_trait::async_trait;
+use lettre::{
+    Message,
+    message::SinglePart,
+    transport::smtp::{
+        self,
+        authentication::{Credentials, DEFAULT_MECHANISMS},
+        client::{AsyncSmtpConnection as Connection, TlsParameters},
+        commands,
+        extension::ClientId,
+    },
+};
+use secrecy::ExposeSecret;
+use std::{net::IpAddr, time::Duration};
+use tokio::time::timeout;
+
+/// For one step. A mail begun at the very end of its lease is still answered within the shortest answer window.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// The port on which TLS comes first. On any other it is started by STARTTLS.
+const TLS_PORT: u16 = 465;
+
+pub(super) struct Smtp {
+    host: String,
+    port: u16,
+    encrypted: bool,
+    credentials: Option<Credentials>,
+}
+
+/// What went wrong with a step: the server's reply code if it gave one, and words for an admin.
+struct Trouble {
+    code: Option<u16>,
+    words: String,
+}
+
+async fn step<T>(work: impl Future<Output = Result<T, smtp::Error>>) -> Result<T, Trouble> {
+    let done = timeout(PATIENCE, work).await.map_err(|_| Trouble { code: None, words: "no reply".into() })?;
+    done.map_err(|cause| Trouble { code: cause.status().map(u16::from), words: cause.to_string() })
+}
+
+impl Trouble {
+    /// The server's own words may repeat an address, so only its code is kept.
+    fn reason(&self, code: &str) -> Reason {
+        self.code.map_or(Reason::new(code), |own| Reason::from_rail(code, &own.to_string()))
+    }
+}
+
+impl Smtp {
+    pub fn new(host: &str, machine: &Machine, settings: &Settings) -> Result<Self> {
+        let on_this_machine = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let encrypted = match machine.text(&SMTP_TLS).unwrap_or("on") {
+            "on" => true,
+            "off" if on_this_machine => false,
+            _ => return Err(SMTP_TLS.refuse("must be on, or off for a server on this machine alone")),
+        };
+        if settings.rehearsal && !on_this_machine {
+            return Err(
+                SMTP_HOST.refuse("must be localhost in a rehearsal store, which must not write to customers")
+            );
+        }
+        let credentials = match machine.text(&SMTP_USER).map(|user| (user, machine.secret(&SMTP_PASSWORD))) {
+            Some((user, Some(password))) => {
+                Some(Credentials::new(user.into(), password.expose_secret().into()))
+            }
+            Some((_, None)) => return Err(SMTP_PASSWORD.refuse("must be set, as a user is")),
+            None => None,
+        };
+        Ok(Self { host: host.into(), port: machine.number(&SMTP_PORT) as u16, encrypted, credentials })
+    }
+
+    /// A failure comes with its reason code. Without encryption, where it is asked for, nothing more is said.
+    async fn connect(&self) -> Result<Connection, (&'static str, Trouble)> {
+        let (name, unencrypted) = (ClientId::default(), |trouble| ("mail_not_encrypted", trouble));
+        let tls = async { self.encrypted.then(|| TlsParameters::new(self.host.clone())).transpose() };
+        let mut tls = step(tls).await.map_err(unencrypted)?;
+        let first = tls.take_if(|_| self.port == TLS_PORT);
+        let connecting =
+            Connection::connect_tokio1((&*self.host, self.port), Some(PATIENCE), &name, first, None);
+        let mut connection = step(connecting).await.map_err(|trouble| ("mail_unreachable", trouble))?;
+        if let Some(tls) = tls {
+            step(connection.starttls(tls, &name)).await.map_err(unencrypted)?;
+        }
+        if let Some(credentials) = &self.credentials {
+            let login = step(connection.auth(DEFAULT_MECHANISMS, credentials)).await;
+            login.map_err(|trouble| ("mail_sender_refused", trouble))?;
+        }
+        Ok(connection)
+    }
+}
+
+async fn deliver(connection: &mut Connection, mail: &Mail) -> Delivery {
+    let built = (Message::builder().from(mail.from.clone()).to(mail.to.clone()).subject(&mail.subject))
+        .message_id(Some(format!("<{}@{}>", mail.id, mail.from.email.domain())))
+        .singlepart(SinglePart::plain(mail.body.clone()));
+    let Ok(message) = built else { return Delivery::Failed(Reason::new("email_unusable"), Retry::Never) };
+    if let Err(trouble) =
+        step(connection.command(commands::Mail::new(Some(mail.from.email.clone()), vec![]))).await
+    {
+        let refused = trouble.code.is_some_and(|code| code >= 500);
+        return Delivery::NotTried(trouble.reason(if refused {
+            "mail_sender_refused"
+        } else {
+            "mail_unreachable"
+        }));
+    }
+    let rest = async {
+        step(connection.command(commands::Rcpt::new(mail.to.email.clone(), vec![]))).await?;
+        step(connection.command(commands::Data)).await?;
+        step(connection.message(&message.formatted())).await
+    };
+    match rest.await {
+        Ok(_) => Delivery::Accepted,
+        Err(trouble) => match trouble.code {
+            Some(421) => Delivery::NotTried(trouble.reason("mail_unreachable")),
+            Some(530 | 535) => Delivery::NotTried(trouble.reason("mail_sender_refused")),
+            Some(500..) => Delivery::Failed(trouble.reason("email_refused"), Retry::Never),
+            Some(_) => Delivery::Failed(trouble.reason("email_delayed"), Retry::InHours),
+            None => Delivery::Failed(trouble.reason("mail_unanswered"), Retry::InHours),
+        },
+    }
+}
+
+#[async_trait]
+impl Mailer for Smtp {
+    async fn send(&self, mails: &[Mail]) -> Vec<Delivery> {
+        let mut deliveries = Vec::with_capacity(mails.len());
+        let mut the_rest = Reason::new("not_sent");
+        match self.connect().await {
+            Err((code, trouble)) => the_rest = trouble.reason(code),
+            Ok(mut connection) => {
+                for mail in mails.iter().take_while(|mail| mail.lease.holds()) {
+                    let delivery = deliver(&mut connection, mail).await;
+                    let goes_on = match &delivery {
+                        Delivery::Accepted => true,
+                        // After silence, the next reply could be the one to this mail.
+                        Delivery::Failed(reason, _) => {
+                            reason.rail_code.is_some()
+                                && step(connection.command(commands::Rset)).await.is_ok()
+                        }
+                        Delivery::NotTried(_) => false,
+                    };
+                    deliveries.push(delivery);
+                    if !goes_on {
+                        break;
+                    }
+                }
+                _ = timeout(Duration::from_secs(2), connection.quit()).await;
+            }
+        }
+        deliveries.resize(mails.len(), Delivery::NotTried(the_rest));
+        deliveries
+    }
+
+    async fn check(&self) -> Result<()> {
+        let mut connection = self.connect().await.map_err(|(code, trouble)| {
+            Error::unavailable("MailUnavailable", format!("{}: {}", Reason::new(code), trouble.words))
+        })?;
+        _ = step(connection.quit()).await;
+        Ok(())
+    }
+}

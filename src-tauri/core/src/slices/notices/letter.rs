@@ -1,0 +1,165 @@
+//! What a notice says today, if it still has anything to say.
+
+use super::{
+    NoticeRefusal, notice,
+    occasions::pays_by_sepa,
+    settings::DAYS_TO_PAY,
+    template::{Values, Wording, source_of},
+};
+use crate::{
+    automation::Facts,
+    domain::{
+        account::{Address, Person},
+        calendar::{Date, Period, day_in_words, end_of_day},
+        error::Result,
+        ids::Tag,
+        notice::{Deadline, Moot, Notice, NoticeStage, Topic},
+        policy::{Cover, Policy, Standing},
+        rail::RailName,
+        run::ArrivalEvent,
+        settings::{CREDITOR_ID, CREDITOR_NAME},
+        transfer::{Outcome, Stage, Transfer},
+    },
+};
+use chrono::Days;
+use serde::Serialize;
+
+/// Far enough for a yearly policy that is paid up for a year or two.
+const MONTHS_AHEAD_MAX: i32 = 36;
+
+pub(super) struct Content<'a> {
+    pub person: &'a Person,
+    pub values: Values,
+    pub deadline: Option<Deadline>,
+    /// The premium is on hold or postponed, so the holder is not to be pressed for it.
+    pub suspended: bool,
+}
+
+impl Content<'_> {
+    pub fn wording(&self, facts: &Facts, topic: Topic) -> Result<Result<Wording, NoticeRefusal>> {
+        Ok(Wording::render(source_of(facts, topic)?, &self.values))
+    }
+}
+
+pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<Content<'a>, Moot>> {
+    let about = notice.about.as_ref().map(|about| facts.transfer(about)).transpose();
+    let (policy, about) = (facts.policy(&notice.policy)?, about?);
+    let Some(person) = facts.person(policy.record)? else { return Ok(Err(Moot::HolderGone)) };
+    let mut values = Values::from([
+        ("holder", person.holder.clone()),
+        ("policy_id", policy.id.to_string()),
+        ("product", policy.terms.product.clone().unwrap_or_default()),
+        ("insurer", facts.settings.text(&CREDITOR_NAME).into()),
+        ("creditor_id", facts.settings.text(&CREDITOR_ID).into()),
+        ("mandate_id", person.mandate_id.clone().unwrap_or_default()),
+        ("account", masked(Some(person))),
+        ("amount", about.as_ref().map_or(policy.terms.premium(), |about| about.amount).to_string()),
+        ("period", notice.about.as_ref().and_then(Tag::period).map(|it| it.to_string()).unwrap_or_default()),
+    ]);
+    let next_attempt = about.as_ref().and_then(|about| match about.stage() {
+        Stage::Waiting(at) => Some(facts.settings.day(at.max(about.due_at)).max(facts.today())),
+        _ => None,
+    });
+    let (mut deadline, mut suspended) = (None, false);
+    match (notice.topic, &about) {
+        (Topic::Refund, Some(payout)) if is_on_its_way(payout) => {
+            let payee = payout.account.map(|account| facts.person(account)).transpose()?.flatten();
+            let by_card = payout.rail == Some(RailName::Stripe);
+            values.insert("account", masked(payee.filter(|_| !by_card)));
+        }
+        (Topic::Refund, _) => return Ok(Err(Moot::NotOnItsWay)),
+        _ if policy.standing(facts.today()) != Standing::InForce => return Ok(Err(Moot::NotInForce)),
+        (Topic::Debits, _) => {
+            let day = if about.is_some() { next_attempt } else { next_debit(facts, &policy)? };
+            let Some(day) = day.filter(|_| pays_by_sepa(facts, &policy)) else {
+                return Ok(Err(Moot::NoDebitAhead));
+            };
+            let frequency = about.is_none().then(|| policy.terms.frequency.to_string());
+            values.extend([("date", day_in_words(day)), ("frequency", frequency.unwrap_or_default())]);
+        }
+        (topic, Some(premium)) if !matches!(premium.stage(), Stage::Paid | Stage::Closed(_)) => {
+            let reason = premium.reason.as_ref();
+            if reason.is_some_and(|reason| reason.code == "holder_deceased") {
+                return Ok(Err(Moot::HolderGone));
+            }
+            let day = facts.today() + Days::new(facts.settings.number(&DAYS_TO_PAY) as u64);
+            let over_at = end_of_day(facts.settings.zone, day);
+            deadline = (topic == Topic::LapseWarning).then_some(Deadline { day, over_at });
+            suspended = deadline.is_some() && (policy.held || premium.postponed);
+            values.extend([
+                ("reason", reason.map(|reason| reason.cause().title).unwrap_or_default()),
+                ("date", next_attempt.map(day_in_words).unwrap_or_default()),
+                ("deadline", day_in_words(day)),
+            ]);
+        }
+        _ => return Ok(Err(Moot::NoLongerOwed)),
+    }
+    Ok(Ok(Content { person, values, deadline, suspended }))
+}
+
+fn masked(person: Option<&Person>) -> String {
+    person.and_then(|person| person.iban.as_ref()).map(|iban| iban.masked()).unwrap_or_default()
+}
+
+fn is_on_its_way(payout: &Transfer) -> bool {
+    payout.stage() == Stage::Paid || payout.open_attempt().is_some_and(|it| it.outcome == Outcome::Pending)
+}
+
+/// The day from which the next premium on the policy's present terms is collected.
+fn next_debit(facts: &Facts, policy: &Policy) -> Result<Option<Date>> {
+    let schedule = facts.schedule()?;
+    let (Some((first, day)), latest) = (schedule.plan, schedule.started().next_back()) else {
+        return Ok(None);
+    };
+    // A new policy that came after its run is billed at once.
+    if let Some(stream) = latest.map(|latest| facts.stream(&policy.id.collection(latest))).transpose()?
+        && let Some((_, ArrivalEvent::FirstPremiumOwed { .. })) = stream.of().next().transpose()?
+        && Transfer::fold(&stream)?.is_none_or(|premium| {
+            premium.amount == policy.terms.premium()
+                && matches!(premium.stage(), Stage::Waiting(_) | Stage::InFlight(_))
+        })
+    {
+        return Ok(Some(facts.today()));
+    }
+    let premiums = if policy.rescheduled { facts.premiums_of(&policy.id)? } else { Vec::new() };
+    let billed: Vec<Cover> = premiums.iter().filter_map(|premium| premium.cover).collect();
+    let from =
+        latest.map_or(first, |latest| first.max(latest.plus(1))).max(Period::of(policy.terms.starts_on));
+    let due =
+        from.through(from.plus(MONTHS_AHEAD_MAX)).find(|period| policy.instalment(*period, &billed).is_ok());
+    Ok(due.map(|period| period.day(day).max(facts.today())))
+}
+
+/// A notice as it is printed.
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Letter {
+    pub topic: Topic,
+    pub from: String,
+    pub date: Date,
+    /// The name, and as many lines of the postal address as are on file.
+    pub to: Vec<String>,
+    pub subject: String,
+    pub body: String,
+}
+
+pub fn letter(facts: &Facts, subject: &Tag) -> Result<Letter> {
+    let notice = notice(facts, subject)?;
+    if !matches!(notice.stage, NoticeStage::Waiting(_) | NoticeStage::WithAPerson) {
+        return Err(NoticeRefusal::NotAnUnsentNotice.into());
+    }
+    let content = content(facts, &notice)?.map_err(|_| NoticeRefusal::NothingToTell)?;
+    let Wording { subject, body } = content.wording(facts, notice.topic)??;
+    let Address { street, postcode, town, country } =
+        content.person.address.as_deref().cloned().unwrap_or_default();
+    let place = postcode.into_iter().chain(town).collect::<Vec<_>>().join(" ");
+    let lines = [Some(content.person.holder.clone()), street, Some(place), country];
+    Ok(Letter {
+        topic: notice.topic,
+        from: facts.settings.text(&CREDITOR_NAME).into(),
+        date: facts.today(),
+        to: lines.into_iter().flatten().filter(|line| !line.is_empty()).collect(),
+        subject,
+        body,
+    })
+}

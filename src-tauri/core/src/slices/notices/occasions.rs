@@ -1,0 +1,240 @@
+//! Which events call for a notice. It is opened in the same commit, so none can be missed, and none is ever opened
+//! for what happened while notices were off.
+
+use super::{
+    late_at,
+    settings::{NOTICES, WARN_AFTER_DAYS},
+};
+use crate::{
+    automation::{Facts, Sequel},
+    domain::{
+        calendar::Instant,
+        error::Result,
+        event::{Event, Family},
+        ids::{PolicyId, Tag},
+        notice::{MailingEvent, Moot, Notice, NoticeEvent, NoticeStage, Topic},
+        policy::{Policy, PolicyEvent},
+        rail::RailName,
+        reason::Reason,
+        run::RunEvent,
+        settings::{DEFAULT_RAIL, Settings, SettingsEvent},
+        transfer::{Direction, Payout, Transfer, TransferEvent},
+    },
+};
+use chrono::TimeDelta;
+
+/// Failures that the holder can do something about. A fault of ours or of a bank is no reason to write to them.
+const HOLDER_S_CAUSES: &[&str] = &[
+    "insufficient_funds",
+    "account_closed",
+    "invalid_iban",
+    "account_blocked",
+    "bank_unreachable",
+    "no_mandate",
+    "card_unusable",
+    "card_declined",
+    "disputed",
+    "refused_by_customer",
+    "no_reason_given",
+    "outside_sepa",
+    "no_account",
+    "no_payment_method",
+];
+
+pub struct Occasions;
+
+impl Sequel for Occasions {
+    fn is_on(&self, settings: &Settings) -> bool {
+        settings.is_on(&NOTICES)
+    }
+
+    fn follow(&self, facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
+        let mut opener = Opener { facts, decided, events: Vec::new() };
+        for event in decided {
+            if let Some(happened) = event.get()? {
+                opener.after_transfer(&event.subject, happened)?;
+            } else if let Some(happened) = event.get()? {
+                opener.after_policy(&event.subject, happened)?;
+            } else if concerns_all_debits(facts, event)? {
+                opener
+                    .events
+                    .push(MailingEvent::MailingFellDue { at: facts.now }.on(&MailingEvent::subject()));
+            }
+        }
+        Ok(opener.events)
+    }
+}
+
+fn concerns_all_debits(facts: &Facts, event: &Event) -> Result<bool> {
+    Ok(match (event.get()?, event.get()?) {
+        (Some(RunEvent::CollectionScheduleSet { from, day }), _) => {
+            let before = facts.schedule()?;
+            let start_moved = |first| first != *from && before.started().next().is_none();
+            before.plan.is_none_or(|(first, old_day)| old_day != *day || start_moved(first))
+        }
+        (_, Some(SettingsEvent::SettingChanged { key, value })) => {
+            key == DEFAULT_RAIL.key && value.parse() == Ok(RailName::Sepa) && facts.schedule()?.plan.is_some()
+        }
+        _ => false,
+    })
+}
+
+pub(super) fn pays_by_sepa(facts: &Facts, policy: &Policy) -> bool {
+    policy.terms.rail.or(facts.default_rail) == Some(RailName::Sepa)
+}
+
+/// The event that puts a notice on the list, unless it is there already or has been dealt with for good.
+pub(super) fn open(
+    facts: &Facts,
+    topic: Topic,
+    policy: &PolicyId,
+    about: Option<&Tag>,
+    due_at: Instant,
+) -> Result<Option<Event>> {
+    let (subject, late_at) = (topic.subject(about.unwrap_or(&policy.tag())), late_at(due_at));
+    let event = match Notice::fold(&facts.stream(&subject)?) {
+        Ok(None) => NoticeEvent::NoticeFellDue {
+            policy: policy.clone(),
+            topic,
+            about: about.cloned(),
+            due_at,
+            late_at,
+        },
+        Ok(Some(known)) => match (topic, known.stage) {
+            (Topic::Debits | Topic::FailedPayment, _) if !known.is_at_rest() => {
+                NoticeEvent::NoticeFellDueAgain { due_at, late_at }
+            }
+            (_, NoticeStage::Withdrawn(why)) if why != Moot::ByAPerson => {
+                NoticeEvent::NoticeFellDueAgain { due_at, late_at }
+            }
+            _ => return Ok(None),
+        },
+        // It is a case already, and must not keep money that moved from being recorded.
+        Err(_) => return Ok(None),
+    };
+    Ok(Some(event.on(&subject)))
+}
+
+struct Opener<'a> {
+    facts: &'a Facts<'a>,
+    decided: &'a [Event],
+    events: Vec<Event>,
+}
+
+impl Opener<'_> {
+    /// One decision may give several occasions for the same notice.
+    fn add(&mut self, event: Option<Event>) {
+        let is_new =
+            |event: &Event| self.events.iter().chain(self.decided).all(|it| it.subject != event.subject);
+        if let Some(event) = event.filter(is_new) {
+            self.events.push(event);
+        }
+    }
+
+    fn after_transfer(&mut self, subject: &Tag, happened: &TransferEvent) -> Result<()> {
+        use TransferEvent::*;
+        let (facts, is_the_holder_s) =
+            (self.facts, |reason: &Reason| HOLDER_S_CAUSES.contains(&&*reason.code));
+        match (Direction::of(subject), happened) {
+            (Some(Direction::Collect), AttemptFailed { reason, .. } | Returned { reason, .. })
+                if is_the_holder_s(reason) =>
+            {
+                self.after_failure(subject)
+            }
+            // A provider's own code counts once it is final.
+            (Some(Direction::Collect), Escalated { reason, .. })
+                if is_the_holder_s(reason) || !reason.is_known() =>
+            {
+                self.after_failure(subject)
+            }
+            (
+                Some(Direction::Collect),
+                Paid { .. } | SettledElsewhere {} | WrittenOff {} | Withdrawn { .. },
+            ) => {
+                // A premium that was paid at its first attempt costs no read.
+                if Transfer::fold(&facts.stream(subject)?)?
+                    .is_some_and(|it| it.reason.is_some() || !it.overruled.is_empty())
+                {
+                    let notices =
+                        [Topic::FailedPayment, Topic::LapseWarning].map(|topic| topic.subject(subject));
+                    self.withdraw(notices, Moot::NoLongerOwed)?;
+                }
+                Ok(())
+            }
+            (Some(Direction::Collect), Postponed { .. }) => {
+                let policy = facts.policy(&facts.transfer(subject)?.policy)?;
+                if pays_by_sepa(facts, &policy) {
+                    self.add(open(facts, Topic::Debits, &policy.id, Some(subject), facts.now)?);
+                }
+                Ok(())
+            }
+            (Some(Direction::PayOut), Submitted { .. } | Paid { .. })
+                if Payout::claim_id(subject).is_none() =>
+            {
+                self.add(open(
+                    facts,
+                    Topic::Refund,
+                    &facts.transfer(subject)?.policy,
+                    Some(subject),
+                    facts.now,
+                )?);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn after_failure(&mut self, subject: &Tag) -> Result<()> {
+        let (facts, premium) = (self.facts, self.facts.transfer(subject)?);
+        let warn_at = premium.due_at + TimeDelta::days(facts.settings.number(&WARN_AFTER_DAYS));
+        let notices = [(Topic::FailedPayment, facts.now), (Topic::LapseWarning, warn_at.max(facts.now))]
+            .map(|(topic, due_at)| open(facts, topic, &premium.policy, Some(subject), due_at));
+        notices.into_iter().try_for_each(|notice| notice.map(|notice| self.add(notice)))
+    }
+
+    fn after_policy(&mut self, subject: &Tag, happened: &PolicyEvent) -> Result<()> {
+        use PolicyEvent::*;
+        let (facts, stream) = (self.facts, self.facts.stream(subject)?);
+        let debits = |policy: &Policy| {
+            let terms = &policy.terms;
+            (terms.premium(), terms.starts_on, terms.frequency, pays_by_sepa(facts, policy), policy.lapsed)
+        };
+        match happened {
+            PolicyIssued { .. }
+            | PolicyPremiumChanged { .. }
+            | PolicyTermsChanged { .. }
+            | PolicyReinstated { .. } => {
+                let (before, after) =
+                    (Policy::fold(&stream)?, Policy::fold(&stream.followed_by(self.decided))?);
+                let changed = after.filter(|after| before.as_ref().map(debits) != Some(debits(after)));
+                // Without a schedule there is no date to tell. Setting one tells everybody.
+                if let Some(policy) = changed.filter(|policy| pays_by_sepa(facts, policy) && !policy.lapsed)
+                    && facts.schedule()?.plan.is_some()
+                {
+                    self.add(open(facts, Topic::Debits, &policy.id, None, facts.now)?);
+                }
+            }
+            PolicyLapsed { .. } | PolicyCancelledInCoolingOff { .. } if !stream.events.is_empty() => {
+                let concerning =
+                    subject.policy().map(|policy| facts.tagged(&policy.concerning_tag())).transpose()?;
+                let subjects =
+                    concerning.iter().flat_map(|stream| &stream.events).map(|event| event.subject.clone());
+                self.withdraw(
+                    subjects.filter(|it| Topic::of(it).is_some_and(|it| it != Topic::Refund)),
+                    Moot::NotInForce,
+                )?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// For the lists' sake, and so that a case closes by itself. Each notice is checked again before it is sent.
+    fn withdraw(&mut self, subjects: impl IntoIterator<Item = Tag>, why: Moot) -> Result<()> {
+        for stream in self.facts.streams(subjects)? {
+            let notice = Notice::fold(&stream).ok().flatten().filter(Notice::is_at_rest);
+            self.add(notice.map(|notice| NoticeEvent::NoticeWithdrawn { why }.on(&notice.subject)));
+        }
+        Ok(())
+    }
+}

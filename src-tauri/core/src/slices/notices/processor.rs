@@ -1,0 +1,115 @@
+//! Records the request, calls the mail server, records its answer.
+
+use super::{
+    TO_SEND, TO_WATCH, mailing,
+    send::{RecordDelivery, Request, RequestNotice},
+    settings::NOTICES,
+};
+use crate::{
+    automation::{
+        Appetite, Cache, Clerk, Context, Faults, Processor, faults,
+        mail::{Mail, Mailer},
+        rail::{Answer, Lease, Pace},
+        transfers::RailHealth,
+    },
+    domain::{
+        error::{Error, Result},
+        ids::Tag,
+        notice::MailingEvent,
+        reason::NO_PROVIDER_RESULT,
+        settings::Automation,
+    },
+    store::Queue,
+};
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use std::sync::Arc;
+use tokio_util::sync::CancellationToken;
+
+/// Each batch is one connection. Many servers allow about a hundred mails on one, and three at once.
+const PACE: Pace = Pace { first_batch: 10, batch: 100, batches_at_once: 3 };
+
+pub struct NoticeProcessor {
+    /// A fault in the mail settings stops the notices, and nothing else.
+    mailer: Result<Option<Arc<dyn Mailer>>>,
+    health: Mutex<RailHealth>,
+}
+
+pub fn no_mail_server() -> Error {
+    Error::unavailable("MailNotConfigured", "no mail server is set up on this machine; set OWED_SMTP_HOST")
+}
+
+impl NoticeProcessor {
+    pub fn new(mailer: Result<Option<Arc<dyn Mailer>>>) -> Self {
+        Self { mailer, health: Mutex::default() }
+    }
+
+    fn mailer(&self) -> Result<Arc<dyn Mailer>> {
+        self.mailer.clone()?.ok_or_else(no_mail_server)
+    }
+}
+
+#[async_trait]
+impl Processor for NoticeProcessor {
+    fn automation(&self) -> Automation {
+        Automation::Notices
+    }
+
+    /// While notices are off, those still waiting are withdrawn, which takes no mail server.
+    fn queues(&self, context: &Context) -> Vec<Queue> {
+        let can_work = self.mailer().is_ok() || !context.settings.is_on(&NOTICES);
+        [TO_WATCH].into_iter().chain(can_work.then_some(TO_SEND)).collect()
+    }
+
+    fn appetite(&self, context: &Context) -> Appetite {
+        let appetite = self.health.lock().appetite(PACE, context.now);
+        let paused = context.settings.paused.contains(&self.automation());
+        Appetite { batch: if paused { 0 } else { appetite.batch }, ..appetite }
+    }
+
+    /// Fails, and so shows on the dashboard, for as long as mail cannot leave.
+    async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
+        let another_worker_may = context.team && matches!(self.mailer, Ok(None));
+        if !context.settings.is_on(&NOTICES) || another_worker_may {
+            return Ok(());
+        }
+        self.mailer()?;
+        let outage = self.health.lock().outage().filter(|reason| reason.code != NO_PROVIDER_RESULT).cloned();
+        match outage {
+            Some(reason) if !clerk.store.due(TO_SEND, context.now, None, 1).await?.is_empty() => {
+                Err(Error::unavailable(
+                    "MailUnavailable",
+                    format!("{reason}. {}", reason.cause().advice.trim_end_matches('.')),
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+        let (mailing, lease, mut cache) = (MailingEvent::subject(), Lease::starting_now(), Cache::default());
+        let notices = || subjects.iter().filter(|subject| **subject != mailing);
+        let commands: Vec<_> = notices().map(|subject| RequestNotice { subject, lease }).collect();
+        let outcomes = clerk.execute_in(&mut cache, &commands).await?;
+        let mut found = faults(notices(), &outcomes);
+        let requests: Vec<Request> = outcomes.into_iter().flatten().flatten().collect();
+        if !requests.is_empty() {
+            let mails: Vec<Mail> = requests.iter().map(|request| request.mail.clone()).collect();
+            let deliveries = self.mailer()?.send(&mails).await;
+            let (answers, now) =
+                (deliveries.iter().map(Answer::from).collect::<Vec<_>>(), clerk.context().await?.now);
+            self.health.lock().observe(&answers, now);
+            let records: Vec<_> = requests
+                .iter()
+                .zip(deliveries)
+                .map(|(request, delivery)| RecordDelivery { request, delivery })
+                .collect();
+            let recorded = clerk.execute_in(&mut cache, &records).await?;
+            found.extend(faults(requests.iter().map(|request| &request.subject), &recorded));
+        }
+        if subjects.contains(&mailing) {
+            mailing::open_notices(clerk, stop).await?;
+        }
+        Ok(found)
+    }
+}

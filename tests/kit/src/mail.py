@@ -1,0 +1,72 @@
+"""The server behind mail.rs. With a password as its argument, it asks for TLS and a login."""
+
+import asyncio
+import email
+import email.policy
+import json
+import logging
+import ssl
+import subprocess
+import sys
+import warnings
+
+from aiosmtpd.smtp import SMTP, AuthResult
+
+REFUSALS = {"gone": "550 5.1.1 No such user", "busy": "451 4.3.0 Try again later"}
+
+
+class Handler:
+    hung_up = False
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if address.startswith("banned@"):
+            return "550 5.7.1 Sender not allowed"
+        envelope.mail_from = address
+        return "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if refusal := REFUSALS.get(address.split("@")[0]):
+            return refusal
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        message = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        headers = [(name, str(value)) for name, value in message.items()]
+        mail = {"recipients": envelope.rcpt_tos, "headers": headers, "body": message.get_content()}
+        with open("received", "a") as file:
+            print(json.dumps(mail), file=file)
+        if envelope.rcpt_tos[0].startswith("lost@") and not self.hung_up:
+            self.hung_up = True
+            server.transport.abort()
+        return "250 OK"
+
+
+def encrypted(password):
+    command = (
+        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=localhost "
+        "-addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE "
+        "-keyout key.pem -out certificate.pem"
+    )
+    subprocess.run(command.split(), check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("certificate.pem", "key.pem")
+
+    def login(server, session, envelope, mechanism, given):
+        return AuthResult(success=given.password == password.encode(), handled=False)
+
+    return {"tls_context": context, "require_starttls": True, "auth_required": True, "authenticator": login}
+
+
+async def main():
+    handler, options = Handler(), encrypted(sys.argv[1]) if sys.argv[1:] else {}
+    loop = asyncio.get_running_loop()
+    server = await loop.create_server(lambda: SMTP(handler, hostname="localhost", **options), "127.0.0.1", 0)
+    print(server.sockets[0].getsockname()[1], flush=True)
+    # The input ends with the test, even one that is killed.
+    await loop.run_in_executor(None, sys.stdin.read)
+
+
+warnings.simplefilter("ignore")
+logging.disable()
+asyncio.run(main())
