@@ -90,7 +90,7 @@ pub enum NoticeEvent {
 
 impl Family for NoticeEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("NoticeFellDue", BY_WORKER_OR_STAFF),
+        Kind::new("NoticeFellDue", BY_WORKER_OR_STAFF).tagged(&["of"]),
         Kind::new("NoticeFellDueAgain", BY_WORKER_OR_STAFF),
         Kind::new("NoticeDeferred", BY_WORKER),
         Kind::new("NoticeRequested", BY_WORKER),
