@@ -1,6 +1,10 @@
 //! Owed as a citizen of the desktop.
 
-use crate::harness::{PROGRAM, Session, Window, eventually};
+use crate::harness::{Insurer, PATIENCE, PROGRAM, Session, Window, eventually};
+
+use futures::StreamExt;
+use std::collections::HashMap;
+use zbus::zvariant::OwnedValue;
 
 async fn becomes(session: &Session, state: &str) {
     let reached = eventually(async || (session.window_manager("state") == state).then_some(())).await;
@@ -52,4 +56,26 @@ async fn the_page_can_run_no_script_of_its_own_making_and_use_no_plugin() {
     window.sees("refused script-src").await;
     window.sees("plugin refused").await;
     assert_eq!(window.script("return window.ran", &[]).await, None);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_burst_of_cases_and_an_overdue_run_each_get_one_notification() {
+    let mut insurer = Insurer::of(&["Ada Example", "Ben Sample", "Cleo Specimen"], None).await;
+    let bus = zbus::connection::Builder::address(insurer.session().bus.as_str()).unwrap();
+    let bus = bus.name("org.freedesktop.Notifications").unwrap().build().await.unwrap();
+    let mut calls = zbus::MessageStream::from(&bus);
+    let mut next_title = async || {
+        type Notify = (String, u32, String, String, String, Vec<String>, HashMap<String, OwnedValue>, i32);
+        loop {
+            let call = tokio::time::timeout(PATIENCE, calls.next()).await.unwrap().unwrap().unwrap();
+            if let Ok((_, _, _, title, ..)) = call.body().deserialize::<Notify>() {
+                bus.reply(&call.header(), &1u32).await.unwrap();
+                break title;
+            }
+        }
+    };
+    let _window = insurer.window(&[]).await;
+    assert!(next_title().await.contains("overdue"));
+    insurer.office.start_run(insurer.period, None).await.unwrap();
+    assert_eq!(next_title().await, "3 new cases need attention");
 }

@@ -3,5 +3,8 @@
 #![cfg(target_os = "linux")]
 
 mod bindings;
+mod cases;
+mod contact;
+mod days;
 mod desktop;
 mod harness;

@@ -10,6 +10,11 @@ import "./styles.css";
 
 followTheme();
 window.addEventListener("keydown", onKeyDown);
+// The webview's own menu is good for copying and pasting. Elsewhere it offers only to reload and go back.
+window.addEventListener("contextmenu", (event) => {
+  const inField = (event.target as HTMLElement).matches("input, textarea");
+  if (!inField && getSelection()?.isCollapsed) event.preventDefault();
+});
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <I18nProvider locale={LOCALE}>

@@ -1,7 +1,9 @@
 //! Drives the window as a person would: by the words on screen, the pointer and the keyboard.
 
+mod insurer;
 mod session;
 
+pub use insurer::{Insurer, NEW_IBAN};
 pub use session::Session;
 
 use fantoccini::{
@@ -18,7 +20,7 @@ use std::{
 };
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_owed-desktop");
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 pub fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -88,14 +90,23 @@ impl Window {
         self.until("the words", "return words(document.body).includes(arguments[0])", &[text]).await;
     }
 
-    pub async fn stops_seeing(&self, text: &str) {
-        self.until("the end of", "return !words(document.body).includes(arguments[0])", &[text]).await;
+    pub async fn sees_in(&self, selector: &str, text: &str) {
+        let script = "return words(document.querySelector(arguments[0])).includes(arguments[1])";
+        self.until("the words", script, &[selector, text]).await;
     }
 
-    /// The words of the first element that a CSS selector finds.
-    pub async fn text(&self, selector: &str) -> String {
-        let script = "return words(document.querySelector(arguments[0])) || null";
-        self.until("text in", script, &[selector]).await.as_str().unwrap().into()
+    /// Takes the first thing that the palette finds.
+    pub async fn command(&self, typed: &str) {
+        self.press("Ctrl+k").await;
+        self.until("the palette", "return document.activeElement.role === 'combobox'", &[]).await;
+        self.types(typed).await;
+        self.until("a match", "return !!document.querySelector('[role=option]')", &[]).await;
+        self.press("Enter").await;
+        self.until("the palette to close", "return !document.querySelector('[cmdk-root]')", &[]).await;
+    }
+
+    pub async fn stops_seeing(&self, text: &str) {
+        self.until("the end of", "return !words(document.body).includes(arguments[0])", &[text]).await;
     }
 
     /// Clicks the button, option or row of that name, in the open dialog if there is one.

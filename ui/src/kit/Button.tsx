@@ -31,10 +31,9 @@ export function Button({ children, look = "plain", icon: Icon, label, whyNot, sm
     <AriaButton
       type={props.submits && !whyNot ? "submit" : "button"}
       aria-label={label}
-      aria-disabled={!!whyNot || undefined}
-      isPending={props.busy}
+      aria-disabled={!!whyNot || props.busy || undefined}
       autoFocus={props.autoFocus}
-      onPress={whyNot ? undefined : props.onPress}
+      onPress={whyNot || props.busy ? undefined : props.onPress}
       className={`inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium aria-disabled:cursor-not-allowed aria-disabled:opacity-50 ${size} ${LOOKS[look]}`}
     >
       {Icon && <Icon aria-hidden />}

@@ -208,7 +208,7 @@ export function Segments<T extends string>({
           className="h-6 whitespace-nowrap rounded px-2.5 font-medium text-soft text-xs hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-xs"
         >
           {title}
-          {hint && <span className="ml-1.5 font-normal tabular-nums">{hint}</span>}
+          {hint && <span className="ml-0.5 font-normal tabular-nums"> {hint}</span>}
         </button>
       ))}
     </fieldset>

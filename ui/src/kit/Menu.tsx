@@ -10,7 +10,7 @@ export type Action = Shortcut & { whyNot?: string | false | null };
 /** By key or from the palette, an action that is barred says why. */
 export function asShortcut(action: Action): Shortcut {
   const { whyNot } = action;
-  return whyNot ? { ...action, run: () => toast(whyNot, "bad") } : action;
+  return whyNot ? { ...action, run: () => toast(whyNot, "hint") } : action;
 }
 
 /** The child is the `Button` that opens it. */

@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { store } from "@/lib/store";
 import { Button } from "./Button";
 
-type Toast = { id: number; text: string; tone: "good" | "bad" };
+type Toast = { id: number; text: string; tone: "good" | "hint" | "bad" };
 
 const SHOWN_MS = 5000;
 const SHOWN_MAX = 3;
@@ -13,12 +13,12 @@ function dismiss(id: number): void {
   toasts.set(toasts.get().filter((shown) => shown.id !== id));
 }
 
-/** Good news leaves by itself. Bad news stays until it is dismissed. */
+/** Good news and hints leave by themselves. Bad news stays until it is dismissed. */
 export function toast(text: string, tone: Toast["tone"] = "good"): void {
   const id = raised++;
   const staying = toasts.get().filter((shown) => shown.tone === "bad" && shown.text !== text);
   toasts.set([...staying, { id, text, tone }].slice(-SHOWN_MAX));
-  if (tone === "good") setTimeout(() => dismiss(id), SHOWN_MS);
+  if (tone !== "bad") setTimeout(() => dismiss(id), SHOWN_MS);
 }
 
 export function Toasts() {
@@ -33,7 +33,7 @@ export function Toasts() {
           {tone === "good" ? (
             <CircleCheck aria-hidden className="text-good" />
           ) : (
-            <CircleAlert aria-hidden className="text-bad" />
+            <CircleAlert aria-hidden className={tone === "bad" ? "text-bad" : "text-warn"} />
           )}
           <span className="wrap-anywhere">{text}</span>
           <Button small look="quiet" icon={X} label="Dismiss" onPress={() => dismiss(id)} />

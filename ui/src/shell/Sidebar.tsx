@@ -63,7 +63,7 @@ export function Sidebar({ lost }: { lost: boolean }) {
       <div className="flex h-9 shrink-0 items-center border-t pr-2 pl-4 text-xs">
         <p className="grow truncate">
           <span className="font-medium">{actor.name}</span>{" "}
-          <span className="text-soft">{words(RANKS.find((role) => actor.roles.includes(role)) ?? "")}</span>
+          <span className="text-soft">· {words(RANKS.find((role) => actor.roles.includes(role)) ?? "")}</span>
         </p>
         <Button
           small

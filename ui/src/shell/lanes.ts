@@ -42,7 +42,13 @@ export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
   {
     lanes: [
       { title: "Overview", icon: LayoutDashboard, key: "o", route: { screen: "overview" } },
-      { title: "Cases", icon: Inbox, key: "c", route: { screen: "cases" }, counts: { lane: "attention" } },
+      {
+        title: "Cases",
+        icon: Inbox,
+        key: "c",
+        route: { screen: "cases" },
+        counts: { lane: "attention", snoozed: false },
+      },
       {
         title: "Runs",
         icon: CalendarClock,

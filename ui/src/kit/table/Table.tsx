@@ -178,6 +178,9 @@ function Header<Row, Sort>({
             type="checkbox"
             aria-label="Select the loaded rows"
             checked={rows.selecting}
+            ref={(box) => {
+              if (box) box.indeterminate = rows.selecting && rows.selected.length < rows.all.length;
+            }}
             onChange={() => (rows.selecting ? rows.select() : tick(rows, 0, rows.all.length, true))}
             className={BOX}
           />

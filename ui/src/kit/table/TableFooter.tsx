@@ -1,4 +1,4 @@
-import { Pause } from "lucide-react";
+import { Pause, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "@/lib/format";
 import { Button, Keys, Link } from "../Button";
@@ -28,9 +28,7 @@ export function TableFooter<Row>({ rows, matching, summary, children }: Props<Ro
             <Link onPress={() => rows.select("all")}>Select all {count(matching)} matching</Link>
           )}
           <span className="flex gap-1.5">{children}</span>
-          <Button small look="quiet" onPress={() => rows.select()}>
-            Clear
-          </Button>
+          <Button small look="quiet" icon={X} label="Clear the selection" onPress={() => rows.select()} />
         </>
       ) : (
         <span className="text-soft tabular-nums">{summary}</span>

@@ -9,6 +9,7 @@ import { Form } from "@/kit/Form";
 import { asShortcut, Menu } from "@/kit/Menu";
 import { Facts } from "@/kit/Page";
 import { toast } from "@/kit/Toast";
+import { actions as ownActs } from "@/lib/api";
 import { day, money, month, span } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
@@ -64,6 +65,14 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
   useEffect(() => {
     if (focusAsked) focusFirstField(form.current);
   }, [focusAsked]);
+
+  // An untouched form starts afresh when it first appears, and after the person's own acts, such as one in bulk.
+  const start = `${kind} ${ownActs.use()}`;
+  const started = useRef(start);
+  useEffect(() => {
+    if (started.current !== start && !begun) void catchUp();
+    started.current = start;
+  });
 
   const did = (done: ActKind) => {
     void catchUp();

@@ -8,7 +8,7 @@ import { useShortcuts } from "@/lib/shortcuts";
 import { ACTS } from "@/screens/cases/acts";
 import { Bulk } from "@/screens/cases/Bulk";
 
-const AT_HAND = 2;
+const AT_HAND = 1;
 
 /** While rows are selected, the keys of the acts mean the selection and not the row under the cursor. */
 export function BulkButtons({

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { commands, type Filter } from "@/bindings";
 import { Segments, Select } from "@/kit/Field";
 import { count } from "@/lib/format";
+import { useShortcuts } from "@/lib/shortcuts";
 
 /** A few mutually exclusive parts of a filter, each under a name. */
 export type Scopes = [label: string, part: Filter][];
@@ -35,6 +36,14 @@ export function ScopeTabs({ scopes, filter, onChange }: Props & { scopes: Scopes
   );
   const filters = scopes.map(([, part]) => tidy({ ...filter, ...cleared, ...part }));
   const counts = useCounts(filters);
+  useShortcuts(
+    "Filter",
+    filters.map((scoped, at) => ({
+      label: `Show: ${scopes[at]?.[0]}`,
+      keys: [String(at + 1)],
+      run: () => onChange(scoped),
+    })),
+  );
   return (
     <Segments
       label="Which rows"
@@ -61,6 +70,13 @@ export function Facet({ label, values, value, part, filter, onChange }: FacetPro
     const rows = counts?.[at]?.all ?? 0;
     return rows > 0 || one === value ? [[one, `${name} (${count(rows)})`] as const] : [];
   });
+  const choose = (chosen: string) => onChange(tidy({ ...filter, ...part(chosen || null) }));
+  useShortcuts(
+    "Filter",
+    options.length > 1
+      ? options.map(([one, name]) => ({ label: `${label}: ${name}`, run: () => choose(one) }))
+      : [],
+  );
   return (
     (options.length > 1 || value) && (
       <div className="w-32 min-w-0">
@@ -69,7 +85,7 @@ export function Facet({ label, values, value, part, filter, onChange }: FacetPro
           label={label}
           value={value ?? ""}
           options={[["", `Any ${label.toLowerCase()}`], ...options]}
-          onChange={(chosen) => onChange(tidy({ ...filter, ...part(chosen || null) }))}
+          onChange={choose}
         />
       </div>
     )

@@ -28,10 +28,10 @@ export function Pane({ subject, focusAsked, onBegun, onFinished, onClose }: Prop
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
       tabIndex={0}
       aria-busy={isPlaceholderData}
-      className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto p-4 -outline-offset-2"
+      className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-5 py-4 -outline-offset-2"
     >
       {onClose && (
-        <div className="-my-2 -mr-2 self-end">
+        <div className="-mt-2.5 -mb-4 flex self-end">
           <Button small look="quiet" icon={X} label="Close the details" onPress={onClose} />
         </div>
       )}

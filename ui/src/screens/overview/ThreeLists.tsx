@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { commands, type Figure, type Figures, type ListFigures, type RowView } from "@/bindings";
 import { Badge } from "@/kit/Badge";
+import { Link } from "@/kit/Button";
 import { Card, Line } from "@/kit/Page";
 import { count, day, money, month, relative, span, totals } from "@/lib/format";
 import { go } from "@/lib/route";
@@ -28,6 +29,7 @@ export function ThreeLists({ figures }: { figures: Figures }) {
         title="Needs attention"
         all={figures.cases.all}
         late={figures.cases.late}
+        snoozed={figures.cases.snoozed}
         rows={dashboard?.needsAttention.items}
         detail={(row) => row.cause?.title}
       />
@@ -94,14 +96,25 @@ type OwingProps = {
   title: string;
   all: Figure;
   late: Figure;
+  snoozed?: Figure;
   rows?: RowView[];
   detail: (row: RowView) => ReactNode;
 };
 
-function Owing({ title, all, late, rows, detail }: OwingProps) {
+function Owing({ title, all, late, snoozed, rows, detail }: OwingProps) {
   const { now } = useSession();
   return (
-    <Card flush title={title}>
+    <Card
+      flush
+      title={title}
+      aside={
+        !!snoozed?.count && (
+          <span className="text-xs">
+            <Link onPress={() => showRows(snoozed.filter)}>{count(snoozed.count)} snoozed</Link>
+          </span>
+        )
+      }
+    >
       <Headline
         value={all.count}
         beside={all.totals.length ? totals(all.totals) : ""}
@@ -117,9 +130,11 @@ function Owing({ title, all, late, rows, detail }: OwingProps) {
       </Headline>
       {rows?.map((row) => (
         <Line key={row.subject} onPress={() => go({ screen: "row", subject: row.subject })}>
-          <span className="w-2/5 shrink-0 truncate">{row.holder ?? LISTS[row.list].one}</span>
-          <span className="grow truncate text-soft">{detail(row)}</span>
-          <span className="tabular-nums">{row.amountCents !== 0 && money(amountOf(row))}</span>
+          <span className="max-w-1/2 shrink-0 truncate">{row.holder ?? LISTS[row.list].one}</span>
+          <span className="grow truncate text-right text-soft text-xs">{detail(row)}</span>
+          <span className="min-w-14 text-right tabular-nums">
+            {row.amountCents !== 0 && money(amountOf(row))}
+          </span>
         </Line>
       ))}
     </Card>

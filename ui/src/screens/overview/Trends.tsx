@@ -109,13 +109,13 @@ export function Failures({ failures }: { failures: CauseGroup[] }) {
           <span className="grow truncate" title={cause.title}>
             {cause.title}
           </span>
-          <span className="w-12 shrink-0">
+          <span className="w-7 shrink-0">
             <Bar
               parts={[{ label: "Amount", tone: "warn", value: rows.count, text: totals(rows.totals) }]}
               of={most}
             />
           </span>
-          <span className="min-w-6 text-right tabular-nums">{count(rows.count)}</span>
+          <span className="min-w-3 text-right tabular-nums">{count(rows.count)}</span>
         </Line>
       ))}
     </Card>

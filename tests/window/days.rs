@@ -1,0 +1,104 @@
+//! A day in each role, in the demo. The pictures in the guides come from here.
+
+use crate::harness::{NEW_IBAN, Window};
+
+async fn demo() -> Window {
+    let window = Window::open(&["--demo"]).await;
+    for list in ["Runs not started", "Premiums not collected", "Needs attention", "No real money can move"] {
+        window.sees(list).await;
+    }
+    window
+}
+
+#[tokio::test]
+async fn a_member_of_staff_works_by_keyboard_alone() {
+    let window = demo().await;
+    window.command("work as staff").await;
+    window.sees("Sam Staff").await;
+    window.press("g c").await;
+    window.sees("Timeline").await;
+    window.press("?").await;
+    window.sees("Next row").await;
+    window.inspect("shortcuts").await;
+    window.press("Escape w").await;
+    window.sees("it takes the supervisor role").await;
+
+    window.press("n").await;
+    window.focus_reaches("Note").await;
+    window.types("Rang twice").await;
+    window.press("Enter").await;
+    window.sees("A note was added. Rang twice").await;
+    window.press("s").await;
+    window.focus_reaches("Reason, if any").await;
+    window.press("Enter").await;
+    window.sees("Snoozed 2").await;
+
+    window.command("kind payout").await;
+    window.command("cause account closed").await;
+    window.sees("2 cases").await;
+    window.sees("Payout of").await;
+    window.press("Enter").await;
+    window.focus_reaches("New IBAN").await;
+    window.types(NEW_IBAN).await;
+    window.press("Tab").await;
+    window.types("New account given by phone").await;
+    window.press("Enter").await;
+    window.sees_in("aside[aria-label=Details] [role=status]", "Paid").await;
+    window.sees("1 case ·").await;
+
+    window.command("ada").await;
+    window.sees_in("main h1", "Ada").await;
+    window.press("Escape").await;
+    window.sees("1 case ·").await;
+}
+
+#[tokio::test]
+async fn a_supervisor_follows_the_figures_and_writes_off() {
+    let window = demo().await;
+    window.inspect("overview").await;
+    window.click("Supervisor").await;
+    window.sees("Sue Supervisor").await;
+    window.click("Cases").await;
+    window.click("Wrong account number").await;
+    window.sees("Timeline").await;
+    window.press("j").await;
+    window.inspect("cases").await;
+    window.click("Show the IBAN").await;
+    window.stops_seeing("••••").await;
+    window.click("Other actions").await;
+    window.click("Write off").await;
+    window.fill("Reason", "No reply to three letters").await;
+    window.inspect("write-off").await;
+    window.click("Write off").await;
+    window.click("Last finished").await;
+    window.sees("No reply to three letters").await;
+    window.sees("Written off").await;
+    window.inspect("row").await;
+
+    window.click("Overview").await;
+    window.click("late · €").await;
+    window.sees_in("[aria-label='Which rows'] [aria-pressed=true]", "Late").await;
+    window.sees("Waiting to retry").await;
+    window.inspect("premiums").await;
+    window.click("Views").await;
+    window.click("Save this view").await;
+    window.fill("Name", "Morning round").await;
+    window.click("Save").await;
+    window.click("Reset").await;
+    window.command("morning round").await;
+    window.sees_in("[aria-label='Which rows'] [aria-pressed=true]", "Late").await;
+    window.click("+1 week").await;
+    window.stops_seeing("Waiting to retry").await;
+
+    window.click("Switch theme").await;
+    for (lane, words) in [
+        ("Overview", "Recent periods"),
+        ("Cases", "Timeline"),
+        ("Cooling-off", "Row 1"),
+        ("Messages", "0 rows"),
+    ] {
+        window.click(lane).await;
+        window.sees(words).await;
+        window.inspect(&format!("dark-{}", lane.to_lowercase())).await;
+    }
+}
