@@ -37,6 +37,7 @@ async fn a_lost_database_takes_over_the_screen_and_nothing_typed_is_lost() {
     insurer.run().await;
     let (relayed, connected) = relay(&url).await;
     let window = insurer.window(&["--database-url", &relayed]).await;
+    window.sees("Workers Last seen postgres on").await;
     window.press("g c").await;
     window.fill("Reason", "Half a thought").await;
 

@@ -7,6 +7,7 @@ mod lists;
 mod policies;
 mod runs;
 mod settings;
+mod members;
 mod store;
 
 use crate::{live, window};
@@ -65,6 +66,7 @@ pub fn api() -> Builder<tauri::Wry> {
             settings::check_rail,
             settings::machine_settings,
             settings::save_machine_settings,
+            members::members,
             store::session,
             store::create_store,
             store::show_demo,

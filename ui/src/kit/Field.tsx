@@ -9,7 +9,7 @@ export type Binder<T> = <K extends keyof T>(name: K) => Bound<T[K]>;
 
 export function focusFirstField(within: HTMLElement | null): void {
   within
-    ?.querySelector<HTMLElement>("input:not([hidden], [tabindex='-1']), textarea, [role=spinbutton]")
+    ?.querySelector<HTMLElement>("input:not([hidden], [tabindex='-1']), textarea, select, [role=spinbutton]")
     ?.focus();
 }
 

@@ -1,5 +1,7 @@
-import type { ActKind, RowView } from "@/bindings";
-import { type Binder, Checkbox, DateField, Segments, TextField } from "@/kit/Field";
+import { useQuery } from "@tanstack/react-query";
+import { type ActKind, commands, type RowView } from "@/bindings";
+import { type Binder, type Bound, Checkbox, DateField, Segments, Select, TextField } from "@/kit/Field";
+import { useSession } from "@/lib/session";
 import { AccountFields } from "./AccountFields";
 import { ACTS, type Typed } from "./acts";
 
@@ -24,13 +26,7 @@ export function ActFields({ kind, field, row }: Props) {
       {asks.includes("account") && <AccountFields field={field} cause={row?.cause} />}
       {asks.includes("until") && <DateField label="Collect on" required {...field("until")} />}
       {asks.includes("days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
-      {asks.includes("to") && (
-        <TextField
-          label="Assign to"
-          hint="A colleague's login. Leave it empty to put it back for anyone."
-          {...field("to")}
-        />
-      )}
+      {asks.includes("to") && <Colleague {...field("to")} />}
       {asks.includes("notPaid") && row?.outcomeUnknown && (
         <Checkbox
           required
@@ -40,6 +36,22 @@ export function ActFields({ kind, field, row }: Props) {
         />
       )}
     </>
+  );
+}
+
+/** A store for one person knows no logins, so there a name is typed. */
+function Colleague(bound: Bound<string>) {
+  const { team } = useSession();
+  const { data: members } = useQuery({ queryKey: ["members"], queryFn: commands.members, enabled: team });
+  if (!team)
+    return <TextField label="Assign to" hint="Leave it empty to put it back for anyone." {...bound} />;
+  const people = members?.filter(({ roles }) => roles.some((role) => role !== "worker")) ?? [];
+  return (
+    <Select
+      label="Assign to"
+      options={[["", "Anyone"], ...people.map(({ login }) => [login, login] as const)]}
+      {...bound}
+    />
   );
 }
 

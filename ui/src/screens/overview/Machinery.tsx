@@ -4,12 +4,13 @@ import { Card, Line } from "@/kit/Page";
 import { capital, relative } from "@/lib/format";
 import { RAILS } from "@/screens/lists/words";
 
-const STATES: Record<AutomationState | RailState, [string, Tone]> = {
+const STATES: Record<AutomationState | RailState | "silent", [string, Tone]> = {
   working: ["Working", "good"],
   paused: ["Paused", "warn"],
   stalled: ["Stalled", "bad"],
   failing: ["Failing", "bad"],
   not_in_use: ["Not in use", "plain"],
+  silent: ["Silent", "bad"],
   ready: ["Ready", "good"],
   down: ["Down", "bad"],
   missing: ["Not set up", "bad"],
@@ -52,6 +53,24 @@ export function Rails({ health: { rails, checkedAt } }: { health: Health }) {
           {...one}
           name={RAILS[one.rail] + (one.isDefault ? " (default)" : "")}
           now={checkedAt}
+        />
+      ))}
+    </Card>
+  );
+}
+
+/** A heartbeat keeps real time, whatever a rehearsal's clock says. */
+export function Workers({ health: { workers } }: { health: Health }) {
+  return (
+    <Card flush title="Workers" aside={<span className="text-xs">Last seen</span>}>
+      {workers.length === 0 && <p className="px-4 pb-4 text-soft">No machine is working the lists.</p>}
+      {workers.map(({ login, host, program, alive, lastSeen }) => (
+        <Part
+          key={`${login} ${host} ${program}`}
+          name={`${login} on ${host}`}
+          state={alive ? "working" : "silent"}
+          lastWorked={lastSeen}
+          now={new Date().toISOString()}
         />
       ))}
     </Card>

@@ -4,8 +4,9 @@ import { Loaded, Notice } from "@/kit/Notice";
 import { Page } from "@/kit/Page";
 import { plural, time } from "@/lib/format";
 import { go } from "@/lib/route";
+import { useSession } from "@/lib/session";
 import { showRows } from "@/screens/lists/source";
-import { Automations, Rails } from "./Machinery";
+import { Automations, Rails, Workers } from "./Machinery";
 import { OtherLists, ThreeLists } from "./ThreeLists";
 import { Failures, Periods } from "./Trends";
 import { useOverview } from "./useOverview";
@@ -17,6 +18,7 @@ declare module "@/lib/route" {
 }
 
 export function Overview() {
+  const { team } = useSession();
   const query = useOverview();
   const shown = query.error ? undefined : query.data;
   return (
@@ -41,7 +43,10 @@ export function Overview() {
               <Failures failures={figures.failures} />
               <OtherLists lists={figures.lists} />
               <Automations health={health} />
-              <Rails health={health} />
+              <div className="grid gap-4">
+                <Rails health={health} />
+                {team && <Workers health={health} />}
+              </div>
             </div>
           </>
         )}
