@@ -5,5 +5,6 @@ mod bank;
 mod book;
 mod contract;
 mod notices;
+mod rails;
 mod support;
 mod team;

@@ -5,6 +5,7 @@ mod collection_run;
 mod rig;
 mod sepa;
 mod workers;
+mod stripe_run;
 
 use clap::Parser;
 
@@ -27,6 +28,13 @@ enum Benchmark {
     Audit { policies: usize },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
+    /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
+    StripeRun {
+        policies: usize,
+        /// Under a sandbox's limits instead of a live account's
+        #[arg(long)]
+        sandbox: bool,
+    },
 }
 
 #[tokio::main]
@@ -36,5 +44,6 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
+        Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }
 }

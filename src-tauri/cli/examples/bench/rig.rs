@@ -17,6 +17,8 @@ pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 pub const BEFORE_THE_RUN: &str = "2026-12-20T12:00:00Z";
 pub const RUN_IS_DUE: &str = "2027-01-01T06:00:00Z";
+/// The only time that a live store takes.
+pub const REAL_TIME: &str = "";
 
 /// On PostgreSQL everything goes into this schema, which is dropped before and after.
 const SCHEMA: &str = "owed_bench";
@@ -38,6 +40,15 @@ pub struct Timed {
 impl Rig {
     /// A rehearsal store in UTC with runs from January 2027, whose rail gives no trouble.
     pub async fn new(environment: Vec<(&'static str, String)>) -> Outcome<Self> {
+        let rig = Self::without_store(environment).await?;
+        rig.owed(BEFORE_THE_RUN, &["init", "--rehearsal"])?;
+        rig.owed(BEFORE_THE_RUN, &["settings", "set", "time-zone", "UTC"])?;
+        rig.owed(BEFORE_THE_RUN, &["settings", "set", "rehearsal.trouble-percent", "0"])?;
+        rig.owed(BEFORE_THE_RUN, &["runs", "schedule", "--from", "2027-01"])?;
+        Ok(rig)
+    }
+
+    pub async fn without_store(environment: Vec<(&'static str, String)>) -> Outcome<Self> {
         let mut rig =
             Self { folder: tempfile::tempdir()?, environment, server: std::env::var("DATABASE_URL").ok() };
         rig.environment.push(("OWED_DATA_DIR", rig.folder.path().join("data").display().to_string()));
@@ -50,10 +61,6 @@ impl Rig {
             let joint = if url.contains('?') { '&' } else { '?' };
             rig.environment.push(("OWED_DATABASE_URL", format!("{url}{joint}options[search_path]={SCHEMA}")));
         }
-        rig.owed(BEFORE_THE_RUN, &["init", "--rehearsal"])?;
-        rig.owed(BEFORE_THE_RUN, &["settings", "set", "time-zone", "UTC"])?;
-        rig.owed(BEFORE_THE_RUN, &["settings", "set", "rehearsal.trouble-percent", "0"])?;
-        rig.owed(BEFORE_THE_RUN, &["runs", "schedule", "--from", "2027-01"])?;
         Ok(rig)
     }
 
@@ -70,7 +77,10 @@ impl Rig {
         std::env::vars()
             .filter(|(name, _)| name.starts_with("OWED_"))
             .for_each(|(name, _)| _ = command.env_remove(name));
-        command.envs(self.environment.clone()).args(["--now", now]).args(arguments);
+        command.envs(self.environment.clone()).args(arguments);
+        if now != REAL_TIME {
+            command.args(["--now", now]);
+        }
         Ok(command)
     }
 

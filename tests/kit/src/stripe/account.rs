@@ -85,14 +85,14 @@ impl Account {
     }
 
     pub fn confirm(&mut self, intent: usize, method: &str) -> Result<Value, Reply> {
-        if self.intents[intent]["status"] != "requires_payment_method" {
-            return Err(self.unexpected_state(intent));
-        }
         let kind = match method {
             _ if method.starts_with("pm_card") => "card",
             _ if method.starts_with("pm_debit") => "sepa_debit",
             _ => return Err(invalid(400, "resource_missing")),
         };
+        if self.intents[intent]["status"] != "requires_payment_method" {
+            return Err(self.unexpected_state(intent));
+        }
         if !self.intents[intent]["payment_method_types"].as_array().unwrap().contains(&kind.into()) {
             return Err(invalid(400, "payment_intent_incompatible_payment_method"));
         }

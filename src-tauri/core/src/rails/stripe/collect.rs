@@ -70,9 +70,7 @@ impl Collecting<'_> {
                 && intent.metadata.subject(self.store_id).as_ref() == Some(&order.subject)
         });
         // The newest that has taken money, or else the newest.
-        Ok(intents
-            .into_iter()
-            .min_by_key(|i| !matches!(i.status, IntentStatus::Succeeded | IntentStatus::Processing)))
+        Ok(intents.into_iter().min_by_key(|intent| !intent.has_taken_money()))
     }
 
     /// False only once the intent can no longer leave us with the money.
@@ -162,13 +160,24 @@ impl Collecting<'_> {
             Err(Fault::Refused(failure))
                 if failure.code.as_deref() != Some("payment_intent_unexpected_state") =>
             {
-                return Ok(report(order, failed(&failure), None));
+                return self.refused(reference, &failure).await;
             }
             Err(Fault::Refused(_) | Fault::Unknown) => self.api.intent(reference.intent).await,
         };
         // A confirmation that shows no effect yet may still have one.
         let standing = self.standing(&intent.map_err(|_| Answer::Unknown)?, reference).await;
         standing.ok().flatten().ok_or(Answer::Unknown)
+    }
+
+    /// Stripe may refuse a parameter before it looks at the intent, which an earlier attempt may have paid.
+    async fn refused(&self, reference: Reference<'_>, failure: &Failure) -> Result<Report, Answer> {
+        if reference.earlier_try.is_some() && failure.r#type.as_deref() != Some("card_error") {
+            let intent = self.api.intent(reference.intent).await.map_err(|_| Answer::Unknown)?;
+            if intent.has_taken_money() {
+                return self.standing(&intent, reference).await.ok().flatten().ok_or(Answer::Unknown);
+            }
+        }
+        Ok(report(self.order, failed(failure), None))
     }
 
     pub async fn look_up(&self) -> Result<Report, Answer> {

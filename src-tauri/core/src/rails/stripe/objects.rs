@@ -50,6 +50,11 @@ pub struct Intent {
 }
 
 impl Intent {
+    /// Or is about to.
+    pub fn has_taken_money(&self) -> bool {
+        matches!(self.status, IntentStatus::Succeeded | IntentStatus::Processing)
+    }
+
     /// Each try at paying makes a charge of its own.
     pub fn last_try(&self) -> Option<&str> {
         self.latest_charge.as_deref().or_else(|| self.last_payment_error.as_ref()?.charge.as_deref())

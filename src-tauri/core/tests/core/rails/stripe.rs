@@ -167,3 +167,12 @@ async fn a_payment_refunded_in_the_dashboard_is_not_refunded_again() {
     assert_eq!(failure(attempt(&*rail, &mut refund_of(&collection)).await).0, "already_returned");
     assert_eq!(fake.refunds().len(), 1);
 }
+
+#[tokio::test]
+async fn a_mistyped_method_does_not_hide_that_an_earlier_attempt_paid() {
+    let (_fake, rail, mut first) = start();
+    attempt(&*rail, &mut first).await;
+    let mut second = next_attempt(&first);
+    second.person.stripe_payment_method = Some("mistyped".into());
+    assert_eq!(attempt(&*rail, &mut second).await, reported(2, Verdict::Paid));
+}

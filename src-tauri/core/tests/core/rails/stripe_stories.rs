@@ -19,6 +19,7 @@ on_both_databases!(
     one_charge_when_the_card_is_changed_ten_minutes_after_a_decline,
     a_lost_dispute_is_collected_again_on_a_second_intent,
     a_refund_that_fails_late_is_paid_to_an_iban,
+    a_request_that_grew_stale_while_the_machine_slept_is_given_back,
 );
 
 /// Policy P1, with its January premium about to fall due.
@@ -215,4 +216,22 @@ async fn a_run_ends_rightly_under_stripe_s_rate_limits() {
     issue_many(&office, 40).await;
     office.work_at(DUE).await;
     assert_eq!((stripe.charged().len(), stripe.intents().len()), (40, 40));
+}
+
+async fn a_request_that_grew_stale_while_the_machine_slept_is_given_back(database: Database) {
+    let (stripe, office) = start(database, "pm_card").await;
+    stripe.fault(Endpoint::Create, [Fault::HeldReply]);
+    let sleep = async {
+        until(|| !stripe.intents().is_empty()).await;
+        office.clock.set(at(DUE) + TimeDelta::minutes(10));
+        stripe.release();
+    };
+    tokio::join!(later(&stripe, &office, 0), sleep);
+    assert_eq!(
+        office.story(PREMIUM).await[2..4],
+        ["PremiumCollectionPrepared", "PremiumCollectionGivenBack"]
+    );
+    later(&stripe, &office, 5).await;
+    assert_charged_once(&stripe, &office).await;
+    assert_eq!(stripe.calls(Endpoint::Confirm).len(), 1);
 }
