@@ -6,5 +6,6 @@ mod book;
 mod contract;
 mod notices;
 mod rails;
+mod demo;
 mod support;
 mod team;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod collection_run;
+mod console;
 mod rig;
 mod sepa;
 mod workers;
@@ -17,6 +18,13 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Benchmark {
     /// From the start of a run until every policy is collected, on the rehearsal rail
     CollectionRun { policies: usize },
+    /// The overview, pages, search and timelines while every premium of a run is open
+    Console {
+        policies: usize,
+        /// Then withdraw them all in one act
+        #[arg(long)]
+        bulk: bool,
+    },
     /// One worker against three, on a gateway that takes 100 ms a call
     Workers {
         policies: usize,
@@ -43,6 +51,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Audit { policies } => audit::run(policies).await,
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
+        Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

@@ -40,7 +40,10 @@ impl Work {
             let worked = Progress::new("Collecting").following(worker.once(&stop), how_far).await;
             lookout.once().await.unwrap_or_else(|error| tracing::warn!(%error, "nobody could be told"));
             worked?;
-            return call.answer(&Standing::of(office).await?.since(&before), Standing::in_words);
+            let warnings = super::dashboard::warnings(&office.health().await?.concerns);
+            return call.answer(&Standing::of(office).await?.since(&before), |standing| {
+                [Some(standing.in_words()), warnings].into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+            });
         }
         let Some(address) = self.listen else {
             tracing::info!("working");

@@ -1,0 +1,62 @@
+//! How quickly the console's views answer while a whole run is open, and what acting on all of it takes.
+
+use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
+use owed_core::{
+    domain::{error::Result, ids::PolicyId},
+    office::{Action, Selection},
+    slices::lists::Filter,
+    store::{List, Sort},
+};
+use serde_json::json;
+use std::time::Instant;
+
+const LOOKS: usize = 20;
+
+/// The slowest of several looks, in milliseconds.
+async fn slowest<T>(look: impl AsyncFn(usize) -> Result<T>) -> Outcome<f64> {
+    let mut slowest: f64 = 0.0;
+    for nth in 0..LOOKS {
+        let start = Instant::now();
+        look(nth).await?;
+        slowest = slowest.max(start.elapsed().as_secs_f64());
+    }
+    Ok(rounded(slowest * 1000.0))
+}
+
+pub async fn run(policies: usize, bulk: bool) -> Outcome {
+    let rig = Rig::new(Vec::new()).await?;
+    rig.import(policies)?;
+    rig.owed(RUN_IS_DUE, &["pause", "premiums"])?;
+    rig.owed(RUN_IS_DUE, &["work", "--once"])?;
+    let (office, open) = (rig.office(RUN_IS_DUE).await?, Filter::open(List::Premiums));
+    assert_eq!(office.page(&open, Sort::default(), None, 1).await?.matching.count, policies as i64);
+
+    let ids: Vec<PolicyId> =
+        (0..LOOKS).map(|nth| format!("P{:08}", 1 + nth * policies / LOOKS).parse()).collect::<Result<_, _>>()?;
+    let period = "2027-01".parse()?;
+    // Seen from the far end, the smallest premiums lie behind all the others.
+    let deep = office.page(&open, Sort::SmallestAmount, None, 200).await?.next;
+    let typed = ["a", "anbel", "da an", "lu stosto", "DE12", "DE12 0000 0000 1", "P0001", "12", "nobody"];
+    let milliseconds = json!({
+        "overview": slowest(async |_| office.overview().await).await?,
+        "firstPage": slowest(async |_| office.page(&open, Sort::default(), None, 100).await).await?,
+        "deepPage": slowest(async |_| office.page(&open, Sort::LargestAmount, deep.as_ref(), 100).await).await?,
+        "search": slowest(async |nth| office.search(typed[nth % typed.len()]).await).await?,
+        "row": slowest(async |nth| office.case(&ids[nth].collection(period)).await).await?,
+        "policyPage": slowest(async |nth| office.policy_page(&ids[nth]).await).await?,
+    });
+    let database = rig.database();
+    println!("{}", json!({ "benchmark": "console", "database": database, "openRows": policies, "slowestMilliseconds": milliseconds }));
+
+    if bulk {
+        let (start, all) = (Instant::now(), Selection::Matching { filter: open });
+        let plan = office.plan_bulk(&all, Action::Withdraw { not_paid: false }, &|_, _| ()).await?;
+        let planned = start.elapsed().as_secs_f64();
+        let report = office.act_in_bulk(&plan, "Wrong rates", &|_, _| (), &Default::default()).await?;
+        assert_eq!(report.done.count, policies as i64);
+        let (plan, act) = (rounded(planned), rounded(start.elapsed().as_secs_f64() - planned));
+        println!("{}", json!({ "benchmark": "bulk", "database": database, "rows": policies, "planSeconds": plan, "actSeconds": act }));
+    }
+    office.close().await;
+    rig.finish().await
+}
