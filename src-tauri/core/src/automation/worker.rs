@@ -36,7 +36,7 @@ impl Automation {
 }
 
 impl Worker {
-    /// Works every list until a whole round records nothing.
+    /// Works every list until a whole round passes with nothing recorded, here or by a worker that was quicker.
     pub async fn once(&self, stop: &CancellationToken) -> Result<()> {
         // Answers that have come in meanwhile are heard first, or a request would be taken for unanswered.
         // What fails here fails again in the rounds below, and is reported there.
@@ -44,10 +44,10 @@ impl Worker {
         join_all(inboxes.map(|processor| drain(processor, &self.clerk, stop))).await;
         loop {
             self.clerk.keep_mark().await?;
-            let before = self.clerk.store.appends_made();
+            let before = self.clerk.store.head().await?;
             let passes =
                 join_all(self.processors.iter().map(|processor| drain(processor, &self.clerk, stop))).await;
-            if self.clerk.store.appends_made() > before && !stop.is_cancelled() {
+            if self.clerk.store.head().await? != before && !stop.is_cancelled() {
                 continue;
             }
             for (processor, pass) in self.processors.iter().zip(&passes) {

@@ -10,6 +10,8 @@ use std::{net::IpAddr, time::Duration};
 use url::Url;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// Many times what any statement takes on a million policies.
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 const VERSION_LEAST: u32 = 15_00_00;
 
 const SESSION: &[(&str, &str)] = &[
@@ -99,6 +101,12 @@ pub(super) async fn connect(url: &str, create: bool) -> Result<Database> {
     first.close().await?;
     let pool = PgPoolOptions::new().max_connections(8).acquire_timeout(CONNECT_TIMEOUT);
     Ok(Database::Postgres(pool.idle_timeout(Duration::from_secs(60)).connect_lazy_with(options)))
+}
+
+/// A server that vanishes without a word, as in a failover or a change of network, would be waited for for ever.
+pub(super) async fn answered<T>(statement: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
+    let silent = |_| Error::unavailable("StoreUnavailable", "the database has not answered for two minutes");
+    Ok(tokio::time::timeout(ANSWER_TIMEOUT, statement).await.map_err(silent)??)
 }
 
 async fn create_database(options: &PgConnectOptions) -> Result<()> {

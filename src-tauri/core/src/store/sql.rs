@@ -1,5 +1,6 @@
 //! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values.
 
+use super::postgres::answered;
 use crate::domain::error::{Error, Result};
 use futures::future::BoxFuture;
 use sqlx::{
@@ -87,7 +88,9 @@ impl Database {
             Self::Sqlite { writer, .. } => {
                 Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
-            Self::Postgres(pool) => Connection::PostgresTransaction(pool.begin_with(WRITE_LOCK).await?),
+            Self::Postgres(pool) => {
+                Connection::PostgresTransaction(answered(pool.begin_with(WRITE_LOCK)).await?)
+            }
         })
     }
 
@@ -98,7 +101,7 @@ impl Database {
                      SET LOCAL idle_in_transaction_session_timeout = '10min'";
         Ok(match self {
             Self::Sqlite { readers, .. } => Connection::SqliteTransaction(readers.begin().await?),
-            Self::Postgres(pool) => Connection::PostgresTransaction(pool.begin_with(begin).await?),
+            Self::Postgres(pool) => Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?),
         })
     }
 
@@ -158,7 +161,7 @@ impl Connection {
     pub async fn commit(self) -> Result<()> {
         match self {
             Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
-            Self::PostgresTransaction(transaction) => Ok(transaction.commit().await?),
+            Self::PostgresTransaction(transaction) => answered(transaction.commit()).await,
             Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
         }
     }
@@ -168,7 +171,7 @@ impl Connection {
         Box::pin(async move {
             Ok(match self.raw() {
                 Raw::Sqlite(raw) => query!(sql, values).execute(raw).await?.rows_affected(),
-                Raw::Postgres(raw) => query!(sql, values).execute(raw).await?.rows_affected(),
+                Raw::Postgres(raw) => answered(query!(sql, values).execute(raw)).await?.rows_affected(),
             })
         })
     }
@@ -185,7 +188,7 @@ impl Connection {
         Box::pin(async move {
             Ok(match self.raw() {
                 Raw::Sqlite(raw) => Rows::Sqlite(query!(sql, values).fetch_all(raw).await?),
-                Raw::Postgres(raw) => Rows::Postgres(query!(sql, values).fetch_all(raw).await?),
+                Raw::Postgres(raw) => Rows::Postgres(answered(query!(sql, values).fetch_all(raw)).await?),
             })
         })
     }
@@ -210,7 +213,7 @@ impl Connection {
             let mut texts: Vec<Option<String>> = Vec::new();
             match self.raw() {
                 _ if columns[0].len() == 0 => {}
-                Raw::Postgres(raw) => texts = postgres_rows(sql, columns).fetch_all(raw).await?,
+                Raw::Postgres(raw) => texts = answered(postgres_rows(sql, columns).fetch_all(raw)).await?,
                 Raw::Sqlite(raw) => {
                     let mut done = 0;
                     while let Some(power) = (columns[0].len() - done).checked_ilog2() {

@@ -105,3 +105,16 @@ async fn a_client_that_freezes_with_the_write_lock_is_cut_off() {
     assert_eq!(code(frozen.commit().await), "StoreUnavailable");
     assert_eq!(code(ada.dashboard(1).await), "done");
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_client_that_freezes_in_the_middle_of_a_long_reply_is_cut_off_too() {
+    let owner = Scratch::new(Database::Postgres, &[]).await;
+    let ada = join(&owner, "ada", &[Role::Staff]).await;
+    let mut frozen = ada.store().database().lock().await.unwrap();
+    let long_reply = "SELECT repeat('x', 30000000) FROM pg_sleep($1)";
+    frozen.fetch_text(long_reply, &[Value::Int(0)]).await.unwrap();
+    let never_read = frozen.fetch_text(long_reply, &[Value::Int(2)]);
+    assert!(tokio::time::timeout(Duration::from_millis(100), never_read).await.is_err());
+    let stalled = tokio::time::timeout(Duration::from_secs(60), owner.set_setting("grace-hours", "48"));
+    stalled.await.expect("the others are stalled for ever").unwrap();
+}
