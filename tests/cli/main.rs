@@ -7,5 +7,7 @@ mod contract;
 mod notices;
 mod rails;
 mod demo;
+#[cfg(unix)]
+mod crashes;
 mod support;
 mod team;

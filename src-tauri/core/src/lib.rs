@@ -7,5 +7,7 @@ pub mod machine;
 pub mod office;
 pub mod rails;
 pub mod sheets;
+#[cfg(test)]
+mod simulation;
 pub mod slices;
 pub mod store;

@@ -76,7 +76,11 @@ pub(super) fn execute<'a>(
             }
             let automation = clerk.automation.map(|automation| automation.to_string());
             let stamp = Stamp { at: context.now, actor: context.actor.name.clone(), automation };
+            #[cfg(test)]
+            crate::simulation::stage::before_commit(&mut appends).await;
             let passes = clerk.store.append(&stamp, &mut appends, &cache.subjects).await?;
+            #[cfg(test)]
+            crate::simulation::stage::step().await;
             lost_rounds = if passes.contains(&true) { 0 } else { lost_rounds + 1 };
             for ((index, append), passed) in indexes.into_iter().zip(appends).zip(passes) {
                 if passed {

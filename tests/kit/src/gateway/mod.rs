@@ -164,6 +164,10 @@ impl FakeGateway {
         self.books().calls.clone()
     }
 
+    pub fn call_count(&self) -> usize {
+        self.books().calls.len()
+    }
+
     /// How many POSTs arrived under a key.
     pub fn posts(&self, key: &str) -> usize {
         self.books().calls.iter().filter(|call| call.key == key && call.body.is_some()).count()

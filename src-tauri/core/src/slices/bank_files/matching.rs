@@ -94,6 +94,9 @@ static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
 
 pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &CancellationToken) -> Result<()> {
     let _turn = ONE_AT_A_TIME.lock().await;
+    // The simulation's workers stand for several processes, and must race here as those do.
+    #[cfg(test)]
+    drop(_turn);
     let Some((parts, counts)) = clerk.view(|facts| unmatched(facts, import)).await? else { return Ok(()) };
     let mark = Mark::of(&clerk.context().await?.settings);
     let (mut matching, mut files) =

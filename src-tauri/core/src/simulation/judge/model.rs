@@ -1,0 +1,238 @@
+//! The design's rules once more, over event names and JSON. Each decision in the log must be allowed where it stands.
+
+use super::{Verdict, require};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Policy {
+    cents: i64,
+    starts_in: i32,
+    every_months: i32,
+    /// Its rhythm then follows from what was billed, so only overlaps are judged.
+    changed_frequency: bool,
+    lapsed: bool,
+    held: bool,
+    ending: bool,
+    pub cancelled: bool,
+    covers: Vec<(String, String)>,
+}
+
+impl Policy {
+    fn is_in_force(&self) -> bool {
+        !self.lapsed && !self.cancelled
+    }
+
+    fn has_instalment(&self, period: &str) -> bool {
+        let age = month_number(period) - self.starts_in;
+        age >= 0 && age % self.every_months == 0
+    }
+
+    fn must_be_billed(&self, period: &str) -> bool {
+        self.is_in_force() && !self.ending && !self.changed_frequency && self.has_instalment(period)
+    }
+
+    fn take_terms(&mut self, terms: &Value) {
+        let every_months = if terms["frequency"] == "monthly" { 1 } else { 3 };
+        self.changed_frequency |= self.every_months != 0 && self.every_months != every_months;
+        (self.cents, self.every_months) = (number(&terms["premiumCents"]), every_months);
+        self.starts_in = month_number(&text(&terms["startsOn"]));
+    }
+}
+
+/// A premium or a payout. Times are RFC 3339 in UTC, which sorts as text.
+#[derive(Default)]
+pub struct Debt {
+    pub policy: String,
+    pub cents: i64,
+    pub gives_back: Option<String>,
+    pub corrected: bool,
+    /// Attempts that were paid and have not come back.
+    pub paid: BTreeSet<i64>,
+    /// The event that closed it.
+    pub closed: Option<String>,
+    due_at: String,
+    not_before: String,
+    in_flight: Option<i64>,
+    with_a_person: bool,
+    tries: i32,
+}
+
+impl Debt {
+    pub fn was_settled_by_hand(&self) -> bool {
+        self.closed.as_deref().is_some_and(|how| how.ends_with("SettledElsewhere"))
+    }
+
+    fn may_be_requested(&self, id: &str, data: &Value) -> Verdict {
+        let at = text(&data["at"]);
+        require(self.in_flight.is_none(), id, "was twice in flight")?;
+        require(
+            self.paid.is_empty() && self.closed.is_none(),
+            id,
+            "was requested after it was paid or closed",
+        )?;
+        require(!self.with_a_person && self.tries < 3, id, "got a call that no person asked for")?;
+        require(at >= self.not_before, id, "was requested before its wait was over")?;
+        require(at >= self.due_at || data["rail"] == "sepa", id, "was requested before it was due")?;
+        require(number(&data["amountCents"]) == self.cents, id, "was requested for another amount")
+    }
+
+    fn read(&mut self, name: &str, data: &Value) {
+        let attempt = number(&data["attempt"]);
+        let step =
+            ["PremiumCollection", "Premium", "Payout"].iter().find_map(|family| name.strip_prefix(family));
+        match step.unwrap_or_default() {
+            "Requested" => (self.in_flight, self.tries) = (Some(attempt), self.tries + 1),
+            "GivenBack" => (self.in_flight, self.tries) = (None, self.tries - 1),
+            "Collected" | "Paid" => {
+                self.paid.insert(attempt);
+                self.in_flight = self.in_flight.filter(|open| *open != attempt);
+            }
+            "AttemptFailed" | "Rejected" | "Returned" => {
+                self.paid.remove(&attempt);
+                self.in_flight = self.in_flight.filter(|open| *open != attempt);
+                if let Some(retry_at) = data["retryAt"].as_str() {
+                    (self.in_flight, self.with_a_person, self.not_before) = (None, false, retry_at.into());
+                }
+            }
+            "Escalated" => (self.in_flight, self.with_a_person) = (None, true),
+            "Retried" => (self.with_a_person, self.tries, self.not_before) = (false, 0, String::new()),
+            "Approved" => self.with_a_person = false,
+            "Postponed" => self.not_before = text(&data["until"]),
+            "AccountCorrected" => self.corrected = true,
+            "SettledElsewhere" | "WrittenOff" | "Withdrawn" => self.closed = Some(name.into()),
+            _ => {}
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Model {
+    pub policies: BTreeMap<String, Policy>,
+    pub debts: BTreeMap<String, Debt>,
+    /// What a case about money that does not add up was opened on.
+    pub doubted: BTreeSet<String>,
+    /// Instalments of policies that came after their run, and refunds, until something is decided about them.
+    pub unanswered: BTreeSet<String>,
+    /// For each run that has started, the policies that it has yet to bill.
+    runs: BTreeMap<String, BTreeSet<String>>,
+    billed: BTreeSet<String>,
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
+}
+
+fn number(value: &Value) -> i64 {
+    value.as_i64().unwrap_or_default()
+}
+
+fn month_number(date: &str) -> i32 {
+    date[..4].parse::<i32>().unwrap() * 12 + date[5..7].parse::<i32>().unwrap()
+}
+
+impl Model {
+    pub fn read(&mut self, id: &str, name: &str, data: &Value) -> Verdict {
+        match name {
+            "CollectionRunStarted" => {
+                let due = self.policies.iter().filter(|(_, policy)| policy.must_be_billed(id));
+                let first = self.runs.insert(id.into(), due.map(|(id, _)| id.clone()).collect()).is_none();
+                require(first, id, "started twice")?;
+            }
+            "CollectionRunBilled" => {
+                require(self.runs[id].is_empty(), id, "left out a policy that was due")?;
+                self.billed.insert(id.into());
+            }
+            "PremiumFellDue" => self.falls_due(id, data)?,
+            "CoolingOffRefundIssued"
+            | "CoolingOffRefundStated"
+            | "PremiumPayBackOrdered"
+            | "ClaimApproved" => {
+                let gives_back =
+                    data["premium"].as_str().map(|tag| format!("collection-{}-{}", &tag[19..], &tag[11..18]));
+                self.open(id, text(&data["policy"]), gives_back, data)?;
+            }
+            "DiscrepancyFound" => {
+                let about = text(&data["about"]);
+                self.doubted.insert(match about.strip_prefix("collection:") {
+                    Some(rest) => format!("collection-{}-{}", &rest[8..], &rest[..7]),
+                    None => about.replacen(':', "-", 1),
+                });
+            }
+            "ArrivalNotBilled" | "CoolingOffRefundCompleted" | "CoolingOffNothingToRefund" => {
+                _ = self.unanswered.remove(id)
+            }
+            "PolicyJoinedLate" | "FirstPremiumOwed" => _ = self.unanswered.insert(id.into()),
+            "BillingFailed" | "RowStalled" => {
+                require(data["code"] == "RailUnavailable", id, "broke its processor")?
+            }
+            _ if name.starts_with("Policy") => self.policy_changes(id, name, data),
+            _ => {}
+        }
+        let Some(debt) = self.debts.get_mut(id) else { return Ok(()) };
+        if name.ends_with("Requested") {
+            debt.may_be_requested(id, data)?;
+            let policy = &self.policies[&debt.policy];
+            let stopped = name.starts_with("Premium") && (policy.held || policy.cancelled);
+            require(!stopped, id, "was requested on hold or after a cancellation")?;
+        }
+        debt.read(name, data);
+        Ok(())
+    }
+
+    fn open(&mut self, id: &str, policy: String, gives_back: Option<String>, data: &Value) -> Verdict {
+        let (cents, due_at) = (number(&data["amountCents"]), text(&data["dueAt"]));
+        let debt = Debt { policy, gives_back, cents, due_at, ..Debt::default() };
+        require(self.debts.insert(id.into(), debt).is_none(), id, "was opened twice")
+    }
+
+    fn falls_due(&mut self, id: &str, data: &Value) -> Verdict {
+        let (policy_id, period) = (&id["collection-".len()..id.len() - 8], &id[id.len() - 7..]);
+        self.open(id, policy_id.into(), None, data)?;
+        let policy = self.policies.get_mut(policy_id).expect("only a policy is billed");
+        let (from, to) = (text(&data["cover"]["from"]), text(&data["cover"]["to"]));
+        let due = policy.is_in_force() && (policy.changed_frequency || policy.has_instalment(period));
+        require(due && from.starts_with(period), id, "was billed although it was not due")?;
+        require(number(&data["amountCents"]) == policy.cents, id, "was billed for another amount")?;
+        require(
+            policy.covers.iter().all(|(start, end)| *end < from || to < *start),
+            id,
+            "bills a day twice",
+        )?;
+        policy.covers.push((from, to));
+        self.unanswered.remove(id);
+        self.runs.get_mut(period).ok_or(format!("{id} was billed before its run"))?.remove(policy_id);
+        Ok(())
+    }
+
+    fn policy_changes(&mut self, id: &str, name: &str, data: &Value) {
+        let policy = self.policies.entry(id.into()).or_default();
+        match name {
+            "PolicyIssued" | "PolicyTermsChanged" => policy.take_terms(&data["terms"]),
+            "PolicyPremiumChanged" => policy.cents = number(&data["premiumCents"]),
+            "PolicyLapsed" | "PolicyReinstated" => policy.lapsed = name == "PolicyLapsed",
+            "PolicyHeld" | "PolicyReleased" => policy.held = name == "PolicyHeld",
+            "PolicyEnded" => policy.ending = true,
+            "PolicyCancelledInCoolingOff" => {
+                policy.cancelled = true;
+                self.unanswered.insert(id.into());
+            }
+            _ => {}
+        }
+        for (_, to_bill) in self.runs.iter_mut().filter(|(period, _)| !policy.must_be_billed(period)) {
+            to_bill.remove(id);
+        }
+        let missed = self
+            .runs
+            .keys()
+            .next_back()
+            .filter(|latest| name == "PolicyIssued" && policy.must_be_billed(latest));
+        self.unanswered.extend(missed.map(|period| format!("collection-{id}-{period}")));
+    }
+
+    pub fn is_billed_through(&self, last: &str) -> Verdict {
+        let mut periods =
+            (1..=12).map(|month| format!("2027-{month:02}")).filter(|period| period.as_str() <= last);
+        periods.try_for_each(|period| require(self.billed.contains(&period), &period, "was never billed"))
+    }
+}

@@ -1,0 +1,134 @@
+//! Whole years of a small insurer over the real core, store and rails, with everything going wrong that can. A seed
+//! fixes each choice, and a judge that shares no rule with the core says whether the promises held.
+//!
+//! It is part of the library's tests because it stops actors on both sides of each commit, for which a shipped
+//! build has no hook. `OWED_SEEDS=17` replays one seed and prints its log; `OWED_SEEDS=0..10000` runs many.
+
+mod judge;
+mod line;
+mod outside;
+mod people;
+pub mod stage;
+mod world;
+
+use std::{ops::Range, panic::catch_unwind};
+use world::World;
+
+const SEEDS: Range<u64> = 0..32;
+const SEEDS_ON_POSTGRES: Range<u64> = 5..8;
+
+/// A safeguard taken away, to show that the judge notices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Flaw {
+    NoAppendCondition,
+    NoIdempotencyKey,
+    NoMessageId,
+    DroppedRow,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Trial {
+    seed: u64,
+    postgres: bool,
+    flaw: Option<Flaw>,
+    prints_log: bool,
+}
+
+impl Trial {
+    /// How often each type of event was recorded, or what the judge found.
+    fn run(self) -> Result<judge::Census, String> {
+        let year = || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            runtime.block_on(async { World::new(self).await.live_through_a_year().await })
+        };
+        catch_unwind(year).unwrap_or_else(|_| Err("it panicked".into()))
+    }
+}
+
+fn seeds_asked_for() -> Option<Range<u64>> {
+    let asked = std::env::var("OWED_SEEDS").ok()?;
+    let number = |text: &str| text.parse::<u64>().expect("OWED_SEEDS is a seed, or a range such as 0..100");
+    Some(match asked.split_once("..") {
+        Some((from, to)) => number(from)..number(to),
+        None => number(&asked)..number(&asked) + 1,
+    })
+}
+
+fn run_all(seeds: Range<u64>, postgres: bool) -> judge::Census {
+    let (mut census, mut failed) = (judge::Census::new(), Vec::new());
+    for seed in seeds.clone() {
+        let prints_log = seeds.end - seeds.start == 1;
+        match (Trial { seed, postgres, prints_log, flaw: None }).run() {
+            Ok(counts) => {
+                counts.into_iter().for_each(|(name, count)| *census.entry(name).or_default() += count)
+            }
+            Err(finding) => {
+                eprintln!("OWED_SEEDS={seed}: {finding}");
+                failed.push(seed);
+            }
+        }
+    }
+    eprintln!("seeds {seeds:?} recorded {census:?}");
+    assert!(failed.is_empty(), "these seeds failed, and OWED_SEEDS replays one: {failed:?}");
+    census
+}
+
+#[test]
+fn the_promises_hold_on_sqlite() {
+    if let Some(seeds) = seeds_asked_for() {
+        run_all(seeds, false);
+        return;
+    }
+    let census = run_all(SEEDS, false);
+    let trouble = [
+        "crash",
+        "PremiumCollectionGivenBack",
+        "PremiumCollectionUnanswered",
+        "PremiumCollectionEscalated",
+        "PremiumStatedNotPaid",
+        "PremiumReturned",
+        "PremiumHeld",
+        "CoolingOffRefundIssued",
+        "PayoutReturned",
+        "PayoutAccountCorrected",
+        "ClaimApproved",
+        "DiscrepancyFound",
+        "BankFileTaken",
+    ];
+    for name in trouble {
+        assert!(census.contains_key(name), "the seeds have grown tame: none of them has a {name}");
+    }
+}
+
+#[test]
+fn the_promises_hold_on_postgres() {
+    run_all(seeds_asked_for().unwrap_or(SEEDS_ON_POSTGRES), true);
+}
+
+#[track_caller]
+fn the_judge_finds(flaw: Flaw, words: &str) {
+    // These seeds use the gateway alone.
+    let trials = (0..200).step_by(8).map(|seed| Trial { seed, flaw: Some(flaw), ..Trial::default() });
+    let mut findings = trials.filter_map(|trial| trial.run().err()).inspect(|finding| eprintln!("{finding}"));
+    assert!(findings.any(|finding| finding.contains(words)), "the judge does not notice {flaw:?}");
+}
+
+#[test]
+fn the_judge_fails_a_store_without_the_append_condition() {
+    the_judge_finds(Flaw::NoAppendCondition, "twice");
+}
+
+#[test]
+fn the_judge_fails_a_rail_without_de_duplication() {
+    the_judge_finds(Flaw::NoIdempotencyKey, "moved twice");
+}
+
+#[test]
+fn the_judge_fails_an_inbox_without_de_duplication() {
+    the_judge_finds(Flaw::NoMessageId, "was stored twice");
+}
+
+#[test]
+fn the_judge_fails_a_dropped_row() {
+    the_judge_finds(Flaw::DroppedRow, "is owed and on no list");
+}

@@ -1,0 +1,371 @@
+//! One year: a store, two workers, the people and the outside, taking steps in the order that the seed gives.
+
+use super::{
+    Flaw, Trial,
+    judge::{self, Census},
+    line::Line,
+    outside::{DAY, HOUR, Happening, Outside},
+    people::People,
+    stage::{Actor, WITHOUT_CONDITIONS},
+};
+use crate::{
+    automation::{
+        Clerk, Clock, Processor, drain,
+        rail::{Message, Rail},
+    },
+    domain::{
+        calendar::{Instant, instant},
+        rail::RailName,
+        settings::Automation,
+    },
+    machine::Machine,
+    office::{FLOWS, Lists, Office, Options},
+    slices::{
+        inbox,
+        lists::{Filter, RowView},
+        settings::StoreKind,
+    },
+    store::{Sort, Store},
+};
+use chrono::TimeDelta;
+use parking_lot::Mutex;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+use tempfile::TempDir;
+
+const BEGINS: &str = "2026-12-20T12:00:00Z";
+const FAULTS_STOP: &str = "2027-12-20T12:00:00Z";
+const STEPS_MAX: usize = 30_000;
+const ACTORS_AT_ONCE: usize = 4;
+
+/// Each has connections of its own, as a process has.
+struct Process {
+    clerk: Clerk,
+    processors: Vec<Arc<dyn Processor>>,
+}
+
+enum Part {
+    /// With the commits that its process had made before it.
+    Pass {
+        process: usize,
+        queue: String,
+        commits: u64,
+    },
+    Webhook(RailName, Message),
+    Person,
+}
+
+pub struct World {
+    trial: Trial,
+    clock: Clock,
+    outside: Arc<Mutex<Outside>>,
+    people: People,
+    processes: Vec<Process>,
+    /// The processor of each queue.
+    queues: BTreeMap<String, usize>,
+    /// Queues with something to fetch, whether or not a row is due.
+    news: BTreeSet<String>,
+    /// Queues whose due rows have to wait for time to pass.
+    resting: BTreeSet<String>,
+    actors: Vec<(Part, Actor)>,
+    crashes: usize,
+    _folder: TempDir,
+}
+
+fn rails_of(seed: u64) -> Vec<RailName> {
+    match seed % 8 {
+        0..4 => vec![RailName::Gateway],
+        4 | 5 => vec![RailName::Sepa],
+        6 => vec![RailName::Gateway, RailName::Sepa],
+        _ => vec![RailName::Gateway, RailName::Sepa, RailName::Stripe, RailName::Stripe],
+    }
+}
+
+async fn open_office(trial: Trial, folder: &TempDir, clock: &Clock, outside: &Mutex<Outside>) -> Office {
+    let machine = Machine::with_environment(folder.path(), outside.lock().environment()).unwrap();
+    let database_url =
+        if trial.postgres { Some(owed_testkit::postgres::scratch_database().await) } else { None };
+    let options = Options { database_url, clock: clock.clone(), ..Options::new(machine) };
+    let office = Office::create(options, StoreKind::Rehearsal).await.unwrap();
+    let (lead_days, day) = {
+        let mut outside = outside.lock();
+        (outside.one_of(["0", "3"]), outside.one_of([1, 1, 15, 31]))
+    };
+    let default_rail = rails_of(trial.seed)[0].to_string();
+    let own =
+        [("time-zone", "Europe/Berlin"), ("runs.lead-days", lead_days), ("default-rail", &default_rail)];
+    for (key, value) in own.into_iter().chain(owed_testkit::bank::CREDITOR) {
+        office.set_setting(key, value).await.unwrap();
+    }
+    office.schedule_runs("2027-01".parse().unwrap(), day, false).await.unwrap();
+    office
+}
+
+impl World {
+    pub async fn new(trial: Trial) -> Self {
+        WITHOUT_CONDITIONS.set(trial.flaw == Some(Flaw::NoAppendCondition));
+        let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
+        let (now, names) = (BEGINS.parse().unwrap(), rails_of(trial.seed));
+        let (clock, dice) = (Clock::fixed(now), fastrand::Rng::with_seed(trial.seed));
+        let outside = Arc::new(Mutex::new(Outside::new(dice, now, &names, folder.path(), trial.flaw)));
+        let office = open_office(trial, &folder, &clock, &outside).await;
+
+        let (real, batch) = (office.worker().unwrap().clerk.rails, outside.lock().one_of([1, 2, 10, 10]));
+        let line = |rail: &Arc<dyn Rail>| {
+            Arc::new(Line { rail: rail.clone(), outside: outside.clone(), batch }) as _
+        };
+        let office =
+            office.with_rails(real.iter().filter(|rail| names.contains(&rail.name())).map(line).collect());
+        let mut processes = Vec::new();
+        for _ in 0..2 {
+            let mut worker = office.worker().unwrap();
+            worker.clerk.store =
+                Store::open(&office.options().location(), false, Arc::new(Lists)).await.unwrap();
+            processes.push(Process { clerk: worker.clerk, processors: worker.processors });
+        }
+        let context = processes[0].clerk.context().await.unwrap();
+        let mut queues = BTreeMap::new();
+        for (index, processor) in processes[0].processors.iter().enumerate() {
+            queues.extend(processor.queues(&context).iter().map(|queue| (queue.to_string(), index)));
+        }
+        let people = People::new(office, names, folder.path().into());
+        let (news, resting, actors) = Default::default();
+        Self {
+            trial,
+            clock,
+            outside,
+            people,
+            processes,
+            queues,
+            news,
+            resting,
+            actors,
+            crashes: 0,
+            _folder: folder,
+        }
+    }
+
+    pub async fn live_through_a_year(mut self) -> Result<Census, String> {
+        (0..3).for_each(|_| self.people.sell_a_policy(&mut self.outside.lock()));
+        self.people.import().await.unwrap();
+        self.outside.lock().plan(DAY, Happening::Errand);
+        let lived = self.live().await;
+        self.actors.clear();
+        let payments = self.outside.lock().payments();
+        let rows = self.rows().await;
+        let judged = judge::hold_court(&self.people.office, &payments, &rows, self.trial.prints_log).await;
+        for process in &self.processes {
+            process.clerk.store.close().await;
+        }
+        self.people.office.close().await;
+        let mut census =
+            judged.map_err(|found| format!("{found} {}", lived.clone().err().unwrap_or_default()))?;
+        census.insert("crash".into(), self.crashes);
+        lived.map(|()| census)
+    }
+
+    async fn live(&mut self) -> Result<(), String> {
+        let (faults_stop, mut quiet_days): (Instant, _) = (FAULTS_STOP.parse().unwrap(), 0);
+        for _ in 0..STEPS_MAX {
+            let idle = self.actors.is_empty();
+            if !idle && (self.actors.len() >= ACTORS_AT_ONCE || self.chance(80)) {
+                self.take_a_step().await?;
+            } else if !idle && self.is_stormy() && self.chance(5) {
+                self.send_people(false).await;
+            } else if self.start_what_is_due().await {
+                self.advance(self.actors.len() - 1).await?;
+            } else if !(idle || (self.is_stormy() && self.chance(10))) {
+                self.take_a_step().await?;
+            } else if self.outside.lock().empty_the_outbox() {
+                self.resting.clear();
+            } else if self.is_stormy() && self.now() >= faults_stop && idle {
+                self.outside.lock().trouble_percent = 0;
+            } else if !self.pass_time().await {
+                // Nothing is left to wait for. A few more days of every processor must show no other picture.
+                quiet_days += 1;
+                if quiet_days > 2 && !self.send_people(true).await {
+                    return Ok(());
+                }
+                self.move_clock(self.now() + TimeDelta::days(1));
+                self.news.extend(self.queues.keys().cloned());
+            } else {
+                quiet_days = 0;
+            }
+        }
+        Err("things never come to rest".into())
+    }
+
+    fn chance(&self, percent: u32) -> bool {
+        self.outside.lock().chance(percent)
+    }
+
+    fn is_stormy(&self) -> bool {
+        self.outside.lock().trouble_percent > 0
+    }
+
+    fn now(&self) -> Instant {
+        self.outside.lock().now
+    }
+
+    fn move_clock(&mut self, to: Instant) {
+        // Whatever is in the outbox leaves before the night, so that a person who asks the bank gets the truth.
+        self.outside.lock().empty_the_outbox();
+        self.outside.lock().move_clock(to);
+        self.clock.set(to);
+        self.resting.clear();
+    }
+
+    async fn rows(&self) -> Vec<RowView> {
+        self.people.office.page(&Filter::default(), Sort::default(), None, 5000).await.unwrap().rows
+    }
+
+    async fn next_due(&self) -> Vec<(String, Instant)> {
+        let sql = "SELECT queue, next_at FROM todo WHERE queue IS NOT NULL ORDER BY queue, next_at";
+        let mut connection = self.people.office.store().database().read().await.unwrap();
+        let rows = connection.fetch::<(String, i64)>(sql, &[]).await.unwrap();
+        rows.into_iter().map(|(queue, at)| (queue, instant(at))).collect()
+    }
+
+    /// On to the next time at which anything happens, or with all processes down, far beyond it.
+    async fn pass_time(&mut self) -> bool {
+        let (now, stormy) = (self.now(), self.is_stormy());
+        let rows =
+            self.next_due().await.into_iter().filter(|(queue, at)| *at > now && (stormy || queue != "runs"));
+        let Some(next) = rows.map(|(_, at)| at).chain(self.outside.lock().next_planned()).min() else {
+            return false;
+        };
+        let downtime = match stormy && self.chance(3) {
+            true => self.outside.lock().one_of([HOUR, HOUR, DAY, DAY, 4 * DAY, 4 * DAY, 20 * DAY, 65 * DAY]),
+            false => 0,
+        };
+        self.move_clock(next.max(now) + TimeDelta::minutes(downtime));
+        true
+    }
+
+    async fn start_what_is_due(&mut self) -> bool {
+        let before = self.actors.len();
+        while self.actors.len() == before {
+            let happening = self.outside.lock().take_due();
+            match happening {
+                Some(Happening::AtTheProvider(deed)) => deed(&mut self.outside.lock()),
+                Some(Happening::News(queue)) => _ = self.news.insert(queue.into()),
+                Some(Happening::Webhook(rail, message)) => self.deliver(rail, message),
+                Some(Happening::Errand) => {
+                    let minutes = self.outside.lock().dice.i64(0..20 * DAY);
+                    if self.is_stormy() {
+                        self.outside.lock().plan(minutes, Happening::Errand);
+                    }
+                    self.send_people(true).await;
+                }
+                None => return self.start_a_pass().await,
+            }
+        }
+        true
+    }
+
+    fn deliver(&mut self, rail: RailName, message: Message) {
+        let (clerk, messages) =
+            (self.outside.lock().one_of(&self.processes).clerk.clone(), [message.clone()]);
+        let taken_in = async move {
+            inbox::take_in(&clerk, &*clerk.rail(rail).unwrap(), FLOWS, &messages).await.map(drop)
+        };
+        self.actors.push((Part::Webhook(rail, message), Actor::new(taken_in)));
+    }
+
+    /// Says whether anybody had anything to do. Once the faults have stopped they only start what waits for them.
+    async fn send_people(&mut self, to_the_desk: bool) -> bool {
+        let office = self.people.office.clone();
+        let mut deeds = Vec::new();
+        if to_the_desk || self.chance(50) {
+            for automation in office.session().await.unwrap().paused {
+                if self.is_stormy() || automation != Automation::Runs {
+                    office.pause(automation, false, "").await.unwrap();
+                }
+            }
+            let mut rows = self.rows().await;
+            rows.retain(|row| row.period.is_none_or(|period| period.to_string().as_str() < "2028"));
+            self.outside.lock().empty_the_outbox();
+            deeds.extend(
+                rows.into_iter().filter_map(|row| self.people.work(row, &mut self.outside.lock())).take(3),
+            );
+        }
+        if self.is_stormy() {
+            deeds.push(self.people.errand(&mut self.outside.lock()));
+        } else {
+            office.pause(Automation::Runs, true, "").await.unwrap();
+        }
+        let busy = !deeds.is_empty();
+        self.actors.extend(deeds.into_iter().map(|deed| (Part::Person, Actor::new(deed))));
+        busy
+    }
+
+    async fn start_a_pass(&mut self) -> bool {
+        let now = self.now();
+        let due: BTreeSet<String> =
+            self.next_due().await.into_iter().filter(|row| row.1 <= now).map(|row| row.0).collect();
+        let mut free = Vec::new();
+        for queue in due.difference(&self.resting).chain(&self.news) {
+            let busy = |process: usize| {
+                self.actors.iter().any(|(part, _)| {
+                    matches!(part, Part::Pass { process: p, queue: q, .. } if *p == process && self.queues[q] == self.queues[queue])
+                })
+            };
+            let idle = (0..self.processes.len())
+                .filter(|process| self.queues.contains_key(queue) && !busy(*process));
+            free.extend(idle.map(|process| (process, queue.clone())));
+        }
+        let Some((process, queue)) = self.outside.lock().dice.choice(free) else { return false };
+        let Process { clerk, processors } = &self.processes[process];
+        let (clerk, processor) = (clerk.clone(), processors[self.queues[&queue]].clone());
+        self.news.remove(&queue);
+        let part = Part::Pass { process, queue, commits: clerk.store.appends_made() };
+        self.actors
+            .push((part, Actor::new(async move { drain(&processor, &clerk, &Default::default()).await })));
+        true
+    }
+
+    async fn take_a_step(&mut self) -> Result<(), String> {
+        let index = self.outside.lock().dice.usize(..self.actors.len());
+        if self.outside.lock().goes_wrong() && self.chance(10) {
+            self.crash(index).await;
+            return Ok(());
+        }
+        self.advance(index).await
+    }
+
+    async fn advance(&mut self, index: usize) -> Result<(), String> {
+        let outcome = self.actors[index].1.advance().await;
+        judge::nothing_moved_twice(&self.outside.lock().payments())?;
+        let Some(outcome) = outcome else { return Ok(()) };
+        match (self.actors.remove(index).0, outcome) {
+            (Part::Person, Err(refusal)) if refusal.is_refusal() => {}
+            (_, Err(error)) => return Err(error.to_string()),
+            (Part::Pass { process, queue, commits }, _)
+                if self.processes[process].clerk.store.appends_made() == commits =>
+            {
+                self.resting.insert(queue);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The work in hand is lost, with all that its processors remembered. A webhook that got no reply comes again.
+    async fn crash(&mut self, index: usize) {
+        self.crashes += 1;
+        match self.actors.remove(index).0 {
+            Part::Pass { process, queue, .. } => {
+                self.news.insert(queue);
+                self.processes[process].processors = self.people.office.worker().unwrap().processors;
+            }
+            Part::Webhook(rail, message) => self.outside.lock().plan(5, Happening::Webhook(rail, message)),
+            Part::Person => {}
+        }
+        if self.trial.flaw == Some(Flaw::DroppedRow) {
+            let sql = "DELETE FROM todo WHERE id = (SELECT min(id) FROM todo WHERE id LIKE 'collection:%')";
+            self.people.office.store().database().write().await.unwrap().execute(sql, &[]).await.unwrap();
+        }
+    }
+}
