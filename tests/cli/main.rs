@@ -4,10 +4,10 @@ mod audit;
 mod bank;
 mod book;
 mod contract;
-mod notices;
-mod rails;
-mod demo;
 #[cfg(unix)]
 mod crashes;
+mod demo;
+mod notices;
+mod rails;
 mod support;
 mod team;

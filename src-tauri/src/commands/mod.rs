@@ -4,10 +4,10 @@ mod bulk;
 mod cases;
 mod desktop;
 mod lists;
+mod members;
 mod policies;
 mod runs;
 mod settings;
-mod members;
 mod store;
 
 use crate::{live, window};

@@ -31,8 +31,9 @@ pub async fn run(policies: usize, bulk: bool) -> Outcome {
     let (office, open) = (rig.office(RUN_IS_DUE).await?, Filter::open(List::Premiums));
     assert_eq!(office.page(&open, Sort::default(), None, 1).await?.matching.count, policies as i64);
 
-    let ids: Vec<PolicyId> =
-        (0..LOOKS).map(|nth| format!("P{:08}", 1 + nth * policies / LOOKS).parse()).collect::<Result<_, _>>()?;
+    let ids: Vec<PolicyId> = (0..LOOKS)
+        .map(|nth| format!("P{:08}", 1 + nth * policies / LOOKS).parse())
+        .collect::<Result<_, _>>()?;
     let period = "2027-01".parse()?;
     // Seen from the far end, the smallest premiums lie behind all the others.
     let deep = office.page(&open, Sort::SmallestAmount, None, 200).await?.next;
@@ -46,7 +47,10 @@ pub async fn run(policies: usize, bulk: bool) -> Outcome {
         "policyPage": slowest(async |nth| office.policy_page(&ids[nth]).await).await?,
     });
     let database = rig.database();
-    println!("{}", json!({ "benchmark": "console", "database": database, "openRows": policies, "slowestMilliseconds": milliseconds }));
+    println!(
+        "{}",
+        json!({ "benchmark": "console", "database": database, "openRows": policies, "slowestMilliseconds": milliseconds })
+    );
 
     if bulk {
         let (start, all) = (Instant::now(), Selection::Matching { filter: open });
@@ -55,7 +59,10 @@ pub async fn run(policies: usize, bulk: bool) -> Outcome {
         let report = office.act_in_bulk(&plan, "Wrong rates", &|_, _| (), &Default::default()).await?;
         assert_eq!(report.done.count, policies as i64);
         let (plan, act) = (rounded(planned), rounded(start.elapsed().as_secs_f64() - planned));
-        println!("{}", json!({ "benchmark": "bulk", "database": database, "rows": policies, "planSeconds": plan, "actSeconds": act }));
+        println!(
+            "{}",
+            json!({ "benchmark": "bulk", "database": database, "rows": policies, "planSeconds": plan, "actSeconds": act })
+        );
     }
     office.close().await;
     rig.finish().await

@@ -5,8 +5,8 @@ mod collection_run;
 mod console;
 mod rig;
 mod sepa;
-mod workers;
 mod stripe_run;
+mod workers;
 
 use clap::Parser;
 

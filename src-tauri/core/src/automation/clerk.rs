@@ -3,6 +3,7 @@
 use super::{
     Cache, Command, Context, Decision, Facts, HighWater, Sequels,
     batch::{self, Commands},
+    handover::Handover,
     rail::{Moment, Rail},
 };
 use crate::{
@@ -51,6 +52,7 @@ pub struct Clerk {
     /// This machine's mark for the store. Without one, a store that has gone back in time is not noticed.
     pub high_water: Option<Arc<HighWater>>,
     pub(super) sequels: Sequels,
+    pub handover: Arc<Handover>,
     pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
 }
@@ -75,6 +77,7 @@ impl Clerk {
             rails: Arc::new([]),
             high_water: None,
             sequels: &[],
+            handover: Arc::default(),
             automation: None,
             settings: Arc::default(),
         }

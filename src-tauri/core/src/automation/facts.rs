@@ -110,12 +110,17 @@ pub struct Cache {
 }
 
 impl Cache {
+    pub fn of(subjects: Streams) -> Self {
+        Self { subjects, ..Self::default() }
+    }
+
     /// Takes in events that were just stored. Their subjects guarded the append, so nothing lies in between.
     pub(super) fn learn(&mut self, events: Vec<Event>) {
         for mut event in events {
             event.tags.iter().for_each(|tag| _ = self.tagged.remove(tag));
             if let Some(stream) = self.subjects.get_mut(&event.subject) {
                 (event.record, stream.as_of) = (None, event.position);
+                stream.events.reserve_exact(1);
                 stream.events.push(event);
             }
         }

@@ -4,6 +4,7 @@
 mod batch;
 mod clerk;
 mod facts;
+mod handover;
 mod heartbeat;
 mod high_water;
 pub mod mail;

@@ -7,7 +7,10 @@ use crate::{
 };
 use futures::future::join_all;
 use std::{sync::Arc, time::Duration};
-use tokio::time::{sleep, timeout};
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
 use tokio_util::sync::CancellationToken;
 
 /// How often commits by other processes are looked for.
@@ -45,8 +48,10 @@ impl Worker {
         loop {
             self.clerk.keep_mark().await?;
             let before = self.clerk.store.head().await?;
+            let busy = watch::Sender::new(self.processors.len());
             let passes =
-                join_all(self.processors.iter().map(|processor| drain(processor, &self.clerk, stop))).await;
+                join_all(self.processors.iter().map(|processor| self.keep_up(processor, &busy, stop))).await;
+            self.clerk.handover.clear(true);
             if self.clerk.store.head().await? != before && !stop.is_cancelled() {
                 continue;
             }
@@ -54,6 +59,32 @@ impl Worker {
                 self.leave_pulse(processor.automation(), pass).await?;
             }
             return passes.into_iter().chain([self.back_up().await]).collect();
+        }
+    }
+
+    /// One pass, and more for as long as other processors are still busy opening rows.
+    async fn keep_up(
+        &self,
+        processor: &Arc<dyn Processor>,
+        busy: &watch::Sender<usize>,
+        stop: &CancellationToken,
+    ) -> Result<()> {
+        let mut others = busy.subscribe();
+        loop {
+            let pass = drain(processor, &self.clerk, stop).await;
+            busy.send_modify(|count| *count -= 1);
+            tokio::select! {
+                biased;
+                _ = others.wait_for(|count| *count == 0) => return pass,
+                () = self.breathe(processor.automation()), if pass.is_ok() => busy.send_modify(|count| *count += 1),
+            }
+        }
+    }
+
+    async fn breathe(&self, automation: Automation) {
+        tokio::select! {
+            () = sleep(BREATH) => {}
+            () = self.clerk.handover.rows_are_left(), if automation == Automation::Premiums => {}
         }
     }
 
@@ -74,6 +105,7 @@ impl Worker {
             loop {
                 // The processors report a lost database, and the senders a mark that cannot be written.
                 _ = self.clerk.keep_mark().await;
+                self.clerk.handover.clear(false);
                 sleep(POLL).await;
             }
         });
@@ -116,7 +148,7 @@ impl Worker {
                 reported = Some((now, pass.clone()));
             }
             let rest = async {
-                sleep(BREATH).await;
+                self.breathe(automation).await;
                 _ = timeout(if pass.is_ok() { IDLE } else { POLL * 4 }, commits.changed()).await;
             };
             stop.run_until_cancelled(rest).await;

@@ -1,6 +1,7 @@
 //! Instants, billing periods and TARGET business days.
 
 use super::error::Invalid;
+use arrayvec::ArrayString;
 use chrono::{DateTime, Datelike, Days, NaiveDate, NaiveTime, TimeDelta, TimeZone, Utc, Weekday};
 use chrono_tz::Tz;
 use std::{fmt, str::FromStr};
@@ -97,6 +98,22 @@ impl Period {
         Self::new(day.year(), day.month())
     }
 
+    /// Written digit by digit, since each tag of a run holds it.
+    pub fn text(self) -> ArrayString<7> {
+        let (year, month) = (self.0 / 12, self.0 % 12 + 1);
+        let digit = |number: i32| b'0' + number.rem_euclid(10) as u8;
+        let text = [
+            digit(year / 1000),
+            digit(year / 100),
+            digit(year / 10),
+            digit(year),
+            b'-',
+            digit(month / 10),
+            digit(month),
+        ];
+        ArrayString::from_byte_string(&text).expect("digits are ASCII")
+    }
+
     pub fn plus(self, months: i32) -> Self {
         Self(self.0 + months)
     }
@@ -133,7 +150,7 @@ impl FromStr for Period {
 
 impl fmt::Display for Period {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:04}-{:02}", self.0 / 12, self.0 % 12 + 1)
+        f.write_str(&self.text())
     }
 }
 

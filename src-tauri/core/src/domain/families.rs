@@ -16,6 +16,7 @@ use super::{
     transfer::TransferEvent,
 };
 use chrono_tz::Tz;
+use std::{borrow::Cow, sync::LazyLock};
 
 struct Entry {
     kinds: &'static [Kind],
@@ -63,6 +64,13 @@ pub fn kinds() -> impl Iterator<Item = &'static Kind> {
 /// Whether an event is of a known type, and has that type's shape.
 pub fn is_readable(event: &Event) -> bool {
     FAMILIES.iter().any(|family| (family.holds)(event).unwrap_or(false))
+}
+
+/// A stored type name, without a copy of it for each event.
+pub fn name(stored: &str) -> Cow<'static, str> {
+    static NAMES: LazyLock<foldhash::HashSet<&str>> =
+        LazyLock::new(|| kinds().map(|kind| kind.name).collect());
+    NAMES.get(stored).map_or_else(|| stored.to_owned().into(), |&known| known.into())
 }
 
 pub fn sentence(event: &Event, zone: Tz) -> String {

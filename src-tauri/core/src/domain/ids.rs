@@ -1,8 +1,17 @@
 //! Positions, policy ids and tags.
 
 use super::{calendar::Period, error::Invalid};
+use arrayvec::ArrayString;
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
-use std::{borrow::Borrow, fmt, str::FromStr, sync::Arc};
+use std::{
+    borrow::Borrow,
+    cmp::Ordering,
+    fmt,
+    hash::{Hash, Hasher},
+    str::FromStr,
+    sync::Arc,
+};
 
 /// Where an event stands in the log: 1, 2, 3 and so on, without gaps.
 pub type Position = i64;
@@ -39,7 +48,7 @@ pub fn likeness(id: &str) -> String {
 /// The insurer's own number for a policy.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, specta::Type)]
 #[specta(type = String)]
-pub struct PolicyId(Box<str>);
+pub struct PolicyId(CompactString);
 
 serde_as_text!(PolicyId);
 
@@ -64,7 +73,7 @@ impl PolicyId {
 
     /// The period comes first, so that the keys of one run lie side by side in every index.
     pub fn collection(&self, period: Period) -> Tag {
-        Tag::from(format!("collection:{period}:{}", self.0))
+        Tag::joined(&["collection:", &period.text(), ":", &self.0])
     }
 }
 
@@ -92,25 +101,46 @@ impl fmt::Display for PolicyId {
 }
 
 /// `kind:name`. The first tag of an event is its subject: the policy, run, payment or message it is about.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, specta::Type)]
+#[derive(Clone, specta::Type)]
 #[specta(type = String)]
-pub struct Tag(Arc<str>);
+pub struct Tag(Text);
+
+/// A run hashes, compares and copies each tag dozens of times, so one of usual length is kept off the heap.
+#[derive(Clone)]
+enum Text {
+    Short(ArrayString<40>),
+    Long(Arc<str>),
+}
 
 impl Tag {
     pub fn new(kind: &str, name: &str) -> Self {
-        Self::from([kind, ":", name].concat())
+        Self::joined(&[kind, ":", name])
+    }
+
+    /// Control characters become U+FFFD: the store separates fields with them, and PostgreSQL cannot hold NUL.
+    fn joined(parts: &[&str]) -> Self {
+        let mut short = ArrayString::new();
+        let fits = parts.iter().all(|part| short.try_push_str(part).is_ok());
+        match fits && short.bytes().min().is_none_or(|least| least >= b' ') {
+            true => Self(Text::Short(short)),
+            false => Self(Text::Long(parts.concat().replace(|c: char| c < ' ', "\u{fffd}").into())),
+        }
     }
 
     pub fn as_str(&self) -> &str {
-        &self.0
+        match &self.0 {
+            Text::Short(text) => text,
+            Text::Long(text) => text,
+        }
     }
 
     pub fn kind(&self) -> &str {
-        self.0.split_once(':').map_or(&self.0, |(kind, _)| kind)
+        let text = self.as_str();
+        text.bytes().position(|byte| byte == b':').map_or(text, |colon| &text[..colon])
     }
 
     pub fn name(&self) -> &str {
-        self.0.split_once(':').map_or("", |(_, name)| name)
+        self.as_str().get(self.kind().len() + 1..).unwrap_or_default()
     }
 
     /// The policy of a `policy:` or `collection:` tag.
@@ -135,7 +165,7 @@ impl Tag {
         match (self.kind(), self.policy(), self.period()) {
             ("collection", Some(policy), Some(period)) => format!("collection-{policy}-{period}"),
             ("policy" | "run", ..) => self.name().into(),
-            _ => self.0.replacen(':', "-", 1),
+            _ => self.as_str().replacen(':', "-", 1),
         }
     }
 
@@ -151,14 +181,41 @@ impl Tag {
     }
 }
 
-/// Control characters become U+FFFD: the store separates fields with them, and PostgreSQL cannot hold NUL.
 impl From<&str> for Tag {
     fn from(text: &str) -> Self {
-        if text.bytes().any(|byte| byte < b' ') {
-            Self(text.replace(|c: char| c < ' ', "\u{fffd}").into())
-        } else {
-            Self(text.into())
-        }
+        Self::joined(&[text])
+    }
+}
+
+impl PartialEq for Tag {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_str() == other.as_str()
+    }
+}
+
+impl Eq for Tag {}
+
+impl PartialOrd for Tag {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Tag {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl Hash for Tag {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.as_str().hash(hasher);
+    }
+}
+
+impl fmt::Debug for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(f)
     }
 }
 
@@ -170,19 +227,19 @@ impl From<String> for Tag {
 
 impl Borrow<str> for Tag {
     fn borrow(&self) -> &str {
-        &self.0
+        self.as_str()
     }
 }
 
 impl fmt::Display for Tag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(self.as_str())
     }
 }
 
 impl Serialize for Tag {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.0)
+        serializer.serialize_str(self.as_str())
     }
 }
 

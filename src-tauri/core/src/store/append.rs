@@ -1,9 +1,10 @@
 //! Appending a batch of independent decisions in one commit, together with the rows that they change.
 
 use super::{
-    Commit, Condition, Head, Map, Store, Streams, commits, conditions, read, records,
+    Commit, Condition, Head, Store, Streams,
+    changes::Changes,
+    commits, conditions, read, records,
     sql::{Column, Connection},
-    todo::{self, Change},
 };
 use crate::domain::{
     actor::Stamp,
@@ -26,7 +27,8 @@ impl Store {
     /// out of date is read under the lock.
     pub async fn append(&self, stamp: &Stamp, batch: &mut [Append], known: &Streams) -> Result<Vec<bool>> {
         // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
-        let mut changes = self.changes(batch.iter(), known);
+        let mut changes = Changes::default();
+        self.project(&mut changes, batch.iter(), known);
         let mut recent = self.recent.lock().await;
         let mut connection = self.db.lock().await?;
         let head = commits::head(&mut connection).await?;
@@ -40,7 +42,6 @@ impl Store {
                 let current =
                     known.get(subject).is_some_and(|known| !recent.may_have_touched(subject, known.as_of));
                 if !(passed && current) {
-                    changes.remove(subject);
                     disturbed.push(subject.clone());
                 }
             }
@@ -50,7 +51,8 @@ impl Store {
         }
         if !disturbed.is_empty() {
             let fresh = read::subjects_on(&mut connection, &disturbed).await?;
-            changes.extend(self.changes(passed(batch.iter(), &passes), &fresh));
+            changes.forget(|subject| fresh.contains_key(subject));
+            self.project(&mut changes, passed(batch.iter(), &passes), &fresh);
         }
 
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
@@ -63,7 +65,7 @@ impl Store {
         commit.insert(&mut connection).await?;
         insert_events(&mut connection, &events).await?;
         records::insert(&mut connection, &events).await?;
-        todo::apply(&mut connection, changes).await?;
+        changes.apply(&mut connection).await?;
         connection.commit().await?;
 
         recent.note(events.into_iter(), Head { position: last_position, digest: commit.digest });
@@ -72,25 +74,21 @@ impl Store {
         Ok(passes)
     }
 
-    /// How these appends change the row of each subject that is among `streams`.
-    fn changes<'a>(
+    /// Notes how these appends change the row of each subject that is among `streams`.
+    fn project<'a>(
         &self,
+        changes: &mut Changes,
         appends: impl Iterator<Item = &'a Append>,
-        streams: &'a Streams,
-    ) -> Map<Tag, Change> {
-        let mut grown: Map<&Tag, (usize, Stream)> = Map::default();
-        for event in appends.flat_map(|append| &append.events) {
-            if let Some((subject, stored)) = streams.get_key_value(&event.subject) {
-                let entry =
-                    grown.entry(subject).or_insert_with(|| (stored.events.len(), stored.stream(subject)));
-                entry.1.events.push(event);
+        streams: &Streams,
+    ) {
+        let mut events: Vec<&Event> = appends.flat_map(|append| &append.events).collect();
+        events.sort_by(|a, b| a.subject.cmp(&b.subject));
+        for new in events.chunk_by(|a, b| a.subject == b.subject) {
+            if let Some(stored) = streams.get(&new[0].subject) {
+                let whole = Stream::new(&new[0].subject, stored.events.iter().chain(new.iter().copied()));
+                changes.add(&*self.projection, whole, stored.events.len());
             }
         }
-        (grown.into_iter())
-            .map(|(subject, (stored, stream))| {
-                (subject.clone(), Change::of(&*self.projection, stream, stored))
-            })
-            .collect()
     }
 }
 

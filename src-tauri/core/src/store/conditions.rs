@@ -6,10 +6,11 @@ use crate::domain::{
     event::Event,
     ids::{Position, Tag},
 };
+use smallvec::SmallVec;
 use std::hash::BuildHasher;
 
 /// How many of the latest events are remembered: several batches of a run.
-const EVENTS_REMEMBERED: Position = 60_000;
+const EVENTS_REMEMBERED: Position = 40_000;
 
 /// Which tags the latest events carried. It can clear a condition without a read; it never fails one.
 #[derive(Default)]
@@ -92,7 +93,7 @@ pub(super) async fn check(
 #[derive(Default)]
 struct Seen<'a> {
     all: Vec<&'a Event>,
-    by_tag: Map<&'a Tag, Vec<&'a Event>>,
+    by_tag: Map<&'a Tag, SmallVec<[&'a Event; 2]>>,
 }
 
 impl<'a> Seen<'a> {
@@ -103,7 +104,10 @@ impl<'a> Seen<'a> {
 
     /// An event of this batch has no position yet, and lies after everything.
     fn any_after(&self, item: &QueryItem, after: Position) -> bool {
-        let candidates = item.tags.first().map_or(Some(&self.all), |tag| self.by_tag.get(tag));
+        let candidates = item
+            .tags
+            .first()
+            .map_or(Some(&self.all[..]), |tag| self.by_tag.get(tag).map(|events| &events[..]));
         (candidates.into_iter().flatten())
             .any(|event| (event.position == 0 || event.position > after) && item.matches(event))
     }

@@ -3,6 +3,7 @@
 mod access;
 mod append;
 mod backups;
+mod changes;
 mod commits;
 mod conditions;
 mod erase;

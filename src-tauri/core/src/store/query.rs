@@ -4,17 +4,18 @@ use crate::domain::{
     event::Event,
     ids::{Position, Tag},
 };
+use smallvec::SmallVec;
 
 /// Matches an event that has any of the types and all of the tags. An empty list asks for nothing.
 #[derive(Clone, Debug, Default)]
 pub struct QueryItem {
     pub types: Vec<String>,
-    pub tags: Vec<Tag>,
+    pub tags: SmallVec<[Tag; 1]>,
 }
 
 impl QueryItem {
     pub fn tagged(tag: Tag) -> Self {
-        Self { types: Vec::new(), tags: vec![tag] }
+        Self { types: Vec::new(), tags: [tag].into() }
     }
 
     pub fn matches(&self, event: &Event) -> bool {

@@ -7,6 +7,7 @@ use super::{
 use crate::domain::{
     error::{Error, Result},
     event::{Event, Stream},
+    families,
     ids::{Position, Tag},
 };
 
@@ -222,7 +223,7 @@ fn parse(texts: &[String]) -> Result<Vec<Event>> {
         let mut fields = row.splitn(5, BETWEEN_FIELDS);
         let (position, name, subject) = (fields.next()?.parse().ok()?, fields.next()?, fields.next()?);
         let tags = fields.next()?.split_terminator(BETWEEN_TAGS).map(Tag::from).collect();
-        let mut event = Event::raw(name.to_owned(), subject.into(), tags, fields.next()?.into());
+        let mut event = Event::raw(families::name(name), subject.into(), tags, fields.next()?.into());
         event.position = position;
         Some(event)
     };

@@ -1,10 +1,6 @@
 //! Replaying all events: to compare the stored lists with them, or to make the lists anew.
 
-use super::{
-    Lane, Map, Projection, Row, Shelf, Snapshot, Store, read, row_of,
-    sql::Value,
-    todo::{self, Change, Slot},
-};
+use super::{Lane, Map, Projection, Row, Shelf, Snapshot, Store, changes::Changes, read, sql::Value};
 use crate::domain::{error::Result, ids::Tag, money::Money};
 
 const EVENTS_PER_PAGE: usize = 8192;
@@ -121,11 +117,9 @@ impl Store {
             let page = read::in_order_on(&mut connection, "", after.as_ref(), EVENTS_PER_PAGE).await?;
             let Some((last, _)) = page.last() else { return connection.commit().await };
             after = Some(last.clone());
-            let changes = page.iter().map(|(subject, loaded)| {
-                let after = row_of(projection, &loaded.stream(subject)).map(Slot::from);
-                (subject.clone(), Change { before: None, after, before_is_lost: false })
-            });
-            todo::apply(&mut connection, changes.collect()).await?;
+            let mut changes = Changes::default();
+            page.iter().for_each(|(subject, loaded)| changes.add(projection, loaded.stream(subject), 0));
+            changes.apply(&mut connection).await?;
             read += page.iter().map(|(_, loaded)| loaded.events.len() as u64).sum::<u64>();
             progress(read);
         }

@@ -64,8 +64,11 @@ impl Command for RequestTransfer<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Call>> {
         use RequestRefusal::*;
-        // Nearly every request needs its policy, so it is asked for in the same read.
-        _ = self.subject.policy().map(|policy| facts.stream(&policy.tag()));
+        // Nearly every premium needs its policy and person, so they are asked for before any other work is done.
+        if let Some(policy) = self.subject.policy() {
+            _ = facts.stream(self.subject);
+            facts.record(facts.policy(&policy)?.record)?;
+        }
         let transfer = facts.transfer(self.subject)?;
         let collecting = transfer.direction == Direction::Collect;
         let not_open = if collecting { PremiumCollectionNotOpen } else { PayoutNotOpen };

@@ -109,7 +109,7 @@ impl Processor for Sender {
                 .map(|subject| RequestTransfer { subject, rail: &*self.rail, flow: self.flow, lease })
                 .collect()
         };
-        let mut cache = Cache::default();
+        let mut cache = Cache::of(clerk.handover.take(subjects));
         let calls = clerk.execute_in(&mut cache, &requests).await?;
         let mut found = faults(requests.iter().map(|request| request.subject), &calls);
         let (mut to_send, mut to_look_up, mut to_trace) =

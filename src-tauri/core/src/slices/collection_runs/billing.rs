@@ -110,7 +110,9 @@ impl Pass {
         let read = stream::try_unfold(after, move |after| {
             let store = store.clone();
             async move {
-                let policies = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
+                let policies = store
+                    .subjects_in_order("policy:", after.as_ref(), crate::knob("PAGE", EVENTS_PER_PAGE))
+                    .await?;
                 let last = policies.last().map(|(subject, _)| subject.clone());
                 Ok::<_, Error>(last.map(|last| (policies, Some(last))))
             }
@@ -119,7 +121,7 @@ impl Pass {
             let task = tokio::spawn(self.page(clerk.clone(), policies));
             async { task.await.map_err(|cause| Error::broken("ProcessorPanicked", cause))? }
         });
-        spawned.try_buffered(PAGES_AT_ONCE)
+        spawned.try_buffered(crate::knob("PAGES", PAGES_AT_ONCE))
     }
 
     async fn page(self, clerk: Clerk, policies: Vec<(Tag, Loaded)>) -> Result<Page> {
@@ -130,8 +132,7 @@ impl Pass {
             .map(|policy| BillPolicy { policy, period, due_at, started })
             .collect();
         let collections: Vec<Tag> = bills.iter().map(|bill| bill.policy.collection(period)).collect();
-        let mut cache = Cache::default();
-        cache.subjects = clerk.store.neighbours(&collections).await?;
+        let mut cache = Cache::of(clerk.store.neighbours(&collections).await?);
         cache.subjects.extend(policies);
         let outcomes = match dry_run {
             true => {
@@ -153,6 +154,18 @@ impl Pass {
         for (subject, error) in faults(&collections, &outcomes).into_iter().filter(|_| !dry_run) {
             tracing::error!(%subject, %error, "a policy could not be billed");
             clerk.execute(RecordBillingFailed(subject)).await?;
+        }
+        if !dry_run {
+            let billed = bills
+                .iter()
+                .zip(&collections)
+                .zip(&outcomes)
+                .filter(|(_, outcome)| matches!(outcome, Ok(Billed::Premium(_))));
+            let parcels = billed.filter_map(|((bill, subject), _)| {
+                let (subject, own) = cache.subjects.remove_entry(subject)?;
+                Some((subject, (own, cache.subjects.remove_entry(&bill.policy.tag()))))
+            });
+            clerk.handover.leave(parcels.collect()).await;
         }
         let through = bills.into_iter().next_back().expect("a page is never empty").policy;
         Ok(Page { through, part })

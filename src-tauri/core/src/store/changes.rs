@@ -1,0 +1,165 @@
+//! How an append changes the `todo` table and its totals.
+//!
+//! A stored row holds only what finds it again. Whatever is shown or decided comes from the subject's events.
+
+use super::{
+    Lane, Map, Projection, Queue, Row, Shelf, State, row,
+    sql::{Column, Connection, Value},
+};
+use crate::domain::{error::Result, event::Stream, ids::Tag};
+use sha2::{Digest, Sha256};
+
+impl Shelf {
+    /// The key under which it is stored, and its stored description.
+    pub(super) fn stored(&self) -> (i64, String) {
+        let label = serde_json::to_string(self).expect("a shelf is plain data");
+        let digest = Sha256::digest(&label);
+        (i64::from_be_bytes(digest[..8].try_into().expect("a digest has 32 bytes")), label)
+    }
+}
+
+/// What is stored of a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Slot {
+    shelf: i64,
+    cents: i64,
+    next: Option<(Queue, i64)>,
+    listed: bool,
+    sending: bool,
+}
+
+impl Slot {
+    /// Until when the row has to hide from its queue, if that is all that changes. It needs no index to change.
+    fn lease_over(&self, before: &Self) -> Option<i64> {
+        let ((was, from), (is, until)) = before.next.zip(self.next)?;
+        let same = (self.shelf, self.cents, is) == (before.shelf, before.cents, was);
+        (self.sending && same && from <= until).then_some(until)
+    }
+}
+
+struct Change {
+    id: Tag,
+    before: Option<Slot>,
+    after: Option<Slot>,
+    /// The stored events can no longer be read, so only the table knows what they once gave.
+    before_is_lost: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Changes {
+    rows: Vec<Change>,
+    shelves: Map<Shelf, (i64, String)>,
+}
+
+impl Changes {
+    /// Notes the change from the row of the first `stored` events of a stream to the row of them all.
+    pub fn add(&mut self, projection: &dyn Projection, mut stream: Stream, stored: usize) {
+        let after = row::row_of(projection, &stream).map(|row| self.slot(&row));
+        stream.events.truncate(stored);
+        let before = row::project(projection, &stream).map(|row| row.map(|row| self.slot(&row)));
+        let (before_is_lost, before) = (before.is_err(), before.unwrap_or_default());
+        if before != after {
+            self.rows.push(Change { id: stream.tag, before, after, before_is_lost });
+        }
+    }
+
+    pub fn forget(&mut self, subject: impl Fn(&Tag) -> bool) {
+        self.rows.retain(|change| !subject(&change.id));
+    }
+
+    fn slot(&mut self, row: &Row) -> Slot {
+        Slot {
+            shelf: self.shelves.entry(row.shelf()).or_insert_with_key(Shelf::stored).0,
+            cents: row.amount.cents,
+            next: row.next.map(|(queue, at)| (queue, at.timestamp())),
+            listed: row.lane != Lane::Closed,
+            sending: row.state == State::Sending,
+        }
+    }
+
+    pub async fn apply(&self, connection: &mut Connection) -> Result<()> {
+        let mut totals: Map<i64, (i64, i64)> = Map::default();
+        let mut count = |shelf: i64, sign: i64, cents: i64| {
+            let total = totals.entry(shelf).or_default();
+            *total = (total.0 + sign, total.1 + sign * cents);
+        };
+        let (mut opened, mut moved, mut closed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut leased, mut leased_until) = (Vec::new(), Vec::new());
+        for Change { id, before, after, before_is_lost } in &self.rows {
+            if *before_is_lost {
+                let sql = "SELECT shelf, minus_cents FROM todo WHERE id = $1";
+                let stored = connection.fetch::<(i64, i64)>(sql, &[Value::Text(id.as_str())]).await?;
+                stored.into_iter().for_each(|(shelf, minus_cents)| count(shelf, -1, -minus_cents));
+            }
+            if let Some(until) = before.zip(*after).and_then(|(before, after)| after.lease_over(&before)) {
+                leased.push(id.as_str());
+                leased_until.push(until);
+                continue;
+            }
+            before.iter().for_each(|slot| count(slot.shelf, -1, slot.cents));
+            after.iter().for_each(|slot| count(slot.shelf, 1, slot.cents));
+            match after {
+                Some(slot) if slot.listed && before.is_none() && !before_is_lost => {
+                    opened.push((id.as_str(), slot))
+                }
+                Some(slot) if slot.listed => moved.push((id.as_str(), slot)),
+                _ if before.is_some_and(|slot| slot.listed) => closed.push(id.as_str()),
+                _ => {}
+            }
+        }
+        write(connection, &opened, "").await?;
+        let replace = "ON CONFLICT (id) DO UPDATE SET shelf = excluded.shelf, minus_cents = excluded.minus_cents, \
+                       queue = excluded.queue, queued_at = excluded.queued_at, next_at = excluded.next_at";
+        write(connection, &moved, replace).await?;
+        let lease = "UPDATE todo SET next_at = v.column2 FROM ({rows}) AS v WHERE todo.id = v.column1";
+        connection.over_rows(lease, &[Column::Text(leased), Column::Int(leased_until)]).await?;
+        connection.over_rows("DELETE FROM todo WHERE id IN ({rows})", &[Column::Text(closed)]).await?;
+        self.add_to_totals(connection, totals).await
+    }
+
+    async fn add_to_totals(&self, connection: &mut Connection, totals: Map<i64, (i64, i64)>) -> Result<()> {
+        let labels: Map<i64, &str> =
+            self.shelves.values().map(|(key, label)| (*key, label.as_str())).collect();
+        let changed: Vec<(i64, (i64, i64))> =
+            totals.into_iter().filter(|(_, delta)| *delta != (0, 0)).collect();
+        let columns = [
+            Column::Int(changed.iter().map(|(shelf, _)| *shelf).collect()),
+            Column::Text(
+                changed.iter().map(|(shelf, _)| labels.get(shelf).copied().unwrap_or_default()).collect(),
+            ),
+            Column::Int(changed.iter().map(|(_, delta)| delta.0).collect()),
+            Column::Int(changed.iter().map(|(_, delta)| delta.1).collect()),
+        ];
+        let add = "INSERT INTO todo_totals (shelf, label, count, amount_cents) {rows} ON CONFLICT (shelf) DO UPDATE \
+                   SET count = todo_totals.count + excluded.count, \
+                       amount_cents = todo_totals.amount_cents + excluded.amount_cents";
+        connection.over_rows(add, &columns).await?;
+        let shrunk =
+            Column::Int(changed.iter().filter(|(_, delta)| delta.0 < 0).map(|(shelf, _)| *shelf).collect());
+        connection
+            .over_rows("DELETE FROM todo_totals WHERE shelf IN ({rows}) AND count = 0", &[shrunk])
+            .await
+            .map(drop)
+    }
+}
+
+async fn write(connection: &mut Connection, rows: &[(&str, &Slot)], if_there: &str) -> Result<()> {
+    let mut queues: Map<Queue, String> = Map::default();
+    for (queue, _) in rows.iter().filter_map(|(_, slot)| slot.next) {
+        queues.entry(queue).or_insert_with(|| queue.to_string());
+    }
+    let next_at = || Column::IntOrNull(rows.iter().map(|(_, slot)| slot.next.map(|(_, at)| at)).collect());
+    let columns = [
+        Column::Text(rows.iter().map(|(id, _)| *id).collect()),
+        Column::Int(rows.iter().map(|(_, slot)| slot.shelf).collect()),
+        Column::Int(rows.iter().map(|(_, slot)| -slot.cents).collect()),
+        Column::TextOrNull(
+            rows.iter().map(|(_, slot)| slot.next.map(|(queue, _)| queues[&queue].as_str())).collect(),
+        ),
+        next_at(),
+        next_at(),
+    ];
+    let sql =
+        format!("INSERT INTO todo (id, shelf, minus_cents, queue, queued_at, next_at) {{rows}} {if_there}");
+    connection.over_rows(&sql, &columns).await.map(drop)
+}
