@@ -14,8 +14,7 @@ pub async fn run(policies: usize) -> Outcome {
     office.close().await;
 
     let run = rig.owed(RUN_IS_DUE, &["work", "--once", "--json"])?;
-    let standing: serde_json::Value = serde_json::from_str(&run.output)?;
-    assert_eq!(standing["collected"]["count"], policies, "premiums collected");
+    assert_eq!(run.json()?["collected"]["count"], policies, "premiums collected");
     let mut connection = rig.office(RUN_IS_DUE).await?.store().database().read().await?;
     for step in ["PremiumFellDue", "PremiumCollectionRequested", "PremiumCollected"] {
         let sql = "SELECT count(*), count(DISTINCT subject) FROM events WHERE type = $1";

@@ -3,7 +3,7 @@
 use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
 use owed_core::{
     domain::{error::Result, ids::PolicyId},
-    office::{Action, Selection},
+    office::{Action, Office, Selection},
     slices::lists::Filter,
     store::{List, Sort},
 };
@@ -23,18 +23,17 @@ async fn slowest<T>(look: impl AsyncFn(usize) -> Result<T>) -> Outcome<f64> {
     Ok(rounded(slowest * 1000.0))
 }
 
-pub async fn run(policies: usize, bulk: bool) -> Outcome {
-    let rig = Rig::new(Vec::new()).await?;
-    rig.import(policies)?;
-    rig.owed(RUN_IS_DUE, &["pause", "premiums"])?;
-    rig.owed(RUN_IS_DUE, &["work", "--once"])?;
-    let (office, open) = (rig.office(RUN_IS_DUE).await?, Filter::open(List::Premiums));
+/// Bills the run that is due, collects none of it, and times the views.
+pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outcome<Office> {
+    rig.owed(now, &["pause", "premiums"])?;
+    rig.owed(now, &["work", "--once"])?;
+    let (office, open) = (rig.office(now).await?, Filter::open(List::Premiums));
     assert_eq!(office.page(&open, Sort::default(), None, 1).await?.matching.count, policies as i64);
 
     let ids: Vec<PolicyId> = (0..LOOKS)
         .map(|nth| format!("P{:08}", 1 + nth * policies / LOOKS).parse())
         .collect::<Result<_, _>>()?;
-    let period = "2027-01".parse()?;
+    let period = now[..7].parse()?;
     // Seen from the far end, the smallest premiums lie behind all the others.
     let deep = office.page(&open, Sort::SmallestAmount, None, 200).await?.next;
     let typed = ["a", "anbel", "da an", "lu stosto", "DE12", "DE12 0000 0000 1", "P0001", "12", "nobody"];
@@ -51,9 +50,15 @@ pub async fn run(policies: usize, bulk: bool) -> Outcome {
         "{}",
         json!({ "benchmark": "console", "database": database, "openRows": policies, "slowestMilliseconds": milliseconds })
     );
+    Ok(office)
+}
 
+pub async fn run(policies: usize, bulk: bool) -> Outcome {
+    let rig = Rig::new(Vec::new()).await?;
+    rig.import(policies)?;
+    let (office, database) = (look_at_an_open_run(&rig, RUN_IS_DUE, policies).await?, rig.database());
     if bulk {
-        let (start, all) = (Instant::now(), Selection::Matching { filter: open });
+        let (start, all) = (Instant::now(), Selection::Matching { filter: Filter::open(List::Premiums) });
         let plan = office.plan_bulk(&all, Action::Withdraw { not_paid: false }, &|_, _| ()).await?;
         let planned = start.elapsed().as_secs_f64();
         let report = office.act_in_bulk(&plan, "Wrong rates", &|_, _| (), &Default::default()).await?;

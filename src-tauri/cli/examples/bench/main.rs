@@ -1,12 +1,16 @@
 //! Owed's benchmarks. Each prints JSON lines, and uses PostgreSQL when `DATABASE_URL` is set, else SQLite.
 
+mod action;
 mod audit;
+mod book;
 mod collection_run;
 mod console;
 mod rig;
 mod sepa;
 mod stripe_run;
+mod webhooks;
 mod workers;
+mod year;
 
 use clap::Parser;
 
@@ -18,6 +22,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Benchmark {
     /// From the start of a run until every policy is collected, on the rehearsal rail
     CollectionRun { policies: usize },
+    /// Import, export, preview, run, dashboard and timeline through the command line, with peak memory
+    Book { policies: usize },
+    /// Twelve monthly runs, and then the console on that history
+    Year { policies: usize },
+    /// A person's acts while a run is going on
+    Action { policies: usize },
+    /// Signed webhooks from 64 connections
+    Webhooks { premiums: usize },
     /// The overview, pages, search and timelines while every premium of a run is open
     Console {
         policies: usize,
@@ -48,6 +60,10 @@ enum Benchmark {
 #[tokio::main]
 async fn main() -> rig::Outcome {
     match Benchmark::parse() {
+        Benchmark::Action { policies } => action::run(policies).await,
+        Benchmark::Book { policies } => book::run(policies).await,
+        Benchmark::Year { policies } => year::run(policies).await,
+        Benchmark::Webhooks { premiums } => webhooks::run(premiums).await,
         Benchmark::Audit { policies } => audit::run(policies).await,
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,

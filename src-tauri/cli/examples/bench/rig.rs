@@ -37,6 +37,12 @@ pub struct Timed {
     pub output: String,
 }
 
+impl Timed {
+    pub fn json(&self) -> Outcome<serde_json::Value> {
+        Ok(serde_json::from_str(&self.output)?)
+    }
+}
+
 impl Rig {
     /// A rehearsal store in UTC with runs from January 2027, whose rail gives no trouble.
     pub async fn new(environment: Vec<(&'static str, String)>) -> Outcome<Self> {
@@ -106,6 +112,14 @@ impl Rig {
         })
     }
 
+    pub fn tell(&self, step: &str, policies: usize, timed: &Timed) {
+        let line = serde_json::json!({
+            "benchmark": step, "database": self.database(), "policies": policies,
+            "seconds": rounded(timed.seconds), "megabytes": timed.megabytes,
+        });
+        println!("{line}");
+    }
+
     pub async fn office(&self, now: &str) -> Outcome<Office> {
         let machine = Machine::with_environment(&self.folder.path().join("data"), self.environment.clone())?;
         Ok(Office::open(Options { clock: Clock::fixed(now.parse()?), ..Options::new(machine) }).await?)
@@ -139,7 +153,7 @@ impl Rig {
         self.owed(BEFORE_THE_RUN, &["policies", "import", &self.book(policies)?.display().to_string()])
     }
 
-    pub async fn finish(self) -> Outcome {
+    pub async fn finish(&self) -> Outcome {
         if let Some(url) = &self.server {
             let drop = sqlx::AssertSqlSafe(format!("DROP SCHEMA {SCHEMA} CASCADE"));
             sqlx::raw_sql(drop).execute(&mut PgConnection::connect(url).await?).await?;

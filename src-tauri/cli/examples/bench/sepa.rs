@@ -1,6 +1,6 @@
 //! A SEPA month: the run until its last file is in the outbox, then one statement with a detail for every debit.
 
-use crate::rig::{BEFORE_THE_RUN, Outcome, RUN_IS_DUE, Rig, Timed, rounded};
+use crate::rig::{BEFORE_THE_RUN, Outcome, RUN_IS_DUE, Rig};
 use owed_core::{domain::money::Money, rails::sepa::rehearsal_bank::Lodged};
 use std::{
     fs::{self, File},
@@ -20,20 +20,14 @@ pub async fn run(debits: usize) -> Outcome {
         rig.owed(BEFORE_THE_RUN, &["settings", "set", key, value])?;
     }
     rig.import(debits)?;
-    let report = |step: &str, timed: &Timed| {
-        let (database, seconds, megabytes) = (rig.database(), rounded(timed.seconds), timed.megabytes);
-        let line = serde_json::json!({ "step": step, "database": database, "debits": debits, "seconds": seconds, "megabytes": megabytes });
-        println!("{line}");
-    };
-    report("bill and write", &rig.owed(RUN_IS_DUE, &["work", "--once"])?);
+    rig.tell("bill and write", debits, &rig.owed(RUN_IS_DUE, &["work", "--once"])?);
 
     let statement = rig.folder.path().join("statement.xml");
     write_statement(&rig.folder.path().join("data/outbox"), &statement)?;
     let import =
         rig.owed("2027-01-07T06:00:00Z", &["bank", "import", "--json", &statement.display().to_string()])?;
-    let imported: serde_json::Value = serde_json::from_str(&import.output)?;
-    assert_eq!(imported[0]["import"]["counts"]["paid"], debits, "debits paid");
-    report("take in the statement", &import);
+    assert_eq!(import.json()?[0]["import"]["counts"]["paid"], debits, "debits paid");
+    rig.tell("take in the statement", debits, &import);
     rig.finish().await
 }
 

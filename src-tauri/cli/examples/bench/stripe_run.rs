@@ -21,8 +21,7 @@ pub async fn run(policies: usize, sandbox: bool) -> Outcome {
     rig.owed(now, &["policies", "import", &book.display().to_string()])?;
 
     let run = rig.owed(now, &["work", "--once", "--json"])?;
-    let standing: serde_json::Value = serde_json::from_str(&run.output)?;
-    assert_eq!(standing["collected"]["count"], policies, "premiums collected");
+    assert_eq!(run.json()?["collected"]["count"], policies, "premiums collected");
     assert_eq!((stripe.intents().len(), stripe.charged().len()), (policies, policies), "intents and charges");
     let calls =
         [Endpoint::ListIntents, Endpoint::Create, Endpoint::Confirm].map(|endpoint| stripe.calls(endpoint));

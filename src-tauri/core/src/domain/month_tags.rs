@@ -30,9 +30,14 @@ pub fn payouts(period: Period) -> Tag {
     month("payouts", period)
 }
 
-/// An event does not know the store's time zone, so a payout near the turn of a month is tagged with both months.
-pub fn payouts_at(due_at: Instant) -> Vec<Tag> {
-    let local = |hours| payouts(Period::of((due_at + TimeDelta::hours(hours)).date_naive()));
+/// On a notice that falls due in that period in some time zone.
+pub fn notices(period: Period) -> Tag {
+    month("notices", period)
+}
+
+/// An event does not know the store's time zone, so near the turn of a month it is tagged with both months.
+pub fn around(due_at: Instant, tag: fn(Period) -> Tag) -> Vec<Tag> {
+    let local = |hours| tag(Period::of((due_at + TimeDelta::hours(hours)).date_naive()));
     let mut tags = vec![local(-12), local(14)];
     tags.dedup();
     tags

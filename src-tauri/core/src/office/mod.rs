@@ -148,6 +148,11 @@ impl Office {
         Self { clerk: self.clerk.with_rails(rails), rails_problem: None, ..self.clone() }
     }
 
+    #[cfg(test)]
+    pub(crate) fn with_mailer(self, mailer: Arc<dyn Mailer>) -> Self {
+        Self { mailer: Ok(Some(mailer)), ..self }
+    }
+
     pub fn options(&self) -> &Options {
         &self.options
     }

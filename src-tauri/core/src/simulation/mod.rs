@@ -8,6 +8,7 @@ mod judge;
 mod line;
 mod outside;
 mod people;
+mod post;
 pub mod stage;
 mod world;
 
@@ -94,6 +95,9 @@ fn the_promises_hold_on_sqlite() {
         "ClaimApproved",
         "DiscrepancyFound",
         "BankFileTaken",
+        "NoticeAttemptFailed",
+        "NoticePosted",
+        "LapseDecided",
     ];
     for name in trouble {
         assert!(census.contains_key(name), "the seeds have grown tame: none of them has a {name}");

@@ -19,7 +19,7 @@ use std::path::PathBuf;
 const REASON: &str = "The customer called";
 const POLICIES_MAX: usize = 7;
 const COLUMNS: &str = "policy_id,holder,premium,starts_on,frequency,rail,iban,mandate_id,mandate_signed_on,\
-                       stripe_customer,stripe_payment_method\n";
+                       stripe_customer,stripe_payment_method,email\n";
 
 pub type Deed = LocalBoxFuture<'static, Result<()>>;
 
@@ -31,6 +31,7 @@ struct Listed {
     rail: RailName,
     iban: String,
     method: &'static str,
+    email: &'static str,
 }
 
 pub struct People {
@@ -61,13 +62,14 @@ impl People {
             rail: *outside.one_of(&self.rails),
             iban: some_iban(outside),
             method: outside.one_of(["pm_card", "pm_card", "pm_debit"]),
+            email: outside.one_of(["ada@example.com", "ada@example.com", "ada at example", ""]),
         });
     }
 
     pub fn import(&mut self) -> Deed {
-        let line = |Listed { id, euros, starts_on, frequency, rail, iban, method }: &Listed| {
+        let line = |Listed { id, euros, starts_on, frequency, rail, iban, method, email }: &Listed| {
             format!(
-                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{id},2020-01-01,cus_{id},{method}_{id}\n"
+                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{id},2020-01-01,cus_{id},{method}_{id},{email}\n"
             )
         };
         self.serial += 1;
@@ -166,6 +168,14 @@ impl People {
             (List::Arrivals, _) => outside.one_of([Action::Bill, Action::DoNotBill]),
             (List::Refunds, Lane::Attention) => {
                 Action::StateRefund { amount_cents: 500, account: new_account(outside) }
+            }
+            (List::Notices, Lane::Attention) if row.reason.as_deref() == Some("lapse_deadline_passed") => {
+                outside.one_of([Action::Lapse, Action::KeepInForce, Action::KeepInForce])
+            }
+            (List::Notices, Lane::Attention) => {
+                let address = Correction { email: Some("new@example.com".into()), ..Correction::default() };
+                let retry = Action::Retry { correction: Some(address), not_paid: false };
+                outside.one_of([retry, Action::MarkPosted, Action::DoNotSend])
             }
             (List::Discrepancies, _) => Action::SettleElsewhere,
             _ => return None,

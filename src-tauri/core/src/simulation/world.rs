@@ -6,6 +6,7 @@ use super::{
     line::Line,
     outside::{DAY, HOUR, Happening, Outside},
     people::People,
+    post::Post,
     stage::{Actor, WITHOUT_CONDITIONS},
 };
 use crate::{
@@ -37,6 +38,7 @@ use tempfile::TempDir;
 
 const BEGINS: &str = "2026-12-20T12:00:00Z";
 const FAULTS_STOP: &str = "2027-12-20T12:00:00Z";
+const LAST_NOTICE: &str = "2028-08-01T00:00:00Z";
 const STEPS_MAX: usize = 30_000;
 const ACTORS_AT_ONCE: usize = 4;
 
@@ -94,9 +96,14 @@ async fn open_office(trial: Trial, folder: &TempDir, clock: &Clock, outside: &Mu
         (outside.one_of(["0", "3"]), outside.one_of([1, 1, 15, 31]))
     };
     let default_rail = rails_of(trial.seed)[0].to_string();
-    let own =
-        [("time-zone", "Europe/Berlin"), ("runs.lead-days", lead_days), ("default-rail", &default_rail)];
-    for (key, value) in own.into_iter().chain(owed_testkit::bank::CREDITOR) {
+    let own = [
+        ("time-zone", "Europe/Berlin"),
+        ("runs.lead-days", lead_days),
+        ("default-rail", &default_rail),
+        ("notices.from", "office@example.com"),
+        ("notices", if trial.seed.is_multiple_of(3) { "on" } else { "off" }),
+    ];
+    for (key, value) in owed_testkit::bank::CREDITOR.into_iter().chain(own) {
         office.set_setting(key, value).await.unwrap();
     }
     office.schedule_runs("2027-01".parse().unwrap(), day, false).await.unwrap();
@@ -118,6 +125,7 @@ impl World {
         };
         let office =
             office.with_rails(real.iter().filter(|rail| names.contains(&rail.name())).map(line).collect());
+        let office = office.with_mailer(Arc::new(Post(outside.clone())));
         let mut processes = Vec::new();
         for _ in 0..2 {
             let mut worker = office.worker().unwrap();
@@ -155,7 +163,9 @@ impl World {
         self.actors.clear();
         let payments = self.outside.lock().payments();
         let rows = self.rows().await;
-        let judged = judge::hold_court(&self.people.office, &payments, &rows, self.trial.prints_log).await;
+        let mails = self.outside.lock().mails_taken.len();
+        let judged =
+            judge::hold_court(&self.people.office, &payments, mails, &rows, self.trial.prints_log).await;
         for process in &self.processes {
             process.clerk.store.close().await;
         }
@@ -231,8 +241,12 @@ impl World {
     /// On to the next time at which anything happens, or with all processes down, far beyond it.
     async fn pass_time(&mut self) -> bool {
         let (now, stormy) = (self.now(), self.is_stormy());
-        let rows =
-            self.next_due().await.into_iter().filter(|(queue, at)| *at > now && (stormy || queue != "runs"));
+        // The next run is always on its list, and a warning for a premium on hold is looked at week after week.
+        let for_ever = |queue: &str, at: Instant| {
+            queue == "runs" || (queue == "notices" && at > LAST_NOTICE.parse::<Instant>().unwrap())
+        };
+        let rows = self.next_due().await.into_iter();
+        let rows = rows.filter(|(queue, at)| *at > now && (stormy || !for_ever(queue, *at)));
         let Some(next) = rows.map(|(_, at)| at).chain(self.outside.lock().next_planned()).min() else {
             return false;
         };

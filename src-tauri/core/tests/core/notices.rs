@@ -195,6 +195,27 @@ async fn turning_notices_on_sends_nothing_for_the_past() {
 }
 
 #[tokio::test]
+async fn the_report_accounts_for_each_notice_and_verify_misses_none() {
+    let post = Post::with_an_unpaid_premium(Database::Sqlite).await;
+    let lines = async || {
+        let report = post.report("2027-01".parse().unwrap()).await.unwrap();
+        let notices = report.sections.into_iter().find(|it| it.section.to_string() == "notices").unwrap();
+        assert!(notices.balanced && notices.total.count == 2);
+        notices.lines.iter().map(|line| line.line.to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(lines().await, ["sent", "queued"]);
+    post.work_at("2027-01-16T07:00:00Z").await;
+    assert_eq!(lines().await, ["sent", "warned"]);
+    post.work_at("2027-01-31T07:00:00Z").await;
+    assert_eq!(lines().await, ["sent", "with_a_person"]);
+
+    let drop_it = "DELETE FROM todo WHERE id LIKE 'notice:%'";
+    post.store().database().write().await.unwrap().execute(drop_it, &[]).await.unwrap();
+    let finding = post.verify(None, &|_, _| ()).await.unwrap().finding.unwrap();
+    assert_eq!(<&str>::from(finding.breach), "OwedVanished");
+}
+
+#[tokio::test]
 async fn notices_cannot_be_on_without_a_sender() {
     let office = Scratch::new(Database::Sqlite, &[]).await;
     assert!(office.set_setting("notices", "on").await.unwrap_err().message.contains("notices.from"));

@@ -5,6 +5,7 @@ use crate::domain::{
     calendar::{Date, Instant, day_in_words, time_in_words},
     event::{BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind},
     ids::{PolicyId, Tag},
+    month_tags,
     reason::Reason,
 };
 use chrono_tz::Tz;
@@ -90,8 +91,8 @@ pub enum NoticeEvent {
 
 impl Family for NoticeEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("NoticeFellDue", BY_WORKER_OR_STAFF).tagged(&["of"]),
-        Kind::new("NoticeFellDueAgain", BY_WORKER_OR_STAFF),
+        Kind::new("NoticeFellDue", BY_WORKER_OR_STAFF).tagged(&["of", "notices"]),
+        Kind::new("NoticeFellDueAgain", BY_WORKER_OR_STAFF).tagged(&["notices"]),
         Kind::new("NoticeDeferred", BY_WORKER),
         Kind::new("NoticeRequested", BY_WORKER),
         Kind::new("NoticeGivenBack", BY_WORKER),
@@ -107,7 +108,10 @@ impl Family for NoticeEvent {
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
         match self {
-            Self::NoticeFellDue { policy, .. } => vec![policy.concerning_tag()],
+            Self::NoticeFellDue { policy, due_at, .. } => {
+                [vec![policy.concerning_tag()], month_tags::around(*due_at, month_tags::notices)].concat()
+            }
+            Self::NoticeFellDueAgain { due_at, .. } => month_tags::around(*due_at, month_tags::notices),
             _ => Vec::new(),
         }
     }

@@ -247,14 +247,15 @@ impl Family for TransferEvent {
     fn tags(&self, subject: &Tag) -> Vec<Tag> {
         match self {
             Self::RefundIssued(payout) | Self::RefundStated(payout) | Self::PayBackOrdered(payout) => {
-                [vec![payout.policy.concerning_tag()], month_tags::payouts_at(payout.due_at)].concat()
+                [vec![payout.policy.concerning_tag()], month_tags::around(payout.due_at, month_tags::payouts)]
+                    .concat()
             }
             Self::ClaimApproved(payout) => {
                 let likeness = Payout::claim_id(subject).map(Payout::claim_likeness);
                 likeness
                     .into_iter()
                     .chain([payout.policy.concerning_tag()])
-                    .chain(month_tags::payouts_at(payout.due_at))
+                    .chain(month_tags::around(payout.due_at, month_tags::payouts))
                     .collect()
             }
             Self::Returned { .. } => subject.period().map(month_tags::returned).into_iter().collect(),

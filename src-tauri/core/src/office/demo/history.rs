@@ -3,6 +3,7 @@
 use super::{
     bank,
     cast::{self, TROUBLE_PERCENT},
+    claims, notices,
     stage::Stage,
 };
 use crate::{
@@ -41,6 +42,8 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
     let leavers = sign_up_leavers(stage, latest).await?;
     collect(stage, latest).await?;
     begin_on_cases(stage).await?;
+    notices::turn_on(stage).await?;
+    notices::warn_in_vain(stage, latest).await?;
 
     stage.until(stage.hours_ago(120)).await?;
     stage.admin.pause(Automation::Runs, true, "Waiting for the new rates to be confirmed").await?;
@@ -51,6 +54,7 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
         stage.until(stage.hours_ago(hours)).await?;
     }
     late_arrivals(stage, latest).await?;
+    claims::approve_some(stage).await?;
     stage.until(stage.hours_ago(28)).await?;
     short_of_funds(stage, latest).await?;
     stage.until(stage.now).await
@@ -156,9 +160,9 @@ async fn late_arrivals(stage: &Stage<'_>, latest: Period) -> Result<()> {
 /// First premiums that failed a day ago, so that they are overdue and days away from their next attempt.
 async fn short_of_funds(stage: &Stage<'_>, period: Period) -> Result<()> {
     let mut number = 60_000;
-    for _ in 0..5 {
+    for nth in 0..5 {
         number = cast::number_with(number + 1, period, Some(Trouble::FundsOnce), None);
-        stage.staff.issue_policy(&cast::policy(number, period.day(28))).await?;
+        stage.staff.issue_policy(&notices::hard_to_reach(cast::policy(number, period.day(28)), nth)).await?;
     }
     stage.work().await
 }

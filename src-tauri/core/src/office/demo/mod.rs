@@ -2,7 +2,9 @@
 
 mod bank;
 mod cast;
+mod claims;
 mod history;
+mod notices;
 mod stage;
 
 use super::{Office, Options, Progress, book::off_thread, create_private_folder};

@@ -30,6 +30,7 @@ pub fn nothing_moved_twice(payments: &[Payment]) -> Verdict {
 pub async fn hold_court(
     office: &Office,
     payments: &[Payment],
+    mails_taken: usize,
     rows: &[RowView],
     prints_log: bool,
 ) -> Result<Census, String> {
@@ -58,6 +59,8 @@ pub async fn hold_court(
             .read(&event.subject.id(), &event.name, &data)
             .map_err(|found| format!("{found} (event {})", event.position))?;
     }
+    let sent = census.get("NoticeSent").copied().unwrap_or_default();
+    require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
     let messages = log.iter().filter(|event| event.name == "MessageReceived").map(|event| event.position);
     let mut bodies = BTreeSet::new();
     for (position, record) in store.records(messages.collect()).await.unwrap() {
@@ -120,7 +123,9 @@ impl Court<'_> {
                 other.policy == row.policy && other.outcome_unknown && other.lane == Lane::Attention
             })
         };
+        let is_on_hold = || row.policy.as_ref().is_some_and(|id| self.model.policies[id.as_str()].held);
         row.lane == Lane::Attention
+            || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == List::Runs && row.id.as_str() > "2027-12")
             || (row.list == List::Runs && !row.overdue)

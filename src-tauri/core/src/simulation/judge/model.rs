@@ -12,7 +12,7 @@ pub struct Policy {
     /// Its rhythm then follows from what was billed, so only overlaps are judged.
     changed_frequency: bool,
     lapsed: bool,
-    held: bool,
+    pub held: bool,
     ending: bool,
     pub cancelled: bool,
     covers: Vec<(String, String)>,
@@ -112,8 +112,10 @@ pub struct Model {
     pub debts: BTreeMap<String, Debt>,
     /// What a case about money that does not add up was opened on.
     pub doubted: BTreeSet<String>,
-    /// Instalments of policies that came after their run, and refunds, until something is decided about them.
+    /// Instalments of policies that came after their run, refunds and notices, until something is decided about them.
     pub unanswered: BTreeSet<String>,
+    /// Lapse warnings that have gone out.
+    warned: BTreeSet<String>,
     /// For each run that has started, the policies that it has yet to bill.
     runs: BTreeMap<String, BTreeSet<String>>,
     billed: BTreeSet<String>,
@@ -162,7 +164,22 @@ impl Model {
             "ArrivalNotBilled" | "CoolingOffRefundCompleted" | "CoolingOffNothingToRefund" => {
                 _ = self.unanswered.remove(id)
             }
-            "PolicyJoinedLate" | "FirstPremiumOwed" => _ = self.unanswered.insert(id.into()),
+            "PolicyJoinedLate" | "FirstPremiumOwed" | "NoticeFellDue" | "NoticeFellDueAgain" => {
+                _ = self.unanswered.insert(id.into())
+            }
+            "NoticeRequested" => {
+                require(self.unanswered.contains(id) && !self.warned.contains(id), id, "was sent again")?
+            }
+            "NoticeSent" | "NoticePosted" if data["deadline"].is_object() => {
+                _ = self.warned.insert(id.into())
+            }
+            "LapseDeadlinePassed" => {
+                require(self.warned.contains(id), id, "led to a lapse with nobody warned")?
+            }
+            "NoticeSent" | "NoticePosted" | "NoticeWithdrawn" | "LapseDecided" => {
+                self.unanswered.remove(id);
+                self.warned.remove(id);
+            }
             "BillingFailed" | "RowStalled" => {
                 require(data["code"] == "RailUnavailable", id, "broke its processor")?
             }

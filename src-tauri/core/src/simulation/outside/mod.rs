@@ -11,7 +11,10 @@ use crate::{
 };
 use chrono::TimeDelta;
 use fastrand::Rng;
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 pub const HOUR: i64 = 60;
 pub const DAY: i64 = 24 * HOUR;
@@ -56,6 +59,8 @@ pub struct Outside {
     /// How often things go wrong. Zero once the faults have stopped.
     pub trouble_percent: u32,
     pub bank: bank::Bank,
+    /// Their ids.
+    pub mails_taken: BTreeSet<String>,
     gateway: Option<gateway::Hub>,
     stripe: Option<stripe::Account>,
     down_until: BTreeMap<RailName, Instant>,
@@ -70,6 +75,7 @@ impl Outside {
             flaw,
             trouble_percent: dice.choice([10, 25, 40]).unwrap(),
             bank: bank::Bank::new(data_dir),
+            mails_taken: BTreeSet::new(),
             gateway: rails.contains(&RailName::Gateway).then(|| gateway::Hub::new(dice.u32(..4) > 0)),
             stripe: rails.contains(&RailName::Stripe).then(stripe::Account::new),
             down_until: BTreeMap::new(),

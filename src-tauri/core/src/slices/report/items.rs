@@ -79,6 +79,7 @@ impl<'a> Items<'a> {
             }
             Section::Refunds => tagged(vec![month_tags::cancelled(period)]).await?,
             Section::Payouts | Section::Claims => tagged(vec![month_tags::payouts(period)]).await?,
+            Section::Notices => tagged(vec![month_tags::notices(period)]).await?,
             Section::Discrepancies => Source::Range { prefix: "discrepancy:".into(), after: after.clone() },
         };
         Ok(Self { view, section, line, source })
@@ -104,8 +105,11 @@ impl<'a> Items<'a> {
         let (mut lines, mut total) = (Lines::default(), Tally::default());
         while let Some(items) = self.next().await? {
             for Item { line, amount, .. } in items {
-                lines.add(line, 1, amount.unwrap_or(Money::NONE));
-                amount.into_iter().filter(|_| line.is_due()).for_each(|amount| total.add(1, amount));
+                let amount = amount.unwrap_or(Money::NONE);
+                lines.add(line, 1, amount);
+                if line.is_due() {
+                    total.add(1, amount);
+                }
             }
         }
         Ok((lines, total))
@@ -140,7 +144,8 @@ impl<'a> Items<'a> {
             Section::Claims if Payout::claim_id(&stream.tag).is_none() => return None,
             _ => row.amount,
         };
-        Some(Item { amount: Some(amount), ..Item::of(&stream.tag, row) })
+        let amount = (self.section != Section::Notices).then_some(amount);
+        Some(Item { amount, ..Item::of(&stream.tag, row) })
     }
 }
 

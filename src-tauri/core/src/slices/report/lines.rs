@@ -30,6 +30,7 @@ pub enum Section {
     Payouts,
     Claims,
     Discrepancies,
+    Notices,
 }
 
 impl Section {
@@ -47,6 +48,7 @@ impl Section {
             Self::Payouts => ("Payouts of refunds and pay-backs that fell due in the period", "Due"),
             Self::Claims => ("Claims that fell due in the period", "Due"),
             Self::Discrepancies => ("Money that did not add up", "In question"),
+            Self::Notices => ("Notices that last fell due in the period", "To send"),
         }
     }
 }
@@ -73,6 +75,8 @@ pub enum Line {
     Collected,
     Paid,
     Issued,
+    Sent,
+    Warned,
     Queued,
     InFlight,
     WaitingToRetry,
@@ -112,6 +116,8 @@ impl Line {
                 Self::WithAPerson
             }
             (List::Premiums, _, State::Paid) => Self::Collected,
+            (List::Notices, _, State::Done) => Self::Sent,
+            (List::Notices, _, State::Waiting) => Self::Warned,
             (.., State::Paid) => Self::Paid,
             (.., State::Done) => Self::Issued,
             (.., State::Open | State::Sending | State::Billing | State::JoinedLate) => Self::Queued,
@@ -136,6 +142,8 @@ impl Line {
             Self::Collected => "Collected",
             Self::Paid => "Paid",
             Self::Issued => "Issued",
+            Self::Sent => "Sent or posted",
+            Self::Warned => "Sent, and its deadline is running",
             Self::Queued => "About to be sent",
             Self::InFlight => "In flight",
             Self::WaitingToRetry => "Waiting to retry",

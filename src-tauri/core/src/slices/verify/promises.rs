@@ -27,8 +27,13 @@ const DUTIES: &[(&str, &[&str])] = &[
     ("DiscrepancyFound", &[]),
     ("BankImportReceived", &["BankImportMatched"]),
     ("BankCaseOpened", &["BankCaseExplained"]),
+    ("NoticeFellDue", NOTICE_ENDS),
+    ("NoticeFellDueAgain", NOTICE_ENDS),
+    ("LapseDeadlinePassed", &["LapseDecided", "NoticeWithdrawn"]),
+    ("MailingFellDue", &["MailingFinished"]),
 ];
 
+const NOTICE_ENDS: &[&str] = &["NoticeSent", "NoticePosted", "NoticeWithdrawn"];
 const CLOSED_BY_HAND: &[&str] = &["CaseSettledElsewhere", "CaseWrittenOff"];
 
 /// What it remembers grows with runs, refunds and discrepancies, and not with premiums.

@@ -18,6 +18,12 @@ async fn opens_with_work_to_do(now: &str) -> (Office, TempDir) {
         let cases = dashboard.needs_attention.items.iter().filter(|case| case.list == list);
         assert!(cases.map(|case| &case.reason).collect::<BTreeSet<_>>().len() >= 3, "{now}: {list}");
     }
+    let reasons: Vec<_> =
+        dashboard.needs_attention.items.iter().filter_map(|case| case.reason.as_deref()).collect();
+    for reason in ["no_email", "email_refused", "lapse_deadline_passed"] {
+        assert!(reasons.contains(&reason), "{now}: {reason}");
+    }
+    assert!(dashboard.needs_attention.items.iter().any(|case| case.id.starts_with("payout-claim-")), "{now}");
     let files = office.bank_files(None, 100).await.unwrap().items;
     assert!(
         files.iter().filter(|file| file.count > 100 && file.state.to_string() == "booked").count() == 3,
