@@ -9,5 +9,6 @@ mod crashes;
 mod demo;
 mod notices;
 mod rails;
+mod releases;
 mod support;
 mod team;

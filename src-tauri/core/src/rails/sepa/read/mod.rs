@@ -55,6 +55,7 @@ impl Unreadable {
     }
 }
 
+#[derive(Clone, Copy)]
 pub enum Item<'a> {
     Entry(&'a Entry),
     Report(&'a StatusReport),
@@ -189,5 +190,7 @@ fn read_xml(
     })
 }
 
+#[cfg(test)]
+mod properties;
 #[cfg(test)]
 mod tests;

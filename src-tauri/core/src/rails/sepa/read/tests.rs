@@ -1,7 +1,7 @@
 use super::*;
 use std::io::Write;
 
-const STATEMENT: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+pub(super) const STATEMENT: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <c:Document xmlns:c="urn:iso:std:iso:20022:tech:xsd:camt.053.001.08"><c:BkToCstmrStmt><c:Stmt>
 <c:Ntry><c:Amt Ccy="EUR"> 0088.5 </c:Amt><c:CdtDbtInd>DBIT</c:CdtDbtInd><c:Sts> <c:Cd>BOOK</c:Cd> </c:Sts><c:Novel/>
 <c:NtryDtls><c:TxDtls><c:Refs><c:EndToEndId>Ä&amp;<![CDATA[<]]>&#66;</c:EndToEndId></c:Refs>
@@ -34,7 +34,7 @@ fn refusal(bytes: impl AsRef<[u8]>) -> &'static str {
     refusal.code
 }
 
-fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub(super) fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();

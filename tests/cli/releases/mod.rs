@@ -1,0 +1,62 @@
+//! A store of every release opens whole, says what it said then, and goes on working.
+//!
+//! `tests/cli/releases/write` adds those of a new release. The folders are never changed afterwards.
+
+use crate::support::*;
+use serde_json::Value;
+use std::{fs, path::Path, process::Command};
+
+on_both_databases!(a_store_of_each_release_opens_whole);
+
+const RELEASES: &[&str] = &["0.1.0"];
+
+/// A later version may say more.
+fn holds(now: &Value, then: &Value) -> bool {
+    match (now, then) {
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, value)| now.get(key).is_some_and(|now| holds(now, value)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| holds(now, then))
+        }
+        _ => now == then,
+    }
+}
+
+fn load(owed: &Owed, folder: &Path) {
+    match owed.environment.iter().find(|(name, _)| *name == "OWED_DATABASE_URL") {
+        Some((_, url)) => {
+            let options = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file"];
+            let psql =
+                Command::new("psql").args(options).arg(folder.join("store.sql")).arg(url).output().unwrap();
+            assert!(psql.status.success(), "{}", String::from_utf8_lossy(&psql.stderr));
+        }
+        None => {
+            fs::create_dir(owed.folder.path().join("data")).unwrap();
+            fs::copy(folder.join("owed.sqlite"), owed.folder.path().join("data/owed.sqlite")).unwrap();
+        }
+    }
+}
+
+async fn a_store_of_each_release_opens_whole(database: Database) {
+    for release in RELEASES {
+        let name = format!("../../tests/cli/releases/{release}/{database:?}").to_lowercase();
+        let (folder, owed) =
+            (Path::new(env!("CARGO_MANIFEST_DIR")).join(name), Owed::new(database, &[]).await);
+        let then = |name: &str| fs::read_to_string(folder.join(name)).unwrap();
+        load(&owed, &folder);
+        owed.at("2027-02-10T12:00:00Z");
+        for command in ["verify", "dashboard", "report 2027-01", "settings show"] {
+            let said: Value =
+                serde_json::from_str(&then(&format!("{}.json", command.replace(' ', "-")))).unwrap();
+            let says = owed.json(&Vec::from_iter(command.split(' ')));
+            assert!(holds(&says, &said), "{release} {command}: {says:#}");
+        }
+        assert_eq!(owed.ok(&["policies", "export"]).replace('\r', ""), then("book.csv"));
+
+        owed.at("2027-03-01T07:00:00Z").ok(&["work", "--once"]);
+        assert!(owed.story("2027-03").contains(&"CollectionRunBilled".into()));
+        owed.ok(&["rebuild"]);
+        owed.ok(&["verify"]);
+    }
+}
