@@ -7,7 +7,7 @@ use owed_core::{
         error::{Error, ErrorKind, Result},
     },
     machine::Machine,
-    office::{Office, Options},
+    office::{Connected, Office, Options},
     slices::settings::StoreKind,
 };
 use std::{sync::RwLock, time::Duration};
@@ -15,6 +15,7 @@ use tauri::{AppHandle, Manager};
 use tokio::{sync::Mutex, task::JoinHandle};
 use tokio_util::sync::CancellationToken;
 
+const NO_PANIC: &str = "nothing panics under this lock";
 const REOPEN_EVERY: Duration = Duration::from_secs(10);
 
 /// How long batches in hand get to finish when the app quits. One that is cut short is looked up later.
@@ -23,6 +24,8 @@ const QUIT_PATIENCE: Duration = Duration::from_secs(10);
 pub struct Desk {
     app: AppHandle,
     launch: Launch,
+    /// A team joined in the window, with its password, so that it lasts while the app runs even without a keychain.
+    database_url: RwLock<Option<String>>,
     office: RwLock<Result<Office>>,
     /// Held while a store opens or closes.
     shift: Mutex<Shift>,
@@ -38,7 +41,8 @@ impl Desk {
     pub fn start(app: &AppHandle, launch: Launch) {
         let office = RwLock::new(Err(Error::unavailable("StoreNotOpen", "the store is still opening")));
         let shift = Mutex::new(Shift { demo: launch.demo, running: None });
-        app.manage(Self { app: app.clone(), launch, office, shift });
+        let database_url = RwLock::new(launch.database_url.clone());
+        app.manage(Self { app: app.clone(), launch, database_url, office, shift });
         let app = app.clone();
         tauri::async_runtime::spawn(async move {
             while app.state::<Self>().opened().await.is_err_and(|error| error.kind == ErrorKind::Unavailable)
@@ -49,7 +53,7 @@ impl Desk {
     }
 
     pub fn office(&self) -> Result<Office> {
-        self.office.read().expect("nothing panics under this lock").clone()
+        self.office.read().expect(NO_PANIC).clone()
     }
 
     /// The office, opened now if it was not yet.
@@ -79,6 +83,28 @@ impl Desk {
         Ok(())
     }
 
+    /// Changes to a team's store. Gives the reason if the next start will not open it by itself.
+    pub async fn join(&self, connected: Connected) -> Result<Option<Error>> {
+        let not_remembered = self.remember(connected);
+        self.reopen(Some(false)).await.map(|_| not_remembered)
+    }
+
+    /// Makes a team's store the one that is opened from now on.
+    pub fn remember(&self, Connected { office, not_remembered }: Connected) -> Option<Error> {
+        *self.database_url.write().expect(NO_PANIC) = office.options().database_url.clone();
+        not_remembered
+    }
+
+    /// For a job that needs the store to itself. Whatever store is there afterwards is opened, also if it failed.
+    pub async fn while_closed<T>(&self, job: impl Future<Output = Result<T>>) -> Result<T> {
+        let mut shift = self.shift.lock().await;
+        shift.stop().await;
+        let outcome = job.await;
+        let opened = self.open(shift.demo).await;
+        self.take_over(&mut shift, opened).await;
+        outcome
+    }
+
     /// In the demo, whose eyes the window looks through. The processors go on as they were.
     pub async fn play(&self, role: Role) -> Result<()> {
         let _shift = self.shift.lock().await;
@@ -87,13 +113,8 @@ impl Desk {
     }
 
     pub async fn restart_demo(&self) -> Result<()> {
-        let mut shift = self.shift.lock().await;
-        if shift.demo {
-            shift.stop().await;
-            Office::reset_demo(&self.launch.data_dir).await?;
-        }
-        drop(shift);
-        self.opened().await.map(drop)
+        self.while_closed(Office::reset_demo(&self.launch.data_dir)).await?;
+        self.office().map(drop)
     }
 
     pub async fn close(&self) {
@@ -104,7 +125,8 @@ impl Desk {
     /// This machine's own store, whether or not it exists yet.
     pub fn options(&self) -> Result<Options> {
         let machine = Machine::load(&self.launch.data_dir)?;
-        Ok(Options { database_url: self.launch.database_url.clone(), ..Options::new(machine) })
+        let database_url = self.database_url.read().expect(NO_PANIC).clone();
+        Ok(Options { database_url, ..Options::new(machine) })
     }
 
     async fn open(&self, demo: bool) -> Result<Office> {
@@ -115,7 +137,7 @@ impl Desk {
     }
 
     fn show(&self, office: Result<Office>) {
-        *self.office.write().expect("nothing panics under this lock") = office;
+        *self.office.write().expect(NO_PANIC) = office;
     }
 
     /// The store that was open finishes its batches in hand before the next one starts.

@@ -75,6 +75,13 @@ pub fn choose_path(window: WebviewWindow, wanted: Wanted) -> Option<String> {
     chosen.map(|path| path.to_string())
 }
 
+/// Opens the system's print dialog. The page's print styles decide what goes on paper.
+#[tauri::command]
+#[specta::specta]
+pub fn print_page(window: WebviewWindow) -> Result<()> {
+    window.print().map_err(|cause| Error::unavailable("PrintingUnavailable", cause))
+}
+
 /// A typed path never replaces a file unasked.
 pub fn file_to_write(typed: &str, replace: bool) -> Result<PathBuf> {
     let path = PathBuf::from(typed.trim());

@@ -1,6 +1,6 @@
 //! The overview, the lists and search.
 
-use super::desktop::file_to_write;
+use super::{PAGE_ROWS, desktop::file_to_write};
 use crate::{desk::Desk, live::progress};
 use owed_core::{
     domain::{error::Result, money::Tally},
@@ -15,7 +15,6 @@ use owed_core::{
 };
 use tauri::{AppHandle, State};
 
-const PAGE_ROWS: usize = 100;
 const DASHBOARD_ROWS: usize = 3;
 
 #[tauri::command]

@@ -1,19 +1,26 @@
 //! Everything the window can ask for, and be told. `scripts/bindings` turns it into TypeScript.
 
+mod audit;
+mod backups;
+mod bank;
 mod bulk;
 mod cases;
+mod claims;
 mod desktop;
 mod lists;
-mod members;
+mod notices;
 mod policies;
 mod runs;
 mod settings;
 mod store;
+mod team;
 
 use crate::{live, window};
 use owed_core::domain::money::Currency;
 use std::{collections::BTreeMap, error::Error, path::Path};
-use tauri_specta::{Builder, ErrorHandlingMode, collect_commands, collect_events};
+use tauri_specta::{Builder, Commands, ErrorHandlingMode, collect_commands, collect_events};
+
+const PAGE_ROWS: usize = 100;
 
 pub fn api() -> Builder<tauri::Wry> {
     Builder::new()
@@ -27,53 +34,102 @@ pub fn api() -> Builder<tauri::Wry> {
             live::StoreChanged,
             live::JobProgressed
         ])
-        .commands(collect_commands![
-            bulk::plan_bulk,
-            bulk::act_in_bulk,
-            cases::open_row,
-            cases::reveal_iban,
-            cases::act,
-            cases::typed_amount,
-            desktop::desktop,
-            desktop::set_start_at_login,
-            desktop::choose_path,
-            desktop::keep_open,
-            desktop::quit,
-            lists::counts,
-            lists::dashboard,
-            lists::page,
-            lists::tally,
-            lists::causes,
-            lists::overview,
-            lists::search,
-            lists::export_rows,
-            policies::policy_page,
-            policies::change_policy,
-            policies::preview_cancellation,
-            policies::cancel_policy,
-            policies::issue_policy,
-            policies::book_layout,
-            policies::import_policies,
-            policies::latest_import,
-            policies::export_policies,
-            runs::runs,
-            runs::schedule_runs,
-            runs::preview_run,
-            runs::start_run,
-            settings::settings,
-            settings::set_setting,
-            settings::pause,
-            settings::check_rail,
-            settings::machine_settings,
-            settings::save_machine_settings,
-            members::members,
-            store::session,
-            store::create_store,
-            store::show_demo,
-            store::move_clock,
-            store::play_role,
-            store::restart_demo,
-        ])
+        .commands(commands())
+}
+
+#[expect(clippy::too_many_lines, reason = "a line for each command")]
+fn commands() -> Commands<tauri::Wry> {
+    collect_commands![
+        audit::report,
+        audit::report_rows,
+        audit::export_report,
+        audit::export_report_rows,
+        audit::audit_log,
+        audit::audit_people,
+        audit::audit_entries,
+        audit::export_audit_log,
+        audit::export_events,
+        audit::verify,
+        audit::rebuild,
+        backups::backups,
+        backups::back_up,
+        backups::restore,
+        backups::recovery,
+        backups::declare_restored,
+        backups::resume_after_restore,
+        bank::bank_folders,
+        bank::bank_files,
+        bank::bank_imports,
+        bank::import_bank_file,
+        bank::save_bank_file,
+        bank::mark_bank_file_uploaded,
+        bank::withdraw_bank_file,
+        bulk::plan_bulk,
+        bulk::act_in_bulk,
+        cases::open_row,
+        cases::reveal_iban,
+        cases::act,
+        cases::typed_amount,
+        claims::claims_layout,
+        claims::import_claims,
+        claims::enter_claim,
+        desktop::desktop,
+        desktop::set_start_at_login,
+        desktop::choose_path,
+        desktop::print_page,
+        desktop::keep_open,
+        desktop::quit,
+        lists::counts,
+        lists::dashboard,
+        lists::page,
+        lists::tally,
+        lists::causes,
+        lists::overview,
+        lists::search,
+        lists::export_rows,
+        notices::letter,
+        notices::notice_templates,
+        notices::preview_template,
+        notices::replace_template,
+        notices::check_mail,
+        policies::policy_page,
+        policies::change_policy,
+        policies::preview_cancellation,
+        policies::cancel_policy,
+        policies::issue_policy,
+        policies::book_layout,
+        policies::import_policies,
+        policies::latest_import,
+        policies::export_policies,
+        policies::erasure_obstacle,
+        policies::erase,
+        runs::runs,
+        runs::schedule_runs,
+        runs::preview_run,
+        runs::start_run,
+        settings::settings,
+        settings::set_setting,
+        settings::pause,
+        settings::check_rail,
+        settings::machine_settings,
+        settings::save_machine_settings,
+        store::session,
+        store::create_store,
+        store::show_demo,
+        store::move_clock,
+        store::play_role,
+        store::restart_demo,
+        team::team_address,
+        team::pasted_address,
+        team::connect,
+        team::change_password,
+        team::move_to_team,
+        team::members,
+        team::add_member,
+        team::change_roles,
+        team::remove_member,
+        team::send_test_alert,
+    ]
 }
 
 pub fn export(api: Builder<tauri::Wry>, path: &Path) -> Result<(), Box<dyn Error>> {

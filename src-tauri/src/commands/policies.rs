@@ -3,8 +3,12 @@
 use super::desktop::file_to_write;
 use crate::{desk::Desk, live::progress};
 use owed_core::{
-    domain::{calendar::Date, error::Result, ids::PolicyId},
-    office::PolicyPage,
+    domain::{
+        calendar::Date,
+        error::{Error, Result},
+        ids::PolicyId,
+    },
+    office::{Erased, PolicyPage},
     sheets::{Layout, ReadOptions},
     slices::{
         policies::{ImportOptions, ImportReport, LatestImport, PolicyChange, book::NewPolicy},
@@ -91,4 +95,16 @@ pub async fn export_policies(
     replace: bool,
 ) -> Result<u64> {
     desk.office()?.export_policies(&file_to_write(&path, replace)?, &progress(&app)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn erasure_obstacle(desk: State<'_, Desk>, id: PolicyId) -> Result<Option<Error>> {
+    desk.office()?.erasure_obstacle(&id).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn erase(desk: State<'_, Desk>, id: PolicyId, confirmed: bool) -> Result<Erased> {
+    desk.office()?.erase(&[id], confirmed).await
 }

@@ -77,3 +77,17 @@ function Body({ children }: { children: ReactNode }) {
     </div>
   );
 }
+
+/** What came of something, to be read before it is put away. */
+export function Outcome({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <Dialog title={title}>
+      {children}
+      <div className="flex justify-end">
+        <Button look="primary" autoFocus onPress={closeDialog}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -46,7 +46,13 @@ function Help({ hint }: { hint: ReactNode }) {
 }
 
 type TextProps = Labelled &
-  Bound<string> & { placeholder?: string; secret?: boolean; lines?: number; beside?: ReactNode };
+  Bound<string> & {
+    placeholder?: string;
+    secret?: boolean;
+    lines?: number;
+    beside?: ReactNode;
+    onBlur?: () => void;
+  };
 
 export function TextField({
   label,

@@ -88,6 +88,7 @@ export function FormDialog<T>({
   title,
   wide,
   done,
+  beside,
   ...form
 }: FormProps<T> & { title: string; wide?: boolean }) {
   const finish = (answer: T) => {
@@ -97,7 +98,16 @@ export function FormDialog<T>({
   };
   return (
     <Dialog title={title} wide={wide}>
-      <Form {...form} done={finish} beside={<Button onPress={closeDialog}>Cancel</Button>} />
+      <Form
+        {...form}
+        done={finish}
+        beside={
+          <>
+            {beside}
+            <Button onPress={closeDialog}>Cancel</Button>
+          </>
+        }
+      />
     </Dialog>
   );
 }

@@ -50,8 +50,13 @@ export function Empty({ icon: Icon, tone = "plain", title, children, action }: E
   );
 }
 
-export function Unreadable({ thrown }: { thrown: unknown }) {
-  const retry = <Button onPress={refresh}>Try again</Button>;
+export function Unreadable({ thrown, children }: { thrown: unknown; children?: ReactNode }) {
+  const retry = (
+    <>
+      <Button onPress={refresh}>Try again</Button>
+      {children}
+    </>
+  );
   return (
     <Empty icon={Unplug} tone="bad" title="This could not be read" action={retry}>
       {sentence(problemOf(thrown).message)}

@@ -30,6 +30,15 @@ export function Page({ title, summary, actions, fills, children }: PageProps) {
   );
 }
 
+/** The filters above a table. */
+export function Toolbar({ children }: { children: ReactNode }) {
+  return (
+    <div className="flex h-11 shrink-0 items-center gap-2 whitespace-nowrap border-b px-5 text-xs">
+      {children}
+    </div>
+  );
+}
+
 type CardProps = { title: ReactNode; aside?: ReactNode; flush?: boolean; children: ReactNode };
 
 export function Card({ title, aside, flush, children }: CardProps) {

@@ -80,6 +80,16 @@ export function month(period: string, length: "long" | "short" = "long"): string
   return utc[length].format(new Date(`${period}-01`));
 }
 
+/** The periods from some months before one to some after it, each with its name. */
+export function months(period: string, before: number, after: number): [string, string][] {
+  return Array.from({ length: before + after + 1 }, (_, index) => {
+    const first = new Date(`${period}-01`);
+    first.setUTCMonth(first.getUTCMonth() + index - before);
+    const other = first.toISOString().slice(0, 7);
+    return [other, month(other)];
+  });
+}
+
 /** How far apart two instants are, in the largest unit that fits. */
 export function span(from: string, to: string): string {
   const minutes = Math.floor(Math.abs(Date.parse(to) - Date.parse(from)) / 60_000);

@@ -1,5 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import type { Operation, Session } from "@/bindings";
+import { commands, type Operation, type Session } from "@/bindings";
 import { queries } from "./api";
 import { startOver } from "./route";
 
@@ -8,6 +9,10 @@ export const SessionContext = createContext<Session | null>(null);
 /** Who is working, in which store, and the store's own time. */
 export function useSession(): Session {
   return use(SessionContext) as Session;
+}
+
+export function useDesktop() {
+  return useQuery({ queryKey: ["desktop"], queryFn: commands.desktop });
 }
 
 /** The core enforces roles. This only lets a button say beforehand why it is barred. */

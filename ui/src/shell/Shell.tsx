@@ -1,6 +1,7 @@
 import { Unplug } from "lucide-react";
 import { Component, type ComponentType, type ReactNode } from "react";
 import type { Problem } from "@/bindings";
+import { Button } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { Empty, Unreadable } from "@/kit/Notice";
 import { sentence } from "@/lib/format";
@@ -8,6 +9,7 @@ import { back, here } from "@/lib/route";
 import { useShortcuts } from "@/lib/shortcuts";
 import { theme } from "@/lib/theme";
 import { SCREENS } from "@/screens";
+import { Connect, useTeamAddress } from "@/screens/team/Connect";
 import { Help } from "./Help";
 import { Palette } from "./Palette";
 import { RehearsalBar } from "./RehearsalBar";
@@ -42,9 +44,13 @@ export function Shell({ lost }: { lost: Problem | null }) {
 }
 
 function Lost({ problem }: { problem: Problem }) {
+  const address = useTeamAddress();
+  const connect = address && (
+    <Button onPress={() => openDialog(<Connect known={address} />)}>Connect again</Button>
+  );
   return (
     <div role="alert" className="flex flex-1">
-      <Empty icon={Unplug} tone="bad" title="Contact with the database is lost">
+      <Empty icon={Unplug} tone="bad" title="Contact with the database is lost" action={connect}>
         {sentence(problem.message)} Owed cannot tell what is owed, and this machine sends nothing. It keeps
         trying, and brings you back to where you were.
       </Empty>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Keyboard, Moon, Search, Sun } from "lucide-react";
-import { commands } from "@/bindings";
+import { type Counted, commands } from "@/bindings";
 import { Badge, Status, type Tone } from "@/kit/Badge";
 import { Button, Keys } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
@@ -10,6 +10,7 @@ import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { isDark, theme } from "@/lib/theme";
 import { useOverview } from "@/screens/overview/useOverview";
+import { PARTS } from "@/screens/settings/Settings";
 import logo from "../../../src-tauri/icons/icon.svg";
 import { Help } from "./Help";
 import { type Lane, SECTIONS } from "./lanes";
@@ -33,6 +34,15 @@ export function Sidebar({ lost }: { lost: boolean }) {
       run: () => go(route),
     })),
   );
+  useShortcuts(
+    "Settings",
+    PARTS.map(([part, label]) => ({ label, run: () => go({ screen: "settings", part }) })),
+  );
+  const shown: Record<string, unknown> = here.use().route;
+  // Approvals are cases too, and come after them.
+  const current = lanes.findLast(({ route }) =>
+    Object.entries(route).every(([name, value]) => shown[name] === value),
+  );
   const dark = isDark(theme.use());
 
   return (
@@ -54,7 +64,12 @@ export function Sidebar({ lost }: { lost: boolean }) {
           <div key={title ?? ""}>
             {title && <p className="px-2.5 py-1 font-medium text-soft text-xs">{title}</p>}
             {lanes.filter(open).map((lane) => (
-              <LaneButton key={lane.title} lane={lane} counted={counts?.[COUNTED.indexOf(lane)]} />
+              <LaneButton
+                key={lane.title}
+                lane={lane}
+                current={lane === current}
+                counted={counts?.[COUNTED.indexOf(lane)]}
+              />
             ))}
           </div>
         ))}
@@ -84,9 +99,9 @@ export function Sidebar({ lost }: { lost: boolean }) {
   );
 }
 
-function LaneButton({ lane, counted }: { lane: Lane; counted?: { all: number; late: number } }) {
-  const shown: Record<string, unknown> = here.use().route;
-  const current = Object.entries(lane.route).every(([name, value]) => shown[name] === value);
+type LaneProps = { lane: Lane; current: boolean; counted?: Counted };
+
+function LaneButton({ lane, current, counted }: LaneProps) {
   const { all = 0, late = 0 } = counted ?? {};
   return (
     <button

@@ -3,14 +3,19 @@ import {
   ArrowUpFromLine,
   BookOpen,
   CalendarClock,
+  FileChartColumn,
+  HandCoins,
   Hourglass,
   Inbox,
+  Landmark,
   LayoutDashboard,
   type LucideIcon,
   Mails,
+  ScrollText,
   Send,
   Settings,
   Undo2,
+  UserRoundCheck,
   UserRoundPlus,
 } from "lucide-react";
 import type { Filter, List, Operation } from "@/bindings";
@@ -38,6 +43,8 @@ const list = (name: List, icon: LucideIcon, key: string): Lane => ({
   counts: { lists: [name], lane: "open" },
 });
 
+const TO_APPROVE: Filter = { lane: "attention", snoozed: false, states: ["awaiting_approval"] };
+
 export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
   {
     lanes: [
@@ -50,6 +57,14 @@ export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
         counts: { lane: "attention", snoozed: false },
       },
       {
+        title: "Approvals",
+        icon: UserRoundCheck,
+        key: "v",
+        route: { screen: "cases", filter: TO_APPROVE },
+        counts: TO_APPROVE,
+        teamOnly: true,
+      },
+      {
         title: "Runs",
         icon: CalendarClock,
         key: "r",
@@ -57,6 +72,14 @@ export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
         counts: { lists: ["runs"], late: true },
       },
       { title: "Policies", icon: BookOpen, key: "b", route: { screen: "book" } },
+      { title: "Claims", icon: HandCoins, key: "i", route: { screen: "claims" } },
+      {
+        title: "Bank files",
+        icon: Landmark,
+        key: "k",
+        route: { screen: "bank" },
+        counts: { lists: ["bank_files"], lane: "open" },
+      },
     ],
   },
   {
@@ -73,6 +96,16 @@ export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
   },
   {
     title: "Office",
-    lanes: [{ title: "Settings", icon: Settings, key: "s", route: { screen: "settings" } }],
+    lanes: [
+      {
+        title: "Period report",
+        icon: FileChartColumn,
+        key: "e",
+        route: { screen: "report" },
+        needs: "seeReports",
+      },
+      { title: "Audit log", icon: ScrollText, key: "a", route: { screen: "audit" }, needs: "seeReports" },
+      { title: "Settings", icon: Settings, key: "s", route: { screen: "settings" } },
+    ],
   },
 ];

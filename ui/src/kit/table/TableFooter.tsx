@@ -9,11 +9,13 @@ type Props<Row> = {
   /** How many rows the filter matches, loaded or not. */
   matching: number | undefined;
   summary: ReactNode;
+  /** Enter opens a row. */
+  opens?: boolean;
   /** What can be done with the selection. */
   children?: ReactNode;
 };
 
-export function TableFooter<Row>({ rows, matching, summary, children }: Props<Row>) {
+export function TableFooter<Row>({ rows, matching, summary, opens = true, children }: Props<Row>) {
   const chosen = rows.selection === "all" ? (matching ?? rows.all.length) : rows.selected.length;
   return (
     <div
@@ -40,7 +42,12 @@ export function TableFooter<Row>({ rows, matching, summary, children }: Props<Ro
           </>
         ) : (
           <>
-            <Keys keys="j k" /> move <Keys keys="Enter" /> open
+            <Keys keys="j k" /> move{" "}
+            {opens && (
+              <>
+                <Keys keys="Enter" /> open
+              </>
+            )}
           </>
         )}
       </span>

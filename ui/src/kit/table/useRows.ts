@@ -11,6 +11,8 @@ type Source<Row, Cursor> = {
   key: QueryKey;
   page: (after: Cursor | null) => Promise<{ rows: Row[]; next: Cursor | null }>;
   idOf: (row: Row) => string;
+  /** The rows are as of a moment past, so they are never read again. */
+  settled?: boolean;
 };
 
 /** Either the rows that were ticked, or everything that the filter matches, loaded or not. */
@@ -21,7 +23,7 @@ const NONE: Selection = new Set();
 export type Rows<Row> = ReturnType<typeof useRows<Row, unknown>>;
 
 /** Pages from the core, the row under the cursor, and the selection. Rows hold still while any is selected. */
-export function useRows<Row, Cursor>({ key, page, idOf }: Source<Row, Cursor>) {
+export function useRows<Row, Cursor>({ key, page, idOf, settled }: Source<Row, Cursor>) {
   const view = JSON.stringify(key);
   const [ticked, setTicked] = useState({ view, selection: NONE });
   const [place, setPlace] = useKept("place", { view, id: "", index: 0, moves: 0 });
@@ -34,6 +36,7 @@ export function useRows<Row, Cursor>({ key, page, idOf }: Source<Row, Cursor>) {
     initialPageParam: null as Cursor | null,
     getNextPageParam: (last) => last.next,
     placeholderData: keepPreviousData,
+    ...(settled && { staleTime: "static" as const }),
     enabled: ({ state }) => !selecting && (state.data?.pages.length ?? 0) <= LIVE_PAGES_MAX,
   });
   const pages = query.data?.pages;

@@ -4,9 +4,10 @@ import { useEffect, useRef, useState } from "react";
 import { type ActKind, type CaseView, commands, type RowView } from "@/bindings";
 import { Badge } from "@/kit/Badge";
 import { Button, Link } from "@/kit/Button";
+import { openDialog } from "@/kit/Dialog";
 import { focusFirstField, useFields } from "@/kit/Field";
 import { Form } from "@/kit/Form";
-import { asShortcut, Menu } from "@/kit/Menu";
+import { type Action, asShortcut, Menu } from "@/kit/Menu";
 import { Facts } from "@/kit/Page";
 import { toast } from "@/kit/Toast";
 import { actions as ownActs } from "@/lib/api";
@@ -15,6 +16,7 @@ import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { amountOf, LISTS, RAILS, STATES } from "@/screens/lists/words";
+import { Letter } from "@/screens/notices/Letter";
 import { actionsOn, useAct, VERBS } from "./ActDialog";
 import { ActFields, ReasonField } from "./ActFields";
 import { ACTS, BLANK, suggested } from "./acts";
@@ -42,6 +44,7 @@ type Props = {
 const AT_HAND = 3;
 const HANDIEST: ActKind[] = [
   "decline",
+  "keepInForce",
   "bill",
   "doNotBill",
   "wake",
@@ -84,15 +87,14 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
   const actions = actionsOn(row, offers, did);
   const inline = actions.find((action) => action.kind === kind);
   const others = actions.filter((action) => action !== inline);
-  const atHand = HANDIEST.flatMap((handy) => others.filter((action) => action.kind === handy)).slice(
-    0,
-    AT_HAND,
-  );
+  const printing = printLetter(row, others);
+  const handy = HANDIEST.flatMap((kind) => others.filter((action) => action.kind === kind));
+  const atHand = [...printing, ...handy].slice(0, AT_HAND);
   const more = others.filter((action) => !atHand.includes(action));
   const { policy } = row;
   useShortcuts("This row", [
     inline && asShortcut({ ...inline, run: () => focusFirstField(form.current) }),
-    ...others.map(asShortcut),
+    ...[...printing, ...others].map(asShortcut),
     !!policy && { keys: ["p"], label: "Open the policy", run: () => go({ screen: "policy", id: policy }) },
   ]);
 
@@ -143,6 +145,18 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
       <Particulars view={view} />
     </div>
   );
+}
+
+/** A notice that can be marked as posted can be printed first. */
+function printLetter(row: RowView, actions: ReturnType<typeof actionsOn>): Action[] {
+  return actions
+    .filter(({ kind }) => kind === "markPosted")
+    .map((markPosted) => ({
+      label: "Print the letter",
+      keys: ["l"],
+      whyNot: markPosted.whyNot,
+      run: () => openDialog(<Letter subject={row.subject} markPosted={markPosted} />),
+    }));
 }
 
 function Heading({ row }: { row: RowView }) {

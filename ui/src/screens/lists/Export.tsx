@@ -1,10 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { commands } from "@/bindings";
-import { FormDialog } from "@/kit/Form";
-import { PathField } from "@/kit/PathField";
-import { Progress } from "@/kit/Progress";
-import { toast } from "@/kit/Toast";
+import { SaveFile } from "@/kit/SaveFile";
 import { plural } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import type { View } from "./source";
@@ -29,27 +24,14 @@ type Props = {
   save: (path: string, replace: boolean) => Promise<number>;
 };
 
-export function SaveTable({ title, name: start, holds, save }: Props) {
-  const name = `${start}-${useSession().now.slice(0, 10)}.xlsx`;
-  const folder = useQuery({ queryKey: ["desktop"], queryFn: commands.desktop }).data?.saveFolder ?? "";
-  const [typed, setTyped] = useState<string>();
-  const path = typed ?? folder + name;
+export function SaveTable({ title, name, holds, save }: Props) {
   return (
-    <FormDialog
+    <SaveFile
       title={title}
       verb="Export"
-      submit={(replace) => save(path, replace)}
-      done={(rows) => toast(`${plural(rows, "row")} saved to ${path}`)}
-      working={<Progress label="Writing the rows…" />}
-    >
-      <PathField
-        label="Save as"
-        required
-        hint={`End the name in .xlsx or .csv. The file holds ${holds}.`}
-        wanted={{ kind: "new_file", name }}
-        value={path}
-        onChange={setTyped}
-      />
-    </FormDialog>
+      name={`${name}-${useSession().now.slice(0, 10)}.xlsx`}
+      hint={`End the name in .xlsx or .csv. The file holds ${holds}.`}
+      save={async (path, replace) => `${plural(await save(path, replace), "row")} saved to ${path}`}
+    />
   );
 }

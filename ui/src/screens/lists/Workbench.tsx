@@ -5,7 +5,7 @@ import { type ActKind, commands, type Filter, type RowView } from "@/bindings";
 import { Button, Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { Checkbox } from "@/kit/Field";
-import { Page } from "@/kit/Page";
+import { Page, Toolbar } from "@/kit/Page";
 import { Table } from "@/kit/table/Table";
 import { TableFooter } from "@/kit/table/TableFooter";
 import { count, plural, totals } from "@/lib/format";
@@ -72,7 +72,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
     `${plural(matching.count, desk ? "case" : "row")}${matching.totals.length ? ` · ${totals(matching.totals)}` : ""}`;
   return (
     <Page fills title={title} summary={summary} actions={actions}>
-      <div className="flex h-11 shrink-0 items-center gap-2 whitespace-nowrap border-b px-5 text-xs">
+      <Toolbar>
         <ScopeTabs scopes={props.scopes} filter={filter} onChange={setFilter} />
         <Facets names={props.facets} filter={filter} onChange={setFilter} />
         {reset && <Link onPress={reset}>Reset</Link>}
@@ -84,7 +84,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
             onChange={(on) => setView({ ...view, grouped: on })}
           />
         )}
-      </div>
+      </Toolbar>
       <div className="flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
           <Table

@@ -10,6 +10,7 @@ export type View = { filter: Filter; sort: Sort; grouped: boolean };
 export function showRows(filter: Filter): void {
   if (filter.lane === "attention") go({ screen: "cases", filter });
   else if (filter.lists?.[0] === "runs") go({ screen: "runs" });
+  else if (filter.lists?.[0] === "bank_files") go({ screen: "bank" });
   else go({ screen: "list", list: filter.lists?.length === 1 ? filter.lists[0] : undefined, filter });
 }
 

@@ -3,15 +3,18 @@ import { ChevronDown } from "lucide-react";
 import { commands, type PolicyAct, type PolicyPage, type PolicyView, type Standing } from "@/bindings";
 import { Badge, type Tone } from "@/kit/Badge";
 import { Button } from "@/kit/Button";
-import { asShortcut, Menu } from "@/kit/Menu";
+import { openDialog } from "@/kit/Dialog";
+import { type Action, asShortcut, Menu } from "@/kit/Menu";
 import { Loaded } from "@/kit/Notice";
 import { Card, Facts, Page } from "@/kit/Page";
 import { day, money, words } from "@/lib/format";
+import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { Iban } from "@/screens/cases/Iban";
 import { Story } from "@/screens/cases/Story";
 import { RAILS } from "@/screens/lists/words";
 import { actionsOnPolicy } from "./changes";
+import { Erase } from "./Erase";
 import { OtherRows, Premiums } from "./Payments";
 
 declare module "@/lib/route" {
@@ -73,7 +76,13 @@ export function Policy({ id }: { id: string }) {
 }
 
 function Actions({ page }: { page: PolicyPage }) {
-  const actions = actionsOnPolicy(page);
+  const erase = {
+    kind: "erase",
+    label: "Erase personal data",
+    whyNot: barred(useSession(), "configure"),
+    run: () => openDialog(<Erase id={page.policy.id} />),
+  };
+  const actions: (Action & { kind: string })[] = [...actionsOnPolicy(page), erase];
   useShortcuts("This policy", actions.map(asShortcut));
   const atHand = actions.filter(({ kind }) => AT_HAND.some((handy) => handy === kind));
   return (

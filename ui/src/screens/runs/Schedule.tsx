@@ -3,20 +3,11 @@ import { commands, type RunsView } from "@/bindings";
 import { Select, useFields } from "@/kit/Field";
 import { Form } from "@/kit/Form";
 import { toast } from "@/kit/Toast";
-import { month } from "@/lib/format";
+import { months } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 
 const MONTHS_EACH_WAY = 12;
 const DAYS = Array.from({ length: 31 }, (_, index) => [`${index + 1}`, `Day ${index + 1}`] as const);
-
-function around(period: string): [string, string][] {
-  return Array.from({ length: 2 * MONTHS_EACH_WAY + 1 }, (_, index) => {
-    const first = new Date(`${period}-01`);
-    first.setUTCMonth(first.getUTCMonth() + index - MONTHS_EACH_WAY);
-    const other = first.toISOString().slice(0, 7);
-    return [other, month(other)];
-  });
-}
 
 type Props = { view: RunsView; onDone: () => void; beside?: ReactNode };
 
@@ -40,7 +31,11 @@ export function ScheduleForm({ view, onDone, beside }: Props) {
         starting in that month. In a shorter month it is due on the last day.
       </p>
       <div className="grid grid-cols-2 gap-3">
-        <Select<string> label="First period" options={around(first)} {...field("from")} />
+        <Select<string>
+          label="First period"
+          options={months(first, MONTHS_EACH_WAY, MONTHS_EACH_WAY)}
+          {...field("from")}
+        />
         <Select<string> label="Day of the month" options={DAYS} {...field("day")} />
       </div>
     </Form>

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { commands } from "@/bindings";
 import { Status } from "@/kit/Badge";
 import { Button } from "@/kit/Button";
@@ -8,24 +7,30 @@ import { Loaded, Notice, ProblemNotice } from "@/kit/Notice";
 import { Card, Facts, Page } from "@/kit/Page";
 import { words } from "@/lib/format";
 import { useKept } from "@/lib/route";
-import { barred, storeReplaced, useSession } from "@/lib/session";
+import { barred, storeReplaced, useDesktop, useSession } from "@/lib/session";
 import { type Theme, theme } from "@/lib/theme";
+import { Notices } from "@/screens/notices/Notices";
+import { Store } from "@/screens/store/Store";
+import { Team } from "@/screens/team/Team";
 import { belongsTo, RailForm, REAL_RAILS } from "./Rails";
 import { SettingsForm, useSettings } from "./SettingsForm";
 
-type Part = "business" | "rails" | "machine";
+export const PARTS = [
+  ["business", "Business"],
+  ["rails", "Rails"],
+  ["notices", "Notices"],
+  ["team", "Team"],
+  ["store", "Backups and checks"],
+  ["machine", "This machine"],
+] as const;
+
+type Part = (typeof PARTS)[number][0];
 
 declare module "@/lib/route" {
   interface Screens {
     settings: { part?: Part };
   }
 }
-
-const PARTS = [
-  ["business", "Business"],
-  ["rails", "Rails"],
-  ["machine", "This machine"],
-] as const;
 
 /** A setting's card is named after the first word of its key, unless it is one of these. */
 const CARDS: Record<string, string> = {
@@ -36,15 +41,24 @@ const CARDS: Record<string, string> = {
   retry: "Waits between attempts",
 };
 
+const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts"];
+
 function cardOf(key: string): string | undefined {
   const [first = ""] = key.split(".");
-  const isElsewhere =
-    key === "default-rail" || first === "database" || REAL_RAILS.some(([rail]) => belongsTo(rail, key));
+  const isElsewhere = ELSEWHERE.includes(first) || REAL_RAILS.some(([rail]) => belongsTo(rail, key));
   return isElsewhere ? undefined : (CARDS[first] ?? words(first));
 }
 
 export function Settings({ part: asked = "business" }: { part?: Part }) {
   const [part, setPart] = useKept("part", asked);
+  const Shown = {
+    business: Business,
+    rails: Rails,
+    notices: Notices,
+    team: Team,
+    store: Store,
+    machine: Machine,
+  }[part];
   const readOnly = barred(useSession(), "configure") && part !== "machine";
   return (
     <Page
@@ -53,24 +67,21 @@ export function Settings({ part: asked = "business" }: { part?: Part }) {
     >
       <div className="mx-auto flex w-full max-w-4xl flex-col gap-4">
         {readOnly && <Notice>Only an admin can change these.</Notice>}
-        {part === "business" ? <Business /> : part === "rails" ? <Rails /> : <Machine />}
+        <Shown />
       </div>
     </Page>
   );
 }
 
 function Business() {
-  const isDemo = useSession().kind === "demo";
   return (
     <Loaded query={useSettings()}>
-      {({ business, machine }) =>
-        [...new Set([...business, ...(isDemo ? [] : machine)].flatMap(({ key }) => cardOf(key) ?? []))].map(
-          (title) => (
-            <Card key={title} title={title}>
-              <SettingsForm holds={(key) => cardOf(key) === title} />
-            </Card>
-          ),
-        )
+      {({ business }) =>
+        [...new Set(business.flatMap(({ key }) => cardOf(key) ?? []))].map((title) => (
+          <Card key={title} title={title}>
+            <SettingsForm holds={(key) => cardOf(key) === title} />
+          </Card>
+        ))
       }
     </Loaded>
   );
@@ -107,7 +118,7 @@ const THEMES = (["system", "light", "dark"] as const).map((one) => [one, words(o
 function Machine() {
   const { kind, team } = useSession();
   const chosen = theme.use();
-  const desktop = useQuery({ queryKey: ["desktop"], queryFn: commands.desktop });
+  const desktop = useDesktop();
   return (
     <Loaded query={desktop}>
       {({ startsAtLogin, dataFolder, logFolder, version }) => (

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { commands, type MachineSettingView, type SettingView } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { type Bound, Checkbox, Select, TextField } from "@/kit/Field";
-import { Form } from "@/kit/Form";
+import { Form, perform } from "@/kit/Form";
 import { Loaded } from "@/kit/Notice";
 import { PathField } from "@/kit/PathField";
 import { toast } from "@/kit/Toast";
@@ -29,20 +29,25 @@ type Props = {
   verb?: string;
   /** Runs once they are saved, and gives the words for success. It may refuse. */
   check?: () => Promise<string>;
+  /** A second button, which tries what has been saved and gives the words for success. */
+  trial?: { label: string; run: () => Promise<string> };
   onDone?: () => void;
   beside?: ReactNode;
 };
 
 /** Any choice of business and machine settings. Only what was changed is saved. */
-export function SettingsForm({ holds, verb = "Save", check, onDone, beside }: Props) {
+export function SettingsForm({ holds, verb = "Save", check, trial, onDone, beside }: Props) {
   const session = useSession();
+  const whyNot = barred(session, "configure");
   const [typed, setTyped] = useState<Record<string, string>>({});
   const bound = (key: string, stored: string): Bound<string> => ({
     value: typed[key] ?? stored,
     onChange: (value) => setTyped((old) => ({ ...old, [key]: value })),
   });
   async function save({ business }: AllSettings) {
-    const changes = Object.entries(typed);
+    // A switch may need its other settings, so it goes on after them and off before them.
+    const turn = ([, value]: [string, string]) => Number(value === "on") - Number(value === "off");
+    const changes = Object.entries(typed).sort((a, b) => turn(a) - turn(b));
     const isBusiness = ([key]: [string, string]) => business.some((setting) => setting.key === key);
     for (const [key, value] of changes.filter(isBusiness)) await commands.setSetting(key, value);
     const own = changes.filter((change) => !isBusiness(change));
@@ -56,13 +61,24 @@ export function SettingsForm({ holds, verb = "Save", check, onDone, beside }: Pr
       {(all) => (
         <Form
           verb={verb}
-          whyNot={barred(session, "configure")}
+          whyNot={whyNot}
           submit={() => save(all)}
           done={(words) => {
             toast(words);
             onDone?.();
           }}
-          beside={beside}
+          beside={
+            trial ? (
+              <Button
+                whyNot={whyNot || (Object.keys(typed).length > 0 && "Save first.")}
+                onPress={() => perform(trial.run().then(toast))}
+              >
+                {trial.label}
+              </Button>
+            ) : (
+              beside
+            )
+          }
         >
           <div className="grid grid-cols-2 gap-x-4 gap-y-3">
             {all.machine
@@ -111,9 +127,9 @@ function BusinessField({ setting, ...field }: { setting: SettingView } & Bound<s
     );
     return <Select label={label} options={[["", "The only one that is set up"], ...known]} {...field} />;
   }
-  const lines = key.endsWith("body") || setting.default.includes("\n") ? 6 : undefined;
+
   const hint = range && `From ${range[0]} to ${range[1]}. The default is ${setting.default}.`;
-  return <TextField label={label} hint={hint} lines={lines} {...field} />;
+  return <TextField label={label} hint={hint} {...field} />;
 }
 
 type MachineProps = { setting: MachineSettingView; edited: boolean } & Bound<string>;

@@ -1,0 +1,101 @@
+import { type ClaimsReport, commands } from "@/bindings";
+import { Actions } from "@/kit/Actions";
+import { openDialog } from "@/kit/Dialog";
+import { TextField, useFields } from "@/kit/Field";
+import { FormDialog } from "@/kit/Form";
+import { Card, Figure, Page } from "@/kit/Page";
+import { toast } from "@/kit/Toast";
+import { count, totals } from "@/lib/format";
+import { go } from "@/lib/route";
+import { barred, useSession } from "@/lib/session";
+import { FileImport } from "@/screens/book/FileImport";
+
+declare module "@/lib/route" {
+  interface Screens {
+    claims: object;
+  }
+}
+
+export function Claims() {
+  const session = useSession();
+  const actions = [
+    { label: "Show the payouts", run: () => go({ screen: "list", list: "payouts" }) },
+    {
+      label: "Enter a claim",
+      keys: ["n"],
+      primary: true,
+      whyNot: barred(session, "workCases"),
+      run: () => openDialog(<EnterClaim />),
+    },
+  ];
+  return (
+    <Page
+      title="Claims"
+      summary="An approved claim goes on the payout list, once for each claim id"
+      actions={<Actions title="Claims" actions={actions} />}
+    >
+      <Card title="Import approved claims">
+        <p className="text-soft">
+          One claim a row, with claim_id, policy_id, amount, holder and iban. A claim that is already known is
+          not paid again, and one with another amount or account is refused.
+        </p>
+        {barred(session, "import") ? (
+          <p>Only an admin can import.</p>
+        ) : (
+          <FileImport
+            layoutOf={commands.claimsLayout}
+            run={commands.importClaims}
+            figures={(report) => <Counts report={report} />}
+          />
+        )}
+      </Card>
+    </Page>
+  );
+}
+
+function Counts({ report }: { report: ClaimsReport }) {
+  return (
+    <div className="grid grid-cols-4 rounded-md bg-side px-3 py-2">
+      <Figure label="New" value={count(report.new.count)} />
+      <Figure label="Already known" value={count(report.unchanged)} />
+      <Figure label="Refused" value={count(report.refused.count)} />
+      <Figure label="To pay out" value={totals(report.new.totals)} />
+    </div>
+  );
+}
+
+function EnterClaim() {
+  const [claim, field] = useFields({
+    claimId: "",
+    policyId: "",
+    amount: "",
+    currency: "",
+    holder: "",
+    iban: "",
+  });
+  const done = (subject: string) => {
+    toast("The claim is on the payout list.");
+    go({ screen: "row", subject });
+  };
+  return (
+    <FormDialog
+      title="Enter an approved claim"
+      verb="Pay the claim"
+      submit={() => commands.enterClaim(claim)}
+      done={done}
+    >
+      <div className="grid grid-cols-2 gap-3">
+        <TextField label="Claim id" required {...field("claimId")} />
+        <TextField label="Policy id" required {...field("policyId")} />
+        <TextField label="Amount" required placeholder="420.00" {...field("amount")} />
+        <TextField label="Currency" placeholder="The policy’s" {...field("currency")} />
+      </div>
+      <TextField label="Name on the account" required {...field("holder")} />
+      <TextField label="IBAN" required {...field("iban")} />
+      <p className="text-soft">
+        It is sent at once. On a team, a large amount or an account other than the policy’s waits for a
+        supervisor.
+      </p>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,50 @@
+import { useQuery } from "@tanstack/react-query";
+import { commands, type Erased } from "@/bindings";
+import { Outcome, openDialog } from "@/kit/Dialog";
+import { FormDialog } from "@/kit/Form";
+import { Notice } from "@/kit/Notice";
+import { plural, sentence } from "@/lib/format";
+
+export function Erase({ id }: { id: string }) {
+  // It searches the stored messages, which is too slow to do on every change.
+  const obstacle = useQuery({
+    queryKey: ["erasure", id],
+    queryFn: () => commands.erasureObstacle(id),
+    staleTime: "static",
+    gcTime: 0,
+  }).data;
+  const whyNot = obstacle && sentence(obstacle.message);
+  return (
+    <FormDialog
+      title={`Erase personal data: ${id}`}
+      verb="Erase"
+      danger
+      whyNot={whyNot}
+      submit={(confirmed) => commands.erase(id, confirmed)}
+      done={(erased) => openDialog(<Remains erased={erased} />)}
+    >
+      <p className="text-soft">
+        The holder’s names, accounts, addresses and notes are deleted, and the policy can no longer be
+        changed. Totals, timelines and reports stay as they are.
+      </p>
+      {whyNot && <Notice tone="warn">{whyNot}</Notice>}
+    </FormDialog>
+  );
+}
+
+function Remains({ erased: { recordsDeleted, bankFilesRedacted, remains } }: { erased: Erased }) {
+  return (
+    <Outcome title="The personal data is erased">
+      <Notice tone="good">
+        {plural(recordsDeleted, "record")} deleted, and {plural(bankFilesRedacted, "stored bank file")}{" "}
+        redacted.
+      </Notice>
+      <h3 className="font-semibold">Where copies may remain</h3>
+      {remains.map((place) => (
+        <p key={place} className="wrap-anywhere text-soft">
+          {place}
+        </p>
+      ))}
+    </Outcome>
+  );
+}

@@ -1,0 +1,131 @@
+import { useQuery } from "@tanstack/react-query";
+import { commands, type Member, type Role } from "@/bindings";
+import { Actions } from "@/kit/Actions";
+import { Button } from "@/kit/Button";
+import { Outcome, openDialog } from "@/kit/Dialog";
+import { Checkbox, Choice, TextField, useFields } from "@/kit/Field";
+import { FormDialog } from "@/kit/Form";
+import { Loaded } from "@/kit/Notice";
+import { Card, Line } from "@/kit/Page";
+import { toast } from "@/kit/Toast";
+import { capital } from "@/lib/format";
+import { barred, useSession } from "@/lib/session";
+
+const RANKS = [
+  ["staff", "Staff", "Sees everything, works cases, changes and cancels policies."],
+  ["supervisor", "Supervisor", "Also approves, writes off, pays back and sees reports."],
+  ["admin", "Admin", "Also starts runs, pauses, imports, configures and manages people."],
+  ["worker", "A worker only", "Not a person: a server that runs the automations."],
+] as const;
+
+export function People() {
+  const whyNot = barred(useSession(), "configure");
+  const query = useQuery({ queryKey: ["members"], queryFn: commands.members });
+  const add = { label: "Add a person", whyNot, run: () => openDialog(<Membership />) };
+  return (
+    <Card
+      flush
+      title="People"
+      aside={
+        <span className="text-ink">
+          <Actions small title="Team" actions={[add]} />
+        </span>
+      }
+    >
+      <Loaded query={query}>
+        {(members) =>
+          members.map((member) => (
+            <Line key={member.login}>
+              <span className="w-1/3 truncate font-medium">{member.login}</span>
+              <span className="grow text-soft">
+                {member.owner ? "Owner, with every role" : capital(member.roles.join(", "))}
+              </span>
+              {!member.owner && (
+                <>
+                  <Button
+                    small
+                    look="quiet"
+                    label={`Change the role of ${member.login}`}
+                    whyNot={whyNot}
+                    onPress={() => openDialog(<Membership member={member} />)}
+                  >
+                    Change
+                  </Button>
+                  <Button
+                    small
+                    look="quiet"
+                    label={`Remove ${member.login}`}
+                    whyNot={whyNot}
+                    onPress={() => openDialog(<Remove login={member.login} />)}
+                  >
+                    Remove
+                  </Button>
+                </>
+              )}
+            </Line>
+          ))
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+function Membership({ member }: { member?: Member }) {
+  const [{ login, rank, works }, field] = useFields({
+    login: member?.login ?? "",
+    rank: member ? (member.roles.find((role) => role !== "worker") ?? "worker") : ("staff" as Role),
+    works: !!member?.roles.includes("worker"),
+  });
+  const roles: Role[] = works && rank !== "worker" ? [rank, "worker"] : [rank];
+  const done = (password: string | null) =>
+    password
+      ? openDialog(<FirstPassword login={login} password={password} />)
+      : toast(`${login} is now: ${roles.join(", ")}.`);
+  return (
+    <FormDialog
+      title={member ? `Change the role of ${login}` : "Add a person"}
+      verb={member ? "Change the role" : "Add"}
+      submit={() => (member ? commands.changeRoles(login, roles) : commands.addMember(login, roles))}
+      done={done}
+    >
+      {!member && (
+        <TextField
+          label="Login"
+          required
+          hint="Their PostgreSQL login. It is created if the server has none of that name."
+          {...field("login")}
+        />
+      )}
+      <Choice<Role> label="Role" options={RANKS} {...field("rank")} />
+      {rank !== "worker" && <Checkbox label="Their desktop also runs the automations" {...field("works")} />}
+    </FormDialog>
+  );
+}
+
+function FirstPassword({ login, password }: { login: string; password: string }) {
+  return (
+    <Outcome title={`The first password of ${login}`}>
+      <code className="wrap-anywhere select-all rounded-md bg-side px-3 py-2">{password}</code>
+      <p className="text-soft">
+        It is shown this once. Pass it on, and ask them to change it under Settings, Team.
+      </p>
+    </Outcome>
+  );
+}
+
+function Remove({ login }: { login: string }) {
+  return (
+    <FormDialog
+      title={`Remove ${login}`}
+      verb="Remove"
+      danger
+      submit={() => commands.removeMember(login)}
+      done={`${login} was removed.`}
+    >
+      <p className="text-soft">
+        They lose this store at once. What they did stays in the audit log, and their login stays on the
+        server.
+      </p>
+    </FormDialog>
+  );
+}
