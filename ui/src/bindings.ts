@@ -5,6 +5,32 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
+	report: (period: Period) => __TAURI_INVOKE<PeriodReport>("report", { period }),
+	reportRows: (choice: ReportChoice, after: Tag | null) => __TAURI_INVOKE<ReportRows>("report_rows", { choice, after }),
+	exportReport: (period: Period, path: string, replace: boolean) => __TAURI_INVOKE<PeriodReport>("export_report", { period, path, replace }),
+	exportReportRows: (choice: ReportChoice, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_report_rows", { choice, path, replace }),
+	auditLog: (filter: AuditFilter, before: number | null) => __TAURI_INVOKE<AuditPage>("audit_log", { filter, before }),
+	auditPeople: () => __TAURI_INVOKE<string[]>("audit_people"),
+	/**  A page of a large deed's events, after one position and through another. */
+	auditEntries: (after: number, through: number) => __TAURI_INVOKE<Entry[]>("audit_entries", { after, through }),
+	exportAuditLog: (filter: AuditFilter, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_audit_log", { filter, path, replace }),
+	exportEvents: (path: string, replace: boolean) => __TAURI_INVOKE<number>("export_events", { path, replace }),
+	verify: (noted: string | null) => __TAURI_INVOKE<Verification>("verify", { noted }),
+	rebuild: () => __TAURI_INVOKE<null>("rebuild"),
+	backups: () => __TAURI_INVOKE<Backup[]>("backups"),
+	backUp: (to: string | null) => __TAURI_INVOKE<string>("back_up", { to }),
+	/**  Also where the store is too damaged to open. Work goes on until the person has confirmed. */
+	restore: (backup: string, confirmed: boolean) => __TAURI_INVOKE<Restored>("restore", { backup, confirmed }),
+	recovery: () => __TAURI_INVOKE<Recovery | null>("recovery"),
+	declareRestored: () => __TAURI_INVOKE<null>("declare_restored"),
+	resumeAfterRestore: (bankFilesWentOut: boolean | null, reason: string, confirmed: boolean) => __TAURI_INVOKE<null>("resume_after_restore", { bankFilesWentOut, reason, confirmed }),
+	bankFolders: () => __TAURI_INVOKE<BankFolders>("bank_folders"),
+	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
+	bankImports: (before: number | null) => __TAURI_INVOKE<BankPage<BankImportView>>("bank_imports", { before }),
+	importBankFile: (path: string) => __TAURI_INVOKE<BankImported>("import_bank_file", { path }),
+	saveBankFile: (file: Tag, path: string, replace: boolean) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace }),
+	markBankFileUploaded: (file: Tag) => __TAURI_INVOKE<null>("mark_bank_file_uploaded", { file }),
+	withdrawBankFile: (file: Tag, reason: string, confirmed: boolean) => __TAURI_INVOKE<null>("withdraw_bank_file", { file, reason, confirmed }),
 	planBulk: (selection: Selection, action: Action) => __TAURI_INVOKE<Planned>("plan_bulk", { selection, action }),
 	actInBulk: (plan: number, reason: string) => __TAURI_INVOKE<BulkReport>("act_in_bulk", { plan, reason }),
 	openRow: (subject: Tag) => __TAURI_INVOKE<CaseView>("open_row", { subject }),
@@ -12,10 +38,15 @@ export const commands = {
 	act: (subject: Tag, seen: number | null, action: Action, reason: string) => __TAURI_INVOKE<null>("act", { subject, seen, action, reason }),
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
+	claimsLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("claims_layout", { path, options }),
+	importClaims: (path: string, options: ImportOptions) => __TAURI_INVOKE<ClaimsReport>("import_claims", { path, options }),
+	enterClaim: (form: NewClaim) => __TAURI_INVOKE<Tag>("enter_claim", { form }),
 	desktop: () => __TAURI_INVOKE<Desktop>("desktop"),
 	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
 	/**  Opens the system's own file dialog. Gives nothing if the person cancels it. */
 	choosePath: (wanted: Wanted) => __TAURI_INVOKE<string | null>("choose_path", { wanted }),
+	/**  Opens the system's print dialog. The page's print styles decide what goes on paper. */
+	printPage: () => __TAURI_INVOKE<null>("print_page"),
 	keepOpen: () => __TAURI_INVOKE<void>("keep_open"),
 	quit: () => __TAURI_INVOKE<void>("quit"),
 	counts: (filters: Filter[]) => __TAURI_INVOKE<Counted[]>("counts", { filters }),
@@ -26,6 +57,12 @@ export const commands = {
 	overview: () => __TAURI_INVOKE<Overview>("overview"),
 	search: (typed: string) => __TAURI_INVOKE<Found>("search", { typed }),
 	exportRows: (filter: Filter, sort: Sort, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_rows", { filter, sort, path, replace }),
+	letter: (subject: Tag) => __TAURI_INVOKE<Letter>("letter", { subject }),
+	noticeTemplates: () => __TAURI_INVOKE<TemplateView[]>("notice_templates"),
+	previewTemplate: (topic: Topic, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, source }),
+	/**  Without a source, the built-in template comes back. */
+	replaceTemplate: (topic: Topic, source: string | null) => __TAURI_INVOKE<Wording>("replace_template", { topic, source }),
+	checkMail: () => __TAURI_INVOKE<null>("check_mail"),
 	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
 	changePolicy: (id: PolicyId, seen: number, change: PolicyChange, reason: string) => __TAURI_INVOKE<null>("change_policy", { id, seen, change, reason }),
 	previewCancellation: (id: PolicyId, receivedOn: string) => __TAURI_INVOKE<RefundPreview>("preview_cancellation", { id, receivedOn }),
@@ -35,6 +72,8 @@ export const commands = {
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
 	exportPolicies: (path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { path, replace }),
+	erasureObstacle: (id: PolicyId) => __TAURI_INVOKE<Problem | null>("erasure_obstacle", { id }),
+	erase: (id: PolicyId, confirmed: boolean) => __TAURI_INVOKE<Erased>("erase", { id, confirmed }),
 	runs: () => __TAURI_INVOKE<RunsView>("runs"),
 	scheduleRuns: (from: Period, day: number, confirmed: boolean) => __TAURI_INVOKE<null>("schedule_runs", { from, day, confirmed }),
 	previewRun: (period: Period) => __TAURI_INVOKE<RunPreview>("preview_run", { period }),
@@ -54,6 +93,19 @@ export const commands = {
 	moveClock: (hours: number) => __TAURI_INVOKE<null>("move_clock", { hours }),
 	playRole: (role: Role) => __TAURI_INVOKE<null>("play_role", { role }),
 	restartDemo: () => __TAURI_INVOKE<null>("restart_demo"),
+	/**  The team that this machine opens, whether or not it can be reached. */
+	teamAddress: () => __TAURI_INVOKE<TeamAddress | null>("team_address"),
+	pastedAddress: (url: string) => __TAURI_INVOKE<TeamAddress>("pasted_address", { url }),
+	/**  Like the next two, it gives the reason if the address or password could not be saved for the next start. */
+	connect: (address: TeamAddress, password: string, create: StoreKind | null) => __TAURI_INVOKE<Problem | null>("connect", { address, password, create }),
+	changePassword: (password: string) => __TAURI_INVOKE<Problem | null>("change_password", { password }),
+	moveToTeam: (address: TeamAddress, password: string) => __TAURI_INVOKE<Problem | null>("move_to_team", { address, password }),
+	members: () => __TAURI_INVOKE<Member[]>("members"),
+	/**  Gives the first password of a login that had to be created. */
+	addMember: (login: string, roles: Role[]) => __TAURI_INVOKE<string | null>("add_member", { login, roles }),
+	changeRoles: (login: string, roles: Role[]) => __TAURI_INVOKE<null>("change_roles", { login, roles }),
+	removeMember: (login: string) => __TAURI_INVOKE<null>("remove_member", { login }),
+	sendTestAlert: () => __TAURI_INVOKE<null>("send_test_alert"),
 };
 
 /** Events */
@@ -116,6 +168,20 @@ export type Address = {
 	country: string | null,
 };
 
+/**  What is left out asks for nothing. Both days count, in the store's time zone. */
+export type AuditFilter = {
+	person?: string | null,
+	from?: string | null,
+	to?: string | null,
+};
+
+export type AuditPage = {
+	/**  The newest first. */
+	deeds: Deed[],
+	/**  The `before` of the next page. `None` on the last. */
+	next: number | null,
+};
+
 /**  What an admin can pause. Pausing runs stops only their automatic start. */
 export type Automation = "runs" | "premiums" | "inbox" | "cooling-off" | "refunds" | "payouts" | "notices";
 
@@ -129,11 +195,96 @@ export type AutomationHealth = {
 
 export type AutomationState = "working" | "paused" | "stalled" | "failing" | "not_in_use";
 
+export type Backup = {
+	path: string,
+	kind: BackupKind,
+	/**  By the machine's clock. */
+	at: string,
+	bytes: number,
+};
+
+export type BackupKind = "daily" | "by-hand" | "before-migration" | 
+/**  The store that a restore replaced. */
+"before-restore";
+
+export type BankFileState = 
+/**  Waiting for the outbox, or to be saved. */
+"written" | "in_outbox" | 
+/**  Taken from the outbox. */
+"taken" | 
+/**  Waiting to be marked as uploaded. */
+"saved" | "uploaded" | 
+/**  Waiting at the bank for a person to release it. */
+"held" | "accepted" | "rejected" | 
+/**  The bank booked a sum that does not fit. */
+"sum_differs" | "booked" | "withdrawn";
+
+export type BankFileView = {
+	subject: Tag,
+	/**  The message id, by which the bank knows it. */
+	id: string,
+	name: string,
+	payouts: boolean,
+	count: number,
+	total: Money,
+	writtenAt: string,
+	settlesOn: string,
+	handInBy: string,
+	state: BankFileState,
+	/**  Nobody has taken it, and the bank's cut-off has passed. */
+	overdue: boolean,
+	rejection: Cause | null,
+	/**  For each action, why the file does not allow it. `None` means that it does. */
+	whyNotSave: string | null,
+	whyNotMarkUploaded: string | null,
+	whyNotWithdraw: string | null,
+};
+
+export type BankFolders = {
+	/**  Without one, a person saves and uploads each file. */
+	outbox: string | null,
+	inbox: string | null,
+};
+
+export type BankImportState = 
+/**  Safe in the store, and waiting for a worker. */
+"stored" | "matched" | "refused";
+
+export type BankImportView = {
+	subject: Tag,
+	name: string,
+	at: string,
+	/**  `None` for a file from the inbox folder. */
+	actor: string | null,
+	messageTypes: string[],
+	state: BankImportState,
+	counts: ImportCounts,
+	/**  What it did in words, or why it was refused. */
+	summary: string,
+};
+
+export type BankImported = {
+	/**  The same bytes had been imported before. `import` says what they did then. */
+	repeated: boolean,
+	import: BankImportView,
+};
+
+/**  Newest first. */
+export type BankPage<T> = {
+	/**  On all pages. */
+	count: number,
+	items: T[],
+	/**  Pass it as `before` for the next page. `None` on the last. */
+	next: number | null,
+};
+
 /**  What a run, or a part of it, makes of the policies it looks at. */
 export type Billing = {
 	billed: Tally,
 	excluded: Partial<{ [key in Exclusion]: number }>,
 };
+
+export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "unexplained";
 
 export type BulkRefusals = {
 	count: number,
@@ -187,6 +338,16 @@ export type CauseGroup = {
 	rows: Figure,
 };
 
+export type ClaimsReport = {
+	outcome: ImportOutcome,
+	/**  The claims that go on the payout list. */
+	new: Tally,
+	/**  Those that were there already, and are not paid again. */
+	unchanged: number,
+	refused: RefusedRows,
+	layout: FileLayout,
+};
+
 /**  Closing would stop the work, as there is no tray to go on in. */
 export type CloseWouldStopWork = null;
 
@@ -200,7 +361,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
 
 /**  What a person typed into an account form. A field left out or empty stays as it is. */
 export type Correction = {
@@ -247,6 +408,18 @@ export type DateOrder = "day-first" | "month-first";
 
 export type DecimalMark = "point" | "comma";
 
+/**  One commit by a person. An import or an act in bulk holds thousands of events. */
+export type Deed = {
+	at: string,
+	actor: string,
+	firstPosition: number,
+	lastPosition: number,
+	/**  The first five. */
+	entries: Entry[],
+	/**  How many follow those. */
+	more: number,
+};
+
 export type Desktop = {
 	version: string,
 	dataFolder: string,
@@ -269,6 +442,14 @@ export type Entry = {
 	subject: Tag,
 	id: string,
 	data: Value,
+};
+
+export type Erased = {
+	policies: PolicyId[],
+	recordsDeleted: number,
+	bankFilesRedacted: number,
+	/**  Where copies may still be, a sentence each. */
+	remains: string[],
 };
 
 export type ErrorKind = 
@@ -349,6 +530,14 @@ export type Filter = {
 	snoozed?: boolean | null,
 };
 
+export type Finding = {
+	breach: Breach,
+	message: string,
+	advice: string,
+	position: number | null,
+	subject: Tag | null,
+};
+
 /**  The form that a case opens with. */
 export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "decide_lapse" | "close";
 
@@ -376,6 +565,20 @@ export type Health = {
 	concerns: Concern[],
 	automations: AutomationHealth[],
 	rails: RailHealth[],
+	workers: Heartbeat[],
+};
+
+export type Heartbeat = {
+	login: string,
+	host: string,
+	/**  `owed` or `owed-desktop`. */
+	program: string,
+	version: string,
+	/**  Those whose rows it takes. */
+	rails: RailName[],
+	/**  In real time, also on a rehearsal store. */
+	lastSeen: string,
+	alive: boolean,
 };
 
 export type Hit = {
@@ -388,6 +591,22 @@ export type Hit = {
 	frequency: Frequency,
 	product: string | null,
 	matched: Matched,
+};
+
+/**  What an import did. Payments count one by one, also where the bank booked them as a sum. */
+export type ImportCounts = {
+	paid: number,
+	rejected: number,
+	returned: number,
+	/**  Payments of which it said nothing new. */
+	alreadyKnown: number,
+	filesAccepted: number,
+	casesOpened: number,
+	notOurs: number,
+	/**  Entries that are pending or for information. */
+	notBooked: number,
+	/**  Members of a zip that are no bank files. */
+	filesSkipped: number,
 };
 
 export type ImportOptions = {
@@ -435,6 +654,17 @@ export type LatestImport = {
 	actor: string,
 	/**  Less those of the listed ids that are no longer in force. */
 	absent: AbsentPolicies,
+};
+
+/**  A notice as it is printed. */
+export type Letter = {
+	topic: Topic,
+	from: string,
+	date: string,
+	/**  The name, and as many lines of the postal address as are on file. */
+	to: string[],
+	subject: string,
+	body: string,
 };
 
 /**  From best to worst. */
@@ -487,9 +717,29 @@ export type Matched = "id" | "name_or_iban" |
 /**  A name or account that the policy had before, or that one of its payouts has. */
 "other_account";
 
+export type Member = {
+	login: string,
+	/**  At most one of staff, supervisor and admin, and perhaps worker. */
+	roles: Role[],
+	/**  Created the store, so has every role and cannot be changed or removed. */
+	owner: boolean,
+};
+
 export type Money = {
 	cents: number,
 	currency: Currency,
+};
+
+/**  As typed. */
+export type NewClaim = {
+	claimId?: string,
+	policyId?: string,
+	amount?: string,
+	/**  The name on the account. */
+	holder?: string,
+	iban?: string,
+	/**  The policy's, if empty. */
+	currency?: string,
 };
 
 export type NewPolicy = {
@@ -552,8 +802,21 @@ export type PeriodFigures = {
 	owed: Figure,
 };
 
+export type PeriodReport = {
+	period: Period,
+	at: string,
+	run: ReportRunStage,
+	/**  The lines of the premiums section count each of them once. */
+	policies: number,
+	/**  Every section adds up. If not, the lists differ from the events, and a verification says where. */
+	balanced: boolean,
+	sections: ReportSection[],
+	headPosition: number,
+	headDigest: string,
+};
+
 /**  Where a person goes to see or mend it. */
-export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" };
+export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" } | { kind: "recovery" };
 
 export type Planned = {
 	/**  Names the plan, so that a confirmation can never apply to another. */
@@ -643,6 +906,20 @@ export type ReadOptions = {
 	decimalMark?: DecimalMark | null,
 };
 
+export type Recovery = {
+	noticedAt: string,
+	/**  What people did after this time is lost, and must be entered again. */
+	restoredTo: string,
+	/**  Premiums up to this period are traced before they are sent. */
+	through: Period,
+	paused: Automation[],
+	/**  Rails that have said what happened since, and those that a worker has yet to ask. */
+	asked: RailName[],
+	toAsk: RailName[],
+	/**  SEPA cannot be asked, so resuming takes an admin's word on whether bank files went out. */
+	needsWordOnBankFiles: boolean,
+};
+
 export type RefundPreview = {
 	/**  The payouts that it would cause as things stand. */
 	refund: Tally,
@@ -654,6 +931,68 @@ export type RefusedRows = {
 	count: number,
 	/**  The first 1,000, in order of line. */
 	faults: RowFault[],
+};
+
+/**  Which rows of a report. */
+export type ReportChoice = {
+	period: Period,
+	/**  The report's `head_position`, so that the rows are those that it counted. The present, if not given. */
+	asOf: number | null,
+	/**  Every section, if not given. A page is of one section, and then of the premiums. */
+	section: ReportSectionKind | null,
+	line: ReportLineKind | null,
+};
+
+export type ReportLine = {
+	line: ReportLineKind,
+	label: string,
+	due: boolean,
+	count: number,
+	totals: Money[],
+};
+
+/**  In the order of the report. */
+export type ReportLineKind = "collected" | "paid" | "issued" | "sent" | "warned" | "queued" | "in_flight" | "waiting_to_retry" | "waiting" | "postponed" | "with_a_person" | "held" | "settled_elsewhere" | "withdrawn" | "written_off" | "nothing_to_refund" | "not_billed_yet" | "joined_late" | "dismissed" | "arrived_later" | "not_started" | "not_due" | "paid_up" | "partly_paid" | "lapsed" | "ended" | "cancelled";
+
+export type ReportRow = {
+	id: string,
+	/**  A premium, payout or case, or the policy itself where it has none. */
+	subject: Tag,
+	policy: PolicyId | null,
+	/**  `None` once erased. */
+	holder: string | null,
+	line: ReportLineKind,
+	amount: Money | null,
+	/**  The latest failure, or why a person has it. */
+	cause: string | null,
+};
+
+export type ReportRows = {
+	rows: ReportRow[],
+	/**  Where the next page starts. `None` on the last. */
+	next: Tag | null,
+};
+
+export type ReportRunStage = "not_scheduled" | "not_started" | "billing" | "billed";
+
+export type ReportSection = {
+	section: ReportSectionKind,
+	title: string,
+	totalLabel: string,
+	/**  What the lines that are `due` add up to. */
+	total: Tally,
+	balanced: boolean,
+	/**  Only those that hold anything. */
+	lines: ReportLine[],
+};
+
+export type ReportSectionKind = "premiums" | "returns" | "fees" | "refunds" | "payouts" | "claims" | "discrepancies" | "notices";
+
+export type Restored = {
+	/**  Where the store that was replaced is kept. */
+	replaced: string | null,
+	/**  `None` if the backup lacked nothing. */
+	recovery: Recovery | null,
 };
 
 /**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
@@ -807,9 +1146,53 @@ export type Tally = {
 	totals: Money[],
 };
 
+/**  What the connect screen asks for, but for the password. */
+export type TeamAddress = {
+	host: string,
+	port: number,
+	database: string,
+	login: string,
+	/**  A PEM file, where the server's certificate comes from an authority that this machine does not know. */
+	rootCertificate: string | null,
+	/**  Gives up verified TLS. A server on this machine needs none anyway. */
+	unencrypted: boolean,
+};
+
+export type TemplateView = {
+	topic: Topic,
+	title: string,
+	source: string,
+	builtIn: boolean,
+	/**  The names that it may use. */
+	values: string[],
+};
+
+/**  Each has a template of its own. */
+export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning";
+
 export type Value = null | boolean | number | string | Value[] | { [key in string]: Value };
 
+/**  The counts are of what was checked before the finding, if there is one. */
+export type Verification = {
+	ok: boolean,
+	finding: Finding | null,
+	headPosition: number,
+	headDigest: string,
+	commits: number,
+	events: number,
+	listedRows: number,
+	/**  Payments that a rail made a second time. Each has its case. */
+	paidTwice: number,
+	/**  Where the chain holds the digest that was noted earlier. */
+	notedPosition: number | null,
+};
+
 export type Wanted = { kind: "file"; extensions: string[] } | { kind: "folder" } | { kind: "new_file"; name: string };
+
+export type Wording = {
+	subject: string,
+	body: string,
+};
 
 /* Tauri Specta runtime */
 type EventEmit<T> = [T] extends [null] ? () => Promise<void> : (payload: T) => Promise<void>;
