@@ -35,7 +35,7 @@ async fn a_member_of_staff_works_by_keyboard_alone() {
 
     window.command("kind payout").await;
     window.command("cause account closed").await;
-    window.sees("2 cases").await;
+    window.sees("3 cases").await;
     window.sees("Payout of").await;
     window.press("Enter").await;
     window.focus_reaches("New IBAN").await;
@@ -44,12 +44,13 @@ async fn a_member_of_staff_works_by_keyboard_alone() {
     window.types("New account given by phone").await;
     window.press("Enter").await;
     window.sees_in("aside[aria-label=Details] [role=status]", "Paid").await;
-    window.sees("1 case ·").await;
+    window.sees("2 cases ·").await;
 
     window.command("ada").await;
     window.sees_in("main h1", "Ada").await;
+    window.inspect("policy").await;
     window.press("Escape").await;
-    window.sees("1 case ·").await;
+    window.sees("2 cases ·").await;
 }
 
 #[tokio::test]
@@ -84,21 +85,58 @@ async fn a_supervisor_follows_the_figures_and_writes_off() {
     window.click("Save this view").await;
     window.fill("Name", "Morning round").await;
     window.click("Save").await;
+    window.sees("The view is saved").await;
     window.click("Reset").await;
     window.command("morning round").await;
     window.sees_in("[aria-label='Which rows'] [aria-pressed=true]", "Late").await;
     window.click("+1 week").await;
     window.stops_seeing("Waiting to retry").await;
 
+    window.click("Period report").await;
+    window.sees("Every section adds up to the cent").await;
+    window.inspect("report").await;
     window.click("Switch theme").await;
-    for (lane, words) in [
-        ("Overview", "Recent periods"),
-        ("Cases", "Timeline"),
-        ("Cooling-off", "Row 1"),
-        ("Messages", "0 rows"),
+    window.click("Messages").await;
+    window.sees("0 rows").await;
+    window.inspect("empty-list-in-the-dark").await;
+}
+
+#[tokio::test]
+async fn an_admin_starts_the_overdue_run_and_bills_those_who_joined_late() {
+    let window = demo().await;
+    window.click("Was due").await;
+    window.sees("Would be billed").await;
+    window.inspect("runs").await;
+    window.click("Bill all…").await;
+    window.click("Bill: 3 rows").await;
+    window.sees("Done 3").await;
+    window.click("Done").await;
+    window.click("Start now").await;
+    window.sees_in("[role=dialog]", "Would be billed").await;
+    window.inspect("start-run").await;
+    window.click("Bill").await;
+    window.sees("Billed by the run").await;
+    window.click("Resume automatic starts").await;
+    window.click("Resume").await;
+    window.sees("Automatic starts resumed").await;
+
+    for (place, words) in [
+        ("go to bank files", "Message id"),
+        ("go to policies", "Last imported on"),
+        ("settings business", "Waits between attempts"),
+        ("settings rails", "SEPA creditor id"),
+        ("settings notices", "Lapse warning"),
+        ("settings this machine", "Data folder"),
     ] {
-        window.click(lane).await;
+        window.command(place).await;
         window.sees(words).await;
-        window.inspect(&format!("dark-{}", lane.to_lowercase())).await;
+        window.inspect(&place.replace(' ', "-")).await;
     }
+    window.command("settings business").await;
+    window.fill("Hours until a premium is overdue", "48").await;
+    window.press("Enter").await;
+    window.sees("Saved.").await;
+    window.click("Audit log").await;
+    window.sees_in("[role=grid]", "48").await;
+    window.inspect("audit-log").await;
 }

@@ -2,9 +2,14 @@
 
 #![cfg(target_os = "linux")]
 
+mod audit;
 mod bindings;
 mod cases;
+mod claims;
 mod contact;
 mod days;
 mod desktop;
+mod first_start;
 mod harness;
+mod notices;
+mod team;

@@ -43,9 +43,8 @@ impl Insurer {
                 999 - index
             );
         }
-        let path = session.home.path().join("book.csv");
-        std::fs::write(&path, book).unwrap();
-        office.import_policies(&path, &Default::default(), &|_, _| ()).await.unwrap();
+        let path = session.file("book.csv", &book);
+        office.import_policies(path.as_ref(), &Default::default(), &|_, _| ()).await.unwrap();
         let period = Period::of(Utc::now().date_naive()).plus(-1);
         office.pause("runs".parse().unwrap(), true, "").await.unwrap();
         office.schedule_runs(period, 28, true).await.unwrap();
@@ -59,8 +58,8 @@ impl Insurer {
         self.gateway.reply_to_all(Reply::Is(Status::Succeeded));
     }
 
-    pub fn session(&self) -> &Session {
-        self.session.as_ref().expect("the window has the session once it is open")
+    pub fn session(&mut self) -> &mut Session {
+        self.session.as_mut().expect("the window has the session once it is open")
     }
 
     pub async fn window(&mut self, arguments: &[&str]) -> Window {

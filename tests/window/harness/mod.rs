@@ -117,11 +117,53 @@ impl Window {
         }
     }
 
-    /// Replaces what the field of that label holds.
+    /// Replaces what the field of that label holds. A click can miss a field that is still moving, so it looks.
     pub async fn fill(&self, label: &str, text: &str) {
-        self.element("field", label).await.click().await.unwrap();
-        self.press("Ctrl+a Backspace").await;
-        self.types(text).await;
+        let has_focus = "return field(arguments[0]) === document.activeElement";
+        let holds_it = "return field(arguments[0]).value === arguments[1]";
+        let filled = eventually(async || {
+            self.element("field", label).await.click().await.ok()?;
+            self.script(has_focus, &[label]).await?;
+            self.press("Ctrl+a Backspace").await;
+            self.types(&text.replace('\n', &key("Enter").to_string())).await;
+            self.script(holds_it, &[label, text]).await
+        });
+        if filled.await.is_none() {
+            self.fail(&format!("{label} cannot be filled")).await;
+        }
+    }
+
+    /// Takes the digits of day, month and year, as in `31012027`.
+    pub async fn fill_date(&self, label: &str, digits: &str) {
+        self.element("dayOf", label).await.click().await.unwrap();
+        self.strike(digits.chars().map(|digit| vec![digit])).await;
+    }
+
+    pub async fn choose(&self, label: &str, option: &str) {
+        let chosen = async || self.element("field", label).await.select_by_value(option).await.ok();
+        if eventually(chosen).await.is_none() {
+            self.fail(&format!("{option} cannot be chosen")).await;
+        }
+    }
+
+    /// Completes a dialog that saves a file, and gives what the file holds once the words have appeared.
+    pub async fn save_as(&self, name: &str, done: &str) -> String {
+        let path = self.session.home.path().join(name);
+        self.fill("Save as", path.to_str().unwrap()).await;
+        self.press("Enter").await;
+        self.stops_seeing("Save as").await;
+        self.sees(done).await;
+        std::fs::read_to_string(path).unwrap()
+    }
+
+    pub async fn text(&self, selector: &str) -> String {
+        let script = "return document.querySelector(arguments[0])?.textContent";
+        self.until("the text of", script, &[selector]).await.as_str().unwrap().into()
+    }
+
+    pub async fn holds(&self, label: &str, text: &str) {
+        self.until("a field to hold", "return field(arguments[0])?.value === arguments[1]", &[label, text])
+            .await;
     }
 
     pub async fn value(&self, label: &str) -> String {
@@ -165,7 +207,7 @@ impl Window {
         path
     }
 
-    /// Takes a picture, and fails on a serious finding by axe-core or on anything that spills out sideways.
+    /// Takes a picture, and fails on a serious finding by axe-core in either theme, or on anything that spills out sideways.
     pub async fn inspect(&self, name: &str) {
         self.until("loading to end", "return !document.querySelector('[aria-busy=true]')", &[]).await;
         self.screenshot(name).await;

@@ -19,8 +19,18 @@ const pressable = (name) =>
 
 const field = (label) => named(within("label"), label)?.control ?? named(within("input[aria-label]"), label);
 
+const dayOf = (label) =>
+  within("[role=spinbutton][data-type=day]").find((it) => words(it.parentElement.previousElementSibling) === label);
+
 const findings = async () => {
-  const { violations } = await axe.run(document, { resultTypes: ["violations"], preload: false });
+  const options = { resultTypes: ["violations"], preload: false };
+  const { violations } = await axe.run(document, options);
+  // The other theme differs in nothing but its colours.
+  const { dataset } = document.documentElement;
+  const theme = dataset.theme;
+  dataset.theme = theme === "dark" ? "light" : "dark";
+  violations.push(...(await axe.run(document, { ...options, runOnly: ["color-contrast"] })).violations);
+  dataset.theme = theme;
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const scrolls = (element) => ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
   const spilling = within("div, main, aside, nav").filter((it) => scrolls(it) && it.scrollWidth > it.clientWidth + 1);

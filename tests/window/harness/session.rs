@@ -43,6 +43,13 @@ impl Session {
         self.home.path().join("data")
     }
 
+    /// Writes a file in the home folder, and gives its path as a person would type it.
+    pub fn file(&self, name: &str, text: &str) -> String {
+        let path = self.home.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        path.display().to_string()
+    }
+
     /// A program that sees this session and nothing of the developer's own.
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
