@@ -36,7 +36,7 @@ async fn a_member_of_staff_works_by_keyboard_alone() {
     window.command("kind payout").await;
     window.command("cause account closed").await;
     window.sees("3 cases").await;
-    window.sees("Payout of").await;
+    window.sees("Claim payout of").await;
     window.press("Enter").await;
     window.focus_reaches("New IBAN").await;
     window.types(NEW_IBAN).await;

@@ -22,6 +22,7 @@ async fn turn_notices_on(window: &Window) {
         let words = if topic == "Lapse warning" { "by {{ deadline }}" } else { "back" };
         window.fill("Template", &format!("Subject: Our words\n\n{{{{ amount }}}} {words}")).await;
         window.sees("Preview Our words").await;
+        window.inspect("template").await;
         window.click("Replace the template").await;
         window.sees(&format!("{topic} Your own")).await;
     }
@@ -42,7 +43,9 @@ async fn notices_are_corrected_or_posted_and_a_person_decides_the_lapse() {
     insurer.office.start_run(insurer.period, Some("For the test")).await.unwrap();
 
     window.click("Notices").await;
-    window.sees("With a person 2").await;
+    window.click("With a person 2").await;
+    window.sees_in("[role=grid]", "Failure notice").await;
+    window.inspect("notices").await;
     window.click("Ada Example").await;
     window.fill("Email address", "ada@example.com").await;
     window.fill("Reason", "By phone").await;

@@ -9,7 +9,8 @@ import { type Result, useFound } from "./Found";
 
 function commandsFor(typed: string): [string, Result[]][] {
   const terms = typed.toLowerCase().split(" ");
-  const fits = (name: string) => terms.every((term) => ` ${name}`.toLowerCase().includes(` ${term}`));
+  const fits = (name: string) =>
+    terms.every((term) => ` ${name.replace("“", "")}`.toLowerCase().includes(` ${term}`));
   return offered().map(([title, shortcuts]) => [
     title,
     shortcuts

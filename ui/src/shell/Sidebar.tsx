@@ -108,7 +108,7 @@ function LaneButton({ lane, current, counted }: LaneProps) {
       type="button"
       aria-current={current ? "page" : undefined}
       onClick={() => go(lane.route)}
-      className={`flex h-7 w-full items-center gap-2 rounded-md px-2.5 -outline-offset-2 ${current ? "bg-ink/7 font-medium" : "hover:bg-ink/4"}`}
+      className={`flex h-6.5 w-full items-center gap-2 rounded-md px-2.5 -outline-offset-2 ${current ? "bg-ink/7 font-medium" : "hover:bg-ink/4"}`}
     >
       <lane.icon aria-hidden className={current ? "text-brand" : "text-soft"} />
       <span className="grow truncate text-left">{lane.title}</span>

@@ -15,7 +15,7 @@ import type { Column } from "@/kit/table/Table";
 import { useRows } from "@/kit/table/useRows";
 import { count, moment, plural } from "@/lib/format";
 import { useKept } from "@/lib/route";
-import { Story } from "@/screens/cases/Story";
+import { placeOf, Story } from "@/screens/cases/Story";
 import { SaveTable } from "@/screens/lists/Export";
 import { VerifyDialog } from "./Verify";
 
@@ -31,7 +31,12 @@ const idOf = (deed: Deed) => `${deed.firstPosition}`;
 const COLUMNS: Column<Deed>[] = [
   { title: "When", width: "8.5rem", cell: ({ at }) => moment(at) },
   { title: "Who", width: "minmax(0, 1fr)", cell: ({ actor }) => actor },
-  { title: "What", width: "minmax(0, 3fr)", cell: ({ entries }) => entries[0]?.text },
+  {
+    title: "About",
+    width: "minmax(0, 1.2fr)",
+    cell: ({ entries: [first] }) => first && placeOf(first) && first.id,
+  },
+  { title: "What", width: "minmax(0, 2.4fr)", cell: ({ entries }) => entries[0]?.text },
   { title: "Events", width: "3rem", figures: true, cell: (deed) => count(eventsIn(deed)) },
 ];
 

@@ -8,7 +8,7 @@ import { toast } from "@/kit/Toast";
 import { problemOf } from "@/lib/api";
 import { money, sentence } from "@/lib/format";
 import { useSession } from "@/lib/session";
-import { amountOf, LISTS } from "@/screens/lists/words";
+import { amountOf, kindOf } from "@/screens/lists/words";
 import { ActFields, ReasonField } from "./ActFields";
 import { ACTS, BLANK, type Typed } from "./acts";
 
@@ -55,7 +55,7 @@ export function ActDialog({ kind, row, onDone }: Props) {
       <p className="flex gap-3 rounded-md bg-side px-3 py-2">
         <span className="truncate font-medium">{row.holder ?? row.id}</span>
         <span className="grow whitespace-nowrap text-soft">
-          {LISTS[row.list].one} {row.period}
+          {kindOf(row)} {row.period}
         </span>
         <span className="font-medium tabular-nums">{row.amountCents !== 0 && money(amountOf(row))}</span>
       </p>

@@ -15,7 +15,7 @@ import { day, money, month, span } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
-import { amountOf, LISTS, RAILS, STATES } from "@/screens/lists/words";
+import { amountOf, kindOf, RAILS, STATES } from "@/screens/lists/words";
 import { Letter } from "@/screens/notices/Letter";
 import { actionsOn, useAct, VERBS } from "./ActDialog";
 import { ActFields, ReasonField } from "./ActFields";
@@ -173,7 +173,7 @@ function Heading({ row }: { row: RowView }) {
       </div>
       <div className="flex flex-wrap items-center gap-x-1.5 gap-y-1 text-soft">
         <span className="wrap-anywhere grow">
-          {LISTS[row.list].one}
+          {kindOf(row)}
           {policy && (
             <>
               {" of "}
@@ -221,6 +221,7 @@ function Particulars({ view: { row, account, message } }: { view: CaseView }) {
         ["Mandate", row.cause?.fix === "correct_mandate" && account?.mandateId],
         ["Email", row.cause?.fix === "correct_email" && account?.email],
         ["Due", due],
+        ["Id", row.list === "payouts" && row.id],
         ["Rail", row.rail && RAILS[row.rail]],
         [
           "Message",

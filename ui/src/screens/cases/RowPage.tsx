@@ -3,7 +3,7 @@ import { Button } from "@/kit/Button";
 import { Loaded } from "@/kit/Notice";
 import { Page } from "@/kit/Page";
 import { back } from "@/lib/route";
-import { LISTS } from "@/screens/lists/words";
+import { kindOf } from "@/screens/lists/words";
 import { RowDetail, useRow } from "./RowDetail";
 import { Story } from "./Story";
 
@@ -23,7 +23,7 @@ export function RowPage({ subject }: { subject: string }) {
     </Button>
   );
   return (
-    <Page title={row ? LISTS[row.list].one : "Row"} summary={row?.id} actions={leave}>
+    <Page title={row ? kindOf(row) : "Row"} summary={row?.id} actions={leave}>
       <Loaded query={query}>
         {(view) => (
           <div className="grid grid-cols-[28rem_1fr] gap-10">

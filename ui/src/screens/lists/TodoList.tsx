@@ -43,7 +43,9 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
       filter={filter}
       scopes={SCOPES}
       facets={list ? ["state", "cause", "period", "rail"] : ["kind", "state", "cause", "period"]}
-      columns={({ narrow }) => (narrow ? NARROW : wide)}
+      columns={({ narrow }) =>
+        (narrow ? NARROW : wide).map((name) => (list === "notices" && name === "amount" ? "kind" : name))
+      }
       bulk={(list && BULK[list]) ?? ["retry", "note"]}
       clear={list ? LISTS[list].clear : "Nothing is owed."}
     />

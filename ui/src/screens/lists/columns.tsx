@@ -2,7 +2,7 @@ import type { RowView, Sort } from "@/bindings";
 import { Status } from "@/kit/Badge";
 import type { Column, Order } from "@/kit/table/Table";
 import { day, money, relative, span } from "@/lib/format";
-import { amountOf, LISTS, STATES } from "./words";
+import { amountOf, kindOf, STATES } from "./words";
 
 export type SortBy = "deadline" | "amount";
 
@@ -31,7 +31,7 @@ export function columnsAt(now: string) {
   return {
     holder: { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.id },
     policy: { title: "Policy", width: "minmax(0, 2fr)", cell: (row) => soft(row.policy) },
-    kind: { title: "Kind", width: "5rem", cell: (row) => soft(LISTS[row.list].one) },
+    kind: { title: "Kind", width: "6rem", cell: (row) => soft(kindOf(row)) },
     assignee: { title: "With", width: "minmax(0, 1.3fr)", cell: (row) => row.assignee },
     cause: { title: "Cause", width: "minmax(0, 4fr)", cell: (row) => row.cause?.title },
     due: { title: "Due", width: "5.75rem", cell: (row) => soft(day(row.dueAt)) },

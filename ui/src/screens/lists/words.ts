@@ -1,4 +1,4 @@
-import type { List, Money, RailName, RowView, State } from "@/bindings";
+import type { List, Money, RailName, RowView, State, Topic } from "@/bindings";
 import type { Tone } from "@/kit/Badge";
 
 type ListWords = { lane: string; title: string; one: string; clear: string };
@@ -90,4 +90,17 @@ export const RAILS: Record<RailName, string> = {
 
 export function amountOf({ amountCents, currency }: RowView): Money {
   return { cents: amountCents, currency };
+}
+
+const FINER_KINDS: [subject: `notice:${Topic}` | "payout:claim", words: string][] = [
+  ["notice:debits", "Debit notice"],
+  ["notice:failed-payment", "Failure notice"],
+  ["notice:refund", "Refund notice"],
+  ["notice:lapse-warning", "Lapse warning"],
+  ["payout:claim", "Claim payout"],
+];
+
+/** What a row is, more exactly than its list says. */
+export function kindOf({ subject, list }: RowView): string {
+  return FINER_KINDS.find(([start]) => subject.startsWith(start))?.[1] ?? LISTS[list].one;
 }

@@ -6,7 +6,7 @@ import { Card, Line } from "@/kit/Page";
 import { day, money, month, sentence } from "@/lib/format";
 import { go } from "@/lib/route";
 import { ActDialog } from "@/screens/cases/ActDialog";
-import { amountOf, LISTS, STATES } from "@/screens/lists/words";
+import { amountOf, kindOf, STATES } from "@/screens/lists/words";
 
 const GRID = "grid w-full grid-cols-[7.5rem_minmax(0,1fr)_auto_5rem] items-center gap-x-3 tabular-nums";
 
@@ -73,7 +73,7 @@ export function OtherRows({ rows }: { rows: RowView[] }) {
           <Line key={row.subject}>
             <div className={GRID}>
               <span title={row.id}>
-                <Link onPress={open(row)}>{LISTS[row.list].one}</Link>
+                <Link onPress={open(row)}>{kindOf(row)}</Link>
               </span>
               <Standing row={row} />
               <span className="text-right">{row.amountCents !== 0 && money(amountOf(row))}</span>

@@ -91,10 +91,11 @@ function ChangeDialog({ kind, page: { policy, today } }: { kind: Change; page: P
 }
 
 export function actionsOnPolicy(page: PolicyPage): (Action & { kind: PolicyAct })[] {
-  // A cancelled policy refuses both halves of each pair, and one of them is enough to say why.
-  const halves: PolicyAct[] = page.policy.standing === "cancelled" ? ["release", "reinstate"] : [];
+  // Where both halves of a pair are refused, one of them is enough to say why.
+  const { held, standing } = page.policy;
+  const halves: PolicyAct[] = [held ? "hold" : "release", standing === "lapsed" ? "lapse" : "reinstate"];
   return page.offers
-    .filter(({ kind }) => !halves.includes(kind))
+    .filter(({ kind, refusal }) => !(refusal && halves.includes(kind)))
     .map(({ kind, refusal }) => {
       const whyNot = refusal && sentence(refusal.message);
       if (kind === "cancel") {

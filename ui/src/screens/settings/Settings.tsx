@@ -59,7 +59,7 @@ export function Settings({ part: asked = "business" }: { part?: Part }) {
     store: Store,
     machine: Machine,
   }[part];
-  const readOnly = barred(useSession(), "configure") && part !== "machine";
+  const readOnly = barred(useSession(), "configure") && ["business", "rails", "notices"].includes(part);
   return (
     <Page
       title="Settings"

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { commands, type MachineSettingView, type SettingView } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { type Bound, Checkbox, Select, TextField } from "@/kit/Field";
@@ -26,17 +26,18 @@ export function useSettings() {
 type Props = {
   /** Which settings it holds, by their keys. */
   holds: (key: string) => boolean;
+  /** Leaves out numbers and switches, whose defaults will do for a start. */
+  brief?: boolean;
   verb?: string;
   /** Runs once they are saved, and gives the words for success. It may refuse. */
   check?: () => Promise<string>;
   /** A second button, which tries what has been saved and gives the words for success. */
   trial?: { label: string; run: () => Promise<string> };
   onDone?: () => void;
-  beside?: ReactNode;
 };
 
 /** Any choice of business and machine settings. Only what was changed is saved. */
-export function SettingsForm({ holds, verb = "Save", check, trial, onDone, beside }: Props) {
+export function SettingsForm({ holds, brief, verb = "Save", check, trial, onDone }: Props) {
   const session = useSession();
   const whyNot = barred(session, "configure");
   const [typed, setTyped] = useState<Record<string, string>>({});
@@ -68,21 +69,21 @@ export function SettingsForm({ holds, verb = "Save", check, trial, onDone, besid
             onDone?.();
           }}
           beside={
-            trial ? (
+            trial && (
               <Button
                 whyNot={whyNot || (Object.keys(typed).length > 0 && "Save first.")}
                 onPress={() => perform(trial.run().then(toast))}
               >
                 {trial.label}
               </Button>
-            ) : (
-              beside
             )
           }
         >
           <div className="grid grid-cols-2 gap-x-4 gap-y-3">
             {all.machine
-              .filter(({ key }) => holds(key) && session.kind !== "demo")
+              .filter(
+                ({ key, form }) => holds(key) && session.kind !== "demo" && !(brief && form.is === "number"),
+              )
               .map((setting) => (
                 <MachineField
                   key={setting.key}
@@ -92,7 +93,8 @@ export function SettingsForm({ holds, verb = "Save", check, trial, onDone, besid
                 />
               ))}
             {all.business
-              .filter(({ key }) => holds(key))
+              .filter(({ key, range, isSwitch }) => holds(key) && !(brief && (range || isSwitch)))
+              .sort((a, b) => Number(b.isSwitch) - Number(a.isSwitch))
               .map((setting) => (
                 <BusinessField key={setting.key} setting={setting} {...bound(setting.key, setting.value)} />
               ))}

@@ -69,7 +69,7 @@ export function Setup() {
             <div className="[&_fieldset]:grid [&_fieldset]:grid-cols-3">
               <Choice<RailName> label="Rail" options={REAL_RAILS} value={rail} onChange={setRail} />
             </div>
-            <RailForm key={rail} rail={rail} onDone={next} />
+            <RailForm key={rail} rail={rail} brief onDone={next} />
           </Card>
         )}
         {step === 2 && (

@@ -55,6 +55,7 @@ function AddressFields({
   password,
 }: ReturnType<typeof useAddress> & { password: Bound<string> }) {
   const { value: unencrypted } = field("unencrypted");
+  const [unusual] = useState(unencrypted || !!field("rootCertificate").value);
   return (
     <>
       <div className="grid grid-cols-[1fr_5rem] gap-3">
@@ -72,7 +73,7 @@ function AddressFields({
         <TextField label="Login" required {...field("login")} />
       </div>
       <TextField label="Password" secret hint="It is kept in the system keychain." {...password} />
-      <details open={unencrypted || !!field("rootCertificate").value || undefined}>
+      <details open={unusual}>
         <summary className="text-soft">
           Encryption: {unencrypted ? "off" : "verified TLS, unless the server is on this machine"}
         </summary>
