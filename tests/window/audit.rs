@@ -104,3 +104,21 @@ async fn a_holder_is_erased_only_once_the_policy_is_over() {
     window.sees("personal data has been erased").await;
     window.stops_seeing("Ada Example").await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_store_too_damaged_to_open_is_restored_from_the_window() {
+    let mut insurer = Insurer::of(&["Ada Example"], None).await;
+    let backup = insurer.office.back_up(None).await.unwrap();
+    insurer.office.close().await;
+    std::fs::write(insurer.session().data_dir().join("owed.sqlite"), [b'?'; 8192]).unwrap();
+    let window = insurer.open(&[]).await;
+    window.sees("This could not be read").await;
+    window.inspect("damaged").await;
+    window.click("Restore a backup").await;
+    window.fill("Backup", backup.to_str().unwrap()).await;
+    window.click("Check the backup").await;
+    window.click("Confirm and go ahead").await;
+    window.sees("Before restore").await;
+    window.command("Ada Ex").await;
+    window.sees_in("main h1", "Ada Example").await;
+}

@@ -1,9 +1,12 @@
-//! A day in each role, in the demo. The pictures in the guides come from here.
+//! A day in each role, in the demo.
 
 use crate::harness::{NEW_IBAN, Window};
 
 async fn demo() -> Window {
-    let window = Window::open(&["--demo"]).await;
+    in_the_demo(Window::open(&["--demo"]).await).await
+}
+
+async fn in_the_demo(window: Window) -> Window {
     for list in ["Runs not started", "Premiums not collected", "Needs attention", "No real money can move"] {
         window.sees(list).await;
     }
@@ -103,7 +106,9 @@ async fn a_supervisor_follows_the_figures_and_writes_off() {
 
 #[tokio::test]
 async fn an_admin_starts_the_overdue_run_and_bills_those_who_joined_late() {
-    let window = demo().await;
+    let window = Window::open(&[]).await;
+    window.click("Explore the demo").await;
+    let window = in_the_demo(window).await;
     window.click("Was due").await;
     window.sees("Would be billed").await;
     window.inspect("runs").await;
@@ -139,4 +144,6 @@ async fn an_admin_starts_the_overdue_run_and_bills_those_who_joined_late() {
     window.click("Audit log").await;
     window.sees_in("[role=grid]", "48").await;
     window.inspect("audit-log").await;
+    window.command("leave the demo").await;
+    window.sees("Welcome to Owed").await;
 }

@@ -12,4 +12,5 @@ mod desktop;
 mod first_start;
 mod harness;
 mod notices;
+mod policies;
 mod team;

@@ -62,8 +62,13 @@ impl Insurer {
         self.session.as_mut().expect("the window has the session once it is open")
     }
 
+    pub async fn open(&mut self, arguments: &[&str]) -> Window {
+        Window::open_in(self.session.take().expect("there is one window"), arguments).await
+    }
+
+    /// Waits for the overview.
     pub async fn window(&mut self, arguments: &[&str]) -> Window {
-        let window = Window::open_in(self.session.take().expect("there is one window"), arguments).await;
+        let window = self.open(arguments).await;
         window.sees("Needs attention").await;
         window
     }

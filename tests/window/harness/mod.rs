@@ -105,6 +105,10 @@ impl Window {
         self.until("the palette to close", "return !document.querySelector('[cmdk-root]')", &[]).await;
     }
 
+    pub async fn dialog_closes(&self) {
+        self.until("the dialog to close", "return !document.querySelector('[role=dialog]')", &[]).await;
+    }
+
     pub async fn stops_seeing(&self, text: &str) {
         self.until("the end of", "return !words(document.body).includes(arguments[0])", &[text]).await;
     }
@@ -151,7 +155,7 @@ impl Window {
         let path = self.session.home.path().join(name);
         self.fill("Save as", path.to_str().unwrap()).await;
         self.press("Enter").await;
-        self.stops_seeing("Save as").await;
+        self.dialog_closes().await;
         self.sees(done).await;
         std::fs::read_to_string(path).unwrap()
     }

@@ -115,6 +115,7 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
             <Form
               key={kind}
               verb={VERBS[kind] ?? ACTS[kind].label}
+              danger={ACTS[kind].danger}
               whyNot={inline?.whyNot}
               submit={() => send(kind, typed)}
               done={() => {

@@ -25,6 +25,9 @@ const BULK: Partial<Record<List, ActKind[]>> = {
 
 const NARROW: ColumnName[] = ["holder", "policy", "state", "amount", "deadline"];
 
+const NOTICES: ColumnName[] = ["holder", "policy", "kind", "state", "cause", "next", "deadline"];
+const NOTICES_NARROW: ColumnName[] = ["holder", "kind", "state", "deadline"];
+
 export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
   const wide: ColumnName[] = [
     "holder",
@@ -44,7 +47,7 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
       scopes={SCOPES}
       facets={list ? ["state", "cause", "period", "rail"] : ["kind", "state", "cause", "period"]}
       columns={({ narrow }) =>
-        (narrow ? NARROW : wide).map((name) => (list === "notices" && name === "amount" ? "kind" : name))
+        list === "notices" ? (narrow ? NOTICES_NARROW : NOTICES) : narrow ? NARROW : wide
       }
       bulk={(list && BULK[list]) ?? ["retry", "note"]}
       clear={list ? LISTS[list].clear : "Nothing is owed."}

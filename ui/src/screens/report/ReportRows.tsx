@@ -48,7 +48,7 @@ export function ReportRows({ choice, title }: { choice: ReportChoice; title: str
     <Page
       fills
       title={title}
-      summary={`${month(choice.period)}, as the report counted it`}
+      summary={`${month(choice.period)}, ${choice.line ? "" : "every line "}as the report counted it`}
       actions={<Actions title="These rows" actions={actions} />}
     >
       <Ledger
