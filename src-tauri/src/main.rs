@@ -60,6 +60,8 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
             api.mount_events(app);
             app.manage(launch.clone());
             Desk::start(app.handle(), launch.clone());
+            #[cfg(unix)]
+            tauri::async_runtime::spawn(quit_when_terminated(app.handle().clone()));
             Ok(window::open(app.handle(), &launch)?)
         })
         .build(context)?
@@ -69,4 +71,14 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
             }
         });
     Ok(())
+}
+
+/// Logging out ends programs this way, and the batches in hand should be recorded first.
+#[cfg(unix)]
+async fn quit_when_terminated(app: tauri::AppHandle) {
+    use tokio::signal::unix::{SignalKind, signal};
+    if let Ok(mut terminated) = signal(SignalKind::terminate()) {
+        terminated.recv().await;
+        app.exit(0);
+    }
 }

@@ -20,7 +20,7 @@ const COUNTED = SECTIONS.flatMap(({ lanes }) => lanes).filter((lane) => lane.cou
 const RANKS = ["admin", "supervisor", "staff", "worker"] as const;
 
 export function Sidebar({ lost }: { lost: boolean }) {
-  const { actor, may, kind, team } = useSession();
+  const { may, kind, team } = useSession();
   const filters = COUNTED.map((lane) => lane.counts ?? {});
   const { data, error } = useQuery({ queryKey: ["counts"], queryFn: () => commands.counts(filters) });
   const counts = lost || error ? undefined : data;
@@ -43,7 +43,6 @@ export function Sidebar({ lost }: { lost: boolean }) {
   const current = lanes.findLast(({ route }) =>
     Object.entries(route).every(([name, value]) => shown[name] === value),
   );
-  const dark = isDark(theme.use());
 
   return (
     <aside aria-label="Sidebar" className="flex w-52 shrink-0 flex-col border-r bg-side">
@@ -75,27 +74,35 @@ export function Sidebar({ lost }: { lost: boolean }) {
         ))}
       </nav>
       <Pulse lost={lost} />
-      <div className="flex h-9 shrink-0 items-center border-t pr-2 pl-4 text-xs">
-        <p className="grow truncate">
-          <span className="font-medium">{actor.name}</span>{" "}
-          <span className="text-soft">· {words(RANKS.find((role) => actor.roles.includes(role)) ?? "")}</span>
-        </p>
-        <Button
-          small
-          look="quiet"
-          icon={dark ? Sun : Moon}
-          label="Switch theme"
-          onPress={() => theme.set(dark ? "light" : "dark")}
-        />
-        <Button
-          small
-          look="quiet"
-          icon={Keyboard}
-          label="Keyboard shortcuts"
-          onPress={() => openDialog(<Help />)}
-        />
-      </div>
+      <Footer />
     </aside>
+  );
+}
+
+function Footer() {
+  const { actor } = useSession();
+  const dark = isDark(theme.use());
+  return (
+    <div className="flex h-9 shrink-0 items-center border-t pr-2 pl-4 text-xs">
+      <p className="grow truncate">
+        <span className="font-medium">{actor.name}</span>{" "}
+        <span className="text-soft">· {words(RANKS.find((role) => actor.roles.includes(role)) ?? "")}</span>
+      </p>
+      <Button
+        small
+        look="quiet"
+        icon={dark ? Sun : Moon}
+        label="Switch theme"
+        onPress={() => theme.set(dark ? "light" : "dark")}
+      />
+      <Button
+        small
+        look="quiet"
+        icon={Keyboard}
+        label="Keyboard shortcuts"
+        onPress={() => openDialog(<Help />)}
+      />
+    </div>
   );
 }
 

@@ -30,11 +30,11 @@ const idOf = (deed: Deed) => `${deed.firstPosition}`;
 
 const COLUMNS: Column<Deed>[] = [
   { title: "When", width: "8.5rem", cell: ({ at }) => moment(at) },
-  { title: "Who", width: "minmax(0, 1fr)", cell: ({ actor }) => actor },
+  { title: "Who", width: "6rem", cell: ({ actor }) => actor },
   {
     title: "About",
     width: "minmax(0, 1.2fr)",
-    cell: ({ entries: [first] }) => first && placeOf(first) && first.id,
+    cell: ({ entries: [first] }) => first && placeOf(first) && first.id.replace(/^(collection|payout)-/, ""),
   },
   { title: "What", width: "minmax(0, 2.4fr)", cell: ({ entries }) => entries[0]?.text },
   { title: "Events", width: "3rem", figures: true, cell: (deed) => count(eventsIn(deed)) },

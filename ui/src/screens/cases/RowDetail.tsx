@@ -86,15 +86,9 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
   };
   const actions = actionsOn(row, offers, did);
   const inline = actions.find((action) => action.kind === kind);
-  const others = actions.filter((action) => action !== inline);
-  const printing = printLetter(row, others);
-  const handy = HANDIEST.flatMap((kind) => others.filter((action) => action.kind === kind));
-  const atHand = [...printing, ...handy].slice(0, AT_HAND);
-  const more = others.filter((action) => !atHand.includes(action));
   const { policy } = row;
   useShortcuts("This row", [
     inline && asShortcut({ ...inline, run: () => focusFirstField(form.current) }),
-    ...[...printing, ...others].map(asShortcut),
     !!policy && { keys: ["p"], label: "Open the policy", run: () => go({ screen: "policy", id: policy }) },
   ]);
 
@@ -129,21 +123,32 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
           )}
         </div>
       )}
-      <div className="flex flex-wrap gap-1.5">
-        {atHand.map(({ label, run, whyNot, keys }) => (
-          <Button key={label} small onPress={run} whyNot={whyNot} shortcut={keys?.[0]}>
-            {label}
-          </Button>
-        ))}
-        {more.length > 0 && (
-          <Menu actions={more}>
-            <Button small>
-              Other actions <ChevronDown aria-hidden className="size-3" />
-            </Button>
-          </Menu>
-        )}
-      </div>
+      <OtherActions row={row} others={actions.filter((action) => action !== inline)} />
       <Particulars view={view} />
+    </div>
+  );
+}
+
+function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof actionsOn> }) {
+  const printing = printLetter(row, others);
+  const handy = HANDIEST.flatMap((kind) => others.filter((action) => action.kind === kind));
+  const atHand = [...printing, ...handy].slice(0, AT_HAND);
+  const more = others.filter((action) => !atHand.includes(action));
+  useShortcuts("This row", [...printing, ...others].map(asShortcut));
+  return (
+    <div className="flex flex-wrap gap-1.5">
+      {atHand.map(({ label, run, whyNot, keys }) => (
+        <Button key={label} small onPress={run} whyNot={whyNot} shortcut={keys?.[0]}>
+          {label}
+        </Button>
+      ))}
+      {more.length > 0 && (
+        <Menu actions={more}>
+          <Button small>
+            Other actions <ChevronDown aria-hidden className="size-3" />
+          </Button>
+        </Menu>
+      )}
     </div>
   );
 }

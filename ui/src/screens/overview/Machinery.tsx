@@ -64,9 +64,9 @@ export function Workers({ health: { workers } }: { health: Health }) {
   return (
     <Card flush title="Workers" aside={<span className="text-xs">Last seen</span>}>
       {workers.length === 0 && <p className="px-4 pb-4 text-soft">No machine is working the lists.</p>}
-      {workers.map(({ login, host, program, alive, lastSeen }) => (
+      {workers.map(({ login, host, alive, lastSeen }, place) => (
         <Part
-          key={`${login} ${host} ${program}`}
+          key={place}
           name={`${login} on ${host}`}
           state={alive ? "working" : "silent"}
           lastWorked={lastSeen}
