@@ -120,7 +120,10 @@ impl Cache {
             event.tags.iter().for_each(|tag| _ = self.tagged.remove(tag));
             if let Some(stream) = self.subjects.get_mut(&event.subject) {
                 (event.record, stream.as_of) = (None, event.position);
-                stream.events.reserve_exact(1);
+                if stream.events.is_empty() {
+                    // Falling due, the request and its answer.
+                    stream.events.reserve_exact(3);
+                }
                 stream.events.push(event);
             }
         }

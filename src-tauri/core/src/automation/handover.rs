@@ -14,10 +14,11 @@ use std::{
 use tokio::{sync::Notify, time::timeout};
 
 const ROWS_MAX: usize = 8192;
-/// How long billing waits for room. A rail that is slower than this must not hold it up.
-const PATIENCE: Duration = Duration::from_millis(400);
-/// How long billing then leaves nothing, and how long what it left is kept.
-const SPELL: Duration = Duration::from_secs(10);
+/// Billing waits for room only while rows are taken this many at a time, so no slow rail holds it up.
+const BRISK: usize = 500;
+const PATIENCE: Duration = Duration::from_secs(1);
+/// How long rows are kept that nobody comes for.
+const KEPT_FOR: Duration = Duration::from_secs(10);
 
 /// A row's own stream, and one that is read with it.
 pub type Parcel = (Loaded, Option<(Tag, Loaded)>);
@@ -35,49 +36,45 @@ struct State {
     /// The first and last row of the latest batches. A row can be asked for just before it is left.
     asked: VecDeque<(Tag, Tag)>,
     left_at: Option<Instant>,
-    gave_up_at: Option<Instant>,
+    taken_briskly_at: Option<Instant>,
 }
 
 impl Handover {
     pub async fn leave(&self, rows: Vec<(Tag, Parcel)>) {
-        let room = async {
-            loop {
-                let taken = self.taken.notified();
-                if self.state.lock().rows.len() < crate::knob("HAND", ROWS_MAX) {
-                    break;
+        loop {
+            let taken = self.taken.notified();
+            let patience = {
+                let mut state = self.state.lock();
+                if state.rows.len() < crate::knob("HAND", ROWS_MAX) {
+                    let State { rows: kept, asked, left_at, .. } = &mut *state;
+                    let was_asked =
+                        |row: &Tag| asked.iter().any(|(first, last)| (first..=last).contains(&row));
+                    kept.extend(rows.into_iter().filter(|(row, _)| !was_asked(row)));
+                    *left_at = Some(Instant::now());
+                    return self.left.notify_waiters();
                 }
-                taken.await;
-            }
-        };
-        let has_room = timeout(PATIENCE, room).await.is_ok();
-        let mut state = self.state.lock();
-        if !has_room {
-            *state = State { gave_up_at: Some(Instant::now()), ..State::default() };
-        } else if state.gave_up_at.is_none_or(|at| at.elapsed() > SPELL) {
-            let State { rows: kept, asked, .. } = &mut *state;
-            kept.extend(
-                rows.into_iter()
-                    .filter(|(row, _)| !asked.iter().any(|(first, last)| (first..=last).contains(&row))),
-            );
-            state.left_at = Some(Instant::now());
-            self.left.notify_waiters();
+                state.taken_briskly_at.and_then(|at| PATIENCE.checked_sub(at.elapsed()))
+            };
+            let Some(patience) = patience else { return };
+            _ = timeout(patience, taken).await;
         }
     }
 
     pub fn take(&self, subjects: &[Tag]) -> Streams {
         let mut state = self.state.lock();
-        state.asked.truncate(3);
-        subjects
-            .first()
-            .zip(subjects.last())
-            .into_iter()
-            .for_each(|(first, last)| state.asked.push_front((first.clone(), last.clone())));
+        if let Some((first, last)) = subjects.first().zip(subjects.last()) {
+            state.asked.truncate(3);
+            state.asked.push_front((first.clone(), last.clone()));
+        }
         let mut streams = Streams::default();
         streams.reserve(2 * subjects.len().min(state.rows.len()));
         for (subject, (own, other)) in subjects.iter().filter_map(|subject| state.rows.remove_entry(subject))
         {
             streams.insert(subject, own);
             streams.extend(other);
+        }
+        if streams.len() >= 2 * BRISK {
+            state.taken_briskly_at = Some(Instant::now());
         }
         self.taken.notify_waiters();
         streams
@@ -90,7 +87,7 @@ impl Handover {
     /// Drops what nobody came for: all of it, or only once it is old.
     pub(super) fn clear(&self, all: bool) {
         let mut state = self.state.lock();
-        if state.left_at.is_some_and(|at| all || at.elapsed() > SPELL) {
+        if state.left_at.is_some_and(|at| all || at.elapsed() > KEPT_FOR) {
             *state = State::default();
         }
     }

@@ -63,7 +63,7 @@ pub async fn drain(processor: &Arc<dyn Processor>, clerk: &Clerk, stop: &Cancell
     let mut outcome = processor.tend(&clerk, &context).await;
     for queue in processor.queues(&context) {
         let mut running = JoinSet::new();
-        outcome = outcome.and(feed(processor, &clerk, queue, &mut running, stop).await);
+        outcome = outcome.and(feed(processor, &clerk, &context, queue, &mut running, stop).await);
         // Whatever went wrong, batches that have called a rail must get to record its answers.
         outcome = running.join_all().await.into_iter().fold(outcome, Result::and);
     }
@@ -73,10 +73,15 @@ pub async fn drain(processor: &Arc<dyn Processor>, clerk: &Clerk, stop: &Cancell
 async fn feed(
     processor: &Arc<dyn Processor>,
     clerk: &Clerk,
+    before: &Context,
     queue: Queue,
     running: &mut JoinSet<Result<()>>,
     stop: &CancellationToken,
 ) -> Result<()> {
+    // Most passes find nothing, which one statement can tell.
+    if clerk.store.due(queue, before.now, None, 1).await?.is_empty() {
+        return Ok(());
+    }
     let mut cursor: Option<DueRow> = None;
     while !stop.is_cancelled() {
         let context = clerk.context().await?;

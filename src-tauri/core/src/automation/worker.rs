@@ -18,7 +18,7 @@ const POLL: Duration = Duration::from_millis(500);
 /// How often a list is looked at when nothing is being committed, since time alone makes rows due.
 const IDLE: Duration = Duration::from_secs(10);
 /// The least time between two passes, so that a run's commits do not keep every other processor spinning.
-const BREATH: Duration = Duration::from_millis(200);
+const BREATH: Duration = Duration::from_millis(400);
 const PULSE: Duration = Duration::from_secs(30);
 
 const BACKUP_LOOK: Duration = Duration::from_secs(600);

@@ -63,13 +63,14 @@ pub trait Family: Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 
     fn on(self, subject: &Tag) -> Event {
-        let json = serde_json::to_string(&self).expect("events hold only plain data");
-        let (variant, data) =
-            json[2..json.len() - 1].split_once("\":").expect("a variant holds named fields");
+        let mut json = Vec::with_capacity(256);
+        serde_json::to_writer(&mut json, &self).expect("events hold only plain data");
+        let json = str::from_utf8(&json).expect("JSON is UTF-8");
+        let (variant, data) = json[2..json.len() - 1].split_once('"').expect("a variant holds named fields");
         let kind = (Self::KINDS.iter())
             .find(|kind| kind.variant == variant && kind.subject.is_none_or(|only| only == subject.kind()))
             .unwrap_or_else(|| panic!("{variant} is not declared for a {}", subject.kind()));
-        let mut event = Event::raw(kind.name, subject.clone(), self.tags(subject), data.into());
+        let mut event = Event::raw(kind.name, subject.clone(), self.tags(subject), data[1..].into());
         debug_assert!(
             event.tags.iter().all(|tag| kind.tags.contains(&tag.kind()))
                 || !kind.by.iter().any(|role| matches!(role, Role::Staff | Role::Supervisor)),

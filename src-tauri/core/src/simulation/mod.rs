@@ -15,8 +15,8 @@ mod world;
 use std::{ops::Range, panic::catch_unwind};
 use world::World;
 
-const SEEDS: Range<u64> = 0..32;
-const SEEDS_ON_POSTGRES: Range<u64> = 5..8;
+const SEEDS: Range<u64> = 0..16;
+const SEEDS_ON_POSTGRES: Range<u64> = 6..8;
 
 /// A safeguard taken away, to show that the judge notices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

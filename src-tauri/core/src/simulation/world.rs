@@ -355,7 +355,8 @@ impl World {
         let Some(outcome) = outcome else { return Ok(()) };
         match (self.actors.remove(index).0, outcome) {
             (Part::Person, Err(refusal)) if refusal.is_refusal() => {}
-            (_, Err(error)) => return Err(error.to_string()),
+            // A pass fails for as long as mail cannot leave, which is how the overview is told.
+            (_, Err(error)) if error.code != "MailUnavailable" => return Err(error.to_string()),
             (Part::Pass { process, queue, commits }, _)
                 if self.processes[process].clerk.store.appends_made() == commits =>
             {

@@ -9,7 +9,9 @@ use crate::domain::{
     ids::Tag,
     record::{Record, RecordId},
 };
+use std::time::{Duration, Instant};
 
+const OLDER_TRANSACTIONS: Duration = Duration::from_secs(60);
 const TABLES: &str = "records, record_terms";
 
 impl Store {
@@ -71,9 +73,25 @@ impl Store {
         if !connection.fetch::<(bool,)>(owns, &[]).await?[0].0 {
             return Ok(false);
         }
+        let unseen = outwait_older_transactions(&mut connection).await?;
         // The planner's statistics hold samples of both tables.
-        connection.execute(&format!("VACUUM (FULL, ANALYZE) {TABLES}"), &[]).await.map(|_| true)
+        connection.execute(&format!("VACUUM (FULL, ANALYZE) {TABLES}"), &[]).await.map(|_| unseen)
     }
+}
+
+/// A rewrite copies every deleted row that an older transaction could still see. Says whether all those have ended.
+async fn outwait_older_transactions(connection: &mut Connection) -> Result<bool> {
+    let now = connection.fetch_text("SELECT pg_current_xact_id()::text", &[]).await?;
+    let ended = "SELECT pg_snapshot_xmin(pg_current_snapshot()) > $1::xid8 AND NOT EXISTS (SELECT FROM \
+                 pg_stat_activity WHERE datname = current_database() AND age(backend_xmin) >= age($1::xid8::xid))";
+    let began = Instant::now();
+    while began.elapsed() < OLDER_TRANSACTIONS {
+        if connection.fetch::<(bool,)>(ended, &[Value::Text(&now)]).await?[0].0 {
+            return Ok(true);
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    Ok(false)
 }
 
 /// No record is ever updated, so the redacted copy takes the place of a deleted one.

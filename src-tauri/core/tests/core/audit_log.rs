@@ -1,6 +1,7 @@
 //! What people did, and the export of all events.
 
 use crate::{support::*, verify::troubled};
+use owed_core::office::{Office, Options};
 use owed_core::{
     automation::{Clerk, Decision, Facts},
     domain::{
@@ -24,11 +25,16 @@ async fn the_log_shows_what_people_did_by_person_and_day(database: Database) {
     office.set_setting("time-zone", "Europe/Berlin").await.unwrap();
     office.issue(&["P1", "P2", "P3", "P4", "P5", "P6", "P7"]).await;
     office.work_at("2027-01-01T23:30:00Z").await;
-    let sam = Clerk::new(
-        office.store().clone(),
-        office.clock.clone(),
-        Actor { name: "sam".into(), roles: vec![Role::Staff] },
-    );
+    let name = owed_testkit::postgres::scratch_login("sam");
+    let store = match &office.options().database_url {
+        Some(url) => {
+            let password = office.add_member(&name, &[Role::Staff]).await.unwrap();
+            let database_url = Some(owed_testkit::postgres::as_login(url, &name, password.as_deref()));
+            Office::open(Options { database_url, ..office.options().clone() }).await.unwrap().store().clone()
+        }
+        None => office.store().clone(),
+    };
+    let sam = Clerk::new(store, office.clock.clone(), Actor { name: name.clone(), roles: vec![Role::Staff] });
     let held = PolicyEvent::PolicyHeld {}.on(&policy("P1").tag()).with(Record::note("=Asked for").unwrap());
     sam.execute(|_: &Facts| Decision::record([held.clone()])).await.unwrap();
 
@@ -38,6 +44,7 @@ async fn the_log_shows_what_people_did_by_person_and_day(database: Database) {
         before = page.next;
         deeds.extend(page.deeds);
     }
+    deeds.retain(|deed| deed.entries[0].name != "MemberRolesChanged");
     let names: Vec<&str> = deeds.iter().map(|deed| deed.entries[0].name.as_str()).collect();
     assert_eq!(
         (&names[..3], names.last()),
@@ -49,14 +56,17 @@ async fn the_log_shows_what_people_did_by_person_and_day(database: Database) {
 
     let day = |text: &str| text.parse().ok();
     let filters = [
-        (AuditFilter { person: Some("Sam".into()), ..Default::default() }, 1),
-        (AuditFilter { from: day("2027-01-02"), to: day("2027-01-02"), person: None }, 1),
+        (AuditFilter { person: Some(name.to_uppercase()), ..Default::default() }, 1),
+        (
+            AuditFilter { from: day("2027-01-02"), to: day("2027-01-02"), person: None },
+            1 + usize::from(office.store().is_team()),
+        ),
         (AuditFilter { from: day("2027-01-01"), to: day("2027-01-01"), person: None }, 0),
     ];
     for (filter, count) in filters {
         assert_eq!(office.audit_log(&filter, None, 50).await.unwrap().deeds.len(), count, "{filter:?}");
     }
-    assert!(office.audit_people().await.unwrap().contains(&"sam".into()));
+    assert!(office.audit_people().await.unwrap().contains(&name));
 
     let file = tempfile::NamedTempFile::new().unwrap();
     let count = office.export_audit_log(&AuditFilter::default(), file.path(), &|_, _| ()).await.unwrap();

@@ -83,7 +83,11 @@ impl Debt {
             ["PremiumCollection", "Premium", "Payout"].iter().find_map(|family| name.strip_prefix(family));
         match step.unwrap_or_default() {
             "Requested" => (self.in_flight, self.tries) = (Some(attempt), self.tries + 1),
-            "GivenBack" => (self.in_flight, self.tries) = (None, self.tries - 1),
+            "GivenBack" => {
+                (self.in_flight, self.tries) = (None, self.tries - 1);
+                // It was with a person for the bank's silence, and the bank never had it.
+                self.with_a_person &= data["reason"]["code"] != "file_withdrawn";
+            }
             "Collected" | "Paid" => {
                 self.paid.insert(attempt);
                 self.in_flight = self.in_flight.filter(|open| *open != attempt);
