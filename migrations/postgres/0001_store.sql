@@ -35,16 +35,14 @@ CREATE TABLE record_terms (
     PRIMARY KEY (term, position)
 );
 
--- Half-empty pages let a request change its row in place, without touching an index.
 CREATE TABLE todo (
     id          text COLLATE "C" PRIMARY KEY,
     shelf       bigint NOT NULL,
     minus_cents bigint NOT NULL,
     queue       text COLLATE "C",
-    queued_at   bigint,
     next_at     bigint
-) WITH (fillfactor = 50);
-CREATE INDEX todo_by_queue ON todo (queue, queued_at, id) WHERE queue IS NOT NULL;
+);
+CREATE INDEX todo_by_queue ON todo (queue, next_at, id) WHERE queue IS NOT NULL;
 CREATE INDEX todo_by_shelf ON todo (shelf, minus_cents, id);
 
 CREATE TABLE todo_totals (

@@ -40,10 +40,9 @@ CREATE TABLE todo (
     shelf       INTEGER NOT NULL,
     minus_cents INTEGER NOT NULL,
     queue       TEXT,
-    queued_at   INTEGER,
     next_at     INTEGER
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX todo_by_queue ON todo (queue, queued_at, id) WHERE queue IS NOT NULL;
+CREATE INDEX todo_by_queue ON todo (queue, next_at, id) WHERE queue IS NOT NULL;
 CREATE INDEX todo_by_shelf ON todo (shelf, minus_cents, id);
 
 CREATE TABLE todo_totals (

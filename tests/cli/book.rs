@@ -37,7 +37,7 @@ async fn claims_are_paid_once_through_a_gateway(database: Database) {
         owed.ok(&["work", "--once"]);
     }
     assert_eq!(gateway.moved(Kind::Payout).len(), 3);
-    assert_eq!(owed.story("payout-claim-C-2001"), ["ClaimApproved", "PayoutRequested", "PayoutPaid"]);
+    assert_eq!(owed.story("C-2001"), ["ClaimApproved", "PayoutRequested", "PayoutPaid"]);
 
     owed.file("claims.csv", std::fs::read_to_string(EXAMPLE_CLAIMS).unwrap().replace("420.00", "421.00"));
     assert!(owed.refused(&["claims", "import", "claims.csv"], "RowsRefused").contains("another amount"));

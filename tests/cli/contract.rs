@@ -5,6 +5,27 @@ use serde_json::json;
 
 on_both_databases!(a_store_is_made_once_and_only_by_init, a_missed_run_shows_as_overdue_and_starts_once);
 
+#[cfg(unix)]
+#[tokio::test]
+async fn the_manual_s_first_run_works_as_it_is_written() {
+    let (owed, root) =
+        (Owed::new(Database::Sqlite, &[]).await, concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    let manual = std::fs::read_to_string(format!("{root}/docs/command-line.md")).unwrap();
+    let script = manual.split("```").nth(1).unwrap().strip_prefix("sh").unwrap();
+    std::os::unix::fs::symlink(format!("{root}/examples"), owed.folder.path().join("examples")).unwrap();
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_owed")).parent().unwrap();
+    let mut shell = std::process::Command::new("/bin/sh");
+    let ran = shell
+        .env_clear()
+        .env("PATH", programs)
+        .current_dir(&owed.folder)
+        .args(["-ec", script])
+        .output()
+        .unwrap();
+    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
+    assert!(String::from_utf8(ran.stdout).unwrap().contains("Collected"));
+}
+
 async fn a_store_is_made_once_and_only_by_init(database: Database) {
     let owed = Owed::new(database, &[]).await;
     owed.refused(&["dashboard"], "StoreNotFound");

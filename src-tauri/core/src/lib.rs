@@ -11,6 +11,3 @@ pub mod sheets;
 mod simulation;
 pub mod slices;
 pub mod store;
-pub fn knob(name: &str, default: usize) -> usize {
-    std::env::var(format!("X_{name}")).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}

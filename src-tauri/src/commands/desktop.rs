@@ -53,11 +53,14 @@ pub enum Wanted {
     NewFile { name: String },
 }
 
-/// Opens the system's own file dialog. Gives nothing if the person cancels it.
+/// Opens the system's own file dialog, at the folder of what is typed. Gives nothing if the person cancels it.
 #[tauri::command(async)]
 #[specta::specta]
-pub fn choose_path(window: WebviewWindow, wanted: Wanted) -> Option<String> {
-    let dialog = window.dialog().file().set_parent(&window);
+pub fn choose_path(window: WebviewWindow, wanted: Wanted, typed: String) -> Option<String> {
+    let mut dialog = window.dialog().file().set_parent(&window);
+    if let Some(folder) = std::path::Path::new(typed.trim()).ancestors().find(|path| path.is_dir()) {
+        dialog = dialog.set_directory(folder);
+    }
     let chosen = match wanted {
         Wanted::File { extensions } => {
             // GTK matches extensions letter for letter, and exports are often named BOOK.CSV.

@@ -8,5 +8,7 @@ pub mod listener;
 pub mod mail;
 pub mod postgres;
 mod server;
+#[cfg(target_os = "linux")]
+pub mod session;
 pub mod stripe;
 pub mod webhook;

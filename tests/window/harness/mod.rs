@@ -1,10 +1,9 @@
 //! Drives the window as a person would: by the words on screen, the pointer and the keyboard.
 
 mod insurer;
-mod session;
 
 pub use insurer::{Insurer, NEW_IBAN};
-pub use session::Session;
+pub use owed_testkit::session::Session;
 
 use fantoccini::{
     Client, ClientBuilder,

@@ -20,7 +20,9 @@ const pressable = (name) =>
 const field = (label) => named(within("label"), label)?.control ?? named(within("input[aria-label]"), label);
 
 const dayOf = (label) =>
-  within("[role=spinbutton][data-type=day]").find((it) => words(it.parentElement.previousElementSibling) === label);
+  within("[role=spinbutton][data-type=day]").find(
+    (it) => words(it.parentElement.previousElementSibling) === label,
+  );
 
 const findings = async () => {
   const options = { resultTypes: ["violations"], preload: false };
@@ -33,9 +35,13 @@ const findings = async () => {
   dataset.theme = theme;
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   const scrolls = (element) => ["auto", "scroll"].includes(getComputedStyle(element).overflowX);
-  const spilling = within("div, main, aside, nav").filter((it) => scrolls(it) && it.scrollWidth > it.clientWidth + 1);
+  const spilling = within("div, main, aside, nav").filter(
+    (it) => scrolls(it) && it.scrollWidth > it.clientWidth + 1,
+  );
   return [
-    ...serious.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((it) => `${id}: ${it.html} ${it.failureSummary}`)),
+    ...serious.flatMap(({ id, nodes }) =>
+      nodes.slice(0, 3).map((it) => `${id}: ${it.html} ${it.failureSummary}`),
+    ),
     ...spilling.map((element) => `spills sideways: ${element.cloneNode().outerHTML}`),
   ];
 };

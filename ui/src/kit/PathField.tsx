@@ -8,7 +8,7 @@ export function PathField({ wanted, ...field }: Labelled & Bound<string> & { wan
   useHostEvent(events.filesDropped, ([path]) => {
     if (path && wanted.kind === "file") field.onChange(path);
   });
-  const browse = async () => field.onChange((await commands.choosePath(wanted)) ?? field.value);
+  const browse = async () => field.onChange((await commands.choosePath(wanted, field.value)) ?? field.value);
   return (
     <TextField
       {...field}

@@ -9,6 +9,8 @@ mod rig;
 mod sepa;
 mod stripe_run;
 mod webhooks;
+#[cfg(target_os = "linux")]
+mod window;
 mod workers;
 mod year;
 
@@ -28,6 +30,9 @@ enum Benchmark {
     Year { policies: usize },
     /// A person's acts while a run is going on
     Action { policies: usize },
+    /// Launch, screens and idling in the real window, while every premium of a run is open
+    #[cfg(target_os = "linux")]
+    Window { policies: usize },
     /// Signed webhooks from 64 connections
     Webhooks { premiums: usize },
     /// The overview, pages, search and timelines while every premium of a run is open
@@ -62,6 +67,8 @@ async fn main() -> rig::Outcome {
     match Benchmark::parse() {
         Benchmark::Action { policies } => action::run(policies).await,
         Benchmark::Book { policies } => book::run(policies).await,
+        #[cfg(target_os = "linux")]
+        Benchmark::Window { policies } => window::run(policies).await,
         Benchmark::Year { policies } => year::run(policies).await,
         Benchmark::Webhooks { premiums } => webhooks::run(premiums).await,
         Benchmark::Audit { policies } => audit::run(policies).await,

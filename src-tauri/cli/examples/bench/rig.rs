@@ -74,12 +74,15 @@ impl Rig {
         if self.server.is_some() { "postgres" } else { "sqlite" }
     }
 
-    /// The `owed` that was built beside this program.
-    pub fn command(&self, now: &str, arguments: &[&str]) -> Outcome<Command> {
-        let program = std::env::current_exe()?
+    /// One that was built beside this program.
+    pub fn program(name: &str) -> Outcome<PathBuf> {
+        Ok(std::env::current_exe()?
             .with_file_name("..")
-            .join(format!("owed{}", std::env::consts::EXE_SUFFIX));
-        let mut command = Command::new(program);
+            .join(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
+    }
+
+    pub fn command(&self, now: &str, arguments: &[&str]) -> Outcome<Command> {
+        let mut command = Command::new(Self::program("owed")?);
         std::env::vars()
             .filter(|(name, _)| name.starts_with("OWED_"))
             .for_each(|(name, _)| _ = command.env_remove(name));

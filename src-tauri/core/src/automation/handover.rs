@@ -11,9 +11,13 @@ use std::{
     collections::VecDeque,
     time::{Duration, Instant},
 };
-use tokio::{sync::Notify, time::timeout};
+use tokio::{
+    sync::{Notify, watch},
+    time::timeout,
+};
 
-const ROWS_MAX: usize = 8192;
+const ROWS_WANTED: usize = 2048;
+const ROWS_MAX: usize = 12_288;
 /// Billing waits for room only while rows are taken this many at a time, so no slow rail holds it up.
 const BRISK: usize = 500;
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -27,7 +31,7 @@ pub type Parcel = (Loaded, Option<(Tag, Loaded)>);
 pub struct Handover {
     state: Mutex<State>,
     taken: Notify,
-    left: Notify,
+    left: watch::Sender<()>,
 }
 
 #[derive(Default)]
@@ -40,23 +44,26 @@ struct State {
 }
 
 impl Handover {
-    pub async fn leave(&self, rows: Vec<(Tag, Parcel)>) {
+    pub async fn wait_for_room(&self) {
         loop {
             let taken = self.taken.notified();
             let patience = {
-                let mut state = self.state.lock();
-                if state.rows.len() < crate::knob("HAND", ROWS_MAX) {
-                    let State { rows: kept, asked, left_at, .. } = &mut *state;
-                    let was_asked =
-                        |row: &Tag| asked.iter().any(|(first, last)| (first..=last).contains(&row));
-                    kept.extend(rows.into_iter().filter(|(row, _)| !was_asked(row)));
-                    *left_at = Some(Instant::now());
-                    return self.left.notify_waiters();
-                }
-                state.taken_briskly_at.and_then(|at| PATIENCE.checked_sub(at.elapsed()))
+                let state = self.state.lock();
+                let since = state.taken_briskly_at.filter(|_| state.rows.len() >= ROWS_WANTED);
+                since.and_then(|at| PATIENCE.checked_sub(at.elapsed()))
             };
             let Some(patience) = patience else { return };
             _ = timeout(patience, taken).await;
+        }
+    }
+
+    pub fn leave(&self, rows: impl Iterator<Item = (Tag, Parcel)>) {
+        let State { rows: kept, asked, left_at, .. } = &mut *self.state.lock();
+        if kept.len() < ROWS_MAX {
+            let was_asked = |row: &Tag| asked.iter().any(|(first, last)| (first..=last).contains(&row));
+            kept.extend(rows.filter(|(row, _)| !was_asked(row)));
+            *left_at = Some(Instant::now());
+            self.left.send_replace(());
         }
     }
 
@@ -80,8 +87,9 @@ impl Handover {
         streams
     }
 
-    pub(super) async fn rows_are_left(&self) {
-        self.left.notified().await;
+    /// Changes whenever rows are left.
+    pub(super) fn watch(&self) -> watch::Receiver<()> {
+        self.left.subscribe()
     }
 
     /// Drops what nobody came for: all of it, or only once it is old.

@@ -90,23 +90,28 @@ async fn feed(
             break;
         }
         if running.len() >= appetite.batches_at_once {
-            running
-                .join_next()
-                .await
-                .transpose()
-                .map_err(|cause| Error::broken("ProcessorPanicked", cause))?
-                .transpose()?;
+            next_done(running).await?;
             continue;
         }
         let rows = clerk.store.due(queue, context.now, cursor.as_ref(), appetite.batch).await?;
-        cursor = rows.last().cloned();
         if rows.is_empty() {
-            break;
+            // More may fall due while the batches in hand are finished, as when a run is billing.
+            match next_done(running).await? {
+                true => continue,
+                false => break,
+            }
         }
+        cursor = rows.last().cloned();
         let subjects = rows.into_iter().map(|row| row.subject).collect();
         running.spawn(work_batch(processor.clone(), clerk.clone(), subjects, stop.clone()));
     }
     Ok(())
+}
+
+/// Waits for a batch to end, and says whether there was one.
+async fn next_done(running: &mut JoinSet<Result<()>>) -> Result<bool> {
+    let done = running.join_next().await.transpose();
+    Ok(done.map_err(|cause| Error::broken("ProcessorPanicked", cause))?.transpose()?.is_some())
 }
 
 /// A batch that breaks as a whole is halved until the rows at fault stand alone.

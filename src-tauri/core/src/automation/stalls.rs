@@ -48,7 +48,7 @@ pub fn with_handling(mut row: Row, stream: &Stream) -> Result<Row> {
         None => {}
     }
     if let (Some((_, next_at)), Some(until)) = (&mut row.next, handling.stalled_until) {
-        *next_at = until.max(*next_at);
+        (*next_at, row.queued_since) = (until.max(*next_at), None);
     }
     if handling.write_off_asked.is_some() {
         row = row.with_a_person(Reason::new("approval_write_off"));

@@ -71,20 +71,25 @@ impl Worker {
     ) -> Result<()> {
         let mut others = busy.subscribe();
         loop {
+            let breath = self.breath(processor.automation());
             let pass = drain(processor, &self.clerk, stop).await;
             busy.send_modify(|count| *count -= 1);
             tokio::select! {
                 biased;
                 _ = others.wait_for(|count| *count == 0) => return pass,
-                () = self.breathe(processor.automation()), if pass.is_ok() => busy.send_modify(|count| *count += 1),
+                () = breath, if pass.is_ok() => busy.send_modify(|count| *count += 1),
             }
         }
     }
 
-    async fn breathe(&self, automation: Automation) {
-        tokio::select! {
-            () = sleep(BREATH) => {}
-            () = self.clerk.handover.rows_are_left(), if automation == Automation::Premiums => {}
+    /// The pause after a pass that begins now. Premiums get none if billing hands over more meanwhile.
+    fn breath(&self, automation: Automation) -> impl Future<Output = ()> + use<> {
+        let mut left = self.clerk.handover.watch();
+        async move {
+            tokio::select! {
+                () = sleep(BREATH) => {}
+                _ = left.changed(), if automation == Automation::Premiums => {}
+            }
         }
     }
 
@@ -131,6 +136,7 @@ impl Worker {
         let mut reported: Option<(i64, Result<()>)> = None;
         while !stop.is_cancelled() {
             commits.mark_unchanged();
+            let breath = self.breath(automation);
             let pass = tokio::select! {
                 pass = drain(processor, &self.clerk, stop) => pass,
                 never = self.pulse_while_busy(automation) => never,
@@ -148,7 +154,7 @@ impl Worker {
                 reported = Some((now, pass.clone()));
             }
             let rest = async {
-                self.breathe(automation).await;
+                breath.await;
                 _ = timeout(if pass.is_ok() { IDLE } else { POLL * 4 }, commits.changed()).await;
             };
             stop.run_until_cancelled(rest).await;

@@ -91,14 +91,26 @@ pub struct Sum {
     pub booked_on: Option<Date>,
     /// Counts from 1 among equal sums of one statement.
     pub occurrence: u32,
+    /// Whether a notification shows it or a statement, and a digest of the bank's reference, where it gives one.
+    pub source: Option<(bool, String)>,
 }
 
 impl Sum {
     /// A notification and a statement both show the one booking.
     pub fn repeats(&self, other: &Self) -> bool {
         let same_day = self.booked_on.zip(other.booked_on).is_none_or(|(one, other)| one == other);
-        same_day && (self.cents, self.occurrence) == (other.cents, other.occurrence)
+        let sources = self.source.as_ref().zip(other.source.as_ref());
+        let told_apart = sources.is_some_and(|(one, other)| one.0 == other.0 && one.1 != other.1);
+        same_day && !told_apart && (self.cents, self.occurrence) == (other.cents, other.occurrence)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Withdrawal {
+    ByAPerson,
+    Stale,
+    Overtaken,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, strum::VariantNames)]
@@ -117,7 +129,7 @@ pub enum BankFileEvent {
     BankFileSaved {},
     BankFileUploaded {},
     BankFileWithdrawn {
-        stale: bool,
+        why: Withdrawal,
     },
     BankFileAccepted {},
     BankFileHeld {},
@@ -162,9 +174,12 @@ impl Family for BankFileEvent {
             Self::BankFileTaken {} => "The file was taken from the outbox.".into(),
             Self::BankFileSaved {} => "The file was saved, to be uploaded by hand.".into(),
             Self::BankFileUploaded {} => "The file was marked as uploaded to the bank.".into(),
-            Self::BankFileWithdrawn { stale: true } => {
+            Self::BankFileWithdrawn { why: Withdrawal::Stale } => {
                 "The file was withdrawn, as it had grown too old to send. Its payments go into a new one."
                     .into()
+            }
+            Self::BankFileWithdrawn { why: Withdrawal::Overtaken } => {
+                "The file was withdrawn, as a payment in it is no longer to be sent. The others go into a new one.".into()
             }
             Self::BankFileWithdrawn { .. } => "The file was withdrawn. Its payments are open again.".into(),
             Self::BankFileAccepted {} => "The bank accepted the file.".into(),

@@ -15,6 +15,11 @@ pub fn billed_late(period: Period) -> Tag {
     month("billed-late", period)
 }
 
+/// On an instalment that its run counted as not billed, and that has a row all the same.
+pub fn left_out(period: Period) -> Tag {
+    month("left-out", period)
+}
+
 /// On the return of a premium of that period.
 pub fn returned(period: Period) -> Tag {
     month("returned", period)

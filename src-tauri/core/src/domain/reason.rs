@@ -156,6 +156,10 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("policy_lapsed", "The policy has lapsed", DECIDE, Fix::Close),
     ("policy_ended", "The policy has ended", DECIDE, Fix::Close),
     ("cover_already_paid", "The book says this cover is paid", DECIDE, Fix::Close),
+    ("cover_cut_short", "The policy ends early in this instalment", "Retry to collect it whole, and have any part that is not owed paid back. Or close the case.", Fix::Close),
+    // Instalments that their run left out.
+    ("partly_paid", "Paid in part before Owed had it", "Bill the remaining days pro rata, or decide not to.", Fix::Close),
+    ("reinstated", "Fell due while the policy was lapsed", "Bill it if cover was restored for that time, or decide not to.", Fix::Close),
     // Money that does not add up.
     ("paid_twice", "Paid a second time", PUT_RIGHT, Fix::Close),
     ("wrong_amount", "Another amount was paid", PUT_RIGHT, Fix::Close),
@@ -163,7 +167,7 @@ const CAUSES: &[(&str, &str, &str, Fix)] = &[
     ("dispute_inquiry", "The customer's bank is asking about the payment", "No money has been taken yet. Answer the inquiry at the provider, then close the case.", Fix::Close),
     ("paid_after_closing", "Paid after it was closed", PUT_RIGHT, Fix::Close),
     ("returned_after_closing", "Came back after it was settled", "Find out whether it is owed again and put that right, then close the case.", Fix::Close),
-    ("refunded_and_returned", "Refunded, and then taken back as well", "Recover the money from the customer, then close the case.", Fix::Close),
+    ("refunded_and_returned", "Refunded, and then taken back as well", "Unless the payout was withdrawn before it left, recover the money from the customer. Then close the case.", Fix::Close),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund),
     // What a bank's files leave open.
     ("unmatched_return", "A return that matches no payment", "Import the bank's camt.054 if it has the details. Otherwise find the payment, put it right and close the case.", Fix::Close),

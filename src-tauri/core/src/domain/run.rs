@@ -162,14 +162,15 @@ impl Schedule {
             return Vec::new();
         };
         let (start, amount) = (Period::of(policy.terms.starts_on), policy.terms.premium());
-        let missed = self
-            .started()
-            .filter(|&period| (period == latest || start >= first) && policy.instalment(period, &[]).is_ok());
-        let arrival = |period| match start == latest {
-            true => ArrivalEvent::FirstPremiumOwed { amount, at }.on(&policy.id.collection(period)),
-            false => ArrivalEvent::PolicyJoinedLate { amount, at }.on(&policy.id.collection(period)),
+        let arrival = |period| match policy.instalment(period, &[]) {
+            Ok(_) if start == latest => Some(ArrivalEvent::FirstPremiumOwed { amount, at }),
+            Ok(_) => Some(ArrivalEvent::PolicyJoinedLate { amount, at }),
+            Err(_) => policy
+                .unpaid_rest(period, &[])
+                .map(|(_, amount)| ArrivalEvent::PolicyJoinedLate { amount, at }),
         };
-        missed.map(arrival).collect()
+        let missed = self.started().filter(|&period| period == latest || start >= first);
+        missed.filter_map(|period| Some(arrival(period)?.on(&policy.id.collection(period)))).collect()
     }
 
     /// The periods in which a policy can have a premium.
@@ -215,6 +216,8 @@ pub enum ArrivalEvent {
     FirstPremiumOwed { amount: Money, at: Instant },
     /// An older policy, which may have been billed elsewhere. An admin decides.
     PolicyJoinedLate { amount: Money, at: Instant },
+    /// Some or all of it may be owed although its run did not bill it, for this reason. An admin decides.
+    InstalmentLeftOut { why: Exclusion, amount: Money, at: Instant },
     /// Its run could not work the policy. The instalment gets a row of its own, so that the run can go on.
     BillingFailed { at: Instant },
     /// An admin's decision, or with an exclusion, the finding that it is no longer owed.
@@ -225,9 +228,15 @@ impl Family for ArrivalEvent {
     const KINDS: &'static [Kind] = &[
         Kind::new("FirstPremiumOwed", BY_STAFF),
         Kind::new("PolicyJoinedLate", BY_STAFF),
+        Kind::new("InstalmentLeftOut", BY_WORKER_OR_STAFF).tagged(&["left-out"]),
         Kind::new("BillingFailed", BY_WORKER_OR_ADMIN),
         Kind::new("ArrivalNotBilled", BY_WORKER_OR_STAFF),
     ];
+
+    fn tags(&self, subject: &Tag) -> Vec<Tag> {
+        let period = subject.period().filter(|_| matches!(self, Self::InstalmentLeftOut { .. }));
+        period.map(super::month_tags::left_out).into_iter().collect()
+    }
 
     fn sentence(&self, subject: &Tag, _: Tz) -> String {
         let period = subject.period().map(|period| period.to_string()).unwrap_or_default();
@@ -237,6 +246,16 @@ impl Family for ArrivalEvent {
             }
             Self::PolicyJoinedLate { amount, .. } => {
                 format!("It arrived after the {period} run. An admin decides whether to bill that {amount}.")
+            }
+            Self::InstalmentLeftOut { why: Exclusion::PartlyPaid, amount, .. } => {
+                format!(
+                    "The {period} instalment is paid in part. An admin decides whether to bill {amount} for the rest."
+                )
+            }
+            Self::InstalmentLeftOut { amount, .. } => {
+                format!(
+                    "It was lapsed when the {period} run came. An admin decides whether to bill that {amount}."
+                )
             }
             Self::BillingFailed { .. } => {
                 format!("The {period} run could not bill it, and Owed tries again.")
@@ -250,6 +269,10 @@ impl Family for ArrivalEvent {
 }
 
 impl ArrivalEvent {
+    pub fn awaits_an_admin(&self) -> bool {
+        matches!(self, Self::PolicyJoinedLate { .. } | Self::InstalmentLeftOut { .. })
+    }
+
     /// The latest word on an arrival, unless it has become a premium since.
     pub fn latest<'a>(stream: &Stream<'a>) -> Result<Option<&'a Self>> {
         let billed = stream.of::<super::transfer::TransferEvent>().next().is_some();

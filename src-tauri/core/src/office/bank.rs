@@ -79,11 +79,18 @@ impl Office {
         // The place is tried before the route is fixed, and no byte is written until it is.
         let mut draft =
             tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).map_err(unavailable)?;
-        self.clerk.execute(SaveFile(file)).await?;
+        self.clerk
+            .execute(SaveFile { subject: file, members: &self.members_of(file).await?, flows: FLOWS })
+            .await?;
         self.clerk.secure_mark(None).await?;
         draft.write_all(xml.as_bytes()).and_then(|()| draft.as_file().sync_all()).map_err(unavailable)?;
         draft.persist(&path).map_err(|failed| unavailable(failed.error))?;
         Ok(path)
+    }
+
+    async fn members_of(&self, file: &Tag) -> Result<Vec<(Position, Tag)>> {
+        bank_files::subjects_in(&self.clerk, &self.clerk.view(|facts| bank_files::file(facts, file)).await?)
+            .await
     }
 
     pub async fn mark_bank_file_uploaded(&self, file: &Tag) -> Result<()> {
@@ -95,8 +102,7 @@ impl Office {
     /// saved needs `confirmed`.
     pub async fn withdraw_bank_file(&self, subject: &Tag, reason: &str, confirmed: bool) -> Result<()> {
         self.allow(Operation::Import)?;
-        let file = self.clerk.view(|facts| bank_files::file(facts, subject)).await?;
-        let members = &bank_files::subjects_in(&self.clerk, &file).await?;
+        let members = &self.members_of(subject).await?;
         self.clerk
             .execute(WithdrawFile { subject, members, by: Withdrawer::Person { reason, confirmed } })
             .await

@@ -11,6 +11,7 @@ use crate::{
         policy::{Policy, PolicyEvent},
     },
     slices::{
+        collection_runs,
         cooling_off::CancelInCoolingOff,
         policies::{ChangePolicy, PolicyChange},
         premium_collection,
@@ -39,6 +40,9 @@ impl<C: Command> Command for WithPremiums<'_, C> {
             };
             let waive = decision.events.iter().any(waived);
             decision.events.extend(premium_collection::review(facts, &before, &after, waive)?);
+            if before.lapsed && !after.lapsed {
+                decision.events.extend(collection_runs::left_out_while_lapsed(facts, &after)?);
+            }
         }
         Ok(decision)
     }

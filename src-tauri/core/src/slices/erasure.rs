@@ -143,14 +143,18 @@ pub fn whereabouts(facts: &Facts, policy: &PolicyId) -> Result<Whereabouts> {
     Ok(found)
 }
 
-/// Banks write names without accents.
+/// Banks write names without accents, and some put the surname first.
 fn telling(person: &Person) -> Vec<String> {
     let names = std::iter::once(&person.holder).chain(&person.account_holder);
     let ids = [&person.email, &person.stripe_customer, &person.stripe_payment_method]
         .into_iter()
         .flatten()
         .cloned();
-    let all = names.flat_map(|name| [name.clone(), deunicode::deunicode(name)]).chain(ids);
+    let turned = |name: &String| {
+        name.rsplit_once(' ').map(|(given, last)| [format!("{last} {given}"), format!("{last}, {given}")])
+    };
+    let names = names.flat_map(|name| turned(name).into_iter().flatten().chain([name.clone()]));
+    let all = names.flat_map(|name| [deunicode::deunicode(&name), name]).chain(ids);
     let all = all.chain(person.iban.iter().map(|iban| iban.as_str().into()));
     all.filter(|text| text.chars().count() >= TELLING_CHARACTERS_MIN).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Commit, Condition, Head, Store, Streams,
-    changes::Changes,
+    changes::{Changes, Deltas},
     commits, conditions, read, records,
     sql::{Column, Connection},
 };
@@ -12,12 +12,48 @@ use crate::domain::{
     event::{Event, Stream},
     ids::Tag,
 };
+use tokio::sync::MutexGuard;
+
+/// Batches of this many decisions queue among themselves, so that a person's act never waits behind them all.
+const BULK: usize = 256;
 
 /// The events of one decision. They are stored together, or not at all.
 #[derive(Debug)]
 pub struct Append {
     pub events: Vec<Event>,
     pub condition: Condition,
+}
+
+/// A batch that has the write lock, and has had its conditions checked.
+struct Locked<'a> {
+    connection: Connection,
+    recent: MutexGuard<'a, conditions::Recent>,
+    head: Head,
+    passes: Vec<bool>,
+}
+
+impl Locked<'_> {
+    /// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
+    async fn disturbed(&mut self, batch: &[Append], known: &Streams) -> Result<Streams> {
+        let (mut suspects, mut failed) = (Vec::new(), foldhash::HashSet::default());
+        for (append, &passed) in batch.iter().zip(&self.passes) {
+            for Event { subject, .. } in &append.events {
+                let stale =
+                    known.get(subject).is_none_or(|it| self.recent.may_have_touched(subject, it.as_of));
+                suspects.extend((stale || !passed).then(|| subject.clone()));
+                failed.extend((!passed).then_some(subject));
+            }
+        }
+        if suspects.is_empty() {
+            return Ok(Streams::default());
+        }
+        let mut fresh = read::subjects_on(&mut self.connection, &suspects).await?;
+        fresh.retain(|subject, now| {
+            failed.contains(subject)
+                || known.get(subject).is_none_or(|it| it.events.len() != now.events.len())
+        });
+        Ok(fresh)
+    }
 }
 
 impl Store {
@@ -29,32 +65,63 @@ impl Store {
         // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
         let mut changes = Changes::default();
         self.project(&mut changes, batch.iter(), known);
+        let _lane = match batch.len() >= BULK {
+            true => self.bulk_lanes.acquire().await.ok(),
+            false => None,
+        };
+        if stamp.automation.is_some() && self.append_rows_first(stamp, batch, known, &changes).await? {
+            return Ok(vec![true; batch.len()]);
+        }
+
+        let _turn = self.turn.lock().await;
+        let mut locked = self.under_lock(self.db.lock().await?, batch).await?;
+        if locked.passes.contains(&true) {
+            let fresh = locked.disturbed(batch, known).await?;
+            changes.forget(|subject| fresh.contains_key(subject));
+            self.project(&mut changes, passed(batch.iter(), &locked.passes), &fresh);
+            return self.commit(locked, stamp, batch, &changes, None).await;
+        }
+        Ok(locked.passes)
+    }
+
+    /// On PostgreSQL a worker changes its rows while another batch still has the lock. That holds only if all then
+    /// passes as it was foreseen. If not, it is rolled back, and this gives `false`.
+    async fn append_rows_first(
+        &self,
+        stamp: &Stamp,
+        batch: &mut [Append],
+        known: &Streams,
+        changes: &Changes,
+    ) -> Result<bool> {
+        let Some(mut connection) = self.db.begin_unlocked().await? else { return Ok(false) };
+        // Another worker was quicker with a row. Any other fault comes again under the lock.
+        let Ok(totals) = changes.apply_to_rows(&mut connection).await else { return Ok(false) };
+        connection.take_write_lock().await?;
+        let mut locked = self.under_lock(connection, batch).await?;
+        if locked.passes.contains(&false) || !locked.disturbed(batch, known).await?.is_empty() {
+            return Ok(false);
+        }
+        self.commit(locked, stamp, batch, changes, Some(totals)).await.map(|_| true)
+    }
+
+    async fn under_lock(&self, mut connection: Connection, batch: &[Append]) -> Result<Locked<'_>> {
         let mut recent = self.recent.lock().await;
-        let mut connection = self.db.lock().await?;
         let head = commits::head(&mut connection).await?;
         let guards = batch.iter().map(|append| append.condition.0.len()).sum();
         recent.catch_up(&mut connection, &head, guards).await?;
         let passes = conditions::check(&mut connection, &recent, batch).await?;
+        Ok(Locked { connection, recent, head, passes })
+    }
 
-        let mut disturbed: Vec<Tag> = Vec::new();
-        for (append, &passed) in batch.iter().zip(&passes) {
-            for Event { subject, .. } in &append.events {
-                let current =
-                    known.get(subject).is_some_and(|known| !recent.may_have_touched(subject, known.as_of));
-                if !(passed && current) {
-                    disturbed.push(subject.clone());
-                }
-            }
-        }
-        if !passes.contains(&true) {
-            return Ok(passes);
-        }
-        if !disturbed.is_empty() {
-            let fresh = read::subjects_on(&mut connection, &disturbed).await?;
-            changes.forget(|subject| fresh.contains_key(subject));
-            self.project(&mut changes, passed(batch.iter(), &passes), &fresh);
-        }
-
+    async fn commit(
+        &self,
+        locked: Locked<'_>,
+        stamp: &Stamp,
+        batch: &mut [Append],
+        changes: &Changes,
+        rows_changed: Option<Deltas>,
+    ) -> Result<Vec<bool>> {
+        let Locked { mut connection, mut recent, head, passes } = locked;
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
         unnumbered.zip(head.position + 1..).for_each(|(event, position)| event.position = position);
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
@@ -65,7 +132,10 @@ impl Store {
         commit.insert(&mut connection).await?;
         insert_events(&mut connection, &events).await?;
         records::insert(&mut connection, &events).await?;
-        changes.apply(&mut connection).await?;
+        match rows_changed {
+            Some(totals) => changes.add_to_totals(&mut connection, totals).await?,
+            None => changes.apply(&mut connection).await?,
+        }
         connection.commit().await?;
 
         recent.note(events.into_iter(), Head { position: last_position, digest: commit.digest });

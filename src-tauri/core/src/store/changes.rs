@@ -3,7 +3,7 @@
 //! A stored row holds only what finds it again. Whatever is shown or decided comes from the subject's events.
 
 use super::{
-    Lane, Map, Projection, Queue, Row, Shelf, State, row,
+    Lane, Map, Projection, Queue, Row, Shelf, row,
     sql::{Column, Connection, Value},
 };
 use crate::domain::{error::Result, event::Stream, ids::Tag};
@@ -25,16 +25,6 @@ struct Slot {
     cents: i64,
     next: Option<(Queue, i64)>,
     listed: bool,
-    sending: bool,
-}
-
-impl Slot {
-    /// Until when the row has to hide from its queue, if that is all that changes. It needs no index to change.
-    fn lease_over(&self, before: &Self) -> Option<i64> {
-        let ((was, from), (is, until)) = before.next.zip(self.next)?;
-        let same = (self.shelf, self.cents, is) == (before.shelf, before.cents, was);
-        (self.sending && same && from <= until).then_some(until)
-    }
 }
 
 struct Change {
@@ -44,6 +34,9 @@ struct Change {
     /// The stored events can no longer be read, so only the table knows what they once gave.
     before_is_lost: bool,
 }
+
+/// By how much the count and the amount of each shelf change.
+pub(super) type Deltas = Map<i64, (i64, i64)>;
 
 #[derive(Default)]
 pub(super) struct Changes {
@@ -71,30 +64,28 @@ impl Changes {
         Slot {
             shelf: self.shelves.entry(row.shelf()).or_insert_with_key(Shelf::stored).0,
             cents: row.amount.cents,
-            next: row.next.map(|(queue, at)| (queue, at.timestamp())),
+            next: row.place_in_queue(),
             listed: row.lane != Lane::Closed,
-            sending: row.state == State::Sending,
         }
     }
 
     pub async fn apply(&self, connection: &mut Connection) -> Result<()> {
-        let mut totals: Map<i64, (i64, i64)> = Map::default();
+        let totals = self.apply_to_rows(connection).await?;
+        self.add_to_totals(connection, totals).await
+    }
+
+    pub async fn apply_to_rows(&self, connection: &mut Connection) -> Result<Deltas> {
+        let mut totals = Deltas::default();
         let mut count = |shelf: i64, sign: i64, cents: i64| {
             let total = totals.entry(shelf).or_default();
             *total = (total.0 + sign, total.1 + sign * cents);
         };
         let (mut opened, mut moved, mut closed) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut leased, mut leased_until) = (Vec::new(), Vec::new());
         for Change { id, before, after, before_is_lost } in &self.rows {
             if *before_is_lost {
                 let sql = "SELECT shelf, minus_cents FROM todo WHERE id = $1";
                 let stored = connection.fetch::<(i64, i64)>(sql, &[Value::Text(id.as_str())]).await?;
                 stored.into_iter().for_each(|(shelf, minus_cents)| count(shelf, -1, -minus_cents));
-            }
-            if let Some(until) = before.zip(*after).and_then(|(before, after)| after.lease_over(&before)) {
-                leased.push(id.as_str());
-                leased_until.push(until);
-                continue;
             }
             before.iter().for_each(|slot| count(slot.shelf, -1, slot.cents));
             after.iter().for_each(|slot| count(slot.shelf, 1, slot.cents));
@@ -109,15 +100,13 @@ impl Changes {
         }
         write(connection, &opened, "").await?;
         let replace = "ON CONFLICT (id) DO UPDATE SET shelf = excluded.shelf, minus_cents = excluded.minus_cents, \
-                       queue = excluded.queue, queued_at = excluded.queued_at, next_at = excluded.next_at";
+                       queue = excluded.queue, next_at = excluded.next_at";
         write(connection, &moved, replace).await?;
-        let lease = "UPDATE todo SET next_at = v.column2 FROM ({rows}) AS v WHERE todo.id = v.column1";
-        connection.over_rows(lease, &[Column::Text(leased), Column::Int(leased_until)]).await?;
         connection.over_rows("DELETE FROM todo WHERE id IN ({rows})", &[Column::Text(closed)]).await?;
-        self.add_to_totals(connection, totals).await
+        Ok(totals)
     }
 
-    async fn add_to_totals(&self, connection: &mut Connection, totals: Map<i64, (i64, i64)>) -> Result<()> {
+    pub async fn add_to_totals(&self, connection: &mut Connection, totals: Deltas) -> Result<()> {
         let labels: Map<i64, &str> =
             self.shelves.values().map(|(key, label)| (*key, label.as_str())).collect();
         let changed: Vec<(i64, (i64, i64))> =
@@ -148,7 +137,6 @@ async fn write(connection: &mut Connection, rows: &[(&str, &Slot)], if_there: &s
     for (queue, _) in rows.iter().filter_map(|(_, slot)| slot.next) {
         queues.entry(queue).or_insert_with(|| queue.to_string());
     }
-    let next_at = || Column::IntOrNull(rows.iter().map(|(_, slot)| slot.next.map(|(_, at)| at)).collect());
     let columns = [
         Column::Text(rows.iter().map(|(id, _)| *id).collect()),
         Column::Int(rows.iter().map(|(_, slot)| slot.shelf).collect()),
@@ -156,10 +144,8 @@ async fn write(connection: &mut Connection, rows: &[(&str, &Slot)], if_there: &s
         Column::TextOrNull(
             rows.iter().map(|(_, slot)| slot.next.map(|(queue, _)| queues[&queue].as_str())).collect(),
         ),
-        next_at(),
-        next_at(),
+        Column::IntOrNull(rows.iter().map(|(_, slot)| slot.next.map(|(_, at)| at)).collect()),
     ];
-    let sql =
-        format!("INSERT INTO todo (id, shelf, minus_cents, queue, queued_at, next_at) {{rows}} {if_there}");
+    let sql = format!("INSERT INTO todo (id, shelf, minus_cents, queue, next_at) {{rows}} {if_there}");
     connection.over_rows(&sql, &columns).await.map(drop)
 }

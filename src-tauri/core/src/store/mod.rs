@@ -19,6 +19,7 @@ mod read;
 mod records;
 mod replay;
 mod row;
+mod rows;
 mod snapshot;
 pub mod sql;
 mod tallies;
@@ -42,7 +43,7 @@ use std::sync::{
     Arc,
     atomic::{AtomicU64, Ordering},
 };
-use tokio::sync::{Mutex, watch};
+use tokio::sync::{Mutex, Semaphore, watch};
 
 pub type Map<K, V> = foldhash::HashMap<K, V>;
 
@@ -50,7 +51,11 @@ pub type Map<K, V> = foldhash::HashMap<K, V>;
 pub struct Store {
     db: sql::Database,
     projection: Arc<dyn Projection>,
-    /// Held for a whole append, so writers in this process take their turns in order of arrival.
+    /// Writers in this process wait here in order of arrival, and not each on a connection.
+    turn: Arc<Mutex<()>>,
+    /// One large batch has the write lock, and one more is made ready for it.
+    bulk_lanes: Arc<Semaphore>,
+    /// Taken only under the write lock.
     recent: Arc<Mutex<conditions::Recent>>,
     head: Arc<watch::Sender<Position>>,
     appends: Arc<AtomicU64>,

@@ -59,6 +59,8 @@ impl Store {
             access::declare_kinds(&db).await?;
         }
         Ok(Self {
+            bulk_lanes: Arc::new(tokio::sync::Semaphore::new(2)),
+            turn: Arc::default(),
             db,
             projection,
             recent: Arc::default(),
@@ -75,7 +77,7 @@ async fn sqlite(path: &Path, create: bool) -> Result<Database> {
     }
     let options = (SqliteConnectOptions::new().filename(path))
         .create_if_missing(create)
-        .page_size(crate::knob("PS", 8192) as u32)
+        .page_size(8192)
         .synchronous(SqliteSynchronous::Full)
         .busy_timeout(Duration::from_secs(60))
         .foreign_keys(false)
@@ -84,7 +86,7 @@ async fn sqlite(path: &Path, create: bool) -> Result<Database> {
         .disable_statement_logging();
     let writing = (options.clone().journal_mode(SqliteJournalMode::Wal))
         .pragma("cache_size", "-48000")
-        .pragma("wal_autocheckpoint", crate::knob("CKPT", 8000).to_string())
+        .pragma("wal_autocheckpoint", "8000")
         .pragma("journal_size_limit", "134217728");
     let pool = |size: u32| {
         SqlitePoolOptions::new()

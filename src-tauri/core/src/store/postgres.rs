@@ -33,7 +33,7 @@ const SESSION: &[(&str, &str)] = &[
 enum ServerRefusal {
     #[error("PostgreSQL refused the login: {0}. Give the password in the app or in OWED_DATABASE_PASSWORD")]
     LoginRefused(String),
-    #[error("{0}. Check its name, or create it with `owed init`")]
+    #[error("{0}. Check its name, or create the store first")]
     DatabaseNotFound(String),
     #[error("there is no database {0}, and this login may not create one. Ask for one that it owns")]
     CannotCreateDatabase(String),

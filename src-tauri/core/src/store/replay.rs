@@ -12,7 +12,6 @@ pub struct StoredRow {
     shelf: i64,
     minus_cents: i64,
     queue: Option<String>,
-    queued_at: Option<i64>,
     next_at: Option<i64>,
 }
 
@@ -37,14 +36,12 @@ impl Replay {
             (Some(_), None) => return Some("is missing from its list"),
             (Some(row), Some(stored)) => (row, stored),
         };
-        let (queue, next_at) = row.next.map(|(queue, at)| (queue.to_string(), at.timestamp())).unzip();
-        // A request only moves `next_at`, and leaves the row where it stood in its queue.
-        let in_place = stored.queued_at <= next_at && stored.queued_at.is_some() == next_at.is_some();
+        let (queue, next_at) = row.place_in_queue().map(|(queue, at)| (queue.to_string(), at)).unzip();
         if key != Some(stored.shelf) {
             Some("is listed in another state than its events give")
         } else if stored.minus_cents != -row.amount.cents {
             Some("is listed with another amount than its events give")
-        } else if (&stored.queue, stored.next_at) != (&queue, next_at) || !in_place {
+        } else if (&stored.queue, stored.next_at) != (&queue, next_at) {
             Some("is queued for another processor or time than its events give")
         } else {
             None
@@ -69,7 +66,7 @@ impl Snapshot {
         through: Option<&Tag>,
         limit: usize,
     ) -> Result<Vec<StoredRow>> {
-        let sql = "SELECT id, shelf, minus_cents, queue, queued_at, next_at FROM todo \
+        let sql = "SELECT id, shelf, minus_cents, queue, next_at FROM todo \
                    WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3";
         let end = read::prefix_end("");
         let (after, through) = (after.map_or("", Tag::as_str), through.map_or(end.as_str(), Tag::as_str));
@@ -108,7 +105,7 @@ impl Store {
     /// `progress` hears how many events have been read.
     pub async fn rebuild(&self, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
         let projection: &dyn Projection = &*self.projection;
-        let _turn = self.recent.lock().await;
+        let _turn = self.turn.lock().await;
         let mut connection = self.db.lock().await?;
         connection.execute("DELETE FROM todo", &[]).await?;
         connection.execute("DELETE FROM todo_totals", &[]).await?;

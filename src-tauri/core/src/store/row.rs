@@ -150,6 +150,9 @@ pub struct Row {
     pub late_at: Option<Instant>,
     /// Which processor looks at it next, and from when.
     pub next: Option<(Queue, Instant)>,
+    /// An earlier time under which it stays in that queue, so that a request need not write its row. Until the
+    /// answer is in, its processor may look at it in vain.
+    pub queued_since: Option<Instant>,
     pub attempts: u32,
     pub reason: Option<Reason>,
     pub outcome_unknown: bool,
@@ -171,6 +174,7 @@ impl Row {
             due_at,
             late_at: None,
             next: None,
+            queued_since: None,
             attempts: 0,
             reason: None,
             outcome_unknown: false,
@@ -189,6 +193,10 @@ impl Row {
     pub fn with_a_person(self, reason: Reason) -> Self {
         let state = if reason.awaits_approval() { State::AwaitingApproval } else { State::NeedsAttention };
         Self { lane: Lane::Attention, state, next: None, reason: Some(reason), ..self }
+    }
+
+    pub(super) fn place_in_queue(&self) -> Option<(Queue, i64)> {
+        self.next.map(|(queue, at)| (queue, self.queued_since.unwrap_or(at).timestamp()))
     }
 
     pub fn shelf(&self) -> Shelf {

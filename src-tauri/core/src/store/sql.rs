@@ -1,6 +1,10 @@
 //! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values.
 
-use super::postgres::answered;
+pub use super::rows::Column;
+use super::{
+    postgres::answered,
+    rows::{postgres_rows, sqlite_rows},
+};
 use crate::domain::error::{Error, Result};
 use futures::future::BoxFuture;
 use sqlx::{
@@ -9,7 +13,12 @@ use sqlx::{
 };
 
 /// The advisory lock that every append on PostgreSQL holds until it commits: "owed" in ASCII.
-const WRITE_LOCK: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1870095716)";
+const WRITE_LOCK: &str = "SELECT pg_advisory_xact_lock(1870095716)";
+/// Those who change rows before they have the write lock share a second one, "todo". Whoever changes rows under the
+/// write lock takes that alone first, so nobody who holds the write lock ever waits for a row.
+const ROWS_FIRST: &str =
+    "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock_shared(1953457263)";
+const LOCK_FIRST: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1953457263)";
 
 /// SQLite takes rows as a `VALUES` list. Sizes are powers of two, so that few statements need preparing.
 const SQLITE_ROWS_MAX: usize = 512;
@@ -35,25 +44,6 @@ pub enum Connection {
 pub enum Value<'a> {
     Int(i64),
     Text(&'a str),
-}
-
-/// One column of `{rows}`, where they are called `column1`, `column2` and so on.
-pub enum Column<'a> {
-    Int(Vec<i64>),
-    Text(Vec<&'a str>),
-    IntOrNull(Vec<Option<i64>>),
-    TextOrNull(Vec<Option<&'a str>>),
-}
-
-impl Column<'_> {
-    fn len(&self) -> usize {
-        match self {
-            Self::Int(values) => values.len(),
-            Self::Text(values) => values.len(),
-            Self::IntOrNull(values) => values.len(),
-            Self::TextOrNull(values) => values.len(),
-        }
-    }
 }
 
 pub trait Decoded: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
@@ -89,9 +79,16 @@ impl Database {
                 Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
             Self::Postgres(pool) => {
-                Connection::PostgresTransaction(answered(pool.begin_with(WRITE_LOCK)).await?)
+                let begin = AssertSqlSafe(format!("{LOCK_FIRST}; {WRITE_LOCK}"));
+                Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?)
             }
         })
+    }
+
+    /// A transaction that may change rows before it calls [`Connection::take_write_lock`]. SQLite has none.
+    pub(super) async fn begin_unlocked(&self) -> Result<Option<Connection>> {
+        let Self::Postgres(pool) = self else { return Ok(None) };
+        Ok(Some(Connection::PostgresTransaction(answered(pool.begin_with(ROWS_FIRST)).await?)))
     }
 
     /// A transaction that reads the store as it was at its first statement, whatever is committed meanwhile.
@@ -156,6 +153,10 @@ impl Connection {
 
     pub fn is_postgres(&self) -> bool {
         matches!(self, Self::Postgres(_) | Self::PostgresTransaction(_))
+    }
+
+    pub(super) async fn take_write_lock(&mut self) -> Result<()> {
+        self.execute(WRITE_LOCK, &[]).await.map(drop)
     }
 
     pub async fn commit(self) -> Result<()> {
@@ -226,38 +227,4 @@ impl Connection {
             Ok(texts.into_iter().flatten().collect())
         })
     }
-}
-
-type TextQuery<'q, DB> = sqlx::query::QueryScalar<'q, DB, Option<String>, <DB as sqlx::Database>::Arguments>;
-
-fn postgres_rows<'q>(sql: &str, columns: &'q [Column<'q>]) -> TextQuery<'q, Postgres> {
-    let numbered =
-        |prefix: &str| (1..=columns.len()).map(|n| format!("{prefix}{n}")).collect::<Vec<_>>().join(",");
-    let rows = format!("SELECT * FROM unnest({}) AS bound({})", numbered("$"), numbered("column"));
-    let query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{rows}", &rows)));
-    columns.iter().fold(query, |query, column| match column {
-        Column::Int(values) => query.bind(values),
-        Column::Text(values) => query.bind(values),
-        Column::IntOrNull(values) => query.bind(values),
-        Column::TextOrNull(values) => query.bind(values),
-    })
-}
-
-fn sqlite_rows<'q>(
-    sql: &str,
-    columns: &'q [Column<'q>],
-    part: std::ops::Range<usize>,
-) -> TextQuery<'q, Sqlite> {
-    let row = format!("({}?),", "?,".repeat(columns.len() - 1));
-    let rows = format!("VALUES {}", row.repeat(part.len()).trim_end_matches(','));
-    let mut query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{rows}", &rows)));
-    for index in part {
-        query = columns.iter().fold(query, |query, column| match column {
-            Column::Int(values) => query.bind(values[index]),
-            Column::Text(values) => query.bind(values[index]),
-            Column::IntOrNull(values) => query.bind(values[index]),
-            Column::TextOrNull(values) => query.bind(values[index]),
-        });
-    }
-    query
 }

@@ -15,7 +15,7 @@ use crate::domain::{
 /// A row that its processor should look at. It is also the place from which to read on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct DueRow {
-    queued_at: i64,
+    next_at: i64,
     pub subject: Tag,
 }
 
@@ -36,13 +36,13 @@ impl Store {
         after: Option<&DueRow>,
         limit: usize,
     ) -> Result<Vec<DueRow>> {
-        let sql = "SELECT string_agg(queued_at || '\x1f' || id, '\x1e') FROM (SELECT queued_at, id FROM todo \
-                   WHERE queue = $1 AND (queued_at, id) > ($2, $3) AND queued_at <= $4 AND next_at <= $4 \
-                   ORDER BY queued_at, id LIMIT $5) AS due";
+        let sql = "SELECT string_agg(next_at || '\x1f' || id, '\x1e') FROM (SELECT next_at, id FROM todo \
+                   WHERE queue = $1 AND (next_at, id) > ($2, $3) AND next_at <= $4 \
+                   ORDER BY next_at, id LIMIT $5) AS due";
         let queue = queue.to_string();
         let values = [
             Value::Text(&queue),
-            Value::Int(after.map_or(i64::MIN, |row| row.queued_at)),
+            Value::Int(after.map_or(i64::MIN, |row| row.next_at)),
             Value::Text(after.map_or("", |row| row.subject.as_str())),
             Value::Int(now.timestamp()),
             Value::Int(limit as i64),
@@ -50,7 +50,7 @@ impl Store {
         let text = self.db.read().await?.fetch_text(sql, &values).await?;
         let mut rows: Vec<DueRow> = (text.split_terminator(BETWEEN_ROWS))
             .filter_map(|row| row.split_once(BETWEEN_FIELDS))
-            .filter_map(|(at, id)| Some(DueRow { queued_at: at.parse().ok()?, subject: id.into() }))
+            .filter_map(|(at, id)| Some(DueRow { next_at: at.parse().ok()?, subject: id.into() }))
             .collect();
         rows.sort_unstable();
         Ok(rows)

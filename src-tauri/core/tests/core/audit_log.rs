@@ -44,6 +44,7 @@ async fn the_log_shows_what_people_did_by_person_and_day(database: Database) {
         before = page.next;
         deeds.extend(page.deeds);
     }
+    let events: i64 = deeds.iter().map(|deed| deed.entries.len() as i64 + deed.more).sum();
     deeds.retain(|deed| deed.entries[0].name != "MemberRolesChanged");
     let names: Vec<&str> = deeds.iter().map(|deed| deed.entries[0].name.as_str()).collect();
     assert_eq!(
@@ -70,9 +71,9 @@ async fn the_log_shows_what_people_did_by_person_and_day(database: Database) {
 
     let file = tempfile::NamedTempFile::new().unwrap();
     let count = office.export_audit_log(&AuditFilter::default(), file.path(), &|_, _| ()).await.unwrap();
-    assert_eq!(count as i64, deeds.iter().map(|deed| deed.entries.len() as i64 + deed.more).sum::<i64>());
+    assert_eq!(count as i64, events);
     let exported = std::fs::read_to_string(file.path()).unwrap();
-    assert!(exported.lines().nth(1).unwrap().contains("2027-01-02 00:30:00,sam,PolicyHeld,P1"));
+    assert!(exported.lines().nth(1).unwrap().contains(&format!("2027-01-02 00:30:00,{name},PolicyHeld,P1")));
 }
 
 #[derive(serde::Deserialize)]

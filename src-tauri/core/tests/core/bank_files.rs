@@ -168,6 +168,75 @@ async fn a_reject_after_the_booking_reopens_nothing() {
 }
 
 #[tokio::test]
+async fn a_rejected_file_that_is_booked_or_called_a_duplicate_is_never_sent_again() {
+    type Answer = fn(&SentFile) -> String;
+    let answers: [(Answer, &str); 3] = [
+        (|file| statement(&POLICIES.map(|id| file.booking(id, "85.00"))), "file_rejected_and_booked"),
+        (|file| statement(&[file.sum("255.00", 3)]), "file_rejected_and_booked"),
+        (|file| file.report("RJCT", "DU01", &[]), "file_duplicate"),
+    ];
+    for (answer, case) in answers {
+        let office = insurer(&POLICIES, &[]).await;
+        let file = &taken(&office).await[0];
+        import(&office, &file.report("RJCT", "TM01", &[])).await;
+        import(&office, &answer(file)).await;
+        office.work_at("2027-01-02T06:00:00Z").await;
+        let (states, cases) = standing(&office).await;
+        assert!(states == [NeedsAttention; 3] && cases.contains(&case.into()), "{states:?} {cases:?}");
+        assert!(taken(&office).await.is_empty());
+    }
+}
+
+#[tokio::test]
+async fn two_notifications_with_references_of_their_own_are_two_bookings() {
+    let sum = |file: &SentFile, reference: &str| {
+        [file
+            .sum("255.00", 3)
+            .replace("<NtryDtls>", &format!("<AcctSvcrRef>{reference}</AcctSvcrRef><NtryDtls>"))]
+    };
+    in_any_order(|file| [notification(&sum(file, "A")), statement(&sum(file, "B"))], [Paid; 3], &[]).await;
+    let twice = |file: &SentFile| [notification(&sum(file, "A")), notification(&sum(file, "B"))];
+    in_any_order(twice, [Paid; 3], &["file_booked_twice"]).await;
+}
+
+#[tokio::test]
+async fn a_sum_may_name_its_file_in_a_detail() {
+    let named =
+        |file: &SentFile| format!("<TxDtls><Refs><MsgId>{}</MsgId></Refs></TxDtls>", file.first("MsgId"));
+    in_any_order(|file| [statement(&[entry("255.00", "CRDT", &named(file))])], [Paid; 3], &[]).await;
+}
+
+#[tokio::test]
+async fn a_file_that_has_not_left_yields_to_a_cancellation_and_to_a_return() {
+    let office = insurer(&POLICIES, &[("sepa.use-outbox", "off")]).await;
+    let outbox_at = async |now: &str| {
+        office.set_setting("sepa.use-outbox", "on").await.unwrap();
+        office.work_at(now).await;
+        office.set_setting("sepa.use-outbox", "off").await.unwrap();
+        taken(&office).await
+    };
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    let (waiting, folder) =
+        (office.bank_files(None, 1).await.unwrap().items.remove(0), tempfile::tempdir().unwrap());
+    assert_eq!(
+        office.save_bank_file(&waiting.subject, folder.path()).await.unwrap_err().code,
+        "BankFileOvertaken"
+    );
+    let debits = &outbox_at("2027-01-01T07:00:00Z").await[0];
+    assert_eq!(debits.all("EndToEndId").len(), 2);
+    assert_eq!(standing(&office).await.0, [State::Withdrawn, Pending, Pending]);
+
+    import(&office, &statement(&[debits.sum("170.00", 2)])).await;
+    office.cancel_policy(&policy("P2"), None, "").await.unwrap();
+    office.work_at("2027-01-12T06:00:00Z").await;
+    let refund = async || office.row(&subject("payout-refund-P2-2027-01")).await.unwrap().state;
+    assert_eq!(refund().await, Pending);
+    import(&office, &statement(&[debits.return_of("P2", "85.00", "MD06")])).await;
+    assert!(outbox_at("2027-01-12T07:00:00Z").await.is_empty());
+    assert_eq!(refund().await, State::Withdrawn);
+}
+
+#[tokio::test]
 async fn what_does_not_match_is_a_case_and_moves_nothing() {
     let answers = |file: &SentFile| {
         let id = file.id_of("P1");

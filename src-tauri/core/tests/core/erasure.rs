@@ -67,6 +67,18 @@ async fn stored(office: &Office) -> String {
     String::from_utf8_lossy(&bytes).to_lowercase()
 }
 
+async fn nothing_brings_the_holder_back(office: &Office) {
+    let book = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(
+        &book,
+        format!("policy_id,holder,premium,starts_on,iban\nP1,{HOLDER},90,2027-01-01,{NEW_IBAN}"),
+    )
+    .unwrap();
+    assert_eq!(office.import_policies(book.path(), &Default::default(), &|_, _| ()).await.unwrap().closed, 1);
+    let reinstated = office.change_policy(&policy("P1"), None, &PolicyChange::Hold, "Quillfeather").await;
+    assert_eq!(reinstated.unwrap_err().code, "PersonErased");
+}
+
 async fn a_refusal_says_why_and_until_when_and_then_nothing_is_left(database: Database) {
     let gateway = FakeGateway::start();
     let office = Scratch::new(database, &gateway.environment()).await;
@@ -128,15 +140,7 @@ async fn a_refusal_says_why_and_until_when_and_then_nothing_is_left(database: Da
     let erased = office.erase(&[policy("P1")], true).await.unwrap();
     assert_eq!(erased.remains.len(), if office.store().is_team() { 2 } else { 1 }, "{erased:?}");
 
-    let book = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(
-        &book,
-        format!("policy_id,holder,premium,starts_on,iban\nP1,{HOLDER},90,2027-01-01,{NEW_IBAN}"),
-    )
-    .unwrap();
-    assert_eq!(office.import_policies(book.path(), &Default::default(), &|_, _| ()).await.unwrap().closed, 1);
-    let reinstated = office.change_policy(&policy("P1"), None, &PolicyChange::Hold, "Quillfeather").await;
-    assert_eq!(reinstated.unwrap_err().code, "PersonErased");
+    nothing_brings_the_holder_back(&office).await;
     let bytes = stored(&office).await;
     assert_eq!(secrets.iter().find(|secret| bytes.contains(**secret)), None);
     assert!(bytes.contains("ada example"));

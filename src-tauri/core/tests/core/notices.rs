@@ -216,6 +216,30 @@ async fn the_report_accounts_for_each_notice_and_verify_misses_none() {
 }
 
 #[tokio::test]
+async fn the_first_advance_notice_names_the_debit_that_is_going_out() {
+    let post = Post::new(Database::Sqlite).await;
+    for (key, value) in owed_testkit::bank::CREDITOR {
+        post.set_setting(key, value).await.unwrap();
+    }
+    post.book(&["P1,85,sepa,ada@example.com"]).await;
+    post.pause(owed_core::domain::settings::Automation::Notices, true, "").await.unwrap();
+    post.work_at("2027-01-02T07:00:00Z").await;
+    post.pause(owed_core::domain::settings::Automation::Notices, false, "").await.unwrap();
+    post.work_once().await.unwrap();
+    post.last_says(1, "2 Jan 2027");
+}
+
+#[tokio::test]
+async fn a_provider_s_own_code_is_not_shown_to_the_holder() {
+    let post = Post::new(Database::Sqlite).await;
+    post.gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Rejected("hub_error"))]);
+    post.book(&["P1,85,gateway,ada@example.com"]).await;
+    post.work_at("2027-01-01T07:00:00Z").await;
+    post.last_says(1, "January 2027");
+    assert!(!post.mail.received()[0].body.contains("hub_error"));
+}
+
+#[tokio::test]
 async fn notices_cannot_be_on_without_a_sender() {
     let office = Scratch::new(Database::Sqlite, &[]).await;
     assert!(office.set_setting("notices", "on").await.unwrap_err().message.contains("notices.from"));

@@ -131,13 +131,41 @@ async fn every_policy_is_in_the_line_that_says_what_became_of_it(database: Datab
     );
     assert_eq!(
         lines(&office, &report, Section::Premiums).await.join(", "),
-        "A collected, B collected, C held, D settled_elsewhere, E written_off, F withdrawn, G not_due, H lapsed, \
+        "A collected, B collected, C held, D settled_elsewhere, E written_off, F withdrawn, G not_due, H joined_late, \
          I paid_up, J ended, K not_started, L cancelled, M collected, N collected, O dismissed, P joined_late, \
          Q arrived_later"
     );
     assert_eq!(report.head_digest, office.store().head().await.unwrap().digest);
     let then = lines(&office, &before_sending, Section::Premiums).await;
     assert_eq!((then.len(), then[0].as_str()), (12, "A queued"));
+}
+
+#[tokio::test]
+async fn what_a_run_leaves_out_or_would_overcharge_goes_to_a_person() {
+    let office = Scratch::new(Database::Sqlite, &[]).await;
+    let book = tempfile::NamedTempFile::new().unwrap();
+    let rows = "policy_id,holder,premium,starts_on,frequency,paid_until,ends_on,status\n\
+                CUT,Ada,1200,2026-01-01,yearly,,2027-01-01,\n\
+                LAPSED,Ben,1200,2026-01-01,yearly,,,lapsed\n\
+                PART,Cleo,365,2025-01-01,yearly,2027-01-05,,";
+    for rows in [rows, &rows.replace("lapsed", "in_force")] {
+        std::fs::write(&book, rows).unwrap();
+        office.import_policies(book.path(), &Default::default(), &|_, _| ()).await.unwrap();
+        office.work_at("2027-01-01T06:00:00Z").await;
+    }
+    let standing =
+        async || lines(&office, &checked(&office, "2027-01").await, Section::Premiums).await.join(", ");
+    assert_eq!(standing().await, "CUT with_a_person, LAPSED joined_late, PART joined_late");
+    office.clock.set(at("2027-01-09T06:00:00Z"));
+    assert_eq!(office.dashboard(9).await.unwrap().late_elsewhere.count, 2);
+
+    act(&office, "collection-CUT-2027-01", Action::Withdraw { not_paid: false }).await;
+    act(&office, "collection-LAPSED-2027-01", Action::DoNotBill).await;
+    act(&office, "collection-PART-2027-01", Action::Bill).await;
+    office.work_once().await.unwrap();
+    assert_eq!(standing().await, "CUT withdrawn, LAPSED dismissed, PART collected");
+    assert_eq!(office.row(&subject("collection-PART-2027-01")).await.unwrap().amount_cents, 36_000);
+    assert_eq!(crate::verify::verified(&office).await.finding, None);
 }
 
 async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database) {

@@ -148,7 +148,7 @@ async fn damage_to_the_lists_is_found_and_rebuilt(database: Database) {
             Some(case.as_str()),
         ),
         (
-            "UPDATE todo SET queued_at = queued_at + 1 WHERE id = 'run:2027-03'".into(),
+            "UPDATE todo SET next_at = next_at + 1 WHERE id = 'run:2027-03'".into(),
             Breach::ListsDiffer,
             Some("run:2027-03"),
         ),

@@ -37,7 +37,7 @@ export const LISTS: Record<List, ListWords> = {
   },
   arrivals: {
     lane: "Joined late",
-    title: "Policies that joined late",
+    title: "Policies that joined late or were left out",
     one: "Late joiner",
     clear: "No policy has arrived after its run.",
   },

@@ -21,7 +21,7 @@ const EXCLUSIONS: Record<Exclusion, string> = {
   not_due: "No instalment in this period",
   not_started: "Not started yet",
   paid_up: "Already paid",
-  partly_paid: "Partly paid, so billing would charge days twice",
+  partly_paid: "Partly paid, so an admin decides on the rest",
   lapsed: "Lapsed",
   ended: "Ended",
   cancelled: "Cancelled",

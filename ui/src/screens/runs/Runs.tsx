@@ -126,8 +126,8 @@ function JoinedLate({ rows: { count, totals: amounts, filter } }: { rows: Figure
   return (
     <Card title="Joined late">
       <Notice tone="warn">
-        {plural(count, "instalment")} ({totals(amounts)}) of older policies that arrived after their run. They
-        may have been billed elsewhere, so an admin decides.
+        {plural(count, "instalment")} ({totals(amounts)}) of policies that arrived after their run, were
+        reinstated or have paid a part. They may not be owed, so an admin decides.
       </Notice>
       <div className="flex justify-end gap-2">
         <Button onPress={() => showRows(filter)}>Show the rows</Button>

@@ -175,7 +175,7 @@ pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: L
     let account_changed = match transfer.direction {
         Direction::Collect => {
             let policy = facts.policy(&transfer.policy)?;
-            policy.account_change_behind(attempt.account).is_some()
+            !policy.account_changes_behind(attempt.account).is_empty()
                 && (attempt.rail != RailName::Sepa || amends_mandate(facts, &policy, attempt)?)
         }
         Direction::PayOut => transfer.account_changed,

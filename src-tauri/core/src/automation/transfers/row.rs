@@ -45,7 +45,8 @@ pub fn transfer_row(transfer: Transfer) -> Row {
         }
         (Stage::Waiting(at), _) => Row { next: next(at), ..row },
         (Stage::InFlight(at), Some(Outcome::Requested)) => {
-            Row { state: State::Sending, next: next(at), ..row }
+            let queued_since = row.reason.is_none().then_some(transfer.waits_until);
+            Row { state: State::Sending, next: next(at), queued_since, ..row }
         }
         (Stage::InFlight(at), Some(Outcome::Pending)) => Row { state: State::Pending, next: next(at), ..row },
         (Stage::InFlight(at), _) => Row { state: State::Unanswered, next: next(at), ..row },

@@ -60,7 +60,8 @@ pub struct Sender {
     /// A run was billing when this pass began.
     began_during_billing: AtomicBool,
     offered: Mutex<Option<Instant>>,
-    reported: Mutex<Option<(Instant, Option<Reason>)>>,
+    /// By the store's clock, which a rehearsal moves on.
+    reported: Mutex<Option<(i64, Option<Reason>)>>,
 }
 
 #[async_trait]
@@ -316,10 +317,10 @@ impl Sender {
         let outage = self.health.lock().outage().cloned();
         let last = self.reported.lock().clone();
         let changed = last.as_ref().is_none_or(|(_, reported)| *reported != outage);
-        if !changed && last.is_some_and(|(at, _)| at.elapsed() < PULSE) {
+        let (rail, at) = (self.rail.name(), clerk.context().await?.now);
+        if !changed && last.is_some_and(|(last, _)| last.abs_diff(at.timestamp()) < PULSE.as_secs()) {
             return Ok(());
         }
-        let (rail, at) = (self.rail.name(), clerk.context().await?.now);
         let detail = outage.as_ref().map(|reason| reason.code.clone()).unwrap_or_default();
         if changed {
             outage.iter().for_each(|reason| tracing::warn!(%rail, %reason, "backing off"));
@@ -331,7 +332,7 @@ impl Sender {
         if outage.is_none() {
             clerk.store.leave_pulse(&Pulse { name: rail.worked_pulse(), at, detail: String::new() }).await?;
         }
-        *self.reported.lock() = Some((Instant::now(), outage));
+        *self.reported.lock() = Some((at.timestamp(), outage));
         Ok(())
     }
 }

@@ -1,7 +1,10 @@
 //! Which instalment of a policy starts in a period, if any.
 
 use super::Policy;
-use crate::domain::calendar::{Date, Period};
+use crate::domain::{
+    calendar::{Date, Period},
+    money::Money,
+};
 use chrono::{Datelike, Days};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +24,12 @@ pub fn periods_near(period: Period) -> impl Iterator<Item = Period> {
 pub struct Cover {
     pub from: Date,
     pub to: Date,
+}
+
+impl Cover {
+    fn days(self) -> i64 {
+        (self.to - self.from).num_days() + 1
+    }
 }
 
 /// Why a run bills a policy nothing.
@@ -76,5 +85,24 @@ impl Policy {
             _ if overlaps_later => Err(Exclusion::PartlyPaid),
             _ => Ok(Cover { from, to }),
         }
+    }
+
+    /// The days of an instalment that lie beyond `paid_until`, and their share of the premium, rounded down.
+    pub fn unpaid_rest(&self, period: Period, billed: &[Cover]) -> Option<(Cover, Money)> {
+        let mut unpaid = self.clone();
+        let (paid, whole) = (unpaid.terms.paid_until.take()?, unpaid.instalment(period, billed).ok()?);
+        let rest = Cover { from: paid + Days::new(1), ..whole };
+        let cents = self.terms.premium_cents * rest.days() / self.days_of_instalment(whole.from);
+        (paid >= whole.from && cents > 0).then_some((rest, Money { cents, ..self.terms.premium() }))
+    }
+
+    /// The policy ends before half of the instalment is over.
+    pub fn cuts_short(&self, cover: Cover) -> bool {
+        self.last_day() == Some(cover.to) && 2 * cover.days() < self.days_of_instalment(cover.from)
+    }
+
+    fn days_of_instalment(&self, from: Date) -> i64 {
+        (Period::of(from).plus(self.terms.frequency.months()).day(self.terms.starts_on.day()) - from)
+            .num_days()
     }
 }

@@ -135,8 +135,8 @@ impl Policy {
         }
     }
 
-    /// The event that brought in the account of this record, unless it is the account the policy came with.
-    pub fn account_change_behind(&self, record: RecordId) -> Option<Position> {
-        self.account_changes.iter().copied().rfind(|&change| change <= record)
+    /// The events that had a part in the account of this record. None, if it is the one the policy came with.
+    pub fn account_changes_behind(&self, record: RecordId) -> Vec<Position> {
+        self.account_changes.iter().copied().filter(|&change| change <= record).collect()
     }
 }

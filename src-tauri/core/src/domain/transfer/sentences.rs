@@ -8,6 +8,7 @@ use crate::domain::{
 };
 use chrono_tz::Tz;
 
+#[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
 pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String {
     use TransferEvent::*;
     let collecting = Direction::of(subject) == Some(Direction::Collect);

@@ -118,7 +118,7 @@ pub struct Transfer {
     /// The latest attempt that was taken with its answer still to come.
     last_pending: Option<u32>,
     /// The end of the wait that it was last in. A hold does not shorten it, nor does a retry before it is due.
-    waits_until: Instant,
+    pub waits_until: Instant,
 }
 
 impl Transfer {

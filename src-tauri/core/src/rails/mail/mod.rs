@@ -4,7 +4,12 @@ mod smtp;
 
 use crate::{
     automation::mail::{Delivery, Mail, Mailer},
-    domain::{error::Result, rail::Retry, reason::Reason, settings::Settings},
+    domain::{
+        error::{Error, Result},
+        rail::Retry,
+        reason::Reason,
+        settings::Settings,
+    },
     machine::{Machine, SMTP_HOST},
 };
 use async_trait::async_trait;
@@ -33,6 +38,9 @@ impl Mailer for RehearsalMail {
     }
 
     async fn check(&self) -> Result<()> {
-        Ok(())
+        Err(Error::unavailable(
+            "MailNotConfigured",
+            "no mail server is set up, so this rehearsal only pretends to send",
+        ))
     }
 }

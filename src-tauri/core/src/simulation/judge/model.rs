@@ -168,9 +168,8 @@ impl Model {
             "ArrivalNotBilled" | "CoolingOffRefundCompleted" | "CoolingOffNothingToRefund" => {
                 _ = self.unanswered.remove(id)
             }
-            "PolicyJoinedLate" | "FirstPremiumOwed" | "NoticeFellDue" | "NoticeFellDueAgain" => {
-                _ = self.unanswered.insert(id.into())
-            }
+            "PolicyJoinedLate" | "InstalmentLeftOut" | "FirstPremiumOwed" | "NoticeFellDue"
+            | "NoticeFellDueAgain" => _ = self.unanswered.insert(id.into()),
             "NoticeRequested" => {
                 require(self.unanswered.contains(id) && !self.warned.contains(id), id, "was sent again")?
             }

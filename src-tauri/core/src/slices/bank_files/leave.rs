@@ -2,11 +2,14 @@
 
 use super::{BankFileRefusal::*, file};
 use crate::{
-    automation::{Command, Decision, Facts},
+    automation::{
+        Command, Decision, Facts,
+        transfers::{Clearance, Flows},
+    },
     domain::{
-        bank_file::{BankFile, BankFileEvent, Route},
+        bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
         error::{Invalid, Result},
-        event::{Event, Family},
+        event::{Event, Family, Stream},
         ids::{Position, Tag},
         reason::Reason,
         record::Record,
@@ -19,14 +22,49 @@ pub fn bytes_of(facts: &Facts, subject: &Tag) -> Result<String> {
     record.and_then(|record| record.raw.clone()).ok_or_else(|| BankFileErased.into())
 }
 
+/// Whether a payment in a file would no longer be sent, as after a cancellation, a hold or a return of its premium.
+pub fn is_overtaken(facts: &Facts, flows: Flows, members: &[(Position, Tag)]) -> Result<bool> {
+    let streams = facts.streams(members.iter().map(|(_, subject)| subject.clone()))?;
+    let stands = |((request, _), stream): (&(Position, Tag), &Stream)| {
+        let Some(given_back) = giving_back(facts, stream, *request)? else { return Ok(false) };
+        let unsent = Transfer::fold(&stream.followed_by(&[given_back]))?.expect("it has just been folded");
+        let flow = flows
+            .iter()
+            .find(|flow| flow.direction() == unsent.direction)
+            .expect("each direction has a flow");
+        Ok(matches!(flow.clear(facts, &unsent)?, Clearance::Go(_)))
+    };
+    // All are asked for before the first is needed, so that what they rest on comes in one read.
+    let verdicts: Vec<Result<bool>> = members.iter().zip(&streams).map(stands).collect();
+    Ok(verdicts.into_iter().collect::<Result<Vec<bool>>>()?.contains(&false))
+}
+
+/// `None` if the attempt is no longer open.
+fn giving_back(facts: &Facts, stream: &Stream, request: Position) -> Result<Option<Event>> {
+    let Some(transfer) = Transfer::fold(stream)? else { return Ok(None) };
+    match transfer.attempts.iter().find(|attempt| attempt.request == request) {
+        Some(attempt) if attempt.outcome.is_open() => {
+            let (attempt, reason) = (attempt.number, Reason::new("file_withdrawn"));
+            Ok(Some(TransferEvent::GivenBack { attempt, reason, at: facts.now }.on(&stream.tag)))
+        }
+        // Only the bank pays or fails an attempt, so it has the file.
+        Some(attempt) if attempt.outcome != Outcome::NotPaid => Err(BankFileHasLeft.into()),
+        _ => Ok(None),
+    }
+}
+
 /// Takes the file off the outbox's route for good. It may be saved again, with the same bytes.
-pub struct SaveFile<'a>(pub &'a Tag);
+pub struct SaveFile<'a> {
+    pub subject: &'a Tag,
+    pub members: &'a [(Position, Tag)],
+    pub flows: Flows,
+}
 
 impl Command for SaveFile<'_> {
     type Outcome = ();
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let file = file(facts, self.0)?;
+        let file = file(facts, self.subject)?;
         match file.route {
             Route::Withdrawn => Err(BankFileWithdrawn.into()),
             _ if file.may_have_left(&facts.settings) => Err(BankFileMayHaveLeft.into()),
@@ -35,8 +73,9 @@ impl Command for SaveFile<'_> {
             Route::Unsent | Route::Saved if facts.now >= file.contents.stale_at && !file.is_answered() => {
                 Err(BankFileStale.into())
             }
+            Route::Unsent if is_overtaken(facts, self.flows, self.members)? => Err(BankFileOvertaken.into()),
             Route::Unsent | Route::Saved | Route::Uploaded => {
-                Decision::record([BankFileEvent::BankFileSaved {}.on(self.0)])
+                Decision::record([BankFileEvent::BankFileSaved {}.on(self.subject)])
             }
         }
     }
@@ -77,8 +116,8 @@ pub struct WithdrawFile<'a> {
 pub enum Withdrawer<'a> {
     /// `confirmed` states that no saved copy was uploaded.
     Person { reason: &'a str, confirmed: bool },
-    /// It found the file stale on this route, and has made sure that no staged copy can leave.
-    Worker { found: &'a Route },
+    /// It found the file on this route, and has made sure that no staged copy can leave.
+    Worker { found: &'a Route, why: Withdrawal },
 }
 
 impl WithdrawFile<'_> {
@@ -96,9 +135,11 @@ impl Command for WithdrawFile<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let file = file(facts, self.subject)?;
-        let withdrawn = |stale| BankFileEvent::BankFileWithdrawn { stale }.on(self.subject);
+        let withdrawn = |why| BankFileEvent::BankFileWithdrawn { why }.on(self.subject);
         let mut events: Vec<Event> = vec![match self.by {
-            Withdrawer::Worker { found } if *found == file.route && !file.is_answered() => withdrawn(true),
+            Withdrawer::Worker { found, why } if *found == file.route && !file.is_answered() => {
+                withdrawn(why)
+            }
             Withdrawer::Worker { .. } => return Err(BankFileHasLeft.into()),
             Withdrawer::Person { reason, confirmed } => {
                 Self::is_possible(&file)?;
@@ -106,23 +147,12 @@ impl Command for WithdrawFile<'_> {
                     let question = "This file has been saved. Withdraw it only if nobody has uploaded it, and delete every copy.";
                     return Err(Invalid::ConfirmationRequired(question.into()).into());
                 }
-                withdrawn(false).with(Record::note(reason)?)
+                withdrawn(Withdrawal::ByAPerson).with(Record::note(reason)?)
             }
         }];
         let streams = facts.streams(self.members.iter().map(|(_, subject)| subject.clone()))?;
-        for ((request, subject), stream) in self.members.iter().zip(&streams) {
-            let Some(transfer) = Transfer::fold(stream)? else { continue };
-            match transfer.attempts.iter().find(|attempt| attempt.request == *request) {
-                Some(attempt) if attempt.outcome.is_open() => {
-                    let (attempt, reason) = (attempt.number, Reason::new("file_withdrawn"));
-                    events.push(TransferEvent::GivenBack { attempt, reason, at: facts.now }.on(subject));
-                }
-                // Only the bank pays or fails an attempt, so it has the file.
-                Some(attempt) if attempt.outcome != Outcome::NotPaid => {
-                    return Err(BankFileHasLeft.into());
-                }
-                _ => {}
-            }
+        for ((request, _), stream) in self.members.iter().zip(&streams) {
+            events.extend(giving_back(facts, stream, *request)?);
         }
         Decision::record(events)
     }

@@ -3,7 +3,7 @@
 use super::{
     cases::{self, BankCase},
     import::part_subject,
-    settle::{files_in_doubt, settle},
+    settle::{files_in_doubt, rejected_yet_booked, settle},
 };
 use crate::{
     automation::{
@@ -111,7 +111,18 @@ pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &Canc
             .iter()
             .map(|finding| MatchFinding { finding, subjects: &subjects, mark: &mark, flows })
             .collect();
-        matching.count(import, clerk.execute_all(&commands).await?)?;
+        let effects = clerk.execute_all(&commands).await?;
+        // A rejection outranks a booking, so one that changed nothing may be of a file that was rejected.
+        let in_vain: Vec<Position> = (findings.iter().zip(&effects))
+            .filter_map(|found| match found {
+                (Finding::Payment(id, Said::Booked { .. }), Ok(Effect::AlreadyKnown)) => Some(id.request),
+                _ => None,
+            })
+            .collect();
+        if !in_vain.is_empty() {
+            files.extend(clerk.execute(|facts: &Facts| rejected_yet_booked(facts, &in_vain)).await?);
+        }
+        matching.count(import, effects)?;
         files.extend(findings.iter().filter_map(|finding| match finding {
             Finding::File(id, _) => Some(file_subject(&mark, *id)),
             _ => None,

@@ -14,7 +14,7 @@ mod views;
 pub use cases::case_row;
 pub use folders::Folders;
 pub use import::{import_row, receive};
-pub use leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of};
+pub use leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of, is_overtaken};
 pub use matching::match_import;
 pub use settle::subjects_in;
 pub use views::{BankFileState, BankFileView, BankImportState, BankImportView, BankPage, files, imports};
@@ -43,6 +43,10 @@ pub enum BankFileRefusal {
     BankFileWithdrawn,
     #[error("this file is too old to send. Withdraw it, and its payments go into a new one")]
     BankFileStale,
+    #[error(
+        "a payment in this file is no longer to be sent, as after a cancellation or a hold. Withdraw the file, and the others go into a new one"
+    )]
+    BankFileOvertaken,
     #[error("save the file and upload it first")]
     BankFileNotSaved,
     #[error("this file's bytes have been erased")]
@@ -56,7 +60,7 @@ pub enum BankFileRefusal {
 impl Refusal for BankFileRefusal {}
 
 pub fn processors(machine: &Machine, flows: Flows) -> Vec<Arc<dyn Processor>> {
-    let outbox = |payouts| Arc::new(outbox::OutboxProcessor { machine: machine.clone(), payouts });
+    let outbox = |payouts| Arc::new(outbox::OutboxProcessor { machine: machine.clone(), payouts, flows });
     vec![outbox(false), outbox(true), Arc::new(inbox::ImportProcessor::new(machine.clone(), flows))]
 }
 

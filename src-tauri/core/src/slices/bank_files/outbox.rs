@@ -10,12 +10,12 @@
 use super::{
     Folders, WithdrawFile, Withdrawer, bytes_of, file,
     folders::{at, create, files_in, move_file, name_of},
-    on_disk, subjects_in,
+    is_overtaken, on_disk, subjects_in,
 };
 use crate::{
-    automation::{Clerk, Context, Decision, Facts, Faults, Processor},
+    automation::{Clerk, Context, Decision, Facts, Faults, Processor, transfers::Flows},
     domain::{
-        bank_file::{BankFile, BankFileEvent, Route},
+        bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
         error::{Error, ErrorKind, Result},
         event::Family,
         ids::Tag,
@@ -32,6 +32,9 @@ use std::{
     path::{Path, PathBuf},
 };
 use tokio_util::sync::CancellationToken;
+
+/// The payments of a file that is younger than this have only just been cleared.
+const FRESH_FOR: chrono::TimeDelta = chrono::TimeDelta::minutes(1);
 
 pub(super) fn queue(payouts: bool) -> Queue {
     Queue::named(if payouts { "payout-files" } else { "debit-files" })
@@ -128,6 +131,7 @@ fn sync(folder: &Path) -> Result<()> {
 pub(super) struct OutboxProcessor {
     pub machine: Machine,
     pub payouts: bool,
+    pub flows: Flows,
 }
 
 #[async_trait]
@@ -159,6 +163,14 @@ impl Processor for OutboxProcessor {
 }
 
 impl OutboxProcessor {
+    async fn was_overtaken_while_it_waited(&self, clerk: &Clerk, file: &BankFile) -> Result<bool> {
+        if clerk.view(|facts| Ok(facts.now - facts.stamp(file.record)?.at < FRESH_FOR)).await? {
+            return Ok(false);
+        }
+        let members = subjects_in(clerk, file).await?;
+        clerk.view(|facts| is_overtaken(facts, self.flows, &members)).await
+    }
+
     async fn advance(&self, clerk: &Clerk, subject: &Tag) -> Result<()> {
         let Context { now, settings, .. } = clerk.context().await?;
         let Some(outbox) = Folders::of(&self.machine, &settings).outbox else { return Ok(()) };
@@ -171,14 +183,16 @@ impl OutboxProcessor {
         }
         if file.route == Route::Unsent && settings.is_on(&USE_OUTBOX) {
             if stale {
-                return withdraw(clerk, &file).await;
+                return withdraw(clerk, &file, Withdrawal::Stale).await;
+            } else if self.was_overtaken_while_it_waited(clerk, &file).await? {
+                return withdraw(clerk, &file, Withdrawal::Overtaken).await;
             }
             file = stage(clerk, &places, &file).await?;
         }
         let Some(token) = file.token().map(String::from) else { return Ok(()) };
         if matches!(file.route, Route::Staged(_)) {
             if stale && places.void(&token)? {
-                withdraw(clerk, &file).await?;
+                withdraw(clerk, &file, Withdrawal::Stale).await?;
                 return places.tidy(None);
             }
             clerk.secure_mark(None).await?;
@@ -208,8 +222,8 @@ async fn stage(clerk: &Clerk, places: &Places, file: &BankFile) -> Result<BankFi
     Ok(file)
 }
 
-async fn withdraw(clerk: &Clerk, file: &BankFile) -> Result<()> {
-    let (members, by) = (&subjects_in(clerk, file).await?, Withdrawer::Worker { found: &file.route });
+async fn withdraw(clerk: &Clerk, file: &BankFile, why: Withdrawal) -> Result<()> {
+    let (members, by) = (&subjects_in(clerk, file).await?, Withdrawer::Worker { found: &file.route, why });
     clerk.execute(WithdrawFile { subject: &file.subject, members, by }).await
 }
 

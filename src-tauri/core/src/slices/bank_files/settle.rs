@@ -9,13 +9,14 @@ use super::{
 use crate::{
     automation::{Cache, Clerk, Decision, Facts, transfers::RecordPaymentResult},
     domain::{
-        bank_file::{BankFile, BankFileEvent, Route, Sum},
+        bank_file::{self, BankFile, BankFileEvent, Route, Sum},
         bank_import::{self, BankCaseEvent},
         error::Result,
         event::Family,
         ids::{Position, Tag},
         money::Money,
         rail::{RailName, Report, Verdict},
+        reason::Reason,
         transfer::{Direction, Outcome},
     },
     rails::sepa::reasons::{self, DUPLICATE},
@@ -47,6 +48,8 @@ struct Member {
 struct Settlement<'m> {
     /// What to record, and for which members.
     verdict: Option<(Verdict, Vec<&'m Member>)>,
+    /// Rejected payments that may have moved all the same, and so must not be retried unasked.
+    stopped: Option<(Verdict, Vec<&'m Member>)>,
     doubts: Vec<Doubt>,
 }
 
@@ -71,6 +74,28 @@ pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
     Ok(files)
 }
 
+/// Notes as booked, and gives, the files that were rejected whole and that hold any of these booked requests.
+pub(super) fn rejected_yet_booked(facts: &Facts, requests: &[Position]) -> Result<Decision<Vec<Tag>>> {
+    let register = facts.tagged(&bank_file::register())?;
+    let holding = register.of().flatten().filter_map(|(event, written)| match written {
+        BankFileEvent::BankFileWritten { contents }
+            if requests.iter().any(|&it| contents.requests.contains(it)) =>
+        {
+            Some(event.subject.clone())
+        }
+        _ => None,
+    });
+    let (mut events, mut files) = (Vec::new(), Vec::new());
+    for stream in facts.streams(holding)? {
+        let rejected = |file: &BankFile| file.rejections.iter().any(|(_, named)| *named == 0);
+        if let Some(file) = BankFile::fold(&stream)?.filter(rejected) {
+            events.extend((!file.booked).then(|| BankFileEvent::BankFileBooked {}.on(&file.subject)));
+            files.push(file.subject);
+        }
+    }
+    Decision::with(events, files)
+}
+
 pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result<()> {
     let (clerk, flows, mut cache) = (matching.clerk, matching.flows, Cache::default());
     let Some(file) = clerk.view(|facts| BankFile::fold(&facts.stream(subject)?)).await? else {
@@ -78,8 +103,8 @@ pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result
     };
     let concerns_members = file.held || !file.sums.is_empty() || !file.rejections.is_empty();
     let members = if concerns_members { members(clerk, &mut cache, &file).await? } else { Vec::new() };
-    let Settlement { verdict, doubts } = settlement(&file, &members);
-    if let Some((verdict, members)) = &verdict {
+    let Settlement { verdict, stopped, doubts } = settlement(&file, &members);
+    for (verdict, members) in verdict.iter().chain(&stopped) {
         for members in members.chunks(PAYMENTS_PER_COMMIT) {
             let command = |member: &&Member| {
                 let report =
@@ -132,7 +157,8 @@ fn settlement<'m>(file: &BankFile, members: &'m [Member]) -> Settlement<'m> {
         (Doubt::FileBookedTwice, twice),
         (
             Doubt::FileDuplicate,
-            unanswered && duplicates.iter().any(|(_, named)| *named < members.len() as i64),
+            (unanswered || (of_all.is_some() && !money_moved))
+                && duplicates.iter().any(|(_, named)| *named < members.len() as i64),
         ),
         (Doubt::FilePartlyRejected, unanswered && !others.is_empty() && of_all.is_none()),
         (Doubt::FileRejectedAndBooked, money_moved && of_all.is_some()),
@@ -148,8 +174,14 @@ fn settlement<'m>(file: &BankFile, members: &'m [Member]) -> Settlement<'m> {
         }
         _ => fit.map(|paid| (Verdict::Paid, paid)),
     };
+    let contradiction = of_all.and(match duplicates.first() {
+        _ if money_moved => Some(Reason::new(Doubt::FileRejectedAndBooked.into())),
+        duplicate => duplicate.map(|(reason, _)| reason.clone()),
+    });
+    let failed = || members.iter().filter(|member| member.outcome == Outcome::Failed).collect();
     Settlement {
         verdict,
+        stopped: contradiction.map(|reason| (Verdict::Cancelled(reason), failed())),
         doubts: doubts.into_iter().filter(|(_, holds)| *holds).map(|(doubt, _)| doubt).collect(),
     }
 }

@@ -105,7 +105,11 @@ impl BankFileView {
             state,
             overdue: facts.row(subject)?.is_some_and(|row| row.shelf().is_late(facts.now)),
             rejection: rejection.map(|reason| reason.cause()),
-            why_not_save: SaveFile(subject).decide(facts).err().map(|refusal| refusal.message),
+            // Its payments are too many to read for a list. They are checked when it is saved.
+            why_not_save: SaveFile { subject, members: &[], flows: &[] }
+                .decide(facts)
+                .err()
+                .map(|refusal| refusal.message),
             why_not_mark_uploaded: MarkUploaded(subject).decide(facts).err().map(|refusal| refusal.message),
             why_not_withdraw: WithdrawFile::is_possible(&file).err().map(|refusal| refusal.message),
         })

@@ -65,7 +65,7 @@ impl Command for AcceptClaim<'_> {
         }
         let amount = amount_in(policy.terms.currency)?;
         let own_account = facts.person(policy.record)?.is_some_and(|holder| holder.iban == claim.payee.iban);
-        let change = policy.account_change_behind(policy.record).filter(|_| own_account);
+        let changes = if own_account { policy.account_changes_behind(policy.record) } else { Vec::new() };
         let payout = Payout {
             amount_cents: amount.cents,
             currency: amount.currency,
@@ -74,8 +74,8 @@ impl Command for AcceptClaim<'_> {
             // Stripe can only give back what it took.
             rail: policy.terms.rail.filter(|rail| *rail != RailName::Stripe),
             account: None,
-            account_changed: !own_account || change.is_some(),
-            asked: change.into_iter().collect(),
+            account_changed: !own_account || !changes.is_empty(),
+            asked: changes,
             premium: None,
             policy: policy.id,
         };

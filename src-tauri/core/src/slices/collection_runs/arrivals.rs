@@ -1,9 +1,9 @@
-//! Instalments of policies that arrived after their run: a new policy's is billed at once, an older one's when an
-//! admin says so.
+//! Instalments that their run did not bill. That of a new policy is billed at once. That of one that joined late, was
+//! reinstated or has paid a part is billed when an admin says so.
 
 use super::{
     RunRefusal,
-    billing::{instalment, premium},
+    billing::{covers_near, premium},
 };
 use crate::{
     automation::{Command, Decision, Facts},
@@ -11,18 +11,21 @@ use crate::{
         actor::Role,
         case::deadline,
         error::Result,
-        event::{Family, Stream},
+        event::{Event, Family, Stream},
         ids::Tag,
         money::Money,
         month_tags,
+        policy::{Exclusion, Policy, PolicyEvent},
+        reason::Reason,
         record::Record,
-        run::ArrivalEvent,
+        run::{ArrivalEvent, RunProgress},
         transfer::{Premium, TransferEvent},
     },
     store::{List, Queue, Row, State},
 };
 
 pub(super) const ARRIVALS: Queue = Queue::named("arrivals");
+const HOURS_TO_DECIDE: i64 = 7 * 24;
 
 /// The row of a collection that has not fallen due.
 pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
@@ -37,18 +40,54 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
         next: Some((ARRIVALS, at)),
         ..opened(amount, at)
     };
+    let to_decide = |amount, at| Row {
+        state: State::JoinedLate,
+        late_at: Some(deadline(at, HOURS_TO_DECIDE)),
+        ..opened(amount, at)
+    };
     let mut row = None;
     for member in stream.of::<ArrivalEvent>() {
         row = match *member?.1 {
             ArrivalEvent::FirstPremiumOwed { amount, at } => Some(to_bill(amount, at)),
             ArrivalEvent::BillingFailed { at } => Some(to_bill(Money::NONE, at)),
-            ArrivalEvent::PolicyJoinedLate { amount, at } => {
-                Some(Row { state: State::JoinedLate, ..opened(amount, at) })
+            ArrivalEvent::PolicyJoinedLate { amount, at } => Some(to_decide(amount, at)),
+            ArrivalEvent::InstalmentLeftOut { why, amount, at } => {
+                let code = if why == Exclusion::PartlyPaid { "partly_paid" } else { "reinstated" };
+                Some(Row { reason: Some(Reason::new(code)), ..to_decide(amount, at) })
             }
             ArrivalEvent::ArrivalNotBilled { .. } => row.map(|row: Row| row.closed(State::Withdrawn)),
         };
     }
     Ok(row)
+}
+
+/// The instalments of a policy, just reinstated, that runs passed over while it was lapsed.
+pub fn left_out_while_lapsed(facts: &Facts, policy: &Policy) -> Result<Vec<Event>> {
+    let stream = facts.stream(&policy.id.tag())?;
+    let lapses = stream.of().flatten().filter(|(_, it)| matches!(it, PolicyEvent::PolicyLapsed { .. }));
+    let (lapsed, schedule) = (lapses.last().map_or(0, |(event, _)| event.position), facts.schedule()?);
+    let runs = facts.streams(schedule.started().map(RunProgress::subject));
+    let collections = facts.streams(schedule.started().map(|period| policy.id.collection(period)));
+    let (amount, at, mut events) = (policy.terms.premium(), facts.now, Vec::new());
+    for ((period, run), collection) in schedule.started().zip(runs?).zip(collections?) {
+        let started = schedule.runs[&period].started.unwrap_or_default();
+        let progress = RunProgress::fold(&run)?;
+        let passed = progress.finished || progress.through.as_ref() >= Some(&policy.id);
+        let event = match started > policy.issued {
+            _ if !collection.events.is_empty() => continue,
+            true if passed && run.events.last().is_some_and(|last| last.position > lapsed) => {
+                ArrivalEvent::InstalmentLeftOut { why: Exclusion::Lapsed, amount, at }
+            }
+            false if schedule.started().next_back() == Some(period) => {
+                ArrivalEvent::PolicyJoinedLate { amount, at }
+            }
+            _ => continue,
+        };
+        if policy.instalment(period, &covers_near(facts, policy, period)?).is_ok() {
+            events.push(event.on(&collection.tag));
+        }
+    }
+    Ok(events)
 }
 
 pub struct BillArrival {
@@ -61,18 +100,22 @@ impl Command for BillArrival {
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let (policy, period) =
             self.subject.policy().zip(self.subject.period()).ok_or(RunRefusal::NotAnArrival)?;
-        match ArrivalEvent::latest(&facts.stream(&self.subject)?)? {
-            Some(ArrivalEvent::FirstPremiumOwed { .. } | ArrivalEvent::BillingFailed { .. }) => {}
-            Some(ArrivalEvent::PolicyJoinedLate { .. }) => facts.actor.require(&[Role::Admin])?,
+        let by_an_admin = match ArrivalEvent::latest(&facts.stream(&self.subject)?)? {
             Some(ArrivalEvent::ArrivalNotBilled { .. }) | None => return Err(RunRefusal::NotAnArrival.into()),
-        }
+            Some(arrival) => arrival.awaits_an_admin(),
+        };
+        by_an_admin.then(|| facts.actor.require(&[Role::Admin])).transpose()?;
         let policy = facts.policy(&policy)?;
         let due_at = facts.schedule()?.runs.get(&period).map_or(facts.now, |run| run.due_at.max(facts.now));
-        Decision::record([match instalment(facts, &policy, period)? {
-            Ok(cover) => {
+        let billed = covers_near(facts, &policy, period)?;
+        let whole = policy.instalment(period, &billed).map(|cover| (cover, policy.terms.premium()));
+        let rest = |why| policy.unpaid_rest(period, &billed).filter(|_| by_an_admin).ok_or(why);
+        Decision::record([match whole.or_else(rest) {
+            Ok((cover, Money { cents: amount_cents, .. })) => {
                 let premium = premium(facts, &policy, cover, due_at);
                 let late_at = deadline(premium.late_at, 0);
-                let mut fell_due = TransferEvent::FellDue(Premium { late_at, ..premium }).on(&self.subject);
+                let mut fell_due =
+                    TransferEvent::FellDue(Premium { late_at, amount_cents, ..premium }).on(&self.subject);
                 fell_due.tags.push(month_tags::billed_late(period));
                 fell_due
             }
@@ -90,10 +133,9 @@ impl Command for DismissArrival<'_> {
     type Outcome = ();
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let Some(ArrivalEvent::PolicyJoinedLate { .. }) = ArrivalEvent::latest(&facts.stream(self.subject)?)?
-        else {
+        if !ArrivalEvent::latest(&facts.stream(self.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin) {
             return Err(RunRefusal::NotAnArrival.into());
-        };
+        }
         Decision::record([ArrivalEvent::ArrivalNotBilled { exclusion: None }
             .on(self.subject)
             .with(Record::note(self.reason)?)])

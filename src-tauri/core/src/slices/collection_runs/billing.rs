@@ -22,8 +22,10 @@ use futures::{Stream, StreamExt, TryStreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
 /// A page holds whole policies, until it has about this many events.
-const EVENTS_PER_PAGE: usize = 4096;
-const PAGES_AT_ONCE: usize = 3;
+const EVENTS_PER_PAGE: usize = 3072;
+const PAGES_AT_ONCE: usize = 2;
+/// A commit holds the write lock for a few milliseconds however small it is.
+const PAGES_PER_PROGRESS: usize = 4;
 
 pub struct BillPolicy {
     pub policy: PolicyId,
@@ -47,28 +49,40 @@ impl Command for BillPolicy {
         let (policy, subject) = (facts.policy(&self.policy)?, self.policy.collection(self.period));
         if policy.issued > self.started {
             return Decision::with([], Billed::ArrivedLater);
-        } else if let Some(billed) = Transfer::fold(&facts.stream(&subject)?)? {
+        }
+        let stream = facts.stream(&subject)?;
+        if let Some((_, &ArrivalEvent::InstalmentLeftOut { why, .. })) = stream.of().next().transpose()? {
+            return Decision::with([], Billed::Excluded(why));
+        } else if let Some(billed) = Transfer::fold(&stream)? {
             return Decision::with([], Billed::Premium(billed.amount));
         }
-        match instalment(facts, &policy, self.period)? {
+        let billed = covers_near(facts, &policy, self.period)?;
+        match policy.instalment(self.period, &billed) {
             Ok(cover) => {
                 let fell_due = TransferEvent::FellDue(premium(facts, &policy, cover, self.due_at));
                 Decision::with([fell_due.on(&subject)], Billed::Premium(policy.terms.premium()))
             }
-            Err(exclusion) => Decision::with([], Billed::Excluded(exclusion)),
+            Err(why) => {
+                let rest = (why == Exclusion::PartlyPaid)
+                    .then(|| policy.unpaid_rest(self.period, &billed))
+                    .flatten();
+                let left_out =
+                    rest.map(|(_, amount)| ArrivalEvent::InstalmentLeftOut { why, amount, at: facts.now });
+                Decision::with(left_out.map(|event| event.on(&subject)), Billed::Excluded(why))
+            }
         }
     }
 }
 
 /// Only a rescheduled policy has its other periods read, so the cost of a run does not grow with the book's age.
-pub(super) fn instalment(facts: &Facts, policy: &Policy, period: Period) -> Result<Result<Cover, Exclusion>> {
+pub(super) fn covers_near(facts: &Facts, policy: &Policy, period: Period) -> Result<Vec<Cover>> {
     let mut billed = Vec::new();
     if policy.rescheduled {
         for stream in facts.streams(periods_near(period).map(|other| policy.id.collection(other)))? {
             billed.extend(Transfer::fold(&stream)?.and_then(|premium| premium.cover));
         }
     }
-    Ok(policy.instalment(period, &billed))
+    Ok(billed)
 }
 
 pub(super) fn premium(facts: &Facts, policy: &Policy, cover: Cover, due_at: Instant) -> Premium {
@@ -110,9 +124,7 @@ impl Pass {
         let read = stream::try_unfold(after, move |after| {
             let store = store.clone();
             async move {
-                let policies = store
-                    .subjects_in_order("policy:", after.as_ref(), crate::knob("PAGE", EVENTS_PER_PAGE))
-                    .await?;
+                let policies = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
                 let last = policies.last().map(|(subject, _)| subject.clone());
                 Ok::<_, Error>(last.map(|last| (policies, Some(last))))
             }
@@ -121,7 +133,7 @@ impl Pass {
             let task = tokio::spawn(self.page(clerk.clone(), policies));
             async { task.await.map_err(|cause| Error::broken("ProcessorPanicked", cause))? }
         });
-        spawned.try_buffered(crate::knob("PAGES", PAGES_AT_ONCE))
+        spawned.try_buffered(PAGES_AT_ONCE)
     }
 
     async fn page(self, clerk: Clerk, policies: Vec<(Tag, Loaded)>) -> Result<Page> {
@@ -138,7 +150,10 @@ impl Pass {
             true => {
                 clerk.preview_in(&mut cache, &bills).await?.into_iter().map(|one| Ok(one?.outcome)).collect()
             }
-            false => clerk.execute_in(&mut cache, &bills).await?,
+            false => {
+                clerk.handover.wait_for_room().await;
+                clerk.execute_in(&mut cache, &bills).await?
+            }
         };
         let mut part = Billing::default();
         for outcome in &outcomes {
@@ -165,7 +180,7 @@ impl Pass {
                 let (subject, own) = cache.subjects.remove_entry(subject)?;
                 Some((subject, (own, cache.subjects.remove_entry(&bill.policy.tag()))))
             });
-            clerk.handover.leave(parcels.collect()).await;
+            clerk.handover.leave(parcels);
         }
         let through = bills.into_iter().next_back().expect("a page is never empty").policy;
         Ok(Page { through, part })
@@ -223,9 +238,14 @@ pub async fn bill_run(clerk: &Clerk, period: Period, stop: &CancellationToken) -
     };
     let pages =
         Pass { period, due_at, started, dry_run: false }.pages(clerk, through.as_ref().map(PolicyId::tag));
-    let (mut pages, mut cache) = (pages.boxed(), Cache::default());
+    let (mut pages, mut cache) = (pages.fuse().boxed(), Cache::default());
     while !stop.is_cancelled() {
-        let page = pages.try_next().await?;
+        let mut page: Option<Page> = None;
+        for _ in 0..PAGES_PER_PROGRESS {
+            let Some(mut next) = pages.try_next().await? else { break };
+            page.iter().for_each(|earlier| next.part.merge(&earlier.part));
+            page = Some(next);
+        }
         let noted = clerk
             .execute_in(&mut cache, &[RecordProgress { period, from: &through, page: page.as_ref() }])
             .await?

@@ -52,8 +52,10 @@ pub(super) fn examine(facts: &Facts, shelves: Shelves, concerns: &mut Vec<Concer
     let (joined, cases) = (shelves.joined_late(), shelves.figure(Filter::cases()));
     if joined.count > 0 {
         let instalments = counted(joined.count, "instalment", "instalments");
-        let text =
-            format!("An admin must decide on {instalments} of policies that joined late{}.", worth(&joined));
+        let text = format!(
+            "An admin must decide on {instalments} of policies that joined late or were left out{}.",
+            worth(&joined)
+        );
         concerns.push(Concern::new(JoinedLate, "", text).at(Place::Runs));
     }
     if cases.count > 0 {

@@ -16,7 +16,7 @@ use crate::{
         notice::{Deadline, Moot, Notice, NoticeStage, Topic},
         policy::{Cover, Policy, Standing},
         rail::RailName,
-        run::ArrivalEvent,
+        run::{ArrivalEvent, RunProgress},
         settings::{CREDITOR_ID, CREDITOR_NAME},
         transfer::{Outcome, Stage, Transfer},
     },
@@ -54,7 +54,15 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
         ("mandate_id", person.mandate_id.clone().unwrap_or_default()),
         ("account", masked(Some(person))),
         ("amount", about.as_ref().map_or(policy.terms.premium(), |about| about.amount).to_string()),
-        ("period", notice.about.as_ref().and_then(Tag::period).map(|it| it.to_string()).unwrap_or_default()),
+        (
+            "period",
+            notice
+                .about
+                .as_ref()
+                .and_then(Tag::period)
+                .map(|it| it.day(1).format("%B %Y").to_string())
+                .unwrap_or_default(),
+        ),
     ]);
     let next_attempt = about.as_ref().and_then(|about| match about.stage() {
         Stage::Waiting(at) => Some(facts.settings.day(at.max(about.due_at)).max(facts.today())),
@@ -70,7 +78,8 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
         (Topic::Refund, _) => return Ok(Err(Moot::NotOnItsWay)),
         _ if policy.standing(facts.today()) != Standing::InForce => return Ok(Err(Moot::NotInForce)),
         (Topic::Debits, _) => {
-            let day = if about.is_some() { next_attempt } else { next_debit(facts, &policy)? };
+            let day =
+                if about.is_some() { next_attempt } else { next_debit(facts, &policy, notice.round == 1)? };
             let Some(day) = day.filter(|_| pays_by_sepa(facts, &policy)) else {
                 return Ok(Err(Moot::NoDebitAhead));
             };
@@ -87,7 +96,11 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
             deadline = (topic == Topic::LapseWarning).then_some(Deadline { day, over_at });
             suspended = deadline.is_some() && (policy.held || premium.postponed);
             values.extend([
-                ("reason", reason.map(|reason| reason.cause().title).unwrap_or_default()),
+                // A provider's own code means nothing to a customer.
+                (
+                    "reason",
+                    reason.filter(|it| it.is_known()).map(|reason| reason.cause().title).unwrap_or_default(),
+                ),
                 ("date", next_attempt.map(day_in_words).unwrap_or_default()),
                 ("deadline", day_in_words(day)),
             ]);
@@ -106,25 +119,32 @@ fn is_on_its_way(payout: &Transfer) -> bool {
 }
 
 /// The day from which the next premium on the policy's present terms is collected.
-fn next_debit(facts: &Facts, policy: &Policy) -> Result<Option<Date>> {
+fn next_debit(facts: &Facts, policy: &Policy, is_first_notice: bool) -> Result<Option<Date>> {
     let schedule = facts.schedule()?;
     let (Some((first, day)), latest) = (schedule.plan, schedule.started().next_back()) else {
         return Ok(None);
     };
-    // A new policy that came after its run is billed at once.
-    if let Some(stream) = latest.map(|latest| facts.stream(&policy.id.collection(latest))).transpose()?
-        && let Some((_, ArrivalEvent::FirstPremiumOwed { .. })) = stream.of().next().transpose()?
-        && Transfer::fold(&stream)?.is_none_or(|premium| {
-            premium.amount == policy.terms.premium()
-                && matches!(premium.stage(), Stage::Waiting(_) | Stage::InFlight(_))
-        })
-    {
-        return Ok(Some(facts.today()));
+    let mut from = latest.map_or(first, |latest| first.max(latest.plus(1)));
+    // The latest run's debit may be about to go out, and a new policy that came after the run is billed at once.
+    if let Some(latest) = latest.filter(|_| is_first_notice) {
+        let stream = facts.stream(&policy.id.collection(latest))?;
+        match (Transfer::fold(&stream)?, ArrivalEvent::latest(&stream)?) {
+            (Some(it), _)
+                if it.amount == policy.terms.premium()
+                    && matches!(it.stage(), Stage::Waiting(_) | Stage::InFlight(_)) =>
+            {
+                return Ok(Some(facts.settings.day(it.due_at).max(facts.today())));
+            }
+            (None, Some(ArrivalEvent::FirstPremiumOwed { .. })) => return Ok(Some(facts.today())),
+            (None, None) if !RunProgress::fold(&facts.stream(&RunProgress::subject(latest))?)?.finished => {
+                from = latest
+            }
+            _ => {}
+        }
     }
     let premiums = if policy.rescheduled { facts.premiums_of(&policy.id)? } else { Vec::new() };
     let billed: Vec<Cover> = premiums.iter().filter_map(|premium| premium.cover).collect();
-    let from =
-        latest.map_or(first, |latest| first.max(latest.plus(1))).max(Period::of(policy.terms.starts_on));
+    let from = from.max(Period::of(policy.terms.starts_on));
     let due =
         from.through(from.plus(MONTHS_AHEAD_MAX)).find(|period| policy.instalment(*period, &billed).is_ok());
     Ok(due.map(|period| period.day(day).max(facts.today())))

@@ -42,7 +42,7 @@ struct Outline {
 }
 
 fn outline(topic: Topic) -> Outline {
-    const PERIOD: (&str, &str) = ("period", "2027-01");
+    const PERIOD: (&str, &str) = ("period", "January 2027");
     const REASON: (&str, &str) = ("reason", "Not enough money in the account");
     match topic {
         Topic::Debits => Outline {

@@ -55,6 +55,7 @@ fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option
     let doubts = [
         (ended || policy.last_day().is_some_and(|last| last < cover.to), "policy_ended"),
         (policy.lapsed, "policy_lapsed"),
+        (policy.cuts_short(cover), "cover_cut_short"),
         (policy.terms.paid_until.is_some_and(|paid| paid >= cover.from), "cover_already_paid"),
     ];
     let doubt = doubts

@@ -149,7 +149,7 @@ impl Command for StateRefund<'_> {
         let on_file = facts.person(policy.record)?.cloned().unwrap_or_default();
         let person = self.account.applied_to(&on_file)?;
         person.iban.as_ref().ok_or(RefundRefusal::AccountRequired)?;
-        let change = policy.account_change_behind(policy.record);
+        let changes = policy.account_changes_behind(policy.record);
         let payout = Payout {
             policy: policy.id.clone(),
             amount_cents: amount.cents,
@@ -158,8 +158,8 @@ impl Command for StateRefund<'_> {
             late_at: cancellation.refund_late_at,
             rail: policy.terms.rail.filter(|rail| *rail != RailName::Stripe),
             account: None,
-            account_changed: change.is_some() || !person.same_account(&on_file),
-            asked: change.into_iter().collect(),
+            account_changed: !changes.is_empty() || !person.same_account(&on_file),
+            asked: changes,
             premium: None,
         };
         let subject = Tag::new("payout", &format!("refund-{}-outside", policy.id));

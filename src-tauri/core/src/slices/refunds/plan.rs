@@ -101,7 +101,7 @@ pub(super) fn payout_of(
     late_at: Instant,
 ) -> Result<Payout> {
     let payment = premium.payment().ok_or(RefundRefusal::NothingToPayBack)?;
-    let change = policy.account_change_behind(payment.account);
+    let changes = policy.account_changes_behind(payment.account);
     Ok(Payout {
         policy: policy.id.clone(),
         amount_cents: cents,
@@ -110,8 +110,8 @@ pub(super) fn payout_of(
         late_at,
         rail: Some(payment.rail),
         account: Some(payment.account),
-        account_changed: change.is_some(),
-        asked: change.into_iter().collect(),
+        account_changed: !changes.is_empty(),
+        asked: changes,
         premium: Some(premium.subject.clone()),
     })
 }

@@ -8,6 +8,7 @@ use crate::{
         ids::LIKENESS,
         money::{Money, Tally},
         month_tags,
+        run::ArrivalEvent,
         transfer::TransferEvent,
     },
     slices::lists::policy_count,
@@ -54,7 +55,17 @@ async fn from_the_run(view: &View, policies: i64, lines: &mut Lines) -> Result<(
     let billed_late = store.tally_tagged(&month_tags::billed_late(view.period), view.head).await?;
     let ahead = if view.run.finished { Tally::default() } else { billed_ahead(view).await? };
 
-    let with_a_row = lines.sum(|line| !line.is_due()).count + billed_late.count;
+    let mut with_a_row = lines.sum(|line| !line.is_due()).count + billed_late.count;
+    // The run counted these as not billed, and their rows count them as well.
+    let tag = month_tags::left_out(view.period);
+    for (_, arrival) in
+        view.stream(&tag, &store.tagged(std::slice::from_ref(&tag)).await?[&tag]).of().flatten()
+    {
+        if let ArrivalEvent::InstalmentLeftOut { why, .. } = *arrival {
+            lines.add(why.into(), -1, Money::NONE);
+            with_a_row -= 1;
+        }
+    }
     lines.add(Line::ArrivedLater, arrived - with_a_row, Money::NONE);
     let not_reached = policies - arrived - view.run.billing.policies() - ahead.count;
     lines.add(Line::NotBilledYet, not_reached, Money::NONE);

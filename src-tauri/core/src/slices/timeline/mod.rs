@@ -10,7 +10,7 @@ use crate::{
         families,
         ids::{Position, Tag},
         policy::PolicyEvent,
-        transfer::{Direction, Transfer},
+        transfer::{Direction, Payout, Transfer},
     },
 };
 use serde::Serialize;
@@ -56,8 +56,13 @@ impl Entry {
 /// The subject behind an id as people see it.
 pub fn subject_of(facts: &Facts, id: &str) -> Result<Tag> {
     let id = id.trim();
-    let candidates =
-        [Some(Tag::new("policy", id)), Tag::from_id(id), Some(Tag::new("run", id)), Some(Tag::from(id))];
+    let candidates = [
+        Some(Tag::new("policy", id)),
+        Tag::from_id(id),
+        Some(Tag::new("run", id)),
+        Some(Tag::from(id)),
+        Some(Payout::of_claim(id)),
+    ];
     let known =
         facts.streams(candidates.into_iter().flatten())?.into_iter().find(|stream| !stream.events.is_empty());
     known.map(|stream| stream.tag).ok_or_else(|| Invalid::UnknownId(id.into()).into())

@@ -21,6 +21,7 @@ const DUTIES: &[(&str, &[&str])] = &[
     ("CollectionRunScheduled", &["CollectionRunBilled", "CollectionRunUnscheduled"]),
     ("FirstPremiumOwed", &["PremiumFellDue", "ArrivalNotBilled"]),
     ("PolicyJoinedLate", &["PremiumFellDue", "ArrivalNotBilled"]),
+    ("InstalmentLeftOut", &["PremiumFellDue", "ArrivalNotBilled"]),
     ("BillingFailed", &["PremiumFellDue", "ArrivalNotBilled"]),
     ("PolicyCancelledInCoolingOff", &["CoolingOffRefundCompleted", "CoolingOffNothingToRefund"]),
     ("MessageReceived", &["MessageTranslated"]),

@@ -66,6 +66,23 @@ fn retry_to(iban: &str) -> Action {
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_later_change_by_another_does_not_let_the_first_approve_their_own_account() {
+    let team = Team::new().await;
+    let card = Correction { stripe_customer: Some("cus_1".into()), ..Correction::default() };
+    for (who, correction) in [(&*team.ada, account(OTHER_IBAN)), (&*team.owner, card)] {
+        let change = PolicyChange::Correct { correction: correction.into() };
+        who.change_policy(&policy("P1"), None, &change, "By phone").await.unwrap();
+    }
+    team.collect().await;
+    team.owner.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
+    let (subject, action) = (&subject(REFUND), &Action::Approve);
+    let approval = || owed_core::office::Act { subject, seen: None, action, reason: "Checked" };
+    assert!(team.ada.act(approval()).await.unwrap_err().is_refusal());
+    team.ben.act(approval()).await.unwrap();
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn an_ordinary_refund_needs_nobody() {
     let team = Team::new().await;
     team.collect().await;

@@ -49,6 +49,7 @@ async fn each_role_records_just_the_events_that_their_families_declare_for_it() 
 }
 
 /// A statement, who may run it, and what the others are told.
+#[expect(clippy::too_many_lines, reason = "a table")]
 fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
     let (own, noted) = (commit("session_user", "NULL", 1, 1), record("CaseNoted", "policy:P1", "", "{}"));
     let grant = format!(r#"{{"login":"{login}","roles":["admin","worker"]}}"#);

@@ -46,7 +46,7 @@ impl Sieve {
         }
         let booked =
             said.iter().position(|said| matches!(said, Some(Finding::Payment(_, Said::Booked { .. }))));
-        if let Some(file) = booked.and_then(|index| self.mark.file(entry.batch_id_of(&entry.details[index])))
+        if let Some(file) = booked.and_then(|index| self.file_of(entry, &entry.details[index]))
             && self.occurrence(format!("{file:?}")) == 1
         {
             self.sifted.findings.push(Finding::File(file, SaidOfFile::Itemised));
@@ -121,7 +121,9 @@ impl Sieve {
     fn bookings(&self, entry: &Entry) -> Option<Vec<(Id, Sum)>> {
         let booking = |file: Id, amount: Option<Amount>, fee_cents, count| {
             let (cents, booked_on) = (amount?.euros()?.cents, entry.booked_on.parse().ok());
-            let sum = Sum { cents, fee_cents, count, booked_on, occurrence: 1 };
+            let reference = Some(&*entry.bank_reference).filter(|it| !it.is_empty());
+            let source = reference.map(|it| (entry.notified, key(&[it])));
+            let sum = Sum { cents, fee_cents, count, booked_on, occurrence: 1, source };
             (entry.credit_debit == natural_direction(file)).then_some((file, sum))
         };
         let mut named = (entry.batches.iter())
@@ -132,11 +134,15 @@ impl Sieve {
         if entry.batches.len() > 1 && named.peek().is_some() {
             return named.map(|(file, batch)| booking(file, batch.total, 0, batch.count)).collect();
         }
-        let in_detail = || self.mark.file(entry.batch_id_of(entry.details.first()?));
+        let in_detail = || self.file_of(entry, entry.details.first()?);
         let file =
             named.next().map(|(file, _)| file).or_else(in_detail).or_else(|| self.mark.file(&entry.words))?;
         let count = entry.batches.first().and_then(|batch| batch.count);
         Some(vec![booking(file, entry.amount, entry.charges.cents(), count)?])
+    }
+
+    fn file_of(&self, entry: &Entry, detail: &Detail) -> Option<Id> {
+        self.mark.file(entry.batch_id_of(detail)).or_else(|| self.mark.file(&detail.message_id))
     }
 
     fn entry_bears_mark(&self, entry: &Entry) -> bool {
@@ -145,7 +151,7 @@ impl Sieve {
     }
 
     fn detail_bears_mark(&self, entry: &Entry, detail: &Detail) -> bool {
-        [&detail.end_to_end_id, entry.batch_id_of(detail), &detail.words]
+        [&detail.end_to_end_id, entry.batch_id_of(detail), &detail.message_id, &detail.words]
             .iter()
             .any(|text| self.mark.is_in(text))
     }

@@ -111,6 +111,7 @@ fn a_sum_finds_its_file_wherever_the_bank_puts_the_id() {
         "<AddtlNtryInf>/PREF/$BATCH/NRTX/7</AddtlNtryInf>",
     ] {
         let sum = SaidOfFile::Booked(Sum {
+            source: None,
             cents: 17000,
             fee_cents: 0,
             count: None,

@@ -12,6 +12,8 @@ const WORDS_BYTES_MAX: usize = 2_000;
 pub struct Entry {
     /// Counts from 1 through the whole message.
     pub number: usize,
+    /// It stands in a notification, and not in a statement.
+    pub notified: bool,
     pub account_iban: CompactString,
     pub amount: Option<Amount>,
     /// `CRDT` or `DBIT`: the real direction, also for a reversal.
@@ -42,6 +44,7 @@ pub struct Detail {
     /// Its place in the entry's `batches`.
     batch: usize,
     batch_id: CompactString,
+    pub message_id: CompactString,
     pub end_to_end_id: CompactString,
     own_amount: Option<Amount>,
     transaction_amount: Option<Amount>,
@@ -51,7 +54,7 @@ pub struct Detail {
     pub has_return_information: bool,
     pub return_code: CompactString,
     pub charges: Charges,
-    /// Names, mandate and free text.
+    /// Names, accounts, mandate and free text.
     pub words: String,
 }
 
@@ -119,6 +122,7 @@ impl Reading {
         } else if let Some(path) = path.strip_prefix("Ntry/") {
             self.take_entry(path, element)?;
         } else if path == "Ntry" {
+            self.entry.notified = element.path.starts_with("Ntfctn");
             return self.finish_entry().map(Some);
         } else if path == "Acct/Id/IBAN" {
             self.account_iban = element.text.replace(' ', "").to_ascii_uppercase().into();
@@ -176,6 +180,7 @@ impl Reading {
         let (detail, text) = (&mut self.detail, element.text);
         match path {
             "Refs/EndToEndId" => detail.end_to_end_id = text.into(),
+            "Refs/MsgId" => detail.message_id = text.into(),
             "Refs/PmtInfId" => detail.batch_id = text.into(),
             "Amt" => detail.own_amount = Some(element.amount()?),
             "AmtDtls/TxAmt/Amt" => detail.transaction_amount = Some(element.amount()?),
@@ -191,6 +196,8 @@ impl Reading {
             "Refs/MndtId"
             | "RmtInf/Ustrd"
             | "AddtlTxInf"
+            | "RltdPties/DbtrAcct/Id/IBAN"
+            | "RltdPties/CdtrAcct/Id/IBAN"
             | "RltdPties/Dbtr/Nm"
             | "RltdPties/Dbtr/Pty/Nm"
             | "RltdPties/Cdtr/Nm"

@@ -1,12 +1,12 @@
 //! A desktop session of a test's own: a home folder, an X server and a session bus.
 
-use super::{eventually, in_checkout};
 use std::{
     io::{BufRead, BufReader},
     net::{TcpListener, TcpStream},
     os::unix::process::CommandExt,
     path::PathBuf,
     process::{Child, Command, Stdio},
+    time::Duration,
 };
 use tempfile::TempDir;
 
@@ -75,13 +75,18 @@ impl Session {
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
         let mut driver = self.command("WebKitWebDriver");
         self.spawn(driver.arg(format!("--port={}", address.port())).env("TAURI_WEBVIEW_AUTOMATION", "true"));
-        eventually(async || TcpStream::connect(address).ok()).await.expect("the driver listens");
+        let listening = async {
+            while TcpStream::connect(address).is_err() {
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(90), listening).await.expect("the driver listens");
         format!("http://{address}")
     }
 
     /// Does what a window manager would: `close` asks the window to close, `state` says shown, hidden or gone.
     pub fn window_manager(&self, verb: &str) -> String {
-        let script = in_checkout("tests/window/harness/window_manager.py");
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/src/window_manager.py");
         let output = self.command("/usr/bin/python3").arg(script).arg(verb).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().into()

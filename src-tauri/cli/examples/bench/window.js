@@ -1,0 +1,49 @@
+// Runs inside the window. Each figure is from the click or key to the frame that shows its answer.
+
+const frame = () => new Promise(requestAnimationFrame);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const shows = (selector, text) => all(selector).some((element) => element.textContent.includes(text));
+const rest = () => new Promise((resolve) => setTimeout(resolve, 400));
+
+async function timed(act, answered) {
+  await rest();
+  const start = performance.now();
+  act();
+  do await frame();
+  while (!answered());
+  return Math.round(performance.now() - start);
+}
+
+const press = (key, more) =>
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, ...more }));
+const lane = (title) =>
+  all("nav button, nav a")
+    .find((it) => it.textContent.startsWith(title))
+    .click();
+
+function type(text) {
+  const field = document.activeElement;
+  Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(field, text);
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+async function tour(id) {
+  const list = await timed(
+    () => lane("Premiums"),
+    () => shows("[role=row]", "P0") && !shows("main", "Runs not started"),
+  );
+  press("k", { ctrlKey: true });
+  const search = await timed(
+    () => type(id),
+    () => shows("[role=option]", id),
+  );
+  const policy = await timed(
+    () => all("[role=option]")[0].click(),
+    () => shows("main", "fell due"),
+  );
+  const overview = await timed(
+    () => lane("Overview"),
+    () => shows("main", "Runs not started"),
+  );
+  return { list, search, policy, overview };
+}
