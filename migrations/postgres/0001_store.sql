@@ -32,7 +32,8 @@ CREATE TABLE records (
 CREATE TABLE record_terms (
     term     text COLLATE "C" NOT NULL,
     position bigint NOT NULL,
-    PRIMARY KEY (term, position)
+    part     bigint NOT NULL DEFAULT 0,
+    PRIMARY KEY (part, term, position)
 );
 
 CREATE TABLE todo (

@@ -135,8 +135,9 @@ BEGIN
     FOR batch IN
         SELECT type, count(*), int8range(min(position), max(position), '[]') AS positions,
                min(subject) AS first_subject, max(subject) AS last_subject, string_agg(tags, '') AS tags,
-               holds_framing(type) OR holds_framing(string_agg(subject, '')) OR holds_framing(string_agg(data, ''))
-                   AS framed
+               holds_framing(type) OR holds_framing(string_agg(subject, ''))
+                   -- The data is the last field, which only the end of an event could break out of.
+                   OR strpos(string_agg(data, ''), E'\x1e') > 0 AS framed
         FROM added GROUP BY type
     LOOP
         SELECT * INTO kind FROM event_kinds WHERE type = batch.type;

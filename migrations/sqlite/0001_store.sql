@@ -32,7 +32,8 @@ CREATE TABLE records (
 CREATE TABLE record_terms (
     term     TEXT NOT NULL,
     position INTEGER NOT NULL,
-    PRIMARY KEY (term, position)
+    part     INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (part, term, position)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE todo (

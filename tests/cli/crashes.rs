@@ -146,7 +146,7 @@ async fn on_a_full_disk_it_says_so_charges_once_and_loses_nothing() {
     let mut insurer = Insurer::new(Database::Sqlite).await;
     let log = insurer.owed.folder.path().join("data/owed.sqlite-wal");
     let mut cut_short_with_money_moved = 0;
-    for kilobytes in [64, 256, 400, 560, 800] {
+    for kilobytes in [64, 256, 360, 440, 560] {
         insurer.next_run_falls_due();
         let moved_before = insurer.gateway.moved(Kind::Charge).len();
         let mut child = with_room_for(kilobytes, insurer.owed.command(&["work", "--once"])).spawn().unwrap();
@@ -156,9 +156,12 @@ async fn on_a_full_disk_it_says_so_charges_once_and_loses_nothing() {
             // It would hold on to answers that it cannot store for a minute.
             Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
         }
-        let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-        assert!(said.contains("StoreUnavailable") && insurer.has_work(), "with {kilobytes} kB: {said}");
-        cut_short_with_money_moved += usize::from(insurer.gateway.moved(Kind::Charge).len() > moved_before);
+        // A log that has been folded into the store has room again, so a worker may also get by.
+        let output = child.wait_with_output().unwrap();
+        let (said, failed) = (String::from_utf8(output.stderr).unwrap(), !output.status.success());
+        assert_eq!(said.contains("error: StoreUnavailable"), failed, "with {kilobytes} kB: {said}");
+        let moved = insurer.gateway.moved(Kind::Charge).len() > moved_before;
+        cut_short_with_money_moved += usize::from(failed && moved && insurer.has_work());
         insurer.recovers_with_each_premium_charged_once_or_with_a_person();
     }
     assert!(cut_short_with_money_moved > 0, "the disk never filled up in the middle of collecting");

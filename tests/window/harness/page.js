@@ -1,5 +1,6 @@
 // Runs inside the window, in front of each script that a test sends.
 
+// biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts.
 const words = (element) => (element?.innerText ?? "").replace(/\s+/g, " ").trim();
 
 const within = (selector) => {

@@ -1,21 +1,27 @@
 //! One collection run, timed as the peers time theirs: from its start, billing included, until all is collected.
 
-use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
+use crate::rig::{BEFORE_THE_RUN, Outcome, RUN_IS_DUE, Rig, rounded};
 use owed_core::store::sql::Value;
+use std::time::Instant;
 
 pub async fn run(policies: usize) -> Outcome {
     let rig = Rig::new(Vec::new()).await?;
     rig.import(policies)?;
-    let office = rig.office(RUN_IS_DUE).await?;
+    let office = rig.office(BEFORE_THE_RUN).await?;
     if office.store().is_team() {
         // The statistics that mislead a planner most: those of an empty todo list.
         office.store().database().write().await?.execute("ANALYZE events, records, todo", &[]).await?;
     }
-    office.close().await;
+    // Like the peers' workers, ours is connected and idle when the run falls due.
+    let (worker, stop) = (office.worker()?, Default::default());
+    worker.once(&stop).await?;
+    office.options().clock.set(RUN_IS_DUE.parse()?);
+    let start = Instant::now();
+    worker.once(&stop).await?;
+    let seconds = start.elapsed().as_secs_f64();
 
-    let run = rig.owed(RUN_IS_DUE, &["work", "--once", "--json"])?;
-    assert_eq!(run.json()?["collected"]["count"], policies, "premiums collected");
-    let mut connection = rig.office(RUN_IS_DUE).await?.store().database().read().await?;
+    assert_eq!(office.dashboard(0).await?.premiums_not_collected.count, 0, "premiums not collected");
+    let mut connection = office.store().database().read().await?;
     for step in ["PremiumFellDue", "PremiumCollectionRequested", "PremiumCollected"] {
         let sql = "SELECT count(*), count(DISTINCT subject) FROM events WHERE type = $1";
         assert_eq!(
@@ -25,7 +31,7 @@ pub async fn run(policies: usize) -> Outcome {
         );
     }
     let (peer, seconds, pace) =
-        (format!("owed-{}", rig.database()), rounded(run.seconds), (policies as f64 / run.seconds).round());
+        (format!("owed-{}", rig.database()), rounded(seconds), (policies as f64 / seconds).round());
     println!(r#"{{"peer":"{peer}","items":{policies},"seconds":{seconds},"items_per_second":{pace}}}"#);
     rig.finish().await
 }

@@ -24,6 +24,7 @@ mod snapshot;
 pub mod sql;
 mod tallies;
 mod todo;
+mod turnstile;
 
 pub use append::Append;
 pub use backups::{Backup, BackupKind, BackupRefusal, Backups, log_of};

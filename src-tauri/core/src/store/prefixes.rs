@@ -3,32 +3,43 @@
 use super::{Store, read::prefix_end, sql::Value};
 use crate::domain::{error::Result, ids::Position};
 
+/// SQLite joins at most 500 selects.
+const PARTS_PER_STATEMENT: usize = 100;
+
 impl Store {
     /// Search terms of records, in order, each with its record.
     pub async fn terms_starting(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
-        self.starting("record_terms", "term", prefix, limit).await
+        let parts = "WITH RECURSIVE parts (part) AS (SELECT min(part) FROM record_terms UNION ALL \
+                     SELECT (SELECT min(t.part) FROM record_terms t WHERE t.part > parts.part) FROM parts \
+                     WHERE part IS NOT NULL) SELECT part FROM parts WHERE part IS NOT NULL";
+        let parts = self.db.read().await?.fetch::<(i64,)>(parts, &[]).await?;
+        let mut found = Vec::new();
+        for parts in parts.chunks(PARTS_PER_STATEMENT) {
+            let select = |(part,): &(i64,)| {
+                let select = format!(
+                    "SELECT term, position FROM record_terms WHERE part = {part} AND term >= $1 AND term < $2"
+                );
+                // SQLite merges its selects in order by itself.
+                if self.is_team() { format!("({select} ORDER BY 1, 2 LIMIT $3)") } else { select }
+            };
+            let selects = parts.iter().map(select).collect::<Vec<_>>().join(" UNION ALL ");
+            let all = if self.is_team() { format!("SELECT * FROM ({selects}) AS parts") } else { selects };
+            found.extend(self.starting(&all, prefix, limit).await?);
+        }
+        found.sort_unstable();
+        found.truncate(limit);
+        Ok(found)
     }
 
     /// Tags beyond the subject, in order, each with an event that carries it.
     pub async fn tags_starting(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
-        self.starting("event_tags", "tag", prefix, limit).await
+        self.starting("SELECT tag, position FROM event_tags WHERE tag >= $1 AND tag < $2", prefix, limit)
+            .await
     }
 
-    async fn starting(
-        &self,
-        table: &str,
-        key: &str,
-        prefix: &str,
-        limit: usize,
-    ) -> Result<Vec<(String, Position)>> {
-        let sql = format!(
-            "SELECT {key}, position FROM {table} WHERE {key} >= $1 AND {key} < $2 ORDER BY {key}, position LIMIT $3"
-        );
-        let end = prefix_end(prefix);
-        self.db
-            .read()
-            .await?
-            .fetch(&sql, &[Value::Text(prefix), Value::Text(&end), Value::Int(limit as i64)])
-            .await
+    async fn starting(&self, select: &str, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
+        let (sql, end) = (format!("{select} ORDER BY 1, 2 LIMIT $3"), prefix_end(prefix));
+        let values = [Value::Text(prefix), Value::Text(&end), Value::Int(limit as i64)];
+        self.db.read().await?.fetch(&sql, &values).await
     }
 }

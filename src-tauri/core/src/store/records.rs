@@ -11,6 +11,14 @@ use crate::domain::{
     record::{Record, RecordId},
 };
 
+/// Terms come in no order, so each batch of an import would touch every page of one large index. They go into a part
+/// of it that stays small. All others go into part 0.
+fn part_for(terms: &[(String, RecordId)]) -> i64 {
+    const IMPORTED_FROM_TERMS: usize = 1000;
+    const POSITIONS_PER_PART: i64 = 50_000;
+    terms.get(IMPORTED_FROM_TERMS).map_or(0, |(_, position)| 1 + position / POSITIONS_PER_PART)
+}
+
 pub(super) async fn insert(connection: &mut Connection, events: &[&Event]) -> Result<()> {
     let records: Vec<(RecordId, &Record)> =
         events.iter().filter_map(|event| Some((event.position, event.record.as_deref()?))).collect();
@@ -32,8 +40,9 @@ pub(super) async fn insert(connection: &mut Connection, events: &[&Event]) -> Re
     let columns = [
         Column::Text(terms.iter().map(|(term, _)| term.as_str()).collect()),
         Column::Int(terms.iter().map(|(_, id)| *id).collect()),
+        Column::Int(vec![part_for(&terms); terms.len()]),
     ];
-    connection.over_rows("INSERT INTO record_terms (term, position) {rows}", &columns).await.map(drop)
+    connection.over_rows("INSERT INTO record_terms (term, position, part) {rows}", &columns).await.map(drop)
 }
 
 impl Store {

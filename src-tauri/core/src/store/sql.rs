@@ -76,6 +76,7 @@ impl Database {
     pub async fn lock(&self) -> Result<Connection> {
         Ok(match self {
             Self::Sqlite { writer, .. } => {
+                let _place = super::turnstile::pass(writer.connect_options().get_filename()).await;
                 Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
             Self::Postgres(pool) => {

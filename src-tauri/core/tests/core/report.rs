@@ -195,12 +195,14 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
         ["P1 not_billed_yet", "P2 queued", "P3 not_billed_yet", "P4 queued"]
     );
 
-    // One worker counts P3 as lapsed. Another, which read it after it was put back in force, bills it.
+    // One worker counts P3 as lapsed. Another, which comes to it after it was put back in force, leaves it to an admin.
     office.change_policy(&policy("P3"), None, &PolicyChange::Lapse, "Gone").await.unwrap();
     office.bill_run(period, &Default::default()).await.unwrap();
     office.change_policy(&policy("P3"), None, &PolicyChange::Reinstate, "Back").await.unwrap();
     let bill = BillPolicy { policy: policy("P3"), period, due_at, started: i64::MAX };
     clerk(&office).await.execute(bill).await.unwrap();
+    assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (3, "185.00 EUR".into()));
+    act(&office, "collection-P3-2027-01", Action::Bill).await;
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (4, "270.00 EUR".into()));
 }
 

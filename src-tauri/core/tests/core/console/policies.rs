@@ -12,7 +12,7 @@ on_both_databases!(a_policy_is_found_as_people_name_it, a_policy_page_tells_what
 
 async fn a_policy_is_found_as_people_name_it(database: Database) {
     let office = Scratch::new(database, &[]).await;
-    let ids: Vec<String> = (100..140).map(|number| format!("P-{number}")).collect();
+    let ids: Vec<String> = (100..500).map(|number| format!("P-{number}")).collect();
     office.issue(&ids.iter().map(String::as_str).collect::<Vec<_>>()).await;
     let form = NewPolicy {
         id: "P-7".into(),

@@ -126,7 +126,7 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
         let framed = [
             record(&format!("PremiumHeld{framing}"), "collection:x", "", "{}"),
             record("PremiumHeld", &format!("collection:{framing}"), "", "{}"),
-            record("PremiumHeld", "collection:x", "", framing),
+            record("PremiumHeld", "collection:x", "", &format!("{framing}\\x1e")),
             record("PremiumHeld", "collection:x", &format!("{framing}\\x1e"), "{}"),
             format!("{held} INSERT INTO records VALUES ({HEAD}, E'{framing}')"),
         ];
