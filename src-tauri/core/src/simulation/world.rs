@@ -72,6 +72,8 @@ pub struct World {
     /// Queues whose due rows have to wait for time to pass.
     resting: BTreeSet<String>,
     actors: Vec<(Part, Actor)>,
+    /// When each queue's rows are due, as read after this many commits.
+    due: (u64, Vec<(String, Instant)>),
     crashes: usize,
     _folder: TempDir,
 }
@@ -139,7 +141,7 @@ impl World {
             queues.extend(processor.queues(&context).iter().map(|queue| (queue.to_string(), index)));
         }
         let people = People::new(office, names, folder.path().into());
-        let (news, resting, actors) = Default::default();
+        let (news, resting, actors, due) = Default::default();
         Self {
             trial,
             clock,
@@ -150,6 +152,7 @@ impl World {
             news,
             resting,
             actors,
+            due,
             crashes: 0,
             _folder: folder,
         }
@@ -231,11 +234,16 @@ impl World {
         self.people.office.page(&Filter::default(), Sort::default(), None, 5000).await.unwrap().rows
     }
 
-    async fn next_due(&self) -> Vec<(String, Instant)> {
-        let sql = "SELECT queue, next_at FROM todo WHERE queue IS NOT NULL ORDER BY queue, next_at";
-        let mut connection = self.people.office.store().database().read().await.unwrap();
-        let rows = connection.fetch::<(String, i64)>(sql, &[]).await.unwrap();
-        rows.into_iter().map(|(queue, at)| (queue, instant(at))).collect()
+    async fn next_due(&mut self) -> Vec<(String, Instant)> {
+        let store = self.people.office.store();
+        let stores = self.processes.iter().map(|process| &process.clerk.store).chain([store]);
+        let commits = stores.map(Store::appends_made).sum();
+        if self.due.0 != commits {
+            let sql = "SELECT DISTINCT queue, next_at FROM todo WHERE queue IS NOT NULL";
+            let rows = store.database().read().await.unwrap().fetch::<(String, i64)>(sql, &[]).await.unwrap();
+            self.due = (commits, rows.into_iter().map(|(queue, at)| (queue, instant(at))).collect());
+        }
+        self.due.1.clone()
     }
 
     /// On to the next time at which anything happens, or with all processes down, far beyond it.
@@ -381,6 +389,7 @@ impl World {
         if self.trial.flaw == Some(Flaw::DroppedRow) {
             let sql = "DELETE FROM todo WHERE id = (SELECT min(id) FROM todo WHERE id LIKE 'collection:%')";
             self.people.office.store().database().write().await.unwrap().execute(sql, &[]).await.unwrap();
+            self.due = Default::default();
         }
     }
 }

@@ -43,7 +43,7 @@ struct Standing {
     failure_code: Option<String>,
 }
 
-/// What a reply says about the attempt we `asked` for. `None` if it speaks only of an earlier one that is over.
+/// What a reply says about the attempt we `asked` for. `None` if it speaks only of an earlier one that failed.
 pub fn read(reply: &Reply, asked: u32) -> Result<Option<Report>, Answer> {
     let Standing { status, attempt, amount_cents, failure_code } = match reply.status {
         200 => reply.json().ok_or(Answer::Unknown)?,
@@ -56,7 +56,7 @@ pub fn read(reply: &Reply, asked: u32) -> Result<Option<Report>, Answer> {
     let attempt = match (attempt.unwrap_or(asked), &verdict) {
         // The hub starts nothing while an earlier attempt is pending, so ours waits on that one.
         (earlier, Verdict::Pending) if earlier < asked => asked,
-        (earlier, Verdict::Failed(..) | Verdict::Returned(..)) if earlier < asked => return Ok(None),
+        (earlier, Verdict::Failed(..)) if earlier < asked => return Ok(None),
         (attempt, _) => attempt,
     };
     Ok(Some(Report { attempt: Some(attempt), verdict, amount_cents }))

@@ -73,7 +73,9 @@ async fn a_new_attempt_waits_on_an_earlier_one_that_is_pending() {
     assert_eq!(rail.look_up(&[order("P1", 2)], &moment()).await, [reported(1, Verdict::Paid)]);
     fake.settle("collection-P1-2027-01", Status::Returned("disputed"));
     let returned = Verdict::Returned(Reason::new("disputed"), Retry::Never, None);
-    assert_eq!(rail.look_up(&[order("P1", 1)], &moment()).await, [reported(1, returned)]);
+    for asked in [1, 2] {
+        assert_eq!(rail.look_up(&[order("P1", asked)], &moment()).await, [reported(1, returned.clone())]);
+    }
 }
 
 #[tokio::test]
