@@ -43,7 +43,7 @@ export const commands = {
 	enterClaim: (form: NewClaim) => __TAURI_INVOKE<Tag>("enter_claim", { form }),
 	desktop: () => __TAURI_INVOKE<Desktop>("desktop"),
 	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
-	/**  Opens the system's own file dialog. Gives nothing if the person cancels it. */
+	/**  Opens the system's own file dialog, at the folder of what is typed. Gives nothing if the person cancels it. */
 	choosePath: (wanted: Wanted, typed: string) => __TAURI_INVOKE<string | null>("choose_path", { wanted, typed }),
 	/**  Opens the system's print dialog. The page's print styles decide what goes on paper. */
 	printPage: () => __TAURI_INVOKE<null>("print_page"),

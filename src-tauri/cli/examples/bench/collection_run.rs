@@ -16,9 +16,16 @@ pub async fn run(policies: usize) -> Outcome {
     let (worker, stop) = (office.worker()?, Default::default());
     worker.once(&stop).await?;
     office.options().clock.set(RUN_IS_DUE.parse()?);
-    let start = Instant::now();
-    worker.once(&stop).await?;
-    let seconds = start.elapsed().as_secs_f64();
+    let (start, mut commits, mut seconds) = (Instant::now(), office.store().watch(), 0.0);
+    // As for the peers, the clock stops at the last commit, and not when the worker has found nothing more to do.
+    let mut working = std::pin::pin!(worker.once(&stop));
+    loop {
+        tokio::select! {
+            biased;
+            _ = commits.changed() => seconds = start.elapsed().as_secs_f64(),
+            outcome = &mut working => break outcome?,
+        }
+    }
 
     assert_eq!(office.dashboard(0).await?.premiums_not_collected.count, 0, "premiums not collected");
     let mut connection = office.store().database().read().await?;

@@ -3,7 +3,9 @@
 use super::{
     Commit, Condition, Head, Store, Streams,
     changes::{Changes, Deltas},
-    commits, conditions, read, records,
+    commits,
+    conditions::{self, Footprint},
+    read, records,
     sql::{Column, Connection},
 };
 use crate::domain::{
@@ -30,11 +32,13 @@ struct Locked<'a> {
     recent: MutexGuard<'a, conditions::Recent>,
     head: Head,
     passes: Vec<bool>,
+    /// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
+    disturbed: Streams,
 }
 
 impl Locked<'_> {
-    /// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
-    async fn disturbed(&mut self, batch: &[Append], known: &Streams) -> Result<Streams> {
+    async fn check(&mut self, batch: &[Append], known: &Streams) -> Result<()> {
+        self.passes = conditions::check(&mut self.connection, &self.recent, batch).await?;
         let (mut suspects, mut failed) = (Vec::new(), foldhash::HashSet::default());
         for (append, &passed) in batch.iter().zip(&self.passes) {
             for Event { subject, .. } in &append.events {
@@ -44,15 +48,15 @@ impl Locked<'_> {
                 failed.extend((!passed).then_some(subject));
             }
         }
-        if suspects.is_empty() {
-            return Ok(Streams::default());
+        if suspects.is_empty() || !self.passes.contains(&true) {
+            return Ok(());
         }
-        let mut fresh = read::subjects_on(&mut self.connection, &suspects).await?;
-        fresh.retain(|subject, now| {
+        self.disturbed = read::subjects_on(&mut self.connection, &suspects).await?;
+        self.disturbed.retain(|subject, now| {
             failed.contains(subject)
                 || known.get(subject).is_none_or(|it| it.events.len() != now.events.len())
         });
-        Ok(fresh)
+        Ok(())
     }
 }
 
@@ -65,20 +69,24 @@ impl Store {
         // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
         let mut changes = Changes::default();
         self.project(&mut changes, batch.iter(), known);
+        let footprint = Footprint::of(batch, known);
         let _lane = match batch.len() >= BULK {
             true => self.bulk_lanes.acquire().await.ok(),
             false => None,
         };
-        if stamp.automation.is_some() && self.append_rows_first(stamp, batch, known, &changes).await? {
+        if stamp.automation.is_some()
+            && self.append_rows_first(stamp, batch, known, &footprint, &changes).await?
+        {
             return Ok(vec![true; batch.len()]);
         }
 
         let _turn = self.turn.lock().await;
-        let mut locked = self.under_lock(self.db.lock().await?, batch).await?;
+        let locked = self.under_lock(self.db.lock().await?, batch, known, &footprint).await?;
         if locked.passes.contains(&true) {
-            let fresh = locked.disturbed(batch, known).await?;
-            changes.forget(|subject| fresh.contains_key(subject));
-            self.project(&mut changes, passed(batch.iter(), &locked.passes), &fresh);
+            if !locked.disturbed.is_empty() {
+                changes.forget(|subject| locked.disturbed.contains_key(subject));
+                self.project(&mut changes, passed(batch.iter(), &locked.passes), &locked.disturbed);
+            }
             return self.commit(locked, stamp, batch, &changes, None).await;
         }
         Ok(locked.passes)
@@ -91,26 +99,37 @@ impl Store {
         stamp: &Stamp,
         batch: &mut [Append],
         known: &Streams,
+        footprint: &Footprint,
         changes: &Changes,
     ) -> Result<bool> {
         let Some(mut connection) = self.db.begin_unlocked().await? else { return Ok(false) };
         // Another worker was quicker with a row. Any other fault comes again under the lock.
         let Ok(totals) = changes.apply_to_rows(&mut connection).await else { return Ok(false) };
         connection.take_write_lock().await?;
-        let mut locked = self.under_lock(connection, batch).await?;
-        if locked.passes.contains(&false) || !locked.disturbed(batch, known).await?.is_empty() {
+        let locked = self.under_lock(connection, batch, known, footprint).await?;
+        if locked.passes.contains(&false) || !locked.disturbed.is_empty() {
             return Ok(false);
         }
         self.commit(locked, stamp, batch, changes, Some(totals)).await.map(|_| true)
     }
 
-    async fn under_lock(&self, mut connection: Connection, batch: &[Append]) -> Result<Locked<'_>> {
+    async fn under_lock(
+        &self,
+        mut connection: Connection,
+        batch: &[Append],
+        known: &Streams,
+        footprint: &Footprint,
+    ) -> Result<Locked<'_>> {
         let mut recent = self.recent.lock().await;
         let head = commits::head(&mut connection).await?;
         let guards = batch.iter().map(|append| append.condition.0.len()).sum();
         recent.catch_up(&mut connection, &head, guards).await?;
-        let passes = conditions::check(&mut connection, &recent, batch).await?;
-        Ok(Locked { connection, recent, head, passes })
+        let (passes, disturbed) = (vec![true; batch.len()], Streams::default());
+        let mut locked = Locked { connection, recent, head, passes, disturbed };
+        if !locked.recent.clears(footprint) {
+            locked.check(batch, known).await?;
+        }
+        Ok(locked)
     }
 
     async fn commit(
@@ -121,7 +140,7 @@ impl Store {
         changes: &Changes,
         rows_changed: Option<Deltas>,
     ) -> Result<Vec<bool>> {
-        let Locked { mut connection, mut recent, head, passes } = locked;
+        let Locked { mut connection, mut recent, head, passes, .. } = locked;
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
         unnumbered.zip(head.position + 1..).for_each(|(event, position)| event.position = position);
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();

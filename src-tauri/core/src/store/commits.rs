@@ -43,7 +43,9 @@ impl Commit {
         let mut hasher = Sha256::new();
         let mut field = |bytes: &[u8]| {
             hasher.update((bytes.len() as u32).to_be_bytes());
-            hasher.update(bytes);
+            if !bytes.is_empty() {
+                hasher.update(bytes);
+            }
         };
         field(before.as_bytes());
         field(&stamp.at.timestamp().to_be_bytes());

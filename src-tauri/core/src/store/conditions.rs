@@ -1,6 +1,6 @@
 //! Checking a batch's conditions under the write lock.
 
-use super::{Append, Head, Map, QueryItem, read, sql::Connection};
+use super::{Append, Head, Map, QueryItem, Streams, read, sql::Connection};
 use crate::domain::{
     error::Result,
     event::Event,
@@ -42,7 +42,7 @@ impl Recent {
     pub(super) fn note<'a>(&mut self, events: impl Iterator<Item = &'a Event>, head: Head) {
         for event in events {
             for tag in event.all_tags() {
-                self.touched.insert(self.key(tag), event.position);
+                self.touched.insert(key(tag), event.position);
             }
         }
         if head.position - self.after > 2 * EVENTS_REMEMBERED {
@@ -53,12 +53,45 @@ impl Recent {
     }
 
     pub(super) fn may_have_touched(&self, tag: &Tag, after: Position) -> bool {
-        after < self.head.position
-            && (after < self.after || self.touched.get(&self.key(tag)).is_some_and(|&last| last > after))
+        self.may_hold(key(tag), after)
     }
 
-    fn key(&self, tag: &Tag) -> u64 {
-        self.touched.hasher().hash_one(tag)
+    fn may_hold(&self, key: u64, after: Position) -> bool {
+        after < self.head.position
+            && (after < self.after || self.touched.get(&key).is_some_and(|&last| last > after))
+    }
+
+    /// Whether the whole batch passes, and its rows are as foreseen. A `false` only says that it has to be checked.
+    pub(super) fn clears(&self, footprint: &Footprint) -> bool {
+        footprint.0.as_ref().is_some_and(|tags| !tags.iter().any(|&(key, after)| self.may_hold(key, after)))
+    }
+}
+
+/// Two tags that share a key only cause a read.
+fn key(tag: &Tag) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(tag)
+}
+
+/// The tags that a batch rests on, each with the position up to which it was read. It is worked out before the lock
+/// is taken. A batch has none if its appends may bear on each other, or if it rests on more than tags.
+pub(super) struct Footprint(Option<Vec<(u64, Position)>>);
+
+impl Footprint {
+    pub(super) fn of(batch: &[Append], known: &Streams) -> Self {
+        let mut written = foldhash::HashSet::default();
+        written.reserve(batch.len());
+        let mut tags = Vec::with_capacity(3 * batch.len());
+        let whole = batch.iter().try_for_each(|append| {
+            for (item, after) in &append.condition.0 {
+                tags.push((Some(key(item.tags.first()?)).filter(|key| !written.contains(key))?, *after));
+            }
+            for event in &append.events {
+                tags.push((key(&event.subject), known.get(&event.subject)?.as_of));
+                written.extend(event.all_tags().map(key));
+            }
+            Some(())
+        });
+        Self(whole.map(|()| tags))
     }
 }
 

@@ -92,8 +92,10 @@ impl Store {
         let head = super::commits::head(&mut connection).await?.position;
         let mut streams: Streams =
             sorted.iter().map(|tag| (tag.clone(), Loaded::new(Vec::new(), head))).collect();
-        streams.extend(between(&mut connection, first.as_str(), last.as_str(), head).await?);
-        streams.extend(subjects_on(&mut connection, &sorted[..1]).await?);
+        let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.subject >= $1 AND e.subject <= $2");
+        let text =
+            connection.fetch_text(&sql, &[Value::Text(first.as_str()), Value::Text(last.as_str())]).await?;
+        streams.extend(into_streams(parse(&[text])?, head));
         Ok(streams)
     }
 
@@ -134,22 +136,21 @@ pub(super) async fn in_order_on(
 ) -> Result<Vec<(Tag, Loaded)>> {
     let head = super::commits::head(connection).await?.position;
     let (from, end) = (after.map_or(prefix, Tag::as_str), prefix_end(prefix));
-    let last = "SELECT max(subject) FROM (SELECT subject FROM events WHERE subject > $1 AND subject < $2 \
-                ORDER BY subject LIMIT $3) AS page";
-    let last = connection
-        .fetch_text(last, &[Value::Text(from), Value::Text(&end), Value::Int(events as i64)])
-        .await?;
-    between(connection, from, &last, head).await
+    let sql = format!(
+        "{EVENTS_AS_TEXT} FROM (SELECT * FROM events WHERE subject > $1 AND subject < $2 \
+         ORDER BY subject LIMIT $3) AS e"
+    );
+    let values = [Value::Text(from), Value::Text(&end), Value::Int(events as i64)];
+    let mut page = parse(&[connection.fetch_text(&sql, &values).await?])?;
+    // The limit may have cut the last stream short.
+    if let Some(last) = page.iter().map(|event| &event.subject).max().cloned() {
+        page.retain(|event| event.subject != last);
+        page.extend(by_subject(connection, vec![last.as_str()], 0).await?);
+    }
+    Ok(into_streams(page, head))
 }
 
-async fn between(
-    connection: &mut Connection,
-    after: &str,
-    last: &str,
-    head: Position,
-) -> Result<Vec<(Tag, Loaded)>> {
-    let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.subject > $1 AND e.subject <= $2");
-    let mut events = parse(&[connection.fetch_text(&sql, &[Value::Text(after), Value::Text(last)]).await?])?;
+fn into_streams(mut events: Vec<Event>, head: Position) -> Vec<(Tag, Loaded)> {
     events.sort_by(|a, b| a.subject.cmp(&b.subject));
     let mut streams: Vec<(Tag, Vec<Event>)> = Vec::new();
     for event in events {
@@ -158,7 +159,7 @@ async fn between(
             _ => streams.push((event.subject.clone(), vec![event])),
         }
     }
-    Ok(streams.into_iter().map(|(subject, events)| (subject, Loaded::new(events, head))).collect())
+    streams.into_iter().map(|(subject, events)| (subject, Loaded::new(events, head))).collect()
 }
 
 pub(super) async fn subjects_on(connection: &mut Connection, subjects: &[Tag]) -> Result<Streams> {

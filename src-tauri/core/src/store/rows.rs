@@ -25,14 +25,15 @@ impl Column<'_> {
     }
 
     fn is_uniform(&self, rows: Range<usize>) -> bool {
-        fn all_equal<T: PartialEq>(values: &[T]) -> bool {
-            values.len() >= SHARED_FROM_ROWS && values.iter().all(|value| *value == values[0])
+        fn all<T>(values: &[T], same: impl Fn(&T, &T) -> bool) -> bool {
+            values.len() >= SHARED_FROM_ROWS && values.iter().all(|value| same(value, &values[0]))
         }
         match self {
-            Self::Int(values) => all_equal(&values[rows]),
-            Self::Text(values) => all_equal(&values[rows]),
-            Self::IntOrNull(values) => all_equal(&values[rows]),
-            Self::TextOrNull(values) => all_equal(&values[rows]),
+            Self::Int(values) => all(&values[rows], PartialEq::eq),
+            // `memcmp` is slow on the address of an empty text, which the tags of a run's events are.
+            Self::Text(values) => all(&values[rows], |a, b| (a.is_empty() && b.is_empty()) || a == b),
+            Self::IntOrNull(values) => all(&values[rows], PartialEq::eq),
+            Self::TextOrNull(values) => all(&values[rows], PartialEq::eq),
         }
     }
 }

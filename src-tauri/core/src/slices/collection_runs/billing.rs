@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 
 /// A page holds whole policies, until it has about this many events.
 const EVENTS_PER_PAGE: usize = 3072;
-const PAGES_AT_ONCE: usize = 2;
+const PAGES_AT_ONCE: usize = 3;
 /// A commit holds the write lock for a few milliseconds however small it is.
 const PAGES_PER_PROGRESS: usize = 4;
 
