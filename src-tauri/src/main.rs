@@ -15,7 +15,7 @@ mod window;
 use clap::Parser;
 use desk::Desk;
 use launch::{Launch, Options};
-use owed_core::office::create_private_folder;
+use owed_core::files::create_private_folder;
 use std::{error::Error, process::ExitCode};
 use tauri::{Manager, RunEvent};
 use tauri_plugin_window_state::StateFlags;

@@ -23,8 +23,15 @@ struct Cli {
     command: Command,
 }
 
+/// Windows gives the main thread 1 MB, which the larger commands outgrow.
+const STACK_BYTES: usize = 8 << 20;
+
+fn main() -> std::io::Result<ExitCode> {
+    Ok(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run)?.join().unwrap_or(ExitCode::FAILURE))
+}
+
 #[tokio::main]
-async fn main() -> ExitCode {
+async fn run() -> ExitCode {
     let Cli { call, command } = Cli::parse();
     let filter = EnvFilter::try_from_env("OWED_LOG")
         .unwrap_or_else(|_| EnvFilter::new("error,owed=info,owed_core=info"));

@@ -1,8 +1,9 @@
 //! Owed's rules, store and rails. Imports point down this list: office, slices, rails, automation, store, machine,
-//! sheets, domain.
+//! sheets, files, domain.
 
 pub mod automation;
 pub mod domain;
+pub mod files;
 pub mod machine;
 pub mod office;
 pub mod rails;

@@ -2,11 +2,8 @@
 
 use crate::desk::Desk;
 use owed_core::{
-    domain::{
-        error::{Error, Result},
-        rail::RailName,
-        settings::Automation,
-    },
+    domain::{error::Result, rail::RailName, settings::Automation},
+    files::off_thread,
     machine::MachineSettingView,
     office::{Operation, SettingView},
 };
@@ -57,7 +54,6 @@ pub async fn save_machine_settings(desk: State<'_, Desk>, changes: Vec<(String, 
     let mut machine = office.options().machine.clone();
     // The keychain may wait for a person to unlock it.
     let save = move || changes.iter().try_for_each(|(key, typed)| machine.save(key, typed));
-    let saved =
-        tokio::task::spawn_blocking(save).await.map_err(|cause| Error::broken("SavePanicked", cause))?;
+    let saved = off_thread(save).await;
     saved.and(desk.reopen(None).await.map(drop))
 }

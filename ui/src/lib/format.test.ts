@@ -1,11 +1,10 @@
 import { expect, test } from "vitest";
-import { day, decimal, money, relative, sentence, showTimesIn, totals } from "./format";
+import { day, money, relative, sentence, showTimesIn, totals } from "./format";
 
 test("an amount keeps every minor unit of its currency", () => {
   expect(money({ cents: 99_999_999_999, currency: "EUR" })).toBe("€999,999,999.99");
   expect(money({ cents: 8505, currency: "HUF" })).toMatch(/85\.05$/);
   expect(money({ cents: 8505, currency: "JPY" })).toMatch(/8,505$/);
-  expect(decimal({ cents: 8505, currency: "IQD" })).toBe("8.505");
 });
 
 test("currencies stay apart", () => {

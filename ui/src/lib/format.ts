@@ -29,11 +29,6 @@ export function money({ cents, currency }: Money): string {
   return format.format(cents / 10 ** digits);
 }
 
-/** `1234.50`, as a form wants it. */
-export function decimal({ cents, currency }: Money): string {
-  return (cents / 10 ** decimals(currency)).toFixed(decimals(currency));
-}
-
 /** Currencies are never added to each other. */
 export function totals(amounts: Money[]): string {
   return amounts.length === 0 ? "–" : amounts.map(money).join(" + ");

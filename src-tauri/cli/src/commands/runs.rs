@@ -7,7 +7,7 @@ use crate::{
 use owed_core::{
     domain::{calendar::Period, error::Result, run::Billing},
     office::{Office, RunPreview},
-    slices::lists::{RowView, policy_count},
+    slices::lists::RowView,
 };
 
 #[derive(clap::Subcommand)]
@@ -58,7 +58,7 @@ impl Runs {
 
 async fn start(call: &Call, office: &Office, period: Period, reason: Option<&str>) -> Result<()> {
     office.start_run(period, reason).await?;
-    let (stop, policies) = (stop_signal()?, policy_count(&office.store().totals().await?));
+    let (stop, policies) = (stop_signal()?, office.policy_count().await?);
     let how_far = async || Ok((office.run_progress(period).await?.billing.policies(), policies));
     let run = Progress::new("Billing").following(office.bill_run(period, &stop), how_far).await?;
     let rest =

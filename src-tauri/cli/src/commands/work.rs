@@ -5,15 +5,9 @@ use crate::{
     output::{Progress, table},
 };
 use owed_core::{
-    domain::{
-        error::{Error, Result},
-        money::{Money, Tally},
-    },
-    office::Office,
-    slices::lists::{Filter, tally},
-    store::{Lane, List, State},
+    domain::error::{Error, Result},
+    office::Standing,
 };
-use serde::Serialize;
 use tokio::net::TcpListener;
 
 #[derive(clap::Args)]
@@ -31,9 +25,9 @@ impl Work {
         let (office, stop) = (call.office().await?, stop_signal()?);
         let (worker, mut lookout) = (office.worker()?, office.lookout().await?);
         if self.once {
-            let before = Standing::of(office).await?;
+            let before = office.standing().await?;
             let how_far = async || {
-                let now = Standing::of(office).await?;
+                let now = office.standing().await?;
                 let done = now.collected.count - before.collected.count;
                 Ok((done, done + now.not_collected.count))
             };
@@ -41,8 +35,8 @@ impl Work {
             lookout.once().await.unwrap_or_else(|error| tracing::warn!(%error, "nobody could be told"));
             worked?;
             let warnings = super::dashboard::warnings(&office.health().await?.concerns);
-            return call.answer(&Standing::of(office).await?.since(&before), |standing| {
-                [Some(standing.in_words()), warnings].into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+            return call.answer(&office.standing().await?.since(&before), |standing| {
+                [Some(in_words(standing)), warnings].into_iter().flatten().collect::<Vec<_>>().join("\n\n")
             });
         }
         let Some(address) = self.listen else {
@@ -61,49 +55,15 @@ impl Work {
     }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Standing {
-    collected: Tally,
-    paid_out: Tally,
-    not_collected: Tally,
-    needs_attention: Tally,
-}
-
-impl Standing {
-    async fn of(office: &Office) -> Result<Self> {
-        let (totals, now) = (office.store().totals().await?, office.session().await?.now);
-        let sum = |filter: Filter| tally(&filter.choose(&totals, now));
-        let paid =
-            |list| sum(Filter { lane: Some(Lane::Closed), states: vec![State::Paid], ..Filter::open(list) });
-        Ok(Self {
-            collected: paid(List::Premiums),
-            paid_out: paid(List::Payouts),
-            not_collected: sum(Filter::open(List::Premiums)),
-            needs_attention: sum(Filter::cases()),
-        })
-    }
-
-    /// What has moved since then, and what is open now.
-    fn since(mut self, before: &Self) -> Self {
-        for (now, then) in [(&mut self.collected, &before.collected), (&mut self.paid_out, &before.paid_out)]
-        {
-            now.count -= then.count;
-            then.totals.iter().for_each(|total| now.add(0, Money::new(-total.cents, total.currency)));
-        }
-        self
-    }
-
-    fn in_words(&self) -> String {
-        let rows = [
-            ("premiums collected", &self.collected),
-            ("payouts paid", &self.paid_out),
-            ("premiums not collected yet", &self.not_collected),
-            ("cases for a person", &self.needs_attention),
-        ];
-        table(
-            &["", ">count", ">total"],
-            rows.map(|(what, sum)| vec![what.into(), sum.count.to_string(), sum.amounts()]),
-        )
-    }
+fn in_words(standing: &Standing) -> String {
+    let rows = [
+        ("premiums collected", &standing.collected),
+        ("payouts paid", &standing.paid_out),
+        ("premiums not collected yet", &standing.not_collected),
+        ("cases for a person", &standing.needs_attention),
+    ];
+    table(
+        &["", ">count", ">total"],
+        rows.map(|(what, sum)| vec![what.into(), sum.count.to_string(), sum.amounts()]),
+    )
 }

@@ -12,10 +12,8 @@ use crate::{
         ids::Position,
         settings::{LEAD_DAYS, Settings, SettingsEvent},
     },
-    store::{
-        Head,
-        files::{create_private_folder, folder_of, sync_entry},
-    },
+    files::{create_private_folder, folder_of, off_thread, sync_entry},
+    store::Head,
 };
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -113,11 +111,10 @@ impl HighWater {
         work: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
     ) -> Result<T> {
         let path = self.path.clone();
-        let done =
-            tokio::task::spawn_blocking(move || work(&path)).await.unwrap_or_else(|cause| Err(cause.into()));
-        done.map_err(|cause| {
-            Error::unavailable("HighWaterUnavailable", format!("{}: {cause}", self.path.display()))
-        })
+        let unavailable = |path: &Path, cause| {
+            Error::unavailable("HighWaterUnavailable", format!("{}: {cause}", path.display()))
+        };
+        off_thread(move || work(&path).map_err(|cause: io::Error| unavailable(&path, cause))).await
     }
 }
 

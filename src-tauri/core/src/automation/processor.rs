@@ -111,7 +111,7 @@ async fn feed(
 /// Waits for a batch to end, and says whether there was one.
 async fn next_done(running: &mut JoinSet<Result<()>>) -> Result<bool> {
     let done = running.join_next().await.transpose();
-    Ok(done.map_err(|cause| Error::broken("ProcessorPanicked", cause))?.transpose()?.is_some())
+    Ok(done?.transpose()?.is_some())
 }
 
 /// A batch that breaks as a whole is halved until the rows at fault stand alone.

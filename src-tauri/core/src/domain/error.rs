@@ -67,8 +67,6 @@ pub enum Invalid {
     #[error("\"{0}\" is not a period; write it as 2027-01")]
     InvalidPeriod(String),
     #[error("{0}")]
-    InvalidDate(String),
-    #[error("{0}")]
     InvalidText(String),
     #[error("{key}: {cause}")]
     InvalidSetting { key: String, cause: String },

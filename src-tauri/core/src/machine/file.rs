@@ -1,7 +1,10 @@
 //! `owed.toml`, as flat keys such as `gateway.url`.
 
 use super::{MachineRefusal, keys::*};
-use crate::domain::error::{Error, Result};
+use crate::{
+    domain::error::{Error, Result},
+    files::folder_of,
+};
 use std::{collections::BTreeMap, io::Write, path::Path};
 use toml::{Table, Value};
 
@@ -80,7 +83,7 @@ pub(super) fn write(path: &Path, values: &Values) -> Result<()> {
     }
     let text = toml::to_string(&sections).expect("tables of text and numbers are valid TOML");
     let replace = || -> std::io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
         file.write_all(text.as_bytes())?;
         file.as_file().sync_all()?;
         file.persist(path)?;

@@ -10,7 +10,10 @@ mod keys;
 pub use keychain::{Keychain, SystemKeychain};
 pub use keys::*;
 
-use crate::domain::error::{Error, Refusal, Result};
+use crate::{
+    domain::error::{Error, Refusal, Result},
+    files::create_private_folder,
+};
 use file::Values;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
@@ -180,7 +183,7 @@ impl Machine {
             file::check(setting, text).map_err(|cause| setting.refuse(cause))?;
             values.insert(setting.key, text.into());
         }
-        std::fs::create_dir_all(&self.data_dir).map_err(|cause| Error::file(&self.data_dir, cause))?;
+        create_private_folder(&self.data_dir).map_err(|cause| Error::file(&self.data_dir, cause))?;
         if is_secret && (was_set || !typed.is_empty()) {
             self.keychain()?.write(&self.entry(setting)?, (!typed.is_empty()).then(|| typed.into()))?;
         }

@@ -1,18 +1,18 @@
 //! The audit log, and the export of all events.
 
-use super::{Office, Operation, Progress, book::off_thread};
+use super::{Office, Operation, Progress};
 use crate::{
     domain::{
         error::{Error, Result},
         ids::Position,
     },
+    files::{folder_of, off_thread},
     sheets::TableWriter,
     slices::{
         audit_log::{self, AuditFilter, AuditPage, DEEDS_MAX},
         lists::PAGE_ROWS_MAX,
         timeline::Entry,
     },
-    store::files::folder_of,
 };
 use std::{io::Write, path::Path};
 

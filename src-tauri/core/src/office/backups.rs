@@ -1,6 +1,6 @@
 //! Backup, restore, and what follows when a store has gone back in time.
 
-use super::{Office, Operation, Options, Progress, book::off_thread, create_private_folder, wiring::Lists};
+use super::{Office, Operation, Options, Progress, wiring::Lists};
 use crate::{
     automation::HighWater,
     domain::{
@@ -8,6 +8,7 @@ use crate::{
         error::{Error, Invalid, Result},
         settings::Settings,
     },
+    files::{create_private_folder, off_thread},
     slices::{
         recovery::{Recovery, ResumeAfterRestore},
         verify::{self, Breach},

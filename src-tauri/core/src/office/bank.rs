@@ -7,6 +7,7 @@ use crate::{
         ids::{Position, Tag},
         settings::Automation,
     },
+    files::folder_of,
     slices::bank_files::{
         self, BankFileView, BankImportView, BankPage, Folders, MarkUploaded, SaveFile, WithdrawFile,
         Withdrawer, bytes_of,
@@ -77,8 +78,7 @@ impl Office {
         let path = path.map_err(|cause| Error::file(to, cause))?;
         let unavailable = |cause| Error::file(&path, cause);
         // The place is tried before the route is fixed, and no byte is written until it is.
-        let mut draft =
-            tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path)).map_err(unavailable)?;
+        let mut draft = tempfile::NamedTempFile::new_in(folder_of(&path)).map_err(unavailable)?;
         self.clerk
             .execute(SaveFile { subject: file, members: &self.members_of(file).await?, flows: FLOWS })
             .await?;

@@ -4,14 +4,14 @@ use super::{Office, Operation, Progress, policies::WithPremiums};
 use crate::{
     automation::{Cache, Clerk, Command, Decision, Facts},
     domain::{
-        error::{Error, Result},
+        error::Result,
         ids::{PolicyId, Tag},
         run::ArrivalEvent,
     },
+    files::off_thread,
     sheets::{self, Layout, ReadOptions, RowFault, TableWriter},
     slices::{
         collection_runs::BillArrival,
-        lists::policy_count,
         policies::{
             ImportOptions, ImportOutcome, ImportPolicy, ImportReport, IssuePolicy, LatestImport, Listed,
             RecordImport, absent_from,
@@ -56,7 +56,7 @@ impl Office {
         let (mut done, rows) = (0, changes.len() as u64);
 
         // An empty store has nothing that could refuse a row, so the first import is spared the trial.
-        let is_first = policy_count(&self.store().totals().await?) == 0;
+        let is_first = self.policy_count().await? == 0;
         if !is_first || options.outcome(&settled.refused) != ImportOutcome::Imported {
             let (mut trial, passes) = (settled.clone(), if options.dry_run { 1 } else { 2 });
             let mut batches = batches(&self.clerk, &book, std::mem::take(&mut changes), true).boxed();
@@ -116,22 +116,11 @@ impl Office {
     }
 
     async fn export_to(&self, mut table: TableWriter, progress: Progress<'_>) -> Result<u64> {
-        let policies = Some(policy_count(&self.store().totals().await?) as u64);
+        let policies = Some(self.policy_count().await? as u64);
         let count = export_book(self.store(), &mut table, &|done| progress(done, policies)).await?;
         off_thread(|| table.finish()).await?;
         Ok(count)
     }
-}
-
-/// Keeps the work on a large file from holding up the window and the processors.
-pub(super) async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(panicked)?
-}
-
-fn panicked(cause: tokio::task::JoinError) -> Error {
-    Error::broken("ImportPanicked", cause)
 }
 
 /// While one batch is committed, the next are read and decided.
@@ -145,7 +134,7 @@ fn batches(
     let spawn = move |rows: Vec<usize>| {
         let (clerk, book) = (clerk.clone(), book.clone());
         let task = tokio::spawn(async move { decide(&clerk, &book.entries, rows, dry_run).await });
-        async { task.await.map_err(panicked)? }
+        async { task.await? }
     };
     stream::iter(rows).chunks(ROWS_PER_BATCH).map(spawn).buffered(BATCHES_AT_ONCE)
 }

@@ -1,9 +1,10 @@
 //! Taking in approved claims.
 
-use super::{Office, Operation, Progress, book::off_thread};
+use super::{Office, Operation, Progress};
 use crate::{
     automation::Cache,
     domain::{error::Result, ids::Tag, transfer::Payout},
+    files::off_thread,
     sheets::{self, ImportOptions, ImportOutcome, Layout, ReadOptions, Register},
     slices::claims::{AcceptClaim, COLUMNS, Claim, ClaimsReport, NewClaim},
 };

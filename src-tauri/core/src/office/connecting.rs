@@ -6,6 +6,7 @@ use crate::{
         error::{Error, Invalid, Result},
         ids::Position,
     },
+    files::off_thread,
     machine::{DATABASE_PASSWORD, DATABASE_URL, Machine, Source},
     slices::settings::StoreKind,
     store::{Location, Store, StoreRefusal, postgres},
@@ -89,11 +90,6 @@ fn with_password(url: &str, password: &str) -> Result<String> {
     Ok(url.into())
 }
 
-/// The keychain may keep its caller waiting for a person.
-async fn off_the_runtime<T: Send + 'static>(call: impl FnOnce() -> T + Send + 'static) -> T {
-    tokio::task::spawn_blocking(call).await.expect("reading or saving a machine setting does not panic")
-}
-
 /// Makes a URL the data folder's store, with its password in the keychain, and says why not if that failed.
 async fn remember(mut machine: Machine, url: &str, password: &str) -> Result<(Machine, Option<Error>)> {
     let (url, password) = (without_password(postgres::parse_url(url)?), password.to_owned());
@@ -110,7 +106,7 @@ async fn remember(mut machine: Machine, url: &str, password: &str) -> Result<(Ma
         };
         (machine, saved.err())
     };
-    Ok(off_the_runtime(save).await)
+    off_thread(|| Ok(save())).await
 }
 
 impl Options {
@@ -132,7 +128,7 @@ impl Options {
         if has_its_own || is_elsewhere {
             return Ok(Location::Postgres(url));
         }
-        let password = off_the_runtime(move || machine.secret(&DATABASE_PASSWORD)).await;
+        let password = off_thread(move || Ok(machine.secret(&DATABASE_PASSWORD))).await?;
         Ok(Location::Postgres(with_password(
             &url,
             password.as_ref().map_or("", ExposeSecret::expose_secret),

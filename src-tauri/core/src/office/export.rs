@@ -1,9 +1,10 @@
 //! Any list as a CSV or xlsx file, a page at a time.
 
-use super::{Office, Operation, Progress, book::off_thread};
+use super::{Office, Operation, Progress};
 use crate::{
     automation::Context,
     domain::{calendar::Instant, error::Result, money::Money},
+    files::off_thread,
     sheets::{TableWriter, Value},
     slices::lists::{self, Filter, PAGE_ROWS_MAX, RowView},
     store::Sort,

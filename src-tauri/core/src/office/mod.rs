@@ -24,13 +24,13 @@ mod policy_page;
 mod report;
 mod runs;
 mod settings;
+mod standing;
 mod verify;
 mod views;
 mod webhooks;
 mod wiring;
 mod work;
 
-pub use crate::store::files::create_private_folder;
 pub use acts::{Act, Action};
 pub use backups::Restored;
 pub use bank::BankImported;
@@ -50,6 +50,7 @@ pub use policy_page::{PolicyAct, PolicyPage};
 pub use report::ReportChoice;
 pub use runs::RunPreview;
 pub use settings::SettingView;
+pub use standing::Standing;
 pub use views::Session;
 pub use wiring::{FLOWS, Lists};
 
@@ -59,6 +60,7 @@ use crate::{
         actor::{Actor, Role},
         error::{Error, Result},
     },
+    files::create_private_folder,
     machine::{DATABASE_URL, Machine},
     slices::settings::{CreateStore, SettingsRefusal, StoreKind},
     store::{Location, Store, StoreRefusal},

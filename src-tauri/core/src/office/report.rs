@@ -1,6 +1,6 @@
 //! The period report, the rows behind its figures, and both as files.
 
-use super::{Office, Operation, Progress, book::off_thread};
+use super::{Office, Operation, Progress};
 use crate::{
     domain::{
         calendar::Period,
@@ -8,6 +8,7 @@ use crate::{
         ids::{Position, Tag},
         money::Money,
     },
+    files::off_thread,
     sheets::{TableWriter, Value},
     slices::report::{self, Items, Line, PeriodReport, ReportRow, ReportRows, Section, View},
 };

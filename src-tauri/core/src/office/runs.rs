@@ -8,10 +8,7 @@ use crate::{
         error::Result,
         run::{Billing, RunProgress},
     },
-    slices::{
-        collection_runs::{SetSchedule, Start, StartCollectionRun, bill_run, preview_run},
-        lists::policy_count,
-    },
+    slices::collection_runs::{SetSchedule, Start, StartCollectionRun, bill_run, preview_run},
 };
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
@@ -46,7 +43,7 @@ impl Office {
             Ok((schedule.started().any(|started| started == period), progress_of(facts, period)?, previous))
         };
         let (started, run, previous) = self.clerk.view(look).await?;
-        let policies = Some(policy_count(&self.store().totals().await?) as u64);
+        let policies = Some(self.policy_count().await? as u64);
         let billing = match run.finished {
             true => run.billing,
             false => preview_run(&self.clerk, period, &|done| progress(done as u64, policies)).await?,

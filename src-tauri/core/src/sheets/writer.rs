@@ -1,10 +1,13 @@
 //! Writes a table row by row, as CSV or xlsx, in constant memory.
 
 use super::{amount, cell::Reading, workbook::part_name};
-use crate::domain::{
-    calendar::Date,
-    error::{Error, Result},
-    money::Money,
+use crate::{
+    domain::{
+        calendar::Date,
+        error::{Error, Result},
+        money::Money,
+    },
+    files::folder_of,
 };
 use chrono::Datelike;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
@@ -82,8 +85,7 @@ impl TableWriter {
     /// Writes xlsx if the name ends so, on a sheet called `title` (20 characters at most), and otherwise CSV.
     pub fn create(path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
         let unavailable = |cause| Error::file(path, cause);
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let draft = NamedTempFile::new_in(folder).map_err(unavailable)?;
+        let draft = NamedTempFile::new_in(folder_of(path)).map_err(unavailable)?;
         let mut file = draft.reopen().map_err(unavailable)?;
         let output = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")) {
             Output::Xlsx(Sheets::new(title, headers, SHEET_ROWS_MAX).map_err(unwritten)?.into(), file)

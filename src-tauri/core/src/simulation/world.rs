@@ -91,6 +91,8 @@ async fn open_office(trial: Trial, folder: &TempDir, clock: &Clock, outside: &Mu
     let machine = Machine::with_environment(folder.path(), outside.lock().environment()).unwrap();
     let database_url =
         if trial.postgres { Some(owed_testkit::postgres::scratch_database().await) } else { None };
+    // The store's id goes into the names of bank files, and so into the order in which they are worked.
+    fastrand::seed(trial.seed);
     let options = Options { database_url, clock: clock.clone(), ..Options::new(machine) };
     let office = Office::create(options, StoreKind::Rehearsal).await.unwrap();
     let (lead_days, day) = {
@@ -181,6 +183,7 @@ impl World {
 
     async fn live(&mut self) -> Result<(), String> {
         let (faults_stop, mut quiet_days): (Instant, _) = (FAULTS_STOP.parse().unwrap(), 0);
+        let mut commits = 0;
         for _ in 0..STEPS_MAX {
             let idle = self.actors.is_empty();
             if !idle && (self.actors.len() >= ACTORS_AT_ONCE || self.chance(80)) {
@@ -197,7 +200,8 @@ impl World {
                 self.outside.lock().trouble_percent = 0;
             } else if !self.pass_time().await {
                 // Nothing is left to wait for. A few more days of every processor must show no other picture.
-                quiet_days += 1;
+                let changed = std::mem::replace(&mut commits, self.commits()) != commits;
+                quiet_days = if changed { 0 } else { quiet_days + 1 };
                 if quiet_days > 2 && !self.send_people(true).await {
                     return Ok(());
                 }
@@ -234,10 +238,13 @@ impl World {
         self.people.office.page(&Filter::default(), Sort::default(), None, 5000).await.unwrap().rows
     }
 
+    fn commits(&self) -> u64 {
+        let workers = self.processes.iter().map(|process| &process.clerk.store);
+        workers.chain([self.people.office.store()]).map(Store::appends_made).sum()
+    }
+
     async fn next_due(&mut self) -> Vec<(String, Instant)> {
-        let store = self.people.office.store();
-        let stores = self.processes.iter().map(|process| &process.clerk.store).chain([store]);
-        let commits = stores.map(Store::appends_made).sum();
+        let (store, commits) = (self.people.office.store(), self.commits());
         if self.due.0 != commits {
             let sql = "SELECT DISTINCT queue, next_at FROM todo WHERE queue IS NOT NULL";
             let rows = store.database().read().await.unwrap().fetch::<(String, i64)>(sql, &[]).await.unwrap();

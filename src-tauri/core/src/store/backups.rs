@@ -2,12 +2,14 @@
 
 use super::{
     Store,
-    files::{create_private_folder, folder_of, sync_entry},
     sql::{Database, Value},
 };
-use crate::domain::{
-    calendar::Instant,
-    error::{Error, Refusal, Result},
+use crate::{
+    domain::{
+        calendar::Instant,
+        error::{Error, Refusal, Result},
+    },
+    files::{create_private_folder, folder_of, off_thread, sync_entry},
 };
 use chrono::{NaiveDateTime, TimeDelta, Utc};
 use serde::Serialize;
@@ -180,8 +182,7 @@ async fn copy(db: &Database, to: &Path) -> Result<()> {
         draft.persist_noclobber(&path)?;
         sync_entry(&path)
     };
-    let persisted = tokio::task::spawn_blocking(persist).await.unwrap_or_else(|cause| Err(cause.into()));
-    persisted.map_err(|cause| Error::file(to, cause))
+    off_thread(|| Ok(persist())).await?.map_err(|cause| Error::file(to, cause))
 }
 
 impl Database {

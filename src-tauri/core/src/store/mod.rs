@@ -7,7 +7,6 @@ mod changes;
 mod commits;
 mod conditions;
 mod erase;
-pub mod files;
 mod moving;
 mod open;
 mod pages;

@@ -17,7 +17,7 @@ export const NO_CORRECTION = {
   country: "",
 };
 
-export type TypedAccount = typeof NO_CORRECTION;
+type TypedAccount = typeof NO_CORRECTION;
 type Name = keyof TypedAccount;
 
 /** A field that is left empty stays as it is. */

@@ -4,7 +4,7 @@ import type { Column, Order } from "@/kit/table/Table";
 import { day, money, relative, span } from "@/lib/format";
 import { amountOf, kindOf, STATES } from "./words";
 
-export type SortBy = "deadline" | "amount";
+type SortBy = "deadline" | "amount";
 
 export const ORDERS: Record<Sort, Order<SortBy>> = {
   earliest_deadline: { sort: "deadline", descending: false },
@@ -20,7 +20,7 @@ export function sortOf({ sort, descending }: Order<SortBy>): Sort {
 
 const soft = (text: string | null | undefined) => <span className="text-soft">{text}</span>;
 
-export function Deadline({ row: { lateAt, overdue }, now }: { row: RowView; now: string }) {
+function Deadline({ row: { lateAt, overdue }, now }: { row: RowView; now: string }) {
   return (
     lateAt &&
     (overdue ? <span className="text-bad">{span(lateAt, now)} late</span> : soft(relative(lateAt, now)))

@@ -11,7 +11,7 @@ import { acted } from "@/lib/api";
 import { barred, useSession } from "@/lib/session";
 import { RAILS } from "@/screens/lists/words";
 
-export type AllSettings = { business: SettingView[]; machine: MachineSettingView[] };
+type AllSettings = { business: SettingView[]; machine: MachineSettingView[] };
 
 export function useSettings() {
   return useQuery({

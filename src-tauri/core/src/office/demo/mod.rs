@@ -7,13 +7,14 @@ mod history;
 mod notices;
 mod stage;
 
-use super::{Office, Options, Progress, book::off_thread, create_private_folder};
+use super::{Office, Options, Progress};
 use crate::{
     automation::Clock,
     domain::{
         actor::{Actor, Role},
         error::{Error, Refusal, Result},
     },
+    files::{create_private_folder, off_thread},
     machine::Machine,
     slices::settings::StoreKind,
 };

@@ -1,6 +1,6 @@
 //! Store, then match. A file is read to its end before anything is stored, so a broken one changes nothing.
 
-use super::{folders::at, folders::name_of, on_disk};
+use super::{folders::at, folders::name_of};
 use crate::{
     automation::{Clerk, Decision, Facts},
     domain::{
@@ -13,6 +13,7 @@ use crate::{
         record::Record,
         settings::{CREDITOR_IBAN, Settings, SettingsEvent},
     },
+    files::off_thread,
     rails::sepa::{
         findings::{Sieve, Sifted},
         ids::Mark,
@@ -70,7 +71,7 @@ pub async fn receive(clerk: &Clerk, path: &Path) -> Result<(Tag, bool)> {
     let (mark, accounts) =
         clerk.view(|facts| Ok((Mark::of(&facts.settings), accounts_ever_used(facts)?))).await?;
     let source = path.to_owned();
-    let (subject, overview, sifted) = on_disk(move || sift(&source, mark, accounts)).await?;
+    let (subject, overview, sifted) = off_thread(move || sift(&source, mark, accounts)).await?;
     let parts = sifted.findings.chunks(FINDINGS_PER_PART);
     let counts = ImportCounts {
         not_ours: sifted.not_ours,

@@ -5,7 +5,7 @@ use super::{
     cases::{self, BankCase},
     folders::{create, files_in, move_file, name_of},
     import::{self, IMPORTS, record_once},
-    match_import, on_disk, receive, rehearsal,
+    match_import, receive, rehearsal,
 };
 use crate::{
     automation::{Clerk, Context, Decision, Facts, Faults, Processor, transfers::Flows},
@@ -18,6 +18,7 @@ use crate::{
         record::Record,
         settings::Automation,
     },
+    files::off_thread,
     machine::Machine,
     rails::sepa::{findings::key, settings::REHEARSAL_BANK},
     store::{Map, Queue},
@@ -71,7 +72,7 @@ impl Processor for ImportProcessor {
         {
             let (vault, inbox, moment) =
                 (self.machine.data_dir().join("rehearsal-bank"), inbox.clone(), context.moment());
-            on_disk(move || rehearsal::open_for_business(&outbox, &vault, &inbox, &moment)).await?;
+            off_thread(move || rehearsal::open_for_business(&outbox, &vault, &inbox, &moment)).await?;
         }
         let mut outcome = Ok(());
         for path in files_in(&inbox)? {

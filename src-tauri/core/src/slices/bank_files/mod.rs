@@ -23,7 +23,7 @@ use crate::{
     automation::{Facts, Processor, transfers::Flows},
     domain::{
         bank_file::{BankFile, Route},
-        error::{Error, Invalid, Refusal, Result},
+        error::{Invalid, Refusal, Result},
         event::Stream,
         ids::Tag,
         rail::RailName,
@@ -88,9 +88,4 @@ pub fn file_row(stream: &Stream) -> Result<Option<Row>> {
 
 pub fn file(facts: &Facts, subject: &Tag) -> Result<BankFile> {
     BankFile::fold(&facts.stream(subject)?)?.ok_or_else(|| Invalid::UnknownId(subject.id()).into())
-}
-
-/// Runs work on files without holding up the other processors.
-pub async fn on_disk<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|cause| Error::broken("ProcessorPanicked", cause))?
 }

@@ -10,7 +10,7 @@
 use super::{
     Folders, WithdrawFile, Withdrawer, bytes_of, file,
     folders::{at, create, files_in, move_file, name_of},
-    is_overtaken, on_disk, subjects_in,
+    is_overtaken, subjects_in,
 };
 use crate::{
     automation::{Clerk, Context, Decision, Facts, Faults, Processor, transfers::Flows},
@@ -21,6 +21,7 @@ use crate::{
         ids::Tag,
         settings::Automation,
     },
+    files::off_thread,
     machine::Machine,
     rails::sepa::settings::USE_OUTBOX,
     store::Queue,
@@ -197,7 +198,7 @@ impl OutboxProcessor {
             }
             clerk.secure_mark(None).await?;
             let (places, token) = (places.clone(), token.clone());
-            if !on_disk(move || places.put(&token)).await? {
+            if !off_thread(move || places.put(&token)).await? {
                 return Ok(());
             }
             file = step(clerk, &file, BankFileEvent::BankFilePutInOutbox {}).await?;
@@ -216,7 +217,7 @@ async fn stage(clerk: &Clerk, places: &Places, file: &BankFile) -> Result<BankFi
     let xml = clerk.view(|facts| bytes_of(facts, &file.subject)).await.map_err(erased)?;
     let token = format!("{:016x}", fastrand::u64(..));
     let (here, ours) = (places.clone(), token.clone());
-    on_disk(move || here.stage(&ours, &xml)).await?;
+    off_thread(move || here.stage(&ours, &xml)).await?;
     let file = step(clerk, file, BankFileEvent::BankFileStaged { token }).await?;
     places.tidy(file.token())?;
     Ok(file)

@@ -131,7 +131,7 @@ impl Pass {
         });
         let spawned = read.map_ok(move |policies| {
             let task = tokio::spawn(self.page(clerk.clone(), policies));
-            async { task.await.map_err(|cause| Error::broken("ProcessorPanicked", cause))? }
+            async { task.await? }
         });
         spawned.try_buffered(PAGES_AT_ONCE)
     }

@@ -36,7 +36,6 @@ pub struct RailHealth {
     pub state: RailState,
     pub is_default: bool,
     pub last_worked: Option<Instant>,
-    pub open_rows: i64,
     pub outage: Option<Cause>,
 }
 
@@ -114,6 +113,5 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
     } else {
         RailState::Ready
     };
-    let open_rows = rows.iter().map(|total| total.count).sum();
-    Some(RailHealth { rail, state, is_default, last_worked, open_rows, outage: cause })
+    Some(RailHealth { rail, state, is_default, last_worked, outage: cause })
 }

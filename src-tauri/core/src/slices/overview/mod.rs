@@ -37,11 +37,7 @@ pub struct ListFigures {
 #[serde(rename_all = "camelCase")]
 pub struct CaseLanes {
     pub all: Figure,
-    pub to_work: Figure,
     pub late: Figure,
-    pub mine: Figure,
-    pub unassigned: Figure,
-    pub awaiting_approval: Figure,
     pub snoozed: Figure,
 }
 
@@ -72,7 +68,7 @@ pub fn figures(facts: &Facts, shelves: Shelves) -> Result<Figures> {
         runs_not_started,
         current_run: started.first().cloned(),
         lists: List::VARIANTS.iter().map(|&list| list_figures(shelves, list)).collect(),
-        cases: case_lanes(shelves, &facts.actor.name),
+        cases: case_lanes(shelves),
         periods: started.into_iter().take(PERIODS_SHOWN).rev().map(|run| run.premiums).collect(),
         failures: shelves.by_cause(&Filter::default()),
     })
@@ -92,15 +88,10 @@ fn list_figures(shelves: Shelves, list: List) -> ListFigures {
     }
 }
 
-fn case_lanes(shelves: Shelves, me: &str) -> CaseLanes {
-    let awake = || Filter { snoozed: Some(false), ..Filter::cases() };
+fn case_lanes(shelves: Shelves) -> CaseLanes {
     CaseLanes {
         all: shelves.figure(Filter::cases()),
-        to_work: shelves.figure(awake()),
-        late: shelves.figure(Filter { late: Some(true), ..awake() }),
-        mine: shelves.figure(Filter { assignee: Some(me.into()), ..awake() }),
-        unassigned: shelves.figure(Filter { assignee: Some(String::new()), ..awake() }),
-        awaiting_approval: shelves.figure(Filter { states: vec![State::AwaitingApproval], ..awake() }),
+        late: shelves.figure(Filter { late: Some(true), snoozed: Some(false), ..Filter::cases() }),
         snoozed: shelves.figure(Filter { snoozed: Some(true), ..Filter::cases() }),
     }
 }

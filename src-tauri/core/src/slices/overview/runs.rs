@@ -50,7 +50,6 @@ pub struct RunsView {
     pub plan: Option<(Period, u32)>,
     /// The period to offer in the schedule's form: the first whose run lies ahead.
     pub next_period: Period,
-    pub starts_paused: bool,
     /// The newest first.
     pub runs: Vec<RunView>,
     pub joined_late: Figure,
@@ -70,7 +69,6 @@ pub fn runs(facts: &Facts, shelves: Shelves) -> Result<RunsView> {
     Ok(RunsView {
         plan: schedule.plan,
         next_period: coming.unwrap_or(Period::of(facts.today()).plus(1)),
-        starts_paused: facts.settings.paused.contains(&Automation::Runs),
         runs: views.collect::<Result<_>>()?,
         joined_late: shelves.joined_late(),
     })

@@ -16,7 +16,7 @@ pub use status::{BatchStatus, PaymentStatus, Status, StatusReport};
 use crate::domain::error::{Error, Refusal, Result};
 use std::{
     fs::File,
-    io::{BufRead, BufReader, Cursor, Read, Seek},
+    io::{BufRead, BufReader, Read, Seek},
     path::Path,
 };
 use walk::{Node, walk};
@@ -91,8 +91,9 @@ pub fn read_path(path: &Path, each: &mut dyn FnMut(&Origin, Item)) -> Result<Ove
     read(&name, BufReader::with_capacity(1 << 16, File::open(path).map_err(unavailable)?), each)
 }
 
+#[cfg(test)]
 pub fn read_bytes(name: &str, bytes: &[u8], each: &mut dyn FnMut(&Origin, Item)) -> Result<Overview> {
-    read(name, Cursor::new(bytes), each)
+    read(name, std::io::Cursor::new(bytes), each)
 }
 
 fn read(

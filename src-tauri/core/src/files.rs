@@ -1,5 +1,6 @@
-//! Small things that every file beside the store needs.
+//! Small things that all work on files needs.
 
+use crate::domain::error::{Error, Result};
 use std::{fs, io, path::Path};
 
 /// The store holds names and accounts, which are no business of the machine's other users.
@@ -17,4 +18,15 @@ pub fn folder_of(path: &Path) -> &Path {
 /// Makes a file's new name survive a power cut. Windows needs and allows no such thing.
 pub fn sync_entry(path: &Path) -> io::Result<()> {
     if cfg!(unix) { fs::File::open(folder_of(path))?.sync_all() } else { Ok(()) }
+}
+
+/// Keeps work on a file or the keychain from holding up the window and the processors.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await?
+}
+
+impl From<tokio::task::JoinError> for Error {
+    fn from(cause: tokio::task::JoinError) -> Self {
+        Self::broken("ProcessorPanicked", cause)
+    }
 }
