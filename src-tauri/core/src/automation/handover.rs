@@ -16,8 +16,8 @@ use tokio::{
     time::timeout,
 };
 
-const ROWS_WANTED: usize = 2048;
-const ROWS_MAX: usize = 12_288;
+const ROWS_WANTED: usize = 5120;
+const ROWS_MAX: usize = 15_360;
 /// Billing waits for room only while rows are taken this many at a time, so no slow rail holds it up.
 const BRISK: usize = 500;
 const PATIENCE: Duration = Duration::from_secs(1);

@@ -113,7 +113,7 @@ impl Rail for RehearsalRail {
     }
 
     fn pace(&self, _: &Settings) -> Pace {
-        Pace { first_batch: 3072, batch: 3072, batches_at_once: 3 }
+        Pace { first_batch: 2560, batch: 2560, batches_at_once: 3 }
     }
 
     fn objection(&self, _: Direction, _: &Person, _: Money) -> Option<Reason> {

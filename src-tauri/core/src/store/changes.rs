@@ -102,7 +102,7 @@ impl Changes {
         let replace = "ON CONFLICT (id) DO UPDATE SET shelf = excluded.shelf, minus_cents = excluded.minus_cents, \
                        queue = excluded.queue, next_at = excluded.next_at";
         write(connection, &moved, replace).await?;
-        connection.over_rows("DELETE FROM todo WHERE id IN ({rows})", &[Column::Text(closed)]).await?;
+        connection.over_rows("DELETE FROM todo WHERE id {in}", &[Column::Text(closed)]).await?;
         Ok(totals)
     }
 
@@ -126,7 +126,7 @@ impl Changes {
         let shrunk =
             Column::Int(changed.iter().filter(|(_, delta)| delta.0 < 0).map(|(shelf, _)| *shelf).collect());
         connection
-            .over_rows("DELETE FROM todo_totals WHERE shelf IN ({rows}) AND count = 0", &[shrunk])
+            .over_rows("DELETE FROM todo_totals WHERE shelf {in} AND count = 0", &[shrunk])
             .await
             .map(drop)
     }

@@ -13,6 +13,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Many times what any statement takes on a million policies.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 const RECENTLY: Duration = Duration::from_millis(100);
+/// They are used in turn, and each server process pays again for every page and plan, so more make a run slower.
+const CONNECTIONS: u32 = 5;
 const VERSION_LEAST: u32 = 15_00_00;
 
 const SESSION: &[(&str, &str)] = &[
@@ -100,7 +102,7 @@ pub(super) async fn connect(url: &str, create: bool) -> Result<Database> {
         return Err(ServerRefusal::UnsuitableDatabase.into());
     }
     first.close().await?;
-    let pool = PgPoolOptions::new().max_connections(8).acquire_timeout(CONNECT_TIMEOUT);
+    let pool = PgPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(CONNECT_TIMEOUT);
     // A connection that answered a moment ago is not pinged before it is used again.
     let pool = pool.test_before_acquire(false).before_acquire(|connection, about| {
         Box::pin(async move { Ok(about.idle_for < RECENTLY || connection.ping().await.is_ok()) })

@@ -106,8 +106,7 @@ impl Store {
 
     /// The events at these positions, in order of position.
     pub async fn at(&self, positions: Vec<Position>) -> Result<Vec<Event>> {
-        let sql =
-            format!("{EVENTS_AS_TEXT} FROM ({{rows}}) AS v CROSS JOIN events e WHERE e.position = v.column1");
+        let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.position {{in}}");
         let texts = self.db.read().await?.over_rows(&sql, &[Column::Int(positions)]).await?;
         Ok(Loaded::new(parse(&texts)?, 0).events)
     }
@@ -202,8 +201,7 @@ pub(super) async fn candidates(
 }
 
 async fn by_subject(connection: &mut Connection, subjects: Vec<&str>, after: Position) -> Result<Vec<Event>> {
-    let sql =
-        format!("{EVENTS_AS_TEXT} FROM ({{rows}}) AS v CROSS JOIN events e WHERE e.subject = v.column1");
+    let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.subject {{in}}");
     let mut events = parse(&connection.over_rows(&sql, &[Column::Text(subjects)]).await?)?;
     events.retain(|event| event.position > after);
     Ok(events)

@@ -50,8 +50,7 @@ impl Store {
     pub async fn records(&self, mut ids: Vec<RecordId>) -> Result<Map<RecordId, Result<Record>>> {
         ids.sort_unstable();
         ids.dedup();
-        let sql = "SELECT string_agg(r.position || '\x1f' || r.body, '\x1e') \
-                   FROM ({rows}) AS v CROSS JOIN records r WHERE r.position = v.column1";
+        let sql = "SELECT string_agg(position || '\x1f' || body, '\x1e') FROM records WHERE position {in}";
         let texts = self.db.read().await?.over_rows(sql, &[Column::Int(ids)]).await?;
         let rows = texts.iter().flat_map(|text| text.split_terminator(BETWEEN_ROWS));
         let records = rows.filter_map(|row| {

@@ -64,7 +64,7 @@ pub(super) fn postgres_rows<'q>(sql: &str, columns: &'q [Column<'q>]) -> TextQue
         false => format!("unnest(${n}) AS column{n}"),
     });
     let rows = format!("SELECT {}", select.collect::<Vec<_>>().join(", "));
-    let query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{rows}", &rows)));
+    let query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{in}", "= ANY ($1)").replace("{rows}", &rows)));
     columns.iter().zip(shared).fold(query, |query, (column, shared)| match shared {
         true => bind!(query, column, 0),
         false => bind!(query, column, ..),
@@ -90,7 +90,8 @@ pub(super) fn sqlite_rows<'q>(
         // Without a WHERE, the ON of an upsert would be read as a join's.
         rows = format!("SELECT {} FROM ({rows}) WHERE true", select.collect::<Vec<_>>().join(", "));
     }
-    let query = sqlx::query_scalar(AssertSqlSafe(sql.replace("{rows}", &rows)));
+    let query =
+        sqlx::query_scalar(AssertSqlSafe(sql.replace("{in}", "IN ({rows})").replace("{rows}", &rows)));
     let query = those(true).fold(query, |query, column| bind!(query, column, part.start));
     part.fold(query, |query, index| those(false).fold(query, |query, column| bind!(query, column, index)))
 }

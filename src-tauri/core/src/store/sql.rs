@@ -1,4 +1,5 @@
-//! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values.
+//! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values, and
+//! `{in}` for being one of a column of them.
 
 pub use super::rows::Column;
 use super::{

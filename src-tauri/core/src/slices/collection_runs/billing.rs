@@ -22,10 +22,10 @@ use futures::{Stream, StreamExt, TryStreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
 /// A page holds whole policies, until it has about this many events.
-const EVENTS_PER_PAGE: usize = 3072;
+const EVENTS_PER_PAGE: usize = 2560;
 const PAGES_AT_ONCE: usize = 3;
 /// A commit holds the write lock for a few milliseconds however small it is.
-const PAGES_PER_PROGRESS: usize = 4;
+const PAGES_PER_PROGRESS: usize = 8;
 
 pub struct BillPolicy {
     pub policy: PolicyId,
