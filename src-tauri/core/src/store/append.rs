@@ -1,7 +1,7 @@
 //! Appending a batch of independent decisions in one commit, together with the rows that they change.
 
 use super::{
-    Commit, Condition, Head, Store, Streams,
+    Commit, Condition, Contents, Head, Store, Streams,
     changes::{Changes, Deltas},
     commits,
     conditions::{self, Footprint},
@@ -105,12 +105,12 @@ impl Store {
         let Some(mut connection) = self.db.begin_unlocked().await? else { return Ok(false) };
         // Another worker was quicker with a row. Any other fault comes again under the lock.
         let Ok(totals) = changes.apply_to_rows(&mut connection).await else { return Ok(false) };
-        connection.take_write_lock().await?;
+        let contents = Contents::of(batch.iter().flat_map(|append| &append.events));
         let locked = self.under_lock(connection, batch, known, footprint).await?;
         if locked.passes.contains(&false) || !locked.disturbed.is_empty() {
             return Ok(false);
         }
-        self.commit(locked, stamp, batch, changes, Some(totals)).await.map(|_| true)
+        self.commit(locked, stamp, batch, changes, Some((totals, contents))).await.map(|_| true)
     }
 
     async fn under_lock(
@@ -120,8 +120,8 @@ impl Store {
         known: &Streams,
         footprint: &Footprint,
     ) -> Result<Locked<'_>> {
+        let head = commits::head_under_lock(&mut connection).await?;
         let mut recent = self.recent.lock().await;
-        let head = commits::head(&mut connection).await?;
         let guards = batch.iter().map(|append| append.condition.0.len()).sum();
         recent.catch_up(&mut connection, &head, guards).await?;
         let (passes, disturbed) = (vec![true; batch.len()], Streams::default());
@@ -138,14 +138,15 @@ impl Store {
         stamp: &Stamp,
         batch: &mut [Append],
         changes: &Changes,
-        rows_changed: Option<Deltas>,
+        done_before: Option<(Deltas, Contents)>,
     ) -> Result<Vec<bool>> {
         let Locked { mut connection, mut recent, head, passes, .. } = locked;
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
         unnumbered.zip(head.position + 1..).for_each(|(event, position)| event.position = position);
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
         let Some(last_position) = events.last().map(|last| last.position) else { return Ok(passes) };
-        let digest = Commit::digest_of(&head.digest, stamp, events.iter().copied());
+        let (rows_changed, contents) = done_before.unzip();
+        let digest = contents.unwrap_or_else(|| Contents::of(events.iter().copied())).digest(&head, stamp);
         let commit =
             Commit { first_position: head.position + 1, last_position, stamp: stamp.clone(), digest };
         commit.insert(&mut connection).await?;

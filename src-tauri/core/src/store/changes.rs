@@ -121,14 +121,11 @@ impl Changes {
         ];
         let add = "INSERT INTO todo_totals (shelf, label, count, amount_cents) {rows} ON CONFLICT (shelf) DO UPDATE \
                    SET count = todo_totals.count + excluded.count, \
-                       amount_cents = todo_totals.amount_cents + excluded.amount_cents";
-        connection.over_rows(add, &columns).await?;
-        let shrunk =
-            Column::Int(changed.iter().filter(|(_, delta)| delta.0 < 0).map(|(shelf, _)| *shelf).collect());
-        connection
-            .over_rows("DELETE FROM todo_totals WHERE shelf {in} AND count = 0", &[shrunk])
-            .await
-            .map(drop)
+                       amount_cents = todo_totals.amount_cents + excluded.amount_cents \
+                   RETURNING CASE WHEN count = 0 THEN CAST(shelf AS TEXT) END";
+        let emptied = connection.over_rows(add, &columns).await?;
+        let emptied = Column::Int(emptied.iter().filter_map(|shelf| shelf.parse().ok()).collect());
+        connection.over_rows("DELETE FROM todo_totals WHERE shelf {in}", &[emptied]).await.map(drop)
     }
 }
 

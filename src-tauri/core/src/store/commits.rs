@@ -37,30 +37,40 @@ impl From<CommitRow> for Commit {
     }
 }
 
-impl Commit {
-    /// SHA-256 over the digest before, the stamp and each event as stored. Records stay out, so they can be erased.
-    pub fn digest_of<'a>(before: &str, stamp: &Stamp, events: impl IntoIterator<Item = &'a Event>) -> String {
-        let mut hasher = Sha256::new();
-        let mut field = |bytes: &[u8]| {
-            hasher.update((bytes.len() as u32).to_be_bytes());
-            if !bytes.is_empty() {
-                hasher.update(bytes);
-            }
-        };
-        field(before.as_bytes());
-        field(&stamp.at.timestamp().to_be_bytes());
-        field(stamp.actor.as_bytes());
-        field(stamp.automation.as_deref().unwrap_or_default().as_bytes());
+/// The part of a commit's digest that can be worked out before it has the lock. Records stay out, so they can be erased.
+pub struct Contents(Sha256);
+
+impl Contents {
+    pub fn of<'a>(events: impl IntoIterator<Item = &'a Event>) -> Self {
+        let mut contents = Self(Sha256::new());
         for event in events {
-            field(&event.position.to_be_bytes());
-            field(event.name.as_bytes());
-            event.all_tags().for_each(|tag| field(tag.as_str().as_bytes()));
-            field(b"");
-            field(event.data.as_bytes());
+            contents.field(event.name.as_bytes());
+            event.all_tags().for_each(|tag| contents.field(tag.as_str().as_bytes()));
+            contents.field(b"");
+            contents.field(event.data.as_bytes());
         }
-        hex::encode(hasher.finalize())
+        contents
     }
 
+    /// The digest of the commit that holds these events and follows `before`.
+    pub fn digest(mut self, before: &Head, stamp: &Stamp) -> String {
+        self.field(&(before.position + 1).to_be_bytes());
+        self.field(&stamp.at.timestamp().to_be_bytes());
+        self.field(stamp.actor.as_bytes());
+        self.field(stamp.automation.as_deref().unwrap_or_default().as_bytes());
+        self.field(before.digest.as_bytes());
+        hex::encode(self.0.finalize())
+    }
+
+    fn field(&mut self, bytes: &[u8]) {
+        self.0.update((bytes.len() as u32).to_be_bytes());
+        if !bytes.is_empty() {
+            self.0.update(bytes);
+        }
+    }
+}
+
+impl Commit {
     pub(super) async fn insert(&self, connection: &mut Connection) -> Result<()> {
         let columns = [
             Column::Int(vec![self.first_position]),
@@ -77,10 +87,19 @@ impl Commit {
     }
 }
 
+const HEAD: &str = "SELECT last_position, digest FROM commits ORDER BY last_position DESC LIMIT 1";
+
 pub(super) async fn head(connection: &mut Connection) -> Result<Head> {
-    let sql = "SELECT last_position, digest FROM commits ORDER BY last_position DESC LIMIT 1";
-    let last = connection.fetch::<(i64, String)>(sql, &[]).await?.pop();
-    Ok(last.map(|(position, digest)| Head { position, digest }).unwrap_or_default())
+    Ok(head_in(connection.fetch(HEAD, &[]).await?))
+}
+
+/// Waits for the write lock, if the transaction does not have it yet.
+pub(super) async fn head_under_lock(connection: &mut Connection) -> Result<Head> {
+    Ok(head_in(connection.fetch_under_lock(HEAD).await?))
+}
+
+fn head_in(mut rows: Vec<(i64, String)>) -> Head {
+    rows.pop().map(|(position, digest)| Head { position, digest }).unwrap_or_default()
 }
 
 /// What every batch of decisions starts from.

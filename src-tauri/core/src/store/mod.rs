@@ -27,7 +27,7 @@ mod turnstile;
 
 pub use append::Append;
 pub use backups::{Backup, BackupKind, BackupRefusal, Backups, log_of};
-pub use commits::{Commit, CommitFilter, Head, Outlook};
+pub use commits::{Commit, CommitFilter, Contents, Head, Outlook};
 pub use open::{Location, StoreRefusal};
 pub use pages::{Cursor, Sort};
 pub use pulses::Pulse;

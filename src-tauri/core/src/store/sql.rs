@@ -87,7 +87,7 @@ impl Database {
         })
     }
 
-    /// A transaction that may change rows before it calls [`Connection::take_write_lock`]. SQLite has none.
+    /// A transaction that may change rows before it calls [`Connection::fetch_under_lock`]. SQLite has none.
     pub(super) async fn begin_unlocked(&self) -> Result<Option<Connection>> {
         let Self::Postgres(pool) = self else { return Ok(None) };
         Ok(Some(Connection::PostgresTransaction(answered(pool.begin_with(ROWS_FIRST)).await?)))
@@ -157,8 +157,12 @@ impl Connection {
         matches!(self, Self::Postgres(_) | Self::PostgresTransaction(_))
     }
 
-    pub(super) async fn take_write_lock(&mut self) -> Result<()> {
-        self.execute(WRITE_LOCK, &[]).await.map(drop)
+    /// Takes the write lock and reads in one exchange with the server, since all other writers wait for each.
+    pub(super) async fn fetch_under_lock<T: Decoded>(&mut self, sql: &str) -> Result<Vec<T>> {
+        let Raw::Postgres(raw) = self.raw() else { return self.fetch(sql, &[]).await };
+        let rows =
+            answered(sqlx::Executor::fetch_all(raw, AssertSqlSafe(format!("{WRITE_LOCK}; {sql}")))).await?;
+        Ok(rows.iter().skip(1).map(T::from_row).collect::<sqlx::Result<_>>()?)
     }
 
     pub async fn commit(self) -> Result<()> {

@@ -99,17 +99,13 @@ async fn the_chain_can_be_checked_from_the_export_alone(database: Database) {
     let mut digest = String::new();
     for commit in events.split_inclusive(|event| event.digest.is_some()) {
         let Exported { at, actor, automation, .. } = &commit[0];
-        let mut fields: Vec<Vec<u8>> = vec![
-            digest.into(),
-            at.timestamp().to_be_bytes().into(),
-            actor.clone().into(),
-            automation.clone().unwrap_or_default().into(),
-        ];
+        let mut fields: Vec<Vec<u8>> = Vec::new();
         for event in commit {
-            fields.push(event.position.to_be_bytes().into());
             let texts = [&event.r#type, &event.subject].into_iter().chain(&event.tags).map(String::as_str);
             fields.extend(texts.chain(["", event.data.get()]).map(Vec::from));
         }
+        fields.extend([commit[0].position, at.timestamp()].map(|number| number.to_be_bytes().into()));
+        fields.extend([actor.clone(), automation.clone().unwrap_or_default(), digest].map(Vec::from));
         let framed = fields.iter().map(|field| [&(field.len() as u32).to_be_bytes()[..], field].concat());
         digest = hex::encode(Sha256::digest(framed.collect::<Vec<_>>().concat()));
         assert_eq!(commit.last().unwrap().digest.as_ref(), Some(&digest));

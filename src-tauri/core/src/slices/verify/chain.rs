@@ -3,7 +3,7 @@
 use super::{Breach, EVENTS_PER_PAGE, Finding, Stop, Verifier};
 use crate::{
     domain::event::Event,
-    store::{Commit, Head},
+    store::{Commit, Contents, Head},
 };
 
 const COMMITS_PER_PAGE: usize = 4096;
@@ -78,7 +78,7 @@ fn follows(before: &Head, commit: &Commit, events: &[Event]) -> Result<(), Findi
         broken(first, format!("Two commits claim event {first}."))
     } else if first + present as i64 <= last {
         broken(first + present as i64, format!("Event {} was removed.", first + present as i64))
-    } else if Commit::digest_of(&before.digest, &commit.stamp, events) != commit.digest {
+    } else if Contents::of(events).digest(before, &commit.stamp) != commit.digest {
         let which =
             if first == last { format!("event {first}") } else { format!("events {first} to {last}") };
         broken(

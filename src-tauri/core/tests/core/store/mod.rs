@@ -11,7 +11,9 @@ use owed_core::{
         ids::Tag,
         money::Money,
     },
-    store::{Append, Commit, Condition, List, Location, Projection, QueryItem, Row, Sort, Store, Streams},
+    store::{
+        Append, Condition, Contents, Head, List, Location, Projection, QueryItem, Row, Sort, Store, Streams,
+    },
 };
 use std::sync::Arc;
 
@@ -174,15 +176,13 @@ async fn the_log_cannot_be_changed_and_its_commits_are_chained(database: Databas
         let refusal = store.database().write().await.unwrap().execute(sql, &[]).await.unwrap_err();
         assert!(refusal.message.contains("never changed"), "{sql}: {refusal}");
     }
-    let mut digest = String::new();
+    let mut head = Head::default();
     for commit in store.commits(0, 10).await.unwrap() {
-        digest = Commit::digest_of(
-            &digest,
-            &commit.stamp,
-            &store.log(commit.first_position - 1, commit.last_position).await.unwrap(),
-        );
+        let events = store.log(commit.first_position - 1, commit.last_position).await.unwrap();
+        let digest = Contents::of(&events).digest(&head, &commit.stamp);
+        head = Head { position: commit.last_position, digest };
     }
-    assert_eq!(digest, store.head().await.unwrap().digest);
+    assert_eq!(head, store.head().await.unwrap());
 }
 
 async fn pages_visit_every_row_once_in_every_order(database: Database) {

@@ -2,7 +2,6 @@
 -- PostgreSQL database dump
 --
 
-\restrict ifcuT4JbdHxNWBm3NMeFz9d3a8JXhrj3t67bLpUmHYycZd7sdgY2esn13Ss5ecQ
 
 -- Dumped from database version 15.18 (Debian 15.18-0+deb12u1)
 -- Dumped by pg_dump version 15.18 (Debian 15.18-0+deb12u1)
@@ -429,8 +428,8 @@ WITH (fillfactor='50');
 --
 
 COPY public._sqlx_migrations (version, description, installed_on, success, checksum, execution_time) FROM stdin;
-1	store	2027-01-02 05:12:17.276353+00	t	\\x43f188afa9886b8b0f0534c13b7b8b6df2607c10925c838306676fe71cfc9bde18d5cca8c538878cc48f5c2838d99e0f	20270263
-2	team	2027-01-02 05:12:17.297782+00	t	\\x250d74eeff7f3a69bf417cd01395a215561098cfb438182779e8d998f3275051a735f86da3ecfff307fb42f1dfda9d12	11785929
+1	store	2027-01-02 05:50:38.660936+00	t	\\x43f188afa9886b8b0f0534c13b7b8b6df2607c10925c838306676fe71cfc9bde18d5cca8c538878cc48f5c2838d99e0f	9022557
+2	team	2027-01-02 05:50:38.670275+00	t	\\x250d74eeff7f3a69bf417cd01395a215561098cfb438182779e8d998f3275051a735f86da3ecfff307fb42f1dfda9d12	5969904
 \.
 
 
@@ -439,128 +438,128 @@ COPY public._sqlx_migrations (version, description, installed_on, success, check
 --
 
 COPY public.commits (last_position, first_position, at, actor, automation, digest) FROM stdin;
-1	1	1797768000	postgres	\N	0414f00de7b788aba7e07ccb59de2b9c66e8bacb39ce963ffa2ea12e018ff249
-2	2	1797768000	postgres	\N	3c8a5dd1cb947d7e042cd31c3861ed35502497275addf786aec8f059a40b6114
-3	3	1797768000	postgres	\N	3ed98a79dc0c31ffb8e69ee559eeafa0b341397877bda617cf17ae9963b39f49
-4	4	1797768000	postgres	\N	531bd67887373573fc54cd041a3166cfbc7402155d308044229c74704cff740d
-5	5	1797768000	postgres	\N	22dc7734ca1e08b0a2b441ce6aecb4132dbe12b15871541219de8dfa6d2f17ab
-6	6	1797768000	postgres	\N	31116d83904da935d3b1c7ed0642fcfa163609213c5e74a26607b051b8222a47
-7	7	1797768000	postgres	\N	b4ce752d4bf5549545a11c44feef2fd1e29e2495e047b8d6a6dfb60814494718
-8	8	1797768000	postgres	\N	27cca438a9f0fe35aebfe234fd17b74e83c5c9637fdca040c06607160a08ce10
-9	9	1797768000	postgres	\N	b48283e939790d44ef15d1949f5a39d2871152b1242c07084fb79360c6c8f096
-10	10	1797768000	postgres	\N	8da576d87f552b18ce4a4a0e10565d48525eb15820bace53fec77653aca7dd12
-22	11	1797768000	postgres	\N	dd9604cd019503178471439f26c641129d68a2d9e274a18cd087fdcf73392a22
-23	23	1797768000	postgres	\N	fa9cb0684bae4ab23fd3bacbe5a01d82ca6c55ff56edad15e4e771555e392bdf
-25	24	1797768000	postgres	\N	608fc1927b34ae3e979d8645b1d638d38ad30c2e51a7923b51c06a9038e885ec
-26	26	1797768000	postgres	\N	e0c4a7330330a044b60a1d96eca04bd5ca736e7fae32b2a488aba6d3b0742f71
-29	27	1797768000	postgres	\N	a0b47222c2778485b3dddc0a7128ed9be036959fa6024d80fdbd11803a8769ef
-30	30	1798786800	postgres	runs	9072586f8b82ec9beb8b3a03fa11fb21b469bc019dc9ed774af9f6937399dac7
-33	31	1798786800	postgres	notices	aba8a4da538ebfad186e427d93e23f565bb12924103af204f418e9dfd53e7de2
-34	34	1798786800	postgres	runs	a27f7ad1d2d38864faefd365726024c27e7fab0180b4bdf77f41059f57bf924e
-35	35	1798786800	postgres	notices	7f2bcb2d87b882da86ada2ebb633fca88345785194d40bd600aa39ecbf947592
-49	36	1798786800	postgres	runs	178d71c6fffa123c73675218d16de886795c7eda1f66d272e6d1e33377c746aa
-50	50	1798786800	postgres	runs	8ef5b6c25ea5d1eb79f8765602b8749dba48eee22b73df4397cf460ba9e3043c
-51	51	1798786800	postgres	runs	9896c06cd3a5cd3dff4e70c02c4b3686f2ebce6c5aad222279a3e25db0869a3b
-63	52	1798786800	postgres	premiums	e9c287cc78af7c0c98f811a9eb994439ffdf7995fae025b560b7a1b9cce882f8
-65	64	1798786800	postgres	notices	c228bdb11ea6518d6a99ac202cb041f1942295c66ec7c0d020e0c93e18ad6581
-66	66	1798786800	postgres	notices	7e615961d0dba9a82f80744f4f12b4399b45c3e4edf8542f1d2374f4888d7cd3
-90	67	1798786800	postgres	premiums	8e955d65a5ef170bdb1f0883b6d64a175a97f375ade3d3a5c44b194f5026c611
-95	91	1798786800	postgres	notices	ea52b13cdc23a3b8a82c02dc9a17a83389a06fafef50977d0f7200c2970682ad
-96	96	1798786800	postgres	inbox	269774f878d8faa9ec6067f7e698a758aa6eefd130a8c25571fb671e3a6774ef
-98	97	1798786800	postgres	premiums	3211e18e765a5fbad91159e5553caf80b0d3d7a116db5a3947714cce2799ed59
-103	99	1798786800	postgres	notices	395d4f947cfe604471531a6feade6c0b420a9fd5149a24fa45a0d8cd7f26b0a9
-106	104	1798786800	postgres	premiums	d5fe57ee34751812cd8ddaacf4b6b23fedebb25f87afa88fa21ec3d9fca6d9ec
-107	107	1798786800	postgres	inbox	58d9e3541b9d6e1c503c0010259f442947093f53f7e084fe342662d6daf104ff
-109	108	1798786800	postgres	premiums	a1fd57ed57390768de25a4d28cf104ab67a5bfbfa6fabefab9fe5164a332b0e7
-110	110	1798786800	postgres	premiums	056265edd1bf3473ca4667c055e511cbecccaf41437ceea7c4476cb0942a5e25
-111	111	1798786800	postgres	premiums	afcd1de67c232a5859b7bde4786be10396505de8455f89d765e7d2ecb2ad0e16
-112	112	1798786800	postgres	premiums	612a04c89a1b91723b39720b6136554f02114542603780a0939aad6d91fcbd29
-113	113	1798786800	postgres	inbox	1008602c625292d71cd7dcd594791d17bb4719db4c5d2559ef0a47142e246577
-114	114	1798786800	postgres	inbox	1ae0ee7270b7260838fad2df9c9407fd67e3de587a943e0abcf6576cea615694
-119	115	1798786800	postgres	inbox	5d4ef19048cc480decacedba3c381bbd56c6aa552cd1888e57f70ae1e43d3d6f
-120	120	1798786800	postgres	inbox	c82e6e09c40f51d6dff7d67d33ad9d101e1926573e82475ebe83e8e6724240d6
-121	121	1798786800	postgres	notices	96f3ece76a829a8f3d93aa904a05e148f73eb3e3431515b39469133658ed654a
-122	122	1798786800	postgres	notices	9f0376abac078403779741ae9dad8e1b47fc54325d0fa22cb92c10a11dcaf7af
-124	123	1798794000	postgres	premiums	9f31d8869ec73c042a0e11b46e42c438ddb5a934f5e3dbc0dce87de32b511554
-126	125	1798794000	postgres	premiums	a33f4fafa6ecd8eda8d24fa2ec5cf76b8b2481e618244059b18235033b7d4f44
-127	127	1799323200	postgres	inbox	cc54fd7d2f35a255dd752ea6f5cbf3cb65f3634aa8cf5a93e4a3567ee5c2d18b
-128	128	1799323200	postgres	inbox	7e4cba94029d2860c89e07a338f82db6c28323ee7618fbc5d09d03a7c4982c6d
-129	129	1799323200	postgres	inbox	a75de10818190cfae718d864db9175ad0a8a9c0bedb251e623f093c08d84da72
-130	130	1799323200	postgres	inbox	f6fd0e9c8ce949ebab9c7d9dfc5c0f6e306bd889385689431be494f77935e3cf
-131	131	1799323200	postgres	inbox	40969a98d7a0de270608e422bb1f23150dcd2e9c055aae825a53c06fcd50e1df
-132	132	1799323200	postgres	inbox	dc293fd0ab2415d2edf826a658c5b11a4a5d1c83a42e79ff6183cc5d6eb20362
-135	133	1799323200	postgres	premiums	e449c59e0bfbd795957eac9da2d3e027700032ac19b6971169e262e5395a8380
-141	136	1799323200	postgres	premiums	0e7898fb324482da2e5cbdfb3462bc78c92528def60d95a5cf5af690110db938
-142	142	1799323200	postgres	notices	57a7751e72b099c1d4b759667334aa914b3e971485772bfe2292b57713517bf9
-143	143	1799323200	postgres	notices	c4150632fdffd4a570cd10532fd6d805ebcac485d8bf12f1de55766d0faa7b4f
-144	144	1799755200	postgres	inbox	a281e6b91c2d69b9d8c99537057909c20394e4e34106955ede672d40e1440895
-145	145	1799755200	postgres	inbox	25c2ad1ffb77ebbc50100d2d19b0b18712c3d275dacba8e804352e3d038b7f2a
-148	146	1799755200	postgres	inbox	781e7baea8ab51990134ca1e3f203124f32abf6caf03c985c010be5ff4c50d97
-149	149	1799755200	postgres	inbox	4dfde4d0d3d28f37634ffd3e03cd04598481095ea3276d540aaa54a9e177f210
-150	150	1799755200	postgres	notices	f360bc3fcba30ccbd6576658a124f83704be719de13a8810d1d854f9d390a47c
-153	151	1799928000	postgres	\N	a44f405b77c6d843c71c23aa7e67e88e01cc15e6c01aed7e694d1d651acc4a9a
-156	154	1799928000	postgres	\N	8f133d4c653e13af848d6ca60d2af8658ae5170bf9a7a48c458bdd9faa05fe66
-157	157	1800446400	postgres	refunds	cd71d7ae96bdafffd7c819b0d8b01a2242c0c59bdf3d374a52166a6b85177ee9
-160	158	1800446400	postgres	payouts	e9b64a8c8af818e422c0902a79704036f769dc854a085359955dd1a62565518b
-161	161	1800446400	postgres	premiums	d0b52aa1de36d2c9cb96ca2718d063fc0669750bfc0d517be08f4548260dde42
-162	162	1800446400	postgres	premiums	0430b772be9d7c1dfed29006df2083324a200a469ebba3fac9a3d1ecc7a3765a
-165	163	1800446400	postgres	payouts	587e1f72a6c12cdbd5caad18bb6790f9bb8ab3d08db5895e6bf921a0545f0cfc
-167	166	1800446400	postgres	notices	7a4bfa622e33c6f8c13205b99594bec6156fcafecaba9670a5de9afe245d94b3
-169	168	1800446400	postgres	premiums	c8f3224c9a4342cb4999f839cc1e59a5c3e3308eac0f33d1065109b65ddb1b9c
-172	170	1800446400	postgres	premiums	e3e0640d1e1633fcf80332a45e51f5cb842bd21eb9d8787818a5ffe8d992a5cf
-173	173	1800446400	postgres	premiums	422a6e90d50ec94e34bc71004f621135439bfc04c41a2c8e685d39d872c67ed4
-175	174	1800446400	postgres	notices	d05c2a28350539786743bf869688df4f5a0e0bebaf19528dd01947b3ea9e059d
-178	176	1800446400	postgres	notices	9fe48822d8077688eb4e9a86b31c9c35104ad13e3b9970a75e7d6cc2685dc6ec
-179	179	1800446400	postgres	notices	ed1d7a77a33e525769a0d4f788cdfac9fdde88486147e836a023d1d027ee0e42
-180	180	1800446400	postgres	notices	464842c9711851349a4cff29ac9ad1066a666562923c0740ddf7aebcbada63f4
-181	181	1800446400	postgres	premiums	0ecdba29503b53439d1ebbe5458bf0e0f769335927d3ae459c099df5337c7c5f
-182	182	1800446400	postgres	premiums	c046d949221f281ea2491ceb3dc74d9b0cce72c8fdae41dc7d697e912bc1f061
-183	183	1800446400	postgres	premiums	34df309b5f5bce0ad89d1c58b3a69a2814eb82cf7112ca2f4182ef85fa8690d5
-184	184	1800446400	postgres	inbox	c6178b2b79483371c279993d00e812ef7022c328aa9a4cf93be3e5a4ad803d0e
-185	185	1800446400	postgres	inbox	e80dcb60b6d5c941c090ffece7adfc6dbaeb86f7558b39ef0f77655f6a07ffdb
-186	186	1800446400	postgres	inbox	058b45b9bf3453e9852ac8ff2c74adc81bde79804514d6ff4e741042ad5ba989
-187	187	1800446400	postgres	inbox	89f7fac777223ad660b852f66639648c2993976a5998f9776536ae80747325dc
-188	188	1801051200	postgres	inbox	6f93bf3d91daed8fa7397cf611e4f105aaea6b945398d3cc8fd3ee9363737842
-189	189	1801051200	postgres	inbox	d4f1436784172fc867b4e6a23b9593b25c141a3ec2d1f74b5bd0f1b9b8147bc6
-190	190	1801051200	postgres	inbox	ca90421200093332d005168aa091f7fb410bd7c1fa5e34dc3ca9a603b5fb9531
-193	191	1801051200	postgres	inbox	c308464a4705fe502b85d2693d6e2cf4030827e4ce270af52642c7bf65a4c103
-194	194	1801051200	postgres	inbox	e9b1af5783cd6108622735365abbd5a51cf0f866fd3ecbfcee9efc5bd9ec7f2c
-195	195	1801051200	postgres	inbox	d5a74d0bc58db5e1ac1350f7dfeaace1d604268474dacac343f0f44d80f8101a
-196	196	1801465200	postgres	cooling-off	0a069b147868b19f89e4ef604a0cbbf0e8251645df5dadff6eb95b1783a6e264
-197	197	1801465200	postgres	runs	041ea2b845f5d5f69f4877579d18529f5a31dab58016407fbd5f445c032ad0a4
-198	198	1801465200	postgres	runs	7b9ea8b9d16f8ccb9076ba2698e7a9a48e8d7e6dbbdad88a3b277e9bc4c33297
-209	199	1801465200	postgres	runs	66c3309b8e6c8d94f843d2d3a919a4718daeb0513aaf361eef95081ce38619a9
-210	210	1801465200	postgres	runs	8032bb0e377084d3b0a6cf1eb3e4fc4c0640079fa78b6f9ab3a8afde53882d39
-211	211	1801465200	postgres	runs	e4ab86840f6617341725be0d177ae9bf9e2a75ac2a2d2fdba0bf3878e28a6372
-221	212	1801465200	postgres	premiums	6693d18c3bb062d663640dd1d63575e41279d6cb45214594f59a412509caac6e
-238	222	1801465200	postgres	premiums	9a3edfa25ac8487f340c1e171a8597df2a3b622f7adcd2b68cfdb059f387b1e2
-239	239	1801465200	postgres	premiums	f54d9dfb715a4b583f61ea396f9fcfc0bc54067a06c6c050f18eb29e647acb46
-242	240	1801465200	postgres	notices	c0aa13ea4d0afa1bafae538eb446fb84d16fb98707572a1e5c69e7bf01d775e9
-244	243	1801465200	postgres	premiums	1bfb0683a07d72ce2746296d85fab5c4f0a99550683f60cb415a4349d81e1c0a
-247	245	1801465200	postgres	notices	1ee4ae6a1f00277a389b2f93910c38b8fd68dfbfed9f756e41d46320c5d9df40
-248	248	1801465200	postgres	premiums	b678b277e7c07fa8d86ed34c2f53bcac73c0d6c546c3062c016dcb518a00af7d
-249	249	1801465200	postgres	premiums	34bc847372d843e873554a23d19549568620b81836f37857b3fb8c6a60046854
-250	250	1801465200	postgres	premiums	d2bf18d2a8e7dda75ecfb04a4faa59a4236946dda00fd2163eb346d491783516
-251	251	1801465200	postgres	inbox	1869c7917f93708fdcb32982438b4cbadd347ce797861800b346d33bc070b8cd
-252	252	1801465200	postgres	premiums	c7c52d764928a012afed039675f76d05bcf9fe8b0987541e523283b816e62bbd
-253	253	1801465200	postgres	inbox	59a1bd4d9d1f3a3494d7f7625565fe586471fb844f4cd5461495ec6ad0f720c0
-254	254	1801465200	postgres	inbox	300011a76152149575e6099115ba1ec9d1d3d7ec31f95893950284eacd7489c6
-255	255	1801465200	postgres	inbox	a3b2e3743cb52a722ce1a6f1baae63d00f762a5c38316d25df45a9e0353b6b86
-256	256	1802260800	postgres	inbox	3d408b3aedbe617c8a491321ba5d91f2a7e9e632f8dc258338b76a357060b6e6
-257	257	1802260800	postgres	inbox	c5127f31f73ac89793c270773bdfb0acf53f6f9ff7fd7e9e25286b2c0a8c1f06
-258	258	1802260800	postgres	inbox	09eea002b59564a71d9e7b7d9125b0cc9c2c7ba17a954c9818b6e989b9df6f46
-259	259	1802260800	postgres	inbox	d715821f0e8e30e559c69843f250e72c962804af7c9be14a927c53f316135b57
-260	260	1802260800	postgres	inbox	dc7f7b94e8d025f3472829f2c840ff0fc819a0feb804be4f231cb9a58999872e
-261	261	1802260800	postgres	inbox	4411ce8730f506fcb16e3548664244b6e2334885277f9d01202622ea510da4a3
-262	262	1802260800	postgres	inbox	2f468e0e4f414adad9535b89a477742149087aec7aa7e0e93e0d4477956c041a
-263	263	1802260800	postgres	inbox	bfb0cf3cecbe6a0760aaf94c5d43cb23633907ca983ab818e576c7790387c68a
-266	264	1802260800	postgres	inbox	f8f3b99faa3d664cda287b3ff09787fb594500c0e089612a3cb52e037c423438
-267	267	1802260800	postgres	inbox	3523da8056cf258fdc1139d7538662caaf2b838a320387f2cf7077db4f6e53ea
-270	268	1802260800	postgres	notices	a0e18338c7e8c3fd7a83bafd135142d0fd3b3675f9df0c45fad80f0d7b5f7f08
-272	271	1802260800	postgres	premiums	a5158c830d124461570d5716df11041ca5959588173818e0645f7ad5edf22645
-273	273	1802260800	postgres	notices	85090bfc40fae145c39b5c7d3dfad8be237f5f2f7b75f4ceb60949d72a36b6ae
-277	274	1802260800	postgres	premiums	6e0d84debe994ddfa3bdc91910f20267ea93e3bc1e221177d039bbda83ca3cbb
-283	278	1802260800	postgres	premiums	375a9d73ca5c52ee0dceaa18af16a4f83de890a0b48e302d8820ff8a04c1c228
+1	1	1797768000	postgres	\N	e0f5cfcccf0975155c792a16fed7437ce9dd796ac77efc6c231f67900b04fbd4
+2	2	1797768000	postgres	\N	b2ef702705eeccd4cedefebb59a337e7f6d80ace9a93e5b8bc21421e7e800635
+3	3	1797768000	postgres	\N	1fb3471c91c1e5b51b9b6a24a0581c766e997b9c7bb60d595630a63ab0016880
+4	4	1797768000	postgres	\N	46f6bd422b3c0e98b91f94da2df7891cac193aeebc1c0a453c067d5ccc640dc5
+5	5	1797768000	postgres	\N	9f48db15c7e66a23214fe835983081525d26d0a4662a186a1f43d42dd51e7493
+6	6	1797768000	postgres	\N	771ccedf11e91d07e98f0c308dcc8a8f2fd6f76e045ec22b455ac151c5b07931
+7	7	1797768000	postgres	\N	b9504294245322fc4c07b9d25fc21a38a0fe3d3e309a83b09074db2c368d4d36
+8	8	1797768000	postgres	\N	8691f268a314914a219ebd99d669807f824c3fff4c5e319d36d585b81e518061
+9	9	1797768000	postgres	\N	8a74f6a48ef301d9b38f818efc4aaa7fc7c675f077850de4ae60b0e8a67341f3
+10	10	1797768000	postgres	\N	d4fe4b053b549af3f20396b3d9dbdfe67f0880d7d07d3063b33927c35c6cd3e5
+22	11	1797768000	postgres	\N	4d699cc7507ff30db9f9c594462c48a2968ab2eef3e1b5828422602c56a4dd22
+23	23	1797768000	postgres	\N	8f7f0a3fabcbfc062c0ca2240f1faa05fca38badd8def63c347d6ff2f8a0d1dd
+25	24	1797768000	postgres	\N	3cbb1c2d611a69f7fac09e1d47aebdff20a57368d6f238bc2f3c23272d5b2176
+26	26	1797768000	postgres	\N	d1737b11e1414d282cfe8868aa3c4ecb9d3190524538181950c6dac43faf5544
+29	27	1797768000	postgres	\N	27eaf31bdcc89fd19f84a2b59dede0e7803bcaff8507e5f184501689643781ce
+30	30	1798786800	postgres	runs	0ca0043575c0e795c90f9e9c679eb592c2fef19783b16ff4febb24f1ac10492b
+33	31	1798786800	postgres	notices	e27d130a188567db9838551e76dbd5f67b7f1ce1d7c85c05ee61f0dfd792ff0b
+34	34	1798786800	postgres	runs	cf39a26a7099d9d47770a3e140a3f95764619e7e23be66d944d4d5f4e0ee38d9
+35	35	1798786800	postgres	notices	318ea6fc72e337417288331ca852d37177d4ea859aaba4f69a53b5eb263a2983
+49	36	1798786800	postgres	runs	f69fccd15002fbf7d8f14f807ddf987bcd31d1eef36115b7b44b752c8df1503d
+50	50	1798786800	postgres	runs	69f7bc0f958889f5561b4b5e816f0415dd8b8739ab385efc77d919c706508d69
+62	51	1798786800	postgres	premiums	8af12e9877afb76073b63fc90097876c85ee8bb815db29dddefec9b41d206823
+64	63	1798786800	postgres	notices	7c34fb4c59d57d18c11e2ce15fbe53b67d9e38c6e9ff31294d282a345348a86a
+65	65	1798786800	postgres	runs	e4aa56f0be71308d410e846f0a277908ebf9040e5e127954d59c075f0720311d
+66	66	1798786800	postgres	notices	db6963ffc9504abaa0f86c93cc44ab65ff3e4a16b95f2814d796dc91f5ac83c5
+90	67	1798786800	postgres	premiums	239685363c461c9660cfaddf9ea0a8390f64678746914310b0b7c0a0b62e47c2
+95	91	1798786800	postgres	notices	9be3ccc94ea8fa6390d14639f30aab5e084e6c339d4744fc0375520d02bca477
+96	96	1798786800	postgres	inbox	07263a2969dcfd5f0ae0fa7dabf41274cff427aa65b741bd799326520ac7cefe
+98	97	1798786800	postgres	premiums	f5c462851e3e160589aee278d837d01eba4821761becba84baea8fe419f44900
+103	99	1798786800	postgres	notices	2e26a34bfb7b23ca27f836cfa96cbdddbff747b93a8666f3403103981cc0f383
+106	104	1798786800	postgres	premiums	0b02c9d4492cbc3f1dfffff435c8950c4db4df63bfcd838daaa402a3af00781c
+107	107	1798786800	postgres	inbox	660474fe0225a428d0ed3b78f0f14ab5b0a3bea1cb9676411f022e03ede20ce0
+109	108	1798786800	postgres	premiums	81f8e4944f668d825ade635bfc2e1ad6707cdbbf75d8c561de487f2121595796
+110	110	1798786800	postgres	premiums	665ff73daba1aa2a7ee2b9ef1ec1a0edc4967a07e52dd6e4fcbc7d28300604af
+111	111	1798786800	postgres	premiums	5307b9510fa552726b0bc0366a457ad6e503d4b345d7bd188fb602aee5cd71a1
+112	112	1798786800	postgres	premiums	1ae77ee6b1ead4257196d14803ce8158aae337c6e490a32b841d2b745fa6c87b
+113	113	1798786800	postgres	inbox	8d95f82a2ab93a7075c72f3656c46de5a0e76601f235b1ad69c47c792b8cd446
+114	114	1798786800	postgres	inbox	3625dbd8799227ddeb281e304494b2dd4f9a2af1b01566342154a8a55cbd9cd8
+119	115	1798786800	postgres	inbox	de55fa60481317f1255fde6075fa7db20402722afcd585218711f193db03028a
+120	120	1798786800	postgres	inbox	efbe8328afa70ff0f15e52354c568fc27da6a6da685d8ee3ac58cb64fed1ec61
+121	121	1798786800	postgres	notices	627213a3d34481e4f3a485c2a228999cc560145305d0c2800d9dfbf2fff19fd6
+122	122	1798786800	postgres	notices	6f82fcf44ad7a1d8ec2f13d845d990b5c07b1c3892ae12b50dea6fc0e8a2d1e1
+124	123	1798794000	postgres	premiums	4545a557acdf754a516c931f5c292ca2442f70a287f628290131034b5e8eba0f
+126	125	1798794000	postgres	premiums	69456c8cf7c70065c5ba70f38ae619ee7ad63f8a60405732776e5efd1c24ed59
+127	127	1799323200	postgres	inbox	a94d3333fbeefa58476cec6091324251c45e203dca41f4e6d6a6f3234334050b
+128	128	1799323200	postgres	inbox	d4fd186fbaa6aecb36b32b0c66b05e4b1d5dd023a72e471b04d4aa0c183a95a4
+129	129	1799323200	postgres	inbox	5f30087b3aa703457da53f2840efba6bde527f0a2105b3366789fbaa7f5619df
+130	130	1799323200	postgres	inbox	0da1c652ccd1bdb1f977fcdfffa331df7cfcc4c0391b83e326bbf8a15aaa823b
+131	131	1799323200	postgres	inbox	ca25e4c82447f2d6bfc30f480c60c3166c4f82f8e39f8b24a6146b04e3bfc6e4
+132	132	1799323200	postgres	inbox	da956217044593252a3fe14cadde5b674c81d3db0daaad9919c2097f34337935
+135	133	1799323200	postgres	premiums	82fa5acd2bbdad168d5d1aa72faa27c36403bc28e45a6be6f6ae709899d8defb
+141	136	1799323200	postgres	premiums	4f229d58b88295eda887b1e82dc1c749a6f2af09c1b5fa6e4879f60f1373d49a
+142	142	1799323200	postgres	notices	185f80471f2d3e5a9aac68a21406407d9a38dc2d936a4672b2ad8bba367b5f84
+143	143	1799323200	postgres	notices	a4e79f1a52c356334d598516e85929202f855691b44312a8571fc329a0c885b3
+144	144	1799755200	postgres	inbox	b4aa82aab3f4a3b37c5e3b6f1ba4821459288ffbdcf2471df7e470bd7e38db66
+145	145	1799755200	postgres	inbox	6b37bbfe066ba1d90aac2a23811dc88bce6a546aae70422e1a319b04ddebfcaa
+148	146	1799755200	postgres	inbox	e43400abbc391f5752cb547ec462f70c81785595cbf5b76fb5c1077899f37a9f
+149	149	1799755200	postgres	inbox	42d0c22348d13cde2e5d8355f1768c1885841260288a5c444ade3a9216a72d53
+150	150	1799755200	postgres	notices	cf2d03a42ec64e41d9f02b1fa537aa45fb067730900627bc3fd3238844d71078
+153	151	1799928000	postgres	\N	85f07fb1b8b340712de71554c63b250b6a7dc6a27228ade27549943180176fdc
+156	154	1799928000	postgres	\N	34af56abf75331e18ffac451ba4d58940376dff078c9e6e0c153cdf97be89428
+157	157	1800446400	postgres	premiums	09139e3fa281d533fe103b3bc6b3eec635f4ec43645f250425217658bc2a0e70
+158	158	1800446400	postgres	refunds	6787b3d0d4417b339aa3a61660a616c3b91fdc120f276c0b26c6f80f3e340421
+161	159	1800446400	postgres	payouts	5842a7569c6290a9b310bbc5b9f2c4f4a973773a10b22f2cbde670292ae0bfe6
+162	162	1800446400	postgres	premiums	1f5efb3447fc51d33f84bab68b1ab5a4b19a0217eac3bf8c7c017a4c58c7bc50
+165	163	1800446400	postgres	premiums	7628e4682386c20d17b26b9807ab1399d8eec3887d582b5e333adfc67c3955b1
+168	166	1800446400	postgres	payouts	ff3a2d68041d0bcb8832466d1eac5af925a49e855df2ef4e2284ce2967bc90aa
+170	169	1800446400	postgres	notices	3d6ea72e87d4f48def3f989457d89991d1a5b6535e0da9e4178dfd4d930ebe60
+172	171	1800446400	postgres	premiums	34c43d876ea995a6d2402bd8dea8b733a667d38da588cf5317c0f7c20715b94e
+173	173	1800446400	postgres	notices	5fcca0aafac3643bb935c92419e68b4078ea55caa1f281751863d927078c625a
+174	174	1800446400	postgres	premiums	cb59d741d51c18d8668d51ac61e21f8d305895e400e90b400242dd8061d209e3
+175	175	1800446400	postgres	notices	2dfb354b25e9321dee9ba3e1820a7ee46056645c24e91fbd50b49279c9c17217
+178	176	1800446400	postgres	notices	2209f716db62932f2182a9e190f80827f690024c5d029d891c5c7fde03c3c1e2
+179	179	1800446400	postgres	notices	927e7a1214cf5e1498ea41045d6aaebfb5e1f78501ebda14a6eafdbfd99c4508
+180	180	1800446400	postgres	notices	5ae338df34b8aa5afb4bba3a93c6f95dc41925abd23a762706e400baf98343e5
+181	181	1800446400	postgres	premiums	4db4a0bb07a6b21b42e816c51ed5ebb6b454a35ad666747aba3b96b713a482f3
+182	182	1800446400	postgres	premiums	2b63d4c2691dc00009096c5b613853787847f4a442e65e0c58660bff8a5e24e9
+183	183	1800446400	postgres	inbox	82bd63a679d0f91817176ca98ced3174500ce8be8b7068bb2f85ecc0ddaaa19b
+184	184	1800446400	postgres	premiums	5329cef34d9c5542da7c9570a2d88fcadf3776aa9ea81860feb61193abb0e366
+185	185	1800446400	postgres	inbox	9f5d65225fd07ec03fb94f38d1d8ae2865f898c0f2c4d2894792e9549cef5d57
+186	186	1800446400	postgres	inbox	678d9483ab61f052051c1f4cff5e3136b19098a515cfa1be04558efc55e4eb51
+187	187	1800446400	postgres	inbox	d99e1f6356a454edfa716c23546568d62d8c50e860163afc06f9ac9507468fcc
+188	188	1801051200	postgres	inbox	7124e024d0a025c5ed1601f7e3ab99b80744df8039c4d18bb73916fd3fac69bf
+189	189	1801051200	postgres	inbox	3eec2b1a7d296b511c578f28a85d7cbc10ff812b135f283cf694e7b8eb15a47e
+190	190	1801051200	postgres	inbox	ad97159d82b13071dfd169b230195945b47d86b1a2fdb21401e699f5f58ef40f
+193	191	1801051200	postgres	inbox	a19ae76c8ee4384fdb0aae7cc3f364f000635ec7bfe749772f07606bf0cb8d5f
+194	194	1801051200	postgres	inbox	d498f3079df24fa0ae49539ae10f6132c299c1ea814458054a331d1fbe2383e6
+195	195	1801051200	postgres	inbox	4fbb394592c6cfefe6df90d234b2ae5e55a950fc282010d2001863039ce6652c
+196	196	1801465200	postgres	runs	5c6948e7366194fa3a6bc9ea63b9cf07a51a06c68627bfb0a3530dc3de04618d
+197	197	1801465200	postgres	cooling-off	ee582391fb01b3206bd1b64e02f854ab5b8bae5970e4d43bc55d77286b758bed
+198	198	1801465200	postgres	runs	58ef37b23787eb9ec1571972d2cd2506168bffe9e042423e1484da3e39dff77e
+209	199	1801465200	postgres	runs	92c4af51cc720b876f65d864b0fa9e027502d2577fcf1dc06ee1bbc169680f9c
+210	210	1801465200	postgres	runs	a7f161da683bd70d7261cebf2c7ee18b676b69af27d981dad614e134cf26e91a
+211	211	1801465200	postgres	runs	6230b3f42a695b34f62de601706b7057141aecd4653f1e8bd4aa4c04e1f521ab
+221	212	1801465200	postgres	premiums	e0e69ee5bec6aa8a56d4f98f85ea356270833d6469e37da0572989620bf2db9c
+238	222	1801465200	postgres	premiums	8fbf9eb3739dc79b4503efa0586aac2fd0ccb3ec51cde74d16ae8179c7ceb73a
+239	239	1801465200	postgres	premiums	acf616075265b0cdf02c7d11acfe7e7b8b4b0feda6ae8b2764117481d096936a
+242	240	1801465200	postgres	notices	43cc716cbaec82ff2e8b3ffbb38f76069613d7cc705034bc198319f784773826
+244	243	1801465200	postgres	premiums	43043cb752936fdd1815a81ab9467348db4b3329e869cf79004179b1f0947791
+247	245	1801465200	postgres	notices	589842e81b35d459b334ddebe9c3edd81a7a0f94c0d16a8fcf639dcee10da302
+248	248	1801465200	postgres	premiums	34b476be93928313a44a76733ba09dd95985c4a1e42695270a454dc220128ba5
+249	249	1801465200	postgres	premiums	daee2f03eb3f6f7857bd1f7178ad3a1856dde2f5b9ae9dcf05da122ac3e167b4
+250	250	1801465200	postgres	premiums	b6e281959fe99a8677514dc5bac18911f1f716cc670422d925ff95fb252e94b2
+251	251	1801465200	postgres	inbox	46ec55234f7fb5d040e990cbedd9efb0e3d2befd3c6f0d22ba35c1f2d78e4df8
+252	252	1801465200	postgres	premiums	c9ad30bb779fc15a52cf7c5f0922fcb288549a34c4b9df79d00a214e4e912aa6
+253	253	1801465200	postgres	inbox	70673308807e976f2f8e6987656399dd2b43a8ddd19c6afad7b5a52aeb23d814
+254	254	1801465200	postgres	inbox	e132939eb4019081d33c0db514aed6c8259ba3a9cf2f47a6944eb12bb9bb8bb9
+255	255	1801465200	postgres	inbox	7783c5131a28f84d51d234fb039796de48498898f5c6498b7be29c0e6e8ba768
+256	256	1802260800	postgres	inbox	29125d74596906e324a4cf63152417e3a096bc2f646217fa69cf7c89e0e5ab7d
+257	257	1802260800	postgres	inbox	89ca5e26f17038ecfe933534c0132b33eb78a731cedfa822d5a240017cdb89ea
+258	258	1802260800	postgres	inbox	60b820aadfc4382272b71b5f5bd9c8c6e9d444c6d57fb70367181b6067715a5e
+259	259	1802260800	postgres	inbox	ae24eaf21465899071e5fd7fc61fb506f4451c7458881e4dd9423ed8793d4012
+262	260	1802260800	postgres	inbox	1c1e5f3372dc892f14a74a9c621f34e708f31c897b52ea7dd18b46b65ba8afb6
+263	263	1802260800	postgres	inbox	c0fce02c190dfef79006e8699882b1f5490c4dd970334ee4c9098e9080b379b1
+264	264	1802260800	postgres	inbox	1a707955baefa64fdd10a439688ad4477f3c318690168294382b60ea4f8e0313
+265	265	1802260800	postgres	inbox	d654b85afae4c719ecd3f692ab7656f33201ae6c28569a5e284bbb28088824b0
+266	266	1802260800	postgres	inbox	3e1eec390d5081041bd3bed2f9092f21fdb2abf7a59d78f83efb503c1965c2f7
+269	267	1802260800	postgres	notices	7a14683ccd8470e0a155a3bd7c2568af11a89bf882bd211c90a55df642dcdb4c
+271	270	1802260800	postgres	premiums	b8a344358f11084c4b879b2eb701cd567e287c8abe8e7735f690294d33664226
+272	272	1802260800	postgres	notices	ff0fbca5bbbf29fcb13683c99ac6677b7bb2f96a3df01dbdcf14df49d4b88886
+276	273	1802260800	postgres	premiums	9ff30dab38adf57389f47ec1c8934bccd7437ec989537b2c03e5dff7f21fc3d6
+282	277	1802260800	postgres	premiums	a1a3172d7e6039a59465b7ddabd2f18d4a52f7f2fd45e94c6d46450036babd2f
 \.
 
 
@@ -784,11 +783,11 @@ of:P-1010	156
 payouts:2027-01	154
 payouts:2027-01	155
 payouts:2027-01	156
-bank:files	168
-notices:2027-01	172
+notices:2027-01	165
+bank:files	171
 bank:imports	185
 bank:imports	189
-runs	197
+runs	196
 runs	198
 notices:2027-01	223
 notices:2027-01	227
@@ -809,11 +808,11 @@ bank:files	243
 bank:imports	253
 bank:imports	257
 bank:imports	259
-notices:2027-02	265
-notices:2027-02	266
-of:S-2	265
-of:S-2	266
-returned:2027-02	264
+notices:2027-02	261
+notices:2027-02	262
+of:S-2	261
+of:S-2	262
+returned:2027-02	260
 \.
 
 
@@ -822,7 +821,7 @@ returned:2027-02	264
 --
 
 COPY public.events ("position", type, subject, tags, data) FROM stdin;
-1	StoreCreated	settings		{"storeId":"WKUJC3CMHX","rehearsal":true,"demo":false,"timeZone":"Etc/UTC"}
+1	StoreCreated	settings		{"storeId":"Q1LN5GN97A","rehearsal":true,"demo":false,"timeZone":"Etc/UTC"}
 2	SettingChanged	settings		{"key":"time-zone","value":"Europe/Berlin"}
 3	SettingChanged	settings		{"key":"default-rail","value":"rehearsal"}
 4	SettingChanged	settings		{"key":"rehearsal.trouble-percent","value":"60"}
@@ -867,27 +866,50 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 43	PremiumFellDue	collection:2027-01:P-1008		{"amountCents":3310,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 44	PremiumFellDue	collection:2027-01:P-1009		{"amountCents":5775,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 45	PremiumFellDue	collection:2027-01:P-1010		{"amountCents":48000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-12-31"}}
-51	CollectionRunBilled	run:2027-01		{}
-66	NoticeSent	notice:debits-policy-S-1		{"deadline":null}
+63	NoticeRequested	notice:debits-policy-S-1		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 46	PremiumFellDue	collection:2027-01:P-1011		{"amountCents":2730,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 47	PremiumFellDue	collection:2027-01:P-1012		{"amountCents":31000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 48	PremiumFellDue	collection:2027-01:S-1		{"amountCents":4000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-07T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"},"rail":"sepa"}
 49	PremiumFellDue	collection:2027-01:S-2		{"amountCents":5550,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-07T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"},"rail":"sepa"}
 50	CollectionRunProgressed	run:2027-01		{"through":"S-2","part":{"billed":{"count":14,"totals":[{"cents":157770,"currency":"EUR"}]},"excluded":{}}}
-52	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-53	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-54	PremiumCollectionRequested	collection:2027-01:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-55	PremiumCollectionRequested	collection:2027-01:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-56	PremiumCollectionRequested	collection:2027-01:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-57	PremiumCollectionRequested	collection:2027-01:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-58	PremiumCollectionRequested	collection:2027-01:P-1007		{"attempt":1,"rail":"rehearsal","account":17,"amountCents":23040,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-59	PremiumCollectionRequested	collection:2027-01:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-60	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-61	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":1,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-62	PremiumCollectionRequested	collection:2027-01:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-63	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-64	NoticeRequested	notice:debits-policy-S-1		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-65	NoticeEscalated	notice:debits-policy-S-2		{"reason":{"code":"no_email"}}
+51	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+52	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+53	PremiumCollectionRequested	collection:2027-01:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+54	PremiumCollectionRequested	collection:2027-01:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+55	PremiumCollectionRequested	collection:2027-01:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+56	PremiumCollectionRequested	collection:2027-01:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+57	PremiumCollectionRequested	collection:2027-01:P-1007		{"attempt":1,"rail":"rehearsal","account":17,"amountCents":23040,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+58	PremiumCollectionRequested	collection:2027-01:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+59	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+60	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":1,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+61	PremiumCollectionRequested	collection:2027-01:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+62	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+66	NoticeSent	notice:debits-policy-S-1		{"deadline":null}
+91	NoticeRequested	notice:failed-payment-collection-P-1001-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+92	NoticeRequested	notice:failed-payment-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+93	NoticeRequested	notice:failed-payment-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+94	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+95	NoticeRequested	notice:failed-payment-collection-P-1010-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+97	PremiumCollectionRequested	collection:2027-01:S-1		{"attempt":1,"rail":"sepa","account":24,"amountCents":4000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+98	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+99	NoticeSent	notice:failed-payment-collection-P-1001-2027-01		{"deadline":null}
+100	NoticeSent	notice:failed-payment-collection-P-1004-2027-01		{"deadline":null}
+101	NoticeSent	notice:failed-payment-collection-P-1008-2027-01		{"deadline":null}
+102	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
+103	NoticeSent	notice:failed-payment-collection-P-1010-2027-01		{"deadline":null}
+104	BankFileWritten	bankfile:TESTE5ZNFQ-FD97-SZK9S3	bank:files	{"contents":{"payouts":false,"total":{"cents":9550,"currency":"EUR"},"settlesOn":"2027-01-06","leavesAt":"2027-01-01T07:00:00Z","handInBy":"2027-01-04T09:00:00Z","staleAt":"2027-01-11T07:00:00Z","requests":[[97,98]]}}
+105	PremiumCollectionPrepared	collection:2027-01:S-1		{"attempt":1,"reference":"TESTE5ZNFQ-D97-SZK9S3","indexed":false}
+106	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":1,"reference":"TESTE5ZNFQ-D98-PYC8GW","indexed":false}
+110	BankFileStaged	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{"token":"98bc0cbcaa15e258"}
+111	BankFilePutInOutbox	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
+113	BankImportPartStored	bankpart:d7ee920b973d20d0da59-0		{}
+115	PremiumCollectionAttemptFailed	collection:2027-01:S-1		{"attempt":1,"reason":{"code":"no_mandate","railCode":"MD01"},"unknown":false,"retryAt":null}
+116	PremiumCollectionEscalated	collection:2027-01:S-1		{"attempts":1,"reason":{"code":"no_mandate","railCode":"MD01"}}
+117	NoticeFellDue	notice:failed-payment-collection-S-1-2027-01	of:S-1notices:2026-12notices:2027-01	{"policy":"S-1","topic":"failed-payment","about":"collection:2027-01:S-1","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
+118	NoticeFellDue	notice:lapse-warning-collection-S-1-2027-01	of:S-1notices:2027-01	{"policy":"S-1","topic":"lapse-warning","about":"collection:2027-01:S-1","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
+119	BankFileAccepted	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
+64	NoticeEscalated	notice:debits-policy-S-2		{"reason":{"code":"no_email"}}
+65	CollectionRunBilled	run:2027-01		{}
 67	PremiumCollectionAttemptFailed	collection:2027-01:P-1001		{"attempt":1,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":"2027-01-06T07:00:00Z"}
 68	NoticeFellDue	notice:failed-payment-collection-P-1001-2027-01	of:P-1001notices:2026-12notices:2027-01	{"policy":"P-1001","topic":"failed-payment","about":"collection:2027-01:P-1001","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
 69	NoticeFellDue	notice:lapse-warning-collection-P-1001-2027-01	of:P-1001notices:2027-01	{"policy":"P-1001","topic":"lapse-warning","about":"collection:2027-01:P-1001","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
@@ -912,48 +934,25 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 88	NoticeFellDue	notice:lapse-warning-collection-P-1010-2027-01	of:P-1010notices:2027-01	{"policy":"P-1010","topic":"lapse-warning","about":"collection:2027-01:P-1010","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
 89	PremiumCollected	collection:2027-01:P-1011		{"attempt":1,"amountCents":2730,"at":"2027-01-01T07:00:00Z"}
 90	PremiumCollectionAttemptFailed	collection:2027-01:P-1012		{"attempt":1,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-01-01T08:00:00Z"}
-97	PremiumCollectionRequested	collection:2027-01:S-1		{"attempt":1,"rail":"sepa","account":24,"amountCents":4000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-98	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-113	BankImportPartStored	bankpart:1989864c55591348222a-0		{}
-91	NoticeRequested	notice:failed-payment-collection-P-1001-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-92	NoticeRequested	notice:failed-payment-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-93	NoticeRequested	notice:failed-payment-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-94	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-95	NoticeRequested	notice:failed-payment-collection-P-1010-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 96	MessageReceived	message:rehearsal-1-collection-P-1011-2027-01		{"rail":"rehearsal","at":"2027-01-01T07:00:00Z"}
-114	BankImportReceived	bankimport:1989864c55591348222a	bank:imports	{"at":"2027-01-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-115	PremiumCollectionAttemptFailed	collection:2027-01:S-1		{"attempt":1,"reason":{"code":"no_mandate","railCode":"MD01"},"unknown":false,"retryAt":null}
-116	PremiumCollectionEscalated	collection:2027-01:S-1		{"attempts":1,"reason":{"code":"no_mandate","railCode":"MD01"}}
-117	NoticeFellDue	notice:failed-payment-collection-S-1-2027-01	of:S-1notices:2026-12notices:2027-01	{"policy":"S-1","topic":"failed-payment","about":"collection:2027-01:S-1","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
-118	NoticeFellDue	notice:lapse-warning-collection-S-1-2027-01	of:S-1notices:2027-01	{"policy":"S-1","topic":"lapse-warning","about":"collection:2027-01:S-1","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
-119	BankFileAccepted	bankfile:TESTD3QZSJ-FD97-SZK9S3		{}
-121	NoticeRequested	notice:failed-payment-collection-S-1-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-99	NoticeSent	notice:failed-payment-collection-P-1001-2027-01		{"deadline":null}
-100	NoticeSent	notice:failed-payment-collection-P-1004-2027-01		{"deadline":null}
-101	NoticeSent	notice:failed-payment-collection-P-1008-2027-01		{"deadline":null}
-102	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-103	NoticeSent	notice:failed-payment-collection-P-1010-2027-01		{"deadline":null}
+107	MessageTranslated	message:rehearsal-1-collection-P-1011-2027-01	message-about:collection:2027-01:P-1011	{"about":["collection:2027-01:P-1011"]}
 108	PremiumCollectionSubmitted	collection:2027-01:S-1		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
 109	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
-104	BankFileWritten	bankfile:TESTD3QZSJ-FD97-SZK9S3	bank:files	{"contents":{"payouts":false,"total":{"cents":9550,"currency":"EUR"},"settlesOn":"2027-01-06","leavesAt":"2027-01-01T07:00:00Z","handInBy":"2027-01-04T09:00:00Z","staleAt":"2027-01-11T07:00:00Z","requests":[[97,98]]}}
-105	PremiumCollectionPrepared	collection:2027-01:S-1		{"attempt":1,"reference":"TESTD3QZSJ-D97-SZK9S3","indexed":false}
-106	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":1,"reference":"TESTD3QZSJ-D98-PYC8GW","indexed":false}
-120	BankImportMatched	bankimport:1989864c55591348222a		{"counts":{"paid":0,"rejected":1,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-107	MessageTranslated	message:rehearsal-1-collection-P-1011-2027-01	message-about:collection:2027-01:P-1011	{"about":["collection:2027-01:P-1011"]}
-110	BankFileStaged	bankfile:TESTD3QZSJ-FD97-SZK9S3		{"token":"57fda4bec656a096"}
-111	BankFilePutInOutbox	bankfile:TESTD3QZSJ-FD97-SZK9S3		{}
-112	BankFileTaken	bankfile:TESTD3QZSJ-FD97-SZK9S3		{}
+112	BankFileTaken	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
+114	BankImportReceived	bankimport:d7ee920b973d20d0da59	bank:imports	{"at":"2027-01-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+120	BankImportMatched	bankimport:d7ee920b973d20d0da59		{"counts":{"paid":0,"rejected":1,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+121	NoticeRequested	notice:failed-payment-collection-S-1-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 122	NoticeSent	notice:failed-payment-collection-S-1-2027-01		{"deadline":null}
 123	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":2,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T09:00:00Z","askAt":"2027-01-01T10:00:00Z"}
 124	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":2,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T09:00:00Z","askAt":"2027-01-01T10:00:00Z"}
 125	PremiumCollected	collection:2027-01:P-1002		{"attempt":2,"amountCents":4250,"at":"2027-01-01T09:00:00Z"}
 126	PremiumCollected	collection:2027-01:P-1012		{"attempt":2,"amountCents":31000,"at":"2027-01-01T09:00:00Z"}
-127	BankImportPartStored	bankpart:5d226aad8acb78cbd8d5-0		{}
-128	BankImportReceived	bankimport:5d226aad8acb78cbd8d5	bank:imports	{"at":"2027-01-07T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-129	BankFileSumReported	bankfile:TESTD3QZSJ-FD97-SZK9S3		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-06","occurrence":1,"source":null}}
+127	BankImportPartStored	bankpart:28d6b26d79c6b8563736-0		{}
+128	BankImportReceived	bankimport:28d6b26d79c6b8563736	bank:imports	{"at":"2027-01-07T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+131	BankFileBooked	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
+129	BankFileSumReported	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-06","occurrence":1,"source":null}}
 130	PremiumCollected	collection:2027-01:S-2		{"attempt":1,"amountCents":5550,"at":"2027-01-07T12:00:00Z"}
-131	BankFileBooked	bankfile:TESTD3QZSJ-FD97-SZK9S3		{}
-132	BankImportMatched	bankimport:5d226aad8acb78cbd8d5		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+132	BankImportMatched	bankimport:28d6b26d79c6b8563736		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 133	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
 134	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":2,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
 135	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":2,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
@@ -963,14 +962,14 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 139	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-07T12:00:00Z","lateAt":"2027-01-08T12:00:00Z"}
 140	PremiumCollected	collection:2027-01:P-1010		{"attempt":2,"amountCents":48000,"at":"2027-01-07T12:00:00Z"}
 141	NoticeWithdrawn	notice:lapse-warning-collection-P-1010-2027-01		{"why":"no_longer_owed"}
-142	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":2,"givenUpAt":"2027-01-07T13:00:00Z"}
 143	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-144	BankImportPartStored	bankpart:583e3038facd38ba6b13-0		{}
-145	BankImportReceived	bankimport:583e3038facd38ba6b13	bank:imports	{"at":"2027-01-12T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+142	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":2,"givenUpAt":"2027-01-07T13:00:00Z"}
+144	BankImportPartStored	bankpart:bb3bd911096505167599-0		{}
+145	BankImportReceived	bankimport:bb3bd911096505167599	bank:imports	{"at":"2027-01-12T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 146	PremiumReturned	collection:2027-01:S-2	returned:2027-01	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-01-15T12:00:00Z"}
 147	NoticeFellDue	notice:failed-payment-collection-S-2-2027-01	of:S-2notices:2027-01	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-01:S-2","dueAt":"2027-01-12T12:00:00Z","lateAt":"2027-01-13T12:00:00Z"}
 148	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-01	of:S-2notices:2027-01	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-01:S-2","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
-149	BankImportMatched	bankimport:583e3038facd38ba6b13		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+149	BankImportMatched	bankimport:bb3bd911096505167599		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 150	NoticeEscalated	notice:failed-payment-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
 151	PolicyCancelledInCoolingOff	policy:S-1	cancelled:2027-01	{"receivedOn":"2027-01-14","at":"2027-01-14T12:00:00Z","refundLateAt":"2027-02-13T23:00:00Z"}
 152	PremiumWithdrawn	collection:2027-01:S-1		{"why":"policy_cancelled"}
@@ -978,47 +977,47 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 154	ClaimApproved	payout:claim-C-2001	like-claim:c-2001of:P-1001payouts:2027-01	{"policy":"P-1001","amountCents":42000,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
 155	ClaimApproved	payout:claim-C-2002	like-claim:c-2002of:P-1004payouts:2027-01	{"policy":"P-1004","amountCents":187550,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
 156	ClaimApproved	payout:claim-C-2003	like-claim:c-2003of:P-1010payouts:2027-01	{"policy":"P-1010","amountCents":9630,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
-157	CoolingOffNothingToRefund	policy:S-1		{}
-158	PayoutRequested	payout:claim-C-2001		{"attempt":1,"rail":"rehearsal","account":154,"amountCents":42000,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-159	PayoutRequested	payout:claim-C-2002		{"attempt":1,"rail":"rehearsal","account":155,"amountCents":187550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-160	PayoutRequested	payout:claim-C-2003		{"attempt":1,"rail":"rehearsal","account":156,"amountCents":9630,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-161	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":3,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+157	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":3,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+158	CoolingOffNothingToRefund	policy:S-1		{}
+159	PayoutRequested	payout:claim-C-2001		{"attempt":1,"rail":"rehearsal","account":154,"amountCents":42000,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+160	PayoutRequested	payout:claim-C-2002		{"attempt":1,"rail":"rehearsal","account":155,"amountCents":187550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+161	PayoutRequested	payout:claim-C-2003		{"attempt":1,"rail":"rehearsal","account":156,"amountCents":9630,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
 162	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":2,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-163	PayoutPaid	payout:claim-C-2001		{"attempt":1,"amountCents":42000,"at":"2027-01-20T12:00:00Z"}
-164	PayoutPaid	payout:claim-C-2002		{"attempt":1,"amountCents":187550,"at":"2027-01-20T12:00:00Z"}
-165	PayoutPaid	payout:claim-C-2003		{"attempt":1,"amountCents":9630,"at":"2027-01-20T12:00:00Z"}
-168	BankFileWritten	bankfile:TESTD3QZSJ-FD162-RDCBGB	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-01-25","leavesAt":"2027-01-20T12:00:00Z","handInBy":"2027-01-21T09:00:00Z","staleAt":"2027-01-30T12:00:00Z","requests":[[162,162]]}}
-169	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":2,"reference":"TESTD3QZSJ-D162-RDCBGB","indexed":false}
-173	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":2,"askAt":"2027-01-30T12:00:00Z"}
-179	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":3,"givenUpAt":"2027-01-20T13:00:00Z"}
-166	NoticeRequested	notice:lapse-warning-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-167	NoticeRequested	notice:lapse-warning-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-170	PremiumCollectionAttemptFailed	collection:2027-01:P-1009		{"attempt":3,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":null}
-171	PremiumCollectionEscalated	collection:2027-01:P-1009		{"attempts":3,"reason":{"code":"insufficient_funds"}}
-172	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-20T12:00:00Z","lateAt":"2027-01-21T12:00:00Z"}
-174	NoticeRequested	notice:lapse-warning-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+163	PremiumCollectionAttemptFailed	collection:2027-01:P-1009		{"attempt":3,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":null}
+164	PremiumCollectionEscalated	collection:2027-01:P-1009		{"attempts":3,"reason":{"code":"insufficient_funds"}}
+165	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-20T12:00:00Z","lateAt":"2027-01-21T12:00:00Z"}
+166	PayoutPaid	payout:claim-C-2001		{"attempt":1,"amountCents":42000,"at":"2027-01-20T12:00:00Z"}
+167	PayoutPaid	payout:claim-C-2002		{"attempt":1,"amountCents":187550,"at":"2027-01-20T12:00:00Z"}
+168	PayoutPaid	payout:claim-C-2003		{"attempt":1,"amountCents":9630,"at":"2027-01-20T12:00:00Z"}
+169	NoticeRequested	notice:lapse-warning-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+170	NoticeRequested	notice:lapse-warning-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+171	BankFileWritten	bankfile:TESTE5ZNFQ-FD162-RDCBGB	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-01-25","leavesAt":"2027-01-20T12:00:00Z","handInBy":"2027-01-21T09:00:00Z","staleAt":"2027-01-30T12:00:00Z","requests":[[162,162]]}}
+172	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":2,"reference":"TESTE5ZNFQ-D162-RDCBGB","indexed":false}
+173	NoticeRequested	notice:lapse-warning-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+174	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":2,"askAt":"2027-01-30T12:00:00Z"}
 175	NoticeEscalated	notice:lapse-warning-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
-186	BankFileAccepted	bankfile:TESTD3QZSJ-FD162-RDCBGB		{}
 176	NoticeSent	notice:lapse-warning-collection-P-1004-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
 177	NoticeSent	notice:lapse-warning-collection-P-1008-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
 178	NoticeSent	notice:lapse-warning-collection-P-1009-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+179	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":3,"givenUpAt":"2027-01-20T13:00:00Z"}
 180	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-181	BankFileStaged	bankfile:TESTD3QZSJ-FD162-RDCBGB		{"token":"650a22312ac0e75d"}
-182	BankFilePutInOutbox	bankfile:TESTD3QZSJ-FD162-RDCBGB		{}
-183	BankFileTaken	bankfile:TESTD3QZSJ-FD162-RDCBGB		{}
-184	BankImportPartStored	bankpart:0a89e8b4085c4a7cb687-0		{}
-185	BankImportReceived	bankimport:0a89e8b4085c4a7cb687	bank:imports	{"at":"2027-01-20T12:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-187	BankImportMatched	bankimport:0a89e8b4085c4a7cb687		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-188	BankImportPartStored	bankpart:7344b7cdd0f29c316f0f-0		{}
-189	BankImportReceived	bankimport:7344b7cdd0f29c316f0f	bank:imports	{"at":"2027-01-27T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-190	BankFileSumReported	bankfile:TESTD3QZSJ-FD162-RDCBGB		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-25","occurrence":1,"source":null}}
+181	BankFileStaged	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{"token":"378e562d64024eeb"}
+182	BankFilePutInOutbox	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
+183	BankImportPartStored	bankpart:7e5d0b318942350ab68d-0		{}
+184	BankFileTaken	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
+185	BankImportReceived	bankimport:7e5d0b318942350ab68d	bank:imports	{"at":"2027-01-20T12:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+186	BankFileAccepted	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
+187	BankImportMatched	bankimport:7e5d0b318942350ab68d		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+188	BankImportPartStored	bankpart:170fff7c9a2bedbf63e0-0		{}
+189	BankImportReceived	bankimport:170fff7c9a2bedbf63e0	bank:imports	{"at":"2027-01-27T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+190	BankFileSumReported	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-25","occurrence":1,"source":null}}
 191	PremiumCollected	collection:2027-01:S-2		{"attempt":2,"amountCents":5550,"at":"2027-01-27T12:00:00Z"}
 192	NoticeWithdrawn	notice:failed-payment-collection-S-2-2027-01		{"why":"no_longer_owed"}
 193	NoticeWithdrawn	notice:lapse-warning-collection-S-2-2027-01		{"why":"no_longer_owed"}
-194	BankFileBooked	bankfile:TESTD3QZSJ-FD162-RDCBGB		{}
-195	BankImportMatched	bankimport:7344b7cdd0f29c316f0f		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-196	CoolingOffEnded	policy:S-2		{}
-197	CollectionRunScheduled	run:2027-03	runs	{"startsAt":"2027-03-01T05:00:00Z","dueAt":"2027-03-01T05:00:00Z"}
+194	BankFileBooked	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
+195	BankImportMatched	bankimport:170fff7c9a2bedbf63e0		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+196	CollectionRunScheduled	run:2027-03	runs	{"startsAt":"2027-03-01T05:00:00Z","dueAt":"2027-03-01T05:00:00Z"}
+197	CoolingOffEnded	policy:S-2		{}
 198	CollectionRunStarted	run:2027-02	runs	{"at":"2027-02-01T07:00:00Z","dueAt":"2027-02-01T05:00:00Z","broughtForward":false}
 199	PremiumFellDue	collection:2027-02:P-1001		{"amountCents":8500,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
 200	PremiumFellDue	collection:2027-02:P-1002		{"amountCents":4250,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
@@ -1048,6 +1047,8 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 224	NoticeFellDue	notice:lapse-warning-collection-P-1001-2027-02	of:P-1001notices:2027-02	{"policy":"P-1001","topic":"lapse-warning","about":"collection:2027-02:P-1001","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
 225	PremiumCollectionAttemptFailed	collection:2027-02:P-1002		{"attempt":1,"reason":{"code":"account_closed"},"unknown":false,"retryAt":null}
 226	PremiumCollectionEscalated	collection:2027-02:P-1002		{"attempts":1,"reason":{"code":"account_closed"}}
+240	NoticeRequested	notice:failed-payment-collection-P-1001-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
+249	BankFileStaged	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{"token":"3078397559964120"}
 227	NoticeFellDue	notice:failed-payment-collection-P-1002-2027-02	of:P-1002notices:2027-01notices:2027-02	{"policy":"P-1002","topic":"failed-payment","about":"collection:2027-02:P-1002","dueAt":"2027-02-01T07:00:00Z","lateAt":"2027-02-02T07:00:00Z"}
 228	NoticeFellDue	notice:lapse-warning-collection-P-1002-2027-02	of:P-1002notices:2027-02	{"policy":"P-1002","topic":"lapse-warning","about":"collection:2027-02:P-1002","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
 229	PremiumCollected	collection:2027-02:P-1003		{"attempt":1,"amountCents":1990,"at":"2027-02-01T07:00:00Z"}
@@ -1061,50 +1062,47 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 237	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":1,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-01T08:00:00Z"}
 238	PremiumCollectionSubmitted	collection:2027-02:P-1012		{"attempt":1,"askAt":"2027-02-01T08:00:00Z"}
 239	PremiumCollectionRequested	collection:2027-02:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+243	BankFileWritten	bankfile:TESTE5ZNFQ-FD239-PEARJ6	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-02-03","leavesAt":"2027-02-01T07:00:00Z","handInBy":"2027-02-01T09:00:00Z","staleAt":"2027-02-11T07:00:00Z","requests":[[239,239]]}}
+244	PremiumCollectionPrepared	collection:2027-02:S-2		{"attempt":1,"reference":"TESTE5ZNFQ-D239-PEARJ6","indexed":false}
+252	BankFileTaken	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
+254	BankFileAccepted	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
+241	NoticeRequested	notice:failed-payment-collection-P-1002-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
+242	NoticeRequested	notice:failed-payment-collection-P-1005-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
 245	NoticeSent	notice:failed-payment-collection-P-1001-2027-02		{"deadline":null}
 246	NoticeSent	notice:failed-payment-collection-P-1002-2027-02		{"deadline":null}
 247	NoticeSent	notice:failed-payment-collection-P-1005-2027-02		{"deadline":null}
-253	BankImportReceived	bankimport:df79b1beb288754fc6cb	bank:imports	{"at":"2027-02-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-254	BankFileAccepted	bankfile:TESTD3QZSJ-FD239-PEARJ6		{}
-240	NoticeRequested	notice:failed-payment-collection-P-1001-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-241	NoticeRequested	notice:failed-payment-collection-P-1002-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-242	NoticeRequested	notice:failed-payment-collection-P-1005-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-249	BankFileStaged	bankfile:TESTD3QZSJ-FD239-PEARJ6		{"token":"fd9affdc12f9af5b"}
-250	BankFilePutInOutbox	bankfile:TESTD3QZSJ-FD239-PEARJ6		{}
-243	BankFileWritten	bankfile:TESTD3QZSJ-FD239-PEARJ6	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-02-03","leavesAt":"2027-02-01T07:00:00Z","handInBy":"2027-02-01T09:00:00Z","staleAt":"2027-02-11T07:00:00Z","requests":[[239,239]]}}
-244	PremiumCollectionPrepared	collection:2027-02:S-2		{"attempt":1,"reference":"TESTD3QZSJ-D239-PEARJ6","indexed":false}
+251	BankImportPartStored	bankpart:2860743d20ba44281376-0		{}
+253	BankImportReceived	bankimport:2860743d20ba44281376	bank:imports	{"at":"2027-02-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+255	BankImportMatched	bankimport:2860743d20ba44281376		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 248	PremiumCollectionSubmitted	collection:2027-02:S-2		{"attempt":1,"askAt":"2027-02-11T07:00:00Z"}
-251	BankImportPartStored	bankpart:df79b1beb288754fc6cb-0		{}
-252	BankFileTaken	bankfile:TESTD3QZSJ-FD239-PEARJ6		{}
-255	BankImportMatched	bankimport:df79b1beb288754fc6cb		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-256	BankImportPartStored	bankpart:63d5660cf1e147a93752-0		{}
-257	BankImportReceived	bankimport:63d5660cf1e147a93752	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-258	BankImportPartStored	bankpart:7d4126e71a7ecf91ccfc-0		{}
-259	BankImportReceived	bankimport:7d4126e71a7ecf91ccfc	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-260	BankFileSumReported	bankfile:TESTD3QZSJ-FD239-PEARJ6		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-02-03","occurrence":1,"source":null}}
-261	PremiumCollected	collection:2027-02:S-2		{"attempt":1,"amountCents":5550,"at":"2027-02-10T12:00:00Z"}
-262	BankFileBooked	bankfile:TESTD3QZSJ-FD239-PEARJ6		{}
-263	BankImportMatched	bankimport:63d5660cf1e147a93752		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-264	PremiumReturned	collection:2027-02:S-2	returned:2027-02	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-02-15T12:00:00Z"}
-265	NoticeFellDue	notice:failed-payment-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-02:S-2","dueAt":"2027-02-10T12:00:00Z","lateAt":"2027-02-11T12:00:00Z"}
-266	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-02:S-2","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
-267	BankImportMatched	bankimport:7d4126e71a7ecf91ccfc		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-268	LapseDeadlinePassed	notice:lapse-warning-collection-P-1004-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
-269	LapseDeadlinePassed	notice:lapse-warning-collection-P-1008-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
-270	LapseDeadlinePassed	notice:lapse-warning-collection-P-1009-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
-271	PremiumCollected	collection:2027-02:P-1006		{"attempt":1,"amountCents":1200,"at":"2027-02-10T12:00:00Z"}
-272	PremiumCollected	collection:2027-02:P-1012		{"attempt":1,"amountCents":31000,"at":"2027-02-10T12:00:00Z"}
-273	NoticeEscalated	notice:failed-payment-collection-S-2-2027-02		{"reason":{"code":"no_email"}}
-274	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":2,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-275	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":2,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-276	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-277	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":2,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-278	PremiumCollected	collection:2027-02:P-1004		{"attempt":2,"amountCents":12000,"at":"2027-02-10T12:00:00Z"}
-279	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":2,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-10T16:00:00Z"}
-280	PremiumCollected	collection:2027-02:P-1001		{"attempt":2,"amountCents":8500,"at":"2027-02-10T12:00:00Z"}
-281	NoticeWithdrawn	notice:lapse-warning-collection-P-1001-2027-02		{"why":"no_longer_owed"}
-282	PremiumCollected	collection:2027-02:P-1005		{"attempt":2,"amountCents":6425,"at":"2027-02-10T12:00:00Z"}
-283	NoticeWithdrawn	notice:lapse-warning-collection-P-1005-2027-02		{"why":"no_longer_owed"}
+250	BankFilePutInOutbox	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
+256	BankImportPartStored	bankpart:7ea305e8b875d9d43028-0		{}
+257	BankImportReceived	bankimport:7ea305e8b875d9d43028	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+258	BankImportPartStored	bankpart:4983953f406f580734d0-0		{}
+259	BankImportReceived	bankimport:4983953f406f580734d0	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+260	PremiumReturned	collection:2027-02:S-2	returned:2027-02	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-02-15T12:00:00Z"}
+261	NoticeFellDue	notice:failed-payment-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-02:S-2","dueAt":"2027-02-10T12:00:00Z","lateAt":"2027-02-11T12:00:00Z"}
+262	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-02:S-2","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
+263	BankImportMatched	bankimport:4983953f406f580734d0		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+264	BankFileSumReported	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-02-03","occurrence":1,"source":null}}
+265	BankFileBooked	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
+266	BankImportMatched	bankimport:7ea305e8b875d9d43028		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":1,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+267	LapseDeadlinePassed	notice:lapse-warning-collection-P-1004-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+268	LapseDeadlinePassed	notice:lapse-warning-collection-P-1008-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+269	LapseDeadlinePassed	notice:lapse-warning-collection-P-1009-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+270	PremiumCollected	collection:2027-02:P-1006		{"attempt":1,"amountCents":1200,"at":"2027-02-10T12:00:00Z"}
+271	PremiumCollected	collection:2027-02:P-1012		{"attempt":1,"amountCents":31000,"at":"2027-02-10T12:00:00Z"}
+272	NoticeEscalated	notice:failed-payment-collection-S-2-2027-02		{"reason":{"code":"no_email"}}
+273	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":2,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+274	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":2,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+275	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+276	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":2,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+277	PremiumCollected	collection:2027-02:P-1004		{"attempt":2,"amountCents":12000,"at":"2027-02-10T12:00:00Z"}
+278	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":2,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-10T16:00:00Z"}
+279	PremiumCollected	collection:2027-02:P-1001		{"attempt":2,"amountCents":8500,"at":"2027-02-10T12:00:00Z"}
+280	NoticeWithdrawn	notice:lapse-warning-collection-P-1001-2027-02		{"why":"no_longer_owed"}
+281	PremiumCollected	collection:2027-02:P-1005		{"attempt":2,"amountCents":6425,"at":"2027-02-10T12:00:00Z"}
+282	NoticeWithdrawn	notice:lapse-warning-collection-P-1005-2027-02		{"why":"no_longer_owed"}
 \.
 
 
@@ -1218,29 +1216,29 @@ COPY public.records ("position", body) FROM stdin;
 24	{"person":{"holder":"Zoë Example","iban":"DE89370400440532013000","email":"zoe@example.com","mandateId":"M-1","mandateSignedOn":"2026-12-01"}}
 25	{"person":{"holder":"Yann Sample","iban":"DE89370400440532013000","mandateId":"M-2","mandateSignedOn":"2026-12-01"}}
 96	{"raw":"1 collection:2027-01:P-1011"}
-104	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTD3QZSJ-FD97-SZK9S3</MsgId><CreDtTm>2027-01-01T07:00:00Z</CreDtTm><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTD3QZSJ-BD97-SZK9S3</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-06</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTD3QZSJ-D97-SZK9S3</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">40.00</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-1</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Zoe Example</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-1</Ustrd></RmtInf></DrctDbtTxInf>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTD3QZSJ-D98-PYC8GW</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+104	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTE5ZNFQ-FD97-SZK9S3</MsgId><CreDtTm>2027-01-01T07:00:00Z</CreDtTm><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTE5ZNFQ-BD97-SZK9S3</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-06</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D97-SZK9S3</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">40.00</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-1</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Zoe Example</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-1</Ustrd></RmtInf></DrctDbtTxInf>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D98-PYC8GW</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
 113	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},{\\"Rejected\\":{\\"code\\":\\"MD01\\"}}]},{\\"File\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},\\"Accepted\\"]}]"}
-114	{"raw":"REHEARSAL-0FF84F4A-pain002.xml"}
+114	{"raw":"REHEARSAL-10D6970F-pain002.xml"}
 127	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-06\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-128	{"raw":"REHEARSAL-36F9F7AF-camt053.xml"}
+128	{"raw":"REHEARSAL-223C9426-camt053.xml"}
 144	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":98,\\"check\\":770056732},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
-145	{"raw":"REHEARSAL-20E97309-camt054.xml"}
+145	{"raw":"REHEARSAL-38415FD4-camt054.xml"}
 151	{"note":"Notice by email"}
 154	{"person":{"holder":"Ada Example","iban":"DE72000000000000001001"}}
 155	{"person":{"holder":"Dario Esempio","iban":"DE88000000000000001004"}}
 156	{"person":{"holder":"Jörg Muster","iban":"DE23000000000000001010"}}
-168	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTD3QZSJ-FD162-RDCBGB</MsgId><CreDtTm>2027-01-20T12:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTD3QZSJ-BD162-RDCBGB</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-25</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTD3QZSJ-D162-RDCBGB</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
-184	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":162,\\"check\\":819342859},\\"Accepted\\"]}]"}
-185	{"raw":"REHEARSAL-15262DCF-pain002.xml"}
+171	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTE5ZNFQ-FD162-RDCBGB</MsgId><CreDtTm>2027-01-20T12:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTE5ZNFQ-BD162-RDCBGB</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-25</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D162-RDCBGB</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+183	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":162,\\"check\\":819342859},\\"Accepted\\"]}]"}
+185	{"raw":"REHEARSAL-27692C6B-pain002.xml"}
 188	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":162,\\"check\\":819342859},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-25\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-189	{"raw":"REHEARSAL-1EBB5F42-camt053.xml"}
-243	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTD3QZSJ-FD239-PEARJ6</MsgId><CreDtTm>2027-02-01T07:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTD3QZSJ-BD239-PEARJ6</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-02-03</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTD3QZSJ-D239-PEARJ6</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-02 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+189	{"raw":"REHEARSAL-39E0E6FC-camt053.xml"}
+243	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTE5ZNFQ-FD239-PEARJ6</MsgId><CreDtTm>2027-02-01T07:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTE5ZNFQ-BD239-PEARJ6</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-02-03</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D239-PEARJ6</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-02 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
 251	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},\\"Accepted\\"]}]"}
-253	{"raw":"REHEARSAL-23361BF3-pain002.xml"}
+253	{"raw":"REHEARSAL-2558D0C6-pain002.xml"}
 256	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-02-03\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-257	{"raw":"REHEARSAL-0487DD4E-camt053.xml"}
+257	{"raw":"REHEARSAL-17BB3F1B-camt053.xml"}
 258	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
-259	{"raw":"REHEARSAL-191BACF8-camt054.xml"}
+259	{"raw":"REHEARSAL-24BC9618-camt054.xml"}
 \.
 
 
@@ -1271,30 +1269,30 @@ collection:2027-02:P-1011	-2211347154279316358	-2730	premiums	1802275200
 --
 
 COPY public.todo_totals (shelf, label, count, amount_cents) FROM stdin;
-6007156004222571236	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"invalid_iban","assignee":null,"snoozedUntil":null}	1	3310
-5146081126468089757	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
--2799715044858266957	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-01-02T07:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
--152779583806164545	{"list":"notices","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	11	0
 -3163215488516332383	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"account_blocked","assignee":null,"snoozedUntil":null}	1	12000
+-2799715044858266957	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-01-02T07:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
 3899972672956937555	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	9	127135
-2418576281698295972	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	0
+5146081126468089757	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -4598135807314639389	{"list":"cooling_off","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	13	0
+-152779583806164545	{"list":"notices","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	11	0
+6007156004222571236	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"invalid_iban","assignee":null,"snoozedUntil":null}	1	3310
+2418576281698295972	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	0
 2314696534829148125	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"rehearsal","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
--6233911243487219837	{"list":"bank_files","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	20650
 -7483071252461403214	{"list":"premiums","lane":"closed","state":"withdrawn","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	4000
 8499813715538873728	{"list":"refunds","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
-3584642298816829448	{"list":"payouts","lane":"closed","state":"paid","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	239180
+-6233911243487219837	{"list":"bank_files","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	20650
 5474871702302027306	{"list":"notices","lane":"closed","state":"withdrawn","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	7	0
 4724634261650804452	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5775
+3584642298816829448	{"list":"payouts","lane":"closed","state":"paid","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	239180
 6650870701857283976	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	5550
 5530310777145860468	{"list":"runs","lane":"open","state":"open","currency":"EUR","period":"2027-03","rail":null,"lateAt":"2027-03-01T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -8013432872197020993	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -8080878620938722647	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"account_closed","assignee":null,"snoozedUntil":null}	1	4250
-1408526814724525625	{"list":"notices","lane":"open","state":"open","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-16T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	2	0
--4816692449104908959	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	70200
-5946817802141199181	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":"sepa","lateAt":"2027-02-05T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5550
--5559467171870889445	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-17T12:00:00Z","reason":"lapse_deadline_passed","assignee":null,"snoozedUntil":null}	3	0
 -6717353558793480067	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-11T12:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
+5946817802141199181	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":"sepa","lateAt":"2027-02-05T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5550
+-4816692449104908959	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	70200
+1408526814724525625	{"list":"notices","lane":"open","state":"open","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-16T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	2	0
+-5559467171870889445	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-17T12:00:00Z","reason":"lapse_deadline_passed","assignee":null,"snoozedUntil":null}	3	0
 -2211347154279316358	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"technical_error","assignee":null,"snoozedUntil":null}	1	2730
 \.
 
@@ -1585,5 +1583,4 @@ REVOKE ALL ON FUNCTION public.set_roles(member text, held text[]) FROM PUBLIC;
 -- PostgreSQL database dump complete
 --
 
-\unrestrict ifcuT4JbdHxNWBm3NMeFz9d3a8JXhrj3t67bLpUmHYycZd7sdgY2esn13Ss5ecQ
 
