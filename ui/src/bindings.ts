@@ -305,11 +305,7 @@ export type BulkReport = {
 /**  The needs-attention lane, across all lists. Only `all` and `snoozed` count snoozed cases. */
 export type CaseLanes = {
 	all: Figure,
-	toWork: Figure,
 	late: Figure,
-	mine: Figure,
-	unassigned: Figure,
-	awaitingApproval: Figure,
 	snoozed: Figure,
 };
 
@@ -887,7 +883,6 @@ export type RailHealth = {
 	state: RailState,
 	isDefault: boolean,
 	lastWorked: string | null,
-	openRows: number,
 	outage: Cause | null,
 };
 
@@ -1068,7 +1063,6 @@ export type RunsView = {
 	plan: [Period, number] | null,
 	/**  The period to offer in the schedule's form: the first whose run lies ahead. */
 	nextPeriod: Period,
-	startsPaused: boolean,
 	/**  The newest first. */
 	runs: RunView[],
 	joinedLate: Figure,
