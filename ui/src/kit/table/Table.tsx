@@ -1,16 +1,12 @@
 // biome-ignore-all lint/a11y/useSemanticElements: a virtual grid places its rows itself, which a <table> cannot.
 // biome-ignore-all lint/a11y/useFocusableInteractive: focus stays on the grid, which names its active row.
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the keys are shortcuts of the whole screen.
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
-import { Fragment, type MouseEvent, type ReactNode, useCallback, useEffect, useId, useRef } from "react";
+import { Fragment, type MouseEvent, type ReactNode, useId } from "react";
 import { Unreadable } from "../Notice";
 import type { Rows } from "./useRows";
 import { isTicked, tick, useTableKeys } from "./useTableKeys";
-
-const ROW_PX = 32;
-const HEADING_PX = 30;
-const LOAD_AHEAD_ROWS = 40;
+import { HEADING_PX, ROW_PX, useVisibleRows } from "./useVisibleRows";
 
 export type Column<Row, Sort = never> = {
   title: string;
@@ -42,35 +38,9 @@ type Props<Row, Sort> = {
 export function Table<Row, Sort>(props: Props<Row, Sort>) {
   const { rows, columns, selectable = false, onOpen, groupOf } = props;
   const id = useId();
-  const scroller = useRef<HTMLDivElement>(null);
-  const { all, idOf } = rows;
-  const opensGroup = (at: number) =>
-    !!groupOf && (at === 0 || groupOf(all[at] as Row) !== groupOf(all[at - 1] as Row));
-  // A new function makes the virtualizer ask for the heights again.
-  const getItemKey = useCallback(
-    (at: number) => `${!!groupOf} ${idOf(all[at] as Row)}`,
-    [all, idOf, groupOf],
-  );
-  const virtual = useVirtualizer({
-    getItemKey,
-    count: rows.all.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: (at) => ROW_PX + (opensGroup(at) ? HEADING_PX : 0),
-    overscan: 6,
-    scrollMargin: ROW_PX,
-    scrollPaddingStart: ROW_PX,
-  });
-  const items = virtual.getVirtualItems();
-  const { index, hasMore, fetching, loadMore, error } = rows;
-  const nearEnd = (items.at(-1)?.index ?? 0) >= rows.all.length - LOAD_AHEAD_ROWS;
-
+  const { scroller, items, height, opensGroup } = useVisibleRows(rows, groupOf);
+  const { index, hasMore, error } = rows;
   useTableKeys(rows, selectable, onOpen);
-  useEffect(() => {
-    if (nearEnd && hasMore && !fetching && !error) void loadMore();
-  }, [nearEnd, hasMore, fetching, error, loadMore]);
-  useEffect(() => {
-    if (index >= 0) virtual.scrollToIndex(index);
-  }, [index, rows.view, virtual]);
 
   if (error) return <Unreadable thrown={error} />;
   if (rows.all.length === 0) return rows.loading ? <div aria-busy className="grow" /> : props.empty;
@@ -97,23 +67,13 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
       className="group min-h-0 flex-1 select-none overflow-auto outline-none"
     >
       <Header {...props} template={gridTemplateColumns} />
-      <div role="rowgroup" className="relative" style={{ height: virtual.getTotalSize() }}>
+      <div role="rowgroup" className="relative" style={{ height }}>
         {items.map(({ index: at, start, end }) => {
           const row = rows.all[at] as Row;
           const ticked = isTicked(rows, row);
           return (
-            <Fragment key={idOf(row)}>
-              {opensGroup(at) && (
-                <div
-                  role="row"
-                  className="absolute inset-x-0 border-b bg-side px-5 text-xs"
-                  style={{ top: start - ROW_PX, height: HEADING_PX }}
-                >
-                  <div role="rowheader" className="flex h-full items-center gap-2">
-                    {props.heading?.(row)}
-                  </div>
-                </div>
-              )}
+            <Fragment key={rows.idOf(row)}>
+              {opensGroup(at) && <GroupHeading top={start - ROW_PX}>{props.heading?.(row)}</GroupHeading>}
               <div
                 id={`${id}-${at}`}
                 role="row"
@@ -124,27 +84,7 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
                 className={`${ROW} absolute inset-x-0 ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
                 style={{ gridTemplateColumns, top: end - 2 * ROW_PX }}
               >
-                {selectable && (
-                  <div role="gridcell" data-box className="-mx-2 flex h-full items-center px-2">
-                    <input
-                      type="checkbox"
-                      readOnly
-                      tabIndex={-1}
-                      aria-label="Select"
-                      checked={ticked}
-                      className={BOX}
-                    />
-                  </div>
-                )}
-                {columns.map(({ title, cell, figures }) => (
-                  <div
-                    key={title}
-                    role="gridcell"
-                    className={`truncate ${figures ? "text-right tabular-nums" : ""}`}
-                  >
-                    {cell(row)}
-                  </div>
-                ))}
+                <Cells row={row} columns={columns} ticked={selectable ? ticked : undefined} />
               </div>
             </Fragment>
           );
@@ -156,6 +96,46 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
 
 const ROW = "grid h-8 items-center gap-x-3 border-b px-5";
 const BOX = "size-3.5 accent-brand";
+
+function GroupHeading({ top, children }: { top: number; children: ReactNode }) {
+  return (
+    <div
+      role="row"
+      className="absolute inset-x-0 border-b bg-side px-5 text-xs"
+      style={{ top, height: HEADING_PX }}
+    >
+      <div role="rowheader" className="flex h-full items-center gap-2">
+        {children}
+      </div>
+    </div>
+  );
+}
+
+type CellsProps<Row, Sort> = { row: Row; columns: Column<Row, Sort>[]; ticked: boolean | undefined };
+
+function Cells<Row, Sort>({ row, columns, ticked }: CellsProps<Row, Sort>) {
+  return (
+    <>
+      {ticked !== undefined && (
+        <div role="gridcell" data-box className="-mx-2 flex h-full items-center px-2">
+          <input
+            type="checkbox"
+            readOnly
+            tabIndex={-1}
+            aria-label="Select"
+            checked={ticked}
+            className={BOX}
+          />
+        </div>
+      )}
+      {columns.map(({ title, cell, figures }) => (
+        <div key={title} role="gridcell" className={`truncate ${figures ? "text-right tabular-nums" : ""}`}>
+          {cell(row)}
+        </div>
+      ))}
+    </>
+  );
+}
 
 function Header<Row, Sort>({
   rows,
