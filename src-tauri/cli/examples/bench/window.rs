@@ -64,7 +64,8 @@ pub async fn run(policies: usize) -> Outcome {
     };
     let screens: Map<_, _> = tours[0].as_object().ok_or(tours[0].to_string())?.keys().map(median).collect();
 
-    tokio::time::sleep(Duration::from_secs(3)).await;
+    // The scroll bars take some seconds to fade.
+    tokio::time::sleep(Duration::from_secs(10)).await;
     let before = cpu_seconds(&session)?;
     tokio::time::sleep(IDLE).await;
     let idle = (cpu_seconds(&session)? - before) / IDLE.as_secs_f64() * 100.0;

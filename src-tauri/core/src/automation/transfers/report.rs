@@ -135,7 +135,7 @@ impl Hearing<'_> {
     /// Money that moved is always recorded. What does not add up opens a case beside it.
     fn paid(&self, cents: i64, assumed: bool) -> Result<Vec<Event>> {
         let (transfer, attempt, at) = (self.transfer, self.attempt.number, self.facts.now);
-        let mut events = Vec::new();
+        let mut events = Vec::with_capacity(1);
         let discrepancy = match self.attempt.outcome {
             Outcome::Failed if self.attempt.rail.terms().rejection_outranks_booking => None,
             Outcome::Paid { cents: known, .. } => {

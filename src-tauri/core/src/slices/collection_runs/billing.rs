@@ -23,6 +23,8 @@ use tokio_util::sync::CancellationToken;
 
 /// A page holds whole policies, until it has about this many events.
 const EVENTS_PER_PAGE: usize = 2560;
+/// Pages start small and double, so that collection begins sooner.
+const EVENTS_ON_FIRST_PAGE: usize = 640;
 const PAGES_AT_ONCE: usize = 3;
 /// A commit holds the write lock for a few milliseconds however small it is.
 const PAGES_PER_PROGRESS: usize = 8;
@@ -121,12 +123,12 @@ impl Pass {
     /// The pages after a policy, in order. While one is committed, the next are read and decided.
     fn pages(self, clerk: &Clerk, after: Option<Tag>) -> impl Stream<Item = Result<Page>> + Send + use<> {
         let (store, clerk) = (clerk.store.clone(), clerk.clone());
-        let read = stream::try_unfold(after, move |after| {
+        let read = stream::try_unfold((after, EVENTS_ON_FIRST_PAGE), move |(after, events)| {
             let store = store.clone();
             async move {
-                let policies = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
+                let policies = store.subjects_in_order("policy:", after.as_ref(), events).await?;
                 let last = policies.last().map(|(subject, _)| subject.clone());
-                Ok::<_, Error>(last.map(|last| (policies, Some(last))))
+                Ok::<_, Error>(last.map(|last| (policies, (Some(last), EVENTS_PER_PAGE.min(2 * events)))))
             }
         });
         let spawned = read.map_ok(move |policies| {
