@@ -29,6 +29,12 @@ CREATE TABLE records (
     body     text COLLATE "C" NOT NULL
 );
 
+-- A bank file is compressed under the write lock, where the default method takes several times as long.
+DO $$ BEGIN
+    ALTER TABLE records ALTER body SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN
+END $$;
+
 CREATE TABLE record_terms (
     term     text COLLATE "C" NOT NULL,
     position bigint NOT NULL,

@@ -80,7 +80,8 @@ impl Handover {
             streams.insert(subject, own);
             streams.extend(other);
         }
-        if streams.len() >= 2 * BRISK {
+        // A rail that gathers more rows than are wanted would wait for billing while billing waits for it.
+        if streams.len() >= 2 * BRISK && subjects.len() <= ROWS_WANTED {
             state.taken_briskly_at = Some(Instant::now());
         }
         self.taken.notify_waiters();
@@ -98,5 +99,24 @@ impl Handover {
         if state.left_at.is_some_and(|at| all || at.elapsed() > KEPT_FOR) {
             *state = State::default();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use futures::FutureExt;
+
+    fn billing_waits_after_a_batch_of(size: usize) -> bool {
+        let (handover, row) = (Handover::default(), |n: usize| Tag::new("collection", &format!("{n:05}")));
+        let parcel = |n| (Loaded::default(), Some((Tag::new("policy", &format!("{n}")), Loaded::default())));
+        handover.leave((0..size + ROWS_WANTED).map(|n| (row(n), parcel(n))));
+        handover.take(&Vec::from_iter((0..size).map(row)));
+        handover.wait_for_room().now_or_never().is_none()
+    }
+
+    #[tokio::test]
+    async fn billing_waits_only_for_a_quick_rail_that_it_has_fed() {
+        assert_eq!([16, 2560, 10_000].map(billing_waits_after_a_batch_of), [false, true, false]);
     }
 }

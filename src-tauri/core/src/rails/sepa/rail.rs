@@ -28,6 +28,8 @@ use chrono::{Days, TimeDelta};
 use std::collections::BTreeMap;
 
 const DEBIT_AHEAD_MAX: Days = Days::new(14);
+/// One file is written while another is stored, unless two would take too much memory.
+const OVERLAPPING_SIZE_MAX: usize = 5000;
 
 pub struct Sepa;
 
@@ -47,7 +49,11 @@ impl Rail for Sepa {
 
     fn pace(&self, settings: &Settings) -> Pace {
         let size = settings.number(&FILE_SIZE) as usize;
-        Pace { first_batch: size, batch: size, batches_at_once: 1 }
+        Pace {
+            first_batch: size,
+            batch: size,
+            batches_at_once: if size <= OVERLAPPING_SIZE_MAX { 2 } else { 1 },
+        }
     }
 
     fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {

@@ -24,7 +24,7 @@ pub const CUT_OFF_HOUR: Setting = Setting::new(
     "Hour from which a file counts as the next business day's",
 );
 pub const FILE_SIZE: Setting =
-    Setting::new("sepa.file-size", "10000", Number(1, 50_000), "Most payments in one bank file");
+    Setting::new("sepa.file-size", "5000", Number(1, 50_000), "Most payments in one bank file");
 pub const BATCH_BOOKING: Setting =
     Setting::new("sepa.batch-booking", "on", Switch, "The bank may book a whole file as one sum");
 pub const USE_OUTBOX: Setting = Setting::new(

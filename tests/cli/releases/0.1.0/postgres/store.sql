@@ -395,6 +395,7 @@ CREATE TABLE public.records (
     body text NOT NULL COLLATE pg_catalog."C",
     CONSTRAINT records_hold_no_control_characters CHECK ((NOT public.holds_framing(body)))
 );
+ALTER TABLE ONLY public.records ALTER COLUMN body SET COMPRESSION lz4;
 
 
 --
@@ -428,8 +429,8 @@ WITH (fillfactor='50');
 --
 
 COPY public._sqlx_migrations (version, description, installed_on, success, checksum, execution_time) FROM stdin;
-1	store	2027-01-02 05:50:38.660936+00	t	\\x43f188afa9886b8b0f0534c13b7b8b6df2607c10925c838306676fe71cfc9bde18d5cca8c538878cc48f5c2838d99e0f	9022557
-2	team	2027-01-02 05:50:38.670275+00	t	\\x250d74eeff7f3a69bf417cd01395a215561098cfb438182779e8d998f3275051a735f86da3ecfff307fb42f1dfda9d12	5969904
+1	store	2027-01-02 06:36:09.104035+00	t	\\x24552acd8d4ec2a82afe937fac4ad2d4d26ecdfe0973addae24ae432116655758772a6169d288cf8da5036d0f8069d43	12632261
+2	team	2027-01-02 06:36:09.117187+00	t	\\x250d74eeff7f3a69bf417cd01395a215561098cfb438182779e8d998f3275051a735f86da3ecfff307fb42f1dfda9d12	5808203
 \.
 
 
@@ -438,128 +439,126 @@ COPY public._sqlx_migrations (version, description, installed_on, success, check
 --
 
 COPY public.commits (last_position, first_position, at, actor, automation, digest) FROM stdin;
-1	1	1797768000	postgres	\N	e0f5cfcccf0975155c792a16fed7437ce9dd796ac77efc6c231f67900b04fbd4
-2	2	1797768000	postgres	\N	b2ef702705eeccd4cedefebb59a337e7f6d80ace9a93e5b8bc21421e7e800635
-3	3	1797768000	postgres	\N	1fb3471c91c1e5b51b9b6a24a0581c766e997b9c7bb60d595630a63ab0016880
-4	4	1797768000	postgres	\N	46f6bd422b3c0e98b91f94da2df7891cac193aeebc1c0a453c067d5ccc640dc5
-5	5	1797768000	postgres	\N	9f48db15c7e66a23214fe835983081525d26d0a4662a186a1f43d42dd51e7493
-6	6	1797768000	postgres	\N	771ccedf11e91d07e98f0c308dcc8a8f2fd6f76e045ec22b455ac151c5b07931
-7	7	1797768000	postgres	\N	b9504294245322fc4c07b9d25fc21a38a0fe3d3e309a83b09074db2c368d4d36
-8	8	1797768000	postgres	\N	8691f268a314914a219ebd99d669807f824c3fff4c5e319d36d585b81e518061
-9	9	1797768000	postgres	\N	8a74f6a48ef301d9b38f818efc4aaa7fc7c675f077850de4ae60b0e8a67341f3
-10	10	1797768000	postgres	\N	d4fe4b053b549af3f20396b3d9dbdfe67f0880d7d07d3063b33927c35c6cd3e5
-22	11	1797768000	postgres	\N	4d699cc7507ff30db9f9c594462c48a2968ab2eef3e1b5828422602c56a4dd22
-23	23	1797768000	postgres	\N	8f7f0a3fabcbfc062c0ca2240f1faa05fca38badd8def63c347d6ff2f8a0d1dd
-25	24	1797768000	postgres	\N	3cbb1c2d611a69f7fac09e1d47aebdff20a57368d6f238bc2f3c23272d5b2176
-26	26	1797768000	postgres	\N	d1737b11e1414d282cfe8868aa3c4ecb9d3190524538181950c6dac43faf5544
-29	27	1797768000	postgres	\N	27eaf31bdcc89fd19f84a2b59dede0e7803bcaff8507e5f184501689643781ce
-30	30	1798786800	postgres	runs	0ca0043575c0e795c90f9e9c679eb592c2fef19783b16ff4febb24f1ac10492b
-33	31	1798786800	postgres	notices	e27d130a188567db9838551e76dbd5f67b7f1ce1d7c85c05ee61f0dfd792ff0b
-34	34	1798786800	postgres	runs	cf39a26a7099d9d47770a3e140a3f95764619e7e23be66d944d4d5f4e0ee38d9
-35	35	1798786800	postgres	notices	318ea6fc72e337417288331ca852d37177d4ea859aaba4f69a53b5eb263a2983
-49	36	1798786800	postgres	runs	f69fccd15002fbf7d8f14f807ddf987bcd31d1eef36115b7b44b752c8df1503d
-50	50	1798786800	postgres	runs	69f7bc0f958889f5561b4b5e816f0415dd8b8739ab385efc77d919c706508d69
-62	51	1798786800	postgres	premiums	8af12e9877afb76073b63fc90097876c85ee8bb815db29dddefec9b41d206823
-64	63	1798786800	postgres	notices	7c34fb4c59d57d18c11e2ce15fbe53b67d9e38c6e9ff31294d282a345348a86a
-65	65	1798786800	postgres	runs	e4aa56f0be71308d410e846f0a277908ebf9040e5e127954d59c075f0720311d
-66	66	1798786800	postgres	notices	db6963ffc9504abaa0f86c93cc44ab65ff3e4a16b95f2814d796dc91f5ac83c5
-90	67	1798786800	postgres	premiums	239685363c461c9660cfaddf9ea0a8390f64678746914310b0b7c0a0b62e47c2
-95	91	1798786800	postgres	notices	9be3ccc94ea8fa6390d14639f30aab5e084e6c339d4744fc0375520d02bca477
-96	96	1798786800	postgres	inbox	07263a2969dcfd5f0ae0fa7dabf41274cff427aa65b741bd799326520ac7cefe
-98	97	1798786800	postgres	premiums	f5c462851e3e160589aee278d837d01eba4821761becba84baea8fe419f44900
-103	99	1798786800	postgres	notices	2e26a34bfb7b23ca27f836cfa96cbdddbff747b93a8666f3403103981cc0f383
-106	104	1798786800	postgres	premiums	0b02c9d4492cbc3f1dfffff435c8950c4db4df63bfcd838daaa402a3af00781c
-107	107	1798786800	postgres	inbox	660474fe0225a428d0ed3b78f0f14ab5b0a3bea1cb9676411f022e03ede20ce0
-109	108	1798786800	postgres	premiums	81f8e4944f668d825ade635bfc2e1ad6707cdbbf75d8c561de487f2121595796
-110	110	1798786800	postgres	premiums	665ff73daba1aa2a7ee2b9ef1ec1a0edc4967a07e52dd6e4fcbc7d28300604af
-111	111	1798786800	postgres	premiums	5307b9510fa552726b0bc0366a457ad6e503d4b345d7bd188fb602aee5cd71a1
-112	112	1798786800	postgres	premiums	1ae77ee6b1ead4257196d14803ce8158aae337c6e490a32b841d2b745fa6c87b
-113	113	1798786800	postgres	inbox	8d95f82a2ab93a7075c72f3656c46de5a0e76601f235b1ad69c47c792b8cd446
-114	114	1798786800	postgres	inbox	3625dbd8799227ddeb281e304494b2dd4f9a2af1b01566342154a8a55cbd9cd8
-119	115	1798786800	postgres	inbox	de55fa60481317f1255fde6075fa7db20402722afcd585218711f193db03028a
-120	120	1798786800	postgres	inbox	efbe8328afa70ff0f15e52354c568fc27da6a6da685d8ee3ac58cb64fed1ec61
-121	121	1798786800	postgres	notices	627213a3d34481e4f3a485c2a228999cc560145305d0c2800d9dfbf2fff19fd6
-122	122	1798786800	postgres	notices	6f82fcf44ad7a1d8ec2f13d845d990b5c07b1c3892ae12b50dea6fc0e8a2d1e1
-124	123	1798794000	postgres	premiums	4545a557acdf754a516c931f5c292ca2442f70a287f628290131034b5e8eba0f
-126	125	1798794000	postgres	premiums	69456c8cf7c70065c5ba70f38ae619ee7ad63f8a60405732776e5efd1c24ed59
-127	127	1799323200	postgres	inbox	a94d3333fbeefa58476cec6091324251c45e203dca41f4e6d6a6f3234334050b
-128	128	1799323200	postgres	inbox	d4fd186fbaa6aecb36b32b0c66b05e4b1d5dd023a72e471b04d4aa0c183a95a4
-129	129	1799323200	postgres	inbox	5f30087b3aa703457da53f2840efba6bde527f0a2105b3366789fbaa7f5619df
-130	130	1799323200	postgres	inbox	0da1c652ccd1bdb1f977fcdfffa331df7cfcc4c0391b83e326bbf8a15aaa823b
-131	131	1799323200	postgres	inbox	ca25e4c82447f2d6bfc30f480c60c3166c4f82f8e39f8b24a6146b04e3bfc6e4
-132	132	1799323200	postgres	inbox	da956217044593252a3fe14cadde5b674c81d3db0daaad9919c2097f34337935
-135	133	1799323200	postgres	premiums	82fa5acd2bbdad168d5d1aa72faa27c36403bc28e45a6be6f6ae709899d8defb
-141	136	1799323200	postgres	premiums	4f229d58b88295eda887b1e82dc1c749a6f2af09c1b5fa6e4879f60f1373d49a
-142	142	1799323200	postgres	notices	185f80471f2d3e5a9aac68a21406407d9a38dc2d936a4672b2ad8bba367b5f84
-143	143	1799323200	postgres	notices	a4e79f1a52c356334d598516e85929202f855691b44312a8571fc329a0c885b3
-144	144	1799755200	postgres	inbox	b4aa82aab3f4a3b37c5e3b6f1ba4821459288ffbdcf2471df7e470bd7e38db66
-145	145	1799755200	postgres	inbox	6b37bbfe066ba1d90aac2a23811dc88bce6a546aae70422e1a319b04ddebfcaa
-148	146	1799755200	postgres	inbox	e43400abbc391f5752cb547ec462f70c81785595cbf5b76fb5c1077899f37a9f
-149	149	1799755200	postgres	inbox	42d0c22348d13cde2e5d8355f1768c1885841260288a5c444ade3a9216a72d53
-150	150	1799755200	postgres	notices	cf2d03a42ec64e41d9f02b1fa537aa45fb067730900627bc3fd3238844d71078
-153	151	1799928000	postgres	\N	85f07fb1b8b340712de71554c63b250b6a7dc6a27228ade27549943180176fdc
-156	154	1799928000	postgres	\N	34af56abf75331e18ffac451ba4d58940376dff078c9e6e0c153cdf97be89428
-157	157	1800446400	postgres	premiums	09139e3fa281d533fe103b3bc6b3eec635f4ec43645f250425217658bc2a0e70
-158	158	1800446400	postgres	refunds	6787b3d0d4417b339aa3a61660a616c3b91fdc120f276c0b26c6f80f3e340421
-161	159	1800446400	postgres	payouts	5842a7569c6290a9b310bbc5b9f2c4f4a973773a10b22f2cbde670292ae0bfe6
-162	162	1800446400	postgres	premiums	1f5efb3447fc51d33f84bab68b1ab5a4b19a0217eac3bf8c7c017a4c58c7bc50
-165	163	1800446400	postgres	premiums	7628e4682386c20d17b26b9807ab1399d8eec3887d582b5e333adfc67c3955b1
-168	166	1800446400	postgres	payouts	ff3a2d68041d0bcb8832466d1eac5af925a49e855df2ef4e2284ce2967bc90aa
-170	169	1800446400	postgres	notices	3d6ea72e87d4f48def3f989457d89991d1a5b6535e0da9e4178dfd4d930ebe60
-172	171	1800446400	postgres	premiums	34c43d876ea995a6d2402bd8dea8b733a667d38da588cf5317c0f7c20715b94e
-173	173	1800446400	postgres	notices	5fcca0aafac3643bb935c92419e68b4078ea55caa1f281751863d927078c625a
-174	174	1800446400	postgres	premiums	cb59d741d51c18d8668d51ac61e21f8d305895e400e90b400242dd8061d209e3
-175	175	1800446400	postgres	notices	2dfb354b25e9321dee9ba3e1820a7ee46056645c24e91fbd50b49279c9c17217
-178	176	1800446400	postgres	notices	2209f716db62932f2182a9e190f80827f690024c5d029d891c5c7fde03c3c1e2
-179	179	1800446400	postgres	notices	927e7a1214cf5e1498ea41045d6aaebfb5e1f78501ebda14a6eafdbfd99c4508
-180	180	1800446400	postgres	notices	5ae338df34b8aa5afb4bba3a93c6f95dc41925abd23a762706e400baf98343e5
-181	181	1800446400	postgres	premiums	4db4a0bb07a6b21b42e816c51ed5ebb6b454a35ad666747aba3b96b713a482f3
-182	182	1800446400	postgres	premiums	2b63d4c2691dc00009096c5b613853787847f4a442e65e0c58660bff8a5e24e9
-183	183	1800446400	postgres	inbox	82bd63a679d0f91817176ca98ced3174500ce8be8b7068bb2f85ecc0ddaaa19b
-184	184	1800446400	postgres	premiums	5329cef34d9c5542da7c9570a2d88fcadf3776aa9ea81860feb61193abb0e366
-185	185	1800446400	postgres	inbox	9f5d65225fd07ec03fb94f38d1d8ae2865f898c0f2c4d2894792e9549cef5d57
-186	186	1800446400	postgres	inbox	678d9483ab61f052051c1f4cff5e3136b19098a515cfa1be04558efc55e4eb51
-187	187	1800446400	postgres	inbox	d99e1f6356a454edfa716c23546568d62d8c50e860163afc06f9ac9507468fcc
-188	188	1801051200	postgres	inbox	7124e024d0a025c5ed1601f7e3ab99b80744df8039c4d18bb73916fd3fac69bf
-189	189	1801051200	postgres	inbox	3eec2b1a7d296b511c578f28a85d7cbc10ff812b135f283cf694e7b8eb15a47e
-190	190	1801051200	postgres	inbox	ad97159d82b13071dfd169b230195945b47d86b1a2fdb21401e699f5f58ef40f
-193	191	1801051200	postgres	inbox	a19ae76c8ee4384fdb0aae7cc3f364f000635ec7bfe749772f07606bf0cb8d5f
-194	194	1801051200	postgres	inbox	d498f3079df24fa0ae49539ae10f6132c299c1ea814458054a331d1fbe2383e6
-195	195	1801051200	postgres	inbox	4fbb394592c6cfefe6df90d234b2ae5e55a950fc282010d2001863039ce6652c
-196	196	1801465200	postgres	runs	5c6948e7366194fa3a6bc9ea63b9cf07a51a06c68627bfb0a3530dc3de04618d
-197	197	1801465200	postgres	cooling-off	ee582391fb01b3206bd1b64e02f854ab5b8bae5970e4d43bc55d77286b758bed
-198	198	1801465200	postgres	runs	58ef37b23787eb9ec1571972d2cd2506168bffe9e042423e1484da3e39dff77e
-209	199	1801465200	postgres	runs	92c4af51cc720b876f65d864b0fa9e027502d2577fcf1dc06ee1bbc169680f9c
-210	210	1801465200	postgres	runs	a7f161da683bd70d7261cebf2c7ee18b676b69af27d981dad614e134cf26e91a
-211	211	1801465200	postgres	runs	6230b3f42a695b34f62de601706b7057141aecd4653f1e8bd4aa4c04e1f521ab
-221	212	1801465200	postgres	premiums	e0e69ee5bec6aa8a56d4f98f85ea356270833d6469e37da0572989620bf2db9c
-238	222	1801465200	postgres	premiums	8fbf9eb3739dc79b4503efa0586aac2fd0ccb3ec51cde74d16ae8179c7ceb73a
-239	239	1801465200	postgres	premiums	acf616075265b0cdf02c7d11acfe7e7b8b4b0feda6ae8b2764117481d096936a
-242	240	1801465200	postgres	notices	43cc716cbaec82ff2e8b3ffbb38f76069613d7cc705034bc198319f784773826
-244	243	1801465200	postgres	premiums	43043cb752936fdd1815a81ab9467348db4b3329e869cf79004179b1f0947791
-247	245	1801465200	postgres	notices	589842e81b35d459b334ddebe9c3edd81a7a0f94c0d16a8fcf639dcee10da302
-248	248	1801465200	postgres	premiums	34b476be93928313a44a76733ba09dd95985c4a1e42695270a454dc220128ba5
-249	249	1801465200	postgres	premiums	daee2f03eb3f6f7857bd1f7178ad3a1856dde2f5b9ae9dcf05da122ac3e167b4
-250	250	1801465200	postgres	premiums	b6e281959fe99a8677514dc5bac18911f1f716cc670422d925ff95fb252e94b2
-251	251	1801465200	postgres	inbox	46ec55234f7fb5d040e990cbedd9efb0e3d2befd3c6f0d22ba35c1f2d78e4df8
-252	252	1801465200	postgres	premiums	c9ad30bb779fc15a52cf7c5f0922fcb288549a34c4b9df79d00a214e4e912aa6
-253	253	1801465200	postgres	inbox	70673308807e976f2f8e6987656399dd2b43a8ddd19c6afad7b5a52aeb23d814
-254	254	1801465200	postgres	inbox	e132939eb4019081d33c0db514aed6c8259ba3a9cf2f47a6944eb12bb9bb8bb9
-255	255	1801465200	postgres	inbox	7783c5131a28f84d51d234fb039796de48498898f5c6498b7be29c0e6e8ba768
-256	256	1802260800	postgres	inbox	29125d74596906e324a4cf63152417e3a096bc2f646217fa69cf7c89e0e5ab7d
-257	257	1802260800	postgres	inbox	89ca5e26f17038ecfe933534c0132b33eb78a731cedfa822d5a240017cdb89ea
-258	258	1802260800	postgres	inbox	60b820aadfc4382272b71b5f5bd9c8c6e9d444c6d57fb70367181b6067715a5e
-259	259	1802260800	postgres	inbox	ae24eaf21465899071e5fd7fc61fb506f4451c7458881e4dd9423ed8793d4012
-262	260	1802260800	postgres	inbox	1c1e5f3372dc892f14a74a9c621f34e708f31c897b52ea7dd18b46b65ba8afb6
-263	263	1802260800	postgres	inbox	c0fce02c190dfef79006e8699882b1f5490c4dd970334ee4c9098e9080b379b1
-264	264	1802260800	postgres	inbox	1a707955baefa64fdd10a439688ad4477f3c318690168294382b60ea4f8e0313
-265	265	1802260800	postgres	inbox	d654b85afae4c719ecd3f692ab7656f33201ae6c28569a5e284bbb28088824b0
-266	266	1802260800	postgres	inbox	3e1eec390d5081041bd3bed2f9092f21fdb2abf7a59d78f83efb503c1965c2f7
-269	267	1802260800	postgres	notices	7a14683ccd8470e0a155a3bd7c2568af11a89bf882bd211c90a55df642dcdb4c
-271	270	1802260800	postgres	premiums	b8a344358f11084c4b879b2eb701cd567e287c8abe8e7735f690294d33664226
-272	272	1802260800	postgres	notices	ff0fbca5bbbf29fcb13683c99ac6677b7bb2f96a3df01dbdcf14df49d4b88886
-276	273	1802260800	postgres	premiums	9ff30dab38adf57389f47ec1c8934bccd7437ec989537b2c03e5dff7f21fc3d6
-282	277	1802260800	postgres	premiums	a1a3172d7e6039a59465b7ddabd2f18d4a52f7f2fd45e94c6d46450036babd2f
+1	1	1797768000	postgres	\N	cd45e5a4b9016532badcefd5150d26a63673357265c6e45c1456d3450b1a8de6
+2	2	1797768000	postgres	\N	c214c5dea11ba7dc93fe00fa717558ea0beb1a6954eae9671853dd93b4b4931b
+3	3	1797768000	postgres	\N	f6c4b65b28e7fb5266a6fed98f9835751e6f8a48e8bee5c595a35d460d44bde6
+4	4	1797768000	postgres	\N	549d3e33ae7a21e16c6e8b7e1d46f1accf1fb901eac7a0df97c150bdb445cdf2
+5	5	1797768000	postgres	\N	b10620fd723369a2b7a5924ff725e21f2bf8748ba18a4b74642410f655bb42a9
+6	6	1797768000	postgres	\N	7c2b94531a2816877aa87bc6008a343baa5ba5b5a5bc108431d6b837f845f937
+7	7	1797768000	postgres	\N	68f030db06e9574f2c6a6485ea38926725d958e7ad06309e31dd9f4bb0bb8234
+8	8	1797768000	postgres	\N	1e14a89ad91c4504beb953ff17c547950b4912a6ca5ccc73b0cff9067dfb5ba9
+9	9	1797768000	postgres	\N	f3518fbe587652376978be25b21ce7fd1ea7b983ff44cc5c55a6aaee334d3eb0
+10	10	1797768000	postgres	\N	25b1392763c373e3b392c8df5261e57611b616b7982f345cb093ca901fc8f761
+22	11	1797768000	postgres	\N	177b413da42d67d2158556241f61802a1d4952a758c7057630286ed3b7da9894
+23	23	1797768000	postgres	\N	833802c79f6eb45b11ee1ad47d3da798ec44c9dbaeb1e3657e4efd45f03e7b3d
+25	24	1797768000	postgres	\N	1ab551b90ab73fafe92dd4a8cfac2d64a559e2a2b1666b957f9310536f4e7965
+26	26	1797768000	postgres	\N	3fc734357939373dfb2ebef2d3984e224273ca5d28672cdab5533c88676338eb
+29	27	1797768000	postgres	\N	acfbf95b47c6fb20d10aed5f5e3b0f3a4bd8fa089bc95841f45eebec4e37bd69
+30	30	1798786800	postgres	runs	fba4e589f83c34919e47405ad07afee619e0d0aa1a8f4b1de92d25973a23a03e
+33	31	1798786800	postgres	notices	2da1668ae27dcb26d6fd5bb5be67e4c662d421b11e10b8c6f05e7e8fdb6441c1
+34	34	1798786800	postgres	runs	2fdfe3488e0890a4c41eacada47df62ccce023866fb56d30aece819eb0a2e2c7
+35	35	1798786800	postgres	notices	3a9a5dd18d152ab0d25331f7149b3aebea440e87fd8f8040e5bb0d4e2f7e2dc8
+49	36	1798786800	postgres	runs	82b0884101327c5c4abdc937af08d1a48c2a3c9cd0ba014fcb8f3d65eb08ed30
+50	50	1798786800	postgres	runs	ab295d1fed87933f37cc4a2c32d8d30eef15f998932a704f89094f2d0634d255
+51	51	1798786800	postgres	runs	c0a530ea749d300fae8cf9f4d835ae9e79b34c949d2ca5b06cac371794007de1
+63	52	1798786800	postgres	premiums	840b170eb78c69784cce3be1e11cee14e4cc09003625c7109e9d97d075f8dd53
+65	64	1798786800	postgres	notices	a9a4e55495dfe43406f01d77d40e062e02d451f59b6613011d51e1db00d6cd22
+66	66	1798786800	postgres	notices	23774109ca801578e697a3d4b120806f1a5971a9c9466c0b880229972f581589
+90	67	1798786800	postgres	premiums	77d6ddc4de03ea3c3d638b94721810ba57167fda862cc7bbed5674e63aab222e
+95	91	1798786800	postgres	notices	2931821d6e865913429605fd43133f3a29363ae68c8740bf9c076b2812d7e7fa
+100	96	1798786800	postgres	notices	5a79ef8cc615dbaa6dcada6fbcc4b6c8df60577e13e2bca1b731d544820515d5
+101	101	1798786800	postgres	inbox	e93245d4505d8bc8052a0c0fb7eee7bc52ee8f2bac7ddfe1d89babce710cd7ea
+103	102	1798786800	postgres	premiums	c2c8284f0e819dcbecfdc6defe0933e112f9a7b58be470362d55581515efffb8
+104	104	1798786800	postgres	inbox	9322c86bd116364b237b1269e97f8b9ca26d8fd550f1fd3a44818c21032606ae
+107	105	1798786800	postgres	premiums	55d541120884188dddcda234cd8d68baa89bc4e8edc2ee81b9c1a4c0c943a83c
+109	108	1798786800	postgres	premiums	e7913ac42a6259338aa8bd7df3547d470d93afb402b00d6acba6ed7ab092f724
+110	110	1798786800	postgres	premiums	d7e9d1c6870fc5696bfcf5a9b80dfb0a7f2d54fdc2cb1d00aad496e584c81bed
+111	111	1798786800	postgres	premiums	6f21999268f22215970053e6474760410d948c44da982709e26d9c9427a0e6bc
+112	112	1798786800	postgres	inbox	48ae5aee00b3eb08ea15440ff2ea661c1e65c7702e6c0895d793156314795625
+113	113	1798786800	postgres	premiums	4206b81de57afbfa530246fa007893858c5163584b39fbcb09d7f17f50dba1e5
+114	114	1798786800	postgres	inbox	3283ceacb944c3ad7b69d8a085bed5b2965ce6a129bc61531303c0e93c7550e8
+119	115	1798786800	postgres	inbox	355eae06eaa02ebf43990196ad6324b24cff074da36c9bee5131370531c82e63
+120	120	1798786800	postgres	inbox	a6ef7a4b11ca0a23f3083bb85977a548e50bf1abd29dbece8ed34ccdb336eb86
+121	121	1798786800	postgres	notices	9c3412702e8a7449c7ff1c3886531465943b7543ccdc7afac6709128acf2cdef
+122	122	1798786800	postgres	notices	4a07f22e7f3e13cccc8348053174e81745d06f51fbe4f6264111479e66d36a45
+124	123	1798794000	postgres	premiums	23c4258a53564983d11174ec64670a3c62e487776109c2d6a4052e74d3d59063
+126	125	1798794000	postgres	premiums	9544b83ec35c0a776218cbf2021b3c0f80ad569a7a03be033fcaabbf62d264aa
+127	127	1799323200	postgres	inbox	679beb83104e725074a97717889d0cbaf79333a33da868cf4efe1d47c4f55549
+128	128	1799323200	postgres	inbox	691940a40922b4d601e1fc83e63e7a6cca5dc1c75f873b0d57da2bf16783400a
+129	129	1799323200	postgres	inbox	6194cfdbab26b514a7e84deaccbdb0b8cd1b2b1b9a8eb2df60c25b8f2cab9c44
+130	130	1799323200	postgres	inbox	d1a22f79a9c763232240702388c7e644c1d4d087ecfe8230b92e7a661022a68c
+131	131	1799323200	postgres	inbox	0c5c7cb2732d4da3ece3a2ffa189441b40526329bc0b3a1a3534414c0e3d6345
+132	132	1799323200	postgres	inbox	1c2741ac56bcfba6d0b855381abd540b0ad1dd2fca19e5a22b0ad255ae29556f
+135	133	1799323200	postgres	premiums	342f58cb7d2dad24666761ab4a30f539292ca8a62f70e3cf796991d4e7fe2a53
+141	136	1799323200	postgres	premiums	8f6eccadc71bda8783ce29fcd0584a288b31744a05f600ef54e77a7eab40d2d7
+142	142	1799323200	postgres	notices	053eaed880cb8dd0cc229846fba217dae58a6da1c921dfcf10e9af96beff03b4
+143	143	1799323200	postgres	notices	cdc35c0b6e36c38881eb0775bfb71e4fd1a68ed57090a0a9a08903e08828adff
+144	144	1799755200	postgres	inbox	43826e8b5f50fc800fdfa00535ed8a6b46677089193bf5558f9f990a4afd1253
+145	145	1799755200	postgres	inbox	001db9035a5828282456aea73b388cfae299fdba635c5d0805d353e32b047e80
+148	146	1799755200	postgres	inbox	131ccd98d9aeaac8700d24ca2b11fdee7656d4662888a4047909750b2f06db4b
+149	149	1799755200	postgres	inbox	96695277f92d3e2e6f5b6363c65888d81475f9ef9b88b6884ac2ead669945ef9
+150	150	1799755200	postgres	notices	d873ad6b7a9b7fae84b3d9a487f8e1e77a114fa973d6d50289f0f781dc2df9bc
+153	151	1799928000	postgres	\N	e19f135630b31fbc21e7a93e25388b4b5a8b9d04147874ea061b18efa8db81f4
+156	154	1799928000	postgres	\N	933b4547559e81783da13914f1f3463a50a3ad20f03c5a18212cf7c9396652b9
+157	157	1800446400	postgres	refunds	ffb33bfd2701da0dd73e7a993389574fba98cca9c8f6c219b171a382579bdaea
+161	158	1800446400	postgres	notices	8cf1a7beb54c4e75d5f71d60c125d81f906e656767efdd0ebdf42e3550da4a79
+162	162	1800446400	postgres	premiums	6e0dda8def02ac3f7941c5c33c4bb41b8304d1ae7d2f9e52ad7257120beff797
+163	163	1800446400	postgres	premiums	90a6a1f2f320e2148a9a0c03d55ea5ca3c7132de420e1ec408ab819549247679
+166	164	1800446400	postgres	notices	9b1c80acd72445b1a7704aebd129c911e22f252a5d346d5f6862619a18ea5894
+169	167	1800446400	postgres	payouts	c28af914c4e97e152e993578baa939ffbef9af7cba330cb7df6247281383da3f
+171	170	1800446400	postgres	premiums	2e19e62888461b3805f852cfc73fb5b344561b88652be416372ff6f242fd8799
+174	172	1800446400	postgres	payouts	98057d6b49c145fa1060c21eab5dbe26d4e97648ff6bcb9a792c170085a6164c
+175	175	1800446400	postgres	premiums	f644a8ce60bca4b0c52503caa13d81c23692790883e222076a6f05474d014431
+178	176	1800446400	postgres	premiums	c5614c0fe9bd041b1beaf94a7a5f81cfac71f9c0ca63a1d2234a4c3661144321
+179	179	1800446400	postgres	notices	8c5799556564beae60d4472602cbc4afdb0f53bff7897fbe4c9fcd58830f9f40
+180	180	1800446400	postgres	notices	324508ea6c3ce57b0f56237040b19141e18dbf113070f91b1bcd506c23abc737
+181	181	1800446400	postgres	premiums	5e1f823ef72e2343847716924a17fcf2c4e06f0e0be0a49b8fc80d40b8c2219d
+182	182	1800446400	postgres	premiums	b700423b658e48bb8be65bde3b89372998e02b018f0b90271a6b0fdf5045240c
+183	183	1800446400	postgres	premiums	1ec46ea65ec8a94491f4fc30ccab205a4a6d07f176b9558550f81eb85083016f
+184	184	1800446400	postgres	inbox	fbc27978a658183b5e7f2f5bd06efcd97c140cb61cea170ddf994320bf49a004
+185	185	1800446400	postgres	inbox	c4a13ccbcd59324032a468141139a51c7f9ba30eafec834f3ae1414ffaf79183
+186	186	1800446400	postgres	inbox	f3809ec62a96e9e2c5758114b2421271b01e8a10f33ed4e54ef6e6c16e791af1
+187	187	1800446400	postgres	inbox	fee611422e9b7bde80c32f214654c96d4d64d1f36001f77569c27d647a13c316
+188	188	1801051200	postgres	inbox	15269564cc68d534bb22b68ce74d1f601e65742da2c60093653ae37b41479574
+189	189	1801051200	postgres	inbox	c9264745161ee87b735739b42f522b23fc7f55af0f01f04089b677cd289bc000
+190	190	1801051200	postgres	inbox	95ae919d7871c8c87ec3d40d7b53e0c05047a62b7a49029b398a17f9323723e4
+193	191	1801051200	postgres	inbox	30db23a6f1b9f602a05e576c9ffa6ae03469b662c63f97407dcdb822ccf6f584
+194	194	1801051200	postgres	inbox	b7cab2d33522e6a286ad1ec49510d1b6cfc0ea40b434df22c00a059919460f19
+195	195	1801051200	postgres	inbox	b29d22c44a7420b75c76cccb0a5c40efbd581813affc5c361ca9e17c02ddf58d
+196	196	1801465200	postgres	cooling-off	841866ae944f060f2fbd26ce1158a7da5906559898ec2b25fa4fb589ff7fc957
+197	197	1801465200	postgres	runs	f6c43a64d6a6383bf98ce3565653c432aff9768efd20ba982cbe1b3aeeb4e24c
+198	198	1801465200	postgres	runs	e3c8a5579e5fd555d2b64e87a7edbcfc312680a89423a1b6dfd1bb16dd0f2068
+209	199	1801465200	postgres	runs	4296f67b8af7ceda321cf1b87fcdb469e9c87bca6502be5c0ecd823c1d6c5d97
+210	210	1801465200	postgres	runs	4142f5d24c79cc7f9ad40b263dae9540e7fbd2f996f804dbde8d7606a81cbfe4
+211	211	1801465200	postgres	runs	0387a66c024095e036c44e4bce4cde95e50b46668a7e48de3a9ce8d51b793bbd
+221	212	1801465200	postgres	premiums	8ea7cc3735daf68f91b8ebe9bf47a75bb23551219964c402014f372924d579f1
+238	222	1801465200	postgres	premiums	26970d4448cb04755ee9d7a9273d9248b591b9ea70fa78a6e443286b0eaea11a
+239	239	1801465200	postgres	premiums	d3553bc165e5281731b622133bfb3eee36fe3c9804a91e93523e2070c88e548a
+242	240	1801465200	postgres	notices	d3e8e1063354c4d7cd1a7a6820c014f7ee35114847fe570769214e431973b3c6
+245	243	1801465200	postgres	notices	d9114fc78f5d9249ba1cd9c47fc4f096aede2002f3a3cf24b0621d1bd8da7065
+247	246	1801465200	postgres	premiums	06ed4a2247939af98a371d2048fad78c6e2a8dd8f58948420cd0fa0e78cf9a59
+248	248	1801465200	postgres	premiums	9e4c65f26a83df5aac3accabb358849aef9da91e171440a3d86a69264d86368c
+249	249	1801465200	postgres	premiums	7b380346280773fa4ba617b326cf1834fdf61c1ad4814f7572a81a930e0c435f
+250	250	1801465200	postgres	premiums	e114e3a49e989632606a4e9ef99e1ba7912a42f9a3a86143d2751bc29392ac80
+251	251	1801465200	postgres	inbox	1b5a69e91daeb795bec413e9ce28fc3f6f961df68a438539d2077b3ae9583844
+252	252	1801465200	postgres	premiums	56190b3a27368bfa5df8d007794f43aedce2c08df62dd19f862ababd8880397a
+253	253	1801465200	postgres	inbox	76a3bf49d0e023d4a66018cd7d753dc27d6ab85092a95d9728dc027bb0da5955
+254	254	1801465200	postgres	inbox	80effa5dca7b1f14dafc6bc32fe29c5b55f854e1fb938a2859fdf47c1e41ab09
+255	255	1801465200	postgres	inbox	de92f9d253e876562d741322da87173e631649f3d88e862cdfe3644885d56d3c
+256	256	1802260800	postgres	inbox	9cd87b1a994f224f4afd44a58cf5dad1b0cd82a279eec00547a1793ed8b3bac2
+257	257	1802260800	postgres	inbox	8d188577b25fd254d06244c85467c7759199d542cefc637291e847056c672138
+258	258	1802260800	postgres	inbox	42ea049363996ed676156ff3cf1254698b1b10d3098ce81d9e64ee2a8fafc3f4
+259	259	1802260800	postgres	inbox	afdb096333e248146196f7585cdf1660251173550725eb72cc97ec8a2e49f79e
+262	260	1802260800	postgres	inbox	cbd4f1ddf393f1a9bd5cec97a4d28037e26aa9ecbbbca8f4cb04223a23ab74bb
+263	263	1802260800	postgres	inbox	880cea4c53647ab5643e24b6d1f5e4e091e04ee4135476281116fefb35d10ed7
+264	264	1802260800	postgres	inbox	d63f0a167baef2a161274ddd2f8523b1c009f5d78de7dc632afb74bcbe0f8ed2
+265	265	1802260800	postgres	inbox	76fb02097cb1b2d231c8076da327f145ba5df9ca5b4159414946c060e579ea74
+266	266	1802260800	postgres	inbox	83c3f8148caa3b0c129e7d38dbd5773bf6daaed6e315b15d68765b7e01a758f0
+269	267	1802260800	postgres	notices	7f511a073597b1a697d7d970311c2839af3ee7e4a957f0d6838c8a5ae82f24b2
+271	270	1802260800	postgres	premiums	9ad73d694f7bc91dcaed43e90d4ed9de67ce91ef3403b8df14de5fedf25120cf
+275	272	1802260800	postgres	premiums	459aefb05a329cbf2c54d5e5ee348fcd24de905313c330b501f274f87f4b47a8
+276	276	1802260800	postgres	notices	a0861163685e77e5d24e06dda5b3e20d0646b57b48ac12a2be82107b5f2b02c7
+282	277	1802260800	postgres	premiums	64e0cb1a796eb961dbfc4afa86cf63eecee1c4a5387a6066550b4c3752b42b12
 \.
 
 
@@ -757,8 +756,8 @@ of:P-1009	84
 of:P-1009	85
 of:P-1010	87
 of:P-1010	88
-bank:files	104
-message-about:collection:2027-01:P-1011	107
+message-about:collection:2027-01:P-1011	104
+bank:files	105
 bank:imports	114
 notices:2026-12	117
 notices:2027-01	117
@@ -783,11 +782,11 @@ of:P-1010	156
 payouts:2027-01	154
 payouts:2027-01	155
 payouts:2027-01	156
-notices:2027-01	165
-bank:files	171
+bank:files	170
+notices:2027-01	178
 bank:imports	185
 bank:imports	189
-runs	196
+runs	197
 runs	198
 notices:2027-01	223
 notices:2027-01	227
@@ -804,7 +803,7 @@ of:P-1002	227
 of:P-1002	228
 of:P-1005	232
 of:P-1005	233
-bank:files	243
+bank:files	246
 bank:imports	253
 bank:imports	257
 bank:imports	259
@@ -821,7 +820,7 @@ returned:2027-02	260
 --
 
 COPY public.events ("position", type, subject, tags, data) FROM stdin;
-1	StoreCreated	settings		{"storeId":"Q1LN5GN97A","rehearsal":true,"demo":false,"timeZone":"Etc/UTC"}
+1	StoreCreated	settings		{"storeId":"IXDUS0YDF7","rehearsal":true,"demo":false,"timeZone":"Etc/UTC"}
 2	SettingChanged	settings		{"key":"time-zone","value":"Europe/Berlin"}
 3	SettingChanged	settings		{"key":"default-rail","value":"rehearsal"}
 4	SettingChanged	settings		{"key":"rehearsal.trouble-percent","value":"60"}
@@ -866,50 +865,12 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 43	PremiumFellDue	collection:2027-01:P-1008		{"amountCents":3310,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 44	PremiumFellDue	collection:2027-01:P-1009		{"amountCents":5775,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 45	PremiumFellDue	collection:2027-01:P-1010		{"amountCents":48000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-12-31"}}
-63	NoticeRequested	notice:debits-policy-S-1		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+50	CollectionRunProgressed	run:2027-01		{"through":"S-2","part":{"billed":{"count":14,"totals":[{"cents":157770,"currency":"EUR"}]},"excluded":{}}}
 46	PremiumFellDue	collection:2027-01:P-1011		{"amountCents":2730,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 47	PremiumFellDue	collection:2027-01:P-1012		{"amountCents":31000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 48	PremiumFellDue	collection:2027-01:S-1		{"amountCents":4000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-07T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"},"rail":"sepa"}
 49	PremiumFellDue	collection:2027-01:S-2		{"amountCents":5550,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-07T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"},"rail":"sepa"}
-50	CollectionRunProgressed	run:2027-01		{"through":"S-2","part":{"billed":{"count":14,"totals":[{"cents":157770,"currency":"EUR"}]},"excluded":{}}}
-51	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-52	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-53	PremiumCollectionRequested	collection:2027-01:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-54	PremiumCollectionRequested	collection:2027-01:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-55	PremiumCollectionRequested	collection:2027-01:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-56	PremiumCollectionRequested	collection:2027-01:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-57	PremiumCollectionRequested	collection:2027-01:P-1007		{"attempt":1,"rail":"rehearsal","account":17,"amountCents":23040,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-58	PremiumCollectionRequested	collection:2027-01:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-59	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-60	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":1,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-61	PremiumCollectionRequested	collection:2027-01:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-62	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-66	NoticeSent	notice:debits-policy-S-1		{"deadline":null}
-91	NoticeRequested	notice:failed-payment-collection-P-1001-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-92	NoticeRequested	notice:failed-payment-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-93	NoticeRequested	notice:failed-payment-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-94	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-95	NoticeRequested	notice:failed-payment-collection-P-1010-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-97	PremiumCollectionRequested	collection:2027-01:S-1		{"attempt":1,"rail":"sepa","account":24,"amountCents":4000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-98	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-99	NoticeSent	notice:failed-payment-collection-P-1001-2027-01		{"deadline":null}
-100	NoticeSent	notice:failed-payment-collection-P-1004-2027-01		{"deadline":null}
-101	NoticeSent	notice:failed-payment-collection-P-1008-2027-01		{"deadline":null}
-102	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-103	NoticeSent	notice:failed-payment-collection-P-1010-2027-01		{"deadline":null}
-104	BankFileWritten	bankfile:TESTE5ZNFQ-FD97-SZK9S3	bank:files	{"contents":{"payouts":false,"total":{"cents":9550,"currency":"EUR"},"settlesOn":"2027-01-06","leavesAt":"2027-01-01T07:00:00Z","handInBy":"2027-01-04T09:00:00Z","staleAt":"2027-01-11T07:00:00Z","requests":[[97,98]]}}
-105	PremiumCollectionPrepared	collection:2027-01:S-1		{"attempt":1,"reference":"TESTE5ZNFQ-D97-SZK9S3","indexed":false}
-106	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":1,"reference":"TESTE5ZNFQ-D98-PYC8GW","indexed":false}
-110	BankFileStaged	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{"token":"98bc0cbcaa15e258"}
-111	BankFilePutInOutbox	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
-113	BankImportPartStored	bankpart:d7ee920b973d20d0da59-0		{}
-115	PremiumCollectionAttemptFailed	collection:2027-01:S-1		{"attempt":1,"reason":{"code":"no_mandate","railCode":"MD01"},"unknown":false,"retryAt":null}
-116	PremiumCollectionEscalated	collection:2027-01:S-1		{"attempts":1,"reason":{"code":"no_mandate","railCode":"MD01"}}
-117	NoticeFellDue	notice:failed-payment-collection-S-1-2027-01	of:S-1notices:2026-12notices:2027-01	{"policy":"S-1","topic":"failed-payment","about":"collection:2027-01:S-1","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
-118	NoticeFellDue	notice:lapse-warning-collection-S-1-2027-01	of:S-1notices:2027-01	{"policy":"S-1","topic":"lapse-warning","about":"collection:2027-01:S-1","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
-119	BankFileAccepted	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
-64	NoticeEscalated	notice:debits-policy-S-2		{"reason":{"code":"no_email"}}
-65	CollectionRunBilled	run:2027-01		{}
+51	CollectionRunBilled	run:2027-01		{}
 67	PremiumCollectionAttemptFailed	collection:2027-01:P-1001		{"attempt":1,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":"2027-01-06T07:00:00Z"}
 68	NoticeFellDue	notice:failed-payment-collection-P-1001-2027-01	of:P-1001notices:2026-12notices:2027-01	{"policy":"P-1001","topic":"failed-payment","about":"collection:2027-01:P-1001","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
 69	NoticeFellDue	notice:lapse-warning-collection-P-1001-2027-01	of:P-1001notices:2027-01	{"policy":"P-1001","topic":"lapse-warning","about":"collection:2027-01:P-1001","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
@@ -934,25 +895,63 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 88	NoticeFellDue	notice:lapse-warning-collection-P-1010-2027-01	of:P-1010notices:2027-01	{"policy":"P-1010","topic":"lapse-warning","about":"collection:2027-01:P-1010","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
 89	PremiumCollected	collection:2027-01:P-1011		{"attempt":1,"amountCents":2730,"at":"2027-01-01T07:00:00Z"}
 90	PremiumCollectionAttemptFailed	collection:2027-01:P-1012		{"attempt":1,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-01-01T08:00:00Z"}
-96	MessageReceived	message:rehearsal-1-collection-P-1011-2027-01		{"rail":"rehearsal","at":"2027-01-01T07:00:00Z"}
-107	MessageTranslated	message:rehearsal-1-collection-P-1011-2027-01	message-about:collection:2027-01:P-1011	{"about":["collection:2027-01:P-1011"]}
 108	PremiumCollectionSubmitted	collection:2027-01:S-1		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
 109	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
-112	BankFileTaken	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
-114	BankImportReceived	bankimport:d7ee920b973d20d0da59	bank:imports	{"at":"2027-01-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-120	BankImportMatched	bankimport:d7ee920b973d20d0da59		{"counts":{"paid":0,"rejected":1,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+110	BankFileStaged	bankfile:TESTSQ2H7G-FD102-JCKESY		{"token":"613372ce6621524c"}
+114	BankImportReceived	bankimport:4cbe1bc70a0a9d20b91a	bank:imports	{"at":"2027-01-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+120	BankImportMatched	bankimport:4cbe1bc70a0a9d20b91a		{"counts":{"paid":0,"rejected":1,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+52	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+53	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+54	PremiumCollectionRequested	collection:2027-01:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+55	PremiumCollectionRequested	collection:2027-01:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+56	PremiumCollectionRequested	collection:2027-01:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+57	PremiumCollectionRequested	collection:2027-01:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+58	PremiumCollectionRequested	collection:2027-01:P-1007		{"attempt":1,"rail":"rehearsal","account":17,"amountCents":23040,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+59	PremiumCollectionRequested	collection:2027-01:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+60	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+61	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":1,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+62	PremiumCollectionRequested	collection:2027-01:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+63	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+96	NoticeSent	notice:failed-payment-collection-P-1001-2027-01		{"deadline":null}
+97	NoticeSent	notice:failed-payment-collection-P-1004-2027-01		{"deadline":null}
+98	NoticeSent	notice:failed-payment-collection-P-1008-2027-01		{"deadline":null}
+99	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
+100	NoticeSent	notice:failed-payment-collection-P-1010-2027-01		{"deadline":null}
+102	PremiumCollectionRequested	collection:2027-01:S-1		{"attempt":1,"rail":"sepa","account":24,"amountCents":4000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+103	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+104	MessageTranslated	message:rehearsal-1-collection-P-1011-2027-01	message-about:collection:2027-01:P-1011	{"about":["collection:2027-01:P-1011"]}
+105	BankFileWritten	bankfile:TESTSQ2H7G-FD102-JCKESY	bank:files	{"contents":{"payouts":false,"total":{"cents":9550,"currency":"EUR"},"settlesOn":"2027-01-06","leavesAt":"2027-01-01T07:00:00Z","handInBy":"2027-01-04T09:00:00Z","staleAt":"2027-01-11T07:00:00Z","requests":[[102,103]]}}
+106	PremiumCollectionPrepared	collection:2027-01:S-1		{"attempt":1,"reference":"TESTSQ2H7G-D102-JCKESY","indexed":false}
+107	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":1,"reference":"TESTSQ2H7G-D103-2TEGD2","indexed":false}
+111	BankFilePutInOutbox	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
+112	BankImportPartStored	bankpart:4cbe1bc70a0a9d20b91a-0		{}
 121	NoticeRequested	notice:failed-payment-collection-S-1-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+64	NoticeRequested	notice:debits-policy-S-1		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+65	NoticeEscalated	notice:debits-policy-S-2		{"reason":{"code":"no_email"}}
+91	NoticeRequested	notice:failed-payment-collection-P-1001-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+92	NoticeRequested	notice:failed-payment-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+93	NoticeRequested	notice:failed-payment-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+94	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+95	NoticeRequested	notice:failed-payment-collection-P-1010-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
+101	MessageReceived	message:rehearsal-1-collection-P-1011-2027-01		{"rail":"rehearsal","at":"2027-01-01T07:00:00Z"}
+113	BankFileTaken	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
+115	PremiumCollectionAttemptFailed	collection:2027-01:S-1		{"attempt":1,"reason":{"code":"no_mandate","railCode":"MD01"},"unknown":false,"retryAt":null}
+116	PremiumCollectionEscalated	collection:2027-01:S-1		{"attempts":1,"reason":{"code":"no_mandate","railCode":"MD01"}}
+117	NoticeFellDue	notice:failed-payment-collection-S-1-2027-01	of:S-1notices:2026-12notices:2027-01	{"policy":"S-1","topic":"failed-payment","about":"collection:2027-01:S-1","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
+118	NoticeFellDue	notice:lapse-warning-collection-S-1-2027-01	of:S-1notices:2027-01	{"policy":"S-1","topic":"lapse-warning","about":"collection:2027-01:S-1","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
+119	BankFileAccepted	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
 122	NoticeSent	notice:failed-payment-collection-S-1-2027-01		{"deadline":null}
+66	NoticeSent	notice:debits-policy-S-1		{"deadline":null}
 123	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":2,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T09:00:00Z","askAt":"2027-01-01T10:00:00Z"}
 124	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":2,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T09:00:00Z","askAt":"2027-01-01T10:00:00Z"}
 125	PremiumCollected	collection:2027-01:P-1002		{"attempt":2,"amountCents":4250,"at":"2027-01-01T09:00:00Z"}
 126	PremiumCollected	collection:2027-01:P-1012		{"attempt":2,"amountCents":31000,"at":"2027-01-01T09:00:00Z"}
-127	BankImportPartStored	bankpart:28d6b26d79c6b8563736-0		{}
-128	BankImportReceived	bankimport:28d6b26d79c6b8563736	bank:imports	{"at":"2027-01-07T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-131	BankFileBooked	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{}
-129	BankFileSumReported	bankfile:TESTE5ZNFQ-FD97-SZK9S3		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-06","occurrence":1,"source":null}}
+127	BankImportPartStored	bankpart:29370279469c1ad96a3c-0		{}
+128	BankImportReceived	bankimport:29370279469c1ad96a3c	bank:imports	{"at":"2027-01-07T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+129	BankFileSumReported	bankfile:TESTSQ2H7G-FD102-JCKESY		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-06","occurrence":1,"source":null}}
 130	PremiumCollected	collection:2027-01:S-2		{"attempt":1,"amountCents":5550,"at":"2027-01-07T12:00:00Z"}
-132	BankImportMatched	bankimport:28d6b26d79c6b8563736		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+131	BankFileBooked	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
+132	BankImportMatched	bankimport:29370279469c1ad96a3c		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 133	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
 134	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":2,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
 135	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":2,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
@@ -962,14 +961,14 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 139	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-07T12:00:00Z","lateAt":"2027-01-08T12:00:00Z"}
 140	PremiumCollected	collection:2027-01:P-1010		{"attempt":2,"amountCents":48000,"at":"2027-01-07T12:00:00Z"}
 141	NoticeWithdrawn	notice:lapse-warning-collection-P-1010-2027-01		{"why":"no_longer_owed"}
-143	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
 142	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":2,"givenUpAt":"2027-01-07T13:00:00Z"}
-144	BankImportPartStored	bankpart:bb3bd911096505167599-0		{}
-145	BankImportReceived	bankimport:bb3bd911096505167599	bank:imports	{"at":"2027-01-12T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+143	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
+144	BankImportPartStored	bankpart:3431b01678143e2607fc-0		{}
+145	BankImportReceived	bankimport:3431b01678143e2607fc	bank:imports	{"at":"2027-01-12T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 146	PremiumReturned	collection:2027-01:S-2	returned:2027-01	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-01-15T12:00:00Z"}
 147	NoticeFellDue	notice:failed-payment-collection-S-2-2027-01	of:S-2notices:2027-01	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-01:S-2","dueAt":"2027-01-12T12:00:00Z","lateAt":"2027-01-13T12:00:00Z"}
 148	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-01	of:S-2notices:2027-01	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-01:S-2","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
-149	BankImportMatched	bankimport:bb3bd911096505167599		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+149	BankImportMatched	bankimport:3431b01678143e2607fc		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 150	NoticeEscalated	notice:failed-payment-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
 151	PolicyCancelledInCoolingOff	policy:S-1	cancelled:2027-01	{"receivedOn":"2027-01-14","at":"2027-01-14T12:00:00Z","refundLateAt":"2027-02-13T23:00:00Z"}
 152	PremiumWithdrawn	collection:2027-01:S-1		{"why":"policy_cancelled"}
@@ -977,47 +976,47 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 154	ClaimApproved	payout:claim-C-2001	like-claim:c-2001of:P-1001payouts:2027-01	{"policy":"P-1001","amountCents":42000,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
 155	ClaimApproved	payout:claim-C-2002	like-claim:c-2002of:P-1004payouts:2027-01	{"policy":"P-1004","amountCents":187550,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
 156	ClaimApproved	payout:claim-C-2003	like-claim:c-2003of:P-1010payouts:2027-01	{"policy":"P-1010","amountCents":9630,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
-157	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":3,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-158	CoolingOffNothingToRefund	policy:S-1		{}
-159	PayoutRequested	payout:claim-C-2001		{"attempt":1,"rail":"rehearsal","account":154,"amountCents":42000,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-160	PayoutRequested	payout:claim-C-2002		{"attempt":1,"rail":"rehearsal","account":155,"amountCents":187550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-161	PayoutRequested	payout:claim-C-2003		{"attempt":1,"rail":"rehearsal","account":156,"amountCents":9630,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-162	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":2,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-163	PremiumCollectionAttemptFailed	collection:2027-01:P-1009		{"attempt":3,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":null}
-164	PremiumCollectionEscalated	collection:2027-01:P-1009		{"attempts":3,"reason":{"code":"insufficient_funds"}}
-165	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-20T12:00:00Z","lateAt":"2027-01-21T12:00:00Z"}
-166	PayoutPaid	payout:claim-C-2001		{"attempt":1,"amountCents":42000,"at":"2027-01-20T12:00:00Z"}
-167	PayoutPaid	payout:claim-C-2002		{"attempt":1,"amountCents":187550,"at":"2027-01-20T12:00:00Z"}
-168	PayoutPaid	payout:claim-C-2003		{"attempt":1,"amountCents":9630,"at":"2027-01-20T12:00:00Z"}
-169	NoticeRequested	notice:lapse-warning-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-170	NoticeRequested	notice:lapse-warning-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-171	BankFileWritten	bankfile:TESTE5ZNFQ-FD162-RDCBGB	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-01-25","leavesAt":"2027-01-20T12:00:00Z","handInBy":"2027-01-21T09:00:00Z","staleAt":"2027-01-30T12:00:00Z","requests":[[162,162]]}}
-172	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":2,"reference":"TESTE5ZNFQ-D162-RDCBGB","indexed":false}
-173	NoticeRequested	notice:lapse-warning-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-174	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":2,"askAt":"2027-01-30T12:00:00Z"}
-175	NoticeEscalated	notice:lapse-warning-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
-176	NoticeSent	notice:lapse-warning-collection-P-1004-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
-177	NoticeSent	notice:lapse-warning-collection-P-1008-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
-178	NoticeSent	notice:lapse-warning-collection-P-1009-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
-179	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":3,"givenUpAt":"2027-01-20T13:00:00Z"}
+157	CoolingOffNothingToRefund	policy:S-1		{}
+158	NoticeRequested	notice:lapse-warning-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+159	NoticeRequested	notice:lapse-warning-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+160	NoticeRequested	notice:lapse-warning-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+161	NoticeEscalated	notice:lapse-warning-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
+162	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":3,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+163	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":2,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+164	NoticeSent	notice:lapse-warning-collection-P-1004-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+165	NoticeSent	notice:lapse-warning-collection-P-1008-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+166	NoticeSent	notice:lapse-warning-collection-P-1009-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+167	PayoutRequested	payout:claim-C-2001		{"attempt":1,"rail":"rehearsal","account":154,"amountCents":42000,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+168	PayoutRequested	payout:claim-C-2002		{"attempt":1,"rail":"rehearsal","account":155,"amountCents":187550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+169	PayoutRequested	payout:claim-C-2003		{"attempt":1,"rail":"rehearsal","account":156,"amountCents":9630,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+175	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":2,"askAt":"2027-01-30T12:00:00Z"}
 180	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-181	BankFileStaged	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{"token":"378e562d64024eeb"}
-182	BankFilePutInOutbox	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
-183	BankImportPartStored	bankpart:7e5d0b318942350ab68d-0		{}
-184	BankFileTaken	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
-185	BankImportReceived	bankimport:7e5d0b318942350ab68d	bank:imports	{"at":"2027-01-20T12:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-186	BankFileAccepted	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
-187	BankImportMatched	bankimport:7e5d0b318942350ab68d		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-188	BankImportPartStored	bankpart:170fff7c9a2bedbf63e0-0		{}
-189	BankImportReceived	bankimport:170fff7c9a2bedbf63e0	bank:imports	{"at":"2027-01-27T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-190	BankFileSumReported	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-25","occurrence":1,"source":null}}
+184	BankImportPartStored	bankpart:d41cda2f2abc5ba8eb50-0		{}
+185	BankImportReceived	bankimport:d41cda2f2abc5ba8eb50	bank:imports	{"at":"2027-01-20T12:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+170	BankFileWritten	bankfile:TESTSQ2H7G-FD163-31SW3T	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-01-25","leavesAt":"2027-01-20T12:00:00Z","handInBy":"2027-01-21T09:00:00Z","staleAt":"2027-01-30T12:00:00Z","requests":[[163,163]]}}
+171	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":2,"reference":"TESTSQ2H7G-D163-31SW3T","indexed":false}
+172	PayoutPaid	payout:claim-C-2001		{"attempt":1,"amountCents":42000,"at":"2027-01-20T12:00:00Z"}
+173	PayoutPaid	payout:claim-C-2002		{"attempt":1,"amountCents":187550,"at":"2027-01-20T12:00:00Z"}
+174	PayoutPaid	payout:claim-C-2003		{"attempt":1,"amountCents":9630,"at":"2027-01-20T12:00:00Z"}
+176	PremiumCollectionAttemptFailed	collection:2027-01:P-1009		{"attempt":3,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":null}
+177	PremiumCollectionEscalated	collection:2027-01:P-1009		{"attempts":3,"reason":{"code":"insufficient_funds"}}
+178	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-20T12:00:00Z","lateAt":"2027-01-21T12:00:00Z"}
+179	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":3,"givenUpAt":"2027-01-20T13:00:00Z"}
+182	BankFilePutInOutbox	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
+186	BankFileAccepted	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
+187	BankImportMatched	bankimport:d41cda2f2abc5ba8eb50		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+181	BankFileStaged	bankfile:TESTSQ2H7G-FD163-31SW3T		{"token":"6a0ec05842b0d654"}
+183	BankFileTaken	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
+188	BankImportPartStored	bankpart:6256b62888e06973f438-0		{}
+189	BankImportReceived	bankimport:6256b62888e06973f438	bank:imports	{"at":"2027-01-27T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+190	BankFileSumReported	bankfile:TESTSQ2H7G-FD163-31SW3T		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-25","occurrence":1,"source":null}}
 191	PremiumCollected	collection:2027-01:S-2		{"attempt":2,"amountCents":5550,"at":"2027-01-27T12:00:00Z"}
 192	NoticeWithdrawn	notice:failed-payment-collection-S-2-2027-01		{"why":"no_longer_owed"}
 193	NoticeWithdrawn	notice:lapse-warning-collection-S-2-2027-01		{"why":"no_longer_owed"}
-194	BankFileBooked	bankfile:TESTE5ZNFQ-FD162-RDCBGB		{}
-195	BankImportMatched	bankimport:170fff7c9a2bedbf63e0		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-196	CollectionRunScheduled	run:2027-03	runs	{"startsAt":"2027-03-01T05:00:00Z","dueAt":"2027-03-01T05:00:00Z"}
-197	CoolingOffEnded	policy:S-2		{}
+194	BankFileBooked	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
+195	BankImportMatched	bankimport:6256b62888e06973f438		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+196	CoolingOffEnded	policy:S-2		{}
+197	CollectionRunScheduled	run:2027-03	runs	{"startsAt":"2027-03-01T05:00:00Z","dueAt":"2027-03-01T05:00:00Z"}
 198	CollectionRunStarted	run:2027-02	runs	{"at":"2027-02-01T07:00:00Z","dueAt":"2027-02-01T05:00:00Z","broughtForward":false}
 199	PremiumFellDue	collection:2027-02:P-1001		{"amountCents":8500,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
 200	PremiumFellDue	collection:2027-02:P-1002		{"amountCents":4250,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
@@ -1047,8 +1046,6 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 224	NoticeFellDue	notice:lapse-warning-collection-P-1001-2027-02	of:P-1001notices:2027-02	{"policy":"P-1001","topic":"lapse-warning","about":"collection:2027-02:P-1001","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
 225	PremiumCollectionAttemptFailed	collection:2027-02:P-1002		{"attempt":1,"reason":{"code":"account_closed"},"unknown":false,"retryAt":null}
 226	PremiumCollectionEscalated	collection:2027-02:P-1002		{"attempts":1,"reason":{"code":"account_closed"}}
-240	NoticeRequested	notice:failed-payment-collection-P-1001-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-249	BankFileStaged	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{"token":"3078397559964120"}
 227	NoticeFellDue	notice:failed-payment-collection-P-1002-2027-02	of:P-1002notices:2027-01notices:2027-02	{"policy":"P-1002","topic":"failed-payment","about":"collection:2027-02:P-1002","dueAt":"2027-02-01T07:00:00Z","lateAt":"2027-02-02T07:00:00Z"}
 228	NoticeFellDue	notice:lapse-warning-collection-P-1002-2027-02	of:P-1002notices:2027-02	{"policy":"P-1002","topic":"lapse-warning","about":"collection:2027-02:P-1002","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
 229	PremiumCollected	collection:2027-02:P-1003		{"attempt":1,"amountCents":1990,"at":"2027-02-01T07:00:00Z"}
@@ -1061,42 +1058,44 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 236	PremiumCollected	collection:2027-02:P-1009		{"attempt":1,"amountCents":5775,"at":"2027-02-01T07:00:00Z"}
 237	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":1,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-01T08:00:00Z"}
 238	PremiumCollectionSubmitted	collection:2027-02:P-1012		{"attempt":1,"askAt":"2027-02-01T08:00:00Z"}
+243	NoticeSent	notice:failed-payment-collection-P-1001-2027-02		{"deadline":null}
+244	NoticeSent	notice:failed-payment-collection-P-1002-2027-02		{"deadline":null}
+245	NoticeSent	notice:failed-payment-collection-P-1005-2027-02		{"deadline":null}
+249	BankFileStaged	bankfile:TESTSQ2H7G-FD239-PEARJ6		{"token":"543f07d811e6a89f"}
 239	PremiumCollectionRequested	collection:2027-02:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-243	BankFileWritten	bankfile:TESTE5ZNFQ-FD239-PEARJ6	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-02-03","leavesAt":"2027-02-01T07:00:00Z","handInBy":"2027-02-01T09:00:00Z","staleAt":"2027-02-11T07:00:00Z","requests":[[239,239]]}}
-244	PremiumCollectionPrepared	collection:2027-02:S-2		{"attempt":1,"reference":"TESTE5ZNFQ-D239-PEARJ6","indexed":false}
-252	BankFileTaken	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
-254	BankFileAccepted	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
+248	PremiumCollectionSubmitted	collection:2027-02:S-2		{"attempt":1,"askAt":"2027-02-11T07:00:00Z"}
+252	BankFileTaken	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
+240	NoticeRequested	notice:failed-payment-collection-P-1001-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
 241	NoticeRequested	notice:failed-payment-collection-P-1002-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
 242	NoticeRequested	notice:failed-payment-collection-P-1005-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-245	NoticeSent	notice:failed-payment-collection-P-1001-2027-02		{"deadline":null}
-246	NoticeSent	notice:failed-payment-collection-P-1002-2027-02		{"deadline":null}
-247	NoticeSent	notice:failed-payment-collection-P-1005-2027-02		{"deadline":null}
-251	BankImportPartStored	bankpart:2860743d20ba44281376-0		{}
-253	BankImportReceived	bankimport:2860743d20ba44281376	bank:imports	{"at":"2027-02-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-255	BankImportMatched	bankimport:2860743d20ba44281376		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-248	PremiumCollectionSubmitted	collection:2027-02:S-2		{"attempt":1,"askAt":"2027-02-11T07:00:00Z"}
-250	BankFilePutInOutbox	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
-256	BankImportPartStored	bankpart:7ea305e8b875d9d43028-0		{}
-257	BankImportReceived	bankimport:7ea305e8b875d9d43028	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-258	BankImportPartStored	bankpart:4983953f406f580734d0-0		{}
-259	BankImportReceived	bankimport:4983953f406f580734d0	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+246	BankFileWritten	bankfile:TESTSQ2H7G-FD239-PEARJ6	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-02-03","leavesAt":"2027-02-01T07:00:00Z","handInBy":"2027-02-01T09:00:00Z","staleAt":"2027-02-11T07:00:00Z","requests":[[239,239]]}}
+247	PremiumCollectionPrepared	collection:2027-02:S-2		{"attempt":1,"reference":"TESTSQ2H7G-D239-PEARJ6","indexed":false}
+250	BankFilePutInOutbox	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
+251	BankImportPartStored	bankpart:cabb3ab67673f55c7511-0		{}
+253	BankImportReceived	bankimport:cabb3ab67673f55c7511	bank:imports	{"at":"2027-02-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+254	BankFileAccepted	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
+255	BankImportMatched	bankimport:cabb3ab67673f55c7511		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+256	BankImportPartStored	bankpart:87f42dc2493df6ff6bb2-0		{}
+257	BankImportReceived	bankimport:87f42dc2493df6ff6bb2	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+258	BankImportPartStored	bankpart:9277f0f1a2c8e8dfca76-0		{}
+259	BankImportReceived	bankimport:9277f0f1a2c8e8dfca76	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 260	PremiumReturned	collection:2027-02:S-2	returned:2027-02	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-02-15T12:00:00Z"}
 261	NoticeFellDue	notice:failed-payment-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-02:S-2","dueAt":"2027-02-10T12:00:00Z","lateAt":"2027-02-11T12:00:00Z"}
 262	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-02:S-2","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
-263	BankImportMatched	bankimport:4983953f406f580734d0		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-264	BankFileSumReported	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-02-03","occurrence":1,"source":null}}
-265	BankFileBooked	bankfile:TESTE5ZNFQ-FD239-PEARJ6		{}
-266	BankImportMatched	bankimport:7ea305e8b875d9d43028		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":1,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+263	BankImportMatched	bankimport:87f42dc2493df6ff6bb2		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+264	BankFileSumReported	bankfile:TESTSQ2H7G-FD239-PEARJ6		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-02-03","occurrence":1,"source":null}}
+265	BankFileBooked	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
+266	BankImportMatched	bankimport:9277f0f1a2c8e8dfca76		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":1,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 267	LapseDeadlinePassed	notice:lapse-warning-collection-P-1004-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
 268	LapseDeadlinePassed	notice:lapse-warning-collection-P-1008-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
 269	LapseDeadlinePassed	notice:lapse-warning-collection-P-1009-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
 270	PremiumCollected	collection:2027-02:P-1006		{"attempt":1,"amountCents":1200,"at":"2027-02-10T12:00:00Z"}
 271	PremiumCollected	collection:2027-02:P-1012		{"attempt":1,"amountCents":31000,"at":"2027-02-10T12:00:00Z"}
-272	NoticeEscalated	notice:failed-payment-collection-S-2-2027-02		{"reason":{"code":"no_email"}}
-273	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":2,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-274	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":2,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-275	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-276	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":2,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+272	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":2,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+273	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":2,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+274	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+275	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":2,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+276	NoticeEscalated	notice:failed-payment-collection-S-2-2027-02		{"reason":{"code":"no_email"}}
 277	PremiumCollected	collection:2027-02:P-1004		{"attempt":2,"amountCents":12000,"at":"2027-02-10T12:00:00Z"}
 278	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":2,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-10T16:00:00Z"}
 279	PremiumCollected	collection:2027-02:P-1001		{"attempt":2,"amountCents":8500,"at":"2027-02-10T12:00:00Z"}
@@ -1215,30 +1214,30 @@ COPY public.records ("position", body) FROM stdin;
 22	{"person":{"holder":"Example Bakery Ltd","iban":"DE66000000000000001012","email":"bakery@example.com","mandateId":"M-1012","mandateSignedOn":"2025-12-01"}}
 24	{"person":{"holder":"Zoë Example","iban":"DE89370400440532013000","email":"zoe@example.com","mandateId":"M-1","mandateSignedOn":"2026-12-01"}}
 25	{"person":{"holder":"Yann Sample","iban":"DE89370400440532013000","mandateId":"M-2","mandateSignedOn":"2026-12-01"}}
-96	{"raw":"1 collection:2027-01:P-1011"}
-104	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTE5ZNFQ-FD97-SZK9S3</MsgId><CreDtTm>2027-01-01T07:00:00Z</CreDtTm><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTE5ZNFQ-BD97-SZK9S3</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-06</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D97-SZK9S3</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">40.00</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-1</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Zoe Example</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-1</Ustrd></RmtInf></DrctDbtTxInf>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D98-PYC8GW</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
-113	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},{\\"Rejected\\":{\\"code\\":\\"MD01\\"}}]},{\\"File\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},\\"Accepted\\"]}]"}
-114	{"raw":"REHEARSAL-10D6970F-pain002.xml"}
-127	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-06\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-128	{"raw":"REHEARSAL-223C9426-camt053.xml"}
-144	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":98,\\"check\\":770056732},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
-145	{"raw":"REHEARSAL-38415FD4-camt054.xml"}
+101	{"raw":"1 collection:2027-01:P-1011"}
+105	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTSQ2H7G-FD102-JCKESY</MsgId><CreDtTm>2027-01-01T07:00:00Z</CreDtTm><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTSQ2H7G-BD102-JCKESY</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-06</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D102-JCKESY</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">40.00</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-1</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Zoe Example</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-1</Ustrd></RmtInf></DrctDbtTxInf>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D103-2TEGD2</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+112	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":102,\\"check\\":617200446},{\\"Rejected\\":{\\"code\\":\\"MD01\\"}}]},{\\"File\\":[{\\"payout\\":false,\\"request\\":102,\\"check\\":617200446},\\"Accepted\\"]}]"}
+114	{"raw":"REHEARSAL-1AB55A0B-pain002.xml"}
+127	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":102,\\"check\\":617200446},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-06\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
+128	{"raw":"REHEARSAL-1CDAAA2A-camt053.xml"}
+144	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":103,\\"check\\":94847394},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
+145	{"raw":"REHEARSAL-3723653C-camt054.xml"}
 151	{"note":"Notice by email"}
 154	{"person":{"holder":"Ada Example","iban":"DE72000000000000001001"}}
 155	{"person":{"holder":"Dario Esempio","iban":"DE88000000000000001004"}}
 156	{"person":{"holder":"Jörg Muster","iban":"DE23000000000000001010"}}
-171	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTE5ZNFQ-FD162-RDCBGB</MsgId><CreDtTm>2027-01-20T12:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTE5ZNFQ-BD162-RDCBGB</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-25</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D162-RDCBGB</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
-183	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":162,\\"check\\":819342859},\\"Accepted\\"]}]"}
-185	{"raw":"REHEARSAL-27692C6B-pain002.xml"}
-188	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":162,\\"check\\":819342859},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-25\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-189	{"raw":"REHEARSAL-39E0E6FC-camt053.xml"}
-243	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTE5ZNFQ-FD239-PEARJ6</MsgId><CreDtTm>2027-02-01T07:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTE5ZNFQ-BD239-PEARJ6</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-02-03</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTE5ZNFQ-D239-PEARJ6</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-02 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+170	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTSQ2H7G-FD163-31SW3T</MsgId><CreDtTm>2027-01-20T12:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTSQ2H7G-BD163-31SW3T</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-25</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D163-31SW3T</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+184	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":163,\\"check\\":102559866},\\"Accepted\\"]}]"}
+185	{"raw":"REHEARSAL-3BA034E9-pain002.xml"}
+188	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":163,\\"check\\":102559866},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-25\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
+189	{"raw":"REHEARSAL-1730DA40-camt053.xml"}
+246	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTSQ2H7G-FD239-PEARJ6</MsgId><CreDtTm>2027-02-01T07:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTSQ2H7G-BD239-PEARJ6</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-02-03</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D239-PEARJ6</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-02 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
 251	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},\\"Accepted\\"]}]"}
-253	{"raw":"REHEARSAL-2558D0C6-pain002.xml"}
-256	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-02-03\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-257	{"raw":"REHEARSAL-17BB3F1B-camt053.xml"}
-258	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
-259	{"raw":"REHEARSAL-24BC9618-camt054.xml"}
+253	{"raw":"REHEARSAL-114F9FAB-pain002.xml"}
+256	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
+257	{"raw":"REHEARSAL-32FE7DD1-camt054.xml"}
+258	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-02-03\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
+259	{"raw":"REHEARSAL-3F0C93BC-camt053.xml"}
 \.
 
 
@@ -1269,30 +1268,30 @@ collection:2027-02:P-1011	-2211347154279316358	-2730	premiums	1802275200
 --
 
 COPY public.todo_totals (shelf, label, count, amount_cents) FROM stdin;
--3163215488516332383	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"account_blocked","assignee":null,"snoozedUntil":null}	1	12000
--2799715044858266957	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-01-02T07:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
-3899972672956937555	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	9	127135
 5146081126468089757	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
--4598135807314639389	{"list":"cooling_off","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	13	0
--152779583806164545	{"list":"notices","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	11	0
+-2799715044858266957	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-01-02T07:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
 6007156004222571236	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"invalid_iban","assignee":null,"snoozedUntil":null}	1	3310
-2418576281698295972	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	0
 2314696534829148125	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"rehearsal","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
+-4598135807314639389	{"list":"cooling_off","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	13	0
+3899972672956937555	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	9	127135
+-152779583806164545	{"list":"notices","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	11	0
+-6233911243487219837	{"list":"bank_files","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	20650
+-3163215488516332383	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"account_blocked","assignee":null,"snoozedUntil":null}	1	12000
 -7483071252461403214	{"list":"premiums","lane":"closed","state":"withdrawn","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	4000
 8499813715538873728	{"list":"refunds","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
--6233911243487219837	{"list":"bank_files","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	20650
+2418576281698295972	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	0
 5474871702302027306	{"list":"notices","lane":"closed","state":"withdrawn","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	7	0
-4724634261650804452	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5775
 3584642298816829448	{"list":"payouts","lane":"closed","state":"paid","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	239180
+4724634261650804452	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5775
 6650870701857283976	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	5550
 5530310777145860468	{"list":"runs","lane":"open","state":"open","currency":"EUR","period":"2027-03","rail":null,"lateAt":"2027-03-01T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -8013432872197020993	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -8080878620938722647	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"account_closed","assignee":null,"snoozedUntil":null}	1	4250
--6717353558793480067	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-11T12:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
-5946817802141199181	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":"sepa","lateAt":"2027-02-05T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5550
--4816692449104908959	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	70200
 1408526814724525625	{"list":"notices","lane":"open","state":"open","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-16T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	2	0
+-4816692449104908959	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	70200
+5946817802141199181	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":"sepa","lateAt":"2027-02-05T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5550
 -5559467171870889445	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-17T12:00:00Z","reason":"lapse_deadline_passed","assignee":null,"snoozedUntil":null}	3	0
+-6717353558793480067	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-11T12:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
 -2211347154279316358	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"technical_error","assignee":null,"snoozedUntil":null}	1	2730
 \.
 
