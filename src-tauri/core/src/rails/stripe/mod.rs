@@ -143,11 +143,11 @@ impl Rail for Stripe {
         self.api.has_key
     }
 
-    /// Four seconds of one endpoint a batch. With three under way, one is always preparing and one confirming, and
-    /// even a sandbox gets through all three in under 40 seconds.
+    /// Two seconds of one endpoint a batch. With four under way, one is always preparing and one confirming, and
+    /// even a sandbox gets through all four in under 20 seconds.
     fn pace(&self, _: &Settings) -> Pace {
-        let batch = (4 * self.requests_per_second).min(500);
-        Pace { first_batch: batch.div_ceil(4).min(25), batch, batches_at_once: 3 }
+        let batch = (2 * self.requests_per_second).min(500);
+        Pace { first_batch: batch.div_ceil(4).min(25), batch, batches_at_once: 4 }
     }
 
     fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
