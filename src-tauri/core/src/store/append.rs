@@ -102,6 +102,7 @@ impl Store {
         footprint: &Footprint,
         changes: &Changes,
     ) -> Result<bool> {
+        let _place = self.waiting_places.acquire().await;
         let Some(mut connection) = self.db.begin_unlocked().await? else { return Ok(false) };
         // Another worker was quicker with a row. Any other fault comes again under the lock.
         let Ok(totals) = changes.apply_to_rows(&mut connection).await else { return Ok(false) };

@@ -55,6 +55,8 @@ pub struct Store {
     turn: Arc<Mutex<()>>,
     /// One large batch has the write lock, and one more is made ready for it.
     bulk_lanes: Arc<Semaphore>,
+    /// Automations that wait for the lock each hold a connection, and must leave some for people and for reads.
+    waiting_places: Arc<Semaphore>,
     /// Taken only under the write lock.
     recent: Arc<Mutex<conditions::Recent>>,
     head: Arc<watch::Sender<Position>>,

@@ -60,6 +60,7 @@ impl Store {
         }
         Ok(Self {
             bulk_lanes: Arc::new(tokio::sync::Semaphore::new(2)),
+            waiting_places: Arc::new(tokio::sync::Semaphore::new(postgres::CONNECTIONS as usize - 2)),
             turn: Arc::default(),
             db,
             projection,

@@ -14,7 +14,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 const RECENTLY: Duration = Duration::from_millis(100);
 /// They are used in turn, and each server process pays again for every page and plan, so more make a run slower.
-const CONNECTIONS: u32 = 5;
+pub(super) const CONNECTIONS: u32 = 5;
 const VERSION_LEAST: u32 = 15_00_00;
 
 const SESSION: &[(&str, &str)] = &[

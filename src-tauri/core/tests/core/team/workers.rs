@@ -1,7 +1,11 @@
 //! Workers side by side: their rails, their alerts, and one that freezes.
 
 use super::*;
-use owed_core::{domain::settings::Automation, machine::Machine, store::sql::Value};
+use owed_core::{
+    domain::{actor::Stamp, settings::Automation},
+    machine::Machine,
+    store::{Streams, sql::Value},
+};
 use owed_testkit::{
     gateway::{FakeGateway, Kind, Outage},
     listener::Listener,
@@ -117,4 +121,23 @@ async fn a_client_that_freezes_in_the_middle_of_a_long_reply_is_cut_off_too() {
     assert!(tokio::time::timeout(Duration::from_millis(100), never_read).await.is_err());
     let stalled = tokio::time::timeout(Duration::from_secs(60), owner.set_setting("grace-hours", "48"));
     stalled.await.expect("the others are stalled for ever").unwrap();
+}
+
+#[tokio::test]
+async fn automations_that_wait_for_the_write_lock_leave_connections_for_reading() {
+    let (owner, stamp) = (
+        Scratch::new(Database::Postgres, &[]).await,
+        Stamp { at: chrono::Utc::now(), actor: "postgres".into(), automation: Some("runs".into()) },
+    );
+    let (other, known) = (owner.reopen().await, Streams::default());
+    let held = other.store().database().lock().await.unwrap();
+    let waiting =
+        futures::future::join_all((0..10).map(async |_| owner.store().append(&stamp, &mut [], &known).await));
+    let reading = async {
+        tokio::time::sleep(Duration::from_millis(300)).await;
+        owner.dashboard(1).await.unwrap();
+        // Had the read got its turn only when the holder was cut off, this would fail.
+        held.commit().await.unwrap();
+    };
+    assert!(tokio::join!(waiting, reading).0.iter().all(Result::is_ok));
 }
