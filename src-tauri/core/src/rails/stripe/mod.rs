@@ -144,7 +144,7 @@ impl Rail for Stripe {
     }
 
     /// Two seconds of one endpoint a batch. With four under way, one is always preparing and one confirming, and
-    /// even a sandbox gets through all four in under 20 seconds.
+    /// even a sandbox gets through all four in under 30 seconds.
     fn pace(&self, _: &Settings) -> Pace {
         let batch = (2 * self.requests_per_second).min(500);
         Pace { first_batch: batch.div_ceil(4).min(25), batch, batches_at_once: 4 }
