@@ -51,7 +51,7 @@ pub fn record_report(
     report: &Report,
 ) -> Result<Decision<Recorded>> {
     let transfer = Transfer::fold(stream)?.ok_or(MessageRefusal::UnknownCollection)?;
-    let Some((attempt, assumed)) = attempt_meant(&transfer, rail, report)? else {
+    let Some((attempt, assumed)) = attempt_meant(&transfer, stream, rail, report)? else {
         return Decision::with([], Recorded::NeedsLookUp);
     };
     let hearing = Hearing { facts, flows, stream, transfer: &transfer, attempt };
@@ -82,6 +82,7 @@ pub fn record_report(
 /// The attempt that a report is about, and whether that is only assumed.
 fn attempt_meant<'t>(
     transfer: &'t Transfer,
+    stream: &Stream,
     rail: RailName,
     report: &Report,
 ) -> Result<Option<(&'t Attempt, bool)>> {
@@ -90,10 +91,11 @@ fn attempt_meant<'t>(
     let Some(number) = report.attempt else {
         let latest = on_rail.next_back().ok_or(MessageRefusal::UnknownCollection)?;
         let came_back = transfer.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
+        let awaits_its_own = latest.outcome == Outcome::Pending && !came_back_since_last_request(stream)?;
         return Ok(match on_rail.next() {
             None => Some((latest, false)),
             // It may be the late success of the payment that came back, which its return outranks.
-            Some(_) if came_back && payment.is_none() && latest.outcome != Outcome::Pending => None,
+            Some(_) if came_back && payment.is_none() && !awaits_its_own => None,
             Some(_) if report.verdict == Verdict::Paid => Some((payment.unwrap_or(latest), true)),
             Some(_) => None,
         });
@@ -105,6 +107,16 @@ fn attempt_meant<'t>(
     let assumed =
         payment.filter(|payment| of_money && matches!(payment.outcome, Outcome::Paid { assumed: true, .. }));
     Ok(Some((assumed.unwrap_or(named), false)))
+}
+
+/// If so, the latest attempt may be pending only because it waited on the one that came back.
+fn came_back_since_last_request(stream: &Stream) -> Result<bool> {
+    stream.of::<TransferEvent>().try_fold(false, |since, member| {
+        Ok(match member?.1 {
+            TransferEvent::Requested { .. } => false,
+            happened => since || matches!(happened, TransferEvent::Returned { .. }),
+        })
+    })
 }
 
 /// One attempt, about to hear what became of it.

@@ -416,6 +416,14 @@ impl Transfer {
         self.attempts.iter().rfind(|attempt| attempt.outcome.is_open())
     }
 
+    /// The first attempt that may have been paid unseen, unless a payment or a return is on record.
+    pub fn perhaps_paid(&self, rail: RailName) -> Option<&Attempt> {
+        use Outcome::*;
+        let seen = self.attempts.iter().any(|attempt| matches!(attempt.outcome, Paid { .. } | Returned));
+        let unseen = |attempt: &&Attempt| matches!(attempt.outcome, Unknown | Superseded | NotPaid);
+        self.attempts.iter().filter(unseen).find(|attempt| attempt.rail == rail && !seen)
+    }
+
     /// What this rail last prepared for the transfer.
     pub fn reference_to_reuse(&self, rail: RailName) -> Option<String> {
         let last = self.attempts.iter().rfind(|attempt| attempt.rail == rail)?;

@@ -11,7 +11,7 @@ use crate::{
         event::{Event, Family},
         ids::Tag,
         inbox::InboxEvent,
-        rail::{RailName, Report},
+        rail::{RailName, Report, Verdict},
         reason::Reason,
         transfer::{Direction, Transfer, TransferEvent},
     },
@@ -33,7 +33,8 @@ pub enum Receipt {
 
 pub(super) enum Step {
     Done(Receipt),
-    LookUp(Box<Order>),
+    /// With the message's return, put down to an earlier attempt, in case the latest proves not to be meant.
+    LookUp(Box<Order>, Option<Report>),
 }
 
 pub(super) struct TranslateMessage<'a> {
@@ -99,7 +100,10 @@ impl TranslateMessage<'_> {
                     latest.ok_or(MessageRefusal::UnknownCollection)?,
                     Lease::starting_now(),
                 )?;
-                return Decision::with([], Step::LookUp(order.into()));
+                let earlier_return = (transfer.perhaps_paid(self.rail))
+                    .filter(|it| it.number < order.attempt && matches!(report.verdict, Verdict::Returned(..)))
+                    .map(|it| Report { attempt: Some(it.number), ..report });
+                return Decision::with([], Step::LookUp(order.into(), earlier_return));
             }
             events.extend(decision.events);
             about.push(subject);
@@ -149,7 +153,9 @@ pub async fn translate_all(
     for (command, step) in commands.into_iter().zip(steps) {
         receipts.push(match step {
             Ok(Step::Done(receipt)) => Ok(receipt),
-            Ok(Step::LookUp(order)) => look_up(clerk, rail, command, *order, &moment).await,
+            Ok(Step::LookUp(order, earlier_return)) => {
+                look_up(clerk, rail, command, *order, earlier_return, &moment).await
+            }
             Err(error) => Err(error),
         });
     }
@@ -162,18 +168,24 @@ async fn look_up(
     rail: &dyn Rail,
     command: TranslateMessage<'_>,
     order: Order,
+    earlier_return: Option<Report>,
     moment: &Moment,
 ) -> Result<Receipt> {
     let says = match rail.look_up(std::slice::from_ref(&order), moment).await.pop() {
         Some(Answer::Reported(report)) => {
             let report = Report { attempt: report.attempt.or(Some(order.attempt)), ..report };
-            vec![Translation { about: About::Subject(order.subject), report }]
+            // Were the return dropped, its payment's success would count if it came late.
+            let overtaken = matches!(report.verdict, Verdict::Failed(..) | Verdict::Pending);
+            let reports = earlier_return.filter(|_| overtaken).into_iter().chain([report]);
+            reports
+                .map(|report| Translation { about: About::Subject(order.subject.clone()), report })
+                .collect()
         }
         Some(Answer::NoTrace) => Vec::new(),
         _ => return Err(cannot_now("the look-up that the message prompts got no answer")),
     };
     match clerk.execute(TranslateMessage { says: Ok(says), ..command }).await? {
         Step::Done(receipt) => Ok(receipt),
-        Step::LookUp(_) => unreachable!("a report that names its attempt needs no look-up"),
+        Step::LookUp(..) => unreachable!("a report that names its attempt needs no look-up"),
     }
 }

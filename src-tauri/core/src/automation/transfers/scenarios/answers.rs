@@ -189,3 +189,10 @@ fn the_late_success_of_a_returned_payment_does_not_pass_for_its_retry() {
         .and(rail_says(&PREMIUM, 2, no_funds()))
         .leaves(&PREMIUM, State::Retrying);
 }
+
+#[test]
+fn nor_does_it_pass_for_an_attempt_that_only_waited_on_that_payment() {
+    let waiting = premium_due(terms()).silent_attempt(&PREMIUM).attempt(&PREMIUM, Verdict::Pending);
+    let returned = waiting.and(rail_says(&PREMIUM, 1, returned_for_lack_of_funds()));
+    assert_eq!(returned.when(without_attempt(Verdict::Paid)).outcome(), Recorded::NeedsLookUp);
+}
