@@ -4,6 +4,7 @@
 //! It is part of the library's tests because it stops actors on both sides of each commit, for which a shipped
 //! build has no hook. `OWED_SEEDS=17` replays one seed and prints its log; `OWED_SEEDS=0..10000` runs many.
 
+mod in_turn;
 mod judge;
 mod line;
 mod outside;

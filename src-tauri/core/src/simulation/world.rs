@@ -2,6 +2,7 @@
 
 use super::{
     Flaw, Trial,
+    in_turn::InTurn,
     judge::{self, Census},
     line::Line,
     outside::{DAY, HOUR, Happening, Outside},
@@ -347,7 +348,8 @@ impl World {
         }
         let Some((process, queue)) = self.outside.lock().dice.choice(free) else { return false };
         let Process { clerk, processors } = &self.processes[process];
-        let (clerk, processor) = (clerk.clone(), processors[self.queues[&queue]].clone());
+        let processor: Arc<dyn Processor> = Arc::new(InTurn(processors[self.queues[&queue]].clone()));
+        let clerk = clerk.clone();
         self.news.remove(&queue);
         let part = Part::Pass { process, queue, commits: clerk.store.appends_made() };
         self.actors
