@@ -6,7 +6,7 @@ use super::{Cache, Clerk, Command, Context, Facts, facts::Missing};
 use crate::{
     domain::{
         actor::Stamp,
-        error::{Error, ErrorKind, Result},
+        error::{Error, Result},
         event::Event,
     },
     store::Append,
@@ -34,8 +34,7 @@ pub(super) struct Commands<'a, C: Command> {
 
 impl<'a, C: Command> Commands<'a, C> {
     pub fn new(commands: &'a [C]) -> Self {
-        let undecided = || Error { kind: ErrorKind::Broken, code: "Undecided", message: String::new() };
-        Self { commands, outcomes: commands.iter().map(|_| Err(undecided())).collect() }
+        Self { commands, outcomes: commands.iter().map(|_| Err(Error::broken("Undecided", ""))).collect() }
     }
 }
 

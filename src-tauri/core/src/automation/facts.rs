@@ -10,7 +10,7 @@ use crate::{
         account::Person,
         actor::{Actor, Stamp},
         calendar::{Date, Instant},
-        error::{Error, ErrorKind, Invalid, Refusal, Result},
+        error::{Error, Invalid, Refusal, Result},
         event::{Event, Stream},
         families,
         ids::{PolicyId, Position, Tag},
@@ -180,7 +180,7 @@ enum FactRefusal {
 impl Refusal for FactRefusal {}
 
 fn not_loaded() -> Error {
-    Error { kind: ErrorKind::Broken, code: "NotLoaded", message: String::new() }
+    Error::broken("NotLoaded", "")
 }
 
 impl<'a> Facts<'a> {

@@ -111,10 +111,9 @@ impl HighWater {
         work: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
     ) -> Result<T> {
         let path = self.path.clone();
-        let unavailable = |path: &Path, cause| {
-            Error::unavailable("HighWaterUnavailable", format!("{}: {cause}", path.display()))
-        };
-        off_thread(move || work(&path).map_err(|cause: io::Error| unavailable(&path, cause))).await
+        off_thread(move || Ok(work(&path))).await?.map_err(|cause| {
+            Error::unavailable("HighWaterUnavailable", format!("{}: {cause}", self.path.display()))
+        })
     }
 }
 

@@ -75,13 +75,13 @@ impl Store {
             false => None,
         };
         if stamp.automation.is_some()
-            && self.append_rows_first(stamp, batch, known, &footprint, &changes).await?
+            && self.append_rows_first(stamp, batch, known, footprint.as_ref(), &changes).await?
         {
             return Ok(vec![true; batch.len()]);
         }
 
         let _turn = self.turn.lock().await;
-        let locked = self.under_lock(self.db.lock().await?, batch, known, &footprint).await?;
+        let locked = self.under_lock(self.db.lock().await?, batch, known, footprint.as_ref()).await?;
         if locked.passes.contains(&true) {
             if !locked.disturbed.is_empty() {
                 changes.forget(|subject| locked.disturbed.contains_key(subject));
@@ -99,7 +99,7 @@ impl Store {
         stamp: &Stamp,
         batch: &mut [Append],
         known: &Streams,
-        footprint: &Footprint,
+        footprint: Option<&Footprint>,
         changes: &Changes,
     ) -> Result<bool> {
         let _place = self.waiting_places.acquire().await;
@@ -119,7 +119,7 @@ impl Store {
         mut connection: Connection,
         batch: &[Append],
         known: &Streams,
-        footprint: &Footprint,
+        footprint: Option<&Footprint>,
     ) -> Result<Locked<'_>> {
         let head = commits::head_under_lock(&mut connection).await?;
         let mut recent = self.recent.lock().await;
@@ -127,7 +127,7 @@ impl Store {
         recent.catch_up(&mut connection, &head, guards).await?;
         let (passes, disturbed) = (vec![true; batch.len()], Streams::default());
         let mut locked = Locked { connection, recent, head, passes, disturbed };
-        if !locked.recent.clears(footprint) {
+        if !footprint.is_some_and(|footprint| locked.recent.clears(footprint)) {
             locked.check(batch, known).await?;
         }
         Ok(locked)

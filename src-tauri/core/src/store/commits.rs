@@ -64,6 +64,7 @@ impl Contents {
 
     fn field(&mut self, bytes: &[u8]) {
         self.0.update((bytes.len() as u32).to_be_bytes());
+        // Copying from the address of an empty slice is slow, and every event has an empty field.
         if !bytes.is_empty() {
             self.0.update(bytes);
         }

@@ -63,7 +63,7 @@ impl Recent {
 
     /// Whether the whole batch passes, and its rows are as foreseen. A `false` only says that it has to be checked.
     pub(super) fn clears(&self, footprint: &Footprint) -> bool {
-        footprint.0.as_ref().is_some_and(|tags| !tags.iter().any(|&(key, after)| self.may_hold(key, after)))
+        !footprint.0.iter().any(|&(key, after)| self.may_hold(key, after))
     }
 }
 
@@ -74,24 +74,27 @@ fn key(tag: &Tag) -> u64 {
 
 /// The tags that a batch rests on, each with the position up to which it was read. It is worked out before the lock
 /// is taken. A batch has none if its appends may bear on each other, or if it rests on more than tags.
-pub(super) struct Footprint(Option<Vec<(u64, Position)>>);
+pub(super) struct Footprint(Vec<(u64, Position)>);
 
 impl Footprint {
-    pub(super) fn of(batch: &[Append], known: &Streams) -> Self {
+    pub(super) fn of(batch: &[Append], known: &Streams) -> Option<Self> {
         let mut written = foldhash::HashSet::default();
         written.reserve(batch.len());
         let mut tags = Vec::with_capacity(3 * batch.len());
-        let whole = batch.iter().try_for_each(|append| {
+        for append in batch {
             for (item, after) in &append.condition.0 {
-                tags.push((Some(key(item.tags.first()?)).filter(|key| !written.contains(key))?, *after));
+                let guarded = key(item.tags.first()?);
+                if written.contains(&guarded) {
+                    return None;
+                }
+                tags.push((guarded, *after));
             }
             for event in &append.events {
                 tags.push((key(&event.subject), known.get(&event.subject)?.as_of));
                 written.extend(event.all_tags().map(key));
             }
-            Some(())
-        });
-        Self(whole.map(|()| tags))
+        }
+        Some(Self(tags))
     }
 }
 
