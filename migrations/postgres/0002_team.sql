@@ -50,14 +50,17 @@ END $$;
 CREATE FUNCTION admit_commit() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
     -- The store's write lock, and the limit on holding it idle, for clients that did not take them already.
-    PERFORM pg_advisory_xact_lock(1870095716), set_config('idle_in_transaction_session_timeout', '8s', true);
+    -- Only automations may share it.
+    IF NEW.automation IS NULL THEN
+        PERFORM pg_advisory_xact_lock(1870095716);
+    END IF;
+    PERFORM pg_advisory_xact_lock_shared(1870095716), set_config('idle_in_transaction_session_timeout', '8s', true);
     IF NEW.actor <> session_user::text THEN
         PERFORM refuse(format('%s may not write as somebody else', session_user));
     ELSIF NEW.automation IS NOT NULL AND NOT 'worker' = ANY (roles_held()) THEN
         PERFORM refuse(format('%s may not write as an automation: it takes the worker role', session_user));
-    ELSIF NEW.last_position < NEW.first_position
-        OR NEW.first_position <> (SELECT coalesce(max(last_position), 0) + 1 FROM commits) THEN
-        PERFORM refuse('a commit must follow the one before without a gap');
+    ELSIF NEW.last_position < NEW.first_position THEN
+        PERFORM refuse('a commit must hold its events');
     ELSIF abs(NEW.at - extract(epoch FROM clock_timestamp())) > 600 THEN
         IF (SELECT data LIKE '%"rehearsal":false%' FROM events WHERE position = 1) THEN
             RAISE 'a live store takes only commits that bear its own time; try again';
@@ -68,16 +71,22 @@ END $$;
 
 CREATE TRIGGER commits_admitted BEFORE INSERT ON commits FOR EACH ROW EXECUTE FUNCTION admit_commit();
 
-CREATE FUNCTION require_events() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+-- A commit may be written before the one that it follows has ended, so its place is checked last. Both checks read
+-- one snapshot, or another's commit could slip between them and its events be taken for this one's.
+CREATE FUNCTION complete_commit() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
 BEGIN
-    IF NOT EXISTS (SELECT FROM events WHERE position = NEW.last_position) THEN
-        PERFORM refuse('a commit must hold its events');
-    END IF;
+    PERFORM CASE
+        WHEN NEW.first_position <> (SELECT coalesce(max(last_position), 0) + 1 FROM commits
+                                    WHERE last_position <> NEW.last_position)
+            THEN refuse('a commit must follow the one before without a gap')
+        WHEN NOT EXISTS (SELECT FROM events WHERE position = NEW.last_position)
+            THEN refuse('a commit must hold its events')
+    END;
     RETURN NULL;
 END $$;
 
-CREATE CONSTRAINT TRIGGER commits_filled AFTER INSERT ON commits INITIALLY DEFERRED
-    FOR EACH ROW EXECUTE FUNCTION require_events();
+CREATE CONSTRAINT TRIGGER commits_complete AFTER INSERT ON commits INITIALLY DEFERRED
+    FOR EACH ROW EXECUTE FUNCTION complete_commit();
 
 CREATE FUNCTION set_roles(member text, held text[]) RETURNS void LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
 DECLARE
@@ -180,7 +189,7 @@ CREATE TRIGGER events_admitted AFTER INSERT ON events REFERENCING NEW TABLE AS a
     FOR EACH STATEMENT EXECUTE FUNCTION admit_events();
 
 -- A trigger function that runs as the owner must not be hung on anyone else's table.
-REVOKE ALL ON FUNCTION admit_commit, require_events, admit_events FROM PUBLIC;
+REVOKE ALL ON FUNCTION admit_commit, complete_commit, admit_events FROM PUBLIC;
 
 ALTER TABLE records ADD CONSTRAINT records_hold_no_control_characters CHECK (NOT holds_framing(body));
 

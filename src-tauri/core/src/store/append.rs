@@ -1,20 +1,18 @@
 //! Appending a batch of independent decisions in one commit, together with the rows that they change.
 
 use super::{
-    Commit, Condition, Contents, Head, Store, Streams,
-    changes::{Changes, Deltas},
+    Commit, Condition, Contents, Store, Streams,
+    changes::Changes,
     commits,
-    conditions::{self, Footprint},
-    read, records,
-    sql::{Column, Connection},
+    conditions::{self, Footprint, Recent},
+    read,
+    sql::Connection,
 };
 use crate::domain::{
     actor::Stamp,
     error::Result,
     event::{Event, Stream},
-    ids::Tag,
 };
-use tokio::sync::MutexGuard;
 
 /// Batches of this many decisions queue among themselves, so that a person's act never waits behind them all.
 const BULK: usize = 256;
@@ -26,40 +24,6 @@ pub struct Append {
     pub condition: Condition,
 }
 
-/// A batch that has the write lock, and has had its conditions checked.
-struct Locked<'a> {
-    connection: Connection,
-    recent: MutexGuard<'a, conditions::Recent>,
-    head: Head,
-    passes: Vec<bool>,
-    /// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
-    disturbed: Streams,
-}
-
-impl Locked<'_> {
-    async fn check(&mut self, batch: &[Append], known: &Streams) -> Result<()> {
-        self.passes = conditions::check(&mut self.connection, &self.recent, batch).await?;
-        let (mut suspects, mut failed) = (Vec::new(), foldhash::HashSet::default());
-        for (append, &passed) in batch.iter().zip(&self.passes) {
-            for Event { subject, .. } in &append.events {
-                let stale =
-                    known.get(subject).is_none_or(|it| self.recent.may_have_touched(subject, it.as_of));
-                suspects.extend((stale || !passed).then(|| subject.clone()));
-                failed.extend((!passed).then_some(subject));
-            }
-        }
-        if suspects.is_empty() || !self.passes.contains(&true) {
-            return Ok(());
-        }
-        self.disturbed = read::subjects_on(&mut self.connection, &suspects).await?;
-        self.disturbed.retain(|subject, now| {
-            failed.contains(subject)
-                || known.get(subject).is_none_or(|it| it.events.len() != now.events.len())
-        });
-        Ok(())
-    }
-}
-
 impl Store {
     /// Says which appends passed their conditions, and gives their events positions.
     ///
@@ -67,101 +31,41 @@ impl Store {
     /// out of date is read under the lock.
     pub async fn append(&self, stamp: &Stamp, batch: &mut [Append], known: &Streams) -> Result<Vec<bool>> {
         // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
-        let mut changes = Changes::default();
+        let (mut passes, mut changes) = (vec![true; batch.len()], Changes::default());
         self.project(&mut changes, batch.iter(), known);
         let footprint = Footprint::of(batch, known);
         let _lane = match batch.len() >= BULK {
             true => self.bulk_lanes.acquire().await.ok(),
             false => None,
         };
-        if stamp.automation.is_some()
-            && self.append_rows_first(stamp, batch, known, footprint.as_ref(), &changes).await?
+        if let Some(footprint) = footprint.as_ref().filter(|_| self.is_team() && stamp.automation.is_some())
+            && self.append_in_relay(stamp, batch, footprint, &changes).await?
         {
-            return Ok(vec![true; batch.len()]);
+            return Ok(passes);
         }
 
         let _turn = self.turn.lock().await;
-        let locked = self.under_lock(self.db.lock().await?, batch, known, footprint.as_ref()).await?;
-        if locked.passes.contains(&true) {
-            if !locked.disturbed.is_empty() {
-                changes.forget(|subject| locked.disturbed.contains_key(subject));
-                self.project(&mut changes, passed(batch.iter(), &locked.passes), &locked.disturbed);
-            }
-            return self.commit(locked, stamp, batch, &changes, None).await;
-        }
-        Ok(locked.passes)
-    }
-
-    /// On PostgreSQL a worker changes its rows while another batch still has the lock. That holds only if all then
-    /// passes as it was foreseen. If not, it is rolled back, and this gives `false`.
-    async fn append_rows_first(
-        &self,
-        stamp: &Stamp,
-        batch: &mut [Append],
-        known: &Streams,
-        footprint: Option<&Footprint>,
-        changes: &Changes,
-    ) -> Result<bool> {
-        let _place = self.waiting_places.acquire().await;
-        let Some(mut connection) = self.db.begin_unlocked().await? else { return Ok(false) };
-        // Another worker was quicker with a row. Any other fault comes again under the lock.
-        let Ok(totals) = changes.apply_to_rows(&mut connection).await else { return Ok(false) };
-        let contents = Contents::of(batch.iter().flat_map(|append| &append.events));
-        let locked = self.under_lock(connection, batch, known, footprint).await?;
-        if locked.passes.contains(&false) || !locked.disturbed.is_empty() {
-            return Ok(false);
-        }
-        self.commit(locked, stamp, batch, changes, Some((totals, contents))).await.map(|_| true)
-    }
-
-    async fn under_lock(
-        &self,
-        mut connection: Connection,
-        batch: &[Append],
-        known: &Streams,
-        footprint: Option<&Footprint>,
-    ) -> Result<Locked<'_>> {
-        let head = commits::head_under_lock(&mut connection).await?;
+        let mut connection = self.db.lock().await?;
+        let head = commits::head(&mut connection).await?;
         let mut recent = self.recent.lock().await;
-        let guards = batch.iter().map(|append| append.condition.0.len()).sum();
-        recent.catch_up(&mut connection, &head, guards).await?;
-        let (passes, disturbed) = (vec![true; batch.len()], Streams::default());
-        let mut locked = Locked { connection, recent, head, passes, disturbed };
-        if !footprint.is_some_and(|footprint| locked.recent.clears(footprint)) {
-            locked.check(batch, known).await?;
+        recent.catch_up(&mut connection, &head, batch).await?;
+        if !footprint.is_some_and(|footprint| recent.clears(&footprint)) {
+            passes = conditions::check(&mut connection, &recent, batch).await?;
+            let disturbed = disturbed(&mut connection, &recent, batch, &passes, known).await?;
+            if !disturbed.is_empty() {
+                changes.forget(|subject| disturbed.contains_key(subject));
+                self.project(&mut changes, passed(batch.iter(), &passes), &disturbed);
+            }
         }
-        Ok(locked)
-    }
-
-    async fn commit(
-        &self,
-        locked: Locked<'_>,
-        stamp: &Stamp,
-        batch: &mut [Append],
-        changes: &Changes,
-        done_before: Option<(Deltas, Contents)>,
-    ) -> Result<Vec<bool>> {
-        let Locked { mut connection, mut recent, head, passes, .. } = locked;
+        let contents = Contents::of(passed(batch.iter(), &passes).flat_map(|append| &append.events));
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
-        unnumbered.zip(head.position + 1..).for_each(|(event, position)| event.position = position);
+        let Some(commit) = Commit::after(&head, stamp, unnumbered, contents) else { return Ok(passes) };
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
-        let Some(last_position) = events.last().map(|last| last.position) else { return Ok(passes) };
-        let (rows_changed, contents) = done_before.unzip();
-        let digest = contents.unwrap_or_else(|| Contents::of(events.iter().copied())).digest(&head, stamp);
-        let commit =
-            Commit { first_position: head.position + 1, last_position, stamp: stamp.clone(), digest };
-        commit.insert(&mut connection).await?;
-        insert_events(&mut connection, &events).await?;
-        records::insert(&mut connection, &events).await?;
-        match rows_changed {
-            Some(totals) => changes.add_to_totals(&mut connection, totals).await?,
-            None => changes.apply(&mut connection).await?,
-        }
+        commit.insert(&mut connection, &events).await?;
+        changes.apply(&mut connection).await?;
         connection.commit().await?;
-
-        recent.note(events.into_iter(), Head { position: last_position, digest: commit.digest });
-        self.appends.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        self.saw(last_position);
+        recent.note(events.into_iter(), commit.head());
+        self.made(&commit);
         Ok(passes)
     }
 
@@ -183,32 +87,32 @@ impl Store {
     }
 }
 
-fn passed<T>(batch: impl Iterator<Item = T>, passes: &[bool]) -> impl Iterator<Item = T> {
-    batch.zip(passes).filter_map(|(append, &passed)| passed.then_some(append))
+/// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
+async fn disturbed(
+    connection: &mut Connection,
+    recent: &Recent,
+    batch: &[Append],
+    passes: &[bool],
+    known: &Streams,
+) -> Result<Streams> {
+    let (mut suspects, mut failed) = (Vec::new(), foldhash::HashSet::default());
+    for (append, &passed) in batch.iter().zip(passes) {
+        for Event { subject, .. } in &append.events {
+            let stale = known.get(subject).is_none_or(|it| recent.may_have_touched(subject, it.as_of));
+            suspects.extend((stale || !passed).then(|| subject.clone()));
+            failed.extend((!passed).then_some(subject));
+        }
+    }
+    if suspects.is_empty() || !passes.contains(&true) {
+        return Ok(Streams::default());
+    }
+    let mut disturbed = read::subjects_on(connection, &suspects).await?;
+    disturbed.retain(|subject, now| {
+        failed.contains(subject) || known.get(subject).is_none_or(|it| it.events.len() != now.events.len())
+    });
+    Ok(disturbed)
 }
 
-pub(super) async fn insert_events(connection: &mut Connection, events: &[&Event]) -> Result<()> {
-    let joined =
-        |event: &&Event| event.tags.iter().map(Tag::as_str).collect::<Vec<_>>().join(read::BETWEEN_TAGS);
-    let tags: Vec<String> = events.iter().map(joined).collect();
-    let columns = [
-        Column::Int(events.iter().map(|event| event.position).collect()),
-        Column::Text(events.iter().map(|event| &*event.name).collect()),
-        Column::Text(events.iter().map(|event| event.subject.as_str()).collect()),
-        Column::Text(tags.iter().map(String::as_str).collect()),
-        Column::Text(events.iter().map(|event| event.data.as_str()).collect()),
-    ];
-    connection.over_rows("INSERT INTO events (position, type, subject, tags, data) {rows}", &columns).await?;
-    if connection.is_postgres() {
-        // Its trigger indexes the tags, so that no client can index others than an event has.
-        return Ok(());
-    }
-
-    let mut further: Vec<(&str, i64)> =
-        events.iter().flat_map(|event| event.tags.iter().map(|tag| (tag.as_str(), event.position))).collect();
-    further.sort_unstable();
-    further.dedup();
-    let (tags, positions) = further.into_iter().unzip();
-    let columns = [Column::Text(tags), Column::Int(positions)];
-    connection.over_rows("INSERT INTO event_tags (tag, position) {rows}", &columns).await.map(drop)
+fn passed<T>(batch: impl Iterator<Item = T>, passes: &[bool]) -> impl Iterator<Item = T> {
+    batch.zip(passes).filter_map(|(append, &passed)| passed.then_some(append))
 }

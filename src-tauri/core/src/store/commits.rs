@@ -2,7 +2,7 @@
 
 use super::{
     Map, Store, StoreRefusal, access, open,
-    sql::{Column, Connection, Value},
+    sql::{Connection, Value},
 };
 use crate::domain::{
     actor::Stamp,
@@ -29,7 +29,7 @@ pub struct Commit {
 }
 
 type CommitRow = (i64, i64, i64, String, Option<String>, String);
-const COMMIT_COLUMNS: &str = "first_position, last_position, at, actor, automation, digest";
+pub(super) const COMMIT_COLUMNS: &str = "first_position, last_position, at, actor, automation, digest";
 
 impl From<CommitRow> for Commit {
     fn from((first_position, last_position, at, actor, automation, digest): CommitRow) -> Self {
@@ -71,36 +71,10 @@ impl Contents {
     }
 }
 
-impl Commit {
-    pub(super) async fn insert(&self, connection: &mut Connection) -> Result<()> {
-        let columns = [
-            Column::Int(vec![self.first_position]),
-            Column::Int(vec![self.last_position]),
-            Column::Int(vec![self.stamp.at.timestamp()]),
-            Column::Text(vec![&self.stamp.actor]),
-            Column::TextOrNull(vec![self.stamp.automation.as_deref()]),
-            Column::Text(vec![&self.digest]),
-        ];
-        connection
-            .over_rows(&format!("INSERT INTO commits ({COMMIT_COLUMNS}) {{rows}}"), &columns)
-            .await
-            .map(drop)
-    }
-}
-
-const HEAD: &str = "SELECT last_position, digest FROM commits ORDER BY last_position DESC LIMIT 1";
-
 pub(super) async fn head(connection: &mut Connection) -> Result<Head> {
-    Ok(head_in(connection.fetch(HEAD, &[]).await?))
-}
-
-/// Waits for the write lock, if the transaction does not have it yet.
-pub(super) async fn head_under_lock(connection: &mut Connection) -> Result<Head> {
-    Ok(head_in(connection.fetch_under_lock(HEAD).await?))
-}
-
-fn head_in(mut rows: Vec<(i64, String)>) -> Head {
-    rows.pop().map(|(position, digest)| Head { position, digest }).unwrap_or_default()
+    let sql = "SELECT last_position, digest FROM commits ORDER BY last_position DESC LIMIT 1";
+    let last = connection.fetch::<(i64, String)>(sql, &[]).await?.pop();
+    Ok(last.map(|(position, digest)| Head { position, digest }).unwrap_or_default())
 }
 
 /// What every batch of decisions starts from.

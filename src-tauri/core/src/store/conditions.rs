@@ -1,6 +1,6 @@
-//! Checking a batch's conditions under the write lock.
+//! Checking a batch's conditions, once nobody else can commit before it.
 
-use super::{Append, Head, Map, QueryItem, Streams, read, sql::Connection};
+use super::{Append, Head, Map, QueryItem, Streams, commits, read, relay::Relay, sql::Connection};
 use crate::domain::{
     error::Result,
     event::Event,
@@ -10,33 +10,46 @@ use smallvec::SmallVec;
 use std::hash::BuildHasher;
 
 /// How many of the latest events are remembered: several batches of a run.
-const EVENTS_REMEMBERED: Position = 40_000;
+const EVENTS_REMEMBERED: Position = 80_000;
 
 /// Which tags the latest events carried. It can clear a condition without a read; it never fails one.
 #[derive(Default)]
 pub(super) struct Recent {
     /// Everything after this position, up to the head, is in `touched`.
     after: Position,
+    /// In a relay, this runs ahead of what is committed.
     head: Head,
     touched: Map<u64, Position>,
+    pub relay: Relay,
 }
 
 impl Recent {
-    /// Takes in what other processes appended, unless looking `guards` tags up in the index is cheaper.
+    pub(super) fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// Takes in what other processes appended, unless looking a batch's tags up in the index is cheaper.
     pub(super) async fn catch_up(
         &mut self,
         connection: &mut Connection,
         head: &Head,
-        guards: usize,
+        batch: &[Append],
     ) -> Result<()> {
+        let guards: usize = batch.iter().map(|append| append.condition.0.len()).sum();
         let unseen = head.position - self.head.position;
-        if (1..=guards as Position * 2).contains(&unseen) {
+        if (1..=guards as Position * 2).contains(&unseen) && self.was_committed(connection).await? {
             let events = read::log_on(connection, self.head.position, head.position).await?;
             self.note(events.iter(), head.clone());
         } else if self.head != *head {
-            *self = Self { after: head.position, head: head.clone(), touched: Map::default() };
+            (self.after, self.head, self.touched) = (head.position, head.clone(), Map::default());
         }
         Ok(())
+    }
+
+    /// If not, a relay has failed or the store has gone back in time, and others' events stand at those positions.
+    async fn was_committed(&self, connection: &mut Connection) -> Result<bool> {
+        let held = commits::commits_on(connection, self.head.position - 1, 1).await?.pop();
+        Ok(held.is_some_and(|commit| commit.head() == self.head))
     }
 
     pub(super) fn note<'a>(&mut self, events: impl Iterator<Item = &'a Event>, head: Head) {
@@ -117,34 +130,33 @@ pub(super) async fn check(
     };
     let mut seen = Seen::default();
     seen.by_tag.reserve(batch.len());
-    stored.iter().for_each(|event| seen.add(event));
+    stored.iter().for_each(|event| seen.add(event, event.position));
     let passes = batch.iter().map(|append| {
         let passes = !append.condition.0.iter().any(|(item, after)| seen.any_after(item, *after));
-        append.events.iter().filter(|_| passes).for_each(|event| seen.add(event));
+        append.events.iter().filter(|_| passes).for_each(|event| seen.add(event, Position::MAX));
         passes
     });
     Ok(passes.collect())
 }
 
+/// Events with their positions. Those of the batch itself lie after everything.
 #[derive(Default)]
 struct Seen<'a> {
-    all: Vec<&'a Event>,
-    by_tag: Map<&'a Tag, SmallVec<[&'a Event; 2]>>,
+    all: Vec<(&'a Event, Position)>,
+    by_tag: Map<&'a Tag, SmallVec<[(&'a Event, Position); 1]>>,
 }
 
 impl<'a> Seen<'a> {
-    fn add(&mut self, event: &'a Event) {
-        self.all.push(event);
-        event.all_tags().for_each(|tag| self.by_tag.entry(tag).or_default().push(event));
+    fn add(&mut self, event: &'a Event, position: Position) {
+        self.all.push((event, position));
+        event.all_tags().for_each(|tag| self.by_tag.entry(tag).or_default().push((event, position)));
     }
 
-    /// An event of this batch has no position yet, and lies after everything.
     fn any_after(&self, item: &QueryItem, after: Position) -> bool {
         let candidates = item
             .tags
             .first()
             .map_or(Some(&self.all[..]), |tag| self.by_tag.get(tag).map(|events| &events[..]));
-        (candidates.into_iter().flatten())
-            .any(|event| (event.position == 0 || event.position > after) && item.matches(event))
+        (candidates.into_iter().flatten()).any(|&(event, position)| position > after && item.matches(event))
     }
 }

@@ -16,6 +16,7 @@ mod pulses;
 mod query;
 mod read;
 mod records;
+mod relay;
 mod replay;
 mod row;
 mod rows;
@@ -24,6 +25,7 @@ pub mod sql;
 mod tallies;
 mod todo;
 mod turnstile;
+mod write;
 
 pub use append::Append;
 pub use backups::{Backup, BackupKind, BackupRefusal, Backups, log_of};
@@ -53,10 +55,11 @@ pub struct Store {
     projection: Arc<dyn Projection>,
     /// Writers in this process wait here in order of arrival, and not each on a connection.
     turn: Arc<Mutex<()>>,
-    /// One large batch has the write lock, and one more is made ready for it.
+    /// As many large batches as keep the database busy: a full relay, or on SQLite one with the lock and one waiting.
     bulk_lanes: Arc<Semaphore>,
-    /// Automations that wait for the lock each hold a connection, and must leave some for people and for reads.
-    waiting_places: Arc<Semaphore>,
+    relay_places: Arc<Semaphore>,
+    /// Tells this store's relay from those of other processes.
+    process: i32,
     /// Taken only under the write lock.
     recent: Arc<Mutex<conditions::Recent>>,
     head: Arc<watch::Sender<Position>>,
@@ -86,6 +89,11 @@ impl Store {
     /// Follows the last position that this process has written or seen.
     pub fn watch(&self) -> watch::Receiver<Position> {
         self.head.subscribe()
+    }
+
+    fn made(&self, commit: &Commit) {
+        self.appends.fetch_add(1, Ordering::Relaxed);
+        self.saw(commit.last_position);
     }
 
     fn saw(&self, position: Position) {

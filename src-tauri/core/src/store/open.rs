@@ -1,6 +1,6 @@
 //! Connecting to a store and bringing its schema up to date.
 
-use super::{BackupKind, Projection, Store, access, postgres, sql::Database};
+use super::{BackupKind, Projection, Store, access, postgres, relay, sql::Database};
 use crate::domain::error::{Error, Refusal, Result};
 use sqlx::{
     ConnectOptions,
@@ -59,8 +59,9 @@ impl Store {
             access::declare_kinds(&db).await?;
         }
         Ok(Self {
-            bulk_lanes: Arc::new(tokio::sync::Semaphore::new(2)),
-            waiting_places: Arc::new(tokio::sync::Semaphore::new(postgres::CONNECTIONS as usize - 2)),
+            bulk_lanes: Arc::new(tokio::sync::Semaphore::new(if db.is_postgres() { relay::LEGS } else { 2 })),
+            process: fastrand::i32(1..),
+            relay_places: Arc::new(tokio::sync::Semaphore::new(relay::LEGS)),
             turn: Arc::default(),
             db,
             projection,

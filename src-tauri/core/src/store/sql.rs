@@ -14,12 +14,8 @@ use sqlx::{
 };
 
 /// The advisory lock that every append on PostgreSQL holds until it commits: "owed" in ASCII.
-const WRITE_LOCK: &str = "SELECT pg_advisory_xact_lock(1870095716)";
-/// Those who change rows before they have the write lock share a second one, "todo". Whoever changes rows under the
-/// write lock takes that alone first, so nobody who holds the write lock ever waits for a row.
-const ROWS_FIRST: &str =
-    "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock_shared(1953457263)";
-const LOCK_FIRST: &str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(1953457263)";
+const WRITE_LOCK: i32 = 1870095716;
+const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
 
 /// SQLite takes rows as a `VALUES` list. Sizes are powers of two, so that few statements need preparing.
 const SQLITE_ROWS_MAX: usize = 512;
@@ -81,16 +77,25 @@ impl Database {
                 Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
             Self::Postgres(pool) => {
-                let begin = AssertSqlSafe(format!("{LOCK_FIRST}; {WRITE_LOCK}"));
+                let begin = AssertSqlSafe(format!("{BEGIN}; SELECT pg_advisory_xact_lock({WRITE_LOCK})"));
                 Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?)
             }
         })
     }
 
-    /// A transaction that may change rows before it calls [`Connection::fetch_under_lock`]. SQLite has none.
-    pub(super) async fn begin_unlocked(&self) -> Result<Option<Connection>> {
+    /// A transaction that shares the write lock with others of one process. There is none while another process shares
+    /// it, nor on SQLite. Each marks the lock as its own before it looks, so of two that meet, one sees the other.
+    pub(super) async fn share_lock(&self, process: i32) -> Result<Option<Connection>> {
         let Self::Postgres(pool) = self else { return Ok(None) };
-        Ok(Some(Connection::PostgresTransaction(answered(pool.begin_with(ROWS_FIRST)).await?)))
+        let begin = AssertSqlSafe(format!(
+            "{BEGIN}; SELECT pg_advisory_xact_lock_shared({WRITE_LOCK}), \
+             pg_advisory_xact_lock_shared({WRITE_LOCK}, {process})"
+        ));
+        let mut connection = Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?);
+        let others = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid::bigint = $1 AND objid::bigint <> $2 \
+                      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+        let values = [Value::Int(WRITE_LOCK.into()), Value::Int(process.into())];
+        Ok(connection.fetch::<(i32,)>(others, &values).await?.is_empty().then_some(connection))
     }
 
     /// A transaction that reads the store as it was at its first statement, whatever is committed meanwhile.
@@ -155,14 +160,6 @@ impl Connection {
 
     pub fn is_postgres(&self) -> bool {
         matches!(self, Self::Postgres(_) | Self::PostgresTransaction(_))
-    }
-
-    /// Takes the write lock and reads in one exchange with the server, since all other writers wait for each.
-    pub(super) async fn fetch_under_lock<T: Decoded>(&mut self, sql: &str) -> Result<Vec<T>> {
-        let Raw::Postgres(raw) = self.raw() else { return self.fetch(sql, &[]).await };
-        let rows =
-            answered(sqlx::Executor::fetch_all(raw, AssertSqlSafe(format!("{WRITE_LOCK}; {sql}")))).await?;
-        Ok(rows.iter().skip(1).map(T::from_row).collect::<sqlx::Result<_>>()?)
     }
 
     pub async fn commit(self) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The one contract of the event store, on both databases.
 
 mod racing;
+mod relay;
 
 use crate::support::*;
 use owed_core::{
@@ -90,6 +91,31 @@ async fn append(store: &Store, batch: &mut [Append]) -> Vec<bool> {
     store.append(&stamp, batch, &Streams::default()).await.unwrap()
 }
 
+/// As a processor does it, with the streams of its subjects read first.
+async fn append_as_automation(store: &Store, batch: &mut [Append]) -> Vec<bool> {
+    let (actor, automation) = (store.actor().await.unwrap().name, Some("runs".into()));
+    let subjects: Vec<Tag> = batch.iter().flat_map(|it| &it.events).map(|it| it.subject.clone()).collect();
+    let known = store.subjects(&subjects).await.unwrap();
+    store.append(&Stamp { at: chrono::Utc::now(), actor, automation }, batch, &known).await.unwrap()
+}
+
+/// The subjects of all events in order, once the digests and the totals are found to agree with them.
+async fn sound_log(store: &Store) -> Vec<String> {
+    let mut head = Head::default();
+    for commit in store.commits(0, 10_000).await.unwrap() {
+        let events = store.log(head.position, commit.last_position).await.unwrap();
+        head = Head {
+            position: commit.last_position,
+            digest: Contents::of(&events).digest(&head, &commit.stamp),
+        };
+    }
+    assert_eq!(head, store.head().await.unwrap());
+    let log = store.log(0, i64::MAX).await.unwrap();
+    assert!(log.iter().map(|event| event.position).eq(1..=head.position));
+    assert_eq!(store.totals().await.unwrap().iter().map(|it| it.amount.cents).sum::<i64>(), head.position);
+    log.iter().map(|event| event.subject.to_string()).collect()
+}
+
 async fn a_query_is_an_or_of_items_that_want_any_type_and_all_tags(database: Database) {
     let place = Place::new(database).await;
     let store = place.open().await;
@@ -176,13 +202,7 @@ async fn the_log_cannot_be_changed_and_its_commits_are_chained(database: Databas
         let refusal = store.database().write().await.unwrap().execute(sql, &[]).await.unwrap_err();
         assert!(refusal.message.contains("never changed"), "{sql}: {refusal}");
     }
-    let mut head = Head::default();
-    for commit in store.commits(0, 10).await.unwrap() {
-        let events = store.log(commit.first_position - 1, commit.last_position).await.unwrap();
-        let digest = Contents::of(&events).digest(&head, &commit.stamp);
-        head = Head { position: commit.last_position, digest };
-    }
-    assert_eq!(head, store.head().await.unwrap());
+    assert_eq!(sound_log(&store).await, ["x", "x", "z"]);
 }
 
 async fn pages_visit_every_row_once_in_every_order(database: Database) {

@@ -63,8 +63,13 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
             "worker",
             "as an automation",
         ),
-        (commit("session_user", "NULL", 2, 2) + &note(), "", "without a gap"),
-        (commit("session_user", "NULL", 1, 0), "", "without a gap"),
+        (
+            commit("session_user", "NULL", 2, 2) + &event("PremiumHeld", "collection:x", "", "{}"),
+            "",
+            "without a gap",
+        ),
+        (commit("session_user", "NULL", -1, -1), "", "without a gap"),
+        (commit("session_user", "NULL", 1, 0), "", "must hold its events"),
         (own.clone(), "", "must hold its events"),
         (note().replace(HEAD, &format!("{HEAD} + 1")), "", "same transaction"),
         (record("PremiumHeld", "collection:x", "of:P1", "{}"), "admin worker", "no such tag"),
@@ -138,9 +143,9 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn every_statement_is_run_or_refused_for_every_role() {
     let owner = Scratch::new(Database::Postgres, &[]).await;
-    owner.issue(&["P1"]).await;
     for role in [Role::Staff, Role::Supervisor, Role::Admin, Role::Worker] {
         let person = join(&owner, "ada", &[role]).await;
+        owner.issue(&[&format!("{role}-1"), &format!("{role}-2")]).await;
         for (sql, who, told) in statements(&person.login) {
             match (tried(&person.url, &sql).await, who.split(' ').any(|name| name == role.to_string())) {
                 (Ok(_), true) => {}
