@@ -117,7 +117,7 @@ impl Cache {
     /// Takes in events that were just stored. Their subjects guarded the append, so nothing lies in between.
     pub(super) fn learn(&mut self, events: Vec<Event>) {
         for mut event in events {
-            event.tags.iter().for_each(|tag| _ = self.tagged.remove(tag));
+            event.tags.iter().for_each(|tag| _ = self.tagged.swap_remove(tag));
             if let Some(stream) = self.subjects.get_mut(&event.subject) {
                 (event.record, stream.as_of) = (None, event.position);
                 if stream.events.is_empty() {
@@ -131,8 +131,8 @@ impl Cache {
 
     pub(super) fn forget(&mut self, failed: &Condition) {
         for tag in failed.0.iter().flat_map(|(item, _)| &item.tags) {
-            self.subjects.remove(tag);
-            self.tagged.remove(tag);
+            self.subjects.swap_remove(tag);
+            self.tagged.swap_remove(tag);
         }
     }
 }
@@ -305,7 +305,7 @@ impl<'a> Facts<'a> {
 
     /// `None` once erased.
     pub fn person(&self, id: RecordId) -> Result<Option<&'a Person>> {
-        Ok(self.record(id)?.and_then(|record| record.person.as_ref()))
+        Ok(self.record(id)?.and_then(|record| record.person.as_deref()))
     }
 
     /// The row that a subject has now, worked out from its events.

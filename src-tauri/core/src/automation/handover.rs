@@ -4,7 +4,7 @@
 
 use crate::{
     domain::ids::Tag,
-    store::{Loaded, Map, Streams},
+    store::{Loaded, Streams},
 };
 use parking_lot::Mutex;
 use std::{
@@ -36,7 +36,8 @@ pub struct Handover {
 
 #[derive(Default)]
 struct State {
-    rows: Map<Tag, Parcel>,
+    /// In order.
+    rows: Vec<(Tag, Parcel)>,
     /// The first and last row of the latest batches. A row can be asked for just before it is left.
     asked: VecDeque<(Tag, Tag)>,
     left_at: Option<Instant>,
@@ -62,21 +63,23 @@ impl Handover {
         if kept.len() < ROWS_MAX {
             let was_asked = |row: &Tag| asked.iter().any(|(first, last)| (first..=last).contains(&row));
             kept.extend(rows.filter(|(row, _)| !was_asked(row)));
+            kept.sort_by(|(a, _), (b, _)| a.cmp(b));
             *left_at = Some(Instant::now());
             self.left.send_replace(());
         }
     }
 
+    /// All that is kept from the least of these rows to the greatest.
     pub fn take(&self, subjects: &[Tag]) -> Streams {
-        let mut state = self.state.lock();
-        if let Some((first, last)) = subjects.first().zip(subjects.last()) {
-            state.asked.truncate(3);
-            state.asked.push_front((first.clone(), last.clone()));
-        }
         let mut streams = Streams::default();
-        streams.reserve(2 * subjects.len().min(state.rows.len()));
-        for (subject, (own, other)) in subjects.iter().filter_map(|subject| state.rows.remove_entry(subject))
-        {
+        let Some((first, last)) = subjects.iter().min().zip(subjects.iter().max()) else { return streams };
+        let mut state = self.state.lock();
+        state.asked.truncate(3);
+        state.asked.push_front((first.clone(), last.clone()));
+        let from = state.rows.partition_point(|(row, _)| row < first);
+        let until = state.rows.partition_point(|(row, _)| row <= last);
+        streams.reserve(2 * (until - from));
+        for (subject, (own, other)) in state.rows.drain(from..until) {
             streams.insert(subject, own);
             streams.extend(other);
         }

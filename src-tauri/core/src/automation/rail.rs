@@ -33,7 +33,7 @@ pub struct Order {
     pub requested_at: Instant,
     pub due_at: Instant,
     pub amount: Money,
-    pub person: Person,
+    pub person: Arc<Person>,
     /// The account has changed since the policy was issued. For a SEPA debit: since its mandate was last used.
     pub account_changed: bool,
     /// What `prepare` gave for this attempt.

@@ -4,6 +4,7 @@
 
 use super::{account::Person, error::Invalid, ids::Position};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 pub type RecordId = Position;
 
@@ -14,10 +15,10 @@ const NAME_WORDS_MAX: usize = 6;
 #[serde(default)]
 pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub person: Option<Person>,
+    pub person: Option<Arc<Person>>,
     /// The values last imported, where a person has since corrected them.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub imported: Option<Box<Person>>,
+    pub imported: Option<Arc<Person>>,
     /// A reason or note in somebody's own words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -28,7 +29,7 @@ pub struct Record {
 
 impl Record {
     pub fn person(person: Person) -> Self {
-        Self { person: Some(person), ..Self::default() }
+        Self { person: Some(person.into()), ..Self::default() }
     }
 
     pub fn raw(text: String) -> Self {

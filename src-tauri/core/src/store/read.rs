@@ -38,7 +38,8 @@ impl Loaded {
     }
 }
 
-pub type Streams = Map<Tag, Loaded>;
+/// Kept in the order in which they were read, since a batch goes through them in that order many times.
+pub type Streams = indexmap::IndexMap<Tag, Loaded, foldhash::fast::RandomState>;
 
 impl Store {
     /// The events that match a query after a position, and the position up to which that answer is whole.

@@ -54,7 +54,7 @@ fn order(number: usize, direction: Direction, moment: &Moment) -> Order {
         requested_at: moment.now,
         due_at: moment.now,
         amount: Money::eur([1, 8500, CENTS_MAX][number % 3]),
-        person,
+        person: person.into(),
         account_changed: number.is_multiple_of(5),
         reference: None,
         earlier_reference: None,

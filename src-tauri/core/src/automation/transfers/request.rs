@@ -192,7 +192,7 @@ pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: L
         requested_at: attempt.at,
         due_at: transfer.due_at,
         amount: transfer.amount,
-        person: facts.person(attempt.account)?.cloned().unwrap_or_default(),
+        person: facts.record(attempt.account)?.and_then(|record| record.person.clone()).unwrap_or_default(),
         account_changed,
         reference: attempt.reference.clone(),
         earlier_reference: attempt.earlier_reference.clone(),

@@ -152,11 +152,11 @@ impl PolicyEvent {
         let before = record.person.clone().unwrap_or_default();
         let after = correction.applied_to(&before)?;
         let event = match () {
-            _ if after == before => return Ok(None),
+            _ if after == *before => return Ok(None),
             _ if after.same_account(&before) => Self::PolicyDetailsChanged { imported: false },
             _ => Self::PolicyAccountChanged { imported: false },
         };
-        let imported = record.imported.clone().or(Some(before.into()));
+        let imported = record.imported.clone().or(Some(before));
         Ok(Some(event.on(&policy.tag()).with(Record { imported, ..Record::person(after) })))
     }
 }

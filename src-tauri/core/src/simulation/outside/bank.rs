@@ -45,7 +45,7 @@ impl Outside {
             let order = self.bank.orders[id].clone();
             let is_rejected = !lost && self.goes_wrong() && self.chance(40);
             let standing = if lost || is_rejected { Standing::Gone } else { Standing::Undecided };
-            let iban = order.person.iban.map(|iban| iban.as_str().into());
+            let iban = order.person.iban.as_ref().map(|iban| iban.as_str().into());
             match standing {
                 Standing::Undecided => items.push((self.bank.payments.len(), id.to_owned())),
                 _ => rejected.push((id, self.one_of(["AC01", "MS03", "AB05"]))),

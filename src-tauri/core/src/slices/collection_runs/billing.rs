@@ -23,10 +23,8 @@ use tokio_util::sync::CancellationToken;
 
 /// A page holds whole policies, until it has about this many events.
 const EVENTS_PER_PAGE: usize = 2560;
-/// Pages start small and double, so that collection begins sooner.
-const EVENTS_ON_FIRST_PAGE: usize = 640;
 const PAGES_AT_ONCE: usize = 3;
-/// A commit holds the write lock for a few milliseconds however small it is.
+/// A commit takes a few milliseconds however small it is.
 const PAGES_PER_PROGRESS: usize = 8;
 
 pub struct BillPolicy {
@@ -123,12 +121,12 @@ impl Pass {
     /// The pages after a policy, in order. While one is committed, the next are read and decided.
     fn pages(self, clerk: &Clerk, after: Option<Tag>) -> impl Stream<Item = Result<Page>> + Send + use<> {
         let (store, clerk) = (clerk.store.clone(), clerk.clone());
-        let read = stream::try_unfold((after, EVENTS_ON_FIRST_PAGE), move |(after, events)| {
+        let read = stream::try_unfold(after, move |after| {
             let store = store.clone();
             async move {
-                let policies = store.subjects_in_order("policy:", after.as_ref(), events).await?;
+                let policies = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
                 let last = policies.last().map(|(subject, _)| subject.clone());
-                Ok::<_, Error>(last.map(|last| (policies, (Some(last), EVENTS_PER_PAGE.min(2 * events)))))
+                Ok::<_, Error>(last.map(|last| (policies, Some(last))))
             }
         });
         let spawned = read.map_ok(move |policies| {
@@ -178,9 +176,11 @@ impl Pass {
                 .zip(&collections)
                 .zip(&outcomes)
                 .filter(|(_, outcome)| matches!(outcome, Ok(Billed::Premium(_))));
+            let mut take =
+                |tag: Tag| cache.subjects.get_mut(&tag).map(|stream| (tag, std::mem::take(stream)));
             let parcels = billed.filter_map(|((bill, subject), _)| {
-                let (subject, own) = cache.subjects.remove_entry(subject)?;
-                Some((subject, (own, cache.subjects.remove_entry(&bill.policy.tag()))))
+                let (subject, own) = take(subject.clone())?;
+                Some((subject, (own, take(bill.policy.tag()))))
             });
             clerk.handover.leave(parcels);
         }

@@ -24,7 +24,7 @@ pub async fn export_book(
         let mut records = store.records(page.iter().map(|policy| policy.record).collect()).await?;
         for policy in &page {
             let person = records.remove(&policy.record).transpose()?.and_then(|record| record.person);
-            table.row(&row(policy, person.as_ref().unwrap_or(&erased)))?;
+            table.row(&row(policy, person.as_deref().unwrap_or(&erased)))?;
         }
         count += page.len() as u64;
         progress(count);

@@ -64,7 +64,8 @@ impl Command for ImportPolicy<'_> {
         };
         let listed = |effect, premium, records| Ok(Listed { effect, premium, records, arrivals: Vec::new() });
         let record = facts.record(policy.record)?.filter(|_| policy.cancellation.is_none() && !policy.erased);
-        let Some((person, record)) = record.and_then(|record| Some((record.person.as_ref()?, record))) else {
+        let Some((person, record)) = record.and_then(|record| Some((record.person.as_deref()?, record)))
+        else {
             let premium = entry.premium(Some(&policy.terms)).unwrap_or(policy.terms.premium());
             return Decision::with([], listed(Effect::Closed, premium, false));
         };

@@ -164,7 +164,9 @@ impl Command for StateRefund<'_> {
         };
         let subject = Tag::new("payout", &format!("refund-{}-outside", policy.id));
         Decision::record([
-            TransferEvent::RefundStated(payout).on(&subject).with(Record { person: Some(person), ..note }),
+            TransferEvent::RefundStated(payout)
+                .on(&subject)
+                .with(Record { person: Some(person.into()), ..note }),
             RefundEvent::CoolingOffRefundCompleted { payouts: 1 }.on(self.subject),
         ])
     }

@@ -125,8 +125,7 @@ impl<'a> Items<'a> {
             }
             Source::Subjects(subjects) => {
                 let subjects: Vec<Tag> = subjects.take(SUBJECTS_PER_PAGE).collect();
-                let mut streams = store.subjects(&subjects).await?;
-                Ok(subjects.iter().filter_map(|subject| streams.remove_entry(subject)).collect())
+                Ok(store.subjects(&subjects).await?.into_iter().collect())
             }
         }
     }

@@ -54,7 +54,7 @@ async fn a_payout_goes_to_the_name_on_the_account() {
         direction: Direction::PayOut,
         ..order("P1", 1)
     };
-    payout.person.account_holder = Some("Bo Example".into());
+    Arc::make_mut(&mut payout.person).account_holder = Some("Bo Example".into());
     rail.send(&[payout], &moment()).await;
     let call = fake.calls().remove(0);
     assert_eq!((call.kind, &*call.key), (Kind::Payout, "payout-refund-P1-2027-01"));

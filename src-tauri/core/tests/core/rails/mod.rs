@@ -57,13 +57,13 @@ fn order(policy: &str, attempt: u32) -> Order {
         requested_at: now,
         due_at: now,
         amount: Money::eur(8500),
-        person: Person {
+        person: Arc::new(Person {
             holder: "Ada Example".into(),
             iban: Some("DE89370400440532013000".parse().unwrap()),
             stripe_customer: Some("cus_ada".into()),
             stripe_payment_method: Some("pm_card".into()),
             ..Person::default()
-        },
+        }),
         account_changed: false,
         reference: None,
         earlier_reference: None,

@@ -91,7 +91,7 @@ async fn a_lasting_429_gives_the_attempt_back_unless_a_try_may_have_run() {
 #[tokio::test]
 async fn a_failed_debit_gets_its_cause_from_the_charge() {
     let (fake, rail, mut order) = start();
-    order.person.stripe_payment_method = Some("pm_debit".into());
+    Arc::make_mut(&mut order.person).stripe_payment_method = Some("pm_debit".into());
     assert_eq!(attempt(&*rail, &mut order).await, reported(1, Verdict::Pending));
     assert_eq!(attempt(&*rail, &mut next_attempt(&order)).await, reported(2, Verdict::Pending));
     fake.settle(ID, Outcome::Declines("insufficient_funds", None));
@@ -101,10 +101,10 @@ async fn a_failed_debit_gets_its_cause_from_the_charge() {
 #[tokio::test]
 async fn another_customer_gets_a_second_intent_once_the_first_is_cancelled() {
     let (fake, rail, mut first) = start();
-    first.person.stripe_payment_method = Some("mistyped".into());
+    Arc::make_mut(&mut first.person).stripe_payment_method = Some("mistyped".into());
     assert_eq!(failure(attempt(&*rail, &mut first).await), ("no_payment_method".into(), Retry::Never));
     let mut second = Order { person: order("P1", 1).person, ..next_attempt(&first) };
-    second.person.stripe_customer = Some("cus_other".into());
+    Arc::make_mut(&mut second.person).stripe_customer = Some("cus_other".into());
     assert_eq!(attempt(&*rail, &mut second).await, reported(2, Verdict::Paid));
     assert_eq!(Vec::from_iter(fake.intents().iter().map(|i| i["status"].clone())), ["canceled", "succeeded"]);
 }
@@ -173,6 +173,6 @@ async fn a_mistyped_method_does_not_hide_that_an_earlier_attempt_paid() {
     let (_fake, rail, mut first) = start();
     attempt(&*rail, &mut first).await;
     let mut second = next_attempt(&first);
-    second.person.stripe_payment_method = Some("mistyped".into());
+    Arc::make_mut(&mut second.person).stripe_payment_method = Some("mistyped".into());
     assert_eq!(attempt(&*rail, &mut second).await, reported(2, Verdict::Paid));
 }

@@ -38,7 +38,7 @@ async fn no_client_secret_is_stored() {
 async fn polling_reads_every_page_and_stores_nothing_of_other_software() {
     let stripe = FakeStripe::start();
     let office = Scratch::new(Sqlite, &stripe.environment()).await;
-    let mut person = super::order("P1", 1).person;
+    let mut person = (*super::order("P1", 1).person).clone();
     person.stripe_payment_method = Some("pm_debit".into());
     let ids = ["P1", "P2", "P3", "P4", "P5"];
     office.issue_to(&person, &ids).await;

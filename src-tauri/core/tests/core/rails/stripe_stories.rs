@@ -26,7 +26,8 @@ on_both_databases!(
 pub async fn start(database: Database, method: &str) -> (FakeStripe, Scratch) {
     let stripe = FakeStripe::start();
     let office = Scratch::new(database, &stripe.environment()).await;
-    let person = Person { stripe_payment_method: Some(method.into()), ..super::order("P1", 1).person };
+    let person =
+        Person { stripe_payment_method: Some(method.into()), ..(*super::order("P1", 1).person).clone() };
     office.issue_to(&person, &["P1"]).await;
     office.clock.set(at(DUE));
     (stripe, office)
