@@ -69,17 +69,20 @@ impl Handover {
         }
     }
 
-    /// All that is kept from the least of these rows to the greatest.
     pub fn take(&self, subjects: &[Tag]) -> Streams {
-        let mut streams = Streams::default();
-        let Some((first, last)) = subjects.iter().min().zip(subjects.iter().max()) else { return streams };
+        let (mut streams, mut wanted) = (Streams::default(), Vec::from_iter(subjects));
+        wanted.sort_unstable();
+        let Some((&first, &last)) = wanted.first().zip(wanted.last()) else { return streams };
         let mut state = self.state.lock();
         state.asked.truncate(3);
         state.asked.push_front((first.clone(), last.clone()));
-        let from = state.rows.partition_point(|(row, _)| row < first);
-        let until = state.rows.partition_point(|(row, _)| row <= last);
-        streams.reserve(2 * (until - from));
-        for (subject, (own, other)) in state.rows.drain(from..until) {
+        streams.reserve(2 * subjects.len().min(state.rows.len()));
+        let mut wanted = wanted.into_iter().peekable();
+        let is_wanted = |(row, _): &mut (Tag, Parcel)| {
+            while wanted.next_if(|subject| **subject < *row).is_some() {}
+            wanted.peek().is_some_and(|subject| *subject == row)
+        };
+        for (subject, (own, other)) in state.rows.extract_if(.., is_wanted) {
             streams.insert(subject, own);
             streams.extend(other);
         }
@@ -110,12 +113,27 @@ mod tests {
     use super::*;
     use futures::FutureExt;
 
+    fn row(n: usize) -> Tag {
+        Tag::new("collection", &format!("{n:05}"))
+    }
+
     fn billing_waits_after_a_batch_of(size: usize) -> bool {
-        let (handover, row) = (Handover::default(), |n: usize| Tag::new("collection", &format!("{n:05}")));
+        let handover = Handover::default();
         let parcel = |n| (Loaded::default(), Some((Tag::new("policy", &format!("{n}")), Loaded::default())));
         handover.leave((0..size + ROWS_WANTED).map(|n| (row(n), parcel(n))));
         handover.take(&Vec::from_iter((0..size).map(row)));
         handover.wait_for_room().now_or_never().is_none()
+    }
+
+    #[test]
+    fn a_batch_leaves_the_rows_of_other_rails_that_lie_between_its_own() {
+        let handover = Handover::default();
+        for page in [5..9, 1..5] {
+            handover.leave(page.map(|n| (row(n), Parcel::default())));
+        }
+        let taken = |rows: [usize; 3]| Vec::from_iter(handover.take(&rows.map(row)).into_keys());
+        assert_eq!(taken([7, 0, 2]), [2, 7].map(row));
+        assert_eq!(taken([3, 7, 8]), [3, 8].map(row));
     }
 
     #[tokio::test]

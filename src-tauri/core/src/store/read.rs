@@ -38,7 +38,7 @@ impl Loaded {
     }
 }
 
-/// Kept in the order in which they were read, since a batch goes through them in that order many times.
+/// A batch goes through its subjects in one order many times, and here they lie in memory in that order too.
 pub type Streams = indexmap::IndexMap<Tag, Loaded, foldhash::fast::RandomState>;
 
 impl Store {

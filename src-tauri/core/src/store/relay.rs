@@ -8,11 +8,18 @@ use super::{
     sql::Connection,
 };
 use crate::domain::{actor::Stamp, error::Result, event::Event};
-use std::sync::{Arc, Weak};
-use tokio::sync::oneshot;
+use std::{
+    sync::{Arc, Weak},
+    time::Duration,
+};
+use tokio::{sync::oneshot, time::timeout};
 
 /// The batches of a relay each hold a connection, and must leave some for people and for reads.
 pub(super) const LEGS: usize = postgres::CONNECTIONS as usize - 2;
+
+/// The server cannot see one batch wait for another. It would find no deadlock through them, and cuts off a
+/// transaction that idles for twice this long.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 /// The batches that have their positions and have not ended.
 #[derive(Default)]
@@ -62,7 +69,7 @@ impl Store {
         let written = async {
             commit.insert(&mut connection, &events).await.ok()?;
             if let Some(before) = leg.before.take() {
-                before.await.ok()?;
+                timeout(PATIENCE, before).await.ok()?.ok()?;
             }
             // All batches change the same totals, so one that locked them sooner would hold up the one it waits for.
             changes.add_to_totals(&mut connection, totals).await.ok()

@@ -18,7 +18,7 @@ async fn once_locks(observer: &Store, count: usize, kind: &str) -> Vec<(i32,)> {
         "SELECT DISTINCT pid FROM pg_locks WHERE {kind} \
          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
     );
-    for _ in 0..1000 {
+    for _ in 0..3000 {
         let found = observer.database().read().await.unwrap().fetch(&sql, &[]).await.unwrap();
         if found.len() == count {
             return found;
@@ -88,6 +88,17 @@ async fn when_a_batch_loses_its_connection_it_and_those_behind_it_are_stored_onc
     let mut log = sound_log(&store).await;
     log.sort();
     assert_eq!(log, ["a", "b"]);
+}
+
+#[tokio::test]
+async fn a_batch_stops_waiting_for_a_slow_one_before_the_server_cuts_it_off() {
+    let place = Place::new(Database::Postgres).await;
+    let (store, observer) = (place.open().await, place.open().await);
+    let (held, batches) = two_under_way(&store, &observer).await;
+    once_locks(&observer, 2, WAITS).await;
+    drop(held);
+    assert_eq!(passes(batches).await, [true; 2]);
+    assert_eq!(sound_log(&store).await, ["a", "b"]);
 }
 
 #[tokio::test]
