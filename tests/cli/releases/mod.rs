@@ -4,6 +4,7 @@
 
 use crate::support::*;
 use serde_json::Value;
+use sqlx::{PgPool, SqlitePool, migrate, sqlite::SqliteConnectOptions};
 use std::{fs, path::Path, process::Command};
 
 on_both_databases!(a_store_of_each_release_opens_whole);
@@ -23,9 +24,13 @@ fn holds(now: &Value, then: &Value) -> bool {
     }
 }
 
+fn url_of(owed: &Owed) -> Option<&str> {
+    owed.environment.iter().find(|(name, _)| *name == "OWED_DATABASE_URL").map(|(_, url)| url.as_str())
+}
+
 fn load(owed: &Owed, folder: &Path) {
-    match owed.environment.iter().find(|(name, _)| *name == "OWED_DATABASE_URL") {
-        Some((_, url)) => {
+    match url_of(owed) {
+        Some(url) => {
             let options = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file"];
             let psql =
                 Command::new("psql").args(options).arg(folder.join("store.sql")).arg(url).output().unwrap();
@@ -36,6 +41,18 @@ fn load(owed: &Owed, folder: &Path) {
             fs::copy(folder.join("owed.sqlite"), owed.folder.path().join("data/owed.sqlite")).unwrap();
         }
     }
+}
+
+/// A store that is up to date opens without a look at its migrations, so an edited one would fail only with the next.
+async fn check_that_no_migration_was_edited(owed: &Owed) {
+    match url_of(owed) {
+        Some(url) => migrate!("../../migrations/postgres").run(&PgPool::connect(url).await.unwrap()).await,
+        None => {
+            let file = SqliteConnectOptions::new().filename(owed.folder.path().join("data/owed.sqlite"));
+            migrate!("../../migrations/sqlite").run(&SqlitePool::connect_with(file).await.unwrap()).await
+        }
+    }
+    .unwrap();
 }
 
 async fn a_store_of_each_release_opens_whole(database: Database) {
@@ -58,5 +75,6 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
         assert!(owed.story("2027-03").contains(&"CollectionRunBilled".into()));
         owed.ok(&["rebuild"]);
         owed.ok(&["verify"]);
+        check_that_no_migration_was_edited(&owed).await;
     }
 }

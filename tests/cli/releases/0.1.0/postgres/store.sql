@@ -27,14 +27,17 @@ CREATE FUNCTION public.admit_commit() RETURNS trigger
     AS $$
 BEGIN
     -- The store's write lock, and the limit on holding it idle, for clients that did not take them already.
-    PERFORM pg_advisory_xact_lock(1870095716), set_config('idle_in_transaction_session_timeout', '8s', true);
+    -- Only automations may share it.
+    IF NEW.automation IS NULL THEN
+        PERFORM pg_advisory_xact_lock(1870095716);
+    END IF;
+    PERFORM pg_advisory_xact_lock_shared(1870095716), set_config('idle_in_transaction_session_timeout', '8s', true);
     IF NEW.actor <> session_user::text THEN
         PERFORM refuse(format('%s may not write as somebody else', session_user));
     ELSIF NEW.automation IS NOT NULL AND NOT 'worker' = ANY (roles_held()) THEN
         PERFORM refuse(format('%s may not write as an automation: it takes the worker role', session_user));
-    ELSIF NEW.last_position < NEW.first_position
-        OR NEW.first_position <> (SELECT coalesce(max(last_position), 0) + 1 FROM commits) THEN
-        PERFORM refuse('a commit must follow the one before without a gap');
+    ELSIF NEW.last_position < NEW.first_position THEN
+        PERFORM refuse('a commit must hold its events');
     ELSIF abs(NEW.at - extract(epoch FROM clock_timestamp())) > 600 THEN
         IF (SELECT data LIKE '%"rehearsal":false%' FROM events WHERE position = 1) THEN
             RAISE 'a live store takes only commits that bear its own time; try again';
@@ -118,6 +121,26 @@ BEGIN
     EXECUTE format('ALTER ROLE SESSION_USER PASSWORD %L', password);
 EXCEPTION WHEN OTHERS THEN
     RAISE insufficient_privilege USING MESSAGE = SQLERRM;
+END $$;
+
+
+--
+-- Name: complete_commit(); Type: FUNCTION; Schema: public; Owner: -
+--
+
+CREATE FUNCTION public.complete_commit() RETURNS trigger
+    LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path TO 'public', 'pg_temp'
+    AS $$
+BEGIN
+    PERFORM CASE
+        WHEN NEW.first_position <> (SELECT coalesce(max(last_position), 0) + 1 FROM commits
+                                    WHERE last_position <> NEW.last_position)
+            THEN refuse('a commit must follow the one before without a gap')
+        WHEN NOT EXISTS (SELECT FROM events WHERE position = NEW.last_position)
+            THEN refuse('a commit must hold its events')
+    END;
+    RETURN NULL;
 END $$;
 
 
@@ -207,22 +230,6 @@ CREATE FUNCTION public.refuse_change() RETURNS trigger
     AS $$
 BEGIN
     RAISE EXCEPTION '%', TG_ARGV[0];
-END $$;
-
-
---
--- Name: require_events(); Type: FUNCTION; Schema: public; Owner: -
---
-
-CREATE FUNCTION public.require_events() RETURNS trigger
-    LANGUAGE plpgsql SECURITY DEFINER
-    SET search_path TO 'public', 'pg_temp'
-    AS $$
-BEGIN
-    IF NOT EXISTS (SELECT FROM events WHERE position = NEW.last_position) THEN
-        PERFORM refuse('a commit must hold its events');
-    END IF;
-    RETURN NULL;
 END $$;
 
 
@@ -429,8 +436,8 @@ WITH (fillfactor='50');
 --
 
 COPY public._sqlx_migrations (version, description, installed_on, success, checksum, execution_time) FROM stdin;
-1	store	2027-01-02 06:36:09.104035+00	t	\\x24552acd8d4ec2a82afe937fac4ad2d4d26ecdfe0973addae24ae432116655758772a6169d288cf8da5036d0f8069d43	12632261
-2	team	2027-01-02 06:36:09.117187+00	t	\\x250d74eeff7f3a69bf417cd01395a215561098cfb438182779e8d998f3275051a735f86da3ecfff307fb42f1dfda9d12	5808203
+1	store	2027-01-02 08:57:06.546132+00	t	\\x24552acd8d4ec2a82afe937fac4ad2d4d26ecdfe0973addae24ae432116655758772a6169d288cf8da5036d0f8069d43	12606352
+2	team	2027-01-02 08:57:06.559234+00	t	\\x41d1a1e79e6b37240863679f4b22f03374ebfe42af7ecb4a27e931a374cb33056ea0b158d323a37c93860959998f8377	5017243
 \.
 
 
@@ -439,126 +446,128 @@ COPY public._sqlx_migrations (version, description, installed_on, success, check
 --
 
 COPY public.commits (last_position, first_position, at, actor, automation, digest) FROM stdin;
-1	1	1797768000	postgres	\N	cd45e5a4b9016532badcefd5150d26a63673357265c6e45c1456d3450b1a8de6
-2	2	1797768000	postgres	\N	c214c5dea11ba7dc93fe00fa717558ea0beb1a6954eae9671853dd93b4b4931b
-3	3	1797768000	postgres	\N	f6c4b65b28e7fb5266a6fed98f9835751e6f8a48e8bee5c595a35d460d44bde6
-4	4	1797768000	postgres	\N	549d3e33ae7a21e16c6e8b7e1d46f1accf1fb901eac7a0df97c150bdb445cdf2
-5	5	1797768000	postgres	\N	b10620fd723369a2b7a5924ff725e21f2bf8748ba18a4b74642410f655bb42a9
-6	6	1797768000	postgres	\N	7c2b94531a2816877aa87bc6008a343baa5ba5b5a5bc108431d6b837f845f937
-7	7	1797768000	postgres	\N	68f030db06e9574f2c6a6485ea38926725d958e7ad06309e31dd9f4bb0bb8234
-8	8	1797768000	postgres	\N	1e14a89ad91c4504beb953ff17c547950b4912a6ca5ccc73b0cff9067dfb5ba9
-9	9	1797768000	postgres	\N	f3518fbe587652376978be25b21ce7fd1ea7b983ff44cc5c55a6aaee334d3eb0
-10	10	1797768000	postgres	\N	25b1392763c373e3b392c8df5261e57611b616b7982f345cb093ca901fc8f761
-22	11	1797768000	postgres	\N	177b413da42d67d2158556241f61802a1d4952a758c7057630286ed3b7da9894
-23	23	1797768000	postgres	\N	833802c79f6eb45b11ee1ad47d3da798ec44c9dbaeb1e3657e4efd45f03e7b3d
-25	24	1797768000	postgres	\N	1ab551b90ab73fafe92dd4a8cfac2d64a559e2a2b1666b957f9310536f4e7965
-26	26	1797768000	postgres	\N	3fc734357939373dfb2ebef2d3984e224273ca5d28672cdab5533c88676338eb
-29	27	1797768000	postgres	\N	acfbf95b47c6fb20d10aed5f5e3b0f3a4bd8fa089bc95841f45eebec4e37bd69
-30	30	1798786800	postgres	runs	fba4e589f83c34919e47405ad07afee619e0d0aa1a8f4b1de92d25973a23a03e
-33	31	1798786800	postgres	notices	2da1668ae27dcb26d6fd5bb5be67e4c662d421b11e10b8c6f05e7e8fdb6441c1
-34	34	1798786800	postgres	runs	2fdfe3488e0890a4c41eacada47df62ccce023866fb56d30aece819eb0a2e2c7
-35	35	1798786800	postgres	notices	3a9a5dd18d152ab0d25331f7149b3aebea440e87fd8f8040e5bb0d4e2f7e2dc8
-49	36	1798786800	postgres	runs	82b0884101327c5c4abdc937af08d1a48c2a3c9cd0ba014fcb8f3d65eb08ed30
-50	50	1798786800	postgres	runs	ab295d1fed87933f37cc4a2c32d8d30eef15f998932a704f89094f2d0634d255
-51	51	1798786800	postgres	runs	c0a530ea749d300fae8cf9f4d835ae9e79b34c949d2ca5b06cac371794007de1
-63	52	1798786800	postgres	premiums	840b170eb78c69784cce3be1e11cee14e4cc09003625c7109e9d97d075f8dd53
-65	64	1798786800	postgres	notices	a9a4e55495dfe43406f01d77d40e062e02d451f59b6613011d51e1db00d6cd22
-66	66	1798786800	postgres	notices	23774109ca801578e697a3d4b120806f1a5971a9c9466c0b880229972f581589
-90	67	1798786800	postgres	premiums	77d6ddc4de03ea3c3d638b94721810ba57167fda862cc7bbed5674e63aab222e
-95	91	1798786800	postgres	notices	2931821d6e865913429605fd43133f3a29363ae68c8740bf9c076b2812d7e7fa
-100	96	1798786800	postgres	notices	5a79ef8cc615dbaa6dcada6fbcc4b6c8df60577e13e2bca1b731d544820515d5
-101	101	1798786800	postgres	inbox	e93245d4505d8bc8052a0c0fb7eee7bc52ee8f2bac7ddfe1d89babce710cd7ea
-103	102	1798786800	postgres	premiums	c2c8284f0e819dcbecfdc6defe0933e112f9a7b58be470362d55581515efffb8
-104	104	1798786800	postgres	inbox	9322c86bd116364b237b1269e97f8b9ca26d8fd550f1fd3a44818c21032606ae
-107	105	1798786800	postgres	premiums	55d541120884188dddcda234cd8d68baa89bc4e8edc2ee81b9c1a4c0c943a83c
-109	108	1798786800	postgres	premiums	e7913ac42a6259338aa8bd7df3547d470d93afb402b00d6acba6ed7ab092f724
-110	110	1798786800	postgres	premiums	d7e9d1c6870fc5696bfcf5a9b80dfb0a7f2d54fdc2cb1d00aad496e584c81bed
-111	111	1798786800	postgres	premiums	6f21999268f22215970053e6474760410d948c44da982709e26d9c9427a0e6bc
-112	112	1798786800	postgres	inbox	48ae5aee00b3eb08ea15440ff2ea661c1e65c7702e6c0895d793156314795625
-113	113	1798786800	postgres	premiums	4206b81de57afbfa530246fa007893858c5163584b39fbcb09d7f17f50dba1e5
-114	114	1798786800	postgres	inbox	3283ceacb944c3ad7b69d8a085bed5b2965ce6a129bc61531303c0e93c7550e8
-119	115	1798786800	postgres	inbox	355eae06eaa02ebf43990196ad6324b24cff074da36c9bee5131370531c82e63
-120	120	1798786800	postgres	inbox	a6ef7a4b11ca0a23f3083bb85977a548e50bf1abd29dbece8ed34ccdb336eb86
-121	121	1798786800	postgres	notices	9c3412702e8a7449c7ff1c3886531465943b7543ccdc7afac6709128acf2cdef
-122	122	1798786800	postgres	notices	4a07f22e7f3e13cccc8348053174e81745d06f51fbe4f6264111479e66d36a45
-124	123	1798794000	postgres	premiums	23c4258a53564983d11174ec64670a3c62e487776109c2d6a4052e74d3d59063
-126	125	1798794000	postgres	premiums	9544b83ec35c0a776218cbf2021b3c0f80ad569a7a03be033fcaabbf62d264aa
-127	127	1799323200	postgres	inbox	679beb83104e725074a97717889d0cbaf79333a33da868cf4efe1d47c4f55549
-128	128	1799323200	postgres	inbox	691940a40922b4d601e1fc83e63e7a6cca5dc1c75f873b0d57da2bf16783400a
-129	129	1799323200	postgres	inbox	6194cfdbab26b514a7e84deaccbdb0b8cd1b2b1b9a8eb2df60c25b8f2cab9c44
-130	130	1799323200	postgres	inbox	d1a22f79a9c763232240702388c7e644c1d4d087ecfe8230b92e7a661022a68c
-131	131	1799323200	postgres	inbox	0c5c7cb2732d4da3ece3a2ffa189441b40526329bc0b3a1a3534414c0e3d6345
-132	132	1799323200	postgres	inbox	1c2741ac56bcfba6d0b855381abd540b0ad1dd2fca19e5a22b0ad255ae29556f
-135	133	1799323200	postgres	premiums	342f58cb7d2dad24666761ab4a30f539292ca8a62f70e3cf796991d4e7fe2a53
-141	136	1799323200	postgres	premiums	8f6eccadc71bda8783ce29fcd0584a288b31744a05f600ef54e77a7eab40d2d7
-142	142	1799323200	postgres	notices	053eaed880cb8dd0cc229846fba217dae58a6da1c921dfcf10e9af96beff03b4
-143	143	1799323200	postgres	notices	cdc35c0b6e36c38881eb0775bfb71e4fd1a68ed57090a0a9a08903e08828adff
-144	144	1799755200	postgres	inbox	43826e8b5f50fc800fdfa00535ed8a6b46677089193bf5558f9f990a4afd1253
-145	145	1799755200	postgres	inbox	001db9035a5828282456aea73b388cfae299fdba635c5d0805d353e32b047e80
-148	146	1799755200	postgres	inbox	131ccd98d9aeaac8700d24ca2b11fdee7656d4662888a4047909750b2f06db4b
-149	149	1799755200	postgres	inbox	96695277f92d3e2e6f5b6363c65888d81475f9ef9b88b6884ac2ead669945ef9
-150	150	1799755200	postgres	notices	d873ad6b7a9b7fae84b3d9a487f8e1e77a114fa973d6d50289f0f781dc2df9bc
-153	151	1799928000	postgres	\N	e19f135630b31fbc21e7a93e25388b4b5a8b9d04147874ea061b18efa8db81f4
-156	154	1799928000	postgres	\N	933b4547559e81783da13914f1f3463a50a3ad20f03c5a18212cf7c9396652b9
-157	157	1800446400	postgres	refunds	ffb33bfd2701da0dd73e7a993389574fba98cca9c8f6c219b171a382579bdaea
-161	158	1800446400	postgres	notices	8cf1a7beb54c4e75d5f71d60c125d81f906e656767efdd0ebdf42e3550da4a79
-162	162	1800446400	postgres	premiums	6e0dda8def02ac3f7941c5c33c4bb41b8304d1ae7d2f9e52ad7257120beff797
-163	163	1800446400	postgres	premiums	90a6a1f2f320e2148a9a0c03d55ea5ca3c7132de420e1ec408ab819549247679
-166	164	1800446400	postgres	notices	9b1c80acd72445b1a7704aebd129c911e22f252a5d346d5f6862619a18ea5894
-169	167	1800446400	postgres	payouts	c28af914c4e97e152e993578baa939ffbef9af7cba330cb7df6247281383da3f
-171	170	1800446400	postgres	premiums	2e19e62888461b3805f852cfc73fb5b344561b88652be416372ff6f242fd8799
-174	172	1800446400	postgres	payouts	98057d6b49c145fa1060c21eab5dbe26d4e97648ff6bcb9a792c170085a6164c
-175	175	1800446400	postgres	premiums	f644a8ce60bca4b0c52503caa13d81c23692790883e222076a6f05474d014431
-178	176	1800446400	postgres	premiums	c5614c0fe9bd041b1beaf94a7a5f81cfac71f9c0ca63a1d2234a4c3661144321
-179	179	1800446400	postgres	notices	8c5799556564beae60d4472602cbc4afdb0f53bff7897fbe4c9fcd58830f9f40
-180	180	1800446400	postgres	notices	324508ea6c3ce57b0f56237040b19141e18dbf113070f91b1bcd506c23abc737
-181	181	1800446400	postgres	premiums	5e1f823ef72e2343847716924a17fcf2c4e06f0e0be0a49b8fc80d40b8c2219d
-182	182	1800446400	postgres	premiums	b700423b658e48bb8be65bde3b89372998e02b018f0b90271a6b0fdf5045240c
-183	183	1800446400	postgres	premiums	1ec46ea65ec8a94491f4fc30ccab205a4a6d07f176b9558550f81eb85083016f
-184	184	1800446400	postgres	inbox	fbc27978a658183b5e7f2f5bd06efcd97c140cb61cea170ddf994320bf49a004
-185	185	1800446400	postgres	inbox	c4a13ccbcd59324032a468141139a51c7f9ba30eafec834f3ae1414ffaf79183
-186	186	1800446400	postgres	inbox	f3809ec62a96e9e2c5758114b2421271b01e8a10f33ed4e54ef6e6c16e791af1
-187	187	1800446400	postgres	inbox	fee611422e9b7bde80c32f214654c96d4d64d1f36001f77569c27d647a13c316
-188	188	1801051200	postgres	inbox	15269564cc68d534bb22b68ce74d1f601e65742da2c60093653ae37b41479574
-189	189	1801051200	postgres	inbox	c9264745161ee87b735739b42f522b23fc7f55af0f01f04089b677cd289bc000
-190	190	1801051200	postgres	inbox	95ae919d7871c8c87ec3d40d7b53e0c05047a62b7a49029b398a17f9323723e4
-193	191	1801051200	postgres	inbox	30db23a6f1b9f602a05e576c9ffa6ae03469b662c63f97407dcdb822ccf6f584
-194	194	1801051200	postgres	inbox	b7cab2d33522e6a286ad1ec49510d1b6cfc0ea40b434df22c00a059919460f19
-195	195	1801051200	postgres	inbox	b29d22c44a7420b75c76cccb0a5c40efbd581813affc5c361ca9e17c02ddf58d
-196	196	1801465200	postgres	cooling-off	841866ae944f060f2fbd26ce1158a7da5906559898ec2b25fa4fb589ff7fc957
-197	197	1801465200	postgres	runs	f6c43a64d6a6383bf98ce3565653c432aff9768efd20ba982cbe1b3aeeb4e24c
-198	198	1801465200	postgres	runs	e3c8a5579e5fd555d2b64e87a7edbcfc312680a89423a1b6dfd1bb16dd0f2068
-209	199	1801465200	postgres	runs	4296f67b8af7ceda321cf1b87fcdb469e9c87bca6502be5c0ecd823c1d6c5d97
-210	210	1801465200	postgres	runs	4142f5d24c79cc7f9ad40b263dae9540e7fbd2f996f804dbde8d7606a81cbfe4
-211	211	1801465200	postgres	runs	0387a66c024095e036c44e4bce4cde95e50b46668a7e48de3a9ce8d51b793bbd
-221	212	1801465200	postgres	premiums	8ea7cc3735daf68f91b8ebe9bf47a75bb23551219964c402014f372924d579f1
-238	222	1801465200	postgres	premiums	26970d4448cb04755ee9d7a9273d9248b591b9ea70fa78a6e443286b0eaea11a
-239	239	1801465200	postgres	premiums	d3553bc165e5281731b622133bfb3eee36fe3c9804a91e93523e2070c88e548a
-242	240	1801465200	postgres	notices	d3e8e1063354c4d7cd1a7a6820c014f7ee35114847fe570769214e431973b3c6
-245	243	1801465200	postgres	notices	d9114fc78f5d9249ba1cd9c47fc4f096aede2002f3a3cf24b0621d1bd8da7065
-247	246	1801465200	postgres	premiums	06ed4a2247939af98a371d2048fad78c6e2a8dd8f58948420cd0fa0e78cf9a59
-248	248	1801465200	postgres	premiums	9e4c65f26a83df5aac3accabb358849aef9da91e171440a3d86a69264d86368c
-249	249	1801465200	postgres	premiums	7b380346280773fa4ba617b326cf1834fdf61c1ad4814f7572a81a930e0c435f
-250	250	1801465200	postgres	premiums	e114e3a49e989632606a4e9ef99e1ba7912a42f9a3a86143d2751bc29392ac80
-251	251	1801465200	postgres	inbox	1b5a69e91daeb795bec413e9ce28fc3f6f961df68a438539d2077b3ae9583844
-252	252	1801465200	postgres	premiums	56190b3a27368bfa5df8d007794f43aedce2c08df62dd19f862ababd8880397a
-253	253	1801465200	postgres	inbox	76a3bf49d0e023d4a66018cd7d753dc27d6ab85092a95d9728dc027bb0da5955
-254	254	1801465200	postgres	inbox	80effa5dca7b1f14dafc6bc32fe29c5b55f854e1fb938a2859fdf47c1e41ab09
-255	255	1801465200	postgres	inbox	de92f9d253e876562d741322da87173e631649f3d88e862cdfe3644885d56d3c
-256	256	1802260800	postgres	inbox	9cd87b1a994f224f4afd44a58cf5dad1b0cd82a279eec00547a1793ed8b3bac2
-257	257	1802260800	postgres	inbox	8d188577b25fd254d06244c85467c7759199d542cefc637291e847056c672138
-258	258	1802260800	postgres	inbox	42ea049363996ed676156ff3cf1254698b1b10d3098ce81d9e64ee2a8fafc3f4
-259	259	1802260800	postgres	inbox	afdb096333e248146196f7585cdf1660251173550725eb72cc97ec8a2e49f79e
-262	260	1802260800	postgres	inbox	cbd4f1ddf393f1a9bd5cec97a4d28037e26aa9ecbbbca8f4cb04223a23ab74bb
-263	263	1802260800	postgres	inbox	880cea4c53647ab5643e24b6d1f5e4e091e04ee4135476281116fefb35d10ed7
-264	264	1802260800	postgres	inbox	d63f0a167baef2a161274ddd2f8523b1c009f5d78de7dc632afb74bcbe0f8ed2
-265	265	1802260800	postgres	inbox	76fb02097cb1b2d231c8076da327f145ba5df9ca5b4159414946c060e579ea74
-266	266	1802260800	postgres	inbox	83c3f8148caa3b0c129e7d38dbd5773bf6daaed6e315b15d68765b7e01a758f0
-269	267	1802260800	postgres	notices	7f511a073597b1a697d7d970311c2839af3ee7e4a957f0d6838c8a5ae82f24b2
-271	270	1802260800	postgres	premiums	9ad73d694f7bc91dcaed43e90d4ed9de67ce91ef3403b8df14de5fedf25120cf
-275	272	1802260800	postgres	premiums	459aefb05a329cbf2c54d5e5ee348fcd24de905313c330b501f274f87f4b47a8
-276	276	1802260800	postgres	notices	a0861163685e77e5d24e06dda5b3e20d0646b57b48ac12a2be82107b5f2b02c7
-282	277	1802260800	postgres	premiums	64e0cb1a796eb961dbfc4afa86cf63eecee1c4a5387a6066550b4c3752b42b12
+1	1	1797768000	postgres	\N	9a0d7619b46506f0cf9fd3df8cf321d935656ff8f44c55a1c570e2a523017282
+2	2	1797768000	postgres	\N	637ad4c1b22ba595188cac796325efbf4b6f0bada4d74929eaeb4fabc0e32995
+3	3	1797768000	postgres	\N	789fe32fdb8cb714ec45313cc6344478c702ad37d5b9052c0c5dae9ec1b45d8f
+4	4	1797768000	postgres	\N	608b8a7dbe10b4d9edb86441f50776124d1120a4903a9bd9944dc4f128d7d566
+5	5	1797768000	postgres	\N	355f3b94e026647823e9f9a9e0233336a6547c7d88522c19d63aff4aaf33c0c9
+6	6	1797768000	postgres	\N	a11e87f9aa8872ee3e22d1b30e19dec4f48614a1f2bc80a9cd8fb3dd2a86ed88
+7	7	1797768000	postgres	\N	5518c139e99043dcaa04fbd5d7e894f77cea35515ee518e651877da2db764eb5
+8	8	1797768000	postgres	\N	a04305685c5adf09118642893102eacec2d17f99a85deaefa1a6ba967b3ce1f3
+9	9	1797768000	postgres	\N	d18324a20beb62518f8ac4dfc77bc815b391b296d0cd67edbf6aab570274e1f8
+10	10	1797768000	postgres	\N	2c4bdc1ba72db818b862a0c97b2eab7dfa05d1a55e085bedb0fd76a2d9a661c8
+22	11	1797768000	postgres	\N	2168249586011468902b448f5b071576b0231709c42c404884d2d5dea2d78fe8
+23	23	1797768000	postgres	\N	b1dd264ccdff54f3b6b05b49eef6d28c3881932003c69f13a01dff5214fbc46b
+25	24	1797768000	postgres	\N	1aa074ee84a6c7caf7bd999706e75d6135fdf737539437b92853890744470ad2
+26	26	1797768000	postgres	\N	9b5cafef5ec8027754d98d9d485b3522c9003597212385f83c7fc0849463a52c
+29	27	1797768000	postgres	\N	ae9d8a156925b825ea3cad400241d7beea99e5a79255418aa842887b08e7b07c
+30	30	1798786800	postgres	runs	5c15b9de09465dab8a6acc4e5150815b7af4798d3b272091c197511eebcb99b1
+33	31	1798786800	postgres	notices	421e19078793fd17f69e7e73618b5d4ea9d4e84d10f15123db182edce80d6ac9
+34	34	1798786800	postgres	runs	d6b5c2b91955917aec05f9b8070a081da519bed03e1240bc390948da072b622c
+35	35	1798786800	postgres	notices	8eca4a59a85ebfe007a7409913d076dec544241f38ea3b5b5c9b16d8250f2dad
+49	36	1798786800	postgres	runs	ec9d045df19006bf845d259e5f40fb9215074b22c414bd4661c15d7950c8452b
+50	50	1798786800	postgres	runs	e93a632fa557370866cdbdedcd57b70836da480d720c489b2ac7527e89355356
+51	51	1798786800	postgres	runs	97eb84675dbec45608fe2fc4cc50f215640ea1914a614fa4e94c57bbef2eac70
+63	52	1798786800	postgres	premiums	36ffc752ffd884582ee67513574d491b587c7adb8521c4c4b3f4c2bc55e10769
+65	64	1798786800	postgres	notices	8acef463a7c47fc8b66a841d8a2a0770c1c565f40e1fa0e4d596da8188c77def
+66	66	1798786800	postgres	notices	60877e86320f5e1040f2d7e969aa6ec5cc96dd9ffde1baea7abd97069cf3b74e
+90	67	1798786800	postgres	premiums	e66484b9936d2089552cebec484492ee48bf5e8a07e94f8a5bff9d3c667556ba
+95	91	1798786800	postgres	notices	d3acb54ea54f32a036a82356167b9b6cef86d2eac974dbf15b5e3b13fde22381
+96	96	1798786800	postgres	inbox	ea823cef067f4c8c9470d70ac7126c4ca30a9416fe48a9996c0d86cb9881c527
+98	97	1798786800	postgres	premiums	23a62ece59177e2ba1181446d8a1355fa57b7f7268398b553bb989127f79f18b
+103	99	1798786800	postgres	notices	ba0b11fdec8792428304a8ce2ccfccb5e1465b03bd4777e3b54cc7e7150eb5a9
+106	104	1798786800	postgres	premiums	fff6fa5827850cd2af7b4a9f863167239e6cf49835e466bcea0311210e843305
+107	107	1798786800	postgres	inbox	a3ceb8959261fbc5044e33bf72094de519758f27e75f990c1637c85a63b288ff
+109	108	1798786800	postgres	premiums	ddddd092dc052af55bb0420b71c8438d195714d66a07773d37fab1ae91d28837
+110	110	1798786800	postgres	premiums	6bdccb16eae86cadd14cf149a6009fcd19a01659317dd5e7dcc119bffb964d6c
+111	111	1798786800	postgres	premiums	71875fff2c4deed3c688b5174612ea664b33822bcea54a21c0a9fd428ebda10a
+112	112	1798786800	postgres	premiums	fd2771faf01514ec7e16305877b3203877cb19f6820ac1973330a6ced1e4dca9
+113	113	1798786800	postgres	inbox	d32d6676d1a8a2f9d9972b09adb118f5e64729099776b090506829258ede5d8b
+114	114	1798786800	postgres	inbox	5df0f7495d46397af4088e1c84c42124869900a41e5e0bc1e758f57fce791e27
+119	115	1798786800	postgres	inbox	149df9b9144d3fdc424153f0a7903248b3ab4a7ef3d88d44d29f2f400ae5d919
+120	120	1798786800	postgres	inbox	c6eab6b7cd16e3bbbe9cba7f70fc713da3b83a3c6ca4f8910d2668419814dcaf
+121	121	1798786800	postgres	notices	1ac09e07869c206da9f4d1e43229ca2e0dcaa585afe1073ae08c1cae28ae4c3f
+122	122	1798786800	postgres	notices	a7c3f1b056168e0a21705006ee95f688b0448fa4eec46f5bc0df366f6b706c46
+124	123	1798794000	postgres	premiums	a47f06df48cd08b9729a3a19c32bea154f0bdc72d1eacd7bba623b579aecd068
+126	125	1798794000	postgres	premiums	97e4071150c2dcb362f4158506a08624b5dc070df7badf617313bd4384045041
+127	127	1799323200	postgres	inbox	904f6e2ae4206a06ac113551308fee0d783678425dce64c6133605eca04fceda
+128	128	1799323200	postgres	inbox	3e315e09a92d0bb3c8f259815458e862275de619701b9ae9c19fad5994bfc4d6
+129	129	1799323200	postgres	inbox	be256d2c6ec2a167a5f49c00c6a0da48fab6c3f3066b701977e5815bcb66e689
+130	130	1799323200	postgres	inbox	92001db0194f5039ce2ac7976ed65bf7c714b732860a6e4ded7dc1ca118e2c4c
+131	131	1799323200	postgres	inbox	b572d973c47141b4aaefa412be1c685aae69c8e1e670b6fa2c18cb9d0e18f020
+132	132	1799323200	postgres	inbox	262ead206ba49e34786161f588cf906c5f486e3f4c67524736404acea962d001
+135	133	1799323200	postgres	premiums	279d80e80d8e9ccaec704d6a2ae887682eed461b6ef9df3ac8171ae6a7c8e466
+141	136	1799323200	postgres	premiums	69cbe8ce887ea1ab25f120977d75a26ba3cde50513e92a9f43f04ec0a206ed2b
+142	142	1799323200	postgres	notices	319efca131e2a1702b085195355f9ea5eaa65640b9d7b9bbe487740c5eb06ab7
+143	143	1799323200	postgres	notices	3e7484690dbbb35ac479c02eda9df57da4edd8058f25e443062d6278c8287598
+144	144	1799755200	postgres	inbox	24df67087a0aa6e7925ab65c17b734886cff37e0d3b279e83f9f872b0227cb16
+145	145	1799755200	postgres	inbox	1bbfb2918a834c494487992ab8b6f7f19644178576d818dd633d7f9f419c6db3
+148	146	1799755200	postgres	inbox	7d6c02e86e16e199bdd02ce465cf7d7692f66cc803fce87e23bca5dbed275fff
+149	149	1799755200	postgres	inbox	23bd0d98af10a6d366f04860eb0c6ff87c1ca552046cdfc848f579d5808f90fe
+150	150	1799755200	postgres	notices	99608f35741ac025d64e537f9f3379bfd4f7cb2a23457b458407d805c56386f9
+153	151	1799928000	postgres	\N	3cdf49cedac60e36524b6d6ecefe82ca98ed732899a1bed2de338752d1a6a84e
+156	154	1799928000	postgres	\N	73f5f1f1b5e5b269829a545db5c679b562afdf676bfc64983b5fb21f0f04b8dd
+157	157	1800446400	postgres	refunds	8a85dc068ceb2cba44d8438630471c771a82e21c4a2834dbda696efead32fb1b
+158	158	1800446400	postgres	premiums	6665db36886852914891a40e37b7a28c05e11e1529e40ea20e79cc625f8ec258
+159	159	1800446400	postgres	premiums	b81d6891b88a112480e2e43d92045120b9c46f8f61e605e7269f17e4bcd6fc41
+161	160	1800446400	postgres	notices	fc7a803eb55bc9019f10692d61ec29c738b16d65663035287ab6922e046bf48e
+164	162	1800446400	postgres	payouts	6a71ee4f7bc2688901a88f78f5da94f203cbbd95afd641cd1c367cbf1b42e1d6
+167	165	1800446400	postgres	premiums	45c63aec07450c33a01dfbbaaded607bf1a7ce460f00f1efedb41878bcea80a2
+169	168	1800446400	postgres	premiums	20c3da00ad5b13960275fedcb2dfb505290ac6067754967e39ee18c4f3554880
+172	170	1800446400	postgres	payouts	121543b4c81ecad5f4e23b8d2eca633a4479739ec44ff232eeaa2918c1325a52
+173	173	1800446400	postgres	premiums	e65856a5d60084486b278cfc7c60cb1ae649e100f751342753af980d1e6ce55d
+174	174	1800446400	postgres	notices	26d257d54212e3c1ac98a04ed82d8fe9240f3c65dfbe74abb390e2cf8263e512
+175	175	1800446400	postgres	notices	11030d72a81cb4b9fe7282c64b303e8132c3d10dfcfab2959a377c383ce3cac5
+178	176	1800446400	postgres	notices	5c80e34c56adaaa4f9d7ec19f457ff9781ae8c6668f37660d8f7f6f9a82fe18f
+179	179	1800446400	postgres	notices	eb317bb2f99b467c5dcbdaea5a4d16d0565c58f3bc1d9e5bee6d18bff053a8d4
+180	180	1800446400	postgres	notices	13bee2231614ad8b6590938bf526e25871cc423d2dc398a0a90fa4472d0daa95
+181	181	1800446400	postgres	premiums	3cf7d8e33f5c2050dd44c97fc4f4344b82c8a27eb3fc84de91d7bbd12fe13f13
+182	182	1800446400	postgres	premiums	e8d74a50552df1555ef6d7fb45d424e29a99df6d9e753373497f98d20a7fe257
+183	183	1800446400	postgres	inbox	c94a29026aa54718134acf1ad37d4e9c3d0685398db05f5b42a0ef5338a73152
+184	184	1800446400	postgres	premiums	74fa42ea8aaebaa7dbd3850d0e50875eb7959e75437a54d071fd7a473ab5dd0b
+185	185	1800446400	postgres	inbox	8bc4b0a41934e0c08642b80df798c2e9e67ae1cccca684eef62f3bfcc65314fe
+186	186	1800446400	postgres	inbox	358c3c192a296eff6e92be69297cd75deb2d97cfe0ea40586cbc2ffd147f3d3a
+187	187	1800446400	postgres	inbox	bc0d3e3edd2013ed8e2850027b8abe6a5252cbd164e925c37aeb834e8e8b0c77
+188	188	1801051200	postgres	inbox	2b9891f8704ba4131364148f2876a12855ffa430050dafde4f17406fc41313f8
+189	189	1801051200	postgres	inbox	debd572bab0c0be85b09786311f725e1fd749fdd37a551a07bfb516e8cb8facb
+190	190	1801051200	postgres	inbox	20b1f7f2c355a923913fae93c5b4062cde10c909abc587fbe10ab70eb236590b
+193	191	1801051200	postgres	inbox	8925be490255546f2b0aa3b0dd831d61f99c0ccc6b8d7c1b19c4babe663ba949
+194	194	1801051200	postgres	inbox	6d58abfff725730c4b341ee9876025a257dab8a9bcc8ea50ff5ba10a258d0f95
+195	195	1801051200	postgres	inbox	9bf2ccc58f8661ac78e8c05fe0681c70b1ca9ec39ddf08a2a67d13b56ecd83e2
+196	196	1801465200	postgres	cooling-off	6c2282d94efa066d7e198eba0ec0fe42ac04ea35d997789e225dc9c530697794
+197	197	1801465200	postgres	runs	04837b6e75427da28bab6af8dbd2a0171ed5f1c948f852446ee81cc71eda802b
+198	198	1801465200	postgres	runs	6ac330e7b8d898a8bb23aebaec4337456445aa92f17043e850a77a7596074321
+209	199	1801465200	postgres	runs	31c2be947ba5bea5688e443647fa3f1588cebc4c5704cbddde69067d4c9528c2
+210	210	1801465200	postgres	runs	9cd5d4685c44ab7fe7d8b6901cd23f9e425d296c999782ffb33eae4e1c562071
+220	211	1801465200	postgres	premiums	f46e73731ccce4698555b34796e27bebe3ce09a51c649592b2225879dc47a06e
+221	221	1801465200	postgres	runs	085b4199295b23de8d6bc497816d07ea2322b30f85931451d8329cb63787eaf0
+238	222	1801465200	postgres	premiums	133c1af2e4dd827cd334e721e073febead8b35651acdf09d5b5860c44ea05060
+241	239	1801465200	postgres	notices	8c14752970e97997127f8854609babcff1213410468902891baec92696905f6c
+244	242	1801465200	postgres	notices	30f3b8162894ea24176f4aeb09aa189d997de098b00f52d30b649dd0bf45343c
+245	245	1801465200	postgres	premiums	92f7f94b89e64dfe28f68848f1667167b15ac2abf7a61ea7b5b6bb1cb83174e2
+247	246	1801465200	postgres	premiums	5599c5017c98517960d26bec0ac2e12b3365e8ff98c32b8270bd050c4d52620f
+248	248	1801465200	postgres	premiums	0c49146f5515019b15b22e230d2978b4f73c1833c4be7b5a777429261d35dc46
+249	249	1801465200	postgres	premiums	ee595eb7143d3fe64b7d26322fb7d21eecda74dc2e63e3dfb0c66adde6067897
+250	250	1801465200	postgres	premiums	dfac1060acc60fae9ed9e7df44d8e8d321cabcbb93462d978f3b01fbe67ffbf6
+251	251	1801465200	postgres	premiums	8a15c80f37824f405bf9b373fdd28df6a48a1b18a73beb4de3c4fdedd57237bd
+252	252	1801465200	postgres	inbox	0ab83a6bfc1ff65d7a79950efb1fcf64d77b30b9ac4166db3a9f33baf02f2a2e
+253	253	1801465200	postgres	inbox	67b083e34119f5997ac2930613172b0fb8b0baa0e20ff409ec0d91da1a00fcc4
+254	254	1801465200	postgres	inbox	d4932a484f90e5b0e21fe863f52efad4e1a04293293bf3386ae0ab807539bdbc
+255	255	1801465200	postgres	inbox	991c5ffec5d886b2dc7101469a23aa6d95e20d17b563352cc0e310ec581b315d
+256	256	1802260800	postgres	inbox	61dd78603a4b1bc05992512e3709c73dba35b5271ccb7c6c9266f71fd026cf8e
+257	257	1802260800	postgres	inbox	5f61eec64bcc1791b0f6beb016f465cb6d7b72522037249d007003a0b50d4572
+258	258	1802260800	postgres	inbox	8d62fb8a403f97ed9c6c269dfc991212879fe2d5ebb729ef2423bccf7ed213ca
+259	259	1802260800	postgres	inbox	49c116f38d31a0f344877920abf2e10e34e200d1423a5b73b9ed5b25723a7a92
+262	260	1802260800	postgres	inbox	93813db066255d72cb74ca707ff76ed7ec9e39d53e05d0b1a8c261e55da61d2b
+263	263	1802260800	postgres	inbox	d800ed8db084fd56880be999c7349708f9995424bf9615fc865fbf67450eb022
+264	264	1802260800	postgres	inbox	bc821e907acf56d2357b59f746fa6d30c688415d58254083e962967a111ebb01
+265	265	1802260800	postgres	inbox	7ccd3f000c65aadc66c27b0a32236305873d392355374351be23754c4f1611f8
+266	266	1802260800	postgres	inbox	db3203a61f72a7bb80aac5b4479c836a27614bc27780a25202b8c6513dbb58cb
+269	267	1802260800	postgres	notices	b097a5c125eb881139df941ccfd566cb7df3cf08f57858822638b74b9d5a188a
+271	270	1802260800	postgres	premiums	d009b72d6a75cda4cba7db7e2191a98a1cc6bca601e13c8b39ef5465232efac9
+272	272	1802260800	postgres	notices	c4c5e99406834dd5321c62479fb6d0b382259229cf385a8b100ef78da6000874
+276	273	1802260800	postgres	premiums	05388399f2e3e5b8d7b86ffb21f66553d65c323a5d4ad288bcd22a85cfe2c1ae
+282	277	1802260800	postgres	premiums	f77c4f3dd83c21dd7adf56a8fe6f321c2be97d2edf718475e30136415815bfbc
 \.
 
 
@@ -756,8 +765,8 @@ of:P-1009	84
 of:P-1009	85
 of:P-1010	87
 of:P-1010	88
-message-about:collection:2027-01:P-1011	104
-bank:files	105
+bank:files	104
+message-about:collection:2027-01:P-1011	107
 bank:imports	114
 notices:2026-12	117
 notices:2027-01	117
@@ -782,8 +791,8 @@ of:P-1010	156
 payouts:2027-01	154
 payouts:2027-01	155
 payouts:2027-01	156
-bank:files	170
-notices:2027-01	178
+notices:2027-01	167
+bank:files	168
 bank:imports	185
 bank:imports	189
 runs	197
@@ -820,7 +829,7 @@ returned:2027-02	260
 --
 
 COPY public.events ("position", type, subject, tags, data) FROM stdin;
-1	StoreCreated	settings		{"storeId":"IXDUS0YDF7","rehearsal":true,"demo":false,"timeZone":"Etc/UTC"}
+1	StoreCreated	settings		{"storeId":"X5TSNM2S7G","rehearsal":true,"demo":false,"timeZone":"Etc/UTC"}
 2	SettingChanged	settings		{"key":"time-zone","value":"Europe/Berlin"}
 3	SettingChanged	settings		{"key":"default-rail","value":"rehearsal"}
 4	SettingChanged	settings		{"key":"rehearsal.trouble-percent","value":"60"}
@@ -865,12 +874,37 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 43	PremiumFellDue	collection:2027-01:P-1008		{"amountCents":3310,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 44	PremiumFellDue	collection:2027-01:P-1009		{"amountCents":5775,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 45	PremiumFellDue	collection:2027-01:P-1010		{"amountCents":48000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-12-31"}}
-50	CollectionRunProgressed	run:2027-01		{"through":"S-2","part":{"billed":{"count":14,"totals":[{"cents":157770,"currency":"EUR"}]},"excluded":{}}}
+64	NoticeRequested	notice:debits-policy-S-1		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 46	PremiumFellDue	collection:2027-01:P-1011		{"amountCents":2730,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 47	PremiumFellDue	collection:2027-01:P-1012		{"amountCents":31000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-02T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"}}
 48	PremiumFellDue	collection:2027-01:S-1		{"amountCents":4000,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-07T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"},"rail":"sepa"}
 49	PremiumFellDue	collection:2027-01:S-2		{"amountCents":5550,"currency":"EUR","dueAt":"2027-01-01T05:00:00Z","lateAt":"2027-01-07T05:00:00Z","cover":{"from":"2027-01-01","to":"2027-01-31"},"rail":"sepa"}
+50	CollectionRunProgressed	run:2027-01		{"through":"S-2","part":{"billed":{"count":14,"totals":[{"cents":157770,"currency":"EUR"}]},"excluded":{}}}
 51	CollectionRunBilled	run:2027-01		{}
+96	MessageReceived	message:rehearsal-1-collection-P-1011-2027-01		{"rail":"rehearsal","at":"2027-01-01T07:00:00Z"}
+97	PremiumCollectionRequested	collection:2027-01:S-1		{"attempt":1,"rail":"sepa","account":24,"amountCents":4000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+98	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+107	MessageTranslated	message:rehearsal-1-collection-P-1011-2027-01	message-about:collection:2027-01:P-1011	{"about":["collection:2027-01:P-1011"]}
+110	BankFileStaged	bankfile:TEST6261CR-FD97-SZK9S3		{"token":"e2e798f2d9bbcbe3"}
+115	PremiumCollectionAttemptFailed	collection:2027-01:S-1		{"attempt":1,"reason":{"code":"no_mandate","railCode":"MD01"},"unknown":false,"retryAt":null}
+116	PremiumCollectionEscalated	collection:2027-01:S-1		{"attempts":1,"reason":{"code":"no_mandate","railCode":"MD01"}}
+117	NoticeFellDue	notice:failed-payment-collection-S-1-2027-01	of:S-1notices:2026-12notices:2027-01	{"policy":"S-1","topic":"failed-payment","about":"collection:2027-01:S-1","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
+118	NoticeFellDue	notice:lapse-warning-collection-S-1-2027-01	of:S-1notices:2027-01	{"policy":"S-1","topic":"lapse-warning","about":"collection:2027-01:S-1","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
+119	BankFileAccepted	bankfile:TEST6261CR-FD97-SZK9S3		{}
+65	NoticeEscalated	notice:debits-policy-S-2		{"reason":{"code":"no_email"}}
+52	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+53	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+54	PremiumCollectionRequested	collection:2027-01:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+55	PremiumCollectionRequested	collection:2027-01:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+56	PremiumCollectionRequested	collection:2027-01:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+57	PremiumCollectionRequested	collection:2027-01:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+58	PremiumCollectionRequested	collection:2027-01:P-1007		{"attempt":1,"rail":"rehearsal","account":17,"amountCents":23040,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+59	PremiumCollectionRequested	collection:2027-01:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+60	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+61	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":1,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+62	PremiumCollectionRequested	collection:2027-01:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+63	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
+66	NoticeSent	notice:debits-policy-S-1		{"deadline":null}
 67	PremiumCollectionAttemptFailed	collection:2027-01:P-1001		{"attempt":1,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":"2027-01-06T07:00:00Z"}
 68	NoticeFellDue	notice:failed-payment-collection-P-1001-2027-01	of:P-1001notices:2026-12notices:2027-01	{"policy":"P-1001","topic":"failed-payment","about":"collection:2027-01:P-1001","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
 69	NoticeFellDue	notice:lapse-warning-collection-P-1001-2027-01	of:P-1001notices:2027-01	{"policy":"P-1001","topic":"lapse-warning","about":"collection:2027-01:P-1001","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
@@ -895,63 +929,38 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 88	NoticeFellDue	notice:lapse-warning-collection-P-1010-2027-01	of:P-1010notices:2027-01	{"policy":"P-1010","topic":"lapse-warning","about":"collection:2027-01:P-1010","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
 89	PremiumCollected	collection:2027-01:P-1011		{"attempt":1,"amountCents":2730,"at":"2027-01-01T07:00:00Z"}
 90	PremiumCollectionAttemptFailed	collection:2027-01:P-1012		{"attempt":1,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-01-01T08:00:00Z"}
-108	PremiumCollectionSubmitted	collection:2027-01:S-1		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
-109	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
-110	BankFileStaged	bankfile:TESTSQ2H7G-FD102-JCKESY		{"token":"613372ce6621524c"}
-114	BankImportReceived	bankimport:4cbe1bc70a0a9d20b91a	bank:imports	{"at":"2027-01-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-120	BankImportMatched	bankimport:4cbe1bc70a0a9d20b91a		{"counts":{"paid":0,"rejected":1,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-52	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-53	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-54	PremiumCollectionRequested	collection:2027-01:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-55	PremiumCollectionRequested	collection:2027-01:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-56	PremiumCollectionRequested	collection:2027-01:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-57	PremiumCollectionRequested	collection:2027-01:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-58	PremiumCollectionRequested	collection:2027-01:P-1007		{"attempt":1,"rail":"rehearsal","account":17,"amountCents":23040,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-59	PremiumCollectionRequested	collection:2027-01:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-60	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-61	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":1,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-62	PremiumCollectionRequested	collection:2027-01:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-63	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-96	NoticeSent	notice:failed-payment-collection-P-1001-2027-01		{"deadline":null}
-97	NoticeSent	notice:failed-payment-collection-P-1004-2027-01		{"deadline":null}
-98	NoticeSent	notice:failed-payment-collection-P-1008-2027-01		{"deadline":null}
-99	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-100	NoticeSent	notice:failed-payment-collection-P-1010-2027-01		{"deadline":null}
-102	PremiumCollectionRequested	collection:2027-01:S-1		{"attempt":1,"rail":"sepa","account":24,"amountCents":4000,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-103	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-01T07:00:00Z","askAt":"2027-01-01T08:00:00Z"}
-104	MessageTranslated	message:rehearsal-1-collection-P-1011-2027-01	message-about:collection:2027-01:P-1011	{"about":["collection:2027-01:P-1011"]}
-105	BankFileWritten	bankfile:TESTSQ2H7G-FD102-JCKESY	bank:files	{"contents":{"payouts":false,"total":{"cents":9550,"currency":"EUR"},"settlesOn":"2027-01-06","leavesAt":"2027-01-01T07:00:00Z","handInBy":"2027-01-04T09:00:00Z","staleAt":"2027-01-11T07:00:00Z","requests":[[102,103]]}}
-106	PremiumCollectionPrepared	collection:2027-01:S-1		{"attempt":1,"reference":"TESTSQ2H7G-D102-JCKESY","indexed":false}
-107	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":1,"reference":"TESTSQ2H7G-D103-2TEGD2","indexed":false}
-111	BankFilePutInOutbox	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
-112	BankImportPartStored	bankpart:4cbe1bc70a0a9d20b91a-0		{}
-121	NoticeRequested	notice:failed-payment-collection-S-1-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-64	NoticeRequested	notice:debits-policy-S-1		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-65	NoticeEscalated	notice:debits-policy-S-2		{"reason":{"code":"no_email"}}
 91	NoticeRequested	notice:failed-payment-collection-P-1001-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 92	NoticeRequested	notice:failed-payment-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 93	NoticeRequested	notice:failed-payment-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 94	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 95	NoticeRequested	notice:failed-payment-collection-P-1010-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
-101	MessageReceived	message:rehearsal-1-collection-P-1011-2027-01		{"rail":"rehearsal","at":"2027-01-01T07:00:00Z"}
-113	BankFileTaken	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
-115	PremiumCollectionAttemptFailed	collection:2027-01:S-1		{"attempt":1,"reason":{"code":"no_mandate","railCode":"MD01"},"unknown":false,"retryAt":null}
-116	PremiumCollectionEscalated	collection:2027-01:S-1		{"attempts":1,"reason":{"code":"no_mandate","railCode":"MD01"}}
-117	NoticeFellDue	notice:failed-payment-collection-S-1-2027-01	of:S-1notices:2026-12notices:2027-01	{"policy":"S-1","topic":"failed-payment","about":"collection:2027-01:S-1","dueAt":"2027-01-01T07:00:00Z","lateAt":"2027-01-02T07:00:00Z"}
-118	NoticeFellDue	notice:lapse-warning-collection-S-1-2027-01	of:S-1notices:2027-01	{"policy":"S-1","topic":"lapse-warning","about":"collection:2027-01:S-1","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
-119	BankFileAccepted	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
+99	NoticeSent	notice:failed-payment-collection-P-1001-2027-01		{"deadline":null}
+100	NoticeSent	notice:failed-payment-collection-P-1004-2027-01		{"deadline":null}
+101	NoticeSent	notice:failed-payment-collection-P-1008-2027-01		{"deadline":null}
+102	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
+103	NoticeSent	notice:failed-payment-collection-P-1010-2027-01		{"deadline":null}
+111	BankFilePutInOutbox	bankfile:TEST6261CR-FD97-SZK9S3		{}
+114	BankImportReceived	bankimport:f8036676c404b4b87729	bank:imports	{"at":"2027-01-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+120	BankImportMatched	bankimport:f8036676c404b4b87729		{"counts":{"paid":0,"rejected":1,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 122	NoticeSent	notice:failed-payment-collection-S-1-2027-01		{"deadline":null}
-66	NoticeSent	notice:debits-policy-S-1		{"deadline":null}
+104	BankFileWritten	bankfile:TEST6261CR-FD97-SZK9S3	bank:files	{"contents":{"payouts":false,"total":{"cents":9550,"currency":"EUR"},"settlesOn":"2027-01-06","leavesAt":"2027-01-01T07:00:00Z","handInBy":"2027-01-04T09:00:00Z","staleAt":"2027-01-11T07:00:00Z","requests":[[97,98]]}}
+105	PremiumCollectionPrepared	collection:2027-01:S-1		{"attempt":1,"reference":"TEST6261CR-D97-SZK9S3","indexed":false}
+106	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":1,"reference":"TEST6261CR-D98-PYC8GW","indexed":false}
+113	BankImportPartStored	bankpart:f8036676c404b4b87729-0		{}
+108	PremiumCollectionSubmitted	collection:2027-01:S-1		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
+109	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":1,"askAt":"2027-01-11T07:00:00Z"}
+112	BankFileTaken	bankfile:TEST6261CR-FD97-SZK9S3		{}
+121	NoticeRequested	notice:failed-payment-collection-S-1-2027-01		{"attempt":1,"givenUpAt":"2027-01-01T08:00:00Z"}
 123	PremiumCollectionRequested	collection:2027-01:P-1002		{"attempt":2,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-01-01T09:00:00Z","askAt":"2027-01-01T10:00:00Z"}
 124	PremiumCollectionRequested	collection:2027-01:P-1012		{"attempt":2,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-01-01T09:00:00Z","askAt":"2027-01-01T10:00:00Z"}
 125	PremiumCollected	collection:2027-01:P-1002		{"attempt":2,"amountCents":4250,"at":"2027-01-01T09:00:00Z"}
 126	PremiumCollected	collection:2027-01:P-1012		{"attempt":2,"amountCents":31000,"at":"2027-01-01T09:00:00Z"}
-127	BankImportPartStored	bankpart:29370279469c1ad96a3c-0		{}
-128	BankImportReceived	bankimport:29370279469c1ad96a3c	bank:imports	{"at":"2027-01-07T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-129	BankFileSumReported	bankfile:TESTSQ2H7G-FD102-JCKESY		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-06","occurrence":1,"source":null}}
+127	BankImportPartStored	bankpart:fd8b053d64b4f79906ea-0		{}
+128	BankImportReceived	bankimport:fd8b053d64b4f79906ea	bank:imports	{"at":"2027-01-07T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+129	BankFileSumReported	bankfile:TEST6261CR-FD97-SZK9S3		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-06","occurrence":1,"source":null}}
 130	PremiumCollected	collection:2027-01:S-2		{"attempt":1,"amountCents":5550,"at":"2027-01-07T12:00:00Z"}
-131	BankFileBooked	bankfile:TESTSQ2H7G-FD102-JCKESY		{}
-132	BankImportMatched	bankimport:29370279469c1ad96a3c		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+131	BankFileBooked	bankfile:TEST6261CR-FD97-SZK9S3		{}
+132	BankImportMatched	bankimport:fd8b053d64b4f79906ea		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 133	PremiumCollectionRequested	collection:2027-01:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
 134	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":2,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
 135	PremiumCollectionRequested	collection:2027-01:P-1010		{"attempt":2,"rail":"rehearsal","account":20,"amountCents":48000,"at":"2027-01-07T12:00:00Z","askAt":"2027-01-07T13:00:00Z"}
@@ -963,12 +972,12 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 141	NoticeWithdrawn	notice:lapse-warning-collection-P-1010-2027-01		{"why":"no_longer_owed"}
 142	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":2,"givenUpAt":"2027-01-07T13:00:00Z"}
 143	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-144	BankImportPartStored	bankpart:3431b01678143e2607fc-0		{}
-145	BankImportReceived	bankimport:3431b01678143e2607fc	bank:imports	{"at":"2027-01-12T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+144	BankImportPartStored	bankpart:c1a2ce191fe39f9c7656-0		{}
+145	BankImportReceived	bankimport:c1a2ce191fe39f9c7656	bank:imports	{"at":"2027-01-12T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 146	PremiumReturned	collection:2027-01:S-2	returned:2027-01	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-01-15T12:00:00Z"}
 147	NoticeFellDue	notice:failed-payment-collection-S-2-2027-01	of:S-2notices:2027-01	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-01:S-2","dueAt":"2027-01-12T12:00:00Z","lateAt":"2027-01-13T12:00:00Z"}
 148	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-01	of:S-2notices:2027-01	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-01:S-2","dueAt":"2027-01-15T05:00:00Z","lateAt":"2027-01-16T05:00:00Z"}
-149	BankImportMatched	bankimport:3431b01678143e2607fc		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+149	BankImportMatched	bankimport:c1a2ce191fe39f9c7656		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 150	NoticeEscalated	notice:failed-payment-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
 151	PolicyCancelledInCoolingOff	policy:S-1	cancelled:2027-01	{"receivedOn":"2027-01-14","at":"2027-01-14T12:00:00Z","refundLateAt":"2027-02-13T23:00:00Z"}
 152	PremiumWithdrawn	collection:2027-01:S-1		{"why":"policy_cancelled"}
@@ -977,47 +986,38 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 155	ClaimApproved	payout:claim-C-2002	like-claim:c-2002of:P-1004payouts:2027-01	{"policy":"P-1004","amountCents":187550,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
 156	ClaimApproved	payout:claim-C-2003	like-claim:c-2003of:P-1010payouts:2027-01	{"policy":"P-1010","amountCents":9630,"currency":"EUR","dueAt":"2027-01-14T12:00:00Z","lateAt":"2027-01-21T12:00:00Z","rail":null,"account":null,"accountChanged":false,"asked":[],"premium":null}
 157	CoolingOffNothingToRefund	policy:S-1		{}
-158	NoticeRequested	notice:lapse-warning-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-159	NoticeRequested	notice:lapse-warning-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-160	NoticeRequested	notice:lapse-warning-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
-161	NoticeEscalated	notice:lapse-warning-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
-162	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":3,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-163	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":2,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-164	NoticeSent	notice:lapse-warning-collection-P-1004-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
-165	NoticeSent	notice:lapse-warning-collection-P-1008-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
-166	NoticeSent	notice:lapse-warning-collection-P-1009-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
-167	PayoutRequested	payout:claim-C-2001		{"attempt":1,"rail":"rehearsal","account":154,"amountCents":42000,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-168	PayoutRequested	payout:claim-C-2002		{"attempt":1,"rail":"rehearsal","account":155,"amountCents":187550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-169	PayoutRequested	payout:claim-C-2003		{"attempt":1,"rail":"rehearsal","account":156,"amountCents":9630,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
-175	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":2,"askAt":"2027-01-30T12:00:00Z"}
+158	PremiumCollectionRequested	collection:2027-01:S-2		{"attempt":2,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+159	PremiumCollectionRequested	collection:2027-01:P-1009		{"attempt":3,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+160	NoticeRequested	notice:lapse-warning-collection-P-1004-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+161	NoticeRequested	notice:lapse-warning-collection-P-1008-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+162	PayoutRequested	payout:claim-C-2001		{"attempt":1,"rail":"rehearsal","account":154,"amountCents":42000,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+163	PayoutRequested	payout:claim-C-2002		{"attempt":1,"rail":"rehearsal","account":155,"amountCents":187550,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+164	PayoutRequested	payout:claim-C-2003		{"attempt":1,"rail":"rehearsal","account":156,"amountCents":9630,"at":"2027-01-20T12:00:00Z","askAt":"2027-01-20T13:00:00Z"}
+170	PayoutPaid	payout:claim-C-2001		{"attempt":1,"amountCents":42000,"at":"2027-01-20T12:00:00Z"}
+171	PayoutPaid	payout:claim-C-2002		{"attempt":1,"amountCents":187550,"at":"2027-01-20T12:00:00Z"}
+172	PayoutPaid	payout:claim-C-2003		{"attempt":1,"amountCents":9630,"at":"2027-01-20T12:00:00Z"}
+181	BankFileStaged	bankfile:TEST6261CR-FD158-762WSF		{"token":"ef16676201a57dbf"}
+186	BankFileAccepted	bankfile:TEST6261CR-FD158-762WSF		{}
+168	BankFileWritten	bankfile:TEST6261CR-FD158-762WSF	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-01-25","leavesAt":"2027-01-20T12:00:00Z","handInBy":"2027-01-21T09:00:00Z","staleAt":"2027-01-30T12:00:00Z","requests":[[158,158]]}}
+169	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":2,"reference":"TEST6261CR-D158-762WSF","indexed":false}
 180	NoticeSent	notice:failed-payment-collection-P-1009-2027-01		{"deadline":null}
-184	BankImportPartStored	bankpart:d41cda2f2abc5ba8eb50-0		{}
-185	BankImportReceived	bankimport:d41cda2f2abc5ba8eb50	bank:imports	{"at":"2027-01-20T12:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-170	BankFileWritten	bankfile:TESTSQ2H7G-FD163-31SW3T	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-01-25","leavesAt":"2027-01-20T12:00:00Z","handInBy":"2027-01-21T09:00:00Z","staleAt":"2027-01-30T12:00:00Z","requests":[[163,163]]}}
-171	PremiumCollectionPrepared	collection:2027-01:S-2		{"attempt":2,"reference":"TESTSQ2H7G-D163-31SW3T","indexed":false}
-172	PayoutPaid	payout:claim-C-2001		{"attempt":1,"amountCents":42000,"at":"2027-01-20T12:00:00Z"}
-173	PayoutPaid	payout:claim-C-2002		{"attempt":1,"amountCents":187550,"at":"2027-01-20T12:00:00Z"}
-174	PayoutPaid	payout:claim-C-2003		{"attempt":1,"amountCents":9630,"at":"2027-01-20T12:00:00Z"}
-176	PremiumCollectionAttemptFailed	collection:2027-01:P-1009		{"attempt":3,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":null}
-177	PremiumCollectionEscalated	collection:2027-01:P-1009		{"attempts":3,"reason":{"code":"insufficient_funds"}}
-178	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-20T12:00:00Z","lateAt":"2027-01-21T12:00:00Z"}
+182	BankFilePutInOutbox	bankfile:TEST6261CR-FD158-762WSF		{}
+184	BankFileTaken	bankfile:TEST6261CR-FD158-762WSF		{}
+187	BankImportMatched	bankimport:074b418842f2b1c4e679		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+173	PremiumCollectionSubmitted	collection:2027-01:S-2		{"attempt":2,"askAt":"2027-01-30T12:00:00Z"}
 179	NoticeRequested	notice:failed-payment-collection-P-1009-2027-01		{"attempt":3,"givenUpAt":"2027-01-20T13:00:00Z"}
-182	BankFilePutInOutbox	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
-186	BankFileAccepted	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
-187	BankImportMatched	bankimport:d41cda2f2abc5ba8eb50		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-181	BankFileStaged	bankfile:TESTSQ2H7G-FD163-31SW3T		{"token":"6a0ec05842b0d654"}
-183	BankFileTaken	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
-188	BankImportPartStored	bankpart:6256b62888e06973f438-0		{}
-189	BankImportReceived	bankimport:6256b62888e06973f438	bank:imports	{"at":"2027-01-27T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-190	BankFileSumReported	bankfile:TESTSQ2H7G-FD163-31SW3T		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-25","occurrence":1,"source":null}}
+183	BankImportPartStored	bankpart:074b418842f2b1c4e679-0		{}
+174	NoticeRequested	notice:lapse-warning-collection-P-1009-2027-01		{"attempt":1,"givenUpAt":"2027-01-20T13:00:00Z"}
+175	NoticeEscalated	notice:lapse-warning-collection-S-2-2027-01		{"reason":{"code":"no_email"}}
+188	BankImportPartStored	bankpart:e657a0baa0efda7ab836-0		{}
+189	BankImportReceived	bankimport:e657a0baa0efda7ab836	bank:imports	{"at":"2027-01-27T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+194	BankFileBooked	bankfile:TEST6261CR-FD158-762WSF		{}
+190	BankFileSumReported	bankfile:TEST6261CR-FD158-762WSF		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-01-25","occurrence":1,"source":null}}
 191	PremiumCollected	collection:2027-01:S-2		{"attempt":2,"amountCents":5550,"at":"2027-01-27T12:00:00Z"}
 192	NoticeWithdrawn	notice:failed-payment-collection-S-2-2027-01		{"why":"no_longer_owed"}
 193	NoticeWithdrawn	notice:lapse-warning-collection-S-2-2027-01		{"why":"no_longer_owed"}
-194	BankFileBooked	bankfile:TESTSQ2H7G-FD163-31SW3T		{}
-195	BankImportMatched	bankimport:6256b62888e06973f438		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+195	BankImportMatched	bankimport:e657a0baa0efda7ab836		{"counts":{"paid":1,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 196	CoolingOffEnded	policy:S-2		{}
-197	CollectionRunScheduled	run:2027-03	runs	{"startsAt":"2027-03-01T05:00:00Z","dueAt":"2027-03-01T05:00:00Z"}
-198	CollectionRunStarted	run:2027-02	runs	{"at":"2027-02-01T07:00:00Z","dueAt":"2027-02-01T05:00:00Z","broughtForward":false}
 199	PremiumFellDue	collection:2027-02:P-1001		{"amountCents":8500,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
 200	PremiumFellDue	collection:2027-02:P-1002		{"amountCents":4250,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
 201	PremiumFellDue	collection:2027-02:P-1003		{"amountCents":1990,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
@@ -1029,18 +1029,10 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 207	PremiumFellDue	collection:2027-02:P-1011		{"amountCents":2730,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
 208	PremiumFellDue	collection:2027-02:P-1012		{"amountCents":31000,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-02T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"}}
 209	PremiumFellDue	collection:2027-02:S-2		{"amountCents":5550,"currency":"EUR","dueAt":"2027-02-01T05:00:00Z","lateAt":"2027-02-05T05:00:00Z","cover":{"from":"2027-02-01","to":"2027-02-28"},"rail":"sepa"}
+245	PremiumCollectionRequested	collection:2027-02:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+252	BankImportPartStored	bankpart:3c4def2a8b7b377c7b69-0		{}
+197	CollectionRunScheduled	run:2027-03	runs	{"startsAt":"2027-03-01T05:00:00Z","dueAt":"2027-03-01T05:00:00Z"}
 210	CollectionRunProgressed	run:2027-02		{"through":"S-2","part":{"billed":{"count":11,"totals":[{"cents":82730,"currency":"EUR"}]},"excluded":{"not_due":2,"cancelled":1}}}
-211	CollectionRunBilled	run:2027-02		{}
-212	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-213	PremiumCollectionRequested	collection:2027-02:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-214	PremiumCollectionRequested	collection:2027-02:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-215	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-216	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-217	PremiumCollectionRequested	collection:2027-02:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-218	PremiumCollectionRequested	collection:2027-02:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-219	PremiumCollectionRequested	collection:2027-02:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-220	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
-221	PremiumCollectionRequested	collection:2027-02:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
 222	PremiumCollectionAttemptFailed	collection:2027-02:P-1001		{"attempt":1,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":"2027-02-04T07:00:00Z"}
 223	NoticeFellDue	notice:failed-payment-collection-P-1001-2027-02	of:P-1001notices:2027-01notices:2027-02	{"policy":"P-1001","topic":"failed-payment","about":"collection:2027-02:P-1001","dueAt":"2027-02-01T07:00:00Z","lateAt":"2027-02-02T07:00:00Z"}
 224	NoticeFellDue	notice:lapse-warning-collection-P-1001-2027-02	of:P-1001notices:2027-02	{"policy":"P-1001","topic":"lapse-warning","about":"collection:2027-02:P-1001","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
@@ -1058,50 +1050,67 @@ COPY public.events ("position", type, subject, tags, data) FROM stdin;
 236	PremiumCollected	collection:2027-02:P-1009		{"attempt":1,"amountCents":5775,"at":"2027-02-01T07:00:00Z"}
 237	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":1,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-01T08:00:00Z"}
 238	PremiumCollectionSubmitted	collection:2027-02:P-1012		{"attempt":1,"askAt":"2027-02-01T08:00:00Z"}
-243	NoticeSent	notice:failed-payment-collection-P-1001-2027-02		{"deadline":null}
-244	NoticeSent	notice:failed-payment-collection-P-1002-2027-02		{"deadline":null}
-245	NoticeSent	notice:failed-payment-collection-P-1005-2027-02		{"deadline":null}
-249	BankFileStaged	bankfile:TESTSQ2H7G-FD239-PEARJ6		{"token":"543f07d811e6a89f"}
-239	PremiumCollectionRequested	collection:2027-02:S-2		{"attempt":1,"rail":"sepa","account":25,"amountCents":5550,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+250	BankFilePutInOutbox	bankfile:TEST6261CR-FD245-52VB1Z		{}
+255	BankImportMatched	bankimport:3c4def2a8b7b377c7b69		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+198	CollectionRunStarted	run:2027-02	runs	{"at":"2027-02-01T07:00:00Z","dueAt":"2027-02-01T05:00:00Z","broughtForward":false}
+221	CollectionRunBilled	run:2027-02		{}
+239	NoticeRequested	notice:failed-payment-collection-P-1001-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
+240	NoticeRequested	notice:failed-payment-collection-P-1002-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
+241	NoticeRequested	notice:failed-payment-collection-P-1005-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
+246	BankFileWritten	bankfile:TEST6261CR-FD245-52VB1Z	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-02-03","leavesAt":"2027-02-01T07:00:00Z","handInBy":"2027-02-01T09:00:00Z","staleAt":"2027-02-11T07:00:00Z","requests":[[245,245]]}}
+247	PremiumCollectionPrepared	collection:2027-02:S-2		{"attempt":1,"reference":"TEST6261CR-D245-52VB1Z","indexed":false}
+211	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":1,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+212	PremiumCollectionRequested	collection:2027-02:P-1002		{"attempt":1,"rail":"rehearsal","account":12,"amountCents":4250,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+213	PremiumCollectionRequested	collection:2027-02:P-1003		{"attempt":1,"rail":"rehearsal","account":13,"amountCents":1990,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+214	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":1,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+215	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":1,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+216	PremiumCollectionRequested	collection:2027-02:P-1006		{"attempt":1,"rail":"rehearsal","account":16,"amountCents":1200,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+217	PremiumCollectionRequested	collection:2027-02:P-1008		{"attempt":1,"rail":"rehearsal","account":18,"amountCents":3310,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+218	PremiumCollectionRequested	collection:2027-02:P-1009		{"attempt":1,"rail":"rehearsal","account":19,"amountCents":5775,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+219	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":1,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+220	PremiumCollectionRequested	collection:2027-02:P-1012		{"attempt":1,"rail":"rehearsal","account":22,"amountCents":31000,"at":"2027-02-01T07:00:00Z","askAt":"2027-02-01T08:00:00Z"}
+242	NoticeSent	notice:failed-payment-collection-P-1001-2027-02		{"deadline":null}
+243	NoticeSent	notice:failed-payment-collection-P-1002-2027-02		{"deadline":null}
+244	NoticeSent	notice:failed-payment-collection-P-1005-2027-02		{"deadline":null}
+249	BankFileStaged	bankfile:TEST6261CR-FD245-52VB1Z		{"token":"7387c7765ed08df1"}
 248	PremiumCollectionSubmitted	collection:2027-02:S-2		{"attempt":1,"askAt":"2027-02-11T07:00:00Z"}
-252	BankFileTaken	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
-240	NoticeRequested	notice:failed-payment-collection-P-1001-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-241	NoticeRequested	notice:failed-payment-collection-P-1002-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-242	NoticeRequested	notice:failed-payment-collection-P-1005-2027-02		{"attempt":1,"givenUpAt":"2027-02-01T08:00:00Z"}
-246	BankFileWritten	bankfile:TESTSQ2H7G-FD239-PEARJ6	bank:files	{"contents":{"payouts":false,"total":{"cents":5550,"currency":"EUR"},"settlesOn":"2027-02-03","leavesAt":"2027-02-01T07:00:00Z","handInBy":"2027-02-01T09:00:00Z","staleAt":"2027-02-11T07:00:00Z","requests":[[239,239]]}}
-247	PremiumCollectionPrepared	collection:2027-02:S-2		{"attempt":1,"reference":"TESTSQ2H7G-D239-PEARJ6","indexed":false}
-250	BankFilePutInOutbox	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
-251	BankImportPartStored	bankpart:cabb3ab67673f55c7511-0		{}
-253	BankImportReceived	bankimport:cabb3ab67673f55c7511	bank:imports	{"at":"2027-02-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-254	BankFileAccepted	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
-255	BankImportMatched	bankimport:cabb3ab67673f55c7511		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":1,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-256	BankImportPartStored	bankpart:87f42dc2493df6ff6bb2-0		{}
-257	BankImportReceived	bankimport:87f42dc2493df6ff6bb2	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-258	BankImportPartStored	bankpart:9277f0f1a2c8e8dfca76-0		{}
-259	BankImportReceived	bankimport:9277f0f1a2c8e8dfca76	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-260	PremiumReturned	collection:2027-02:S-2	returned:2027-02	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-02-15T12:00:00Z"}
-261	NoticeFellDue	notice:failed-payment-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-02:S-2","dueAt":"2027-02-10T12:00:00Z","lateAt":"2027-02-11T12:00:00Z"}
-262	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-02:S-2","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
-263	BankImportMatched	bankimport:87f42dc2493df6ff6bb2		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-264	BankFileSumReported	bankfile:TESTSQ2H7G-FD239-PEARJ6		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-02-03","occurrence":1,"source":null}}
-265	BankFileBooked	bankfile:TESTSQ2H7G-FD239-PEARJ6		{}
-266	BankImportMatched	bankimport:9277f0f1a2c8e8dfca76		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":1,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
-267	LapseDeadlinePassed	notice:lapse-warning-collection-P-1004-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
-268	LapseDeadlinePassed	notice:lapse-warning-collection-P-1008-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
-269	LapseDeadlinePassed	notice:lapse-warning-collection-P-1009-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+251	BankFileTaken	bankfile:TEST6261CR-FD245-52VB1Z		{}
+253	BankImportReceived	bankimport:3c4def2a8b7b377c7b69	bank:imports	{"at":"2027-02-01T07:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+254	BankFileAccepted	bankfile:TEST6261CR-FD245-52VB1Z		{}
+256	BankImportPartStored	bankpart:ac59ccdcd57d386ddbc3-0		{}
+266	BankImportMatched	bankimport:f9e4debf558a4d775a4e		{"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":1,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 270	PremiumCollected	collection:2027-02:P-1006		{"attempt":1,"amountCents":1200,"at":"2027-02-10T12:00:00Z"}
 271	PremiumCollected	collection:2027-02:P-1012		{"attempt":1,"amountCents":31000,"at":"2027-02-10T12:00:00Z"}
-272	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":2,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-273	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":2,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-274	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-275	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":2,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
-276	NoticeEscalated	notice:failed-payment-collection-S-2-2027-02		{"reason":{"code":"no_email"}}
+272	NoticeEscalated	notice:failed-payment-collection-S-2-2027-02		{"reason":{"code":"no_email"}}
 277	PremiumCollected	collection:2027-02:P-1004		{"attempt":2,"amountCents":12000,"at":"2027-02-10T12:00:00Z"}
 278	PremiumCollectionAttemptFailed	collection:2027-02:P-1011		{"attempt":2,"reason":{"code":"technical_error"},"unknown":false,"retryAt":"2027-02-10T16:00:00Z"}
 279	PremiumCollected	collection:2027-02:P-1001		{"attempt":2,"amountCents":8500,"at":"2027-02-10T12:00:00Z"}
 280	NoticeWithdrawn	notice:lapse-warning-collection-P-1001-2027-02		{"why":"no_longer_owed"}
 281	PremiumCollected	collection:2027-02:P-1005		{"attempt":2,"amountCents":6425,"at":"2027-02-10T12:00:00Z"}
 282	NoticeWithdrawn	notice:lapse-warning-collection-P-1005-2027-02		{"why":"no_longer_owed"}
+257	BankImportReceived	bankimport:ac59ccdcd57d386ddbc3	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.054.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+258	BankImportPartStored	bankpart:f9e4debf558a4d775a4e-0		{}
+267	LapseDeadlinePassed	notice:lapse-warning-collection-P-1004-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+268	LapseDeadlinePassed	notice:lapse-warning-collection-P-1008-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+269	LapseDeadlinePassed	notice:lapse-warning-collection-P-1009-2027-01		{"lateAt":"2027-02-17T12:00:00Z"}
+259	BankImportReceived	bankimport:f9e4debf558a4d775a4e	bank:imports	{"at":"2027-02-10T12:00:00Z","messageTypes":["camt.053.001.08"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+265	BankFileBooked	bankfile:TEST6261CR-FD245-52VB1Z		{}
+273	PremiumCollectionRequested	collection:2027-02:P-1004		{"attempt":2,"rail":"rehearsal","account":14,"amountCents":12000,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+274	PremiumCollectionRequested	collection:2027-02:P-1011		{"attempt":2,"rail":"rehearsal","account":21,"amountCents":2730,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+275	PremiumCollectionRequested	collection:2027-02:P-1001		{"attempt":2,"rail":"rehearsal","account":11,"amountCents":8500,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+276	PremiumCollectionRequested	collection:2027-02:P-1005		{"attempt":2,"rail":"rehearsal","account":15,"amountCents":6425,"at":"2027-02-10T12:00:00Z","askAt":"2027-02-10T13:00:00Z"}
+260	PremiumReturned	collection:2027-02:S-2	returned:2027-02	{"attempt":1,"reason":{"code":"insufficient_funds","railCode":"AM04"},"fee":{"cents":300,"currency":"EUR"},"retryAt":"2027-02-15T12:00:00Z"}
+261	NoticeFellDue	notice:failed-payment-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"failed-payment","about":"collection:2027-02:S-2","dueAt":"2027-02-10T12:00:00Z","lateAt":"2027-02-11T12:00:00Z"}
+262	NoticeFellDue	notice:lapse-warning-collection-S-2-2027-02	of:S-2notices:2027-02	{"policy":"S-2","topic":"lapse-warning","about":"collection:2027-02:S-2","dueAt":"2027-02-15T05:00:00Z","lateAt":"2027-02-16T05:00:00Z"}
+263	BankImportMatched	bankimport:ac59ccdcd57d386ddbc3		{"counts":{"paid":0,"rejected":0,"returned":1,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
+264	BankFileSumReported	bankfile:TEST6261CR-FD245-52VB1Z		{"sum":{"cents":5550,"feeCents":0,"count":1,"bookedOn":"2027-02-03","occurrence":1,"source":null}}
+165	PremiumCollectionAttemptFailed	collection:2027-01:P-1009		{"attempt":3,"reason":{"code":"insufficient_funds"},"unknown":false,"retryAt":null}
+166	PremiumCollectionEscalated	collection:2027-01:P-1009		{"attempts":3,"reason":{"code":"insufficient_funds"}}
+167	NoticeFellDueAgain	notice:failed-payment-collection-P-1009-2027-01	notices:2027-01	{"dueAt":"2027-01-20T12:00:00Z","lateAt":"2027-01-21T12:00:00Z"}
+176	NoticeSent	notice:lapse-warning-collection-P-1004-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+177	NoticeSent	notice:lapse-warning-collection-P-1008-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+178	NoticeSent	notice:lapse-warning-collection-P-1009-2027-01		{"deadline":{"day":"2027-02-03","overAt":"2027-02-03T23:00:00Z"}}
+185	BankImportReceived	bankimport:074b418842f2b1c4e679	bank:imports	{"at":"2027-01-20T12:00:00Z","messageTypes":["pain.002.001.10"],"parts":1,"counts":{"paid":0,"rejected":0,"returned":0,"alreadyKnown":0,"filesAccepted":0,"casesOpened":0,"notOurs":0,"notBooked":0,"filesSkipped":0}}
 \.
 
 
@@ -1118,7 +1127,7 @@ COPY public.members (login, roles) FROM stdin;
 --
 
 COPY public.pulses (name, at, detail) FROM stdin;
-rail/sepa	1802260800	
+rail/rehearsal	1802260800	
 rail-outage/rehearsal/premiums	1802260800	
 rail-worked/rehearsal	1802260800	
 automation/runs	1802260800	
@@ -1131,7 +1140,7 @@ automation/payouts	1802260800
 rail-outage/sepa/premiums	1801465200	
 rail-worked/sepa	1801465200	
 rail-outage/rehearsal/payouts	1800446400	
-rail/rehearsal	1802260800	
+rail/sepa	1802260800	
 \.
 
 
@@ -1214,30 +1223,30 @@ COPY public.records ("position", body) FROM stdin;
 22	{"person":{"holder":"Example Bakery Ltd","iban":"DE66000000000000001012","email":"bakery@example.com","mandateId":"M-1012","mandateSignedOn":"2025-12-01"}}
 24	{"person":{"holder":"Zoë Example","iban":"DE89370400440532013000","email":"zoe@example.com","mandateId":"M-1","mandateSignedOn":"2026-12-01"}}
 25	{"person":{"holder":"Yann Sample","iban":"DE89370400440532013000","mandateId":"M-2","mandateSignedOn":"2026-12-01"}}
-101	{"raw":"1 collection:2027-01:P-1011"}
-105	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTSQ2H7G-FD102-JCKESY</MsgId><CreDtTm>2027-01-01T07:00:00Z</CreDtTm><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTSQ2H7G-BD102-JCKESY</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-06</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D102-JCKESY</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">40.00</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-1</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Zoe Example</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-1</Ustrd></RmtInf></DrctDbtTxInf>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D103-2TEGD2</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
-112	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":102,\\"check\\":617200446},{\\"Rejected\\":{\\"code\\":\\"MD01\\"}}]},{\\"File\\":[{\\"payout\\":false,\\"request\\":102,\\"check\\":617200446},\\"Accepted\\"]}]"}
-114	{"raw":"REHEARSAL-1AB55A0B-pain002.xml"}
-127	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":102,\\"check\\":617200446},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-06\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-128	{"raw":"REHEARSAL-1CDAAA2A-camt053.xml"}
-144	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":103,\\"check\\":94847394},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
-145	{"raw":"REHEARSAL-3723653C-camt054.xml"}
+96	{"raw":"1 collection:2027-01:P-1011"}
+104	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TEST6261CR-FD97-SZK9S3</MsgId><CreDtTm>2027-01-01T07:00:00Z</CreDtTm><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TEST6261CR-BD97-SZK9S3</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>2</NbOfTxs><CtrlSum>95.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-06</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TEST6261CR-D97-SZK9S3</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">40.00</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-1</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Zoe Example</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-1</Ustrd></RmtInf></DrctDbtTxInf>\\n<DrctDbtTxInf><PmtId><EndToEndId>TEST6261CR-D98-PYC8GW</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+113	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},{\\"Rejected\\":{\\"code\\":\\"MD01\\"}}]},{\\"File\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},\\"Accepted\\"]}]"}
+114	{"raw":"REHEARSAL-370BA675-pain002.xml"}
+127	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":97,\\"check\\":871999267},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-06\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
+128	{"raw":"REHEARSAL-0085F035-camt053.xml"}
+144	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":98,\\"check\\":770056732},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
+145	{"raw":"REHEARSAL-2C8BCC43-camt054.xml"}
 151	{"note":"Notice by email"}
 154	{"person":{"holder":"Ada Example","iban":"DE72000000000000001001"}}
 155	{"person":{"holder":"Dario Esempio","iban":"DE88000000000000001004"}}
 156	{"person":{"holder":"Jörg Muster","iban":"DE23000000000000001010"}}
-170	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTSQ2H7G-FD163-31SW3T</MsgId><CreDtTm>2027-01-20T12:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTSQ2H7G-BD163-31SW3T</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-25</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D163-31SW3T</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
-184	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":163,\\"check\\":102559866},\\"Accepted\\"]}]"}
-185	{"raw":"REHEARSAL-3BA034E9-pain002.xml"}
-188	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":163,\\"check\\":102559866},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-25\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-189	{"raw":"REHEARSAL-1730DA40-camt053.xml"}
-246	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TESTSQ2H7G-FD239-PEARJ6</MsgId><CreDtTm>2027-02-01T07:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TESTSQ2H7G-BD239-PEARJ6</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-02-03</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TESTSQ2H7G-D239-PEARJ6</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-02 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
-251	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},\\"Accepted\\"]}]"}
-253	{"raw":"REHEARSAL-114F9FAB-pain002.xml"}
-256	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
-257	{"raw":"REHEARSAL-32FE7DD1-camt054.xml"}
-258	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":239,\\"check\\":753230406},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-02-03\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
-259	{"raw":"REHEARSAL-3F0C93BC-camt053.xml"}
+168	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TEST6261CR-FD158-762WSF</MsgId><CreDtTm>2027-01-20T12:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TEST6261CR-BD158-762WSF</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-01-25</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TEST6261CR-D158-762WSF</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-01 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+183	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":158,\\"check\\":241267503},\\"Accepted\\"]}]"}
+185	{"raw":"REHEARSAL-3ACE82BA-pain002.xml"}
+188	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":158,\\"check\\":241267503},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-01-25\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
+189	{"raw":"REHEARSAL-2C7E3C74-camt053.xml"}
+246	{"raw":"<?xml version=\\"1.0\\" encoding=\\"UTF-8\\"?>\\n<!-- REHEARSAL FILE: never send it to a bank -->\\n<Document xmlns=\\"urn:iso:std:iso:20022:tech:xsd:pain.008.001.08\\">\\n<CstmrDrctDbtInitn>\\n<GrpHdr><MsgId>TEST6261CR-FD245-52VB1Z</MsgId><CreDtTm>2027-02-01T07:00:00Z</CreDtTm><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><InitgPty><Nm>REHEARSAL Example Insurance</Nm></InitgPty></GrpHdr>\\n<PmtInf><PmtInfId>TEST6261CR-BD245-52VB1Z</PmtInfId><PmtMtd>DD</PmtMtd><BtchBookg>true</BtchBookg><NbOfTxs>1</NbOfTxs><CtrlSum>55.50</CtrlSum><PmtTpInf><SvcLvl><Cd>SEPA</Cd></SvcLvl><LclInstrm><Cd>CORE</Cd></LclInstrm><SeqTp>RCUR</SeqTp></PmtTpInf><ReqdColltnDt>2027-02-03</ReqdColltnDt><Cdtr><Nm>Example Insurance</Nm></Cdtr><CdtrAcct><Id><IBAN>DE02120300000000202051</IBAN></Id></CdtrAcct><CdtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></CdtrAgt><ChrgBr>SLEV</ChrgBr><CdtrSchmeId><Id><PrvtId><Othr><Id>DE98ZZZ09999999999</Id><SchmeNm><Prtry>SEPA</Prtry></SchmeNm></Othr></PrvtId></Id></CdtrSchmeId>\\n<DrctDbtTxInf><PmtId><EndToEndId>TEST6261CR-D245-52VB1Z</EndToEndId></PmtId><InstdAmt Ccy=\\"EUR\\">55.50</InstdAmt><DrctDbtTx><MndtRltdInf><MndtId>M-2</MndtId><DtOfSgntr>2026-12-01</DtOfSgntr></MndtRltdInf></DrctDbtTx><DbtrAgt><FinInstnId><Othr><Id>NOTPROVIDED</Id></Othr></FinInstnId></DbtrAgt><Dbtr><Nm>Yann Sample</Nm></Dbtr><DbtrAcct><Id><IBAN>DE89370400440532013000</IBAN></Id></DbtrAcct><RmtInf><Ustrd>REHEARSAL Premium 2027-02 policy S-2</Ustrd></RmtInf></DrctDbtTxInf></PmtInf></CstmrDrctDbtInitn>\\n</Document>\\n"}
+252	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":245,\\"check\\":170765375},\\"Accepted\\"]}]"}
+253	{"raw":"REHEARSAL-26C027D4-pain002.xml"}
+256	{"raw":"[{\\"Payment\\":[{\\"payout\\":false,\\"request\\":245,\\"check\\":170765375},{\\"Returned\\":{\\"cents\\":5850,\\"fee\\":300,\\"code\\":\\"AM04\\"}}]}]"}
+257	{"raw":"REHEARSAL-260F00D1-camt054.xml"}
+258	{"raw":"[{\\"File\\":[{\\"payout\\":false,\\"request\\":245,\\"check\\":170765375},{\\"Booked\\":{\\"cents\\":5550,\\"feeCents\\":0,\\"count\\":1,\\"bookedOn\\":\\"2027-02-03\\",\\"occurrence\\":1,\\"source\\":null}}]}]"}
+259	{"raw":"REHEARSAL-30ED96B2-camt053.xml"}
 \.
 
 
@@ -1270,29 +1279,29 @@ collection:2027-02:P-1011	-2211347154279316358	-2730	premiums	1802275200
 COPY public.todo_totals (shelf, label, count, amount_cents) FROM stdin;
 5146081126468089757	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -2799715044858266957	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-01-02T07:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
-6007156004222571236	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"invalid_iban","assignee":null,"snoozedUntil":null}	1	3310
-2314696534829148125	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"rehearsal","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -4598135807314639389	{"list":"cooling_off","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	13	0
 3899972672956937555	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	9	127135
+-3163215488516332383	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"account_blocked","assignee":null,"snoozedUntil":null}	1	12000
+6007156004222571236	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"invalid_iban","assignee":null,"snoozedUntil":null}	1	3310
 -152779583806164545	{"list":"notices","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	11	0
 -6233911243487219837	{"list":"bank_files","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	20650
--3163215488516332383	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"account_blocked","assignee":null,"snoozedUntil":null}	1	12000
--7483071252461403214	{"list":"premiums","lane":"closed","state":"withdrawn","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	4000
+2314696534829148125	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"rehearsal","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
+4724634261650804452	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5775
 8499813715538873728	{"list":"refunds","lane":"closed","state":"done","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
+-7483071252461403214	{"list":"premiums","lane":"closed","state":"withdrawn","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	4000
+3584642298816829448	{"list":"payouts","lane":"closed","state":"paid","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	239180
 2418576281698295972	{"list":"inbox","lane":"closed","state":"done","currency":"EUR","period":null,"rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	0
 5474871702302027306	{"list":"notices","lane":"closed","state":"withdrawn","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	7	0
-3584642298816829448	{"list":"payouts","lane":"closed","state":"paid","currency":"EUR","period":null,"rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	3	239180
-4724634261650804452	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-01","rail":null,"lateAt":"2027-01-02T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5775
 6650870701857283976	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-01","rail":"sepa","lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	5550
 5530310777145860468	{"list":"runs","lane":"open","state":"open","currency":"EUR","period":"2027-03","rail":null,"lateAt":"2027-03-01T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -8013432872197020993	{"list":"runs","lane":"closed","state":"done","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	1	0
 -8080878620938722647	{"list":"premiums","lane":"attention","state":"needs_attention","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"account_closed","assignee":null,"snoozedUntil":null}	1	4250
-1408526814724525625	{"list":"notices","lane":"open","state":"open","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-16T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	2	0
 -4816692449104908959	{"list":"premiums","lane":"closed","state":"paid","currency":"EUR","period":"2027-02","rail":null,"lateAt":null,"reason":null,"assignee":null,"snoozedUntil":null}	8	70200
+-2211347154279316358	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"technical_error","assignee":null,"snoozedUntil":null}	1	2730
 5946817802141199181	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":"sepa","lateAt":"2027-02-05T05:00:00Z","reason":"insufficient_funds","assignee":null,"snoozedUntil":null}	1	5550
+1408526814724525625	{"list":"notices","lane":"open","state":"open","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-16T05:00:00Z","reason":null,"assignee":null,"snoozedUntil":null}	2	0
 -5559467171870889445	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-17T12:00:00Z","reason":"lapse_deadline_passed","assignee":null,"snoozedUntil":null}	3	0
 -6717353558793480067	{"list":"notices","lane":"attention","state":"needs_attention","currency":"EUR","period":null,"rail":null,"lateAt":"2027-02-11T12:00:00Z","reason":"no_email","assignee":null,"snoozedUntil":null}	1	0
--2211347154279316358	{"list":"premiums","lane":"open","state":"retrying","currency":"EUR","period":"2027-02","rail":null,"lateAt":"2027-02-02T05:00:00Z","reason":"technical_error","assignee":null,"snoozedUntil":null}	1	2730
 \.
 
 
@@ -1413,10 +1422,10 @@ CREATE TRIGGER commits_admitted BEFORE INSERT ON public.commits FOR EACH ROW EXE
 
 
 --
--- Name: commits commits_filled; Type: TRIGGER; Schema: public; Owner: -
+-- Name: commits commits_complete; Type: TRIGGER; Schema: public; Owner: -
 --
 
-CREATE CONSTRAINT TRIGGER commits_filled AFTER INSERT ON public.commits DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION public.require_events();
+CREATE CONSTRAINT TRIGGER commits_complete AFTER INSERT ON public.commits DEFERRABLE INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION public.complete_commit();
 
 
 --
@@ -1565,10 +1574,10 @@ REVOKE ALL ON FUNCTION public.admit_events() FROM PUBLIC;
 
 
 --
--- Name: FUNCTION require_events(); Type: ACL; Schema: public; Owner: -
+-- Name: FUNCTION complete_commit(); Type: ACL; Schema: public; Owner: -
 --
 
-REVOKE ALL ON FUNCTION public.require_events() FROM PUBLIC;
+REVOKE ALL ON FUNCTION public.complete_commit() FROM PUBLIC;
 
 
 --
