@@ -28,12 +28,12 @@ pub async fn follow(app: &AppHandle, office: &Office) {
 }
 
 async fn changes(app: &AppHandle, office: &Office) {
-    let mut commits = office.store().watch();
+    let mut commits = office.commits();
     let mut told: Option<(Instant, StoreChanged)> = None;
     loop {
         let silent = |_| Err(Error::unavailable("DatabaseSilent", "the database does not answer"));
-        let head = timeout(SILENCE, office.store().head()).await.unwrap_or_else(silent);
-        let change = StoreChanged { lost: head.err() };
+        let looked = timeout(SILENCE, office.look_for_commits()).await.unwrap_or_else(silent);
+        let change = StoreChanged { lost: looked.err() };
         let committed = timeout(Duration::ZERO, commits.changed()).await.is_ok();
         if committed || told.as_ref().is_none_or(|(at, last)| *last != change || at.elapsed() >= QUIET) {
             logged(change.emit(app));

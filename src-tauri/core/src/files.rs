@@ -15,9 +15,14 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Makes a file's new name survive a power cut. Windows needs and allows no such thing.
-pub fn sync_entry(path: &Path) -> io::Result<()> {
-    if cfg!(unix) { fs::File::open(folder_of(path))?.sync_all() } else { Ok(()) }
+/// Makes a folder's entries survive a power cut. Windows needs and allows no such thing, nor do some network shares.
+pub fn sync_folder(folder: &Path) -> io::Result<()> {
+    match if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) } {
+        Err(cause) if matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
+    }
 }
 
 /// Keeps work on a file or the keychain from holding up the window and the processors.

@@ -12,7 +12,7 @@ use crate::{
         ids::Position,
         settings::{LEAD_DAYS, Settings, SettingsEvent},
     },
-    files::{create_private_folder, folder_of, off_thread, sync_entry},
+    files::{create_private_folder, folder_of, off_thread, sync_folder},
     store::Head,
 };
 use parking_lot::Mutex;
@@ -101,7 +101,7 @@ impl HighWater {
             if durably || first {
                 file.sync_data()?;
             }
-            if first { path.ancestors().take(2).try_for_each(sync_entry) } else { Ok(()) }
+            if first { path.ancestors().take(2).map(folder_of).try_for_each(sync_folder) } else { Ok(()) }
         })
         .await
     }

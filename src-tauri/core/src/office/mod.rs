@@ -59,6 +59,7 @@ use crate::{
     domain::{
         actor::{Actor, Role},
         error::{Error, Result},
+        ids::Position,
     },
     files::create_private_folder,
     machine::{DATABASE_URL, Machine},
@@ -67,6 +68,7 @@ use crate::{
 };
 use std::sync::Arc;
 use strum::VariantArray;
+use tokio::sync::watch;
 
 const STORE_FILE: &str = "owed.sqlite";
 
@@ -161,6 +163,15 @@ impl Office {
 
     pub fn store(&self) -> &Store {
         &self.clerk.store
+    }
+
+    /// Changes with each commit of this process, and with those of others once they are looked for.
+    pub fn commits(&self) -> watch::Receiver<Position> {
+        self.store().watch()
+    }
+
+    pub async fn look_for_commits(&self) -> Result<()> {
+        self.store().head().await.map(drop)
     }
 
     /// Lets SQLite fold its write-ahead log into the store's file.

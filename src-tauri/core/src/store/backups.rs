@@ -9,7 +9,7 @@ use crate::{
         calendar::Instant,
         error::{Error, Refusal, Result},
     },
-    files::{create_private_folder, folder_of, off_thread, sync_entry},
+    files::{create_private_folder, folder_of, off_thread, sync_folder},
 };
 use chrono::{NaiveDateTime, TimeDelta, Utc};
 use serde::Serialize;
@@ -135,7 +135,7 @@ impl Backups {
         }
         // SQLite would play a log that is left over into the restored file.
         if_there(store_file, fs::remove_file(log_of(store_file)))?;
-        let placed = fs::rename(by, store_file).and_then(|()| sync_entry(store_file));
+        let placed = fs::rename(by, store_file).and_then(|()| sync_folder(folder_of(store_file)));
         placed.map_err(|cause| Error::file(store_file, cause))?;
         aside.iter().try_for_each(|aside| self.prune(BackupKind::BeforeRestore, aside)).map(|()| aside)
     }
@@ -180,7 +180,7 @@ async fn copy(db: &Database, to: &Path) -> Result<()> {
     let persist = move || {
         draft.as_file().sync_all()?;
         draft.persist_noclobber(&path)?;
-        sync_entry(&path)
+        sync_folder(folder_of(&path))
     };
     off_thread(|| Ok(persist())).await?.map_err(|cause| Error::file(to, cause))
 }

@@ -21,7 +21,7 @@ use crate::{
         ids::Tag,
         settings::Automation,
     },
-    files::off_thread,
+    files::{off_thread, sync_folder},
     machine::Machine,
     rails::sepa::settings::USE_OUTBOX,
     store::Queue,
@@ -77,7 +77,7 @@ impl Places {
                 File::create(&path).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_all())),
             )?;
         }
-        sync(folder)
+        at(folder, sync_folder(folder))
     }
 
     /// Where this machine staged it, if it did.
@@ -89,7 +89,7 @@ impl Places {
     fn put(&self, token: &str) -> Result<bool> {
         let Some(folder) = self.staged_in(token) else { return Ok(false) };
         move_file(&self.copy(folder, token), &self.outbox.join(&self.name))?;
-        sync(&self.outbox).and(sync(folder))?;
+        at(&self.outbox, sync_folder(&self.outbox)).and(at(folder, sync_folder(folder)))?;
         Ok(!self.voided(folder, token).exists() && self.staged_in(token).is_some())
     }
 
@@ -118,15 +118,6 @@ impl Places {
         }
         Ok(())
     }
-}
-
-/// Makes a folder's entries survive a power cut, where the system can.
-fn sync(folder: &Path) -> Result<()> {
-    if cfg!(unix) {
-        // Some network file systems refuse to sync a folder.
-        _ = at(folder, File::open(folder))?.sync_all();
-    }
-    Ok(())
 }
 
 pub(super) struct OutboxProcessor {
