@@ -13,7 +13,7 @@ import { useOverview } from "@/screens/overview/useOverview";
 import { PARTS } from "@/screens/settings/Settings";
 import logo from "../../../src-tauri/icons/icon.svg";
 import { Help } from "./Help";
-import { type Lane, SECTIONS } from "./lanes";
+import { enter, type Lane, SECTIONS } from "./lanes";
 import { Palette } from "./Palette";
 
 const COUNTED = SECTIONS.flatMap(({ lanes }) => lanes).filter((lane) => lane.counts);
@@ -28,10 +28,10 @@ export function Sidebar({ lost }: { lost: boolean }) {
   const lanes = SECTIONS.flatMap((section) => section.lanes).filter(open);
   useShortcuts(
     "Go to",
-    lanes.map(({ title, key, route }) => ({
-      label: title,
-      keys: key ? [`g ${key}`] : undefined,
-      run: () => go(route),
+    lanes.map((lane) => ({
+      label: lane.title,
+      keys: lane.key ? [`g ${lane.key}`] : undefined,
+      run: () => enter(lane),
     })),
   );
   useShortcuts(
@@ -114,7 +114,8 @@ function LaneButton({ lane, current, counted }: LaneProps) {
     <button
       type="button"
       aria-current={current ? "page" : undefined}
-      onClick={() => go(lane.route)}
+      onPointerEnter={lane.prepare}
+      onClick={() => enter(lane)}
       className={`flex h-6.5 w-full items-center gap-2 rounded-md px-2.5 -outline-offset-2 ${current ? "bg-ink/7 font-medium" : "hover:bg-ink/4"}`}
     >
       <lane.icon aria-hidden className={current ? "text-brand" : "text-soft"} />

@@ -19,7 +19,8 @@ import {
   UserRoundPlus,
 } from "lucide-react";
 import type { Filter, List, Operation } from "@/bindings";
-import type { Route } from "@/lib/route";
+import { go, type Route } from "@/lib/route";
+import { readListAhead } from "@/screens/lists/source";
 import { LISTS } from "@/screens/lists/words";
 
 export type Lane = {
@@ -33,7 +34,14 @@ export type Lane = {
   /** It is left out for a role that may not do this. */
   needs?: Operation;
   teamOnly?: boolean;
+  /** Starts reading what its screen shows, before that is drawn. */
+  prepare?: () => void;
 };
+
+export function enter({ prepare, route }: Lane): void {
+  prepare?.();
+  go(route);
+}
 
 const list = (name: List, icon: LucideIcon, key: string): Lane => ({
   title: LISTS[name].lane,
@@ -41,6 +49,7 @@ const list = (name: List, icon: LucideIcon, key: string): Lane => ({
   key,
   route: { screen: "list", list: name },
   counts: { lists: [name], lane: "open" },
+  prepare: () => readListAhead({ lists: [name], lane: "open" }),
 });
 
 const TO_APPROVE: Filter = { lane: "attention", snoozed: false, states: ["awaiting_approval"] };

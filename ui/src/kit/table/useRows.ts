@@ -1,6 +1,11 @@
-import { keepPreviousData, type QueryKey, useInfiniteQuery } from "@tanstack/react-query";
+import {
+  infiniteQueryOptions,
+  keepPreviousData,
+  type QueryKey,
+  useInfiniteQuery,
+} from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
-import { actions } from "@/lib/api";
+import { actions, queries } from "@/lib/api";
 import { useKept } from "@/lib/route";
 
 /** Reading every page again on each change would cost too much for someone who has scrolled far. */
@@ -22,8 +27,23 @@ const NONE: Selection = new Set();
 
 export type Rows<Row> = ReturnType<typeof useRows<Row, unknown>>;
 
+function pagesOf<Row, Cursor>({ key, page }: Source<Row, Cursor>) {
+  return infiniteQueryOptions({
+    queryKey: key,
+    queryFn: ({ pageParam }) => page(pageParam as Cursor | null),
+    initialPageParam: null as Cursor | null,
+    getNextPageParam: (last) => last.next,
+  });
+}
+
+/** Asks for the first page of a table that is about to be shown, unless it has been read before. */
+export function readAhead<Row, Cursor>(source: Source<Row, Cursor>): void {
+  void queries.prefetchInfiniteQuery({ ...pagesOf(source), staleTime: "static" });
+}
+
 /** Pages from the core, the row under the cursor, and the selection. Rows hold still while any is selected. */
-export function useRows<Row, Cursor>({ key, page, idOf, settled }: Source<Row, Cursor>) {
+export function useRows<Row, Cursor>(source: Source<Row, Cursor>) {
+  const { key, idOf, settled } = source;
   const view = JSON.stringify(key);
   const [ticked, setTicked] = useState({ view, selection: NONE });
   const [place, setPlace] = useKept("place", { view, id: "", index: 0, moves: 0 });
@@ -31,10 +51,7 @@ export function useRows<Row, Cursor>({ key, page, idOf, settled }: Source<Row, C
   const selecting = selection === "all" || selection.size > 0;
 
   const query = useInfiniteQuery({
-    queryKey: key,
-    queryFn: ({ pageParam }) => page(pageParam as Cursor | null),
-    initialPageParam: null as Cursor | null,
-    getNextPageParam: (last) => last.next,
+    ...pagesOf(source),
     placeholderData: keepPreviousData,
     ...(settled && { staleTime: "static" as const }),
     enabled: ({ state }) => !selecting && (state.data?.pages.length ?? 0) <= LIVE_PAGES_MAX,

@@ -20,7 +20,7 @@ import { type Scopes, ScopeTabs, same, tidy } from "./Filters";
 import { Nothing } from "./Nothing";
 import { LastFinished, Pane } from "./Pane";
 import { SavedViews } from "./SavedViews";
-import { useListRows, type View } from "./source";
+import { firstView, useListRows } from "./source";
 import { usePane } from "./usePane";
 
 type Props = {
@@ -40,11 +40,7 @@ type Props = {
 /** Any list: filters above, the table in the middle, the row under the cursor on the right. */
 export function Workbench({ title, base, desk = false, ...props }: Props) {
   const { now } = useSession();
-  const [view, setView] = useKept<View>("view", {
-    filter: tidy(props.filter ?? base),
-    sort: "earliest_deadline",
-    grouped: desk,
-  });
+  const [view, setView] = useKept("view", firstView(props.filter ?? base, desk));
   const { filter, grouped } = view;
   const rows = useListRows(view);
   const matching = useQuery({

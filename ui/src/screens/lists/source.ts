@@ -1,7 +1,8 @@
 import { useRef } from "react";
 import { type Cursor, commands, type Figure, type Filter, type RowView, type Sort } from "@/bindings";
-import { useRows } from "@/kit/table/useRows";
+import { readAhead, useRows } from "@/kit/table/useRows";
 import { go } from "@/lib/route";
+import { tidy } from "./Filters";
 
 /** What a person is looking at. It can be saved under a name. */
 export type View = { filter: Filter; sort: Sort; grouped: boolean };
@@ -19,10 +20,20 @@ type Place = { groups: Figure[] | null; after: Cursor | null };
 
 const ROWS_WANTED = 100;
 
-export function useListRows({ filter, sort, grouped }: View) {
-  // Causes keep the order in which they were first seen, so that finishing a case moves no other row.
-  const order = useRef<string[]>([]).current;
+export function firstView(filter: Filter, grouped: boolean): View {
+  return { filter: tidy(filter), sort: "earliest_deadline", grouped };
+}
 
+export function useListRows(view: View) {
+  return useRows(sourceOf(view, useRef<string[]>([]).current));
+}
+
+export function readListAhead(filter: Filter): void {
+  readAhead(sourceOf(firstView(filter, false), []));
+}
+
+/** Causes keep the `order` in which they were first seen, so that finishing a case moves no other row. */
+function sourceOf({ filter, sort, grouped }: View, order: string[]) {
   async function groupsInOrder(): Promise<Figure[]> {
     const groups = await commands.causes(filter);
     const longestLate = groups.toSorted((a, b) =>
@@ -55,7 +66,7 @@ export function useListRows({ filter, sort, grouped }: View) {
     };
   }
 
-  return useRows({ key: ["rows", filter, sort, grouped], page, idOf });
+  return { key: ["rows", filter, sort, grouped], page, idOf };
 }
 
 function idOf(row: RowView): string {
