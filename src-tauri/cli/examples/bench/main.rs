@@ -30,9 +30,14 @@ enum Benchmark {
     Year { policies: usize },
     /// A person's acts while a run is going on
     Action { policies: usize },
-    /// Launch, screens and idling in the real window, while every premium of a run is open
+    /// Launch, screens and idling in the real window, while every premium of a run is open; then acts during that run
     #[cfg(target_os = "linux")]
-    Window { policies: usize },
+    Window {
+        policies: usize,
+        /// Months of history to make first
+        #[arg(long, default_value_t = 0)]
+        months: i32,
+    },
     /// Signed webhooks from 64 connections
     Webhooks { premiums: usize },
     /// The overview, pages, search and timelines while every premium of a run is open
@@ -68,7 +73,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Action { policies } => action::run(policies).await,
         Benchmark::Book { policies } => book::run(policies).await,
         #[cfg(target_os = "linux")]
-        Benchmark::Window { policies } => window::run(policies).await,
+        Benchmark::Window { policies, months } => window::run(policies, months).await,
         Benchmark::Year { policies } => year::run(policies).await,
         Benchmark::Webhooks { premiums } => webhooks::run(premiums).await,
         Benchmark::Audit { policies } => audit::run(policies).await,

@@ -16,10 +16,7 @@ async function timed(act, answered) {
 
 const press = (key, more) =>
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, ...more }));
-const lane = (title) =>
-  all("nav button, nav a")
-    .find((it) => it.textContent.startsWith(title))
-    .click();
+const lane = (title) => all("nav button").find((it) => it.textContent.startsWith(title));
 
 function type(text) {
   const field = document.activeElement;
@@ -27,11 +24,7 @@ function type(text) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-async function tour(id) {
-  const list = await timed(
-    () => lane("Premiums"),
-    () => shows("[role=row]", "P0") && !shows("main", "Runs not started"),
-  );
+async function find(id) {
   press("k", { ctrlKey: true });
   const search = await timed(
     () => type(id),
@@ -39,10 +32,32 @@ async function tour(id) {
   );
   const policy = await timed(
     () => all("[role=option]")[0].click(),
-    () => shows("main", "fell due"),
+    () => shows("main", "fell due") && shows("main", id),
   );
+  return { search, policy };
+}
+
+/** Gives nothing once the run is over. The lane counts in thousands until it nearly is. */
+async function holdDuringRun(id) {
+  await find(id);
+  press("h");
+  await rest();
+  type("Asked for by the policyholder");
+  const held = await timed(
+    () => document.activeElement.form.requestSubmit(),
+    () => shows("main", "On hold"),
+  );
+  return lane("Premiums").textContent.includes("k") ? held : null;
+}
+
+async function tour(id) {
+  const list = await timed(
+    () => lane("Premiums").click(),
+    () => shows("[role=row]", "P0") && !shows("main", "Runs not started"),
+  );
+  const { search, policy } = await find(id);
   const overview = await timed(
-    () => lane("Overview"),
+    () => lane("Overview").click(),
     () => shows("main", "Runs not started"),
   );
   return { list, search, policy, overview };

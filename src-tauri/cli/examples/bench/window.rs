@@ -1,6 +1,9 @@
-//! The real window on a store with a whole run open: its launch, its screens, and what it costs when left alone.
+//! The real window on a store with a whole run open: its launch, its screens, what it costs when left alone, and a
+//! person's acts once it is collecting that run.
 
-use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
+use crate::rig::{Outcome, Rig, rounded};
+use chrono::{TimeDelta, Utc};
+use owed_core::domain::calendar::Period;
 use owed_testkit::{session::Session, webhook::client};
 use serde_json::{Map, Value, json};
 use std::time::{Duration, Instant};
@@ -29,12 +32,37 @@ fn cpu_seconds(session: &Session) -> Outcome<f64> {
     Ok(ticks.sum::<f64>() / 100.0)
 }
 
-pub async fn run(policies: usize) -> Outcome {
+/// Collects some months, bills the next one, and gives the time at which that fell due.
+async fn open_a_run(rig: &Rig, months: i32) -> Outcome<String> {
+    let due = |month| format!("{}-01T06:00:00Z", Period::new(2027, 1).plus(month));
+    for month in 0..months {
+        rig.owed(&due(month), &["work", "--once"])?;
+    }
+    let now = due(months);
+    for command in [["pause", "premiums"], ["work", "--once"], ["pause", "runs"]] {
+        rig.owed(&now, &command)?;
+    }
+    // The window takes no fixed time, so the rehearsal's clock is moved there.
+    let (office, ahead) = (rig.office(&now).await?, now.parse::<chrono::DateTime<Utc>>()? - Utc::now());
+    for _ in 0..(ahead + TimeDelta::days(2)).num_days() {
+        office.move_clock(TimeDelta::days(1)).await?;
+    }
+    office.close().await;
+    Ok(now)
+}
+
+/// Calls a function of `window.js`.
+async fn call(execute: &str, function: &str, id: &str) -> Outcome<Value> {
+    let script = include_str!("window.js");
+    let script =
+        format!("{script}\n{function}(arguments[0]).then(arguments[1], (e) => arguments[1]('' + e))");
+    post(execute, json!({ "script": script, "args": [id] })).await
+}
+
+pub async fn run(policies: usize, months: i32) -> Outcome {
     let rig = Rig::new(Vec::new()).await?;
     rig.import(policies)?;
-    rig.owed(RUN_IS_DUE, &["pause", "premiums"])?;
-    rig.owed(RUN_IS_DUE, &["work", "--once"])?;
-    rig.owed(RUN_IS_DUE, &["pause", "runs"])?;
+    let now = open_a_run(&rig, months).await?;
     let mut session = Session::start();
     session.environment =
         rig.environment.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
@@ -50,12 +78,7 @@ pub async fn run(policies: usize) -> Outcome {
 
     let mut tours = Vec::new();
     for nth in 0..TOURS {
-        let script = format!(
-            "{}\ntour(arguments[0]).then(arguments[1], (e) => arguments[1]('' + e))",
-            include_str!("window.js")
-        );
-        let id = format!("P{:08}", 1 + nth * policies / TOURS);
-        tours.push(post(&execute, json!({ "script": script, "args": [id] })).await?);
+        tours.push(call(&execute, "tour", &format!("P{:08}", 1 + nth * policies / TOURS)).await?);
     }
     let median = |screen: &String| {
         let mut times: Vec<_> = tours.iter().map(|tour| tour[screen].as_i64()).collect();
@@ -69,9 +92,21 @@ pub async fn run(policies: usize) -> Outcome {
     let before = cpu_seconds(&session)?;
     tokio::time::sleep(IDLE).await;
     let idle = (cpu_seconds(&session)? - before) / IDLE.as_secs_f64() * 100.0;
+
+    rig.owed(&now, &["resume", "premiums"])?;
+    let mut acts = Vec::new();
+    loop {
+        let act = call(&execute, "holdDuringRun", &format!("P{:08}", acts.len() + 1)).await?;
+        match act {
+            Value::Null => break,
+            _ => acts.push(act.as_i64().ok_or(act.to_string())?),
+        }
+    }
+    acts.sort_unstable();
     let line = json!({
         "benchmark": "window", "database": rig.database(), "openRows": policies, "launchSeconds": rounded(launch),
         "milliseconds": screens, "idlePercentOfACore": rounded(idle),
+        "actsDuringRun": { "count": acts.len(), "median": acts.get(acts.len() / 2), "slowest": acts.last() },
     });
     println!("{line}");
     drop(session);
