@@ -5,13 +5,17 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const shows = (selector, text) => all(selector).some((element) => element.textContent.includes(text));
 const rest = () => new Promise((resolve) => setTimeout(resolve, 400));
 
+async function until(answered, start = performance.now()) {
+  while (!answered()) await frame();
+  return Math.round(performance.now() - start);
+}
+
 async function timed(act, answered) {
   await rest();
   const start = performance.now();
   act();
-  do await frame();
-  while (!answered());
-  return Math.round(performance.now() - start);
+  await frame();
+  return until(answered, start);
 }
 
 const press = (key, more) =>
@@ -43,11 +47,12 @@ async function holdDuringRun(id) {
   press("h");
   await rest();
   type("Asked for by the policyholder");
-  const held = await timed(
+  const confirmed = await timed(
     () => document.activeElement.form.requestSubmit(),
-    () => shows("main", "On hold"),
+    () => all("[role=dialog]").length === 0,
   );
-  return lane("Premiums").textContent.includes("k") ? held : null;
+  const shown = confirmed + (await until(() => shows("main", "On hold")));
+  return lane("Premiums").textContent.includes("k") ? [confirmed, shown] : null;
 }
 
 async function tour(id) {

@@ -59,6 +59,22 @@ async fn call(execute: &str, function: &str, id: &str) -> Outcome<Value> {
     post(execute, json!({ "script": script, "args": [id] })).await
 }
 
+/// Milliseconds until the form closes, and until the page behind it shows the change.
+async fn acts_during_run(execute: &str) -> Outcome<Value> {
+    let mut acts: Vec<[u64; 2]> = Vec::new();
+    while let Some(act) =
+        serde_json::from_value(call(execute, "holdDuringRun", &format!("P{:08}", acts.len() + 1)).await?)?
+    {
+        acts.push(act);
+    }
+    let [confirmed, shown] = [0, 1].map(|which| {
+        let mut times: Vec<u64> = acts.iter().map(|act| act[which]).collect();
+        times.sort_unstable();
+        json!({ "median": times.get(times.len() / 2), "slowest": times.last() })
+    });
+    Ok(json!({ "count": acts.len(), "confirmed": confirmed, "shown": shown }))
+}
+
 pub async fn run(policies: usize, months: i32) -> Outcome {
     let rig = Rig::new(Vec::new()).await?;
     rig.import(policies)?;
@@ -94,19 +110,11 @@ pub async fn run(policies: usize, months: i32) -> Outcome {
     let idle = (cpu_seconds(&session)? - before) / IDLE.as_secs_f64() * 100.0;
 
     rig.owed(&now, &["resume", "premiums"])?;
-    let mut acts = Vec::new();
-    loop {
-        let act = call(&execute, "holdDuringRun", &format!("P{:08}", acts.len() + 1)).await?;
-        match act {
-            Value::Null => break,
-            _ => acts.push(act.as_i64().ok_or(act.to_string())?),
-        }
-    }
-    acts.sort_unstable();
+    let acts = acts_during_run(&execute).await?;
     let line = json!({
         "benchmark": "window", "database": rig.database(), "openRows": policies, "launchSeconds": rounded(launch),
         "milliseconds": screens, "idlePercentOfACore": rounded(idle),
-        "actsDuringRun": { "count": acts.len(), "median": acts.get(acts.len() / 2), "slowest": acts.last() },
+        "actsDuringRun": acts,
     });
     println!("{line}");
     drop(session);
