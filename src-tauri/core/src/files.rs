@@ -15,14 +15,9 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Makes a folder's entries survive a power cut. Windows needs and allows no such thing, nor do some network shares.
+/// Makes a folder's entries survive a power cut. Windows needs and allows no such thing.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    match if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) } {
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported) => {
-            Ok(())
-        }
-        outcome => outcome,
-    }
+    if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 /// Keeps work on a file or the keychain from holding up the window and the processors.

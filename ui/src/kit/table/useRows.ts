@@ -38,7 +38,8 @@ function pagesOf<Row, Cursor>({ key, page }: Source<Row, Cursor>) {
 
 /** Asks for the first page of a table that is about to be shown, unless it has been read before. */
 export function readAhead<Row, Cursor>(source: Source<Row, Cursor>): void {
-  void queries.prefetchInfiniteQuery({ ...pagesOf(source), staleTime: "static" });
+  // The table asks again, and shows what goes wrong then.
+  queries.infiniteQuery({ ...pagesOf(source), staleTime: "static" }).catch(() => {});
 }
 
 /** Pages from the core, the row under the cursor, and the selection. Rows hold still while any is selected. */
@@ -53,7 +54,8 @@ export function useRows<Row, Cursor>(source: Source<Row, Cursor>) {
   const query = useInfiniteQuery({
     ...pagesOf(source),
     placeholderData: keepPreviousData,
-    ...(settled && { staleTime: "static" as const }),
+    // A change that was announced while the rows were being read ahead has not marked them stale.
+    ...(settled ? { staleTime: "static" as const } : { refetchOnMount: "always" as const }),
     enabled: ({ state }) => !selecting && (state.data?.pages.length ?? 0) <= LIVE_PAGES_MAX,
   });
   const pages = query.data?.pages;

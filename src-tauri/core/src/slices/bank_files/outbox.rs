@@ -77,7 +77,9 @@ impl Places {
                 File::create(&path).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_all())),
             )?;
         }
-        at(folder, sync_folder(folder))
+        // Some network shares refuse to sync a folder, which must not hold a file back.
+        _ = sync_folder(folder);
+        Ok(())
     }
 
     /// Where this machine staged it, if it did.
@@ -89,7 +91,7 @@ impl Places {
     fn put(&self, token: &str) -> Result<bool> {
         let Some(folder) = self.staged_in(token) else { return Ok(false) };
         move_file(&self.copy(folder, token), &self.outbox.join(&self.name))?;
-        at(&self.outbox, sync_folder(&self.outbox)).and(at(folder, sync_folder(folder)))?;
+        _ = (sync_folder(&self.outbox), sync_folder(folder));
         Ok(!self.voided(folder, token).exists() && self.staged_in(token).is_some())
     }
 
