@@ -156,8 +156,8 @@ impl Clerk {
 
     async fn lost_mark(&self, high_water: &HighWater) -> Result<Option<Mark>> {
         let Some(mark) = high_water.read().await? else { return Ok(None) };
-        let held = self.store.commits(mark.position - 1, 1).await?.pop();
-        Ok(held.is_none_or(|commit| commit.digest != mark.digest).then_some(mark))
+        let held = self.store.holds(&Head { position: mark.position, digest: mark.digest.clone() }).await?;
+        Ok((!held).then_some(mark))
     }
 
     /// Says whether the store still held the mark.

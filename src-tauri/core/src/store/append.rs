@@ -3,7 +3,6 @@
 use super::{
     Commit, Condition, Contents, Store, Streams,
     changes::Changes,
-    commits,
     conditions::{self, Footprint, Recent},
     read,
     sql::Connection,
@@ -46,9 +45,8 @@ impl Store {
 
         let _turn = self.turn.lock().await;
         let mut connection = self.db.lock().await?;
-        let head = commits::head(&mut connection).await?;
         let mut recent = self.recent.lock().await;
-        recent.catch_up(&mut connection, &head, batch).await?;
+        recent.catch_up(&mut connection, batch).await?;
         if !footprint.is_some_and(|footprint| recent.clears(&footprint)) {
             passes = conditions::check(&mut connection, &recent, batch).await?;
             let disturbed = disturbed(&mut connection, &recent, batch, &passes, known).await?;
@@ -59,7 +57,9 @@ impl Store {
         }
         let contents = Contents::of(passed(batch.iter(), &passes).flat_map(|append| &append.events));
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
-        let Some(commit) = Commit::after(&head, stamp, unnumbered, contents) else { return Ok(passes) };
+        let Some(commit) = Commit::after(recent.head(), stamp, unnumbered, contents) else {
+            return Ok(passes);
+        };
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
         commit.insert(&mut connection, &events).await?;
         changes.apply(&mut connection).await?;

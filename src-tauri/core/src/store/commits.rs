@@ -77,6 +77,11 @@ pub(super) async fn head(connection: &mut Connection) -> Result<Head> {
     Ok(last.map(|(position, digest)| Head { position, digest }).unwrap_or_default())
 }
 
+pub(super) async fn holds(connection: &mut Connection, head: &Head) -> Result<bool> {
+    let held = commits_on(connection, head.position - 1, 1).await?.pop();
+    Ok(held.is_some_and(|commit| commit.head() == *head))
+}
+
 /// What every batch of decisions starts from.
 pub struct Outlook {
     /// PostgreSQL's clock, or on SQLite the machine's.
@@ -99,6 +104,11 @@ impl Store {
         let head = head(&mut self.db.read().await?).await?;
         self.saw(head.position);
         Ok(head)
+    }
+
+    /// Whether this was once the store's head, and not one that a restore took away or of another store.
+    pub async fn holds(&self, head: &Head) -> Result<bool> {
+        holds(&mut self.db.read().await?, head).await
     }
 
     /// Also finds out whether the login's roles have changed, and whether the store has moved or been upgraded.

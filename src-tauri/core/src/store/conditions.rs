@@ -29,27 +29,18 @@ impl Recent {
     }
 
     /// Takes in what other processes appended, unless looking a batch's tags up in the index is cheaper.
-    pub(super) async fn catch_up(
-        &mut self,
-        connection: &mut Connection,
-        head: &Head,
-        batch: &[Append],
-    ) -> Result<()> {
+    pub(super) async fn catch_up(&mut self, connection: &mut Connection, batch: &[Append]) -> Result<()> {
+        let head = commits::head(connection).await?;
         let guards: usize = batch.iter().map(|append| append.condition.0.len()).sum();
         let unseen = head.position - self.head.position;
-        if (1..=guards as Position * 2).contains(&unseen) && self.was_committed(connection).await? {
+        // After a failed relay or a restore, others' events stand at the positions that are remembered.
+        if (1..=guards as Position * 2).contains(&unseen) && commits::holds(connection, &self.head).await? {
             let events = read::log_on(connection, self.head.position, head.position).await?;
-            self.note(events.iter(), head.clone());
-        } else if self.head != *head {
-            (self.after, self.head, self.touched) = (head.position, head.clone(), Map::default());
+            self.note(events.iter(), head);
+        } else if self.head != head {
+            (self.after, self.head, self.touched) = (head.position, head, Map::default());
         }
         Ok(())
-    }
-
-    /// If not, a relay has failed or the store has gone back in time, and others' events stand at those positions.
-    async fn was_committed(&self, connection: &mut Connection) -> Result<bool> {
-        let held = commits::commits_on(connection, self.head.position - 1, 1).await?.pop();
-        Ok(held.is_some_and(|commit| commit.head() == self.head))
     }
 
     pub(super) fn note<'a>(&mut self, events: impl Iterator<Item = &'a Event>, head: Head) {

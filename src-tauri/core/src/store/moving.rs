@@ -76,9 +76,7 @@ impl Store {
         let occupied = target.head().await?.position > 0;
         match self.moved().await? {
             Some(moved) if occupied && moved.stage != Stage::Frozen => {
-                let head = self.head().await?;
-                let copied = target.commits(head.position - 1, 1).await?.pop();
-                if copied.is_none_or(|commit| commit.digest != head.digest) {
+                if !target.holds(&self.head().await?).await? {
                     return Err(moved.into());
                 }
             }

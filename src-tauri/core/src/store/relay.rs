@@ -4,8 +4,7 @@
 //! the one before. Should that ever be untrue, two events meet at one position, and the table's key refuses one.
 
 use super::{
-    Append, Commit, Contents, Store, changes::Changes, commits, conditions::Footprint, postgres,
-    sql::Connection,
+    Append, Commit, Contents, Store, changes::Changes, conditions::Footprint, postgres, sql::Connection,
 };
 use crate::domain::{actor::Stamp, error::Result, event::Event};
 use std::{
@@ -94,8 +93,7 @@ impl Store {
         let mut recent = self.recent.lock().await;
         let running = recent.relay.running.upgrade();
         if running.is_none() {
-            let head = commits::head(connection).await?;
-            recent.catch_up(connection, &head, batch).await?;
+            recent.catch_up(connection, batch).await?;
         }
         if !recent.clears(footprint) {
             return Ok(None);
