@@ -103,7 +103,7 @@ async fn append_as_automation(store: &Store, batch: &mut [Append]) -> Vec<bool> 
 async fn sound_log(store: &Store) -> Vec<String> {
     let mut head = Head::default();
     for commit in store.commits(0, 10_000).await.unwrap() {
-        let events = store.log(head.position, commit.last_position).await.unwrap();
+        let events = store.log(commit.first_position - 1, commit.last_position).await.unwrap();
         head = Head {
             position: commit.last_position,
             digest: Contents::of(&events).digest(&head, &commit.stamp),
