@@ -43,14 +43,11 @@ export function enter({ prepare, route }: Lane): void {
   go(route);
 }
 
-const list = (name: List, icon: LucideIcon, key: string): Lane => ({
-  title: LISTS[name].lane,
-  icon,
-  key,
-  route: { screen: "list", list: name },
-  counts: { lists: [name], lane: "open" },
-  prepare: () => readListAhead({ lists: [name], lane: "open" }),
-});
+function list(name: List, icon: LucideIcon, key: string): Lane {
+  const counts: Filter = { lists: [name], lane: "open" };
+  const route: Route = { screen: "list", list: name };
+  return { title: LISTS[name].lane, icon, key, route, counts, prepare: () => readListAhead(counts) };
+}
 
 const TO_APPROVE: Filter = { lane: "attention", snoozed: false, states: ["awaiting_approval"] };
 
