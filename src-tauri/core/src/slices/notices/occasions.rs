@@ -15,31 +15,12 @@ use crate::{
         notice::{MailingEvent, Moot, Notice, NoticeEvent, NoticeStage, Topic},
         policy::{Policy, PolicyEvent},
         rail::RailName,
-        reason::Reason,
         run::RunEvent,
         settings::{DEFAULT_RAIL, Settings, SettingsEvent},
         transfer::{Direction, Payout, Transfer, TransferEvent},
     },
 };
 use chrono::TimeDelta;
-
-/// Failures that the holder can do something about. A fault of ours or of a bank is no reason to write to them.
-const HOLDER_S_CAUSES: &[&str] = &[
-    "insufficient_funds",
-    "account_closed",
-    "invalid_iban",
-    "account_blocked",
-    "bank_unreachable",
-    "no_mandate",
-    "card_unusable",
-    "card_declined",
-    "disputed",
-    "refused_by_customer",
-    "no_reason_given",
-    "outside_sepa",
-    "no_account",
-    "no_payment_method",
-];
 
 pub struct Occasions;
 
@@ -133,17 +114,16 @@ impl Opener<'_> {
 
     fn after_transfer(&mut self, subject: &Tag, happened: &TransferEvent) -> Result<()> {
         use TransferEvent::*;
-        let (facts, is_the_holder_s) =
-            (self.facts, |reason: &Reason| HOLDER_S_CAUSES.contains(&&*reason.code));
+        let facts = self.facts;
         match (Direction::of(subject), happened) {
             (Some(Direction::Collect), AttemptFailed { reason, .. } | Returned { reason, .. })
-                if is_the_holder_s(reason) =>
+                if reason.is_told_to_the_holder() == Some(true) =>
             {
                 self.after_failure(subject)
             }
             // A provider's own code counts once it is final.
             (Some(Direction::Collect), Escalated { reason, .. })
-                if is_the_holder_s(reason) || !reason.is_known() =>
+                if reason.is_told_to_the_holder() != Some(false) =>
             {
                 self.after_failure(subject)
             }
