@@ -5,6 +5,7 @@ import { type Bound, DateField, TextField } from "@/kit/Field";
 
 export const NO_CORRECTION = {
   iban: "",
+  bic: "",
   holder: "",
   email: "",
   mandateId: "",
@@ -34,6 +35,7 @@ export function correctionOf({
 
 const LABELS: Record<Name, string> = {
   iban: "New IBAN",
+  bic: "BIC",
   holder: "Name on the account",
   email: "Email address",
   mandateId: "Mandate id",
@@ -54,7 +56,8 @@ const FIRST_BY_FIX: Partial<Record<Fix, Name[]>> = {
 };
 
 const FIRST_BY_CAUSE: Record<string, Name[]> = {
-  address_needed: ["town", "country"],
+  address_needed: ["town", "country", "bic"],
+  bic_needed: ["bic"],
   name_unusable: ["holder"],
 };
 
