@@ -94,12 +94,16 @@ impl Window {
         self.until("the words", script, &[selector, text]).await;
     }
 
-    /// Takes the first thing that the palette finds.
+    /// Takes the first policy or row that the palette finds, or else the first command.
     pub async fn command(&self, typed: &str) {
         self.press("Ctrl+k").await;
         self.until("the palette", "return document.activeElement.role === 'combobox'", &[]).await;
         self.types(typed).await;
-        self.until("a match", "return !!document.querySelector('[role=option]')", &[]).await;
+        let answered = "return !!document.querySelector('[cmdk-root][aria-busy=false] [cmdk-group] [role=option]')";
+        self.until("a match", answered, &[]).await;
+        if self.script("return !!document.querySelector('[role=option][data-value=nobody]')", &[]).await.is_some() {
+            self.press("Down").await;
+        }
         self.press("Enter").await;
         self.until("the palette to close", "return !document.querySelector('[cmdk-root]')", &[]).await;
     }
@@ -138,8 +142,7 @@ impl Window {
 
     /// Takes the digits of day, month and year, as in `31012027`.
     pub async fn fill_date(&self, label: &str, digits: &str) {
-        self.element("dayOf", label).await.click().await.unwrap();
-        self.strike(digits.chars().map(|digit| vec![digit])).await;
+        self.fill(label, digits).await;
     }
 
     pub async fn choose(&self, label: &str, option: &str) {
@@ -230,6 +233,7 @@ fn key(name: &str) -> char {
         "Shift" => Key::Shift.into(),
         "Enter" => Key::Return.into(),
         "Escape" => Key::Escape.into(),
+        "Down" => Key::Down.into(),
         "Tab" => Key::Tab.into(),
         "Backspace" => Key::Backspace.into(),
         "Space" => ' ',

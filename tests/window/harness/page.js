@@ -20,11 +20,6 @@ const pressable = (name) =>
 
 const field = (label) => named(within("label"), label)?.control ?? named(within("input[aria-label]"), label);
 
-const dayOf = (label) =>
-  within("[role=spinbutton][data-type=day]").find(
-    (it) => words(it.parentElement.previousElementSibling) === label,
-  );
-
 const findings = async () => {
   const options = { resultTypes: ["violations"], preload: false };
   const { violations } = await axe.run(document, options);

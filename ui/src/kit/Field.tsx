@@ -1,25 +1,24 @@
-import { type CalendarDate, parseDate } from "@internationalized/date";
 import { ChevronDown } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId } from "react";
 import * as Aria from "react-aria-components";
+import { asTyped, readDate } from "@/lib/dates";
+import { useDraft } from "@/lib/draft";
 
 export type Bound<T> = { value: T; onChange: (value: T) => void };
 
 export type Binder<T> = <K extends keyof T>(name: K) => Bound<T[K]>;
 
 export function focusFirstField(within: HTMLElement | null): void {
-  within
-    ?.querySelector<HTMLElement>("input:not([hidden], [tabindex='-1']), textarea, select, [role=spinbutton]")
-    ?.focus();
+  within?.querySelector<HTMLElement>("input:not([hidden], [tabindex='-1']), textarea, select")?.focus();
 }
 
 /** A form's values, a binding to spread on each field (`<TextField {...field("reason")} />`), and a reset. */
 export function useFields<T extends object>(initial: T): [T, Binder<T>, () => void] {
-  const [values, setValues] = useState(initial);
+  const [values, setValues] = useDraft(Object.keys(initial).join(), initial);
   return [
     values,
     (name) => ({ value: values[name], onChange: (value) => setValues((old) => ({ ...old, [name]: value })) }),
-    () => setValues(initial),
+    () => setValues(() => initial),
   ];
 }
 
@@ -37,8 +36,8 @@ function Help({ hint }: { hint: ReactNode }) {
         </Aria.Text>
       )}
       <Aria.FieldError className="text-bad text-xs">
-        {({ validationDetails }) =>
-          validationDetails.valueMissing ? "This is needed." : "This is not complete."
+        {({ validationDetails, validationErrors }) =>
+          validationDetails.valueMissing ? "This is needed." : validationErrors.join(" ")
         }
       </Aria.FieldError>
     </>
@@ -52,6 +51,8 @@ type TextProps = Labelled &
     lines?: number;
     beside?: ReactNode;
     onBlur?: () => void;
+    /** Says what is wrong with the text, which keeps its form from being sent. */
+    validate?: (text: string) => string | undefined;
   };
 
 export function TextField({
@@ -73,7 +74,7 @@ export function TextField({
       className={STACK}
     >
       <Aria.Label className={LABEL}>{label}</Aria.Label>
-      <div className="flex gap-2">
+      <div className="flex min-w-26 gap-2">
         {lines ? (
           <Aria.TextArea
             rows={lines}
@@ -94,28 +95,21 @@ export function TextField({
   );
 }
 
-/** Holds a date as `2027-01-31`, or nothing as an empty string. */
-export function DateField({ label, hint, required, autoFocus, value, onChange }: Labelled & Bound<string>) {
+/** Holds a date as `2027-01-31`, or nothing as an empty string. Its form is not sent while it holds other text. */
+export function DateField({ value, onChange, ...field }: Labelled & Bound<string>) {
+  const [typed, setTyped] = useDraft(field.label, asTyped(value));
+  const type = (text: string) => {
+    setTyped(() => text);
+    onChange(readDate(text).date);
+  };
   return (
-    <Aria.DateField<CalendarDate>
-      value={value ? parseDate(value) : null}
-      onChange={(date) => onChange(date?.toString() ?? "")}
-      isRequired={required}
-      autoFocus={autoFocus}
-      shouldForceLeadingZeros
-      className={STACK}
-    >
-      <Aria.Label className={LABEL}>{label}</Aria.Label>
-      <Aria.DateInput className="control flex items-center">
-        {(segment) => (
-          <Aria.DateSegment
-            segment={segment}
-            className="rounded-xs px-px tabular-nums outline-none focus:bg-brand focus:text-on-brand data-placeholder:not-focus:text-soft"
-          />
-        )}
-      </Aria.DateInput>
-      <Help hint={hint} />
-    </Aria.DateField>
+    <TextField
+      {...field}
+      placeholder="dd/mm/yyyy"
+      value={readDate(typed).date === value ? typed : asTyped(value)}
+      onChange={type}
+      validate={(text) => readDate(text).fault}
+    />
   );
 }
 

@@ -13,10 +13,11 @@ type PageProps = {
 export function Page({ title, summary, actions, fills, children }: PageProps) {
   return (
     <div className="flex min-h-0 min-w-0 flex-1 flex-col">
-      <header className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
-        <h1 className="max-w-1/2 shrink-0 truncate font-semibold text-base">{title}</h1>
-        <div className="flex min-w-0 grow items-center gap-2 truncate text-soft">{summary}</div>
-        <div className="flex gap-2">{actions}</div>
+      {/* Where the title and the summary do not both fit, the longer of the two gives way. */}
+      <header className="grid h-12 shrink-0 grid-cols-[repeat(2,minmax(0,max-content))_auto] items-center gap-3 border-b px-5">
+        <h1 className="truncate font-semibold text-base">{title}</h1>
+        <div className="flex items-center gap-2 truncate text-soft">{summary}</div>
+        <div className="flex min-w-max justify-end gap-2">{actions}</div>
       </header>
       {fills ? (
         <div className="flex min-h-0 flex-1 flex-col">{children}</div>

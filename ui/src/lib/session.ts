@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import { commands, type Operation, type Session } from "@/bindings";
 import { queries } from "./api";
+import { forgetDrafts } from "./draft";
 import { startOver } from "./route";
 
 export const SessionContext = createContext<Session | null>(null);
@@ -23,5 +24,6 @@ export function barred({ may }: Session, operation: Operation): string | false {
 /** Call after another store has been opened, so that nothing of the last one stays on screen. */
 export function storeReplaced(): Promise<void> {
   startOver();
+  forgetDrafts();
   return queries.resetQueries();
 }

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { createContext, use, useEffect, useRef } from "react";
 
 export type Shortcut = {
   /** A key (`j`, `Enter`, `Shift+j`, `Ctrl+k`) or two in turn (`g o`). Without keys it is in the palette only. */
@@ -13,11 +13,14 @@ type Group = { title: string; outranks: boolean; current: (Shortcut | false | un
 
 const groups = new Set<Group>();
 
+/** True around what is about to be replaced, whose keys would act on the wrong thing. */
+export const Outdated = createContext(false);
+
 /** Offers shortcuts while the component is on screen: by key, in the help and in the palette. */
 export function useShortcuts(title: string, shortcuts: Group["current"], outranks = false): void {
   const group = useRef<Group>({ title, outranks, current: shortcuts }).current;
   group.title = title;
-  group.current = shortcuts;
+  group.current = use(Outdated) ? [] : shortcuts;
   useEffect(() => {
     groups.add(group);
     return () => void groups.delete(group);
@@ -41,18 +44,44 @@ function nameOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): str
   return `${ctrlKey || metaKey ? "Ctrl+" : ""}${altKey ? "Alt+" : ""}${shifted ? "Shift+" : ""}${plain}`;
 }
 
-const TYPING = "input:not([type=checkbox]), textarea, select, [role=spinbutton]";
+const TYPING = "form *, input:not([type=checkbox]), textarea, select";
 const LEADER_MS = 1500;
 let leader = { name: "", until: 0 };
 
-/** Shortcuts sleep while a person types, and under a dialog or menu. */
-export function onKeyDown(event: KeyboardEvent): void {
+/** The person believes that they are in a field. It may have gone from under them, or never have come. */
+let typing = false;
+
+/** For a key that leads into a form. Until the person leaves it, what they type is no shortcut. */
+export function expectTyping(): void {
+  typing = true;
+}
+
+/** `onStray` hears of a key that was meant for a field and reached none. */
+export function listenForKeys(onStray: () => void): void {
+  const follow = ({ target }: Event) => {
+    typing = (target as HTMLElement).matches("input:not([type=checkbox]), textarea");
+  };
+  const leave = ({ key, target }: KeyboardEvent) => {
+    if ((key === "Enter" || key === "Escape") && (target as HTMLElement).matches(TYPING)) typing = false;
+  };
+  window.addEventListener("focusin", follow, true);
+  window.addEventListener("pointerdown", follow, true);
+  window.addEventListener("input", follow, true);
+  window.addEventListener("keydown", leave, true);
+  window.addEventListener("keydown", (event) => onKeyDown(event, onStray));
+}
+
+/** Shortcuts sleep while a person types, anywhere in a form, and under a dialog or menu. */
+function onKeyDown(event: KeyboardEvent, onStray: () => void): void {
   if (event.defaultPrevented || document.querySelector("[role=dialog], [role=alertdialog], [role=menu]"))
     return;
   const target = event.target as HTMLElement;
   const name = nameOf(event);
-  if (target.matches(TYPING) && name !== "Ctrl+k") {
-    if (name === "Escape") target.blur();
+  if (name !== "Ctrl+k" && (typing || target.matches(TYPING))) {
+    if (name === "Escape") {
+      typing = false;
+      if (target.matches(TYPING)) target.blur();
+    } else if (event.key.length === 1 && !target.matches(TYPING)) onStray();
     return;
   }
   if (name === "Enter" && target.closest("button, a, summary")) return;

@@ -58,7 +58,7 @@ export function useFound(typed: string) {
 
 function Columns({ cells: [name, policy, account, standing, amount] }: { cells: ReactNode[] }) {
   return (
-    <span className="grid w-full grid-cols-[3fr_2fr_8.5rem_6rem_5.5rem] gap-3 *:truncate">
+    <span className="grid w-full grid-cols-[minmax(0,1fr)_8rem_9.5rem_4.5rem_7.5rem] gap-3 *:truncate">
       <span className="font-medium">{name}</span>
       <span>{policy}</span>
       <span className="text-soft tabular-nums">{account}</span>

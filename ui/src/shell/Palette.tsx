@@ -1,6 +1,6 @@
 import { Command } from "cmdk";
 import { Search } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { Keys } from "@/kit/Button";
 import { closeDialog, Overlay } from "@/kit/Dialog";
 import { ProblemNotice } from "@/kit/Notice";
@@ -28,24 +28,44 @@ function commandsFor(typed: string): [string, Result[]][] {
   ]);
 }
 
+/** Stands first when nobody is found, so that a command runs only once the person has moved on to it. */
+const NOBODY = "nobody";
+const MOVES = ["ArrowDown", "ArrowUp", "Home", "End"];
+
 export function Palette() {
   const [typed, setTyped] = useState("");
-  const [chosen, setChosen] = useState("");
   const found = useFound(typed);
   const heading = found.more ? "Found (there are more: keep typing)" : "Found";
-  const groups = [...commandsFor(typed), [heading, found.results] as const].filter(
+  const groups = [[heading, found.results] as const, ...commandsFor(typed)].filter(
     ([, results]) => results.length > 0,
   );
-  const values = groups.flatMap(([, results]) => results.map(({ value }) => value));
+  const results = groups.flatMap(([, results]) => results);
+  const first = found.results[0];
+  // The list also chooses by itself whenever it changes, which must not count as the person's choice.
+  const moved = useRef(false);
+  const [movedTo, setMovedTo] = useState<string>();
+  const chosen = results.find(({ value }) => value === movedTo);
   const choose = (run: () => void) => {
     closeDialog();
     run();
   };
   // Enter can come before the answer. It then takes the first result of this search, not one of the last.
   const [entered, setEntered] = useState(false);
-  const searching = found.busy && groups.every(([title]) => title === heading);
-  const first = entered && !found.busy ? found.results[0] : undefined;
-  useEffect(() => first && choose(first.run));
+  useEffect(() => {
+    if (entered && !found.busy && first) choose(first.run);
+  });
+  const onKeyDown = (event: KeyboardEvent) => {
+    moved.current = MOVES.includes(event.key);
+    setEntered(event.key === "Enter" && !chosen);
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    if (chosen) choose(chosen.run);
+  };
+  const nobody = !typed.trim()
+    ? "Type to find a policy."
+    : found.busy
+      ? "Searching…"
+      : `No policy ${results.length > 0 ? "" : "or command "}matches.`;
   return (
     <Overlay label="Search or command" wide casual>
       <Command
@@ -53,13 +73,14 @@ export function Palette() {
         shouldFilter={false}
         loop
         vimBindings={false}
-        value={values.includes(chosen) ? chosen : (values[0] ?? "")}
-        onValueChange={setChosen}
-        aria-busy={found.busy}
-        onKeyDown={(event) => {
-          setEntered(searching && event.key === "Enter");
-          if (searching && event.key === "Enter") event.preventDefault();
+        disablePointerSelection
+        value={(chosen ?? first)?.value ?? NOBODY}
+        onValueChange={(value) => {
+          if (moved.current) setMovedTo(value);
+          moved.current = false;
         }}
+        aria-busy={found.busy}
+        onKeyDown={onKeyDown}
         className="flex min-h-0 flex-col"
       >
         <div className="flex items-center gap-2.5 border-b px-4">
@@ -67,12 +88,25 @@ export function Palette() {
           <Command.Input
             autoFocus
             value={typed}
-            onValueChange={setTyped}
-            placeholder="A name, policy id, IBAN or command"
+            onValueChange={(text) => {
+              setTyped(text);
+              setMovedTo(undefined);
+            }}
+            placeholder="A name, policy or mandate id, IBAN or its last four digits, email or command"
             className="h-12 grow text-base outline-none"
           />
         </div>
         <Command.List className="max-h-100 overflow-y-auto px-1.5">
+          {!first && (
+            <Command.Item value={NOBODY} className="flex h-11 items-center justify-between px-2.5 text-soft">
+              {found.error ? "The search failed." : nobody}
+              {results.length > 0 && (
+                <span className="text-xs">
+                  <Keys keys="ArrowDown" /> chooses a command
+                </span>
+              )}
+            </Command.Item>
+          )}
           {groups.map(([title, results]) => (
             <Command.Group
               key={title}
@@ -85,7 +119,7 @@ export function Palette() {
                   key={value}
                   value={value}
                   onSelect={() => choose(run)}
-                  className="flex h-8 cursor-default items-center gap-3 rounded-md px-2.5 data-[selected=true]:bg-chosen"
+                  className="flex h-8 cursor-default items-center gap-3 rounded-md px-2.5 hover:bg-hover data-[selected=true]:bg-chosen"
                 >
                   {shown}
                 </Command.Item>
@@ -93,15 +127,7 @@ export function Palette() {
             </Command.Group>
           ))}
         </Command.List>
-        {found.error ? (
-          <ProblemNotice thrown={found.error} />
-        ) : (
-          values.length === 0 && (
-            <p className="p-6 text-center text-soft">
-              {found.busy ? "Searching…" : "No policy or command matches."}
-            </p>
-          )
-        )}
+        {!!found.error && <ProblemNotice thrown={found.error} />}
       </Command>
     </Overlay>
   );

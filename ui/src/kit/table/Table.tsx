@@ -5,15 +5,19 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { Fragment, type MouseEvent, type ReactNode, useId } from "react";
 import { Unreadable } from "../Notice";
 import type { Rows } from "./useRows";
-import { isTicked, tick, useTableKeys } from "./useTableKeys";
+import { tick, useTableKeys } from "./useTableKeys";
 import { HEADING_PX, ROW_PX, useVisibleRows } from "./useVisibleRows";
+import { useWidths } from "./useWidths";
 
 export type Column<Row, Sort = never> = {
   title: string;
   /** A CSS grid track, such as `7rem` or `minmax(8rem, 2fr)`. */
   width: string;
   cell: (row: Row) => ReactNode;
+  /** Aligned to the right, and never cut off. */
   figures?: boolean;
+  /** The text of a cell that is never cut off either, such as an id. */
+  whole?: (row: Row) => ReactNode;
   sort?: Sort;
 };
 
@@ -41,6 +45,10 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
   const { scroller, items, height, opensGroup } = useVisibleRows(rows, groupOf);
   const { index, hasMore, error } = rows;
   useTableKeys(rows, selectable, onOpen);
+  const widths = useWidths(
+    columns,
+    items.map((item) => rows.all[item.index] as Row),
+  );
 
   if (error) return <Unreadable thrown={error} />;
   if (rows.all.length === 0) return rows.loading ? <div aria-busy className="grow" /> : props.empty;
@@ -48,12 +56,11 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
   const click = (event: MouseEvent, row: Row, at: number) => {
     const onBox = (event.target as HTMLElement).closest("[data-box]");
     if (selectable && event.shiftKey) tick(rows, index, at, true);
-    else if (selectable && (onBox || event.ctrlKey || event.metaKey))
-      tick(rows, at, at, !isTicked(rows, row));
+    else if (selectable && (onBox || event.ctrlKey || event.metaKey)) tick(rows, at, at, !rows.isTicked(row));
     else if (!props.previews) onOpen?.(row);
     rows.moveTo(at);
   };
-  const gridTemplateColumns = [selectable ? "1rem" : "", ...columns.map((column) => column.width)].join(" ");
+  const gridTemplateColumns = [selectable ? "1rem" : "", ...widths].join(" ");
 
   return (
     <div
@@ -70,7 +77,7 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
       <div role="rowgroup" className="relative" style={{ height }}>
         {items.map(({ index: at, start, end }) => {
           const row = rows.all[at] as Row;
-          const ticked = isTicked(rows, row);
+          const ticked = rows.isTicked(row);
           return (
             <Fragment key={rows.idOf(row)}>
               {opensGroup(at) && <GroupHeading top={start - ROW_PX}>{props.heading?.(row)}</GroupHeading>}
@@ -81,7 +88,7 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
                 aria-selected={selectable ? ticked : undefined}
                 aria-current={at === index}
                 onClick={(event) => click(event, row, at)}
-                className={`${ROW} absolute inset-x-0 ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
+                className={`${ROW} absolute inset-x-0 ${row === rows.gone ? "text-soft line-through" : ""} ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
                 style={{ gridTemplateColumns, top: end - 2 * ROW_PX }}
               >
                 <Cells row={row} columns={columns} ticked={selectable ? ticked : undefined} />
@@ -128,11 +135,19 @@ function Cells<Row, Sort>({ row, columns, ticked }: CellsProps<Row, Sort>) {
           />
         </div>
       )}
-      {columns.map(({ title, cell, figures }) => (
-        <div key={title} role="gridcell" className={`truncate ${figures ? "text-right tabular-nums" : ""}`}>
-          {cell(row)}
-        </div>
-      ))}
+      {columns.map(({ title, cell, figures }) => {
+        const content = cell(row);
+        return (
+          <div
+            key={title}
+            role="gridcell"
+            title={typeof content === "string" ? content : undefined}
+            className={`truncate ${figures ? "text-right tabular-nums" : ""}`}
+          >
+            {content}
+          </div>
+        );
+      })}
     </>
   );
 }
@@ -159,7 +174,9 @@ function Header<Row, Sort>({
             aria-label="Select the loaded rows"
             checked={rows.selecting}
             ref={(box) => {
-              if (box) box.indeterminate = rows.selecting && rows.selected.length < rows.all.length;
+              if (box)
+                box.indeterminate =
+                  rows.selecting && rows.selected.length < rows.all.length - Number(!!rows.gone);
             }}
             onChange={() => (rows.selecting ? rows.select() : tick(rows, 0, rows.all.length, true))}
             className={BOX}

@@ -2,7 +2,7 @@ import { Pause, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { count } from "@/lib/format";
 import { Button, Keys, Link } from "../Button";
-import type { Rows } from "./useRows";
+import { ALL, type Rows } from "./useRows";
 
 type Props<Row> = {
   rows: Rows<Row>;
@@ -16,7 +16,8 @@ type Props<Row> = {
 };
 
 export function TableFooter<Row>({ rows, matching, summary, opens = true, children }: Props<Row>) {
-  const chosen = rows.selection === "all" ? (matching ?? rows.all.length) : rows.selected.length;
+  const { allBut, ids } = rows.selection;
+  const chosen = allBut ? (matching ?? rows.all.length) - ids.size : rows.selected.length;
   return (
     <div
       className={`flex min-h-9 shrink-0 flex-wrap items-center gap-x-3 gap-y-1 border-t px-5 py-1 text-xs ${rows.selecting ? "bg-chosen" : ""}`}
@@ -24,10 +25,10 @@ export function TableFooter<Row>({ rows, matching, summary, opens = true, childr
       {rows.selecting ? (
         <>
           <span className="font-semibold">
-            {rows.selection === "all" ? `All ${count(chosen)} matching` : count(chosen)} selected
+            {allBut && ids.size === 0 ? `All ${count(chosen)} matching` : count(chosen)} selected
           </span>
           {matching !== undefined && chosen < matching && (
-            <Link onPress={() => rows.select("all")}>Select all {count(matching)} matching</Link>
+            <Link onPress={() => rows.select(ALL)}>Select all {count(matching)} matching</Link>
           )}
           <span className="flex gap-1.5">{children}</span>
           <Button small look="quiet" icon={X} label="Clear the selection" onPress={() => rows.select()} />

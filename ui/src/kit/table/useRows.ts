@@ -6,7 +6,7 @@ import {
 } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useMemo, useState } from "react";
 import { actions, queries } from "@/lib/api";
-import { useKept } from "@/lib/route";
+import { useCursor } from "./useCursor";
 
 /** Reading every page again on each change would cost too much for someone who has scrolled far. */
 const LIVE_PAGES_MAX = 4;
@@ -20,10 +20,11 @@ type Source<Row, Cursor> = {
   settled?: boolean;
 };
 
-/** Either the rows that were ticked, or everything that the filter matches, loaded or not. */
-export type Selection = ReadonlySet<string> | "all";
+/** The rows with these ids or, with `allBut`, every other row that the filter matches, loaded or not. */
+export type Selection = { ids: ReadonlySet<string>; allBut: boolean };
 
-const NONE: Selection = new Set();
+const NONE: Selection = { ids: new Set(), allBut: false };
+export const ALL: Selection = { ...NONE, allBut: true };
 
 export type Rows<Row> = ReturnType<typeof useRows<Row, unknown>>;
 
@@ -42,14 +43,16 @@ export function readAhead<Row, Cursor>(source: Source<Row, Cursor>): void {
   queries.infiniteQuery({ ...pagesOf(source), staleTime: "static" }).catch(() => {});
 }
 
-/** Pages from the core, the row under the cursor, and the selection. Rows hold still while any is selected. */
-export function useRows<Row, Cursor>(source: Source<Row, Cursor>) {
+/**
+ * Pages from the core, the row under the cursor, and the selection. Rows hold still while any is selected. With
+ * `stays`, the row under the cursor is there until the person moves on, even if it has left the list.
+ */
+export function useRows<Row, Cursor>(source: Source<Row, Cursor>, stays = false) {
   const { key, idOf, settled } = source;
   const view = JSON.stringify(key);
   const [ticked, setTicked] = useState({ view, selection: NONE });
-  const [place, setPlace] = useKept("place", { view, id: "", index: 0, moves: 0 });
   const selection = ticked.view === view ? ticked.selection : NONE;
-  const selecting = selection === "all" || selection.size > 0;
+  const selecting = selection.allBut || selection.ids.size > 0;
 
   const query = useInfiniteQuery({
     ...pagesOf(source),
@@ -59,39 +62,27 @@ export function useRows<Row, Cursor>(source: Source<Row, Cursor>) {
     enabled: ({ state }) => !selecting && (state.data?.pages.length ?? 0) <= LIVE_PAGES_MAX,
   });
   const pages = query.data?.pages;
-  const all = useMemo(() => pages?.flatMap((loaded) => loaded.rows) ?? [], [pages]);
+  const rows = useMemo(() => pages?.flatMap((loaded) => loaded.rows) ?? [], [pages]);
   const held = selecting || (pages?.length ?? 0) > LIVE_PAGES_MAX;
 
   const catchUp = useEffectEvent((done: number) => done > 0 && held && void query.refetch());
   const done = actions.use();
   useEffect(() => void catchUp(done), [done]);
 
-  // When the row under the cursor leaves the list, the one that moves up takes its place.
-  const found = place.view === view ? all.findIndex((row) => idOf(row) === place.id) : 0;
-  const index = Math.min(found >= 0 ? found : Math.max(place.index, 0), all.length - 1);
-
-  const current = all[index];
-  const id = current && !query.isPlaceholderData ? idOf(current) : undefined;
-  useEffect(() => {
-    const strayed = place.id !== id || place.index !== index || place.view !== view;
-    if (id !== undefined && strayed) setPlace({ ...place, view, id, index });
-  });
+  // What is shown from the cache while it is read again is too old to hold on to.
+  const readAt = query.isFetching && !query.isFetchedAfterMount ? undefined : query.dataUpdatedAt;
+  const cursor = useCursor({ view, rows, idOf, placeholder: query.isPlaceholderData, readAt, stays });
+  const isTicked = (row: Row) => row !== cursor.gone && selection.ids.has(idOf(row)) !== selection.allBut;
 
   return {
+    ...cursor,
     view,
-    all,
     idOf,
-    index,
-    current,
-    /** How often the person has moved the cursor. */
-    moves: place.moves,
-    moveTo: (to: number) => {
-      const row = all[to];
-      if (row) setPlace({ view, id: idOf(row), index: to, moves: place.moves + 1 });
-    },
     selection,
     selecting,
-    selected: selection === "all" ? all : selecting ? all.filter((row) => selection.has(idOf(row))) : [],
+    isTicked,
+    /** Of the rows that are loaded. */
+    selected: selecting ? rows.filter(isTicked) : [],
     select: (next: Selection = NONE) => setTicked({ view, selection: next }),
     held,
     error: query.error,

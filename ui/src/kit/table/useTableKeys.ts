@@ -1,20 +1,18 @@
 import { useShortcuts } from "@/lib/shortcuts";
-import type { Rows } from "./useRows";
+import { ALL, type Rows } from "./useRows";
 
 const PAGE_ROWS = 15;
 
 /** Ticks or clears the rows from one index to another, both included. */
 export function tick<Row>(rows: Rows<Row>, from: number, to: number, on: boolean): void {
-  const ids = new Set(rows.selected.map(rows.idOf));
+  const { allBut } = rows.selection;
+  const ids = new Set(rows.selection.ids);
   for (const row of rows.all.slice(Math.min(from, to), Math.max(from, to) + 1)) {
-    if (on) ids.add(rows.idOf(row));
-    else ids.delete(rows.idOf(row));
+    if (row === rows.gone) continue;
+    if (on === allBut) ids.delete(rows.idOf(row));
+    else ids.add(rows.idOf(row));
   }
-  rows.select(ids);
-}
-
-export function isTicked<Row>({ selection, idOf }: Rows<Row>, row: Row): boolean {
-  return selection === "all" || selection.has(idOf(row));
+  rows.select({ ids, allBut });
 }
 
 export function useTableKeys<Row>(rows: Rows<Row>, selectable: boolean, open?: (row: Row) => void): void {
@@ -35,14 +33,14 @@ export function useTableKeys<Row>(rows: Rows<Row>, selectable: boolean, open?: (
     selectable && {
       keys: ["x"],
       label: "Select",
-      run: () => current && tick(rows, index, index, !isTicked(rows, current)),
+      run: () => current && tick(rows, index, index, !rows.isTicked(current)),
     },
     selectable && { keys: ["Shift+j", "Shift+ArrowDown"], label: "Extend down", run: extend(1) },
     selectable && { keys: ["Shift+k", "Shift+ArrowUp"], label: "Extend up", run: extend(-1) },
     selectable && {
       keys: ["Ctrl+a"],
       label: "Select all matching",
-      run: () => current && rows.select("all"),
+      run: () => current && rows.select(ALL),
     },
     rows.selecting && { keys: ["Escape"], label: "Clear the selection", run: () => rows.select() },
   ];

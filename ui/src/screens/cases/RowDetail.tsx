@@ -11,6 +11,7 @@ import { type Action, asShortcut, Menu } from "@/kit/Menu";
 import { Facts } from "@/kit/Page";
 import { toast } from "@/kit/Toast";
 import { actions as ownActs } from "@/lib/api";
+import { DraftScope, forgetDrafts } from "@/lib/draft";
 import { day, money, month, span } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
@@ -36,8 +37,6 @@ type Props = {
   view: CaseView;
   /** Grows each time the person asks for the form. */
   focusAsked?: number;
-  /** The person has begun to fill in the form. */
-  onBegun?: () => void;
   onFinished?: () => void;
 };
 
@@ -56,14 +55,23 @@ const HANDIEST: ActKind[] = [
 ];
 
 /** One row: what it is, what is wrong, the form for the suggested fix, and all else that may be done. Key it by subject. */
-export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
+export function RowDetail(props: Props) {
+  return (
+    <DraftScope value={props.view.row.subject}>
+      <Detail {...props} />
+    </DraftScope>
+  );
+}
+
+function Detail({ view, focusAsked, onFinished }: Props) {
   const { row, offers } = view;
   const [typed, field, reset] = useFields(BLANK);
   const { send, catchUp } = useAct(row);
-  // Once something is typed the form stays, whatever becomes of the case, so that a refusal can explain.
-  const [begun, setBegun] = useState<ActKind>();
+  // Once the cursor is in it the form stays, whatever becomes of the case, so that a refusal can explain.
+  const [entered, setEntered] = useState<ActKind>();
+  const [begun, setBegun] = useState(false);
   const kind =
-    begun ?? (row.lane === "attention" && row.cause ? suggested(row.cause.fix, offers) : undefined);
+    entered ?? (row.lane === "attention" && row.cause ? suggested(row.cause.fix, offers) : undefined);
   const form = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (focusAsked) focusFirstField(form.current);
@@ -80,8 +88,10 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
   const did = (done: ActKind) => {
     void catchUp();
     if (ACTS[done].stays) return;
-    setBegun(undefined);
+    setEntered(undefined);
+    setBegun(false);
     reset();
+    forgetDrafts(row.subject);
     onFinished?.();
   };
   const actions = actionsOn(row, offers, did);
@@ -98,10 +108,8 @@ export function RowDetail({ view, focusAsked, onBegun, onFinished }: Props) {
       {(kind || row.cause) && (
         <div
           ref={form}
-          onInput={() => {
-            setBegun(kind);
-            onBegun?.();
-          }}
+          onFocusCapture={() => setEntered(kind)}
+          onInput={() => setBegun(true)}
           className="flex flex-col gap-2.5 rounded-lg border bg-side p-3"
         >
           <Cause row={row} />

@@ -22,16 +22,20 @@ export function BulkButtons({
 }) {
   const session = useSession();
   const selection = (): Selection =>
-    rows.selection === "all"
+    rows.selection.allBut
       ? { kind: "matching", filter }
       : { kind: "rows", rows: rows.selected.map(({ subject, version }) => ({ subject, version })) };
+  const finish = () => {
+    rows.select();
+    rows.letGo();
+  };
   const actions = kinds.map((kind) => {
     const { label, key, needs } = ACTS[kind];
     return {
       label: `${label}…`,
       keys: key ? [key] : undefined,
       whyNot: barred(session, needs ?? "workCases"),
-      run: () => openDialog(<Bulk kind={kind} selection={selection()} onDone={() => rows.select()} />),
+      run: () => openDialog(<Bulk kind={kind} selection={selection()} onDone={finish} />),
     };
   });
   useShortcuts("Selected rows", actions.map(asShortcut), true);

@@ -1,9 +1,10 @@
 import { X } from "lucide-react";
 import { Status } from "@/kit/Badge";
 import { Button } from "@/kit/Button";
-import { Unreadable } from "@/kit/Notice";
+import { Notice, Unreadable } from "@/kit/Notice";
 import { Line } from "@/kit/Page";
 import { go } from "@/lib/route";
+import { Outdated } from "@/lib/shortcuts";
 import { RowDetail, useRow } from "@/screens/cases/RowDetail";
 import { Story } from "@/screens/cases/Story";
 import { STATES } from "./words";
@@ -11,13 +12,12 @@ import { STATES } from "./words";
 type Props = {
   subject: string;
   focusAsked: number;
-  onBegun: () => void;
   onFinished: (subject: string) => void;
   onClose?: () => void;
 };
 
 /** The row under the cursor, beside the table. */
-export function Pane({ subject, focusAsked, onBegun, onFinished, onClose }: Props) {
+export function Pane({ subject, focusAsked, onFinished, onClose }: Props) {
   const { data: view, error, isPlaceholderData } = useRow(subject, true);
   if (!view || (error && view.row.subject !== subject))
     return error ? <Unreadable thrown={error} /> : <div aria-busy className="grow" />;
@@ -28,6 +28,7 @@ export function Pane({ subject, focusAsked, onBegun, onFinished, onClose }: Prop
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
       tabIndex={0}
       aria-busy={isPlaceholderData}
+      inert={isPlaceholderData}
       className="flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-5 py-4 -outline-offset-2"
     >
       {onClose && (
@@ -35,14 +36,32 @@ export function Pane({ subject, focusAsked, onBegun, onFinished, onClose }: Prop
           <Button small look="quiet" icon={X} label="Close the details" onPress={onClose} />
         </div>
       )}
-      <RowDetail
-        view={view}
-        focusAsked={isPlaceholderData ? 0 : focusAsked}
-        onBegun={onBegun}
-        onFinished={() => onFinished(shown)}
-      />
+      <Outdated value={isPlaceholderData}>
+        <RowDetail
+          view={view}
+          focusAsked={isPlaceholderData ? 0 : focusAsked}
+          onFinished={() => onFinished(shown)}
+        />
+      </Outdated>
       <hr />
       <Story subject={shown} entries={view.timeline} next={view.next} />
+    </div>
+  );
+}
+
+/** Says that the open row has left the list. It lies below the pane, so that nothing moves under the pointer. */
+export function Left({ subject, onNext }: { subject: string; onNext: () => void }) {
+  const last = useRow(subject).data?.timeline.findLast((entry) => entry.subject === subject);
+  const next = (
+    <Button small onPress={onNext}>
+      Move on
+    </Button>
+  );
+  return (
+    <div className="shrink-0 border-t p-2">
+      <Notice tone="warn" action={next}>
+        This has left the list. {last && `${last.automation ? "Owed" : last.actor}: ${last.text}`}
+      </Notice>
     </div>
   );
 }

@@ -18,7 +18,7 @@ import { Export } from "./Export";
 import { type FacetName, Facets } from "./Facets";
 import { type Scopes, ScopeTabs, same, tidy } from "./Filters";
 import { Nothing } from "./Nothing";
-import { LastFinished, Pane } from "./Pane";
+import { LastFinished, Left, Pane } from "./Pane";
 import { SavedViews } from "./SavedViews";
 import { firstView, useListRows } from "./source";
 import { usePane } from "./usePane";
@@ -42,13 +42,14 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
   const { now } = useSession();
   const [view, setView] = useKept("view", firstView(props.filter ?? base, desk));
   const { filter, grouped } = view;
-  const rows = useListRows(view);
+  const [opened, setOpened] = useKept("opened", desk);
+  const rows = useListRows(view, opened);
   const matching = useQuery({
     queryKey: ["tally", filter],
     queryFn: () => commands.tally(filter),
     placeholderData: keepPreviousData,
   }).data;
-  const pane = usePane(rows, desk);
+  const pane = usePane(rows, opened, () => setOpened(true), desk ? undefined : () => setOpened(false));
   const setFilter = (next: Filter) => setView({ ...view, filter: tidy(next) });
   const reset = same(filter, base) ? undefined : () => setFilter(base);
   const exportRows = () => openDialog(<Export title={title} view={view} />);
@@ -100,7 +101,9 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
             rows={rows}
             matching={matching?.count}
             summary={
-              rows.current && `Row ${count(rows.index + 1)} of ${count(matching?.count ?? rows.all.length)}`
+              rows.current &&
+              !rows.gone &&
+              `Row ${count(rows.index + 1)} of ${count(matching?.count ?? rows.all.length)}`
             }
           >
             <BulkButtons kinds={props.bulk} rows={rows} filter={filter} />
@@ -112,6 +115,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
             className="flex w-[clamp(25rem,39%,34rem)] shrink-0 flex-col justify-end border-l"
           >
             {pane.subject && <Pane {...pane.props} subject={pane.subject} />}
+            {pane.subject && rows.gone && <Left subject={pane.subject} onNext={pane.moveOn} />}
             {pane.finished && <LastFinished subject={pane.finished} />}
           </aside>
         )}

@@ -30,7 +30,7 @@ function Deadline({ row: { lateAt, overdue }, now }: { row: RowView; now: string
 export function columnsAt(now: string) {
   return {
     holder: { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.id },
-    policy: { title: "Policy", width: "minmax(0, 2fr)", cell: (row) => soft(row.policy) },
+    policy: { title: "Policy", width: "4.5rem", whole: (row) => row.policy, cell: (row) => soft(row.policy) },
     kind: { title: "Kind", width: "6rem", cell: (row) => soft(kindOf(row)) },
     assignee: { title: "With", width: "minmax(0, 1.3fr)", cell: (row) => row.assignee },
     cause: { title: "Cause", width: "minmax(0, 4fr)", cell: (row) => row.cause?.title },
@@ -47,7 +47,7 @@ export function columnsAt(now: string) {
     },
     amount: {
       title: "Amount",
-      width: "minmax(5.5rem, 1.5fr)",
+      width: "5.5rem",
       figures: true,
       sort: "amount",
       cell: (row) => row.amountCents !== 0 && money(amountOf(row)),

@@ -24,8 +24,8 @@ export function firstView(filter: Filter, grouped: boolean): View {
   return { filter: tidy(filter), sort: "earliest_deadline", grouped };
 }
 
-export function useListRows(view: View) {
-  return useRows(sourceOf(view, useRef<string[]>([]).current));
+export function useListRows(view: View, stays: boolean) {
+  return useRows(sourceOf(view, useRef<string[]>([]).current), stays);
 }
 
 export function readListAhead(filter: Filter): void {

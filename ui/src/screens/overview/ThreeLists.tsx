@@ -130,9 +130,9 @@ function Owing({ title, all, late, snoozed, rows, detail }: OwingProps) {
       </Headline>
       {rows?.map((row) => (
         <Line key={row.subject} onPress={() => go({ screen: "row", subject: row.subject })}>
-          <span className="max-w-1/2 shrink-0 truncate">{row.holder ?? LISTS[row.list].one}</span>
-          <span className="grow truncate text-right text-soft text-xs">{detail(row)}</span>
-          <span className="min-w-14 text-right tabular-nums">
+          <span className="max-w-1/2 truncate">{row.holder ?? LISTS[row.list].one}</span>
+          <span className="flex-1 truncate text-right text-soft text-xs">{detail(row)}</span>
+          <span className="min-w-14 shrink-0 text-right tabular-nums">
             {row.amountCents !== 0 && money(amountOf(row))}
           </span>
         </Line>

@@ -15,7 +15,7 @@ import { Select } from "@/kit/Field";
 import { Loaded, Notice } from "@/kit/Notice";
 import { Card, Facts, Line, Page } from "@/kit/Page";
 import { SaveFile } from "@/kit/SaveFile";
-import { count, moment, month, months, totals } from "@/lib/format";
+import { count, moment, money, month, months } from "@/lib/format";
 import { go, useKept } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { VerifyDialog } from "@/screens/audit/Verify";
@@ -95,9 +95,13 @@ function Section({ report, section }: { report: PeriodReport; section: ReportSec
         key={label}
         onPress={() => go({ screen: "reportRows", choice, title: line ? label : section.title })}
       >
-        <span className="grow truncate">{label}</span>
-        <span className="tabular-nums">{count(rows)}</span>
-        <span className="min-w-32 text-right tabular-nums">{totals(amounts)}</span>
+        <span className="grid w-full grid-cols-[minmax(0,1fr)_5rem_10rem] gap-3 py-1.25 tabular-nums">
+          <span className="truncate normal-nums">{label}</span>
+          <span className="text-right">{count(rows)}</span>
+          <span className="flex flex-col items-end whitespace-nowrap">
+            {amounts.length === 0 ? "–" : amounts.map((one) => <span key={one.currency}>{money(one)}</span>)}
+          </span>
+        </span>
       </Line>
     );
   };
