@@ -1,7 +1,7 @@
-import { useState } from "react";
 import type { Correction, Fix } from "@/bindings";
 import { Link } from "@/kit/Button";
 import { type Bound, DateField, TextField } from "@/kit/Field";
+import { useDraft } from "@/lib/draft";
 
 export const NO_CORRECTION = {
   iban: "",
@@ -69,7 +69,7 @@ type Props = {
 };
 
 export function AccountFields({ field, cause, autoFocus }: Props) {
-  const [all, setAll] = useState(false);
+  const [all, setAll] = useDraft("all fields", false);
   const first = (cause && (FIRST_BY_CAUSE[cause.code] ?? FIRST_BY_FIX[cause.fix])) ?? ["iban"];
   const others = all ? (Object.keys(LABELS) as Name[]).filter((name) => !first.includes(name)) : [];
   return (
@@ -78,7 +78,7 @@ export function AccountFields({ field, cause, autoFocus }: Props) {
     >
       {/* In front of the fields, so that Tab goes straight from the IBAN to the reason. */}
       <span className="absolute top-0 right-0 text-xs">
-        {!all && <Link onPress={() => setAll(true)}>More fields</Link>}
+        {!all && <Link onPress={() => setAll(() => true)}>More fields</Link>}
       </span>
       {[...first, ...others].map((name, index) => {
         const Field = name === "mandateSignedOn" ? DateField : TextField;

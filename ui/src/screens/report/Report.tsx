@@ -97,7 +97,7 @@ function Section({ report, section }: { report: PeriodReport; section: ReportSec
       >
         <span className="grid w-full grid-cols-[minmax(0,1fr)_5rem_10rem] gap-3 py-1.25 tabular-nums">
           <span className="truncate normal-nums">{label}</span>
-          <span className="text-right">{count(rows)}</span>
+          <span data-count className="text-right">{count(rows)}</span>
           <span className="flex flex-col items-end whitespace-nowrap">
             {amounts.length === 0 ? "–" : amounts.map((one) => <span key={one.currency}>{money(one)}</span>)}
           </span>
