@@ -146,18 +146,18 @@ pub enum BankFileEvent {
 
 impl Family for BankFileEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("BankFileWritten", BY_WORKER),
-        Kind::new("BankFileStaged", BY_WORKER),
-        Kind::new("BankFilePutInOutbox", BY_WORKER),
-        Kind::new("BankFileTaken", BY_WORKER_OR_ADMIN),
-        Kind::new("BankFileSaved", BY_ADMIN),
-        Kind::new("BankFileUploaded", BY_ADMIN),
-        Kind::new("BankFileWithdrawn", BY_WORKER_OR_ADMIN),
-        Kind::new("BankFileAccepted", BY_WORKER),
-        Kind::new("BankFileHeld", BY_WORKER),
-        Kind::new("BankFileRejected", BY_WORKER),
-        Kind::new("BankFileSumReported", BY_WORKER),
-        Kind::new("BankFileBooked", BY_WORKER),
+        Kind::new("BankFileWritten", &[KIND], BY_WORKER),
+        Kind::new("BankFileStaged", &[KIND], BY_WORKER),
+        Kind::new("BankFilePutInOutbox", &[KIND], BY_WORKER),
+        Kind::new("BankFileTaken", &[KIND], BY_WORKER_OR_ADMIN),
+        Kind::new("BankFileSaved", &[KIND], BY_ADMIN),
+        Kind::new("BankFileUploaded", &[KIND], BY_ADMIN),
+        Kind::new("BankFileWithdrawn", &[KIND], BY_WORKER_OR_ADMIN),
+        Kind::new("BankFileAccepted", &[KIND], BY_WORKER),
+        Kind::new("BankFileHeld", &[KIND], BY_WORKER),
+        Kind::new("BankFileRejected", &[KIND], BY_WORKER),
+        Kind::new("BankFileSumReported", &[KIND], BY_WORKER),
+        Kind::new("BankFileBooked", &[KIND], BY_WORKER),
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {

@@ -85,10 +85,10 @@ pub enum BankImportEvent {
 
 impl Family for BankImportEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("BankImportPartStored", BY_WORKER_OR_ADMIN),
-        Kind::new("BankImportReceived", BY_WORKER_OR_ADMIN),
-        Kind::new("BankImportMatched", BY_WORKER),
-        Kind::new("BankImportRefused", BY_WORKER),
+        Kind::new("BankImportPartStored", &["bankpart"], BY_WORKER_OR_ADMIN),
+        Kind::new("BankImportReceived", &["bankimport"], BY_WORKER_OR_ADMIN),
+        Kind::new("BankImportMatched", &["bankimport"], BY_WORKER),
+        Kind::new("BankImportRefused", &["bankimport"], BY_WORKER),
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
@@ -120,8 +120,10 @@ pub enum BankCaseEvent {
 }
 
 impl Family for BankCaseEvent {
-    const KINDS: &'static [Kind] =
-        &[Kind::new("BankCaseOpened", BY_WORKER), Kind::new("BankCaseExplained", BY_WORKER)];
+    const KINDS: &'static [Kind] = &[
+        Kind::new("BankCaseOpened", &["bankcase"], BY_WORKER),
+        Kind::new("BankCaseExplained", &["bankcase"], BY_WORKER),
+    ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
         matches!(self, Self::BankCaseOpened { file: Some(_), .. }).then(file_cases).into_iter().collect()

@@ -13,6 +13,24 @@ use chrono::{DurationRound, TimeDelta};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
+/// Every kind of subject that has a row on a list.
+const WITH_ROWS: &[&str] = &[
+    "bankcase",
+    "bankfile",
+    "bankimport",
+    "collection",
+    "discrepancy",
+    "mailing",
+    "message",
+    "notice",
+    "payout",
+    "policy",
+    "run",
+];
+
+/// Those whose cases a person may close, and that have no closing events of their own. A policy's is its refund.
+pub const CLOSED_AS_CASES: &[&str] = &["bankcase", "bankimport", "discrepancy", "message", "policy"];
+
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum CaseEvent {
@@ -42,15 +60,15 @@ pub enum CaseEvent {
 
 impl Family for CaseEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("CaseAssigned", BY_STAFF),
-        Kind::new("CaseNoted", BY_STAFF),
-        Kind::new("CaseSnoozed", BY_STAFF),
-        Kind::new("WriteOffAsked", BY_SUPERVISOR),
-        Kind::new("WriteOffDeclined", BY_SUPERVISOR),
-        Kind::new("RowStalled", BY_WORKER),
-        Kind::new("CaseRetried", BY_STAFF),
-        Kind::new("CaseSettledElsewhere", BY_STAFF),
-        Kind::new("CaseWrittenOff", BY_SUPERVISOR),
+        Kind::new("CaseAssigned", WITH_ROWS, BY_STAFF),
+        Kind::new("CaseNoted", WITH_ROWS, BY_STAFF),
+        Kind::new("CaseSnoozed", WITH_ROWS, BY_STAFF),
+        Kind::new("WriteOffAsked", WITH_ROWS, BY_SUPERVISOR),
+        Kind::new("WriteOffDeclined", WITH_ROWS, BY_SUPERVISOR),
+        Kind::new("RowStalled", WITH_ROWS, BY_WORKER),
+        Kind::new("CaseRetried", WITH_ROWS, BY_STAFF),
+        Kind::new("CaseSettledElsewhere", CLOSED_AS_CASES, BY_STAFF),
+        Kind::new("CaseWrittenOff", CLOSED_AS_CASES, BY_SUPERVISOR),
     ];
 
     fn sentence(&self, _: &Tag, zone: Tz) -> String {
@@ -173,7 +191,7 @@ impl DiscrepancyEvent {
 }
 
 impl Family for DiscrepancyEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("DiscrepancyFound", BY_WORKER)];
+    const KINDS: &'static [Kind] = &[Kind::new("DiscrepancyFound", &["discrepancy"], BY_WORKER)];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
         let Self::DiscrepancyFound { policy, .. } = self;

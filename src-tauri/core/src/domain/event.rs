@@ -10,13 +10,13 @@ use chrono_tz::Tz;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, borrow::Cow, sync::OnceLock};
 
-/// One stored event type: its name, the variant that holds it, and who may record it.
+/// One stored event type: its name, the variant that holds it, what it may be about and who may record it.
 #[derive(Debug)]
 pub struct Kind {
     pub name: &'static str,
     pub variant: &'static str,
-    /// The kind of subject that takes this name, where one variant has several names.
-    pub subject: Option<&'static str>,
+    /// The kinds of subject that it may be recorded on. The database and `verify` hold it to them.
+    pub subjects: &'static [&'static str],
     /// Any one of these roles will do.
     pub by: &'static [Role],
     /// The kinds of further tags that staff and supervisors may give it.
@@ -25,17 +25,22 @@ pub struct Kind {
 
 impl Kind {
     /// A type that is named after its variant.
-    pub const fn new(name: &'static str, by: &'static [Role]) -> Self {
-        Self { name, variant: name, subject: None, by, tags: &[] }
+    pub const fn new(name: &'static str, subjects: &'static [&'static str], by: &'static [Role]) -> Self {
+        Self::on(subjects, name, name, by)
     }
 
+    /// One of several names that a variant has, each on its own kinds of subject.
     pub const fn on(
-        subject: &'static str,
+        subjects: &'static [&'static str],
         variant: &'static str,
         name: &'static str,
         by: &'static [Role],
     ) -> Self {
-        Self { name, variant, subject: Some(subject), by, tags: &[] }
+        Self { name, variant, subjects, by, tags: &[] }
+    }
+
+    pub fn admits(&self, subject: &Tag) -> bool {
+        self.subjects.contains(&subject.kind())
     }
 
     pub const fn tagged(self, tags: &'static [&'static str]) -> Self {
@@ -68,7 +73,7 @@ pub trait Family: Serialize + DeserializeOwned + Send + Sync + 'static {
         let json = str::from_utf8(&json).expect("JSON is UTF-8");
         let (variant, data) = json[2..json.len() - 1].split_once('"').expect("a variant holds named fields");
         let kind = (Self::KINDS.iter())
-            .find(|kind| kind.variant == variant && kind.subject.is_none_or(|only| only == subject.kind()))
+            .find(|kind| kind.variant == variant && kind.admits(subject))
             .unwrap_or_else(|| panic!("{variant} is not declared for a {}", subject.kind()));
         let mut event = Event::raw(kind.name, subject.clone(), self.tags(subject), data[1..].into());
         debug_assert!(

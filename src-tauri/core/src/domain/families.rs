@@ -10,6 +10,7 @@ use super::{
     inbox::InboxEvent,
     notice::{MailingEvent, NoticeEvent, TemplateEvent},
     policy::{PolicyEvent, RefundEvent},
+    record::RedactionEvent,
     run::{ArrivalEvent, RunEvent},
     settings::SettingsEvent,
     team::TeamEvent,
@@ -54,11 +55,19 @@ const FAMILIES: &[Entry] = &[
     entry::<DiscrepancyEvent>(),
     entry::<SettingsEvent>(),
     entry::<TeamEvent>(),
+    entry::<RedactionEvent>(),
 ];
 
 /// Every event type, with who may record it.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     FAMILIES.iter().flat_map(|family| family.kinds)
+}
+
+/// The declaration of a stored type.
+pub fn kind(name: &str) -> Option<&'static Kind> {
+    static KINDS: LazyLock<foldhash::HashMap<&str, &Kind>> =
+        LazyLock::new(|| kinds().map(|kind| (kind.name, kind)).collect());
+    KINDS.get(name).copied()
 }
 
 /// Whether an event is of a known type, and has that type's shape.
@@ -68,9 +77,7 @@ pub fn is_readable(event: &Event) -> bool {
 
 /// A stored type name, without a copy of it for each event.
 pub fn name(stored: &str) -> Cow<'static, str> {
-    static NAMES: LazyLock<foldhash::HashSet<&str>> =
-        LazyLock::new(|| kinds().map(|kind| kind.name).collect());
-    NAMES.get(stored).map_or_else(|| stored.to_owned().into(), |&known| known.into())
+    kind(stored).map_or_else(|| stored.to_owned().into(), |known| known.name.into())
 }
 
 pub fn sentence(event: &Event, zone: Tz) -> String {

@@ -25,7 +25,7 @@ pub enum ImportEvent {
 }
 
 impl Family for ImportEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("BookImported", BY_ADMIN)];
+    const KINDS: &'static [Kind] = &[Kind::new("BookImported", &["imports"], BY_ADMIN)];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         let Self::BookImported { new, changed, unchanged, refused, absent } = self;

@@ -28,9 +28,9 @@ pub enum InboxEvent {
 
 impl Family for InboxEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("MessageReceived", BY_WORKER),
-        Kind::new("MessageTranslated", BY_WORKER),
-        Kind::new("MessageKeptAsCase", BY_WORKER),
+        Kind::new("MessageReceived", &["message"], BY_WORKER),
+        Kind::new("MessageTranslated", &["message"], BY_WORKER),
+        Kind::new("MessageKeptAsCase", &["message"], BY_WORKER),
     ];
 
     /// Erasure finds a policyholder's messages by this tag.

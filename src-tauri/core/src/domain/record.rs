@@ -2,7 +2,13 @@
 //!
 //! A record is stored with the event that brings it in, and that event's position is its id. It is never edited.
 
-use super::{account::Person, error::Invalid, ids::Position};
+use super::{
+    account::Person,
+    error::Invalid,
+    event::{BY_ADMIN, Family, Kind},
+    ids::{Position, Tag},
+};
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -62,6 +68,21 @@ impl Record {
         terms.sort_unstable();
         terms.dedup();
         terms
+    }
+}
+
+/// On the subject of a record that was about several people, of whom one is erased.
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+pub enum RedactionEvent {
+    /// Its own record holds what is left. The earlier one is deleted next.
+    RecordRedacted { record: RecordId },
+}
+
+impl Family for RedactionEvent {
+    const KINDS: &'static [Kind] = &[Kind::new("RecordRedacted", &["bankfile", "bankpart"], BY_ADMIN)];
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        "An erased policyholder's payments were taken out of it.".into()
     }
 }
 

@@ -65,12 +65,12 @@ pub enum RunEvent {
 
 impl Family for RunEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("CollectionScheduleSet", BY_ADMIN),
-        Kind::new("CollectionRunScheduled", BY_WORKER_OR_ADMIN),
-        Kind::new("CollectionRunUnscheduled", BY_ADMIN),
-        Kind::new("CollectionRunStarted", BY_WORKER_OR_ADMIN),
-        Kind::new("CollectionRunProgressed", BY_WORKER_OR_ADMIN),
-        Kind::new("CollectionRunBilled", BY_WORKER_OR_ADMIN),
+        Kind::new("CollectionScheduleSet", &["schedule"], BY_ADMIN),
+        Kind::new("CollectionRunScheduled", &["run"], BY_WORKER_OR_ADMIN),
+        Kind::new("CollectionRunUnscheduled", &["run"], BY_ADMIN),
+        Kind::new("CollectionRunStarted", &["run"], BY_WORKER_OR_ADMIN),
+        Kind::new("CollectionRunProgressed", &["run"], BY_WORKER_OR_ADMIN),
+        Kind::new("CollectionRunBilled", &["run"], BY_WORKER_OR_ADMIN),
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
@@ -226,11 +226,11 @@ pub enum ArrivalEvent {
 
 impl Family for ArrivalEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("FirstPremiumOwed", BY_STAFF),
-        Kind::new("PolicyJoinedLate", BY_STAFF),
-        Kind::new("InstalmentLeftOut", BY_WORKER_OR_STAFF).tagged(&["left-out"]),
-        Kind::new("BillingFailed", BY_WORKER_OR_ADMIN),
-        Kind::new("ArrivalNotBilled", BY_WORKER_OR_STAFF),
+        Kind::new("FirstPremiumOwed", &["collection"], BY_STAFF),
+        Kind::new("PolicyJoinedLate", &["collection"], BY_STAFF),
+        Kind::new("InstalmentLeftOut", &["collection"], BY_WORKER_OR_STAFF).tagged(&["left-out"]),
+        Kind::new("BillingFailed", &["collection"], BY_WORKER_OR_ADMIN),
+        Kind::new("ArrivalNotBilled", &["collection"], BY_WORKER_OR_STAFF),
     ];
 
     fn tags(&self, subject: &Tag) -> Vec<Tag> {

@@ -1,5 +1,9 @@
 //! Business settings. They are events, so that every machine agrees on them.
 
+mod limits;
+
+pub use limits::Limits;
+
 use super::{
     account::Iban,
     calendar::{Date, Instant, Period, local_day, time_in_words},
@@ -91,13 +95,13 @@ pub enum SettingsEvent {
 
 impl Family for SettingsEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("StoreCreated", BY_ADMIN),
-        Kind::new("SettingChanged", BY_ADMIN),
-        Kind::new("AutomationPaused", BY_ADMIN),
-        Kind::new("AutomationResumed", BY_ADMIN),
-        Kind::new("ClockMoved", BY_ADMIN),
-        Kind::new("StoreWentBack", BY_WORKER_OR_ADMIN),
-        Kind::new("BankFilesConfirmed", BY_ADMIN),
+        Kind::new("StoreCreated", &["settings"], BY_ADMIN),
+        Kind::new("SettingChanged", &["settings"], BY_ADMIN),
+        Kind::new("AutomationPaused", &["settings"], BY_ADMIN),
+        Kind::new("AutomationResumed", &["settings"], BY_ADMIN),
+        Kind::new("ClockMoved", &["settings"], BY_ADMIN),
+        Kind::new("StoreWentBack", &["settings"], BY_WORKER_OR_ADMIN),
+        Kind::new("BankFilesConfirmed", &["settings"], BY_ADMIN),
     ];
 
     fn sentence(&self, _: &Tag, zone: Tz) -> String {
@@ -178,6 +182,10 @@ fn rail(typed: &str) -> Result<String, String> {
     }
 }
 
+fn limits(typed: &str) -> Result<String, String> {
+    typed.parse::<Limits>().map(|limits| limits.to_string())
+}
+
 pub fn one_line(typed: &str) -> Result<String, String> {
     let fits = (1..=140).contains(&typed.chars().count()) && !typed.contains(char::is_control);
     fits.then(|| typed.into()).ok_or("must be one line of 1 to 140 characters".into())
@@ -215,7 +223,7 @@ mod keys {
     pub const FUNDS_WAIT_FIRST: Setting = Setting::new("retry.funds-first-days", "3", Number(0, 30), "Business days to wait after a first lack of funds");
     pub const FUNDS_WAIT_SECOND: Setting = Setting::new("retry.funds-second-days", "5", Number(0, 30), "Business days to wait after a second lack of funds");
     pub const APPROVALS: Setting = Setting::new("approvals", "on", Switch, "On a team store, risky payouts and write-offs need a second person");
-    pub const APPROVAL_ABOVE: Setting = Setting::new("approvals.above", "5000", Number(0, 999_999_999), "Payouts above this whole amount need a second person");
+    pub const APPROVAL_ABOVE: Setting = Setting::new("approvals.above", "5000", Text(super::limits), "Payouts to one account need a second person above this sum in 30 days, such as 5000 or 5000, 800000 JPY");
     pub const TROUBLE_PERCENT: Setting = Setting::new("rehearsal.trouble-percent", "3", Number(0, 100), "Percent of payments that the rehearsal rail gives trouble");
 
     pub const GENERAL: &[Setting] = &[

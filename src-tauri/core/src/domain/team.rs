@@ -14,16 +14,26 @@ use std::collections::BTreeMap;
 pub enum TeamEvent {
     /// With no roles, the login is removed from the team.
     MemberRolesChanged { login: String, roles: Vec<Role> },
+    /// An admin gave the login a new password, which no event holds.
+    MemberPasswordReset { login: String },
 }
 
 impl Family for TeamEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("MemberRolesChanged", BY_ADMIN)];
+    const KINDS: &'static [Kind] = &[
+        Kind::new("MemberRolesChanged", &["team"], BY_ADMIN),
+        Kind::new("MemberPasswordReset", &["team"], BY_ADMIN),
+    ];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
-        let Self::MemberRolesChanged { login, roles } = self;
-        match roles.iter().map(Role::to_string).collect::<Vec<_>>().join(" and ") {
-            roles if roles.is_empty() => format!("{login} was removed from the team."),
-            roles => format!("{login} became {roles}."),
+        match self {
+            Self::MemberRolesChanged { login, roles } if roles.is_empty() => {
+                format!("{login} was removed from the team.")
+            }
+            Self::MemberRolesChanged { login, roles } => {
+                let roles: Vec<String> = roles.iter().map(Role::to_string).collect();
+                format!("{login} became {}.", roles.join(" and "))
+            }
+            Self::MemberPasswordReset { login } => format!("The password of {login} was reset."),
         }
     }
 }
@@ -40,8 +50,9 @@ impl Team {
     pub fn fold(stream: &Stream) -> Result<Self> {
         let mut team = Self::default();
         for event in stream.of::<TeamEvent>() {
-            let TeamEvent::MemberRolesChanged { login, roles } = event?.1;
-            team.0.insert(login.clone(), roles.clone());
+            if let TeamEvent::MemberRolesChanged { login, roles } = event?.1 {
+                team.0.insert(login.clone(), roles.clone());
+            }
         }
         team.0.retain(|_, roles| !roles.is_empty());
         Ok(team)

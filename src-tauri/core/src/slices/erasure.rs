@@ -54,7 +54,11 @@ impl Command for ErasePolicyholder<'_> {
     type Outcome = Whereabouts;
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Whereabouts>> {
-        Decision::with([PolicyEvent::PolicyholderErased {}.on(&self.0.tag())], whereabouts(facts, self.0)?)
+        let found = whereabouts(facts, self.0)?;
+        Decision::with(
+            [PolicyEvent::PolicyholderErased { records: found.own.clone() }.on(&self.0.tag())],
+            found,
+        )
     }
 }
 

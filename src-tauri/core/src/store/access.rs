@@ -120,13 +120,14 @@ fn recorders(kind: &Kind) -> String {
 
 /// Brings the database's copy of the event families' declarations into step, if this login may.
 pub(super) async fn declare_kinds(db: &Database) -> Result<()> {
-    type Declared = (String, String, Option<String>, String);
+    type Declared = (String, String, String, String);
     let mut declared: Vec<Declared> = families::kinds()
-        .map(|kind| (kind.name.into(), recorders(kind), kind.subject.map(Into::into), kind.tags.join(" ")))
+        .map(|kind| (kind.name.into(), recorders(kind), kind.subjects.join(" "), kind.tags.join(" ")))
         .collect();
     declared.sort_unstable();
     let mut connection = db.read().await?;
-    let stored = "SELECT type, array_to_string(roles, ' '), subject, array_to_string(tags, ' ') FROM event_kinds ORDER BY type";
+    let stored = "SELECT type, array_to_string(roles, ' '), array_to_string(subjects, ' '), \
+                  array_to_string(tags, ' ') FROM event_kinds ORDER BY type";
     if connection.fetch::<Declared>(stored, &[]).await? == declared
         || connection.fetch::<(bool,)>("SELECT owns_store(session_user)", &[]).await? != [(true,)]
     {
@@ -137,11 +138,11 @@ pub(super) async fn declare_kinds(db: &Database) -> Result<()> {
     let columns = [
         Column::Text(declared.iter().map(|kind| kind.0.as_str()).collect()),
         Column::Text(declared.iter().map(|kind| kind.1.as_str()).collect()),
-        Column::TextOrNull(declared.iter().map(|kind| kind.2.as_deref()).collect()),
+        Column::Text(declared.iter().map(|kind| kind.2.as_str()).collect()),
         Column::Text(declared.iter().map(|kind| kind.3.as_str()).collect()),
     ];
-    let insert = "INSERT INTO event_kinds \
-                  SELECT column1, string_to_array(column2, ' '), column3, string_to_array(column4, ' ') FROM ({rows}) AS v";
+    let insert = "INSERT INTO event_kinds (type, roles, subjects, tags) SELECT column1, string_to_array(column2, ' '), \
+                  string_to_array(column3, ' '), string_to_array(column4, ' ') FROM ({rows}) AS v";
     connection.over_rows(insert, &columns).await?;
     connection.commit().await
 }

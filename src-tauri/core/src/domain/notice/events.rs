@@ -91,19 +91,19 @@ pub enum NoticeEvent {
 
 impl Family for NoticeEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("NoticeFellDue", BY_WORKER_OR_STAFF).tagged(&["of", "notices"]),
-        Kind::new("NoticeFellDueAgain", BY_WORKER_OR_STAFF).tagged(&["notices"]),
-        Kind::new("NoticeDeferred", BY_WORKER),
-        Kind::new("NoticeRequested", BY_WORKER),
-        Kind::new("NoticeGivenBack", BY_WORKER),
-        Kind::new("NoticeAttemptFailed", BY_WORKER),
-        Kind::new("NoticeEscalated", BY_WORKER),
-        Kind::new("NoticeRetried", BY_STAFF),
-        Kind::new("NoticeSent", BY_WORKER),
-        Kind::new("NoticePosted", BY_STAFF),
-        Kind::new("NoticeWithdrawn", BY_WORKER_OR_STAFF),
-        Kind::new("LapseDeadlinePassed", BY_WORKER),
-        Kind::new("LapseDecided", BY_STAFF),
+        Kind::new("NoticeFellDue", &["notice"], BY_WORKER_OR_STAFF).tagged(&["of", "notices"]),
+        Kind::new("NoticeFellDueAgain", &["notice"], BY_WORKER_OR_STAFF).tagged(&["notices"]),
+        Kind::new("NoticeDeferred", &["notice"], BY_WORKER),
+        Kind::new("NoticeRequested", &["notice"], BY_WORKER),
+        Kind::new("NoticeGivenBack", &["notice"], BY_WORKER),
+        Kind::new("NoticeAttemptFailed", &["notice"], BY_WORKER),
+        Kind::new("NoticeEscalated", &["notice"], BY_WORKER),
+        Kind::new("NoticeRetried", &["notice"], BY_STAFF),
+        Kind::new("NoticeSent", &["notice"], BY_WORKER),
+        Kind::new("NoticePosted", &["notice"], BY_STAFF),
+        Kind::new("NoticeWithdrawn", &["notice"], BY_WORKER_OR_STAFF),
+        Kind::new("LapseDeadlinePassed", &["notice"], BY_WORKER),
+        Kind::new("LapseDecided", &["notice"], BY_STAFF),
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
@@ -186,9 +186,9 @@ impl MailingEvent {
 
 impl Family for MailingEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("MailingFellDue", BY_ADMIN),
-        Kind::new("MailingProgressed", BY_WORKER),
-        Kind::new("MailingFinished", BY_WORKER),
+        Kind::new("MailingFellDue", &["mailing"], BY_ADMIN),
+        Kind::new("MailingProgressed", &["mailing"], BY_WORKER),
+        Kind::new("MailingFinished", &["mailing"], BY_WORKER),
     ];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
@@ -219,7 +219,7 @@ impl TemplateEvent {
 }
 
 impl Family for TemplateEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("NoticeTemplateReplaced", BY_ADMIN)];
+    const KINDS: &'static [Kind] = &[Kind::new("NoticeTemplateReplaced", &["templates"], BY_ADMIN)];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         let Self::NoticeTemplateReplaced { topic, source } = self;

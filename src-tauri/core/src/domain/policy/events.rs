@@ -9,7 +9,7 @@ use crate::domain::{
     ids::{PolicyId, Tag},
     money::{Currency, Money},
     month_tags,
-    record::Record,
+    record::{Record, RecordId},
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,8 @@ pub enum PolicyEvent {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         window_closes_at: Option<Instant>,
     },
+    /// On a team store, a person typed the account that the policy was issued with.
+    PolicyAccountTyped {},
     PolicyPremiumChanged {
         premium_cents: i64,
         currency: Currency,
@@ -57,8 +59,11 @@ pub enum PolicyEvent {
         arrears_waived: bool,
     },
     CoolingOffEnded {},
-    /// The records of the policy and of all that concerns it are deleted next.
-    PolicyholderErased {},
+    /// These records are deleted next. No other may be missing, but for one that was redacted.
+    PolicyholderErased {
+        #[serde(default)]
+        records: Vec<RecordId>,
+    },
     PolicyCancelledInCoolingOff {
         received_on: Date,
         at: Instant,
@@ -68,20 +73,21 @@ pub enum PolicyEvent {
 
 impl Family for PolicyEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("PolicyIssued", BY_STAFF).tagged(&["like"]),
-        Kind::new("PolicyPremiumChanged", BY_ADMIN),
-        Kind::new("PolicyTermsChanged", BY_ADMIN),
-        Kind::new("PolicyAccountChanged", BY_STAFF),
-        Kind::new("PolicyDetailsChanged", BY_STAFF),
-        Kind::new("PolicyCorrectionConfirmed", BY_ADMIN),
-        Kind::new("PolicyLapsed", BY_STAFF),
-        Kind::new("PolicyReinstated", BY_STAFF),
-        Kind::new("PolicyEnded", BY_STAFF),
-        Kind::new("PolicyHeld", BY_STAFF),
-        Kind::new("PolicyReleased", BY_STAFF),
-        Kind::new("PolicyholderErased", BY_ADMIN),
-        Kind::new("CoolingOffEnded", BY_WORKER),
-        Kind::new("PolicyCancelledInCoolingOff", BY_STAFF).tagged(&["cancelled"]),
+        Kind::new("PolicyIssued", &["policy"], BY_STAFF).tagged(&["like"]),
+        Kind::new("PolicyAccountTyped", &["policy"], BY_STAFF),
+        Kind::new("PolicyPremiumChanged", &["policy"], BY_ADMIN),
+        Kind::new("PolicyTermsChanged", &["policy"], BY_ADMIN),
+        Kind::new("PolicyAccountChanged", &["policy"], BY_STAFF),
+        Kind::new("PolicyDetailsChanged", &["policy"], BY_STAFF),
+        Kind::new("PolicyCorrectionConfirmed", &["policy"], BY_ADMIN),
+        Kind::new("PolicyLapsed", &["policy"], BY_STAFF),
+        Kind::new("PolicyReinstated", &["policy"], BY_STAFF),
+        Kind::new("PolicyEnded", &["policy"], BY_STAFF),
+        Kind::new("PolicyHeld", &["policy"], BY_STAFF),
+        Kind::new("PolicyReleased", &["policy"], BY_STAFF),
+        Kind::new("PolicyholderErased", &["policy"], BY_ADMIN),
+        Kind::new("CoolingOffEnded", &["policy"], BY_WORKER),
+        Kind::new("PolicyCancelledInCoolingOff", &["policy"], BY_STAFF).tagged(&["cancelled"]),
     ];
 
     fn tags(&self, subject: &Tag) -> Vec<Tag> {
@@ -100,6 +106,9 @@ impl Family for PolicyEvent {
         let source = |imported: &bool| if *imported { " by an import" } else { "" };
         match self {
             Self::PolicyIssued { terms, .. } => format!("The policy was issued: {}.", terms_in_words(terms)),
+            Self::PolicyAccountTyped {} => {
+                "Its account was typed in, so payouts to it need a second person.".into()
+            }
             Self::PolicyPremiumChanged { premium_cents, currency } => {
                 format!("The premium became {}.", Money::new(*premium_cents, *currency))
             }
@@ -129,7 +138,7 @@ impl Family for PolicyEvent {
             Self::PolicyReleased { .. } => {
                 "Collection was released, with any arrears to be collected.".into()
             }
-            Self::PolicyholderErased {} => "The holder's personal data and all notes were erased.".into(),
+            Self::PolicyholderErased { .. } => "The holder's personal data and all notes were erased.".into(),
             Self::CoolingOffEnded {} => "The cooling-off period ended.".into(),
             Self::PolicyCancelledInCoolingOff { received_on, .. } => {
                 format!(
@@ -189,10 +198,10 @@ pub enum RefundEvent {
 
 impl Family for RefundEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("CoolingOffRefundDeferred", BY_WORKER),
-        Kind::new("CoolingOffRefundEscalated", BY_WORKER),
-        Kind::new("CoolingOffRefundCompleted", BY_WORKER_OR_STAFF),
-        Kind::new("CoolingOffNothingToRefund", BY_WORKER),
+        Kind::new("CoolingOffRefundDeferred", &["policy"], BY_WORKER),
+        Kind::new("CoolingOffRefundEscalated", &["policy"], BY_WORKER),
+        Kind::new("CoolingOffRefundCompleted", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("CoolingOffNothingToRefund", &["policy"], BY_WORKER),
     ];
 
     fn sentence(&self, _: &Tag, zone: Tz) -> String {

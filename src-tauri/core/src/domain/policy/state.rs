@@ -39,6 +39,8 @@ pub struct Policy {
     pub record: RecordId,
     /// Each event that changed where the money comes from.
     pub account_changes: Vec<Position>,
+    /// Whether a person typed the account that it came with.
+    pub account_typed: bool,
     pub lapsed: bool,
     /// What the book last said, which a person may have overruled since.
     pub lapsed_in_book: bool,
@@ -75,6 +77,7 @@ impl Policy {
             rescheduled: false,
             record: position,
             account_changes: Vec::new(),
+            account_typed: false,
             lapsed: false,
             lapsed_in_book: false,
             ended_on: None,
@@ -89,6 +92,7 @@ impl Policy {
         use PolicyEvent::*;
         match *happened {
             PolicyIssued { .. } => {}
+            PolicyAccountTyped {} => self.account_typed = true,
             PolicyPremiumChanged { premium_cents, currency } => {
                 (self.terms.premium_cents, self.terms.currency) = (premium_cents, currency);
             }
@@ -109,7 +113,7 @@ impl Policy {
             PolicyEnded { on } => self.ended_on = Some(on),
             PolicyHeld {} => self.held = true,
             PolicyReleased { .. } => self.held = false,
-            PolicyholderErased {} => self.erased = true,
+            PolicyholderErased { .. } => self.erased = true,
             CoolingOffEnded {} => self.window_closes_at = None,
             PolicyCancelledInCoolingOff { received_on, at, refund_late_at } => {
                 self.cancellation =

@@ -84,6 +84,12 @@ pub enum TransferEvent {
     RefundStated(Payout),
     PayBackOrdered(Payout),
     ClaimApproved(Payout),
+    /// Its record holds the payee. It counts once no attempt is open, so a file that holds the claim is withdrawn first.
+    ClaimCorrected {
+        amount: Money,
+    },
+    /// It counts from the same moment as a correction would.
+    ClaimWithdrawn {},
     /// The attempt fixes its rail, account and amount. From `ask_at` on, silence prompts a look-up.
     Requested {
         attempt: u32,
@@ -187,11 +193,11 @@ pub enum TransferEvent {
 }
 
 const fn premium(variant: &'static str, name: &'static str, by: &'static [Role]) -> Kind {
-    Kind::on("collection", variant, name, by)
+    Kind::on(&["collection"], variant, name, by)
 }
 
 const fn payout(variant: &'static str, name: &'static str, by: &'static [Role]) -> Kind {
-    Kind::on("payout", variant, name, by)
+    Kind::on(&["payout"], variant, name, by)
 }
 
 impl Family for TransferEvent {
@@ -221,6 +227,8 @@ impl Family for TransferEvent {
         payout("RefundStated", "CoolingOffRefundStated", BY_STAFF).tagged(&["of", "payouts"]),
         payout("PayBackOrdered", "PremiumPayBackOrdered", BY_SUPERVISOR).tagged(&["of", "payouts"]),
         payout("ClaimApproved", "ClaimApproved", BY_STAFF).tagged(&["of", "payouts", "like-claim"]),
+        payout("ClaimCorrected", "ClaimCorrected", BY_STAFF),
+        payout("ClaimWithdrawn", "ClaimWithdrawn", BY_STAFF),
         payout("Requested", "PayoutRequested", BY_WORKER),
         payout("Paid", "PayoutPaid", BY_WORKER),
         payout("Prepared", "PayoutPrepared", BY_WORKER),

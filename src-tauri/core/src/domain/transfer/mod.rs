@@ -6,7 +6,7 @@ mod sentences;
 mod state;
 
 pub use events::{Payout, Premium, TransferEvent, Withdrawal};
-pub use state::{Attempt, Closing, Outcome, Stage, Transfer};
+pub use state::{Amendment, Attempt, Closing, Outcome, Stage, Transfer};
 
 use super::ids::Tag;
 

@@ -33,6 +33,8 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         }
         PayBackOrdered(payout) => format!("{} of a collected premium is to be paid back.", amount(payout)),
         ClaimApproved(payout) => format!("An approved claim of {} is to be paid.", amount(payout)),
+        ClaimCorrected { amount } => format!("The claim was corrected, and is now for {amount}."),
+        ClaimWithdrawn {} => "The claim was withdrawn.".into(),
         Requested { attempt, rail, .. } => {
             format!("{it} was requested through {}, attempt {attempt}.", rail.in_words())
         }

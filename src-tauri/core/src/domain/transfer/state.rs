@@ -83,6 +83,13 @@ pub enum Stage {
     Closed(Closing),
 }
 
+/// What a person has done to a claim after it was entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amendment {
+    Correction { payee: RecordId, amount: Money },
+    Withdrawal,
+}
+
 #[derive(Clone, Debug)]
 pub struct Transfer {
     pub subject: Tag,
@@ -108,6 +115,10 @@ pub struct Transfer {
     pub asked: Vec<Position>,
     /// The latest approval's event, account and amount.
     pub approved: Option<(Position, RecordId, i64)>,
+    /// Whether it is a claim that was corrected.
+    pub corrected: bool,
+    /// It waits for an open attempt to be given back or to fail. If that attempt is paid, it came too late.
+    pub amendment: Option<Amendment>,
     /// The premium that a payout gives back.
     pub premium: Option<Tag>,
     /// The rail that was last asked about it after a restore, and where that is recorded.
@@ -129,7 +140,10 @@ impl Transfer {
         for member in stream.of::<TransferEvent>() {
             let (event, happened) = member?;
             match (&mut transfer, happened) {
-                (Some(transfer), _) => transfer.apply(event.position, happened),
+                (Some(transfer), _) => {
+                    transfer.apply(event.position, happened);
+                    transfer.amend();
+                }
                 (None, FellDue(premium)) => transfer = Self::premium(&stream.tag, premium),
                 (
                     None,
@@ -173,6 +187,8 @@ impl Transfer {
             account_changed: false,
             asked: Vec::new(),
             approved: None,
+            corrected: false,
+            amendment: None,
             premium: None,
             traced: None,
             step: Stage::Waiting(times.0),
@@ -224,6 +240,12 @@ impl Transfer {
         }
         match *happened {
             FellDue(_) | RefundIssued(_) | RefundStated(_) | PayBackOrdered(_) | ClaimApproved(_) => {}
+            ClaimCorrected { .. } | ClaimWithdrawn {} if Payout::claim_id(&self.subject).is_none() => {}
+            ClaimCorrected { amount } => {
+                self.amendment = Some(Amendment::Correction { payee: position, amount });
+                self.asked.push(position);
+            }
+            ClaimWithdrawn {} => self.amendment = Some(Amendment::Withdrawal),
             Requested { attempt: number, rail, account, at, ask_at, .. } => {
                 let (reference, earlier_reference, outcome) =
                     (None, self.reference_to_reuse(rail), Outcome::Requested);
@@ -320,6 +342,17 @@ impl Transfer {
             SettledElsewhere {} => self.closing = Some(Closing::SettledElsewhere),
             WrittenOff {} => self.closing = Some(Closing::WrittenOff),
             Withdrawn { .. } => self.closing = Some(Closing::Withdrawn),
+        }
+    }
+
+    fn amend(&mut self) {
+        if self.amendment.is_none() || self.open_attempt().is_some() || self.payment().is_some() {
+            return;
+        }
+        if let Some(Amendment::Correction { payee, amount }) = self.amendment.take() {
+            (self.account, self.amount, self.corrected) = (Some(payee), amount, true);
+        } else {
+            self.closing = Some(Closing::Withdrawn);
         }
     }
 

@@ -22,6 +22,8 @@ pub(super) struct Ledger {
     /// Counted as failed after silence, though it may have moved money.
     in_doubt: Option<(u32, RailName)>,
     standing: Vec<u32>,
+    /// A claim's corrected amount, or none if it is withdrawn. It counts once no attempt can have been paid.
+    amendment: Option<Option<i64>>,
 }
 
 type Broken = (Breach, &'static str);
@@ -82,10 +84,19 @@ impl Ledger {
                 self.standing.push(attempt);
                 self.most_paid_cents = self.most_paid_cents.max(amount_cents);
             }
+            ClaimCorrected { amount } => self.amendment = Some(Some(amount.cents)),
+            ClaimWithdrawn {} => self.amendment = Some(None),
             StatedNotPaid { .. } => (self.in_flight, self.in_doubt) = (None, None),
             SettledElsewhere {} | WrittenOff {} => self.closed = true,
             Withdrawn { why } => (self.closed, self.withdrawn) = (true, Some(why)),
             _ => {}
+        }
+        if self.in_flight.is_none() && self.in_doubt.is_none() && self.standing.is_empty() {
+            match self.amendment.take() {
+                Some(Some(cents)) => self.owed_cents = Some(cents),
+                Some(None) => self.closed = true,
+                None => {}
+            }
         }
         Ok(())
     }

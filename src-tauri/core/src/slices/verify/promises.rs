@@ -73,6 +73,16 @@ impl Promises {
                 ..Finding::about(&stream.tag, Breach::Unexplained, &what)
             });
         }
+        let belongs =
+            |event: &Event| families::kind(&event.name).is_some_and(|kind| kind.admits(&stream.tag));
+        if let Some(event) = stream.events.iter().find(|event| !belongs(event)) {
+            let what =
+                format!("has an event that does not belong there (event {}, {})", event.position, event.name);
+            return Err(Finding {
+                position: Some(event.position),
+                ..Finding::about(&stream.tag, Breach::Unexplained, &what)
+            });
+        }
         let ledger = Ledger::of(stream)?;
         if !listed && is_owed(stream, &ledger) {
             return Err(Finding::about(

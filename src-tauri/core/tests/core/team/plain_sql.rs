@@ -38,11 +38,16 @@ async fn each_role_records_just_the_events_that_their_families_declare_for_it() 
         let person = join(&owner, "ada", &[role]).await;
         let actor = person.session().await.unwrap().actor;
         for kind in families::kinds() {
-            let subject = format!("{}:x", kind.subject.unwrap_or("any"));
+            let subject = format!("{}:x", kind.subjects[0]);
             let outcome =
                 tried(&person.url, &record(kind.name, &subject, "", r#"{"login":"x","roles":[]}"#)).await;
             let refusal = format!("{} may not record {}", person.login, kind.name);
-            assert_eq!(outcome.err(), actor.require(kind.by).err().map(|_| refusal), "{role}");
+            let no_case = matches!(kind.name, "CaseSettledElsewhere" | "CaseWrittenOff")
+                .then(|| format!("{subject} is no case, so it cannot be closed as one"));
+            let refused = actor.require(kind.by).err().map(|_| refusal);
+            assert_eq!(outcome.err(), refused.clone().or(no_case), "{role}");
+            let astray = tried(&person.url, &record(kind.name, "other:x", "", "{}")).await.unwrap_err();
+            assert!(refused.is_some() || astray.contains("belongs to a"), "{astray}");
         }
         person.close().await;
     }
@@ -59,7 +64,7 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
         (format!("{noted} INSERT INTO records VALUES ({HEAD}, '{{}}')"), people, "may not record"),
         (commit("'postgres'", "NULL", 1, 1) + &note(), "", "somebody else"),
         (
-            commit("session_user", "'runs'", 1, 1) + &event("RowStalled", "x", "", "{}"),
+            commit("session_user", "'runs'", 1, 1) + &event("RowStalled", "run:x", "", "{}"),
             "worker",
             "as an automation",
         ),

@@ -1,0 +1,81 @@
+SELECT set_config('search_path', quote_ident(current_schema()) || ', pg_temp', true);
+
+-- Every event type names its kinds of subject. The owner's program fills the table again as it opens the store.
+DELETE FROM event_kinds;
+ALTER TABLE event_kinds DROP COLUMN subject, ADD COLUMN subjects text[] NOT NULL;
+
+-- Events come before their rows in a commit, so this sees the row as it was.
+CREATE FUNCTION admit_closing(closing text, subject text, held text[]) RETURNS void LANGUAGE plpgsql
+    SET search_path FROM CURRENT AS $$
+DECLARE
+    listed constant jsonb := (SELECT label::jsonb FROM todo JOIN todo_totals USING (shelf) WHERE id = subject);
+BEGIN
+    IF closing ^@ 'Case' AND listed ->> 'lane' IS DISTINCT FROM 'attention' THEN
+        PERFORM refuse(format('%s is no case, so it cannot be closed as one', subject));
+    ELSIF listed ->> 'state' = 'awaiting_approval' AND NOT held && '{supervisor,admin}' THEN
+        PERFORM refuse(format('%s waits for a supervisor to approve or decline it', subject));
+    END IF;
+END $$;
+
+CREATE OR REPLACE FUNCTION admit_events() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path FROM CURRENT SET work_mem = '32MB' AS $$
+DECLARE
+    held constant text[] := roles_held();
+    own constant int8range := own_commit();
+    missing bigint := upper(own) - lower(own);
+    tagged boolean := false;
+    of_members boolean := false;
+    batch record;
+    kind event_kinds;
+BEGIN
+    FOR batch IN
+        SELECT type, count(*), int8range(min(position), max(position), '[]') AS positions,
+               min(subject) AS first_subject, max(subject) AS last_subject, string_agg(tags, '') AS tags,
+               holds_framing(type) OR holds_framing(string_agg(subject, ''))
+                   -- The data is the last field, which only the end of an event could break out of.
+                   OR strpos(string_agg(data, ''), E'\x1e') > 0 AS framed
+        FROM added GROUP BY type
+    LOOP
+        SELECT * INTO kind FROM event_kinds WHERE type = batch.type;
+        IF NOT own @> batch.positions THEN
+            PERFORM refuse('events must belong to a commit of the same transaction');
+        ELSIF batch.framed OR holds_framing(replace(batch.tags, E'\x1d', '')) THEN
+            PERFORM refuse('an event must hold no control characters');
+        ELSIF kind.type IS NULL AND NOT owns_store(session_user) THEN
+            PERFORM refuse('this store does not know that event type. Its owner must open it once with this version of Owed');
+        ELSIF NOT held && kind.roles THEN
+            PERFORM refuse(format('%s may not record %s', session_user, kind.type));
+        ELSIF NOT (split_part(batch.first_subject, ':', 1) = ANY (kind.subjects)
+                   AND batch.first_subject ^@ (split_part(batch.last_subject, ':', 1) || ':')
+                   AND batch.last_subject ^@ (split_part(batch.first_subject, ':', 1) || ':')) THEN
+            -- Subjects that sort between two of one kind are of that kind. Only otherwise is each looked at.
+            PERFORM refuse(format('%s belongs to a %s', kind.type, array_to_string(kind.subjects, ' or ')))
+            FROM added WHERE type = batch.type AND split_part(subject, ':', 1) <> ALL (kind.subjects);
+        END IF;
+        IF batch.type IN ('CaseSettledElsewhere', 'CaseWrittenOff', 'PayoutSettledElsewhere', 'ClaimWithdrawn',
+                          'PremiumSettledElsewhere') THEN
+            PERFORM admit_closing(type, subject, held) FROM added WHERE type = batch.type;
+        END IF;
+        missing := missing - batch.count;
+        tagged := tagged OR batch.tags <> '';
+        of_members := of_members OR batch.type = 'MemberRolesChanged';
+    END LOOP;
+    IF missing <> 0 THEN
+        PERFORM refuse('a commit must hold its events');
+    END IF;
+    IF tagged THEN
+        IF NOT held && '{worker,admin}' THEN
+            PERFORM refuse(format('%s carries no such tag', added.type))
+            FROM added JOIN event_kinds declared USING (type), unnest(string_to_array(added.tags, E'\x1d')) AS tag
+            WHERE split_part(tag, ':', 1) <> ALL (declared.tags);
+        END IF;
+        INSERT INTO event_tags (tag, position)
+        SELECT DISTINCT unnest(string_to_array(tags, E'\x1d')), position FROM added ORDER BY 1, 2;
+    END IF;
+    IF of_members THEN
+        FOR batch IN SELECT data::json AS change FROM added WHERE type = 'MemberRolesChanged' ORDER BY position LOOP
+            PERFORM set_roles(batch.change ->> 'login', ARRAY(SELECT json_array_elements_text(batch.change -> 'roles')));
+        END LOOP;
+    END IF;
+    RETURN NULL;
+END $$;

@@ -1,0 +1,2 @@
+-- The formats of the two databases keep in step.
+SELECT 1;
