@@ -2,7 +2,7 @@
 //!
 //! Commands are seen here only through [`Batch`], so this is compiled once and not once for each command.
 
-use super::{Cache, Clerk, Command, Context, Facts, facts::Missing};
+use super::{Cache, Clerk, Command, Context, Facts, Guard, facts::Missing};
 use crate::{
     domain::{
         actor::Stamp,
@@ -68,8 +68,8 @@ pub(super) fn execute<'a>(
     Box::pin(async move {
         let (mut open, mut lost_rounds): (Vec<usize>, u32) = ((0..batch.len()).collect(), 0);
         while !open.is_empty() && lost_rounds < LOST_ROUNDS_MAX {
-            let context = clerk.context().await?;
-            let decided = decide(clerk, &context, cache, batch, std::mem::take(&mut open)).await?;
+            let (context, guard) = (clerk.context().await?, clerk.guard.as_deref());
+            let decided = decide(clerk, &context, guard, cache, batch, std::mem::take(&mut open)).await?;
             let (indexes, mut appends): (Vec<usize>, Vec<Append>) = decided.into_iter().unzip();
             if appends.is_empty() {
                 break;
@@ -85,6 +85,7 @@ pub(super) fn execute<'a>(
             for ((index, append), passed) in indexes.into_iter().zip(appends).zip(passes) {
                 if passed {
                     batch.stored(index, &append.events);
+                    guard.into_iter().for_each(Guard::stored);
                     cache.learn(append.events);
                 } else {
                     cache.forget(&append.condition);
@@ -111,7 +112,7 @@ pub(super) fn preview<'a>(
     Box::pin(async move {
         let (context, all) = (clerk.context().await?, (0..batch.len()).collect());
         let mut events = vec![Vec::new(); batch.len()];
-        for (index, append) in decide(clerk, &context, cache, batch, all).await? {
+        for (index, append) in decide(clerk, &context, None, cache, batch, all).await? {
             events[index] = append.events;
         }
         Ok(events)
@@ -122,6 +123,7 @@ pub(super) fn preview<'a>(
 async fn decide(
     clerk: &Clerk,
     context: &Context,
+    guard: Option<&dyn Guard>,
     cache: &mut Cache,
     batch: &mut dyn Batch,
     mut open: Vec<usize>,
@@ -131,7 +133,11 @@ async fn decide(
         let missing = {
             let facts = Facts::new(context, cache, clerk.store.projection()).with_sequels(clerk.sequels);
             open.retain(|&index| {
-                match facts.decide(&mut || batch.decide(index, &facts)) {
+                let mut decision = || match guard {
+                    Some(guard) => guard.check(&facts, &mut || batch.decide(index, &facts)),
+                    None => batch.decide(index, &facts),
+                };
+                match facts.decide(&mut decision) {
                     None => return true,
                     Some(Ok(append)) => {
                         appends.extend((!append.events.is_empty()).then_some((index, append)))

@@ -1,7 +1,7 @@
 //! The clerk carries out commands for one actor: one read, many pure decisions, one commit.
 
 use super::{
-    Cache, Command, Context, Decision, Facts, HighWater, Sequels,
+    Cache, Command, Context, Decision, Facts, Guard, HighWater, Sequels,
     batch::{self, Commands},
     handover::Handover,
     rail::{Moment, Rail},
@@ -52,6 +52,7 @@ pub struct Clerk {
     /// This machine's mark for the store. Without one, a store that has gone back in time is not noticed.
     pub high_water: Option<Arc<HighWater>>,
     pub(super) sequels: Sequels,
+    pub(super) guard: Option<Arc<dyn Guard>>,
     pub handover: Arc<Handover>,
     pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
@@ -77,6 +78,7 @@ impl Clerk {
             rails: Arc::new([]),
             high_water: None,
             sequels: &[],
+            guard: None,
             handover: Arc::default(),
             automation: None,
             settings: Arc::default(),
@@ -89,6 +91,11 @@ impl Clerk {
 
     pub fn with_sequels(self, sequels: Sequels) -> Self {
         Self { sequels, ..self }
+    }
+
+    /// Records only what the guard lets through.
+    pub fn guarded(&self, guard: Arc<dyn Guard>) -> Self {
+        Self { guard: Some(guard), ..self.clone() }
     }
 
     /// Marks its commits as an automation's, under the same login.

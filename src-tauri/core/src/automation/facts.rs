@@ -25,6 +25,9 @@ use crate::{
 };
 use std::{cell::RefCell, sync::Arc};
 
+/// A refusal names this many of the things that a colleague did meanwhile.
+const CHANGES_TOLD: usize = 3;
+
 pub trait Command: Send + Sync {
     type Outcome: Send;
 
@@ -328,14 +331,32 @@ impl<'a> Facts<'a> {
 
     /// Refuses, saying who did what, if a subject has moved on from the version that a person saw.
     pub fn unchanged_since(&self, subject: &Tag, seen: Option<u32>) -> Result<()> {
-        let stream = self.stream(subject)?;
-        let Some(latest) = stream.events.last().filter(|_| seen.is_some_and(|seen| seen != stream.version()))
-        else {
-            return Ok(());
+        let events = self.stream(subject)?.events;
+        match seen.map(|seen| seen as usize) {
+            // A version that the subject has not reached comes from before a restore.
+            Some(seen) if seen > events.len() => {
+                self.refuse_changes(&events[events.len().saturating_sub(1)..])
+            }
+            Some(seen) => self.refuse_changes(&events[seen..]),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses if there are any. What a colleague did is told rather than what an automation then made of it.
+    pub fn refuse_changes(&self, changes: &[&Event]) -> Result<()> {
+        let Some(latest) = changes.last() else { return Ok(()) };
+        let stamps: Vec<Result<&Stamp>> = changes.iter().map(|event| self.stamp(event.position)).collect();
+        let stamps = stamps.into_iter().collect::<Result<Vec<_>>>()?;
+        let sentence = |event: &Event| families::sentence(event, self.settings.zone);
+        let Some(person) = stamps.iter().rfind(|stamp| stamp.automation.is_none()) else {
+            return Err(FactRefusal::CaseChanged { who: "Owed".into(), what: sentence(latest) }.into());
         };
-        let stamp = self.stamp(latest.position)?;
-        let who = if stamp.automation.is_some() { "Owed".into() } else { stamp.actor.clone() };
-        Err(FactRefusal::CaseChanged { who, what: families::sentence(latest, self.settings.zone) }.into())
+        let theirs = (changes.iter().zip(&stamps))
+            .filter(|(_, stamp)| stamp.automation.is_none() && stamp.actor == person.actor);
+        let mut what: Vec<String> =
+            theirs.rev().take(CHANGES_TOLD).map(|(event, _)| sentence(event)).collect();
+        what.reverse();
+        Err(FactRefusal::CaseChanged { who: person.actor.clone(), what: what.join(" ") }.into())
     }
 
     pub fn schedule(&self) -> Result<Schedule> {

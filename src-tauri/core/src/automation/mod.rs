@@ -4,6 +4,7 @@
 mod batch;
 mod clerk;
 mod facts;
+mod guard;
 mod handover;
 mod heartbeat;
 mod high_water;
@@ -19,6 +20,7 @@ mod worker;
 
 pub use clerk::{Clerk, Clock};
 pub use facts::{Cache, Command, Context, Decision, Facts};
+pub use guard::Guard;
 pub use heartbeat::Heartbeat;
 pub use high_water::HighWater;
 pub use processor::{Appetite, Faults, Processor, drain, faults};

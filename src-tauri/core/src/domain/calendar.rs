@@ -38,6 +38,11 @@ pub fn day_in_words(day: Date) -> String {
     day.format("%-d %b %Y").to_string()
 }
 
+/// `January 2027`
+pub fn month_in_words(period: Period) -> String {
+    period.day(1).format("%B %Y").to_string()
+}
+
 pub fn time_in_words(zone: Tz, at: Instant) -> String {
     at.with_timezone(&zone).format("%-d %b %Y %H:%M").to_string()
 }

@@ -30,7 +30,7 @@ pub struct Error {
 
 impl Error {
     pub fn unavailable(code: &'static str, message: impl Display) -> Self {
-        Self { kind: ErrorKind::Unavailable, code, message: message.to_string() }
+        Self { kind: ErrorKind::Unavailable, code, message: without_error_number(message) }
     }
 
     pub fn broken(code: &'static str, message: impl Display) -> Self {
@@ -45,6 +45,17 @@ impl Error {
     pub fn is_refusal(&self) -> bool {
         self.kind == ErrorKind::Refused
     }
+}
+
+/// The system words a fault as "Not a directory (os error 20)", and the number tells a person nothing.
+fn without_error_number(message: impl Display) -> String {
+    let mut text = message.to_string();
+    while let Some(start) = text.find(" (os error ")
+        && let Some(length) = text[start..].find(')')
+    {
+        text.replace_range(start..=start + length, "");
+    }
+    text
 }
 
 impl<R: Refusal> From<R> for Error {

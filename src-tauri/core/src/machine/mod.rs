@@ -41,9 +41,9 @@ pub enum MachineRefusal {
 impl Refusal for MachineRefusal {}
 
 impl MachineSetting {
-    /// Says what is wrong with this setting's value, under both of its names.
+    /// Says what is wrong with this setting's value, under its name in the window and in the environment.
     pub fn refuse(&self, cause: impl fmt::Display) -> Error {
-        let name = format!("{} ({})", self.key, self.variable);
+        let name = format!("{} ({})", self.label, self.variable);
         MachineRefusal::InvalidMachineSetting(name, cause.to_string()).into()
     }
 }
@@ -168,23 +168,31 @@ impl Machine {
         ALL.iter().map(view).collect()
     }
 
-    /// Saves one setting, a secret to the keychain and anything else to the file. Empty text removes it.
     pub fn save(&mut self, key: &str, typed: &str) -> Result<()> {
-        let (setting, typed) = (find(key)?, typed.trim());
-        if self.source(setting) == Source::Environment {
-            return Err(MachineRefusal::SetByEnvironment(setting.variable).into());
-        }
+        self.save_all(&[(key, typed)])
+    }
+
+    /// Saves secrets to the keychain and anything else to the file, or nothing if one of them is refused. Empty text
+    /// removes a setting.
+    pub fn save_all(&mut self, changes: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<()> {
         let path = self.data_dir.join(FILE_NAME);
-        let mut values = file::read(&path)?;
-        let was_set = values.remove(setting.key).is_some();
-        let is_secret = setting.form == Form::Secret;
-        if !typed.is_empty() {
-            let text = if is_secret { file::IN_KEYCHAIN } else { typed };
-            file::check(setting, text).map_err(|cause| setting.refuse(cause))?;
-            values.insert(setting.key, text.into());
+        let (mut values, mut secrets) = (file::read(&path)?, Vec::new());
+        for (key, typed) in changes {
+            let (setting, typed) = (find(key.as_ref())?, typed.as_ref().trim());
+            if self.source(setting) == Source::Environment {
+                return Err(MachineRefusal::SetByEnvironment(setting.variable).into());
+            }
+            let (was_set, is_secret) = (values.remove(setting.key).is_some(), setting.form == Form::Secret);
+            if !typed.is_empty() {
+                let text = if is_secret { file::IN_KEYCHAIN } else { typed };
+                file::check(setting, text)
+                    .map_err(|cause| MachineRefusal::InvalidMachineSetting(setting.label.into(), cause))?;
+                values.insert(setting.key, text.into());
+            }
+            secrets.extend((is_secret && (was_set || !typed.is_empty())).then_some((setting, typed)));
         }
         create_private_folder(&self.data_dir).map_err(|cause| Error::file(&self.data_dir, cause))?;
-        if is_secret && (was_set || !typed.is_empty()) {
+        for (setting, typed) in secrets {
             self.keychain()?.write(&self.entry(setting)?, (!typed.is_empty()).then(|| typed.into()))?;
         }
         file::write(&path, &values)?;

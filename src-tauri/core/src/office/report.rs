@@ -50,9 +50,16 @@ impl Office {
         report::rows(&self.report_view(choice).await?, section, choice.line, after, limit).await
     }
 
-    /// Writes the figures as xlsx if the name ends so, and otherwise as CSV.
+    /// Writes the figures as they stand now.
     pub async fn export_report(&self, period: Period, path: &Path) -> Result<PeriodReport> {
         let report = self.report(period).await?;
+        self.write_report(&report, path).await.map(|()| report)
+    }
+
+    /// Writes the figures of a report that was made earlier, as xlsx if the name ends so, and otherwise as CSV.
+    pub async fn write_report(&self, report: &PeriodReport, path: &Path) -> Result<()> {
+        self.allow(Operation::SeeReports)?;
+        let period = report.period;
         let mut table = TableWriter::create(path, &format!("Report {period}"), &FIGURE_HEADERS)?;
         let mut figure =
             |section: &str, line: &str, meaning: &str, part: bool, count: Option<i64>, totals: &[Money]| {
@@ -76,7 +83,7 @@ impl Office {
         figure("store", "balanced", if report.balanced { "yes" } else { "NO" }, false, None, &[])?;
         figure("store", "as_of", &report.at.to_rfc3339(), false, None, &[])?;
         figure("store", "head_digest", &report.head_digest, false, None, &[])?;
-        off_thread(|| table.finish()).await.map(|()| report)
+        off_thread(|| table.finish()).await
     }
 
     /// Writes the rows behind the figures, and gives their count.

@@ -5,13 +5,24 @@ use crate::{
     automation::Facts,
     domain::{
         calendar::Period,
-        error::Result,
+        error::{Refusal, Result},
+        money::Tally,
         run::{Billing, RunProgress},
     },
     slices::collection_runs::{SetSchedule, Start, StartCollectionRun, bill_run, preview_run},
 };
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+enum StartRefusal {
+    #[error(
+        "the book has changed since the run was counted, so it was not started. Look at the new count and total"
+    )]
+    PreviewChanged,
+}
+
+impl Refusal for StartRefusal {}
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -56,6 +67,16 @@ impl Office {
         self.allow(Operation::RunCollections)?;
         let how = bring_forward.map_or(Start::ByHand, |reason| Start::BringForward(reason.into()));
         self.clerk.execute(StartCollectionRun { period, how }).await
+    }
+
+    /// Counts the run again. That takes seconds on a large book, so policies that arrive meanwhile refuse it too.
+    pub(super) async fn require_run_to_bill(&self, period: Period, shown: &Tally) -> Result<()> {
+        let policies = self.policy_count().await?;
+        let billed = preview_run(&self.clerk, period, &|_| ()).await?.billed;
+        match billed == *shown && self.policy_count().await? == policies {
+            true => Ok(()),
+            false => Err(StartRefusal::PreviewChanged.into()),
+        }
     }
 
     /// Bills a started run here and now, for an admin who has no worker running. It calls no rail.

@@ -1,0 +1,240 @@
+//! What a person confirms is what happens.
+//!
+//! A [`Proposal`] is first previewed: the real decision is made, put into words and not recorded. Its confirmation
+//! brings back the preview's digest and the position at which the form was opened. The decision is then made again,
+//! and is recorded only if nobody has touched its subject since and it still reads the same.
+
+mod after;
+mod money;
+mod proposal;
+mod questions;
+mod remarks;
+
+pub use money::{Movement, MovementLine};
+pub use proposal::Proposal;
+
+use super::{Office, Operation, desk::ANY_TEXT};
+use crate::{
+    automation::{Facts, Guard},
+    domain::{
+        error::{Error, Invalid, Refusal, Result},
+        event::Event,
+        families,
+        ids::{Position, Tag},
+    },
+};
+use after::After;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
+/// A message tells this many events, and counts the rest.
+const EVENTS_TOLD: usize = 3;
+
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+enum ConfirmRefusal {
+    #[error("what this would do has changed since it was shown. Nothing was done. Look at it again")]
+    PreviewChanged,
+    #[error("check what this does to the money, then confirm it")]
+    NotPreviewed,
+    #[error("nothing that you entered differs from what is on file. To send it as it stands, choose Retry")]
+    NothingCorrected,
+    /// Stops a preview short of the commit. Nobody reads it.
+    #[error("this was only a preview")]
+    OnlyPreviewed,
+}
+
+impl Refusal for ConfirmRefusal {}
+
+#[derive(Clone, Debug, Default, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    /// What it does to money: whose, how much and for which months.
+    pub movements: Vec<Movement>,
+    /// What else the person should know before they confirm.
+    pub remarks: Vec<String>,
+    /// Why it looks like a mistake. It then goes through only once the person has answered.
+    pub question: Option<String>,
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Confirmation {
+    /// The store's head when the form was opened.
+    pub since: Option<Position>,
+    /// Of the preview that was shown. Without one, only the money of the proposal's own row may be touched.
+    pub digest: Option<String>,
+    pub reason: String,
+    /// The person has answered the question that an earlier try was refused with.
+    pub answered: bool,
+}
+
+/// What came of a confirmation, told from the events that were recorded.
+#[derive(Clone, Debug, Serialize, specta::Type)]
+pub struct Done {
+    pub message: String,
+    /// What it was about.
+    pub subject: Tag,
+}
+
+/// Refuses whatever is decided, if a subject has changed since a position.
+struct Unchanged {
+    subject: Tag,
+    since: Option<Position>,
+}
+
+impl Guard for Unchanged {
+    /// What people did to the subject's policy counts too, such as a new account or a pay-back.
+    fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
+        let Some(since) = self.since else { return decide() };
+        let is_new = |event: &&Event| event.position > since;
+        let mut changes: Vec<&Event> =
+            facts.stream(&self.subject)?.events.into_iter().filter(is_new).collect();
+        if let Some(policy) = facts.row(&self.subject)?.and_then(|row| row.policy).or(self.subject.policy()) {
+            let (own, concerning) = (facts.stream(&policy.tag()), facts.tagged(&policy.concerning_tag()));
+            for event in own?.events.into_iter().chain(concerning?.events).filter(is_new) {
+                changes.extend(facts.stamp(event.position)?.automation.is_none().then_some(event));
+            }
+        }
+        changes.sort_by_key(|event| event.position);
+        changes.dedup_by_key(|event| event.position);
+        facts.refuse_changes(&changes)?;
+        decide()
+    }
+}
+
+/// Stands between a proposal's decision and its commit.
+struct Witness {
+    proposal: Proposal,
+    unchanged: Unchanged,
+    /// Those that take more than the facts of one decision to work out.
+    remarks: Vec<String>,
+    /// `None` for a preview.
+    confirmation: Option<Confirmation>,
+    latest: Mutex<Option<(Preview, String)>>,
+    /// What a proposal records after its first commit only follows from that.
+    stored: AtomicBool,
+}
+
+impl Guard for Witness {
+    fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
+        if self.stored.load(Ordering::Relaxed) {
+            return decide();
+        }
+        let events = self.unchanged.check(facts, decide)?;
+        if self.proposal.is_correction() && !events.iter().any(after::brings_a_person) {
+            return Err(ConfirmRefusal::NothingCorrected.into());
+        }
+        let (preview, message) = self.describe(&After::new(facts, &events)?)?;
+        let verdict = self.judge(&preview);
+        *self.latest.lock() = Some((preview, message));
+        verdict.map(|()| events)
+    }
+
+    fn stored(&self) {
+        self.stored.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Witness {
+    fn describe(&self, after: &After) -> Result<(Preview, String)> {
+        let mut movements = money::movements(after)?;
+        let words = remarks::words(&self.proposal, after, &mut movements)?;
+        let remarks = self.remarks.iter().cloned().chain(words.remarks).collect();
+        let question = questions::far_above_the_premiums(after)?;
+        let mut preview = Preview { movements, remarks, question, digest: String::new() };
+
+        let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&preview).expect("it is plain data"));
+        after.events.iter().for_each(|event| digest.update(format!("{} {}\n", event.name, event.subject)));
+        preview.digest = hex::encode(digest.finalize());
+        Ok((preview, words.outcome.unwrap_or_else(|| told(after))))
+    }
+
+    fn judge(&self, preview: &Preview) -> Result<()> {
+        let confirmation = self.confirmation.as_ref().ok_or(ConfirmRefusal::OnlyPreviewed)?;
+        let mut lines = preview.movements.iter().flat_map(|movement| &movement.lines);
+        let is_on_screen = |line: &MovementLine| line.subject == self.unchanged.subject && !line.is_new;
+        match (&confirmation.digest, &preview.question) {
+            (Some(shown), _) if *shown != preview.digest => Err(ConfirmRefusal::PreviewChanged.into()),
+            (None, _) if !lines.all(is_on_screen) => Err(ConfirmRefusal::NotPreviewed.into()),
+            (_, Some(question)) if !confirmation.answered => {
+                Err(Invalid::ConfirmationRequired(question.clone()).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn take(&self) -> Result<(Preview, String)> {
+        self.latest.lock().take().ok_or_else(|| Error::broken("Undecided", "the proposal decided nothing"))
+    }
+}
+
+/// The events in the timeline's words.
+fn told(after: &After) -> String {
+    let sentence = |event| families::sentence(event, after.facts.settings.zone);
+    let mut sentences: Vec<String> = after.events.iter().take(EVENTS_TOLD).map(sentence).collect();
+    sentences.dedup();
+    match after.events.len() {
+        0 => "Nothing changed: that is how it stood already.".into(),
+        count if count <= EVENTS_TOLD => sentences.join(" "),
+        count => format!("{} The timeline has {} more.", sentences.join(" "), count - EVENTS_TOLD),
+    }
+}
+
+impl Office {
+    /// Where the log stands. A form notes it when it opens.
+    pub async fn head(&self) -> Result<Position> {
+        self.allow(Operation::See)?;
+        Ok(self.store().head().await?.position)
+    }
+
+    /// What a proposal would do, or why it would be refused. It records nothing.
+    pub async fn preview(&self, proposal: &Proposal, since: Option<Position>) -> Result<Preview> {
+        let witness = self.witness(proposal, since, None).await?;
+        let stand_in = Confirmation { reason: ANY_TEXT.into(), answered: true, ..Confirmation::default() };
+        match proposal.carry_out(&self.guarded(witness.clone()), &stand_in).await {
+            Err(error) if error != ConfirmRefusal::OnlyPreviewed.into() => Err(error),
+            _ => Ok(witness.take()?.0),
+        }
+    }
+
+    pub async fn confirm(&self, proposal: &Proposal, confirmation: &Confirmation) -> Result<Done> {
+        let witness = self.witness(proposal, confirmation.since, Some(confirmation.clone())).await?;
+        if let Proposal::StartRun { period, billed, .. } = proposal {
+            self.require_run_to_bill(*period, billed).await?;
+        }
+        proposal.carry_out(&self.guarded(witness.clone()), confirmation).await?;
+        Ok(Done { message: witness.take()?.1, subject: witness.unchanged.subject.clone() })
+    }
+
+    /// The same office, which refuses to record anything if the subject has changed since that position. It is for
+    /// one act that has nothing to preview.
+    pub fn unless_changed(&self, subject: &Tag, since: Position) -> Self {
+        self.guarded(Arc::new(Unchanged { subject: subject.clone(), since: Some(since) }))
+    }
+
+    fn guarded(&self, guard: Arc<dyn Guard>) -> Self {
+        Self { clerk: self.clerk.guarded(guard), ..self.clone() }
+    }
+
+    async fn witness(
+        &self,
+        proposal: &Proposal,
+        since: Option<Position>,
+        confirmation: Option<Confirmation>,
+    ) -> Result<Arc<Witness>> {
+        Ok(Arc::new(Witness {
+            proposal: proposal.clone(),
+            unchanged: Unchanged { subject: proposal.subject()?, since },
+            remarks: self.what_it_sets_going(proposal).await?,
+            confirmation,
+            latest: Mutex::default(),
+            stored: AtomicBool::default(),
+        }))
+    }
+}

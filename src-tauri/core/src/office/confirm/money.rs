@@ -1,0 +1,164 @@
+//! What a decision does to money, read from the rows that it changes. So it holds for any act, with no code for each.
+
+use super::after::After;
+use crate::{
+    domain::{
+        account::Person,
+        calendar::month_in_words,
+        error::Result,
+        ids::{PolicyId, Tag},
+        money::{Money, Tally},
+        policy::Cover,
+        transfer::{Payout, Transfer},
+    },
+    store::{Lane, List, Row, State},
+};
+use serde::Serialize;
+
+/// Two years of premiums. Beyond that, as in a bank file, the count and total have to do.
+const LINES_MAX: usize = 24;
+
+pub(super) const PAID_OUT: &str = "To be paid out";
+const COLLECTED: &str = "To be collected";
+
+/// The premiums or payouts that all go the same way.
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Movement {
+    pub title: &'static str,
+    pub total: Tally,
+    /// The first 24 of them.
+    pub lines: Vec<MovementLine>,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct MovementLine {
+    pub subject: Tag,
+    /// Nobody has seen this amount on a list yet.
+    pub is_new: bool,
+    pub policy: Option<PolicyId>,
+    pub holder: Option<String>,
+    /// Such as "Premium for January 2027".
+    pub what: String,
+    pub cover: Option<Cover>,
+    pub amount: Money,
+    /// The name on the account and its masked IBAN, where the money is to move.
+    pub account: Option<String>,
+}
+
+pub(super) fn movements(after: &After) -> Result<Vec<Movement>> {
+    // Who has a case, and whether it is snoozed, changes nothing about the money.
+    let money_side = |row: Row| Row { assignee: None, snoozed_until: None, ..row };
+    let mut movements = Vec::new();
+    for subject in after.subjects() {
+        let (before, row) = (after.facts.row(subject)?.map(money_side), after.row(subject)?.map(money_side));
+        let Some(row) = row.filter(|row| before.as_ref() != Some(row)) else { continue };
+        let Some(title) = title(&row) else { continue };
+        let is_new = before.is_none_or(|before| before.amount != row.amount);
+        add(&mut movements, title, row.amount, || {
+            Ok(MovementLine { is_new, ..line(after, subject, &row)? })
+        })?;
+    }
+    Ok(movements)
+}
+
+pub(super) fn add(
+    movements: &mut Vec<Movement>,
+    title: &'static str,
+    amount: Money,
+    line: impl FnOnce() -> Result<MovementLine>,
+) -> Result<()> {
+    let index = movements.iter().position(|movement| movement.title == title).unwrap_or_else(|| {
+        movements.push(Movement { title, total: Tally::default(), lines: Vec::new() });
+        movements.len() - 1
+    });
+    let movement = &mut movements[index];
+    movement.total.add(1, amount);
+    if movement.lines.len() < LINES_MAX {
+        movement.lines.push(line()?);
+    }
+    Ok(())
+}
+
+/// `None` for a row that is not about money of its own.
+fn title(row: &Row) -> Option<&'static str> {
+    Some(match (row.list, row.state) {
+        _ if row.amount.cents == 0 => return None,
+        (List::Notices | List::BankFiles, _) | (_, State::Done) => return None,
+        (_, State::WrittenOff) => "Written off for good",
+        (_, State::SettledElsewhere) => "Closed for good, as settled outside Owed",
+        (List::Payouts, State::Withdrawn) => "Never paid out",
+        (_, State::Withdrawn) => "Never collected",
+        (_, State::AwaitingApproval) => "Waits for a second person",
+        (_, State::JoinedLate) => "For an admin to bill or not",
+        (_, State::Held | State::Waiting) => "Stays owed, and waits",
+        (_, State::Postponed) => "To be collected later",
+        _ if row.lane == Lane::Attention => "Stays owed, with a person",
+        (List::Premiums | List::Arrivals, _) if row.lane == Lane::Open => COLLECTED,
+        (List::Payouts | List::Refunds, _) if row.lane == Lane::Open => PAID_OUT,
+        _ => return None,
+    })
+}
+
+fn line(after: &After, subject: &Tag, row: &Row) -> Result<MovementLine> {
+    let transfer = after.transfer(subject)?;
+    let holder = holder_of(after, row.policy.as_ref())?;
+    let own_account = transfer.as_ref().and_then(|payout| payout.account);
+    let payer = own_account.map_or(Ok(holder), |record| after.person(subject, record))?;
+    let moves = matches!(title(row), Some(COLLECTED | PAID_OUT)) || row.state == State::AwaitingApproval;
+    Ok(MovementLine {
+        subject: subject.clone(),
+        is_new: false,
+        policy: row.policy.clone(),
+        holder: holder.map(|person| person.holder.clone()),
+        what: what(subject, row, transfer.as_ref()),
+        cover: transfer.and_then(|premium| premium.cover),
+        amount: row.amount,
+        account: payer.filter(|_| moves).map(account_in_words),
+    })
+}
+
+/// What a cancellation will give back of a collected premium, to the account that paid it.
+pub(super) fn refund_line(after: &After, premium: &Transfer, amount: Money) -> Result<MovementLine> {
+    let payer = premium.payment().map(|payment| after.facts.person(payment.account)).transpose()?.flatten();
+    Ok(MovementLine {
+        subject: premium.subject.clone(),
+        is_new: true,
+        policy: Some(premium.policy.clone()),
+        holder: holder_of(after, Some(&premium.policy))?.map(|person| person.holder.clone()),
+        what: refund_of(&premium.subject),
+        cover: None,
+        amount,
+        account: payer.map(account_in_words),
+    })
+}
+
+fn holder_of<'a>(after: &After<'a>, policy: Option<&PolicyId>) -> Result<Option<&'a Person>> {
+    let Some(policy) = policy.map(|id| after.policy(id)).transpose()?.flatten() else { return Ok(None) };
+    after.person(&policy.id.tag(), policy.record)
+}
+
+fn what(subject: &Tag, row: &Row, transfer: Option<&Transfer>) -> String {
+    let premium = transfer.and_then(|payout| payout.premium.as_ref());
+    match (row.list, subject.period(), Payout::claim_id(subject), premium) {
+        (List::Premiums | List::Arrivals, Some(period), ..) => {
+            format!("Premium for {}", month_in_words(period))
+        }
+        (_, _, Some(claim), _) => format!("Claim {claim}"),
+        (.., Some(premium)) => refund_of(premium),
+        (List::Payouts, ..) => "Refund of cover paid outside Owed".into(),
+        _ => row.reason.as_ref().map_or_else(|| "Refund".into(), |reason| reason.cause().title),
+    }
+}
+
+fn refund_of(premium: &Tag) -> String {
+    format!("Refund of the premium for {}", premium.period().map(month_in_words).unwrap_or_default())
+}
+
+fn account_in_words(person: &Person) -> String {
+    match &person.iban {
+        Some(iban) => format!("{}, {}", person.name_on_account(), iban.masked()),
+        None => person.name_on_account().into(),
+    }
+}

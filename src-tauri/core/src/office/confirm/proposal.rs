@@ -1,0 +1,131 @@
+//! Everything that a person can confirm in a form. A new one is a variant here and a row in the table test.
+
+use super::Confirmation;
+use crate::{
+    domain::{
+        actor::Role,
+        calendar::{Date, Period},
+        error::Result,
+        ids::{PolicyId, Tag},
+        money::Tally,
+        notice::{TemplateEvent, Topic},
+        run::{RunProgress, Schedule},
+        settings::{Automation, Settings},
+        team::Team,
+        transfer::Payout,
+    },
+    office::{Act, Action, Office},
+    slices::{
+        claims::NewClaim,
+        policies::{PolicyChange, book::NewPolicy},
+    },
+};
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize, specta::Type, strum::VariantNames, strum::IntoStaticStr)]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Proposal {
+    /// `seen` is the row's version, for an act that is done with one key and so has no form.
+    Act {
+        subject: Tag,
+        seen: Option<u32>,
+        action: Box<Action>,
+    },
+    ChangePolicy {
+        policy: PolicyId,
+        change: PolicyChange,
+    },
+    CancelPolicy {
+        policy: PolicyId,
+        received_on: Date,
+    },
+    IssuePolicy {
+        form: Box<NewPolicy>,
+    },
+    EnterClaim {
+        form: Box<NewClaim>,
+    },
+    /// `billed` is what the run's preview showed.
+    StartRun {
+        period: Period,
+        bring_forward: bool,
+        billed: Tally,
+    },
+    ScheduleRuns {
+        from: Period,
+        day: u32,
+    },
+    Pause {
+        automation: Automation,
+        paused: bool,
+    },
+    MarkBankFileUploaded {
+        file: Tag,
+    },
+    WithdrawBankFile {
+        file: Tag,
+    },
+    /// Without a source, the built-in template comes back.
+    ReplaceTemplate {
+        topic: Topic,
+        source: Option<String>,
+    },
+    ChangeRoles {
+        login: String,
+        roles: Vec<Role>,
+    },
+    RemoveMember {
+        login: String,
+    },
+}
+
+impl Proposal {
+    /// What the person has in front of them, and so what must not have changed since they opened it.
+    pub(super) fn subject(&self) -> Result<Tag> {
+        Ok(match self {
+            Self::Act { subject, .. } => subject.clone(),
+            Self::ChangePolicy { policy, .. } | Self::CancelPolicy { policy, .. } => policy.tag(),
+            Self::IssuePolicy { form } => form.entry()?.id.tag(),
+            Self::EnterClaim { form } => Payout::of_claim(&form.claim()?.id),
+            Self::StartRun { period, .. } => RunProgress::subject(*period),
+            Self::ScheduleRuns { .. } => Schedule::subject(),
+            Self::Pause { .. } => Settings::subject(),
+            Self::MarkBankFileUploaded { file } | Self::WithdrawBankFile { file } => file.clone(),
+            Self::ReplaceTemplate { .. } => TemplateEvent::subject(),
+            Self::ChangeRoles { .. } | Self::RemoveMember { .. } => Team::subject(),
+        })
+    }
+
+    /// A preview runs this too, and is stopped at the first commit. So nothing here may change anything before that.
+    pub(super) async fn carry_out(&self, office: &Office, confirmation: &Confirmation) -> Result<()> {
+        let (reason, answered) = (confirmation.reason.as_str(), confirmation.answered);
+        match self {
+            Self::Act { subject, seen, action } => {
+                office.act(Act { subject, seen: *seen, action, reason }).await
+            }
+            Self::ChangePolicy { policy, change } => office.change_policy(policy, None, change, reason).await,
+            Self::CancelPolicy { policy, received_on } => {
+                office.cancel_policy(policy, Some(*received_on), reason).await
+            }
+            Self::IssuePolicy { form } => office.issue_policy(form).await.map(drop),
+            Self::EnterClaim { form } => office.enter_claim(form).await.map(drop),
+            Self::StartRun { period, bring_forward, .. } => {
+                office.start_run(*period, bring_forward.then_some(reason)).await
+            }
+            Self::ScheduleRuns { from, day } => office.schedule_runs(*from, *day, answered).await,
+            Self::Pause { automation, paused } => office.pause(*automation, *paused, reason).await,
+            Self::MarkBankFileUploaded { file } => office.mark_bank_file_uploaded(file).await,
+            Self::WithdrawBankFile { file } => office.withdraw_bank_file(file, reason, answered).await,
+            Self::ReplaceTemplate { topic, source } => {
+                office.replace_template(*topic, source.as_deref()).await.map(drop)
+            }
+            Self::ChangeRoles { login, roles } => office.change_roles(login, roles).await,
+            Self::RemoveMember { login } => office.remove_member(login).await,
+        }
+    }
+
+    /// Whether the person means to put an account right, so that it must not go to the old one unchanged.
+    pub(super) fn is_correction(&self) -> bool {
+        matches!(self, Self::Act { action, .. } if matches!(**action, Action::Retry { correction: Some(_), .. }))
+    }
+}

@@ -1,0 +1,165 @@
+//! What a proposal brings about that its own events do not say.
+
+use super::{
+    Proposal,
+    after::After,
+    money::{self, Movement, PAID_OUT},
+};
+use crate::{
+    automation::Cache,
+    domain::{
+        calendar::{Period, day_in_words, month_in_words, time_in_words},
+        error::Result,
+        ids::{PolicyId, Tag},
+        money::Money,
+        policy::{RefundWait, Standing},
+        run::RunEvent,
+        settings::Automation,
+        transfer::Stage,
+    },
+    office::Office,
+    slices::{
+        collection_runs::{SetSchedule, preview_run},
+        lists::{Filter, tally},
+        policies::PolicyChange,
+        refunds::RefundPlan,
+    },
+    store::List,
+};
+
+#[derive(Default)]
+pub(super) struct Words {
+    pub remarks: Vec<String>,
+    /// The message afterwards, where the events' own sentences would mislead.
+    pub outcome: Option<String>,
+}
+
+pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Movement>) -> Result<Words> {
+    let both = |remark: Option<String>| Words { remarks: remark.iter().cloned().collect(), outcome: remark };
+    let mut words = match proposal {
+        Proposal::CancelPolicy { policy, .. } => {
+            Words { remarks: refund(after, policy, movements)?, outcome: None }
+        }
+        Proposal::ChangePolicy { policy, change: PolicyChange::Reinstate } => {
+            both(still_ended(after, policy)?)
+        }
+        Proposal::EnterClaim { .. } if after.events.is_empty() => {
+            both(Some(known_claim(after, &proposal.subject()?)?))
+        }
+        Proposal::ScheduleRuns { from, .. } => both(no_run_added(after, *from)?),
+        _ => Words::default(),
+    };
+    let own = proposal.subject()?;
+    let own = after.row(&own)?.and_then(|row| row.policy).or(own.policy());
+    for subject in after.subjects().filter(|it| it.kind() == "policy" && it.policy() != own) {
+        words.remarks.push(format!("This changes policy {} too.", subject.name()));
+    }
+    Ok(words)
+}
+
+/// The refund is issued by its automation afterwards, from the same plan.
+fn refund(after: &After, policy: &PolicyId, movements: &mut Vec<Movement>) -> Result<Vec<String>> {
+    let facts = after.facts;
+    let plan = RefundPlan::of(facts, &facts.policy(policy)?)?;
+    for (premium, cents) in &plan.kept {
+        let amount = Money::new(*cents, premium.amount.currency);
+        money::add(movements, PAID_OUT, amount, || money::refund_line(after, premium, amount))?;
+    }
+    let mut remarks: Vec<String> = Vec::new();
+    remarks.extend(plan.wait.map(|wait| {
+        match wait {
+            RefundWait::CollectionInFlight => {
+                "A premium is in flight. The refund waits for its result, and includes it if it is collected."
+                    .into()
+            }
+            RefundWait::ReturnWindowUntil(until) => format!(
+                "The refund waits until {}, as the premium may still come back.",
+                time_in_words(facts.settings.zone, until)
+            ),
+        }
+    }));
+    if plan.paid_outside {
+        remarks
+            .push("Cover was paid outside Owed, so a case will ask for that amount and its account.".into());
+    } else if plan.kept.is_empty() && plan.wait.is_none() {
+        remarks.push("Nothing was collected and kept, so nothing is refunded.".into());
+    }
+    Ok(remarks)
+}
+
+fn still_ended(after: &After, policy: &PolicyId) -> Result<Option<String>> {
+    let ended =
+        after.policy(policy)?.filter(|policy| policy.standing(after.facts.today()) == Standing::Ended);
+    Ok(ended.and_then(|policy| policy.last_day()).map(|last| {
+        format!(
+            "The lapse is lifted, but the policy stays ended, with cover until {}. To bill it again, change or \
+             remove its end date.",
+            day_in_words(last)
+        )
+    }))
+}
+
+fn known_claim(after: &After, payout: &Tag) -> Result<String> {
+    let standing = match after.facts.transfer(payout)?.stage() {
+        Stage::Paid => "has been paid",
+        Stage::Closed(_) => "is closed",
+        Stage::WithAPerson => "waits for a person",
+        _ => "is on the payout list",
+    };
+    Ok(format!("This claim was entered before, and {standing}. It is not paid again."))
+}
+
+/// Up to the latest run that has started, a new schedule adds none.
+fn no_run_added(after: &After, from: Period) -> Result<Option<String>> {
+    let schedule = after.facts.schedule()?;
+    let latest = schedule.started().next_back().filter(|latest| from < *latest);
+    let missing = latest.and_then(|latest| from.through(latest).find(|it| !schedule.runs.contains_key(it)));
+    Ok(missing.zip(latest).map(|(missing, latest)| {
+        format!(
+            "No run is added for {}, since the run of {} has started. The schedule applies to the runs after that.",
+            month_in_words(missing),
+            month_in_words(latest)
+        )
+    }))
+}
+
+impl Office {
+    /// The money that automations will move as soon as a proposal is recorded.
+    pub(super) async fn what_it_sets_going(&self, proposal: &Proposal) -> Result<Vec<String>> {
+        let remark = match *proposal {
+            Proposal::ScheduleRuns { from, day } => self.run_due_at_once(from, day).await?,
+            Proposal::Pause { automation: Automation::Premiums, paused: false } => {
+                self.waiting_on(List::Premiums, "Premiums").await?
+            }
+            Proposal::Pause { automation: Automation::Payouts, paused: false } => {
+                self.waiting_on(List::Payouts, "Payouts").await?
+            }
+            _ => None,
+        };
+        Ok(remark.into_iter().collect())
+    }
+
+    async fn waiting_on(&self, list: List, name: &str) -> Result<Option<String>> {
+        let (totals, now) = (self.store().totals().await?, self.clerk.context().await?.now);
+        let open = tally(&Filter::open(list).choose(&totals, now));
+        Ok((open.count > 0).then(|| format!("{name} on the list: {}, for {}.", open.count, open.amounts())))
+    }
+
+    async fn run_due_at_once(&self, from: Period, day: u32) -> Result<Option<String>> {
+        let (now, command) = (self.clerk.context().await?.now, [SetSchedule { from, day, confirmed: true }]);
+        let decision = self.clerk.preview_in(&mut Cache::default(), &command).await?.remove(0)?;
+        let mut due = decision.events.iter().filter(|event| {
+            matches!(event.get(), Ok(Some(RunEvent::CollectionRunScheduled { starts_at, .. })) if *starts_at <= now)
+        });
+        // Several runs in the past wait for an admin, who sees each before starting it.
+        let (Some(period), None) = (due.next().and_then(|it| it.subject.period()), due.next()) else {
+            return Ok(None);
+        };
+        let billed = preview_run(&self.clerk, period, &|_| ()).await?.billed;
+        let (month, amounts) = (month_in_words(period), billed.amounts());
+        Ok(Some(format!(
+            "The run of {month} is due at once. Premiums in it: {}, for {amounts}.",
+            billed.count
+        )))
+    }
+}
