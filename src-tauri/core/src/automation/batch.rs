@@ -131,13 +131,11 @@ async fn decide(
     let mut appends = Vec::new();
     while !open.is_empty() {
         let missing = {
-            let facts = Facts::new(context, cache, clerk.store.projection()).with_sequels(clerk.sequels);
+            let facts = Facts::new(context, cache, clerk.store.projection())
+                .with_sequels(clerk.sequels)
+                .with_guard(guard);
             open.retain(|&index| {
-                let mut decision = || match guard {
-                    Some(guard) => guard.check(&facts, &mut || batch.decide(index, &facts)),
-                    None => batch.decide(index, &facts),
-                };
-                match facts.decide(&mut decision) {
+                match facts.decide(&mut || batch.decide(index, &facts)) {
                     None => return true,
                     Some(Ok(append)) => {
                         appends.extend((!append.events.is_empty()).then_some((index, append)))

@@ -4,7 +4,7 @@
 //! there, the clerk loads what the whole batch asked for in one read, and the decision runs again. Every stream
 //! that it was given then guards its append, so no decision can rest on something that has changed.
 
-use super::{Sequel, Sequels};
+use super::{Guard, Sequel, Sequels};
 use crate::{
     domain::{
         account::Person,
@@ -159,6 +159,7 @@ pub struct Facts<'a> {
     cache: &'a Cache,
     projection: &'a dyn Projection,
     sequels: Vec<&'static dyn Sequel>,
+    guard: Option<&'a dyn Guard>,
     missing: RefCell<Missing>,
     read: RefCell<Vec<(Tag, Position)>>,
 }
@@ -193,6 +194,7 @@ impl<'a> Facts<'a> {
             cache,
             projection,
             sequels: Vec::new(),
+            guard: None,
             missing: RefCell::default(),
             read: RefCell::default(),
         }
@@ -202,6 +204,19 @@ impl<'a> Facts<'a> {
         Self {
             sequels: sequels.iter().copied().filter(|sequel| sequel.is_on(&self.settings)).collect(),
             ..self
+        }
+    }
+
+    pub(super) fn with_guard(self, guard: Option<&'a dyn Guard>) -> Self {
+        Self { guard, ..self }
+    }
+
+    /// A guard sees what sequels add too, since that can move money as well.
+    fn guarded(&self, decision: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
+        let mut followed = || self.followed(decision()?);
+        match self.guard {
+            Some(guard) => guard.check(self, &mut followed),
+            None => followed(),
         }
     }
 
@@ -218,7 +233,7 @@ impl<'a> Facts<'a> {
     pub(super) fn decide(&self, decision: &mut dyn FnMut() -> Result<Vec<Event>>) -> Option<Result<Append>> {
         let missing_before = self.missing.borrow().count();
         self.read.borrow_mut().clear();
-        let decided = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.followed(decision()?)))
+        let decided = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.guarded(decision)))
             .unwrap_or_else(|_| Err(Error::broken("DecisionPanicked", "a rule of the program was broken")));
         for event in decided.iter().flatten() {
             self.note_read(&self.cache.subjects, &event.subject, |missing| &mut missing.subjects);
