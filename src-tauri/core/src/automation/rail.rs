@@ -216,6 +216,11 @@ pub trait Rail: Send + Sync {
     /// Tries address and credentials without moving money.
     async fn check(&self, moment: &Moment) -> Result<()>;
 
+    /// Tries whether the rail knows any of these people, whose policies it is to collect. No money moves.
+    async fn check_payers(&self, _payers: &[Arc<Person>]) -> Result<()> {
+        Ok(())
+    }
+
     /// Checks a webhook's signature and age, and finds its id.
     fn authenticate(
         &self,
