@@ -79,3 +79,78 @@ BEGIN
     END IF;
     RETURN NULL;
 END $$;
+
+-- A record's digest is of its salt and body. Its commit covers that digest, unless it is from before this format.
+ALTER TABLE records
+    ADD COLUMN salt    text COLLATE "C" NOT NULL DEFAULT md5(gen_random_uuid()::text),
+    ADD COLUMN digest  text COLLATE "C" NOT NULL DEFAULT '',
+    ADD COLUMN chained bigint NOT NULL DEFAULT 0;
+ALTER TABLE records ALTER salt SET DEFAULT '',
+    ALTER digest TYPE text COLLATE "C" USING left(encode(sha256(convert_to(salt || body, 'UTF8')), 'hex'), 32);
+
+-- A redacted copy now comes with an event of its own, so nobody can put another record under an old event.
+DROP POLICY redacted ON records;
+
+-- The chain needs a record's digest for good.
+CREATE TABLE deleted_records (
+    position bigint PRIMARY KEY,
+    digest   text COLLATE "C" NOT NULL,
+    chained  bigint NOT NULL
+);
+GRANT SELECT ON deleted_records TO PUBLIC;
+ALTER TABLE deleted_records ENABLE ROW LEVEL SECURITY;
+CREATE POLICY seen_by_members ON deleted_records FOR SELECT USING ((SELECT roles_held() <> '{}'));
+
+CREATE FUNCTION keep_digests() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path FROM CURRENT AS $$
+BEGIN
+    INSERT INTO deleted_records SELECT position, digest, chained FROM deleted ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+REVOKE ALL ON FUNCTION keep_digests FROM PUBLIC;
+
+CREATE TRIGGER records_leave_their_digest AFTER DELETE ON records REFERENCING OLD TABLE AS deleted
+    FOR EACH STATEMENT EXECUTE FUNCTION keep_digests();
+
+-- Whoever sets a password can log in with it, so an admin may reset only a login that has nothing but this store.
+CREATE FUNCTION may_reset_password(whose text) RETURNS void LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path FROM CURRENT AS $$
+DECLARE
+    here constant oid := (SELECT oid FROM pg_database WHERE datname = current_database());
+BEGIN
+    IF NOT 'admin' = ANY (roles_held()) THEN
+        PERFORM refuse(format('%s may not reset a password: it takes the admin role', session_user));
+    ELSIF NOT EXISTS (SELECT FROM members WHERE login = whose) THEN
+        PERFORM refuse(format('%s is not on the team', whose));
+    ELSIF NOT (SELECT rolcreaterole OR rolsuper FROM pg_roles WHERE rolname = current_user) THEN
+        PERFORM refuse(format('the store''s owner %s lacks CREATEROLE, so the server''s administrator must reset it', current_user));
+    ELSIF EXISTS (
+        SELECT FROM pg_roles r WHERE rolname::text = whose AND (
+            rolsuper OR rolcreaterole OR rolcreatedb OR rolreplication OR rolbypassrls
+            OR EXISTS (SELECT FROM pg_auth_members m WHERE m.member = r.oid)
+            OR EXISTS (SELECT FROM pg_shdepend d WHERE d.refobjid = r.oid AND here NOT IN (d.dbid, d.objid)))
+    ) THEN
+        PERFORM refuse(format('%s has rights beyond this store, so the server''s administrator must reset it', whose));
+    END IF;
+END $$;
+
+CREATE FUNCTION reset_password(whose text) RETURNS text LANGUAGE plpgsql SECURITY DEFINER
+    SET search_path FROM CURRENT AS $$
+DECLARE
+    password constant text := translate(encode(uuid_send(gen_random_uuid()), 'base64'), '+/=', 'xy') || '-7aZ';
+    latest constant bigint := (SELECT max(position) FROM events WHERE subject = 'team');
+BEGIN
+    PERFORM may_reset_password(whose);
+    IF NOT EXISTS (SELECT FROM events WHERE position = latest AND type = 'MemberPasswordReset'
+                                        AND data::json ->> 'login' = whose)
+        OR (SELECT actor FROM commits WHERE last_position >= latest ORDER BY last_position LIMIT 1) <> session_user::text
+    THEN
+        PERFORM refuse('a reset must be on record first');
+    END IF;
+    BEGIN
+        EXECUTE format('ALTER ROLE %I PASSWORD %L', whose, password);
+    EXCEPTION WHEN OTHERS THEN
+        -- Raised anew, since the original would put the statement and its password in the server's log.
+        RAISE insufficient_privilege USING MESSAGE = SQLERRM;
+    END;
+    RETURN password;
+END $$;

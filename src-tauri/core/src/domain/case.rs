@@ -115,7 +115,9 @@ impl Handling {
         let mut handling = Self::default();
         for event in &stream.events {
             let Some(happened) = event.get::<CaseEvent>()? else {
-                handling = handling.moved_on();
+                // A refund starts afresh, whatever was recorded on its policy before.
+                let opens = event.name == "PolicyCancelledInCoolingOff";
+                handling = Self { closing: handling.closing.filter(|_| !opens), ..handling.moved_on() };
                 continue;
             };
             match happened {

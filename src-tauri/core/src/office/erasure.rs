@@ -1,21 +1,17 @@
 //! Erasing a policyholder, and saying truthfully what remains.
 
-use super::{Office, Operation};
+use super::{Office, Operation, STORE_FILE};
 use crate::{
-    automation::Facts,
     domain::{
         error::{Error, Invalid, Result},
         ids::{PolicyId, Tag},
-        record::RecordId,
     },
     rails::sepa::redact,
-    slices::erasure::{self, ErasePolicyholder, ErasureRefusal},
+    slices::erasure::{self, ErasePolicyholder, Mentions, Redact, Shared},
     store::{Lane, List},
 };
 use serde::Serialize;
-
-/// The kinds of subject that hold outside text which may have been matched to no payment.
-const OUTSIDE_TEXT: [&str; 3] = ["message", "bankcase", "bankpart"];
+use std::path::PathBuf;
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +19,8 @@ pub struct Erased {
     pub policies: Vec<PolicyId>,
     pub records_deleted: i64,
     pub bank_files_redacted: i64,
+    /// The copies of the store that Owed made on this machine, and can delete.
+    pub copies: Vec<PathBuf>,
     /// Where copies may still be, a sentence each.
     pub remains: Vec<String>,
 }
@@ -31,7 +29,7 @@ impl Office {
     /// Why a policy's holder cannot be erased yet, and until when.
     pub async fn erasure_obstacle(&self, policy: &PolicyId) -> Result<Option<Error>> {
         self.allow(Operation::See)?;
-        match self.unmatched_records(policy).await {
+        match self.mentions(policy).await {
             Err(error) if !error.is_refusal() => Err(error),
             judged => Ok(judged.err()),
         }
@@ -53,62 +51,75 @@ impl Office {
         }
         let mut erased = Erased { policies: policies.into(), ..Erased::default() };
         for policy in policies {
-            let unmatched = self.unmatched_records(policy).await?;
-            let mut found = self.clerk.execute(ErasePolicyholder(policy)).await?;
-            found.own.extend(unmatched);
-            let redact = |xml: &str| redact::without_payments(xml, &found.references);
-            erased.records_deleted +=
-                self.store().erase(&found.own, &found.bank_files, &redact).await? as i64;
+            let mentions = self.mentions(policy).await?;
+            let found = self.clerk.execute(ErasePolicyholder { policy, mentions: &mentions.records }).await?;
+            self.redact(&found.bank_files, &|xml| redact::without_payments(xml, &found.references)).await?;
+            self.redact(&mentions.parts, &|part| found.telling.taken_out_of(part)).await?;
+            // Last, since the holder's name is what finds the rest again if this is cut short.
+            erased.records_deleted += self.store().erase(&found.own).await? as i64;
             erased.bank_files_redacted += found.bank_files.len() as i64;
         }
-        let scrubbed = self.store().scrub().await?;
-        Ok(Erased { remains: self.copies_elsewhere(scrubbed)?, ..erased })
+        let (scrubbed, copies) =
+            (self.store().scrub().await?, self.store().copies(&self.store_file()).await?);
+        Ok(Erased { remains: self.what_remains(scrubbed, &copies), copies, ..erased })
     }
 
-    /// The records of messages and bank entries that name the holder. Once the name is gone they can no longer be
-    /// found, so one that somebody still has to work on is a reason to wait.
-    async fn unmatched_records(&self, policy: &PolicyId) -> Result<Vec<RecordId>> {
+    /// Deletes the backups in this machine's data folder, and the file that a move to PostgreSQL left there. An
+    /// embedded store is backed up anew first. Gives what was deleted.
+    pub async fn delete_copies(&self, confirmed: bool) -> Result<Vec<PathBuf>> {
+        self.allow(Operation::Configure)?;
+        let copies = self.store().copies(&self.store_file()).await?;
+        if !confirmed && !copies.is_empty() {
+            let question = format!("This deletes for good: {}.", listed(&copies));
+            return Err(Invalid::ConfirmationRequired(question).into());
+        }
+        self.store().delete_copies(&self.store_file()).await
+    }
+
+    fn store_file(&self) -> PathBuf {
+        self.options.machine.data_dir().join(STORE_FILE)
+    }
+
+    /// One at a time, since a bank file can be large.
+    async fn redact(&self, records: &[Shared], without: &(dyn Fn(&str) -> String + Sync)) -> Result<()> {
+        for shared in records {
+            self.store().erase(&self.clerk.execute(Redact { shared, without }).await?).await?;
+        }
+        Ok(())
+    }
+
+    async fn mentions(&self, policy: &PolicyId) -> Result<Mentions> {
         let telling = self.clerk.view(|facts| erasure::whereabouts(facts, policy)).await?.telling;
-        let mut subjects: Vec<Tag> = Vec::new();
-        for kind in OUTSIDE_TEXT.iter().filter(|_| !telling.is_empty()) {
-            subjects.extend(self.store().subjects_mentioning(kind, &telling).await?);
+        let mut candidates: Vec<Tag> = Vec::new();
+        for kind in Mentions::KINDS.iter().filter(|_| !telling.0.is_empty()) {
+            candidates.extend(self.store().subjects_mentioning(kind, &telling.0).await?);
         }
         let totals = self.store().totals().await?;
         let importing =
             totals.iter().any(|total| (total.shelf.list, total.shelf.lane) == (List::Inbox, Lane::Open));
-        let records = |facts: &Facts| {
-            let streams = facts.streams(subjects.iter().cloned())?;
-            for stream in &streams {
-                // A part of an import has no row, and is needed until the import is matched.
-                if facts.row(&stream.tag)?.map_or(importing, |row| row.lane != Lane::Closed) {
-                    let what = format!("{}, which has the holder's name or account in it,", stream.tag.id());
-                    return Err(ErasureRefusal::SomethingStillOpen(what).into());
-                }
-            }
-            Ok(streams.iter().flat_map(|stream| &stream.events).map(|event| event.position).collect())
-        };
-        self.clerk.view(records).await
+        self.clerk.view(|facts| Mentions::among(facts, (policy, &telling), &candidates, importing)).await
     }
 
-    fn copies_elsewhere(&self, scrubbed: bool) -> Result<Vec<String>> {
-        let (team, backups) = (self.store().is_team(), self.store().backups()?);
+    fn what_remains(&self, scrubbed: bool, copies: &[PathBuf]) -> Vec<String> {
+        let team = self.store().is_team();
         let in_the_store = (!scrubbed).then_some(match team {
             true => "The deleted rows stay in PostgreSQL's files until the store's owner runs: VACUUM (FULL, ANALYZE) records, record_terms",
             false => "Another program was reading the store, so the old pages are still in its files. Erase again once it has finished.",
         });
-        let in_backups = match backups.first().and_then(|newest| newest.path.parent()) {
-            _ if team => Some(
-                "The server's write-ahead log, replicas and backups hold it until they are recycled.".into(),
-            ),
-            Some(folder) => Some(format!(
-                "The backups in {} ({}) hold it until newer ones replace them, or you delete them. Restoring one brings it back.",
-                folder.display(),
-                backups.len()
-            )),
-            None => None,
-        };
-        let outside = "Owed cannot reach exports, copies of the store, files in the bank folders, mail that was sent, or what \
-                       the bank and providers keep. Other policies of the same person are erased on their own.";
-        Ok([in_the_store.map(Into::into), in_backups, Some(outside.into())].into_iter().flatten().collect())
+        let on_the_server = team.then_some(
+            "The server's write-ahead log, replicas and backups hold it until they are recycled. If the store was moved \
+             from another computer, delete Owed's copies there too.",
+        );
+        let in_copies = (!copies.is_empty()).then(|| {
+            format!("Owed's own copies of the store hold it until you delete them: {}.", listed(copies))
+        });
+        let outside = "Owed cannot reach exports, copies that you made, files in the bank folders, mail that was sent, or \
+                       what the bank and providers keep. Other policies of the same person are erased on their own.";
+        let all = [in_the_store, in_copies.as_deref(), on_the_server, Some(outside)];
+        all.into_iter().flatten().map(Into::into).collect()
     }
+}
+
+fn listed(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -9,7 +9,7 @@ use crate::{
         ids::{Position, Tag},
     },
     slices::timeline::Entry,
-    store::{Commit, CommitFilter, Store},
+    store::{Commit, CommitFilter, Seal, Store},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -103,6 +103,8 @@ struct Exported<'a> {
     automation: Option<&'a str>,
     /// Byte for byte as stored, so that the digests can be worked out again from the file.
     data: &'a RawValue,
+    /// The digest of its record, if the chain holds one.
+    record: Option<&'a str>,
     /// On the last event of each commit.
     digest: Option<&'a str>,
 }
@@ -113,6 +115,7 @@ pub async fn json_lines(store: &Store, after: Position, through: Position) -> Re
     let within = |commit: &Commit| commit.first_position <= through.min(after + EVENTS_PER_PAGE);
     commits.truncate(commits.partition_point(within).max(1));
     let (last, mut lines) = (commits.last().map_or(through, |commit| commit.last_position), Vec::new());
+    let seals = store.seals(after, last).await?;
     for event in store.log(after, last).await? {
         let damaged = || {
             Error::broken("StoreDamaged", format!("event {} is damaged; run a verification", event.position))
@@ -128,6 +131,7 @@ pub async fn json_lines(store: &Store, after: Position, through: Position) -> Re
             actor: &stamp.actor,
             automation: stamp.automation.as_deref(),
             data: serde_json::from_str(&event.data).map_err(|_| damaged())?,
+            record: Seal::digest_for(&seals, &event),
             digest: (event.position == *last_position).then_some(digest),
         };
         serde_json::to_writer(&mut lines, &exported).expect("an event is plain data");

@@ -16,7 +16,9 @@ use strum::VariantArray;
 pub(super) enum AccessRefusal {
     #[error("the database refused: {0}")]
     NotAllowed(String),
-    #[error("{0} is not on this store's team. An admin can add the login with `owed users add`")]
+    #[error(
+        "{0} is not on this store's team, or was removed from it. An admin can add the login with `owed users add`"
+    )]
     NotAMember(String),
     #[error(
         "there is no login {login}, and the store's owner {owner} lacks CREATEROLE. Have the login created (CREATE ROLE ... LOGIN) and add it again, or have CREATEROLE granted to {owner}"
@@ -93,6 +95,16 @@ impl Store {
         }
     }
 
+    /// Refuses, saying why, unless the database would let the connected login reset this member's password.
+    pub async fn may_reset_password(&self, login: &str) -> Result<()> {
+        self.db.read().await?.execute("SELECT may_reset_password($1)", &[Value::Text(login)]).await.map(drop)
+    }
+
+    /// Gives the new password. The reset must be the latest event of the team.
+    pub async fn reset_password(&self, login: &str) -> Result<String> {
+        self.db.write().await?.fetch_text("SELECT reset_password($1)", &[Value::Text(login)]).await
+    }
+
     /// Of the connected login. Connections that are opened from now on use it.
     pub async fn change_password(&self, password: &str) -> Result<()> {
         self.db.write().await?.execute("SELECT change_password($1)", &[Value::Text(password)]).await?;
@@ -103,11 +115,13 @@ impl Store {
     }
 }
 
-/// Turns the database's "permission denied" on first contact into words that say what to do.
+/// Turns the database's "permission denied" into words that say what to do, if the login is not on the team.
 pub(super) async fn explain_to_outsider(db: &Database, error: Error) -> Error {
-    let login = async { db.read().await?.fetch_text("SELECT session_user::text", &[]).await };
-    match error.code {
-        "NotAllowed" => login.await.map_or(error, |login| AccessRefusal::NotAMember(login).into()),
+    match db {
+        // A removed member may not even be let in to ask who they are.
+        Database::Postgres(pool) if error.code == "NotAllowed" => {
+            AccessRefusal::NotAMember(pool.connect_options().get_username().into()).into()
+        }
         _ => error,
     }
 }

@@ -55,13 +55,14 @@ impl Store {
                 self.project(&mut changes, passed(batch.iter(), &passes), &disturbed);
             }
         }
-        let contents = Contents::of(passed(batch.iter(), &passes).flat_map(|append| &append.events));
+        let unsealed: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
+        let (contents, records) = Contents::sealing(unsealed.into_iter())?;
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
         let Some(commit) = Commit::after(recent.head(), stamp, unnumbered, contents) else {
             return Ok(passes);
         };
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
-        commit.insert(&mut connection, &events).await?;
+        commit.insert(&mut connection, &events, &records).await?;
         changes.apply(&mut connection).await?;
         connection.commit().await?;
         recent.note(events.into_iter(), commit.head());

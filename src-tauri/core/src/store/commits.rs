@@ -2,6 +2,7 @@
 
 use super::{
     Map, Store, StoreRefusal, access, open,
+    seals::{self, Sealed},
     sql::{Connection, Value},
 };
 use crate::domain::{
@@ -37,19 +38,36 @@ impl From<CommitRow> for Commit {
     }
 }
 
-/// The part of a commit's digest that can be worked out before it has the lock. Records stay out, so they can be erased.
+/// The part of a commit's digest that can be worked out before it has the lock.
 pub struct Contents(Sha256);
 
 impl Contents {
-    pub fn of<'a>(events: impl IntoIterator<Item = &'a Event>) -> Self {
+    /// `record_digest` is asked once for each event, in order. Records themselves stay out, so they can be erased.
+    pub fn of<'a, 'd>(
+        events: impl IntoIterator<Item = &'a Event>,
+        mut record_digest: impl FnMut(&Event) -> Option<&'d str>,
+    ) -> Self {
         let mut contents = Self(Sha256::new());
         for event in events {
             contents.field(event.name.as_bytes());
             event.all_tags().for_each(|tag| contents.field(tag.as_str().as_bytes()));
             contents.field(b"");
             contents.field(event.data.as_bytes());
+            if let Some(digest) = record_digest(event) {
+                contents.field(digest.as_bytes());
+            }
         }
         contents
+    }
+
+    /// Of events that are about to be stored, with their records as they will be.
+    pub(super) fn sealing<'a>(
+        events: impl Iterator<Item = &'a Event> + Clone,
+    ) -> Result<(Self, Vec<Sealed>)> {
+        let sealed = seals::records_of(events.clone())?;
+        let mut digests = sealed.iter().map(|record| record.digest.as_str());
+        let contents = Self::of(events, |event| event.record.as_ref().and_then(|_| digests.next()));
+        Ok((contents, sealed))
     }
 
     /// The digest of the commit that holds these events and follows `before`.
@@ -101,7 +119,11 @@ pub struct CommitFilter<'a> {
 impl Store {
     /// Also tells those who watch this store of commits by other processes.
     pub async fn head(&self) -> Result<Head> {
-        let head = head(&mut self.db.read().await?).await?;
+        let head = async { head(&mut self.db.read().await?).await }.await;
+        let head = match head {
+            Ok(head) => head,
+            Err(error) => return Err(access::explain_to_outsider(&self.db, error).await),
+        };
         self.saw(head.position);
         Ok(head)
     }

@@ -2,13 +2,9 @@
 
 use super::{
     Store,
-    sql::{Column, Connection, Value},
+    sql::{Connection, Value},
 };
-use crate::domain::{
-    error::{Error, Result},
-    ids::Tag,
-    record::{Record, RecordId},
-};
+use crate::domain::{error::Result, ids::Tag, record::RecordId};
 use std::time::{Duration, Instant};
 
 const OLDER_TRANSACTIONS: Duration = Duration::from_secs(60);
@@ -38,18 +34,9 @@ impl Store {
         Ok(subjects.into_iter().map(|(subject,)| subject.into()).collect())
     }
 
-    /// Deletes some records with their search terms, and replaces the raw text of others, which are shared with other
-    /// people, by what `redact` leaves of it. All or nothing. Gives how many records were deleted.
-    pub async fn erase(
-        &self,
-        deleted: &[RecordId],
-        shared: &[RecordId],
-        redact: &(dyn Fn(&str) -> String + Sync),
-    ) -> Result<u64> {
+    /// Deletes records with their search terms, all or none. Gives how many there were.
+    pub async fn erase(&self, deleted: &[RecordId]) -> Result<u64> {
         let mut connection = self.db.lock().await?;
-        for &id in shared {
-            replace(&mut connection, id, redact).await?;
-        }
         // The index is ordered by term, so one statement for all positions reads it only once.
         let positions = deleted.iter().chain(&[0]).map(i64::to_string).collect::<Vec<_>>().join(",");
         connection.execute(&format!("DELETE FROM record_terms WHERE position IN ({positions})"), &[]).await?;
@@ -92,23 +79,4 @@ async fn outwait_older_transactions(connection: &mut Connection) -> Result<bool>
         tokio::time::sleep(Duration::from_millis(100)).await;
     }
     Ok(false)
-}
-
-/// No record is ever updated, so the redacted copy takes the place of a deleted one.
-async fn replace(
-    connection: &mut Connection,
-    id: RecordId,
-    redact: &(dyn Fn(&str) -> String + Sync),
-) -> Result<()> {
-    let body = connection
-        .fetch_text("DELETE FROM records WHERE position = $1 RETURNING body", &[Value::Int(id)])
-        .await?;
-    if body.is_empty() {
-        return Ok(());
-    }
-    let unreadable = |_| Error::broken("UnreadableRecord", format!("record {id} cannot be read"));
-    let raw = serde_json::from_str::<Record>(&body).map_err(unreadable)?.raw.unwrap_or_default();
-    let body = serde_json::to_string(&Record::raw(redact(&raw))).expect("a record is plain data");
-    let columns = [Column::Int(vec![id]), Column::Text(vec![&body])];
-    connection.over_rows("INSERT INTO records (position, body) {rows}", &columns).await.map(drop)
 }

@@ -1,6 +1,6 @@
 //! Connecting to a store and bringing its schema up to date.
 
-use super::{BackupKind, Projection, Store, access, postgres, relay, sql::Database};
+use super::{BackupKind, Projection, Store, access, copies, postgres, relay, seals, sql::Database};
 use crate::domain::error::{Error, Refusal, Result};
 use sqlx::{
     ConnectOptions,
@@ -58,6 +58,7 @@ impl Store {
         } else if db.is_postgres() {
             access::declare_kinds(&db).await?;
         }
+        seals::seal_older_records(&db).await?;
         Ok(Self {
             bulk_lanes: Arc::new(tokio::sync::Semaphore::new(if db.is_postgres() { relay::LEGS } else { 2 })),
             process: fastrand::i32(1..),
@@ -77,8 +78,8 @@ async fn sqlite(path: &Path, create: bool) -> Result<Database> {
     if !create && !path.exists() {
         return Err(StoreRefusal::StoreNotFound.into());
     }
+    copies::keep_private(path).map_err(|cause| Error::file(path, cause))?;
     let options = (SqliteConnectOptions::new().filename(path))
-        .create_if_missing(create)
         .page_size(8192)
         .synchronous(SqliteSynchronous::Full)
         .busy_timeout(Duration::from_secs(60))

@@ -54,7 +54,7 @@ impl Store {
         footprint: &Footprint,
         changes: &Changes,
     ) -> Result<bool> {
-        let contents = Contents::of(batch.iter().flat_map(|append| &append.events));
+        let (contents, records) = Contents::sealing(batch.iter().flat_map(|append| &append.events))?;
         let _place = self.relay_places.acquire().await;
         let Some(mut connection) = self.db.share_lock(self.process).await? else { return Ok(false) };
         // Rows need no positions, and the batches that follow should not have to wait for them.
@@ -66,7 +66,7 @@ impl Store {
         };
         let events: Vec<&Event> = batch.iter().flat_map(|append| &append.events).collect();
         let written = async {
-            commit.insert(&mut connection, &events).await.ok()?;
+            commit.insert(&mut connection, &events, &records).await.ok()?;
             if let Some(before) = leg.before.take() {
                 timeout(PATIENCE, before).await.ok()?.ok()?;
             }

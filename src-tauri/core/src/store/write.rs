@@ -4,6 +4,7 @@ use super::{
     Commit, Contents, Head,
     commits::COMMIT_COLUMNS,
     read, records,
+    seals::Sealed,
     sql::{Column, Connection},
 };
 use crate::domain::{actor::Stamp, error::Result, event::Event, ids::Tag};
@@ -35,7 +36,12 @@ impl Commit {
     }
 
     /// The commit comes first, since PostgreSQL admits events and records only into a commit of their transaction.
-    pub(super) async fn insert(&self, connection: &mut Connection, events: &[&Event]) -> Result<()> {
+    pub(super) async fn insert(
+        &self,
+        connection: &mut Connection,
+        events: &[&Event],
+        sealed: &[Sealed],
+    ) -> Result<()> {
         let columns = [
             Column::Int(vec![self.first_position]),
             Column::Int(vec![self.last_position]),
@@ -46,7 +52,7 @@ impl Commit {
         ];
         connection.over_rows(&format!("INSERT INTO commits ({COMMIT_COLUMNS}) {{rows}}"), &columns).await?;
         insert_events(connection, events).await?;
-        records::insert(connection, events).await
+        records::insert(connection, events, sealed).await
     }
 }
 

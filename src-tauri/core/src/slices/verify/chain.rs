@@ -3,7 +3,7 @@
 use super::{Breach, EVENTS_PER_PAGE, Finding, Stop, Verifier};
 use crate::{
     domain::event::Event,
-    store::{Commit, Contents, Head},
+    store::{Commit, Contents, Head, Seal},
 };
 
 const COMMITS_PER_PAGE: usize = 4096;
@@ -15,14 +15,16 @@ impl Verifier<'_> {
             let commits = self.snapshot.commits(reached.position, COMMITS_PER_PAGE).await?;
             let part_of = |commit: &Commit| commit.last_position / EVENTS_PER_PAGE as i64;
             for commits in commits.chunk_by(|a, b| part_of(a) == part_of(b)) {
-                let events =
-                    self.snapshot.log(reached.position, commits[commits.len() - 1].last_position).await?;
+                let through = commits[commits.len() - 1].last_position;
+                let events = self.snapshot.log(reached.position, through).await?;
+                let seals = self.snapshot.seals(reached.position, through).await?;
+                self.records.in_order(&events, &seals)?;
                 let mut rest = &events[..];
                 for commit in commits {
                     let own;
                     (own, rest) =
                         rest.split_at(rest.partition_point(|event| event.position <= commit.last_position));
-                    follows(&reached, commit, own)?;
+                    follows(&reached, commit, own, &seals)?;
                     reached = Head { position: commit.last_position, digest: commit.digest.clone() };
                     self.count(commit, own);
                 }
@@ -66,7 +68,7 @@ impl Verifier<'_> {
 }
 
 /// `events` are all that are stored after `before`, up to the commit's end.
-fn follows(before: &Head, commit: &Commit, events: &[Event]) -> Result<(), Finding> {
+fn follows(before: &Head, commit: &Commit, events: &[Event], seals: &[Seal]) -> Result<(), Finding> {
     let (next, first, last) = (before.position + 1, commit.first_position, commit.last_position);
     let broken = |position, message| Err(Finding::at(position, Breach::ChainBroken, message));
     let present =
@@ -78,7 +80,9 @@ fn follows(before: &Head, commit: &Commit, events: &[Event]) -> Result<(), Findi
         broken(first, format!("Two commits claim event {first}."))
     } else if first + present as i64 <= last {
         broken(first + present as i64, format!("Event {} was removed.", first + present as i64))
-    } else if Contents::of(events).digest(before, &commit.stamp) != commit.digest {
+    } else if Contents::of(events, |event| Seal::digest_for(seals, event)).digest(before, &commit.stamp)
+        != commit.digest
+    {
         let which =
             if first == last { format!("event {first}") } else { format!("events {first} to {last}") };
         broken(

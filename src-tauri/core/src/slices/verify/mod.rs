@@ -4,16 +4,19 @@
 mod chain;
 mod ledger;
 mod promises;
+mod records;
 
 use crate::{
     domain::{
         error::{Error, Invalid, Result},
+        event::Stream,
         ids::{Position, Tag},
         policy::Policy,
     },
-    store::{Loaded, Projection, Replay, Snapshot, Store, StoredRow, row_of},
+    store::{Lane, Loaded, Projection, Replay, Snapshot, Store, StoredRow, row_of},
 };
 use promises::Promises;
+use records::Records;
 use serde::Serialize;
 
 const EVENTS_PER_PAGE: usize = 8192;
@@ -28,6 +31,7 @@ pub enum Breach {
     NotedDigestMissing,
     StoreWentBack,
     TagIndexWrong,
+    RecordEdited,
     RecordMissing,
     ErasureUnfinished,
     ListsDiffer,
@@ -57,6 +61,7 @@ impl Finding {
             }
             Breach::ErasureUnfinished => "Erase this policy's holder again.",
             Breach::ChainBroken
+            | Breach::RecordEdited
             | Breach::RecordMissing
             | Breach::NotedDigestMissing
             | Breach::TagIndexWrong => {
@@ -131,6 +136,7 @@ struct Verifier<'a> {
     projection: &'a dyn Projection,
     noted: Option<String>,
     promises: Promises,
+    records: Records,
     result: Verification,
     progress: &'a (dyn Fn(u64, Option<u64>) + Sync),
 }
@@ -159,6 +165,7 @@ pub async fn verify(
         projection: store.projection(),
         noted,
         promises: Promises::default(),
+        records: Records::default(),
         result,
         progress,
     };
@@ -172,6 +179,7 @@ pub async fn verify(
 impl Verifier<'_> {
     async fn everything(&mut self) -> Result<(), Stop> {
         self.chain().await?;
+        self.records.all_explained(&mut self.snapshot).await?;
         self.replay().await?;
         self.result.paid_twice = self.promises.across_subjects(&mut self.snapshot).await?;
         Ok(())
@@ -209,7 +217,7 @@ impl Verifier<'_> {
         }
     }
 
-    /// No digest covers records, so that they can be erased. But one may be gone only where an event says so.
+    /// A record that was deleted before format 3 left no digest, but a holder's is missed all the same.
     async fn people(&mut self, page: &[(Tag, Loaded)]) -> Result<(), Stop> {
         let streams = page.iter().filter(|(subject, _)| subject.kind() == "policy");
         let policies: Vec<Policy> =
@@ -253,10 +261,27 @@ impl Verifier<'_> {
             let stream = loaded.stream(subject);
             let row = row_of(self.projection, &stream);
             self.promises.of_subject(&stream, own.is_some())?;
+            closed_only_as_a_case(self.projection, &stream)?;
             if let Some(difference) = replay.compare(row.as_ref(), own) {
                 return Err(Finding::about(subject, Breach::ListsDiffer, difference));
             }
         }
         stored.next().map_or(Ok(()), |row| Err(stray(row)))
     }
+}
+
+/// Recorded on anything but a case, these would take it off its list before anybody had worked it.
+fn closed_only_as_a_case(projection: &dyn Projection, stream: &Stream) -> Result<(), Finding> {
+    let Some(closing) =
+        stream.events.iter().position(|event| promises::CLOSED_BY_HAND.contains(&&*event.name))
+    else {
+        return Ok(());
+    };
+    let before = Stream::new(&stream.tag, stream.events[..closing].iter().copied());
+    if row_of(projection, &before).is_some_and(|row| row.lane == Lane::Attention) {
+        return Ok(());
+    }
+    let position = stream.events[closing].position;
+    let what = format!("was closed by hand while it was no case (event {position})");
+    Err(Finding { position: Some(position), ..Finding::about(&stream.tag, Breach::Unexplained, &what) })
 }

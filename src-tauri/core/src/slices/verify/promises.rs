@@ -35,7 +35,7 @@ const DUTIES: &[(&str, &[&str])] = &[
 ];
 
 const NOTICE_ENDS: &[&str] = &["NoticeSent", "NoticePosted", "NoticeWithdrawn"];
-const CLOSED_BY_HAND: &[&str] = &["CaseSettledElsewhere", "CaseWrittenOff"];
+pub(super) const CLOSED_BY_HAND: &[&str] = &["CaseSettledElsewhere", "CaseWrittenOff"];
 
 /// What it remembers grows with runs, refunds and discrepancies, and not with premiums.
 #[derive(Default)]

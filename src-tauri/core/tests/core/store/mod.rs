@@ -106,7 +106,7 @@ async fn sound_log(store: &Store) -> Vec<String> {
         let events = store.log(commit.first_position - 1, commit.last_position).await.unwrap();
         head = Head {
             position: commit.last_position,
-            digest: Contents::of(&events).digest(&head, &commit.stamp),
+            digest: Contents::of(&events, |_| None).digest(&head, &commit.stamp),
         };
     }
     assert_eq!(head, store.head().await.unwrap());

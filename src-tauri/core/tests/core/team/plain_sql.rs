@@ -101,7 +101,7 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
         ("DELETE FROM records; DELETE FROM record_terms".into(), "admin", "permission denied"),
         ("INSERT INTO records VALUES (1, '{\"person\":{}}')".into(), "", "row-level security"),
         ("INSERT INTO records VALUES (1, '{\"raw\":\"\",\"person\":{}}')".into(), "", "row-level security"),
-        ("INSERT INTO records VALUES (1, '{\"raw\":\"redacted\"}')".into(), "admin", "row-level security"),
+        ("INSERT INTO records VALUES (1, '{\"raw\":\"redacted\"}')".into(), "", "row-level security"),
         ("INSERT INTO record_terms VALUES ('ada', 1)".into(), "admin", "row-level security"),
         (
             "INSERT INTO todo (id, shelf, minus_cents) VALUES ('x', 0, 0)".into(),
@@ -122,6 +122,7 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
         ("commits", "actor"),
         ("members", "login"),
         ("event_kinds", "type"),
+        ("deleted_records", "digest"),
     ];
     for (table, column) in columns {
         let changes = [

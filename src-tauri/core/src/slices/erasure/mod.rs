@@ -1,10 +1,13 @@
 //! Erasing a policyholder's personal data, once nothing is open and no payment can come back. Events hold none, so
 //! totals, timelines and digests stay as they are.
 
+mod mentions;
+
+pub use mentions::{Mentions, Telling};
+
 use crate::{
     automation::{Command, Decision, Facts},
     domain::{
-        account::Person,
         bank_file::{self, BankFileEvent},
         calendar::{Date, day_in_words},
         error::{Refusal, Result},
@@ -12,15 +15,12 @@ use crate::{
         ids::{PolicyId, Position, Tag},
         inbox::InboxEvent,
         policy::{Policy, PolicyEvent, Standing},
-        record::RecordId,
+        record::{Record, RecordId, RedactionEvent},
         transfer::{Outcome, Transfer, TransferEvent},
     },
     store::Lane,
 };
 use chrono::Days;
-
-/// A shorter text, such as a first name alone, would be found in everybody's messages.
-const TELLING_CHARACTERS_MIN: usize = 6;
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum ErasureRefusal {
@@ -42,23 +42,54 @@ pub struct Whereabouts {
     /// Records that are about nobody else: the person, notes and messages.
     pub own: Vec<RecordId>,
     /// Bank files of ours that hold a payment of theirs, and the references of those payments.
-    pub bank_files: Vec<RecordId>,
+    pub bank_files: Vec<Shared>,
     pub references: Vec<String>,
-    /// Every name, account and address that they have had, by which an unmatched message can be told to be theirs.
-    pub telling: Vec<String>,
+    pub telling: Telling,
 }
 
-pub struct ErasePolicyholder<'a>(pub &'a PolicyId);
+/// A record that is about other people too, as it was first stored.
+#[derive(Debug)]
+pub struct Shared {
+    pub subject: Tag,
+    pub record: RecordId,
+}
+
+pub struct ErasePolicyholder<'a> {
+    pub policy: &'a PolicyId,
+    /// The records of outside text that was matched to nothing, and is theirs.
+    pub mentions: &'a [RecordId],
+}
 
 impl Command for ErasePolicyholder<'_> {
     type Outcome = Whereabouts;
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Whereabouts>> {
-        let found = whereabouts(facts, self.0)?;
-        Decision::with(
-            [PolicyEvent::PolicyholderErased { records: found.own.clone() }.on(&self.0.tag())],
-            found,
-        )
+        let mut found = whereabouts(facts, self.policy)?;
+        found.own.extend(self.mentions);
+        let erased = PolicyEvent::PolicyholderErased { records: found.own.clone() };
+        Decision::with([erased.on(&self.policy.tag())], found)
+    }
+}
+
+/// Stores what is left of a shared record without one person. Gives the earlier versions, which are to be deleted.
+pub struct Redact<'a> {
+    pub shared: &'a Shared,
+    pub without: &'a (dyn Fn(&str) -> String + Sync),
+}
+
+impl Command for Redact<'_> {
+    type Outcome = Vec<RecordId>;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Vec<RecordId>>> {
+        let (mut earlier, mut record) = (Vec::new(), self.shared.record);
+        for member in facts.stream(&self.shared.subject)?.of::<RedactionEvent>() {
+            earlier.push(std::mem::replace(&mut record, member?.0.position));
+        }
+        let text = facts.record(record)?.and_then(|record| record.raw.as_deref());
+        let left = text.map(self.without).filter(|left| Some(left.as_str()) != text);
+        earlier.extend(left.is_some().then_some(record));
+        let redacted = RedactionEvent::RecordRedacted { record }.on(&self.shared.subject);
+        Decision::with(left.map(|left| redacted.with(Record::raw(left))), earlier)
     }
 }
 
@@ -123,11 +154,8 @@ pub fn whereabouts(facts: &Facts, policy: &PolicyId) -> Result<Whereabouts> {
     found.own.extend(
         events().chain(messages.iter().flat_map(|stream| &stream.events)).map(|event| event.position),
     );
-    for person in records {
-        found.telling.extend(person?.into_iter().flat_map(telling));
-    }
-    found.telling.sort_unstable();
-    found.telling.dedup();
+    // A record that was edited cannot be read, and is erased all the same.
+    found.telling = Telling::of(records.into_iter().filter_map(|person| person.ok().flatten()));
 
     let mut requests: Vec<Position> = Vec::new();
     for (event, happened) in streams.iter().flat_map(Stream::of::<TransferEvent>).flatten() {
@@ -141,24 +169,8 @@ pub fn whereabouts(facts: &Facts, policy: &PolicyId) -> Result<Whereabouts> {
         if let BankFileEvent::BankFileWritten { contents } = happened
             && requests.iter().any(|&request| contents.requests.contains(request))
         {
-            found.bank_files.push(event.position);
+            found.bank_files.push(Shared { subject: event.subject.clone(), record: event.position });
         }
     }
     Ok(found)
-}
-
-/// Banks write names without accents, and some put the surname first.
-fn telling(person: &Person) -> Vec<String> {
-    let names = std::iter::once(&person.holder).chain(&person.account_holder);
-    let ids = [&person.email, &person.stripe_customer, &person.stripe_payment_method]
-        .into_iter()
-        .flatten()
-        .cloned();
-    let turned = |name: &String| {
-        name.rsplit_once(' ').map(|(given, last)| [format!("{last} {given}"), format!("{last}, {given}")])
-    };
-    let names = names.flat_map(|name| turned(name).into_iter().flatten().chain([name.clone()]));
-    let all = names.flat_map(|name| [deunicode::deunicode(&name), name]).chain(ids);
-    let all = all.chain(person.iban.iter().map(|iban| iban.as_str().into()));
-    all.filter(|text| text.chars().count() >= TELLING_CHARACTERS_MIN).collect()
 }
