@@ -69,7 +69,12 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
             let says = owed.json(&Vec::from_iter(command.split(' ')));
             assert!(holds(&says, &said), "{release} {command}: {says:#}");
         }
-        assert_eq!(owed.ok(&["policies", "export"]).replace('\r', ""), then("book.csv"));
+        // Columns that came later stand at the end.
+        let (book, book_then) = (owed.ok(&["policies", "export"]), then("book.csv"));
+        assert_eq!(book.lines().count(), book_then.lines().count());
+        for (line, line_then) in book.lines().zip(book_then.lines()) {
+            assert!(line.starts_with(&format!("{line_then},")), "{line}");
+        }
 
         owed.at("2027-03-01T07:00:00Z").ok(&["work", "--once"]);
         assert!(owed.story("2027-03").contains(&"CollectionRunBilled".into()));

@@ -3,7 +3,7 @@
 use crate::call::Call;
 use owed_core::{
     domain::{
-        account::Correction,
+        account::{Address, Correction},
         calendar::Date,
         error::{Error, Result},
     },
@@ -24,6 +24,9 @@ pub struct Case {
 pub struct Account {
     #[arg(long)]
     iban: Option<String>,
+    /// Needed for an account outside the EEA
+    #[arg(long)]
+    bic: Option<String>,
     /// The name on the account
     #[arg(long, value_name = "NAME")]
     holder: Option<String>,
@@ -37,28 +40,31 @@ pub struct Account {
     stripe_payment_method: Option<String>,
     #[arg(long, value_name = "ADDRESS")]
     email: Option<String>,
+    #[arg(long)]
+    street: Option<String>,
+    #[arg(long)]
+    postcode: Option<String>,
+    #[arg(long)]
+    town: Option<String>,
+    /// Two letters, such as CH
+    #[arg(long)]
+    country: Option<String>,
 }
 
 impl From<Account> for Correction {
     fn from(account: Account) -> Self {
-        let Account {
-            iban,
-            holder,
-            mandate_id,
-            mandate_signed_on,
-            stripe_customer,
-            stripe_payment_method,
-            email,
-        } = account;
+        let Account { street, postcode, town, country, .. } = account;
+        let address = Address { street, postcode, town, country };
         Self {
-            iban,
-            holder,
-            mandate_id,
-            mandate_signed_on,
-            stripe_customer,
-            stripe_payment_method,
-            email,
-            address: None,
+            iban: account.iban,
+            bic: account.bic,
+            holder: account.holder,
+            mandate_id: account.mandate_id,
+            mandate_signed_on: account.mandate_signed_on,
+            stripe_customer: account.stripe_customer,
+            stripe_payment_method: account.stripe_payment_method,
+            email: account.email,
+            address: (address != Address::default()).then_some(address),
         }
     }
 }
@@ -77,7 +83,7 @@ pub enum Cases {
         #[command(flatten)]
         case: Case,
         #[command(flatten)]
-        account: Account,
+        account: Box<Account>,
         #[command(flatten)]
         statement: Statement,
     },
@@ -98,7 +104,7 @@ pub enum Cases {
         #[arg(long)]
         amount: String,
         #[command(flatten)]
-        account: Account,
+        account: Box<Account>,
     },
     /// Approve a payout or write-off that somebody else asked for
     Approve(Case),
@@ -121,7 +127,7 @@ impl Cases {
             Self::Retry { case, account, statement: Statement { not_paid } } => (
                 case,
                 Action::Retry {
-                    correction: Some(account.into()).filter(|typed| *typed != Correction::default()),
+                    correction: Some((*account).into()).filter(|typed| *typed != Correction::default()),
                     not_paid,
                 },
             ),
@@ -135,7 +141,7 @@ impl Cases {
                     case,
                     Action::StateRefund {
                         amount_cents: typed_amount(&amount, currency)?.cents,
-                        account: account.into(),
+                        account: (*account).into(),
                     },
                 )
             }

@@ -7,6 +7,7 @@ use super::{Clerk, Decision, Facts};
 use crate::{
     domain::{
         calendar::{Instant, Period, add_business_days},
+        debit_days::run_lead_days,
         error::{Error, Result},
         event::Family,
         ids::Position,
@@ -188,7 +189,8 @@ fn record_restore(facts: &Facts, mark: &Mark, restored_to: Option<Instant>) -> R
         return Decision::nothing();
     }
     // The latest run that the schedule can have started. One that was brought forward shows in the mark.
-    let reach = add_business_days(facts.today(), settings.number(&LEAD_DAYS));
+    let lead_days = settings.number(&LEAD_DAYS).max(run_lead_days(&settings, &facts.rails));
+    let reach = add_business_days(facts.today(), lead_days);
     let (month, day) = (Period::of(reach), schedule.plan.map_or(1, |(_, day)| day));
     let by_schedule = if reach >= month.day(day) { month } else { month.plus(-1) };
     let through = schedule.started().chain(mark.period).fold(by_schedule, Period::max);

@@ -55,6 +55,29 @@ impl fmt::Debug for Iban {
     }
 }
 
+/// The code of an account's bank, in upper case without spaces. Banks outside the EEA are not found without it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct Bic(String);
+
+impl Bic {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Bic {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let bic = text.replace(char::is_whitespace, "").to_ascii_uppercase();
+        let shaped = matches!(bic.len(), 8 | 11)
+            && bic.bytes().all(|c| c.is_ascii_alphanumeric())
+            && bic[4..6].bytes().all(|c| c.is_ascii_alphabetic());
+        let cause = "a BIC has 8 or 11 letters and digits, of which the fifth and sixth are its country";
+        shaped.then_some(Self(bic)).ok_or_else(|| Invalid::InvalidText(cause.into()))
+    }
+}
+
 /// A postal address. Banks outside the EEA need one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -76,6 +99,8 @@ pub struct Person {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub iban: Option<Iban>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub bic: Option<Bic>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub email: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mandate_id: Option<String>,
@@ -94,6 +119,13 @@ impl Person {
         self.account_holder.as_deref().unwrap_or(&self.holder)
     }
 
+    /// The BIC was that of the old account's bank, so it goes with the old account.
+    pub fn set_iban(&mut self, iban: Option<Iban>) {
+        if self.iban != iban {
+            (self.iban, self.bic) = (iban, None);
+        }
+    }
+
     /// Whether money would come from and go to the same place.
     pub fn same_account(&self, other: &Self) -> bool {
         self.iban == other.iban
@@ -107,6 +139,7 @@ impl Person {
 #[serde(rename_all = "camelCase", default)]
 pub struct Correction {
     pub iban: Option<String>,
+    pub bic: Option<String>,
     /// The name on the account.
     pub holder: Option<String>,
     pub email: Option<String>,
@@ -121,7 +154,10 @@ impl Correction {
     pub fn applied_to(&self, person: &Person) -> Result<Person, Invalid> {
         let mut corrected = person.clone();
         if let Some(iban) = filled(&self.iban)? {
-            corrected.iban = Some(iban.parse()?);
+            corrected.set_iban(Some(iban.parse()?));
+        }
+        if let Some(bic) = filled(&self.bic)? {
+            corrected.bic = Some(bic.parse()?);
         }
         if let Some(name) = filled(&self.holder)? {
             corrected.account_holder = (name != person.holder).then_some(name);

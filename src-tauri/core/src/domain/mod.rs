@@ -6,6 +6,8 @@ pub mod bank_file;
 pub mod bank_import;
 pub mod calendar;
 pub mod case;
+pub mod country;
+pub mod debit_days;
 pub mod error;
 pub mod event;
 pub mod families;

@@ -25,7 +25,7 @@ async fn import(office: &Office, rows: &[String]) -> ClaimsReport {
 fn form(id: &str, amount: &str, iban: &str) -> NewClaim {
     let [claim_id, policy_id, amount, holder, iban] =
         [id, "P1", amount, "Ada Example", iban].map(String::from);
-    NewClaim { claim_id, policy_id, amount, holder, iban, currency: String::new() }
+    NewClaim { claim_id, policy_id, amount, holder, iban, ..NewClaim::default() }
 }
 
 async fn a_claim_is_paid_once_however_often_it_is_imported(database: Database) {

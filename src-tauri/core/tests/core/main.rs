@@ -3,6 +3,7 @@
 mod articles;
 mod audit_log;
 mod backups;
+mod bank_acceptance;
 mod bank_files;
 mod book;
 mod claims;

@@ -11,7 +11,11 @@ use owed_core::{
         settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings, TROUBLE_PERCENT},
         transfer::Direction,
     },
-    rails::sepa::{Sepa, rehearsal_bank::Lodged, settings::BIC},
+    rails::sepa::{
+        Sepa,
+        rehearsal_bank::Lodged,
+        settings::{BIC, COUNTRY, INITIATOR_ID, STREET, TOWN},
+    },
 };
 use std::{collections::BTreeSet, process::Command, sync::Arc};
 
@@ -23,6 +27,10 @@ fn moment(rehearsal: bool) -> Moment {
         .with(&CREDITOR_IBAN, "DE02120300000000202051")
         .with(&CREDITOR_ID, "DE98ZZZ09999999999")
         .with(&BIC, if rehearsal { "" } else { "BANKDEFFXXX" })
+        .with(&STREET, &"Musterstraße 1 ".repeat(8))
+        .with(&TOWN, "Köln")
+        .with(&COUNTRY, "DE")
+        .with(&INITIATOR_ID, if rehearsal { "" } else { "B00000000000" })
         .with(&TROUBLE_PERCENT, "50");
     settings.rehearsal = rehearsal;
     Moment { now: "2027-01-28T05:00:00Z".parse().unwrap(), settings: Arc::new(settings) }
@@ -40,6 +48,7 @@ fn order(number: usize, direction: Direction, moment: &Moment) -> Order {
     let person = Person {
         holder: NAMES[number % NAMES.len()].repeat(1 + number % 11),
         iban: Some(["CH9300762011623852957", "DE89370400440532013000"][number % 2].parse().unwrap()),
+        bic: (number % 4 != 3).then(|| "BANKCHZZ".parse().unwrap()),
         mandate_id: Some(format!("M/{number}")),
         mandate_signed_on: Some("2026-01-01".parse().unwrap()),
         address: Some(address.into()),
@@ -97,7 +106,8 @@ async fn debits_and_payouts_pass_their_schemas() {
         for xml in files {
             assert!(xml.is_ascii() && !xml.contains('&'));
             assert_eq!(xml.contains("REHEARSAL"), rehearsal);
-            assert_eq!(xml.matches("<PstlAdr>").count(), 100);
+            assert_eq!(xml.matches("<PstlAdr>").count(), 100 + 1);
+            assert_eq!(xml.matches("<BICFI>BANKCHZZ").count(), 150);
         }
     }
 }

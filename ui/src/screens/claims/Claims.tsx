@@ -1,5 +1,7 @@
+import { useState } from "react";
 import { type ClaimsReport, commands } from "@/bindings";
 import { Actions } from "@/kit/Actions";
+import { Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { TextField, useFields } from "@/kit/Field";
 import { FormDialog } from "@/kit/Form";
@@ -72,7 +74,10 @@ function EnterClaim() {
     currency: "",
     holder: "",
     iban: "",
+    bic: "",
   });
+  const [address, addressField] = useFields({ street: "", postcode: "", town: "", country: "" });
+  const [abroad, setAbroad] = useState(false);
   const done = (subject: string) => {
     toast("The claim is on the payout list.");
     go({ screen: "row", subject });
@@ -81,7 +86,7 @@ function EnterClaim() {
     <FormDialog
       title="Enter an approved claim"
       verb="Pay the claim"
-      submit={() => commands.enterClaim(claim)}
+      submit={() => commands.enterClaim({ ...claim, address })}
       done={done}
     >
       <div className="grid grid-cols-2 gap-3">
@@ -92,6 +97,19 @@ function EnterClaim() {
       </div>
       <TextField label="Name on the account" required {...field("holder")} />
       <TextField label="IBAN" required {...field("iban")} />
+      {abroad ? (
+        <div className="grid grid-cols-2 gap-3">
+          <TextField label="BIC" autoFocus {...field("bic")} />
+          <TextField label="Street" {...addressField("street")} />
+          <TextField label="Postcode" {...addressField("postcode")} />
+          <TextField label="Town" {...addressField("town")} />
+          <TextField label="Country" {...addressField("country")} />
+        </div>
+      ) : (
+        <span className="text-xs">
+          <Link onPress={() => setAbroad(true)}>BIC and address, for an account outside the EEA</Link>
+        </span>
+      )}
       <p className="text-soft">
         It is sent at once. On a team, a large amount or an account other than the policy’s waits for a
         supervisor.

@@ -126,6 +126,7 @@ function Account({ policy: { account, subject } }: { policy: PolicyView }) {
       <Facts
         facts={[
           ["IBAN", maskedIban ? <Iban key="iban" subject={subject} masked={maskedIban} /> : "None on file"],
+          ["BIC", account.bic],
           ["Name", account.nameOnAccount],
           ["Mandate", [mandateId, mandateSignedOn && day(mandateSignedOn)].filter(Boolean).join(", ")],
           ["Stripe", [account.stripeCustomer, account.stripePaymentMethod].filter(Boolean).join(", ")],

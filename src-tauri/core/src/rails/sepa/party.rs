@@ -1,6 +1,10 @@
 //! A customer as a bank file may describe them: the SEPA character set, countries, address and mandate.
 
-use crate::domain::{account::Person, calendar::Date, reason::Reason};
+use crate::domain::{
+    account::{Address, Bic, Person},
+    calendar::Date,
+    reason::Reason,
+};
 use chrono::Datelike;
 
 pub const NAME_CHARACTERS_MAX: usize = 70;
@@ -55,9 +59,25 @@ pub struct PostalAddress<'a> {
     pub country: &'a str,
 }
 
+impl<'a> PostalAddress<'a> {
+    /// `None` without a town and a country, which banks demand of every address.
+    pub fn new(address: &'a Address) -> Option<Self> {
+        let line = |text: &Option<String>, most| plain(text.as_deref().unwrap_or_default(), most);
+        let country = address.country.as_deref()?;
+        let (street, postcode, town) =
+            (line(&address.street, 70), line(&address.postcode, 16), line(&address.town, 35));
+        let complete =
+            !town.is_empty() && country.len() == 2 && country.bytes().all(|c| c.is_ascii_uppercase());
+        complete.then_some(Self { street, postcode, town, country })
+    }
+}
+
 pub struct Party<'a> {
     pub name: String,
     pub iban: &'a str,
+    pub bic: Option<&'a str>,
+    /// One of the two banks lies outside the EEA. The law then asks for the payer's address.
+    pub beyond_eea: bool,
     pub address: Option<PostalAddress<'a>>,
     /// Its id and the day it was signed. Payouts need none.
     pub mandate: Option<(&'a str, Date)>,
@@ -75,10 +95,14 @@ impl<'a> Party<'a> {
             return Err(Reason::new("name_unusable"));
         }
         let mandate = debited.then(|| mandate(person)).transpose()?;
-        let address = (!(our_bank_in_eea && is_in_eea(iban)))
-            .then(|| address(person).ok_or_else(|| Reason::new("address_needed")))
-            .transpose()?;
-        Ok(Self { name, iban, address, mandate })
+        let (bic, beyond_eea) = (person.bic.as_ref().map(Bic::as_str), !(our_bank_in_eea && is_in_eea(iban)));
+        let address = person.address.as_deref().filter(|_| beyond_eea).and_then(PostalAddress::new);
+        if debited && beyond_eea && address.is_none() {
+            return Err(Reason::new("address_needed"));
+        } else if !is_in_eea(iban) && bic.is_none() {
+            return Err(Reason::new("bic_needed"));
+        }
+        Ok(Self { name, iban, bic, beyond_eea, address, mandate })
     }
 }
 
@@ -88,16 +112,6 @@ fn mandate(person: &Person) -> Result<(&str, Date), Reason> {
         (Some(_), Some(_)) => Err(Reason::new("mandate_unusable")),
         _ => Err(Reason::new("no_mandate")),
     }
-}
-
-fn address(person: &Person) -> Option<PostalAddress<'_>> {
-    let address = person.address.as_ref()?;
-    let line = |text: &Option<String>, most| plain(text.as_deref().unwrap_or_default(), most);
-    let country = address.country.as_deref()?;
-    let (street, postcode, town) =
-        (line(&address.street, 70), line(&address.postcode, 16), line(&address.town, 35));
-    let complete = !town.is_empty() && country.len() == 2 && country.bytes().all(|c| c.is_ascii_uppercase());
-    complete.then_some(PostalAddress { street, postcode, town, country })
 }
 
 #[cfg(test)]

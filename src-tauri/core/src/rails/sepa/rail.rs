@@ -3,8 +3,8 @@
 
 use super::{
     ids::{Id, Level, Mark},
-    party::{NAME_CHARACTERS_MAX, Party, is_in_eea, plain},
-    settings::{FILE_SIZE, earliest_day, hand_in_by, settlement_day},
+    party::{NAME_CHARACTERS_MAX, Party, PostalAddress, is_in_eea, plain},
+    settings::{FILE_SIZE, earliest_day, hand_in_by, insurer_address, settlement_day},
     write::{Batch, Payment},
 };
 use crate::{
@@ -122,6 +122,10 @@ fn payment<'a>(order: &'a Order, settings: &Settings, earliest: Date) -> Result<
     let refused = |reason| reported(order, Verdict::Failed(reason, Retry::Never));
     let our_bank_in_eea = is_in_eea(settings.text(&CREDITOR_IBAN));
     let party = party(order.direction, &order.person, order.amount, our_bank_in_eea).map_err(refused)?;
+    let insurer_pays_abroad = order.direction == Direction::PayOut && party.beyond_eea;
+    if insurer_pays_abroad && PostalAddress::new(&insurer_address(settings)).is_none() {
+        return Err(refused(Reason::new("insurer_address_needed")));
+    }
     let day = settlement_day(settings, order.direction, order.due_at, earliest);
     if party.mandate.is_some_and(|(_, signed_on)| signed_on > day) {
         return Err(refused(Reason::new("mandate_unusable")));

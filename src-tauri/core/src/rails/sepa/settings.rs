@@ -1,27 +1,32 @@
 //! What differs from bank to bank, and the dates that follow from it.
 
+use super::party::is_identifier;
 use crate::domain::{
+    account::{Address, Bic},
     calendar::{Date, Instant, add_business_days, is_business_day, local_time},
+    debit_days::{CUT_OFF_HOUR, LEAD_DAYS},
     settings::{
-        Setting, Settings,
+        CREDITOR_IBAN, CREDITOR_ID, Setting, Settings,
         Shape::{Number, Switch, Text},
+        one_line,
     },
     transfer::Direction,
 };
 
 pub const BIC: Setting =
     Setting::new("creditor.bic", "", Text(bic), "The BIC of the insurer's bank, if it asks for one");
-pub const LEAD_DAYS: Setting = Setting::new(
-    "sepa.lead-days",
-    "2",
-    Number(1, 5),
-    "Business days that the bank needs a debit file in advance",
-);
-pub const CUT_OFF_HOUR: Setting = Setting::new(
-    "sepa.cut-off-hour",
-    "10",
-    Number(1, 24),
-    "Hour from which a file counts as the next business day's",
+pub const STREET: Setting =
+    Setting::new("creditor.street", "", Text(line), "The insurer's street and number");
+pub const POSTCODE: Setting = Setting::new("creditor.postcode", "", Text(line), "The insurer's postcode");
+pub const TOWN: Setting =
+    Setting::new("creditor.town", "", Text(line), "The insurer's town, for payouts outside the EEA");
+pub const COUNTRY: Setting =
+    Setting::new("creditor.country", "", Text(country), "The insurer's country, for payouts outside the EEA");
+pub const INITIATOR_ID: Setting = Setting::new(
+    "sepa.initiator-id",
+    "",
+    Text(identifier),
+    "The id of whoever hands the files in, if the bank has given one",
 );
 pub const FILE_SIZE: Setting =
     Setting::new("sepa.file-size", "5000", Number(1, 50_000), "Most payments in one bank file");
@@ -36,15 +41,64 @@ pub const USE_OUTBOX: Setting = Setting::new(
 pub const REHEARSAL_BANK: Setting =
     Setting::new("rehearsal.bank", "off", Switch, "In a rehearsal store, a pretend bank answers the outbox");
 
-pub const ALL: &[Setting] =
-    &[BIC, LEAD_DAYS, CUT_OFF_HOUR, FILE_SIZE, BATCH_BOOKING, USE_OUTBOX, REHEARSAL_BANK];
+pub const ALL: &[Setting] = &[
+    BIC,
+    STREET,
+    POSTCODE,
+    TOWN,
+    COUNTRY,
+    INITIATOR_ID,
+    LEAD_DAYS,
+    CUT_OFF_HOUR,
+    FILE_SIZE,
+    BATCH_BOOKING,
+    USE_OUTBOX,
+    REHEARSAL_BANK,
+];
+
+fn unless_empty(typed: &str, tidy: fn(&str) -> Result<String, String>) -> Result<String, String> {
+    if typed.is_empty() { Ok(String::new()) } else { tidy(typed).map_err(|cause| cause + ", or empty") }
+}
 
 fn bic(typed: &str) -> Result<String, String> {
-    let bic = typed.replace(' ', "").to_ascii_uppercase();
-    let shaped = matches!(bic.len(), 8 | 11)
-        && bic.bytes().all(|c| c.is_ascii_alphanumeric())
-        && bic[4..6].bytes().all(|c| c.is_ascii_alphabetic());
-    (shaped || bic.is_empty()).then_some(bic).ok_or("must be a BIC of 8 or 11 characters, or empty".into())
+    unless_empty(typed, |typed| match typed.parse::<Bic>() {
+        Ok(bic) => Ok(bic.as_str().into()),
+        Err(_) => Err("must be a BIC of 8 or 11 characters".into()),
+    })
+}
+
+fn line(typed: &str) -> Result<String, String> {
+    unless_empty(typed, one_line)
+}
+
+fn country(typed: &str) -> Result<String, String> {
+    unless_empty(typed, |typed| Ok(crate::domain::country::code(typed)?))
+}
+
+fn identifier(typed: &str) -> Result<String, String> {
+    unless_empty(typed, |typed| {
+        let cause = "must be up to 35 letters, digits, spaces and / - ? : ( ) . , ' +";
+        is_identifier(typed).then(|| typed.into()).ok_or(cause.into())
+    })
+}
+
+pub(super) fn insurer_address(settings: &Settings) -> Address {
+    let [street, postcode, town, country] =
+        [STREET, POSTCODE, TOWN, COUNTRY].map(|setting| Some(settings.text(&setting).into()));
+    Address { street, postcode, town, country }
+}
+
+/// Empty unless it is needed, since banks refuse fields that they do not expect. Spanish banks want the creditor id
+/// on debits. On payouts they want the tax number and then the suffix, both of which a Spanish creditor id holds.
+pub(super) fn initiator_id(settings: &Settings, direction: Direction) -> String {
+    let (given, creditor) = (settings.text(&INITIATOR_ID), settings.text(&CREDITOR_ID));
+    if !given.is_empty() || !settings.text(&CREDITOR_IBAN).starts_with("ES") {
+        given.into()
+    } else if direction == Direction::PayOut && creditor.starts_with("ES") {
+        [&creditor[7..], &creditor[4..7]].concat()
+    } else {
+        creditor.into()
+    }
 }
 
 fn first_business_day_from(day: Date) -> Date {

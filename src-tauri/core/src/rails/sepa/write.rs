@@ -2,8 +2,8 @@
 
 use super::{
     ids::{Id, Level, Mark},
-    party::{NAME_CHARACTERS_MAX, Party, plain},
-    settings::{BATCH_BOOKING, BIC},
+    party::{NAME_CHARACTERS_MAX, Party, PostalAddress, plain},
+    settings::{BATCH_BOOKING, BIC, initiator_id, insurer_address},
     xml::Xml,
 };
 use crate::{
@@ -69,7 +69,10 @@ impl Batch<'_> {
             xml.text("MsgId", &self.mark.write(Level::File, self.id()));
             xml.text("CreDtTm", &self.moment.now.format("%Y-%m-%dT%H:%M:%SZ").to_string());
             self.sums(xml);
-            xml.text("InitgPty/Nm", &self.marked(self.settings().text(&CREDITOR_NAME), NAME_CHARACTERS_MAX));
+            xml.within("InitgPty", |xml| {
+                xml.text("Nm", &self.marked(self.settings().text(&CREDITOR_NAME), NAME_CHARACTERS_MAX));
+                xml.text("Id/OrgId/Othr/Id", &initiator_id(self.settings(), self.id().direction()));
+            });
         });
     }
 
@@ -85,12 +88,13 @@ impl Batch<'_> {
 
     /// `role` is `Cdtr` or `Dbtr`.
     fn insurer(&self, xml: &mut Xml, role: &str) {
-        xml.text(&format!("{role}/Nm"), &plain(self.settings().text(&CREDITOR_NAME), NAME_CHARACTERS_MAX));
+        let name = plain(self.settings().text(&CREDITOR_NAME), NAME_CHARACTERS_MAX);
+        let beyond_eea = self.payments.iter().any(|payment| payment.party.beyond_eea);
+        let address = beyond_eea.then(|| insurer_address(self.settings()));
+        xml.within(role, |xml| named(xml, &name, &address.as_ref().and_then(PostalAddress::new)));
         xml.text(&format!("{role}Acct/Id/IBAN"), self.settings().text(&CREDITOR_IBAN));
-        match self.settings().text(&BIC) {
-            "" => xml.text(&format!("{role}Agt/FinInstnId/Othr/Id"), "NOTPROVIDED"),
-            bic => xml.text(&format!("{role}Agt/FinInstnId/BICFI"), bic),
-        };
+        let bic = Some(self.settings().text(&BIC)).filter(|bic| !bic.is_empty());
+        xml.within(&format!("{role}Agt"), |xml| bank(xml, bic));
         xml.text("ChrgBr", "SLEV");
     }
 
@@ -109,8 +113,9 @@ impl Batch<'_> {
                 xml.text("PmtId/EndToEndId", &self.mark.write(Level::Payment, *id));
                 xml.amount("InstdAmt", order.amount);
                 xml.within("DrctDbtTx/MndtRltdInf", |xml| mandate(xml, party, order.account_changed));
-                xml.text("DbtrAgt/FinInstnId/Othr/Id", "NOTPROVIDED");
-                xml.within("Dbtr", |xml| customer(xml, party)).text("DbtrAcct/Id/IBAN", party.iban);
+                xml.within("DbtrAgt", |xml| bank(xml, party.bic));
+                xml.within("Dbtr", |xml| named(xml, &party.name, &party.address))
+                    .text("DbtrAcct/Id/IBAN", party.iban);
                 let period = order.subject.period().map(|period| period.to_string()).unwrap_or_default();
                 self.remittance(xml, &format!("Premium {period} policy {}", order.policy));
             });
@@ -127,7 +132,9 @@ impl Batch<'_> {
                 xml.within("Amt", |xml| {
                     xml.amount("InstdAmt", order.amount);
                 });
-                xml.within("Cdtr", |xml| customer(xml, party)).text("CdtrAcct/Id/IBAN", party.iban);
+                xml.text("CdtrAgt/FinInstnId/BICFI", party.bic.unwrap_or_default());
+                xml.within("Cdtr", |xml| named(xml, &party.name, &party.address))
+                    .text("CdtrAcct/Id/IBAN", party.iban);
                 let purpose =
                     Payout::claim_id(&order.subject).map_or("Refund".into(), |id| format!("Claim {id}"));
                 self.remittance(xml, &format!("{purpose} policy {}", order.policy));
@@ -149,9 +156,16 @@ fn mandate(xml: &mut Xml, party: &Party, account_changed: bool) {
     }
 }
 
-fn customer(xml: &mut Xml, party: &Party) {
-    xml.text("Nm", &party.name);
-    if let Some(address) = &party.address {
+fn bank(xml: &mut Xml, bic: Option<&str>) {
+    match bic {
+        Some(bic) => xml.text("FinInstnId/BICFI", bic),
+        None => xml.text("FinInstnId/Othr/Id", "NOTPROVIDED"),
+    };
+}
+
+fn named(xml: &mut Xml, name: &str, address: &Option<PostalAddress>) {
+    xml.text("Nm", name);
+    if let Some(address) = address {
         xml.within("PstlAdr", |xml| {
             xml.text("StrtNm", &address.street).text("PstCd", &address.postcode);
             xml.text("TwnNm", &address.town).text("Ctry", address.country);

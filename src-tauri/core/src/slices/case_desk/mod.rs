@@ -7,7 +7,7 @@ pub use next::what_comes_next;
 use crate::{
     automation::Facts,
     domain::{
-        account::{Address, Person},
+        account::{Address, Bic, Person},
         calendar::Date,
         error::Result,
         ids::Tag,
@@ -26,6 +26,7 @@ pub struct AccountView {
     pub holder: String,
     pub name_on_account: String,
     pub masked_iban: Option<String>,
+    pub bic: Option<Bic>,
     pub email: Option<String>,
     pub mandate_id: Option<String>,
     pub mandate_signed_on: Option<Date>,
@@ -42,6 +43,7 @@ impl From<&Person> for AccountView {
             holder: person.holder,
             name_on_account,
             masked_iban: person.iban.map(|iban| iban.masked()),
+            bic: person.bic,
             email: person.email,
             mandate_id: person.mandate_id,
             mandate_signed_on: person.mandate_signed_on,

@@ -1,7 +1,13 @@
 //! A claim as a row of a file, or as a form.
 
 use crate::{
-    domain::{account::Person, error::Result, ids::PolicyId, money::Currency},
+    domain::{
+        account::{Address, Person},
+        country,
+        error::Result,
+        ids::PolicyId,
+        money::Currency,
+    },
     sheets::{self, Amount, Column, Holds, Registered, Row, RowFault},
 };
 use serde::Deserialize;
@@ -12,6 +18,11 @@ const AMOUNT: usize = 2;
 const HOLDER: usize = 3;
 const IBAN: usize = 4;
 const CURRENCY: usize = 5;
+const BIC: usize = 6;
+const STREET: usize = 7;
+const POSTCODE: usize = 8;
+const TOWN: usize = 9;
+const COUNTRY: usize = 10;
 
 pub const COLUMNS: &[Column] = &[
     Column::required("claim_id", Holds::Id, "claim claimno claimnr claimnumber claimref claimreference"),
@@ -24,6 +35,11 @@ pub const COLUMNS: &[Column] = &[
     Column::required("holder", Holds::Text, "name accountholder payee beneficiary"),
     Column::required("iban", Holds::Id, "ibanno ibannumber accountiban"),
     Column::optional("currency", Holds::Text, "ccy curr currencycode"),
+    Column::optional("bic", Holds::Text, "biccode swift swiftcode swiftbic bicswift"),
+    Column::optional("street", Holds::Text, "streetaddress addressline1"),
+    Column::optional("postcode", Holds::Text, "postalcode zip zipcode"),
+    Column::optional("town", Holds::Text, "city"),
+    Column::optional("country", Holds::Text, "countrycode"),
 ];
 
 #[derive(Debug)]
@@ -45,13 +61,13 @@ impl Registered for Claim {
             row.currency(CURRENCY).and_then(|stated| row.needed(AMOUNT, row.amount(AMOUNT, stated)?));
         // A claim's id is held to the rules for a policy's.
         let id = row.required::<PolicyId>(CLAIM_ID).map(|id| id.to_string());
-        match (id, row.required(POLICY_ID), amount, row.required(HOLDER), row.required(IBAN)) {
-            (Ok(id), Ok(policy), Ok((amount, currency)), Ok(holder), Ok(iban)) => {
-                let payee = Person { holder, iban: Some(iban), ..Person::default() };
+        match (id, row.required(POLICY_ID), amount, row.required(HOLDER), account(row)) {
+            (Ok(id), Ok(policy), Ok((amount, currency)), Ok(holder), Ok(account)) => {
+                let payee = Person { holder, ..account };
                 Ok(Self { id, line: row.line(), policy, amount, currency, payee })
             }
-            (id, policy, amount, holder, iban) => {
-                Err([id.err(), policy.err(), amount.err(), holder.err(), iban.err()]
+            (id, policy, amount, holder, account) => {
+                Err([id.err(), policy.err(), amount.err(), holder.err(), account.err()]
                     .into_iter()
                     .flatten()
                     .collect())
@@ -73,6 +89,16 @@ impl Registered for Claim {
     }
 }
 
+/// The payee, but for the name.
+fn account(row: &Row<'_>) -> Result<Person, RowFault> {
+    let (iban, bic) = (Some(row.required(IBAN)?), row.parsed(BIC, str::parse)?);
+    let text = |column| row.text(column).map(|text| text.map(String::from));
+    let (street, postcode, town) = (text(STREET)?, text(POSTCODE)?, text(TOWN)?);
+    let address = Address { street, postcode, town, country: row.parsed(COUNTRY, country::code)? };
+    let address = (address != Address::default()).then(|| address.into());
+    Ok(Person { iban, bic, address, ..Person::default() })
+}
+
 /// As typed.
 #[derive(Clone, Debug, Default, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase", default)]
@@ -85,11 +111,14 @@ pub struct NewClaim {
     pub iban: String,
     /// The policy's, if empty.
     pub currency: String,
+    /// For an account outside the EEA.
+    pub bic: String,
+    pub address: Address,
 }
 
 impl NewClaim {
     pub fn claim(&self) -> Result<Claim> {
-        let Self { claim_id, policy_id, amount, holder, iban, currency } = self.clone();
+        let Self { claim_id, policy_id, amount, holder, iban, currency, bic, address } = self.clone();
         let fields = [
             (CLAIM_ID, claim_id),
             (POLICY_ID, policy_id),
@@ -97,6 +126,11 @@ impl NewClaim {
             (HOLDER, holder),
             (IBAN, iban),
             (CURRENCY, currency),
+            (BIC, bic),
+            (STREET, address.street.unwrap_or_default()),
+            (POSTCODE, address.postcode.unwrap_or_default()),
+            (TOWN, address.town.unwrap_or_default()),
+            (COUNTRY, address.country.unwrap_or_default()),
         ];
         sheets::read_form(&fields)
     }

@@ -10,11 +10,12 @@ mod start;
 pub use arrivals::{BillArrival, DismissArrival, arrival_row, left_out_while_lapsed};
 pub use billing::{BillPolicy, Billed, bill_run, preview_run};
 pub use schedule::{ScheduleComingRuns, SetSchedule, missing_runs, reschedule};
-pub use start::{Start, StartCollectionRun};
+pub use start::{Start, StartCollectionRun, opens_at};
 
 use crate::{
     automation::{Appetite, Clerk, Context, Faults, Processor, faults},
     domain::{
+        debit_days::run_lead_days,
         error::{Refusal, Result},
         event::Stream,
         ids::Tag,
@@ -95,6 +96,17 @@ impl Processor for RunProcessor {
     /// A pause stops only automatic starts, which the command refuses.
     fn appetite(&self, _: &Context) -> Appetite {
         Appetite { batch: 1000, batches_at_once: 1 }
+    }
+
+    async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
+        let paused = context.settings.paused.contains(&Automation::Runs);
+        if paused || run_lead_days(&context.settings, &context.rails) == 0 {
+            return Ok(());
+        }
+        match clerk.execute(start::start_in_time_for_the_bank).await {
+            Err(refusal) if refusal.is_refusal() => Ok(()),
+            outcome => outcome,
+        }
     }
 
     async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {

@@ -5,14 +5,13 @@ use crate::{
     automation::{Command, Decision, Facts},
     domain::{
         calendar::{Instant, Period, add_business_days, local_time},
+        debit_days::RUN_HOUR,
         error::{Invalid, Result},
         event::{Event, Family},
         run::{RunEvent, RunProgress, Schedule, ScheduledRun},
         settings::{LEAD_DAYS, Settings},
     },
 };
-
-const RUN_HOUR: u32 = 6;
 
 /// Bounds what a clock that is years ahead can put on the list.
 const RUNS_WAITING_MAX: usize = 36;

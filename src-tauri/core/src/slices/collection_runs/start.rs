@@ -5,9 +5,10 @@ use super::{
     schedule::{missing_runs, planned, scheduled},
 };
 use crate::{
-    automation::{Command, Decision, Facts},
+    automation::{Command, Context, Decision, Facts},
     domain::{
-        calendar::{Period, business_days_after, time_in_words},
+        calendar::{Instant, Period, add_business_days, business_days_after, local_time, time_in_words},
+        debit_days::{RUN_HOUR, run_lead_days},
         error::Result,
         event::{Event, Family},
         record::Record,
@@ -15,6 +16,29 @@ use crate::{
         settings::{Automation, LEAD_DAYS},
     },
 };
+
+/// When a run starts by itself: on schedule, or sooner where the bank needs its debits before the due date.
+/// Premiums on other rails still wait until they are due.
+pub fn opens_at(context: &Context, run: &ScheduledRun) -> Instant {
+    let settings = &context.settings;
+    match run_lead_days(settings, &context.rails) {
+        0 => run.starts_at,
+        days => {
+            let day = add_business_days(settings.day(run.due_at), -days);
+            local_time(settings.zone, day, RUN_HOUR).min(run.starts_at)
+        }
+    }
+}
+
+/// Starts the coming run ahead of its row, once the bank needs its debits. A missed run goes first.
+pub(super) fn start_in_time_for_the_bank(facts: &Facts) -> Result<Decision> {
+    match facts.schedule()?.runs.into_iter().find(|(_, run)| run.started.is_none()) {
+        Some((period, run)) if (opens_at(facts, &run)..run.starts_at).contains(&facts.now) => {
+            StartCollectionRun { period, how: Start::Automatic }.decide(facts)
+        }
+        _ => Decision::nothing(),
+    }
+}
 
 pub enum Start {
     Automatic,
@@ -37,7 +61,7 @@ impl Command for StartCollectionRun {
         let missing = missing_runs(&schedule, settings, now);
         schedule.runs.extend(missing.iter().copied());
         let not_due = |run: ScheduledRun| {
-            RunRefusal::CollectionRunNotDueYet(time_in_words(settings.zone, run.starts_at))
+            RunRefusal::CollectionRunNotDueYet(time_in_words(settings.zone, opens_at(facts, &run)))
         };
         let run = match (schedule.runs.get(&self.period), schedule.plan, &self.how) {
             (Some(run), ..) => *run,
@@ -48,12 +72,12 @@ impl Command for StartCollectionRun {
             }
             (None, ..) => return Err(RunRefusal::CollectionRunNotScheduled.into()),
         };
-        let early = run.starts_at > now;
+        let early = run.starts_at > now && matches!(self.how, Start::BringForward(_));
         let due = schedule.runs.values().filter(|run| run.started.is_none() && run.starts_at <= now).count();
         let reason = match &self.how {
             _ if run.started.is_some() => return Err(RunRefusal::CollectionRunAlreadyStarted.into()),
             Start::BringForward(reason) => Some(Record::note(reason)?),
-            _ if early => return Err(not_due(run).into()),
+            _ if opens_at(facts, &run) > now => return Err(not_due(run).into()),
             Start::Automatic if settings.paused.contains(&Automation::Runs) => {
                 return Err(RunRefusal::AutomaticStartsPaused.into());
             }

@@ -10,7 +10,7 @@ use crate::{
         settings::Automation,
     },
     slices::{
-        collection_runs::missing_runs,
+        collection_runs::{missing_runs, opens_at},
         lists::{Filter, policy_count},
     },
     store::{List, State},
@@ -82,7 +82,9 @@ fn not_started(
     overdue: usize,
 ) -> RunView {
     let ScheduledRun { starts_at, due_at, .. } = *run;
-    let (when, is_due) = (time_in_words(facts.settings.zone, starts_at), starts_at <= facts.now);
+    let is_due = starts_at <= facts.now;
+    let starts_at = if is_due { starts_at } else { opens_at(facts, run) };
+    let when = time_in_words(facts.settings.zone, starts_at);
     let text = match (is_due, facts.settings.paused.contains(&Automation::Runs)) {
         (false, false) => format!("Starts by itself on {when}."),
         (false, true) => format!("Due on {when}. Automatic starts are paused, so an admin must start it."),

@@ -176,6 +176,7 @@ fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
         holder,
         account_holder,
         iban,
+        bic,
         email,
         mandate_id,
         mandate_signed_on,
@@ -183,9 +184,12 @@ fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
         stripe_payment_method,
         address
     );
-    // A name that a person put on the old account is not the name on the new one.
+    // A name that a person put on the old account is not the name on the new one. A BIC stays with its IBAN.
     if merged.iban != now.iban {
         merged.account_holder.clone_from(&listed.account_holder);
+        merged.bic.clone_from(&listed.bic);
+    } else if merged.iban != listed.iban {
+        merged.bic.clone_from(&now.bic);
     }
     merged
 }

@@ -43,4 +43,5 @@ columns! {
     POSTCODE = Column::optional("postcode", Holds::Text, "postalcode zip zipcode");
     TOWN = Column::optional("town", Holds::Text, "city");
     COUNTRY = Column::optional("country", Holds::Text, "countrycode");
+    BIC = Column::optional("bic", Holds::Text, "biccode swift swiftcode swiftbic bicswift");
 }

@@ -3,7 +3,7 @@
 use super::{columns::*, words};
 use crate::{
     domain::{
-        account::{Address, Iban, Person},
+        account::{Address, Bic, Iban, Person},
         calendar::{Date, day_in_words},
         ids::PolicyId,
         money::{Currency, Money},
@@ -22,7 +22,7 @@ const YEAR_MAX: i32 = 2199;
 const NEVER_FROM_YEAR: i32 = 2999;
 
 /// The text columns, in the order in which an entry packs them.
-const TEXTS: [usize; 12] = [
+const TEXTS: [usize; 13] = [
     HOLDER,
     PRODUCT,
     IBAN,
@@ -35,10 +35,12 @@ const TEXTS: [usize; 12] = [
     POSTCODE,
     TOWN,
     COUNTRY,
+    BIC,
 ];
 /// Control characters, which no cell's text holds.
 const BETWEEN: char = '\u{1f}';
 const REMOVED: &str = "\u{18}";
+const CHECKED: &str = "it was checked when it was read";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
@@ -140,9 +142,8 @@ impl Entry {
             match column {
                 HOLDER => person.holder = value.unwrap_or_default(),
                 PRODUCT => terms.product = value,
-                IBAN => {
-                    person.iban = value.map(|iban| iban.parse().expect("it was checked when it was read"))
-                }
+                IBAN => person.set_iban(value.map(|iban| iban.parse().expect(CHECKED))),
+                BIC => person.bic = value.map(|bic| bic.parse().expect(CHECKED)),
                 EMAIL => person.email = value,
                 MANDATE_ID => person.mandate_id = value,
                 ACCOUNT_HOLDER => person.account_holder = value.filter(|name| *name != person.holder),
@@ -238,6 +239,7 @@ impl Reader<'_> {
                 IBAN => {
                     row.parsed(IBAN, |text| text.parse::<Iban>().map(|it| it.as_str().to_string().into()))
                 }
+                BIC => row.parsed(BIC, |text| text.parse::<Bic>().map(|it| it.as_str().to_string().into())),
                 COUNTRY => row.parsed(COUNTRY, |text| words::country(text).map(Cow::from)),
                 _ => row.text(column),
             });

@@ -45,6 +45,7 @@ impl NewPolicy {
             (PRODUCT, shown(&self.product)),
             (RAIL, shown(&self.rail)),
             (IBAN, shown(&account.iban)),
+            (BIC, shown(&account.bic)),
             (ACCOUNT_HOLDER, shown(&account.holder)),
             (EMAIL, shown(&account.email)),
             (MANDATE_ID, shown(&account.mandate_id)),
