@@ -252,9 +252,9 @@ impl Family for ArrivalEvent {
                     "The {period} instalment is paid in part. An admin decides whether to bill {amount} for the rest."
                 )
             }
-            Self::InstalmentLeftOut { amount, .. } => {
+            Self::InstalmentLeftOut { why, amount, .. } => {
                 format!(
-                    "It was lapsed when the {period} run came. An admin decides whether to bill that {amount}."
+                    "It was {why} when the {period} run came. An admin decides whether to bill that {amount}."
                 )
             }
             Self::BillingFailed { .. } => {

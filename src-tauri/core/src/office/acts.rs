@@ -14,6 +14,7 @@ use crate::{
         cases::{AddNote, AssignCase, CloseCase, DecideApproval, Postpone, RetryCase, SnoozeCase},
         collection_runs::{BillArrival, DismissArrival},
         notices::{DecideLapse, MarkPosted, RetryNotice, WithdrawNotice},
+        premium_collection::overrule_doubts,
         refunds::{PayBack, StateRefund},
     },
 };
@@ -99,7 +100,10 @@ impl Command for Act<'_> {
                 RetryNotice { subject, correction: correction.as_ref(), reason }.decide(facts)
             }
             Action::Retry { ref correction, not_paid } => {
-                RetryCase { subject, correction: correction.as_ref(), not_paid, reason }.decide(facts)
+                let retry = RetryCase { subject, correction: correction.as_ref(), not_paid, reason };
+                Decision::record(
+                    retry.decide(facts)?.events.into_iter().chain(overrule_doubts(facts, subject)?),
+                )
             }
             Action::SettleElsewhere => close(Closing::SettledElsewhere, false),
             Action::WriteOff { not_paid } => close(Closing::WrittenOff, not_paid),

@@ -40,9 +40,7 @@ impl<C: Command> Command for WithPremiums<'_, C> {
             };
             let waive = decision.events.iter().any(waived);
             decision.events.extend(premium_collection::review(facts, &before, &after, waive)?);
-            if before.lapsed && !after.lapsed {
-                decision.events.extend(collection_runs::left_out_while_lapsed(facts, &after)?);
-            }
+            decision.events.extend(collection_runs::left_out_while_lapsed(facts, &before, &after)?);
         }
         Ok(decision)
     }

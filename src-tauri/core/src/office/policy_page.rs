@@ -16,6 +16,7 @@ use crate::{
         search::{Found, search},
     },
 };
+use chrono::Days;
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -27,6 +28,7 @@ pub enum PolicyAct {
     Release,
     Cancel,
     End,
+    RemoveEnd,
     Lapse,
     Reinstate,
 }
@@ -43,14 +45,15 @@ pub struct PolicyPage {
 
 /// The act with its form filled in as well as it could be.
 fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
-    let terms = facts.policy(policy)?.terms;
+    let (last_day, terms) = facts.policy(policy).map(|policy| (policy.last_day(), policy.terms))?;
     let change = match act {
         PolicyAct::Correct => PolicyChange::Correct {
             correction: Correction { holder: Some(ANY_TEXT.into()), ..Default::default() }.into(),
         },
         PolicyAct::Hold => PolicyChange::Hold,
         PolicyAct::Release => PolicyChange::Release { waive_arrears: false },
-        PolicyAct::End => PolicyChange::End { on: Date::MAX },
+        PolicyAct::End => PolicyChange::End { on: last_day.unwrap_or(terms.starts_on) + Days::new(1) },
+        PolicyAct::RemoveEnd => PolicyChange::RemoveEnd,
         PolicyAct::Lapse => PolicyChange::Lapse,
         PolicyAct::Reinstate => PolicyChange::Reinstate,
         PolicyAct::Cancel => {

@@ -54,6 +54,10 @@ pub enum PolicyEvent {
     PolicyEnded {
         on: Date,
     },
+    /// A person moved the end beyond the book's, or removed it. That stands until the book gives another day.
+    PolicyEndOverruled {
+        on: Option<Date>,
+    },
     PolicyHeld {},
     PolicyReleased {
         arrears_waived: bool,
@@ -83,6 +87,7 @@ impl Family for PolicyEvent {
         Kind::new("PolicyLapsed", &["policy"], BY_STAFF),
         Kind::new("PolicyReinstated", &["policy"], BY_STAFF),
         Kind::new("PolicyEnded", &["policy"], BY_STAFF),
+        Kind::new("PolicyEndOverruled", &["policy"], BY_STAFF),
         Kind::new("PolicyHeld", &["policy"], BY_STAFF),
         Kind::new("PolicyReleased", &["policy"], BY_STAFF),
         Kind::new("PolicyholderErased", &["policy"], BY_ADMIN),
@@ -126,11 +131,15 @@ impl Family for PolicyEvent {
                 format!("The policy was marked as lapsed{}.", source(imported))
             }
             Self::PolicyReinstated { imported } => {
-                format!("The policy was put back in force{}.", source(imported))
+                format!("The policy's lapse was lifted{}.", source(imported))
             }
             Self::PolicyEnded { on } => {
                 format!("The policy was ended, with cover until {}.", day_in_words(*on))
             }
+            Self::PolicyEndOverruled { on: Some(on) } => {
+                format!("The end was moved, so that cover runs until {}.", day_in_words(*on))
+            }
+            Self::PolicyEndOverruled { on: None } => "The end date was removed.".into(),
             Self::PolicyHeld {} => "Collection was put on hold.".into(),
             Self::PolicyReleased { arrears_waived: true } => {
                 "Collection was released, and the arrears waived.".into()

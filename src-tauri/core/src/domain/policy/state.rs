@@ -46,6 +46,8 @@ pub struct Policy {
     pub lapsed_in_book: bool,
     /// The last day of cover, where a person ended the policy.
     pub ended_on: Option<Date>,
+    /// A person has set the book's last day aside.
+    end_overruled: bool,
     pub held: bool,
     pub erased: bool,
     /// While the cooling-off window is open.
@@ -81,6 +83,7 @@ impl Policy {
             lapsed: false,
             lapsed_in_book: false,
             ended_on: None,
+            end_overruled: false,
             held: false,
             erased: false,
             window_closes_at,
@@ -99,6 +102,7 @@ impl Policy {
             PolicyTermsChanged { ref terms, window_closes_at } => {
                 self.rescheduled |=
                     (terms.starts_on, terms.frequency) != (self.terms.starts_on, self.terms.frequency);
+                self.end_overruled &= terms.ends_on == self.terms.ends_on;
                 (self.terms, self.window_closes_at) = (terms.clone(), window_closes_at);
             }
             PolicyAccountChanged { .. } => {
@@ -111,6 +115,7 @@ impl Policy {
                 self.lapsed_in_book = if imported { self.lapsed } else { self.lapsed_in_book };
             }
             PolicyEnded { on } => self.ended_on = Some(on),
+            PolicyEndOverruled { on } => (self.ended_on, self.end_overruled) = (on, true),
             PolicyHeld {} => self.held = true,
             PolicyReleased { .. } => self.held = false,
             PolicyholderErased { .. } => self.erased = true,
@@ -124,7 +129,7 @@ impl Policy {
 
     /// The last day of cover, whether the book gave it or a person did.
     pub fn last_day(&self) -> Option<Date> {
-        self.terms.ends_on.into_iter().chain(self.ended_on).min()
+        self.terms.ends_on.filter(|_| !self.end_overruled).into_iter().chain(self.ended_on).min()
     }
 
     pub fn standing(&self, today: Date) -> Standing {

@@ -162,6 +162,10 @@ pub enum TransferEvent {
     Retried {
         at: Instant,
     },
+    /// With a retry: a further reason not to collect it, which the person was shown and set aside too.
+    Overruled {
+        reason: Reason,
+    },
     StatedNotPaid {
         attempt: u32,
     },
@@ -215,6 +219,7 @@ impl Family for TransferEvent {
         premium("Returned", "PremiumReturned", BY_WORKER),
         premium("Escalated", "PremiumCollectionEscalated", BY_WORKER_OR_STAFF),
         premium("Retried", "PremiumCollectionRetried", BY_STAFF),
+        premium("Overruled", "PremiumDoubtOverruled", BY_STAFF),
         premium("StatedNotPaid", "PremiumStatedNotPaid", BY_STAFF),
         premium("Rerouted", "PremiumRerouted", BY_WORKER_OR_STAFF),
         premium("Held", "PremiumHeld", BY_WORKER_OR_STAFF),

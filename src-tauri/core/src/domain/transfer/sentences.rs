@@ -69,6 +69,7 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         }
         Escalated { reason, .. } => format!("{it} went to a person: {reason}."),
         Retried { .. } => format!("{it} was sent back for three more attempts."),
+        Overruled { reason } => format!("{it} is to be collected in spite of this: {reason}."),
         StatedNotPaid { attempt } => format!("It was stated that attempt {attempt} moved no money."),
         AccountCorrected { .. } => "The payout's account was corrected.".into(),
         Rerouted { rail } => {

@@ -311,6 +311,7 @@ impl Transfer {
                 (self.step, self.attempts_before_retry) =
                     (Stage::Waiting(at.max(self.waits_until.min(self.due_at))), self.attempts_made());
             }
+            Overruled { ref reason } => self.overruled.push(reason.code.clone()),
             StatedNotPaid { .. } => {
                 self.attempts
                     .iter_mut()

@@ -15,7 +15,7 @@ use crate::{
         policy::{RefundWait, Standing},
         run::RunEvent,
         settings::Automation,
-        transfer::Stage,
+        transfer::{Stage, TransferEvent},
     },
     office::Office,
     slices::{
@@ -53,6 +53,11 @@ pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Move
     let own = after.row(&own)?.and_then(|row| row.policy).or(own.policy());
     for subject in after.subjects().filter(|it| it.kind() == "policy" && it.policy() != own) {
         words.remarks.push(format!("This changes policy {} too.", subject.name()));
+    }
+    for event in after.events {
+        if let Some(TransferEvent::Overruled { reason }) = event.get()? {
+            words.remarks.push(format!("{reason}. It is collected all the same."));
+        }
     }
     Ok(words)
 }

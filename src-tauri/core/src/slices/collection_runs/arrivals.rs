@@ -61,8 +61,12 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
     Ok(row)
 }
 
-/// The instalments of a policy, just reinstated, that runs passed over while it was lapsed.
-pub fn left_out_while_lapsed(facts: &Facts, policy: &Policy) -> Result<Vec<Event>> {
+/// The instalments that runs passed over while a policy was lapsed or ended, and that a change makes due again.
+pub fn left_out_while_lapsed(facts: &Facts, before: &Policy, policy: &Policy) -> Result<Vec<Event>> {
+    let runs_longer = before.last_day().is_some_and(|was| policy.last_day().is_none_or(|last| last > was));
+    if policy.lapsed || !(before.lapsed || runs_longer) {
+        return Ok(Vec::new());
+    }
     let stream = facts.stream(&policy.id.tag())?;
     let lapses = stream.of().flatten().filter(|(_, it)| matches!(it, PolicyEvent::PolicyLapsed { .. }));
     let (lapsed, schedule) = (lapses.last().map_or(0, |(event, _)| event.position), facts.schedule()?);
@@ -73,10 +77,15 @@ pub fn left_out_while_lapsed(facts: &Facts, policy: &Policy) -> Result<Vec<Event
         let started = schedule.runs[&period].started.unwrap_or_default();
         let progress = RunProgress::fold(&run)?;
         let passed = progress.finished || progress.through.as_ref() >= Some(&policy.id);
+        let (why, since) = match before.instalment(period, &[]) {
+            Err(Exclusion::Lapsed) => (Exclusion::Lapsed, lapsed),
+            Err(Exclusion::Ended) => (Exclusion::Ended, 0),
+            _ => continue,
+        };
         let event = match started > policy.issued {
             _ if !collection.events.is_empty() => continue,
-            true if passed && run.events.last().is_some_and(|last| last.position > lapsed) => {
-                ArrivalEvent::InstalmentLeftOut { why: Exclusion::Lapsed, amount, at }
+            true if passed && run.events.last().is_some_and(|last| last.position > since) => {
+                ArrivalEvent::InstalmentLeftOut { why, amount, at }
             }
             false if schedule.started().next_back() == Some(period) => {
                 ArrivalEvent::PolicyJoinedLate { amount, at }

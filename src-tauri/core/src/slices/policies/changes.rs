@@ -29,6 +29,8 @@ pub enum PolicyChange {
     End {
         on: Date,
     },
+    /// Whether a person gave it or the book did.
+    RemoveEnd,
     Lapse,
     Reinstate,
 }
@@ -70,7 +72,15 @@ impl Command for ChangePolicy<'_> {
             PolicyChange::End { on } if (policy.terms.starts_on - on).num_days() > 1 => {
                 return Err(PolicyRefusal::EndsBeforeStart.into());
             }
-            PolicyChange::End { on } if policy.ended_on != Some(on) => PolicyEvent::PolicyEnded { on },
+            PolicyChange::End { on } if policy.last_day() != Some(on) => {
+                match policy.terms.ends_on.is_some_and(|in_the_book| in_the_book < on) {
+                    true => PolicyEvent::PolicyEndOverruled { on: Some(on) },
+                    false => PolicyEvent::PolicyEnded { on },
+                }
+            }
+            PolicyChange::RemoveEnd if policy.last_day().is_some() => {
+                PolicyEvent::PolicyEndOverruled { on: None }
+            }
             PolicyChange::Hold if !policy.held => PolicyEvent::PolicyHeld {},
             PolicyChange::Release { waive_arrears } if policy.held => {
                 PolicyEvent::PolicyReleased { arrears_waived: waive_arrears }
