@@ -7,7 +7,7 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 export const commands = {
 	report: (period: Period) => __TAURI_INVOKE<PeriodReport>("report", { period }),
 	reportRows: (choice: ReportChoice, after: Tag | null) => __TAURI_INVOKE<ReportRows>("report_rows", { choice, after }),
-	exportReport: (period: Period, path: string, replace: boolean) => __TAURI_INVOKE<PeriodReport>("export_report", { period, path, replace }),
+	exportReport: (period: Period, digest: string, path: string, replace: boolean) => __TAURI_INVOKE<null>("export_report", { period, digest, path, replace }),
 	exportReportRows: (choice: ReportChoice, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_report_rows", { choice, path, replace }),
 	auditLog: (filter: AuditFilter, before: number | null) => __TAURI_INVOKE<AuditPage>("audit_log", { filter, before }),
 	auditPeople: () => __TAURI_INVOKE<string[]>("audit_people"),
@@ -28,19 +28,19 @@ export const commands = {
 	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
 	bankImports: (before: number | null) => __TAURI_INVOKE<BankPage<BankImportView>>("bank_imports", { before }),
 	importBankFile: (path: string) => __TAURI_INVOKE<BankImported>("import_bank_file", { path }),
-	saveBankFile: (file: Tag, path: string, replace: boolean) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace }),
-	markBankFileUploaded: (file: Tag) => __TAURI_INVOKE<null>("mark_bank_file_uploaded", { file }),
-	withdrawBankFile: (file: Tag, reason: string, confirmed: boolean) => __TAURI_INVOKE<null>("withdraw_bank_file", { file, reason, confirmed }),
+	saveBankFile: (file: Tag, path: string, replace: boolean, since: number) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace, since }),
 	planBulk: (selection: Selection, action: Action) => __TAURI_INVOKE<Planned>("plan_bulk", { selection, action }),
 	actInBulk: (plan: number, reason: string) => __TAURI_INVOKE<BulkReport>("act_in_bulk", { plan, reason }),
 	openRow: (subject: Tag) => __TAURI_INVOKE<CaseView>("open_row", { subject }),
 	revealIban: (subject: Tag) => __TAURI_INVOKE<string | null>("reveal_iban", { subject }),
-	act: (subject: Tag, seen: number | null, action: Action, reason: string) => __TAURI_INVOKE<null>("act", { subject, seen, action, reason }),
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	claimsLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("claims_layout", { path, options }),
 	importClaims: (path: string, options: ImportOptions) => __TAURI_INVOKE<ClaimsReport>("import_claims", { path, options }),
 	enterClaim: (form: NewClaim) => __TAURI_INVOKE<Tag>("enter_claim", { form }),
+	head: () => __TAURI_INVOKE<number>("head"),
+	preview: (proposal: Proposal, since: number) => __TAURI_INVOKE<Preview>("preview", { proposal, since }),
+	confirm: (proposal: Proposal, confirmation: Confirmation) => __TAURI_INVOKE<Done>("confirm", { proposal, confirmation }),
 	desktop: () => __TAURI_INVOKE<Desktop>("desktop"),
 	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
 	/**  Opens the system's own file dialog, at the folder of what is typed. Gives nothing if the person cancels it. */
@@ -60,14 +60,8 @@ export const commands = {
 	letter: (subject: Tag) => __TAURI_INVOKE<Letter>("letter", { subject }),
 	noticeTemplates: () => __TAURI_INVOKE<TemplateView[]>("notice_templates"),
 	previewTemplate: (topic: Topic, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, source }),
-	/**  Without a source, the built-in template comes back. */
-	replaceTemplate: (topic: Topic, source: string | null) => __TAURI_INVOKE<Wording>("replace_template", { topic, source }),
 	checkMail: () => __TAURI_INVOKE<null>("check_mail"),
 	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
-	changePolicy: (id: PolicyId, seen: number, change: PolicyChange, reason: string) => __TAURI_INVOKE<null>("change_policy", { id, seen, change, reason }),
-	previewCancellation: (id: PolicyId, receivedOn: string) => __TAURI_INVOKE<RefundPreview>("preview_cancellation", { id, receivedOn }),
-	cancelPolicy: (id: PolicyId, receivedOn: string, reason: string) => __TAURI_INVOKE<null>("cancel_policy", { id, receivedOn, reason }),
-	issuePolicy: (form: NewPolicy) => __TAURI_INVOKE<PolicyId>("issue_policy", { form }),
 	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
@@ -75,17 +69,16 @@ export const commands = {
 	erasureObstacle: (id: PolicyId) => __TAURI_INVOKE<Problem | null>("erasure_obstacle", { id }),
 	erase: (id: PolicyId, confirmed: boolean) => __TAURI_INVOKE<Erased>("erase", { id, confirmed }),
 	runs: () => __TAURI_INVOKE<RunsView>("runs"),
-	scheduleRuns: (from: Period, day: number, confirmed: boolean) => __TAURI_INVOKE<null>("schedule_runs", { from, day, confirmed }),
 	previewRun: (period: Period) => __TAURI_INVOKE<RunPreview>("preview_run", { period }),
-	startRun: (period: Period, bringForward: string | null) => __TAURI_INVOKE<null>("start_run", { period, bringForward }),
 	settings: () => __TAURI_INVOKE<SettingView[]>("settings"),
-	setSetting: (key: string, typed: string) => __TAURI_INVOKE<null>("set_setting", { key, typed }),
-	pause: (automation: Automation, paused: boolean, reason: string) => __TAURI_INVOKE<null>("pause", { automation, paused, reason }),
+	/**
+	 *  An empty text removes one of this machine's settings. The processors start again with the new ones, once their
+	 *  batches are recorded.
+	 */
+	saveSettings: (business: SettingChange[], own: ([string, string])[]) => __TAURI_INVOKE<null>("save_settings", { business, own }),
 	checkRail: (rail: RailName) => __TAURI_INVOKE<null>("check_rail", { rail }),
 	/**  Those of the open store's own folder, so the demo never shows or changes the real ones. */
 	machineSettings: () => __TAURI_INVOKE<MachineSettingView[]>("machine_settings"),
-	/**  An empty text removes a setting. The processors start again with the new ones, once their batches are recorded. */
-	saveMachineSettings: (changes: ([string, string])[]) => __TAURI_INVOKE<null>("save_machine_settings", { changes }),
 	/**  Fails with `StoreNotFound` on a first start. */
 	session: () => __TAURI_INVOKE<Session>("session"),
 	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
@@ -103,8 +96,6 @@ export const commands = {
 	members: () => __TAURI_INVOKE<Member[]>("members"),
 	/**  Gives the first password of a login that had to be created. */
 	addMember: (login: string, roles: Role[]) => __TAURI_INVOKE<string | null>("add_member", { login, roles }),
-	changeRoles: (login: string, roles: Role[]) => __TAURI_INVOKE<null>("change_roles", { login, roles }),
-	removeMember: (login: string) => __TAURI_INVOKE<null>("remove_member", { login }),
 	sendTestAlert: () => __TAURI_INVOKE<null>("send_test_alert"),
 };
 
@@ -359,6 +350,16 @@ export type Concern = {
 
 export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
 
+export type Confirmation = {
+	/**  The store's head when the form was opened. */
+	since: number | null,
+	/**  Of the preview that was shown. Without one, only the money of the proposal's own row may be touched. */
+	digest: string | null,
+	reason: string,
+	/**  The person has answered the question that an earlier try was refused with. */
+	answered: boolean,
+};
+
 /**  What a person typed into an account form. A field left out or empty stays as it is. */
 export type Correction = {
 	iban?: string | null,
@@ -423,6 +424,13 @@ export type Desktop = {
 	/**  Where a saved file goes unless the person says otherwise. It ends in a separator. */
 	saveFolder: string,
 	startsAtLogin: boolean,
+};
+
+/**  What came of a confirmation, told from the events that were recorded. */
+export type Done = {
+	message: string,
+	/**  What it was about. */
+	subject: Tag,
 };
 
 export type Entry = {
@@ -726,6 +734,28 @@ export type Money = {
 	currency: Currency,
 };
 
+/**  The premiums or payouts that all go the same way. */
+export type Movement = {
+	title: string,
+	total: Tally,
+	/**  The first 24 of them. */
+	lines: MovementLine[],
+};
+
+export type MovementLine = {
+	subject: Tag,
+	/**  Nobody has seen this amount on a list yet. */
+	isNew: boolean,
+	policy: PolicyId | null,
+	holder: string | null,
+	/**  Such as "Premium for January 2027". */
+	what: string,
+	cover: Cover | null,
+	amount: Money,
+	/**  The name on the account and its masked IBAN, where the money is to move. */
+	account: string | null,
+};
+
 /**  As typed. */
 export type NewClaim = {
 	claimId?: string,
@@ -820,13 +850,15 @@ export type Planned = {
 	report: BulkReport,
 };
 
-export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "lapse" | "reinstate";
+export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate";
 
 export type PolicyChange = 
 /**  The account, mandate, payment method, address or email. */
 { kind: "correct"; correction: Correction } | { kind: "hold" } | { kind: "release"; waiveArrears: boolean } | 
 /**  `on` is the last day of cover. */
-{ kind: "end"; on: string } | { kind: "lapse" } | { kind: "reinstate" };
+{ kind: "end"; on: string } | 
+/**  Whether a person gave it or the book did. */
+{ kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" };
 
 /**  The insurer's own number for a policy. */
 export type PolicyId = string;
@@ -872,11 +904,29 @@ export type PremiumLine = {
 	kept: Money | null,
 };
 
+export type Preview = {
+	/**  What it does to money: whose, how much and for which months. */
+	movements: Movement[],
+	/**  What else the person should know before they confirm. */
+	remarks: string[],
+	/**  Why it looks like a mistake. It then goes through only once the person has answered. */
+	question: string | null,
+	digest: string,
+};
+
 export type Problem = {
 	kind: ErrorKind,
 	code: string,
 	message: string,
 };
+
+export type Proposal = 
+/**  `seen` is the row's version, for an act that is done with one key and so has no form. */
+{ kind: "act"; subject: Tag; seen: number | null; action: Action } | { kind: "changePolicy"; policy: PolicyId; change: PolicyChange } | { kind: "cancelPolicy"; policy: PolicyId; receivedOn: string } | { kind: "issuePolicy"; form: NewPolicy } | { kind: "enterClaim"; form: NewClaim } | 
+/**  `billed` is what the run's preview showed. */
+{ kind: "startRun"; period: Period; bringForward: boolean; billed: Tally } | { kind: "scheduleRuns"; from: Period; day: number } | { kind: "pause"; automation: Automation; paused: boolean } | { kind: "markBankFileUploaded"; file: Tag } | { kind: "withdrawBankFile"; file: Tag } | 
+/**  Without a source, the built-in template comes back. */
+{ kind: "replaceTemplate"; topic: Topic; source: string | null } | { kind: "changeRoles"; login: string; roles: Role[] } | { kind: "removeMember"; login: string };
 
 export type RailHealth = {
 	rail: RailName,
@@ -913,12 +963,6 @@ export type Recovery = {
 	toAsk: RailName[],
 	/**  SEPA cannot be asked, so resuming takes an admin's word on whether bank files went out. */
 	needsWordOnBankFiles: boolean,
-};
-
-export type RefundPreview = {
-	/**  The payouts that it would cause as things stand. */
-	refund: Tally,
-	sentences: string[],
 };
 
 export type RefusedRows = {
@@ -1088,6 +1132,13 @@ export type Session = {
 	rails: RailName[],
 	defaultRail: RailName | null,
 	railsProblem: Problem | null,
+};
+
+export type SettingChange = {
+	key: string,
+	/**  The value that the person saw. The change is refused if a colleague has replaced it since. */
+	was: string | null,
+	typed: string,
 };
 
 export type SettingView = {

@@ -5,7 +5,7 @@ use crate::{desk::Desk, live::progress};
 use owed_core::{
     domain::{
         calendar::Period,
-        error::Result,
+        error::{Error, Result},
         ids::{Position, Tag},
     },
     office::ReportChoice,
@@ -16,12 +16,20 @@ use owed_core::{
         verify::Verification,
     },
 };
+use std::collections::BTreeMap;
 use tauri::{AppHandle, State};
+use tokio::sync::Mutex;
+
+/// The latest report of each period that the window was given. Its figures cannot be worked out again once the
+/// store has moved on, and an export must agree with the screen.
+static SHOWN: Mutex<BTreeMap<Period, PeriodReport>> = Mutex::const_new(BTreeMap::new());
 
 #[tauri::command]
 #[specta::specta]
 pub async fn report(desk: State<'_, Desk>, period: Period) -> Result<PeriodReport> {
-    desk.office()?.report(period).await
+    let report = desk.office()?.report(period).await?;
+    SHOWN.lock().await.insert(period, report.clone());
+    Ok(report)
 }
 
 #[tauri::command]
@@ -39,10 +47,13 @@ pub async fn report_rows(
 pub async fn export_report(
     desk: State<'_, Desk>,
     period: Period,
+    digest: String,
     path: String,
     replace: bool,
-) -> Result<PeriodReport> {
-    desk.office()?.export_report(period, &file_to_write(&path, replace)?).await
+) -> Result<()> {
+    let shown = SHOWN.lock().await.get(&period).filter(|report| report.head_digest == digest).cloned();
+    let shown = shown.ok_or_else(|| Error::unavailable("ReportGone", "open the report again"))?;
+    desk.office()?.write_report(&shown, &file_to_write(&path, replace)?).await
 }
 
 #[tauri::command]

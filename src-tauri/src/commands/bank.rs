@@ -47,23 +47,7 @@ pub async fn save_bank_file(
     file: Tag,
     path: String,
     replace: bool,
+    since: Position,
 ) -> Result<PathBuf> {
-    desk.office()?.save_bank_file(&file, &file_to_write(&path, replace)?).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn mark_bank_file_uploaded(desk: State<'_, Desk>, file: Tag) -> Result<()> {
-    desk.office()?.mark_bank_file_uploaded(&file).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn withdraw_bank_file(
-    desk: State<'_, Desk>,
-    file: Tag,
-    reason: String,
-    confirmed: bool,
-) -> Result<()> {
-    desk.office()?.withdraw_bank_file(&file, &reason, confirmed).await
+    desk.office()?.unless_changed(&file, since).save_bank_file(&file, &file_to_write(&path, replace)?).await
 }

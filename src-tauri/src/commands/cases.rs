@@ -1,4 +1,4 @@
-//! What a person does with a row.
+//! A row, and what is typed into its forms.
 
 use crate::desk::Desk;
 use owed_core::{
@@ -7,7 +7,7 @@ use owed_core::{
         ids::Tag,
         money::{Currency, Money},
     },
-    office::{Act, Action, CaseView},
+    office::CaseView,
     sheets,
 };
 use tauri::State;
@@ -22,18 +22,6 @@ pub async fn open_row(desk: State<'_, Desk>, subject: Tag) -> Result<CaseView> {
 #[specta::specta]
 pub async fn reveal_iban(desk: State<'_, Desk>, subject: Tag) -> Result<Option<String>> {
     desk.office()?.reveal_iban(&subject).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn act(
-    desk: State<'_, Desk>,
-    subject: Tag,
-    seen: Option<u32>,
-    action: Action,
-    reason: String,
-) -> Result<()> {
-    desk.office()?.act(Act { subject: &subject, seen, action: &action, reason: &reason }).await
 }
 
 /// Reads an amount as a person typed it. An ambiguous one is refused.

@@ -6,6 +6,7 @@ mod bank;
 mod bulk;
 mod cases;
 mod claims;
+mod confirm;
 mod desktop;
 mod lists;
 mod notices;
@@ -62,17 +63,17 @@ fn commands() -> Commands<tauri::Wry> {
         bank::bank_imports,
         bank::import_bank_file,
         bank::save_bank_file,
-        bank::mark_bank_file_uploaded,
-        bank::withdraw_bank_file,
         bulk::plan_bulk,
         bulk::act_in_bulk,
         cases::open_row,
         cases::reveal_iban,
-        cases::act,
         cases::typed_amount,
         claims::claims_layout,
         claims::import_claims,
         claims::enter_claim,
+        confirm::head,
+        confirm::preview,
+        confirm::confirm,
         desktop::desktop,
         desktop::set_start_at_login,
         desktop::choose_path,
@@ -90,13 +91,8 @@ fn commands() -> Commands<tauri::Wry> {
         notices::letter,
         notices::notice_templates,
         notices::preview_template,
-        notices::replace_template,
         notices::check_mail,
         policies::policy_page,
-        policies::change_policy,
-        policies::preview_cancellation,
-        policies::cancel_policy,
-        policies::issue_policy,
         policies::book_layout,
         policies::import_policies,
         policies::latest_import,
@@ -104,15 +100,11 @@ fn commands() -> Commands<tauri::Wry> {
         policies::erasure_obstacle,
         policies::erase,
         runs::runs,
-        runs::schedule_runs,
         runs::preview_run,
-        runs::start_run,
         settings::settings,
-        settings::set_setting,
-        settings::pause,
+        settings::save_settings,
         settings::check_rail,
         settings::machine_settings,
-        settings::save_machine_settings,
         store::session,
         store::create_store,
         store::show_demo,
@@ -126,8 +118,6 @@ fn commands() -> Commands<tauri::Wry> {
         team::move_to_team,
         team::members,
         team::add_member,
-        team::change_roles,
-        team::remove_member,
         team::send_test_alert,
     ]
 }

@@ -25,17 +25,6 @@ pub async fn preview_template(desk: State<'_, Desk>, topic: Topic, source: Strin
     desk.office()?.preview_template(topic, &source)
 }
 
-/// Without a source, the built-in template comes back.
-#[tauri::command]
-#[specta::specta]
-pub async fn replace_template(
-    desk: State<'_, Desk>,
-    topic: Topic,
-    source: Option<String>,
-) -> Result<Wording> {
-    desk.office()?.replace_template(topic, source.as_deref()).await
-}
-
 #[tauri::command]
 #[specta::specta]
 pub async fn check_mail(desk: State<'_, Desk>) -> Result<()> {

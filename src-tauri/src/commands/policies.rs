@@ -4,16 +4,12 @@ use super::desktop::file_to_write;
 use crate::{desk::Desk, live::progress};
 use owed_core::{
     domain::{
-        calendar::Date,
         error::{Error, Result},
         ids::PolicyId,
     },
     office::{Erased, PolicyPage},
     sheets::{Layout, ReadOptions},
-    slices::{
-        policies::{ImportOptions, ImportReport, LatestImport, PolicyChange, book::NewPolicy},
-        policy_page::RefundPreview,
-    },
+    slices::policies::{ImportOptions, ImportReport, LatestImport},
 };
 use std::path::Path;
 use tauri::{AppHandle, State};
@@ -22,45 +18,6 @@ use tauri::{AppHandle, State};
 #[specta::specta]
 pub async fn policy_page(desk: State<'_, Desk>, id: PolicyId) -> Result<PolicyPage> {
     desk.office()?.policy_page(&id).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn change_policy(
-    desk: State<'_, Desk>,
-    id: PolicyId,
-    seen: u32,
-    change: PolicyChange,
-    reason: String,
-) -> Result<()> {
-    desk.office()?.change_policy(&id, Some(seen), &change, &reason).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn preview_cancellation(
-    desk: State<'_, Desk>,
-    id: PolicyId,
-    received_on: Date,
-) -> Result<RefundPreview> {
-    desk.office()?.preview_cancellation(&id, Some(received_on)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn cancel_policy(
-    desk: State<'_, Desk>,
-    id: PolicyId,
-    received_on: Date,
-    reason: String,
-) -> Result<()> {
-    desk.office()?.cancel_policy(&id, Some(received_on), &reason).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn issue_policy(desk: State<'_, Desk>, form: NewPolicy) -> Result<PolicyId> {
-    desk.office()?.issue_policy(&form).await
 }
 
 #[tauri::command]

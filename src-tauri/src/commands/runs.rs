@@ -16,18 +16,6 @@ pub async fn runs(desk: State<'_, Desk>) -> Result<RunsView> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn schedule_runs(desk: State<'_, Desk>, from: Period, day: u32, confirmed: bool) -> Result<()> {
-    desk.office()?.schedule_runs(from, day, confirmed).await
-}
-
-#[tauri::command]
-#[specta::specta]
 pub async fn preview_run(app: AppHandle, desk: State<'_, Desk>, period: Period) -> Result<RunPreview> {
     desk.office()?.preview_run(period, &progress(&app)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn start_run(desk: State<'_, Desk>, period: Period, bring_forward: Option<String>) -> Result<()> {
-    desk.office()?.start_run(period, bring_forward.as_deref()).await
 }

@@ -2,10 +2,9 @@
 
 use crate::desk::Desk;
 use owed_core::{
-    domain::{error::Result, rail::RailName, settings::Automation},
-    files::off_thread,
+    domain::{error::Result, rail::RailName},
     machine::MachineSettingView,
-    office::{Operation, SettingView},
+    office::{SettingChange, SettingView},
 };
 use tauri::State;
 
@@ -13,23 +12,6 @@ use tauri::State;
 #[specta::specta]
 pub async fn settings(desk: State<'_, Desk>) -> Result<Vec<SettingView>> {
     desk.office()?.settings().await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn set_setting(desk: State<'_, Desk>, key: String, typed: String) -> Result<()> {
-    desk.office()?.set_setting(&key, &typed).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn pause(
-    desk: State<'_, Desk>,
-    automation: Automation,
-    paused: bool,
-    reason: String,
-) -> Result<()> {
-    desk.office()?.pause(automation, paused, &reason).await
 }
 
 #[tauri::command]
@@ -45,15 +27,16 @@ pub async fn machine_settings(desk: State<'_, Desk>) -> Result<Vec<MachineSettin
     Ok(desk.office()?.options().machine.views())
 }
 
-/// An empty text removes a setting. The processors start again with the new ones, once their batches are recorded.
+/// An empty text removes one of this machine's settings. The processors start again with the new ones, once their
+/// batches are recorded.
 #[tauri::command]
 #[specta::specta]
-pub async fn save_machine_settings(desk: State<'_, Desk>, changes: Vec<(String, String)>) -> Result<()> {
-    let office = desk.office()?;
-    office.allow(Operation::Configure)?;
-    let mut machine = office.options().machine.clone();
-    // The keychain may wait for a person to unlock it.
-    let save = move || changes.iter().try_for_each(|(key, typed)| machine.save(key, typed));
-    let saved = off_thread(save).await;
-    saved.and(desk.reopen(None).await.map(drop))
+pub async fn save_settings(
+    desk: State<'_, Desk>,
+    business: Vec<SettingChange>,
+    own: Vec<(String, String)>,
+) -> Result<()> {
+    let reopens = !own.is_empty();
+    let saved = desk.office()?.save_settings(&business, own).await;
+    if reopens { saved.and(desk.reopen(None).await.map(drop)) } else { saved }
 }

@@ -73,18 +73,6 @@ pub async fn add_member(desk: State<'_, Desk>, login: String, roles: Vec<Role>) 
 
 #[tauri::command]
 #[specta::specta]
-pub async fn change_roles(desk: State<'_, Desk>, login: String, roles: Vec<Role>) -> Result<()> {
-    desk.office()?.change_roles(&login, &roles).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn remove_member(desk: State<'_, Desk>, login: String) -> Result<()> {
-    desk.office()?.remove_member(&login).await
-}
-
-#[tauri::command]
-#[specta::specta]
 pub async fn send_test_alert(desk: State<'_, Desk>) -> Result<()> {
     let office = desk.office()?;
     office.allow(Operation::Configure)?;

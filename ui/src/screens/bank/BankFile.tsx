@@ -3,7 +3,6 @@ import { Actions } from "@/kit/Actions";
 import { Status, type Tone } from "@/kit/Badge";
 import { openDialog } from "@/kit/Dialog";
 import { TextField, useFields } from "@/kit/Field";
-import { FormDialog } from "@/kit/Form";
 import { Notice } from "@/kit/Notice";
 import { Facts } from "@/kit/Page";
 import { SaveFile } from "@/kit/SaveFile";
@@ -11,6 +10,8 @@ import { day, moment, money, plural, sentence } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { useRow } from "@/screens/cases/RowDetail";
 import { Story } from "@/screens/cases/Story";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
+import { useSince } from "@/screens/confirm/useSince";
 
 const STATES: Record<BankFileState, [words: string, tone: Tone]> = {
   written: ["Not sent yet", "warn"],
@@ -79,47 +80,49 @@ export function BankFile({ file }: { file: BankFileView }) {
 }
 
 function Save({ file }: { file: BankFileView }) {
+  const since = useSince();
   return (
     <SaveFile
       title={`Save ${contents(file)} of ${money(file.total)}`}
       verb="Save"
       name={file.name}
       hint="Upload it to the bank once, then mark it as uploaded. A saved file never goes to the outbox."
-      save={async (path, replace) => `Saved to ${await commands.saveBankFile(file.subject, path, replace)}`}
+      save={async (path, replace) =>
+        `Saved to ${await commands.saveBankFile(file.subject, path, replace, await since())}`
+      }
     />
   );
 }
 
 function MarkUploaded({ file }: { file: BankFileView }) {
   return (
-    <FormDialog
+    <ProposalDialog
       title="Mark as uploaded"
       verb="The bank has it"
-      submit={() => commands.markBankFileUploaded(file.subject)}
-      done="Marked as uploaded."
+      propose={() => ({ kind: "markBankFileUploaded", file: file.subject })}
     >
       <p className="text-soft">
         The bank’s portal shows {file.id} with {contents(file)} of {money(file.total)}. The file can then no
         longer be withdrawn.
       </p>
-    </FormDialog>
+    </ProposalDialog>
   );
 }
 
 function Withdraw({ file }: { file: BankFileView }) {
   const [{ reason }, field] = useFields({ reason: "" });
   return (
-    <FormDialog
+    <ProposalDialog
       title={`Withdraw ${contents(file)} of ${money(file.total)}`}
       verb="Withdraw the file"
       danger
-      submit={(confirmed) => commands.withdrawBankFile(file.subject, reason, confirmed)}
-      done="The file is withdrawn."
+      reason={reason}
+      propose={() => ({ kind: "withdrawBankFile", file: file.subject })}
     >
       <p className="text-soft">
         Its payments stay owed, and go into a new file unless they are cancelled, held or paused.
       </p>
       <TextField label="Reason" required placeholder="It goes on the timeline" {...field("reason")} />
-    </FormDialog>
+    </ProposalDialog>
   );
 }

@@ -1,11 +1,10 @@
-import { commands, type Frequency, type RailName } from "@/bindings";
+import type { Frequency, RailName } from "@/bindings";
 import { DateField, Select, TextField, useFields } from "@/kit/Field";
-import { FormDialog } from "@/kit/Form";
-import { toast } from "@/kit/Toast";
 import { words } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { correctionOf, NO_CORRECTION } from "@/screens/cases/AccountFields";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
 import { RAILS } from "@/screens/lists/words";
 
 const FREQUENCIES: Frequency[] = ["monthly", "quarterly", "half-yearly", "yearly"];
@@ -25,20 +24,22 @@ export function IssuePolicy() {
   const { rails, defaultRail } = useSession();
   const [typed, field] = useFields(BLANK);
   const [account, accountField] = useFields(NO_CORRECTION);
-  const submit = () =>
-    commands.issuePolicy({
-      ...typed,
-      startsOn: typed.startsOn || null,
-      paidUntil: typed.paidUntil || null,
-      rail: typed.rail || null,
-      account: correctionOf(account),
-    });
-  const done = (id: string) => {
-    toast(`${id} was issued.`);
-    go({ screen: "policy", id });
+  const form = {
+    ...typed,
+    startsOn: typed.startsOn || null,
+    paidUntil: typed.paidUntil || null,
+    rail: typed.rail || null,
+    account: correctionOf(account),
   };
   return (
-    <FormDialog wide title="Issue a policy" verb="Issue the policy" submit={submit} done={done}>
+    <ProposalDialog
+      wide
+      title="Issue a policy"
+      verb="Issue the policy"
+      typed={form}
+      propose={() => ({ kind: "issuePolicy", form })}
+      done={() => go({ screen: "policy", id: form.id.trim() })}
+    >
       <div className="grid grid-cols-3 gap-3">
         <TextField label="Policy id" required {...field("id")} />
         <TextField label="Holder" required {...field("holder")} />
@@ -77,6 +78,6 @@ export function IssuePolicy() {
         )}
       </div>
       <p className="text-soft">If its first instalment belongs to the latest run, it is collected at once.</p>
-    </FormDialog>
+    </ProposalDialog>
   );
 }

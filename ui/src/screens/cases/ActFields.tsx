@@ -21,7 +21,7 @@ export function ActFields({ kind, field, row }: Props) {
   return (
     <>
       {asks.includes("amount") && (
-        <TextField label={`Amount in ${row?.currency}`} required={kind !== "payBack"} {...field("amount")} />
+        <TextField label={`Amount in ${row?.currency}`} required {...field("amount")} />
       )}
       {asks.includes("account") && <AccountFields field={field} cause={row?.cause} />}
       {asks.includes("until") && <DateField label="Collect on" required {...field("until")} />}

@@ -6,11 +6,8 @@ import { Badge } from "@/kit/Badge";
 import { Button, Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { focusFirstField, useFields } from "@/kit/Field";
-import { Form } from "@/kit/Form";
 import { type Action, asShortcut, Menu } from "@/kit/Menu";
 import { Facts } from "@/kit/Page";
-import { toast } from "@/kit/Toast";
-import { actions as ownActs } from "@/lib/api";
 import { DraftScope, forgetDrafts } from "@/lib/draft";
 import { day, money, month, span } from "@/lib/format";
 import { go } from "@/lib/route";
@@ -18,8 +15,7 @@ import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { amountOf, kindOf, RAILS, STATES } from "@/screens/lists/words";
 import { Letter } from "@/screens/notices/Letter";
-import { actionsOn, useAct, VERBS } from "./ActDialog";
-import { ActFields, ReasonField } from "./ActFields";
+import { ActForm, actionsOn } from "./ActDialog";
 import { ACTS, BLANK, suggested } from "./acts";
 import { Iban } from "./Iban";
 
@@ -66,10 +62,8 @@ export function RowDetail(props: Props) {
 function Detail({ view, focusAsked, onFinished }: Props) {
   const { row, offers } = view;
   const [typed, field, reset] = useFields(BLANK);
-  const { send, catchUp } = useAct(row);
   // Once the cursor is in it the form stays, whatever becomes of the case, so that a refusal can explain.
   const [entered, setEntered] = useState<ActKind>();
-  const [begun, setBegun] = useState(false);
   const kind =
     entered ?? (row.lane === "attention" && row.cause ? suggested(row.cause.fix, offers) : undefined);
   const form = useRef<HTMLDivElement>(null);
@@ -77,19 +71,9 @@ function Detail({ view, focusAsked, onFinished }: Props) {
     if (focusAsked) focusFirstField(form.current);
   }, [focusAsked]);
 
-  // An untouched form starts afresh when it first appears, and after the person's own acts, such as one in bulk.
-  const start = `${kind} ${ownActs.use()}`;
-  const started = useRef(start);
-  useEffect(() => {
-    if (started.current !== start && !begun) void catchUp();
-    started.current = start;
-  });
-
   const did = (done: ActKind) => {
-    void catchUp();
     if (ACTS[done].stays) return;
     setEntered(undefined);
-    setBegun(false);
     reset();
     forgetDrafts(row.subject);
     onFinished?.();
@@ -109,25 +93,19 @@ function Detail({ view, focusAsked, onFinished }: Props) {
         <div
           ref={form}
           onFocusCapture={() => setEntered(kind)}
-          onInput={() => setBegun(true)}
           className="flex flex-col gap-2.5 rounded-lg border bg-side p-3"
         >
           <Cause row={row} />
           {kind && (
-            <Form
+            <ActForm
               key={kind}
-              verb={VERBS[kind] ?? ACTS[kind].label}
-              danger={ACTS[kind].danger}
+              kind={kind}
+              row={row}
+              typed={typed}
+              field={field}
               whyNot={inline?.whyNot}
-              submit={() => send(kind, typed)}
-              done={() => {
-                toast(ACTS[kind].done);
-                did(kind);
-              }}
-            >
-              <ActFields kind={kind} field={field} row={row} />
-              <ReasonField kind={kind} field={field} />
-            </Form>
+              onDone={did}
+            />
           )}
         </div>
       )}
@@ -139,7 +117,10 @@ function Detail({ view, focusAsked, onFinished }: Props) {
 
 function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof actionsOn> }) {
   const printing = printLetter(row, others);
-  const handy = HANDIEST.flatMap((kind) => others.filter((action) => action.kind === kind));
+  // A case without a form is one to be closed or retried, and the person chooses which.
+  const choice: ActKind[] =
+    row.lane === "attention" && row.cause?.fix === "close" ? ["settleElsewhere", "retry"] : [];
+  const handy = [...choice, ...HANDIEST].flatMap((kind) => others.filter((action) => action.kind === kind));
   const atHand = [...printing, ...handy].slice(0, AT_HAND);
   const more = others.filter((action) => !atHand.includes(action));
   useShortcuts("This row", [...printing, ...others].map(asShortcut));

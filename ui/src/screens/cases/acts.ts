@@ -13,15 +13,16 @@ export const BLANK = {
 
 export type Typed = typeof BLANK;
 
-type Given = Typed & { now: string; currency: string };
+type Given = Omit<Typed, "reason"> & { now: string; currency: string };
 
 type Act = {
   /** Names the act on buttons, in menus and in the palette. */
   label: string;
+  /** What its button says, where that is not its name. */
+  verb?: string;
   key?: string;
   /** What it does to the money, said before the person commits. */
   explains?: string;
-  done: string;
   asks?: ("account" | "amount" | "notPaid" | "until" | "days" | "to")[];
 
   reason: "required" | "optional" | "none";
@@ -43,7 +44,6 @@ export const ACTS: Record<ActKind, Act> = {
     label: "Correct and retry",
     key: "e",
     explains: "It is sent again to what you enter, with three fresh attempts. An empty field stays as it is.",
-    done: "Corrected and sent back to be tried again.",
     asks: ["account", "notPaid"],
     reason: "required",
     action: (given) => ({ kind: "retry", correction: correctionOf(given), notPaid: given.notPaid }),
@@ -52,7 +52,6 @@ export const ACTS: Record<ActKind, Act> = {
     label: "Retry",
     key: "r",
     explains: "It is tried again as it stands, with three fresh attempts.",
-    done: "Sent back to be tried again.",
     asks: ["notPaid"],
     reason: "required",
     action: ({ notPaid }) => ({ kind: "retry", correction: null, notPaid }),
@@ -60,7 +59,6 @@ export const ACTS: Record<ActKind, Act> = {
   stateRefund: {
     label: "State the refund",
     explains: "A payout of this amount goes to this account.",
-    done: "The refund is on the payout list.",
     asks: ["amount", "account"],
     reason: "required",
     action: async (given) => ({
@@ -72,7 +70,6 @@ export const ACTS: Record<ActKind, Act> = {
   approve: {
     label: "Approve",
     explains: "Your approval covers exactly this amount and this account.",
-    done: "Approved.",
     reason: "required",
     needs: "approve",
     action: () => ({ kind: "approve" }),
@@ -80,7 +77,6 @@ export const ACTS: Record<ActKind, Act> = {
   decline: {
     label: "Decline",
     explains: "It stays owed, and goes back on the desk with your reason.",
-    done: "Declined.",
     reason: "required",
     needs: "approve",
     action: () => ({ kind: "decline" }),
@@ -88,7 +84,6 @@ export const ACTS: Record<ActKind, Act> = {
   bill: {
     label: "Bill",
     explains: "The instalment is collected. Make sure that it was not billed elsewhere.",
-    done: "Billed.",
     reason: "none",
     needs: "runCollections",
     action: () => ({ kind: "bill" }),
@@ -96,7 +91,6 @@ export const ACTS: Record<ActKind, Act> = {
   doNotBill: {
     label: "Do not bill",
     explains: "The instalment is never collected by Owed.",
-    done: "It will not be billed.",
     reason: "required",
     needs: "runCollections",
     action: () => ({ kind: "doNotBill" }),
@@ -104,14 +98,12 @@ export const ACTS: Record<ActKind, Act> = {
   markPosted: {
     label: "Mark as posted",
     explains: "The letter is printed and has gone by post, so no email is sent.",
-    done: "Marked as posted.",
     reason: "optional",
     action: () => ({ kind: "markPosted" }),
   },
   doNotSend: {
     label: "Do not send",
     explains: "The holder is not told by Owed. Without a warning, Owed never asks for a lapse.",
-    done: "It will not be sent.",
     reason: "required",
     danger: true,
     action: () => ({ kind: "doNotSend" }),
@@ -119,7 +111,6 @@ export const ACTS: Record<ActKind, Act> = {
   lapse: {
     label: "Lapse the policy",
     explains: "The policy is no longer billed. Its unpaid premiums stay with a person.",
-    done: "The policy has lapsed.",
     reason: "required",
     danger: true,
     action: () => ({ kind: "lapse" }),
@@ -127,22 +118,21 @@ export const ACTS: Record<ActKind, Act> = {
   keepInForce: {
     label: "Keep in force",
     explains: "The policy goes on, and the premium stays owed.",
-    done: "The policy stays in force.",
     reason: "required",
     action: () => ({ kind: "keepInForce" }),
   },
   settleElsewhere: {
     label: "Settled elsewhere",
+    verb: "Close as settled",
     key: "d",
     explains: "It was paid or dealt with outside Owed, so nothing more is sent. This cannot be undone.",
-    done: "Closed as settled elsewhere.",
     reason: "required",
+    danger: true,
     action: () => ({ kind: "settleElsewhere" }),
   },
   postpone: {
     label: "Postpone",
     explains: "It is collected on a later day, and stays owed until then.",
-    done: "Postponed.",
     asks: ["until"],
     reason: "required",
     action: ({ until }) => ({ kind: "postpone", until }),
@@ -150,7 +140,6 @@ export const ACTS: Record<ActKind, Act> = {
   withdraw: {
     label: "Withdraw",
     explains: "It should not have been billed, and is never collected. This cannot be undone.",
-    done: "Withdrawn.",
     asks: ["notPaid"],
     reason: "required",
     danger: true,
@@ -161,7 +150,6 @@ export const ACTS: Record<ActKind, Act> = {
     key: "w",
     explains:
       "The money is given up. On a team, a second supervisor may have to approve. This cannot be undone.",
-    done: "The write-off is recorded.",
     asks: ["notPaid"],
     reason: "required",
     danger: true,
@@ -170,21 +158,19 @@ export const ACTS: Record<ActKind, Act> = {
   },
   payBack: {
     label: "Pay back",
-    explains: "A payout goes to the account that paid. Leave the amount empty to pay back all that was kept.",
-    done: "The payout is on its list.",
+    explains: "A payout of up to this amount goes to the account that paid.",
     asks: ["amount"],
     reason: "required",
     danger: true,
     needs: "payBack",
     action: async (given) => ({
       kind: "payBack",
-      amountCents: given.amount.trim() ? await cents(given) : null,
+      amountCents: await cents(given),
     }),
   },
   claim: {
     label: "Claim",
     key: "c",
-    done: "It is yours.",
     reason: "none",
     stays: true,
     action: () => ({ kind: "claim" }),
@@ -192,7 +178,6 @@ export const ACTS: Record<ActKind, Act> = {
   assign: {
     label: "Assign",
     key: "a",
-    done: "Assigned.",
     asks: ["to"],
     reason: "none",
     stays: true,
@@ -202,7 +187,6 @@ export const ACTS: Record<ActKind, Act> = {
     label: "Snooze",
     key: "s",
     explains: "It leaves the desk for a while, and is still counted as owed.",
-    done: "Snoozed.",
     asks: ["days"],
     reason: "optional",
     action: ({ now, days }) => ({
@@ -212,14 +196,13 @@ export const ACTS: Record<ActKind, Act> = {
   },
   wake: {
     label: "Wake",
-    done: "It is back on the desk.",
     reason: "none",
     action: () => ({ kind: "snooze", until: null }),
   },
   note: {
     label: "Note",
+    verb: "Add the note",
     key: "n",
-    done: "The note is on the timeline.",
     reason: "required",
     stays: true,
     action: () => ({ kind: "note" }),
@@ -241,9 +224,7 @@ const SUGGESTED: Record<Fix, ActKind[]> = {
   close: [],
 };
 
-/** The act whose form a case opens with. */
+/** The act whose form a case opens with. It is never one that closes the case for good: a person must choose that. */
 export function suggested(fix: Fix, offers: Offer<ActKind>[]): ActKind | undefined {
-  return [...SUGGESTED[fix], "settleElsewhere" as const].find((kind) =>
-    offers.some((offer) => offer.kind === kind),
-  );
+  return SUGGESTED[fix].find((kind) => offers.some((offer) => offer.kind === kind));
 }

@@ -4,10 +4,10 @@ import { commands, type TemplateView } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { TextField } from "@/kit/Field";
-import { FormDialog } from "@/kit/Form";
 import { ProblemNotice } from "@/kit/Notice";
 import { capital } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 /** The text beside what it gives with sample values, as it is typed. */
 export function Template({ template }: { template: TemplateView }) {
@@ -26,13 +26,13 @@ export function Template({ template }: { template: TemplateView }) {
     </Button>
   );
   return (
-    <FormDialog
+    <ProposalDialog
       wide
       title={capital(title)}
       verb="Replace the template"
       whyNot={whyNot || (!!error && "Mend the template first.")}
-      submit={() => commands.replaceTemplate(topic, source)}
-      done="The template is replaced."
+      typed={source}
+      propose={() => ({ kind: "replaceTemplate", topic, source })}
       beside={reset}
     >
       <div className="grid grid-cols-2 gap-4">
@@ -50,19 +50,18 @@ export function Template({ template }: { template: TemplateView }) {
         </section>
       </div>
       <p className="text-soft text-xs">In double braces it can use: {values.join(", ")}.</p>
-    </FormDialog>
+    </ProposalDialog>
   );
 }
 
 function Reset({ template: { topic, title } }: { template: TemplateView }) {
   return (
-    <FormDialog
+    <ProposalDialog
       title={capital(title)}
       verb="Use the built-in one"
-      submit={() => commands.replaceTemplate(topic, null)}
-      done="The built-in template is back."
+      propose={() => ({ kind: "replaceTemplate", topic, source: null })}
     >
       <p className="text-soft">Your own text is no longer used, from the next notice on.</p>
-    </FormDialog>
+    </ProposalDialog>
   );
 }

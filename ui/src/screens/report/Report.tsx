@@ -49,9 +49,15 @@ export function Report() {
     gcTime: 0,
   });
   const choice = { period, asOf: query.data?.headPosition ?? null, section: null, line: null };
+  const report = query.data;
+  const whyNot = !report && "Wait for the report.";
   const actions = [
-    { label: "Export the figures", run: () => openDialog(<ExportFigures period={period} />) },
-    { label: "Export every row", run: () => openDialog(<ExportRows choice={choice} />) },
+    {
+      label: "Export the figures",
+      whyNot,
+      run: () => report && openDialog(<ExportFigures report={report} />),
+    },
+    { label: "Export every row", whyNot, run: () => openDialog(<ExportRows choice={choice} />) },
   ];
   const controls = (
     <>
@@ -97,7 +103,9 @@ function Section({ report, section }: { report: PeriodReport; section: ReportSec
       >
         <span className="grid w-full grid-cols-[minmax(0,1fr)_5rem_10rem] gap-3 py-1.25 tabular-nums">
           <span className="truncate normal-nums">{label}</span>
-          <span data-count className="text-right">{count(rows)}</span>
+          <span data-count className="text-right">
+            {count(rows)}
+          </span>
           <span className="flex flex-col items-end whitespace-nowrap">
             {amounts.length === 0 ? "–" : amounts.map((one) => <span key={one.currency}>{money(one)}</span>)}
           </span>
@@ -147,15 +155,15 @@ function Seal({ report }: { report: PeriodReport }) {
   );
 }
 
-function ExportFigures({ period }: { period: string }) {
+function ExportFigures({ report: { period, headDigest } }: { report: PeriodReport }) {
   return (
     <SaveFile
       title={`Export the figures of ${month(period)}`}
       verb="Export"
       name={`report-${period}.xlsx`}
-      hint="End the name in .xlsx or .csv. The file holds the figures as they stand now, with their digest."
+      hint="End the name in .xlsx or .csv. The file holds the figures as they are shown here, with their digest."
       save={(path, replace) =>
-        commands.exportReport(period, path, replace).then(() => `The report is saved to ${path}`)
+        commands.exportReport(period, headDigest, path, replace).then(() => `The report is saved to ${path}`)
       }
     />
   );

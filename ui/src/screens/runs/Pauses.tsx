@@ -1,15 +1,15 @@
 import { useState } from "react";
-import { type Automation, commands } from "@/bindings";
+import type { Automation } from "@/bindings";
 import { Status } from "@/kit/Badge";
 import { Button } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { TextField } from "@/kit/Field";
-import { FormDialog } from "@/kit/Form";
 import { asShortcut } from "@/kit/Menu";
 import { Card, Line } from "@/kit/Page";
 import { capital } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
 import { useOverview } from "@/screens/overview/useOverview";
 
 const nameOf = (automation: Automation) => (automation === "runs" ? "automatic starts" : automation);
@@ -34,15 +34,15 @@ function PauseDialog({
       ? "A run that is due starts at once, unless several are."
       : "Everything on its list that is due is worked at once.";
   return (
-    <FormDialog
+    <ProposalDialog
       title={title}
       verb={pause ? "Pause" : "Resume"}
-      submit={() => commands.pause(automation, pause, reason)}
-      done={`${capital(nameOf(automation))} ${pause ? "paused" : "resumed"}.`}
+      reason={reason}
+      propose={() => ({ kind: "pause", automation, paused: pause })}
     >
       <p className="text-soft">{pause ? paused : resumed}</p>
       <TextField label="Reason, if any" value={reason} onChange={setReason} />
-    </FormDialog>
+    </ProposalDialog>
   );
 }
 

@@ -9,13 +9,14 @@ import {
   type Tally,
 } from "@/bindings";
 import { TextField } from "@/kit/Field";
-import { FormDialog } from "@/kit/Form";
 import { ProblemNotice } from "@/kit/Notice";
 import { Figure } from "@/kit/Page";
 import { Progress } from "@/kit/Progress";
+import { actions } from "@/lib/api";
 import { count, month, plural, totals } from "@/lib/format";
 import { useLatestImport } from "@/screens/book/Book";
 import { Absent } from "@/screens/book/ImportBook";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 const EXCLUSIONS: Record<Exclusion, string> = {
   not_due: "No instalment in this period",
@@ -95,18 +96,20 @@ export function Preview({ run }: { run: RunView }) {
   );
 }
 
-/** Confirms against a preview of its own, as the one on the page may be hours old. */
+/** Confirms against a preview of its own, as the one on the page may be hours old. A refusal counts again. */
 export function Start({ run }: { run: RunView }) {
-  const { data, error } = usePreview(run, "start");
+  const { data, error } = usePreview(run, `start ${actions.use()}`);
   const [reason, setReason] = useState("");
   const early = run.phase === "coming";
+  const billed = data?.billing.billed ?? { count: 0, totals: [] };
   return (
-    <FormDialog
+    <ProposalDialog
       title={early ? `Bring the ${month(run.period)} run forward` : `Start the ${month(run.period)} run`}
-      verb={data ? `Bill ${plural(data.billing.billed.count, "premium")}` : "Bill"}
+      verb={data ? `Bill ${plural(billed.count, "premium")}` : "Bill"}
       whyNot={!data && "Wait for the count and total."}
-      submit={() => commands.startRun(run.period, early ? reason : null)}
-      done="The run has started."
+      typed={billed}
+      reason={reason}
+      propose={() => ({ kind: "startRun", period: run.period, bringForward: early, billed })}
     >
       {error ? (
         <ProblemNotice thrown={error} />
@@ -125,6 +128,6 @@ export function Start({ run }: { run: RunView }) {
           onChange={setReason}
         />
       )}
-    </FormDialog>
+    </ProposalDialog>
   );
 }

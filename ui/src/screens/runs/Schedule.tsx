@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import { commands, type RunsView } from "@/bindings";
+import type { RunsView } from "@/bindings";
 import { Select, useFields } from "@/kit/Field";
-import { Form } from "@/kit/Form";
-import { toast } from "@/kit/Toast";
 import { months } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
+import { ProposalForm } from "@/screens/confirm/Proposal";
 
 const MONTHS_EACH_WAY = 12;
 const DAYS = Array.from({ length: 31 }, (_, index) => [`${index + 1}`, `Day ${index + 1}`] as const);
@@ -16,14 +15,12 @@ export function ScheduleForm({ view, onDone, beside }: Props) {
   const first = view.runs.findLast(({ progress }) => !progress)?.period ?? view.nextPeriod;
   const [{ from, day }, field] = useFields({ from: first, day: `${view.plan?.[1] ?? 1}` });
   return (
-    <Form
+    <ProposalForm
       verb="Set the schedule"
       whyNot={barred(session, "runCollections")}
-      submit={(confirmed) => commands.scheduleRuns(from, Number(day), confirmed)}
-      done={() => {
-        toast("The schedule is set.");
-        onDone();
-      }}
+      typed={[from, day]}
+      propose={() => ({ kind: "scheduleRuns", from, day: Number(day) })}
+      done={onDone}
       beside={beside}
     >
       <p className="text-soft">
@@ -38,6 +35,6 @@ export function ScheduleForm({ view, onDone, beside }: Props) {
         />
         <Select<string> label="Day of the month" options={DAYS} {...field("day")} />
       </div>
-    </Form>
+    </ProposalForm>
   );
 }

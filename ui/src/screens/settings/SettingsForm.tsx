@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { commands, type MachineSettingView, type SettingView } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { type Bound, Checkbox, Select, TextField } from "@/kit/Field";
@@ -7,7 +7,7 @@ import { Form, perform } from "@/kit/Form";
 import { Loaded } from "@/kit/Notice";
 import { PathField } from "@/kit/PathField";
 import { toast } from "@/kit/Toast";
-import { acted } from "@/lib/api";
+import { acted, problemOf } from "@/lib/api";
 import { barred, useSession } from "@/lib/session";
 import { RAILS } from "@/screens/lists/words";
 
@@ -36,23 +36,35 @@ type Props = {
   onDone?: () => void;
 };
 
-/** Any choice of business and machine settings. Only what was changed is saved. */
+/** Any choice of business and machine settings. What was changed is saved, all or none. */
 export function SettingsForm({ holds, brief, verb = "Save", check, trial, onDone }: Props) {
   const session = useSession();
   const whyNot = barred(session, "configure");
   const [typed, setTyped] = useState<Record<string, string>>({});
+  // What each field held when the person began to change it.
+  const seen = useRef<Record<string, string>>({});
   const bound = (key: string, stored: string): Bound<string> => ({
     value: typed[key] ?? stored,
-    onChange: (value) => setTyped((old) => ({ ...old, [key]: value })),
+    onChange: (value) => {
+      if (!(key in typed)) seen.current[key] = stored;
+      setTyped((old) => ({ ...old, [key]: value }));
+    },
   });
   async function save({ business }: AllSettings) {
-    // A switch may need its other settings, so it goes on after them and off before them.
-    const turn = ([, value]: [string, string]) => Number(value === "on") - Number(value === "off");
-    const changes = Object.entries(typed).sort((a, b) => turn(a) - turn(b));
     const isBusiness = ([key]: [string, string]) => business.some((setting) => setting.key === key);
-    for (const [key, value] of changes.filter(isBusiness)) await commands.setSetting(key, value);
-    const own = changes.filter((change) => !isBusiness(change));
-    if (own.length > 0) await commands.saveMachineSettings(own);
+    const changes = Object.entries(typed);
+    try {
+      await commands.saveSettings(
+        changes.filter(isBusiness).map(([key, typed]) => ({ key, was: seen.current[key] ?? null, typed })),
+        changes.filter((change) => !isBusiness(change)),
+      );
+    } catch (thrown) {
+      // The refusal tells the person of a colleague's value, so their next try has seen it.
+      if (problemOf(thrown).code === "SettingChanged") {
+        for (const { key, value } of await commands.settings()) seen.current[key] = value;
+      }
+      throw thrown;
+    }
     await acted();
     setTyped({});
     return (await check?.()) ?? "Saved.";

@@ -10,6 +10,7 @@ import { Card, Line } from "@/kit/Page";
 import { toast } from "@/kit/Toast";
 import { capital } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 const RANKS = [
   ["staff", "Staff", "Sees everything, works cases, changes and cancels policies."],
@@ -77,27 +78,37 @@ function Membership({ member }: { member?: Member }) {
     works: !!member?.roles.includes("worker"),
   });
   const roles: Role[] = works && rank !== "worker" ? [rank, "worker"] : [rank];
+  const fields = (
+    <>
+      <Choice<Role> label="Role" options={RANKS} {...field("rank")} />
+      {rank !== "worker" && <Checkbox label="Their desktop also runs the automations" {...field("works")} />}
+    </>
+  );
+  if (member) {
+    return (
+      <ProposalDialog
+        title={`Change the role of ${login}`}
+        verb="Change the role"
+        typed={roles}
+        propose={() => ({ kind: "changeRoles", login, roles })}
+      >
+        {fields}
+      </ProposalDialog>
+    );
+  }
   const done = (password: string | null) =>
     password
       ? openDialog(<FirstPassword login={login} password={password} />)
       : toast(`${login} is now: ${roles.join(", ")}.`);
   return (
-    <FormDialog
-      title={member ? `Change the role of ${login}` : "Add a person"}
-      verb={member ? "Change the role" : "Add"}
-      submit={() => (member ? commands.changeRoles(login, roles) : commands.addMember(login, roles))}
-      done={done}
-    >
-      {!member && (
-        <TextField
-          label="Login"
-          required
-          hint="Their PostgreSQL login. It is created if the server has none of that name."
-          {...field("login")}
-        />
-      )}
-      <Choice<Role> label="Role" options={RANKS} {...field("rank")} />
-      {rank !== "worker" && <Checkbox label="Their desktop also runs the automations" {...field("works")} />}
+    <FormDialog title="Add a person" verb="Add" submit={() => commands.addMember(login, roles)} done={done}>
+      <TextField
+        label="Login"
+        required
+        hint="Their PostgreSQL login. It is created if the server has none of that name."
+        {...field("login")}
+      />
+      {fields}
     </FormDialog>
   );
 }
@@ -115,17 +126,16 @@ function FirstPassword({ login, password }: { login: string; password: string })
 
 function Remove({ login }: { login: string }) {
   return (
-    <FormDialog
+    <ProposalDialog
       title={`Remove ${login}`}
       verb="Remove"
       danger
-      submit={() => commands.removeMember(login)}
-      done={`${login} was removed.`}
+      propose={() => ({ kind: "removeMember", login })}
     >
       <p className="text-soft">
         They lose this store at once. What they did stays in the audit log, and their login stays on the
         server.
       </p>
-    </FormDialog>
+    </ProposalDialog>
   );
 }
