@@ -339,6 +339,11 @@ impl<'a> Facts<'a> {
         Transfer::fold(&self.stream(subject)?)?.ok_or_else(|| Invalid::UnknownId(subject.id()).into())
     }
 
+    /// Nothing new begins on an erased policy, since it would bring the person back.
+    pub fn not_erased(&self, policy: &Policy) -> Result<()> {
+        if policy.erased { Err(FactRefusal::PersonErased.into()) } else { Ok(()) }
+    }
+
     /// The record that holds a policy's person now.
     pub fn person_record(&self, policy: &Policy) -> Result<&'a Record> {
         self.record(policy.record)?.filter(|_| !policy.erased).ok_or_else(|| FactRefusal::PersonErased.into())

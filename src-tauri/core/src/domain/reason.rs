@@ -227,8 +227,11 @@ const CAUSES: &[Known] = &[
     ("withdrawn_file_at_bank", "A withdrawn file reached the bank", "Have the bank stop it at once: its payments may be in another file too.", Fix::Close, NotTold, Stops::Nothing),
     ("bank_file_unreadable", "A file in the inbox cannot be read", "Fetch it from the bank again. The case closes when a good file takes its name; otherwise remove the broken one and close the case.", Fix::Close, NotTold, Stops::Nothing),
     // Waiting for a second person.
-    ("approval_changed_account", "Payout to a changed account", "Check the account with the customer, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
-    ("approval_large_amount", "Large payout", "Check amount and account, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_changed_account", "Payout to a changed account", "A person typed or changed this account. Check it with the customer, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_large_amount", "Large payout", "With it, this account gets more than the limit for 30 days. Check amount and account, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_own_account", "Payout and account from one person", "Whoever asked for this payout also imported its account. Check both, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_corrected_claim", "Corrected claim", "Check payee, account and amount, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_late_notice", "Refund of a back-dated cancellation", "Check when the notice was received, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_write_off", "Write-off asked for", "Read the reason, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_declined", "A supervisor declined", "Read the supervisor's reason, then correct and retry, or close the case.", Fix::CorrectAccount, NotTold, Stops::Nothing),
     // Notices.

@@ -4,7 +4,7 @@ use super::{Office, Operation};
 use crate::{
     automation::{Cache, Facts},
     domain::{actor::Role, error::Result, team::Team},
-    slices::team::{ChangeMembership, Membership, TeamRefusal, tidy_login},
+    slices::team::{ChangeMembership, Membership, ResetPassword, TeamRefusal, tidy_login},
 };
 use serde::Serialize;
 
@@ -49,14 +49,27 @@ impl Office {
         self.clerk.execute(self.membership(login, Membership::Remove).await?).await
     }
 
+    /// Gives the new password, this once. Connections that the member has open stay open.
+    pub async fn reset_password(&self, login: &str) -> Result<String> {
+        let login = self.member_login(login).await?;
+        self.clerk.preview_in(&mut Cache::default(), &[ResetPassword(login)]).await?.remove(0)?;
+        self.store().may_reset_password(login).await?;
+        self.clerk.execute(ResetPassword(login)).await?;
+        self.store().reset_password(login).await
+    }
+
     async fn membership<'a>(&self, typed: &'a str, change: Membership<'a>) -> Result<ChangeMembership<'a>> {
+        Ok(ChangeMembership { login: self.member_login(typed).await?, change })
+    }
+
+    async fn member_login<'a>(&self, typed: &'a str) -> Result<&'a str> {
         self.allow(Operation::Configure)?;
         self.require_team()?;
         let login = tidy_login(typed)?;
         if self.store().is_owned_by(login).await? {
             return Err(TeamRefusal::OwnerHasEveryRole(login.into()).into());
         }
-        Ok(ChangeMembership { login, change })
+        Ok(login)
     }
 
     pub(super) fn require_team(&self) -> Result<(), TeamRefusal> {

@@ -1,6 +1,7 @@
 //! The one API that the desktop and the command line call: who may do what, then the slice.
 
 mod acts;
+mod approvals;
 mod audit_log;
 mod backups;
 mod bank;

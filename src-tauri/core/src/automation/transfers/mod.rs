@@ -26,6 +26,7 @@ use super::Facts;
 use crate::domain::{
     error::Result,
     event::Event,
+    ids::Tag,
     record::RecordId,
     settings::Automation,
     transfer::{Direction, Transfer},
@@ -45,6 +46,11 @@ pub trait Flow: Send + Sync {
 
     /// Asked before each request.
     fn clear(&self, facts: &Facts, transfer: &Transfer) -> Result<Clearance>;
+
+    /// By which later clearances find a request. Those of a run have none.
+    fn request_tags(&self, _facts: &Facts, _account: RecordId) -> Result<Vec<Tag>> {
+        Ok(Vec::new())
+    }
 
     /// What else follows when a transfer of any direction has failed or come back. It is shown as it will be then.
     fn after_setback(&self, facts: &Facts, transfer: &Transfer) -> Result<Vec<Event>>;

@@ -17,7 +17,7 @@ use crate::{
         ids::Tag,
         policy::Policy,
         rail::RailName,
-        reason::Reason,
+        reason::{NO_PROVIDER_RESULT, Reason},
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
 };
@@ -104,6 +104,11 @@ impl RequestTransfer<'_> {
             Clearance::Instead(events) => return Decision::with(events, Call::Nothing),
             Clearance::Go(account) => transfer.open_attempt().map_or(account, |open| open.account),
         };
+        // No command puts it back in its queue then, but a login can record a retry without one.
+        if transfer.open_attempt().is_some_and(|open| !open.rail.terms().resend_is_safe) {
+            let unknown = transfer.escalation(Reason::new(NO_PROVIDER_RESULT));
+            return Decision::with([unknown.on(self.subject)], Call::Nothing);
+        }
         let rail = self.rail.name();
         if transfer.route().or(facts.rail_for(transfer.direction)) != Some(rail) {
             return Err(RequestRefusal::OtherRail.into());
@@ -138,7 +143,9 @@ impl RequestTransfer<'_> {
         let order = order_for(facts, transfer, &attempt, self.lease)?;
         let (amount_cents, ask_at) = (transfer.amount.cents, at + answer_window(facts));
         let requested = TransferEvent::Requested { attempt: number, rail, account, amount_cents, at, ask_at };
-        Decision::with([requested.on(self.subject)], Call::Send(order))
+        let mut requested = requested.on(self.subject);
+        requested.tags.extend(self.flow.request_tags(facts, account)?);
+        Decision::with([requested], Call::Send(order))
     }
 
     /// The request is past its window. Silence is not failure, so the rail is asked first.

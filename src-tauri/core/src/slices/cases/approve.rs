@@ -11,6 +11,7 @@ use crate::{
         record::Record,
         transfer::{Closing, TransferEvent},
     },
+    slices::payouts::askers,
     store::State,
 };
 
@@ -33,7 +34,7 @@ impl Command for DecideApproval<'_> {
             (Some(asked), _, true) => (vec![asked], closing(facts, self.subject, Closing::WrittenOff)?),
             (Some(_), _, false) => (Vec::new(), CaseEvent::WriteOffDeclined {}.on(self.subject)),
             (None, Some((account, payout)), true) => (
-                payout.asked,
+                askers(facts, &payout)?,
                 TransferEvent::Approved { account, amount_cents: payout.amount.cents, at: facts.now }
                     .on(self.subject),
             ),

@@ -5,7 +5,7 @@ use crate::{
     automation::{Command, Decision, Facts},
     domain::{
         calendar::{Date, local_time},
-        case::CaseEvent,
+        case::{CLOSED_AS_CASES, CaseEvent},
         error::Result,
         event::{Event, Family},
         ids::Tag,
@@ -36,6 +36,10 @@ fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
 pub(super) fn closing(facts: &Facts, subject: &Tag, how: Closing) -> Result<Event> {
     let Some(transfer) = transfer(facts, subject)? else {
         return match (case(facts, subject)?.list, how) {
+            // A row that cannot be read lies among the discrepancies, whatever it is.
+            (List::Discrepancies, _) if !CLOSED_AS_CASES.contains(&subject.kind()) => {
+                Err(CaseRefusal::CannotBeClosed.into())
+            }
             (List::Inbox | List::Refunds | List::Discrepancies, Closing::SettledElsewhere) => {
                 Ok(CaseEvent::CaseSettledElsewhere {}.on(subject))
             }
@@ -63,7 +67,9 @@ impl Command for CloseCase<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let mut closed = closing(facts, self.subject, self.how)?;
-        if self.how == Closing::WrittenOff && facts.needs_approvals() {
+        if self.how != Closing::WrittenOff && row(facts, self.subject)?.state == State::AwaitingApproval {
+            return Err(CaseRefusal::AwaitsApproval.into());
+        } else if self.how == Closing::WrittenOff && facts.needs_approvals() {
             if row(facts, self.subject)?.reason.is_some_and(|reason| reason.code == "approval_write_off") {
                 return Err(CaseRefusal::AwaitsApproval.into());
             }

@@ -12,6 +12,7 @@ use crate::{
         record::Record,
         settings::one_line,
     },
+    store::Lane,
 };
 use chrono::TimeDelta;
 
@@ -47,7 +48,11 @@ impl Command for AddNote<'_> {
     type Outcome = ();
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
-        row(facts, self.subject)?;
+        let row = row(facts, self.subject)?;
+        // A payment that comes back after an erasure is a case, and still has to be worked.
+        if let Some(policy) = row.policy.or(self.subject.policy()).filter(|_| row.lane == Lane::Closed) {
+            facts.not_erased(&facts.policy(&policy)?)?;
+        }
         Decision::record([CaseEvent::CaseNoted {}.on(self.subject).with(Record::note(self.text)?)])
     }
 }

@@ -1,7 +1,9 @@
 //! Approved claims go on the payout list, once for each claim id. From there each is a payout like any other.
 
+mod amend;
 mod file;
 
+pub use amend::{CorrectClaim, WithdrawClaim};
 pub use file::{COLUMNS, Claim, NewClaim};
 
 use crate::{
@@ -13,7 +15,7 @@ use crate::{
         money::{Money, Tally},
         policy::Policy,
         rail::RailName,
-        record::Record,
+        record::{Record, RecordId},
         transfer::{Payout, TransferEvent},
     },
     sheets::{ImportOutcome, Layout, RefusedRows, RowFault, quoted},
@@ -36,6 +38,19 @@ pub enum ClaimRefusal {
     LookAlikeClaimId(String),
     #[error("there is no policy {0}; import or issue it first")]
     UnknownPolicy(String),
+    #[error("this can only be done to a claim")]
+    NotAClaim,
+    #[error("the claim is already paid, withdrawn or closed")]
+    ClaimClosed,
+    #[error(
+        "the claim has left, or may have. If it lies in a bank file that was saved and never uploaded, an admin can \
+         withdraw that file first"
+    )]
+    ClaimHasLeft,
+    #[error("the claim waits for approval, so only a supervisor can withdraw it")]
+    ClaimAwaitsApproval,
+    #[error("that is how the claim stands already")]
+    ClaimUnchanged,
 }
 
 impl Refusal for ClaimRefusal {}
@@ -58,11 +73,11 @@ impl Command for AcceptClaim<'_> {
             .ok_or_else(|| ClaimRefusal::UnknownPolicy(quoted(claim.policy.as_str())))?;
         let amount_in = |currency| claim.amount.money(claim.currency.unwrap_or(currency));
         if let Some((event, TransferEvent::ClaimApproved(known))) = stream?.of().next().transpose()? {
-            let same_amount = amount_in(known.currency) == Ok(Money::new(known.amount_cents, known.currency));
-            return self.compare(facts, event, known, same_amount);
+            return self.compare(facts, event, known, amount_in(known.currency).ok());
         } else if let Some(known) = alike?.events.first().and_then(|event| Payout::claim_id(&event.subject)) {
             return Err(ClaimRefusal::LookAlikeClaimId(quoted(known)).into());
         }
+        facts.not_erased(&policy)?;
         let amount = amount_in(policy.terms.currency)?;
         let own_account = facts.person(policy.record)?.is_some_and(|holder| holder.iban == claim.payee.iban);
         let changes = if own_account { policy.account_changes_behind(policy.record) } else { Vec::new() };
@@ -86,21 +101,28 @@ impl Command for AcceptClaim<'_> {
 }
 
 impl AcceptClaim<'_> {
-    /// A claim is compared with what first came in, so the same file still passes once its account was corrected.
+    /// A claim passes as it first came in or as it was corrected, so both the old file and a new one can be imported.
     fn compare(
         &self,
         facts: &Facts,
         first: &Event,
         known: &Payout,
-        same_amount: bool,
+        amount: Option<Money>,
     ) -> Result<Decision<Accepted>> {
-        let differs = match facts.person(first.position)? {
-            _ if known.policy != self.0.policy => "policy",
-            _ if !same_amount => "amount",
-            Some(payee) if payee.iban != self.0.payee.iban => "account",
-            _ => return Decision::with([], Accepted::AlreadyKnown),
+        let differs_from = |account: RecordId, owed: Money| -> Result<Option<&'static str>> {
+            Ok(match facts.person(account)? {
+                _ if known.policy != self.0.policy => Some("policy"),
+                _ if amount != Some(owed) => Some("amount"),
+                Some(payee) if payee.iban != self.0.payee.iban => Some("account"),
+                _ => None,
+            })
         };
-        Err(ClaimRefusal::ClaimDiffers(differs).into())
+        let now = facts.transfer(&first.subject)?;
+        let as_it_came = differs_from(first.position, Money::new(known.amount_cents, known.currency))?;
+        match as_it_came.and(differs_from(now.account.unwrap_or(first.position), now.amount)?) {
+            Some(differs) => Err(ClaimRefusal::ClaimDiffers(differs).into()),
+            None => Decision::with([], Accepted::AlreadyKnown),
+        }
     }
 }
 
@@ -123,7 +145,7 @@ impl ClaimsReport {
             Ok(Accepted::AlreadyKnown) => self.unchanged += 1,
             Err(error) => {
                 let column = match error.code {
-                    "UnknownPolicy" => "policy_id",
+                    "UnknownPolicy" | "PersonErased" => "policy_id",
                     "InvalidAmount" => "amount",
                     _ => "claim_id",
                 };

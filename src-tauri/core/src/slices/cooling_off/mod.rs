@@ -79,6 +79,7 @@ impl Command for CancelInCoolingOff<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let policy = facts.policy(self.policy)?;
+        facts.not_erased(&policy)?;
         let (received_on, last_day) =
             (self.received_on.unwrap_or(facts.today()), policy.terms.last_cooling_off_day());
         if policy.cancellation.is_some() {

@@ -1,7 +1,10 @@
 //! Payouts to send: what must hold before one leaves, and what a returned premium does to its refund.
 
+mod approval;
 #[cfg(test)]
 mod scenarios;
+
+pub use approval::askers;
 
 use crate::{
     automation::{
@@ -12,30 +15,15 @@ use crate::{
         case::DiscrepancyEvent,
         error::{Error, Result},
         event::{Event, Family},
+        ids::Tag,
         reason::{NO_PROVIDER_RESULT, Reason},
         record::RecordId,
-        settings::{APPROVAL_ABOVE, Automation},
+        settings::Automation,
         transfer::{Closing, Direction, Outcome, Stage, Transfer, TransferEvent, Withdrawal},
     },
 };
 
 pub struct Payouts;
-
-/// A person's login can record events without a command, so the worker checks the approver once more.
-fn is_approved(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<bool> {
-    match payout.approved {
-        Some((approval, to, cents)) if (to, cents) == (account, payout.amount.cents) => {
-            Ok(!facts.recorded_any(&facts.stamp(approval)?.actor, &payout.asked)?)
-        }
-        _ => Ok(false),
-    }
-}
-
-/// For the same reason, the accounts themselves are compared, whatever the events say of them.
-fn goes_elsewhere(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<bool> {
-    let iban = |record| facts.person(record).map(|person| person.map(|person| &person.iban));
-    Ok(payout.account_changed || iban(account)? != iban(facts.policy(&payout.policy)?.issued)?)
-}
 
 impl Flow for Payouts {
     fn direction(&self) -> Direction {
@@ -50,22 +38,21 @@ impl Flow for Payouts {
         let account =
             payout.account.ok_or_else(|| Error::broken("UnreadableEvent", "a payout has no account"))?;
         let premium = payout.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()?;
-        let limit_cents =
-            facts.settings.number(&APPROVAL_ABOVE) * 10i64.pow(payout.amount.currency.decimals());
-        let unapproved = facts.needs_approvals() && !is_approved(facts, payout, account)?;
         let came_back = premium.is_some_and(|premium| premium.stage() != Stage::Paid);
         let instead = match payout.open_attempt() {
             Some(_) if came_back => payout.escalation(Reason::new(NO_PROVIDER_RESULT)),
             None if came_back => TransferEvent::Withdrawn { why: Withdrawal::PremiumReturned },
-            None if unapproved && goes_elsewhere(facts, payout, account)? => {
-                payout.escalation(Reason::new("approval_changed_account"))
-            }
-            None if unapproved && payout.amount.cents > limit_cents => {
-                payout.escalation(Reason::new("approval_large_amount"))
-            }
-            _ => return Ok(Clearance::Go(account)),
+            None => match approval::needed(facts, payout, account)? {
+                Some(reason) => payout.escalation(Reason::new(reason)),
+                None => return Ok(Clearance::Go(account)),
+            },
+            Some(_) => return Ok(Clearance::Go(account)),
         };
         Ok(Clearance::Instead(vec![instead.on(&payout.subject)]))
+    }
+
+    fn request_tags(&self, facts: &Facts, account: RecordId) -> Result<Vec<Tag>> {
+        Ok(facts.person(account)?.map(|payee| approval::payee_tag(payee, facts.now)).into_iter().collect())
     }
 
     /// A return that arrives before the payout leaves withdraws it. One that arrives after opens a case.

@@ -31,6 +31,8 @@ pub enum TeamRefusal {
     OwnerHasEveryRole(String),
     #[error("you cannot take the admin role from yourself. Ask another admin")]
     OwnAdminRole,
+    #[error("a reset would lock this machine out. Change your own password instead")]
+    OwnPassword,
 }
 
 impl Refusal for TeamRefusal {}
@@ -73,6 +75,23 @@ impl Command for ChangeMembership<'_> {
         }
         let changed = before != Some(&roles);
         Decision::record(changed.then(|| TeamEvent::MemberRolesChanged { login, roles }.on(&Team::subject())))
+    }
+}
+
+/// Puts on record that an admin resets a member's password.
+pub struct ResetPassword<'a>(pub &'a str);
+
+impl Command for ResetPassword<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let login = self.0.to_owned();
+        if !Team::fold(&facts.stream(&Team::subject())?)?.0.contains_key(&login) {
+            return Err(TeamRefusal::UnknownMember(login).into());
+        } else if login == facts.actor.name {
+            return Err(TeamRefusal::OwnPassword.into());
+        }
+        Decision::record([TeamEvent::MemberPasswordReset { login }.on(&Team::subject())])
     }
 }
 

@@ -1,0 +1,157 @@
+//! Which payouts need a second person. A login can record events without a command, so all of it is worked out here
+//! again from accounts and commits, whatever a payout's own events say of it.
+
+use crate::{
+    automation::Facts,
+    domain::{
+        account::Person,
+        actor::Role,
+        calendar::Instant,
+        error::Result,
+        ids::{Position, Tag},
+        policy::Policy,
+        record::RecordId,
+        settings::{APPROVAL_ABOVE, Limits},
+        team::{Team, TeamEvent},
+        transfer::{Attempt, Closing, Outcome, Payout, Stage, Transfer},
+    },
+};
+use chrono::TimeDelta;
+use sha2::{Digest, Sha256};
+
+/// The limit is on what one account gets in this time.
+const LIMIT_PERIOD: TimeDelta = TimeDelta::days(30);
+
+/// A cancellation that is entered more days than this after its notice came is taken on nobody's word alone.
+const BACKDATED_DAYS_MAX: i64 = 21;
+
+/// Why a payout must wait for a supervisor, if it must.
+pub(super) fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<&'static str>> {
+    if !facts.needs_approvals() || is_approved(facts, payout)? {
+        return Ok(None);
+    }
+    let policy = facts.policy(&payout.policy)?;
+    let iban = |record| facts.person(record).map(|person| person.map(|person| &person.iban));
+    Ok(Some(match () {
+        _ if payout.corrected => "approval_corrected_claim",
+        _ if payout.account_changed || policy.account_typed || iban(account)? != iban(policy.issued)? => {
+            "approval_changed_account"
+        }
+        _ if follows_a_doubtful_notice(facts, &policy, payout)? => "approval_late_notice",
+        _ if exceeds_the_limit(facts, &policy, payout, account)? => "approval_large_amount",
+        _ if facts.recorded_any(&facts.stamp(policy.issued)?.actor, &payout.asked)?
+            && !only_gives_back(facts, payout)?
+            && has_had_colleagues(facts)? =>
+        {
+            "approval_own_account"
+        }
+        _ => return Ok(None),
+    }))
+}
+
+/// The events whose actors asked for a payout or chose its account. None of them may approve it.
+pub fn askers(facts: &Facts, payout: &Transfer) -> Result<Vec<Position>> {
+    let policy = facts.policy(&payout.policy)?;
+    Ok(payout.asked.iter().copied().chain(policy.account_typed.then_some(policy.issued)).collect())
+}
+
+/// An approval is for one account, one amount and one payment.
+fn is_approved(facts: &Facts, payout: &Transfer) -> Result<bool> {
+    match payout.approved {
+        Some((approval, to, cents)) if (Some(to), cents) == (payout.account, payout.amount.cents) => {
+            Ok(on_a_person_s_word(payout).all(|attempt| attempt.request < approval)
+                && !facts.recorded_any(&facts.stamp(approval)?.actor, &askers(facts, payout)?)?)
+        }
+        _ => Ok(false),
+    }
+}
+
+fn follows_a_doubtful_notice(facts: &Facts, policy: &Policy, payout: &Transfer) -> Result<bool> {
+    let Some(notice) = policy.cancellation.filter(|_| Payout::claim_id(&payout.subject).is_none()) else {
+        return Ok(false);
+    };
+    let entered_on = facts.settings.day(facts.stamp(notice.position)?.at);
+    Ok((entered_on - notice.received_on).num_days() > BACKDATED_DAYS_MAX
+        || notice.received_on > policy.terms.last_cooling_off_day())
+}
+
+/// Whether it goes to the account that paid a premium, which then has no more back than it paid.
+fn only_gives_back(facts: &Facts, payout: &Transfer) -> Result<bool> {
+    let Some(premium) = payout.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()? else {
+        return Ok(false);
+    };
+    let payouts = facts.payouts_of(&premium.policy)?;
+    let of_it = payouts.iter().filter(|other| {
+        other.subject != payout.subject
+            && other.premium == payout.premium
+            && other.stage() != Stage::Closed(Closing::Withdrawn)
+    });
+    let given_cents = of_it.fold(payout.amount.cents, |sum, other| sum.saturating_add(other.amount.cents));
+    Ok(premium.payment().map(|payment| payment.account) == payout.account
+        && given_cents <= premium.paid_cents())
+}
+
+/// Until then the store's owner is its only person, and imports both the book and the claims.
+fn has_had_colleagues(facts: &Facts) -> Result<bool> {
+    Ok(facts.stream(&Team::subject())?.of().flatten().any(
+        |(_, change)| matches!(change, TeamEvent::MemberRolesChanged { roles, .. } if roles[..] != [Role::Worker]),
+    ))
+}
+
+/// Attempts that may have moved money beside a later one, since only a person's word says that they did not.
+fn on_a_person_s_word(payout: &Transfer) -> impl Iterator<Item = &Attempt> {
+    payout
+        .attempts
+        .iter()
+        .filter(|attempt| attempt.outcome == Outcome::NotPaid && !attempt.rail.terms().resend_is_safe)
+}
+
+/// An IBAN, or without one whatever else tells where the money goes.
+fn account_key(payee: &Person) -> &str {
+    let stripe = payee.stripe_customer.as_deref();
+    payee.iban.as_ref().map(|iban| iban.as_str()).or(stripe).unwrap_or(&payee.holder)
+}
+
+/// Carried by each request for a payout, so that those to one account can be found whatever their policies. All
+/// accounts in the world share 4,096 groups, so the tag identifies nobody.
+pub(super) fn payee_tag(payee: &Person, at: Instant) -> Tag {
+    let group = hex::encode(&Sha256::digest(account_key(payee))[..2]);
+    Tag::new("payees", &format!("{}:{}", at.timestamp() / LIMIT_PERIOD.num_seconds(), &group[..3]))
+}
+
+/// Counts what the account has had in this currency, or may have had, together with this payout.
+fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account: RecordId) -> Result<bool> {
+    let Some(payee) = facts.person(account)? else { return Ok(false) };
+    let since = facts.now - LIMIT_PERIOD;
+    // Requests from before format 3 have no tag of their payee, and are found by their policy.
+    let tags = [payee_tag(payee, since), payee_tag(payee, facts.now), policy.id.concerning_tag()];
+    let mut subjects: Vec<Tag> = Vec::new();
+    for stream in tags.map(|tag| facts.tagged(&tag)) {
+        subjects.extend(stream?.events.iter().map(|event| event.subject.clone()));
+    }
+    subjects.retain(|subject| subject.kind() == payout.subject.kind() && *subject != payout.subject);
+    subjects.sort_unstable();
+    subjects.dedup();
+
+    let counted = |(other, sent): (&Transfer, &Attempt)| -> Result<i64> {
+        let same = facts.person(sent.account)?.is_none_or(|to| account_key(to) == account_key(payee));
+        // A payout that lies in a bank file is not held up by one that was approved and sent after it.
+        let came_later = payout.attempts.last().is_some_and(|own| own.request < sent.request);
+        Ok(if same && !(came_later && is_approved(facts, other)?) { other.amount.cents } else { 0 })
+    };
+    let others: Vec<Transfer> =
+        facts.streams(subjects)?.iter().filter_map(|stream| Transfer::fold(stream).ok().flatten()).collect();
+    let sent = others.iter().chain([payout]).flat_map(|other| {
+        let attempts = other.payment().or(other.open_attempt()).into_iter().chain(on_a_person_s_word(other));
+        attempts.map(move |attempt| (other, attempt))
+    });
+    let sent =
+        sent.filter(|(other, sent)| sent.at > since && other.amount.currency == payout.amount.currency);
+    // All are asked for before the first is needed, so that their records come in one read.
+    let amounts: Vec<Result<i64>> = sent.map(counted).collect();
+    let sum_cents = amounts
+        .into_iter()
+        .try_fold(payout.amount.cents, |sum, cents| cents.map(|cents| sum.saturating_add(cents)))?;
+    let limits: Limits = facts.settings.text(&APPROVAL_ABOVE).parse().unwrap_or_default();
+    Ok(sum_cents > limits.of(payout.amount.currency, policy.terms.currency).cents)
+}
