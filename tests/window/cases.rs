@@ -4,9 +4,9 @@ use crate::harness::{Insurer, NEW_IBAN, Window};
 use owed_core::office::Action;
 use owed_testkit::gateway::{Kind, Reply, Status};
 
-const OPEN_CASE: &str = "aside[aria-label=Details] h2";
+pub const OPEN_CASE: &str = "aside[aria-label=Details] h2";
 
-async fn desk(insurer: &mut Insurer) -> Window {
+pub async fn desk(insurer: &mut Insurer) -> Window {
     insurer.run().await;
     let window = insurer.window(&[]).await;
     window.press("g c").await;

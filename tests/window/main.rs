@@ -10,6 +10,7 @@ mod contact;
 mod days;
 mod desktop;
 mod first_start;
+mod hands;
 mod harness;
 mod notices;
 mod policies;

@@ -446,6 +446,17 @@ export type Entry = {
 	subject: Tag,
 	id: string,
 	data: Value,
+	/**  The money that it moved or gave up. */
+	money: EntryMoney | null,
+	/**  An attempt or a mail, which a timeline shows only on request. */
+	folded: boolean,
+	/**  The file from the bank that reported it. */
+	statement: Tag | null,
+};
+
+export type EntryMoney = {
+	way: Way,
+	amount: Money,
 };
 
 export type Erased = {
@@ -1117,7 +1128,9 @@ export type SeenRow = {
 	version: number,
 };
 
-export type Selection = { kind: "rows"; rows: SeenRow[] } | { kind: "matching"; filter: Filter };
+export type Selection = { kind: "rows"; rows: SeenRow[] } | { kind: "matching"; filter: Filter } | 
+/**  All that match, less those that were unticked afterwards. */
+{ kind: "matchingExcept"; filter: Filter; except: Tag[] };
 
 /**  Who is working in which store, and when. */
 export type Session = {
@@ -1233,6 +1246,11 @@ export type Verification = {
 };
 
 export type Wanted = { kind: "file"; extensions: string[] } | { kind: "folder" } | { kind: "new_file"; name: string };
+
+/**  As the insurer's account sees it. */
+export type Way = "in" | "out" | 
+/**  It was written off, withdrawn or settled elsewhere, so Owed moved nothing. */
+"closed";
 
 export type Wording = {
 	subject: string,

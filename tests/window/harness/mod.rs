@@ -99,9 +99,14 @@ impl Window {
         self.press("Ctrl+k").await;
         self.until("the palette", "return document.activeElement.role === 'combobox'", &[]).await;
         self.types(typed).await;
-        let answered = "return !!document.querySelector('[cmdk-root][aria-busy=false] [cmdk-group] [role=option]')";
+        let answered =
+            "return !!document.querySelector('[cmdk-root][aria-busy=false] [cmdk-group] [role=option]')";
         self.until("a match", answered, &[]).await;
-        if self.script("return !!document.querySelector('[role=option][data-value=nobody]')", &[]).await.is_some() {
+        if self
+            .script("return !!document.querySelector('[role=option][data-value=nobody]')", &[])
+            .await
+            .is_some()
+        {
             self.press("Down").await;
         }
         self.press("Enter").await;

@@ -41,3 +41,21 @@ const findings = async () => {
     ...spilling.map((element) => `spills sideways: ${element.cloneNode().outerHTML}`),
   ];
 };
+
+// The elements of the screen that hide some of this text.
+const cutOff = (text) => {
+  const walker = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  const cutting = [];
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    if (node.data.replace(/\s/g, " ") !== text) continue;
+    const range = document.createRange();
+    range.selectNode(node);
+    const { right } = range.getBoundingClientRect();
+    for (let box = node.parentElement; box; box = box.parentElement) {
+      if (getComputedStyle(box).overflowX !== "visible" && box.getBoundingClientRect().right < right - 0.5)
+        cutting.push(box.cloneNode().outerHTML);
+    }
+  }
+  return cutting;
+};

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { moment } from "@/lib/format";
+import { count, moment } from "@/lib/format";
 import { MARKS, type Tone } from "./Badge";
 import { Link } from "./Button";
 
@@ -8,20 +8,32 @@ export type Step = {
   at: string;
   who: string;
   text: string;
+  /** Shown in front of the text. */
+  money?: ReactNode;
+  /** An attempt or a mail, which is shown on request. */
+  folded?: boolean;
   /** A person's reason or note. */
   quote?: string | null;
-  about?: ReactNode;
+  links: ReactNode[];
   tone: Tone;
   raw: unknown;
 };
 
-/** A story, newest first, under what comes next. The raw events are one click away. */
+/** A story, newest first, under what comes next. Attempts, mails and the raw events are one click away. */
 export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
   const [raw, setRaw] = useState(false);
+  const [unfolded, setUnfolded] = useState(false);
+  const folded = steps.filter((step) => step.folded).length;
+  const shown = steps.filter((step) => unfolded || raw || !step.folded);
   return (
     <section className="flex flex-col gap-2.5">
-      <div className="flex items-baseline justify-between text-xs">
-        <h2 className="font-semibold text-sm">Timeline</h2>
+      <div className="flex items-baseline gap-3 text-xs">
+        <h2 className="grow font-semibold text-sm">Timeline</h2>
+        {folded > 0 && !raw && (
+          <Link onPress={() => setUnfolded(!unfolded)}>
+            {unfolded ? "Hide" : "Show"} attempts and mails ({count(folded)})
+          </Link>
+        )}
         <Link onPress={() => setRaw(!raw)}>{raw ? "Hide" : "Show"} raw events</Link>
       </div>
       <ol>
@@ -30,9 +42,12 @@ export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
             <p className="text-soft">Next: {next}</p>
           </Stop>
         )}
-        {steps.toReversed().map((step) => (
+        {shown.toReversed().map((step) => (
           <Stop key={step.key} mark={MARKS[step.tone]}>
-            <p>{step.text}</p>
+            <p className={step.folded ? "text-soft" : ""}>
+              {step.money && <strong className="mr-1 font-semibold tabular-nums">{step.money} </strong>}
+              {step.text}
+            </p>
             {step.quote && (
               <blockquote className="my-1 whitespace-pre-wrap rounded-md bg-hover px-2 py-1">
                 {step.quote}
@@ -40,7 +55,7 @@ export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
             )}
             <p className="text-soft text-xs">
               <time dateTime={step.at}>{moment(step.at)}</time> · {step.who}
-              {step.about && <> · {step.about}</>}
+              {step.links.flatMap((link) => [" · ", link])}
             </p>
             {raw && (
               <pre className="mt-1 whitespace-pre-wrap rounded-md bg-side p-2 text-xs">

@@ -4,7 +4,10 @@ use crate::{
     call::Call,
     output::{table, time},
 };
-use owed_core::domain::error::Result;
+use owed_core::{
+    domain::error::Result,
+    slices::timeline::{EntryMoney, Way},
+};
 
 #[derive(clap::Args)]
 pub struct Timeline {
@@ -27,9 +30,14 @@ impl Timeline {
                     .note
                     .as_ref()
                     .map_or(entry.text.clone(), |note| format!("{} \"{note}\"", entry.text));
-                vec![time(zone, entry.at), who, what]
+                let money = match entry.money {
+                    Some(EntryMoney { way: Way::In, amount }) => format!("+{amount}"),
+                    Some(EntryMoney { way: Way::Out, amount }) => format!("-{amount}"),
+                    Some(EntryMoney { way: Way::Closed, .. }) | None => String::new(),
+                };
+                vec![time(zone, entry.at), money, who, what]
             });
-            table(&["when", "who", "what"], rows)
+            table(&["when", "money", "who", "what"], rows)
         })
     }
 }

@@ -12,7 +12,10 @@ use crate::{
     store::Sort,
 };
 use serde::{Deserialize, Serialize};
-use std::io::{BufRead, BufReader, Write};
+use std::{
+    collections::HashSet,
+    io::{BufRead, BufReader, Write},
+};
 use tempfile::NamedTempFile;
 use tokio_util::sync::CancellationToken;
 
@@ -39,8 +42,17 @@ pub struct SeenRow {
 #[derive(Clone, Debug, Deserialize, specta::Type)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Selection {
-    Rows { rows: Vec<SeenRow> },
-    Matching { filter: Filter },
+    Rows {
+        rows: Vec<SeenRow>,
+    },
+    Matching {
+        filter: Filter,
+    },
+    /// All that match, less those that were unticked afterwards.
+    MatchingExcept {
+        filter: Filter,
+        except: Vec<Tag>,
+    },
 }
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type)]
@@ -149,7 +161,11 @@ impl Office {
                     self.plan_batch(&mut plan, batch).await?;
                 }
             }
-            Selection::Matching { filter } => {
+            Selection::Matching { filter } | Selection::MatchingExcept { filter, .. } => {
+                let except: HashSet<&Tag> = match selection {
+                    Selection::MatchingExcept { except, .. } => except.iter().collect(),
+                    _ => HashSet::new(),
+                };
                 let shelves = filter.choose(&self.store().totals().await?, self.clerk.context().await?.now);
                 let (all, mut done, mut after) = (lists::tally(&shelves).count as u64, 0, None);
                 loop {
@@ -157,7 +173,8 @@ impl Office {
                         self.store().page(&shelves, Sort::default(), after.as_ref(), ROWS_PER_BATCH).await?;
                     let Some(last) = places.last() else { break };
                     after = Some(last.clone());
-                    let batch: Vec<_> = places.into_iter().map(|place| (place.subject, None)).collect();
+                    let wanted = places.into_iter().filter(|place| !except.contains(&place.subject));
+                    let batch: Vec<_> = wanted.map(|place| (place.subject, None)).collect();
                     self.plan_batch(&mut plan, &batch).await?;
                     done += batch.len() as u64;
                     progress(done, Some(all.max(done)));

@@ -192,10 +192,10 @@ function Header<Row, Sort>({
             key={title}
             role="columnheader"
             aria-sort={direction || undefined}
-            className={`flex whitespace-nowrap ${figures ? "justify-end" : ""}`}
+            className={`flex min-w-0 whitespace-nowrap ${figures ? "justify-end" : ""}`}
           >
             {sort === undefined ? (
-              title
+              <span className="truncate">{title}</span>
             ) : (
               <button
                 type="button"

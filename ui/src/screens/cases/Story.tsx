@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import type { Entry } from "@/bindings";
+import type { Entry, Way } from "@/bindings";
 import type { Tone } from "@/kit/Badge";
 import { Link } from "@/kit/Button";
 import { Timeline } from "@/kit/Timeline";
+import { money } from "@/lib/format";
 import { go, type Route } from "@/lib/route";
 
 const TONES: [RegExp, Tone][] = [
@@ -22,9 +23,33 @@ export function placeOf({ subject, id }: { subject: string; id: string }): Route
   return WITH_A_ROW.test(subject) ? { screen: "row", subject } : undefined;
 }
 
-function linkTo(entry: Entry): ReactNode {
-  const place = placeOf(entry);
-  return place && <Link onPress={() => go(place)}>{entry.id}</Link>;
+const SIGNS: Record<Way, string> = { in: "+", out: "−", closed: "" };
+
+const OPENS: Record<string, string> = {
+  policy: "The policy",
+  collection: "The premium",
+  payout: "The payout",
+  notice: "The notice",
+  discrepancy: "The discrepancy",
+};
+
+/** In a subject's own story the text says which row is meant. Elsewhere the link gives its id. */
+function linksOf(entry: Entry, subject?: string): ReactNode[] {
+  const { statement } = entry;
+  const place = entry.subject !== subject && placeOf(entry);
+  const name = (subject && OPENS[entry.subject.split(":")[0] ?? ""]) || entry.id;
+  return [
+    place && (
+      <Link key="row" onPress={() => go(place)}>
+        {name}
+      </Link>
+    ),
+    statement && (
+      <Link key="statement" onPress={() => go({ screen: "row", subject: statement })}>
+        Bank statement
+      </Link>
+    ),
+  ].filter(Boolean);
 }
 
 /** The timeline of a subject. An entry that belongs to a row beside it leads to that row. */
@@ -34,9 +59,11 @@ export function Story({ subject, entries, next }: { subject?: string; entries: E
     at: entry.at,
     who: entry.automation ? "Owed" : entry.actor,
     text: entry.text,
+    money: entry.money && SIGNS[entry.money.way] + money(entry.money.amount),
+    folded: entry.folded,
     quote: entry.note,
     tone: TONES.find(([names]) => names.test(entry.type))?.[1] ?? "plain",
-    about: entry.subject !== subject && linkTo(entry),
+    links: linksOf(entry, subject),
     raw: { position: entry.position, type: entry.type, subject: entry.subject, data: entry.data },
   }));
   return <Timeline steps={steps} next={next} />;

@@ -23,7 +23,7 @@ export function BulkButtons({
   const session = useSession();
   const selection = (): Selection =>
     rows.selection.allBut
-      ? { kind: "matching", filter }
+      ? { kind: "matchingExcept", filter, except: [...rows.selection.ids] }
       : { kind: "rows", rows: rows.selected.map(({ subject, version }) => ({ subject, version })) };
   const finish = () => {
     rows.select();

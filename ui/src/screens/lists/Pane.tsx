@@ -60,7 +60,7 @@ export function Left({ subject, onNext }: { subject: string; onNext: () => void 
   return (
     <div className="shrink-0 border-t p-2">
       <Notice tone="warn" action={next}>
-        This has left the list. {last && `${last.automation ? "Owed" : last.actor}: ${last.text}`}
+        This has left the list. {last && `${last.text} (${last.automation ? "Owed" : last.actor})`}
       </Notice>
     </div>
   );

@@ -29,9 +29,9 @@ function Deadline({ row: { lateAt, overdue }, now }: { row: RowView; now: string
 
 export function columnsAt(now: string) {
   return {
-    holder: { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.id },
+    holder: { title: "Holder", width: "minmax(7.5rem, 3fr)", cell: (row) => row.holder ?? row.id },
     policy: { title: "Policy", width: "4.5rem", whole: (row) => row.policy, cell: (row) => soft(row.policy) },
-    kind: { title: "Kind", width: "6rem", cell: (row) => soft(kindOf(row)) },
+    kind: { title: "Kind", width: "minmax(0, 6rem)", cell: (row) => soft(kindOf(row)) },
     assignee: { title: "With", width: "minmax(0, 1.3fr)", cell: (row) => row.assignee },
     cause: { title: "Cause", width: "minmax(0, 4fr)", cell: (row) => row.cause?.title },
     due: { title: "Due", width: "5.75rem", cell: (row) => soft(day(row.dueAt)) },
@@ -42,7 +42,7 @@ export function columnsAt(now: string) {
     },
     state: {
       title: "State",
-      width: "8.25rem",
+      width: "minmax(0, 8.25rem)",
       cell: ({ state }) => <Status tone={STATES[state][1]}>{STATES[state][0]}</Status>,
     },
     amount: {

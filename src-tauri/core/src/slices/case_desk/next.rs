@@ -1,8 +1,8 @@
-//! The last line of every story: what happens next, and who does it.
+//! The last line of every story: what happens next, to what, and who does it.
 
 use crate::{
     automation::Context,
-    domain::{calendar::time_in_words, settings::Automation},
+    domain::{calendar::time_in_words, money::Money, notice::Topic, settings::Automation, transfer::Payout},
     slices::lists::RowView,
     store::{Lane, List, State},
 };
@@ -13,41 +13,70 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
         Some(at) if at > context.now => format!("on {}", in_words(at)),
         _ => "now".into(),
     };
+    let it = name_of(row);
+    let cause = row.cause.as_ref().map(|cause| format!(": {}", cause.title)).unwrap_or_default();
     let next = match (row.lane, row.state, row.list) {
         (Lane::Closed, ..) => return "Nothing more is due.".into(),
-        (_, State::AwaitingApproval, _) => return "A second supervisor approves or declines it.".into(),
+        (_, State::AwaitingApproval, _) => return format!("{it} waits for a second person to approve it."),
         (Lane::Attention, ..) => {
             let who = row.assignee.as_deref().unwrap_or("a person");
             let snoozed = row.snoozed_until.map(|until| format!(" It is snoozed until {}.", in_words(until)));
-            return format!("Nothing happens until {who} acts.{}", snoozed.unwrap_or_default());
+            return format!("{it} waits for {who}{cause}.{}", snoozed.unwrap_or_default());
         }
-        (_, State::Held, _) => return "Nothing is collected until the policy's hold is released.".into(),
-        (_, State::JoinedLate, _) => return "An admin decides whether to bill it.".into(),
-        (_, State::Billing, _) => return "The run is billing its policies.".into(),
-        (_, State::Sending, List::Notices) => "Owed waits for the mail server's answer.".into(),
+        (_, State::Held, _) => return format!("{it} is not collected until the policy's hold is released."),
+        (_, State::Waiting, List::Premiums) => {
+            return format!("{it} waits until the payment method is corrected on its case{cause}.");
+        }
+        (_, State::JoinedLate, _) => return format!("{it} waits for an admin to decide whether to bill it."),
+        (_, State::Billing, _) => return format!("{it} is billing its policies."),
+        (_, State::Sending, List::Notices) => format!("{it} waits for the mail server's answer."),
         (_, State::Waiting, List::Notices) => {
-            format!("If the premium is still unpaid, a person decides on the lapse {when}.")
+            format!(
+                "{it} has gone out. If the premium is still unpaid, a person decides on the lapse {when}."
+            )
         }
         (_, State::Sending | State::Unanswered | State::Pending, _) => {
-            format!("Owed waits for the rail's answer, and asks for it {when}.")
+            let rail = row.rail.map_or("its rail", |rail| rail.in_words());
+            format!("{it} waits for an answer through {rail}. Owed asks for it {when}.")
         }
-        (_, State::Retrying, _) => format!("The next attempt is due {when}."),
+        (_, State::Retrying, _) => format!("{it} failed{cause}. It is tried again {when}."),
         (_, State::Waiting, List::Refunds) if when == "now" => {
-            "The refund is issued once it is known what was collected.".into()
+            format!("{it} is issued once it is known what was collected.")
         }
-        (.., List::Runs) => format!("The run is due to start {when}."),
-        (.., List::Arrivals) => return "It is about to be billed.".into(),
-        (.., List::Premiums) => format!("It is due to be collected {when}."),
-        (.., List::CoolingOff) => format!("The cooling-off window closes {when}."),
-        (.., List::Refunds) => format!("The refund is due to be issued {when}."),
-        (.., List::BankFiles) => return "It waits to be handed to the bank. See Bank files.".into(),
-        (.., List::Inbox) => format!("It is due to be taken in {when}."),
-        _ => format!("It is due to be sent {when}."),
+        (.., List::Runs) => format!("{it} is due to start {when}."),
+        (.., List::Arrivals) => return format!("{it} is about to be billed."),
+        (.., List::Premiums) => format!("{it} is due to be collected {when}."),
+        (.., List::CoolingOff) => format!("{it} closes {when}."),
+        (.., List::Refunds) => format!("{it} is due to be issued {when}."),
+        (.., List::BankFiles) => return format!("{it} waits to be handed to the bank. See Bank files."),
+        (.., List::Inbox) => format!("{it} is due to be taken in {when}."),
+        _ => format!("{it} is due to be sent {when}."),
     };
     match row.list.to_string().parse::<Automation>() {
         Ok(automation) if context.settings.paused.contains(&automation) => {
             format!("{next} But the {automation} automation is paused.")
         }
         _ => next,
+    }
+}
+
+/// `The 2027-01 premium of 85.00 EUR`, `The lapse warning`. A policy can have several rows open at once.
+fn name_of(row: &RowView) -> String {
+    let period = row.period.map(|period| format!("{period} ")).unwrap_or_default();
+    let amount = match row.amount_cents {
+        0 => String::new(),
+        cents => format!(" of {}", Money::new(cents, row.currency)),
+    };
+    if let Some(topic) = Topic::of(&row.subject) {
+        return format!("The {}", topic.in_words());
+    } else if let Some(claim) = Payout::claim_id(&row.subject) {
+        return format!("The claim {claim}{amount}");
+    }
+    match row.list {
+        List::Premiums | List::Arrivals => format!("The {period}premium{amount}"),
+        List::Runs => format!("The {period}run"),
+        List::CoolingOff => "The cooling-off window".into(),
+        List::Payouts if row.subject.name().starts_with("refund-") => format!("The refund{amount}"),
+        list => format!("The {}{amount}", list.kind().replace('_', " ")),
     }
 }

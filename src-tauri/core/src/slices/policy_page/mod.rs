@@ -83,7 +83,8 @@ pub fn policy_view(facts: &Facts, id: &PolicyId) -> Result<PolicyView> {
         other_rows.extend(RowView::of(facts, other)?);
     }
     let rows = premiums.iter().map(|line| &line.row).chain(&other_rows);
-    let mut next: Vec<String> = rows.filter_map(|row| next_for(facts, row)).collect();
+    let mut next: Vec<String> =
+        rows.filter(|row| row.lane != Lane::Closed).map(|row| what_comes_next(facts, row)).collect();
     next.push(next_instalment(facts, &policy, &premiums)?);
     other_rows.retain(|row| row.list != List::CoolingOff || row.lane == Lane::Attention);
     Ok(PolicyView {
@@ -106,17 +107,6 @@ pub fn policy_view(facts: &Facts, id: &PolicyId) -> Result<PolicyView> {
         story,
         next,
     })
-}
-
-fn next_for(facts: &Facts, row: &RowView) -> Option<String> {
-    let (next, amount) = (what_comes_next(facts, row), Money::new(row.amount_cents, row.currency));
-    match (row.list, row.period) {
-        _ if row.lane == Lane::Closed => None,
-        (List::CoolingOff, _) => Some(next),
-        (List::Premiums | List::Arrivals, Some(period)) => Some(format!("The {period} premium: {next}")),
-        _ if amount.cents == 0 => Some(format!("The {}: {next}", row.kind)),
-        _ => Some(format!("The {} of {amount}: {next}", row.kind)),
-    }
 }
 
 fn next_instalment(facts: &Facts, policy: &Policy, premiums: &[PremiumLine]) -> Result<String> {

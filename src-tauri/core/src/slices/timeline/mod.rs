@@ -1,5 +1,9 @@
 //! The story of a policy, a run, a payment or a message: what happened, who did it, when and why.
 
+mod emphasis;
+
+pub use emphasis::{EntryMoney, Way};
+
 use crate::{
     automation::Facts,
     domain::{
@@ -31,6 +35,12 @@ pub struct Entry {
     pub subject: Tag,
     pub id: String,
     pub data: serde_json::Value,
+    /// The money that it moved or gave up.
+    pub money: Option<EntryMoney>,
+    /// An attempt or a mail, which a timeline shows only on request.
+    pub folded: bool,
+    /// The file from the bank that reported it.
+    pub statement: Option<Tag>,
 }
 
 impl Entry {
@@ -49,6 +59,9 @@ impl Entry {
             subject: event.subject.clone(),
             id: event.subject.id(),
             data: serde_json::from_str(&event.data).unwrap_or_else(|_| event.data.clone().into()),
+            statement: None,
+            money: None,
+            folded: false,
         })
     }
 }
@@ -80,7 +93,11 @@ pub fn timeline(facts: &Facts, subject: &Tag) -> Result<Vec<Entry>> {
         events.extend(around(facts, &transfer, during)?);
     }
     events.sort_by_key(|event| event.position);
-    let entries: Vec<Result<Entry>> = events.into_iter().map(|event| Entry::of(facts, event)).collect();
+    let entry = |event: &Event| {
+        let (entry, money) = (Entry::of(facts, event), emphasis::movement(facts, event));
+        Ok(Entry { money: money?, folded: emphasis::folds(event, subject), ..entry? })
+    };
+    let entries: Vec<Result<Entry>> = events.into_iter().map(entry).collect();
     entries.into_iter().collect()
 }
 

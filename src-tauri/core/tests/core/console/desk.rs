@@ -14,7 +14,7 @@ async fn a_row_offers_what_is_meant_for_it_and_says_what_comes_next(database: Da
     let allowed =
         [CorrectAndRetry, Retry, SettleElsewhere, Postpone, Withdraw, WriteOff, Claim, Assign, Snooze, Note];
     assert_eq!(offers(&case), allowed.map(|kind| (kind, None)));
-    assert_eq!(case.next, "Nothing happens until a person acts.");
+    assert_eq!(case.next, "The 2027-01 premium of 85.00 EUR waits for a person: Account closed.");
     assert_eq!(office.case(&closed_account).await.unwrap().row.version, case.row.version);
     assert!(!serde_json::to_string(&case).unwrap().contains(IBAN));
     assert_eq!(office.reveal_iban(&closed_account).await.unwrap().unwrap(), IBAN);
@@ -22,7 +22,10 @@ async fn a_row_offers_what_is_meant_for_it_and_says_what_comes_next(database: Da
     let paid = office.case(&subject("collection-P1-2027-01")).await.unwrap();
     assert_eq!(offers(&paid), [(PayBack, None), (Note, None)]);
     let waiting = office.case(&subject("collection-P4-2027-01")).await.unwrap();
-    assert_eq!(waiting.next, "The next attempt is due on 6 Jan 2027 06:00.");
+    assert_eq!(
+        waiting.next,
+        "The 2027-01 premium of 85.00 EUR failed: Not enough money in the account. It is tried again on 6 Jan 2027 06:00."
+    );
 
     gateway.script(Kind::Charge, "P4", [Reply::Is(Status::Pending)]);
     office.work_at("2027-01-06T06:00:00Z").await;

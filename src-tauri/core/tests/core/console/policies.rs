@@ -50,7 +50,7 @@ async fn a_policy_page_tells_what_is_kept_and_what_comes_next(database: Database
     assert_eq!(
         page.policy.next,
         [
-            "The payout of 5.00 EUR: It is due to be sent now.",
+            "The payout of 5.00 EUR is due to be sent now.",
             "The cooling-off window closes on 1 Feb 2027 00:00.",
             "The next premium, 85.00 EUR, is billed by the 2027-02 run, due on 1 Feb 2027."
         ]
