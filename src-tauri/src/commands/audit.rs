@@ -125,3 +125,10 @@ pub async fn verify(app: AppHandle, desk: State<'_, Desk>, noted: Option<String>
 pub async fn rebuild(app: AppHandle, desk: State<'_, Desk>) -> Result<()> {
     desk.office()?.rebuild(&progress(&app)).await
 }
+
+/// Gives the files that were deleted.
+#[tauri::command]
+#[specta::specta]
+pub async fn delete_copies(desk: State<'_, Desk>, confirmed: bool) -> Result<Vec<std::path::PathBuf>> {
+    desk.office()?.delete_copies(confirmed).await
+}

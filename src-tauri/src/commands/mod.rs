@@ -99,6 +99,7 @@ fn commands() -> Commands<tauri::Wry> {
         policies::export_policies,
         policies::erasure_obstacle,
         policies::erase,
+        audit::delete_copies,
         runs::runs,
         runs::preview_run,
         settings::settings,
@@ -118,6 +119,7 @@ fn commands() -> Commands<tauri::Wry> {
         team::move_to_team,
         team::members,
         team::add_member,
+        team::reset_password,
         team::send_test_alert,
     ]
 }

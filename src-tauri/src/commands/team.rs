@@ -71,6 +71,13 @@ pub async fn add_member(desk: State<'_, Desk>, login: String, roles: Vec<Role>) 
     desk.office()?.add_member(&login, &roles).await
 }
 
+/// Gives the new password.
+#[tauri::command]
+#[specta::specta]
+pub async fn reset_password(desk: State<'_, Desk>, login: String) -> Result<String> {
+    desk.office()?.reset_password(&login).await
+}
+
 #[tauri::command]
 #[specta::specta]
 pub async fn send_test_alert(desk: State<'_, Desk>) -> Result<()> {
