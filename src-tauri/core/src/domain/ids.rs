@@ -5,13 +5,15 @@ use arrayvec::ArrayString;
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use std::{
-    borrow::Borrow,
+    borrow::{Borrow, Cow},
     cmp::Ordering,
     fmt,
     hash::{Hash, Hasher},
     str::FromStr,
     sync::Arc,
 };
+use unicode_normalization::UnicodeNormalization;
+use unicode_security::skeleton;
 
 /// Where an event stands in the log: 1, 2, 3 and so on, without gaps.
 pub type Position = i64;
@@ -39,10 +41,31 @@ pub const ID_CHARACTERS_MAX: usize = 200;
 /// The kind of [`PolicyId::likeness_tag`].
 pub const LIKENESS: &str = "like";
 
-/// An id without what spreadsheets change: leading zeros, letter case and spaces.
+/// How a refusal names what [`likeness`] leaves out.
+pub const ALIKE_BUT_FOR: &str =
+    "leading zeros, letter case, spaces or characters that look the same or cannot be seen";
+
+/// An id without what spreadsheets change (leading zeros, letter case and spaces) and what a reader cannot see.
 pub fn likeness(id: &str) -> String {
+    let id = if id.is_ascii() { Cow::from(id) } else { as_it_looks(id).into() };
     let plain = id.chars().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase);
     plain.skip_while(|c| *c == '0').collect()
+}
+
+/// Drops invisible characters, and writes a Cyrillic С or a typographic hyphen as the one that it looks like.
+/// ASCII is left as it is, since an insurer's series may well hold both `AO1` and `A01`.
+fn as_it_looks(id: &str) -> String {
+    let mut seen = String::new();
+    for character in id.nfkd() {
+        if character.is_ascii() {
+            seen.push(character);
+        } else {
+            // Unicode's table writes everything that looks like a capital I as a small l.
+            let capital = character.to_uppercase().to_string();
+            seen.extend(skeleton(&capital).map(|c| if c == 'l' { 'I' } else { c }));
+        }
+    }
+    seen.nfc().collect()
 }
 
 /// The insurer's own number for a policy.
@@ -61,7 +84,7 @@ impl PolicyId {
         Tag::new("policy", &self.0)
     }
 
-    /// Shared by all ids that differ only in leading zeros, letter case or spaces.
+    /// Shared by all ids of one [`likeness`].
     pub fn likeness_tag(&self) -> Tag {
         Tag::new(LIKENESS, &likeness(&self.0))
     }
@@ -269,5 +292,23 @@ mod tests {
         assert_eq!(like("000123"), like("123"));
         assert_eq!(like("ab 12"), like("AB12"));
         assert_ne!(like("120"), like("12"));
+    }
+
+    #[test]
+    fn ids_that_a_reader_cannot_tell_apart_share_a_likeness() {
+        for (one, other) in [
+            ("C1", "C\u{200b}1"),
+            ("12", "\u{feff}0\u{ad}12\u{202c}"),
+            ("M\u{dc}1", "mu\u{308}1"),
+            ("C1", "\u{421}1"),
+            ("PI-1", "\u{3a1}\u{399}\u{2011}1"),
+            ("A-12", "\u{ff21}\u{2013}\u{ff11}\u{ff12}"),
+            ("\u{412}\u{416}1", "\u{432}\u{436}1"),
+        ] {
+            assert_eq!(likeness(one), likeness(other), "{other:?}");
+        }
+        for (one, other) in [("AO1", "A01"), ("I1", "L1"), ("M\u{dc}1", "MU1"), ("\u{416}1", "\u{414}1")] {
+            assert_ne!(likeness(one), likeness(other), "{other:?}");
+        }
     }
 }

@@ -8,6 +8,7 @@ mod commits;
 mod conditions;
 mod copies;
 mod erase;
+mod likeness;
 mod moving;
 mod open;
 mod pages;
@@ -67,6 +68,7 @@ pub struct Store {
     recent: Arc<Mutex<conditions::Recent>>,
     head: Arc<watch::Sender<Position>>,
     appends: Arc<AtomicU64>,
+    retagged: Arc<tokio::sync::OnceCell<likeness::Retagged>>,
     roles: Arc<parking_lot::Mutex<Vec<Role>>>,
 }
 

@@ -69,6 +69,7 @@ impl Store {
             recent: Arc::default(),
             head: Arc::default(),
             appends: Arc::default(),
+            retagged: Arc::default(),
             roles: Arc::default(),
         })
     }

@@ -59,9 +59,11 @@ impl Store {
 
     /// For each tag, the events that carry it beyond their subject.
     pub async fn tagged(&self, tags: &[Tag]) -> Result<Streams> {
+        let otherwise = self.tagged_otherwise(tags).await?;
         let mut connection = self.db.read().await?;
         let head = super::commits::head(&mut connection).await?.position;
         let mut found: Map<Tag, Vec<Event>> = tags.iter().map(|tag| (tag.clone(), Vec::new())).collect();
+        otherwise.into_iter().for_each(|(tag, event)| found.entry(tag).or_default().push(event));
         let mut events = by_further_tag(&mut connection, found.keys().map(Tag::as_str).collect(), 0).await?;
         events.sort_unstable_by_key(|event| event.position);
         events.dedup_by_key(|event| event.position);
