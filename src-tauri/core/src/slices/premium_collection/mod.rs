@@ -16,7 +16,7 @@ use crate::{
         policy::{Policy, PolicyEvent},
         reason::{NO_PROVIDER_RESULT, Reason},
         settings::Automation,
-        transfer::{Direction, Stage, Transfer, TransferEvent, Withdrawal},
+        transfer::{Direction, Outcome, Stage, Transfer, TransferEvent, Withdrawal},
     },
 };
 
@@ -111,11 +111,21 @@ pub fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: boo
             && (held_at..=facts.now).contains(&premium.due_at);
         let event = match waive_arrears && in_arrears && premium.open_attempt().is_none() {
             true => TransferEvent::Withdrawn { why: Withdrawal::ArrearsWaived },
+            false if waive_arrears && would_be_sent_again(&premium) => {
+                premium.escalation(Reason::new(NO_PROVIDER_RESULT))
+            }
             false => consequence(after, &premium, facts)?,
         };
         Some(event.on(&premium.subject))
     });
     Ok(events.collect())
+}
+
+/// Owed finds out what became of an attempt without an answer by sending it again. Whoever waives the arrears expects
+/// no charge, so a person finds out instead.
+fn would_be_sent_again(premium: &Transfer) -> bool {
+    matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::InFlight(_))
+        && premium.open_attempt().is_some_and(|attempt| attempt.outcome != Outcome::Pending)
 }
 
 /// When the policy's latest hold began.

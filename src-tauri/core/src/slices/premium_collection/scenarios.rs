@@ -1,5 +1,5 @@
 use crate::{
-    automation::{Command, scenario::*},
+    automation::{Command, rail::Answer, scenario::*},
     domain::{
         policy::Terms,
         rail::{RailName, Verdict},
@@ -114,7 +114,17 @@ fn a_release_can_waive_the_arrears_but_not_what_may_have_been_paid() {
         .silent_attempt(&PREMIUM)
         .and(change(PolicyChange::Hold))
         .when(waive())
-        .then(["PolicyReleased", "PremiumReleased"]);
+        .then(["PolicyReleased", "PremiumCollectionEscalated"])
+        .a_person_has(&PREMIUM, NO_PROVIDER_RESULT)
+        .when(request(&PREMIUM))
+        .then_refused("PremiumCollectionNotOpen");
+    premium_requested(terms())
+        .and(replies(&PREMIUM, Answer::Unknown))
+        .and(change(PolicyChange::Hold))
+        .and(waive())
+        .a_person_has(&PREMIUM, NO_PROVIDER_RESULT)
+        .and(rail_says(&PREMIUM, 1, Verdict::Paid))
+        .leaves(&PREMIUM, State::Paid);
 }
 
 #[test]
