@@ -6,7 +6,7 @@ use crate::domain::{
     event::Stream,
     ids::Tag,
     rail::RailName,
-    transfer::{Payout, TransferEvent, Withdrawal},
+    transfer::{Payout, TransferEvent},
 };
 
 #[derive(Default)]
@@ -16,7 +16,8 @@ pub(super) struct Ledger {
     pub most_paid_cents: i64,
     pub paid_twice: bool,
     pub closed: bool,
-    pub withdrawn: Option<Withdrawal>,
+    /// Withdrawn or written off, so it gives nothing back.
+    pub called_off: bool,
     requested: Vec<(u32, RailName)>,
     in_flight: Option<u32>,
     /// Counted as failed after silence, though it may have moved money.
@@ -87,8 +88,8 @@ impl Ledger {
             ClaimCorrected { amount } => self.amendment = Some(Some(amount.cents)),
             ClaimWithdrawn {} => self.amendment = Some(None),
             StatedNotPaid { .. } => (self.in_flight, self.in_doubt) = (None, None),
-            SettledElsewhere {} | WrittenOff {} => self.closed = true,
-            Withdrawn { why } => (self.closed, self.withdrawn) = (true, Some(why)),
+            SettledElsewhere {} => self.closed = true,
+            WrittenOff {} | Withdrawn { .. } => (self.closed, self.called_off) = (true, true),
             _ => {}
         }
         if self.in_flight.is_none() && self.in_doubt.is_none() && self.standing.is_empty() {

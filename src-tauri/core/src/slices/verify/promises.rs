@@ -92,7 +92,8 @@ impl Promises {
             ));
         }
         self.paid_twice.extend(ledger.paid_twice.then(|| stream.tag.clone()));
-        if let (Some(premium), Some(cents), None) = (ledger.gives_back, ledger.owed_cents, ledger.withdrawn) {
+        if let (Some(premium), Some(cents), false) = (ledger.gives_back, ledger.owed_cents, ledger.called_off)
+        {
             *self.given_back_cents.entry(premium).or_default() += cents;
         }
         match stream.tag.kind() {
