@@ -106,6 +106,9 @@ pub struct Person {
     pub mandate_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mandate_signed_on: Option<Date>,
+    /// The last day on which the mandate was used outside Owed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mandate_last_used_on: Option<Date>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stripe_customer: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -37,6 +37,10 @@ impl Positions {
         self.0.iter().any(|&(first, last)| (first..=last).contains(&position))
     }
 
+    pub fn first(&self) -> Position {
+        self.0.first().map_or(0, |&(first, _)| first)
+    }
+
     pub fn count(&self) -> i64 {
         self.0.iter().map(|(first, last)| last - first + 1).sum()
     }
@@ -128,6 +132,8 @@ pub enum BankFileEvent {
     BankFileTaken {},
     BankFileSaved {},
     BankFileUploaded {},
+    /// Something in it has changed since a person saved it.
+    BankFileOvertaken {},
     BankFileWithdrawn {
         why: Withdrawal,
     },
@@ -154,6 +160,7 @@ impl Family for BankFileEvent {
         Kind::new("BankFileUploaded", &[KIND], BY_ADMIN),
         Kind::new("BankFileWithdrawn", &[KIND], BY_WORKER_OR_ADMIN),
         Kind::new("BankFileAccepted", &[KIND], BY_WORKER),
+        Kind::new("BankFileOvertaken", &[KIND], BY_WORKER),
         Kind::new("BankFileHeld", &[KIND], BY_WORKER),
         Kind::new("BankFileRejected", &[KIND], BY_WORKER),
         Kind::new("BankFileSumReported", &[KIND], BY_WORKER),
@@ -179,10 +186,11 @@ impl Family for BankFileEvent {
                     .into()
             }
             Self::BankFileWithdrawn { why: Withdrawal::Overtaken } => {
-                "The file was withdrawn, as a payment in it is no longer to be sent. The others go into a new one.".into()
+                "The file was withdrawn, as something in it has changed. What is still to be sent goes into a new one.".into()
             }
             Self::BankFileWithdrawn { .. } => "The file was withdrawn. Its payments are open again.".into(),
-            Self::BankFileAccepted {} => "The bank accepted the file.".into(),
+            Self::BankFileOvertaken {} => "Something in the file has changed since it was saved. It must be withdrawn.".into(),
+Self::BankFileAccepted {} => "The bank accepted the file.".into(),
             Self::BankFileHeld {} => "The bank holds the file: a payee's name could not be confirmed.".into(),
             Self::BankFileRejected { reason, .. } => format!("The bank rejected the file: {reason}."),
             Self::BankFileSumReported { sum } => {
@@ -211,6 +219,7 @@ pub struct BankFile {
     pub record: RecordId,
     pub contents: Contents,
     pub route: Route,
+    pub overtaken: bool,
     pub accepted: bool,
     pub held: bool,
     pub rejections: Vec<(Reason, i64)>,
@@ -230,6 +239,7 @@ impl BankFile {
                         record: event.position,
                         contents: contents.clone(),
                         route: Route::Unsent,
+                        overtaken: false,
                         accepted: false,
                         held: false,
                         rejections: Vec::new(),
@@ -254,6 +264,7 @@ impl BankFile {
             BankFileSaved {} => self.route = Route::Saved,
             BankFileUploaded {} => self.route = Route::Uploaded,
             BankFileWithdrawn { .. } => self.route = Route::Withdrawn,
+            BankFileOvertaken {} => self.overtaken = true,
             BankFileAccepted {} => self.accepted = true,
             BankFileHeld {} => self.held = true,
             BankFileRejected { reason, named } => self.rejections.push((reason.clone(), *named)),

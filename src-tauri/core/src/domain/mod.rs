@@ -17,6 +17,7 @@ pub mod inbox;
 pub mod money;
 pub mod month_tags;
 pub mod notice;
+pub mod payment_method;
 pub mod policy;
 pub mod rail;
 pub mod reason;

@@ -224,6 +224,7 @@ const CAUSES: &[Known] = &[
     ("file_partly_rejected", "A rejected file names only some payments", "Ask the bank what became of the others. The case closes once each has an answer.", Fix::Close, NotTold, Stops::Nothing),
     ("file_rejected_and_booked", "A file was both rejected and booked", "Ask the bank which holds, and check its payments before any is sent again.", Fix::Close, NotTold, Stops::Nothing),
     ("file_held", "The bank holds a payout file", "A payee's name could not be confirmed. Release or cancel the file at the bank.", Fix::Close, NotTold, Stops::Nothing),
+    ("file_overtaken", "A saved bank file is out of date", "A payment in it, or the insurer's own details, changed after it was saved. Do not upload it: withdraw it under Bank files, and a new one is written. If the bank has it already, mark it as uploaded.", Fix::Close, NotTold, Stops::Nothing),
     ("withdrawn_file_at_bank", "A withdrawn file reached the bank", "Have the bank stop it at once: its payments may be in another file too.", Fix::Close, NotTold, Stops::Nothing),
     ("bank_file_unreadable", "A file in the inbox cannot be read", "Fetch it from the bank again. The case closes when a good file takes its name; otherwise remove the broken one and close the case.", Fix::Close, NotTold, Stops::Nothing),
     // Waiting for a second person.

@@ -9,7 +9,7 @@ use super::{
     calendar::{Date, Instant, Period, local_day, time_in_words},
     error::{Invalid, Result},
     event::{BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Kind, Stream},
-    ids::Tag,
+    ids::{Position, Tag},
     rail::RailName,
     restore::Restore,
 };
@@ -248,6 +248,8 @@ pub struct Settings {
     /// Each time that the store was found to have gone back, oldest first.
     pub restores: Vec<Restore>,
     values: BTreeMap<String, String>,
+    /// Each change, oldest first: where it stands, its key, and the value that it replaced unless that was the default.
+    changes: Vec<(Position, String, Option<String>)>,
 }
 
 impl Settings {
@@ -266,7 +268,8 @@ impl Settings {
                     settings.values.insert(TIME_ZONE.key.into(), time_zone.clone());
                 }
                 SettingsEvent::SettingChanged { key, value } => {
-                    drop(settings.values.insert(key.clone(), value.clone()))
+                    let before = settings.values.insert(key.clone(), value.clone());
+                    settings.changes.push((event.position, key.clone(), before));
                 }
                 SettingsEvent::AutomationPaused { automation } => drop(settings.paused.insert(*automation)),
                 SettingsEvent::AutomationResumed { automation } => {
@@ -310,6 +313,22 @@ impl Settings {
 
     pub fn text(&self, setting: &Setting) -> &str {
         self.values.get(setting.key).map_or(setting.default, String::as_str)
+    }
+
+    /// The value that a setting had at a position of the log.
+    pub fn text_at(&self, setting: &Setting, position: Position) -> &str {
+        match self.changes.iter().find(|(at, key, _)| *at > position && key == setting.key) {
+            Some((.., before)) => before.as_deref().unwrap_or(setting.default),
+            None => self.text(setting),
+        }
+    }
+
+    /// Where a value that had been set was last replaced.
+    pub fn changed_at(&self, setting: &Setting) -> Option<Position> {
+        self.changes
+            .iter()
+            .rfind(|(_, key, before)| key == setting.key && before.is_some())
+            .map(|(at, ..)| *at)
     }
 
     pub fn number(&self, setting: &Setting) -> i64 {

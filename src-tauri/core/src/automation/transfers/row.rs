@@ -50,6 +50,7 @@ pub fn transfer_row(transfer: Transfer) -> Row {
         }
         (Stage::InFlight(at), Some(Outcome::Pending)) => Row { state: State::Pending, next: next(at), ..row },
         (Stage::InFlight(at), _) => Row { state: State::Unanswered, next: next(at), ..row },
+        (Stage::Held, _) if transfer.is_blocked() => Row { state: State::Waiting, ..row },
         (Stage::Held, _) => Row { state: State::Held, ..row },
         (Stage::WithAPerson, _) => row.with_a_person(transfer.reason.expect("an escalation has a reason")),
         (Stage::Paid, _) => Row { reason: None, ..row.closed(State::Paid) },

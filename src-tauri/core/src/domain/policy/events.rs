@@ -9,6 +9,7 @@ use crate::domain::{
     ids::{PolicyId, Tag},
     money::{Currency, Money},
     month_tags,
+    payment_method::{Stop, StoppedBy},
     record::{Record, RecordId},
 };
 use chrono_tz::Tz;
@@ -62,6 +63,10 @@ pub enum PolicyEvent {
     PolicyReleased {
         arrears_waived: bool,
     },
+    /// Its payment method is stopped. The stop is a subject of its own, which all policies on that method share.
+    PolicyPaymentStopped(StoppedBy),
+    /// It has another method now, or the stop is over.
+    PolicyPaymentResumed {},
     CoolingOffEnded {},
     /// These records are deleted next. No other may be missing, but for one that was redacted.
     PolicyholderErased {
@@ -91,6 +96,8 @@ impl Family for PolicyEvent {
         Kind::new("PolicyHeld", &["policy"], BY_STAFF),
         Kind::new("PolicyReleased", &["policy"], BY_STAFF),
         Kind::new("PolicyholderErased", &["policy"], BY_ADMIN),
+        Kind::new("PolicyPaymentStopped", &["policy"], BY_WORKER),
+        Kind::new("PolicyPaymentResumed", &["policy"], BY_WORKER_OR_STAFF),
         Kind::new("CoolingOffEnded", &["policy"], BY_WORKER),
         Kind::new("PolicyCancelledInCoolingOff", &["policy"], BY_STAFF).tagged(&["cancelled"]),
     ];
@@ -100,6 +107,7 @@ impl Family for PolicyEvent {
             Self::PolicyIssued { .. } => {
                 subject.policy().iter().map(|policy| policy.likeness_tag()).collect()
             }
+            Self::PolicyPaymentStopped(by) => vec![Stop::policies_tag(&by.stop)],
             Self::PolicyCancelledInCoolingOff { received_on, .. } => {
                 vec![month_tags::cancelled(Period::of(*received_on))]
             }
@@ -148,6 +156,11 @@ impl Family for PolicyEvent {
                 "Collection was released, with any arrears to be collected.".into()
             }
             Self::PolicyholderErased { .. } => "The holder's personal data and all notes were erased.".into(),
+            Self::PolicyPaymentStopped(by) => format!(
+                "Its payment method was stopped: {}. Nothing is collected until it is put right.",
+                by.reason
+            ),
+            Self::PolicyPaymentResumed {} => "Its premiums can be collected again.".into(),
             Self::CoolingOffEnded {} => "The cooling-off period ended.".into(),
             Self::PolicyCancelledInCoolingOff { received_on, .. } => {
                 format!(

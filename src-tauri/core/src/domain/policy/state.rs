@@ -6,6 +6,7 @@ use crate::domain::{
     error::Result,
     event::{Event, Stream},
     ids::{PolicyId, Position},
+    payment_method::StoppedBy,
     record::RecordId,
 };
 use serde::Serialize;
@@ -49,6 +50,8 @@ pub struct Policy {
     /// A person has set the book's last day aside.
     end_overruled: bool,
     pub held: bool,
+    /// Noted once a rail's final answer has stopped the method that it pays with.
+    pub stop: Option<Box<StoppedBy>>,
     pub erased: bool,
     /// While the cooling-off window is open.
     pub window_closes_at: Option<Instant>,
@@ -85,6 +88,7 @@ impl Policy {
             ended_on: None,
             end_overruled: false,
             held: false,
+            stop: None,
             erased: false,
             window_closes_at,
             cancellation: None,
@@ -119,6 +123,8 @@ impl Policy {
             PolicyHeld {} => self.held = true,
             PolicyReleased { .. } => self.held = false,
             PolicyholderErased { .. } => self.erased = true,
+            PolicyPaymentStopped(ref by) => self.stop = Some(by.clone().into()),
+            PolicyPaymentResumed {} => self.stop = None,
             CoolingOffEnded {} => self.window_closes_at = None,
             PolicyCancelledInCoolingOff { received_on, at, refund_late_at } => {
                 self.cancellation =

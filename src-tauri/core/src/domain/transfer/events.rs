@@ -61,7 +61,7 @@ impl Payout {
         subject.as_str().strip_prefix("payout:claim-")
     }
 
-    /// Shared by all claims whose ids differ only in leading zeros, letter case or spaces.
+    /// Shared by all claims whose ids have one [`likeness`].
     pub fn claim_likeness(id: &str) -> Tag {
         Tag::new("like-claim", &likeness(id))
     }
@@ -73,6 +73,7 @@ pub enum Withdrawal {
     PolicyCancelled,
     ArrearsWaived,
     PremiumReturned,
+    MoreThanPaid,
     ByAPerson,
 }
 
@@ -154,6 +155,10 @@ pub enum TransferEvent {
         fee: Option<Money>,
         retry_at: Option<Instant>,
     },
+    /// `amount` is all that has now gone back at the provider, by refunds made there and by disputes. It can fall.
+    PartlyReturned {
+        amount: Money,
+    },
     Escalated {
         attempts: u32,
         reason: Reason,
@@ -182,6 +187,10 @@ pub enum TransferEvent {
         at: Instant,
     },
     Declined {},
+    /// Its payment method is stopped, and another premium is the case for that.
+    Blocked {
+        reason: Reason,
+    },
     Held {},
     Released {
         at: Instant,
@@ -217,13 +226,15 @@ impl Family for TransferEvent {
         premium("GivenBack", "PremiumCollectionGivenBack", BY_WORKER_OR_ADMIN),
         premium("AttemptFailed", "PremiumCollectionAttemptFailed", BY_WORKER),
         premium("Returned", "PremiumReturned", BY_WORKER),
+        premium("PartlyReturned", "PremiumPartlyReturned", BY_WORKER),
         premium("Escalated", "PremiumCollectionEscalated", BY_WORKER_OR_STAFF),
-        premium("Retried", "PremiumCollectionRetried", BY_STAFF),
+        premium("Retried", "PremiumCollectionRetried", BY_WORKER_OR_STAFF),
         premium("Overruled", "PremiumDoubtOverruled", BY_STAFF),
         premium("StatedNotPaid", "PremiumStatedNotPaid", BY_STAFF),
         premium("Rerouted", "PremiumRerouted", BY_WORKER_OR_STAFF),
         premium("Held", "PremiumHeld", BY_WORKER_OR_STAFF),
-        premium("Released", "PremiumReleased", BY_STAFF),
+        premium("Blocked", "PremiumBlocked", BY_WORKER),
+        premium("Released", "PremiumReleased", BY_WORKER_OR_STAFF),
         premium("Postponed", "PremiumPostponed", BY_STAFF),
         premium("SettledElsewhere", "PremiumSettledElsewhere", BY_STAFF),
         premium("WrittenOff", "PremiumWrittenOff", BY_SUPERVISOR),

@@ -67,6 +67,8 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
             let fee = fee.map(|fee| format!(" The bank charged {fee}.")).unwrap_or_default();
             format!("{it} came back: {reason}.{fee}{}", next(retry_at))
         }
+        PartlyReturned { amount } if amount.cents == 0 => format!("{it} is with us in full again."),
+        PartlyReturned { amount } => format!("{it} has in part gone back at the provider: {amount} in all."),
         Escalated { reason, .. } => format!("{it} went to a person: {reason}."),
         Retried { .. } => format!("{it} was sent back for three more attempts."),
         Overruled { reason } => format!("{it} is to be collected in spite of this: {reason}."),
@@ -77,6 +79,9 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         }
         Approved { .. } => "The payout was approved, for exactly this account and amount.".into(),
         Declined {} => "The payout was declined.".into(),
+        Blocked { reason } => {
+            format!("{it} is still owed, and waits behind the case for its payment method: {reason}.")
+        }
         Held {} => format!("{it} is on hold."),
         Released { .. } => format!("{it} was released for collection."),
         Postponed { until } => format!("{it} was postponed until {}.", time_in_words(zone, *until)),
@@ -88,6 +93,9 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         Withdrawn { why: Withdrawal::ArrearsWaived } => format!("{it} was waived."),
         Withdrawn { why: Withdrawal::PremiumReturned } => {
             format!("{it} was withdrawn, as the premium came back.")
+        }
+        Withdrawn { why: Withdrawal::MoreThanPaid } => {
+            format!("{it} was withdrawn, as it is more than is left of what was paid.")
         }
         Withdrawn { why: Withdrawal::ByAPerson } => format!("{it} was withdrawn."),
     }

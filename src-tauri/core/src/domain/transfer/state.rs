@@ -106,6 +106,8 @@ pub struct Transfer {
     pub overruled: Vec<String>,
     pub postponed: bool,
     pub closing: Option<Closing>,
+    /// How much of a premium's payment has gone back at the provider, if the provider has ever said.
+    pub taken_back_cents: Option<i64>,
     /// What a premium pays for.
     pub cover: Option<Cover>,
     /// Where a payout goes.
@@ -125,6 +127,8 @@ pub struct Transfer {
     pub traced: Option<(RailName, Position)>,
     /// Where it stands unless it is paid or closed. Neither is final, so this is kept beneath them.
     step: Stage,
+    /// Whether it is held by a stopped payment method, and not by a hold on its policy.
+    blocked: bool,
     attempts_before_retry: usize,
     /// The latest attempt that was taken with its answer still to come.
     last_pending: Option<u32>,
@@ -182,6 +186,7 @@ impl Transfer {
             overruled: Vec::new(),
             postponed: false,
             closing: None,
+            taken_back_cents: None,
             cover: None,
             account: None,
             account_changed: false,
@@ -192,6 +197,7 @@ impl Transfer {
             premium: None,
             traced: None,
             step: Stage::Waiting(times.0),
+            blocked: false,
             attempts_before_retry: 0,
             last_pending: None,
             waits_until: times.0,
@@ -297,7 +303,11 @@ impl Transfer {
                 );
             }
             Rejected { attempt, ref reason } => self.set_back(attempt, Outcome::Failed, reason, None),
+            PartlyReturned { amount } => self.taken_back_cents = Some(amount.cents),
             Returned { attempt, ref reason, retry_at, .. } => {
+                if self.payment().is_some_and(|payment| payment.number == attempt) {
+                    self.taken_back_cents = Some(0);
+                }
                 self.set_back(attempt, Outcome::Returned, reason, retry_at)
             }
             Paid { attempt, amount_cents: cents, at, assumed } => {
@@ -335,8 +345,17 @@ impl Transfer {
                     (Some((position, account, amount_cents)), Stage::Waiting(at), None);
             }
             Declined {} => self.reason = Some(Reason::new("approval_declined")),
-            Held {} => self.step = Stage::Held,
-            Released { at } => self.step = Stage::Waiting(at.max(self.waits_until)),
+            Blocked { ref reason } => {
+                (self.step, self.blocked, self.reason) = (Stage::Held, true, Some(reason.clone()))
+            }
+            Held {} => {
+                self.unblock();
+                self.step = Stage::Held
+            }
+            Released { at } => {
+                self.unblock();
+                self.step = Stage::Waiting(at.max(self.waits_until))
+            }
             Postponed { until } => {
                 (self.step, self.postponed) = (Stage::Waiting(until.max(self.due_at)), true)
             }
@@ -399,6 +418,18 @@ impl Transfer {
                 attempt.outcome = Outcome::Unknown;
             }
         }
+    }
+
+    fn unblock(&mut self) {
+        if self.is_blocked() {
+            self.reason = None;
+        }
+        self.blocked = false;
+    }
+
+    /// It waits behind the case for its stopped payment method.
+    pub fn is_blocked(&self) -> bool {
+        self.blocked && self.stage() == Stage::Held
     }
 
     pub fn stage(&self) -> Stage {

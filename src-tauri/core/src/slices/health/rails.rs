@@ -42,7 +42,11 @@ pub struct RailHealth {
 /// The open rows that wait for a rail, or with `None`, for a default rail that there is not.
 fn waiting_for<'a>(context: &Context, signs: Signs<'a>, rail: Option<RailName>) -> Vec<&'a Total> {
     let goes_by = |Total { shelf, .. }: &&Total| match (shelf.rail, shelf.list) {
-        _ if shelf.lane != Lane::Open || shelf.state == State::Held => false,
+        _ if shelf.lane != Lane::Open
+            || matches!(shelf.state, State::Held | State::Waiting) && shelf.list == List::Premiums =>
+        {
+            false
+        }
         (Some(named), _) => Some(named) == rail,
         (None, List::Premiums) => context.rail_for(Direction::Collect) == rail,
         (None, List::Payouts) => context.rail_for(Direction::PayOut) == rail,

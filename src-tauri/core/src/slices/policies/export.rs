@@ -64,5 +64,6 @@ fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COLUMNS.len()]
         address.and_then(|address| address.town.as_deref()).into(),
         address.and_then(|address| address.country.as_deref()).into(),
         person.bic.as_ref().map(|bic| bic.as_str()).into(),
+        person.mandate_last_used_on.into(),
     ]
 }

@@ -180,6 +180,7 @@ fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
         email,
         mandate_id,
         mandate_signed_on,
+        mandate_last_used_on,
         stripe_customer,
         stripe_payment_method,
         address

@@ -44,4 +44,6 @@ columns! {
     TOWN = Column::optional("town", Holds::Text, "city");
     COUNTRY = Column::optional("country", Holds::Text, "countrycode");
     BIC = Column::optional("bic", Holds::Text, "biccode swift swiftcode swiftbic bicswift");
+    MANDATE_LAST_USED_ON = Column::optional("mandate_last_used_on", Holds::Date,
+        "mandatelastused mandatelastuse lastcollectiondate lastdebitdate");
 }

@@ -96,6 +96,7 @@ struct Cells {
     ends_on: Stated<Date>,
     cooling_off_ends_on: Stated<Date>,
     mandate_signed_on: Stated<Date>,
+    mandate_last_used_on: Stated<Date>,
     texts: Box<str>,
 }
 
@@ -157,6 +158,7 @@ impl Entry {
             }
         }
         self.cells.mandate_signed_on.apply(&mut person.mandate_signed_on);
+        self.cells.mandate_last_used_on.apply(&mut person.mandate_last_used_on);
         person.address = (address != Address::default()).then(|| address.into());
         let status = self.cells.status.or(last.map(|last| last.status)).unwrap_or_default();
         Ok(Listing { terms, person, status })
@@ -208,8 +210,9 @@ impl Reader<'_> {
         let frequency = self.note(row.parsed(FREQUENCY, words::frequency)).flatten();
         let status = self.note(row.parsed(STATUS, words::status)).flatten();
         let rail = self.stated(RAIL, || row.parsed(RAIL, words::rail));
-        let [paid_until, cooling_off_ends_on, mandate_signed_on] =
-            [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON].map(|it| self.stated(it, || day(row, it)));
+        let [paid_until, cooling_off_ends_on, mandate_signed_on, mandate_last_used_on] =
+            [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON, MANDATE_LAST_USED_ON]
+                .map(|it| self.stated(it, || day(row, it)));
         let ends_on = match row.date(ENDS_ON) {
             Ok(Some(never)) if never.year() >= NEVER_FROM_YEAR => Stated::Removed,
             _ => self.stated(ENDS_ON, || day(row, ENDS_ON)),
@@ -227,6 +230,7 @@ impl Reader<'_> {
             ends_on,
             cooling_off_ends_on,
             mandate_signed_on,
+            mandate_last_used_on,
             texts,
         })
     }

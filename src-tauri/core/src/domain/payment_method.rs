@@ -1,0 +1,238 @@
+//! What a premium is collected from: a mandate, an account at the gateway, or a method saved at Stripe. Policies that
+//! name the same one share it, and a rail's final answer stops it for them all.
+
+use super::{
+    account::{Iban, Person},
+    error::Result,
+    event::{BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind, Stream},
+    ids::{PolicyId, Tag},
+    rail::RailName,
+    reason::{Reason, Stops},
+    record::RecordId,
+};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use std::sync::LazyLock;
+
+pub const MANDATE_EXPIRED: &str = "mandate_expired";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PaymentMethod<'a> {
+    Mandate {
+        id: &'a str,
+        iban: &'a Iban,
+    },
+    Account(&'a Iban),
+    Saved(&'a str),
+    /// The rail knows the payer by the policy alone, so nobody shares it.
+    OnFile(&'a PolicyId),
+}
+
+/// A policy's holder, as one rail sees them.
+#[derive(Clone, Copy)]
+pub struct Payer<'a> {
+    pub policy: &'a PolicyId,
+    pub person: &'a Person,
+    pub rail: RailName,
+}
+
+impl<'a> Payer<'a> {
+    pub fn method(self) -> PaymentMethod<'a> {
+        let Person { iban, mandate_id, stripe_payment_method, .. } = self.person;
+        match (self.rail, iban, mandate_id, stripe_payment_method) {
+            (RailName::Stripe, _, _, Some(saved)) => PaymentMethod::Saved(saved),
+            (RailName::Stripe, ..) | (_, None, ..) => PaymentMethod::OnFile(self.policy),
+            (RailName::Sepa, Some(iban), Some(id), _) => PaymentMethod::Mandate { id, iban },
+            (_, Some(iban), ..) => PaymentMethod::Account(iban),
+        }
+    }
+
+    /// What a stop of this extent is found by.
+    pub fn key(self, extent: Stops) -> MethodKey {
+        MethodKey::of(match self.method() {
+            PaymentMethod::Mandate { id, .. } if extent == Stops::Method => id,
+            PaymentMethod::Mandate { iban, .. } | PaymentMethod::Account(iban) => iban.as_str(),
+            PaymentMethod::Saved(saved) => saved,
+            PaymentMethod::OnFile(policy) => policy.as_str(),
+        })
+    }
+
+    /// Whether a final answer about this payer holds for another too, or for the same one after a correction.
+    pub fn answers_for(self, other: Self, reason: &Reason) -> bool {
+        use PaymentMethod::{Account, Mandate};
+        let (was, is) = (self.person, other.person);
+        match (reason.stops(), self.method(), other.method()) {
+            // Somebody else's mandate on the account is a method of its own, and gets its own answer.
+            (Stops::Account, Mandate { id, iban }, Mandate { id: other_id, iban: other_iban }) => {
+                iban == other_iban && (id == other_id || was.name_on_account() == is.name_on_account())
+            }
+            (
+                Stops::Account,
+                Mandate { iban, .. } | Account(iban),
+                Mandate { iban: other, .. } | Account(other),
+            ) => iban == other,
+            (_, Mandate { id, .. }, Mandate { id: other_id, .. }) => {
+                let signed_anew = is.mandate_signed_on > was.mandate_signed_on;
+                let used_since = is.mandate_last_used_on > was.mandate_last_used_on;
+                id == other_id && !signed_anew && !(used_since && reason.code == MANDATE_EXPIRED)
+            }
+            (_, method, other) => method == other,
+        }
+    }
+}
+
+/// A hash of a method's id. It is never stored, and two methods may share one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MethodKey(u64);
+
+impl MethodKey {
+    /// The same on every machine of a team, which Rust's own hashers are not.
+    fn of(id: &str) -> Self {
+        Self(id.bytes().fold(0, |hash: u64, byte| hash.wrapping_mul(131).wrapping_add(byte.into())))
+    }
+
+    pub fn group(self) -> MethodGroup {
+        MethodGroup((self.0 % 251) as u8)
+    }
+}
+
+/// One of 251 groups into which all methods fall. That is too coarse to say anything of a person, so a stop can carry
+/// it as a tag, and a request that races with a stop in its group is decided again.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct MethodGroup(u8);
+
+impl MethodGroup {
+    pub fn tag(self) -> &'static Tag {
+        static TAGS: LazyLock<Vec<Tag>> = LazyLock::new(|| {
+            (0..=u8::MAX).map(|group| Tag::new("method-group", &group.to_string())).collect()
+        });
+        &TAGS[usize::from(self.0)]
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum StopEvent {
+    /// The method is the one in the record `account`. `attempt` is the attempt of `premium` that got the answer.
+    PaymentMethodStopped {
+        policy: PolicyId,
+        premium: Tag,
+        attempt: Option<u32>,
+        account: RecordId,
+        rail: RailName,
+        reason: Reason,
+        group: MethodGroup,
+    },
+    /// Its case was closed with the method still stopped, so another premium is the case now.
+    PaymentMethodCaseMoved {
+        premium: Tag,
+    },
+    PaymentMethodResumed {},
+}
+
+impl Family for StopEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("PaymentMethodStopped", &["stop"], BY_WORKER),
+        Kind::new("PaymentMethodCaseMoved", &["stop"], BY_WORKER_OR_STAFF).tagged(&["stop-case"]),
+        Kind::new("PaymentMethodResumed", &["stop"], BY_WORKER_OR_STAFF),
+    ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        match self {
+            Self::PaymentMethodStopped { premium, group, .. } => {
+                vec![Stop::register(), group.tag().clone(), Stop::case_tag(premium)]
+            }
+            Self::PaymentMethodCaseMoved { premium } => vec![Stop::case_tag(premium)],
+            Self::PaymentMethodResumed {} => Vec::new(),
+        }
+    }
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        match self {
+            Self::PaymentMethodStopped { policy, reason, .. } => {
+                format!("The payment method of policy {policy} was stopped: {reason}.")
+            }
+            Self::PaymentMethodCaseMoved { premium } => {
+                format!("The case for the stopped payment method is now {}.", premium.id())
+            }
+            Self::PaymentMethodResumed {} => "The payment method may be used again.".into(),
+        }
+    }
+}
+
+/// A stopped method. It stays so when its policies move on to others, unless it is resumed.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub subject: Tag,
+    pub policy: PolicyId,
+    pub account: RecordId,
+    pub rail: RailName,
+    pub reason: Reason,
+    /// The premium and attempt that got the answer.
+    pub answered: (Tag, Option<u32>),
+    /// The premium that a person has for it. All others wait behind this one.
+    pub case: Tag,
+    pub resumed: bool,
+}
+
+impl Stop {
+    /// Carried by the first event of every stop.
+    pub fn register() -> Tag {
+        Tag::from("stops")
+    }
+
+    /// Carried by the event with which a policy notes this stop.
+    pub fn policies_tag(stop: &Tag) -> Tag {
+        Tag::new("stopped-by", stop.name())
+    }
+
+    /// Carried by each event that makes this premium a stop's case.
+    pub fn case_tag(premium: &Tag) -> Tag {
+        Tag::new("stop-case", premium.name())
+    }
+
+    pub fn fold(stream: &Stream) -> Result<Option<Self>> {
+        let mut stop: Option<Self> = None;
+        for member in stream.of::<StopEvent>() {
+            match (&mut stop, member?.1) {
+                (
+                    None,
+                    StopEvent::PaymentMethodStopped {
+                        policy, premium, attempt, account, rail, reason, ..
+                    },
+                ) => {
+                    stop = Some(Self {
+                        subject: stream.tag.clone(),
+                        policy: policy.clone(),
+                        account: *account,
+                        rail: *rail,
+                        reason: reason.clone(),
+                        answered: (premium.clone(), *attempt),
+                        case: premium.clone(),
+                        resumed: false,
+                    });
+                }
+                (Some(stop), StopEvent::PaymentMethodCaseMoved { premium }) => stop.case = premium.clone(),
+                (Some(stop), StopEvent::PaymentMethodResumed {}) => stop.resumed = true,
+                (Some(_), StopEvent::PaymentMethodStopped { .. }) | (None, _) => {}
+            }
+        }
+        Ok(stop)
+    }
+}
+
+/// A policy's note that its method is stopped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoppedBy {
+    pub stop: Tag,
+    pub reason: Reason,
+}
+
+/// What a debit must tell the holder's bank, which last saw the mandate with other details.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MandateAmendment {
+    pub original_mandate_id: Option<String>,
+    pub original_creditor_id: Option<String>,
+    pub original_creditor_name: Option<String>,
+    pub new_account: bool,
+}
