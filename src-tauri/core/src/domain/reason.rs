@@ -190,6 +190,7 @@ const CAUSES: &[Known] = &[
     ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry, NotTold, Stops::Nothing),
     ("no_connection", "The rail could not be reached", "Check the network and the rail's address.", Fix::Retry, NotTold, Stops::Nothing),
     ("bad_credentials", "The rail refused our credentials", "Check the rail's token or key on the worker's machine.", Fix::Retry, NotTold, Stops::Nothing),
+    ("wrong_provider_account", "The key seems to be for another account, as it finds none of our customers", "Check the rail's key on the worker's machine, and the customer ids in the book.", Fix::Retry, NotTold, Stops::Nothing),
     ("rate_limited", "The rail asked us to slow down", TRY_AGAIN, Fix::Retry, NotTold, Stops::Nothing),
     ("rail_unavailable", "The rail is out of service", TRY_AGAIN, Fix::Retry, NotTold, Stops::Nothing),
     ("file_withdrawn", "Its bank file was withdrawn", TRY_AGAIN, Fix::Retry, NotTold, Stops::Nothing),
@@ -205,6 +206,8 @@ const CAUSES: &[Known] = &[
     // Money that does not add up.
     ("paid_twice", "Paid a second time", PUT_RIGHT, Fix::Close, NotTold, Stops::Nothing),
     ("wrong_amount", "Another amount was paid", PUT_RIGHT, Fix::Close, NotTold, Stops::Nothing),
+    ("impossible_amount", "Paid, but the rail gave an impossible amount", "It counts at the amount that was asked for. Ask the provider or bank what really moved, then close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("more_than_paid", "Withdrawn, as it is more than is left of what was paid", "Money went back another way before it left. Pay back what is still owed, if anything, then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("partly_returned", "Part of the payment has gone back", "Look at its refunds and disputes at the provider, put the rest right, then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("dispute_inquiry", "The customer's bank is asking about the payment", "No money has been taken yet. Answer the inquiry at the provider, then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("paid_after_closing", "Paid after it was closed", PUT_RIGHT, Fix::Close, NotTold, Stops::Nothing),
