@@ -33,7 +33,8 @@ pub enum ClaimRefusal {
     )]
     ClaimDiffers(&'static str),
     #[error(
-        "it differs from the known claim {0} only in leading zeros, letter case or spaces, and would be paid twice"
+        "it differs from the known claim {0} only in leading zeros, letter case, spaces or characters \
+         that look the same or cannot be seen, and would be paid twice"
     )]
     LookAlikeClaimId(String),
     #[error("there is no policy {0}; import or issue it first")]
