@@ -20,7 +20,8 @@ pub enum ListingRefusal {
     #[error("there is a policy {0} already")]
     PolicyAlreadyIssued(String),
     #[error(
-        "{id} differs from the known policy {known} only in leading zeros, letter case or spaces, and would bill \
+        "{id} differs from the known policy {known} only in leading zeros, letter case, spaces or characters \
+         that look the same or cannot be seen, and would bill \
          one person twice; write the id as it is known"
     )]
     LookAlikePolicyId { id: String, known: String },
