@@ -94,7 +94,7 @@ async fn a_holder_is_erased_only_once_the_policy_is_over() {
     window.command("mark as lapsed").await;
     window.fill("Reason", "Asked to be forgotten").await;
     window.press("Enter").await;
-    window.sees("The policy has lapsed").await;
+    window.sees("The policy was marked as lapsed").await;
     window.command("erase").await;
     window.click("Erase").await;
     window.click("Confirm and go ahead").await;

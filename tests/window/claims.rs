@@ -15,6 +15,7 @@ async fn a_claim_is_paid_once_whether_it_is_entered_or_imported() {
     {
         window.fill(label, text).await;
     }
+    window.sees("To be paid out €420.00").await;
     window.inspect("enter-claim").await;
     window.click("Pay the claim").await;
     window.sees("Nothing more is due").await;

@@ -123,7 +123,7 @@ async fn an_admin_starts_the_overdue_run_and_bills_those_who_joined_late() {
     window.sees("Billed by the run").await;
     window.click("Resume automatic starts").await;
     window.click("Resume").await;
-    window.sees("Automatic starts resumed").await;
+    window.sees("The runs automation was resumed").await;
 
     for (place, words) in [
         ("go to bank files", "Message id"),

@@ -48,7 +48,7 @@ async fn a_new_insurer_imports_its_book_and_collects_it_through_the_bank() {
     window.fill("Reason", "Going live").await;
     window.sees_in("[role=dialog]", "Would be billed").await;
     window.click("Bill").await;
-    window.sees("The run has started").await;
+    window.sees("run was brought forward and started").await;
 
     window.click("Bank files").await;
     let withdrawn = save_the_file(&window, "first.xml").await;

@@ -57,7 +57,7 @@ async fn notices_are_corrected_or_posted_and_a_person_decides_the_lapse() {
     window.click("Mark as posted").await;
     window.focus_reaches("Reason, if any").await;
     window.press("Enter").await;
-    window.sees("Marked as posted").await;
+    window.sees("was posted as a letter").await;
     let arrived = async |count| eventually(async || mail.received().into_iter().nth(count)).await.unwrap();
     assert_eq!(arrived(0).await.recipients, ["ada@example.com"]);
 
@@ -70,7 +70,7 @@ async fn notices_are_corrected_or_posted_and_a_person_decides_the_lapse() {
     window.fill("Reason", "Still unpaid").await;
     window.inspect("lapse").await;
     window.click("Lapse the policy").await;
-    window.sees("The policy has lapsed").await;
+    window.sees("The policy was marked as lapsed").await;
     window.click("P1").await;
     window.sees_in("main header", "Lapsed").await;
 }

@@ -18,7 +18,7 @@ async fn a_policy_is_held_released_paid_back_in_part_and_ended() {
     let window = insurer.window(&[]).await;
     window.command("Ada Ex").await;
     window.click("Hold collection").await;
-    give_reason(&window, "Collection is on hold").await;
+    give_reason(&window, "Collection was put on hold").await;
     window.click("Change the account").await;
     window.fill("New IBAN", NEW_IBAN).await;
     give_reason(&window, "NL91 ••••").await;
@@ -28,10 +28,12 @@ async fn a_policy_is_held_released_paid_back_in_part_and_ended() {
 
     window.click("Release collection").await;
     window.click("Collect them").await;
+    window.sees("To be collected €999.00").await;
     window.inspect("release").await;
     give_reason(&window, "Paid €999.00").await;
     window.click("Pay back").await;
     window.fill("Amount in EUR", "99,50").await;
+    window.sees("To be paid out €99.50").await;
     give_reason(&window, "Payout Paid €99.50").await;
     let back = insurer.gateway.moved(Kind::Payout).into_iter().map(|it| (it.amount_cents, it.iban));
     assert_eq!(back.collect::<Vec<_>>(), [(9950, Some(NEW_IBAN.into()))]);
@@ -66,7 +68,8 @@ async fn a_new_policy_is_cancelled_in_cooling_off_with_the_refund_that_was_shown
     window.sees("Paid €42.50").await;
 
     window.command("cancel in cooling").await;
-    window.sees("Refund €42.50").await;
+    window.fill_date("Notice received on", &period.day(2).format("%d%m%Y").to_string()).await;
+    window.sees("To be paid out €42.50").await;
     window.inspect("cancel").await;
     window.click("Cancel the policy").await;
     window.sees("Payout Paid €42.50").await;

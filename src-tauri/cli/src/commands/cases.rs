@@ -7,7 +7,7 @@ use owed_core::{
         calendar::Date,
         error::{Error, Result},
     },
-    office::{Act, Action},
+    office::{Action, Confirmation, Done, Proposal},
     sheets::typed_amount,
 };
 
@@ -152,13 +152,31 @@ impl Cases {
             Self::Approve(case) => (case, Action::Approve),
             Self::Decline(case) => (case, Action::Decline),
         };
-        let subject = &office.subject(&case.id).await?;
-        office.act(Act { subject, seen: None, action: &action, reason: &case.reason }).await.map_err(
-            |error| match error.code {
-                "OutcomeUnknown" => Error { message: format!("{}, with --not-paid", error.message), ..error },
-                _ => error,
-            },
-        )?;
-        call.done(office.timeline(subject).await?.pop().map(|entry| entry.text).unwrap_or_default())
+        let done = match (case.act(call, action.clone()).await, action) {
+            // A script may pass the account that an import has brought in already.
+            (Err(error), Action::Retry { not_paid, .. }) if error.code == "NothingCorrected" => {
+                case.act(call, Action::Retry { correction: None, not_paid }).await
+            }
+            (done, _) => done,
+        };
+        let done = done.map_err(|error| match error.code {
+            "OutcomeUnknown" => Error { message: format!("{}, with --not-paid", error.message), ..error },
+            _ => error,
+        })?;
+        call.done(done.message)
+    }
+}
+
+impl Case {
+    async fn act(&self, call: &Call, action: Action) -> Result<Done> {
+        let office = call.office().await?;
+        let proposal =
+            Proposal::Act { subject: office.subject(&self.id).await?, seen: None, action: action.into() };
+        let digest = Some(office.preview(&proposal, None).await?.digest);
+        let confirm = async |answered| {
+            let (digest, reason) = (digest.clone(), self.reason.clone());
+            office.confirm(&proposal, &Confirmation { since: None, digest, reason, answered }).await
+        };
+        call.confirming(confirm).await
     }
 }

@@ -2,6 +2,15 @@
 
 use super::record::search_words;
 
+/// ISO 3166-1, and XK, which banks use for Kosovo.
+const CODES: &str = "AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO \
+    BQ BR BS BT BV BW BY BZ CA CC CD CF CG CH CI CK CL CM CN CO CR CU CV CW CX CY CZ DE DJ DK DM DO DZ EC EE EG EH ER \
+    ES ET FI FJ FK FM FO FR GA GB GD GE GF GG GH GI GL GM GN GP GQ GR GS GT GU GW GY HK HM HN HR HT HU ID IE IL IM IN \
+    IO IQ IR IS IT JE JM JO JP KE KG KH KI KM KN KP KR KW KY KZ LA LB LC LI LK LR LS LT LU LV LY MA MC MD ME MF MG MH \
+    MK ML MM MN MO MP MQ MR MS MT MU MV MW MX MY MZ NA NC NE NF NG NI NL NO NP NR NU NZ OM PA PE PF PG PH PK PL PM PN \
+    PR PS PT PW PY QA RE RO RS RU RW SA SB SC SD SE SG SH SI SJ SK SL SM SN SO SR SS ST SV SX SY SZ TC TD TF TG TH TJ \
+    TK TL TM TN TO TR TT TV TW TZ UA UG UM US UY UZ VA VC VE VG VI VN VU WF WS XK YE YT ZA ZM ZW";
+
 /// The SEPA countries and a few more, by code and then by English and native name.
 const COUNTRIES: &str = "AD andorra,AL albania,AT austria osterreich,AU australia,BE belgium belgie belgique,\
     BG bulgaria,CA canada,CH switzerland schweiz suisse svizzera,CY cyprus,CZ czechia czechrepublic,\
@@ -15,9 +24,24 @@ const COUNTRIES: &str = "AD andorra,AL albania,AT austria osterreich,AU australi
 /// The two capital letters for a code or a common name.
 pub fn code(text: &str) -> Result<String, &'static str> {
     let name = search_words(text).concat();
-    if name.len() == 2 && name != "uk" && name.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        return Ok(name.to_ascii_uppercase());
-    }
-    let known = COUNTRIES.split(',').find(|names| names.split(' ').any(|known| known == name));
+    let is_named = |names: &&str| names.split(' ').any(|known| known.eq_ignore_ascii_case(&name));
+    let known = CODES.split(' ').chain(COUNTRIES.split(',')).find(is_named);
     known.map(|names| names[..2].into()).ok_or("must be the country's two letters, such as DE")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_country_is_known_by_its_code_or_its_name() {
+        for (typed, letters) in
+            [("de", "DE"), ("Germany", "DE"), ("Österreich", "AT"), ("U.K.", "GB"), ("jp", "JP")]
+        {
+            assert_eq!(code(typed).unwrap(), letters);
+        }
+        for unknown in ["ZZ", "Atlantis", "D", "-"] {
+            assert!(code(unknown).is_err(), "{unknown}");
+        }
+    }
 }

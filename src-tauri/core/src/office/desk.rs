@@ -5,7 +5,7 @@ use crate::{
     automation::{Cache, Command, Decision, Facts},
     domain::{
         account::Correction,
-        calendar::Instant,
+        calendar::{Date, Instant},
         error::{Error, Invalid, Result},
         ids::Tag,
     },
@@ -69,10 +69,11 @@ pub enum ActKind {
 
 impl ActKind {
     /// The act with its form filled in as well as it could be.
-    fn probe(self, now: Instant) -> Action {
+    fn probe(self, now: Instant, today: Date) -> Action {
         let account = Correction {
             iban: Some(ANY_IBAN.into()),
             holder: Some(ANY_TEXT.into()),
+            mandate_signed_on: Some(today),
             ..Correction::default()
         };
         let soon = now + TimeDelta::days(3);
@@ -133,15 +134,15 @@ impl Office {
             let row = row?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
             let (next, account) = (what_comes_next(facts, &row), account?.map(AccountView::from));
             Ok((
-                facts.now,
+                (facts.now, facts.today()),
                 CaseView { row, account, message: message?, timeline: timeline?, next, offers: vec![] },
             ))
         };
         let mut cache = Cache::default();
-        let (now, case) = self.clerk.view_each(&mut cache, &[()], look).await?.remove(0)?;
+        let ((now, today), case) = self.clerk.view_each(&mut cache, &[()], look).await?.remove(0)?;
         let mut kinds = ActKind::VARIANTS.to_vec();
         kinds.retain(|kind| *kind != ActKind::Wake || case.row.snoozed_until.is_some());
-        let actions: Vec<Action> = kinds.iter().map(|kind| kind.probe(now)).collect();
+        let actions: Vec<Action> = kinds.iter().map(|kind| kind.probe(now, today)).collect();
         let acts: Vec<Act> =
             actions.iter().map(|action| Act { subject, seen: None, action, reason: ANY_TEXT }).collect();
         Ok(CaseView { offers: self.offers(&mut cache, &kinds, &acts).await?, ..case })

@@ -40,7 +40,7 @@ impl<C: Command> Command for WithPremiums<'_, C> {
             };
             let waive = decision.events.iter().any(waived);
             decision.events.extend(premium_collection::review(facts, &before, &after, waive)?);
-            decision.events.extend(collection_runs::left_out_while_lapsed(facts, &before, &after)?);
+            decision.events.extend(collection_runs::left_out_meanwhile(facts, &before, &after)?);
         }
         Ok(decision)
     }

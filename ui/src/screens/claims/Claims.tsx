@@ -4,13 +4,12 @@ import { Actions } from "@/kit/Actions";
 import { Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { TextField, useFields } from "@/kit/Field";
-import { FormDialog } from "@/kit/Form";
 import { Card, Figure, Page } from "@/kit/Page";
-import { toast } from "@/kit/Toast";
 import { count, totals } from "@/lib/format";
 import { go } from "@/lib/route";
 import { barred, useSession } from "@/lib/session";
 import { FileImport } from "@/screens/book/FileImport";
+import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 declare module "@/lib/route" {
   interface Screens {
@@ -78,16 +77,14 @@ function EnterClaim() {
   });
   const [address, addressField] = useFields({ street: "", postcode: "", town: "", country: "" });
   const [abroad, setAbroad] = useState(false);
-  const done = (subject: string) => {
-    toast("The claim is on the payout list.");
-    go({ screen: "row", subject });
-  };
+  const form = { ...claim, address };
   return (
-    <FormDialog
+    <ProposalDialog
       title="Enter an approved claim"
       verb="Pay the claim"
-      submit={() => commands.enterClaim({ ...claim, address })}
-      done={done}
+      typed={form}
+      propose={() => ({ kind: "enterClaim", form })}
+      done={({ subject }) => go({ screen: "row", subject })}
     >
       <div className="grid grid-cols-2 gap-3">
         <TextField label="Claim id" required {...field("claimId")} />
@@ -114,6 +111,6 @@ function EnterClaim() {
         It is sent at once. On a team, a large amount or an account other than the policy’s waits for a
         supervisor.
       </p>
-    </FormDialog>
+    </ProposalDialog>
   );
 }

@@ -32,7 +32,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-/// A message tells this many events, and counts the rest.
+/// A message tells up to this many events one by one.
 const EVENTS_TOLD: usize = 3;
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
@@ -152,7 +152,9 @@ impl Witness {
         let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&preview).expect("it is plain data"));
         after.events.iter().for_each(|event| digest.update(format!("{} {}\n", event.name, event.subject)));
         preview.digest = hex::encode(digest.finalize());
-        Ok((preview, words.outcome.unwrap_or_else(|| told(after))))
+        let message =
+            words.outcome.unwrap_or_else(|| told(after, &self.unchanged.subject, &preview.movements));
+        Ok((preview, message))
     }
 
     fn judge(&self, preview: &Preview) -> Result<()> {
@@ -174,16 +176,19 @@ impl Witness {
     }
 }
 
-/// The events in the timeline's words.
-fn told(after: &After) -> String {
-    let sentence = |event| families::sentence(event, after.facts.settings.zone);
-    let mut sentences: Vec<String> = after.events.iter().take(EVENTS_TOLD).map(sentence).collect();
-    sentences.dedup();
-    match after.events.len() {
-        0 => "Nothing changed: that is how it stood already.".into(),
-        count if count <= EVENTS_TOLD => sentences.join(" "),
-        count => format!("{} The timeline has {} more.", sentences.join(" "), count - EVENTS_TOLD),
-    }
+/// The events in the timeline's words, or where they are many, the first of them and the totals.
+fn told(after: &After, subject: &Tag, movements: &[Movement]) -> String {
+    // A letter that follows from the act is the notices' own business.
+    let is_own = |event: &&Event| event.subject.kind() != "notice" || event.subject == *subject;
+    let events: Vec<&Event> = after.events.iter().filter(is_own).collect();
+    let sentence = |event: &&Event| families::sentence(event, after.facts.settings.zone);
+    let total = |it: &Movement| format!("{}: {}, for {}.", it.title, it.total.count, it.total.amounts());
+    let sentences: Vec<String> = match events.len() {
+        0 => vec!["Nothing changed: that is how it stood already.".into()],
+        1..=EVENTS_TOLD => events.iter().map(sentence).collect(),
+        _ => events[..1].iter().map(sentence).chain(movements.iter().map(total)).collect(),
+    };
+    sentences.join(" ")
 }
 
 impl Office {

@@ -62,7 +62,7 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
 }
 
 /// The instalments that runs passed over while a policy was lapsed or ended, and that a change makes due again.
-pub fn left_out_while_lapsed(facts: &Facts, before: &Policy, policy: &Policy) -> Result<Vec<Event>> {
+pub fn left_out_meanwhile(facts: &Facts, before: &Policy, policy: &Policy) -> Result<Vec<Event>> {
     let runs_longer = before.last_day().is_some_and(|was| policy.last_day().is_none_or(|last| last > was));
     if policy.lapsed || !(before.lapsed || runs_longer) {
         return Ok(Vec::new());

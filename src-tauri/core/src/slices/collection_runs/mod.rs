@@ -7,7 +7,7 @@ mod scenarios;
 mod schedule;
 mod start;
 
-pub use arrivals::{BillArrival, DismissArrival, arrival_row, left_out_while_lapsed};
+pub use arrivals::{BillArrival, DismissArrival, arrival_row, left_out_meanwhile};
 pub use billing::{BillPolicy, Billed, bill_run, preview_run};
 pub use schedule::{ScheduleComingRuns, SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};

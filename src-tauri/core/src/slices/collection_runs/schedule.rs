@@ -9,7 +9,7 @@ use crate::{
         error::{Invalid, Result},
         event::{Event, Family},
         run::{RunEvent, RunProgress, Schedule, ScheduledRun},
-        settings::{LEAD_DAYS, Settings},
+        settings::{Automation, LEAD_DAYS, Settings},
     },
 };
 
@@ -100,6 +100,12 @@ impl Command for SetSchedule {
         let question = match (past, skipped) {
             (0, None) => None,
             (0, Some(period)) => Some(format!("No run will bill the periods from {period} until {from}.")),
+            (1, _) if facts.settings.paused.contains(&Automation::Runs) => Some(
+                "This puts a run in the past. Automatic starts are paused, so it waits for an admin to start it.".into(),
+            ),
+            (1, _) if new.runs.values().filter(|run| run.started.is_none() && run.starts_at < now).count() > 1 => Some(
+                "This puts a run in the past. Several are then due, so they wait for an admin to start them.".into(),
+            ),
             (1, _) => Some(
                 "This puts a run in the past. It starts by itself, and bills every policy due in it.".into(),
             ),
