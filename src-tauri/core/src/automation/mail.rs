@@ -7,7 +7,9 @@ use crate::domain::{
     reason::Reason,
 };
 use async_trait::async_trait;
-use lettre::{Address, message::Mailbox};
+use lettre::message::Mailbox;
+
+pub use crate::domain::account::email_address;
 
 #[derive(Clone)]
 pub struct Mail {
@@ -19,12 +21,6 @@ pub struct Mail {
     pub subject: String,
     pub body: String,
     pub lease: Lease,
-}
-
-/// One plain address with a dot in its domain. Few servers take other letters than ASCII.
-pub fn email_address(text: &str) -> Option<Address> {
-    let plain = text.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>[]".contains(&byte));
-    text.parse().ok().filter(|address: &Address| plain && address.domain().contains('.'))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

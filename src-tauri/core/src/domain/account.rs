@@ -1,6 +1,10 @@
 //! Who a policyholder is and how they pay. All of it is personal data, so it lives in records, never in events.
 
-use super::{calendar::Date, error::Invalid};
+use super::{
+    calendar::{Date, past_day},
+    country,
+    error::Invalid,
+};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -76,6 +80,17 @@ impl FromStr for Bic {
         let cause = "a BIC has 8 or 11 letters and digits, of which the fifth and sixth are its country";
         shaped.then_some(Self(bic)).ok_or_else(|| Invalid::InvalidText(cause.into()))
     }
+}
+
+/// One plain address with a dot in its domain. Few servers take other letters than ASCII.
+pub fn email_address(text: &str) -> Option<lettre::Address> {
+    let plain = text.bytes().all(|byte| byte.is_ascii_graphic() && !b"\"<>[]".contains(&byte));
+    text.parse().ok().filter(|address: &lettre::Address| plain && address.domain().contains('.'))
+}
+
+/// The cause is worded to follow a field's name.
+pub fn checked_email(text: &str) -> Result<String, &'static str> {
+    email_address(text).map(|_| text.into()).ok_or("must be one address, such as ada@example.com")
 }
 
 /// A postal address. Banks outside the EEA need one.
@@ -154,6 +169,12 @@ pub struct Correction {
 }
 
 impl Correction {
+    /// The one rule that [`Self::applied_to`] cannot hold it to, as it needs to know the day.
+    pub fn check_dates(&self, today: Date) -> Result<(), Invalid> {
+        let signed_on = self.mandate_signed_on.map(|day| past_day(day, today)).transpose();
+        signed_on.map(drop).map_err(|cause| invalid("the day on which the mandate was signed:", cause))
+    }
+
     pub fn applied_to(&self, person: &Person) -> Result<Person, Invalid> {
         let mut corrected = person.clone();
         if let Some(iban) = filled(&self.iban)? {
@@ -165,21 +186,31 @@ impl Correction {
         if let Some(name) = filled(&self.holder)? {
             corrected.account_holder = (name != person.holder).then_some(name);
         }
-        corrected.email = filled(&self.email)?.or(corrected.email);
+        if let Some(email) = filled(&self.email)? {
+            corrected.email = Some(checked_email(&email).map_err(|cause| invalid("the email", cause))?);
+        }
         corrected.mandate_id = filled(&self.mandate_id)?.or(corrected.mandate_id);
         corrected.mandate_signed_on = self.mandate_signed_on.or(corrected.mandate_signed_on);
         corrected.stripe_customer = filled(&self.stripe_customer)?.or(corrected.stripe_customer);
         corrected.stripe_payment_method =
             filled(&self.stripe_payment_method)?.or(corrected.stripe_payment_method);
-        if let Some(address) = &self.address {
-            let (street, postcode) = (filled(&address.street)?, filled(&address.postcode)?);
-            let (town, country) =
-                (filled(&address.town)?, filled(&address.country)?.map(|c| c.to_uppercase()));
-            let typed = Address { street, postcode, town, country };
-            corrected.address = (typed != Address::default()).then(|| typed.into()).or(corrected.address);
+        if let Some(typed) = &self.address {
+            let known = corrected.address.take().map(|address| *address).unwrap_or_default();
+            let country = filled(&typed.country)?.map(|text| country::code(&text)).transpose();
+            let address = Address {
+                street: filled(&typed.street)?.or(known.street),
+                postcode: filled(&typed.postcode)?.or(known.postcode),
+                town: filled(&typed.town)?.or(known.town),
+                country: country.map_err(|cause| invalid("the country", cause))?.or(known.country),
+            };
+            corrected.address = (address != Address::default()).then(|| address.into());
         }
         Ok(corrected)
     }
+}
+
+fn invalid(field: &str, cause: impl fmt::Display) -> Invalid {
+    Invalid::InvalidText(format!("{field} {cause}"))
 }
 
 fn filled(field: &Option<String>) -> Result<Option<String>, Invalid> {

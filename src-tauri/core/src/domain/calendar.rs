@@ -33,6 +33,22 @@ pub fn end_of_day(zone: Tz, day: Date) -> Instant {
     local_time(zone, day + Days::new(1), 0)
 }
 
+/// Refuses a year that is a slip of the finger, such as 27 for 2027. The cause is worded to follow a field's name.
+pub fn plausible_day(day: Date) -> Result<Date, String> {
+    match (1900..=2199).contains(&day.year()) {
+        true => Ok(day),
+        false => Err(format!("{day} is too far off; check the year")),
+    }
+}
+
+/// As [`plausible_day`], for what has already happened, such as the signing of a mandate.
+pub fn past_day(day: Date, today: Date) -> Result<Date, String> {
+    match plausible_day(day)? <= today {
+        true => Ok(day),
+        false => Err(format!("{} lies in the future", day_in_words(day))),
+    }
+}
+
 /// `1 Jan 2027`, which reads the same in every country.
 pub fn day_in_words(day: Date) -> String {
     day.format("%-d %b %Y").to_string()

@@ -202,7 +202,7 @@ const CAUSES: &[Known] = &[
     ("cover_cut_short", "The policy ends early in this instalment", "Retry to collect it whole, and have any part that is not owed paid back. Or close the case.", Fix::Close, NotTold, Stops::Nothing),
     // Instalments that their run left out.
     ("partly_paid", "Paid in part before Owed had it", "Bill the remaining days pro rata, or decide not to.", Fix::Close, NotTold, Stops::Nothing),
-    ("reinstated", "Fell due while the policy was lapsed", "Bill it if cover was restored for that time, or decide not to.", Fix::Close, NotTold, Stops::Nothing),
+    ("reinstated", "Fell due while the policy was lapsed or ended", "Bill it if cover was restored for that time, or decide not to.", Fix::Close, NotTold, Stops::Nothing),
     // Money that does not add up.
     ("paid_twice", "Paid a second time", PUT_RIGHT, Fix::Close, NotTold, Stops::Nothing),
     ("wrong_amount", "Another amount was paid", PUT_RIGHT, Fix::Close, NotTold, Stops::Nothing),
@@ -246,7 +246,7 @@ const CAUSES: &[Known] = &[
     ("mail_unanswered", "No answer from the mail server", "It may have arrived. Retry, or print the letter and mark it as posted.", Fix::Retry, NotTold, Stops::Nothing),
     ("mail_unreachable", "The mail server could not be reached", "Check the network, and the mail server's name and port.", Fix::Retry, NotTold, Stops::Nothing),
     ("mail_not_encrypted", "No encrypted connection to the mail server", "Check that it offers TLS with a valid certificate.", Fix::Retry, NotTold, Stops::Nothing),
-    ("mail_sender_refused", "The mail server refused our login or sender", "Check the mail user, the password and notices.from.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mail_sender_refused", "The mail server refused our login or sender", "Check the mail user, the password and the address that notices come from.", Fix::Retry, NotTold, Stops::Nothing),
     ("template_failed", "The template fails for this notice", "Have an admin replace the template, then retry.", Fix::Retry, NotTold, Stops::Nothing),
     ("lapse_deadline_passed", "Unpaid after the lapse warning's deadline", "Check that no payment has come or is on its way. Then lapse the policy, or keep it in force.", Fix::DecideLapse, NotTold, Stops::Nothing),
     // Messages and rows that could not be worked.

@@ -108,7 +108,12 @@ impl Family for SettingsEvent {
         match self {
             Self::StoreCreated { rehearsal: true, .. } => "A rehearsal store was created.".into(),
             Self::StoreCreated { .. } => "A live store was created.".into(),
-            Self::SettingChanged { key, value } => format!("The setting {key} became \"{value}\"."),
+            Self::SettingChanged { key, value } => {
+                // Rails and notices keep their settings themselves, so theirs go by the words of their keys.
+                let general = GENERAL.iter().find(|setting| setting.key == key);
+                let name = general.map_or_else(|| key.replace(['.', '-'], " "), |it| it.label.into());
+                format!("The setting \"{name}\" became \"{value}\".")
+            }
             Self::AutomationPaused { automation } => format!("The {automation} automation was paused."),
             Self::AutomationResumed { automation } => format!("The {automation} automation was resumed."),
             Self::ClockMoved { .. } => "The rehearsal clock was moved.".into(),

@@ -20,7 +20,7 @@ use crate::{
         error::{Error, Invalid, Refusal, Result},
         event::Event,
         families,
-        ids::{Position, Tag},
+        ids::{PolicyId, Position, Tag},
     },
 };
 use after::After;
@@ -85,6 +85,8 @@ pub struct Done {
 /// Refuses whatever is decided, if a subject has changed since a position.
 struct Unchanged {
     subject: Tag,
+    /// For a subject that is still to be made, and so cannot say whose it is.
+    policy: Option<PolicyId>,
     since: Option<Position>,
 }
 
@@ -95,7 +97,8 @@ impl Guard for Unchanged {
         let is_new = |event: &&Event| event.position > since;
         let mut changes: Vec<&Event> =
             facts.stream(&self.subject)?.events.into_iter().filter(is_new).collect();
-        if let Some(policy) = facts.row(&self.subject)?.and_then(|row| row.policy).or(self.subject.policy()) {
+        let of_the_row = facts.row(&self.subject)?.and_then(|row| row.policy);
+        if let Some(policy) = of_the_row.or(self.subject.policy()).or(self.policy.clone()) {
             let (own, concerning) = (facts.stream(&policy.tag()), facts.tagged(&policy.concerning_tag()));
             for event in own?.events.into_iter().chain(concerning?.events).filter(is_new) {
                 changes.extend(facts.stamp(event.position)?.automation.is_none().then_some(event));
@@ -220,7 +223,7 @@ impl Office {
     /// The same office, which refuses to record anything if the subject has changed since that position. It is for
     /// one act that has nothing to preview.
     pub fn unless_changed(&self, subject: &Tag, since: Position) -> Self {
-        self.guarded(Arc::new(Unchanged { subject: subject.clone(), since: Some(since) }))
+        self.guarded(Arc::new(Unchanged { subject: subject.clone(), policy: None, since: Some(since) }))
     }
 
     fn guarded(&self, guard: Arc<dyn Guard>) -> Self {
@@ -235,7 +238,7 @@ impl Office {
     ) -> Result<Arc<Witness>> {
         Ok(Arc::new(Witness {
             proposal: proposal.clone(),
-            unchanged: Unchanged { subject: proposal.subject()?, since },
+            unchanged: Unchanged { subject: proposal.subject()?, policy: proposal.policy(), since },
             remarks: self.what_it_sets_going(proposal).await?,
             confirmation,
             latest: Mutex::default(),

@@ -96,6 +96,11 @@ impl Proposal {
         })
     }
 
+    /// A colleague may have entered the same claim under another id.
+    pub(super) fn policy(&self) -> Option<PolicyId> {
+        if let Self::EnterClaim { form } = self { form.policy_id.parse().ok() } else { None }
+    }
+
     /// A preview runs this too, and is stopped at the first commit. So nothing here may change anything before that.
     pub(super) async fn carry_out(&self, office: &Office, confirmation: &Confirmation) -> Result<()> {
         let (reason, answered) = (confirmation.reason.as_str(), confirmation.answered);

@@ -100,7 +100,7 @@ fn creditor_is_known(settings: &Settings) -> Result<(), Invalid> {
     for setting in [CREDITOR_NAME, CREDITOR_IBAN, CREDITOR_ID] {
         if plain(settings.text(&setting), NAME_CHARACTERS_MAX).is_empty() {
             let cause = "must be set before a bank file can be written".into();
-            return Err(Invalid::InvalidSetting { key: setting.key.into(), cause });
+            return Err(Invalid::InvalidSetting { key: setting.label.into(), cause });
         }
     }
     Ok(())

@@ -10,7 +10,7 @@ use crate::{
         error::{Refusal, Result},
         event::Family,
         ids::{PolicyId, Tag},
-        policy::{Policy, PolicyEvent},
+        policy::{COOLING_OFF_DAYS, Policy, PolicyEvent},
         settings::Automation,
     },
     store::{List, Queue, Row, State},
@@ -32,6 +32,10 @@ pub enum CoolingOffRefusal {
     CoolingOffPeriodOver(String),
     #[error("a notice cannot have been received in the future")]
     NoticeInTheFuture,
+    #[error(
+        "a notice cannot come before its policy, whose first known day is {0}. Check the day and its year"
+    )]
+    NoticeBeforeThePolicy(String),
     #[error("the cooling-off window is still open")]
     CoolingOffNotOverYet,
     #[error("the cooling-off window is closed")]
@@ -82,8 +86,13 @@ impl Command for CancelInCoolingOff<'_> {
         facts.not_erased(&policy)?;
         let (received_on, last_day) =
             (self.received_on.unwrap_or(facts.today()), policy.terms.last_cooling_off_day());
+        // A policy can be issued before its cover starts, or reach Owed long after that.
+        let issued_on = facts.settings.day(facts.stamp(policy.issued)?.at);
+        let first_day = issued_on.min(policy.terms.starts_on).min(last_day - Days::new(COOLING_OFF_DAYS));
         if policy.cancellation.is_some() {
             return Err(CoolingOffRefusal::PolicyAlreadyCancelled.into());
+        } else if received_on < first_day {
+            return Err(CoolingOffRefusal::NoticeBeforeThePolicy(day_in_words(first_day)).into());
         } else if received_on > facts.today() {
             return Err(CoolingOffRefusal::NoticeInTheFuture.into());
         } else if received_on > last_day {

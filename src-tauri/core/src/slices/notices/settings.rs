@@ -1,13 +1,11 @@
 //! Whether notices go out, from whom, and how long a lapse takes.
 
-use crate::{
-    automation::mail::email_address,
-    domain::{
-        error::Invalid,
-        settings::{
-            CREDITOR_NAME, Setting, Settings,
-            Shape::{Number, Switch, Text},
-        },
+use crate::domain::{
+    account::email_address,
+    error::Invalid,
+    settings::{
+        CREDITOR_NAME, Setting, Settings,
+        Shape::{Number, Switch, Text},
     },
 };
 

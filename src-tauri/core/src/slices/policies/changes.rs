@@ -4,8 +4,8 @@ use crate::{
     automation::{Command, Decision, Facts},
     domain::{
         account::Correction,
-        calendar::Date,
-        error::{Refusal, Result},
+        calendar::{Date, plausible_day},
+        error::{Invalid, Refusal, Result},
         event::Family,
         ids::PolicyId,
         policy::PolicyEvent,
@@ -63,6 +63,7 @@ impl Command for ChangePolicy<'_> {
         let event = match *self.change {
             _ if policy.cancellation.is_some() => return Err(PolicyRefusal::PolicyCancelled.into()),
             PolicyChange::Correct { ref correction } => {
+                correction.check_dates(facts.today())?;
                 let corrected =
                     PolicyEvent::correction(self.policy, facts.person_record(&policy)?, correction)?;
                 let mut corrected = corrected.ok_or(PolicyRefusal::NothingChanged)?;
@@ -73,6 +74,8 @@ impl Command for ChangePolicy<'_> {
                 return Err(PolicyRefusal::EndsBeforeStart.into());
             }
             PolicyChange::End { on } if policy.last_day() != Some(on) => {
+                plausible_day(on)
+                    .map_err(|cause| Invalid::InvalidText(format!("the last day of cover: {cause}")))?;
                 match policy.terms.ends_on.is_some_and(|in_the_book| in_the_book < on) {
                     true => PolicyEvent::PolicyEndOverruled { on: Some(on) },
                     false => PolicyEvent::PolicyEnded { on },
