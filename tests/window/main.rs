@@ -14,4 +14,5 @@ mod hands;
 mod harness;
 mod notices;
 mod policies;
+mod reading;
 mod team;
