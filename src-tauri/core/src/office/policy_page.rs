@@ -12,7 +12,7 @@ use crate::{
     slices::{
         cooling_off::CancelInCoolingOff,
         policies::{ChangePolicy, PolicyChange},
-        policy_page::{PolicyView, RefundPreview, policy_view, refund_preview},
+        policy_page::{PolicyView, policy_view},
         search::{Found, search},
     },
 };
@@ -89,19 +89,5 @@ impl Office {
             subjects.iter().map(|subject| Act { subject, seen: None, action, reason: ANY_TEXT }).collect();
         let pay_backs = self.offers(&mut cache, &subjects, &acts).await?;
         Ok(PolicyPage { policy, today, offers, pay_backs })
-    }
-
-    /// What a notice received on that day would cause, or why it would be refused. It records nothing.
-    pub async fn preview_cancellation(
-        &self,
-        policy: &PolicyId,
-        received_on: Option<Date>,
-    ) -> Result<RefundPreview> {
-        self.allow(Operation::ChangePolicies)?;
-        let look = |facts: &Facts| {
-            CancelInCoolingOff { policy, received_on, reason: "" }.decide(facts)?;
-            refund_preview(facts, &facts.policy(policy)?)
-        };
-        self.clerk.view(look).await
     }
 }

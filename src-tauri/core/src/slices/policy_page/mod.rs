@@ -1,9 +1,5 @@
 //! A policy's whole story on one page: how it stands, what it paid, what went back and what comes next.
 
-mod refund;
-
-pub use refund::{RefundPreview, refund_preview};
-
 use super::{
     case_desk::{AccountView, what_comes_next},
     lists::RowView,

@@ -1,7 +1,7 @@
 use super::*;
 use owed_core::{
     domain::{account::Correction, money::Money, policy::Standing},
-    office::PolicyAct,
+    office::{PolicyAct, Proposal},
     slices::{
         policies::{PolicyChange, book::NewPolicy},
         search::{HITS_MAX, Matched},
@@ -61,8 +61,12 @@ async fn a_policy_page_tells_what_is_kept_and_what_comes_next(database: Database
         [PolicyAct::Correct, PolicyAct::Hold, PolicyAct::Cancel, PolicyAct::End, PolicyAct::Lapse]
     );
 
-    let preview = office.preview_cancellation(&policy("P1"), None).await.unwrap();
-    assert_eq!(preview.sentences, ["80.00 EUR of collection-P1-2027-01 goes back to DE89 •••• 3000."]);
+    let cancel =
+        |id, day: &str| Proposal::CancelPolicy { policy: policy(id), received_on: day.parse().unwrap() };
+    let refund = office.preview(&cancel("P1", "2027-01-01"), None).await.unwrap().movements.remove(0);
+    assert_eq!((refund.title, refund.total.amounts()), ("To be paid out", "80.00 EUR".into()));
+    assert_eq!(refund.lines[0].what, "Refund of the premium for January 2027");
+    assert_eq!(refund.lines[0].account.as_deref(), Some("Ada Example, DE89 •••• 3000"));
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     office.work_at("2027-01-02T06:00:00Z").await;
     assert_eq!(office.row(&subject("payout-refund-P1-2027-01")).await.unwrap().amount_cents, 8000);
@@ -76,7 +80,7 @@ async fn a_policy_page_tells_what_is_kept_and_what_comes_next(database: Database
 
     office.clock.set(at("2027-02-05T06:00:00Z"));
     assert_eq!(
-        office.preview_cancellation(&policy("P4"), None).await.unwrap_err().code,
+        office.preview(&cancel("P4", "2027-02-05"), None).await.unwrap_err().code,
         "CoolingOffPeriodOver"
     );
 }
