@@ -4,7 +4,7 @@ use crate::{desk::Desk, live::progress};
 use owed_core::{
     domain::error::Result,
     office::{Office, Operation, Restored},
-    slices::recovery::Recovery,
+    slices::recovery::{Gap, Recovery},
     store::Backup,
 };
 use std::path::{Path, PathBuf};
@@ -44,6 +44,12 @@ pub async fn restore(
 #[specta::specta]
 pub async fn recovery(desk: State<'_, Desk>) -> Result<Option<Recovery>> {
     desk.office()?.recovery().await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn gap(desk: State<'_, Desk>) -> Result<Gap> {
+    desk.office()?.gap().await
 }
 
 #[tauri::command]

@@ -57,6 +57,7 @@ fn commands() -> Commands<tauri::Wry> {
         backups::restore,
         backups::recovery,
         backups::declare_restored,
+        backups::gap,
         backups::resume_after_restore,
         bank::bank_folders,
         bank::bank_files,

@@ -5,9 +5,15 @@ use crate::{
     output::{Progress, table, time},
 };
 use owed_core::{
-    domain::{calendar::Zone, error::Result, rail::RailName},
-    office::Office,
-    slices::recovery::Recovery as Standing,
+    domain::{
+        calendar::Zone,
+        error::{Invalid, Result},
+        money::Tally,
+        rail::RailName,
+        restore::LostDeed,
+    },
+    office::{Action, Office, Selection},
+    slices::recovery::{Doubted, Gap, Recovery as Standing},
     store::Backup as Kept,
 };
 use std::path::PathBuf;
@@ -81,12 +87,59 @@ pub enum BankFiles {
     Sent,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Finding {
+    /// They all went out. Payments are closed as settled elsewhere, and notices count as sent
+    Sent,
+    /// None of them did, so they go now
+    NotSent,
+}
+
+#[derive(clap::Args)]
+pub struct Decide {
+    finding: Finding,
+    /// What you checked
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+}
+
+impl Decide {
+    async fn run(self, call: &Call, office: &Office, cases: Doubted, if_sent: Action) -> Result<()> {
+        let (action, words) = match self.finding {
+            Finding::Sent => (if_sent, "closed"),
+            Finding::NotSent => (Action::Retry { correction: None, not_paid: true }, "sent"),
+        };
+        let plan =
+            office.plan_bulk(&Selection::Matching { filter: cases.filter }, action, &|_, _| ()).await?;
+        let decide = async |confirmed: bool| {
+            let Tally { count, .. } = plan.report.done;
+            let sum = Some(plan.report.done.amounts()).filter(|_| !plan.report.done.totals.is_empty());
+            let sum = sum.map(|sum| format!(" ({sum})")).unwrap_or_default();
+            match confirmed || count == 0 {
+                true => office.act_in_bulk(&plan, &self.reason, &|_, _| (), &Default::default()).await,
+                false => Err(Invalid::ConfirmationRequired(format!("To be {words}: {count}{sum}.")).into()),
+            }
+        };
+        let report = call.confirming(decide).await?;
+        call.answer(&report, |report| {
+            let left = report.refused.count + plan.report.refused.count;
+            format!("Decided: {}. Left as cases: {left}.", report.done.count)
+        })
+    }
+}
+
 #[derive(clap::Subcommand)]
 pub enum Recovery {
     /// Show what the store is waiting for
     Status,
     /// Treat the store as restored, where no high-water mark can show it: a new machine, or a restored data folder
     Start,
+    /// List what people had done in the time that the store lost, and count what may have left in it
+    Gap,
+    /// Decide on all SEPA payments that may have left
+    Payments(Decide),
+    /// Decide on all notices that may have left
+    Notices(Decide),
     /// Let the store send again
     Resume {
         /// What you checked
@@ -103,6 +156,18 @@ impl Recovery {
         let office = call.office().await?;
         match self {
             Self::Status => {}
+            Self::Gap => {
+                let zone = office.zone().await?;
+                return call.answer(&office.gap().await?, |gap| gap_in_words(gap, zone));
+            }
+            Self::Payments(decide) => {
+                return decide
+                    .run(call, &office, office.gap().await?.payments, Action::SettleElsewhere)
+                    .await;
+            }
+            Self::Notices(decide) => {
+                return decide.run(call, &office, office.gap().await?.notices, Action::MarkPosted).await;
+            }
             Self::Start => office.declare_restored().await?,
             Self::Resume { reason, bank_files } => {
                 let went_out = bank_files.map(|word| word == BankFiles::Sent);
@@ -126,6 +191,28 @@ impl Recovery {
     }
 }
 
+fn gap_in_words(gap: &Gap, zone: Zone) -> String {
+    let rows = |deed: &LostDeed| {
+        let steps = deed.steps.iter().map(|step| (step.id.clone(), step.text.clone()));
+        let more = (deed.more > 0).then(|| (String::new(), format!("And {} more.", deed.more)));
+        steps
+            .chain(more)
+            .map(|(id, text)| vec![time(zone, deed.at), deed.actor.clone(), id, text])
+            .collect::<Vec<_>>()
+    };
+    let deeds = match gap.deeds.is_empty() {
+        true => "Owed has no note of anything that people did and a restore took away.".into(),
+        false => table(&["when", "who", "id", "what"], gap.deeds.iter().flat_map(rows)),
+    };
+    let cases =
+        [("payments", &gap.payments), ("notices", &gap.notices)].map(|(what, Doubted { tally, .. })| {
+            let decide = format!("owed recovery {what} sent|not-sent --reason TEXT");
+            (tally.count > 0)
+                .then(|| format!("The {what} that may have left wait as cases ({}): {decide}", tally.count))
+        });
+    [deeds].into_iter().chain(cases.into_iter().flatten()).collect::<Vec<_>>().join("\n")
+}
+
 fn in_words(recovery: &Standing, zone: Zone) -> String {
     let rails =
         |rails: &[RailName]| rails.iter().map(|rail| rail.in_words()).collect::<Vec<_>>().join(" and ");
@@ -137,10 +224,7 @@ fn in_words(recovery: &Standing, zone: Zone) -> String {
         (!recovery.to_ask.is_empty()).then(|| {
             format!("- Let a worker ask {} what happened since: owed work --once", rails(&recovery.to_ask))
         }),
-        Some(
-            "- Enter again what people did since: imports, cancellations, holds, corrections and claims."
-                .into(),
-        ),
+        Some("- Enter again what people did since. To list it: owed recovery gap".into()),
         sepa.then(|| {
             "- Find out whether any bank file went to the bank since, and import the bank's files again."
                 .into()

@@ -2,12 +2,19 @@
 
 use super::{
     calendar::{Instant, Period},
-    ids::Position,
+    event::Stream,
+    ids::{Position, Tag},
     rail::RailName,
     settings::Settings,
-    transfer::Transfer,
+    transfer::{Attempt, Transfer, TransferEvent},
 };
 use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+
+/// The causes of the cases that a restore opens.
+pub const SENT_BEFORE_RESTORE: &str = "sent_before_restore";
+pub const MAILED_BEFORE_RESTORE: &str = "mailed_before_restore";
+pub const PAYING_ACCOUNT_UNKNOWN: &str = "paying_account_unknown";
 
 /// A refund or claim that was lost with its cause has to be entered again. This leaves time for that.
 const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
@@ -24,12 +31,57 @@ pub struct Restore {
     pub bank_files_went_out: Option<bool>,
 }
 
+/// One commit by a person that a restore took away.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct LostDeed {
+    pub at: Instant,
+    pub actor: String,
+    pub steps: Vec<LostStep>,
+    /// How many events followed those.
+    pub more: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct LostStep {
+    pub id: String,
+    pub text: String,
+}
+
+/// A bank file as the logbook has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NotedFile {
+    pub subject: Tag,
+    pub payments: Vec<NotedPayment>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NotedPayment {
+    /// The end-to-end id.
+    pub reference: String,
+    pub subject: Tag,
+    pub cents: i64,
+}
+
+impl Attempt {
+    /// It was made in a gap, so its account is only a guess. `stream` is that of its transfer.
+    pub fn is_recovered(&self, stream: &Stream) -> bool {
+        stream.of().flatten().any(|(event, happened)| {
+            event.position == self.request && matches!(happened, TransferEvent::Recovered { .. })
+        })
+    }
+}
+
 impl Restore {
     /// Whether a transfer may have gone through this rail in the gap, and has not been traced there since.
     fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName) -> bool {
         let old_enough = match transfer.subject.period() {
             Some(period) => period <= self.through,
-            None => transfer.due_at <= self.noticed_at + PAYOUTS_IN_DOUBT_FOR,
+            None => {
+                // A refund can wait for months behind a case, and is the same refund then.
+                let refunds = transfer.premium.as_ref().and_then(Tag::period);
+                transfer.due_at <= self.noticed_at + PAYOUTS_IN_DOUBT_FOR
+                    || refunds.is_some_and(|period| period <= self.through)
+            }
         };
         let traced =
             transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
@@ -41,6 +93,15 @@ impl Settings {
     /// Nothing is sent while it is in doubt.
     pub fn doubts(&self, transfer: &Transfer, rail: RailName) -> bool {
         self.restores.iter().any(|restore| restore.leaves_in_doubt(transfer, rail))
+    }
+
+    /// If a period's run may have been lost, the time that the store went back to.
+    pub fn gap_before_run(&self, period: Period) -> Option<Instant> {
+        self.restores
+            .iter()
+            .filter(|restore| period <= restore.through)
+            .map(|restore| restore.restored_to)
+            .min()
     }
 
     /// Whether a bank file that was written at this position may have left in a gap.

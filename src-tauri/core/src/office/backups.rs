@@ -6,12 +6,14 @@ use crate::{
     domain::{
         calendar::{Instant, time_in_words},
         error::{Error, Invalid, Result},
+        restore::{MAILED_BEFORE_RESTORE, SENT_BEFORE_RESTORE},
         settings::Settings,
     },
     files::{create_private_folder, off_thread},
     slices::{
-        recovery::{Recovery, ResumeAfterRestore},
-        verify::{self, Breach},
+        lists::{Filter, tally},
+        recovery::{self, Doubted, Gap, Recovery, ResumeAfterRestore},
+        verify::{self, Breach, Finding},
     },
     store::{Backup, BackupRefusal, Backups, Location, Store, log_of},
 };
@@ -102,6 +104,18 @@ impl Office {
         Ok(Recovery::of(&self.clerk.context().await?, &self.store().pulses().await?))
     }
 
+    /// What recent restores have left for people to do.
+    pub async fn gap(&self) -> Result<Gap> {
+        self.allow(Operation::See)?;
+        let (totals, now) = (self.store().totals().await?, self.clerk.context().await?.now);
+        let doubted = |cause: &str| {
+            let filter = Filter { reason: Some(cause.into()), ..Filter::cases() };
+            Doubted { tally: tally(&filter.choose(&totals, now)), filter }
+        };
+        let (payments, notices) = (doubted(SENT_BEFORE_RESTORE), doubted(MAILED_BEFORE_RESTORE));
+        Ok(Gap { deeds: self.clerk.view(recovery::lost_deeds).await?, payments, notices })
+    }
+
     /// Whether the store is older than this machine last saw it, and no worker has noticed yet.
     pub async fn has_gone_back(&self) -> Result<bool> {
         self.allow(Operation::See)?;
@@ -160,13 +174,17 @@ async fn examine(backup: &Path, copy: &Path, progress: Progress<'_>) -> Result<(
 }
 
 async fn check(store: &Store, progress: Progress<'_>) -> Result<(Settings, Instant)> {
+    store.check_pages().await?;
     let verification = verify::verify(store, None, progress).await?;
-    if let Some(finding) = verification.finding.filter(|finding| finding.breach == Breach::ChainBroken) {
+    // Lists can be rebuilt, and money that went wrong is history. Nothing mends the log or its index.
+    let beyond_repair =
+        |finding: &Finding| matches!(finding.breach, Breach::ChainBroken | Breach::TagIndexWrong);
+    if let Some(finding) = verification.finding.filter(beyond_repair) {
         return Err(finding.into());
     }
     let subject = Settings::subject();
     let settings =
         Settings::fold(&store.subjects(std::slice::from_ref(&subject)).await?[&subject].stream(&subject))?;
-    let written_at = store.last_commit_time(verification.head_position, None).await?;
+    let written_at = store.last_commit(verification.head_position, None).await?.map(|(_, at)| at);
     Ok((settings, written_at.ok_or_else(|| Error::broken("StoreDamaged", "it is empty"))?))
 }

@@ -7,9 +7,10 @@ use crate::{
         error::{Error, Invalid, Refusal, Result},
         ids::Tag,
         money::{Money, Tally},
+        restore::SENT_BEFORE_RESTORE,
     },
     slices::lists::{self, Filter},
-    store::Sort,
+    store::{Row, Sort},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -113,11 +114,22 @@ impl Command for OneOfMany<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Effect>> {
         let (subject, events) = (self.0.subject, self.0.decide(facts)?.events);
-        let amount = facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()))?.amount;
+        let Row { amount, outcome_unknown, reason, .. } =
+            facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
+        // One look at the bank's files answers for all that a restore left in doubt. Other outcomes are asked about singly.
+        let after_restore = reason.is_some_and(|reason| reason.code == SENT_BEFORE_RESTORE);
+        if states_not_paid(self.0.action) && outcome_unknown && !after_restore {
+            return Err(BulkRefusal::NotInBulk.into());
+        }
         let effect =
             Effect { changes: !events.is_empty(), amount, version: facts.stream(subject)?.version() };
         Decision::with(events, effect)
     }
+}
+
+fn states_not_paid(action: &Action) -> bool {
+    use Action::{Retry, Withdraw, WriteOff};
+    matches!(action, Retry { not_paid: true, .. } | WriteOff { not_paid: true } | Withdraw { not_paid: true })
 }
 
 fn acts<'a>(rows: &'a [(Tag, Option<u32>)], action: &'a Action, reason: &'a str) -> Vec<OneOfMany<'a>> {
@@ -130,7 +142,7 @@ fn unavailable(cause: std::io::Error) -> Error {
 
 impl Office {
     /// Tries the act on every selected row and records nothing. A row whose outcome is unknown is left out of a
-    /// retry, as only a statement about that one row can send it again.
+    /// retry, as only a statement that it was not paid can send it again.
     pub async fn plan_bulk(
         &self,
         selection: &Selection,
@@ -140,12 +152,7 @@ impl Office {
         self.allow(action.operation())?;
         if matches!(
             action,
-            Action::Retry { correction: Some(_), .. }
-                | Action::Retry { not_paid: true, .. }
-                | Action::WriteOff { not_paid: true }
-                | Action::Withdraw { not_paid: true }
-                | Action::StateRefund { .. }
-                | Action::PayBack { .. }
+            Action::Retry { correction: Some(_), .. } | Action::StateRefund { .. } | Action::PayBack { .. }
         ) {
             return Err(BulkRefusal::NotInBulk.into());
         }
@@ -181,7 +188,10 @@ impl Office {
                 }
             }
         }
-        Ok(plan)
+        match &plan.report.refused.causes[..] {
+            [(only, _)] if only.code == "NotInBulk" && plan.report.done.count == 0 => Err(only.clone()),
+            _ => Ok(plan),
+        }
     }
 
     async fn plan_batch(&self, plan: &mut BulkPlan, batch: &[(Tag, Option<u32>)]) -> Result<()> {

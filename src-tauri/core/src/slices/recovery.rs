@@ -6,13 +6,20 @@ use crate::{
         calendar::{Instant, Period, time_in_words},
         error::{Invalid, Refusal, Result},
         event::{Event, Family},
+        money::Tally,
         rail::RailName,
         record::Record,
+        restore::LostDeed,
         settings::{Automation, Settings, SettingsEvent},
     },
+    slices::lists::Filter,
     store::Pulse,
 };
+use chrono::TimeDelta;
 use serde::Serialize;
+
+/// How long what people had done in a gap stays on show.
+const LOST_DEEDS_SHOWN_FOR: TimeDelta = TimeDelta::days(90);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -53,6 +60,36 @@ impl Recovery {
         };
         (recovery.needs_word_on_bank_files || !recovery.paused.is_empty()).then_some(recovery)
     }
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+pub struct Gap {
+    /// What people had done in it, oldest first, as far as this store's workers saw.
+    pub deeds: Vec<LostDeed>,
+    pub payments: Doubted,
+    pub notices: Doubted,
+}
+
+/// The cases of things that may have left in the gap.
+#[derive(Clone, Debug, Serialize, specta::Type)]
+pub struct Doubted {
+    pub filter: Filter,
+    pub tally: Tally,
+}
+
+/// The worker that noticed a restore stored them beside that event, from its logbook.
+pub fn lost_deeds(facts: &Facts) -> Result<Vec<LostDeed>> {
+    let mut deeds: Vec<LostDeed> = Vec::new();
+    for restore in
+        facts.settings.restores.iter().filter(|it| facts.now - it.noticed_at < LOST_DEEDS_SHOWN_FOR)
+    {
+        let stored = facts.record(restore.position)?.and_then(|record| record.raw.as_deref());
+        deeds.extend(
+            stored.and_then(|text| serde_json::from_str::<Vec<LostDeed>>(text).ok()).unwrap_or_default(),
+        );
+    }
+    deeds.sort_by_key(|deed| deed.at);
+    Ok(deeds)
 }
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]

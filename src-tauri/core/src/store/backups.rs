@@ -200,6 +200,18 @@ impl Store {
         self.db.backups().map_or(Ok(Vec::new()), |backups| backups.list())
     }
 
+    /// Has SQLite read every page of its file and compare each index with its table. A team's server sees to its own.
+    pub async fn check_pages(&self) -> Result<()> {
+        if self.is_team() {
+            return Ok(());
+        }
+        let verdict = self.db.read().await?.fetch_text("PRAGMA integrity_check(1)", &[]).await;
+        match verdict.unwrap_or_else(|error| error.message).replace('\n', " ") {
+            sound if sound == "ok" => Ok(()),
+            damage => Err(Error::broken("StoreDamaged", format!("a page of its file is damaged ({damage})"))),
+        }
+    }
+
     /// To this file, or among the store's own backups.
     pub async fn back_up(&self, to: Option<&Path>) -> Result<PathBuf> {
         match (self.db.backups()?, to) {

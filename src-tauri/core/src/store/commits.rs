@@ -190,11 +190,22 @@ impl Store {
         Ok(rows.into_iter().map(Commit::from).collect())
     }
 
-    /// The time of the latest commit that lies after neither a position nor a time.
-    pub async fn last_commit_time(&self, position: Position, at: Option<Instant>) -> Result<Option<Instant>> {
-        let sql = "SELECT at FROM commits WHERE last_position <= $1 AND at <= $2 ORDER BY last_position DESC LIMIT 1";
+    /// The end and the time of the latest commit that lies after neither a position nor a time.
+    pub async fn last_commit(
+        &self,
+        position: Position,
+        at: Option<Instant>,
+    ) -> Result<Option<(Position, Instant)>> {
+        let sql = "SELECT last_position, at FROM commits WHERE last_position <= $1 AND at <= $2 ORDER BY last_position DESC LIMIT 1";
         let values = [Value::Int(position), Value::Int(at.map_or(i64::MAX, |at| at.timestamp()))];
-        Ok(self.db.read().await?.fetch::<(i64,)>(sql, &values).await?.pop().map(|(at,)| instant(at)))
+        Ok(self
+            .db
+            .read()
+            .await?
+            .fetch::<(i64, i64)>(sql, &values)
+            .await?
+            .pop()
+            .map(|(end, at)| (end, instant(at))))
     }
 
     /// The actors of those commits.

@@ -7,6 +7,7 @@ import { Card, Facts } from "@/kit/Page";
 import { capital, moment } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { RAILS } from "@/screens/lists/words";
+import { Gap } from "./Gap";
 
 const BANK_FILES = [
   ["none", "No file went out", "Everything is sent as usual."],
@@ -15,8 +16,17 @@ const BANK_FILES = [
 
 const names = (rails: RailName[]) => rails.map((rail) => RAILS[rail]).join(", ");
 
-/** Nothing, unless the store has gone back in time and waits for an admin. */
 export function Recovery() {
+  return (
+    <>
+      <Paused />
+      <Gap />
+    </>
+  );
+}
+
+/** Nothing, unless the store has gone back in time and waits for an admin. */
+function Paused() {
   const { data: recovery, error } = useQuery({ queryKey: ["recovery"], queryFn: commands.recovery });
   if (error) return <ProblemNotice thrown={error} />;
   return (

@@ -24,8 +24,8 @@ export function Restore({ backup = "" }: { backup?: string }) {
       working={<Progress label="Checking the backup…" />}
     >
       <p className="text-soft">
-        The present store is kept among the backups. The restored one comes up paused, and asks the rails what
-        happened since, so that nothing is sent twice.
+        The present store is kept among the backups. The restored one comes up paused and asks the rails what
+        happened since. Bank payments and notices that may have left wait for your decision.
       </p>
       <PathField
         label="Backup"

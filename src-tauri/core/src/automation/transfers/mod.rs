@@ -3,6 +3,7 @@
 
 mod answer;
 mod calls;
+mod gap;
 mod health;
 mod report;
 mod request;
@@ -20,6 +21,7 @@ pub use report::{RecordPaymentResult, Recorded, record_report};
 pub use request::{Call, RequestRefusal, RequestTransfer, order_for};
 pub use row::{queue, transfer_row};
 pub use sender::Sender;
+pub use trace::may_have_been_sent;
 pub use waits::{answer_window, fault_wait, retry_at};
 
 use super::Facts;

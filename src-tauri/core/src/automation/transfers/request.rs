@@ -1,10 +1,6 @@
 //! `RequestPremiumCollection` and `RequestPayout`: never twice in flight, never after it is paid.
 
-use super::{
-    Clearance, Flow,
-    trace::{may_have_been_sent, order_to_trace},
-    waits::answer_window,
-};
+use super::{Clearance, Flow, trace::before_request, waits::answer_window};
 use crate::{
     automation::{
         Command, Decision, Facts,
@@ -100,6 +96,9 @@ impl Command for RequestTransfer<'_> {
 
 impl RequestTransfer<'_> {
     fn request(&self, facts: &Facts, transfer: &Transfer) -> Result<Decision<Call>> {
+        if let Some(instead) = before_request(facts, transfer, self.rail.name())? {
+            return Ok(instead);
+        }
         let account = match self.flow.clear(facts, transfer)? {
             Clearance::Instead(events) => return Decision::with(events, Call::Nothing),
             Clearance::Go(account) => transfer.open_attempt().map_or(account, |open| open.account),
@@ -112,14 +111,6 @@ impl RequestTransfer<'_> {
         let rail = self.rail.name();
         if transfer.route().or(facts.rail_for(transfer.direction)) != Some(rail) {
             return Err(RequestRefusal::OtherRail.into());
-        }
-        if facts.settings.awaits_word_on(rail) {
-            return Err(RequestRefusal::PausedAfterRestore.into());
-        } else if facts.settings.doubts(transfer, rail) {
-            return match rail.terms().can_be_asked {
-                true => Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?)),
-                false => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
-            };
         }
         let objection = match facts.person(account)? {
             Some(person) => self.rail.objection(transfer.direction, person, transfer.amount),

@@ -231,6 +231,7 @@ impl Sender {
                 stopped.push((order, not_sent()))
             }
         }
+        clerk.note_bank_files(parcel, &ready).await;
         Ok((ready, stopped))
     }
 

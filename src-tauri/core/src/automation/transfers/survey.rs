@@ -23,6 +23,9 @@ const EVENTS_PER_PAGE: usize = 1024;
 /// What was paid or closed this long before the gap is asked about too. Most returns come within eight weeks.
 const RECENT: TimeDelta = TimeDelta::days(90);
 
+/// A recent payment may be that of a premium this much older, which was a case meanwhile.
+const MONTHS_LATE_MAX: i32 = 12;
+
 /// A turn ends soon after this, so that the worker can be stopped.
 const TURN: Duration = Duration::from_secs(2);
 
@@ -112,7 +115,7 @@ impl Sender {
             .filter(|it| it.shelf.list == if collecting { List::Premiums } else { List::Payouts });
         let open =
             shelves.clone().filter(|it| it.shelf.lane != Lane::Closed).filter_map(|it| it.shelf.period);
-        let first = open.fold(Period::of(since.date_naive()), Period::min);
+        let first = open.fold(Period::of(since.date_naive()).plus(-MONTHS_LATE_MAX), Period::min);
         let start =
             if collecting { Tag::new("collection", &first.to_string()) } else { Tag::new("payout", "") };
         (shelves.map(|it| it.count).sum(), start)
@@ -132,8 +135,9 @@ impl Sender {
         let in_doubt = |facts: &Facts, subject: &Tag| {
             let wanted = |transfer: &Transfer| {
                 let used = transfer.route().or(transfer.attempts.last().map(|last| last.rail));
+                let last_moved = transfer.attempts.last().map_or(transfer.due_at, |last| last.at);
                 let at_rest =
-                    matches!(transfer.stage(), Stage::Paid | Stage::Closed(_)) && transfer.due_at < since;
+                    matches!(transfer.stage(), Stage::Paid | Stage::Closed(_)) && last_moved < since;
                 used.or(facts.rail_for(transfer.direction)) == Some(rail)
                     && !at_rest
                     && facts.settings.doubts(transfer, rail)

@@ -1,6 +1,6 @@
 //! After a store has gone back in time, a rail is asked what it knows of each transfer before that is sent again.
 
-use super::{Flows, order_for, record_report};
+use super::{Call, Flows, RequestRefusal, order_for, record_report};
 use crate::{
     automation::{
         Command, Decision, Facts,
@@ -13,12 +13,63 @@ use crate::{
         rail::{RailName, Report, Verdict},
         reason::Reason,
         record::RecordId,
-        transfer::{Attempt, Outcome, Transfer, TransferEvent},
+        restore::{PAYING_ACCOUNT_UNKNOWN, SENT_BEFORE_RESTORE},
+        transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
     },
 };
 
 /// No real payment has had more attempts than this, so a higher number is a rail's mistake.
 const UNSEEN_ATTEMPTS_MAX: u32 = 100;
+
+/// What must happen in place of a request, if anything. It is asked before the policy's standing: a premium that
+/// was collected in the gap must be found although its policy has been cancelled since.
+pub(super) fn before_request(
+    facts: &Facts,
+    transfer: &Transfer,
+    rail: RailName,
+) -> Result<Option<Decision<Call>>> {
+    if facts.settings.restores.is_empty()
+        || transfer.route().or(facts.rail_for(transfer.direction)) != Some(rail)
+    {
+        return Ok(None);
+    }
+    let instead = match facts.settings.doubts(transfer, rail) {
+        _ if facts.settings.awaits_word_on(rail) => return Err(RequestRefusal::PausedAfterRestore.into()),
+        true if rail.terms().can_be_asked => {
+            Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?))
+        }
+        true => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
+        false if goes_to_a_guessed_account(facts, transfer, rail)? => {
+            let escalation = transfer.escalation(Reason::new(PAYING_ACCOUNT_UNKNOWN));
+            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
+        }
+        false => {
+            return Ok(on_to_a_new_rail(facts, transfer)?
+                .map(|event| Decision { events: vec![event], outcome: Call::Nothing }));
+        }
+    };
+    instead.map(Some)
+}
+
+/// A policy that has moved to another rail may have paid by that one in the gap, so it is asked too.
+fn on_to_a_new_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Event>> {
+    if transfer.direction == Direction::PayOut || transfer.open_attempt().is_some() {
+        return Ok(None);
+    }
+    let rail = facts.policy(&transfer.policy)?.terms.rail;
+    Ok(facts.untraced_on(transfer, rail).map(|_| TransferEvent::Rerouted { rail }.on(&transfer.subject)))
+}
+
+/// A premium that was found after a restore may have been paid from an account that was corrected in the gap.
+/// Stripe refunds the payment itself, and so needs no account.
+fn goes_to_a_guessed_account(facts: &Facts, payout: &Transfer, rail: RailName) -> Result<bool> {
+    let unsent = rail != RailName::Stripe && payout.open_attempt().is_none();
+    let Some(premium) = payout.premium.as_ref().filter(|_| unsent) else { return Ok(false) };
+    let (stream, premium) = (facts.stream(premium)?, facts.transfer(premium)?);
+    Ok(premium
+        .payment()
+        .is_some_and(|paid| payout.account == Some(paid.account) && paid.is_recovered(&stream)))
+}
 
 /// The account that a lost attempt most likely used.
 fn account(facts: &Facts, transfer: &Transfer) -> Result<RecordId> {
@@ -41,8 +92,8 @@ pub(super) fn order_to_trace(facts: &Facts, transfer: &Transfer, rail: RailName)
 }
 
 /// Where a rail cannot be asked, the transfer goes to a person with an attempt of unknown outcome.
-pub(super) fn may_have_been_sent(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<Vec<Event>> {
-    let (attempt, reason) = (transfer.next_attempt(), Reason::new("sent_before_restore"));
+pub fn may_have_been_sent(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<Vec<Event>> {
+    let (attempt, reason) = (transfer.next_attempt(), Reason::new(SENT_BEFORE_RESTORE));
     let events = [
         TransferEvent::Recovered {
             attempt,

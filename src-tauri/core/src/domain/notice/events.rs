@@ -75,8 +75,11 @@ pub enum NoticeEvent {
     NoticeSent {
         deadline: Option<Deadline>,
     },
+    /// With `before_restore` it was no letter: a person has found that the mail went out in a restore's gap.
     NoticePosted {
         deadline: Option<Deadline>,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        before_restore: bool,
     },
     NoticeWithdrawn {
         why: Moot,
@@ -142,7 +145,15 @@ impl Family for NoticeEvent {
             Self::NoticeEscalated { reason } => format!("The {it} went to a person: {reason}."),
             Self::NoticeRetried { .. } => format!("The {it} was sent back for three more attempts."),
             Self::NoticeSent { deadline } => format!("The mail server took the {it}.{}", gives(deadline)),
-            Self::NoticePosted { deadline } => format!("The {it} was posted as a letter.{}", gives(deadline)),
+            Self::NoticePosted { deadline, before_restore: true } => {
+                format!(
+                    "It was stated that the {it} went out before the store was restored.{}",
+                    gives(deadline)
+                )
+            }
+            Self::NoticePosted { deadline, .. } => {
+                format!("The {it} was posted as a letter.{}", gives(deadline))
+            }
             Self::NoticeWithdrawn { why } => {
                 format!("The {it} was taken off the list, as {}.", why.in_words())
             }

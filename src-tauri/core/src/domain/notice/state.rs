@@ -95,7 +95,7 @@ impl Notice {
                 (self.failures, self.reason) = (0, None);
                 Waiting(at)
             }
-            NoticeSent { deadline } | NoticePosted { deadline } => {
+            NoticeSent { deadline } | NoticePosted { deadline, .. } => {
                 self.reason = None;
                 deadline.map_or(Done, |deadline| Warned(deadline.over_at))
             }

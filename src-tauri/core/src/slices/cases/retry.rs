@@ -6,12 +6,13 @@ use crate::{
     domain::{
         account::Correction,
         case::{CaseEvent, Handling},
-        error::Result,
+        error::{Invalid, Result},
         event::{Event, Family},
         ids::Tag,
         policy::PolicyEvent,
         rail::RailName,
         record::Record,
+        restore::PAYING_ACCOUNT_UNKNOWN,
         transfer::{Direction, Stage, Transfer, TransferEvent},
     },
     store::{List, State},
@@ -72,16 +73,24 @@ impl RetryCase<'_> {
     }
 
     fn correct_payout(&self, facts: &Facts, payout: &Transfer) -> Result<Vec<Event>> {
+        let gives_iban =
+            self.correction.and_then(|it| it.iban.as_ref()).is_some_and(|iban| !iban.trim().is_empty());
+        let payer_unknown =
+            payout.reason.as_ref().is_some_and(|reason| reason.code == PAYING_ACCOUNT_UNKNOWN);
+        if payer_unknown && !gives_iban {
+            return Err(
+                Invalid::InvalidText("give the IBAN of the account that paid the premium".into()).into()
+            );
+        }
         let (Some(correction), Some(account)) = (self.correction, payout.account) else {
             return Ok(Vec::new());
         };
         let before = facts.person(account)?.cloned().unwrap_or_default();
         let after = correction.applied_to(&before)?;
         // Stripe can only refund the method that paid, so an IBAN takes the payout to the bank.
-        let to_bank = payout.rail == Some(RailName::Stripe)
-            && correction.iban.as_ref().is_some_and(|iban| !iban.trim().is_empty());
-        let account_changed = to_bank || !after.same_account(&before);
-        let corrected = (to_bank || after != before)
+        let to_bank = payout.rail == Some(RailName::Stripe) && gives_iban;
+        let account_changed = to_bank || payer_unknown || !after.same_account(&before);
+        let corrected = (account_changed || after != before)
             .then(|| TransferEvent::AccountCorrected { account_changed }.on(self.subject));
         let rerouted = to_bank.then(|| TransferEvent::Rerouted { rail: None }.on(self.subject));
         Ok(corrected.map(|event| event.with(Record::person(after))).into_iter().chain(rerouted).collect())

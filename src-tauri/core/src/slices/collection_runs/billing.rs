@@ -57,6 +57,10 @@ impl Command for BillPolicy {
             return Decision::with([], Billed::Premium(billed.amount));
         }
         let billed = covers_near(facts, &policy, self.period)?;
+        if let Some(premium) = as_before_the_restore(facts, &policy, self.period, &billed, self.due_at)? {
+            let amount = Money::new(premium.amount_cents, premium.currency);
+            return Decision::with([TransferEvent::FellDue(premium).on(&subject)], Billed::Premium(amount));
+        }
         match policy.instalment(self.period, &billed) {
             Ok(cover) => {
                 let fell_due = TransferEvent::FellDue(premium(facts, &policy, cover, self.due_at));
@@ -72,6 +76,24 @@ impl Command for BillPolicy {
             }
         }
     }
+}
+
+/// The premium that a run which was lost in a restore may have billed. A cancellation, a lapse or another rail that
+/// was entered since takes effect only once its first rail has said whether it was collected.
+pub(super) fn as_before_the_restore(
+    facts: &Facts,
+    policy: &Policy,
+    period: Period,
+    billed: &[Cover],
+    due_at: Instant,
+) -> Result<Option<Premium>> {
+    let states = facts.policy_since_the_gap(policy, period, due_at)?;
+    let mut owed = states.iter().filter_map(|state| Some((state, state.instalment(period, billed).ok()?)));
+    let (Some(first), latest) = (owed.next(), owed.next_back()) else { return Ok(None) };
+    let (latest, cover) = latest.unwrap_or(first);
+    let mut billed_as = latest.clone();
+    billed_as.terms.rail = first.0.terms.rail;
+    Ok(Some(premium(facts, &billed_as, cover, due_at)))
 }
 
 /// Only a rescheduled policy has its other periods read, so the cost of a run does not grow with the book's age.

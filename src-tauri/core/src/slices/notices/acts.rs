@@ -11,6 +11,7 @@ use crate::{
         notice::{Moot, Notice, NoticeEvent, NoticeStage},
         policy::PolicyEvent,
         record::Record,
+        restore::MAILED_BEFORE_RESTORE,
     },
 };
 
@@ -79,7 +80,8 @@ impl Command for MarkPosted<'_> {
             return Err(NoticeRefusal::NoticeNotDue.into());
         }
         let deadline = content(facts, &notice)?.ok().and_then(|content| content.deadline);
-        Decision::record([NoticeEvent::NoticePosted { deadline }
+        let before_restore = notice.reason.is_some_and(|reason| reason.code == MAILED_BEFORE_RESTORE);
+        Decision::record([NoticeEvent::NoticePosted { deadline, before_restore }
             .on(self.subject)
             .with_any_note(self.reason)?])
     }

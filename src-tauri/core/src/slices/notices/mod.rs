@@ -6,6 +6,7 @@ mod letter;
 mod mailing;
 mod occasions;
 mod processor;
+mod repeats;
 mod send;
 pub mod settings;
 mod template;

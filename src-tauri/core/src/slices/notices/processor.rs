@@ -8,7 +8,7 @@ use super::{
 use crate::{
     automation::{
         Appetite, Cache, Clerk, Context, Faults, Processor, faults,
-        mail::{Mail, Mailer},
+        mail::{Delivery, Mail, Mailer},
         rail::{Answer, Lease, Pace},
         transfers::RailHealth,
     },
@@ -16,7 +16,7 @@ use crate::{
         error::{Error, Result},
         ids::Tag,
         notice::MailingEvent,
-        reason::NO_PROVIDER_RESULT,
+        reason::{NO_PROVIDER_RESULT, Reason},
         settings::Automation,
     },
     store::Queue,
@@ -95,7 +95,10 @@ impl Processor for NoticeProcessor {
         let requests: Vec<Request> = outcomes.into_iter().flatten().flatten().collect();
         if !requests.is_empty() {
             let mails: Vec<Mail> = requests.iter().map(|request| request.mail.clone()).collect();
-            let deliveries = self.mailer()?.send(&mails).await;
+            let deliveries = match clerk.secure_mark(None).await {
+                Ok(()) => self.mailer()?.send(&mails).await,
+                Err(_) => vec![Delivery::NotTried(Reason::new("high_water_unavailable")); mails.len()],
+            };
             let (answers, now) =
                 (deliveries.iter().map(Answer::from).collect::<Vec<_>>(), clerk.context().await?.now);
             self.health.lock().observe(&answers, now);

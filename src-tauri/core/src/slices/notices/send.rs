@@ -6,6 +6,7 @@ use super::{
     NoticeRefusal, late_at,
     letter::{Content, content},
     notice,
+    repeats::may_have_left,
     settings::{FROM, NOTICES},
     template::one_line,
 };
@@ -23,6 +24,7 @@ use crate::{
         notice::{Deadline, Moot, Notice, NoticeEvent, NoticeStage},
         rail::Retry,
         reason::Reason,
+        restore::MAILED_BEFORE_RESTORE,
         settings::CREDITOR_NAME,
     },
 };
@@ -65,6 +67,9 @@ impl Command for RequestNotice<'_> {
                 Ok(content) if content.suspended => NoticeDeferred { until: now + DEFERRAL },
                 Ok(content) => match self.request(facts, &notice, &content)? {
                     Err(code) => NoticeEscalated { reason: Reason::new(code) },
+                    Ok(_) if may_have_left(facts, &notice)? => {
+                        NoticeEscalated { reason: Reason::new(MAILED_BEFORE_RESTORE) }
+                    }
                     Ok(request) => {
                         let (attempt, given_up_at) = (request.attempt, now + answer_window(facts));
                         return Decision::with(

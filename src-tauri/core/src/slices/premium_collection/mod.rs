@@ -114,6 +114,7 @@ pub fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: boo
             false if waive_arrears && would_be_sent_again(&premium) => {
                 premium.escalation(Reason::new(NO_PROVIDER_RESULT))
             }
+            false if facts.awaits_trace(&premium, after) => return None,
             false => consequence(after, &premium, facts)?,
         };
         Some(event.on(&premium.subject))

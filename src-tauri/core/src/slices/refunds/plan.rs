@@ -59,7 +59,7 @@ impl RefundPlan {
         }
         // A book that only repeats what Owed collected says nothing new.
         plan.paid_outside |= policy.terms.paid_until.is_some_and(|paid| paid > collected_until);
-        plan.wait = match in_flight {
+        plan.wait = match in_flight || facts.may_have_paid_in_the_gap(policy)? {
             true => Some(RefundWait::CollectionInFlight),
             false => (safe_from > facts.now).then_some(RefundWait::ReturnWindowUntil(safe_from)),
         };

@@ -1,5 +1,7 @@
 //! A store that has gone back in time sends nothing a second time.
 
+mod gap;
+
 use crate::{
     rails::{
         desk::state,

@@ -3,6 +3,8 @@
 //! It names the commit by its digest, so a store that lacks it has gone back in time, even one that has since grown
 //! past the same position. It is on disk before a rail is called, so no payment lies beyond it.
 
+mod logbook;
+
 use super::{Clerk, Decision, Facts};
 use crate::{
     domain::{
@@ -11,11 +13,14 @@ use crate::{
         error::{Error, Result},
         event::Family,
         ids::Position,
+        record::Record,
+        restore::LostDeed,
         settings::{LEAD_DAYS, Settings, SettingsEvent},
     },
     files::{create_private_folder, folder_of, off_thread, sync_folder},
     store::Head,
 };
+use logbook::Logbook;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -39,7 +44,7 @@ struct Mark {
 }
 
 impl Mark {
-    /// No store holds it. It stands for a mark that is damaged, or lost with its machine.
+    /// No store holds it. It stands for a mark that is empty, damaged, or lost with its machine.
     const LOST: Self =
         Self { position: Position::MAX, digest: String::new(), at: None, restores: usize::MAX, period: None };
 
@@ -58,15 +63,17 @@ pub struct HighWater {
     path: PathBuf,
     /// The head that this process last kept, which saves an idle worker all work on the file.
     kept: Mutex<Head>,
+    logbook: Logbook,
 }
 
 impl HighWater {
     pub fn new(data_dir: &Path, store_id: &str) -> Self {
-        Self { path: data_dir.join("high-water").join(store_id), kept: Mutex::default() }
+        let (path, logbook) = (data_dir.join("high-water").join(store_id), Logbook::new(data_dir, store_id));
+        Self { path, kept: Mutex::default(), logbook }
     }
 
     pub fn exists(&self) -> bool {
-        self.path.metadata().is_ok_and(|file| file.len() > 0)
+        self.path.exists()
     }
 
     /// Whoever next compares the store with the mark finds that it has gone back.
@@ -78,7 +85,9 @@ impl HighWater {
     async fn read(&self) -> Result<Option<Mark>> {
         self.on_disk(|path| match File::open(path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            file => file.and_then(|mut file| file.lock_shared().and_then(|()| read_from(&mut file))),
+            file => {
+                file.and_then(|mut file| file.lock_shared().and_then(|()| read_from(&mut file))).map(Some)
+            }
         })
         .await
     }
@@ -87,22 +96,19 @@ impl HighWater {
     async fn change(
         &self,
         durably: bool,
-        change: impl FnOnce(Option<Mark>) -> Mark + Send + 'static,
+        change: impl Fn(Option<Mark>) -> Mark + Send + 'static,
     ) -> Result<()> {
         self.on_disk(move |path| {
-            create_private_folder(folder_of(path))?;
-            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            if !path.exists() && create(path, &change(None))? {
+                return Ok(());
+            }
+            let mut file = File::options().read(true).write(true).open(path)?;
             file.lock()?;
             let old = read_from(&mut file)?;
-            let first = old.is_none();
             file.rewind()?;
-            file.write_all(format!("{:MARK_BYTES$}", serde_json::to_string(&change(old))?).as_bytes())?;
-            file.set_len(MARK_BYTES as u64)?;
+            write_to(&mut file, &change(Some(old)))?;
             file.unlock()?;
-            if durably || first {
-                file.sync_data()?;
-            }
-            if first { path.ancestors().take(2).map(folder_of).try_for_each(sync_folder) } else { Ok(()) }
+            if durably { file.sync_data() } else { Ok(()) }
         })
         .await
     }
@@ -118,10 +124,29 @@ impl HighWater {
     }
 }
 
-fn read_from(file: &mut File) -> io::Result<Option<Mark>> {
+/// The first mark appears whole or not at all, so an empty file can only be a damaged one. Says whether this was the
+/// first, as another process may be quicker.
+fn create(path: &Path, mark: &Mark) -> io::Result<bool> {
+    create_private_folder(folder_of(path))?;
+    let mut draft = tempfile::NamedTempFile::new_in(folder_of(path))?;
+    write_to(draft.as_file_mut(), mark)?;
+    draft.as_file().sync_data()?;
+    match draft.persist_noclobber(path) {
+        Ok(_) => path.ancestors().take(2).map(folder_of).try_for_each(sync_folder).map(|()| true),
+        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(failed) => Err(failed.error),
+    }
+}
+
+fn write_to(file: &mut File, mark: &Mark) -> io::Result<()> {
+    file.write_all(format!("{:MARK_BYTES$}", serde_json::to_string(mark)?).as_bytes())?;
+    file.set_len(MARK_BYTES as u64)
+}
+
+fn read_from(file: &mut File) -> io::Result<Mark> {
     let mut bytes = Vec::new();
     file.take(MARK_BYTES as u64).read_to_end(&mut bytes)?;
-    Ok((!bytes.is_empty()).then(|| serde_json::from_slice(&bytes).unwrap_or(Mark::LOST)))
+    Ok(serde_json::from_slice(&bytes).unwrap_or(Mark::LOST))
 }
 
 impl Clerk {
@@ -149,33 +174,46 @@ impl Clerk {
     /// Whether the store lacks what this machine has seen of it, and that has not been recorded yet. It only reads.
     pub async fn has_gone_back(&self) -> Result<bool> {
         let Some(high_water) = &self.high_water else { return Ok(false) };
-        Ok(match self.lost_mark(high_water).await? {
+        Ok(match self.lost(high_water.read().await?).await? {
             Some(mark) => !mark.is_allowed_for(&self.context().await?.settings),
             None => false,
         })
     }
 
-    async fn lost_mark(&self, high_water: &HighWater) -> Result<Option<Mark>> {
-        let Some(mark) = high_water.read().await? else { return Ok(None) };
+    /// The mark, if the store lacks it.
+    async fn lost(&self, mark: Option<Mark>) -> Result<Option<Mark>> {
+        let Some(mark) = mark else { return Ok(None) };
         let held = self.store.holds(&Head { position: mark.position, digest: mark.digest.clone() }).await?;
         Ok((!held).then_some(mark))
     }
 
+    /// Records that the store has gone back, and gives the last position that it kept.
+    async fn notice_restore(&self, mark: &Mark) -> Result<Position> {
+        let now = self.context().await?.now;
+        let (last_kept, restored_to) =
+            self.store.last_commit(mark.position, mark.at).await?.unwrap_or((0, now));
+        let deeds = self.deeds_lost(restored_to, now).await?;
+        self.execute(|facts: &Facts| record_restore(facts, mark, restored_to, &deeds)).await?;
+        Ok(last_kept)
+    }
+
     /// Says whether the store still held the mark.
     async fn raise(&self, high_water: &HighWater, durably: bool, period: Option<Period>) -> Result<bool> {
-        let lost = self.lost_mark(high_water).await?;
-        if let Some(mark) = &lost {
-            let restored_to = self.store.last_commit_time(mark.position, mark.at).await?;
-            self.execute(|facts: &Facts| record_restore(facts, mark, restored_to)).await?;
-        }
+        let mark = high_water.read().await?;
+        let lost = self.lost(mark.clone()).await?;
+        let seen = match &lost {
+            Some(mark) => Some(self.notice_restore(mark).await?),
+            None => mark.map(|mark| mark.position),
+        };
         let (head, context, held) = (self.store.head().await?, self.context().await?, lost.is_none());
+        self.note_deeds(seen, head.position, context.settings.zone).await?;
         let (digest, restores) = (head.digest.clone(), context.settings.restores.len());
         let new = Mark { position: head.position, digest, at: Some(context.now), restores, period };
         let higher = move |old: Option<Mark>| match old {
             Some(old) if old.position >= new.position && Some(&old) != lost.as_ref() => {
                 Mark { period: old.period.max(period), ..old }
             }
-            old => Mark { period: old.and_then(|old| old.period).max(period), ..new },
+            old => Mark { period: old.and_then(|old| old.period).max(period), ..new.clone() },
         };
         high_water.change(durably || !held, higher).await?;
         *high_water.kept.lock() = head;
@@ -183,7 +221,7 @@ impl Clerk {
     }
 }
 
-fn record_restore(facts: &Facts, mark: &Mark, restored_to: Option<Instant>) -> Result<Decision> {
+fn record_restore(facts: &Facts, mark: &Mark, restored_to: Instant, deeds: &[LostDeed]) -> Result<Decision> {
     let (settings, schedule) = (Settings::fold(&facts.stream(&Settings::subject())?)?, facts.schedule()?);
     if mark.is_allowed_for(&settings) {
         return Decision::nothing();
@@ -194,6 +232,7 @@ fn record_restore(facts: &Facts, mark: &Mark, restored_to: Option<Instant>) -> R
     let (month, day) = (Period::of(reach), schedule.plan.map_or(1, |(_, day)| day));
     let by_schedule = if reach >= month.day(day) { month } else { month.plus(-1) };
     let through = schedule.started().chain(mark.period).fold(by_schedule, Period::max);
-    let (at, restored_to) = (facts.now, restored_to.unwrap_or(facts.now));
-    Decision::record([SettingsEvent::StoreWentBack { at, restored_to, through }.on(&Settings::subject())])
+    let went_back = SettingsEvent::StoreWentBack { at: facts.now, restored_to, through };
+    let deeds = Record::raw(serde_json::to_string(deeds).expect("deeds are plain data"));
+    Decision::record([went_back.on(&Settings::subject()).with(deeds)])
 }

@@ -1,0 +1,291 @@
+//! What happened in the gap is neither repeated nor hidden, in whatever order people take the steps of a recovery.
+
+use super::{dump, files_taken, posts, put_back, resume, with_a_bank};
+use crate::{rails::desk::state, support::*, verify::verified};
+use owed_core::{
+    domain::{account::Correction, error::Result},
+    office::{Act, Action, Office, Selection},
+    slices::{lists::Filter, policies::PolicyChange},
+    store::{Lane, State},
+};
+use owed_testkit::{
+    gateway::{FakeGateway, Kind, Reply, Status},
+    mail::MailServer,
+};
+
+on_both_databases!(
+    notices_that_may_have_left_wait_for_a_person,
+    a_premium_found_again_goes_back_only_to_an_account_that_a_person_gives,
+    a_collected_premium_is_found_whenever_the_cancellation_is_entered_again,
+    a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one,
+    a_cancellation_does_not_hide_a_debit_that_may_have_left,
+    payments_in_no_file_are_stated_not_paid_in_bulk,
+    an_empty_mark_pauses_the_store,
+    what_people_did_in_the_gap_is_listed,
+);
+
+const PREMIUM: &str = "collection-P1-2027-01";
+const REFUND: &str = "payout-refund-P1-2027-01";
+
+async fn act(office: &Office, id: &str, action: Action) -> Result<()> {
+    office.act(Act { subject: &subject(id), seen: None, action: &action, reason: "By phone" }).await
+}
+
+fn retry_with(iban: Option<&str>) -> Action {
+    let correction = iban.map(|iban| Correction { iban: Some(iban.into()), ..Correction::default() });
+    Action::Retry { correction, not_paid: false }
+}
+
+async fn cause(office: &Office, id: &str) -> Option<String> {
+    let row = office.row(&subject(id)).await.unwrap();
+    row.reason.filter(|_| row.lane == Lane::Attention)
+}
+
+async fn import(office: &Office, book: &str) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, book).unwrap();
+    let report = office.import_policies(file.path(), &Default::default(), &|_, _| ()).await.unwrap();
+    assert_eq!(report.refused.count, 0);
+}
+
+/// Gives how many cases of that cause it was done to.
+async fn in_bulk(office: &Office, cause: &str, action: Action) -> i64 {
+    let selection = Selection::Matching { filter: Filter { reason: Some(cause.into()), ..Filter::cases() } };
+    let plan = office.plan_bulk(&selection, action, &|_, _| ()).await.unwrap();
+    office.act_in_bulk(&plan, "Checked", &|_, _| (), &Default::default()).await.unwrap().done.count
+}
+
+async fn notices_that_may_have_left_wait_for_a_person(database: Database) {
+    let (mail, gateway) = (MailServer::plain(), FakeGateway::start());
+    let mut office =
+        Scratch::new(database, &[&mail.environment()[..], &gateway.environment()].concat()).await;
+    let on =
+        [("creditor.name", "Example Insurance"), ("notices.from", "office@example.com"), ("notices", "on")];
+    for (key, value) in on {
+        office.set_setting(key, value).await.unwrap();
+    }
+    let header = "policy_id,rail,iban,mandate_id,holder,premium,starts_on,email,mandate_signed_on";
+    let row = |id: &str, rail: &str, iban: &str| {
+        format!("{header}\n{id},{rail},{iban},M-{id},Ada Example,85,2027-01-01,ada@example.com,2026-12-01")
+    };
+    import(&office, &row("P1", "gateway", IBAN)).await;
+    import(&office, &row("P2", "sepa", OTHER_IBAN)).await;
+    gateway.reply_to_all(Reply::Is(Status::Failed("insufficient_funds")));
+    let dump = dump(&office).await;
+    office.work_at("2026-12-21T06:00:00Z").await;
+    import(&office, &row("P3", "sepa", OTHER_IBAN)).await;
+    office.work_once().await.unwrap();
+    office.work_at("2027-01-01T06:00:00Z").await;
+    assert_eq!(mail.received().len(), 3, "two advance notices and a failed payment");
+
+    put_back(&mut office, &dump).await;
+    office.clock.set(at("2027-01-02T06:00:00Z"));
+    import(&office, &row("P3", "sepa", OTHER_IBAN)).await;
+    office.work_once().await.unwrap();
+    resume(&office, Some(false)).await;
+    assert_eq!(mail.received().len(), 3);
+    let failed = "notice-failed-payment-collection-P1-2027-01";
+    assert_eq!(cause(&office, failed).await.as_deref(), Some("mailed_before_restore"));
+
+    act(&office, failed, retry_with(None)).await.unwrap();
+    office.work_once().await.unwrap();
+    assert_eq!(mail.received().len(), 4, "one that a person sends again goes");
+    assert_eq!(in_bulk(&office, "mailed_before_restore", Action::MarkPosted).await, 2);
+    import(&office, &row("P4", "sepa", OTHER_IBAN)).await;
+    office.work_once().await.unwrap();
+    assert_eq!(mail.received().len(), 5, "a new policy is told");
+    office.work_at("2027-01-08T06:00:00Z").await;
+    assert_eq!(mail.received().len(), 6, "and so is a new failure");
+}
+
+async fn a_premium_found_again_goes_back_only_to_an_account_that_a_person_gives(database: Database) {
+    // The account on file is as good an answer as any, once a person has given it.
+    for given in [OTHER_IBAN, IBAN] {
+        let gateway = FakeGateway::start();
+        let mut office = Scratch::new(database, &gateway.environment()).await;
+        office.issue(&["P1"]).await;
+        gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Rejected("account_closed"))]);
+        let dump = dump(&office).await;
+        office.work_at("2027-01-01T06:00:00Z").await;
+        act(&office, PREMIUM, retry_with(Some(OTHER_IBAN))).await.unwrap();
+        office.work_once().await.unwrap();
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2027-01-02T06:00:00Z").await;
+        resume(&office, None).await;
+        act(&office, PREMIUM, Action::PayBack { amount_cents: Some(8500) }).await.unwrap();
+        office.work_once().await.unwrap();
+        let pay_back = "payout-payback-P1-2027-01-1";
+        assert_eq!(cause(&office, pay_back).await.as_deref(), Some("paying_account_unknown"));
+        assert_eq!(act(&office, pay_back, retry_with(None)).await.unwrap_err().code, "InvalidText");
+        assert_eq!(gateway.posts(pay_back), 0);
+
+        act(&office, pay_back, retry_with(Some(given))).await.unwrap();
+        office.work_once().await.unwrap();
+        match database {
+            Database::Sqlite => assert_eq!(gateway.attempts().last().unwrap().iban.as_deref(), Some(given)),
+            Database::Postgres => {
+                assert_eq!(
+                    (state(&office, pay_back).await, gateway.posts(pay_back)),
+                    (State::AwaitingApproval, 0)
+                )
+            }
+        }
+    }
+}
+
+async fn a_collected_premium_is_found_whenever_the_cancellation_is_entered_again(database: Database) {
+    for noticed_first in [false, true] {
+        let gateway = FakeGateway::start();
+        let mut office = Scratch::new(database, &gateway.environment()).await;
+        office.issue(&["P1", "P2", "P3", "P4"]).await;
+        let dump = dump(&office).await;
+        office.clock.set(at("2026-12-28T06:00:00Z"));
+        office.cancel_policy(&policy("P4"), None, "").await.unwrap();
+        office.work_at("2027-01-01T06:00:00Z").await;
+
+        put_back(&mut office, &dump).await;
+        office.clock.set(at("2027-01-03T06:00:00Z"));
+        if noticed_first {
+            office.declare_restored().await.unwrap();
+        }
+        for id in ["P1", "P4"] {
+            office.cancel_policy(&policy(id), None, "").await.unwrap();
+        }
+        office.change_policy(&policy("P2"), None, &PolicyChange::Lapse, "Asked").await.unwrap();
+        import(
+            &office,
+            "policy_id,holder,premium,starts_on,paid_until\nP3,Ada Example,85,2027-01-01,2027-01-31",
+        )
+        .await;
+        if noticed_first {
+            office.resume_after_restore(None, "In a hurry", true).await.unwrap();
+        }
+        office.work_once().await.unwrap();
+        if !noticed_first {
+            resume(&office, None).await;
+        }
+        for id in [PREMIUM, "collection-P2-2027-01", "collection-P3-2027-01"] {
+            assert_eq!(state(&office, id).await, State::Paid, "{id}");
+        }
+        assert_eq!(state(&office, "collection-P4-2027-01").await, State::Withdrawn);
+        let cases = office.dashboard(9).await.unwrap().needs_attention.items;
+        let cases: Vec<_> = cases.iter().map(|case| (case.id.as_str(), case.amount_cents)).collect();
+        assert_eq!((cases, posts(&gateway)), (vec![(REFUND, 8500)], 3));
+        assert_eq!(verified(&office).await.finding, None);
+    }
+}
+
+async fn a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    let book = |rail: &str| {
+        format!("policy_id,holder,premium,starts_on,iban,rail\nP1,Ada,85,2027-01-01,{IBAN},{rail}")
+    };
+    import(&office, &book("gateway")).await;
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+
+    put_back(&mut office, &dump).await;
+    office.clock.set(at("2027-01-03T06:00:00Z"));
+    import(&office, &book("sepa")).await;
+    office.work_once().await.unwrap();
+    resume(&office, Some(false)).await;
+    assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), (State::Paid, 1));
+}
+
+async fn a_cancellation_does_not_hide_a_debit_that_may_have_left(database: Database) {
+    let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    assert_eq!(files_taken(&office).await, 1);
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-03T06:00:00Z").await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    resume(&office, Some(true)).await;
+    assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
+    assert_eq!(office.row(&policy("P1").tag()).await.unwrap().state, State::Waiting, "the refund waits");
+}
+
+async fn payments_in_no_file_are_stated_not_paid_in_bulk(database: Database) {
+    let mut office =
+        with_a_bank(database, &[("P1", "Ada Example", IBAN), ("P2", "Ben Sample", OTHER_IBAN)]).await;
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    assert_eq!(files_taken(&office).await, 1);
+
+    put_back(&mut office, &dump).await;
+    office.work_once().await.unwrap();
+    resume(&office, Some(true)).await;
+    let not_paid = Action::Retry { correction: None, not_paid: true };
+    assert_eq!(in_bulk(&office, "sent_before_restore", not_paid).await, 2);
+    office.work_once().await.unwrap();
+    assert_eq!((files_taken(&office).await, state(&office, PREMIUM).await), (1, State::Pending));
+}
+
+async fn an_empty_mark_pauses_the_store(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    office.issue(&["P1"]).await;
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+
+    put_back(&mut office, &dump).await;
+    for mark in std::fs::read_dir(office.options().machine.data_dir().join("high-water")).unwrap() {
+        std::fs::write(mark.unwrap().path(), "").unwrap();
+    }
+    office.work_once().await.unwrap();
+    assert!(office.recovery().await.unwrap().is_some());
+    resume(&office, None).await;
+    assert_eq!((posts(&gateway), state(&office, PREMIUM).await), (1, State::Paid));
+}
+
+async fn what_people_did_in_the_gap_is_listed(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    office.issue(&["P1", "P2"]).await;
+    office.work_once().await.unwrap();
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let correction = Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() };
+    let correct = PolicyChange::Correct { correction: correction.into() };
+    office.change_policy(&policy("P1"), None, &correct, "Ada Example has moved").await.unwrap();
+    office.change_policy(&policy("P2"), None, &PolicyChange::Hold, "Asked").await.unwrap();
+    office.work_at("2027-01-02T06:00:00Z").await;
+
+    put_back(&mut office, &dump).await;
+    office.clock.set(at("2027-01-03T06:00:00Z"));
+    office.change_policy(&policy("P1"), None, &PolicyChange::Hold, "After the restore").await.unwrap();
+    office.work_once().await.unwrap();
+    resume(&office, None).await;
+    let deeds = office.gap().await.unwrap().deeds;
+    let steps: Vec<_> = deeds.iter().map(|deed| (&*deed.steps[0].id, &*deed.steps[0].text)).collect();
+    assert_eq!(steps, [("P1", "The account was changed."), ("P2", "Collection was put on hold.")]);
+    assert_eq!(deeds[0].at, at("2027-01-01T06:00:00Z"));
+    for file in std::fs::read_dir(office.options().machine.data_dir().join("logbook")).unwrap() {
+        let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+        assert!(!text.contains("Ada") && !text.contains(OTHER_IBAN), "{text}");
+    }
+}
+
+#[tokio::test]
+async fn a_backup_with_a_zeroed_index_page_is_refused() {
+    let mut office = Scratch::new(Database::Sqlite, &[]).await;
+    office.issue(&["P1"]).await;
+    let dump = dump(&office).await;
+    let mut copy =
+        <sqlx::SqliteConnection as sqlx::Connection>::connect(dump.to_str().unwrap()).await.unwrap();
+    let sql = "SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE type = 'index' AND tbl_name = 'todo'";
+    let (page, size): (i64, i64) = sqlx::query_as(sql).fetch_one(&mut copy).await.unwrap();
+    sqlx::Connection::close(copy).await.unwrap();
+    let mut bytes = std::fs::read(&dump).unwrap();
+    bytes[((page - 1) * size) as usize..][..size as usize].fill(0);
+    std::fs::write(&dump, bytes).unwrap();
+
+    office.close().await;
+    let refusal = Office::restore(office.options().clone(), &dump, true, &|_, _| ()).await.unwrap_err();
+    assert!(refusal.code == "BackupUnusable" && refusal.message.contains("damaged"), "{refusal}");
+    put_back(&mut office, &dump).await;
+    assert!(verified(&office).await.finding.unwrap().message.contains("damaged"));
+}
