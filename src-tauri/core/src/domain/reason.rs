@@ -185,7 +185,9 @@ const CAUSES: &[Known] = &[
     // Silence.
     (NO_PROVIDER_RESULT, "No answer from the provider", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
     ("pending_too_long", "Pending for too long", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
-    ("sent_before_restore", "May have been sent before the store was restored", "Look for it in the files that the bank has. If it was paid, close it as settled elsewhere; send it again only if it is in none.", Fix::FindOut, NotTold, Stops::Nothing),
+    ("sent_before_restore", "May have been sent before the store was restored", "Import the bank's files of that time, which close the case if they show the payment. Send it again only if the bank has it in no file.", Fix::FindOut, NotTold, Stops::Nothing),
+    ("paying_account_unknown", "The account that paid is not known", "The premium was collected in the time that a restore took away. Ask the provider or bank which account paid it, enter that and retry.", Fix::CorrectAccount, NotTold, Stops::Nothing),
+    ("mailed_before_restore", "May have been mailed before the store was restored", "Look in the mail server's log. Mark it as posted if it went out, and retry if it did not.", Fix::Retry, NotTold, Stops::Nothing),
     // Why an attempt is given back.
     ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry, NotTold, Stops::Nothing),
     ("no_connection", "The rail could not be reached", "Check the network and the rail's address.", Fix::Retry, NotTold, Stops::Nothing),
