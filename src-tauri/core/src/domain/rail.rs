@@ -138,7 +138,9 @@ pub enum Verdict {
     Cancelled(Reason),
     /// A return was undone, as when a dispute is won. Only a rail's present state may say so, never a mere message.
     Reinstated,
-    /// The payment stands, but a person must look at it: part of it has gone back, or the bank is asking about it.
+    /// The payment stands, less the report's amount: all that has now gone back at the rail, which may be nothing.
+    PartlyReturned,
+    /// The payment stands, but a person must look at it, as when the bank is asking about it.
     Questioned(Reason),
 }
 

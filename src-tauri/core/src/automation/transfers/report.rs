@@ -12,7 +12,7 @@ use crate::{
         error::Result,
         event::{Event, Family, Stream},
         ids::Tag,
-        money::Money,
+        money::{CENTS_MAX, Money},
         policy::RefundEvent,
         rail::{RailName, Report, Retry, Verdict},
         reason::{NO_PROVIDER_RESULT, Reason},
@@ -61,6 +61,11 @@ pub fn record_report(
     let only_assumed = matches!(attempt.outcome, Outcome::Paid { assumed: true, .. });
     let events = match &report.verdict {
         Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
+        Verdict::Paid | Verdict::Reinstated if !hearing.is_possible(cents) => {
+            let mut events = hearing.paid(transfer.amount.cents, assumed)?;
+            events.extend(hearing.case("impossible_amount", transfer.amount.cents)?);
+            events
+        }
         Verdict::Paid | Verdict::Reinstated => hearing.paid(cents, assumed)?,
         Verdict::Pending => hearing.pending(),
         Verdict::Failed(reason, retry) if attempt.outcome.is_paid() && (outranks || only_assumed) => {
@@ -73,7 +78,8 @@ pub fn record_report(
         }
         Verdict::Doubtful(_) => Vec::new(),
         Verdict::Cancelled(reason) => hearing.cancelled(reason)?,
-        Verdict::Questioned(reason) => hearing.questioned(reason, cents)?,
+        Verdict::PartlyReturned => hearing.partly_returned(cents.clamp(0, transfer.amount.cents))?,
+        Verdict::Questioned(reason) => hearing.questioned(reason, cents.clamp(0, CENTS_MAX))?,
     };
     let outcome = if events.is_empty() { Recorded::AlreadyKnown } else { Recorded::New };
     Decision::with(events, outcome)
@@ -144,6 +150,12 @@ impl Hearing<'_> {
         event.on(&self.transfer.subject)
     }
 
+    /// Fees and rounding explain a difference, but not nothing at all or more than double. Such a figure, say one in
+    /// the wrong unit, must reach no total and no refund, so the payment counts at the amount that was asked for.
+    fn is_possible(&self, cents: i64) -> bool {
+        (1..=2 * self.transfer.amount.cents).contains(&cents)
+    }
+
     /// Money that moved is always recorded. What does not add up opens a case beside it.
     fn paid(&self, cents: i64, assumed: bool) -> Result<Vec<Event>> {
         let (transfer, attempt, at) = (self.transfer, self.attempt.number, self.facts.now);
@@ -170,9 +182,10 @@ impl Hearing<'_> {
     /// Only a premium that came back can be open although its policy's refund has been worked out.
     fn missed_its_refund(&self) -> Result<bool> {
         let came_back = self.transfer.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
-        if !came_back || self.transfer.direction != Direction::Collect {
-            return Ok(false);
-        }
+        Ok(came_back && self.transfer.direction == Direction::Collect && self.refund_is_worked_out()?)
+    }
+
+    fn refund_is_worked_out(&self) -> Result<bool> {
         let latest =
             self.facts.stream(&self.transfer.policy.tag())?.of::<RefundEvent>().last().transpose()?;
         Ok(latest.is_some_and(|(_, refund)| !matches!(refund, RefundEvent::CoolingOffRefundDeferred { .. })))
@@ -231,6 +244,23 @@ impl Hearing<'_> {
         }
     }
 
+    fn partly_returned(&self, cents: i64) -> Result<Vec<Event>> {
+        let known = self.transfer.taken_back_cents.unwrap_or(0);
+        if cents == known {
+            return Ok(Vec::new());
+        }
+        let amount = Money::new(cents, self.transfer.amount.currency);
+        let mut events = vec![self.event(TransferEvent::PartlyReturned { amount })];
+        if cents > 0 {
+            events.extend(self.questioned(&Reason::new("partly_returned"), cents)?);
+        }
+        // The policy's refund left this money out, and now it is with us again.
+        if cents < known && self.refund_is_worked_out()? {
+            events.extend(self.case("paid_after_closing", known - cents)?);
+        }
+        self.with_consequences(events)
+    }
+
     /// Another amount is another case, so that a second partial refund is seen after the first was dealt with.
     fn questioned(&self, reason: &Reason, cents: i64) -> Result<Vec<Event>> {
         let occasion = format!("{}-{cents}", self.attempt.number);
@@ -251,6 +281,7 @@ impl Hearing<'_> {
         if outcome == Outcome::Returned {
             return Ok(Vec::new());
         }
+        let fee = fee.filter(|fee| fee.payable().is_ok());
         let retry = if transfer.direction == Direction::PayOut { Retry::Never } else { retry };
         let others = || transfer.attempts.iter().filter(|other| other.number != attempt);
         let paid_twice = others().any(|other| other.outcome.is_paid());
@@ -285,6 +316,10 @@ impl Hearing<'_> {
         if rule.is_some() && retry_at.is_none() {
             events.push(self.event(self.transfer.escalation(reason.clone())));
         }
+        self.with_consequences(events)
+    }
+
+    fn with_consequences(&self, mut events: Vec<Event>) -> Result<Vec<Event>> {
         if let Some(after) = Transfer::fold(&self.stream.followed_by(&events))? {
             for flow in self.flows {
                 events.extend(flow.after_setback(self.facts, &after)?);
