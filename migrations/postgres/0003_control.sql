@@ -154,3 +154,8 @@ BEGIN
     END;
     RETURN password;
 END $$;
+
+-- The search index has new terms. The program writes it anew, downwards from the record that this row names.
+TRUNCATE record_terms;
+INSERT INTO record_terms (term, position, part)
+SELECT CAST(position AS text), -1, -1 FROM records ORDER BY records.position DESC LIMIT 1;

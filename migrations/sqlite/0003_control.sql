@@ -18,3 +18,8 @@ CREATE TABLE deleted_records (
 
 CREATE TRIGGER records_leave_their_digest AFTER DELETE ON records
 BEGIN INSERT OR IGNORE INTO deleted_records VALUES (OLD.position, OLD.digest, OLD.chained); END;
+
+-- The search index has new terms. The program writes it anew, downwards from the record that this row names.
+DELETE FROM record_terms;
+INSERT INTO record_terms (term, position, part)
+SELECT CAST(position AS text), -1, -1 FROM records ORDER BY records.position DESC LIMIT 1;

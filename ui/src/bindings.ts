@@ -68,6 +68,8 @@ export const commands = {
 	exportPolicies: (path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { path, replace }),
 	erasureObstacle: (id: PolicyId) => __TAURI_INVOKE<Problem | null>("erasure_obstacle", { id }),
 	erase: (id: PolicyId, confirmed: boolean) => __TAURI_INVOKE<Erased>("erase", { id, confirmed }),
+	/**  Gives the files that were deleted. */
+	deleteCopies: (confirmed: boolean) => __TAURI_INVOKE<string[]>("delete_copies", { confirmed }),
 	runs: () => __TAURI_INVOKE<RunsView>("runs"),
 	previewRun: (period: Period) => __TAURI_INVOKE<RunPreview>("preview_run", { period }),
 	settings: () => __TAURI_INVOKE<SettingView[]>("settings"),
@@ -96,6 +98,8 @@ export const commands = {
 	members: () => __TAURI_INVOKE<Member[]>("members"),
 	/**  Gives the first password of a login that had to be created. */
 	addMember: (login: string, roles: Role[]) => __TAURI_INVOKE<string | null>("add_member", { login, roles }),
+	/**  Gives the new password. */
+	resetPassword: (login: string) => __TAURI_INVOKE<string>("reset_password", { login }),
 	sendTestAlert: () => __TAURI_INVOKE<null>("send_test_alert"),
 };
 
@@ -122,6 +126,7 @@ export type AccountView = {
 	holder: string,
 	nameOnAccount: string,
 	maskedIban: string | null,
+	bic: Bic | null,
 	email: string | null,
 	mandateId: string | null,
 	mandateSignedOn: string | null,
@@ -269,13 +274,16 @@ export type BankPage<T> = {
 	next: number | null,
 };
 
+/**  The code of an account's bank, in upper case without spaces. Banks outside the EEA are not found without it. */
+export type Bic = string;
+
 /**  What a run, or a part of it, makes of the policies it looks at. */
 export type Billing = {
 	billed: Tally,
 	excluded: Partial<{ [key in Exclusion]: number }>,
 };
 
-export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "unexplained";
+export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "unexplained";
 
 export type BulkRefusals = {
 	count: number,
@@ -363,6 +371,7 @@ export type Confirmation = {
 /**  What a person typed into an account form. A field left out or empty stays as it is. */
 export type Correction = {
 	iban?: string | null,
+	bic?: string | null,
 	/**  The name on the account. */
 	holder?: string | null,
 	email?: string | null,
@@ -463,6 +472,8 @@ export type Erased = {
 	policies: PolicyId[],
 	recordsDeleted: number,
 	bankFilesRedacted: number,
+	/**  The copies of the store that Owed made on this machine, and can delete. */
+	copies: string[],
 	/**  Where copies may still be, a sentence each. */
 	remains: string[],
 };
@@ -606,6 +617,8 @@ export type Hit = {
 	frequency: Frequency,
 	product: string | null,
 	matched: Matched,
+	/**  The mandate id or email address that matched. */
+	foundBy: string | null,
 };
 
 /**  What an import did. Payments count one by one, also where the bank booked them as a sum. */
@@ -728,8 +741,8 @@ export type MachineSettingView = {
 	value: string | null,
 };
 
-export type Matched = "id" | "name_or_iban" | 
-/**  A name or account that the policy had before, or that one of its payouts has. */
+export type Matched = "id" | "name_or_iban" | "mandate" | "email" | 
+/**  A name, account or address that the policy had before, or that one of its payouts has. */
 "other_account";
 
 export type Member = {
@@ -777,6 +790,9 @@ export type NewClaim = {
 	iban?: string,
 	/**  The policy's, if empty. */
 	currency?: string,
+	/**  For an account outside the EEA. */
+	bic?: string,
+	address?: Address,
 };
 
 export type NewPolicy = {

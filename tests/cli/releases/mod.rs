@@ -3,6 +3,10 @@
 //! `tests/cli/releases/write` adds those of a new release. The folders are never changed afterwards.
 
 use crate::support::*;
+use owed_core::{
+    machine::Machine,
+    office::{Office, Options},
+};
 use serde_json::Value;
 use sqlx::{PgPool, SqlitePool, migrate, sqlite::SqliteConnectOptions};
 use std::{fs, path::Path, process::Command};
@@ -55,6 +59,17 @@ async fn check_that_no_migration_was_edited(owed: &Owed) {
     .unwrap();
 }
 
+/// The search index is written anew whenever its terms have changed.
+async fn check_that_people_are_found(owed: &Owed) {
+    let machine =
+        Machine::with_environment(&owed.folder.path().join("data"), owed.environment.clone()).unwrap();
+    let office = Office::open(Options::new(machine)).await.unwrap();
+    for typed in ["Ben Sample", "P1002", "M1002", "ben@example.com", "Sample 1002"] {
+        assert_eq!(office.search(typed).await.unwrap().policies[0].policy.as_str(), "P-1002", "{typed}");
+    }
+    office.close().await;
+}
+
 async fn a_store_of_each_release_opens_whole(database: Database) {
     for release in RELEASES {
         let name = format!("../../tests/cli/releases/{release}/{database:?}").to_lowercase();
@@ -75,6 +90,7 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
         for (line, line_then) in book.lines().zip(book_then.lines()) {
             assert!(line.starts_with(&format!("{line_then},")), "{line}");
         }
+        check_that_people_are_found(&owed).await;
 
         owed.at("2027-03-01T07:00:00Z").ok(&["work", "--once"]);
         assert!(owed.story("2027-03").contains(&"CollectionRunBilled".into()));

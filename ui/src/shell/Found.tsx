@@ -7,7 +7,7 @@ import { amountOf, STATES } from "@/screens/lists/words";
 
 export type Result = { value: string; run: () => void; shown: ReactNode };
 
-/** Policies by id, name or IBAN, and any row by its exact id. */
+/** Policies by id, name, IBAN, mandate or email address, and any row by its exact id. */
 export function useFound(typed: string) {
   const text = typed.trim();
   const { data, error, isFetching } = useQuery({
@@ -25,7 +25,7 @@ export function useFound(typed: string) {
         cells={[
           hit.holder ?? "Erased",
           hit.policy,
-          hit.matched === "other_account" ? "Another account" : hit.maskedIban,
+          hit.matched === "other_account" ? "Another account" : (hit.foundBy ?? hit.maskedIban),
           words(hit.standing),
           money(hit.premium),
         ]}

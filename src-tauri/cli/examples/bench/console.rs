@@ -23,6 +23,34 @@ async fn slowest<T>(look: impl AsyncFn(usize) -> Result<T>) -> Outcome<f64> {
     Ok(rounded(slowest * 1000.0))
 }
 
+/// The slowest search of each kind.
+async fn searches(office: &Office, policies: usize) -> Outcome<serde_json::Value> {
+    let some = |typed: &[&str]| -> Vec<String> { typed.iter().map(|text| text.to_string()).collect() };
+    let each = |typed: fn(usize) -> String| -> Vec<String> {
+        (0..LOOKS).map(|nth| typed(1 + nth * policies / LOOKS)).collect()
+    };
+    // Each kind, and whether every one of its searches must find somebody.
+    let kinds = [
+        ("name", some(&["a", "anbel", "da an", "lu stosto", "luestö", "an-el van da", "nobody"]), false),
+        ("iban", some(&["DE12", "DE12 0000 0000 1"]), false),
+        ("ibanEnd", some(&["0417", "9130", "an 0417", "DE12 •••• 9130"]), false),
+        ("idStart", some(&["P0001", "12", "P1"]), false),
+        ("id", each(|number| format!("p {number}")), true),
+        ("mandate", each(|number| format!("M-{number}")), true),
+        ("email", each(|number| format!("p{number}@example.com")), true),
+    ];
+    let mut milliseconds = serde_json::Map::new();
+    for (kind, typed, finds) in kinds {
+        let search = async |nth: usize| {
+            let (typed, found) = (&typed[nth % typed.len()], office.search(&typed[nth % typed.len()]).await?);
+            assert!(!finds || !found.policies.is_empty(), "{typed} finds nobody");
+            Ok(())
+        };
+        milliseconds.insert(kind.into(), slowest(search).await?.into());
+    }
+    Ok(milliseconds.into())
+}
+
 /// Bills the run that is due, collects none of it, and times the views.
 pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outcome<Office> {
     rig.owed(now, &["pause", "premiums"])?;
@@ -36,12 +64,11 @@ pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outco
     let period = now[..7].parse()?;
     // Seen from the far end, the smallest premiums lie behind all the others.
     let deep = office.page(&open, Sort::SmallestAmount, None, 200).await?.next;
-    let typed = ["a", "anbel", "da an", "lu stosto", "DE12", "DE12 0000 0000 1", "P0001", "12", "nobody"];
     let milliseconds = json!({
         "overview": slowest(async |_| office.overview().await).await?,
         "firstPage": slowest(async |_| office.page(&open, Sort::default(), None, 100).await).await?,
         "deepPage": slowest(async |_| office.page(&open, Sort::LargestAmount, deep.as_ref(), 100).await).await?,
-        "search": slowest(async |nth| office.search(typed[nth % typed.len()]).await).await?,
+        "search": searches(&office, policies).await?,
         "row": slowest(async |nth| office.case(&ids[nth].collection(period)).await).await?,
         "policyPage": slowest(async |nth| office.policy_page(&ids[nth]).await).await?,
     });

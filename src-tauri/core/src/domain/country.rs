@@ -1,6 +1,6 @@
 //! A country as people write it, and as a bank file must.
 
-use super::record::search_words;
+use super::search_terms::plain;
 
 /// ISO 3166-1, and XK, which banks use for Kosovo.
 const CODES: &str = "AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO \
@@ -23,7 +23,7 @@ const COUNTRIES: &str = "AD andorra,AL albania,AT austria osterreich,AU australi
 
 /// The two capital letters for a code or a common name.
 pub fn code(text: &str) -> Result<String, &'static str> {
-    let name = search_words(text).concat();
+    let name = plain(text);
     let is_named = |names: &&str| names.split(' ').any(|known| known.eq_ignore_ascii_case(&name));
     let known = CODES.split(' ').chain(COUNTRIES.split(',')).find(is_named);
     known.map(|names| names[..2].into()).ok_or("must be the country's two letters, such as DE")

@@ -24,6 +24,7 @@ pub mod reason;
 pub mod record;
 pub mod restore;
 pub mod run;
+pub mod search_terms;
 pub mod settings;
 pub mod team;
 pub mod transfer;

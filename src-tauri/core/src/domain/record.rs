@@ -15,7 +15,6 @@ use std::sync::Arc;
 pub type RecordId = Position;
 
 pub const NOTE_CHARACTERS_MAX: usize = 4000;
-const NAME_WORDS_MAX: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,23 +51,6 @@ impl Record {
             text => Ok(Self { note: Some(text.into()), ..Self::default() }),
         }
     }
-
-    /// What the search index holds: the IBAN, and each name once per word, turned so that this word comes first.
-    pub fn search_terms(&self) -> Vec<String> {
-        let Some(person) = &self.person else { return Vec::new() };
-        let mut terms: Vec<String> =
-            person.iban.iter().map(|iban| iban.as_str().to_ascii_lowercase()).collect();
-        for name in std::iter::once(&person.holder).chain(&person.account_holder) {
-            let mut words = search_words(name);
-            for _ in 0..words.len() {
-                terms.push(words.join(" "));
-                words.rotate_left(1);
-            }
-        }
-        terms.sort_unstable();
-        terms.dedup();
-        terms
-    }
 }
 
 /// On the subject of a record that was about several people, of whom one is erased.
@@ -84,11 +66,4 @@ impl Family for RedactionEvent {
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         "An erased policyholder's payments were taken out of it.".into()
     }
-}
-
-/// Lower-case ASCII words, so that `muller` finds `Müller`.
-pub fn search_words(text: &str) -> Vec<String> {
-    let plain = deunicode::deunicode(text).to_ascii_lowercase().replace('\'', "");
-    let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.take(NAME_WORDS_MAX).map(|word| word[..word.len().min(40)].into()).collect()
 }

@@ -1,6 +1,8 @@
 //! Connecting to a store and bringing its schema up to date.
 
-use super::{BackupKind, Projection, Store, access, copies, postgres, relay, seals, sql::Database};
+use super::{
+    BackupKind, Projection, Store, access, copies, postgres, relay, seals, search_index, sql::Database,
+};
 use crate::domain::error::{Error, Refusal, Result};
 use sqlx::{
     ConnectOptions,
@@ -59,6 +61,7 @@ impl Store {
             access::declare_kinds(&db).await?;
         }
         seals::seal_older_records(&db).await?;
+        search_index::catch_up(&db).await?;
         Ok(Self {
             bulk_lanes: Arc::new(tokio::sync::Semaphore::new(if db.is_postgres() { relay::LEGS } else { 2 })),
             process: fastrand::i32(1..),

@@ -6,13 +6,16 @@ use crate::domain::{error::Result, ids::Position};
 /// SQLite joins at most 500 selects.
 const PARTS_PER_STATEMENT: usize = 100;
 
-impl Store {
-    /// Search terms of records, in order, each with its record.
-    pub async fn terms_starting(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
-        let parts = "WITH RECURSIVE parts (part) AS (SELECT min(part) FROM record_terms UNION ALL \
-                     SELECT (SELECT min(t.part) FROM record_terms t WHERE t.part > parts.part) FROM parts \
-                     WHERE part IS NOT NULL) SELECT part FROM parts WHERE part IS NOT NULL";
-        let parts = self.db.read().await?.fetch::<(i64,)>(parts, &[]).await?;
+/// The search terms of records, ready for several look-ups.
+pub struct TermIndex<'a> {
+    store: &'a Store,
+    parts: Vec<(i64,)>,
+}
+
+impl TermIndex<'_> {
+    /// Terms in order, each with its record.
+    pub async fn starting(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
+        let Self { store, parts } = self;
         let mut found = Vec::new();
         for parts in parts.chunks(PARTS_PER_STATEMENT) {
             let select = |(part,): &(i64,)| {
@@ -20,15 +23,30 @@ impl Store {
                     "SELECT term, position FROM record_terms WHERE part = {part} AND term >= $1 AND term < $2"
                 );
                 // SQLite merges its selects in order by itself.
-                if self.is_team() { format!("({select} ORDER BY 1, 2 LIMIT $3)") } else { select }
+                if store.is_team() { format!("({select} ORDER BY 1, 2 LIMIT $3)") } else { select }
             };
             let selects = parts.iter().map(select).collect::<Vec<_>>().join(" UNION ALL ");
-            let all = if self.is_team() { format!("SELECT * FROM ({selects}) AS parts") } else { selects };
-            found.extend(self.starting(&all, prefix, limit).await?);
+            let all = if store.is_team() { format!("SELECT * FROM ({selects}) AS parts") } else { selects };
+            found.extend(store.starting(&all, prefix, limit).await?);
         }
         found.sort_unstable();
         found.truncate(limit);
         Ok(found)
+    }
+}
+
+impl Store {
+    pub async fn term_index(&self) -> Result<TermIndex<'_>> {
+        let parts = "WITH RECURSIVE parts (part) AS (SELECT min(part) FROM record_terms UNION ALL \
+                     SELECT (SELECT min(t.part) FROM record_terms t WHERE t.part > parts.part) FROM parts \
+                     WHERE part IS NOT NULL) SELECT part FROM parts WHERE part IS NOT NULL";
+        let parts = self.db.read().await?.fetch::<(i64,)>(parts, &[]).await?;
+        Ok(TermIndex { store: self, parts })
+    }
+
+    /// One look-up in the [`TermIndex`].
+    pub async fn terms_starting(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
+        self.term_index().await?.starting(prefix, limit).await
     }
 
     /// Tags beyond the subject, in order, each with an event that carries it.

@@ -1,9 +1,10 @@
-//! Erasable records, and the search index over the people in them.
+//! Erasable records.
 
 use super::{
     Map, Store,
     read::{BETWEEN_FIELDS, BETWEEN_ROWS},
     seals::{Sealed, is_intact},
+    search_index,
     sql::{Column, Connection},
 };
 use crate::domain::{
@@ -11,14 +12,6 @@ use crate::domain::{
     event::Event,
     record::{Record, RecordId},
 };
-
-/// Terms come in no order, so each batch of an import would touch every page of one large index. They go into a part
-/// of it that stays small. All others go into part 0.
-fn part_for(terms: &[(String, RecordId)]) -> i64 {
-    const IMPORTED_FROM_TERMS: usize = 1000;
-    const POSITIONS_PER_PART: i64 = 50_000;
-    terms.get(IMPORTED_FROM_TERMS).map_or(0, |(_, position)| 1 + position / POSITIONS_PER_PART)
-}
 
 pub(super) async fn insert(connection: &mut Connection, events: &[&Event], sealed: &[Sealed]) -> Result<()> {
     let records: Vec<(RecordId, &Record)> =
@@ -33,18 +26,7 @@ pub(super) async fn insert(connection: &mut Connection, events: &[&Event], seale
     connection
         .over_rows("INSERT INTO records (position, body, salt, digest, chained) {rows}", &columns)
         .await?;
-
-    let mut terms: Vec<(String, RecordId)> = records
-        .iter()
-        .flat_map(|&(id, record)| record.search_terms().into_iter().map(move |term| (term, id)))
-        .collect();
-    terms.sort_unstable();
-    let columns = [
-        Column::Text(terms.iter().map(|(term, _)| term.as_str()).collect()),
-        Column::Int(terms.iter().map(|(_, id)| *id).collect()),
-        Column::Int(vec![part_for(&terms); terms.len()]),
-    ];
-    connection.over_rows("INSERT INTO record_terms (term, position, part) {rows}", &columns).await.map(drop)
+    search_index::insert(connection, events).await
 }
 
 impl Store {

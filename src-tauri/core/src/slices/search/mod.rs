@@ -1,4 +1,6 @@
-//! Finding a policy by the start of its id, a name or an IBAN, and any row by its whole id.
+//! Finding a policy by its id, a name, an account, a mandate or an email address, and any row by its whole id.
+
+mod candidates;
 
 use super::{lists::RowView, timeline::subject_of};
 use crate::{
@@ -9,24 +11,20 @@ use crate::{
         ids::{ID_CHARACTERS_MAX, PolicyId, Position},
         money::Money,
         policy::{Frequency, Standing},
-        record::search_words,
     },
-    store::Store,
 };
 use serde::Serialize;
 
 pub const HITS_MAX: usize = 30;
-/// One policy can have several records, and several terms in each.
-const CANDIDATES: usize = HITS_MAX * 3;
-/// How far the index is read for each word, to find names whose words were typed in another order or in part.
-const TERMS_PER_WORD: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
 #[serde(rename_all = "snake_case")]
 pub enum Matched {
     Id,
     NameOrIban,
-    /// A name or account that the policy had before, or that one of its payouts has.
+    Mandate,
+    Email,
+    /// A name, account or address that the policy had before, or that one of its payouts has.
     OtherAccount,
 }
 
@@ -42,6 +40,8 @@ pub struct Hit {
     pub frequency: Frequency,
     pub product: Option<String>,
     pub matched: Matched,
+    /// The mandate id or email address that matched.
+    pub found_by: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type)]
@@ -63,79 +63,64 @@ pub async fn search(clerk: &Clerk, typed: &str) -> Result<Found> {
         Ok(subject) if subject.kind() != "policy" => RowView::of(facts, &subject),
         _ => Ok(None),
     };
-    let (by_id, by_term, row) =
-        tokio::try_join!(by_id(&clerk.store, &typed), by_term(&clerk.store, &typed), clerk.view(exact))?;
-    let positions: Vec<Position> = by_id.iter().chain(&by_term).copied().collect();
-    let mut events = clerk.store.at(positions.clone()).await?;
-    events.dedup_by_key(|event| event.position);
-    events.sort_by_cached_key(|event| positions.iter().position(|position| *position == event.position));
-
-    let look = |facts: &Facts, event: &Event| hit(facts, event, by_id.contains(&event.position));
+    let (candidates, row) =
+        tokio::try_join!(candidates::candidates(&clerk.store, &typed), clerk.view(exact))?;
+    let events = clerk.store.at(candidates.iter().map(|(position, _)| *position).collect()).await?;
+    let look = |facts: &Facts, &(position, matched): &(Position, Matched)| {
+        events
+            .iter()
+            .find(|event| event.position == position)
+            .map_or(Ok(None), |event| hit(facts, event, matched))
+    };
     let mut policies: Vec<Hit> = Vec::new();
-    for hit in clerk.view_each(&mut Cache::default(), &events, look).await?.into_iter().flatten().flatten() {
+    for hit in
+        clerk.view_each(&mut Cache::default(), &candidates, look).await?.into_iter().flatten().flatten()
+    {
         match policies.iter_mut().find(|known| known.policy == hit.policy) {
             Some(known) if known.matched == Matched::OtherAccount => *known = hit,
             Some(_) => {}
             None => policies.push(hit),
         }
     }
+    policies.sort_by_key(|hit| hit.matched == Matched::OtherAccount);
+    // Among names that sound alike, those that are spelled as typed come first.
+    for alike in policies.chunk_by_mut(|one, next| one.matched == next.matched) {
+        alike.sort_by_cached_key(|hit| hit.matched == Matched::NameOrIban && !is_spelled_so(hit, &typed));
+    }
     let more = policies.len() > HITS_MAX;
     policies.truncate(HITS_MAX);
     Ok(Found { row, policies, more })
 }
 
-async fn by_id(store: &Store, typed: &str) -> Result<Vec<Position>> {
-    let Ok(id) = typed.parse::<PolicyId>() else { return Ok(Vec::new()) };
-    let mut found = store.tags_starting(id.likeness_tag().as_str(), HITS_MAX + 1).await?;
-    // On the phone people give the number without the letters that every id in the book starts with.
-    if typed.bytes().all(|c| c.is_ascii_digit()) {
-        for (first, _) in store.tags_starting("like:", 1).await? {
-            let letters = first.trim_end_matches(|c: char| c.is_ascii_digit());
-            found.extend(store.tags_starting(&format!("{letters}{typed}"), HITS_MAX + 1).await?);
-        }
-    }
-    Ok(found.into_iter().map(|(_, position)| position).collect())
+fn is_spelled_so(hit: &Hit, typed: &str) -> bool {
+    let (holder, typed) = (hit.holder.as_deref().unwrap_or_default().to_lowercase(), typed.to_lowercase());
+    let apart = |c: char| !c.is_alphanumeric();
+    typed.split(apart).all(|word| holder.split(apart).any(|own| own.starts_with(word)))
 }
 
-async fn by_term(store: &Store, typed: &str) -> Result<Vec<Position>> {
-    let words = search_words(typed);
-    if words.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut found = store.terms_starting(&words.join(" "), CANDIDATES).await?;
-    if typed.contains(|c: char| c.is_ascii_digit()) {
-        let iban: String = typed.chars().filter(char::is_ascii_alphanumeric).collect();
-        let iban = iban.to_ascii_lowercase();
-        found.extend(store.terms_starting(iban.strip_prefix("iban").unwrap_or(&iban), CANDIDATES).await?);
-    } else if words.len() > 1 {
-        let has_all = |term: &str| words.iter().all(|word| term.split(' ').any(|own| own.starts_with(word)));
-        for word in &words {
-            if found.len() < CANDIDATES {
-                let terms = store.terms_starting(word, TERMS_PER_WORD).await?;
-                found.extend(terms.into_iter().filter(|(term, _)| has_all(term)));
-            }
-        }
-    }
-    Ok(found.into_iter().take(CANDIDATES).map(|(_, position)| position).collect())
-}
-
-fn hit(facts: &Facts, event: &Event, by_id: bool) -> Result<Option<Hit>> {
+fn hit(facts: &Facts, event: &Event, matched: Matched) -> Result<Option<Hit>> {
     let policy = match event.subject.policy() {
         Some(policy) => Some(policy),
         None => facts.row(&event.subject)?.and_then(|row| row.policy),
     };
     let Some(policy) = policy.map(|policy| facts.policy(&policy)).transpose()? else { return Ok(None) };
     let person = facts.person(policy.record)?;
+    let matched = if matched == Matched::Id || event.position == policy.record {
+        matched
+    } else {
+        Matched::OtherAccount
+    };
     Ok(Some(Hit {
         holder: person.map(|person| person.holder.clone()),
         masked_iban: person.and_then(|person| Some(person.iban.as_ref()?.masked())),
         standing: policy.standing(facts.today()),
         premium: policy.terms.premium(),
         frequency: policy.terms.frequency,
-        matched: match by_id {
-            true => Matched::Id,
-            false if event.position == policy.record => Matched::NameOrIban,
-            false => Matched::OtherAccount,
+        matched,
+        found_by: match matched {
+            Matched::Mandate => person.and_then(|person| person.mandate_id.clone()),
+            Matched::Email => person.and_then(|person| person.email.clone()),
+            _ => None,
         },
         product: policy.terms.product,
         policy: policy.id,

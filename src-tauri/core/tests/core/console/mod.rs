@@ -5,6 +5,7 @@ mod demo;
 mod desk;
 mod health;
 mod policies;
+mod search;
 mod timeline;
 
 use crate::support::*;
