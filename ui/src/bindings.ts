@@ -135,7 +135,7 @@ export type AccountView = {
 	address: Address | null,
 };
 
-export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "approve" | "decline" | "bill" | "doNotBill" | "markPosted" | "doNotSend" | "lapse" | "keepInForce" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
+export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "correctClaim" | "withdrawClaim" | "approve" | "decline" | "bill" | "doNotBill" | "markPosted" | "doNotSend" | "lapse" | "keepInForce" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
 
 /**  `not_paid` states that an attempt of unknown outcome moved no money. */
 export type Action = { kind: "retry"; correction: Correction | null; notPaid: boolean } | { kind: "settleElsewhere" } | { kind: "writeOff"; notPaid: boolean } | { kind: "withdraw"; notPaid: boolean } | { kind: "postpone"; until: string } | { kind: "claim" } | { kind: "assign"; to: string | null } | 
@@ -143,6 +143,8 @@ export type Action = { kind: "retry"; correction: Correction | null; notPaid: bo
 { kind: "note" } | { kind: "snooze"; until: string | null } | { kind: "approve" } | { kind: "decline" } | { kind: "stateRefund"; amountCents: number; account: Correction } | 
 /**  All that is kept, unless an amount is given. */
 { kind: "payBack"; amountCents: number | null } | 
+/**  What is not given stays as it is. */
+{ kind: "correctClaim"; amountCents: number | null; account: Correction } | { kind: "withdrawClaim" } | 
 /**  Bill a policy that joined late. */
 { kind: "bill" } | { kind: "doNotBill" } | 
 /**  A notice was printed and has gone by post. The reason may be empty. */

@@ -1,4 +1,4 @@
-import { Unplug } from "lucide-react";
+import { Unplug, UserX } from "lucide-react";
 import { Component, type ComponentType, type ReactNode } from "react";
 import type { Problem } from "@/bindings";
 import { Button } from "@/kit/Button";
@@ -48,6 +48,16 @@ function Lost({ problem }: { problem: Problem }) {
   const connect = address && (
     <Button onPress={() => openDialog(<Connect known={address} />)}>Connect again</Button>
   );
+  if (problem.code === "NotAMember") {
+    return (
+      <div role="alert" className="flex flex-1">
+        <Empty icon={UserX} tone="bad" title="You were removed from the team" action={connect}>
+          This login no longer has any rights in the store. If that is a mistake, ask an admin to add it
+          again.
+        </Empty>
+      </div>
+    );
+  }
   return (
     <div role="alert" className="flex flex-1">
       <Empty icon={Unplug} tone="bad" title="Contact with the database is lost" action={connect}>

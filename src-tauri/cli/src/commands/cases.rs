@@ -14,7 +14,7 @@ use owed_core::{
 #[derive(clap::Args)]
 pub struct Case {
     /// As the dashboard shows it
-    id: String,
+    pub(super) id: String,
     /// Why. It goes on the timeline
     #[arg(long, value_name = "TEXT")]
     reason: String,
@@ -107,7 +107,17 @@ pub enum Cases {
         account: Box<Account>,
     },
     /// Approve a payout or write-off that somebody else asked for
-    Approve(Case),
+    ///
+    /// A payout is approved for the amount and IBAN that you state. Leave them out to be told what they are.
+    Approve {
+        #[command(flatten)]
+        case: Case,
+        /// Such as 800.00
+        #[arg(long)]
+        amount: Option<String>,
+        #[arg(long)]
+        iban: Option<String>,
+    },
     /// Decline it
     Decline(Case),
     /// Mark a notice as sent by post. `owed notices letter` prints it
@@ -149,7 +159,12 @@ impl Cases {
             Self::DoNotSend(case) => (case, Action::DoNotSend),
             Self::Lapse(case) => (case, Action::Lapse),
             Self::KeepInForce(case) => (case, Action::KeepInForce),
-            Self::Approve(case) => (case, Action::Approve),
+            Self::Approve { case, amount, iban } => {
+                let subject = &office.subject(&case.id).await?;
+                office.approve(subject, amount.as_deref(), iban.as_deref(), &case.reason).await?;
+                return call
+                    .done(office.timeline(subject).await?.pop().map(|entry| entry.text).unwrap_or_default());
+            }
             Self::Decline(case) => (case, Action::Decline),
         };
         let done = match (case.act(call, action.clone()).await, action) {
@@ -168,7 +183,7 @@ impl Cases {
 }
 
 impl Case {
-    async fn act(&self, call: &Call, action: Action) -> Result<Done> {
+    pub(super) async fn act(&self, call: &Call, action: Action) -> Result<Done> {
         let office = call.office().await?;
         let proposal =
             Proposal::Act { subject: office.subject(&self.id).await?, seen: None, action: action.into() };

@@ -24,6 +24,8 @@ enum Wish {
     Add(Grants),
     /// Replace people's roles
     Change(Grants),
+    /// Give a member a new password, and print it
+    ResetPassword { login: String },
     /// Take every right in this store from a login
     Remove { login: String },
 }
@@ -72,6 +74,12 @@ impl Users {
                 for (login, roles) in grants.each() {
                     office.change_roles(login, roles).await?;
                 }
+            }
+            Wish::ResetPassword { login } => {
+                let password = office.reset_password(&login).await?;
+                return call.answer(&json!({ "login": login, "password": password }), |_| {
+                    printable(&format!("The new password of {login} is shown only now: {password}"))
+                });
             }
             Wish::Remove { login } => {
                 office.remove_member(&login).await?;

@@ -12,6 +12,7 @@ use crate::{
     },
     slices::{
         cases::{AddNote, AssignCase, CloseCase, DecideApproval, Postpone, RetryCase, SnoozeCase},
+        claims::{CorrectClaim, WithdrawClaim},
         collection_runs::{BillArrival, DismissArrival},
         notices::{DecideLapse, MarkPosted, RetryNotice, WithdrawNotice},
         premium_collection::overrule_doubts,
@@ -57,6 +58,12 @@ pub enum Action {
     PayBack {
         amount_cents: Option<i64>,
     },
+    /// What is not given stays as it is.
+    CorrectClaim {
+        amount_cents: Option<i64>,
+        account: Correction,
+    },
+    WithdrawClaim,
     /// Bill a policy that joined late.
     Bill,
     DoNotBill,
@@ -94,6 +101,12 @@ impl Command for Act<'_> {
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let Self { subject, seen, action, reason } = *self;
         facts.unchanged_since(subject, seen)?;
+        if let Action::Retry { correction: Some(account), .. }
+        | Action::StateRefund { account, .. }
+        | Action::CorrectClaim { account, .. } = action
+        {
+            account.check_dates(facts.today())?;
+        }
         let close = |how, not_paid| CloseCase { subject, how, not_paid, reason }.decide(facts);
         let decision = match *action {
             Action::Retry { ref correction, .. } if RetryNotice::applies(facts, subject)? => {
@@ -121,6 +134,10 @@ impl Command for Act<'_> {
             Action::PayBack { amount_cents } => {
                 PayBack { premium: subject, amount_cents, reason }.decide(facts)
             }
+            Action::CorrectClaim { amount_cents, ref account } => {
+                CorrectClaim { subject, amount_cents, account, reason }.decide(facts)
+            }
+            Action::WithdrawClaim => WithdrawClaim { subject, reason }.decide(facts),
             Action::Bill => BillArrival { subject: subject.clone() }.decide(facts),
             Action::MarkPosted => MarkPosted { subject, reason }.decide(facts),
             Action::DoNotSend => WithdrawNotice { subject, reason }.decide(facts),

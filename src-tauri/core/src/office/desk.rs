@@ -26,6 +26,8 @@ const ANY_IBAN: &str = "DE89370400440532013000";
 /// Refusals which say that an act is not meant for this kind of row, so that it is not worth showing.
 const NOT_MEANT: &[&str] = &[
     "NotACase",
+    "NotAClaim",
+    "ClaimClosed",
     "NotAPremium",
     "NotAnArrival",
     "NothingToApprove",
@@ -47,6 +49,8 @@ pub enum ActKind {
     CorrectAndRetry,
     Retry,
     StateRefund,
+    CorrectClaim,
+    WithdrawClaim,
     Approve,
     Decline,
     Bill,
@@ -81,6 +85,8 @@ impl ActKind {
             Self::CorrectAndRetry => Action::Retry { correction: Some(account), not_paid: true },
             Self::Retry => Action::Retry { correction: None, not_paid: true },
             Self::StateRefund => Action::StateRefund { amount_cents: 1, account },
+            Self::CorrectClaim => Action::CorrectClaim { amount_cents: Some(1), account },
+            Self::WithdrawClaim => Action::WithdrawClaim,
             Self::Approve => Action::Approve,
             Self::Decline => Action::Decline,
             Self::Bill => Action::Bill,

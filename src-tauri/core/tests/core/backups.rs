@@ -65,18 +65,13 @@ async fn a_worker_backs_up_once_a_day_and_keeps_seven() {
 
 #[tokio::test]
 async fn an_older_store_is_backed_up_before_it_is_migrated() {
-    let office = Scratch::new(Database::Sqlite, &[]).await;
-    tamper(
-        &office,
-        &[
-            "DROP TRIGGER moved_stays_frozen",
-            "DROP TABLE moved",
-            "DELETE FROM _sqlx_migrations WHERE version = 2",
-        ],
-    )
-    .await;
-    assert_eq!(count(&office.reopen().await, BackupKind::BeforeMigration), 1);
-    assert_eq!(count(&office.reopen().await, BackupKind::BeforeMigration), 1);
+    let folder = tempfile::tempdir().unwrap();
+    let older = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cli/releases/0.1.0/sqlite/owed.sqlite");
+    std::fs::copy(older, folder.path().join("owed.sqlite")).unwrap();
+    for _ in 0..2 {
+        let office = Office::open(options(folder.path())).await.unwrap();
+        assert_eq!(count(&office, BackupKind::BeforeMigration), 1);
+    }
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::account::Correction,
+    domain::{account::Correction, actor::Role, error::Result},
     office::{Act, Action, Office},
     sheets::{ImportOptions, ImportOutcome},
     slices::claims::{ClaimsReport, NewClaim},
@@ -13,6 +13,8 @@ on_both_databases!(
     a_claim_is_paid_once_however_often_it_is_imported,
     the_same_id_with_other_facts_is_refused_and_holds_back_the_file,
     a_claim_is_no_refund,
+    a_claim_is_corrected_or_withdrawn_until_it_has_left,
+    a_bank_file_that_has_not_left_follows_its_claims,
 );
 
 async fn import(office: &Office, rows: &[String]) -> ClaimsReport {
@@ -95,4 +97,75 @@ async fn on_a_team_a_large_claim_or_one_to_another_account_waits_for_a_second_pe
     let action = &Action::Retry { correction, not_paid: false };
     office.act(Act { subject: &elsewhere, seen: None, action, reason: "Wrong account" }).await.unwrap();
     assert_eq!(import(&office, &[format!("C2,P1,10,Ada,{OTHER_IBAN}")]).await.unchanged, 1);
+}
+
+async fn act(office: &Office, claim: &str, action: Action) -> Result<()> {
+    let subject = &subject(&format!("payout-claim-{claim}"));
+    office.act(Act { subject, seen: None, action: &action, reason: "A slip" }).await
+}
+
+fn correct_to(cents: i64, iban: &str) -> Action {
+    let account = Correction { iban: Some(iban.into()), ..Correction::default() };
+    Action::CorrectClaim { amount_cents: Some(cents), account }
+}
+
+async fn standing(office: &Office, claim: &str) -> (State, i64) {
+    office.work_once().await.unwrap();
+    let row = office.row(&subject(&format!("payout-claim-{claim}"))).await.unwrap();
+    (row.state, row.amount_cents)
+}
+
+async fn a_claim_is_corrected_or_withdrawn_until_it_has_left(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    office.set_setting("approvals", "off").await.unwrap();
+    office.issue(&["P1"]).await;
+    let rows = ["C1", "C2"].map(|id| format!("{id},P1,8000,Ada Example,{IBAN}"));
+    import(&office, &rows).await;
+    assert_eq!(act(&office, "C1", correct_to(800_000, IBAN)).await.unwrap_err().code, "ClaimUnchanged");
+    act(&office, "C1", correct_to(80_000, IBAN)).await.unwrap();
+    act(&office, "C2", Action::WithdrawClaim).await.unwrap();
+    assert_eq!(import(&office, &rows).await.unchanged, 2);
+    assert_eq!(import(&office, &[rows[0].replace(",8000,", ",800,")]).await.unchanged, 1);
+    assert_eq!(standing(&office, "C1").await, (State::Paid, 80_000));
+    assert_eq!(standing(&office, "C2").await, (State::Withdrawn, 800_000));
+    for claim in ["C1", "C2"] {
+        assert_eq!(act(&office, claim, correct_to(1, IBAN)).await.unwrap_err().code, "ClaimClosed");
+    }
+    assert_eq!(crate::verify::verified(&office).await.finding, None);
+}
+
+async fn a_bank_file_that_has_not_left_follows_its_claims(database: Database) {
+    let office = crate::recovery::with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+    office.set_setting("approvals", "off").await.unwrap();
+    let use_outbox = owed_core::rails::sepa::settings::USE_OUTBOX.key;
+    office.set_setting(use_outbox, "off").await.unwrap();
+    for id in ["C1", "C2", "C3"] {
+        office.enter_claim(&form(id, "8000", IBAN)).await.unwrap();
+    }
+    assert_eq!(standing(&office, "C1").await, (State::Pending, 800_000));
+    act(&office, "C1", correct_to(80_000, IBAN)).await.unwrap();
+    act(&office, "C2", Action::WithdrawClaim).await.unwrap();
+
+    office.set_setting(use_outbox, "on").await.unwrap();
+    assert_eq!(standing(&office, "C1").await, (State::Pending, 80_000));
+    assert_eq!(standing(&office, "C2").await.0, State::Withdrawn);
+    let sent = owed_testkit::bank::empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap());
+    assert_eq!(sent.iter().map(|file| file.first("CtrlSum")).collect::<Vec<_>>(), ["8800.00"]);
+    assert_eq!(act(&office, "C3", Action::WithdrawClaim).await.unwrap_err().code, "ClaimHasLeft");
+    assert_eq!(crate::verify::verified(&office).await.finding, None);
+}
+
+#[tokio::test]
+async fn on_a_team_a_corrected_claim_needs_approval_anew() {
+    let owner = Scratch::new(Database::Postgres, &[]).await;
+    owner.issue(&["P1"]).await;
+    let staff = crate::team::join(&owner, "sam", &[Role::Staff]).await;
+    staff.enter_claim(&form("C1", "8000", IBAN)).await.unwrap();
+    owner.work_once().await.unwrap();
+    assert_eq!(act(&staff, "C1", Action::WithdrawClaim).await.unwrap_err().code, "ClaimAwaitsApproval");
+    act(&owner, "C1", Action::Approve).await.unwrap();
+    act(&staff, "C1", correct_to(80_000, IBAN)).await.unwrap();
+    assert_eq!(standing(&owner, "C1").await, (State::AwaitingApproval, 80_000));
+    act(&owner, "C1", Action::Approve).await.unwrap();
+    assert_eq!(standing(&owner, "C1").await, (State::Paid, 80_000));
 }

@@ -12,7 +12,7 @@ use owed_core::{
         actor::Role,
     },
     office::{Act, Action, Office},
-    slices::{policies::PolicyChange, verify::Breach},
+    slices::{claims::NewClaim, policies::PolicyChange, verify::Breach},
     store::sql::Value,
 };
 use owed_testkit::{
@@ -23,6 +23,8 @@ use owed_testkit::{
 on_both_databases!(
     a_refusal_says_why_and_until_when_and_then_nothing_is_left,
     stored_bank_files_lose_this_person_and_no_other,
+    only_her_own_entries_go_from_what_the_bank_said,
+    nothing_new_begins_on_an_erased_policy,
     a_record_that_is_gone_without_an_erasure_is_found,
 );
 
@@ -211,4 +213,104 @@ async fn a_record_that_is_gone_without_an_erasure_is_found(database: Database) {
     office.issue(&["P1"]).await;
     tamper(&office, &["DELETE FROM records"]).await;
     assert_eq!(verified(&office).await.finding.unwrap().breach, Breach::RecordMissing);
+}
+
+async fn erasable(database: Database, holder: &str) -> Scratch {
+    let office = with_a_bank(database, &[("P1", holder, OTHER_IBAN)]).await;
+    office.set_setting("default-rail", "rehearsal").await.unwrap();
+    end(&office, "P1").await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    office.work_at("2027-02-02T06:00:00Z").await;
+    office.clock.set(at("2028-06-01T12:00:00Z"));
+    office
+}
+
+async fn only_her_own_entries_go_from_what_the_bank_said(database: Database) {
+    let office = erasable(database, "Anna Berg").await;
+    let stray = |(amount, name): (&str, &str)| {
+        let details = format!(
+            "<TxDtls><RltdPties><Dbtr><Nm>{name}</Nm></Dbtr></RltdPties><RtrInf><Rsn><Cd>MD06</Cd></Rsn></RtrInf></TxDtls>"
+        );
+        entry(amount, "DBIT", &details)
+    };
+    let answer = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&answer, statement(&[("12.00", "ANNA BERG"), ("13.00", "Anna Bergmann")].map(stray)))
+        .unwrap();
+    office.import_bank_file(answer.path()).await.unwrap();
+    let cases = office.dashboard(9).await.unwrap().needs_attention.items;
+    let hers = &cases.iter().find(|case| case.amount_cents == 1200).unwrap().subject;
+    office
+        .act(Act { subject: hers, seen: None, action: &Action::SettleElsewhere, reason: "Done" })
+        .await
+        .unwrap();
+
+    office.erase(&[policy("P1")], true).await.unwrap();
+    let named = "SELECT lower(body) FROM records WHERE lower(body) LIKE '%anna berg%'";
+    let left = office.store().database().read().await.unwrap().fetch::<(String,)>(named, &[]).await.unwrap();
+    // The other's case, and her entry in the stored import.
+    assert_eq!(left.len(), 2, "{left:?}");
+    assert!(left.iter().all(|(body,)| !body.replace("anna bergmann", "").contains("anna berg")), "{left:?}");
+    assert_eq!(verified(&office).await.finding, None);
+}
+
+async fn nothing_new_begins_on_an_erased_policy(database: Database) {
+    let office = erasable(database, HOLDER).await;
+    office.erase(&[policy("P1")], true).await.unwrap();
+    let [claim_id, policy_id, amount, holder, iban] =
+        ["C1", "P1", "10", HOLDER, OTHER_IBAN].map(String::from);
+    let claim = NewClaim { claim_id, policy_id, amount, holder, iban, ..NewClaim::default() };
+    assert_eq!(office.enter_claim(&claim).await.unwrap_err().code, "PersonErased");
+    let subject = &subject("collection-P1-2027-01");
+    for action in &[Action::PayBack { amount_cents: Some(100) }, Action::Note] {
+        let refusal = office.act(Act { subject, seen: None, action, reason: HOLDER }).await.unwrap_err();
+        assert_eq!(refusal.code, "PersonErased");
+    }
+    let cancelled = office.cancel_policy(&policy("P1"), "2027-01-10".parse().ok(), HOLDER).await;
+    assert_eq!(cancelled.unwrap_err().code, "PersonErased");
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn the_frozen_file_and_its_backups_are_named_and_can_be_deleted() {
+    let file = erasable(Database::Sqlite, HOLDER).await;
+    let folder = file.options().machine.data_dir();
+    let backup = file.store().back_up(None).await.unwrap();
+    let another_s = folder.join("backups/owed-20270101T000000.000Z-daily.sqlite");
+    Scratch::new(Database::Sqlite, &[]).await.store().back_up(Some(&another_s)).await.unwrap();
+    file.close().await;
+    let url = owed_testkit::postgres::scratch_database().await;
+    let team = Office::move_to(file.options().clone(), &url, "", &|_, _| ()).await.unwrap().0.office;
+
+    let erased = team.erase(&[policy("P1")], true).await.unwrap();
+    assert!(
+        erased.copies.contains(&backup) && erased.copies.contains(&folder.join("owed.sqlite")),
+        "{erased:?}"
+    );
+    assert!(erased.remains.concat().contains(backup.to_str().unwrap()));
+    assert_eq!(team.delete_copies(false).await.unwrap_err().code, "ConfirmationRequired");
+    assert_eq!(team.delete_copies(true).await.unwrap(), erased.copies);
+    assert!(erased.copies.iter().all(|copy| !copy.exists()) && another_s.exists());
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn deleting_an_embedded_store_s_backups_leaves_a_new_one_without_her() {
+    let office = erasable(Database::Sqlite, HOLDER).await;
+    office.store().back_up(None).await.unwrap();
+    office.erase(&[policy("P1")], true).await.unwrap();
+    office.delete_copies(true).await.unwrap();
+    let [backup] = &office.store().backups().unwrap()[..] else { panic!("one backup is left") };
+    assert!(!String::from_utf8_lossy(&std::fs::read(&backup.path).unwrap()).contains("Quillfeather"));
+}
+
+#[cfg(unix)]
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn the_store_s_files_are_their_owner_s_alone_also_in_an_older_store() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let office = Scratch::new(Database::Sqlite, &[]).await;
+    let files =
+        ["", "-wal", "-shm"].map(|end| office.options().machine.data_dir().join(format!("owed.sqlite{end}")));
+    let modes = || files.each_ref().map(|file| fs::metadata(file).unwrap().permissions().mode() & 0o777);
+    assert_eq!(modes(), [0o600; 3]);
+    files.iter().for_each(|file| fs::set_permissions(file, fs::Permissions::from_mode(0o644)).unwrap());
+    office.reopen().await;
+    assert_eq!(modes(), [0o600; 3]);
 }

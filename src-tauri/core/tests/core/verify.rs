@@ -13,6 +13,7 @@ on_both_databases!(
     a_sound_store_passes_unchanged_and_a_rebuild_gives_the_same_lists,
     others_writing_raise_no_alarm,
     an_edited_or_removed_event_is_found,
+    an_edited_record_is_found_and_moves_no_money,
     a_removed_commit_is_found,
     a_removed_last_commit_is_found,
     damage_to_the_lists_is_found_and_rebuilt,
@@ -202,4 +203,46 @@ async fn events_that_break_a_promise_are_found(database: Database) {
         let finding = found(&office).await;
         assert!(finding.breach == breach && finding.message.contains(words), "{finding:?}");
     }
+}
+
+async fn an_edited_record_is_found_and_moves_no_money(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    office.issue(&["P1", "P2"]).await;
+    let record = office.timeline(&policy("P1").tag()).await.unwrap()[0].position;
+    let unguard = if office.store().is_team() { " ON records" } else { "" };
+    let edit = format!(
+        "UPDATE records SET body = replace(body, '{IBAN}', '{OTHER_IBAN}') WHERE position = {record}"
+    );
+    for statement in [format!("DROP TRIGGER records_stay{unguard}"), edit] {
+        office.store().database().write().await.unwrap().execute(&statement, &[]).await.unwrap();
+    }
+    let finding = found(&office).await;
+    assert_eq!((finding.breach, finding.subject), (Breach::RecordEdited, Some(policy("P1").tag())));
+    office.clock.set(at("2027-01-01T06:00:00Z"));
+    office.reopen().await.work_once().await.unwrap();
+    assert_eq!(office.story("collection-P1-2027-01").await, ["PremiumFellDue", "RowStalled"]);
+    assert!(office.story("collection-P2-2027-01").await.contains(&"PremiumCollected".into()));
+
+    // With a digest to match, it is the chain that no longer holds.
+    let salted = format!("SELECT salt || body FROM records WHERE position = {record}");
+    let salted = office.store().database().read().await.unwrap().fetch_text(&salted, &[]).await.unwrap();
+    let digest = hex::encode(&<sha2::Sha256 as sha2::Digest>::digest(salted)[..16]);
+    tamper(&office, &[&format!("UPDATE records SET digest = '{digest}' WHERE position = {record}")]).await;
+    assert_eq!(found(&office).await.breach, Breach::ChainBroken);
+}
+
+#[tokio::test]
+async fn a_record_from_an_older_store_is_sealed_once_and_no_other_later() {
+    let folder = tempfile::tempdir().unwrap();
+    let older = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cli/releases/0.1.0/sqlite/owed.sqlite");
+    std::fs::copy(older, folder.path().join("owed.sqlite")).unwrap();
+    let machine = owed_core::machine::Machine::with_environment(folder.path(), []).unwrap();
+    let office = Office::open(owed_core::office::Options::new(machine)).await.unwrap();
+    assert_eq!(verified(&office).await.finding, None);
+    let replace = "REPLACE INTO records (position, body) SELECT position, replace(body, 'DE', 'NL') FROM records LIMIT 1";
+    tamper(&office, &[replace]).await;
+    assert_eq!(
+        found(&Office::open(office.options().clone()).await.unwrap()).await.breach,
+        Breach::RecordEdited
+    );
 }

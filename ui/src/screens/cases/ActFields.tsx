@@ -23,6 +23,7 @@ export function ActFields({ kind, field, row }: Props) {
       {asks.includes("amount") && (
         <TextField label={`Amount in ${row?.currency}`} required {...field("amount")} />
       )}
+      {asks.includes("newAmount") && <TextField label={`Amount in ${row?.currency}`} {...field("amount")} />}
       {asks.includes("account") && <AccountFields field={field} cause={row?.cause} />}
       {asks.includes("until") && <DateField label="Collect on" required {...field("until")} />}
       {asks.includes("days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}

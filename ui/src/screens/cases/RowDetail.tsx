@@ -39,6 +39,7 @@ type Props = {
 const AT_HAND = 3;
 const HANDIEST: ActKind[] = [
   "decline",
+  "correctClaim",
   "keepInForce",
   "bill",
   "doNotBill",
@@ -203,20 +204,22 @@ function Cause({ row: { cause, lane } }: { row: RowView }) {
 }
 
 function Particulars({ view: { row, account, message } }: { view: CaseView }) {
+  const pays = row.list === "payouts";
   const due = row.period ? `${day(row.dueAt)}, for ${month(row.period)}` : day(row.dueAt);
   return (
     <Facts
       facts={[
+        ["Payee", pays && account?.nameOnAccount],
         [
           "Account",
           account?.maskedIban && <Iban key="iban" subject={row.subject} masked={account.maskedIban} />,
         ],
-        ["In the name of", account?.nameOnAccount !== account?.holder && account?.nameOnAccount],
+        ["In the name of", !pays && account?.nameOnAccount !== account?.holder && account?.nameOnAccount],
         ["Card", account?.stripePaymentMethod],
         ["Mandate", row.cause?.fix === "correct_mandate" && account?.mandateId],
         ["Email", row.cause?.fix === "correct_email" && account?.email],
         ["Due", due],
-        ["Id", row.list === "payouts" && row.id],
+        ["Id", pays && row.id],
         ["Rail", row.rail && RAILS[row.rail]],
         [
           "Message",

@@ -23,7 +23,7 @@ type Act = {
   key?: string;
   /** What it does to the money, said before the person commits. */
   explains?: string;
-  asks?: ("account" | "amount" | "notPaid" | "until" | "days" | "to")[];
+  asks?: ("account" | "amount" | "newAmount" | "notPaid" | "until" | "days" | "to")[];
 
   reason: "required" | "optional" | "none";
   /** The case stays on the desk afterwards. */
@@ -66,6 +66,24 @@ export const ACTS: Record<ActKind, Act> = {
       amountCents: await cents(given),
       account: correctionOf(given),
     }),
+  },
+  correctClaim: {
+    label: "Correct the claim",
+    explains: "An empty field stays as it is. On a team, a corrected claim waits for a second person.",
+    asks: ["newAmount", "account"],
+    reason: "required",
+    action: async (given) => ({
+      kind: "correctClaim",
+      amountCents: given.amount.trim() ? await cents(given) : null,
+      account: correctionOf(given),
+    }),
+  },
+  withdrawClaim: {
+    label: "Withdraw the claim",
+    explains: "It is never paid, and its id cannot be used again. This cannot be undone.",
+    reason: "required",
+    danger: true,
+    action: () => ({ kind: "withdrawClaim" }),
   },
   approve: {
     label: "Approve",

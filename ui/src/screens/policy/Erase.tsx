@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { commands, type Erased } from "@/bindings";
+import { Button } from "@/kit/Button";
 import { Outcome, openDialog } from "@/kit/Dialog";
 import { FormDialog } from "@/kit/Form";
 import { Notice } from "@/kit/Notice";
+import { toast } from "@/kit/Toast";
 import { plural, sentence } from "@/lib/format";
 
 export function Erase({ id }: { id: string }) {
@@ -32,7 +34,7 @@ export function Erase({ id }: { id: string }) {
   );
 }
 
-function Remains({ erased: { recordsDeleted, bankFilesRedacted, remains } }: { erased: Erased }) {
+function Remains({ erased: { recordsDeleted, bankFilesRedacted, copies, remains } }: { erased: Erased }) {
   return (
     <Outcome title="The personal data is erased">
       <Notice tone="good">
@@ -45,6 +47,28 @@ function Remains({ erased: { recordsDeleted, bankFilesRedacted, remains } }: { e
           {place}
         </p>
       ))}
+      {copies.length > 0 && (
+        <div>
+          <Button onPress={() => openDialog(<DeleteCopies />)}>Delete Owed’s copies</Button>
+        </div>
+      )}
     </Outcome>
+  );
+}
+
+function DeleteCopies() {
+  return (
+    <FormDialog
+      title="Delete Owed’s copies of the store"
+      verb="Delete the copies"
+      danger
+      submit={commands.deleteCopies}
+      done={(deleted) => toast(`Copies deleted: ${deleted.length}.`)}
+    >
+      <p className="text-soft">
+        These are the backups on this computer, and the file that a move to a team left behind. A store that
+        is kept on this computer is backed up anew first.
+      </p>
+    </FormDialog>
   );
 }

@@ -55,6 +55,15 @@ export function People() {
                   <Button
                     small
                     look="quiet"
+                    label={`Reset the password of ${member.login}`}
+                    whyNot={whyNot}
+                    onPress={() => openDialog(<ResetPassword login={member.login} />)}
+                  >
+                    Reset password
+                  </Button>
+                  <Button
+                    small
+                    look="quiet"
                     label={`Remove ${member.login}`}
                     whyNot={whyNot}
                     onPress={() => openDialog(<Remove login={member.login} />)}
@@ -98,7 +107,7 @@ function Membership({ member }: { member?: Member }) {
   }
   const done = (password: string | null) =>
     password
-      ? openDialog(<FirstPassword login={login} password={password} />)
+      ? openDialog(<Password title={`The first password of ${login}`} password={password} />)
       : toast(`${login} is now: ${roles.join(", ")}.`);
   return (
     <FormDialog title="Add a person" verb="Add" submit={() => commands.addMember(login, roles)} done={done}>
@@ -113,9 +122,23 @@ function Membership({ member }: { member?: Member }) {
   );
 }
 
-function FirstPassword({ login, password }: { login: string; password: string }) {
+function ResetPassword({ login }: { login: string }) {
   return (
-    <Outcome title={`The first password of ${login}`}>
+    <FormDialog
+      title={`Reset the password of ${login}`}
+      verb="Reset the password"
+      danger
+      submit={() => commands.resetPassword(login)}
+      done={(password) => openDialog(<Password title={`The new password of ${login}`} password={password} />)}
+    >
+      <p className="text-soft">The old one stops working at once, and the reset goes into the audit log.</p>
+    </FormDialog>
+  );
+}
+
+function Password({ title, password }: { title: string; password: string }) {
+  return (
+    <Outcome title={title}>
       <code className="wrap-anywhere select-all rounded-md bg-side px-3 py-2">{password}</code>
       <p className="text-soft">
         It is shown this once. Pass it on, and ask them to change it under Settings, Team.

@@ -106,3 +106,43 @@ async fn of_two_people_on_one_case_one_succeeds_and_the_other_is_told_who_did_wh
     }
     assert!(gateway.moved(Kind::Charge).is_empty());
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_removed_member_s_program_is_told_so() {
+    let owner = Scratch::new(Database::Postgres, &[]).await;
+    let ada = join(&owner, "ada", &[Role::Staff]).await;
+    owner.remove_member(&ada.login).await.unwrap();
+    let told = ada.look_for_commits().await.unwrap_err();
+    assert!(told.code == "NotAMember" && told.message.starts_with(&ada.login), "{told}");
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_admin_resets_the_password_of_a_member_who_has_no_rights_elsewhere() {
+    let owner = Scratch::new(Database::Postgres, &[]).await;
+    let (ada, ben) =
+        (join(&owner, "ada", &[Role::Admin]).await, join(&owner, "ben", &[Role::Supervisor]).await);
+    let stored = async || {
+        let sql = format!("SELECT rolpassword FROM pg_authid WHERE rolname = '{}'", ben.login);
+        owner.store().database().read().await.unwrap().fetch_text(&sql, &[]).await.unwrap()
+    };
+    let before = stored().await;
+    assert_eq!(code(ben.reset_password(&ada.login).await), "NotAllowed");
+    assert_eq!(code(ada.reset_password(&ada.login).await), "OwnPassword");
+    assert_eq!(code(ada.reset_password("nobody").await), "UnknownMember");
+    let unrecorded = psql(&ada.url, &format!("SELECT reset_password('{}')", ben.login)).await;
+    assert!(unrecorded.unwrap_err().contains("on record first"));
+    assert_eq!(stored().await, before);
+
+    assert!(ada.reset_password(&ben.login).await.unwrap().len() >= 12);
+    let after = stored().await;
+    assert_ne!(after, before);
+    let deed = owner.audit_log(&Default::default(), None, 1).await.unwrap();
+    assert!(
+        serde_json::json!(deed).to_string().contains(&format!("The password of {} was reset.", ben.login))
+    );
+
+    let other = Scratch::new(Database::Postgres, &[]).await;
+    other.add_member(&ben.login, &[Role::Admin]).await.unwrap();
+    assert!(ada.reset_password(&ben.login).await.unwrap_err().message.contains("rights beyond this store"));
+    assert_eq!(stored().await, after);
+}

@@ -1,5 +1,6 @@
 //! Several people and workers on one PostgreSQL store, each under a login of their own.
 
+mod alone;
 mod approvals;
 mod connecting;
 mod members;
