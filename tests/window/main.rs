@@ -6,6 +6,7 @@ mod audit;
 mod bindings;
 mod cases;
 mod claims;
+mod confirm;
 mod contact;
 mod days;
 mod desktop;

@@ -22,7 +22,8 @@ export const commands = {
 	/**  Also where the store is too damaged to open. Work goes on until the person has confirmed. */
 	restore: (backup: string, confirmed: boolean) => __TAURI_INVOKE<Restored>("restore", { backup, confirmed }),
 	recovery: () => __TAURI_INVOKE<Recovery | null>("recovery"),
-	declareRestored: () => __TAURI_INVOKE<null>("declare_restored"),
+	declareRestored: (since: number) => __TAURI_INVOKE<null>("declare_restored", { since }),
+	gap: () => __TAURI_INVOKE<Gap>("gap"),
 	resumeAfterRestore: (bankFilesWentOut: boolean | null, reason: string, confirmed: boolean) => __TAURI_INVOKE<null>("resume_after_restore", { bankFilesWentOut, reason, confirmed }),
 	bankFolders: () => __TAURI_INVOKE<BankFolders>("bank_folders"),
 	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
@@ -37,7 +38,6 @@ export const commands = {
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	claimsLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("claims_layout", { path, options }),
 	importClaims: (path: string, options: ImportOptions) => __TAURI_INVOKE<ClaimsReport>("import_claims", { path, options }),
-	enterClaim: (form: NewClaim) => __TAURI_INVOKE<Tag>("enter_claim", { form }),
 	head: () => __TAURI_INVOKE<number>("head"),
 	preview: (proposal: Proposal, since: number) => __TAURI_INVOKE<Preview>("preview", { proposal, since }),
 	confirm: (proposal: Proposal, confirmation: Confirmation) => __TAURI_INVOKE<Done>("confirm", { proposal, confirmation }),
@@ -298,6 +298,10 @@ export type BulkRefusals = {
 /**  Of a plan, what would happen. Of an act, what did. */
 export type BulkReport = {
 	done: Tally,
+	/**  Those of them that are only asked for, until a second person approves. */
+	awaitingApproval: number,
+	/**  Of a plan: what it does to money, also on rows that are not selected. */
+	movements: Movement[],
 	/**  Rows that were already as the act would leave them, or were not reached before a stop. */
 	skipped: number,
 	refused: BulkRefusals,
@@ -444,6 +448,12 @@ export type Done = {
 	subject: Tag,
 };
 
+/**  The cases of things that may have left in the gap. */
+export type Doubted = {
+	filter: Filter,
+	tally: Tally,
+};
+
 export type Entry = {
 	position: number,
 	type: string,
@@ -584,6 +594,13 @@ export type Found = {
 };
 
 export type Frequency = "monthly" | "quarterly" | "half-yearly" | "yearly";
+
+export type Gap = {
+	/**  What people had done in it, oldest first, as far as this store's workers saw. */
+	deeds: LostDeed[],
+	payments: Doubted,
+	notices: Doubted,
+};
 
 export type Health = {
 	/**  That of the worst concern. */
@@ -732,6 +749,20 @@ export type Listing = {
 	items: RowView[],
 };
 
+/**  One commit by a person that a restore took away. */
+export type LostDeed = {
+	at: string,
+	actor: string,
+	steps: LostStep[],
+	/**  How many events followed those. */
+	more: number,
+};
+
+export type LostStep = {
+	id: string,
+	text: string,
+};
+
 /**  A setting as a screen may show it. */
 export type MachineSettingView = {
 	key: string,
@@ -764,7 +795,9 @@ export type Money = {
 export type Movement = {
 	title: string,
 	total: Tally,
-	/**  The first 24 of them. */
+	/**  Those of all its premiums. */
+	months: Period[],
+	/**  The first of them. */
 	lines: MovementLine[],
 };
 

@@ -2,7 +2,7 @@
 
 use crate::{desk::Desk, live::progress};
 use owed_core::{
-    domain::error::Result,
+    domain::{error::Result, ids::Position, settings::Settings},
     office::{Office, Operation, Restored},
     slices::recovery::{Gap, Recovery},
     store::Backup,
@@ -54,8 +54,8 @@ pub async fn gap(desk: State<'_, Desk>) -> Result<Gap> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn declare_restored(desk: State<'_, Desk>) -> Result<()> {
-    desk.office()?.declare_restored().await
+pub async fn declare_restored(desk: State<'_, Desk>, since: Position) -> Result<()> {
+    desk.office()?.unless_changed(&Settings::subject(), since).declare_restored().await
 }
 
 #[tauri::command]

@@ -1,10 +1,10 @@
-//! Approved claims, from a file or one at a time.
+//! Approved claims, from a file.
 
 use crate::{desk::Desk, live::progress};
 use owed_core::{
-    domain::{error::Result, ids::Tag},
+    domain::error::Result,
     sheets::{ImportOptions, Layout, ReadOptions},
-    slices::claims::{ClaimsReport, NewClaim},
+    slices::claims::ClaimsReport,
 };
 use std::path::Path;
 use tauri::{AppHandle, State};
@@ -24,10 +24,4 @@ pub async fn import_claims(
     options: ImportOptions,
 ) -> Result<ClaimsReport> {
     desk.office()?.import_claims(Path::new(path.trim()), &options, &progress(&app)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub async fn enter_claim(desk: State<'_, Desk>, form: NewClaim) -> Result<Tag> {
-    desk.office()?.enter_claim(&form).await
 }

@@ -71,7 +71,6 @@ fn commands() -> Commands<tauri::Wry> {
         cases::typed_amount,
         claims::claims_layout,
         claims::import_claims,
-        claims::enter_claim,
         confirm::head,
         confirm::preview,
         confirm::confirm,

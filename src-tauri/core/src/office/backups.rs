@@ -2,7 +2,7 @@
 
 use super::{Office, Operation, Options, Progress, wiring::Lists};
 use crate::{
-    automation::HighWater,
+    automation::{Decision, Facts, HighWater},
     domain::{
         calendar::{Instant, time_in_words},
         error::{Error, Invalid, Result},
@@ -125,6 +125,8 @@ impl Office {
     /// For a restore that no mark can show, as when the whole data folder came back with it or the machine is new.
     pub async fn declare_restored(&self) -> Result<()> {
         self.allow(Operation::PauseAutomations)?;
+        // The mark is no event, so a guard gets its say before it is touched.
+        self.clerk.execute(|_: &Facts| Decision::nothing()).await?;
         if let Some(high_water) = &self.clerk.high_water {
             high_water.declare_lost().await?;
         }

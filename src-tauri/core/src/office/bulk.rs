@@ -1,26 +1,34 @@
-//! One act on many rows. A plan fixes the set, with the version of each row; acting touches that set and no other.
+//! One act on many rows. A plan fixes the set, with the version and the money of each row; acting touches that set and no other.
 
-use super::{Act, Action, Office, Progress, desk::ANY_TEXT};
+use super::{
+    Act, Action, Lists, Movement, Office, Progress,
+    confirm::{AsPlanned, Share},
+    desk::ANY_TEXT,
+};
 use crate::{
-    automation::{Command, Decision, Facts},
+    automation::{Cache, Command, Decision, Facts},
     domain::{
         error::{Error, Invalid, Refusal, Result},
         ids::Tag,
         money::{Money, Tally},
         restore::SENT_BEFORE_RESTORE,
+        transfer::TransferEvent,
     },
     slices::lists::{self, Filter},
-    store::{Row, Sort},
+    store::{Row, Sort, State, row_of},
 };
 use serde::{Deserialize, Serialize};
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     io::{BufRead, BufReader, Write},
+    sync::Arc,
 };
 use tempfile::NamedTempFile;
 use tokio_util::sync::CancellationToken;
 
 const ROWS_PER_BATCH: usize = 2000;
+/// A plan says whose money it is for this many of its first rows.
+const ROWS_NAMED: usize = 20;
 /// Beyond this many, refusals are counted by their cause and no longer named.
 const REFUSALS_NAMED_MAX: usize = 5000;
 
@@ -30,6 +38,8 @@ enum BulkRefusal {
         "an account, an amount or a statement that nothing was paid is about one row. Open that row to give it"
     )]
     NotInBulk,
+    #[error("there is a second reason not to collect it. Open the row to see it, and retry it there")]
+    SecondDoubt,
 }
 
 impl Refusal for BulkRefusal {}
@@ -71,6 +81,10 @@ pub struct BulkRefusals {
 #[serde(rename_all = "camelCase")]
 pub struct BulkReport {
     pub done: Tally,
+    /// Those of them that are only asked for, until a second person approves.
+    pub awaiting_approval: i64,
+    /// Of a plan: what it does to money, also on rows that are not selected.
+    pub movements: Vec<Movement>,
     /// Rows that were already as the act would leave them, or were not reached before a stop.
     pub skipped: i64,
     pub refused: BulkRefusals,
@@ -79,7 +93,10 @@ pub struct BulkReport {
 impl BulkReport {
     fn count(&mut self, subject: &Tag, outcome: Result<Effect>) {
         match outcome {
-            Ok(Effect { changes: true, amount, .. }) => self.done.add(1, amount),
+            Ok(Effect { changes: true, amount, awaits_approval, .. }) => {
+                self.done.add(1, amount);
+                self.awaiting_approval += i64::from(awaits_approval);
+            }
             Ok(_) => self.skipped += 1,
             Err(refusal) => {
                 let BulkRefusals { count, causes, rows } = &mut self.refused;
@@ -104,6 +121,7 @@ pub struct BulkPlan {
 struct Effect {
     changes: bool,
     amount: Money,
+    awaits_approval: bool,
     version: u32,
 }
 
@@ -114,15 +132,26 @@ impl Command for OneOfMany<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Effect>> {
         let (subject, events) = (self.0.subject, self.0.decide(facts)?.events);
-        let Row { amount, outcome_unknown, reason, .. } =
+        let Row { amount, state, outcome_unknown, reason, .. } =
             facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
         // One look at the bank's files answers for all that a restore left in doubt. Other outcomes are asked about singly.
         let after_restore = reason.is_some_and(|reason| reason.code == SENT_BEFORE_RESTORE);
         if states_not_paid(self.0.action) && outcome_unknown && !after_restore {
             return Err(BulkRefusal::NotInBulk.into());
         }
-        let effect =
-            Effect { changes: !events.is_empty(), amount, version: facts.stream(subject)?.version() };
+        if events.iter().any(|event| matches!(event.get(), Ok(Some(TransferEvent::Overruled { .. })))) {
+            return Err(BulkRefusal::SecondDoubt.into());
+        }
+        let stream = facts.stream(subject)?;
+        let after = row_of(&Lists, &stream.followed_by(&events))
+            .map_or((amount, state), |row| (row.amount, row.state));
+        let awaits_approval = after.1 == State::AwaitingApproval && state != State::AwaitingApproval;
+        let effect = Effect {
+            changes: !events.is_empty(),
+            amount: after.0,
+            awaits_approval,
+            version: stream.version(),
+        };
         Decision::with(events, effect)
     }
 }
@@ -195,14 +224,24 @@ impl Office {
     }
 
     async fn plan_batch(&self, plan: &mut BulkPlan, batch: &[(Tag, Option<u32>)]) -> Result<()> {
-        let tried =
-            self.clerk.preview_in(&mut Default::default(), &acts(batch, &plan.action, ANY_TEXT)).await?;
+        let mut cache = Cache::default();
+        let tried = self.clerk.preview_in(&mut cache, &acts(batch, &plan.action, ANY_TEXT)).await?;
+        let named = ROWS_NAMED.saturating_sub(plan.report.done.count as usize);
+        let share = |facts: &Facts, &index: &usize| {
+            let events = tried[index].as_ref().map_or(&[][..], |decision| &decision.events);
+            Share::of(facts, events, index < named)
+        };
+        let shares = self.clerk.view_each(&mut cache, &Vec::from_iter(0..tried.len()), share).await?;
         let mut lines = String::new();
-        for ((subject, _), tried) in batch.iter().zip(tried) {
-            let effect = tried.map(|decision| decision.outcome);
-            if let Ok(Effect { changes: true, version, .. }) = effect {
-                lines += &format!("{version} {subject}\n");
-            }
+        for (((subject, _), tried), share) in batch.iter().zip(tried).zip(shares) {
+            let effect = tried.and_then(|Decision { outcome: effect, .. }| {
+                let share = share?;
+                if effect.changes {
+                    lines += &format!("{} {} {subject}\n", effect.version, share.digest());
+                    share.add_to(&mut plan.report.movements);
+                }
+                Ok(effect)
+            });
             plan.report.count(subject, effect);
         }
         plan.rows.write_all(lines.as_bytes()).map_err(unavailable)
@@ -223,13 +262,21 @@ impl Office {
         while left > 0 && !stop.is_cancelled() {
             let read = |line: std::io::Result<String>| {
                 let line = line.ok()?;
-                let (version, subject) = line.split_once(' ')?;
-                Some((Tag::from(subject), Some(version.parse().ok()?)))
+                let (version, rest) = line.split_once(' ')?;
+                let (digest, subject) = rest.split_once(' ')?;
+                let subject = Tag::from(subject);
+                Some((
+                    (subject.clone(), Some(version.parse::<u32>().ok()?)),
+                    (subject, digest.parse::<u64>().ok()?),
+                ))
             };
-            let batch: Option<Vec<_>> = lines.by_ref().take(ROWS_PER_BATCH).map(read).collect();
-            let batch = batch.filter(|batch| !batch.is_empty());
-            let batch = batch.ok_or_else(|| Error::file(plan.rows.path(), "the plan cannot be read"))?;
-            let outcomes = self.clerk.execute_all(&acts(&batch, &plan.action, reason)).await?;
+            let read: Option<(Vec<_>, HashMap<_, _>)> =
+                lines.by_ref().take(ROWS_PER_BATCH).map(read).collect();
+            let read = read.filter(|(batch, _)| !batch.is_empty());
+            let (batch, digests) =
+                read.ok_or_else(|| Error::file(plan.rows.path(), "the plan cannot be read"))?;
+            let clerk = self.clerk.guarded(Arc::new(AsPlanned(digests)));
+            let outcomes = clerk.execute_all(&acts(&batch, &plan.action, reason)).await?;
             for ((subject, _), outcome) in batch.iter().zip(outcomes) {
                 match outcome {
                     // A fault of the reason is the same for every row, so nothing has been done.

@@ -1,8 +1,8 @@
-import type { Movement, MovementLine, Preview } from "@/bindings";
-import { count, day, money, totals } from "@/lib/format";
+import type { Movement, MovementLine } from "@/bindings";
+import { count, day, money, month, totals } from "@/lib/format";
 
 /** Whose money it is, how much and for which months, as the core's dry run found it. */
-export function Movements({ preview: { movements, remarks } }: { preview: Preview }) {
+export function Movements({ movements, remarks = [] }: { movements: Movement[]; remarks?: string[] }) {
   return (
     movements.length + remarks.length > 0 && (
       <section
@@ -27,7 +27,7 @@ function whose({ holder, policy, account }: MovementLine): string {
   return account ? `${who} · Account: ${account}` : who;
 }
 
-function Group({ movement: { title, total, lines } }: { movement: Movement }) {
+function Group({ movement: { title, total, months, lines } }: { movement: Movement }) {
   const parties = [...new Set(lines.map(whose))];
   return (
     <div>
@@ -55,7 +55,10 @@ function Group({ movement: { title, total, lines } }: { movement: Movement }) {
         </div>
       ))}
       {total.count > lines.length && (
-        <p className="text-soft">and {count(total.count - lines.length)} more</p>
+        <p className="text-soft">
+          and {count(total.count - lines.length)} more
+          {months.length > 0 && `, all for ${months.map((one) => month(one)).join(", ")}`}
+        </p>
       )}
     </div>
   );

@@ -53,7 +53,7 @@ function useProposal({ typed = null, propose, reason = "", eager, done, children
     children: (
       <>
         {children}
-        {data && <Movements preview={data.preview} />}
+        {data && <Movements {...data.preview} />}
         {eager && error ? <ProblemNotice thrown={error} /> : null}
       </>
     ),

@@ -6,6 +6,7 @@ import { Notice, ProblemNotice } from "@/kit/Notice";
 import { Card, Facts } from "@/kit/Page";
 import { capital, moment } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
+import { useSince } from "@/screens/confirm/useSince";
 import { RAILS } from "@/screens/lists/words";
 import { Gap } from "./Gap";
 
@@ -72,12 +73,13 @@ function Resume({ recovery }: { recovery: State }) {
 }
 
 export function DeclareRestored() {
+  const since = useSince();
   return (
     <FormDialog
       title="Declare a restore"
       verb="Pause and ask the rails"
       danger
-      submit={commands.declareRestored}
+      submit={async () => commands.declareRestored(await since())}
       done="The store is paused."
     >
       <p className="text-soft">

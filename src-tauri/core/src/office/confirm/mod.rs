@@ -5,11 +5,13 @@
 //! and is recorded only if nobody has touched its subject since and it still reads the same.
 
 mod after;
+mod many;
 mod money;
 mod proposal;
 mod questions;
 mod remarks;
 
+pub(super) use many::{AsPlanned, Share};
 pub use money::{Movement, MovementLine};
 pub use proposal::Proposal;
 
@@ -146,7 +148,7 @@ impl Guard for Witness {
 
 impl Witness {
     fn describe(&self, after: &After) -> Result<(Preview, String)> {
-        let mut movements = money::movements(after)?;
+        let mut movements = money::movements(after, money::LINES_MAX)?;
         let words = remarks::words(&self.proposal, after, &mut movements)?;
         let remarks = self.remarks.iter().cloned().chain(words.remarks).collect();
         let question = questions::far_above_the_premiums(after)?;

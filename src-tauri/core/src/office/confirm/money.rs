@@ -4,7 +4,7 @@ use super::after::After;
 use crate::{
     domain::{
         account::Person,
-        calendar::month_in_words,
+        calendar::{Period, month_in_words},
         error::Result,
         ids::{PolicyId, Tag},
         money::{Money, Tally},
@@ -14,9 +14,10 @@ use crate::{
     store::{Lane, List, Row, State},
 };
 use serde::Serialize;
+use std::collections::BTreeSet;
 
 /// Two years of premiums. Beyond that, as in a bank file, the count and total have to do.
-const LINES_MAX: usize = 24;
+pub(super) const LINES_MAX: usize = 24;
 
 pub(super) const PAID_OUT: &str = "To be paid out";
 const COLLECTED: &str = "To be collected";
@@ -27,7 +28,9 @@ const COLLECTED: &str = "To be collected";
 pub struct Movement {
     pub title: &'static str,
     pub total: Tally,
-    /// The first 24 of them.
+    /// Those of all its premiums.
+    pub months: BTreeSet<Period>,
+    /// The first of them.
     pub lines: Vec<MovementLine>,
 }
 
@@ -47,7 +50,7 @@ pub struct MovementLine {
     pub account: Option<String>,
 }
 
-pub(super) fn movements(after: &After) -> Result<Vec<Movement>> {
+pub(super) fn movements(after: &After, lines_max: usize) -> Result<Vec<Movement>> {
     // Who has a case, and whether it is snoozed, changes nothing about the money.
     let money_side = |row: Row| Row { assignee: None, snoozed_until: None, ..row };
     let mut movements = Vec::new();
@@ -55,30 +58,35 @@ pub(super) fn movements(after: &After) -> Result<Vec<Movement>> {
         let (before, row) = (after.facts.row(subject)?.map(money_side), after.row(subject)?.map(money_side));
         let Some(row) = row.filter(|row| before.as_ref() != Some(row)) else { continue };
         let Some(title) = title(&row) else { continue };
-        let is_new = before.is_none_or(|before| before.amount != row.amount);
-        add(&mut movements, title, row.amount, || {
-            Ok(MovementLine { is_new, ..line(after, subject, &row)? })
-        })?;
+        let movement = count(&mut movements, title, row.amount, row.period);
+        if movement.lines.len() < lines_max {
+            let is_new = before.is_none_or(|before| before.amount != row.amount);
+            movement.lines.push(MovementLine { is_new, ..line(after, subject, &row)? });
+        }
     }
     Ok(movements)
 }
 
-pub(super) fn add(
-    movements: &mut Vec<Movement>,
+/// Adds an amount to the movement of that title, and gives that movement.
+pub(super) fn count<'a>(
+    movements: &'a mut Vec<Movement>,
     title: &'static str,
     amount: Money,
-    line: impl FnOnce() -> Result<MovementLine>,
-) -> Result<()> {
+    month: Option<Period>,
+) -> &'a mut Movement {
     let index = movements.iter().position(|movement| movement.title == title).unwrap_or_else(|| {
-        movements.push(Movement { title, total: Tally::default(), lines: Vec::new() });
+        movements.push(Movement {
+            title,
+            total: Tally::default(),
+            months: BTreeSet::new(),
+            lines: Vec::new(),
+        });
         movements.len() - 1
     });
     let movement = &mut movements[index];
     movement.total.add(1, amount);
-    if movement.lines.len() < LINES_MAX {
-        movement.lines.push(line()?);
-    }
-    Ok(())
+    movement.months.extend(month);
+    movement
 }
 
 /// `None` for a row that is not about money of its own.

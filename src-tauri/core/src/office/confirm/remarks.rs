@@ -68,7 +68,8 @@ fn refund(after: &After, policy: &PolicyId, movements: &mut Vec<Movement>) -> Re
     let plan = RefundPlan::of(facts, &facts.policy(policy)?)?;
     for (premium, cents) in &plan.kept {
         let amount = Money::new(*cents, premium.amount.currency);
-        money::add(movements, PAID_OUT, amount, || money::refund_line(after, premium, amount))?;
+        let line = money::refund_line(after, premium, amount)?;
+        money::count(movements, PAID_OUT, amount, premium.subject.period()).lines.push(line);
     }
     let mut remarks: Vec<String> = Vec::new();
     remarks.extend(plan.wait.map(|wait| {

@@ -2,10 +2,10 @@
 
 use super::{NoticeRefusal, letter::content, notice};
 use crate::{
-    automation::{Command, Decision, Facts, mail::email_address},
+    automation::{Command, Decision, Facts},
     domain::{
         account::Correction,
-        error::{Invalid, Result},
+        error::Result,
         event::{Event, Family},
         ids::{PolicyId, Tag},
         notice::{Moot, Notice, NoticeEvent, NoticeStage},
@@ -47,13 +47,6 @@ impl Command for RetryNotice<'_> {
         let policy = facts.policy(&unsent(facts, self.subject, false)?.policy)?;
         let mut events: Vec<Event> = Vec::new();
         if let Some(correction) = self.correction {
-            let typed = correction.email.as_deref().map(str::trim).filter(|typed| !typed.is_empty());
-            if typed.is_some_and(|typed| email_address(typed).is_none()) {
-                return Err(Invalid::InvalidText(
-                    "the email must be one address, such as ada@example.com".into(),
-                )
-                .into());
-            }
             events.extend(PolicyEvent::correction(&policy.id, facts.person_record(&policy)?, correction)?);
         }
         events.push(

@@ -13,11 +13,12 @@ use super::{
 use crate::{
     automation::{
         Command, Decision, Facts,
-        mail::{Delivery, Mail, email_address},
+        mail::{Delivery, Mail},
         rail::Lease,
         transfers::{answer_window, retry_at},
     },
     domain::{
+        account::email_address,
         error::{Error, Result},
         event::{Event, Family},
         ids::Tag,

@@ -1,0 +1,65 @@
+//! The money of an act on many rows. Each row's share is noted when it is planned, and must be the same when it is done.
+
+use super::{
+    ConfirmRefusal,
+    after::After,
+    money::{Movement, movements},
+};
+use crate::{
+    automation::{Facts, Guard},
+    domain::{error::Result, event::Event, ids::Tag},
+};
+use std::{
+    collections::HashMap,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+/// A plan names this many premiums or payouts of each kind, and gives the months and total of them all.
+const LINES_MAX: usize = 3;
+
+/// What the events of one row do to money, there and on any row that they set going.
+pub struct Share(Vec<Movement>);
+
+impl Share {
+    /// Only a `named` one reads whose money it is.
+    pub fn of(facts: &Facts, events: &[Event], named: bool) -> Result<Self> {
+        Ok(Self(movements(&After::new(facts, events)?, if named { LINES_MAX } else { 0 })?))
+    }
+
+    /// Good within this process, as a plan is.
+    pub fn digest(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        for Movement { title, total, months, .. } in &self.0 {
+            (title, total.count, total.amounts(), months).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    pub fn add_to(self, all: &mut Vec<Movement>) {
+        for movement in self.0 {
+            let Some(sum) = all.iter_mut().find(|sum| sum.title == movement.title) else {
+                all.push(movement);
+                continue;
+            };
+            sum.total.merge(&movement.total);
+            sum.months.extend(movement.months);
+            sum.lines.extend(movement.lines);
+            sum.lines.truncate(LINES_MAX);
+        }
+    }
+}
+
+/// The digest of each row's planned share.
+pub struct AsPlanned(pub HashMap<Tag, u64>);
+
+impl Guard for AsPlanned {
+    fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
+        let events = decide()?;
+        match events.iter().find_map(|event| self.0.get(&event.subject)) {
+            Some(planned) if *planned != Share::of(facts, &events, false)?.digest() => {
+                Err(ConfirmRefusal::PreviewChanged.into())
+            }
+            _ => Ok(events),
+        }
+    }
+}
