@@ -71,7 +71,10 @@ type Props = {
 export function AccountFields({ field, cause, autoFocus }: Props) {
   const [all, setAll] = useDraft("all fields", false);
   const first = (cause && (FIRST_BY_CAUSE[cause.code] ?? FIRST_BY_FIX[cause.fix])) ?? ["iban"];
-  const others = all ? (Object.keys(LABELS) as Name[]).filter((name) => !first.includes(name)) : [];
+  // What was typed under an earlier cause would be sent too, so it stays in sight.
+  const others = (Object.keys(LABELS) as Name[]).filter(
+    (name) => !first.includes(name) && (all || field(name).value),
+  );
   return (
     <div
       className={`relative grid grid-cols-2 gap-x-3 gap-y-2 ${first.length === 1 ? "[&>div:first-of-type]:col-span-2" : ""}`}
