@@ -86,8 +86,22 @@ impl Session {
 
     /// Does what a window manager would: `close` asks the window to close, `state` says shown, hidden or gone.
     pub fn window_manager(&self, verb: &str) -> String {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/src/window_manager.py");
-        let output = self.command("/usr/bin/python3").arg(script).arg(verb).output().unwrap();
+        self.script("window_manager.py", &[verb])
+    }
+
+    /// Drags files onto the middle of the window, and lets go.
+    pub fn drop_files(&self, paths: &[&str]) {
+        self.script("drop.py", paths);
+    }
+
+    fn script(&self, name: &str, arguments: &[&str]) -> String {
+        let script = format!("{}/src/{name}", env!("CARGO_MANIFEST_DIR"));
+        let output = self
+            .command("timeout")
+            .args(["90", "/usr/bin/python3", &script])
+            .args(arguments)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().into()
     }

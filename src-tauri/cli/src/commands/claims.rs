@@ -48,12 +48,21 @@ impl Claims {
         let progress = Progress::new("Importing");
         let report = office
             .import_claims(&import.file, &import.options(), &|done, of| progress.show(done, of))
-            .await?;
+            .await
+            .map_err(import::advised)?;
         drop(progress);
-        let lines = vec![
+        let mut lines = vec![
             format!("{} new, {} already known", report.new.count, report.unchanged),
             format!("To be paid: {}.", report.new.amounts()),
         ];
+        lines.extend(report.payments.iter().take(import::LINES_SHOWN).map(|payment| {
+            let iban = payment.iban.as_ref().map_or("", |iban| iban.as_str());
+            format!(
+                "{} on {}: {} to {}, {iban}",
+                payment.claim, payment.policy, payment.amount, payment.payee
+            )
+        }));
+        lines.extend(import::confirmation(report.outcome, report.digest.as_deref()));
         call.answer(&report, |report| {
             import::in_words(report.outcome, lines, &report.layout, &report.refused)
         })?;

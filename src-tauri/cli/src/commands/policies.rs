@@ -4,11 +4,11 @@ use super::import::{self, Import};
 use crate::{call::Call, output::Progress};
 use owed_core::{
     domain::{calendar::Date, error::Result, ids::PolicyId},
-    slices::policies::ImportReport,
+    slices::policies::{ImportPreview, ImportReport, Uncollectable},
 };
 use std::path::PathBuf;
 
-const ABSENT_SHOWN: usize = 10;
+const IDS_SHOWN: usize = 10;
 
 #[derive(clap::Subcommand)]
 pub enum Policies {
@@ -39,7 +39,8 @@ impl Policies {
                 let progress = Progress::new("Importing");
                 let report = office
                     .import_policies(&import.file, &import.options(), &|done, of| progress.show(done, of))
-                    .await?;
+                    .await
+                    .map_err(import::advised)?;
                 drop(progress);
                 call.answer(&report, |report| {
                     import::in_words(report.outcome, lines(report), &report.layout, &report.refused)
@@ -66,8 +67,8 @@ impl Policies {
 
 fn lines(report: &ImportReport) -> Vec<String> {
     let ImportReport { new, changed, unchanged, closed, arrivals, premiums, absent, .. } = report;
-    let mut ids: Vec<&str> = absent.ids.iter().take(ABSENT_SHOWN).map(PolicyId::as_str).collect();
-    ids.extend((absent.ids.len() > ABSENT_SHOWN).then_some("and more"));
+    let mut ids: Vec<&str> = absent.ids.iter().take(IDS_SHOWN).map(PolicyId::as_str).collect();
+    ids.extend((absent.ids.len() > IDS_SHOWN).then_some("and more"));
     let lines = [
         (true, format!("{new} new, {changed} changed, {unchanged} unchanged")),
         (true, format!("Premiums per instalment: {}.", premiums.amounts())),
@@ -83,5 +84,42 @@ fn lines(report: &ImportReport) -> Vec<String> {
             format!("In force but not in the file, and still billed: {} ({}).", absent.count, ids.join(", ")),
         ),
     ];
-    lines.into_iter().filter_map(|(applies, line)| applies.then_some(line)).collect()
+    let lines = lines.into_iter().filter_map(|(applies, line)| applies.then_some(line));
+    lines
+        .chain(report.preview.iter().flat_map(preview_lines))
+        .chain(import::confirmation(report.outcome, report.digest.as_deref()))
+        .collect()
+}
+
+fn preview_lines(preview: &ImportPreview) -> Vec<String> {
+    let mut lines = Vec::new();
+    let shown = |value: &str| if value.is_empty() { "(none)".into() } else { value.to_string() };
+    for change in preview.changes.iter().take(import::LINES_SHOWN) {
+        lines.push(format!(
+            "{}, {}: {} -> {}",
+            change.policy,
+            change.field,
+            shown(&change.from),
+            shown(&change.to)
+        ));
+    }
+    if preview.changes.len() > import::LINES_SHOWN {
+        let fields: Vec<_> =
+            preview.changes_by_field.iter().map(|(field, count)| format!("{count} of {field}")).collect();
+        lines.push(format!("Changes in all: {}. --json lists up to 10,000.", fields.join(", ")));
+    }
+    for taken in &preview.defaults {
+        lines.push(format!("New policies without {} ({}): {}.", taken.field, taken.policies, taken.value));
+    }
+    lines.extend(uncollectable_lines(&preview.uncollectable));
+    lines
+}
+
+pub fn uncollectable_lines(found: &Uncollectable) -> impl Iterator<Item = String> {
+    found.causes.iter().map(|(cause, count)| {
+        let named = found.policies.iter().filter(|(_, own)| own == cause).take(IDS_SHOWN);
+        let mut ids: Vec<&str> = named.map(|(id, _)| id.as_str()).collect();
+        ids.extend((*count as usize > ids.len()).then_some("and more"));
+        format!("Could not be collected: {count} ({}). {cause}.", ids.join(", "))
+    })
 }

@@ -1,4 +1,5 @@
-//! The record that a book was imported. What it changed stands on each policy.
+//! The record that a book was imported, and of how people have said that files are to be read. What an import
+//! changed stands on each policy.
 
 use super::{
     error::Result,
@@ -7,6 +8,7 @@ use super::{
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub const ABSENT_LISTED_MAX: usize = 1000;
 
@@ -18,22 +20,62 @@ pub struct AbsentPolicies {
     pub ids: Vec<PolicyId>,
 }
 
+#[derive(Clone, Copy, Debug, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum FileKind {
+    Book,
+    Claims,
+}
+
+impl FileKind {
+    /// Holds the matchings for such files.
+    pub fn subject(self) -> Tag {
+        format!("matchings:{self}").into()
+    }
+}
+
+/// For each column, from a word in a file to the value that it stands for.
+pub type WordMatchings = BTreeMap<String, BTreeMap<String, String>>;
+
+/// What people have said about the headers and words of one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Matchings {
+    /// A digest of all the file's headers.
+    pub headers: String,
+    /// From a header to its column, or to `None` where it is ignored.
+    pub columns: BTreeMap<String, Option<String>>,
+    pub words: WordMatchings,
+}
+
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum ImportEvent {
     BookImported { new: u32, changed: u32, unchanged: u32, refused: u32, absent: AbsentPolicies },
+    MatchingsRemembered { matchings: Matchings },
 }
 
 impl Family for ImportEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("BookImported", &["imports"], BY_ADMIN)];
+    const KINDS: &'static [Kind] = &[
+        Kind::new("BookImported", &["imports"], BY_ADMIN),
+        Kind::new("MatchingsRemembered", &["matchings"], BY_ADMIN),
+    ];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
-        let Self::BookImported { new, changed, unchanged, refused, absent } = self;
-        format!(
-            "The book was imported: {new} new, {changed} changed, {unchanged} unchanged, {refused} refused, and {} \
-             in force but not in the file.",
-            absent.count
-        )
+        match self {
+            Self::BookImported { new, changed, unchanged, refused, absent } => format!(
+                "The book was imported: {new} new, {changed} changed, {unchanged} unchanged, {refused} refused, and \
+                 {} in force but not in the file.",
+                absent.count
+            ),
+            Self::MatchingsRemembered { matchings: Matchings { columns, words, .. } } => {
+                let headers =
+                    columns.iter().map(|(header, column)| (header, column.as_deref().unwrap_or("nothing")));
+                let words = words.values().flatten().map(|(word, value)| (word, value.as_str()));
+                let said: Vec<String> =
+                    headers.chain(words).map(|(text, sense)| format!("\"{text}\" as {sense}")).collect();
+                format!("Later imports read {}.", said.join(", "))
+            }
+        }
     }
 }
 
@@ -44,7 +86,20 @@ impl ImportEvent {
 
     /// The latest import, with what it lacked.
     pub fn latest<'a>(stream: &Stream<'a>) -> Result<Option<(Position, &'a AbsentPolicies)>> {
-        let latest = stream.of::<Self>().last().transpose()?;
-        Ok(latest.map(|(event, Self::BookImported { absent, .. })| (event.position, absent)))
+        Ok(match stream.of::<Self>().last().transpose()? {
+            Some((event, Self::BookImported { absent, .. })) => Some((event.position, absent)),
+            _ => None,
+        })
+    }
+
+    /// Oldest first.
+    pub fn matchings(stream: &Stream) -> Result<Vec<Matchings>> {
+        let mut all = Vec::new();
+        for member in stream.of::<Self>() {
+            if let (_, Self::MatchingsRemembered { matchings }) = member? {
+                all.push(matchings.clone());
+            }
+        }
+        Ok(all)
     }
 }

@@ -6,16 +6,17 @@ use crate::{
     domain::{
         error::Result,
         ids::{PolicyId, Tag},
+        import::FileKind,
         run::ArrivalEvent,
     },
     files::off_thread,
-    sheets::{self, Layout, ReadOptions, RowFault, TableWriter},
+    sheets::{Layout, ReadOptions, RowFault, TableWriter},
     slices::{
         collection_runs::BillArrival,
         policies::{
-            ImportOptions, ImportOutcome, ImportPolicy, ImportReport, IssuePolicy, LatestImport, Listed,
-            RecordImport, absent_from,
-            book::{Book, COLUMNS, Entry, NewPolicy},
+            ImportOptions, ImportOutcome, ImportPolicy, ImportPreview, ImportReport, IssuePolicy,
+            LatestImport, Listed, RecordImport, RowPreview, absent_from,
+            book::{Book, Entry, NewPolicy, mandates_with_two_accounts},
             export_book, export_headers, latest_import,
         },
     },
@@ -26,15 +27,26 @@ use std::{io::Write, path::Path, sync::Arc};
 const ROWS_PER_BATCH: usize = 3000;
 const BATCHES_AT_ONCE: usize = 3;
 
-/// Rows by their index in the book, each with what became of it.
-type Decided = Vec<(usize, Result<Result<Listed, RowFault>>)>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    Try,
+    /// Tries each row, and works out what a person is shown of it.
+    Preview,
+    Store,
+}
+
+/// What became of a row.
+struct Decided {
+    /// In the book.
+    index: usize,
+    outcome: Result<Result<Listed, RowFault>>,
+    preview: Option<RowPreview>,
+}
 
 impl Office {
     /// The headers of a book with their columns and first values, for a person to match the rest.
     pub async fn book_layout(&self, path: &Path, options: &ReadOptions) -> Result<Layout> {
-        self.allow(Operation::Import)?;
-        let (path, options) = (path.to_owned(), options.clone());
-        off_thread(move || sheets::layout(&path, COLUMNS, &options)).await
+        self.layout_of::<Entry>(FileKind::Book, path, options).await
     }
 
     /// Refused rows are no error: the report's outcome says whether anything was taken.
@@ -45,47 +57,41 @@ impl Office {
         options: &ImportOptions,
         progress: Progress<'_>,
     ) -> Result<ImportReport> {
-        self.allow(Operation::Import)?;
         progress(0, None);
-        let (path, read) = (path.to_owned(), options.read.clone());
-        let book = Arc::new(off_thread(move || Book::read(&path, &read)).await?);
+        let mut book: Book = self.read_to_import(FileKind::Book, path, options).await?;
+        let today = self.clerk.context().await?.today();
+        book.refuse(book.entries.iter().filter_map(|entry| entry.check_days(today).err()).collect());
+        book.refuse(mandates_with_two_accounts(&book.entries, today));
+        let book = Arc::new(book);
         let (refused, layout) = (book.refused.clone(), book.layout.clone());
         let absent = absent_from(&book, &self.clerk).await?;
         let mut settled = ImportReport { refused, layout, absent, ..ImportReport::default() };
-        let mut changes: Vec<usize> = (0..book.entries.len()).collect();
-        let (mut done, rows) = (0, changes.len() as u64);
+        let (mut changes, rows) = ((0..book.entries.len()).collect(), book.entries.len() as u64);
 
         // An empty store has nothing that could refuse a row, so the first import is spared the trial.
         let is_first = self.policy_count().await? == 0;
-        if !is_first || options.outcome(&settled.refused) != ImportOutcome::Imported {
-            let (mut trial, passes) = (settled.clone(), if options.dry_run { 1 } else { 2 });
-            let mut batches = batches(&self.clerk, &book, std::mem::take(&mut changes), true).boxed();
-            while let Some(batch) = batches.try_next().await? {
-                done += batch.len() as u64;
-                for (index, outcome) in batch {
-                    let entry = &book.entries[index];
-                    match &outcome {
-                        Ok(Ok(listed)) if listed.records => changes.push(index),
-                        _ => settled.count(entry, &outcome)?,
-                    }
-                    trial.count(entry, &outcome)?;
-                }
-                progress(done / passes, Some(rows));
-            }
-            trial.outcome = options.outcome(&trial.refused);
+        let is_tried =
+            !is_first || book.shown.is_some() || options.outcome(&settled.refused) != ImportOutcome::Imported;
+        if is_tried {
+            let passes = if options.dry_run { 1 } else { 2 };
+            let tried = |done| progress(done / passes, Some(rows));
+            let trial;
+            (trial, changes) = try_out(&self.clerk, &book, options, &mut settled, &tried).await?;
             if trial.outcome != ImportOutcome::Imported {
                 return Ok(trial);
             }
+            (settled.digest, settled.preview) = (trial.digest, trial.preview);
         }
 
-        let (tried, to_store, mut stored) = (done / 2, changes.len() as u64, 0);
-        let mut batches = batches(&self.clerk, &book, changes, false).boxed();
+        let (tried, to_store, mut stored) = (if is_tried { rows / 2 } else { 0 }, changes.len() as u64, 0);
+        let mut batches = batches(&self.clerk, &book, changes, Pass::Store).boxed();
         while let Some(batch) = batches.try_next().await? {
             stored += batch.len() as u64;
-            batch.iter().try_for_each(|(index, outcome)| settled.count(&book.entries[*index], outcome))?;
+            batch.iter().try_for_each(|row| settled.count(&book.entries[row.index], &row.outcome))?;
             progress(tried + (rows - tried) * stored / to_store, Some(rows));
         }
         self.clerk.execute(RecordImport(&settled)).await?;
+        self.remember_matchings(FileKind::Book, &book.layout).await?;
         progress(rows, Some(rows));
         Ok(ImportReport { outcome: ImportOutcome::Imported, ..settled })
     }
@@ -123,36 +129,85 @@ impl Office {
     }
 }
 
+/// Decides every row and stores none. Gives what the import would do, and the rows that have something to record.
+/// The others are counted in `settled`.
+async fn try_out(
+    clerk: &Clerk,
+    book: &Arc<Book>,
+    options: &ImportOptions,
+    settled: &mut ImportReport,
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<(ImportReport, Vec<usize>)> {
+    let (mut trial, mut changes, mut done) = (settled.clone(), Vec::new(), 0);
+    let (mut shown, mut preview) = (book.shown.clone(), ImportPreview::default());
+    let pass = if shown.is_some() { Pass::Preview } else { Pass::Try };
+    let mut batches = batches(clerk, book, (0..book.entries.len()).collect(), pass).boxed();
+    while let Some(batch) = batches.try_next().await? {
+        done += batch.len() as u64;
+        for row in batch {
+            let entry = &book.entries[row.index];
+            match &row.outcome {
+                Ok(Ok(listed)) if listed.records => changes.push(row.index),
+                outcome => settled.count(entry, outcome)?,
+            }
+            trial.count(entry, &row.outcome)?;
+            if let Some((shown, row)) = shown.as_mut().zip(row.preview) {
+                shown.note(&(&entry.id, &row));
+                preview.add(&entry.id, row);
+            }
+        }
+        progress(done);
+    }
+    if let Some(mut shown) = shown {
+        shown.note(&(trial.new, trial.changed, trial.closed, trial.arrivals, &trial.refused, &trial.absent));
+        (trial.digest, trial.preview) = (Some(shown.confirm(options)?), Some(preview));
+    }
+    trial.outcome = options.outcome(&trial.refused);
+    Ok((trial, changes))
+}
+
 /// While one batch is committed, the next are read and decided.
 fn batches(
     clerk: &Clerk,
     book: &Arc<Book>,
     rows: Vec<usize>,
-    dry_run: bool,
-) -> impl Stream<Item = Result<Decided>> + Send + use<> {
+    pass: Pass,
+) -> impl Stream<Item = Result<Vec<Decided>>> + Send + use<> {
     let (clerk, book) = (clerk.clone(), book.clone());
     let spawn = move |rows: Vec<usize>| {
         let (clerk, book) = (clerk.clone(), book.clone());
-        let task = tokio::spawn(async move { decide(&clerk, &book.entries, rows, dry_run).await });
+        let task = tokio::spawn(async move { decide(&clerk, &book.entries, rows, pass).await });
         async { task.await? }
     };
     stream::iter(rows).chunks(ROWS_PER_BATCH).map(spawn).buffered(BATCHES_AT_ONCE)
 }
 
-async fn decide(clerk: &Clerk, entries: &[Entry], rows: Vec<usize>, dry_run: bool) -> Result<Decided> {
+async fn decide(clerk: &Clerk, entries: &[Entry], rows: Vec<usize>, pass: Pass) -> Result<Vec<Decided>> {
     let command = |&index: &usize| {
         let entry = &entries[index];
-        WithPremiums { policy: &entry.id, seen: None, command: ImportPolicy(entry) }
+        move |facts: &Facts| {
+            let Decision { events, outcome } =
+                WithPremiums { policy: &entry.id, seen: None, command: ImportPolicy(entry) }.decide(facts)?;
+            let is_shown = pass == Pass::Preview && outcome.is_ok();
+            let preview = if is_shown { RowPreview::of(facts, entry, &events)? } else { None };
+            Ok(Decision { events, outcome: (outcome, preview) })
+        }
     };
     let (commands, mut cache) = (rows.iter().map(command).collect::<Vec<_>>(), Cache::default());
-    if dry_run {
-        let decisions = clerk.preview_in(&mut cache, &commands).await?;
-        return Ok(rows.into_iter().zip(decisions.into_iter().map(|one| Ok(one?.outcome))).collect());
-    }
-    let outcomes = clerk.execute_in(&mut cache, &commands).await?;
-    let arrivals = outcomes.iter().flatten().flatten().flat_map(|listed| listed.arrivals.clone()).collect();
-    bill_first_premiums(clerk, arrivals).await?;
-    Ok(rows.into_iter().zip(outcomes).collect())
+    let outcomes = if pass == Pass::Store {
+        let outcomes = clerk.execute_in(&mut cache, &commands).await?;
+        let listed = outcomes.iter().flatten().filter_map(|(outcome, _)| outcome.as_ref().ok());
+        let arrivals = listed.flat_map(|listed| listed.arrivals.clone()).collect();
+        bill_first_premiums(clerk, arrivals).await?;
+        outcomes
+    } else {
+        clerk.preview_in(&mut cache, &commands).await?.into_iter().map(|one| Ok(one?.outcome)).collect()
+    };
+    let decided = |(index, outcome): (usize, Result<_>)| match outcome {
+        Ok((outcome, preview)) => Decided { index, outcome: Ok(outcome), preview },
+        Err(error) => Decided { index, outcome: Err(error), preview: None },
+    };
+    Ok(rows.into_iter().zip(outcomes).map(decided).collect())
 }
 
 /// What this actor may not bill stays on the arrivals list for a worker, and what joined late for an admin.

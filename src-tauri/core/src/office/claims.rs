@@ -3,21 +3,19 @@
 use super::{Office, Operation, Progress};
 use crate::{
     automation::Cache,
-    domain::{error::Result, ids::Tag, transfer::Payout},
-    files::off_thread,
-    sheets::{self, ImportOptions, ImportOutcome, Layout, ReadOptions, Register},
-    slices::claims::{AcceptClaim, COLUMNS, Claim, ClaimsReport, NewClaim},
+    domain::{error::Result, ids::Tag, import::FileKind, transfer::Payout},
+    sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, Register, Shown},
+    slices::claims::{AcceptClaim, Accepted, Claim, ClaimPayment, ClaimsReport, NewClaim},
 };
 use std::path::Path;
 
 const CLAIMS_PER_BATCH: usize = 2000;
+const PAYMENTS_LISTED_MAX: usize = 1000;
 
 impl Office {
     /// The headers of a claims file with their columns and first values, for a person to match the rest.
     pub async fn claims_layout(&self, path: &Path, options: &ReadOptions) -> Result<Layout> {
-        self.allow(Operation::Import)?;
-        let (path, options) = (path.to_owned(), options.clone());
-        off_thread(move || sheets::layout(&path, COLUMNS, &options)).await
+        self.layout_of::<Claim>(FileKind::Claims, path, options).await
     }
 
     /// Refused rows are no error: the report's outcome says whether anything was taken.
@@ -27,17 +25,21 @@ impl Office {
         options: &ImportOptions,
         progress: Progress<'_>,
     ) -> Result<ClaimsReport> {
-        self.allow(Operation::Import)?;
         progress(0, None);
-        let (path, read) = (path.to_owned(), options.read.clone());
-        let file = off_thread(move || Register::read(&path, &read)).await?;
-        let trial = self.accept_claims(&file, true, progress).await?;
-        Ok(match options.outcome(&trial.refused) {
-            outcome @ ImportOutcome::Imported => {
-                ClaimsReport { outcome, ..self.accept_claims(&file, false, progress).await? }
-            }
-            outcome => ClaimsReport { outcome, ..trial },
-        })
+        let mut file = self.read_to_import(FileKind::Claims, path, options).await?;
+        let mut shown = file.shown.take();
+        let mut report = self.accept_claims(&file, true, shown.as_mut(), progress).await?;
+        shown.iter_mut().for_each(|shown| shown.note(&(report.unchanged, &report.refused)));
+        let (digest, outcome) =
+            (shown.map(|it| it.confirm(options)).transpose()?, options.outcome(&report.refused));
+        if outcome == ImportOutcome::Imported {
+            report = ClaimsReport {
+                payments: report.payments,
+                ..self.accept_claims(&file, false, None, progress).await?
+            };
+            self.remember_matchings(FileKind::Claims, &file.layout).await?;
+        }
+        Ok(ClaimsReport { outcome, digest, ..report })
     }
 
     /// Gives the claim's payout, whether it is new or the same claim was entered before.
@@ -52,6 +54,7 @@ impl Office {
         &self,
         file: &Register<Claim>,
         dry_run: bool,
+        mut shown: Option<&mut Shown>,
         progress: Progress<'_>,
     ) -> Result<ClaimsReport> {
         let mut report = ClaimsReport {
@@ -70,7 +73,14 @@ impl Office {
                 }
                 false => self.clerk.execute_all(&commands).await?,
             };
-            claims.iter().zip(outcomes).try_for_each(|(claim, outcome)| report.count(claim, outcome))?;
+            for (claim, outcome) in claims.iter().zip(outcomes) {
+                if let (Some(shown), Ok(Accepted::New(amount))) = (&mut shown, &outcome) {
+                    let payment = ClaimPayment::new(claim, *amount);
+                    shown.note(&payment);
+                    report.payments.extend((report.payments.len() < PAYMENTS_LISTED_MAX).then_some(payment));
+                }
+                report.count(claim, outcome)?;
+            }
             done += claims.len() as u64;
             progress(done / 2, Some(rows));
         }

@@ -16,6 +16,7 @@ mod demo;
 mod desk;
 mod erasure;
 mod export;
+mod imports;
 mod lookout;
 mod members;
 mod notices;

@@ -1,17 +1,16 @@
-//! CSV and its relatives, in any encoding and with any usual separator.
+//! CSV and its relatives, with any usual separator.
 
 use super::{
     COLUMNS_MAX, FileRefusal, ROW_BYTES_MAX,
-    cell::{Cell, Line},
+    cell::{Cell, Line, quoted},
     source::{Source, Visit},
 };
 use crate::domain::error::{Error, Result};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Read},
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -19,22 +18,25 @@ const SAMPLE_BYTES: usize = 64 * 1024;
 
 pub(super) struct Delimited {
     path: PathBuf,
-    encoding: &'static Encoding,
+    encoding: Option<&'static Encoding>,
     separators: Vec<u8>,
     /// Lines end in a bare carriage return, as in Excel's "CSV (Macintosh)".
     ends_in_return: bool,
 }
 
 impl Delimited {
-    pub fn open(path: &Path) -> Result<Self> {
-        let unavailable = |cause| Error::file(path, cause);
-        let encoding = encoding_of(path).map_err(unavailable)?;
+    pub fn open(path: &Path, encoding: Option<&str>) -> Result<Self> {
+        let named = |name: &str| {
+            Encoding::for_label_no_replacement(name.as_bytes())
+                .ok_or(FileRefusal::UnknownEncoding(quoted(name)))
+        };
+        let encoding = encoding.map(named).transpose()?;
         let mut file =
             Self { path: path.into(), encoding, separators: b",;\t|".into(), ends_in_return: false };
         let mut start = Vec::new();
         file.text()
             .and_then(|text| text.take(SAMPLE_BYTES as u64).read_to_end(&mut start))
-            .map_err(unavailable)?;
+            .map_err(|cause| Error::file(path, cause))?;
         if start.contains(&0) || start.starts_with(b"%PDF") {
             let cause = "this is neither CSV nor xlsx; save it as \"CSV UTF-8\" or as an Excel workbook";
             return Err(FileRefusal::UnreadableFile(cause.into()).into());
@@ -49,27 +51,12 @@ impl Delimited {
         Ok(file)
     }
 
-    /// The file as UTF-8. A byte order mark outranks the guessed encoding.
+    /// The file as UTF-8. A byte order mark outranks the stated encoding.
     fn text(&self) -> io::Result<impl Read + use<>> {
         let mut decoder = DecodeReaderBytesBuilder::new();
-        decoder.encoding(Some(self.encoding)).bom_override(true).strip_bom(true);
+        decoder.encoding(self.encoding).bom_override(true).strip_bom(true);
         Ok(LineFeeds { text: decoder.build(File::open(&self.path)?), from_returns: self.ends_in_return })
     }
-}
-
-/// The detector is slow and learns nothing from ASCII, so it is shown only the first lines that hold more.
-fn encoding_of(path: &Path) -> io::Result<&'static Encoding> {
-    let mut file = BufReader::new(File::open(path)?);
-    let (mut sample, mut line) = (Vec::new(), Vec::new());
-    while sample.len() < SAMPLE_BYTES && file.by_ref().take(ROW_BYTES_MAX).read_until(b'\n', &mut line)? > 0 {
-        if !line.is_ascii() {
-            sample.append(&mut line);
-        }
-        line.clear();
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&sample, false);
-    Ok(detector.guess(None, Utf8Detection::Allow))
 }
 
 impl Source for Delimited {
@@ -108,7 +95,9 @@ impl Source for Delimited {
             }
             widest = widest.max(record.len());
             line.cells.clear();
-            line.cells.extend(record.iter().map(cell));
+            for bytes in &record {
+                line.cells.push(cell(str::from_utf8(bytes).map_err(|_| FileRefusal::NotUtf8(line.number))?));
+            }
             if !line.cells.iter().all(Cell::is_empty) && !visit(&line)? {
                 return Ok(());
             }
@@ -116,11 +105,10 @@ impl Source for Delimited {
     }
 }
 
-fn cell(bytes: &[u8]) -> Cell {
-    let text = String::from_utf8_lossy(bytes);
+fn cell(text: &str) -> Cell {
     // Exports write ="00123" to keep a spreadsheet from dropping the zeros.
     let wrapped = text.trim_end().strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    Cell::text(wrapped.unwrap_or(&text))
+    Cell::text(wrapped.unwrap_or(text))
 }
 
 /// A stray quotation mark makes one cell of many rows, which would otherwise vanish without a word.

@@ -5,13 +5,19 @@
 mod amount;
 mod cell;
 mod columns;
+mod confirm;
 mod date;
 mod delimited;
+mod layout;
+mod matching;
+mod options;
 mod reader;
 mod refused;
 mod register;
 mod row;
 mod source;
+mod survey;
+pub mod usual;
 mod workbook;
 mod writer;
 
@@ -20,9 +26,12 @@ pub(crate) mod tests;
 
 pub use amount::{Amount, DecimalMark, typed_amount};
 pub use cell::{key, quoted};
-pub use columns::{Column, Heading, Holds, Layout};
+pub use columns::{Column, Holds, Signs, Words};
+pub use confirm::Shown;
 pub use date::DateOrder;
-pub use reader::{ReadOptions, layout, read, read_form};
+pub use layout::{Heading, Layout, Word};
+pub use options::ReadOptions;
+pub use reader::{layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
 pub use register::{ImportOptions, ImportOutcome, Register, Registered};
 pub use row::Row;
@@ -42,6 +51,12 @@ pub const TITLE_ROWS_MAX: usize = 100;
 pub enum FileRefusal {
     #[error("{0}")]
     UnreadableFile(String),
+    #[error(
+        "line {0} is not UTF-8 text; save the file as \"CSV UTF-8\" or as xlsx, or say which encoding it has"
+    )]
+    NotUtf8(u32),
+    #[error("there is no encoding {0}; usual ones are windows-1252 and macintosh")]
+    UnknownEncoding(String),
     #[error("{0}; split it into smaller files")]
     FileTooLarge(String),
     #[error("the file holds no rows")]
@@ -53,6 +68,18 @@ pub enum FileRefusal {
     MissingColumns { missing: String, line: u32, found: String },
     #[error("the headers {first} and {second} could both be {column}; rename one, or say which to use")]
     AmbiguousColumns { column: &'static str, first: String, second: String },
+    #[error(
+        "line {0} looks like a row, not like headers; put a line of headers above the rows, or say which line has them"
+    )]
+    NoHeader(u32),
+    #[error("line {0} is empty or beyond the end of the file, so it cannot be the header")]
+    UnknownLine(u32),
+    #[error(
+        "{0}. That decides what is billed or paid, so match each such header to its column, or ignore it by name"
+    )]
+    UndecidedColumns(String),
+    #[error("{value} is no value of the column {column}")]
+    UnknownValue { column: &'static str, value: String },
     #[error("there is no column called {name}; the columns are {known}")]
     UnknownColumn { name: String, known: String },
     #[error("the file has no header {0}")]
@@ -61,6 +88,10 @@ pub enum FileRefusal {
     SeveralSheets(String),
     #[error("the workbook has no sheet {name}; it has {known}")]
     UnknownSheet { name: String, known: String },
+    #[error("the file has changed since it was previewed, so nothing was imported. Preview it again")]
+    FileChanged,
+    #[error("the file would no longer do what its preview showed, so nothing was imported. Preview it again")]
+    PreviewOutdated,
 }
 
 impl Refusal for FileRefusal {}

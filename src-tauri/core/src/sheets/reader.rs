@@ -1,71 +1,84 @@
 //! Finds the table in a file and hands over its rows.
 
 use super::{
-    Column, DateOrder, DecimalMark, FileRefusal, Layout, ROWS_MAX, Registered, Row, TITLE_ROWS_MAX,
+    Column, FileRefusal, Layout, ROWS_MAX, ReadOptions, Registered, Row, TITLE_ROWS_MAX,
     cell::{Cell, Line, quoted, quoted_list},
-    columns::Matching,
+    matching::{Matching, looks_like_a_row},
     row::Table,
     source::{self, Source},
+    survey::Survey,
     workbook::part_name,
 };
 use crate::domain::error::Result;
-use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, path::Path};
+use std::path::Path;
 
 const SAMPLE_ROWS: usize = 3;
+const FIRST_LINES: usize = 20;
+/// A layout is asked for after each choice that a person makes, so it does not read a long file to its end.
+const LINES_SURVEYED_FOR_LAYOUT: u32 = 5000;
 const SKIPPED_LINES_LISTED_MAX: usize = 100;
-
-/// What a person has said about a file. Whatever is left out is taken from the file, or asked for.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
-#[serde(rename_all = "camelCase", default)]
-pub struct ReadOptions {
-    /// From a header to its column, or to `None` to ignore it.
-    pub columns: BTreeMap<String, Option<String>>,
-    pub sheet: Option<String>,
-    pub date_order: Option<DateOrder>,
-    pub decimal_mark: Option<DecimalMark>,
-}
 
 /// The headers of a file with their columns and first values, so that a person can match the rest.
 /// Missing and doubtful columns are shown, not refused.
 pub fn layout(path: &Path, columns: &[Column], options: &ReadOptions) -> Result<Layout> {
-    let mut found = Found::in_file(path, columns, options)?;
-    let mut samples = Vec::new();
-    found.source.scan(found.table, &mut |line| {
-        samples.extend((line.number > found.matching.header.number).then(|| line.clone()));
-        Ok(samples.len() < SAMPLE_ROWS)
+    let Found { mut source, table: index, matching, sheet, question } =
+        Found::in_file(path, columns, options)?;
+    let (table, mut survey) =
+        (Table::new(columns, &matching, options, None), Survey::new(columns, &matching));
+    let (mut samples, mut first_lines, header_line) = (Vec::new(), Vec::new(), matching.line.number);
+    source.scan(index, &mut |line| {
+        if first_lines.len() < FIRST_LINES || line.number <= header_line {
+            let texts: Vec<String> = line.cells.iter().filter(|it| !it.is_empty()).map(Cell::shown).collect();
+            first_lines.push((line.number, quoted(&texts.join(" · "))));
+        }
+        if line.number > header_line {
+            samples.extend((samples.len() < SAMPLE_ROWS).then(|| line.clone()));
+            if !table.is_no_data(line) {
+                survey.note(line);
+            }
+        }
+        Ok(line.number < header_line.saturating_add(LINES_SURVEYED_FOR_LAYOUT))
     })?;
-    Ok(found.layout(columns, &samples))
+    let layout = Layout::new(columns, &matching, &survey, options, &samples);
+    let question = question.or(layout.undecided()).map(|question| question.to_string());
+    Ok(Layout { sheet, sheets: source.sheets().to_vec(), question, first_lines, ..layout })
 }
 
 /// Hands each row to `take`, once and in order. It blocks, and holds one row at a time.
+/// Whether an unmatched header holds something that decides money is known only after the last row.
 pub fn read(
     path: &Path,
     columns: &[Column],
     options: &ReadOptions,
     mut take: impl FnMut(&Row<'_>),
 ) -> Result<Layout> {
-    let mut found = Found::in_file(path, columns, options)?;
-    if let Some(fault) = found.matching.fault.take() {
-        return Err(fault.into());
-    } else if found.rivals.len() > 1 {
-        return Err(FileRefusal::SeveralSheets(quoted_list(found.rivals.iter().map(String::as_str))).into());
+    let Found { mut source, table: index, matching, sheet, question } =
+        Found::in_file(path, columns, options)?;
+    if let Some(question) = question {
+        return Err(question.into());
     }
-    let mut layout = found.layout(columns, &[]);
-    let Found { mut source, table: index, matching, .. } = found;
     let mut table = Table::new(columns, &matching, options, source.day_zero());
-    let mut rows = Rows { is_text: layout.sheet.is_none(), width: None, held: None, skipped: Vec::new() };
+    let mut rows = Rows { is_text: sheet.is_none(), width: None, held: None, skipped: Vec::new() };
+    let (mut survey, mut rows_above) = (Survey::new(columns, &matching), Vec::new());
 
-    // From the first value that its column must settle, the rest is only surveyed, and then read again.
+    // From the first value that its column must settle, the rest is only observed, and then read again.
     let (mut count, mut waiting_from) = (0, None);
     source.scan(index, &mut |line| {
-        if line.number > matching.header.number {
+        if line.number < matching.line.number {
+            match options.header_line.is_none() && looks_like_a_row(line, columns) {
+                true => rows_above.push(line.number),
+                false => rows.skip(line),
+            }
+        } else if line.number > matching.line.number {
             count += 1;
             if count > ROWS_MAX {
                 return Err(FileRefusal::FileTooLarge("the file has more than 2,000,000 rows".into()).into());
             }
-            if !table.is_no_data(line) && table.observe(line) {
-                waiting_from.get_or_insert(line.number);
+            if !table.is_no_data(line) {
+                survey.note(line);
+                if table.observe(line) {
+                    waiting_from.get_or_insert(line.number);
+                }
             }
             if waiting_from.is_none() {
                 rows.offer(&table, line, &mut take);
@@ -73,6 +86,10 @@ pub fn read(
         }
         Ok(true)
     })?;
+    let layout = Layout::new(columns, &matching, &survey, options, &[]);
+    if let Some(undecided) = layout.undecided() {
+        return Err(undecided.into());
+    }
     if let Some(first) = waiting_from {
         source.scan(index, &mut |line| {
             if line.number >= first {
@@ -81,10 +98,10 @@ pub fn read(
             Ok(true)
         })?;
     }
-    layout.skipped_lines = rows.skipped;
-    layout.skipped_lines.extend(rows.held.map(|line| line.number));
-    layout.skipped_lines.sort_unstable();
-    Ok(layout)
+    let mut skipped_lines = rows.skipped;
+    skipped_lines.extend(rows.held.map(|line| line.number));
+    skipped_lines.sort_unstable();
+    Ok(Layout { sheet, sheets: source.sheets().to_vec(), skipped_lines, rows_above, ..layout })
 }
 
 /// Reads the fields of a form, each with the index of its column, as one row.
@@ -107,14 +124,17 @@ struct Rows {
 }
 
 impl Rows {
+    fn skip(&mut self, line: &Line) {
+        self.skipped.extend((self.skipped.len() < SKIPPED_LINES_LISTED_MAX).then_some(line.number));
+    }
+
     fn offer(&mut self, table: &Table<'_>, line: &Line, take: &mut impl FnMut(&Row<'_>)) {
         if table.is_no_data(line) {
-            self.skipped.extend((self.skipped.len() < SKIPPED_LINES_LISTED_MAX).then_some(line.number));
-            return;
+            return self.skip(line);
         }
         if self.is_text && self.width.is_none() {
             // Some programs end every line but the header with a separator.
-            let headers = table.matching.header.cells.len();
+            let headers = table.matching.headers.len();
             let trailing = line.cells.get(headers..).filter(|extra| extra.iter().all(Cell::is_empty));
             self.width = Some(headers + trailing.map_or(0, <[Cell]>::len));
         }
@@ -129,7 +149,7 @@ impl Rows {
     }
 
     fn row<'a>(&self, table: &'a Table<'a>, line: &'a Line) -> Row<'a> {
-        let headers = table.matching.header.cells.len();
+        let headers = table.matching.headers.len();
         let spills = line.cells.iter().skip(headers).any(|cell| !cell.is_empty());
         Row { table, line, width: self.width.map(|width| if spills { headers } else { width }) }
     }
@@ -140,40 +160,35 @@ struct Found {
     source: Box<dyn Source>,
     table: usize,
     matching: Matching,
-    /// The sheets that have every required column.
-    rivals: Vec<String>,
+    sheet: Option<String>,
+    /// What a person must settle before the rows can be read.
+    question: Option<FileRefusal>,
 }
 
 impl Found {
     fn in_file(path: &Path, columns: &[Column], options: &ReadOptions) -> Result<Self> {
-        let names = || columns.iter().map(|column| column.name);
-        if let Some(name) = options.columns.values().flatten().find(|it| !names().any(|name| name == *it)) {
-            let known = names().collect::<Vec<_>>().join(", ");
-            return Err(FileRefusal::UnknownColumn { name: quoted(name), known }.into());
-        }
-        let mut source = source::open(path)?;
-        let (mut best, mut rivals, mut failure) = (None::<(usize, Matching)>, Vec::new(), None);
+        options.check(columns)?;
+        let mut source = source::open(path, options.encoding.as_deref())?;
+        let (mut best, mut suitable, mut failure) = (None::<(usize, Matching)>, Vec::new(), None);
         for table in candidates(&*source, options)? {
             let (header, scanned) = header_of(&mut *source, table, columns, options);
             // Under the wrong separator a sound file can look broken, so this counts only if none fits.
             failure = failure.or(scanned.err());
             let Some(matching) = header else { continue };
-            rivals.extend(source.sheets().get(table).filter(|_| matching.complete).cloned());
+            suitable.extend(source.sheets().get(table).filter(|_| matching.fit.complete).cloned());
             if best.as_ref().is_none_or(|(_, best)| matching.fit > best.fit) {
                 best = Some((table, matching));
             }
         }
-        match (best, failure) {
-            (Some((table, matching)), failure) if matching.complete || failure.is_none() => {
-                Ok(Self { source, table, matching, rivals })
-            }
-            (_, failure) => Err(failure.unwrap_or(FileRefusal::EmptyFile.into())),
-        }
-    }
-
-    fn layout(&self, columns: &[Column], samples: &[Line]) -> Layout {
-        let sheets = self.source.sheets().to_vec();
-        Layout { sheet: sheets.get(self.table).cloned(), sheets, ..self.matching.layout(columns, samples) }
+        let Some((table, matching)) = best.filter(|(_, best)| best.fit.complete || failure.is_none()) else {
+            let nothing = options.header_line.map_or(FileRefusal::EmptyFile, FileRefusal::UnknownLine);
+            return Err(failure.unwrap_or(nothing.into()));
+        };
+        let (sheet, question) = match suitable.len() {
+            0 | 1 => (source.sheets().get(table).cloned(), matching.fault.clone()),
+            _ => (None, Some(FileRefusal::SeveralSheets(quoted_list(suitable.iter().map(String::as_str))))),
+        };
+        Ok(Self { source, table, matching, sheet, question })
     }
 }
 
@@ -192,20 +207,26 @@ fn candidates(source: &dyn Source, options: &ReadOptions) -> Result<Vec<usize>, 
         .collect())
 }
 
-/// The first line with every required column, or else the one that comes nearest.
+/// The line that a person chose, else the first with every required column, else the one above the first row that
+/// comes nearest.
 fn header_of(
     source: &mut dyn Source,
     table: usize,
     columns: &[Column],
     options: &ReadOptions,
 ) -> (Option<Matching>, Result<()>) {
-    let (mut best, mut seen) = (None::<Matching>, 0);
+    let (mut best, mut seen, mut among_rows) = (None::<Matching>, 0, false);
     let scanned = source.scan(table, &mut |line| {
+        if let Some(chosen) = options.header_line {
+            best = (line.number == chosen).then(|| Matching::new(line, columns, options));
+            return Ok(line.number < chosen);
+        }
         let matching = Matching::new(line, columns, options);
-        let complete = matching.complete;
-        if best.as_ref().is_none_or(|best| matching.fit > best.fit) {
+        let complete = matching.fit.complete;
+        if (complete || !among_rows) && best.as_ref().is_none_or(|best| matching.fit > best.fit) {
             best = Some(matching);
         }
+        among_rows |= looks_like_a_row(line, columns);
         seen += 1;
         Ok(!complete && seen <= TITLE_ROWS_MAX)
     });

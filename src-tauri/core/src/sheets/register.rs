@@ -1,6 +1,6 @@
 //! A file in which each row has an id of its own, and what is to come of it once its rows are checked.
 
-use super::{Column, FileRefusal, Layout, ReadOptions, RefusedRows, Row, RowFault, quoted, read};
+use super::{Column, FileRefusal, Layout, ReadOptions, RefusedRows, Row, RowFault, Shown, quoted, read};
 use crate::domain::{error::Result, ids::likeness};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,8 @@ pub struct ImportOptions {
     pub dry_run: bool,
     /// Without it, a file with any refused row changes nothing.
     pub take_good_rows: bool,
+    /// The digest of a dry run. The import is refused unless the file would still do just what that showed.
+    pub confirms: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]
@@ -58,12 +60,22 @@ pub struct Register<T> {
     pub entries: Vec<T>,
     pub refused: RefusedRows,
     pub layout: Layout,
+    /// For a dry run, and for an import that confirms one.
+    pub shown: Option<Shown>,
     /// In order.
     refused_ids: Vec<CompactString>,
 }
 
 impl<T: Registered> Register<T> {
     /// It blocks.
+    pub fn to_import(path: &Path, options: &ImportOptions) -> Result<Self> {
+        if !options.dry_run && options.confirms.is_none() {
+            return Self::read(path, &options.read);
+        }
+        let (register, shown) = Shown::reading(path, options, || Self::read(path, &options.read))?;
+        Ok(Self { shown: Some(shown), ..register })
+    }
+
     pub fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let (mut entries, mut refused, mut named) = (Vec::new(), RefusedRows::default(), Vec::new());
         let layout = read(path, T::COLUMNS, options, |row| match T::read(row) {
@@ -73,6 +85,13 @@ impl<T: Registered> Register<T> {
                 named.extend(row.text(0).ok().flatten().map(|id| (CompactString::from(id), row.line())));
             }
         })?;
+        for &line in &layout.rows_above {
+            let cause = format!(
+                "it looks like a row, but stands above the header on line {}; move it, or say which line is the header",
+                layout.header_line
+            );
+            refused.add([RowFault { line, column: None, cause }]);
+        }
         if entries.is_empty() && refused.count == 0 {
             return Err(FileRefusal::EmptyFile.into());
         }
@@ -83,12 +102,27 @@ impl<T: Registered> Register<T> {
         refused_ids.sort_unstable();
         entries.sort_unstable_by(|one, other| one.id().cmp(other.id()));
         entries.shrink_to_fit();
-        Ok(Self { entries, refused, layout, refused_ids })
+        Ok(Self { entries, refused, layout, shown: None, refused_ids })
+    }
+
+    /// Refuses good rows after all, for what only the whole file shows.
+    pub fn refuse(&mut self, mut faults: Vec<RowFault>) {
+        faults.sort_unstable_by_key(|fault| fault.line);
+        let is_refused =
+            |entry: &mut T| faults.binary_search_by_key(&entry.line(), |fault| fault.line).is_ok();
+        self.refused_ids.extend(self.entries.extract_if(.., is_refused).map(|entry| entry.id().into()));
+        self.refused_ids.sort_unstable();
+        faults.into_iter().for_each(|fault| self.refused.add([fault]));
+    }
+
+    /// The good row with this id.
+    pub fn entry(&self, id: &str) -> Option<&T> {
+        self.entries.binary_search_by(|entry| entry.id().cmp(id)).ok().map(|index| &self.entries[index])
     }
 
     /// Whether the file has a row with this id, good or not.
     pub fn names(&self, id: &str) -> bool {
-        self.entries.binary_search_by(|entry| entry.id().cmp(id)).is_ok()
+        self.entry(id).is_some()
             || self.refused_ids.binary_search_by(|refused| refused.as_str().cmp(id)).is_ok()
     }
 }
@@ -120,7 +154,8 @@ fn repeats<T: Registered>(
             let clash = match id == other_id {
                 true => format!("is also on line {other_line}"),
                 false => format!(
-                    "differs from {} on line {other_line} only in leading zeros, letter case or spaces",
+                    "differs from {} on line {other_line} only in leading zeros, letter case, spaces or characters \
+                     that look the same or cannot be seen",
                     quoted(other_id)
                 ),
             };

@@ -3,11 +3,11 @@
 use super::{
     Amount, Column, DateOrder, DecimalMark, Holds, ReadOptions, RowFault, amount,
     cell::{Cell, Habit, Line, key, quoted},
-    columns::Matching,
     date,
+    matching::Matching,
 };
 use crate::domain::{account::TEXT_CHARACTERS_MAX, calendar::Date, money::Currency};
-use std::{borrow::Cow, fmt::Display, str::FromStr};
+use std::{borrow::Cow, collections::BTreeMap, fmt::Display, str::FromStr};
 
 /// What exports write where they have no value. In a required column it counts as text: Null is a surname.
 const PLACEHOLDERS: [&str; 6] = ["-", "–", "n/a", "null", "\\N", "nan"];
@@ -33,6 +33,7 @@ pub(super) struct Table<'a> {
     day_zero: Option<Date>,
     marks: Vec<Habit<DecimalMark>>,
     orders: Vec<Habit<DateOrder>>,
+    words: Vec<BTreeMap<String, &'static str>>,
 }
 
 impl<'a> Table<'a> {
@@ -49,6 +50,7 @@ impl<'a> Table<'a> {
             day_zero,
             marks,
             orders: vec![Habit::new(options.date_order); columns.len()],
+            words: columns.iter().map(|column| options.words_for(column)).collect(),
         }
     }
 
@@ -66,7 +68,7 @@ impl<'a> Table<'a> {
                         .is_ok_and(|it| self.marks[index].observe(&it)),
                     Holds::Date => date::reading(text, self.orders[index])
                         .is_ok_and(|it| self.orders[index].observe(&it)),
-                    Holds::Text | Holds::Id => false,
+                    Holds::Text | Holds::Id | Holds::Currency => false,
                 };
         }
         waits
@@ -93,12 +95,7 @@ impl<'a> Table<'a> {
         let starts_with_label =
             || line.cells.iter().find(|it| !it.is_empty()).and_then(Cell::as_text).is_some_and(is_label);
         self.filled(line).next().is_none()
-            || self
-                .matching
-                .places
-                .iter()
-                .flatten()
-                .all(|at| line.cell(*at) == self.matching.header.cell(*at))
+            || self.matching.places.iter().flatten().all(|at| line.cell(*at) == self.matching.line.cell(*at))
             || (self.filled(line).all(fits_a_total) && starts_with_label())
     }
 
@@ -144,10 +141,7 @@ impl Row<'_> {
         match self.line.cell(place) {
             Cell::Error(text) => failed(text),
             Cell::Text(text) if FORMULA_ERRORS.contains(&&**text) => failed(text),
-            Cell::Text(text)
-                if !self.table.columns[column].required
-                    && PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(text)) =>
-            {
+            Cell::Text(text) if !self.table.columns[column].required && is_placeholder(text) => {
                 Ok(&Cell::Empty)
             }
             cell => Ok(cell),
@@ -198,6 +192,23 @@ impl Row<'_> {
         self.needed(column, self.parsed(column, str::parse)?)
     }
 
+    /// The value of a column that has only a few, by what a person has said of the word or else by its usual sense.
+    pub fn word(&self, column: usize) -> Result<Option<&'static str>, RowFault> {
+        let (wanted, said) = (&self.table.columns[column], &self.table.words[column]);
+        self.parsed(column, |word| {
+            let said = (!said.is_empty()).then(|| said.get(&word.to_lowercase()).copied()).flatten();
+            said.or_else(|| wanted.value_of(word)).ok_or_else(|| {
+                let choices = wanted.values().collect::<Vec<_>>().join(", ");
+                format!("{} is not known; write one of {choices}, or say which it means", quoted(word))
+            })
+        })
+    }
+
+    /// The [`key`] of a column's header.
+    pub fn header(&self, column: usize) -> &str {
+        self.table.matching.header_of(column).map_or("", |header| &header.whole)
+    }
+
     /// A code such as `EUR`, or a sign that stands for only one currency.
     pub fn currency(&self, column: usize) -> Result<Option<Currency>, RowFault> {
         self.parsed(column, |text| amount::currency_named(text).map_or_else(|| text.parse(), Ok))
@@ -209,7 +220,7 @@ impl Row<'_> {
         column: usize,
         stated: Option<Currency>,
     ) -> Result<Option<(Amount, Option<Currency>)>, RowFault> {
-        let headed = self.table.matching.currencies[column];
+        let headed = self.table.matching.header_of(column).and_then(|header| header.currency);
         let read = match (self.cell(column)?, stated.zip(headed)) {
             (Cell::Empty, _) => return Ok(None),
             (_, Some((stated, headed))) if stated != headed => {
@@ -240,6 +251,10 @@ impl Row<'_> {
         };
         read.map(Some).map_err(|cause| self.fault(column, cause))
     }
+}
+
+pub(super) fn is_placeholder(text: &str) -> bool {
+    PLACEHOLDERS.iter().any(|it| it.eq_ignore_ascii_case(text))
 }
 
 /// Drops the apostrophe that marks a cell as text, but not that of `'t Hart`.

@@ -27,25 +27,30 @@ pub(super) trait Source {
     }
 }
 
-/// Goes by the first bytes, as a file's name often misleads.
-pub(super) fn open(path: &Path) -> Result<Box<dyn Source>> {
-    let unavailable = |cause| Error::file(path, cause);
-    let metadata = path.metadata().map_err(unavailable)?;
+/// Gives the file's size.
+pub(super) fn check(path: &Path) -> Result<u64> {
+    let metadata = path.metadata().map_err(|cause| Error::file(path, cause))?;
     if !metadata.is_file() {
         return Err(Error::file(path, "not a file"));
     }
     if metadata.len() > FILE_BYTES_MAX {
         return Err(FileRefusal::FileTooLarge("the file is larger than 1 GB".into()).into());
     }
+    Ok(metadata.len())
+}
+
+/// Goes by the first bytes, as a file's name often misleads.
+pub(super) fn open(path: &Path, encoding: Option<&str>) -> Result<Box<dyn Source>> {
+    let (bytes, unavailable) = (check(path)?, |cause| Error::file(path, cause));
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(unavailable)?;
     match &start[..] {
-        b"PK\x03\x04" => Ok(Box::new(Workbook::open(path, metadata.len())?)),
+        b"PK\x03\x04" => Ok(Box::new(Workbook::open(path, bytes)?)),
         b"\xd0\xcf\x11\xe0" => Err(FileRefusal::UnreadableFile(
             "this is an old .xls workbook or one with a password; save it as .xlsx without a password, or as CSV"
                 .into(),
         )
         .into()),
-        _ => Ok(Box::new(Delimited::open(path)?)),
+        _ => Ok(Box::new(Delimited::open(path, encoding)?)),
     }
 }

@@ -77,15 +77,19 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
 }
 
 #[test]
-fn other_encodings_give_the_same_names() {
+fn a_file_is_utf8_or_says_what_it_is_or_is_refused() {
     let text = "id;name;amount;day\r\n7;Ada Müller;1234,50 €;31.01.2027\r\n";
     let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-    assert_eq!(rows(encoding_rs::WINDOWS_1252.encode(text).0), [ADA]);
     assert_eq!(rows(marked().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), [ADA]);
     assert_eq!(rows(marked().flat_map(u16::to_be_bytes).collect::<Vec<_>>()), [ADA]);
 
-    let late = format!("id,name,amount,day\n{}7,Ada Müller,1234.50,2027-01-31", "1,Bo,1,\n".repeat(10_000));
-    assert_eq!(rows(encoding_rs::WINDOWS_1252.encode(&late).0).last().unwrap(), ADA);
+    let text = "id;name;amount\r1;Bo;5\r2;Jürgen Größe;5\r";
+    for encoding in [encoding_rs::MACINTOSH, encoding_rs::WINDOWS_1252] {
+        let saved = encoding.encode(text).0;
+        assert_has(&refusal(&saved), "line 3 is not UTF-8 text; save the file as \"CSV UTF-8\"");
+        let options = ReadOptions { encoding: Some(encoding.name().into()), ..ReadOptions::default() };
+        assert_eq!(rows_of(&file(&saved), &options).unwrap()[1], "2|Jürgen Größe|5.00 EUR|");
+    }
 }
 
 #[test]
@@ -151,7 +155,7 @@ fn headers_that_do_not_match_are_shown_and_can_be_matched() {
     assert_eq!((shown.header_line, &shown.missing), (2, &vec!["id".to_string(), "amount".into()]));
     assert_eq!(
         shown.headings[1],
-        Heading { header: "Kunde".into(), column: None, samples: vec!["Ada".into()] }
+        Heading { header: "Kunde".into(), samples: vec!["Ada".into()], ..Heading::default() }
     );
 
     let chosen = [("nr", "id"), ("Kunde", "name"), ("Betrag", "amount")];
@@ -165,6 +169,49 @@ fn headers_that_do_not_match_are_shown_and_can_be_matched() {
 fn two_headers_for_one_column_are_refused_unless_one_is_its_name() {
     assert_has(&refusal("id,customer,client,amount\n1,A,B,1"), "AmbiguousColumns");
     assert_eq!(rows("id,customer,name,amount\n1,A,B,1"), ["1|B|1.00 EUR|"]);
+}
+
+fn choosing(chosen: &[(&str, &str)]) -> ReadOptions {
+    let columns = chosen.iter().map(|(header, column)| (header.to_string(), Some(column.to_string())));
+    ReadOptions { columns: columns.collect(), ..ReadOptions::default() }
+}
+
+#[test]
+fn of_two_headers_with_one_name_a_person_chooses() {
+    let book = file("id,Name,Name,amount\n1,A,B,1");
+    let refusal = rows_of(&book, &ReadOptions::default()).unwrap_err().message;
+    assert_has(&refusal, "\"Name (column 2)\" and \"Name (column 3)\"");
+    assert_eq!(rows_of(&book, &choosing(&[("Name (column 2)", "name")])).unwrap(), ["1|A|1.00 EUR|"]);
+    assert_eq!(rows_of(&book, &choosing(&[("name column 3", "name")])).unwrap(), ["1|B|1.00 EUR|"]);
+
+    let alike = file("id,Full name,FULLNAME,amount\n1,A,B,1");
+    assert_eq!(rows_of(&alike, &choosing(&[("FULLNAME", "name")])).unwrap(), ["1|B|1.00 EUR|"]);
+}
+
+#[test]
+fn a_row_is_never_taken_for_the_header() {
+    let header_line =
+        |text: &str| layout(file(text).path(), &COLUMNS, &ReadOptions::default()).unwrap().header_line;
+    assert_eq!(header_line("Ref,Who,Fee,Kind\n1,A,5,Shop\n2,B,6,Customer\n"), 1);
+    assert_eq!(header_line("Customer\nRef,Who,Fee\n1,A,5\nAmount,Number,checked\n"), 2);
+
+    let headless = file("P1,Ada,5.00\nP2,Bo,6.00\n");
+    for options in [ReadOptions::default(), choosing(&[("P1", "id"), ("Ada", "name"), ("5.00", "amount")])] {
+        assert_eq!(rows_of(&headless, &options).unwrap_err().code, "NoHeader");
+    }
+}
+
+#[test]
+fn a_person_can_say_which_line_is_the_header() {
+    let book = file("id,name,amount\nNr,Wer,Betrag\n7,Ada,5\n");
+    let on = |line| ReadOptions {
+        header_line: Some(line),
+        ..choosing(&[("Nr", "id"), ("Wer", "name"), ("Betrag", "amount")])
+    };
+    assert_eq!(rows_of(&book, &on(2)).unwrap(), ["7|Ada|5.00 EUR|"]);
+    assert_eq!(read(book.path(), &COLUMNS, &on(2), |_| ()).unwrap().skipped_lines, [1]);
+    assert_eq!(rows_of(&book, &on(3)).unwrap_err().code, "NoHeader");
+    assert_eq!(rows_of(&book, &on(9)).unwrap_err().code, "UnknownLine");
 }
 
 fn workbook(sheets: &[&str]) -> Vec<u8> {
@@ -201,6 +248,7 @@ fn a_workbook_is_read_past_its_cover_with_its_own_dates_and_numbers() {
 fn of_two_sheets_that_fit_a_person_chooses() {
     let book = workbook(&["Now", "Old"]);
     assert_has(&refusal(&book), "SeveralSheets: the sheets \"Now\", \"Old\"");
+    assert_eq!(layout(file(&book).path(), &COLUMNS, &ReadOptions::default()).unwrap().sheet, None);
     let options = ReadOptions { sheet: Some("old".into()), ..ReadOptions::default() };
     assert_eq!(rows_of(&file(book), &options).unwrap()[0], ADA);
 }

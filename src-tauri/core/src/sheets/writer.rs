@@ -70,6 +70,18 @@ impl<T: Into<Self>> From<Option<T>> for Value<'_> {
     }
 }
 
+impl Display for Value<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Text(text) => text.fmt(f),
+            Self::Count(count) => count.fmt(f),
+            Self::Amount(money) => money.fmt(f),
+            Self::Date(day) => day.fmt(f),
+        }
+    }
+}
+
 pub struct TableWriter {
     output: Output,
     /// A file is written under another name and takes its own only when it is whole.

@@ -62,7 +62,7 @@ impl People {
             rail: *outside.one_of(&self.rails),
             iban: some_iban(outside),
             method: outside.one_of(["pm_card", "pm_card", "pm_debit"]),
-            email: outside.one_of(["ada@example.com", "ada@example.com", "ada at example", ""]),
+            email: outside.one_of(["ada@example.com", "ada@example.com", "gone@example.com", ""]),
         });
     }
 

@@ -2,7 +2,10 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Correction, notice::Topic},
+    domain::{
+        account::{Correction, Person},
+        notice::Topic,
+    },
     office::{Act, Action},
     sheets::ImportOptions,
     slices::{claims::NewClaim, lists::Filter, policies::PolicyChange},
@@ -141,13 +144,14 @@ async fn an_unpaid_premium_leads_to_a_warning_and_then_a_person_lapses_the_polic
 
 async fn a_bad_address_is_a_case_that_is_corrected_or_posted(database: Database) {
     let post = Post::new(database).await;
-    post.book(&[
-        "P1,85,sepa,",
-        "P2,85,sepa,ada at example.com",
-        "P3,85,sepa,gone@example.com",
-        "P4,85,sepa,a@example.com",
-    ])
-    .await;
+    post.book(&["P1,85,sepa,", "P3,85,sepa,gone@example.com", "P4,85,sepa,a@example.com"]).await;
+    // Only an earlier release let a malformed address in.
+    post.set_setting("default-rail", "sepa").await.unwrap();
+    let (holder, email) = ("Ada Müller".into(), Some("ada at example.com".into()));
+    let (iban, mandate_id, mandate_signed_on) =
+        (IBAN.parse().ok(), Some("M1".into()), "2026-12-01".parse().ok());
+    let person = Person { holder, email, iban, mandate_id, mandate_signed_on, ..Person::default() };
+    post.issue_to(&person, &["P2"]).await;
     post.work_once().await.unwrap();
     for (id, reason) in [("P1", "no_email"), ("P2", "email_unusable"), ("P3", "email_refused")] {
         assert_eq!(post.stands(&format!("notice-debits-policy-{id}")).await, case(reason));
@@ -331,7 +335,7 @@ async fn a_line_break_in_a_name_adds_no_header() {
     let post = Post::new(Database::Sqlite).await;
     post.gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Rejected("account_closed"))]);
     let holder = "Ada\r\nBcc: eve@example.com\r\n\r\n.\r\n\"{{ 1 }}\" <x@example.com>".into();
-    let person = owed_core::domain::account::Person {
+    let person = Person {
         holder,
         iban: IBAN.parse().ok(),
         email: Some("ada@example.com".into()),

@@ -1,17 +1,27 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import type { FileLayout, ImportOptions, ImportOutcome, ReadOptions, RefusedRows } from "@/bindings";
+import {
+  events,
+  type FileLayout,
+  type FileWord,
+  type ImportOptions,
+  type ImportOutcome,
+  type ReadOptions,
+  type RefusedRows,
+} from "@/bindings";
 import { Button } from "@/kit/Button";
 import { Checkbox } from "@/kit/Field";
 import { Form } from "@/kit/Form";
 import { Notice, ProblemNotice } from "@/kit/Notice";
 import { PathField } from "@/kit/PathField";
 import { Progress } from "@/kit/Progress";
-import { count, plural, sentence } from "@/lib/format";
+import { problemOf, useHostEvent } from "@/lib/api";
+import { plural, sentence } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
-import { Matching } from "./Matching";
+import { Findings } from "./Findings";
+import { Encoding, Matching } from "./Matching";
 
-type Report = { outcome: ImportOutcome; refused: RefusedRows; layout: FileLayout };
+type Report = { outcome: ImportOutcome; refused: RefusedRows; layout: FileLayout; digest: string | null };
 
 type Props<R> = {
   layoutOf: (path: string, read: ReadOptions) => Promise<FileLayout>;
@@ -20,17 +30,21 @@ type Props<R> = {
   figures: (report: R) => ReactNode;
   /** Offered once the file is in. */
   afterwards?: ReactNode;
+  /** A file that was dropped on the window before this form was on it. */
+  dropped?: string;
 };
 
 const TABLES = ["csv", "xlsx", "tsv", "txt"];
 
 /** Choose a file, match its columns, see what it would do, and only then take it. */
-export function FileImport<R extends Report>({ layoutOf, run, figures, afterwards }: Props<R>) {
+export function FileImport<R extends Report>({ layoutOf, run, figures, afterwards, dropped }: Props<R>) {
   const whyNot = barred(useSession(), "import");
-  const [path, setPath] = useState("");
+  const [path, setPath] = useState(dropped ?? "");
   const [read, setRead] = useState<ReadOptions>({});
   const [report, setReport] = useState<R>();
   const [takeGoodRows, setTakeGoodRows] = useState(false);
+  // A preview reads the whole file, and so may find words that the look at its start has not.
+  const [laterWords, setLaterWords] = useState<FileWord[]>([]);
   // A path that is still being typed names no file, so its faults wait until the person asks for the preview.
   const layout = useQuery({
     queryKey: ["layout", path, read],
@@ -44,8 +58,20 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
     setPath(chosen);
     setRead({});
     setReport(undefined);
+    setLaterWords([]);
+  };
+  // While the form is shown, its field takes the file.
+  useHostEvent(events.filesDropped, ([next]) => next && report && choose(next));
+  const previewed = (preview: R) => {
+    setReport(preview);
+    setLaterWords(preview.layout.words);
     setTakeGoodRows(false);
   };
+  const back = () => {
+    setReport(undefined);
+    void layout.refetch();
+  };
+  const fault = layout.error && !layout.isFetching ? problemOf(layout.error) : undefined;
 
   if (!report) {
     return (
@@ -54,7 +80,7 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
         verb="Preview"
         whyNot={whyNot}
         submit={() => run(path, { read, dryRun: true })}
-        done={setReport}
+        done={previewed}
         working={<Progress label="Checking each row…" />}
       >
         <PathField
@@ -65,8 +91,17 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
           value={path}
           onChange={choose}
         />
-        {layout.data && <Matching layout={layout.data} value={read} onChange={setRead} />}
-        {!!layout.error && !layout.isFetching && read.columns && <ProblemNotice thrown={layout.error} />}
+        {fault?.kind === "refused" && <ProblemNotice thrown={fault} />}
+        {layout.data && !fault ? (
+          <Matching layout={withWords(layout.data, laterWords)} value={read} onChange={setRead} />
+        ) : (
+          fault?.kind === "refused" && (
+            <div className="grid grid-cols-4 items-end gap-3">
+              {(fault.code === "NotUtf8" || read.encoding) && <Encoding value={read} onChange={setRead} />}
+              {Object.keys(read).length > 0 && <Button onPress={() => setRead({})}>Undo my choices</Button>}
+            </div>
+          )
+        )}
       </Form>
     );
   }
@@ -95,9 +130,9 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
       key="import"
       verb="Import"
       whyNot={refused.count > 0 && !takeGoodRows && "Mend the refused rows, or choose to take the good ones."}
-      submit={() => run(path, { read, takeGoodRows })}
+      submit={() => run(path, { read, takeGoodRows, confirms: report.digest })}
       done={setReport}
-      beside={<Button onPress={() => setReport(undefined)}>Back</Button>}
+      beside={<Button onPress={back}>Back</Button>}
       working={<Progress label="Importing…" />}
     >
       <Notice>Nothing has changed yet. This is what {path} would do.</Notice>
@@ -113,12 +148,26 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
   );
 }
 
-function Unread({ layout: { headings, absent, skippedLines } }: { layout: FileLayout }) {
-  const ignored = headings.filter(({ column, header }) => !column && header).map(({ header }) => header);
+function withWords(layout: FileLayout, later: FileWord[]): FileLayout {
+  const isNew = ({ column, word }: FileWord) =>
+    layout.headings.some((heading) => heading.column === column) &&
+    !layout.words.some((known) => known.column === column && known.word === word);
+  return { ...layout, words: [...layout.words, ...later.filter(isNew)] };
+}
+
+function Unread({ layout: { headings, absent, words, skippedLines } }: { layout: FileLayout }) {
+  const ignored = headings.filter(({ column }) => !column).map(({ header }) => header);
   const notes: [string, (string | number)[]][] = [
     ["Headers ignored", ignored],
-    ["Columns not in the file, which change nothing", absent],
-    ["Lines skipped as totals or remarks", skippedLines],
+    [
+      "Matched as in an earlier import",
+      headings.flatMap(({ header, column, remembered }) =>
+        remembered && column ? `${header} as ${column}` : [],
+      ),
+    ],
+    ["Words read", words.flatMap(({ word, means }) => (means ? `“${word}” as ${means}` : []))],
+    ["Columns not in the file", absent],
+    ["Lines skipped as titles, totals or remarks", skippedLines],
   ];
   return notes.map(
     ([title, names]) =>
@@ -131,31 +180,15 @@ function Unread({ layout: { headings, absent, skippedLines } }: { layout: FileLa
 }
 
 function Refused({ refused: { count: rows, faults } }: { refused: RefusedRows }) {
-  const unlisted = rows - new Set(faults.map(({ line }) => line)).size;
   return (
     rows > 0 && (
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-      <div tabIndex={0} className="max-h-56 overflow-y-auto rounded-md border">
-        <table className="w-full text-left [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-1.5">
-          <thead className="sticky top-0 bg-bad-wash text-bad text-xs">
-            <tr>
-              <th className="w-16">Line</th>
-              <th className="w-40">Column</th>
-              <th>Why it is refused</th>
-            </tr>
-          </thead>
-          <tbody>
-            {faults.map(({ line, column, cause }) => (
-              <tr key={`${line} ${column} ${cause}`} className="border-t align-top">
-                <td className="tabular-nums">{line}</td>
-                <td>{column}</td>
-                <td className="wrap-anywhere">{sentence(cause)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-        {unlisted > 0 && <p className="border-t px-3 py-1.5 text-soft">and {count(unlisted)} more</p>}
-      </div>
+      <Findings
+        bad
+        label="Refused rows"
+        columns={[["Line", "4rem"], ["Column", "10rem"], ["Why it is refused"]]}
+        rows={faults.map(({ line, column, cause }) => [line, column, sentence(cause)])}
+        unlisted={rows - new Set(faults.map(({ line }) => line)).size}
+      />
     )
   );
 }

@@ -1,19 +1,21 @@
 import type { ReactNode } from "react";
-import { type AbsentPolicies, commands, type ImportReport } from "@/bindings";
+import { type AbsentPolicies, commands, type ImportPreview, type ImportReport } from "@/bindings";
 import { Link } from "@/kit/Button";
 import { Notice } from "@/kit/Notice";
 import { Figure } from "@/kit/Page";
 import { count, plural, totals } from "@/lib/format";
 import { go } from "@/lib/route";
 import { FileImport } from "./FileImport";
+import { Findings } from "./Findings";
+import { Uncollectable } from "./Uncollectable";
 
-export function ImportBook({ afterwards }: { afterwards?: ReactNode }) {
+export function ImportBook(props: { afterwards?: ReactNode; dropped?: string }) {
   return (
     <FileImport
       layoutOf={commands.bookLayout}
       run={commands.importPolicies}
       figures={(report) => <Counts report={report} />}
-      afterwards={afterwards}
+      {...props}
     />
   );
 }
@@ -40,6 +42,40 @@ function Counts({ report }: { report: ImportReport }) {
         </Notice>
       )}
       <Absent absent={report.absent} from="this file" />
+      {report.preview && <Details preview={report.preview} />}
+    </>
+  );
+}
+
+function Details({
+  preview: { changes, changesByField, defaults, uncollectable },
+}: {
+  preview: ImportPreview;
+}) {
+  const fields = Object.entries(changesByField).map(([field, many]) => [field, many ?? 0] as const);
+  const none = <span className="text-soft">None</span>;
+  return (
+    <>
+      <Uncollectable found={uncollectable} />
+      {changes.length > 0 && (
+        <>
+          <p>Changes: {fields.map(([field, many]) => `${count(many)} of ${field}`).join(", ")}.</p>
+          <Findings
+            label="Changes"
+            columns={[["Policy", "12rem"], ["Field", "12rem"], ["From"], ["To"]]}
+            rows={changes.map(({ policy, field, from, to }) => [policy, field, from || none, to || none])}
+            unlisted={fields.reduce((all, [, many]) => all + many, 0) - changes.length}
+          />
+        </>
+      )}
+      {defaults.length > 0 && (
+        <Findings
+          label="Defaults"
+          columns={[["Not given", "12rem"], ["New policies", "12rem"], ["What they take"]]}
+          rows={defaults.map(({ field, policies, value }) => [field, count(policies), value])}
+          unlisted={0}
+        />
+      )}
     </>
   );
 }

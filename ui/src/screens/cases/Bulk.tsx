@@ -107,19 +107,22 @@ function Outcome({ plan, report }: { plan: BulkReport; report: BulkReport }) {
   );
 }
 
+const NAMED_AT_ONCE_MAX = 5;
+
 function Refusals({ title, refused }: { title: string; refused: BulkRefusals }) {
   return refused.causes.map(([{ code, message }, rows]) => {
     const named = refused.rows.filter(([, refusal]) => refusal.code === code);
+    // One code can have several reasons: two colleagues may each have changed a row.
     const alike = named.every(([, refusal]) => refusal.message === message);
-    const lines = named.map(([id, refusal]) => (alike ? id : `${id}: ${refusal.message}`));
+    const lines = named.map(([id, refusal]) => (alike ? id : `${id}: ${sentence(refusal.message)}`));
     return (
       <Notice key={code} tone="warn">
-        <details>
+        <details open={rows <= NAMED_AT_ONCE_MAX}>
           <summary>
             <strong className="font-semibold">
               {title}: {plural(rows, "row")}.
             </strong>{" "}
-            {sentence(message)}
+            {alike ? sentence(message) : "Each has its own reason."}
           </summary>
           <p className="mt-1 whitespace-pre-line text-xs">
             {lines.join("\n")}

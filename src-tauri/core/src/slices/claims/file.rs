@@ -8,7 +8,7 @@ use crate::{
         ids::PolicyId,
         money::Currency,
     },
-    sheets::{self, Amount, Column, Holds, Registered, Row, RowFault},
+    sheets::{self, Amount, Column, Holds, Registered, Row, RowFault, Signs, Words, usual},
 };
 use serde::Deserialize;
 
@@ -23,23 +23,51 @@ const STREET: usize = 7;
 const POSTCODE: usize = 8;
 const TOWN: usize = 9;
 const COUNTRY: usize = 10;
+const STATUS: usize = 11;
+
+const STATUSES: Words = &[
+    (
+        "approved",
+        "accepted authorised authorized genehmigt freigegeben anerkannt approuve accepte goedgekeurd toegekend",
+    ),
+    (
+        "not_to_pay",
+        "rejected declined denied withdrawn cancelled open pending paid settled closed abgelehnt offen bezahlt \
+                    refuse rejete paye afgewezen betaald",
+    ),
+];
 
 pub const COLUMNS: &[Column] = &[
-    Column::required("claim_id", Holds::Id, "claim claimno claimnr claimnumber claimref claimreference"),
     Column::required(
-        "policy_id",
+        "claim_id",
         Holds::Id,
-        "policy policyno policynr policynumber policyref policyreference",
+        "claim claimno claimnr claimnumber claimref claimreference schadennummer schadennr \
+        schadensnummer sinistre numerodesinistre ndegdesinistre ndegsinistre schadenummer schadenr",
     ),
-    Column::required("amount", Holds::Amount, "approvedamount payout payoutamount amounttopay"),
-    Column::required("holder", Holds::Text, "name accountholder payee beneficiary"),
-    Column::required("iban", Holds::Id, "ibanno ibannumber accountiban"),
-    Column::optional("currency", Holds::Text, "ccy curr currencycode"),
-    Column::optional("bic", Holds::Text, "biccode swift swiftcode swiftbic bicswift"),
-    Column::optional("street", Holds::Text, "streetaddress addressline1"),
-    Column::optional("postcode", Holds::Text, "postalcode zip zipcode"),
-    Column::optional("town", Holds::Text, "city"),
-    Column::optional("country", Holds::Text, "countrycode"),
+    usual::POLICY_ID,
+    Column::required(
+        "amount",
+        Holds::Amount,
+        "approvedamount payout payoutamount amounttopay betrag auszahlungsbetrag entschadigung \
+        montant indemnite bedrag uitkering",
+    )
+    .decides_money(Signs::Rival("amountapproved netamount amountnet payable settlementamount")),
+    Column::required(
+        "holder",
+        Holds::Text,
+        "name accountholder payee beneficiary kontoinhaber empfanger zahlungsempfanger \
+        beneficiaire titulaireducompte begunstigde rekeninghouder",
+    ),
+    Column::required("iban", Holds::Id, usual::IBAN_ALIASES).decides_money(Signs::Rival("iban")),
+    usual::CURRENCY,
+    usual::BIC,
+    usual::STREET,
+    usual::POSTCODE,
+    usual::TOWN,
+    usual::COUNTRY,
+    Column::optional("status", Holds::Text, "claimstatus schadenstatus statut")
+        .one_of(STATUSES)
+        .decides_money(Signs::Header("status statut decision")),
 ];
 
 #[derive(Debug)]
@@ -57,6 +85,15 @@ impl Registered for Claim {
     const COLUMNS: &'static [Column] = COLUMNS;
 
     fn read(row: &Row<'_>) -> Result<Self, Vec<RowFault>> {
+        match row.word(STATUS).map_err(|fault| vec![fault])? {
+            Some("approved") => {}
+            None if row.header(STATUS).is_empty() => {}
+            _ => {
+                return Err(vec![
+                    row.fault(STATUS, "the claim is not approved for payment, so leave its row out"),
+                ]);
+            }
+        }
         let amount =
             row.currency(CURRENCY).and_then(|stated| row.needed(AMOUNT, row.amount(AMOUNT, stated)?));
         // A claim's id is held to the rules for a policy's.

@@ -9,9 +9,11 @@ pub use file::{COLUMNS, Claim, NewClaim};
 use crate::{
     automation::{Command, Decision, Facts},
     domain::{
+        account::Iban,
         case::deadline,
         error::{Refusal, Result},
         event::{Event, Family},
+        ids::PolicyId,
         money::{Money, Tally},
         policy::Policy,
         rail::RailName,
@@ -137,6 +139,26 @@ pub struct ClaimsReport {
     pub unchanged: u32,
     pub refused: RefusedRows,
     pub layout: Layout,
+    /// Of a dry run, and of an import that confirms one.
+    pub digest: Option<String>,
+    /// The first 1,000 new claims, where there is a digest.
+    pub payments: Vec<ClaimPayment>,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+pub struct ClaimPayment {
+    pub claim: String,
+    pub policy: PolicyId,
+    pub payee: String,
+    pub iban: Option<Iban>,
+    pub amount: Money,
+}
+
+impl ClaimPayment {
+    pub fn new(claim: &Claim, amount: Money) -> Self {
+        let (payee, iban) = (claim.payee.holder.clone(), claim.payee.iban.clone());
+        Self { claim: claim.id.clone(), policy: claim.policy.clone(), payee, iban, amount }
+    }
 }
 
 impl ClaimsReport {

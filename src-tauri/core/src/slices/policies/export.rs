@@ -32,7 +32,7 @@ pub async fn export_book(
     Ok(count)
 }
 
-fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COLUMNS.len()] {
+pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COLUMNS.len()] {
     let (terms, address) = (&policy.terms, person.address.as_deref());
     let status = match (policy.cancellation, policy.lapsed) {
         (Some(_), _) => "cancelled",

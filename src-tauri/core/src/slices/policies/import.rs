@@ -3,6 +3,7 @@
 use super::{
     book::{Book, Entry},
     listing::{Effect, Listed},
+    preview::ImportPreview,
 };
 use crate::{
     automation::{Clerk, Command, Decision, Facts},
@@ -39,6 +40,9 @@ pub struct ImportReport {
     pub premiums: Tally,
     pub absent: AbsentPolicies,
     pub layout: Layout,
+    /// These two are given by a dry run, and by an import that confirms one.
+    pub digest: Option<String>,
+    pub preview: Option<ImportPreview>,
 }
 
 impl ImportReport {

@@ -114,7 +114,12 @@ impl Command for IssuePolicy<'_> {
         if !facts.stream(&self.0.id.tag())?.events.is_empty() {
             return Err(ListingRefusal::PolicyAlreadyIssued(quoted(self.0.id.as_str())).into());
         }
-        issue(facts, &self.0.id, self.0.listing(None)?)
+        self.0.check_days(facts.today())?;
+        let listing = self.0.listing(None)?;
+        let typed = facts.team && !listing.person.same_account(&Person::default());
+        let mut issued = issue(facts, &self.0.id, listing)?;
+        issued.events.extend(typed.then(|| PolicyEvent::PolicyAccountTyped {}.on(&self.0.id.tag())));
+        Ok(issued)
     }
 }
 

@@ -5,11 +5,15 @@ mod changes;
 mod export;
 mod import;
 mod listing;
+mod obstacles;
+mod preview;
 
 pub use changes::{ChangePolicy, PolicyChange, PolicyRefusal};
 pub use export::{export_book, export_headers};
 pub use import::{ImportReport, LatestImport, RecordImport, absent_from, latest_import};
 pub use listing::{ImportPolicy, IssuePolicy, Listed};
+pub use obstacles::{Uncollectable, obstacle_on};
+pub use preview::{ImportPreview, RowPreview};
 
 pub use crate::sheets::{ImportOptions, ImportOutcome};
 #[cfg(test)]

@@ -1,6 +1,7 @@
-//! The columns of the book, and the other headers under which they are known.
+//! The columns of the book, and the usual English, German, French and Dutch headers under which they are known.
 
-use crate::sheets::{Column, Holds};
+use super::words;
+use crate::sheets::{Column, Holds, Signs, usual};
 
 /// Declares the list, and a constant for each column's index in it.
 macro_rules! columns {
@@ -13,37 +14,62 @@ macro_rules! columns {
 }
 
 columns! {
-    POLICY_ID = Column::required("policy_id", Holds::Id,
-        "id policy policyno policynr policynumber policyref policyreference contractid contractno contractnumber");
+    POLICY_ID = usual::OWN_POLICY_ID;
     HOLDER = Column::required("holder", Holds::Text,
-        "name fullname holdername policyholder policyholdername customer customername insured insuredname");
+        "name fullname holdername policyholder policyholdername customer customername insured insuredname \
+         versicherungsnehmer kunde kundenname nom nomcomplet souscripteur assure preneurdassurance \
+         naam verzekeringnemer polishouder klantnaam");
     PREMIUM = Column::required("premium", Holds::Amount,
-        "amount premiumamount instalment installment instalmentamount installmentamount");
+        "amount premiumamount instalment installment instalmentamount installmentamount \
+         beitrag zahlbeitrag pramie praemie betrag prime cotisation montant premie termijnpremie bedrag");
     STARTS_ON = Column::required("starts_on", Holds::Date,
-        "start starts startdate policystart policystartdate coverstart inception inceptiondate effectivedate");
-    CURRENCY = Column::optional("currency", Holds::Text, "ccy curr currencycode");
+        "start starts startdate policystart policystartdate coverstart inception inceptiondate effectivedate \
+         beginn versicherungsbeginn vertragsbeginn startdatum dateeffet datedeffet debut datededebut \
+         ingangsdatum begindatum");
+    CURRENCY = usual::CURRENCY;
     FREQUENCY = Column::optional("frequency", Holds::Text,
-        "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval");
-    PRODUCT = Column::optional("product", Holds::Text, "productname plan tariff");
-    EMAIL = Column::optional("email", Holds::Text, "emailaddress mail");
-    STATUS = Column::optional("status", Holds::Text, "policystatus");
-    PAID_UNTIL = Column::optional("paid_until", Holds::Date, "paidto paidtodate paidthrough paidupto");
-    ENDS_ON = Column::optional("ends_on", Holds::Date, "end ends enddate policyend policyenddate coverend");
+        "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval zahlweise zahlungsweise \
+         zahlungsrhythmus periodicite fractionnement frequence betaaltermijn betalingstermijn betaalfrequentie")
+        .one_of(words::FREQUENCIES)
+        .decides_money(Signs::Header("freq interval periodic rhythm paymode paymentmode premiummode billingmode \
+            billingcycle billingperiod paymentcycle paymentperiod paymentterm instalments installments peryear"));
+    PRODUCT = Column::optional("product", Holds::Text, "productname plan tariff produkt tarif sparte produit");
+    EMAIL = Column::optional("email", Holds::Text, "emailaddress mail emailadresse courriel adresseemail emailadres");
+    STATUS = Column::optional("status", Holds::Text, "policystatus vertragsstatus statut polisstatus")
+        .one_of(words::STATUSES)
+        .decides_money(Signs::HeaderOrWords("status statut cancel lapse activ aktiv actie inforce storn kundig resili",
+            "terminated expired ended suspended closed void gekundigt beendet ruhend resilie suspendu opgezegd beeindigd"));
+    PAID_UNTIL = Column::optional("paid_until", Holds::Date,
+        "paidto paidtodate paidthrough paidupto bezahltbis payejusquau betaaldtot betaaldtm")
+        .decides_money(Signs::HeaderOrDates("paidt paidu nextdue bezahlt betaald"));
+    ENDS_ON = Column::optional("ends_on", Holds::Date,
+        "end ends enddate policyend policyenddate coverend ende ablauf ablaufdatum versicherungsende vertragsende \
+         enddatum fin datefin datedefin einddatum")
+        .decides_money(Signs::HeaderOrDates("expir terminat enddat einddat ablauf validto validuntil"));
     COOLING_OFF_ENDS_ON = Column::optional("cooling_off_ends_on", Holds::Date,
-        "coolingoffend coolingoffends coolingoffenddate coolingoffuntil");
-    RAIL = Column::optional("rail", Holds::Text, "paymentrail");
-    IBAN = Column::optional("iban", Holds::Id, "ibanno ibannumber accountiban");
-    MANDATE_ID = Column::optional("mandate_id", Holds::Id, "mandate mandateref mandatereference umr");
+        "coolingoffend coolingoffends coolingoffenddate coolingoffuntil widerrufbis finderenonciation bedenktijdtot")
+        .decides_money(Signs::Header("coolingoff widerruf renonciation bedenktijd"));
+    RAIL = Column::optional("rail", Holds::Text, "paymentrail")
+        .one_of(words::RAILS)
+        .decides_money(Signs::HeaderOrWords("zahlungsart zahlart modedepaiement betaalwijze",
+            "directdebit card creditcard invoice cash transfer banktransfer lastschrift rechnung uberweisung \
+             prelevement virement incasso factuur"));
+    IBAN = Column::optional("iban", Holds::Id, usual::IBAN_ALIASES).decides_money(Signs::Rival("iban"));
+    MANDATE_ID = Column::optional("mandate_id", Holds::Id,
+        "mandate mandateref mandatereference umr mandatsreferenz mandatsnummer rum referencemandat referencedumandat \
+         machtigingskenmerk kenmerkmachtiging mandaatid");
     MANDATE_SIGNED_ON = Column::optional("mandate_signed_on", Holds::Date,
-        "mandatedate mandatesigned mandatesignaturedate");
+        "mandatedate mandatesigned mandatesignaturedate mandatsdatum datemandat datedumandat datedesignaturedumandat \
+         datummachtiging machtigingsdatum mandaatdatum");
     STRIPE_CUSTOMER = Column::optional("stripe_customer", Holds::Id, "stripecustomerid");
     STRIPE_PAYMENT_METHOD = Column::optional("stripe_payment_method", Holds::Id, "stripepaymentmethodid");
-    ACCOUNT_HOLDER = Column::optional("account_holder", Holds::Text, "accountholdername nameonaccount");
-    STREET = Column::optional("street", Holds::Text, "streetaddress addressline1");
-    POSTCODE = Column::optional("postcode", Holds::Text, "postalcode zip zipcode");
-    TOWN = Column::optional("town", Holds::Text, "city");
-    COUNTRY = Column::optional("country", Holds::Text, "countrycode");
-    BIC = Column::optional("bic", Holds::Text, "biccode swift swiftcode swiftbic bicswift");
+    ACCOUNT_HOLDER = Column::optional("account_holder", Holds::Text,
+        "accountholdername nameonaccount kontoinhaber titulaireducompte rekeninghouder tenaamstelling");
+    STREET = usual::STREET;
+    POSTCODE = usual::POSTCODE;
+    TOWN = usual::TOWN;
+    COUNTRY = usual::COUNTRY;
+    BIC = usual::BIC;
     MANDATE_LAST_USED_ON = Column::optional("mandate_last_used_on", Holds::Date,
         "mandatelastused mandatelastuse lastcollectiondate lastdebitdate");
 }

@@ -3,8 +3,9 @@
 use super::{columns::*, words};
 use crate::{
     domain::{
-        account::{Address, Bic, Iban, Person},
-        calendar::{Date, day_in_words},
+        account::{Address, Bic, Iban, Person, checked_email},
+        calendar::{Date, day_in_words, past_day, plausible_day},
+        country,
         ids::PolicyId,
         money::{Currency, Money},
         policy::{Frequency, Terms},
@@ -13,12 +14,11 @@ use crate::{
     sheets::{Amount, Column, Registered, Row, RowFault},
 };
 use chrono::Datelike;
-use std::{borrow::Cow, fmt::Display};
+use std::{borrow::Cow, fmt::Display, str::FromStr};
 
 /// An empty cell leaves a value as it is, so removing one takes a word.
 const REMOVE: &str = "(none)";
-/// A later year is a slip of the finger, or a system's way of saying "never".
-const YEAR_MAX: i32 = 2199;
+/// A system's way of saying "never".
 const NEVER_FROM_YEAR: i32 = 2999;
 
 /// The text columns, in the order in which an entry packs them.
@@ -42,7 +42,8 @@ const BETWEEN: char = '\u{1f}';
 const REMOVED: &str = "\u{18}";
 const CHECKED: &str = "it was checked when it was read";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
 pub enum Status {
     #[default]
     InForce,
@@ -90,6 +91,8 @@ struct Cells {
     currency: Option<Currency>,
     frequency: Option<Frequency>,
     status: Option<Status>,
+    /// The status is the word that an export gives a cancelled policy.
+    cancelled: bool,
     rail: Stated<RailName>,
     starts_on: Date,
     paid_until: Stated<Date>,
@@ -164,9 +167,50 @@ impl Entry {
         Ok(Listing { terms, person, status })
     }
 
+    /// A mandate is neither signed nor used in the future.
+    pub fn check_days(&self, today: Date) -> Result<(), RowFault> {
+        let Cells { mandate_signed_on, mandate_last_used_on, .. } = self.cells;
+        for (column, stated) in
+            [(MANDATE_SIGNED_ON, mandate_signed_on), (MANDATE_LAST_USED_ON, mandate_last_used_on)]
+        {
+            if let Stated::Is(day) = stated {
+                past_day(day, today).map_err(|cause| self.fault(column, cause))?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn premium(&self, last: Option<&Terms>) -> Result<Money, RowFault> {
         let currency = self.cells.currency.or(last.map(|last| last.currency)).unwrap_or(Currency::EUR);
         self.cells.premium.money(currency).map_err(|cause| self.fault(PREMIUM, cause))
+    }
+
+    fn text(&self, column: usize) -> Option<&str> {
+        let (_, text) =
+            TEXTS.into_iter().zip(self.cells.texts.split(BETWEEN)).find(|(it, _)| *it == column)?;
+        Some(text).filter(|text| !matches!(*text, "" | REMOVED))
+    }
+
+    /// Its mandate and IBAN, unless it is over and done with.
+    pub(super) fn mandate_in_use(&self, today: Date) -> Option<(&str, &str)> {
+        let is_over = self.cells.cancelled || matches!(self.cells.ends_on, Stated::Is(end) if end < today);
+        self.text(MANDATE_ID).zip(self.text(IBAN)).filter(|_| !is_over)
+    }
+
+    pub fn states_iban(&self) -> bool {
+        self.text(IBAN).is_some()
+    }
+
+    pub fn states_currency(&self) -> bool {
+        self.cells.currency.is_some()
+    }
+
+    pub fn states_frequency(&self) -> bool {
+        self.cells.frequency.is_some()
+    }
+
+    pub fn states_status(&self) -> bool {
+        self.cells.status.is_some()
     }
 
     fn terms(&self, last: Option<&Terms>) -> Result<Terms, RowFault> {
@@ -207,9 +251,12 @@ impl Reader<'_> {
         let currency = self.note(row.currency(CURRENCY)).flatten();
         let premium = self.note(row.amount(PREMIUM, currency).and_then(|it| row.needed(PREMIUM, it)));
         let starts_on = self.note(day(row, STARTS_ON).and_then(|it| row.needed(STARTS_ON, it)));
-        let frequency = self.note(row.parsed(FREQUENCY, words::frequency)).flatten();
-        let status = self.note(row.parsed(STATUS, words::status)).flatten();
-        let rail = self.stated(RAIL, || row.parsed(RAIL, words::rail));
+        let frequency = self.note(frequency(row)).flatten();
+        let status = self.note(word(row, STATUS)).flatten();
+        let rail = self.stated(RAIL, || match row.says(RAIL, RailName::Rehearsal.into()) {
+            true => Ok(Some(RailName::Rehearsal)),
+            false => word(row, RAIL),
+        });
         let [paid_until, cooling_off_ends_on, mandate_signed_on, mandate_last_used_on] =
             [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON, MANDATE_LAST_USED_ON]
                 .map(|it| self.stated(it, || day(row, it)));
@@ -224,6 +271,7 @@ impl Reader<'_> {
             currency,
             frequency,
             status,
+            cancelled: row.says(STATUS, "cancelled"),
             rail,
             starts_on,
             paid_until,
@@ -244,7 +292,8 @@ impl Reader<'_> {
                     row.parsed(IBAN, |text| text.parse::<Iban>().map(|it| it.as_str().to_string().into()))
                 }
                 BIC => row.parsed(BIC, |text| text.parse::<Bic>().map(|it| it.as_str().to_string().into())),
-                COUNTRY => row.parsed(COUNTRY, |text| words::country(text).map(Cow::from)),
+                EMAIL => row.parsed(EMAIL, |text| checked_email(text).map(Cow::from)),
+                COUNTRY => row.parsed(COUNTRY, |text| country::code(text).map(Cow::from)),
                 _ => row.text(column),
             });
             match text {
@@ -269,11 +318,25 @@ impl Reader<'_> {
     }
 }
 
-fn day(row: &Row<'_>, column: usize) -> Result<Option<Date>, RowFault> {
-    match row.date(column)? {
-        Some(day) if day.year() > YEAR_MAX => {
-            Err(row.fault(column, format!("{day} is too far off; check the year")))
-        }
-        day => Ok(day),
+fn word<T: FromStr>(row: &Row<'_>, column: usize) -> Result<Option<T>, RowFault> {
+    Ok(row
+        .word(column)?
+        .map(|value| value.parse().ok().expect("each value of the column is listed by its name")))
+}
+
+/// An "Annual premium" is never billed every month.
+fn frequency(row: &Row<'_>) -> Result<Option<Frequency>, RowFault> {
+    match (word(row, FREQUENCY)?, words::frequency_in(row.header(PREMIUM))) {
+        (Some(stated), Some(headed)) if stated != headed => Err(row.fault(
+            PREMIUM,
+            format!(
+                "the header says {headed}, but the frequency is {stated}; give the amount of one instalment"
+            ),
+        )),
+        (stated, headed) => Ok(stated.or(headed)),
     }
+}
+
+fn day(row: &Row<'_>, column: usize) -> Result<Option<Date>, RowFault> {
+    row.date(column)?.map(|day| plausible_day(day).map_err(|cause| row.fault(column, cause))).transpose()
 }

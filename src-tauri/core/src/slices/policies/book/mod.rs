@@ -3,6 +3,7 @@
 mod columns;
 mod entry;
 mod form;
+mod mandates;
 mod words;
 
 #[cfg(test)]
@@ -11,5 +12,6 @@ mod tests;
 pub use columns::COLUMNS;
 pub use entry::{Entry, Listing, Status};
 pub use form::NewPolicy;
+pub use mandates::mandates_with_two_accounts;
 
 pub type Book = crate::sheets::Register<Entry>;

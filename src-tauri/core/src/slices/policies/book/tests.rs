@@ -50,12 +50,12 @@ fn the_example_and_the_template_are_good_books() {
 fn a_row_becomes_terms_a_person_and_a_status() {
     let Listing { terms, person, status } = listing(
         "Currency,Payment frequency,Status,Rail,IBAN,E-mail,City,Country,End date,Agent",
-        "chf,Half Yearly,Lapsed,SEPA,de89 3704 0044 0532 0130 00,not an address,Bern,Schweiz,9999-12-31,x",
+        "chf,Half Yearly,Lapsed,SEPA,de89 3704 0044 0532 0130 00,ada@example.com,Bern,Schweiz,9999-12-31,x",
         None,
     );
     assert_eq!((terms.premium().to_string(), terms.frequency), ("85.00 CHF".into(), Frequency::HalfYearly));
     assert_eq!((terms.rail, terms.ends_on, status), (Some(RailName::Sepa), None, Status::Lapsed));
-    assert_eq!((person.iban.unwrap().as_str(), person.email.as_deref()), (IBAN, Some("not an address")));
+    assert_eq!((person.iban.unwrap().as_str(), person.email.as_deref()), (IBAN, Some("ada@example.com")));
     assert_eq!(person.address.unwrap().country.as_deref(), Some("CH"));
 }
 

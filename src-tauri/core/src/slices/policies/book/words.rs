@@ -1,42 +1,44 @@
-//! The words that books use for a frequency, a status, a rail and a country.
+//! The words that books use for a frequency, a status and a rail.
 
-use super::Status;
-use crate::{
-    domain::{country, policy::Frequency, rail::RailName},
-    sheets::{key, quoted},
-};
+use crate::{domain::policy::Frequency, sheets::Words};
 
-/// A bare number is refused: 12 may be twelve months or twelve times a year.
-pub(super) fn frequency(text: &str) -> Result<Frequency, String> {
-    match &*key(text) {
-        "monthly" | "month" => Ok(Frequency::Monthly),
-        "quarterly" | "quarter" => Ok(Frequency::Quarterly),
-        "halfyearly" | "halfyear" | "semiannual" | "semiannually" | "sixmonthly" => Ok(Frequency::HalfYearly),
-        "yearly" | "year" | "annual" | "annually" => Ok(Frequency::Yearly),
-        _ => Err(unknown(text, "monthly, quarterly, half-yearly or yearly")),
-    }
-}
+/// A bare number is not among them: 12 may be twelve months or twelve times a year.
+pub(super) const FREQUENCIES: Words = &[
+    ("monthly", "month monatlich mensuel mensuelle maandelijks maand permaand"),
+    (
+        "quarterly",
+        "quarter vierteljahrlich vierteljaehrlich quartalsweise trimestriel trimestrielle kwartaal perkwartaal",
+    ),
+    (
+        "half-yearly",
+        "halfyear semiannual semiannually sixmonthly halbjahrlich halbjaehrlich semestriel semestrielle halfjaarlijks halfjaar perhalfjaar",
+    ),
+    ("yearly", "year annual annually jahrlich jaehrlich annuel annuelle jaarlijks jaar perjaar"),
+];
 
-pub(super) fn status(text: &str) -> Result<Status, String> {
-    match &*key(text) {
-        "inforce" | "active" => Ok(Status::InForce),
-        // Only a person cancels in cooling-off. What was cancelled elsewhere is merely not billed.
-        "lapsed" | "inactive" | "cancelled" | "canceled" => Ok(Status::Lapsed),
-        _ => Err(unknown(text, "in_force or lapsed")),
-    }
-}
+/// Only a person cancels in cooling-off. What was cancelled elsewhere is merely not billed.
+pub(super) const STATUSES: Words = &[
+    ("in_force", "active aktiv inkraft actif envigueur actief lopend"),
+    ("lapsed", "inactive cancelled canceled inaktiv storniert inactif annule inactief vervallen geroyeerd"),
+];
 
-pub(super) fn rail(text: &str) -> Result<RailName, String> {
-    match &*key(text) {
-        "sepadirectdebit" | "sepadd" => Ok(RailName::Sepa),
-        name => name.parse().map_err(|_| unknown(text, "gateway, sepa or stripe")),
-    }
-}
+pub(super) const RAILS: Words = &[
+    ("gateway", ""),
+    ("sepa", "sepadirectdebit sepadd sepalastschrift prelevementsepa sepaincasso"),
+    ("stripe", ""),
+];
 
-pub(super) fn country(text: &str) -> Result<String, String> {
-    country::code(text).map_err(|_| unknown(text, "the country's two letters, such as DE"))
-}
-
-fn unknown(text: &str, choices: &str) -> String {
-    format!("{} is not known; write {choices}", quoted(text))
+/// The frequency that a premium's header names, as "Annual premium" does.
+pub(super) fn frequency_in(header: &str) -> Option<Frequency> {
+    const PARTS: [(Frequency, &[&str]); 4] = [
+        (Frequency::HalfYearly, &["halfyear", "semiannual", "halbjahr", "semestr", "halfjaar"]),
+        (Frequency::Quarterly, &["quarter", "quartal", "vierteljahr", "trimestr", "kwartaal"]),
+        (
+            Frequency::Yearly,
+            &["annual", "yearly", "peryear", "annum", "jahres", "jahrlich", "annuel", "jaar"],
+        ),
+        (Frequency::Monthly, &["monthly", "permonth", "monats", "monatlich", "mensu", "maand"]),
+    ];
+    let named = PARTS.iter().find(|(_, parts)| parts.iter().any(|part| header.contains(part)));
+    named.map(|(frequency, _)| *frequency)
 }

@@ -1,5 +1,7 @@
 //! Importing, exporting and issuing policies.
 
+mod files;
+
 use crate::support::*;
 use owed_core::{
     domain::account::Correction,

@@ -1,0 +1,116 @@
+//! What a file holds beyond its matched columns and known words, so that none of it is passed over unseen.
+
+use super::{
+    Column, Holds, ReadOptions, Signs, Word, amount,
+    cell::{Cell, Habit, Line, key},
+    columns::{Claim, Header, lists},
+    date,
+    matching::Matching,
+    row::is_placeholder,
+};
+use std::collections::BTreeSet;
+
+/// A status or a frequency has far fewer, so the one cancelled policy at the end of a file is still seen.
+const VALUES_KEPT_MAX: usize = 200;
+/// Parts of headers over dates that have no bearing on what is billed.
+const HARMLESS_DATES: &str = "birth born dob geburt naissance geboorte creat modifi update export sign issue \
+                              timestamp erstellt geandert aangemaakt gewijzigd";
+
+pub(super) struct Survey<'a> {
+    columns: &'a [Column],
+    matching: &'a Matching,
+    /// The different values under each header that is unmatched or holds words.
+    values: Vec<(usize, BTreeSet<String>)>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(columns: &'a [Column], matching: &'a Matching) -> Self {
+        let watched =
+            |place: &usize| matching.column_at(*place).is_none_or(|it| !columns[it].words.is_empty());
+        let values = (0..matching.headers.len()).filter(watched).map(|place| (place, BTreeSet::new()));
+        Self { columns, matching, values: values.collect() }
+    }
+
+    pub fn note(&mut self, line: &Line) {
+        for (place, values) in self.values.iter_mut().filter(|(_, values)| values.len() < VALUES_KEPT_MAX) {
+            match line.cell(*place) {
+                Cell::Empty => {}
+                Cell::Text(text) if values.contains(text.as_str()) || is_placeholder(text) => {}
+                cell => _ = values.insert(cell.shown()),
+            }
+        }
+    }
+
+    pub fn values_at(&self, place: usize) -> impl Iterator<Item = &String> {
+        self.values.iter().filter(move |(at, _)| *at == place).flat_map(|(_, values)| values)
+    }
+
+    /// The words that only a person can explain, with what they have said.
+    pub fn words(&self, options: &ReadOptions) -> Vec<Word> {
+        let mut words = Vec::new();
+        for (column, place) in self.columns.iter().zip(&self.matching.places) {
+            let (said, found) = (options.words_for(column), place.iter().flat_map(|at| self.values_at(*at)));
+            let found: BTreeSet<String> = found.map(|word| word.to_lowercase()).collect();
+            for word in found.into_iter().filter(|it| said.contains_key(it) || column.value_of(it).is_none())
+            {
+                let (means, choices) =
+                    (said.get(&word).map(|it| it.to_string()), column.values().map(Into::into));
+                words.push(Word { column: column.name.into(), word, means, choices: choices.collect() });
+            }
+        }
+        words
+    }
+
+    /// The columns that decide money and that this header seems to hold, unless it is matched or ignored by name.
+    pub fn suspects(&self, place: usize) -> Vec<&'static str> {
+        let (matching, values) = (self.matching, self.values_at(place).collect::<Vec<_>>());
+        let is_decided = matching.said[place].as_ref().is_some_and(|(claim, _)| *claim >= Claim::Remembered);
+        if values.is_empty() || is_decided || matching.column_at(place).is_some() {
+            return Vec::new();
+        }
+        let (header, mut best) = (&matching.headers[place], (1, Vec::new()));
+        for (column, matched) in self.columns.iter().zip(&matching.places) {
+            let strength = match matched {
+                Some(matched) => u8::from(self.rivals(header, column, *matched)),
+                None => likelihood(column, header, &values),
+            };
+            if strength > best.0 {
+                best = (strength, Vec::new());
+            }
+            best.1.extend((strength == best.0).then_some(column.name));
+        }
+        best.1
+    }
+
+    /// As "Approved amount" does beside "Amount", or "Gross premium" where "Amount" was taken for the premium.
+    fn rivals(&self, header: &Header, column: &Column, matched: usize) -> bool {
+        let is_guess = column.claim(&self.matching.headers[matched]) == Some(Claim::Alias);
+        let sounds_alike = || header.mentions(column.name) || header.mentions(column.aliases);
+        let as_amount =
+            column.holds == Holds::Amount && (column.claim(header).is_some() || (is_guess && sounds_alike()));
+        self.matching.said[matched].is_none()
+            && (as_amount || matches!(column.signs, Some(Signs::Rival(parts)) if header.mentions(parts)))
+    }
+}
+
+/// From 0, for no sign that the header holds this column, to 3.
+fn likelihood(column: &Column, header: &Header, values: &[&String]) -> u8 {
+    let (parts, words, any_dates) = match column.signs {
+        None => return 0,
+        Some(Signs::Header(parts) | Signs::Rival(parts)) => (parts, "", false),
+        Some(Signs::HeaderOrWords(parts, words)) => (parts, words, false),
+        Some(Signs::HeaderOrDates(parts)) => (parts, "", true),
+    };
+    let tells = |value: &&String| match column.holds {
+        Holds::Currency => amount::currency_named(value).is_some(),
+        _ => column.value_of(value).is_some() || lists(words, &key(value)),
+    };
+    let dates = || values.iter().filter(|value| date::reading(value, Habit::Unknown).is_ok()).count();
+    if values.iter().any(tells) {
+        3
+    } else if header.mentions(parts) {
+        2
+    } else {
+        u8::from(any_dates && !header.mentions(HARMLESS_DATES) && 2 * dates() > values.len())
+    }
+}

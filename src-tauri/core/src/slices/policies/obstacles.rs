@@ -1,0 +1,60 @@
+//! Which policies could not be collected from, and why.
+
+use crate::{
+    automation::Context,
+    domain::{
+        account::Person,
+        ids::PolicyId,
+        money::{Money, Tally},
+        policy::{Policy, Standing},
+        rail::RailName,
+        reason::Reason,
+    },
+    rails,
+};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const POLICIES_NAMED_MAX: usize = 1000;
+
+/// What would stop the policy's next premium on this rail before any attempt is made.
+pub fn obstacle_on(rail: RailName, policy: &Policy, person: Option<&Person>) -> Option<Reason> {
+    match person {
+        Some(person) => rails::objection_to_collecting(rail, person, policy.terms.premium()),
+        None => Some(Reason::new("no_account")),
+    }
+}
+
+pub(super) fn working_rail(own: Option<RailName>, context: &Context) -> Option<RailName> {
+    own.or(context.default_rail).filter(|rail| context.rails.contains(rail))
+}
+
+/// In plain words. Only a policy in force has one.
+pub(super) fn obstacle(context: &Context, policy: &Policy, person: Option<&Person>) -> Option<String> {
+    match working_rail(policy.terms.rail, context) {
+        _ if policy.standing(context.today()) != Standing::InForce => None,
+        Some(rail) => obstacle_on(rail, policy, person).map(|reason| reason.cause().title),
+        None if policy.terms.rail.is_none() && !context.rails.is_empty() => {
+            Some("No default rail is set".into())
+        }
+        None => Some("Its rail is not set up".into()),
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, specta::Type)]
+pub struct Uncollectable {
+    pub premiums: Tally,
+    /// How many have each cause.
+    pub causes: BTreeMap<String, u32>,
+    /// The first 1,000, each with its cause.
+    pub policies: Vec<(PolicyId, String)>,
+}
+
+impl Uncollectable {
+    pub fn add(&mut self, policy: &PolicyId, premium: Money, cause: String) {
+        self.premiums.add(1, premium);
+        self.policies
+            .extend((self.policies.len() < POLICIES_NAMED_MAX).then(|| (policy.clone(), cause.clone())));
+        *self.causes.entry(cause).or_default() += 1;
+    }
+}

@@ -1,0 +1,134 @@
+//! What an import would do, field by field. It is read off the events that the real decision would record.
+
+use super::{
+    book::{COLUMNS, Entry},
+    export::row,
+    obstacles::{Uncollectable, obstacle},
+};
+use crate::{
+    automation::Facts,
+    domain::{
+        account::Person,
+        error::Result,
+        event::Event,
+        ids::PolicyId,
+        money::Money,
+        policy::{COOLING_OFF_DAYS, Policy},
+    },
+    sheets::Value,
+};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const CHANGES_LISTED_MAX: usize = 10_000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
+pub struct FieldChange {
+    pub policy: PolicyId,
+    /// A column of the book.
+    pub field: &'static str,
+    /// Empty where there is no value.
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
+pub struct DefaultTaken {
+    pub field: &'static str,
+    pub value: String,
+    pub policies: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct ImportPreview {
+    /// The first 10,000 changes to known policies, in order of id.
+    pub changes: Vec<FieldChange>,
+    /// How many changes each field has, listed or not.
+    pub changes_by_field: BTreeMap<&'static str, u32>,
+    /// What new policies take where their row says nothing.
+    pub defaults: Vec<DefaultTaken>,
+    /// Of the file's policies, as they would be afterwards.
+    pub uncollectable: Uncollectable,
+}
+
+/// What one row would do.
+#[derive(Debug, Serialize)]
+pub struct RowPreview {
+    is_new: bool,
+    premium: Money,
+    /// For a new policy, all its values.
+    changes: Vec<FieldChange>,
+    defaults: Vec<(&'static str, String)>,
+    obstacle: Option<String>,
+}
+
+impl RowPreview {
+    /// `None` for a row that is refused, or whose policy is erased.
+    pub fn of(facts: &Facts, entry: &Entry, events: &[Event]) -> Result<Option<Self>> {
+        let stream = facts.stream(&entry.id.tag())?;
+        let (before, afterwards) = (Policy::fold(&stream)?, stream.followed_by(events));
+        let person_before = before.as_ref().map(|policy| facts.person(policy.record)).transpose()?.flatten();
+        let mut own = events.iter().rev().filter(|event| event.subject == stream.tag);
+        let person: Option<&Person> =
+            own.find_map(|it| it.record.as_ref()?.person.as_deref()).or(person_before);
+        let (Some(policy), Some(person)) = (Policy::fold(&afterwards)?, person) else { return Ok(None) };
+
+        let mut changes = Vec::new();
+        if !events.is_empty() {
+            let was = before.as_ref().zip(person_before).map(|(policy, person)| row(policy, person));
+            for (index, (column, to)) in COLUMNS.iter().zip(row(&policy, person)).enumerate() {
+                let from = was.as_ref().map_or(&Value::Empty, |was| &was[index]);
+                let change = || FieldChange {
+                    policy: entry.id.clone(),
+                    field: column.name,
+                    from: from.to_string(),
+                    to: to.to_string(),
+                };
+                changes.extend((*from != to).then(change));
+            }
+        }
+        Ok(Some(Self {
+            is_new: before.is_none(),
+            premium: policy.terms.premium(),
+            changes,
+            defaults: if before.is_none() { defaults(facts, entry, &policy) } else { Vec::new() },
+            obstacle: obstacle(facts, &policy, Some(person)),
+        }))
+    }
+}
+
+fn defaults(facts: &Facts, entry: &Entry, policy: &Policy) -> Vec<(&'static str, String)> {
+    let terms = &policy.terms;
+    let rail = facts.default_rail.map_or("none yet", |rail| rail.in_words());
+    let all = [
+        ("currency", !entry.states_currency(), terms.currency.to_string()),
+        ("frequency", !entry.states_frequency(), terms.frequency.to_string()),
+        ("status", !entry.states_status(), "in force".into()),
+        ("paid_until", terms.paid_until.is_none(), "nothing was paid ahead".into()),
+        ("ends_on", terms.ends_on.is_none(), "no end".into()),
+        (
+            "cooling_off_ends_on",
+            terms.cooling_off_ends_on.is_none(),
+            format!("{COOLING_OFF_DAYS} days after the start"),
+        ),
+        ("rail", terms.rail.is_none(), rail.into()),
+    ];
+    all.into_iter().filter_map(|(field, taken, value)| taken.then_some((field, value))).collect()
+}
+
+impl ImportPreview {
+    pub fn add(&mut self, policy: &PolicyId, row: RowPreview) {
+        for change in row.changes.into_iter().filter(|_| !row.is_new) {
+            *self.changes_by_field.entry(change.field).or_default() += 1;
+            self.changes.extend((self.changes.len() < CHANGES_LISTED_MAX).then_some(change));
+        }
+        for (field, value) in row.defaults {
+            match self.defaults.iter_mut().find(|taken| taken.field == field) {
+                Some(taken) => taken.policies += 1,
+                None => self.defaults.push(DefaultTaken { field, value, policies: 1 }),
+            }
+        }
+        row.obstacle.into_iter().for_each(|cause| self.uncollectable.add(policy, row.premium, cause));
+    }
+}
