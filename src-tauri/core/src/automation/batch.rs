@@ -167,6 +167,14 @@ async fn load(clerk: &Clerk, cache: &mut Cache, missing: Missing) -> Result<()> 
             cache.records.entry(id).or_insert_with(|| found.remove(&id).transpose());
         }
     }
+    if !missing.terms.is_empty() {
+        cache.terms.extend(clerk.store.subjects_by_term(&missing.terms).await?);
+    }
+    if missing.stops > 0 {
+        let mut index = clerk.stops.lock().await;
+        index.catch_up(&clerk.store).await?;
+        cache.stops = Some(index.clone());
+    }
     if !missing.stamps.is_empty() {
         let found = clerk.store.stamps(missing.stamps.clone()).await?;
         cache

@@ -5,6 +5,7 @@ use super::{
     batch::{self, Commands},
     handover::Handover,
     rail::{Moment, Rail},
+    stop_index::StopIndex,
 };
 use crate::{
     domain::{
@@ -54,6 +55,7 @@ pub struct Clerk {
     pub(super) sequels: Sequels,
     pub(super) guard: Option<Arc<dyn Guard>>,
     pub handover: Arc<Handover>,
+    pub(super) stops: Arc<tokio::sync::Mutex<StopIndex>>,
     pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
 }
@@ -80,6 +82,7 @@ impl Clerk {
             sequels: &[],
             guard: None,
             handover: Arc::default(),
+            stops: Arc::default(),
             automation: None,
             settings: Arc::default(),
         }

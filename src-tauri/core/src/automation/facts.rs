@@ -4,7 +4,7 @@
 //! there, the clerk loads what the whole batch asked for in one read, and the decision runs again. Every stream
 //! that it was given then guards its append, so no decision can rest on something that has changed.
 
-use super::{Guard, Sequel, Sequels};
+use super::{Guard, Sequel, Sequels, stop_index::StopIndex};
 use crate::{
     domain::{
         account::Person,
@@ -14,6 +14,7 @@ use crate::{
         event::{Event, Stream},
         families,
         ids::{PolicyId, Position, Tag},
+        payment_method::MethodKey,
         policy::Policy,
         rail::RailName,
         record::{Record, RecordId},
@@ -110,6 +111,8 @@ pub struct Cache {
     pub(super) tagged: Streams,
     pub(super) records: Map<RecordId, Result<Option<Record>>>,
     pub(super) stamps: Map<Position, Option<Stamp>>,
+    pub(super) terms: Map<String, Vec<Tag>>,
+    pub(super) stops: Option<StopIndex>,
 }
 
 impl Cache {
@@ -133,6 +136,7 @@ impl Cache {
     }
 
     pub(super) fn forget(&mut self, failed: &Condition) {
+        self.stops = None;
         for tag in failed.0.iter().flat_map(|(item, _)| &item.tags) {
             self.subjects.swap_remove(tag);
             self.tagged.swap_remove(tag);
@@ -146,11 +150,19 @@ pub(super) struct Missing {
     pub tagged: Vec<Tag>,
     pub records: Vec<RecordId>,
     pub stamps: Vec<Position>,
+    pub terms: Vec<String>,
+    /// How often the index of stops was asked for.
+    pub stops: usize,
 }
 
 impl Missing {
     pub fn count(&self) -> usize {
-        self.subjects.len() + self.tagged.len() + self.records.len() + self.stamps.len()
+        self.subjects.len()
+            + self.tagged.len()
+            + self.records.len()
+            + self.stamps.len()
+            + self.terms.len()
+            + self.stops
     }
 }
 
@@ -221,9 +233,8 @@ impl<'a> Facts<'a> {
     }
 
     fn followed(&self, mut events: Vec<Event>) -> Result<Vec<Event>> {
-        let decided = events.len();
         for sequel in &self.sequels {
-            let following = sequel.follow(self, &events[..decided])?;
+            let following = sequel.follow(self, &events)?;
             events.extend(following);
         }
         Ok(events)
@@ -299,6 +310,27 @@ impl<'a> Facts<'a> {
                 Err(not_loaded())
             }
         }
+    }
+
+    /// The subjects that have ever had a record under a search term. It guards nothing, so read each one's stream.
+    pub fn subjects_by_term(&self, term: &str) -> Result<&'a [Tag]> {
+        self.cache.terms.get(term).map(Vec::as_slice).ok_or_else(|| {
+            self.missing.borrow_mut().terms.push(term.into());
+            not_loaded()
+        })
+    }
+
+    /// Asks for the index of stops early, so that it comes with the first read.
+    pub fn expect_stops(&self) {
+        self.missing.borrow_mut().stops += usize::from(self.cache.stops.is_none());
+    }
+
+    /// The stops of any payment method with this key, resumed or not.
+    pub fn stops_under(&self, key: MethodKey) -> Result<&'a [Tag]> {
+        self.expect_stops();
+        let index = self.cache.stops.as_ref().ok_or_else(not_loaded)?;
+        self.read.borrow_mut().push((key.group().tag().clone(), index.as_of));
+        Ok(index.get(key))
     }
 
     /// Who recorded an event, and when.

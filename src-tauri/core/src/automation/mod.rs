@@ -15,6 +15,7 @@ pub mod rail;
 pub mod scenario;
 mod sequel;
 mod stalls;
+mod stop_index;
 pub mod transfers;
 mod worker;
 

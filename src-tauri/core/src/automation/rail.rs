@@ -7,6 +7,7 @@ use crate::domain::{
     event::Event,
     ids::{PolicyId, Position, Tag},
     money::Money,
+    payment_method::MandateAmendment,
     rail::{RailName, Report},
     reason::Reason,
     settings::Settings,
@@ -34,8 +35,10 @@ pub struct Order {
     pub due_at: Instant,
     pub amount: Money,
     pub person: Arc<Person>,
-    /// The account has changed since the policy was issued. For a SEPA debit: since its mandate was last used.
+    /// The account has changed since the policy was issued.
     pub account_changed: bool,
+    /// For a debit whose mandate has changed since the holder's bank last paid one.
+    pub amendment: Option<Box<MandateAmendment>>,
     /// What `prepare` gave for this attempt.
     pub reference: Option<String>,
     /// What it gave for the latest earlier attempt on this rail.

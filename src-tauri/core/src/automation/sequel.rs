@@ -3,7 +3,7 @@
 use super::Facts;
 use crate::domain::{error::Result, event::Event, settings::Settings};
 
-/// Adds events to any decision, in the same commit and under the same guard. What it adds is not followed in turn.
+/// Adds events to any decision, in the same commit and under the same guard. Only later sequels follow what it adds.
 pub trait Sequel: Send + Sync {
     /// Asked once for a batch, so a sequel that is off costs a run nothing.
     fn is_on(&self, settings: &Settings) -> bool;

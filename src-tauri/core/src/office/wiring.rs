@@ -18,7 +18,8 @@ use crate::{
     machine::Machine,
     rails::{self, rehearsal::RehearsalRail, sepa},
     slices::{
-        bank_files, cases, collection_runs, cooling_off, inbox, notices, payouts, premium_collection, refunds,
+        bank_files, cases, collection_runs, cooling_off, inbox, notices, payment_methods, payouts,
+        premium_collection, refunds,
     },
     store::{Projection, Row},
 };
@@ -26,7 +27,7 @@ use std::sync::Arc;
 
 pub const FLOWS: Flows = &[&premium_collection::Premiums, &payouts::Payouts];
 
-pub(super) const SEQUELS: Sequels = &[&notices::Occasions];
+pub(super) const SEQUELS: Sequels = &[&payment_methods::PaymentMethods, &notices::Occasions];
 
 /// Every todo list: each kind of subject gets its row from its slice.
 pub struct Lists;

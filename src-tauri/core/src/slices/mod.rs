@@ -14,6 +14,7 @@ pub mod inbox;
 pub mod lists;
 pub mod notices;
 pub mod overview;
+pub mod payment_methods;
 pub mod payouts;
 pub mod policies;
 pub mod policy_page;

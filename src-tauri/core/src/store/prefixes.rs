@@ -1,7 +1,14 @@
 //! The start of a range in the two indexes that search reads. The cost is that of the entries given back.
 
-use super::{Store, read::prefix_end, sql::Value};
-use crate::domain::{error::Result, ids::Position};
+use super::{
+    Map, Store,
+    read::{BETWEEN_FIELDS, BETWEEN_ROWS, prefix_end},
+    sql::{Column, Value},
+};
+use crate::domain::{
+    error::Result,
+    ids::{Position, Tag},
+};
 
 /// SQLite joins at most 500 selects.
 const PARTS_PER_STATEMENT: usize = 100;
@@ -47,6 +54,35 @@ impl Store {
     /// One look-up in the [`TermIndex`].
     pub async fn terms_starting(&self, prefix: &str, limit: usize) -> Result<Vec<(String, Position)>> {
         self.term_index().await?.starting(prefix, limit).await
+    }
+
+    /// Which subjects have a record under exactly each term, in order. Any of a subject's records counts, not only its latest.
+    pub async fn subjects_by_term(&self, terms: &[String]) -> Result<Map<String, Vec<Tag>>> {
+        let mut found: Map<String, Vec<Tag>> = terms.iter().map(|term| (term.clone(), Vec::new())).collect();
+        let mut wanted: Vec<String> = found.keys().cloned().collect();
+        wanted.sort_unstable();
+        let parts: Vec<String> =
+            self.term_index().await?.parts.iter().map(|(part,)| part.to_string()).collect();
+        if parts.is_empty() {
+            return Ok(found);
+        }
+        let sql = format!(
+            "SELECT string_agg(t.term || '\x1f' || e.subject, '\x1e') \
+             FROM ({{rows}}) AS v CROSS JOIN record_terms t CROSS JOIN events e \
+             WHERE t.part IN ({}) AND t.term = v.column1 AND e.position = t.position",
+            parts.join(", ")
+        );
+        let column = Column::Text(wanted.iter().map(String::as_str).collect());
+        let texts = self.db.read().await?.over_rows(&sql, &[column]).await?;
+        let rows = texts.iter().flat_map(|text| text.split_terminator(BETWEEN_ROWS));
+        for (term, subject) in rows.filter_map(|row| row.split_once(BETWEEN_FIELDS)) {
+            found.get_mut(term).into_iter().for_each(|subjects| subjects.push(subject.into()));
+        }
+        for subjects in found.values_mut() {
+            subjects.sort_unstable();
+            subjects.dedup();
+        }
+        Ok(found)
     }
 
     /// Tags beyond the subject, in order, each with an event that carries it.

@@ -75,6 +75,30 @@ impl Store {
         Ok(found.into_iter().map(|(tag, events)| (tag, Loaded::new(events, head))).collect())
     }
 
+    /// The events after a position that carry a tag beyond their subject. The cost is that of those events.
+    pub async fn tagged_after(&self, tag: &Tag, after: Position) -> Result<Loaded> {
+        let mut connection = self.db.read().await?;
+        let head = super::commits::head(&mut connection).await?.position;
+        let sql = format!(
+            "{EVENTS_AS_TEXT} FROM event_tags t CROSS JOIN events e \
+             WHERE t.tag = $1 AND t.position > $2 AND e.position = t.position"
+        );
+        let text = connection.fetch_text(&sql, &[Value::Text(tag.as_str()), Value::Int(after)]).await?;
+        Ok(Loaded::new(parse(&[text])?, head))
+    }
+
+    /// The subjects that have an event after a position, other than one of these types.
+    pub async fn subjects_changed(&self, after: Position, except: &[&'static str]) -> Result<Vec<Tag>> {
+        let sql = format!(
+            "SELECT DISTINCT subject FROM events WHERE position > $1 AND position <= $2 AND type NOT IN ('{}')",
+            except.join("', '")
+        );
+        let mut connection = self.db.read().await?;
+        let head = super::commits::head(&mut connection).await?.position;
+        let rows = connection.fetch::<(String,)>(&sql, &[Value::Int(after), Value::Int(head)]).await?;
+        Ok(rows.into_iter().map(|(subject,)| subject.into()).collect())
+    }
+
     /// Whole streams in order of subject, of those that start with `prefix` and sort after `after`, until about
     /// `events` events are read. Nothing comes back once the range is exhausted.
     pub async fn subjects_in_order(

@@ -11,6 +11,7 @@ mod console;
 mod erasure;
 mod main_job;
 mod notices;
+mod payment_methods;
 mod rails;
 mod recovery;
 mod report;

@@ -12,7 +12,9 @@ use crate::{
         error::Result,
         event::{Event, Stream},
         ids::{Position, Tag},
+        payment_method::Stop,
         rail::RailName,
+        search_terms::terms_of,
         settings::{Setting, Settings},
     },
     office::Lists,
@@ -161,6 +163,18 @@ impl Scenario {
         for id in missing.records {
             cache.records.insert(id, Ok(entry(id).and_then(|(event, _)| event.record.as_deref().cloned())));
         }
+        for term in missing.terms {
+            let holds_it = |event: &Event| {
+                let person = event.record.as_ref().and_then(|record| record.person.as_deref());
+                person.is_some_and(|person| terms_of(&event.subject, person).contains(&term))
+            };
+            let subjects: std::collections::BTreeSet<Tag> =
+                self.loaded(holds_it).events.into_iter().map(|event| event.subject).collect();
+            cache.terms.insert(term, subjects.into_iter().collect());
+        }
+        let stops = self.loaded(|event| event.tags.contains(&Stop::register()));
+        let index = cache.stops.insert(Default::default());
+        index.add(&stops.events, stops.as_of, |id| entry(id)?.0.record.as_deref()).unwrap();
         for position in missing.stamps {
             cache.stamps.insert(position, entry(position).map(|(_, stamp)| stamp.clone()));
         }

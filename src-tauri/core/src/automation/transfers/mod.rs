@@ -5,6 +5,7 @@ mod answer;
 mod calls;
 mod gap;
 mod health;
+mod mandate;
 mod report;
 mod request;
 mod row;
@@ -17,6 +18,7 @@ mod waits;
 
 pub use answer::RecordAnswer;
 pub use health::RailHealth;
+pub use mandate::{all_debits, previous_debits};
 pub use report::{RecordPaymentResult, Recorded, record_report};
 pub use request::{Call, RequestRefusal, RequestTransfer, order_for};
 pub use row::{queue, transfer_row};
@@ -24,14 +26,15 @@ pub use sender::Sender;
 pub use trace::may_have_been_sent;
 pub use waits::{answer_window, fault_wait, retry_at};
 
-use super::Facts;
+use super::{Clerk, Facts};
 use crate::domain::{
     error::Result,
     event::Event,
     ids::Tag,
+    reason::Reason,
     record::RecordId,
     settings::Automation,
-    transfer::{Direction, Transfer},
+    transfer::{Attempt, Direction, Transfer},
 };
 
 pub enum Clearance {
@@ -41,6 +44,7 @@ pub enum Clearance {
     Instead(Vec<Event>),
 }
 
+#[async_trait::async_trait]
 pub trait Flow: Send + Sync {
     fn direction(&self) -> Direction;
 
@@ -56,6 +60,16 @@ pub trait Flow: Send + Sync {
 
     /// What else follows when a transfer of any direction has failed or come back. It is shown as it will be then.
     fn after_setback(&self, facts: &Facts, transfer: &Transfer) -> Result<Vec<Event>>;
+
+    /// What follows when a rail says that trying again cannot help. The transfer is shown as it will be then.
+    fn after_final_answer(&self, _: &Facts, _: &Transfer, _: &Attempt, _: &Reason) -> Result<Vec<Event>> {
+        Ok(Vec::new())
+    }
+
+    /// Done once by each process, before it sends anything.
+    async fn get_ready(&self, _: &Clerk) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// One for each direction.

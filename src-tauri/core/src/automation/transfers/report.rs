@@ -226,10 +226,13 @@ impl Hearing<'_> {
             return Ok(Vec::new());
         }
         let governs = open && !matches!(self.transfer.stage(), Stage::Paid | Stage::Closed(_));
-        self.set_back(reason, governs.then_some(retry), |reason, retry_at| match self.transfer.direction {
-            Direction::PayOut if retry == Retry::Never => TransferEvent::Rejected { attempt, reason },
-            _ => TransferEvent::AttemptFailed { attempt, reason, unknown: false, retry_at },
-        })
+        let events = self.set_back(reason, governs.then_some(retry), |reason, retry_at| {
+            match self.transfer.direction {
+                Direction::PayOut if retry == Retry::Never => TransferEvent::Rejected { attempt, reason },
+                _ => TransferEvent::AttemptFailed { attempt, reason, unknown: false, retry_at },
+            }
+        })?;
+        self.if_final(events, reason, retry)
     }
 
     fn cancelled(&self, reason: &Reason) -> Result<Vec<Event>> {
@@ -299,6 +302,18 @@ impl Hearing<'_> {
             transfer.closing == Some(Closing::SettledElsewhere) && (outcome.is_paid() || outcome.is_open());
         if settled || (paid_twice && outcome.is_paid()) {
             events.extend(self.case("returned_after_closing", transfer.amount.cents)?);
+        }
+        self.if_final(events, reason, retry)
+    }
+
+    /// Adds what follows from an answer that no retry can cure.
+    fn if_final(&self, mut events: Vec<Event>, reason: &Reason, retry: Retry) -> Result<Vec<Event>> {
+        if retry == Retry::Never
+            && let Some(after) = Transfer::fold(&self.stream.followed_by(&events))?
+        {
+            for flow in self.flows {
+                events.extend(flow.after_final_answer(self.facts, &after, self.attempt, reason)?);
+            }
         }
         Ok(events)
     }

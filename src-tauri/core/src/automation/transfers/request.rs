@@ -1,6 +1,6 @@
 //! `RequestPremiumCollection` and `RequestPayout`: never twice in flight, never after it is paid.
 
-use super::{Clearance, Flow, trace::before_request, waits::answer_window};
+use super::{Clearance, Flow, mandate::amendment, trace::before_request, waits::answer_window};
 use crate::{
     automation::{
         Command, Decision, Facts,
@@ -11,7 +11,6 @@ use crate::{
         error::{Refusal, Result},
         event::{Event, Family},
         ids::Tag,
-        policy::Policy,
         rail::RailName,
         reason::{NO_PROVIDER_RESULT, Reason},
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
@@ -63,6 +62,7 @@ impl Command for RequestTransfer<'_> {
         // Nearly every premium needs its policy and person, so they are asked for before any other work is done.
         if let Some(policy) = self.subject.policy() {
             _ = facts.stream(self.subject);
+            facts.expect_stops();
             facts.record(facts.policy(&policy)?.record)?;
         }
         let transfer = facts.transfer(self.subject)?;
@@ -158,25 +158,16 @@ impl RequestTransfer<'_> {
     }
 }
 
-/// A bank is told of a new account under an old mandate until one debit from that account has been collected.
-fn amends_mandate(facts: &Facts, policy: &Policy, attempt: &Attempt) -> Result<bool> {
-    let premiums = facts.premiums_of(&policy.id)?;
-    let collected = premiums.iter().filter_map(Transfer::payment).filter(|paid| paid.rail == attempt.rail);
-    let before = collected.max_by_key(|paid| paid.request).map_or(policy.issued, |paid| paid.account);
-    let (before, now) = (facts.person(before), facts.person(attempt.account));
-    Ok(before?.zip(now?).is_some_and(|(before, now)| {
-        before.iban.is_some() && before.iban != now.iban && before.mandate_id == now.mandate_id
-    }))
-}
-
 pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: Lease) -> Result<Order> {
-    let account_changed = match transfer.direction {
+    let (account_changed, amendment) = match transfer.direction {
         Direction::Collect => {
             let policy = facts.policy(&transfer.policy)?;
-            !policy.account_changes_behind(attempt.account).is_empty()
-                && (attempt.rail != RailName::Sepa || amends_mandate(facts, &policy, attempt)?)
+            let is_new_debit = attempt.rail == RailName::Sepa && attempt.reference.is_none();
+            let amendment =
+                is_new_debit.then(|| amendment(facts, &policy, transfer, attempt)).transpose()?.flatten();
+            (!policy.account_changes_behind(attempt.account).is_empty(), amendment)
         }
-        Direction::PayOut => transfer.account_changed,
+        Direction::PayOut => (transfer.account_changed, None),
     };
     let premium = transfer.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()?;
     let refunded =
@@ -192,6 +183,7 @@ pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: L
         amount: transfer.amount,
         person: facts.record(attempt.account)?.and_then(|record| record.person.clone()).unwrap_or_default(),
         account_changed,
+        amendment,
         reference: attempt.reference.clone(),
         earlier_reference: attempt.earlier_reference.clone(),
         refunds_reference: refunded.and_then(|payment| payment.reference.clone()),

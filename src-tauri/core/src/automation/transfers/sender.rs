@@ -57,6 +57,7 @@ pub struct Sender {
     flows: Flows,
     pub(super) survey: tokio::sync::Mutex<Survey>,
     health: Mutex<RailHealth>,
+    ready: tokio::sync::OnceCell<()>,
     /// A run was billing when this pass began.
     began_during_billing: AtomicBool,
     offered: Mutex<Option<Instant>>,
@@ -85,6 +86,7 @@ impl Processor for Sender {
     }
 
     async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
+        self.get_ready(clerk).await?;
         self.began_during_billing.store(self.more_are_coming(clerk, context).await?, Ordering::Relaxed);
         if self.rail.is_ready(&context.settings) && self.offered.lock().is_none_or(|at| at.elapsed() > PULSE)
         {
@@ -96,6 +98,7 @@ impl Processor for Sender {
     }
 
     async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+        self.get_ready(clerk).await?;
         let (lease, context) = (Lease::starting_now(), clerk.context().await?);
         if subjects.len() < self.rail.pace(&context.settings).batch
             && (self.began_during_billing.load(Ordering::Relaxed)
@@ -150,10 +153,15 @@ impl Sender {
             flows,
             survey: Default::default(),
             health: Mutex::default(),
+            ready: Default::default(),
             began_during_billing: AtomicBool::default(),
             offered: Mutex::default(),
             reported: Mutex::default(),
         }
+    }
+
+    async fn get_ready(&self, clerk: &Clerk) -> Result<()> {
+        self.ready.get_or_try_init(|| self.flow.get_ready(clerk)).await.copied()
     }
 
     /// While a run is billing, a rail that gathers takes only full batches.

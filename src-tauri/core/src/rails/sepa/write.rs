@@ -11,6 +11,7 @@ use crate::{
     domain::{
         calendar::Date,
         money::Money,
+        payment_method::MandateAmendment,
         settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
         transfer::{Direction, Payout},
     },
@@ -112,7 +113,7 @@ impl Batch<'_> {
             xml.line("DrctDbtTxInf", |xml| {
                 xml.text("PmtId/EndToEndId", &self.mark.write(Level::Payment, *id));
                 xml.amount("InstdAmt", order.amount);
-                xml.within("DrctDbtTx/MndtRltdInf", |xml| mandate(xml, party, order.account_changed));
+                xml.within("DrctDbtTx/MndtRltdInf", |xml| mandate(xml, party, order.amendment.as_deref()));
                 xml.within("DbtrAgt", |xml| bank(xml, party.bic));
                 xml.within("Dbtr", |xml| named(xml, &party.name, &party.address))
                     .text("DbtrAcct/Id/IBAN", party.iban);
@@ -147,13 +148,27 @@ impl Batch<'_> {
     }
 }
 
-fn mandate(xml: &mut Xml, party: &Party, account_changed: bool) {
+fn mandate(xml: &mut Xml, party: &Party, amendment: Option<&MandateAmendment>) {
     let (id, signed_on) = party.mandate.expect("a debited party has a mandate");
     xml.text("MndtId", id).text("DtOfSgntr", &signed_on.to_string());
-    if account_changed {
-        // Same mandate, new debtor account.
-        xml.text("AmdmntInd", "true").text("AmdmntInfDtls/OrgnlDbtrAcct/Id/Othr/Id", "SMNDA");
-    }
+    let Some(amendment) = amendment else { return };
+    xml.text("AmdmntInd", "true").within("AmdmntInfDtls", |xml| {
+        amendment.original_mandate_id.iter().for_each(|id| _ = xml.text("OrgnlMndtId", id));
+        if amendment.original_creditor_name.is_some() || amendment.original_creditor_id.is_some() {
+            xml.within("OrgnlCdtrSchmeId", |xml| {
+                if let Some(name) = &amendment.original_creditor_name {
+                    xml.text("Nm", &plain(name, NAME_CHARACTERS_MAX));
+                }
+                if let Some(id) = &amendment.original_creditor_id {
+                    xml.within("Id/PrvtId/Othr", |xml| _ = xml.text("Id", id).text("SchmeNm/Prtry", "SEPA"));
+                }
+            });
+        }
+        if amendment.new_account {
+            // Same mandate, new debtor account.
+            xml.text("OrgnlDbtrAcct/Id/Othr/Id", "SMNDA");
+        }
+    });
 }
 
 fn bank(xml: &mut Xml, bic: Option<&str>) {

@@ -7,14 +7,17 @@ use crate::{
         transfers::{Clearance, Flows},
     },
     domain::{
+        account::Person,
         bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
         error::{Invalid, Result},
         event::{Event, Family, Stream},
         ids::{Position, Tag},
         reason::Reason,
         record::Record,
+        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Setting},
         transfer::{Outcome, Transfer, TransferEvent},
     },
+    rails::sepa::settings::{BIC, COUNTRY, INITIATOR_ID, POSTCODE, STREET, TOWN},
 };
 
 pub fn bytes_of(facts: &Facts, subject: &Tag) -> Result<String> {
@@ -22,17 +25,38 @@ pub fn bytes_of(facts: &Facts, subject: &Tag) -> Result<String> {
     record.and_then(|record| record.raw.clone()).ok_or_else(|| BankFileErased.into())
 }
 
-/// Whether a payment in a file would no longer be sent, as after a cancellation, a hold or a return of its premium.
+/// The settings that every file spells out.
+const IN_EVERY_FILE: [Setting; 9] =
+    [CREDITOR_NAME, CREDITOR_IBAN, CREDITOR_ID, BIC, STREET, POSTCODE, TOWN, COUNTRY, INITIATOR_ID];
+
+/// All that a file may say of a holder or payee.
+fn as_in_a_file(person: &Person) -> impl PartialEq {
+    let Person { iban, bic, mandate_id, mandate_signed_on, address, .. } = person;
+    (person.name_on_account(), iban, bic, mandate_id, mandate_signed_on, address)
+}
+
+/// Whether a payment in a file would no longer be sent as it is written there: after a cancellation, a hold, a
+/// stop, a return of its premium, or a change to its account or the insurer's.
 pub fn is_overtaken(facts: &Facts, flows: Flows, members: &[(Position, Tag)]) -> Result<bool> {
     let streams = facts.streams(members.iter().map(|(_, subject)| subject.clone()))?;
     let stands = |((request, _), stream): (&(Position, Tag), &Stream)| {
         let Some(given_back) = giving_back(facts, stream, *request)? else { return Ok(false) };
+        let sent = facts.transfer(&stream.tag)?;
+        let is_stale =
+            |setting: &Setting| facts.settings.text_at(setting, *request) != facts.settings.text(setting);
+        if sent.payment().is_some() || sent.amendment.is_some() || IN_EVERY_FILE.iter().any(is_stale) {
+            return Ok(false);
+        }
         let unsent = Transfer::fold(&stream.followed_by(&[given_back]))?.expect("it has just been folded");
         let flow = flows
             .iter()
             .find(|flow| flow.direction() == unsent.direction)
             .expect("each direction has a flow");
-        Ok(matches!(flow.clear(facts, &unsent)?, Clearance::Go(_)))
+        let Clearance::Go(account) = flow.clear(facts, &unsent)? else { return Ok(false) };
+        let written =
+            sent.attempts.iter().find(|attempt| attempt.request == *request).map_or(account, |it| it.account);
+        Ok(account == written
+            || facts.person(account)?.map(as_in_a_file) == facts.person(written)?.map(as_in_a_file))
     };
     // All are asked for before the first is needed, so that what they rest on comes in one read.
     let verdicts: Vec<Result<bool>> = members.iter().zip(&streams).map(stands).collect();
@@ -73,7 +97,12 @@ impl Command for SaveFile<'_> {
             Route::Unsent | Route::Saved if facts.now >= file.contents.stale_at && !file.is_answered() => {
                 Err(BankFileStale.into())
             }
-            Route::Unsent if is_overtaken(facts, self.flows, self.members)? => Err(BankFileOvertaken.into()),
+            Route::Unsent | Route::Saved
+                if !file.is_answered()
+                    && (file.overtaken || is_overtaken(facts, self.flows, self.members)?) =>
+            {
+                Err(BankFileOvertaken.into())
+            }
             Route::Unsent | Route::Saved | Route::Uploaded => {
                 Decision::record([BankFileEvent::BankFileSaved {}.on(self.subject)])
             }

@@ -1,6 +1,6 @@
 //! Correct the account, and retry with a fresh three attempts.
 
-use super::{CaseRefusal, case, statement, transfer};
+use super::{CaseRefusal, case, row, statement, transfer};
 use crate::{
     automation::{Command, Decision, Facts},
     domain::{
@@ -30,9 +30,12 @@ impl Command for RetryCase<'_> {
     type Outcome = ();
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let (row, at) = (case(facts, self.subject)?, facts.now);
-        let Some(transfer) =
-            transfer(facts, self.subject)?.filter(|transfer| transfer.stage() == Stage::WithAPerson)
+        // The fix for a stopped payment method can be entered on any premium that waits for it.
+        let blocked = matches!(transfer(facts, self.subject), Ok(Some(premium)) if premium.is_blocked());
+        let (row, at) =
+            (if blocked { row(facts, self.subject)? } else { case(facts, self.subject)? }, facts.now);
+        let Some(transfer) = transfer(facts, self.subject)?
+            .filter(|transfer| blocked || transfer.stage() == Stage::WithAPerson)
         else {
             let stalled = Handling::fold(&facts.stream(self.subject)?)?.is_stalled();
             return match self.correction {

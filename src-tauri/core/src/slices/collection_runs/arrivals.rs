@@ -119,13 +119,16 @@ impl Command for BillArrival {
         let billed = covers_near(facts, &policy, period)?;
         let whole = policy.instalment(period, &billed).map(|cover| (cover, policy.terms.premium()));
         let rest = |why| policy.unpaid_rest(period, &billed).filter(|_| by_an_admin).ok_or(why);
-        let owed = whole.or_else(rest).map(|(cover, amount)| Premium { amount_cents: amount.cents, ..premium(facts, &policy, cover, due_at) });
-        let lost = as_before_the_restore(facts, &policy, period, &billed, due_at)?.filter(|_| !by_an_admin || owed.is_err());
+        let owed = whole.or_else(rest).map(|(cover, amount)| Premium {
+            amount_cents: amount.cents,
+            ..premium(facts, &policy, cover, due_at)
+        });
+        let lost = as_before_the_restore(facts, &policy, period, &billed, due_at)?
+            .filter(|_| !by_an_admin || owed.is_err());
         Decision::record([match lost.map_or(owed, Ok) {
             Ok(premium) => {
                 let late_at = deadline(premium.late_at, 0);
-                let mut fell_due =
-                    TransferEvent::FellDue(Premium { late_at, ..premium }).on(&self.subject);
+                let mut fell_due = TransferEvent::FellDue(Premium { late_at, ..premium }).on(&self.subject);
                 fell_due.tags.push(month_tags::billed_late(period));
                 fell_due
             }

@@ -8,6 +8,7 @@ use super::{
 use crate::{
     automation::{Facts, Sequel},
     domain::{
+        account::Person,
         calendar::Instant,
         error::Result,
         event::{Event, Family},
@@ -16,7 +17,7 @@ use crate::{
         policy::{Policy, PolicyEvent},
         rail::RailName,
         run::RunEvent,
-        settings::{DEFAULT_RAIL, Settings, SettingsEvent},
+        settings::{CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, Settings, SettingsEvent},
         transfer::{Direction, Payout, Transfer, TransferEvent},
     },
 };
@@ -36,6 +37,7 @@ impl Sequel for Occasions {
                 opener.after_transfer(&event.subject, happened)?;
             } else if let Some(happened) = event.get()? {
                 opener.after_policy(&event.subject, happened)?;
+                opener.after_new_mandate(event)?;
             } else if concerns_all_debits(facts, event)? {
                 opener
                     .events
@@ -54,7 +56,11 @@ fn concerns_all_debits(facts: &Facts, event: &Event) -> Result<bool> {
             before.plan.is_none_or(|(first, old_day)| old_day != *day || start_moved(first))
         }
         (_, Some(SettingsEvent::SettingChanged { key, value })) => {
-            key == DEFAULT_RAIL.key && value.parse() == Ok(RailName::Sepa) && facts.schedule()?.plan.is_some()
+            let is_new_creditor = [CREDITOR_ID, CREDITOR_NAME]
+                .iter()
+                .any(|it| it.key == key && !facts.settings.text(it).is_empty());
+            (is_new_creditor || (key == DEFAULT_RAIL.key && value.parse() == Ok(RailName::Sepa)))
+                && facts.schedule()?.plan.is_some()
         }
         _ => false,
     })
@@ -205,6 +211,20 @@ impl Opener<'_> {
                 )?;
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// The advance notice names the mandate, by which holders know the debit on their statement.
+    fn after_new_mandate(&mut self, event: &Event) -> Result<()> {
+        let (facts, person) = (self.facts, event.record.as_ref().and_then(|record| record.person.as_deref()));
+        if let Some(Person { mandate_id: mandate @ Some(_), .. }) = person
+            && let Some(policy) = Policy::fold(&facts.stream(&event.subject)?)?
+            && facts.person(policy.record)?.is_some_and(|before| before.mandate_id != *mandate)
+            && pays_by_sepa(facts, &policy)
+            && facts.schedule()?.plan.is_some()
+        {
+            self.add(open(facts, Topic::Debits, &policy.id, None, facts.now)?);
         }
         Ok(())
     }

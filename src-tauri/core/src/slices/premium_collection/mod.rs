@@ -5,7 +5,7 @@ mod scenarios;
 
 use crate::{
     automation::{
-        Context, Facts,
+        Clerk, Context, Facts,
         transfers::{Clearance, Flow},
     },
     domain::{
@@ -16,12 +16,14 @@ use crate::{
         policy::{Policy, PolicyEvent},
         reason::{NO_PROVIDER_RESULT, Reason},
         settings::Automation,
-        transfer::{Direction, Outcome, Stage, Transfer, TransferEvent, Withdrawal},
+        transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent, Withdrawal},
     },
+    slices::payment_methods,
 };
 
 pub struct Premiums;
 
+#[async_trait::async_trait]
 impl Flow for Premiums {
     fn direction(&self) -> Direction {
         Direction::Collect
@@ -35,8 +37,28 @@ impl Flow for Premiums {
         let policy = facts.policy(&premium.policy)?;
         Ok(match consequence(&policy, premium, facts) {
             Some(event) => Clearance::Instead(vec![event.on(&premium.subject)]),
-            None => Clearance::Go(policy.record),
+            None => match payment_methods::hold_back(facts, &policy, premium)? {
+                events if events.is_empty() => Clearance::Go(policy.record),
+                events => Clearance::Instead(events),
+            },
         })
+    }
+
+    fn after_final_answer(
+        &self,
+        facts: &Facts,
+        transfer: &Transfer,
+        attempt: &Attempt,
+        reason: &Reason,
+    ) -> Result<Vec<Event>> {
+        match transfer.direction {
+            Direction::Collect => payment_methods::after_final_answer(facts, transfer, attempt, reason),
+            Direction::PayOut => Ok(Vec::new()),
+        }
+    }
+
+    async fn get_ready(&self, clerk: &Clerk) -> Result<()> {
+        payment_methods::stop_methods_of_open_cases(clerk).await
     }
 
     fn after_setback(&self, facts: &Facts, transfer: &Transfer) -> Result<Vec<Event>> {
@@ -90,6 +112,7 @@ fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option
         (Stage::WithAPerson, _) => None,
         _ if cancelled => Some(premium.escalation(Reason::new(NO_PROVIDER_RESULT))),
         (_, Some(code)) => Some(premium.escalation(Reason::new(code))),
+        (Stage::Held, _) if premium.is_blocked() => policy.held.then_some(TransferEvent::Held {}),
         (Stage::Held, _) => (!policy.held).then_some(TransferEvent::Released { at: context.now }),
         _ if policy.held => Some(TransferEvent::Held {}),
         _ => (premium.rail != policy.terms.rail && !unknown)

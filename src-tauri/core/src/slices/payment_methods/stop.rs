@@ -1,0 +1,152 @@
+//! Stopping a method, and keeping premiums from it.
+
+use super::{applies, expiry::has_expired, payer};
+use crate::{
+    automation::Facts,
+    domain::{
+        error::Result,
+        event::{Event, Family},
+        ids::Tag,
+        payment_method::{MANDATE_EXPIRED, Payer, PaymentMethod, Stop, StopEvent, StoppedBy},
+        policy::{Policy, PolicyEvent},
+        reason::{Reason, Stops},
+        record::RecordId,
+        search_terms::{iban_term, mandate_term},
+        transfer::{Attempt, Stage, Transfer, TransferEvent},
+    },
+};
+
+/// How many of the policies that share a method note its stop at once. Any others do so when a premium falls due.
+const NOTED_AT_ONCE_MAX: usize = 20;
+
+/// The stop on the method that a policy pays with now.
+pub fn stop_of(facts: &Facts, policy: &Policy) -> Result<Option<Stop>> {
+    let payer = facts.person(policy.record)?.and_then(|person| payer(facts, policy, person));
+    Ok(payer.map(|payer| stops_on(facts, payer)).transpose()?.and_then(|stops| stops.into_iter().next()))
+}
+
+fn stops_on(facts: &Facts, payer: Payer) -> Result<Vec<Stop>> {
+    let (method, account) = (payer.key(Stops::Method), payer.key(Stops::Account));
+    let mut stops = Vec::new();
+    for key in std::iter::once(method).chain((account != method).then_some(account)) {
+        for subject in facts.stops_under(key)? {
+            if let Some(stop) = Stop::fold(&facts.stream(subject)?)?
+                && applies(facts, &stop, payer)?
+            {
+                stops.push(stop);
+            }
+        }
+    }
+    Ok(stops)
+}
+
+/// Asked before each request. No events mean that it may be sent.
+pub fn hold_back(facts: &Facts, policy: &Policy, premium: &Transfer) -> Result<Vec<Event>> {
+    // While an outcome is unknown, a resend keeps its account.
+    let account = premium.open_attempt().map_or(policy.record, |open| open.account);
+    let (Some(person), Some(rail)) = (facts.person(account)?, premium.route().or(facts.default_rail)) else {
+        return Ok(Vec::new());
+    };
+    let payer = Payer { policy: &policy.id, person, rail };
+    let stops = stops_on(facts, payer)?;
+    let noted =
+        stops.iter().find(|stop| policy.stop.as_ref().is_some_and(|noted| noted.stop == stop.subject));
+    let (mut events, reason) = match noted.or(stops.first()) {
+        Some(stop) => {
+            let (events, waits) = join(facts, stop, policy, premium)?;
+            if waits {
+                return Ok(events);
+            }
+            (events, stop.reason.clone())
+        }
+        None if has_expired(facts, policy, payer, premium)? => {
+            let reason = Reason::new(MANDATE_EXPIRED);
+            (open(facts, payer, account, premium, None, &reason)?, reason)
+        }
+        None => return Ok(Vec::new()),
+    };
+    events.push(premium.escalation(reason).on(&premium.subject));
+    Ok(events)
+}
+
+/// `premium` is as it will be once the answer is recorded.
+pub fn after_final_answer(
+    facts: &Facts,
+    premium: &Transfer,
+    attempt: &Attempt,
+    reason: &Reason,
+) -> Result<Vec<Event>> {
+    let Some(person) = facts.person(attempt.account)?.filter(|_| reason.stops() != Stops::Nothing) else {
+        return Ok(Vec::new());
+    };
+    let (policy, payer) =
+        (facts.policy(&premium.policy)?, Payer { policy: &premium.policy, person, rail: attempt.rail });
+    match stops_on(facts, payer)?.iter().find(|stop| stop.reason.code == reason.code) {
+        None => open(facts, payer, attempt.account, premium, Some(attempt.number), reason),
+        Some(stop) if premium.stage() == Stage::WithAPerson && stop.case != premium.subject => {
+            let still_pays_so = stop_of(facts, &policy)?.is_some();
+            Ok(if still_pays_so { join(facts, stop, &policy, premium)?.0 } else { Vec::new() })
+        }
+        Some(_) => Ok(Vec::new()),
+    }
+}
+
+/// Puts a premium behind a stop's case, or makes it that case if there is none. Says whether it waits.
+fn join(facts: &Facts, stop: &Stop, policy: &Policy, premium: &Transfer) -> Result<(Vec<Event>, bool)> {
+    let waits = stop.case != premium.subject && facts.transfer(&stop.case)?.stage() == Stage::WithAPerson;
+    let place = match waits {
+        true => TransferEvent::Blocked { reason: stop.reason.clone() }.on(&premium.subject),
+        false => StopEvent::PaymentMethodCaseMoved { premium: premium.subject.clone() }.on(&stop.subject),
+    };
+    Ok((note(policy, &stop.subject, &stop.reason).into_iter().chain([place]).collect(), waits))
+}
+
+fn note(policy: &Policy, stop: &Tag, reason: &Reason) -> Option<Event> {
+    let by = StoppedBy { stop: stop.clone(), reason: reason.clone() };
+    let is_news = policy.stop.as_deref() != Some(&by);
+    is_news.then(|| PolicyEvent::PolicyPaymentStopped(by).on(&policy.id.tag()))
+}
+
+fn open(
+    facts: &Facts,
+    stopped: Payer,
+    account: RecordId,
+    premium: &Transfer,
+    attempt: Option<u32>,
+    reason: &Reason,
+) -> Result<Vec<Event>> {
+    let version = facts.stream(&premium.subject)?.version();
+    let stop = Tag::new("stop", &format!("{}-{version}", premium.subject.id()));
+    let opening = StopEvent::PaymentMethodStopped {
+        policy: premium.policy.clone(),
+        premium: premium.subject.clone(),
+        attempt,
+        account,
+        rail: stopped.rail,
+        reason: reason.clone(),
+        group: stopped.key(reason.stops()).group(),
+    };
+    let sharing = match stopped.method() {
+        PaymentMethod::Mandate { id, .. } if reason.stops() == Stops::Method => {
+            facts.subjects_by_term(&mandate_term(id))?
+        }
+        PaymentMethod::Mandate { iban, .. } | PaymentMethod::Account(iban) => {
+            facts.subjects_by_term(&iban_term(iban.as_str()))?
+        }
+        PaymentMethod::Saved(_) | PaymentMethod::OnFile(_) => &[],
+    };
+    let own = premium.policy.tag();
+    let others = sharing.iter().filter(|subject| subject.kind() == "policy" && **subject != own);
+    let streams = facts.streams([own.clone()].into_iter().chain(others.take(NOTED_AT_ONCE_MAX).cloned()))?;
+    let policies: Vec<Policy> = streams.iter().filter_map(|stream| Policy::fold(stream).ok()?).collect();
+    let people: Vec<_> = policies.iter().map(|policy| facts.person(policy.record)).collect();
+    let mut events = vec![opening.on(&stop)];
+    for (policy, person) in policies.iter().zip(people) {
+        let is_hit = person?.and_then(|person| payer(facts, policy, person));
+        let is_hit = is_hit.is_some_and(|payer| stopped.answers_for(payer, reason));
+        if is_hit && policy.stop.is_none() && policy.cancellation.is_none() {
+            events.extend(note(policy, &stop, reason));
+        }
+    }
+    Ok(events)
+}
