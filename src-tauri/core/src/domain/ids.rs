@@ -41,10 +41,6 @@ pub const ID_CHARACTERS_MAX: usize = 200;
 /// The kind of [`PolicyId::likeness_tag`].
 pub const LIKENESS: &str = "like";
 
-/// How a refusal names what [`likeness`] leaves out.
-pub const ALIKE_BUT_FOR: &str =
-    "leading zeros, letter case, spaces or characters that look the same or cannot be seen";
-
 /// An id without what spreadsheets change (leading zeros, letter case and spaces) and what a reader cannot see.
 pub fn likeness(id: &str) -> String {
     let id = if id.is_ascii() { Cow::from(id) } else { as_it_looks(id).into() };

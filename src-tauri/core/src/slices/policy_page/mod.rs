@@ -65,12 +65,14 @@ pub fn policy_view(facts: &Facts, id: &PolicyId) -> Result<PolicyView> {
     let subject = id.tag();
     // Asked for together, so that they share their reads.
     let (story, policy, payouts) = (timeline(facts, &subject), facts.policy(id), facts.payouts_of(id));
-    let (story, policy, payouts) = (story?, policy?, payouts?);
+    let (story, policy, _) = (story?, policy?, payouts?);
     let mut premiums = Vec::new();
     for stream in facts.collections_of(id)?.iter().rev() {
         let premium = Transfer::fold(stream).ok().flatten();
         let paid = premium.as_ref().filter(|premium| premium.stage() == Stage::Paid);
-        let kept = paid.map(|paid| Money::new(kept_cents(paid, &payouts), paid.amount.currency));
+        let kept = paid
+            .map(|paid| kept_cents(facts, paid).map(|cents| Money { cents, ..paid.amount }))
+            .transpose()?;
         let cover = premium.and_then(|premium| premium.cover);
         premiums.extend(RowView::of(facts, &stream.tag)?.map(|row| PremiumLine { row, cover, kept }));
     }

@@ -1,13 +1,17 @@
 //! Refunds to issue: what a cancelled policy really paid and Owed kept goes back, once, to the account that paid.
 //! A supervisor's pay-back gives money back by the same measure.
 
+mod kept;
+#[cfg(test)]
+mod kept_scenarios;
 mod pay_back;
 mod plan;
 #[cfg(test)]
 mod scenarios;
 
+pub use kept::{cut_to_what_is_kept, kept_cents};
 pub use pay_back::PayBack;
-pub use plan::{RefundPlan, kept_cents};
+pub use plan::RefundPlan;
 
 use crate::{
     automation::{Clerk, Command, Context, Decision, Facts, Faults, Processor, faults},
@@ -48,6 +52,8 @@ pub enum RefundRefusal {
     NothingToPayBack,
     #[error("only {0} of this premium is still kept")]
     MoreThanKept(Money),
+    #[error("by its premiums, at most {0} was paid outside Owed and has not gone back yet")]
+    MoreThanPaid(Money),
 }
 
 impl Refusal for RefundRefusal {}
@@ -146,6 +152,10 @@ impl Command for StateRefund<'_> {
         let cancellation = policy.cancellation.ok_or(RefundRefusal::PolicyNotCancelled)?;
         let (amount, note) =
             (Money::new(self.amount_cents, policy.terms.currency).payable()?, Record::note(self.reason)?);
+        let most = Money::new(kept::most_paid_outside(facts, &policy)?, amount.currency);
+        if amount.cents > most.cents {
+            return Err(RefundRefusal::MoreThanPaid(most).into());
+        }
         let on_file = facts.person(policy.record)?.cloned().unwrap_or_default();
         let person = self.account.applied_to(&on_file)?;
         person.iban.as_ref().ok_or(RefundRefusal::AccountRequired)?;

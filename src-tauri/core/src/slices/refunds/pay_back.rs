@@ -38,7 +38,7 @@ impl Command for PayBack<'_> {
             .ok_or(RefundRefusal::NothingToPayBack)?;
         let (policy, payouts) = (facts.policy(&premium.policy)?, facts.payouts_of(&premium.policy)?);
         facts.not_erased(&policy)?;
-        let kept = Money::new(kept_cents(&premium, &payouts), premium.amount.currency);
+        let kept = Money::new(kept_cents(facts, &premium)?, premium.amount.currency);
         let cents = self.amount_cents.unwrap_or(kept.cents);
         if cents > kept.cents || kept.cents == 0 {
             return Err(RefundRefusal::MoreThanKept(kept).into());

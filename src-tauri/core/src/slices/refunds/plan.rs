@@ -1,11 +1,12 @@
 //! Working out what goes back. The refund itself and its preview read the same plan.
 
-use super::RefundRefusal;
+use super::{RefundRefusal, kept_cents};
 use crate::{
     automation::Facts,
     domain::{
         calendar::{Instant, business_days_after},
         error::Result,
+        event::Stream,
         ids::Tag,
         policy::{Policy, RefundWait},
         run::ArrivalEvent,
@@ -27,20 +28,14 @@ pub struct RefundPlan {
 
 impl RefundPlan {
     pub fn of(facts: &Facts, policy: &Policy) -> Result<Self> {
-        let (collections, payouts) = (facts.collections_of(&policy.id), facts.payouts_of(&policy.id));
-        let (payouts, mut plan) = (payouts?, Self::default());
+        // Asked for together, so that they share their reads.
+        let (collections, _) = (facts.collections_of(&policy.id), facts.payouts_of(&policy.id));
+        let mut plan = Self::default();
         let (mut in_flight, mut safe_from, mut collected_until) =
             (false, facts.now, policy.terms.starts_on - Days::new(1));
         for stream in collections? {
             let Some(premium) = Transfer::fold(&stream)? else {
-                let elsewhere = |arrival: &ArrivalEvent| {
-                    matches!(
-                        arrival,
-                        ArrivalEvent::PolicyJoinedLate { .. }
-                            | ArrivalEvent::ArrivalNotBilled { exclusion: None }
-                    )
-                };
-                plan.paid_outside |= ArrivalEvent::latest(&stream)?.is_some_and(elsewhere);
+                plan.paid_outside |= may_be_paid_elsewhere(&stream)?;
                 continue;
             };
             match premium.stage() {
@@ -49,7 +44,7 @@ impl RefundPlan {
                     let adjoining =
                         premium.cover.filter(|cover| cover.from <= collected_until + Days::new(1));
                     collected_until = adjoining.map_or(collected_until, |cover| cover.to);
-                    let cents = kept_cents(&premium, &payouts);
+                    let cents = kept_cents(facts, &premium)?;
                     plan.kept.extend((cents > 0).then_some((premium, cents)));
                 }
                 Stage::Closed(closing) => plan.paid_outside |= closing == Closing::SettledElsewhere,
@@ -77,14 +72,12 @@ pub(super) fn refundable_from(facts: &Facts, premium: &Transfer) -> Instant {
     }
 }
 
-/// What was really collected, less all that has been given back or is on its way.
-pub fn kept_cents(premium: &Transfer, payouts: &[Transfer]) -> i64 {
-    let of_it = payouts.iter().filter(|payout| payout.premium.as_ref() == Some(&premium.subject));
-    let given: i64 = of_it
-        .filter(|payout| payout.stage() != Stage::Closed(Closing::Withdrawn))
-        .map(|payout| payout.amount.cents)
-        .sum();
-    (premium.paid_cents() - given).max(0)
+/// An instalment that Owed did not bill although it was owed, as that of a policy that joined late.
+pub(super) fn may_be_paid_elsewhere(collection: &Stream) -> Result<bool> {
+    Ok(matches!(
+        ArrivalEvent::latest(collection)?,
+        Some(ArrivalEvent::PolicyJoinedLate { .. } | ArrivalEvent::ArrivalNotBilled { exclusion: None })
+    ))
 }
 
 /// `payout-refund-P1-2027-01`, `payout-payback-P1-2027-01-2`
