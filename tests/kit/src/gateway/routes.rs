@@ -123,6 +123,10 @@ impl Books {
             Reply::NeverArrives => return Ok(Ending::HangUp),
             Reply::Http(status) => return Ok(http(status)),
             Reply::Is(status) => (status, report(&Payment { status, ..payment.clone() })),
+            Reply::Misstates(amount_cents) => {
+                let status = Status::Succeeded;
+                (status, report(&Payment { status, amount_cents, ..payment.clone() }))
+            }
             Reply::Lost(status) => (status, Ending::HangUp),
             Reply::Hangs(status) => (status, Ending::Silence),
             Reply::Garbled(status) => (status, Ending::Reply(Html("<h1>Welcome</h1>").into_response())),

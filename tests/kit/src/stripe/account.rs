@@ -16,6 +16,9 @@ pub fn invalid(status: u16, code: &str) -> Reply {
 #[derive(Default)]
 pub struct Account {
     pub live: bool,
+    /// Any other account knows every customer whose id starts with `cus_`.
+    pub has_no_customers: bool,
+    pub deleted_customers: Vec<String>,
     pub clock_offset_seconds: i64,
     pub page_size: Option<usize>,
     pub doubles_events: bool,
@@ -38,6 +41,11 @@ pub fn index(id: &str) -> Option<usize> {
 impl Account {
     pub fn key(&self) -> &'static str {
         if self.live { LIVE_KEY } else { TEST_KEY }
+    }
+
+    pub fn customer<'a>(&self, id: &'a str) -> Result<&'a str, Reply> {
+        let deleted = self.has_no_customers || self.deleted_customers.iter().any(|deleted| deleted == id);
+        (id.starts_with("cus_") && !deleted).then_some(id).ok_or_else(|| invalid(400, "resource_missing"))
     }
 
     pub fn now(&self) -> i64 {
@@ -167,21 +175,17 @@ impl Account {
             return Err(self.unexpected_state(intent));
         }
         let of_intent = |other: &&Value| other["payment_intent"] == object["id"];
-        let takes_money = |status: &str| status != "won" && !status.starts_with("warning_");
-        if self
-            .disputes
-            .iter()
-            .filter(of_intent)
-            .any(|dispute| takes_money(dispute["status"].as_str().unwrap()))
-        {
+        if self.disputes.iter().filter(of_intent).any(|dispute| dispute["is_charge_refundable"] == false) {
             return Err(invalid(400, "charge_disputed"));
         }
         let standing = self.refunds.iter().filter(of_intent).filter(|refund| refund["status"] != "failed");
         let left =
             object["amount"].as_i64().unwrap() - standing.filter_map(|r| r["amount"].as_i64()).sum::<i64>();
         let amount = amount.unwrap_or(left);
-        if left == 0 || amount > left {
-            return Err(invalid(400, if left == 0 { "charge_already_refunded" } else { "amount_too_large" }));
+        if left == 0 {
+            return Err(invalid(400, "charge_already_refunded"));
+        } else if amount > left {
+            return Err((400, json!({"error": {"type": "invalid_request_error", "param": "amount"}})));
         }
         let charge = self.charges[self.latest_charge(intent)].clone();
         let status = if charge["payment_method_details"]["type"] == "card" { "succeeded" } else { "pending" };
@@ -207,23 +211,33 @@ impl Account {
         self.tell(if status == "failed" { "refund.failed" } else { "refund.updated" }, refund);
     }
 
-    /// The event names only the charge, as under older API versions.
-    pub fn dispute(&mut self, intent: usize, status: &str, reason: &str) {
+    /// The event names only the charge, as under older API versions. A dispute is prevented by a `block`, which
+    /// moves no money, or by a `resolution`, which gives it back.
+    pub fn dispute(&mut self, intent: usize, status: &str, case_type: &str, reason: &str) {
         let object = self.intents[intent].clone();
         assert_eq!(object["status"], "succeeded", "only a payment can be disputed");
         let known = self.disputes.iter().position(|dispute| dispute["payment_intent"] == object["id"]);
         let number = known.unwrap_or(self.disputes.len());
+        let amount = object["amount"].as_i64().unwrap();
+        let moved = match (status, case_type) {
+            (_, "block" | "inquiry") => vec![],
+            ("won", _) => vec![-amount, amount],
+            _ => vec![-amount],
+        };
+        let transactions = Vec::from_iter(moved.iter().map(|amount| json!({"amount": amount})));
         let mut dispute = json!({
             "id": format!("dp_{number}"), "object": "dispute", "payment_intent": object["id"],
             "charge": object["latest_charge"], "amount": object["amount"], "currency": object["currency"],
             "status": status, "reason": reason, "metadata": {}, "created": self.now(),
+            "balance_transactions": transactions, "is_charge_refundable": moved.len() != 1,
+            "payment_method_details": {"card": {"case_type": case_type}},
         });
         self.disputes.resize(self.disputes.len().max(number + 1), Value::Null);
         self.disputes[number] = dispute.clone();
         dispute["payment_intent"] = Value::Null;
         let event = match (known, status) {
             (None, _) => "created",
-            (_, "won" | "lost" | "warning_closed") => "closed",
+            (_, "won" | "lost" | "warning_closed" | "prevented") => "closed",
             _ => "funds_withdrawn",
         };
         self.tell(&format!("charge.dispute.{event}"), dispute);

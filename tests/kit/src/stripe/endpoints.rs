@@ -108,9 +108,7 @@ impl Request {
 
     fn create(&self, account: &mut Account) -> Result<Value, Reply> {
         let (amount, currency) = (self.number("amount").unwrap(), self.get("currency").unwrap());
-        let Some(customer) = self.get("customer").filter(|id| id.starts_with("cus_")) else {
-            return Err(invalid(400, "resource_missing"));
-        };
+        let customer = account.customer(self.get("customer").unwrap())?;
         if amount < 50 {
             return Err(invalid(400, "amount_too_small"));
         }
@@ -122,6 +120,8 @@ impl Request {
 
     /// Newest first.
     fn page(&self, account: &Account, objects: &[Value]) -> Result<Value, Reply> {
+        self.get("customer").map(|id| account.customer(id)).transpose()?;
+        self.get("payment_intent").map(|id| find(&account.intents, id)).transpose()?;
         let end = self.get("starting_after").map_or(Ok(objects.len()), |id| find(objects, id))?;
         let kept_from = (self.endpoint == ListEvents).then(|| account.now() - EVENT_SECONDS_KEPT);
         let (from, types) = (self.number("created[gte]").max(kept_from), self.all("types[]"));

@@ -95,6 +95,12 @@ impl FakeStripe {
         self
     }
 
+    /// Somebody else's account: it takes the key, and has none of our customers.
+    pub fn of_a_stranger(self) -> Self {
+        self.state().account.has_no_customers = true;
+        self
+    }
+
     /// Stripe's own limits: 25 requests a second to an endpoint, and in all 25 in a sandbox or 100 live.
     pub fn rate_limited(self) -> Self {
         self.state().front.rate_limited = true;
@@ -155,7 +161,19 @@ impl FakeStripe {
 
     /// Opens the payment's dispute, or moves it on.
     pub fn dispute(&self, owed_id: &str, status: &str, reason: &str) {
-        self.with_intent(owed_id, |account, intent| account.dispute(intent, status, reason));
+        let case_type = if status.starts_with("warning_") { "inquiry" } else { "chargeback" };
+        self.with_intent(owed_id, |account, intent| account.dispute(intent, status, case_type, reason));
+    }
+
+    /// `case_type` is `block` or `resolution`.
+    pub fn prevent_dispute(&self, owed_id: &str, case_type: &str) {
+        self.with_intent(owed_id, |account, intent| {
+            account.dispute(intent, "prevented", case_type, "general")
+        });
+    }
+
+    pub fn delete_customer(&self, id: &str) {
+        self.state().account.deleted_customers.push(id.into());
     }
 
     pub fn cancel_in_dashboard(&self, owed_id: &str) {

@@ -14,7 +14,7 @@ const CODES: &[(&str, Retry, &[&str])] = &[
         "merchant_blacklist", "restricted_card", "card_not_supported", "currency_not_supported",
     ]),
     ("authentication_required", Retry::Never, &["authentication_required"]),
-    ("refused_by_customer", Retry::Never, &["revocation_of_authorization", "revocation_of_all_authorizations", "stop_payment_order"]),
+    ("authorisation_withdrawn", Retry::Never, &["revocation_of_authorization", "revocation_of_all_authorizations", "stop_payment_order"]),
     ("duplicate", Retry::Never, &["duplicate_transaction"]),
     // A debit's mandate and account live at Stripe, so the cure for both is another saved method.
     ("debit_unusable", Retry::Never, &[

@@ -2,6 +2,7 @@
 //! not expire.
 
 use super::{
+    account::MISSING,
     api::{Api, Fault},
     marks::{Marks, Reference},
     objects::{DisputeStage, Failure, Intent, IntentStatus, Refund},
@@ -62,7 +63,7 @@ impl Collecting<'_> {
         let order = self.order;
         let mut intents =
             match self.api.list::<Intent>("payment_intents", &[("customer", self.customer())]).await {
-                Err(fault) if fault.has_code("resource_missing") => return Ok(None),
+                Err(fault) if fault.has_code(MISSING) => return Ok(None),
                 intents => intents?,
             };
         intents.retain(|intent| {

@@ -4,7 +4,9 @@
 //! try; an event about a dispute or a refund is just a prompt to ask how things stand.
 
 use super::{
-    Stripe, collect,
+    Stripe,
+    account::MISSING,
+    collect,
     marks::attempt_confirmed,
     objects::{Intent, Metadata},
 };
@@ -94,6 +96,11 @@ impl Stripe {
         Metadata::deserialize(&event["data"]["object"]["metadata"]).ok()?.subject(&self.store_id)
     }
 
+    /// The intent that an event is about, if this store made it.
+    pub(super) fn own_intent<'e>(&self, event: &'e Value) -> Option<&'e str> {
+        event["data"]["object"]["id"].as_str().filter(|_| matches!(self.concern(event), Concern::Intent(_)))
+    }
+
     fn concern(&self, event: &Value) -> Concern {
         let Some(kind) = event["type"].as_str() else { return Concern::Unknown };
         match self.owner(event) {
@@ -146,7 +153,7 @@ impl Stripe {
             Concern::Review => {
                 let charge = &object[if object["object"] == "charge" { "id" } else { "charge" }];
                 match self.review(object["payment_intent"].as_str(), charge.as_str()).await {
-                    Err(fault) if fault.has_code("resource_missing") => Ok(Vec::new()),
+                    Err(fault) if fault.has_code(MISSING) => Ok(Vec::new()),
                     reviewed => Ok(reviewed?),
                 }
             }

@@ -1,5 +1,6 @@
 //! Saved cards and SEPA debits through Stripe. docs/stripe.md says how each case is handled.
 
+mod account;
 mod api;
 mod codes;
 mod collect;
@@ -33,6 +34,7 @@ use crate::{
     },
     machine::{Machine, STRIPE_KEY, STRIPE_RATE, STRIPE_URL, STRIPE_WEBHOOK_SECRET, Source},
 };
+use account::{Account, MISSING, UNKNOWN_TO_PROVIDER, wrong_account};
 use api::{Api, Fault};
 use async_trait::async_trait;
 use collect::Collecting;
@@ -41,7 +43,7 @@ use poll::Poller;
 use refund::Refunding;
 use reqwest::header::{HeaderMap, HeaderValue};
 use secrecy::ExposeSecret;
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 const OWN_ADDRESS: &str = "https://api.stripe.com";
 const API_VERSION: &str = "2026-12-16.endive";
@@ -52,6 +54,7 @@ const CURRENCIES_REFUSED: [&str; 5] = ["ISK", "UGX", "MGA", "IQD", "LYD"];
 
 pub struct Stripe {
     api: Api,
+    account: Account,
     store_id: String,
     live: bool,
     signing_key: Option<SigningKey>,
@@ -83,6 +86,7 @@ impl Stripe {
                 pacer: Pacer::new(rate, !settings.rehearsal),
                 has_key: key.is_some(),
             },
+            account: Account::default(),
             store_id: settings.store_id.clone(),
             live: !settings.rehearsal,
             signing_key: machine
@@ -117,6 +121,15 @@ fn check_mode(key: &str, rehearsal: bool) -> Result<()> {
     }
 }
 
+pub fn objection(direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
+    let saved = person.stripe_customer.is_some() && person.stripe_payment_method.is_some();
+    if direction == Direction::Collect && !saved {
+        return Some(Reason::new("no_payment_method"));
+    }
+    let refused = amount.cents > CENTS_MAX || CURRENCIES_REFUSED.contains(&amount.currency.code());
+    refused.then(|| Reason::new("amount_not_supported"))
+}
+
 fn report(order: &Order, verdict: Verdict, amount_cents: Option<i64>) -> Report {
     Report { attempt: Some(order.attempt), verdict, amount_cents }
 }
@@ -126,8 +139,8 @@ fn report(order: &Order, verdict: Verdict, amount_cents: Option<i64>) -> Report 
 fn unanswered(order: &Order, fault: Fault) -> Answer {
     match fault {
         Fault::NotTried(reason) => Answer::NotTried(reason),
-        fault if fault.has_code("resource_missing") => {
-            Answer::Reported(report(order, Verdict::Doubtful(Reason::new("unknown_to_provider")), None))
+        fault if fault.has_code(MISSING) => {
+            Answer::Reported(report(order, Verdict::Doubtful(Reason::new(UNKNOWN_TO_PROVIDER)), None))
         }
         Fault::Refused(_) | Fault::Unknown => Answer::Unknown,
     }
@@ -151,22 +164,19 @@ impl Rail for Stripe {
     }
 
     fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
-        let saved = person.stripe_customer.is_some() && person.stripe_payment_method.is_some();
-        if direction == Direction::Collect && !saved {
-            return Some(Reason::new("no_payment_method"));
-        }
-        let refused = amount.cents > CENTS_MAX || CURRENCIES_REFUSED.contains(&amount.currency.code());
-        refused.then(|| Reason::new("amount_not_supported"))
+        objection(direction, person, amount)
     }
 
     async fn prepare(&self, orders: &[Order], _: &Moment) -> Preparation {
         let references = self.preparing.each(orders, |order| async move {
             match order.direction {
-                Direction::Collect => self.collecting(order).prepare().await,
+                Direction::Collect => {
+                    self.collecting(order).prepare().await.inspect(|_| self.account.has_something_of_ours())
+                }
                 Direction::PayOut => self.refunding(order).prepare(),
             }
         });
-        Preparation { references: references.await, parcel: Vec::new() }
+        Preparation { references: self.account.sift(orders, references.await), parcel: Vec::new() }
     }
 
     async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
@@ -176,7 +186,7 @@ impl Rail for Stripe {
                 Direction::PayOut => self.refunding(order).send().await,
             }
         });
-        answers(outcomes.await)
+        answers(self.account.sift(orders, outcomes.await))
     }
 
     async fn look_up(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
@@ -186,7 +196,7 @@ impl Rail for Stripe {
                 Direction::PayOut => self.refunding(order).look_up().await,
             }
         });
-        answers(outcomes.await)
+        answers(self.account.sift(orders, outcomes.await))
     }
 
     async fn trace(&self, orders: &[Order], _: &Moment) -> Vec<Trace> {
@@ -197,7 +207,8 @@ impl Rail for Stripe {
             };
             traced.map_err(|fault| unanswered(order, fault))
         });
-        outcomes.await.into_iter().map(|traced| traced.unwrap_or_else(Trace::from)).collect()
+        let outcomes = self.account.sift(orders, outcomes.await);
+        outcomes.into_iter().map(|traced| traced.unwrap_or_else(Trace::from)).collect()
     }
 
     fn authenticate(
@@ -228,5 +239,17 @@ impl Rail for Stripe {
             self.api.page(list, &[], None).await.map_err(Error::from)?;
         }
         Ok(())
+    }
+
+    /// Asks for their payments, which needs no right to read customers.
+    async fn check_payers(&self, payers: &[Arc<Person>]) -> Result<()> {
+        let customers = Vec::from_iter(payers.iter().filter_map(|payer| payer.stripe_customer.as_deref()));
+        for &customer in &customers {
+            match self.api.page("payment_intents", &[("customer", customer)], None).await {
+                Err(fault) if fault.has_code(MISSING) => {}
+                answered => return answered.map(drop).map_err(Error::from),
+            }
+        }
+        if customers.is_empty() { Ok(()) } else { Err(Fault::NotTried(wrong_account()).into()) }
     }
 }

@@ -67,6 +67,8 @@ pub struct Failure {
     pub code: Option<String>,
     pub decline_code: Option<String>,
     pub advice_code: Option<String>,
+    /// The parameter that was refused.
+    pub param: Option<String>,
     pub charge: Option<String>,
 }
 
@@ -96,13 +98,20 @@ pub struct Dispute {
     pub amount: i64,
     pub status: String,
     pub reason: Option<String>,
+    balance_transactions: Vec<Movement>,
+}
+
+/// In the currency of the account's balance, which need not be the payment's. So only its sign is used.
+#[derive(Debug, Deserialize)]
+struct Movement {
+    amount: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DisputeStage {
     /// The bank is asking questions and has taken nothing.
     Inquiry,
-    /// An inquiry that ended without a dispute.
+    /// It has ended, and no money was taken.
     Dropped,
     /// The money is gone, but may come back.
     Open,
@@ -116,9 +125,14 @@ impl Dispute {
             "warning_closed" => DisputeStage::Dropped,
             status if status.starts_with("warning_") => DisputeStage::Inquiry,
             "won" => DisputeStage::Won,
-            // A dispute is prevented by giving the money back.
-            "lost" | "prevented" => DisputeStage::Lost,
+            // A dispute is prevented by giving the money back or by blocking it, and the status does not say which.
+            "lost" | "prevented" if self.took_money() => DisputeStage::Lost,
+            "lost" | "prevented" => DisputeStage::Dropped,
             _ => DisputeStage::Open,
         }
+    }
+
+    fn took_money(&self) -> bool {
+        self.balance_transactions.iter().map(|moved| i128::from(moved.amount)).sum::<i128>() < 0
     }
 }

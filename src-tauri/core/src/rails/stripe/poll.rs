@@ -2,6 +2,7 @@
 
 use super::{
     Stripe,
+    account::{MISSING, wrong_account},
     api::Fault,
     events::{INTENT_TYPES, REVIEW_TYPES},
 };
@@ -35,6 +36,8 @@ struct Cursor {
     polled_at: Option<Instant>,
     /// Where an unfinished walk from new to old goes on.
     after: Option<String>,
+    /// An intent of this store, by which a worker can tell that its key is for the same account.
+    own_intent: Option<String>,
 }
 
 /// The last poll by both clocks, since a rehearsal can stop or move the store's, and the wait that follows it.
@@ -58,6 +61,10 @@ impl Stripe {
         let mut cursor: Cursor = cursor.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default();
         let resumed = cursor.after.is_some();
         let (fetched, wait) = match self.walk(&mut cursor, now).await {
+            // Were the cursor moved on by another account's events, ours of that time would never be read.
+            Ok(_) if self.account.is_foreign() => {
+                (Fetched { outage: Some(wrong_account()), ..Fetched::default() }, EVERY)
+            }
             Ok(messages) => {
                 // What came during a long walk is fetched right after it.
                 let wait = if resumed || cursor.after.is_some() { TimeDelta::zero() } else { EVERY };
@@ -69,7 +76,18 @@ impl Stripe {
         Some(fetched)
     }
 
+    async fn identify_account(&self, cursor: &Cursor) -> Result<(), Fault> {
+        let Some(id) = cursor.own_intent.as_ref().filter(|_| !self.account.is_ours()) else { return Ok(()) };
+        match self.api.intent(id).await {
+            Ok(_) => self.account.has_something_of_ours(),
+            Err(fault) if fault.has_code(MISSING) => self.account.lacks_our_payment(),
+            Err(fault) => return Err(fault),
+        }
+        Ok(())
+    }
+
     async fn walk(&self, cursor: &mut Cursor, now: Instant) -> Result<Vec<Message>, Fault> {
+        self.identify_account(cursor).await?;
         let mut messages = Vec::new();
         if cursor.polled_at.replace(now).is_some_and(|last| now - last > GAP_MOST) {
             // The event that an unfinished walk stopped at may be gone too.
@@ -91,6 +109,10 @@ impl Stripe {
             let newest = page.data.iter().filter_map(|event| event["created"].as_i64()).max();
             if let Some(newest) = newest.filter(|newest| *newest > cursor.newest) {
                 (cursor.newest, cursor.newest_seen_at) = (newest, now);
+            }
+            if let Some(id) = page.data.iter().find_map(|event| self.own_intent(event)) {
+                cursor.own_intent = Some(id.into());
+                self.account.has_something_of_ours();
             }
             messages.extend(page.data.iter().filter_map(|event| self.fetched(event)));
             cursor.after = page.next().filter(|next| Some(next) != cursor.after.as_ref());

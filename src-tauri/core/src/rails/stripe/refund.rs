@@ -3,6 +3,7 @@
 //! Each attempt first looks for a refund of its own, and Stripe never refunds more than it took.
 
 use super::{
+    account::MISSING,
     api::{Api, Fault},
     collect::to_a_person,
     marks::{Marks, Reference},
@@ -37,6 +38,7 @@ impl Refunding<'_> {
         match self.standing(intent).await {
             Ok(Some(standing)) => return Ok(standing),
             Ok(None) => {}
+            Err(fault) if fault.has_code(MISSING) => return Err(unanswered(order, fault)),
             Err(Fault::Refused(failure)) => return Ok(report(order, refused(&failure), None)),
             Err(fault) => return Err(fault.given_back()),
         }
@@ -102,6 +104,8 @@ fn refused(failure: &Failure) -> Verdict {
         "charge_already_refunded" | "charge_disputed" | "refund_disputed_payment" | "amount_too_large" => {
             ("already_returned", Retry::Never)
         }
+        // A refund of more than is left has no code.
+        _ if failure.param.as_deref() == Some("amount") => ("already_returned", Retry::Never),
         _ => ("refund_failed", Retry::Never),
     };
     Verdict::Failed(Reason::from_rail(ours, code), retry)

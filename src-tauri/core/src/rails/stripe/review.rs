@@ -63,7 +63,7 @@ fn of_premium(paid: i64, disputes: &[Dispute], refunds_by_others: &[Refund]) -> 
     let took_money = |dispute: &&Dispute| matches!(dispute.stage(), DisputeStage::Open | DisputeStage::Lost);
     let disputed = disputes.iter().filter(took_money).map(|dispute| dispute.amount);
     let refunded = refunds_by_others.iter().filter(|refund| refund.stands()).map(|refund| refund.amount);
-    let gone: i64 = disputed.chain(refunded).sum();
+    let gone = disputed.chain(refunded).fold(0, i64::saturating_add);
     if gone >= paid {
         let reason = match disputes.iter().find(took_money) {
             Some(dispute) => Reason::from_rail("disputed", dispute.reason.as_deref().unwrap_or_default()),
@@ -72,12 +72,13 @@ fn of_premium(paid: i64, disputes: &[Dispute], refunds_by_others: &[Refund]) -> 
         return vec![(Verdict::Returned(reason, Retry::Never, None), paid)];
     }
     let at_stage = |stage| disputes.iter().find(|dispute| dispute.stage() == stage);
-    let undone = at_stage(DisputeStage::Won).is_some() || !refunds_by_others.iter().all(Refund::stands);
-    let questioned = |code, cents| (Verdict::Questioned(Reason::new(code)), cents);
+    let undone = at_stage(DisputeStage::Won).or(at_stage(DisputeStage::Dropped)).is_some()
+        || !refunds_by_others.iter().all(Refund::stands);
+    let asked = |inquiry: &Dispute| (Verdict::Questioned(Reason::new("dispute_inquiry")), inquiry.amount);
     let verdicts = [
         undone.then_some((Verdict::Reinstated, paid)),
-        (gone > 0).then(|| questioned("partly_returned", gone)),
-        at_stage(DisputeStage::Inquiry).map(|inquiry| questioned("dispute_inquiry", inquiry.amount)),
+        (gone > 0 || undone).then_some((Verdict::PartlyReturned, gone)),
+        at_stage(DisputeStage::Inquiry).map(asked),
     ];
     verdicts.into_iter().flatten().collect()
 }

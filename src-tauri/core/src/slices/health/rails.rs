@@ -91,9 +91,10 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
         return None;
     }
     let abandoned = context.team && last_sign.is_none_or(|at| context.now - at > OFFER_LASTS);
-    // Only a row can show that an outage is over, so without rows an old one says nothing.
+    // Only a row can show that an outage is over, so without rows an old one says nothing. Polling needs no row.
     let outage = Automation::VARIANTS.iter().find_map(|&automation| {
-        let waited_for = rows.iter().any(|total| Some(total.shelf.list) == list_of(automation));
+        let waited_for = automation == Automation::Inbox
+            || rows.iter().any(|total| Some(total.shelf.list) == list_of(automation));
         signs.pulse(&rail.outage_pulse(automation)).filter(|pulse| waited_for && !pulse.detail.is_empty())
     });
     let cause = outage.map(|pulse| Reason::new(&pulse.detail).cause());
@@ -102,7 +103,7 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
         let text = match rows.is_empty() {
             true => format!("The default rail is {name}, which is not set up."),
             false if rail == RailName::Sepa && !known => format!(
-                "{waiting} for SEPA, which needs the settings creditor.name, creditor.iban and creditor.id."
+                "{waiting} for SEPA, which needs the insurer's name, IBAN and creditor id under Settings."
             ),
             false => format!("{waiting} for {name}, which no working machine has set up."),
         };
@@ -110,6 +111,7 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
         RailState::Missing
     } else if let (Some(pulse), Some(Cause { title, .. })) = (outage, &cause) {
         let since = time_in_words(context.settings.zone, pulse.at);
+        let waiting = if rows.is_empty() { "Owed waits".into() } else { waiting };
         let text =
             format!("{waiting} for {name}, which has been down since {since}. {title}; Owed keeps trying.");
         concerns.push(Concern::new(RailOutage, rail, text).at(Place::Settings));

@@ -4,7 +4,9 @@ mod contract;
 pub mod desk;
 mod gateway;
 mod gateway_stories;
+mod one_id;
 mod stripe;
+mod stripe_account;
 mod stripe_events;
 pub mod stripe_stories;
 
@@ -65,6 +67,7 @@ fn order(policy: &str, attempt: u32) -> Order {
             ..Person::default()
         }),
         account_changed: false,
+        amendment: None,
         reference: None,
         earlier_reference: None,
         refunds_reference: None,

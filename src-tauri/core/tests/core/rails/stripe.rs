@@ -123,6 +123,17 @@ async fn a_disputed_payment_is_collected_again_only_once_the_dispute_is_lost() {
 }
 
 #[tokio::test]
+async fn a_payment_whose_dispute_was_blocked_is_not_collected_again() {
+    for (case_type, charges) in [("block", 1), ("resolution", 2)] {
+        let (fake, rail, mut first) = start();
+        attempt(&*rail, &mut first).await;
+        fake.prevent_dispute(ID, case_type);
+        assert_eq!(verdict(attempt(&*rail, &mut next_attempt(&first)).await), Verdict::Paid);
+        assert_eq!(fake.charged().len(), charges);
+    }
+}
+
+#[tokio::test]
 async fn a_store_restored_from_a_backup_finds_the_payment_that_it_forgot() {
     let (fake, rail, mut forgotten) = start();
     attempt(&*rail, &mut forgotten).await;
@@ -161,11 +172,13 @@ async fn an_intent_that_the_account_does_not_know_is_never_replaced() {
 
 #[tokio::test]
 async fn a_payment_refunded_in_the_dashboard_is_not_refunded_again() {
-    let (fake, rail, mut collection) = start();
-    attempt(&*rail, &mut collection).await;
-    fake.refund_in_dashboard(ID, None);
-    assert_eq!(failure(attempt(&*rail, &mut refund_of(&collection)).await).0, "already_returned");
-    assert_eq!(fake.refunds().len(), 1);
+    for cents in [None, Some(6000)] {
+        let (fake, rail, mut collection) = start();
+        attempt(&*rail, &mut collection).await;
+        fake.refund_in_dashboard(ID, cents);
+        assert_eq!(failure(attempt(&*rail, &mut refund_of(&collection)).await).0, "already_returned");
+        assert_eq!(fake.refunds().len(), 1);
+    }
 }
 
 #[tokio::test]

@@ -19,6 +19,7 @@ on_both_databases!(
     one_charge_when_the_card_is_changed_ten_minutes_after_a_decline,
     a_lost_dispute_is_collected_again_on_a_second_intent,
     a_refund_that_fails_late_is_paid_to_an_iban,
+    what_was_refunded_in_the_dashboard_is_left_out_of_the_refund,
     a_request_that_grew_stale_while_the_machine_slept_is_given_back,
 );
 
@@ -156,6 +157,35 @@ async fn a_refund_that_fails_late_is_paid_to_an_iban(database: Database) {
     later(&stripe, &office, 10).await;
     assert_eq!((state(&office, REFUND).await, cases(&office).await), (State::Paid, vec![]));
     assert_eq!((stripe.refunds().len(), bank.moved(Kind::Payout)[0].iban.as_deref()), (1, Some(OTHER_IBAN)));
+}
+
+/// Polls are five minutes apart, so Owed may work the refund out before it has heard of the other.
+async fn what_was_refunded_in_the_dashboard_is_left_out_of_the_refund(database: Database) {
+    for minutes_until_cancelled in [5, 1] {
+        let (stripe, office) = paid_by_card(database).await;
+        stripe.refund_in_dashboard(PREMIUM, Some(6000));
+        later(&stripe, &office, minutes_until_cancelled).await;
+        office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+        later(&stripe, &office, 1).await;
+        assert!(!cases(&office).await.contains(&"refund_failed".into()), "nobody is to ask for an IBAN");
+        later(&stripe, &office, 5).await;
+        later(&stripe, &office, DAY).await;
+        assert_eq!(Vec::from_iter(stripe.refunds().iter().map(|it| it["amount"].clone())), [6000, 2500]);
+        assert_eq!(cases(&office).await, ["partly_returned"]);
+        assert!(office.verify(None, &|_, _| ()).await.unwrap().ok);
+    }
+}
+
+#[tokio::test]
+async fn a_prevented_dispute_returns_the_premium_only_if_it_took_the_money() {
+    let (stripe, office) = paid_by_card(Database::Sqlite).await;
+    stripe.prevent_dispute(PREMIUM, "block");
+    assert_charged_once(&stripe, &office).await;
+
+    let (stripe, office) = paid_by_card(Database::Sqlite).await;
+    stripe.prevent_dispute(PREMIUM, "resolution");
+    later(&stripe, &office, DAY).await;
+    assert_eq!(cases(&office).await, ["disputed"]);
 }
 
 #[tokio::test]
