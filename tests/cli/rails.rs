@@ -109,3 +109,12 @@ async fn a_rehearsal_store_with_a_live_key_can_be_read_but_not_worked() {
     assert!(!owed.refused(&["work", "--once"], "LiveRailInRehearsal").contains(LIVE_KEY));
     assert_eq!((open(&owed), stripe.intents().len()), (json!([0, 0]), 0));
 }
+
+#[tokio::test]
+async fn a_gateway_is_not_ready_at_an_address_that_answers_404_to_anyone() {
+    let gateway = owed_testkit::gateway::FakeGateway::start();
+    let owed = Owed::rehearsal(Database::Sqlite, &gateway.environment()).await;
+    owed.ok(&["check", "--rail", "gateway"]);
+    gateway.set_outage(Some(owed_testkit::gateway::Outage::Http(404)));
+    assert!(owed.refused(&["check", "--rail", "gateway"], "RailUnavailable").contains("OWED_GATEWAY_URL"));
+}

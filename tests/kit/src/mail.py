@@ -25,6 +25,8 @@ class Handler:
         return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if envelope.mail_from.startswith("foreign@"):
+            return "553 5.7.1 Sender address rejected: not owned by user"
         if refusal := REFUSALS.get(address.split("@")[0]):
             return refusal
         envelope.rcpt_tos.append(address)

@@ -22,8 +22,8 @@ impl Received {
     }
 }
 
-/// It refuses `gone@` for good and `busy@` for now, refuses `banned@` as a sender, and hangs up on the first mail
-/// to `lost@` after keeping it.
+/// It refuses `gone@` for good and `busy@` for now, refuses `banned@` as a sender at once and `foreign@` with
+/// the first recipient, and hangs up on the first mail to `lost@` after keeping it.
 pub struct MailServer {
     child: Child,
     port: String,

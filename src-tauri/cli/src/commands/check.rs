@@ -2,7 +2,10 @@
 
 use crate::{call::Call, output::printable};
 use owed_core::{
-    domain::error::{Error, ErrorKind, Result},
+    domain::{
+        error::{Error, ErrorKind, Result},
+        rail::RailName,
+    },
     office,
 };
 
@@ -14,6 +17,9 @@ pub struct Check {
     /// Only send a test message to OWED_ALERT_URL
     #[arg(long, conflicts_with = "without_worker")]
     test_alert: bool,
+    /// Only try a rail from this machine: gateway, sepa or stripe. No money moves
+    #[arg(long, conflicts_with_all = ["without_worker", "test_alert"])]
+    rail: Option<RailName>,
 }
 
 impl Check {
@@ -22,6 +28,9 @@ impl Check {
         if self.test_alert {
             office.lookout().await?.send_test().await?;
             return call.done("The test message was accepted.");
+        } else if let Some(rail) = self.rail {
+            office.check_rail(rail).await?;
+            return call.done("The rail is ready. No money was moved.");
         }
         let check = office.check(!self.without_worker).await?;
         call.answer(&check, in_words)?;

@@ -58,7 +58,7 @@ impl Notices {
             }
             Self::Check => {
                 office.check_mail().await?;
-                return call.done("The mail server answers, and takes our login.");
+                return call.done("The mail server takes our login and sender. No mail was sent.");
             }
             Self::Preview { which: Which { topic }, file: None } => {
                 office.preview_template(topic, &in_use(topic).await?.source)?

@@ -7,7 +7,7 @@ use crate::domain::{
     reason::Reason,
 };
 use async_trait::async_trait;
-use lettre::message::Mailbox;
+use lettre::{Address, message::Mailbox};
 
 pub use crate::domain::account::email_address;
 
@@ -49,6 +49,6 @@ pub trait Mailer: Send + Sync {
     /// Answers for each mail, in the same order.
     async fn send(&self, mails: &[Mail]) -> Vec<Delivery>;
 
-    /// Tries address, encryption and credentials, and sends nothing.
-    async fn check(&self) -> Result<()>;
+    /// Tries address, encryption, credentials and sender, and sends nothing.
+    async fn check(&self, from: &Address) -> Result<()>;
 }

@@ -29,10 +29,4 @@ impl Office {
         self.allow(Operation::Configure)?;
         self.clerk.execute(ReplaceTemplate { topic, source }).await
     }
-
-    /// Tries this machine's mail server, and sends nothing.
-    pub async fn check_mail(&self) -> Result<()> {
-        self.allow(Operation::Configure)?;
-        self.mailer.clone()?.ok_or_else(notices::no_mail_server)?.check().await
-    }
 }

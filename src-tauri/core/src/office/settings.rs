@@ -5,7 +5,6 @@ use crate::{
     automation::{Cache, Command, Decision, Facts},
     domain::{
         error::{Error, Invalid, Refusal, Result},
-        rail::RailName,
         settings::{Automation, Setting, Settings, Shape},
     },
     files::off_thread,
@@ -139,18 +138,5 @@ impl Office {
     pub async fn move_clock(&self, by: TimeDelta) -> Result<()> {
         self.allow(Operation::Configure)?;
         self.clerk.execute(MoveClock(by)).await
-    }
-
-    /// Tries a rail's address and credentials from this machine, and moves no money.
-    pub async fn check_rail(&self, name: RailName) -> Result<()> {
-        self.allow(Operation::Configure)?;
-        self.rails_problem.clone().map_or(Ok(()), Err)?;
-        let missing = || {
-            Error::unavailable(
-                "RailNotConfigured",
-                format!("{} is not set up on this machine", name.in_words()),
-            )
-        };
-        self.clerk.rail(name).ok_or_else(missing)?.check(&self.clerk.context().await?.moment()).await
     }
 }

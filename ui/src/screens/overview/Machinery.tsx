@@ -4,7 +4,7 @@ import { Card, Line } from "@/kit/Page";
 import { capital, relative } from "@/lib/format";
 import { RAILS } from "@/screens/lists/words";
 
-const STATES: Record<AutomationState | RailState | "silent", [string, Tone]> = {
+const STATES: Record<AutomationState | RailState | "silent" | "untried", [string, Tone]> = {
   working: ["Working", "good"],
   paused: ["Paused", "warn"],
   stalled: ["Stalled", "bad"],
@@ -12,6 +12,7 @@ const STATES: Record<AutomationState | RailState | "silent", [string, Tone]> = {
   not_in_use: ["Not in use", "plain"],
   silent: ["Silent", "bad"],
   ready: ["Ready", "good"],
+  untried: ["Not used yet", "plain"],
   down: ["Down", "bad"],
   missing: ["Not set up", "bad"],
 };
@@ -51,6 +52,7 @@ export function Rails({ health: { rails, checkedAt } }: { health: Health }) {
         <Part
           key={one.rail}
           {...one}
+          state={one.state === "ready" && !one.lastWorked ? "untried" : one.state}
           name={RAILS[one.rail] + (one.isDefault ? " (default)" : "")}
           now={checkedAt}
         />

@@ -1,4 +1,8 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { commands, type RailName } from "@/bindings";
+import { Status } from "@/kit/Badge";
+import { queries } from "@/lib/api";
+import { useSession } from "@/lib/session";
 import { RAILS } from "@/screens/lists/words";
 import { SettingsForm } from "./SettingsForm";
 
@@ -16,6 +20,30 @@ export function belongsTo(rail: RailName, key: string): boolean {
   return key.startsWith(`${rail}.`) || (rail === "sepa" && key.startsWith("creditor."));
 }
 
+/** Whether the rail's latest check in this window passed. It is undefined until there has been one. */
+export function usePassed(rail: RailName): boolean | undefined {
+  return useQuery<boolean>({ queryKey: ["rail check", rail], queryFn: skipToken, gcTime: Infinity }).data;
+}
+
+async function check(rail: RailName): Promise<string> {
+  let passed = false;
+  try {
+    await commands.checkRail(rail);
+    passed = true;
+    return `${RAILS[rail]} is ready. No money was moved.`;
+  } finally {
+    queries.setQueryData(["rail check", rail], passed);
+  }
+}
+
+export function RailStatus({ rail }: { rail: RailName }) {
+  const { rails } = useSession();
+  const passed = usePassed(rail);
+  if (passed) return <Status tone="good">Ready</Status>;
+  if (passed === false) return <Status tone="bad">Check failed</Status>;
+  return <Status>{rails.includes(rail) ? "Saved, not checked" : "Not set up"}</Status>;
+}
+
 type Props = { rail: RailName; brief?: boolean; onDone?: () => void };
 
 export function RailForm({ rail, ...rest }: Props) {
@@ -23,7 +51,7 @@ export function RailForm({ rail, ...rest }: Props) {
     <SettingsForm
       holds={(key) => belongsTo(rail, key)}
       verb="Save and check"
-      check={() => commands.checkRail(rail).then(() => `${RAILS[rail]} is ready. No money was moved.`)}
+      check={() => check(rail)}
       {...rest}
     />
   );

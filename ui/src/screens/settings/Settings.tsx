@@ -1,5 +1,4 @@
 import { commands } from "@/bindings";
-import { Status } from "@/kit/Badge";
 import { Button } from "@/kit/Button";
 import { Checkbox, Segments } from "@/kit/Field";
 import { perform } from "@/kit/Form";
@@ -12,7 +11,7 @@ import { type Theme, theme } from "@/lib/theme";
 import { Notices } from "@/screens/notices/Notices";
 import { Store } from "@/screens/store/Store";
 import { Team } from "@/screens/team/Team";
-import { belongsTo, RailForm, REAL_RAILS } from "./Rails";
+import { belongsTo, RailForm, RailStatus, REAL_RAILS } from "./Rails";
 import { SettingsForm, useSettings } from "./SettingsForm";
 
 export const PARTS = [
@@ -88,7 +87,7 @@ function Business() {
 }
 
 function Rails() {
-  const { rails, railsProblem, kind } = useSession();
+  const { railsProblem, kind } = useSession();
   const isDemo = kind === "demo";
   return (
     <>
@@ -100,11 +99,7 @@ function Rails() {
         <SettingsForm holds={(key) => key === "default-rail"} />
       </Card>
       {REAL_RAILS.filter(([rail]) => !isDemo || rail === "sepa").map(([rail, name, about]) => (
-        <Card
-          key={rail}
-          title={name}
-          aside={rails.includes(rail) ? <Status tone="good">Set up</Status> : <Status>Not set up</Status>}
-        >
+        <Card key={rail} title={name} aside={<RailStatus rail={rail} />}>
           <p className="text-soft">{about}</p>
           <RailForm rail={rail} />
         </Card>

@@ -11,7 +11,7 @@ import { ImportBook } from "@/screens/book/ImportBook";
 import { useOverview } from "@/screens/overview/useOverview";
 import { useRuns } from "@/screens/runs/Runs";
 import { ScheduleForm } from "@/screens/runs/Schedule";
-import { RailForm, REAL_RAILS } from "@/screens/settings/Rails";
+import { RailForm, REAL_RAILS, usePassed } from "@/screens/settings/Rails";
 import { SettingsForm } from "@/screens/settings/SettingsForm";
 
 declare module "@/lib/route" {
@@ -22,15 +22,16 @@ declare module "@/lib/route" {
 
 /** The four steps from an empty store to a working one. Each can be left for later. */
 export function Setup() {
-  const { rails, defaultRail } = useSession();
+  const { defaultRail } = useSession();
   const runs = useRuns();
   const policies = useOverview().data?.figures.policies ?? 0;
   const [step, setStep] = useKept("step", 0);
   const [rail, setRail] = useState<RailName>(REAL_RAILS.find(([one]) => one === defaultRail)?.[0] ?? "sepa");
+  const passed = usePassed(rail);
   const next = () => setStep(step + 1);
   const steps: [title: string, done: boolean][] = [
     ["Time zone", step > 0],
-    ["Rail", rails.length > 0],
+    ["Rail", passed === true],
     ["Policies", policies > 0],
     ["Schedule", !!runs.data?.plan],
   ];

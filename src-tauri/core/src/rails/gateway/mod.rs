@@ -120,9 +120,20 @@ impl Rail for Gateway {
     }
 
     async fn check(&self, _: &Moment) -> Result<()> {
-        let reply = call(self.client.request(Method::GET, &["charges", "connection-check"])).await;
-        let cause = match reply.map(|reply| reply.status) {
-            Ok(404) => return Ok(()),
+        let request = || self.client.request(Method::GET, &["charges", "connection-check"]);
+        let cause = match call(request()).await.map(|reply| reply.status) {
+            Ok(404) if !self.has_token => return Ok(()),
+            // Any web server answers 404, so only the refusal of another token shows that the hub has seen ours.
+            Ok(404) => {
+                match call(request().bearer_auth("connection-check")).await.map(|reply| reply.status) {
+                    Ok(401 | 403) => return Ok(()),
+                    Ok(_) => {
+                        "it does not refuse a wrong token, so this may not be its address (OWED_GATEWAY_URL)"
+                            .into()
+                    }
+                    Err(fault) => fault.to_string(),
+                }
+            }
             Ok(401 | 403) if self.has_token => "it refused the token (OWED_GATEWAY_TOKEN)".into(),
             Ok(401 | 403) => "it needs a token, and this machine has none (OWED_GATEWAY_TOKEN)".into(),
             Ok(status) => format!("it answered {status} for a key that it cannot know, where 404 is right"),

@@ -12,7 +12,7 @@ use crate::{
 };
 use async_trait::async_trait;
 use lettre::{
-    Message,
+    Address, Message,
     message::SinglePart,
     transport::smtp::{
         self,
@@ -50,6 +50,11 @@ async fn step<T>(work: impl Future<Output = Result<T, smtp::Error>>) -> Result<T
 }
 
 impl Trouble {
+    /// The cause, where it is our sender that was not taken.
+    fn of_the_sender(&self) -> &'static str {
+        if self.code >= Some(500) { "mail_sender_refused" } else { "mail_unreachable" }
+    }
+
     /// The server's own words may repeat an address, so only its code is kept.
     fn reason(&self, code: &str) -> Reason {
         self.code.map_or(Reason::new(code), |own| Reason::from_rail(code, &own.to_string()))
@@ -107,12 +112,7 @@ async fn deliver(connection: &mut Connection, mail: &Mail) -> Delivery {
     if let Err(trouble) =
         step(connection.command(commands::Mail::new(Some(mail.from.email.clone()), vec![]))).await
     {
-        let refused = trouble.code.is_some_and(|code| code >= 500);
-        return Delivery::NotTried(trouble.reason(if refused {
-            "mail_sender_refused"
-        } else {
-            "mail_unreachable"
-        }));
+        return Delivery::NotTried(trouble.reason(trouble.of_the_sender()));
     }
     let rest = async {
         step(connection.command(commands::Rcpt::new(mail.to.email.clone(), vec![]))).await?;
@@ -162,11 +162,23 @@ impl Mailer for Smtp {
         deliveries
     }
 
-    async fn check(&self) -> Result<()> {
-        let mut connection = self.connect().await.map_err(|(code, trouble)| {
+    async fn check(&self, from: &Address) -> Result<()> {
+        let unavailable = |(code, trouble): (&str, Trouble)| {
             Error::unavailable("MailUnavailable", format!("{}: {}", Reason::new(code), trouble.words))
-        })?;
+        };
+        let mut connection = self.connect().await.map_err(unavailable)?;
+        let offered = offer_mail(&mut connection, from).await;
         _ = step(connection.quit()).await;
-        Ok(())
+        offered.map_err(|trouble| unavailable((trouble.of_the_sender(), trouble)))
+    }
+}
+
+/// Begins a mail to ourselves and stops before its text. Many servers judge the sender only once a recipient is named.
+async fn offer_mail(connection: &mut Connection, from: &Address) -> Result<(), Trouble> {
+    step(connection.command(commands::Mail::new(Some(from.clone()), vec![]))).await?;
+    match step(connection.command(commands::Rcpt::new(from.clone(), vec![]))).await {
+        // 5.1.1 says that our address has no mailbox, which a no-reply address need not have.
+        Err(trouble) if !trouble.words.contains("5.1.1") => Err(trouble),
+        _ => Ok(()),
     }
 }

@@ -1,5 +1,7 @@
 //! Health as a monitor asks for it: `owed check` for the store, and `/healthz` for one worker.
 
+mod ready;
+
 use super::{Office, Operation};
 use crate::{
     automation::Heartbeat,

@@ -1,0 +1,72 @@
+//! Trying a rail or the mail server from this machine. "Ready" is said only of what was tried here.
+
+use crate::{
+    automation::{Context, Facts},
+    domain::{
+        account::{Person, email_address},
+        error::{Error, Invalid, Result},
+        ids::Tag,
+        policy::{Policy, Standing},
+        rail::RailName,
+    },
+    office::{Office, Operation},
+    slices::notices::{self, settings::FROM},
+};
+use std::sync::Arc;
+
+/// Enough that a few customers who were deleted at the provider do not fail the check.
+const PAYERS_TRIED: usize = 10;
+const EVENTS_PER_PAGE: usize = 4096;
+
+impl Office {
+    /// Tries a rail's address, credentials and folders, and whether it knows the book's customers. No money moves.
+    pub async fn check_rail(&self, name: RailName) -> Result<()> {
+        self.allow(Operation::Configure)?;
+        self.rails_problem.clone().map_or(Ok(()), Err)?;
+        let rail = self.clerk.rail(name).ok_or_else(|| {
+            Error::unavailable(
+                "RailNotConfigured",
+                format!("{} is not set up on this machine", name.in_words()),
+            )
+        })?;
+        let context = self.clerk.context().await?;
+        rail.check(&context.moment()).await?;
+        rail.check_payers(&self.some_payers(name, &context).await?).await
+    }
+
+    /// Tries this machine's mail server with our login and sender, and sends nothing.
+    pub async fn check_mail(&self) -> Result<()> {
+        self.allow(Operation::Configure)?;
+        let mailer = self.mailer.clone()?.ok_or_else(notices::no_mail_server)?;
+        let from = email_address(self.clerk.context().await?.settings.text(&FROM)).ok_or_else(|| {
+            Invalid::InvalidSetting {
+                key: FROM.key.into(),
+                cause: "must be set before the server can be tried".into(),
+            }
+        })?;
+        mailer.check(&from).await
+    }
+
+    /// The people of the first policies in force that go by this rail.
+    async fn some_payers(&self, rail: RailName, context: &Context) -> Result<Vec<Arc<Person>>> {
+        let (mut records, mut after) = (Vec::new(), None::<Tag>);
+        while records.len() < PAYERS_TRIED {
+            let page = self.store().subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
+            let Some((last, _)) = page.last() else { break };
+            after = Some(last.clone());
+            let policies =
+                page.iter().filter_map(|(subject, loaded)| Policy::fold(&loaded.stream(subject)).ok()?);
+            let paying = policies.filter(|policy| {
+                policy.terms.rail.or(context.default_rail) == Some(rail)
+                    && policy.standing(context.today()) == Standing::InForce
+            });
+            let wanted = PAYERS_TRIED - records.len();
+            records.extend(paying.map(|policy| policy.record).take(wanted));
+        }
+        let people = |facts: &Facts| -> Result<Vec<Arc<Person>>> {
+            let asked = Vec::from_iter(records.iter().map(|&record| facts.record(record)));
+            asked.into_iter().filter_map(|record| record.map(|it| it?.person.clone()).transpose()).collect()
+        };
+        self.clerk.view(people).await
+    }
+}
