@@ -128,10 +128,9 @@ async fn a_large_claim_is_questioned_and_a_known_one_is_told_as_paid() {
 #[tokio::test(flavor = "multi_thread")]
 async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     let mut insurer = Insurer::of(&["Ada Example"], None).await;
-    insurer.office.pause("premiums".parse().unwrap(), true, "").await.unwrap();
-    insurer.run().await;
     let end = PolicyChange::End { on: insurer.period.day(10) };
     insurer.office.change_policy(&"P1".parse().unwrap(), None, &end, "Moved").await.unwrap();
+    insurer.run().await;
     let window = insurer.window(&[]).await;
     window.press("g c").await;
     window.sees("Decide whether it is still owed").await;
@@ -142,7 +141,6 @@ async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     );
     window.inspect("case-to-decide").await;
 
-    insurer.office.pause("premiums".parse().unwrap(), false, "").await.unwrap();
     insurer.gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Rejected("account_closed"))]);
     window.click("Retry").await;
     window.sees_in(PREVIEW, "It is collected all the same").await;
@@ -218,4 +216,25 @@ async fn both_exports_of_a_report_agree_with_its_screen() {
         figures.contains(&digest) && !figures.contains("420.00") && !rows.contains("420.00"),
         "{figures}{rows}"
     );
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_street_keeps_the_town_and_a_malformed_email_is_refused() {
+    let mut insurer = Insurer::of(&["Ada Example"], None).await;
+    let window = after_paying(&mut insurer).await;
+    let change = async |fields: &[(&str, &str)]| {
+        window.click("Change the account").await;
+        window.click("More fields").await;
+        for (label, text) in fields.iter().chain(&[("Reason", "Moved")]) {
+            window.fill(label, text).await;
+        }
+        window.press("Enter").await;
+    };
+    change(&[("Street", "Old Road 1"), ("Town", "Berlin"), ("Country", "Germany")]).await;
+    window.dialog_closes().await;
+    change(&[("Street", "New Road 2"), ("Email address", "ada at example.com")]).await;
+    window.sees("The email must be one address").await;
+    window.fill("Email address", "ada@example.com").await;
+    window.press("Enter").await;
+    window.sees("New Road 2, Berlin, DE").await;
 }

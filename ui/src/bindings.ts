@@ -99,7 +99,7 @@ export const commands = {
 	/**  Gives the first password of a login that had to be created. */
 	addMember: (login: string, roles: Role[]) => __TAURI_INVOKE<string | null>("add_member", { login, roles }),
 	/**  Gives the new password. */
-	resetPassword: (login: string) => __TAURI_INVOKE<string>("reset_password", { login }),
+	resetPassword: (login: string, since: number) => __TAURI_INVOKE<string>("reset_password", { login, since }),
 	sendTestAlert: () => __TAURI_INVOKE<null>("send_test_alert"),
 };
 
@@ -339,6 +339,14 @@ export type CauseGroup = {
 	rows: Figure,
 };
 
+export type ClaimPayment = {
+	claim: string,
+	policy: PolicyId,
+	payee: string,
+	iban: Iban | null,
+	amount: Money,
+};
+
 export type ClaimsReport = {
 	outcome: ImportOutcome,
 	/**  The claims that go on the payout list. */
@@ -347,6 +355,10 @@ export type ClaimsReport = {
 	unchanged: number,
 	refused: RefusedRows,
 	layout: FileLayout,
+	/**  Of a dry run, and of an import that confirms one. */
+	digest: string | null,
+	/**  The first 1,000 new claims, where there is a digest. */
+	payments: ClaimPayment[],
 };
 
 /**  Closing would stop the work, as there is no tray to go on in. */
@@ -432,6 +444,12 @@ export type Deed = {
 	more: number,
 };
 
+export type DefaultTaken = {
+	field: string,
+	value: string,
+	policies: number,
+};
+
 export type Desktop = {
 	version: string,
 	dataFolder: string,
@@ -503,6 +521,15 @@ export type Exclusion = "not_started" | "not_due" | "paid_up" |
 /**  The instalment starts inside paid cover and ends after it. Billing it would bill days twice. */
 "partly_paid" | "lapsed" | "ended" | "cancelled";
 
+export type FieldChange = {
+	policy: PolicyId,
+	/**  A column of the book. */
+	field: string,
+	/**  Empty where there is no value. */
+	from: string,
+	to: string,
+};
+
 export type Figure = {
 	count: number,
 	totals: Money[],
@@ -530,12 +557,16 @@ export type FileHeading = {
 	header: string,
 	/**  `None` when it is ignored. */
 	column: string | null,
+	/**  An earlier import said so. */
+	remembered: boolean,
+	/**  Columns that decide money and that it seems to hold. It must then be matched, or ignored by name. */
+	suspects: string[],
 	/**  Its first few values. Only [`super::layout`] gives them. */
 	samples: string[],
 };
 
-/**  How a file was understood. */
 export type FileLayout = {
+	/**  `None` for CSV, and while a person has yet to choose among several. */
 	sheet: string | null,
 	/**  Every visible sheet of a workbook. */
 	sheets: string[],
@@ -545,8 +576,23 @@ export type FileLayout = {
 	missing: string[],
 	/**  Optional columns that no header was matched to. */
 	absent: string[],
-	/**  The first of the lines below the header that held a total or a remark. Known once the file is read. */
+	/**  Words that Owed does not know by itself. */
+	words: FileWord[],
+	/**  The first of the lines that held a title, a total or a remark. Known once the file is read. */
 	skippedLines: number[],
+	/**  What a person must settle before the rows can be read. Only [`super::layout`] gives these two. */
+	question: string | null,
+	/**  The numbers and texts of the file's first lines, any of which can be made the header. */
+	firstLines: ([number, string])[],
+};
+
+export type FileWord = {
+	column: string,
+	/**  In lower case. */
+	word: string,
+	/**  The value that a person has given it, now or in an earlier import. */
+	means: string | null,
+	choices: string[],
 };
 
 export type FilesDropped = string[];
@@ -640,6 +686,9 @@ export type Hit = {
 	foundBy: string | null,
 };
 
+/**  An IBAN in upper case without spaces. `parse` checks it; a stored one was checked when it came in. */
+export type Iban = string;
+
 /**  What an import did. Payments count one by one, also where the bank booked them as a sum. */
 export type ImportCounts = {
 	paid: number,
@@ -661,6 +710,8 @@ export type ImportOptions = {
 	dryRun?: boolean,
 	/**  Without it, a file with any refused row changes nothing. */
 	takeGoodRows?: boolean,
+	/**  The digest of a dry run. The import is refused unless the file would still do just what that showed. */
+	confirms?: string | null,
 };
 
 export type ImportOutcome = "imported" | 
@@ -668,6 +719,17 @@ export type ImportOutcome = "imported" |
 "dry_run" | 
 /**  Nothing changed, because rows were refused. */
 "refused";
+
+export type ImportPreview = {
+	/**  The first 10,000 changes to known policies, in order of id. */
+	changes: FieldChange[],
+	/**  How many changes each field has, listed or not. */
+	changesByField: { [key in string]: number },
+	/**  What new policies take where their row says nothing. */
+	defaults: DefaultTaken[],
+	/**  Of the file's policies, as they would be afterwards. */
+	uncollectable: Uncollectable,
+};
 
 export type ImportReport = {
 	outcome: ImportOutcome,
@@ -683,6 +745,9 @@ export type ImportReport = {
 	premiums: Tally,
 	absent: AbsentPolicies,
 	layout: FileLayout,
+	/**  These two are given by a dry run, and by an import that confirms one. */
+	digest: string | null,
+	preview: ImportPreview | null,
 };
 
 export type JobProgressed = {
@@ -1004,11 +1069,16 @@ export type RailState = "ready" | "down" |
 /**  Rows wait for it, and no machine that works the lists has it. */
 "missing";
 
-/**  What a person has said about a file. Whatever is left out is taken from the file, or asked for. */
+/**  Whatever is left out is taken from the file, or asked for. */
 export type ReadOptions = {
 	/**  From a header to its column, or to `None` to ignore it. */
 	columns?: { [key in string]: string | null },
+	/**  For each column, from a word in the file to the value that it stands for. */
+	words?: { [key in string]: { [key in string]: string } },
 	sheet?: string | null,
+	headerLine?: number | null,
+	/**  Of a CSV file that is not UTF-8, such as `windows-1252` or `macintosh`. */
+	encoding?: string | null,
 	dateOrder?: DateOrder | null,
 	decimalMark?: DecimalMark | null,
 };
@@ -1278,6 +1348,14 @@ export type TemplateView = {
 
 /**  Each has a template of its own. */
 export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning";
+
+export type Uncollectable = {
+	premiums: Tally,
+	/**  How many have each cause. */
+	causes: { [key in string]: number },
+	/**  The first 1,000, each with its cause. */
+	policies: ([PolicyId, string])[],
+};
 
 export type Value = null | boolean | number | string | Value[] | { [key in string]: Value };
 

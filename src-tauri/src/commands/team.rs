@@ -5,6 +5,8 @@ use owed_core::{
     domain::{
         actor::Role,
         error::{Error, Result},
+        ids::Position,
+        team::Team,
     },
     office::{Member, Office, Operation, TeamAddress},
     slices::settings::StoreKind,
@@ -74,8 +76,8 @@ pub async fn add_member(desk: State<'_, Desk>, login: String, roles: Vec<Role>) 
 /// Gives the new password.
 #[tauri::command]
 #[specta::specta]
-pub async fn reset_password(desk: State<'_, Desk>, login: String) -> Result<String> {
-    desk.office()?.reset_password(&login).await
+pub async fn reset_password(desk: State<'_, Desk>, login: String, since: Position) -> Result<String> {
+    desk.office()?.unless_changed(&Team::subject(), since).reset_password(&login).await
 }
 
 #[tauri::command]

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { commands } from "@/bindings";
 import { money, words } from "@/lib/format";
 import { go } from "@/lib/route";
-import { amountOf, STATES } from "@/screens/lists/words";
+import { amountOf, nameOf, STATES } from "@/screens/lists/words";
 
 export type Result = { value: string; run: () => void; shown: ReactNode };
 
@@ -43,7 +43,7 @@ export function useFound(typed: string) {
       shown: (
         <Columns
           cells={[
-            row.holder ?? row.id,
+            nameOf(row),
             row.policy,
             words(row.kind),
             STATES[row.state][0],

@@ -15,7 +15,7 @@ import type { Column } from "@/kit/table/Table";
 import { useRows } from "@/kit/table/useRows";
 import { count, moment, plural } from "@/lib/format";
 import { useKept } from "@/lib/route";
-import { placeOf, Story } from "@/screens/cases/Story";
+import { aboutOf, placeOf, Story } from "@/screens/cases/Story";
 import { SaveTable } from "@/screens/lists/Export";
 import { VerifyDialog } from "./Verify";
 
@@ -34,7 +34,8 @@ const COLUMNS: Column<Deed>[] = [
   {
     title: "About",
     width: "minmax(0, 1.2fr)",
-    cell: ({ entries: [first] }) => first && placeOf(first) && first.id.replace(/^(collection|payout)-/, ""),
+    cell: ({ entries: [first] }) =>
+      first && placeOf(first) && aboutOf(first).replace(/^(collection|payout)-/, ""),
   },
   { title: "What", width: "minmax(0, 2.4fr)", cell: ({ entries }) => entries[0]?.text },
   { title: "Events", width: "3rem", figures: true, cell: (deed) => count(eventsIn(deed)) },

@@ -7,7 +7,7 @@ import { toast } from "@/kit/Toast";
 import { money, month, sentence } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { ProposalDialog, ProposalForm } from "@/screens/confirm/Proposal";
-import { amountOf, kindOf } from "@/screens/lists/words";
+import { amountOf, kindOf, nameOf } from "@/screens/lists/words";
 import { ActFields, ReasonField } from "./ActFields";
 import { ACTS, BLANK, type Typed } from "./acts";
 
@@ -33,7 +33,7 @@ export function ActDialog(props: Props) {
   return (
     <ProposalDialog title={label} {...useAct(props, typed)}>
       <p className="flex gap-3 rounded-md bg-side px-3 py-2">
-        <span className="truncate font-medium">{row.holder ?? row.cause?.title}</span>
+        <span className="truncate font-medium">{nameOf(row)}</span>
         <span className="grow whitespace-nowrap text-soft">
           {kindOf(row)} {row.period && month(row.period)}
         </span>

@@ -16,6 +16,7 @@ import { Figure } from "@/kit/Page";
 import { Progress } from "@/kit/Progress";
 import { count, plural, sentence, totals } from "@/lib/format";
 import { useSession } from "@/lib/session";
+import { Movements } from "@/screens/confirm/Movements";
 import { ActFields, ReasonField } from "./ActFields";
 import { ACTS, BLANK } from "./acts";
 
@@ -60,6 +61,7 @@ export function Bulk({ kind, selection, onDone }: Props) {
             <Figure label="Rows" value={count(rows)} />
             <Figure label="Total" value={totals(plan.report.done.totals)} />
           </div>
+          <Movements movements={plan.report.movements} />
           {act.explains && <p className="text-soft">For each: {act.explains}</p>}
           {plan.report.skipped > 0 && (
             <Notice>{plural(plan.report.skipped, "row needs", "rows need")} no change.</Notice>
@@ -96,6 +98,11 @@ function Outcome({ plan, report }: { plan: BulkReport; report: BulkReport }) {
         <Figure label="Skipped" value={count(plan.skipped + report.skipped)} />
         <Figure label="Refused" value={count(plan.refused.count + report.refused.count)} />
       </div>
+      {report.awaitingApproval > 0 && (
+        <Notice>
+          {plural(report.awaitingApproval, "of them waits", "of them wait")} for a second person to approve.
+        </Notice>
+      )}
       <Refusals title="Refused" refused={report.refused} />
       <Refusals title="Left out" refused={plan.refused} />
       <div className="flex justify-end">

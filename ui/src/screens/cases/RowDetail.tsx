@@ -13,7 +13,7 @@ import { day, money, month, span } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
-import { amountOf, kindOf, RAILS, STATES } from "@/screens/lists/words";
+import { amountOf, kindOf, nameOf, RAILS, STATES } from "@/screens/lists/words";
 import { Letter } from "@/screens/notices/Letter";
 import { ActForm, actionsOn } from "./ActDialog";
 import { ACTS, BLANK, suggested } from "./acts";
@@ -162,7 +162,7 @@ function Heading({ row }: { row: RowView }) {
   return (
     <div className="flex flex-col gap-1">
       <div className="flex items-baseline justify-between gap-3 font-semibold text-base">
-        <h2 className="wrap-anywhere line-clamp-2">{row.holder ?? row.id}</h2>
+        <h2 className="wrap-anywhere line-clamp-2">{nameOf(row)}</h2>
         <span className="whitespace-nowrap tabular-nums">
           {row.amountCents !== 0 && money(amountOf(row))}
         </span>

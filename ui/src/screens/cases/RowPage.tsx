@@ -23,7 +23,7 @@ export function RowPage({ subject }: { subject: string }) {
     </Button>
   );
   return (
-    <Page title={row ? kindOf(row) : "Row"} summary={row?.id} actions={leave}>
+    <Page title={row ? kindOf(row) : "Row"} summary={row?.policy && row.id} actions={leave}>
       <Loaded query={query}>
         {(view) => (
           <div className="grid grid-cols-[28rem_1fr] gap-10">

@@ -33,11 +33,23 @@ const OPENS: Record<string, string> = {
   discrepancy: "The discrepancy",
 };
 
+const NAMELESS: Record<string, string> = {
+  bankimport: "A file from the bank",
+  bankcase: "A bank case",
+  bankfile: "A file to the bank",
+  message: "A message",
+};
+
+/** What an entry is about: its id, unless that is made of nothing that a person knows. */
+export function aboutOf({ subject, id }: Entry): string {
+  return NAMELESS[subject.split(":")[0] ?? ""] ?? id;
+}
+
 /** In a subject's own story the text says which row is meant. Elsewhere the link gives its id. */
 function linksOf(entry: Entry, subject?: string): ReactNode[] {
   const { statement } = entry;
   const place = entry.subject !== subject && placeOf(entry);
-  const name = (subject && OPENS[entry.subject.split(":")[0] ?? ""]) || entry.id;
+  const name = (subject && OPENS[entry.subject.split(":")[0] ?? ""]) || aboutOf(entry);
   return [
     place && (
       <Link key="row" onPress={() => go(place)}>

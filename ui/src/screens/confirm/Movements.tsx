@@ -45,7 +45,7 @@ function Group({ movement: { title, total, months, lines } }: { movement: Moveme
                   {what}{" "}
                   {cover && (
                     <span className="text-soft text-xs">
-                      {day(cover.from)} to {day(cover.to)}
+                      ({day(cover.from)} to {day(cover.to)})
                     </span>
                   )}
                 </span>{" "}

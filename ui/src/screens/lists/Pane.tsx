@@ -7,7 +7,7 @@ import { go } from "@/lib/route";
 import { Outdated } from "@/lib/shortcuts";
 import { RowDetail, useRow } from "@/screens/cases/RowDetail";
 import { Story } from "@/screens/cases/Story";
-import { STATES } from "./words";
+import { nameOf, STATES } from "./words";
 
 type Props = {
   subject: string;
@@ -74,7 +74,7 @@ export function LastFinished({ subject }: { subject: string }) {
       <div role="status" className="flex h-9 shrink-0 text-xs">
         <Line onPress={() => go({ screen: "row", subject })}>
           <span className="text-soft">Last finished</span>
-          <span className="grow truncate">{row.holder ?? row.id}</span>
+          <span className="grow truncate">{nameOf(row)}</span>
           <Status tone={STATES[row.state][1]}>{row.snoozedUntil ? "Snoozed" : STATES[row.state][0]}</Status>
         </Line>
       </div>

@@ -2,7 +2,7 @@ import type { RowView, Sort } from "@/bindings";
 import { Status } from "@/kit/Badge";
 import type { Column, Order } from "@/kit/table/Table";
 import { day, money, relative, span } from "@/lib/format";
-import { amountOf, kindOf, STATES } from "./words";
+import { amountOf, kindOf, nameOf, STATES } from "./words";
 
 type SortBy = "deadline" | "amount";
 
@@ -29,7 +29,7 @@ function Deadline({ row: { lateAt, overdue }, now }: { row: RowView; now: string
 
 export function columnsAt(now: string) {
   return {
-    holder: { title: "Holder", width: "minmax(7.5rem, 3fr)", cell: (row) => row.holder ?? row.id },
+    holder: { title: "Holder", width: "minmax(7.5rem, 3fr)", cell: (row) => nameOf(row) },
     policy: { title: "Policy", width: "4.5rem", whole: (row) => row.policy, cell: (row) => soft(row.policy) },
     kind: { title: "Kind", width: "minmax(0, 6rem)", cell: (row) => soft(kindOf(row)) },
     assignee: { title: "With", width: "minmax(0, 1.3fr)", cell: (row) => row.assignee },

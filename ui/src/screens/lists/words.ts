@@ -1,5 +1,6 @@
 import type { List, Money, RailName, RowView, State, Topic } from "@/bindings";
 import type { Tone } from "@/kit/Badge";
+import { day } from "@/lib/format";
 
 type ListWords = { lane: string; title: string; one: string; clear: string };
 
@@ -103,4 +104,9 @@ const FINER_KINDS: [subject: `notice:${Topic}` | "payout:claim", words: string][
 /** What a row is, more exactly than its list says. */
 export function kindOf({ subject, list }: RowView): string {
   return FINER_KINDS.find(([start]) => subject.startsWith(start))?.[1] ?? LISTS[list].one;
+}
+
+/** Whose a row is. The id of one that is nobody's, such as a bank's statement, would tell a person nothing. */
+export function nameOf(row: RowView): string {
+  return row.holder ?? row.policy ?? (row.list === "runs" ? row.id : `${kindOf(row)} of ${day(row.dueAt)}`);
 }

@@ -19,7 +19,7 @@ declare module "@/lib/route" {
 }
 
 const COLUMNS: Column<ReportRow>[] = [
-  { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.id },
+  { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.policy },
   { title: "Policy", width: "minmax(0, 2fr)", cell: (row) => row.policy },
   { title: "Line", width: "9rem", cell: (row) => words(row.line) },
   { title: "Cause", width: "minmax(0, 4fr)", cell: (row) => row.cause },

@@ -11,6 +11,7 @@ import { toast } from "@/kit/Toast";
 import { capital } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
+import { useSince } from "@/screens/confirm/useSince";
 
 const RANKS = [
   ["staff", "Staff", "Sees everything, works cases, changes and cancels policies."],
@@ -123,12 +124,13 @@ function Membership({ member }: { member?: Member }) {
 }
 
 function ResetPassword({ login }: { login: string }) {
+  const since = useSince();
   return (
     <FormDialog
       title={`Reset the password of ${login}`}
       verb="Reset the password"
       danger
-      submit={() => commands.resetPassword(login)}
+      submit={async () => commands.resetPassword(login, await since())}
       done={(password) => openDialog(<Password title={`The new password of ${login}`} password={password} />)}
     >
       <p className="text-soft">The old one stops working at once, and the reset goes into the audit log.</p>
