@@ -197,3 +197,28 @@ async fn each_policy_is_charged_once_though_workers_are_killed_and_the_server_cr
     );
     owner.ok(&["verify"]);
 }
+
+#[tokio::test]
+async fn a_claim_is_put_right_and_approved_for_a_stated_account_and_amount() {
+    let (owed, ada) = (Owed::rehearsal(Database::Postgres, &[]).await, scratch_login("ada"));
+    let iban = "NL91ABNA0417164300";
+    let rows = ["C1", "C2"].map(|id| format!("{id},P-1001,8000,Other Payee Ltd,{iban}\n")).concat();
+    owed.file("claims.csv", format!("claim_id,policy_id,amount,holder,iban\n{rows}"));
+    owed.ok(&["policies", "import", EXAMPLE_BOOK]);
+    owed.ok(&["claims", "import", "claims.csv"]);
+    owed.ok(&["claims", "correct", "C1", "--amount", "800", "--reason", "A zero too many"]);
+    owed.ok(&["claims", "withdraw", "C2", "--reason", "Entered twice"]);
+    owed.ok(&["work", "--once"]);
+
+    owed.ok(&["users", "add", &ada, "--role", "supervisor"]);
+    let reset = owed.json(&["users", "reset-password", &ada]);
+    let url = &owed.environment.iter().find(|(name, _)| *name == "OWED_DATABASE_URL").unwrap().1;
+    let hers = as_member(&as_login(url, &ada, reset["password"].as_str()), &[]).await;
+    let approve = ["cases", "approve", "C1", "--reason", "Invoice seen"];
+    assert!(hers.refused(&approve, "ApprovalNotStated").contains("800.00 EUR to Other Payee Ltd"));
+    hers.refused(&[&approve[..], &["--amount", "8000", "--iban", iban]].concat(), "ApprovalDiffers");
+    hers.ok(&[&approve[..], &["--amount", "800", "--iban", iban]].concat());
+    assert_eq!(owed.story("C1").last().unwrap(), "PayoutApproved");
+    assert_eq!(owed.story("C2"), ["ClaimApproved", "ClaimWithdrawn"]);
+    assert_eq!(owed.ok(&["erase", "--delete-copies"]).trim(), "Copies deleted: 0.");
+}

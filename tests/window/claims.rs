@@ -1,6 +1,7 @@
 //! The claim never paid, down to what reaches the gateway.
 
 use crate::harness::{Insurer, NEW_IBAN, eventually};
+use owed_core::slices::claims::NewClaim;
 use owed_testkit::gateway::{Kind, Reply, Status};
 
 #[tokio::test(flavor = "multi_thread")]
@@ -36,4 +37,30 @@ async fn a_claim_is_paid_once_whether_it_is_entered_or_imported() {
     let paid = || insurer.gateway.moved(Kind::Payout).iter().map(|it| it.amount_cents).collect::<Vec<_>>();
     eventually(async || (paid().len() > 1).then_some(())).await;
     assert_eq!(paid(), [42_000, 7550]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_claim_that_awaits_approval_shows_its_payee_and_can_be_put_right() {
+    let mut insurer =
+        Insurer::of(&["Anna Example"], Some(owed_testkit::postgres::scratch_database().await)).await;
+    let [claim_id, policy_id, amount, holder, iban] =
+        ["C1", "P1", "8000", "Other Payee Ltd", NEW_IBAN].map(String::from);
+    let claim = NewClaim { claim_id, policy_id, amount, holder, iban, ..NewClaim::default() };
+    insurer.office.enter_claim(&claim).await.unwrap();
+    insurer.office.work_once().await.unwrap();
+    let url = insurer.office.options().database_url.clone().unwrap();
+    let window = insurer.window(&["--database-url", &url]).await;
+    window.click("Approvals").await;
+    window.sees("Payee Other Payee Ltd").await;
+    window.inspect("claim-approval").await;
+
+    window.click("Correct the claim").await;
+    window.fill("Amount in EUR", "800").await;
+    window.fill("Reason", "A zero too many").await;
+    window.sees("To be paid out €800.00").await;
+    window.inspect("correct-claim").await;
+    window.press("Enter").await;
+    window.sees("The claim was corrected, and is now for 800.00 EUR").await;
+    let payout = insurer.office.subject("C1").await.unwrap();
+    assert_eq!(insurer.office.row(&payout).await.unwrap().amount_cents, 80_000);
 }

@@ -87,9 +87,19 @@ async fn a_write_off_takes_two_people_on_a_team_that_grew_from_one() {
     owner.click("Staff").await;
     owner.click("Change the role").await;
     ada.sees("ada · Staff").await;
+    owner.click("Reset the password of ada").await;
+    owner.click("Reset the password").await;
+    owner.sees("The new password of ada").await;
+    owner.inspect("password-reset").await;
+    let anew =
+        as_login(&cluster.url("postgres", "owed"), "ada", Some(&owner.text("[role=dialog] code").await));
+    assert!(owed_testkit::postgres::psql(&as_ada, "SELECT 1").await.is_err());
+    owed_testkit::postgres::psql(&anew, "SELECT 1").await.unwrap();
+    owner.press("Escape").await;
     owner.click("Remove ada").await;
     owner.click("Remove").await;
-    ada.sees("Connect again").await;
+    ada.sees("You were removed from the team").await;
+    ada.inspect("removed").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
