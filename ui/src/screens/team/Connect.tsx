@@ -58,7 +58,7 @@ function AddressFields({
   const [unusual] = useState(unencrypted || !!field("rootCertificate").value);
   return (
     <>
-      <div className="grid grid-cols-[1fr_5rem] gap-3">
+      <div className="grid grid-cols-[1fr_6.5rem] gap-3">
         <TextField
           label="Server"
           required

@@ -60,7 +60,7 @@ export function People() {
                     whyNot={whyNot}
                     onPress={() => openDialog(<ResetPassword login={member.login} />)}
                   >
-                    Reset password
+                    Reset the password
                   </Button>
                   <Button
                     small
