@@ -228,7 +228,7 @@ mod keys {
     pub const FUNDS_WAIT_FIRST: Setting = Setting::new("retry.funds-first-days", "3", Number(0, 30), "Business days to wait after a first lack of funds");
     pub const FUNDS_WAIT_SECOND: Setting = Setting::new("retry.funds-second-days", "5", Number(0, 30), "Business days to wait after a second lack of funds");
     pub const APPROVALS: Setting = Setting::new("approvals", "on", Switch, "On a team store, risky payouts and write-offs need a second person");
-    pub const APPROVAL_ABOVE: Setting = Setting::new("approvals.above", "5000", Text(super::limits), "Payouts to one account need a second person above this sum in 30 days, such as 5000 or 5000, 800000 JPY");
+    pub const APPROVAL_ABOVE: Setting = Setting::new("approvals.above", "5000", Text(super::limits), "Most that one account gets in 30 days without a second person");
     pub const TROUBLE_PERCENT: Setting = Setting::new("rehearsal.trouble-percent", "3", Number(0, 100), "Percent of payments that the rehearsal rail gives trouble");
 
     pub const GENERAL: &[Setting] = &[
