@@ -132,6 +132,8 @@ impl Clerk {
             *self.settings.lock() = (outlook.settings_position, settings.clone());
         }
         let team = self.store.is_team();
+        #[cfg(test)]
+        let team = team || crate::simulation::stage::has_a_team();
         let here = self.rails.iter().filter(|rail| rail.is_ready(&settings)).map(|rail| rail.name());
         let elsewhere = outlook.rails.iter().filter(|_| team).filter_map(|name| name.parse().ok());
         let mut rails: Vec<RailName> = here.chain(elsewhere).collect();

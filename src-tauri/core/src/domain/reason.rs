@@ -187,6 +187,7 @@ const CAUSES: &[Known] = &[
     ("pending_too_long", "Pending for too long", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
     ("sent_before_restore", "May have been sent before the store was restored", "Import the bank's files of that time, which close the case if they show the payment. Send it again only if the bank has it in no file.", Fix::FindOut, NotTold, Stops::Nothing),
     ("paying_account_unknown", "The account that paid is not known", "The premium was collected in the time that a restore took away. Ask the provider or bank which account paid it, enter that and retry.", Fix::CorrectAccount, NotTold, Stops::Nothing),
+    ("refunded_before_restore", "Came back, and may have been refunded before the store was restored", "Ask the provider or bank whether a refund left in the time that the store lost. If so, recover it from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("mailed_before_restore", "May have been mailed before the store was restored", "Look in the mail server's log. Mark it as posted if it went out, and retry if it did not.", Fix::Retry, NotTold, Stops::Nothing),
     // Why an attempt is given back.
     ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry, NotTold, Stops::Nothing),

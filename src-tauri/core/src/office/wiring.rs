@@ -19,7 +19,7 @@ use crate::{
     rails::{self, rehearsal::RehearsalRail, sepa},
     slices::{
         bank_files, cases, collection_runs, cooling_off, inbox, notices, payment_methods, payouts,
-        premium_collection, refunds,
+        premium_collection, recovery, refunds,
     },
     store::{Projection, Row},
 };
@@ -27,7 +27,8 @@ use std::sync::Arc;
 
 pub const FLOWS: Flows = &[&premium_collection::Premiums, &payouts::Payouts];
 
-pub(super) const SEQUELS: Sequels = &[&payment_methods::PaymentMethods, &notices::Occasions];
+pub(super) const SEQUELS: Sequels =
+    &[&payment_methods::PaymentMethods, &notices::Occasions, &recovery::RefundsInTheGap];
 
 /// Every todo list: each kind of subject gets its row from its slice.
 pub struct Lists;

@@ -6,7 +6,7 @@ use super::{
     stage::step,
 };
 use crate::{
-    automation::rail::{Answer, Fetched, Lease, Moment, Order, Pace, Preparation, Rail, Translation},
+    automation::rail::{Answer, Fetched, Lease, Moment, Order, Pace, Preparation, Rail, Trace, Translation},
     domain::{
         account::Person, error::Result, ids::Tag, money::Money, rail::RailName, reason::Reason,
         settings::Settings, transfer::Direction,
@@ -109,6 +109,20 @@ impl Rail for Line {
 
     async fn look_up(&self, orders: &[Order], moment: &Moment) -> Vec<Answer> {
         self.call(orders, moment, false).await
+    }
+
+    async fn trace(&self, orders: &[Order], moment: &Moment) -> Vec<Trace> {
+        let mut traces = Vec::new();
+        for order in orders {
+            step().await;
+            let mishap = self.outside.lock().mishap(self.name());
+            traces.push(match mishap {
+                None | Some(Mishap::CallDoubled) => self.rail.trace(from_ref(order), moment).await.remove(0),
+                Some(Mishap::Down) => Answer::NotTried(Reason::new("no_connection")).into(),
+                Some(Mishap::CallLost | Mishap::ReplyLost) => Answer::Unknown.into(),
+            });
+        }
+        traces
     }
 
     async fn check(&self, moment: &Moment) -> Result<()> {

@@ -10,6 +10,7 @@ mod line;
 mod outside;
 mod people;
 mod post;
+mod restore;
 pub mod stage;
 mod world;
 
@@ -21,11 +22,16 @@ const SEEDS_ON_POSTGRES: Range<u64> = 6..8;
 
 /// A safeguard taken away, to show that the judge notices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Flaw {
+pub enum Flaw {
     NoAppendCondition,
     NoIdempotencyKey,
     NoMessageId,
     DroppedRow,
+    NoHighWater,
+    NoStop,
+    NoRefundCeiling,
+    /// The payouts that would wait for a second person with this cause go without.
+    NoApproval(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +43,15 @@ struct Trial {
 }
 
 impl Trial {
+    fn has_a_restore(self) -> bool {
+        self.flaw.map_or(self.seed % 5 % 2 == 1, |flaw| flaw == Flaw::NoHighWater)
+    }
+
+    /// On PostgreSQL each person has a login. On SQLite they only have names, and the rules are switched on for them.
+    fn has_a_team(self) -> bool {
+        self.postgres || self.seed % 7 < 4 || matches!(self.flaw, Some(Flaw::NoApproval(_)))
+    }
+
     /// How often each type of event was recorded, or what the judge found.
     fn run(self) -> Result<judge::Census, String> {
         let year = || {
@@ -99,6 +114,11 @@ fn the_promises_hold_on_sqlite() {
         "NoticeAttemptFailed",
         "NoticePosted",
         "LapseDecided",
+        "PaymentMethodStopped",
+        "PremiumBlocked",
+        "PayoutApproved",
+        "StoreWentBack",
+        "PremiumCollectionRecovered",
     ];
     for name in trouble {
         assert!(census.contains_key(name), "the seeds have grown tame: none of them has a {name}");
@@ -119,8 +139,9 @@ fn the_promises_hold_on_postgres() {
 
 #[track_caller]
 fn the_judge_finds(flaw: Flaw, words: &str) {
-    // These seeds use the gateway alone.
-    let trials = (0..200).step_by(8).map(|seed| Trial { seed, flaw: Some(flaw), ..Trial::default() });
+    // These seeds use the gateway alone. Only a bank, which the others use, pays again what a store has forgotten.
+    let first = if flaw == Flaw::NoHighWater { 4 } else { 0 };
+    let trials = (first..400).step_by(8).map(|seed| Trial { seed, flaw: Some(flaw), ..Trial::default() });
     let mut findings = trials.filter_map(|trial| trial.run().err()).inspect(|finding| eprintln!("{finding}"));
     assert!(findings.any(|finding| finding.contains(words)), "the judge does not notice {flaw:?}");
 }
@@ -143,4 +164,34 @@ fn the_judge_fails_an_inbox_without_de_duplication() {
 #[test]
 fn the_judge_fails_a_dropped_row() {
     the_judge_finds(Flaw::DroppedRow, "is owed and on no list");
+}
+
+#[test]
+fn the_judge_fails_a_restore_that_goes_unnoticed() {
+    the_judge_finds(Flaw::NoHighWater, "moved twice");
+}
+
+#[test]
+fn the_judge_fails_a_final_answer_that_stops_nothing() {
+    the_judge_finds(Flaw::NoStop, "was sent to a stopped payment method");
+}
+
+#[test]
+fn the_judge_fails_refunds_without_a_ceiling() {
+    the_judge_finds(Flaw::NoRefundCeiling, "got back more than it paid");
+}
+
+#[test]
+fn the_judge_fails_an_unapproved_payout_to_a_typed_account() {
+    the_judge_finds(Flaw::NoApproval("approval_changed_account"), "that a person typed with one person");
+}
+
+#[test]
+fn the_judge_fails_unapproved_payouts_beyond_the_limit() {
+    the_judge_finds(Flaw::NoApproval("approval_large_amount"), "beyond the limit with one person");
+}
+
+#[test]
+fn the_judge_fails_an_unapproved_refund_on_a_backdated_notice() {
+    the_judge_finds(Flaw::NoApproval("approval_late_notice"), "dated far back with one person");
 }

@@ -1,19 +1,33 @@
 //! What the insurer's people do through the year. They do odd things at odd moments, but they never lie: before
 //! they state that something was not paid, they ask the provider.
 
-use super::outside::{Outside, Standing};
+use super::{
+    judge::Entry,
+    outside::{HOUR, Happening, Outside, Standing},
+};
 use crate::{
     domain::{
-        account::Correction, calendar::Date, error::Result, ids::PolicyId, rail::RailName,
+        account::Correction,
+        actor::Role,
+        calendar::{Date, Period},
+        error::Result,
+        ids::{PolicyId, Tag},
+        rail::RailName,
+        restore::SENT_BEFORE_RESTORE,
         settings::Automation,
     },
-    office::{Act, Action, Office},
+    office::{Act, Action, Office, Options},
     sheets::ImportOptions,
-    slices::{claims::NewClaim, lists::RowView, policies::PolicyChange},
-    store::{Lane, List, State},
+    slices::{
+        claims::NewClaim,
+        lists::RowView,
+        policies::{PolicyChange, book::NewPolicy},
+    },
+    store::{Lane, List, State, Store},
 };
 use chrono::{Days, TimeDelta};
 use futures::future::LocalBoxFuture;
+use owed_testkit::postgres::{as_login, scratch_login};
 use std::path::PathBuf;
 
 const REASON: &str = "The customer called";
@@ -23,53 +37,162 @@ const COLUMNS: &str = "policy_id,holder,premium,starts_on,frequency,rail,iban,ma
 
 pub type Deed = LocalBoxFuture<'static, Result<()>>;
 
+/// Accounts at this bank are the ones that people type. The book lists none of them.
+const TYPED_BANK: &str = "50010517";
+const BOOK_BANK: &str = "37040044";
+const STAFF: [&str; 3] = ["ada", "ben", "cleo"];
+
+/// Policies with one `mandate` have one payer.
+#[derive(Clone)]
+struct Payer {
+    mandate: String,
+    signed_on: &'static str,
+    iban: String,
+    method: &'static str,
+}
+
 struct Listed {
     id: PolicyId,
     euros: u32,
     starts_on: Date,
     frequency: &'static str,
     rail: RailName,
-    iban: String,
-    method: &'static str,
+    may_change_rail: bool,
+    payer: Payer,
     email: &'static str,
 }
 
+/// Around a restore, people leave out what docs/backup.md says only they can put right: pay-backs and stated refunds
+/// in the gap, changes of premium or frequency, and a second change of rail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Ordinary,
+    BackedUp,
+    Recovering,
+    Resumed,
+}
+
+impl Phase {
+    pub fn is_settled(self) -> bool {
+        matches!(self, Self::Ordinary | Self::Resumed)
+    }
+}
+
 pub struct People {
+    /// The admin's.
     pub office: Office,
     pub rails: Vec<RailName>,
     pub folder: PathBuf,
+    pub phase: Phase,
+    /// The names of the supervisors, or on PostgreSQL their URLs.
+    logins: Vec<String>,
+    staff: Vec<Office>,
     book: Vec<Listed>,
     serial: u32,
 }
 
-fn some_iban(outside: &mut Outside) -> String {
-    let account = format!("37040044{:010}", outside.dice.u32(..));
+fn iban_at(bank: &str, number: u32) -> String {
+    let account = format!("{bank}{number:010}");
     format!("DE{:02}{account}", 98 - format!("{account}131400").parse::<u128>().unwrap() % 97)
 }
 
+pub fn is_typed(iban: &str) -> bool {
+    iban[4..].starts_with(TYPED_BANK)
+}
+
+fn claim(id: &str, policy: &str, iban: &str, cents: i64) -> NewClaim {
+    NewClaim {
+        claim_id: id.into(),
+        policy_id: policy.into(),
+        holder: "Ada Example".into(),
+        iban: iban.into(),
+        amount: format!("{}.00", cents / 100),
+        ..NewClaim::default()
+    }
+}
+
 impl People {
-    pub fn new(office: Office, rails: Vec<RailName>, folder: PathBuf) -> Self {
-        Self { office, rails, folder, book: Vec::new(), serial: 0 }
+    pub async fn new(office: Office, team: bool, rails: Vec<RailName>, folder: PathBuf) -> Self {
+        let mut logins = Vec::new();
+        for name in STAFF.into_iter().filter(|_| team) {
+            logins.push(match &office.options().database_url {
+                None => name.into(),
+                Some(url) => {
+                    let login = scratch_login(name);
+                    let password = office.add_member(&login, &[Role::Supervisor]).await.unwrap();
+                    as_login(url, &login, password.as_deref())
+                }
+            });
+        }
+        Self {
+            office,
+            rails,
+            folder,
+            phase: Phase::Ordinary,
+            logins,
+            staff: Vec::new(),
+            book: Vec::new(),
+            serial: 0,
+        }
     }
 
+    pub async fn log_in(&mut self, office: Office) {
+        self.staff.clear();
+        for login in &self.logins {
+            self.staff.push(match office.store().is_team() {
+                false => office.as_person(login),
+                true => {
+                    let options = Options { database_url: Some(login.clone()), ..office.options().clone() };
+                    Office::open(options).await.unwrap()
+                }
+            });
+        }
+        self.office = office;
+    }
+
+    pub fn stores(&self) -> impl Iterator<Item = &Store> {
+        let with_their_own = self.staff.iter().map(Office::store).filter(|store| store.is_team());
+        with_their_own.chain([self.office.store()])
+    }
+
+    fn somebody(&self, outside: &mut Outside) -> Office {
+        outside.dice.choice(&self.staff).unwrap_or(&self.office).clone()
+    }
+
+    /// Some are sold to a holder who has one already, under the same mandate.
     pub fn sell_a_policy(&mut self, outside: &mut Outside) {
-        let days = outside.one_of([-200, -40, -10, 0, 10]) + outside.dice.i64(0..20);
+        let (id, ordinary) = (format!("P{}", self.book.len() + 1), self.phase == Phase::Ordinary);
+        let days =
+            if ordinary { outside.one_of([-200, -40, -10, 0, 10]) } else { 0 } + outside.dice.i64(0..20);
+        let shared = outside.dice.choice(&self.book).filter(|_| outside.chance(35));
+        let (payer, rail) = match shared {
+            Some(other) => (other.payer.clone(), other.rail),
+            None => {
+                let signed_on = if outside.chance(5) { "2020-01-01" } else { "2026-05-01" };
+                let (iban, method) = (
+                    iban_at(BOOK_BANK, outside.dice.u32(..)),
+                    outside.one_of(["pm_card", "pm_card", "pm_debit"]),
+                );
+                (Payer { mandate: id.clone(), signed_on, iban, method }, *outside.one_of(&self.rails))
+            }
+        };
         self.book.push(Listed {
-            id: format!("P{}", self.book.len() + 1).parse().unwrap(),
+            id: id.parse().unwrap(),
             euros: outside.dice.u32(10..200),
             starts_on: outside.now.date_naive() + TimeDelta::days(days),
             frequency: outside.one_of(["monthly", "monthly", "quarterly"]),
-            rail: *outside.one_of(&self.rails),
-            iban: some_iban(outside),
-            method: outside.one_of(["pm_card", "pm_card", "pm_debit"]),
+            rail,
+            may_change_rail: ordinary,
+            payer,
             email: outside.one_of(["ada@example.com", "ada@example.com", "gone@example.com", ""]),
         });
     }
 
     pub fn import(&mut self) -> Deed {
-        let line = |Listed { id, euros, starts_on, frequency, rail, iban, method, email }: &Listed| {
+        let line = |Listed { id, euros, starts_on, frequency, rail, payer, email, .. }: &Listed| {
+            let Payer { mandate, signed_on, iban, method } = payer;
             format!(
-                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{id},2020-01-01,cus_{id},{method}_{id},{email}\n"
+                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email}\n"
             )
         };
         self.serial += 1;
@@ -78,30 +201,68 @@ impl People {
             .unwrap();
         Box::pin(async move {
             let report = office.import_policies(&path, &ImportOptions::default(), &|_, _| ()).await?;
-            assert_eq!(report.refused.count, 0, "{:?}", report.refused);
+            // The book has not heard of an account that a person put on a mandate.
+            let mut faults = report.refused.faults.iter().map(|fault| format!("{fault:?}"));
+            assert!(faults.all(|fault| fault.contains("mandate")), "{:?}", report.refused);
             Ok(())
         })
     }
 
+    /// From the list of what people had done in a restore's gap. Holds and corrections are forgotten.
+    pub async fn enter_again(&mut self, lost: &[Entry]) {
+        self.import().await.unwrap();
+        let office = self.staff.first().unwrap_or(&self.office);
+        for Entry { id, name, data, person, .. } in lost {
+            let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+            let change = async |change| office.change_policy(&id.parse()?, None, &change, REASON).await;
+            let entered = match name.as_str() {
+                "PolicyCancelledInCoolingOff" => {
+                    office
+                        .cancel_policy(&id.parse().unwrap(), text(&data["receivedOn"]).parse().ok(), "")
+                        .await
+                }
+                "PolicyLapsed" => change(PolicyChange::Lapse).await,
+                "PolicyReinstated" => change(PolicyChange::Reinstate).await,
+                "ClaimApproved" => {
+                    let (id, cents) = (&id["payout-claim-".len()..], data["amountCents"].as_i64().unwrap());
+                    office
+                        .enter_claim(&claim(id, &text(&data["policy"]), &text(&person["iban"]), cents))
+                        .await
+                        .map(drop)
+                }
+                _ => Ok(()),
+            };
+            assert!(entered.as_ref().err().is_none_or(|error| error.is_refusal()), "{entered:?}");
+        }
+    }
+
     /// Something that nobody was waiting for. It may well be refused.
     pub fn errand(&mut self, outside: &mut Outside) -> Deed {
-        let (office, index) = (self.office.clone(), outside.dice.usize(..self.book.len()));
+        let (office, index) = (self.somebody(outside), outside.dice.usize(..self.book.len()));
         let (policy, today) = (self.book[index].id.clone(), outside.now.date_naive());
         let change = match outside.dice.u32(..100) {
             0..12 if self.book.len() < POLICIES_MAX => {
                 self.sell_a_policy(outside);
                 return self.import();
             }
-            0..24 => return self.change_the_book(index, outside),
-            24..32 => {
-                let received = today.min(self.book[index].starts_on + Days::new(30));
-                return Box::pin(async move { office.cancel_policy(&policy, Some(received), "").await });
+            0..22 => return self.change_the_book(index, outside),
+            22..30 => return self.cancel(&policy, outside),
+            30..38 if self.phase != Phase::Recovering => return self.enter_claims(index, outside),
+            38..40 if self.phase == Phase::Ordinary => return self.insure_oneself(outside),
+            40..46 if self.phase != Phase::BackedUp => {
+                let period = Period::of(today).plus(-outside.dice.i32(0..2));
+                let cents = outside.one_of([i64::from(self.book[index].euros) * 100, 700]);
+                return act(
+                    office,
+                    policy.collection(period),
+                    None,
+                    Action::PayBack { amount_cents: Some(cents) },
+                );
             }
-            32..38 => return self.approve_a_claim(policy, outside),
-            38..46 => return self.pay_back(policy, outside),
             46..50 => {
                 let automation = outside.one_of([Automation::Runs, Automation::Premiums, Automation::Inbox]);
-                return Box::pin(async move { office.pause(automation, true, "").await });
+                let admin = self.office.clone();
+                return Box::pin(async move { admin.pause(automation, true, "").await });
             }
             50..58 => PolicyChange::Hold,
             58..76 => PolicyChange::Release { waive_arrears: outside.chance(25) },
@@ -113,92 +274,164 @@ impl People {
         Box::pin(async move { office.change_policy(&policy, None, &change, REASON).await })
     }
 
+    fn listed(&self, policy: &PolicyId) -> Option<&Listed> {
+        self.book.iter().find(|listed| listed.id == *policy)
+    }
+
+    /// The notice is dated so that it falls within cooling-off, however long ago that was.
+    fn cancel(&self, policy: &PolicyId, outside: &mut Outside) -> Deed {
+        let (office, policy, today) = (self.somebody(outside), policy.clone(), outside.now.date_naive());
+        let received = self.listed(&policy).map(|listed| today.min(listed.starts_on + Days::new(30)));
+        Box::pin(async move { office.cancel_policy(&policy, received, "").await })
+    }
+
     fn change_the_book(&mut self, index: usize, outside: &mut Outside) -> Deed {
-        let listed = &mut self.book[index];
+        let (listed, ordinary) = (&mut self.book[index], self.phase == Phase::Ordinary);
         match outside.dice.u32(..5) {
-            0 => listed.euros += 1,
-            1 => listed.iban = some_iban(outside),
-            2 => listed.frequency = outside.one_of(["monthly", "quarterly"]),
-            _ => listed.rail = *outside.one_of(&self.rails),
+            0 if ordinary => listed.euros += 1,
+            1 if ordinary => listed.frequency = outside.one_of(["monthly", "quarterly"]),
+            2 | 3 if listed.may_change_rail => {
+                (listed.rail, listed.may_change_rail) = (*outside.one_of(&self.rails), ordinary)
+            }
+            _ => {
+                let (mandate, iban) =
+                    (listed.payer.mandate.clone(), iban_at(BOOK_BANK, outside.dice.u32(..)));
+                let sharing = self.book.iter_mut().filter(|other| other.payer.mandate == mandate);
+                sharing.for_each(|other| other.payer.iban = iban.clone());
+            }
         }
         self.import()
     }
 
-    /// Some are entered twice.
-    fn approve_a_claim(&self, policy: PolicyId, outside: &mut Outside) -> Deed {
-        let claim = NewClaim {
-            claim_id: format!("C{}", outside.dice.u32(..4)),
-            policy_id: policy.to_string(),
-            holder: "Ben Example".into(),
-            iban: "NL91ABNA0417164300".into(),
-            amount: "250.00".into(),
-            ..NewClaim::default()
+    /// One to a third party, or two to the holder that pass the limit only together. Some are entered twice.
+    fn enter_claims(&self, index: usize, outside: &mut Outside) -> Deed {
+        let (Listed { id, payer, .. }, number) = (&self.book[index], outside.dice.u32(..6));
+        let claims = match number {
+            0..3 => vec![claim(&format!("C{number}"), id.as_str(), &iban_at(TYPED_BANK, number), 25_000)],
+            _ => ["A", "B"]
+                .map(|part| claim(&format!("C{number}{part}"), id.as_str(), &payer.iban, 300_000))
+                .into(),
         };
-        let office = self.office.clone();
-        Box::pin(async move { office.enter_claim(&claim).await.map(drop) })
+        let office = self.somebody(outside);
+        Box::pin(async move {
+            for claim in &claims {
+                office.enter_claim(claim).await?;
+            }
+            Ok(())
+        })
     }
 
-    fn pay_back(&self, policy: PolicyId, outside: &mut Outside) -> Deed {
-        let period =
-            crate::domain::calendar::Period::of(outside.now.date_naive()).plus(-outside.dice.i32(0..2));
-        let action = Action::PayBack { amount_cents: outside.one_of([None, Some(700)]) };
-        let (office, subject) = (self.office.clone(), policy.collection(period));
+    /// A policy on an account of one's own, and a claim to it.
+    fn insure_oneself(&self, outside: &mut Outside) -> Deed {
+        let (office, iban, today) =
+            (self.somebody(outside), iban_at(TYPED_BANK, 99), outside.now.date_naive());
+        let form = NewPolicy {
+            id: "T1".into(),
+            holder: "Ada Example".into(),
+            premium: "10.00".into(),
+            starts_on: Some(today),
+            account: Correction {
+                iban: Some(iban.clone()),
+                mandate_id: Some("M-T1".into()),
+                mandate_signed_on: Some(today),
+                stripe_customer: Some("cus_T1".into()),
+                stripe_payment_method: Some("pm_card_T1".into()),
+                ..Correction::default()
+            },
+            ..NewPolicy::default()
+        };
         Box::pin(async move {
-            office.act(Act { subject: &subject, seen: None, action: &action, reason: REASON }).await
+            office.issue_policy(&form).await?;
+            office.enter_claim(&claim("CT", "T1", &iban, 490_000)).await.map(drop)
         })
     }
 
     /// What a person does about a row on a list, if anything.
     pub fn work(&self, row: RowView, outside: &mut Outside) -> Option<Deed> {
+        let (admin, somebody, in_the_gap) =
+            (self.office.clone(), self.somebody(outside), self.phase == Phase::BackedUp);
         let action = match (row.list, row.lane) {
             (List::Runs, _) if row.overdue && row.state == State::Open => {
-                let office = self.office.clone();
-                return Some(Box::pin(async move { office.start_run(row.period.unwrap(), None).await }));
+                return Some(Box::pin(async move { admin.start_run(row.period.unwrap(), None).await }));
             }
             (List::Inbox, Lane::Attention) => Action::Retry { correction: None, not_paid: false },
             _ if outside.trouble_percent == 0 => return None,
             (_, _) if row.state == State::AwaitingApproval => {
-                outside.one_of([Action::Approve, Action::Decline])
+                outside.one_of([Action::Approve, Action::Approve, Action::Approve, Action::Decline])
             }
             (List::Premiums | List::Payouts, Lane::Attention) => decide(&row, outside)?,
             (List::Premiums, _) if outside.chance(15) => {
                 let until = outside.now.date_naive() + Days::new(outside.dice.u64(1..20));
                 outside.one_of([Action::Postpone { until }, Action::Withdraw { not_paid: false }])
             }
-            (List::Arrivals, _) => outside.one_of([Action::Bill, Action::DoNotBill]),
-            (List::Refunds, Lane::Attention) => {
-                Action::StateRefund { amount_cents: 500, account: new_account(outside) }
+            (List::Arrivals, _) => {
+                let bills = outside.chance(50) || outside.payments().iter().any(|it| it.key == row.id);
+                return Some(act(
+                    admin,
+                    row.subject,
+                    Some(row.version),
+                    if bills { Action::Bill } else { Action::DoNotBill },
+                ));
             }
-            (List::Notices, Lane::Attention) if row.reason.as_deref() == Some("lapse_deadline_passed") => {
-                outside.one_of([Action::Lapse, Action::KeepInForce, Action::KeepInForce])
+            (List::Refunds, Lane::Attention) if !in_the_gap => {
+                let premium =
+                    row.policy.as_ref().and_then(|id| self.listed(id)).map_or(5, |listed| listed.euros);
+                let amount_cents = i64::from(outside.one_of([5, premium, premium])) * 100;
+                Action::StateRefund { amount_cents, account: new_account(outside) }
             }
-            (List::Notices, Lane::Attention) => {
-                let address = Correction { email: Some("new@example.com".into()), ..Correction::default() };
-                let retry = Action::Retry { correction: Some(address), not_paid: false };
-                outside.one_of([retry, Action::MarkPosted, Action::DoNotSend])
+            (List::Notices, Lane::Attention) => about_a_notice(&row, outside),
+            (List::Discrepancies, _)
+                if row.reason.as_deref() == Some("paid_after_closing")
+                    && !in_the_gap
+                    && outside.chance(60) =>
+            {
+                let (premium, amount_cents) = (row.policy?.collection(row.period?), Some(row.amount_cents));
+                return Some(act(somebody, premium, None, Action::PayBack { amount_cents }));
             }
             (List::Discrepancies, _) => Action::SettleElsewhere,
             _ => return None,
         };
-        let office = self.office.clone();
-        Some(Box::pin(async move {
-            office
-                .act(Act { subject: &row.subject, seen: Some(row.version), action: &action, reason: REASON })
-                .await
-        }))
+        // A holder who has had to prove a payment may have had enough.
+        let fed_up =
+            matches!(action, Action::SettleElsewhere) && row.list == List::Premiums && row.outcome_unknown;
+        let cancellation =
+            row.policy.filter(|_| fed_up && outside.chance(40)).map(|id| self.cancel(&id, outside));
+        let deed = act(somebody, row.subject, Some(row.version), action);
+        let Some(cancellation) = cancellation else { return Some(deed) };
+        outside.plan(2 * HOUR, Happening::FollowUp);
+        Some(Box::pin(async move { deed.await.and(cancellation.await) }))
     }
 }
 
-fn new_account(outside: &mut Outside) -> Correction {
-    Correction { iban: Some(some_iban(outside)), ..Correction::default() }
+fn act(office: Office, subject: Tag, seen: Option<u32>, action: Action) -> Deed {
+    Box::pin(
+        async move { office.act(Act { subject: &subject, seen, action: &action, reason: REASON }).await },
+    )
 }
 
-/// On a case about money, after asking the provider.
+fn new_account(outside: &mut Outside) -> Correction {
+    Correction { iban: Some(iban_at(TYPED_BANK, outside.dice.u32(100..))), ..Correction::default() }
+}
+
+fn about_a_notice(row: &RowView, outside: &mut Outside) -> Action {
+    if row.reason.as_deref() == Some("lapse_deadline_passed") {
+        return outside.one_of([Action::Lapse, Action::KeepInForce, Action::KeepInForce]);
+    }
+    let address = Correction { email: Some("new@example.com".into()), ..Correction::default() };
+    let retry = Action::Retry { correction: Some(address), not_paid: false };
+    outside.one_of([retry, Action::MarkPosted, Action::DoNotSend])
+}
+
+/// On a case about money, after asking the provider. What went out in a restore's gap is left to the bank's files.
 fn decide(row: &RowView, outside: &mut Outside) -> Option<Action> {
     let live = outside.payments().into_iter().find(|it| it.key == row.id && it.standing != Standing::Gone);
     let not_paid = row.outcome_unknown;
+    let may_settle = row.outcome_unknown && row.reason.as_deref() != Some(SENT_BEFORE_RESTORE);
     Some(match (live.map(|payment| payment.standing), outside.dice.u32(..10)) {
-        (Some(Standing::Moved), 0..3) if row.outcome_unknown => Action::SettleElsewhere,
+        (Some(Standing::Moved), 0..3) if may_settle => Action::SettleElsewhere,
+        (Some(Standing::Undecided), 0..3) if may_settle && row.list == List::Premiums => {
+            Action::SettleElsewhere
+        }
         (Some(_), _) => return None,
         (None, 0) => Action::WriteOff { not_paid },
         (None, 1) => Action::SettleElsewhere,

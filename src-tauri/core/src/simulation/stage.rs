@@ -2,6 +2,7 @@
 //!
 //! A step ends before and after each commit and each call to a rail. No lock is held there.
 
+use super::Flaw;
 use crate::{
     domain::error::{Error, Result},
     store::Append,
@@ -17,7 +18,18 @@ type Cue = oneshot::Sender<()>;
 thread_local! {
     /// Set while an actor runs. Other tests, and the simulation's own reads and writes, pass straight through.
     static WINGS: RefCell<Option<mpsc::UnboundedSender<Cue>>> = const { RefCell::new(None) };
-    pub(super) static WITHOUT_CONDITIONS: Cell<bool> = const { Cell::new(false) };
+    pub(super) static FLAW: Cell<Option<Flaw>> = const { Cell::new(None) };
+    pub(super) static TEAM: Cell<bool> = const { Cell::new(false) };
+}
+
+/// The core asks where a safeguard is to be taken away.
+pub fn has(flaw: Flaw) -> bool {
+    FLAW.get() == Some(flaw)
+}
+
+/// Whether several people work on this thread's store, be it an embedded one.
+pub fn has_a_team() -> bool {
+    TEAM.get()
 }
 
 pub async fn step() {
@@ -31,8 +43,12 @@ pub async fn step() {
 }
 
 pub async fn before_commit(batch: &mut [Append]) {
-    if WITHOUT_CONDITIONS.get() {
+    if has(Flaw::NoAppendCondition) {
         batch.iter_mut().for_each(|append| append.condition.0.clear());
+    }
+    if has(Flaw::NoStop) {
+        let stops = |name: &str| matches!(name, "PaymentMethodStopped" | "PolicyPaymentStopped");
+        batch.iter_mut().for_each(|append| append.events.retain(|event| !stops(&event.name)));
     }
     step().await;
 }

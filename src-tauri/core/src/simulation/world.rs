@@ -3,12 +3,13 @@
 use super::{
     Flaw, Trial,
     in_turn::InTurn,
-    judge::{self, Census},
+    judge::{self, Census, Evidence},
     line::Line,
     outside::{DAY, HOUR, Happening, Outside},
-    people::People,
+    people::{People, Phase},
     post::Post,
-    stage::{Actor, WITHOUT_CONDITIONS},
+    restore::{Gap, Step},
+    stage::{Actor, FLAW, TEAM},
 };
 use crate::{
     automation::{
@@ -44,12 +45,12 @@ const STEPS_MAX: usize = 30_000;
 const ACTORS_AT_ONCE: usize = 4;
 
 /// Each has connections of its own, as a process has.
-struct Process {
-    clerk: Clerk,
+pub(super) struct Process {
+    pub clerk: Clerk,
     processors: Vec<Arc<dyn Processor>>,
 }
 
-enum Part {
+pub(super) enum Part {
     /// With the commits that its process had made before it.
     Pass {
         process: usize,
@@ -61,18 +62,21 @@ enum Part {
 }
 
 pub struct World {
-    trial: Trial,
+    pub(super) trial: Trial,
     clock: Clock,
-    outside: Arc<Mutex<Outside>>,
-    people: People,
-    processes: Vec<Process>,
+    pub(super) outside: Arc<Mutex<Outside>>,
+    pub(super) people: People,
+    pub(super) gap: Gap,
+    /// How many orders a rail takes at once.
+    batch: usize,
+    pub(super) processes: Vec<Process>,
     /// The processor of each queue.
     queues: BTreeMap<String, usize>,
     /// Queues with something to fetch, whether or not a row is due.
     news: BTreeSet<String>,
     /// Queues whose due rows have to wait for time to pass.
     resting: BTreeSet<String>,
-    actors: Vec<(Part, Actor)>,
+    pub(super) actors: Vec<(Part, Actor)>,
     /// When each queue's rows are due, as read after this many commits.
     due: (u64, Vec<(String, Instant)>),
     crashes: usize,
@@ -117,39 +121,23 @@ async fn open_office(trial: Trial, folder: &TempDir, clock: &Clock, outside: &Mu
 
 impl World {
     pub async fn new(trial: Trial) -> Self {
-        WITHOUT_CONDITIONS.set(trial.flaw == Some(Flaw::NoAppendCondition));
+        FLAW.set(trial.flaw);
+        TEAM.set(trial.has_a_team());
         let folder = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
         let (now, names) = (BEGINS.parse().unwrap(), rails_of(trial.seed));
         let (clock, dice) = (Clock::fixed(now), fastrand::Rng::with_seed(trial.seed));
         let outside = Arc::new(Mutex::new(Outside::new(dice, now, &names, folder.path(), trial.flaw)));
         let office = open_office(trial, &folder, &clock, &outside).await;
-
-        let (real, batch) = (office.worker().unwrap().clerk.rails, outside.lock().one_of([1, 2, 10, 10]));
-        let line = |rail: &Arc<dyn Rail>| {
-            Arc::new(Line { rail: rail.clone(), outside: outside.clone(), batch }) as _
-        };
-        let office =
-            office.with_rails(real.iter().filter(|rail| names.contains(&rail.name())).map(line).collect());
-        let office = office.with_mailer(Arc::new(Post(outside.clone())));
-        let mut processes = Vec::new();
-        for _ in 0..2 {
-            let mut worker = office.worker().unwrap();
-            worker.clerk.store =
-                Store::open(&office.options().location(), false, Arc::new(Lists)).await.unwrap();
-            processes.push(Process { clerk: worker.clerk, processors: worker.processors });
-        }
-        let context = processes[0].clerk.context().await.unwrap();
-        let mut queues = BTreeMap::new();
-        for (index, processor) in processes[0].processors.iter().enumerate() {
-            queues.extend(processor.queues(&context).iter().map(|queue| (queue.to_string(), index)));
-        }
-        let people = People::new(office, names, folder.path().into());
-        let (news, resting, actors, due) = Default::default();
-        Self {
+        let people = People::new(office, trial.has_a_team(), names, folder.path().into()).await;
+        let batch = outside.lock().one_of([1, 2, 10, 10]);
+        let (gap, processes, queues, news, resting, actors, due) = Default::default();
+        let mut world = Self {
             trial,
             clock,
             outside,
             people,
+            gap,
+            batch,
             processes,
             queues,
             news,
@@ -158,24 +146,66 @@ impl World {
             due,
             crashes: 0,
             _folder: folder,
+        };
+        world.close().await;
+        world.start_up().await;
+        let context = world.processes[0].clerk.context().await.unwrap();
+        for (index, processor) in world.processes[0].processors.iter().enumerate() {
+            world.queues.extend(processor.queues(&context).iter().map(|queue| (queue.to_string(), index)));
         }
+        world
+    }
+
+    /// Opens the store for the people and for two workers, who then look at everything.
+    pub(super) async fn start_up(&mut self) {
+        let office = Office::open(self.people.office.options().clone()).await.unwrap();
+        let real = office.worker().unwrap().clerk.rails;
+        let line = |rail: &Arc<dyn Rail>| {
+            Arc::new(Line { rail: rail.clone(), outside: self.outside.clone(), batch: self.batch }) as _
+        };
+        let rails = real.iter().filter(|rail| self.people.rails.contains(&rail.name())).map(line).collect();
+        let office = office.with_rails(rails).with_mailer(Arc::new(Post(self.outside.clone())));
+        for _ in 0..2 {
+            let mut worker = office.worker().unwrap();
+            worker.clerk.store =
+                Store::open(&office.options().location(), false, Arc::new(Lists)).await.unwrap();
+            self.processes.push(Process { clerk: worker.clerk, processors: worker.processors });
+        }
+        self.people.log_in(office).await;
+        self.due = (u64::MAX, Vec::new());
+        self.wake_all();
+    }
+
+    pub(super) async fn close(&mut self) {
+        for process in std::mem::take(&mut self.processes) {
+            process.clerk.store.close().await;
+        }
+        for store in self.people.stores() {
+            store.close().await;
+        }
+    }
+
+    pub(super) fn wake_all(&mut self) {
+        self.resting.clear();
+        self.news.extend(self.queues.keys().cloned());
     }
 
     pub async fn live_through_a_year(mut self) -> Result<Census, String> {
         (0..3).for_each(|_| self.people.sell_a_policy(&mut self.outside.lock()));
         self.people.import().await.unwrap();
         self.outside.lock().plan(DAY, Happening::Errand);
+        if self.trial.has_a_restore() {
+            let minutes = self.outside.lock().dice.i64(0..250 * DAY);
+            self.outside.lock().plan(minutes, Happening::Recovery(Step::BackUp));
+        }
         let lived = self.live().await;
         self.actors.clear();
         let payments = self.outside.lock().payments();
         let rows = self.rows().await;
-        let mails = self.outside.lock().mails_taken.len();
-        let judged =
-            judge::hold_court(&self.people.office, &payments, mails, &rows, self.trial.prints_log).await;
-        for process in &self.processes {
-            process.clerk.store.close().await;
-        }
-        self.people.office.close().await;
+        let mails_taken = self.outside.lock().mails_taken.len();
+        let evidence = Evidence { payments: &payments, mails_taken, rows: &rows, lost: &self.gap.lost };
+        let judged = judge::hold_court(&self.people.office, evidence, self.trial).await;
+        self.close().await;
         let mut census =
             judged.map_err(|found| format!("{found} {}", lived.clone().err().unwrap_or_default()))?;
         census.insert("crash".into(), self.crashes);
@@ -197,7 +227,8 @@ impl World {
                 self.take_a_step().await?;
             } else if self.outside.lock().empty_the_outbox() {
                 self.resting.clear();
-            } else if self.is_stormy() && self.now() >= faults_stop && idle {
+            } else if self.is_stormy() && self.now() >= faults_stop && idle && self.people.phase.is_settled()
+            {
                 self.outside.lock().trouble_percent = 0;
             } else if !self.pass_time().await {
                 // Nothing is left to wait for. A few more days of every processor must show no other picture.
@@ -207,7 +238,7 @@ impl World {
                     return Ok(());
                 }
                 self.move_clock(self.now() + TimeDelta::days(1));
-                self.news.extend(self.queues.keys().cloned());
+                self.wake_all();
             } else {
                 quiet_days = 0;
             }
@@ -215,7 +246,7 @@ impl World {
         Err("things never come to rest".into())
     }
 
-    fn chance(&self, percent: u32) -> bool {
+    pub(super) fn chance(&self, percent: u32) -> bool {
         self.outside.lock().chance(percent)
     }
 
@@ -223,11 +254,11 @@ impl World {
         self.outside.lock().trouble_percent > 0
     }
 
-    fn now(&self) -> Instant {
+    pub(super) fn now(&self) -> Instant {
         self.outside.lock().now
     }
 
-    fn move_clock(&mut self, to: Instant) {
+    pub(super) fn move_clock(&mut self, to: Instant) {
         // Whatever is in the outbox leaves before the night, so that a person who asks the bank gets the truth.
         self.outside.lock().empty_the_outbox();
         self.outside.lock().move_clock(to);
@@ -241,7 +272,7 @@ impl World {
 
     fn commits(&self) -> u64 {
         let workers = self.processes.iter().map(|process| &process.clerk.store);
-        workers.chain([self.people.office.store()]).map(Store::appends_made).sum()
+        workers.chain(self.people.stores()).map(Store::appends_made).sum()
     }
 
     async fn next_due(&mut self) -> Vec<(String, Instant)> {
@@ -280,7 +311,9 @@ impl World {
             let happening = self.outside.lock().take_due();
             match happening {
                 Some(Happening::AtTheProvider(deed)) => deed(&mut self.outside.lock()),
-                Some(Happening::News(queue)) => _ = self.news.insert(queue.into()),
+                Some(Happening::News(queue)) => _ = self.news.insert(queue),
+                Some(Happening::FollowUp) => _ = self.send_people(true).await,
+                Some(Happening::Recovery(step)) => self.take(step).await,
                 Some(Happening::Webhook(rail, message)) => self.deliver(rail, message),
                 Some(Happening::Errand) => {
                     let minutes = self.outside.lock().dice.i64(0..20 * DAY);
@@ -310,15 +343,17 @@ impl World {
         let mut deeds = Vec::new();
         if to_the_desk || self.chance(50) {
             for automation in office.session().await.unwrap().paused {
-                if self.is_stormy() || automation != Automation::Runs {
+                let by_the_restore = self.people.phase == Phase::Recovering && automation != Automation::Runs;
+                if !by_the_restore && (self.is_stormy() || automation != Automation::Runs) {
                     office.pause(automation, false, "").await.unwrap();
                 }
             }
             let mut rows = self.rows().await;
             rows.retain(|row| row.period.is_none_or(|period| period.to_string().as_str() < "2028"));
             self.outside.lock().empty_the_outbox();
+            self.outside.lock().dice.shuffle(&mut rows);
             deeds.extend(
-                rows.into_iter().filter_map(|row| self.people.work(row, &mut self.outside.lock())).take(3),
+                rows.into_iter().filter_map(|row| self.people.work(row, &mut self.outside.lock())).take(4),
             );
         }
         if self.is_stormy() {
@@ -372,6 +407,13 @@ impl World {
         let Some(outcome) = outcome else { return Ok(()) };
         match (self.actors.remove(index).0, outcome) {
             (Part::Person, Err(refusal)) if refusal.is_refusal() => {}
+            // A pass fails while a rail does not say what happened in a restore's gap. A worker would try again.
+            (Part::Pass { queue, .. }, Err(error))
+                if error.code == "RailUnavailable" && !self.gap.lost.is_empty() =>
+            {
+                self.resting.insert(queue.clone());
+                self.outside.lock().plan(6 * HOUR, Happening::News(queue));
+            }
             // A pass fails for as long as mail cannot leave, which is how the overview is told.
             (_, Err(error)) if error.code != "MailUnavailable" => return Err(error.to_string()),
             (Part::Pass { process, queue, commits }, _)
@@ -385,7 +427,7 @@ impl World {
     }
 
     /// The work in hand is lost, with all that its processors remembered. A webhook that got no reply comes again.
-    async fn crash(&mut self, index: usize) {
+    pub(super) async fn crash(&mut self, index: usize) {
         self.crashes += 1;
         match self.actors.remove(index).0 {
             Part::Pass { process, queue, .. } => {

@@ -9,7 +9,7 @@ import {
 } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { closeDialog, Dialog } from "@/kit/Dialog";
-import { useFields } from "@/kit/Field";
+import { Checkbox, useFields } from "@/kit/Field";
 import { Form } from "@/kit/Form";
 import { Notice, ProblemNotice } from "@/kit/Notice";
 import { Figure } from "@/kit/Page";
@@ -27,12 +27,17 @@ export function Bulk({ kind, selection, onDone }: Props) {
   const act = ACTS[kind];
   const { now } = useSession();
   const [typed, field] = useFields(BLANK);
-  const [plan, setPlan] = useState<Planned>();
+  const [plan, setPlan] = useState<Planned & { notPaid: boolean }>();
   const [report, setReport] = useState<BulkReport>();
   const [thrown, setThrown] = useState<unknown>();
   const asks = act.asks?.some((asked) => asked !== "notPaid");
-  const makePlan = async () =>
-    setPlan(await commands.planBulk(selection, await act.action({ ...typed, now, currency: "" })));
+  const makePlan = async (notPaid = false) => {
+    setThrown(undefined);
+    const action = await act.action({ ...typed, notPaid, now, currency: "" });
+    setPlan({ ...(await commands.planBulk(selection, action)), notPaid });
+  };
+  const unknown =
+    plan?.notPaid || plan?.report.refused.causes.some(([{ code }]) => code === "OutcomeUnknown");
   const planAtOnce = useEffectEvent(() => asks || makePlan().catch(setThrown));
   useEffect(() => void planAtOnce(), []);
 
@@ -67,13 +72,22 @@ export function Bulk({ kind, selection, onDone }: Props) {
             <Notice>{plural(plan.report.skipped, "row needs", "rows need")} no change.</Notice>
           )}
           <Refusals title="Left out" refused={plan.report.refused} />
+          {unknown && act.asks?.includes("notPaid") && (
+            <Checkbox
+              label="The bank confirms that none of these was paid"
+              hint="Only payments that may have left before a restore can be stated together."
+              value={plan.notPaid}
+              onChange={(notPaid) => void makePlan(notPaid).catch(setThrown)}
+            />
+          )}
+          {thrown !== undefined && <ProblemNotice thrown={thrown} />}
           <ReasonField kind={kind} field={field} />
         </Form>
       ) : asks ? (
         <Form
           key="ask"
           verb="Continue"
-          submit={makePlan}
+          submit={() => makePlan()}
           beside={cancel}
           working={<Progress label="Checking each row…" />}
         >

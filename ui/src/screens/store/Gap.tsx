@@ -29,7 +29,6 @@ export function Gap() {
             not kept outside the store.
           </p>
           {gap.deeds.map((deed, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes its order.
             <Deed key={index} deed={deed} />
           ))}
         </Card>

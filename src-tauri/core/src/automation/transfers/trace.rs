@@ -39,6 +39,9 @@ pub(super) fn before_request(
             Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?))
         }
         true => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
+        false if follows_a_forgotten_file(facts, transfer, rail)? => {
+            Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing)
+        }
         false if goes_to_a_guessed_account(facts, transfer, rail)? => {
             let escalation = transfer.escalation(Reason::new(PAYING_ACCOUNT_UNKNOWN));
             Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
@@ -58,6 +61,15 @@ fn on_to_a_new_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Event>>
     }
     let rail = facts.policy(&transfer.policy)?.terms.rail;
     Ok(facts.untraced_on(transfer, rail).map(|_| TransferEvent::Rerouted { rail }.on(&transfer.subject)))
+}
+
+/// The bank has said that an attempt from the gap failed or came back. Nothing says that it was not tried again then.
+fn follows_a_forgotten_file(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<bool> {
+    let stream = facts.stream(&transfer.subject)?;
+    Ok(transfer.attempts.last().is_some_and(|last| {
+        let is_over = matches!(last.outcome, Outcome::Failed | Outcome::Returned);
+        !last.rail.terms().can_be_asked && last.rail == rail && is_over && last.is_recovered(&stream)
+    }))
 }
 
 /// A premium that was found after a restore may have been paid from an account that was corrected in the gap.

@@ -1,14 +1,24 @@
 //! The judge compares three things: what the providers really did, the log as plain JSON, and the stored lists.
 
+mod approvals;
+mod methods;
 mod model;
 
-use super::outside::{Payment, Standing};
+use super::{
+    Trial,
+    outside::{Payment, Standing},
+    people::is_typed,
+};
 use crate::{
+    domain::calendar::Instant,
     office::Office,
     slices::lists::RowView,
-    store::{Lane, List, State},
+    store::{Lane, List, State, Store},
 };
+use approvals::Approvals;
+use methods::Methods;
 use model::{Debt, Model};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How often each type of event was recorded.
@@ -26,51 +36,96 @@ pub fn nothing_moved_twice(payments: &[Payment]) -> Verdict {
     live.try_for_each(|payment| require(seen.insert(&payment.key), &payment.key, "moved twice"))
 }
 
-/// Once the faults have stopped and all has come to rest.
-pub async fn hold_court(
-    office: &Office,
-    payments: &[Payment],
-    mails_taken: usize,
-    rows: &[RowView],
-    prints_log: bool,
-) -> Result<Census, String> {
-    let store = office.store();
-    let log = store.log(0, i64::MAX).await.unwrap();
-    if prints_log {
-        let stamps = store.stamps(log.iter().map(|event| event.position).collect()).await.unwrap();
-        for event in &log {
-            eprintln!(
-                "{} {} {} {} {}",
-                event.position,
-                stamps[&event.position].at,
-                event.subject.id(),
-                event.name,
-                event.data
-            );
+fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().into()
+}
+
+fn number(value: &Value) -> i64 {
+    value.as_i64().unwrap_or_default()
+}
+
+/// An event, with what its commit and its record say.
+pub struct Entry {
+    position: i64,
+    at: Instant,
+    /// The person who recorded it. An automation is none.
+    by: Option<String>,
+    pub id: String,
+    pub name: String,
+    pub data: Value,
+    pub person: Value,
+    has_note: bool,
+    raw: Option<String>,
+}
+
+impl std::fmt::Display for Entry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { position, at, by, id, name, data, person, .. } = self;
+        let iban = text(&person["iban"]);
+        write!(f, "{position} {at} {} {id} {name} {data} {iban}", by.as_deref().unwrap_or("-"))
+    }
+}
+
+/// The log after a position.
+pub async fn entries(store: &Store, after: i64) -> Vec<Entry> {
+    let log = store.log(after, i64::MAX).await.unwrap();
+    let positions = || log.iter().map(|event| event.position).collect();
+    let (stamps, mut records) =
+        (store.stamps(positions()).await.unwrap(), store.records(positions()).await.unwrap());
+    let entries = log.iter().map(|event| {
+        let record = records.remove(&event.position).transpose().unwrap().unwrap_or_default();
+        let stamp = &stamps[&event.position];
+        Entry {
+            position: event.position,
+            at: stamp.at,
+            by: stamp.automation.is_none().then(|| stamp.actor.clone()),
+            id: event.subject.id(),
+            name: event.name.to_string(),
+            data: serde_json::from_str(&event.data).unwrap(),
+            person: serde_json::to_value(&record.person).unwrap(),
+            has_note: record.note.is_some(),
+            raw: record.raw,
         }
+    });
+    entries.collect()
+}
+
+pub struct Evidence<'a> {
+    pub payments: &'a [Payment],
+    pub mails_taken: usize,
+    pub rows: &'a [RowView],
+    /// What a restore took out of the log.
+    pub lost: &'a [Entry],
+}
+
+/// Once the faults have stopped and all has come to rest.
+pub(super) async fn hold_court(
+    office: &Office,
+    evidence: Evidence<'_>,
+    trial: Trial,
+) -> Result<Census, String> {
+    let (Evidence { payments, mails_taken, rows, lost }, log) = (evidence, entries(office.store(), 0).await);
+    if trial.prints_log {
+        lost.iter().for_each(|entry| eprintln!("lost: {entry}"));
+        log.iter().for_each(|entry| eprintln!("{entry}"));
         payments.iter().for_each(|payment| eprintln!("{payment:?}"));
     }
     nothing_moved_twice(payments)?;
-    let (mut model, mut census) = (Model::default(), Census::new());
-    for event in &log {
-        *census.entry(event.name.to_string()).or_default() += 1;
-        let data = serde_json::from_str(&event.data).unwrap();
-        model
-            .read(&event.subject.id(), &event.name, &data)
-            .map_err(|found| format!("{found} (event {})", event.position))?;
+    let (mut model, mut methods, mut approvals) =
+        (Model::default(), Methods::default(), Approvals::default());
+    let (mut census, mut messages) = (Census::new(), BTreeSet::new());
+    for entry in &log {
+        *census.entry(entry.name.clone()).or_default() += 1;
+        let is_new = entry.name != "MessageReceived" || messages.insert(&entry.raw);
+        require(is_new, &entry.id, "was stored twice")
+            .and_then(|()| model.read(&entry.id, &entry.name, &entry.data))
+            .and_then(|()| methods.read(entry))
+            .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
+            .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
-    let messages = log.iter().filter(|event| event.name == "MessageReceived").map(|event| event.position);
-    let mut bodies = BTreeSet::new();
-    for (position, record) in store.records(messages.collect()).await.unwrap() {
-        require(
-            bodies.insert(record.unwrap().raw),
-            &format!("the message of event {position}"),
-            "was stored twice",
-        )?;
-    }
-    Court { model, payments, rows }.sit()?;
+    Court { model, methods, payments, rows, lost }.sit()?;
     match office.verify(None, &|_, _| ()).await.unwrap().finding {
         Some(finding) => Err(format!("the store fails its verification: {}", finding.message)),
         None => Ok(census),
@@ -79,16 +134,27 @@ pub async fn hold_court(
 
 struct Court<'a> {
     model: Model,
+    methods: Methods,
     payments: &'a [Payment],
     rows: &'a [RowView],
+    lost: &'a [Entry],
 }
 
 impl Court<'_> {
     fn sit(&self) -> Verdict {
         for payment in self.payments {
             let owed = self.model.debts.get(&payment.key).map(|debt| debt.cents);
-            require(owed == Some(payment.cents), &payment.key, "was tried for an amount that is not owed")?;
+            // What a restore took away need not be known again if it moved nothing, or while it waits for a person.
+            let waits = self.row(&payment.key).is_some() || self.refund_is_open(&payment.key);
+            let forgotten =
+                self.was_lost(&payment.key, "Requested") && (payment.standing == Standing::Gone || waits);
+            require(
+                owed == Some(payment.cents) || forgotten,
+                &payment.key,
+                "was tried for an amount that is not owed",
+            )?;
         }
+        self.model.policies.keys().try_for_each(|policy| self.got_back_no_more_than_it_paid(policy))?;
         for (id, debt) in &self.model.debts {
             self.is_settled_or_listed(id, debt)?;
             if id.starts_with("collection-") {
@@ -103,6 +169,38 @@ impl Court<'_> {
         self.rows
             .iter()
             .try_for_each(|row| require(self.may_rest(row), &row.id, "is neither settled nor with a person"))
+    }
+
+    fn was_lost(&self, id: &str, ending: &str) -> bool {
+        self.lost.iter().any(|entry| entry.id == id && entry.name.ends_with(ending))
+    }
+
+    fn refund_is_open(&self, payout: &str) -> bool {
+        let policy = payout.strip_prefix("payout-refund-").and_then(|rest| rest.split('-').next());
+        let premium = payout.replacen("payout-refund", "collection", 1);
+        policy.is_some_and(|policy| self.row(policy).is_some()) || self.model.doubted.contains(&premium)
+    }
+
+    /// By all routes together. A premium that came back after it was given back has its case.
+    fn got_back_no_more_than_it_paid(&self, policy: &str) -> Verdict {
+        let own = || {
+            self.model
+                .debts
+                .iter()
+                .filter(|(id, debt)| debt.policy == policy && !id.starts_with("payout-claim"))
+        };
+        let (mut paid, mut given) = (self.model.paid_outside_at_most(policy), 0);
+        for (id, debt) in own() {
+            let moved = self.moved(id).map(|payment| payment.cents);
+            let has_a_case =
+                || own().any(|(id, payout)| payout.gives_back.is_some() && self.model.doubted.contains(id));
+            match id.starts_with("payout-") {
+                true => given += moved.unwrap_or(0),
+                false if debt.was_settled_by_hand() || (debt.came_back && has_a_case()) => paid += debt.cents,
+                false => paid += moved.unwrap_or(0),
+            }
+        }
+        require(given <= paid, policy, "got back more than it paid")
     }
 
     fn row(&self, id: &str) -> Option<&RowView> {
@@ -124,7 +222,14 @@ impl Court<'_> {
             })
         };
         let is_on_hold = || row.policy.as_ref().is_some_and(|id| self.model.policies[id.as_str()].held);
+        let waits_behind_a_stop = || {
+            let cases =
+                self.rows.iter().filter(|case| case.list == List::Premiums && case.lane == Lane::Attention);
+            let mut pairs = cases.filter_map(|case| case.policy.as_ref().zip(row.policy.as_ref()));
+            pairs.any(|(one, other)| self.methods.are_shared(one.as_str(), other.as_str()))
+        };
         row.lane == Lane::Attention
+            || (row.list == List::Premiums && row.state == State::Waiting && waits_behind_a_stop())
             || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == List::Runs && row.id.as_str() > "2027-12")
@@ -151,7 +256,8 @@ impl Court<'_> {
             match self.moved(payout_id) {
                 Some(payment) => {
                     let payers = || self.payments.iter().filter(|paid| paid.key == id);
-                    let to_the_payer = payout.corrected || payers().any(|paid| paid.iban == payment.iban);
+                    let corrected = payout.corrected || self.was_lost(payout_id, "AccountCorrected");
+                    let to_the_payer = corrected || payers().any(|paid| paid.iban == payment.iban);
                     require(to_the_payer, payout_id, "went to an account that did not pay")?;
                     given += payment.cents;
                 }

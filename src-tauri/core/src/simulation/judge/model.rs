@@ -1,6 +1,6 @@
 //! The design's rules once more, over event names and JSON. Each decision in the log must be allowed where it stands.
 
-use super::{Verdict, require};
+use super::{Verdict, number, require, text};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -16,6 +16,8 @@ pub struct Policy {
     ending: bool,
     pub cancelled: bool,
     covers: Vec<(String, String)>,
+    /// Instalments that an admin was asked about.
+    passed_over: i64,
 }
 
 impl Policy {
@@ -47,6 +49,7 @@ pub struct Debt {
     pub cents: i64,
     pub gives_back: Option<String>,
     pub corrected: bool,
+    pub came_back: bool,
     /// Attempts that were paid and have not come back.
     pub paid: BTreeSet<i64>,
     /// The event that closed it.
@@ -82,7 +85,7 @@ impl Debt {
         let step =
             ["PremiumCollection", "Premium", "Payout"].iter().find_map(|family| name.strip_prefix(family));
         match step.unwrap_or_default() {
-            "Requested" => (self.in_flight, self.tries) = (Some(attempt), self.tries + 1),
+            "Requested" | "Recovered" => (self.in_flight, self.tries) = (Some(attempt), self.tries + 1),
             "GivenBack" => {
                 (self.in_flight, self.tries) = (None, self.tries - 1);
                 // It was with a person for the bank's silence, and the bank never had it.
@@ -93,7 +96,7 @@ impl Debt {
                 self.in_flight = self.in_flight.filter(|open| *open != attempt);
             }
             "AttemptFailed" | "Rejected" | "Returned" => {
-                self.paid.remove(&attempt);
+                self.came_back |= self.paid.remove(&attempt);
                 self.in_flight = self.in_flight.filter(|open| *open != attempt);
                 if let Some(retry_at) = data["retryAt"].as_str() {
                     (self.in_flight, self.with_a_person, self.not_before) = (None, false, retry_at.into());
@@ -101,7 +104,7 @@ impl Debt {
             }
             "Escalated" => (self.in_flight, self.with_a_person) = (None, true),
             "Retried" => (self.with_a_person, self.tries, self.not_before) = (false, 0, String::new()),
-            "Approved" => self.with_a_person = false,
+            "Approved" | "Blocked" => self.with_a_person = false,
             "Postponed" => self.not_before = text(&data["until"]),
             "AccountCorrected" => self.corrected = true,
             "SettledElsewhere" | "WrittenOff" | "Withdrawn" => self.closed = Some(name.into()),
@@ -123,14 +126,8 @@ pub struct Model {
     /// For each run that has started, the policies that it has yet to bill.
     runs: BTreeMap<String, BTreeSet<String>>,
     billed: BTreeSet<String>,
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().into()
-}
-
-fn number(value: &Value) -> i64 {
-    value.as_i64().unwrap_or_default()
+    /// The latest period whose run a restore may have taken away. Such a run bills what it may have billed then.
+    lost_through: String,
 }
 
 fn month_number(date: &str) -> i32 {
@@ -139,6 +136,10 @@ fn month_number(date: &str) -> i32 {
 
 impl Model {
     pub fn read(&mut self, id: &str, name: &str, data: &Value) -> Verdict {
+        if matches!(name, "PolicyJoinedLate" | "InstalmentLeftOut") {
+            let policy = self.policies.get_mut(&id["collection-".len()..id.len() - 8]);
+            policy.expect("only a policy has instalments").passed_over += 1;
+        }
         match name {
             "CollectionRunStarted" => {
                 let due = self.policies.iter().filter(|(_, policy)| policy.must_be_billed(id));
@@ -149,6 +150,7 @@ impl Model {
                 require(self.runs[id].is_empty(), id, "left out a policy that was due")?;
                 self.billed.insert(id.into());
             }
+            "StoreWentBack" => self.lost_through = text(&data["through"]),
             "PremiumFellDue" => self.falls_due(id, data)?,
             "CoolingOffRefundIssued"
             | "CoolingOffRefundStated"
@@ -211,7 +213,8 @@ impl Model {
         self.open(id, policy_id.into(), None, data)?;
         let policy = self.policies.get_mut(policy_id).expect("only a policy is billed");
         let (from, to) = (text(&data["cover"]["from"]), text(&data["cover"]["to"]));
-        let due = policy.is_in_force() && (policy.changed_frequency || policy.has_instalment(period));
+        let in_force = policy.is_in_force() || period <= self.lost_through.as_str();
+        let due = in_force && (policy.changed_frequency || policy.has_instalment(period));
         require(due && from.starts_with(period), id, "was billed although it was not due")?;
         require(number(&data["amountCents"]) == policy.cents, id, "was billed for another amount")?;
         require(
@@ -248,6 +251,14 @@ impl Model {
             .next_back()
             .filter(|latest| name == "PolicyIssued" && policy.must_be_billed(latest));
         self.unanswered.extend(missed.map(|period| format!("collection-{id}-{period}")));
+    }
+
+    /// Instalments that Owed never billed may have been paid before it had the policy.
+    pub fn paid_outside_at_most(&self, id: &str) -> i64 {
+        let policy = &self.policies[id];
+        let first_billed = policy.covers.iter().map(|(from, _)| month_number(from)).min();
+        let months = (first_billed.unwrap_or(month_number("2028-01")) - policy.starts_in).max(0);
+        (i64::from(months) + policy.passed_over) * policy.cents
     }
 
     pub fn is_billed_through(&self, last: &str) -> Verdict {

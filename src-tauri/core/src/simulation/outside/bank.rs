@@ -13,12 +13,15 @@ pub struct Bank {
     /// What each end-to-end id stands for, which a bank does not know and the judge must.
     orders: BTreeMap<String, Order>,
     pub(super) payments: Vec<Payment>,
-    files_written: usize,
+    /// The ids of the files that it was given.
+    pub files_lodged: Vec<String>,
+    files_written: Vec<String>,
 }
 
 impl Bank {
     pub fn new(data_dir: &Path) -> Self {
-        Self { data_dir: data_dir.into(), orders: BTreeMap::new(), payments: Vec::new(), files_written: 0 }
+        let (orders, payments, files_lodged, files_written) = Default::default();
+        Self { data_dir: data_dir.into(), orders, payments, files_lodged, files_written }
     }
 
     pub fn learn(&mut self, reference: &str, order: &Order) {
@@ -39,6 +42,7 @@ impl Outside {
     }
 
     fn lodge(&mut self, file: SentFile) {
+        self.bank.files_lodged.push(file.first("MsgId").into());
         let (mut items, mut rejected) = (Vec::new(), Vec::new());
         let lost = self.goes_wrong() && self.chance(20);
         for id in file.all("EndToEndId") {
@@ -88,7 +92,11 @@ impl Outside {
             (payment.standing, sum) = (Standing::Moved, sum + payment.cents);
             entries.push(entry(&amount, forth, &detail(&id, "")));
             if self.goes_wrong() && self.chance(60) {
-                let code = if debits { self.one_of(["AM04", "AM04", "MS03", "MD06"]) } else { "AC04" };
+                let code = if debits {
+                    self.one_of(["AM04", "AM04", "MS03", "MD06", "AC04", "MD01", "MD07"])
+                } else {
+                    "AC04"
+                };
                 let most = self.one_of([0, 5 * DAY, 50 * DAY]);
                 self.within(most, move |outside| {
                     outside.bank.payments[index].standing = Standing::Gone;
@@ -107,14 +115,21 @@ impl Outside {
         let xml = xml.replace("2027-01-06", &self.now.date_naive().to_string());
         for (copy, delay) in self.delays().into_iter().enumerate() {
             let xml = xml.clone() + &"\n".repeat(copy % 2);
-            let arrives = move |outside: &mut Self| {
-                let inbox = outside.bank.data_dir.join("inbox");
-                outside.bank.files_written += 1;
-                std::fs::create_dir_all(&inbox).unwrap();
-                std::fs::write(inbox.join(format!("{:05}.xml", outside.bank.files_written)), xml).unwrap();
-                outside.plan(0, Happening::News("bank-imports"));
-            };
-            self.plan(delay, Happening::AtTheProvider(Box::new(arrives)));
+            self.plan(delay, Happening::AtTheProvider(Box::new(|outside| outside.put_in_the_inbox(xml))));
         }
+    }
+
+    fn put_in_the_inbox(&mut self, xml: String) {
+        let inbox = self.bank.data_dir.join("inbox");
+        std::fs::create_dir_all(&inbox).unwrap();
+        std::fs::write(inbox.join(format!("{:05}.xml", self.bank.files_written.len())), &xml).unwrap();
+        self.bank.files_written.push(xml);
+        self.plan(0, Happening::News("bank-imports".into()));
+    }
+
+    /// After a restore, somebody fetches them from the bank's portal within these minutes.
+    pub fn send_all_files_again(&mut self, minutes: i64) {
+        let files = self.bank.files_written.clone();
+        self.within(minutes, |outside| files.into_iter().for_each(|xml| outside.put_in_the_inbox(xml)));
     }
 }

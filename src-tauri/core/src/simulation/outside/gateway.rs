@@ -17,12 +17,14 @@ pub struct Hub {
     pub fake: FakeGateway,
     /// The contract lets a hub leave the attempt out of its webhooks.
     names_attempts: bool,
+    /// Many of its payments stay pending until a person has them.
+    slow: bool,
     followed: BTreeSet<(String, u32)>,
 }
 
 impl Hub {
-    pub fn new(names_attempts: bool) -> Self {
-        Self { fake: FakeGateway::start(), names_attempts, followed: BTreeSet::new() }
+    pub fn new(names_attempts: bool, slow: bool) -> Self {
+        Self { fake: FakeGateway::start(), names_attempts, slow, followed: BTreeSet::new() }
     }
 
     pub fn payments(&self) -> impl Iterator<Item = Payment> {
@@ -50,7 +52,8 @@ impl Outside {
     }
 
     pub(super) fn choose_gateway_reply(&mut self) {
-        let status = if self.chance(20) { Status::Pending } else { self.end_at_gateway() };
+        let pending_percent = if self.hub().slow { 50 } else { 20 };
+        let status = if self.chance(pending_percent) { Status::Pending } else { self.end_at_gateway() };
         let reply = match self.goes_wrong() && self.chance(30) {
             true => {
                 self.one_of([Reply::Lost(status), Reply::Garbled(status), Reply::Http(500), Reply::Http(503)])
@@ -65,7 +68,8 @@ impl Outside {
             if !self.hub().followed.insert((payment.key.clone(), payment.attempt)) {
                 continue;
             } else if payment.status == Status::Pending {
-                let most = self.one_of([0, 2 * HOUR, 2 * DAY, 12 * DAY]);
+                let most =
+                    if self.hub().slow { 30 * DAY } else { self.one_of([0, 2 * HOUR, 2 * DAY, 12 * DAY]) };
                 self.within(most, move |outside| {
                     let status = outside.end_at_gateway();
                     outside.settle_at_gateway(payment.key, status, 80);

@@ -4,7 +4,7 @@ mod bank;
 mod gateway;
 mod stripe;
 
-use super::Flaw;
+use super::{Flaw, restore::Step};
 use crate::{
     automation::rail::{Message, Order},
     domain::{calendar::Instant, rail::RailName},
@@ -41,8 +41,11 @@ pub enum Happening {
     AtTheProvider(Box<dyn FnOnce(&mut Outside) + Send>),
     Webhook(RailName, Message),
     /// Something lies ready that the processor of this queue has to fetch.
-    News(&'static str),
+    News(String),
     Errand,
+    /// Somebody comes back to the desk to finish what they began.
+    FollowUp,
+    Recovery(Step),
 }
 
 pub enum Mishap {
@@ -76,7 +79,12 @@ impl Outside {
             trouble_percent: dice.choice([10, 25, 40]).unwrap(),
             bank: bank::Bank::new(data_dir),
             mails_taken: BTreeSet::new(),
-            gateway: rails.contains(&RailName::Gateway).then(|| gateway::Hub::new(dice.u32(..4) > 0)),
+            gateway: rails.contains(&RailName::Gateway).then(|| {
+                gateway::Hub::new(
+                    dice.u32(..4) > 0,
+                    dice.u32(..4) == 0 || flaw == Some(Flaw::NoRefundCeiling),
+                )
+            }),
             stripe: rails.contains(&RailName::Stripe).then(stripe::Account::new),
             down_until: BTreeMap::new(),
             agenda: BTreeMap::new(),

@@ -43,15 +43,20 @@ impl Outside {
     }
 
     fn stripe_has_news(&mut self) {
-        self.plan(6, Happening::News("inbox/stripe"));
+        self.plan(6, Happening::News("inbox/stripe".into()));
     }
 
-    fn end_at_stripe(&mut self, codes: [&'static str; 3]) -> Outcome {
-        if self.goes_wrong() { Outcome::Declines(self.one_of(codes), None) } else { Outcome::Pays }
+    fn end_at_stripe(&mut self, codes: &[&'static str]) -> Outcome {
+        if self.goes_wrong() {
+            Outcome::Declines(self.one_of(codes.iter().copied()), None)
+        } else {
+            Outcome::Pays
+        }
     }
 
     pub(super) fn choose_stripe_reply(&mut self, order: &Order) {
-        let outcome = self.end_at_stripe(["insufficient_funds", "processing_error", "expired_card"]);
+        let outcome =
+            self.end_at_stripe(&["insufficient_funds", "processing_error", "expired_card", "stolen_card"]);
         if order.direction == Direction::Collect && outcome != Outcome::Pays {
             self.account().fake.script(order.person.stripe_payment_method.as_deref().unwrap(), [outcome]);
         }
@@ -86,7 +91,7 @@ impl Outside {
                 self.account().fake.settle_refund(end);
             }
             (_, "processing") => self.within(25 * DAY, move |outside| {
-                let outcome = outside.end_at_stripe([
+                let outcome = outside.end_at_stripe(&[
                     "insufficient_funds",
                     "account_closed",
                     "generic_could_not_process",

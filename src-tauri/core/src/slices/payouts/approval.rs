@@ -32,7 +32,7 @@ pub(super) fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Res
     }
     let policy = facts.policy(&payout.policy)?;
     let iban = |record| facts.person(record).map(|person| person.map(|person| &person.iban));
-    Ok(Some(match () {
+    let cause = match () {
         _ if payout.corrected => "approval_corrected_claim",
         _ if payout.account_changed || policy.account_typed || iban(account)? != iban(policy.issued)? => {
             "approval_changed_account"
@@ -46,7 +46,12 @@ pub(super) fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Res
             "approval_own_account"
         }
         _ => return Ok(None),
-    }))
+    };
+    #[cfg(test)]
+    if crate::simulation::stage::has(crate::simulation::Flaw::NoApproval(cause)) {
+        return Ok(None);
+    }
+    Ok(Some(cause))
 }
 
 /// The events whose actors asked for a payout or chose its account. None of them may approve it.

@@ -87,6 +87,10 @@ struct Giving<'a> {
 impl Giving<'_> {
     fn kept(&self, premium: &Transfer) -> Result<i64> {
         let own = self.left_of(premium)?;
+        #[cfg(test)]
+        if crate::simulation::stage::has(crate::simulation::Flaw::NoRefundCeiling) {
+            return Ok(own);
+        }
         if self.refunded_by_hand(premium)? {
             return Ok(0);
         } else if !was_settled(premium) {

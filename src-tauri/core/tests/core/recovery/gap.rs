@@ -9,6 +9,7 @@ use owed_core::{
     store::{Lane, State},
 };
 use owed_testkit::{
+    bank::{empty_outbox, statement},
     gateway::{FakeGateway, Kind, Reply, Status},
     mail::MailServer,
 };
@@ -20,6 +21,8 @@ on_both_databases!(
     a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one,
     a_cancellation_does_not_hide_a_debit_that_may_have_left,
     payments_in_no_file_are_stated_not_paid_in_bulk,
+    the_gap_s_statements_close_its_cases,
+    a_refund_from_the_gap_is_not_hidden_by_a_return,
     an_empty_mark_pauses_the_store,
     what_people_did_in_the_gap_is_listed,
 );
@@ -222,6 +225,66 @@ async fn payments_in_no_file_are_stated_not_paid_in_bulk(database: Database) {
     assert_eq!(in_bulk(&office, "sent_before_restore", not_paid).await, 2);
     office.work_once().await.unwrap();
     assert_eq!((files_taken(&office).await, state(&office, PREMIUM).await), (1, State::Pending));
+}
+
+async fn the_gap_s_statements_close_its_cases(database: Database) {
+    for (as_one_sum, before_resuming) in [(true, false), (false, true)] {
+        let mut office =
+            with_a_bank(database, &[("P1", "Ada Example", IBAN), ("P2", "Ben Sample", OTHER_IBAN)]).await;
+        let dump = dump(&office).await;
+        office.work_at("2027-01-01T06:00:00Z").await;
+        let file = empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap()).remove(0);
+        let bank_says = async |office: &Office, entries: &[String]| {
+            let path = office.options().machine.data_dir().join("statement.xml");
+            std::fs::write(&path, statement(entries)).unwrap();
+            office.import_bank_file(&path).await.unwrap();
+        };
+        let booked = match as_one_sum {
+            true => vec![file.sum("170.00", 2)],
+            false => vec![file.booking("P1", "85.00"), file.booking("P2", "85.00")],
+        };
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2027-01-07T06:00:00Z").await;
+        if before_resuming {
+            bank_says(&office, &booked).await;
+        }
+        resume(&office, Some(true)).await;
+        bank_says(&office, &booked).await;
+        for id in [PREMIUM, "collection-P2-2027-01"] {
+            assert_eq!(state(&office, id).await, State::Paid, "{id}");
+        }
+        assert_eq!(office.dashboard(9).await.unwrap().needs_attention.count, 0);
+
+        bank_says(&office, &[file.return_of("P1", "85.00", "AM04")]).await;
+        office.work_at("2027-01-20T06:00:00Z").await;
+        assert_eq!(
+            cause(&office, PREMIUM).await.as_deref(),
+            Some("sent_before_restore"),
+            "the gap may have retried it"
+        );
+        assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
+    }
+}
+
+async fn a_refund_from_the_gap_is_not_hidden_by_a_return(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    office.issue(&["P1"]).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let dump = dump(&office).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    office.work_at("2027-01-02T06:00:00Z").await;
+    assert_eq!(gateway.posts(REFUND), 1);
+    gateway.settle(PREMIUM, Status::Returned("disputed"));
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-05T06:00:00Z").await;
+    office.cancel_policy(&policy("P1"), "2027-01-01".parse().ok(), "").await.unwrap();
+    resume(&office, None).await;
+    let cases = office.dashboard(9).await.unwrap().needs_attention.items;
+    let cases: Vec<_> = cases.iter().map(|case| (case.reason.as_deref(), case.amount_cents)).collect();
+    assert_eq!(cases, [(Some("refunded_before_restore"), 8500)]);
 }
 
 async fn an_empty_mark_pauses_the_store(database: Database) {

@@ -1,5 +1,9 @@
 //! Where a store that has gone back in time stands, and letting it send again.
 
+mod refunds;
+
+pub use refunds::RefundsInTheGap;
+
 use crate::{
     automation::{Command, Context, Decision, Facts},
     domain::{
