@@ -7,6 +7,7 @@ mod bank_acceptance;
 mod bank_files;
 mod book;
 mod claims;
+mod confirm;
 mod console;
 mod erasure;
 mod main_job;

@@ -90,12 +90,24 @@ struct Unchanged {
     /// For a subject that is still to be made, and so cannot say whose it is.
     policy: Option<PolicyId>,
     since: Option<Position>,
+    /// What an act records after its first commit only follows from that, and is let through.
+    stored: AtomicBool,
+}
+
+impl Unchanged {
+    fn new(subject: Tag, policy: Option<PolicyId>, since: Option<Position>) -> Self {
+        Self { subject, policy, since, stored: AtomicBool::default() }
+    }
+
+    fn is_stored(&self) -> bool {
+        self.stored.load(Ordering::Relaxed)
+    }
 }
 
 impl Guard for Unchanged {
     /// What people did to the subject's policy counts too, such as a new account or a pay-back.
     fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
-        let Some(since) = self.since else { return decide() };
+        let Some(since) = self.since.filter(|_| !self.is_stored()) else { return decide() };
         let is_new = |event: &&Event| event.position > since;
         let mut changes: Vec<&Event> =
             facts.stream(&self.subject)?.events.into_iter().filter(is_new).collect();
@@ -111,6 +123,10 @@ impl Guard for Unchanged {
         facts.refuse_changes(&changes)?;
         decide()
     }
+
+    fn stored(&self) {
+        self.stored.store(true, Ordering::Relaxed);
+    }
 }
 
 /// Stands between a proposal's decision and its commit.
@@ -122,13 +138,11 @@ struct Witness {
     /// `None` for a preview.
     confirmation: Option<Confirmation>,
     latest: Mutex<Option<(Preview, String)>>,
-    /// What a proposal records after its first commit only follows from that.
-    stored: AtomicBool,
 }
 
 impl Guard for Witness {
     fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
-        if self.stored.load(Ordering::Relaxed) {
+        if self.unchanged.is_stored() {
             return decide();
         }
         let events = self.unchanged.check(facts, decide)?;
@@ -142,7 +156,7 @@ impl Guard for Witness {
     }
 
     fn stored(&self) {
-        self.stored.store(true, Ordering::Relaxed);
+        self.unchanged.stored();
     }
 }
 
@@ -225,7 +239,7 @@ impl Office {
     /// The same office, which refuses to record anything if the subject has changed since that position. It is for
     /// one act that has nothing to preview.
     pub fn unless_changed(&self, subject: &Tag, since: Position) -> Self {
-        self.guarded(Arc::new(Unchanged { subject: subject.clone(), policy: None, since: Some(since) }))
+        self.guarded(Arc::new(Unchanged::new(subject.clone(), None, Some(since))))
     }
 
     fn guarded(&self, guard: Arc<dyn Guard>) -> Self {
@@ -240,11 +254,10 @@ impl Office {
     ) -> Result<Arc<Witness>> {
         Ok(Arc::new(Witness {
             proposal: proposal.clone(),
-            unchanged: Unchanged { subject: proposal.subject()?, policy: proposal.policy(), since },
+            unchanged: Unchanged::new(proposal.subject()?, proposal.policy(), since),
             remarks: self.what_it_sets_going(proposal).await?,
             confirmation,
             latest: Mutex::default(),
-            stored: AtomicBool::default(),
         }))
     }
 }
