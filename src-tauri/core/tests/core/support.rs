@@ -44,6 +44,14 @@ pub(crate) use on_both_databases;
 pub const IBAN: &str = "DE89370400440532013000";
 pub const OTHER_IBAN: &str = "NL91ABNA0417164300";
 
+/// [`IBAN`] for P1, and for P2, P3 and so on an account at a bank that does not exist.
+pub fn own_iban(policy: &str) -> String {
+    match policy[1..].parse::<u64>().unwrap() {
+        1 => IBAN.into(),
+        account => format!("DE{:02}00000000{account:010}", 98 - (account * 1_000_000 + 131_400) % 97),
+    }
+}
+
 pub fn at(text: &str) -> Instant {
     text.parse().unwrap()
 }
@@ -99,7 +107,17 @@ impl Scratch {
         self.issue_to(&person, ids).await;
     }
 
+    /// The same, but each from an account of its own, so that a final answer for one stops no other.
+    pub async fn issue_apart(&self, ids: &[&str]) {
+        let person = Person { holder: "Ada Example".into(), ..Person::default() };
+        self.issue_each(ids, |id| Person { iban: own_iban(id).parse().ok(), ..person.clone() }).await;
+    }
+
     pub async fn issue_to(&self, person: &Person, ids: &[&str]) {
+        self.issue_each(ids, |_| person.clone()).await;
+    }
+
+    pub async fn issue_each(&self, ids: &[&str], person_of: impl Fn(&str) -> Person + Send + Sync) {
         let clerk = Clerk::new(self.store().clone(), self.clock.clone(), self.session().await.unwrap().actor);
         let issue = |facts: &Facts| {
             let terms = Terms::new(Money::eur(8500), "2027-01-01".parse().unwrap());
@@ -107,7 +125,7 @@ impl Scratch {
             let issued = |id: &&str| {
                 PolicyEvent::PolicyIssued { terms: terms.clone(), window_closes_at }.on(&policy(id).tag())
             };
-            Decision::record(ids.iter().map(|id| issued(id).with(Record::person(person.clone()))))
+            Decision::record(ids.iter().map(|id| issued(id).with(Record::person(person_of(id)))))
         };
         clerk.execute(issue).await.unwrap();
     }

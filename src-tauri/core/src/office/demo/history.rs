@@ -42,11 +42,12 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
     let leavers = sign_up_leavers(stage, latest).await?;
     collect(stage, latest).await?;
     begin_on_cases(stage).await?;
+    stage.admin.pause(Automation::Runs, true, "Waiting for the new rates to be confirmed").await?;
     notices::turn_on(stage).await?;
     notices::warn_in_vain(stage, latest).await?;
 
     stage.until(stage.hours_ago(120)).await?;
-    stage.admin.pause(Automation::Runs, true, "Waiting for the new rates to be confirmed").await?;
+
     for leaver in &leavers {
         stage.staff.cancel_policy(leaver, None, "Notice by email").await?;
     }

@@ -20,7 +20,7 @@ pub(super) fn stops_touched(facts: &Facts, decided: &[Event], more: &[Event]) ->
     use {PolicyEvent::*, TransferEvent::*};
     let mut stops: Vec<Stop> = Vec::new();
     for event in decided.iter().chain(more) {
-        let ends_a_case = match event.get()? {
+        let ends_a_case = match event.get().ok().flatten() {
             Some(Paid { .. } | Retried { .. } | SettledElsewhere {} | WrittenOff {} | Withdrawn { .. }) => {
                 facts
                     .stream(&event.subject)?
@@ -32,7 +32,7 @@ pub(super) fn stops_touched(facts: &Facts, decided: &[Event], more: &[Event]) ->
             None => false,
         };
         let changes_the_method = matches!(
-            event.get()?,
+            event.get().ok().flatten(),
             Some(PolicyAccountChanged { .. } | PolicyDetailsChanged { .. } | PolicyTermsChanged { .. })
         );
         let Some(policy) = event.subject.policy().filter(|_| ends_a_case || changes_the_method) else {

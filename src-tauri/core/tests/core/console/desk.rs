@@ -16,8 +16,8 @@ async fn a_row_offers_what_is_meant_for_it_and_says_what_comes_next(database: Da
     assert_eq!(offers(&case), allowed.map(|kind| (kind, None)));
     assert_eq!(case.next, "The 2027-01 premium of 85.00 EUR waits for a person: Account closed.");
     assert_eq!(office.case(&closed_account).await.unwrap().row.version, case.row.version);
-    assert!(!serde_json::to_string(&case).unwrap().contains(IBAN));
-    assert_eq!(office.reveal_iban(&closed_account).await.unwrap().unwrap(), IBAN);
+    assert!(!serde_json::to_string(&case).unwrap().contains(&own_iban("P2")));
+    assert_eq!(office.reveal_iban(&closed_account).await.unwrap().unwrap(), own_iban("P2"));
 
     let paid = office.case(&subject("collection-P1-2027-01")).await.unwrap();
     assert_eq!(offers(&paid), [(PayBack, None), (Note, None)]);

@@ -30,7 +30,7 @@ async fn act(office: &Office, id: &str, action: Action) {
 async fn after_a_run(database: Database) -> (Scratch, FakeGateway) {
     let gateway = FakeGateway::start();
     let office = Scratch::new(database, &gateway.environment()).await;
-    office.issue(&["P1", "P2", "P3", "P4"]).await;
+    office.issue_apart(&["P1", "P2", "P3", "P4"]).await;
     for closed in ["P2", "P3"] {
         gateway.script(Kind::Charge, closed, [Reply::Is(Status::Rejected("account_closed"))]);
     }

@@ -1,8 +1,8 @@
 //! What the stories look at and do, as a person at the desk would.
 
-use crate::support::{Scratch, subject};
+use crate::support::{Scratch, own_iban, subject};
 use owed_core::{
-    domain::account::Correction,
+    domain::account::{Correction, Person},
     office::{Act, Action, Office},
     store::State,
 };
@@ -53,7 +53,9 @@ pub async fn outages(office: &Office) -> Vec<String> {
 
 pub async fn issue_many(office: &Scratch, count: usize) {
     let ids = Vec::from_iter((1..=count).map(|number| format!("P{number}")));
-    office.issue_to(&super::order("P1", 1).person, &Vec::from_iter(ids.iter().map(String::as_str))).await;
+    let person = super::order("P1", 1).person;
+    let own = |id: &str| Person { iban: own_iban(id).parse().ok(), ..(*person).clone() };
+    office.issue_each(&Vec::from_iter(ids.iter().map(String::as_str)), own).await;
 }
 
 pub async fn until(condition: impl Fn() -> bool) {
