@@ -4,10 +4,12 @@ import type { Rows } from "@/kit/table/useRows";
 import { useKept } from "@/lib/route";
 import { expectTyping, useShortcuts } from "@/lib/shortcuts";
 
+const UNASKED = { subject: "", times: 0, moves: 0 };
+
 /** The row under the cursor, open beside the table. It changes only when the person moves on or finishes it. */
 export function usePane(rows: Rows<RowView>, opened: boolean, open: () => void, close?: () => void) {
   const [finished, setFinished] = useKept<string | null>("finished", null);
-  const [focus, setFocus] = useState({ subject: "", times: 0, moves: 0 });
+  const [focus, setFocus] = useState(UNASKED);
   const { moves } = rows;
   const subject = opened ? rows.current?.subject : undefined;
   useShortcuts("Table", [
@@ -20,6 +22,8 @@ export function usePane(rows: Rows<RowView>, opened: boolean, open: () => void, 
   const latest = useRef(rows);
   latest.current = rows;
   const moveOn = () => {
+    // Or a row that comes back would take the cursor into its form.
+    setFocus(UNASKED);
     latest.current.moveOn();
     document.querySelector<HTMLElement>("[role=grid]")?.focus();
   };
@@ -29,7 +33,10 @@ export function usePane(rows: Rows<RowView>, opened: boolean, open: () => void, 
     finished,
     moveOn,
     open: (row: RowView) => {
-      if (!opened) return open();
+      if (!opened) {
+        setFocus(UNASKED);
+        return open();
+      }
       expectTyping();
       setFocus({ subject: row.subject, times: focus.times + 1, moves });
     },
