@@ -60,9 +60,14 @@ impl Bank {
             Self::Files { limit } => list_files(call, call.office().await?, limit).await,
             Self::Imports { limit } => list_imports(call, call.office().await?, limit).await,
             Self::Save { id, to } => {
-                let path = call.office().await?.save_bank_file(&subject(&id), &to).await?;
+                let (office, file) = (call.office().await?, subject(&id));
+                let path = office.save_bank_file(&file, &to).await?;
+                let next = match office.bank_file(&file).await?.at_bank {
+                    true => "The bank has this file already, so do not upload it again.".into(),
+                    false => format!("Upload it once, then run: owed bank uploaded {id}"),
+                };
                 call.answer(&serde_json::json!({ "path": path.to_string_lossy() }), |_| {
-                    format!("Saved as {}. Upload it once, then run: owed bank uploaded {id}", path.display())
+                    format!("Saved as {}. {next}", path.display())
                 })
             }
             Self::Uploaded { id } => {
@@ -134,7 +139,7 @@ async fn list_imports(call: &Call, office: &Office, limit: usize) -> Result<()> 
             vec![
                 output::time(zone, import.at),
                 import.name.clone(),
-                output::words(import.state),
+                output::words(import.outcome),
                 import.summary.clone(),
             ]
         });

@@ -146,6 +146,9 @@ pub enum BankFileEvent {
     },
     BankFileSumReported {
         sum: Sum,
+        /// The import that showed it.
+        #[serde(default)]
+        statement: Option<Tag>,
     },
     BankFileBooked {},
 }
@@ -193,7 +196,7 @@ impl Family for BankFileEvent {
 Self::BankFileAccepted {} => "The bank accepted the file.".into(),
             Self::BankFileHeld {} => "The bank holds the file: a payee's name could not be confirmed.".into(),
             Self::BankFileRejected { reason, .. } => format!("The bank rejected the file: {reason}."),
-            Self::BankFileSumReported { sum } => {
+            Self::BankFileSumReported { sum, .. } => {
                 format!("A statement shows the file as one sum of {}.", Money::eur(sum.cents))
             }
             Self::BankFileBooked {} => "The file was booked.".into(),
@@ -268,7 +271,7 @@ impl BankFile {
             BankFileAccepted {} => self.accepted = true,
             BankFileHeld {} => self.held = true,
             BankFileRejected { reason, named } => self.rejections.push((reason.clone(), *named)),
-            BankFileSumReported { sum } => self.sums.push(sum.clone()),
+            BankFileSumReported { sum, .. } => self.sums.push(sum.clone()),
             BankFileBooked {} => self.booked = true,
         }
     }

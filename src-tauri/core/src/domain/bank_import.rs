@@ -1,11 +1,9 @@
-//! Files that came from the bank, and the cases that they leave open.
+//! Files that came from the bank.
 
 use super::{
     calendar::Instant,
     event::{BY_WORKER, BY_WORKER_OR_ADMIN, Family, Kind},
     ids::Tag,
-    money::Money,
-    reason::Reason,
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -13,11 +11,6 @@ use serde::{Deserialize, Serialize};
 /// Carried by the first event of every import.
 pub fn register() -> Tag {
     Tag::from("bank:imports")
-}
-
-/// Carried by the opening of each case about a file of ours.
-pub fn file_cases() -> Tag {
-    Tag::from("bank:file-cases")
 }
 
 /// What an import did. Payments count one by one, also where the bank booked them as a sum.
@@ -106,36 +99,6 @@ impl Family for BankImportEvent {
             }
             Self::BankImportMatched { counts } => format!("The file was matched: {}.", counts.in_words()),
             Self::BankImportRefused { code, .. } => format!("A file in the inbox was refused ({code})."),
-        }
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
-#[serde(rename_all_fields = "camelCase")]
-pub enum BankCaseEvent {
-    /// Its record says what the bank wrote. `file` is the file of ours that it is about.
-    BankCaseOpened { reason: Reason, amount: Money, at: Instant, late_at: Instant, file: Option<Tag> },
-    /// Another file has answered the question. It may come first, and then no case opens.
-    BankCaseExplained {},
-}
-
-impl Family for BankCaseEvent {
-    const KINDS: &'static [Kind] = &[
-        Kind::new("BankCaseOpened", &["bankcase"], BY_WORKER),
-        Kind::new("BankCaseExplained", &["bankcase"], BY_WORKER),
-    ];
-
-    fn tags(&self, _: &Tag) -> Vec<Tag> {
-        matches!(self, Self::BankCaseOpened { file: Some(_), .. }).then(file_cases).into_iter().collect()
-    }
-
-    fn sentence(&self, _: &Tag, _: Tz) -> String {
-        match self {
-            Self::BankCaseOpened { reason, file: Some(file), .. } => {
-                format!("A case was opened about the bank file {}: {reason}.", file.name())
-            }
-            Self::BankCaseOpened { reason, .. } => format!("A case was opened: {reason}."),
-            Self::BankCaseExplained {} => "Another file from the bank explained it.".into(),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The register of event families, for the few readers that take events of any kind.
 
 use super::{
+    bank_case::BankCaseEvent,
+    bank_entry::BankEntryEvent,
     bank_file::BankFileEvent,
-    bank_import::{BankCaseEvent, BankImportEvent},
+    bank_import::BankImportEvent,
     case::{CaseEvent, DiscrepancyEvent},
     error::Result,
     event::{Event, Family, Kind},
@@ -50,6 +52,7 @@ const FAMILIES: &[Entry] = &[
     entry::<BankFileEvent>(),
     entry::<BankImportEvent>(),
     entry::<BankCaseEvent>(),
+    entry::<BankEntryEvent>(),
     entry::<NoticeEvent>(),
     entry::<MailingEvent>(),
     entry::<TemplateEvent>(),

@@ -2,6 +2,8 @@
 
 pub mod account;
 pub mod actor;
+pub mod bank_case;
+pub mod bank_entry;
 pub mod bank_file;
 pub mod bank_import;
 pub mod calendar;

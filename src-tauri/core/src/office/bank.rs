@@ -39,6 +39,11 @@ impl Office {
         self.clerk.view(|facts| bank_files::files(facts, before, limit)).await
     }
 
+    pub async fn bank_file(&self, file: &Tag) -> Result<BankFileView> {
+        self.allow(Operation::See)?;
+        self.clerk.view(|facts| BankFileView::of(facts, file)).await
+    }
+
     pub async fn bank_imports(
         &self,
         before: Option<Position>,

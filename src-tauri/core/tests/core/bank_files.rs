@@ -1,5 +1,7 @@
 //! What a bank's files do to our payments, in whatever order they come.
 
+mod facts;
+
 use crate::support::*;
 use owed_core::{
     domain::{account::Person, bank_file, settings::Automation},

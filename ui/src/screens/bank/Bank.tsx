@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Landmark } from "lucide-react";
-import { type BankFileView, type BankImportState, type BankImportView, commands, events } from "@/bindings";
+import { type BankFileView, type BankImportView, commands, events } from "@/bindings";
 import { Actions } from "@/kit/Actions";
-import { Status, type Tone } from "@/kit/Badge";
 import { openDialog } from "@/kit/Dialog";
 import { Segments } from "@/kit/Field";
 import { asShortcut } from "@/kit/Menu";
@@ -12,11 +11,12 @@ import { Ledger } from "@/kit/table/Ledger";
 import type { Column } from "@/kit/table/Table";
 import { useRows } from "@/kit/table/useRows";
 import { useHostEvent } from "@/lib/api";
-import { capital, count, day, moment, money } from "@/lib/format";
-import { go, useKept } from "@/lib/route";
+import { capital, count, day, money } from "@/lib/format";
+import { useKept } from "@/lib/route";
 import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { BankFile, FileState } from "./BankFile";
+import { BankImport, ImportOutcome } from "./BankImport";
 import { ImportBankFiles } from "./ImportBankFiles";
 
 declare module "@/lib/route" {
@@ -107,24 +107,13 @@ function Sent() {
   );
 }
 
-const IMPORT_STATES: Record<BankImportState, [string, Tone]> = {
-  stored: ["Waiting", "busy"],
-  matched: ["Matched", "good"],
-  refused: ["Refused", "bad"],
-};
-
 const IMPORT_COLUMNS: Column<BankImportView>[] = [
-  { title: "Received", width: "8.5rem", cell: ({ at }) => moment(at) },
-  { title: "File", width: "minmax(0, 3fr)", cell: ({ name }) => <span title={name}>{name}</span> },
-  { title: "From", width: "minmax(0, 1.2fr)", cell: ({ actor }) => actor ?? "Inbox folder" },
-  {
-    title: "State",
-    width: "5.5rem",
-    cell: ({ state }) => <Status tone={IMPORT_STATES[state][1]}>{IMPORT_STATES[state][0]}</Status>,
-  },
+  { title: "Received", width: "5.75rem", cell: ({ at }) => day(at) },
+  { title: "File", width: "minmax(0, 1fr)", cell: ({ name }) => <span title={name}>{name}</span> },
+  { title: "State", width: "7.5rem", cell: (taken) => <ImportOutcome taken={taken} /> },
   {
     title: "What it did",
-    width: "minmax(0, 3fr)",
+    width: "minmax(0, 1fr)",
     cell: ({ summary }) => <span title={summary}>{capital(summary)}</span>,
   },
 ];
@@ -147,7 +136,7 @@ function Received() {
       rows={rows}
       columns={IMPORT_COLUMNS}
       empty={empty}
-      onOpen={({ subject }) => go({ screen: "row", subject })}
+      details={(taken) => <BankImport taken={taken} />}
     />
   );
 }

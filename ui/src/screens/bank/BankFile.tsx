@@ -86,7 +86,11 @@ function Save({ file }: { file: BankFileView }) {
       title={`Save ${contents(file)} of ${money(file.total)}`}
       verb="Save"
       name={file.name}
-      hint="Upload it to the bank once, then mark it as uploaded. A saved file never goes to the outbox."
+      hint={
+        file.atBank
+          ? "The bank has this file already. The copy is for your records: do not upload it again."
+          : "Upload it to the bank once, then mark it as uploaded. A saved file never goes to the outbox."
+      }
       save={async (path, replace) =>
         `Saved to ${await commands.saveBankFile(file.subject, path, replace, await since())}`
       }

@@ -7,6 +7,7 @@ import { Notice } from "@/kit/Notice";
 import { PathField } from "@/kit/PathField";
 import { problemOf } from "@/lib/api";
 import { plural, sentence } from "@/lib/format";
+import { OUTCOMES } from "./BankImport";
 
 type Said = { path: string; tone: Tone; text: string };
 
@@ -15,7 +16,7 @@ async function take(path: string): Promise<Said> {
   if (taken.state === "refused") return { path, tone: "bad", text: taken.summary };
   return repeated
     ? { path, tone: "plain", text: `It was imported before (${taken.summary}), so nothing changed` }
-    : { path, tone: "good", text: taken.summary };
+    : { path, tone: OUTCOMES[taken.outcome][1], text: taken.summary };
 }
 
 /** Of several files, one that is refused does not hold up the others. */

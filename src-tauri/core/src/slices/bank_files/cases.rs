@@ -1,9 +1,10 @@
 //! What a bank's files leave open is a case, once, however many files repeat it.
 
+use super::import::IMPORTS;
 use crate::{
     automation::Facts,
     domain::{
-        bank_import::BankCaseEvent,
+        bank_case::{self, BankCaseEvent, Concerning},
         case::deadline,
         error::Result,
         event::{Event, Family, Stream},
@@ -17,7 +18,7 @@ use crate::{
 };
 
 pub(super) fn subject(key: &str) -> Tag {
-    Tag::new("bankcase", key)
+    Tag::new(bank_case::KIND, key)
 }
 
 pub fn case_row(stream: &Stream) -> Result<Option<Row>> {
@@ -31,7 +32,17 @@ pub fn case_row(stream: &Stream) -> Result<Option<Row>> {
                         .with_a_person(reason.clone()),
                 )
             }
-            BankCaseEvent::BankCaseExplained {} => row.map(|row| row.closed(State::Done)),
+            BankCaseEvent::BankReturnReported { .. } => row,
+            &BankCaseEvent::BankReturnPicked { at, .. } => row.map(|Row { amount, rail, .. }| Row {
+                amount,
+                rail,
+                late_at: Some(deadline(at, 1)),
+                next: Some((IMPORTS, at)),
+                ..Row::new(List::Inbox, at)
+            }),
+            BankCaseEvent::BankCaseExplained {} | BankCaseEvent::BankReturnMatched { .. } => {
+                row.map(|row| row.closed(State::Done))
+            }
         };
     }
     Ok(row)
@@ -41,7 +52,7 @@ pub(super) struct BankCase {
     pub key: String,
     pub code: &'static str,
     pub amount: Money,
-    pub file: Option<Tag>,
+    pub concerning: Concerning,
     pub words: String,
 }
 
@@ -50,9 +61,9 @@ impl BankCase {
     pub fn opening(&self, facts: &Facts) -> Result<Option<Event>> {
         let (subject, at) = (subject(&self.key), facts.now);
         let opened = || {
-            let (reason, amount, file) = (Reason::new(self.code), self.amount, self.file.clone());
+            let (reason, amount, concerning) = (Reason::new(self.code), self.amount, self.concerning.clone());
             let opened =
-                BankCaseEvent::BankCaseOpened { reason, amount, at, late_at: deadline(at, 24), file };
+                BankCaseEvent::BankCaseOpened { reason, amount, at, late_at: deadline(at, 24), concerning };
             opened.on(&subject).with(Record::raw(self.words.clone()))
         };
         Ok(facts.stream(&subject)?.events.is_empty().then(opened))

@@ -6,10 +6,13 @@ use crate::{
         settings::Settings,
     },
     machine::{Machine, SEPA_INBOX, SEPA_OUTBOX},
+    rails::sepa::findings::key,
 };
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use std::{
-    fs, io,
+    fs::{self, File},
+    io::{self, BufRead, BufReader},
     path::{Path, PathBuf},
 };
 
@@ -40,9 +43,32 @@ pub(super) fn create(folder: &Path) -> Result<()> {
     at(folder, fs::create_dir_all(folder))
 }
 
-/// The visible files of a folder, in order of name. The folder is made if it is missing.
+/// Makes an outbox or inbox the first time that this machine uses it. One that has gone since may be a share that is
+/// not mounted, and a new folder in its place would look as if the bank's client had emptied it.
+pub(super) fn reach(machine: &Machine, folder: &Path) -> Result<()> {
+    let marks = machine.data_dir().join("bank-folders");
+    let used_before = marks.join(key(&[&folder.to_string_lossy()]));
+    if !used_before.exists() {
+        create(folder).and(create(&marks))?;
+        at(&used_before, fs::write(&used_before, ""))?;
+    }
+    let cause = "this folder has gone. Mount its share again, or make it anew if it was deleted";
+    folder.is_dir().then_some(()).ok_or_else(|| Error::file(folder, cause))
+}
+
+/// Of all that a file holds, after what the digest has been given already.
+pub(super) fn digest_of(path: &Path, mut digest: Sha256) -> Result<String> {
+    let mut source = BufReader::with_capacity(1 << 16, at(path, File::open(path))?);
+    while let bytes @ [_, ..] = at(path, source.fill_buf())? {
+        digest.update(bytes);
+        let length = bytes.len();
+        source.consume(length);
+    }
+    Ok(hex::encode(&digest.finalize()[..10]))
+}
+
+/// The visible files of a folder, in order of name.
 pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    create(folder)?;
     let entries = at(folder, fs::read_dir(folder))?.flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut files: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();

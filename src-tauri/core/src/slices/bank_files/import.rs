@@ -1,6 +1,6 @@
 //! Store, then match. A file is read to its end before anything is stored, so a broken one changes nothing.
 
-use super::{folders::at, folders::name_of};
+use super::folders::{digest_of, name_of};
 use crate::{
     automation::{Clerk, Decision, Facts},
     domain::{
@@ -22,11 +22,7 @@ use crate::{
     store::{List, Queue, Row, State},
 };
 use sha2::{Digest, Sha256};
-use std::{
-    fs::File,
-    io::{BufRead, BufReader},
-    path::Path,
-};
+use std::path::Path;
 
 pub(super) const IMPORTS: Queue = Queue::named("bank-imports");
 
@@ -105,11 +101,5 @@ fn sift(path: &Path, mark: Mark, accounts: Vec<String>) -> Result<(Tag, Overview
     let mut sieve = Sieve::new(mark, accounts);
     let overview = read_path(path, &mut |_, item| sieve.take(item))?;
     digest.update(sieve.sifted.findings.len().to_be_bytes());
-    let mut source = BufReader::with_capacity(1 << 16, at(path, File::open(path))?);
-    while let bytes @ [_, ..] = at(path, source.fill_buf())? {
-        digest.update(bytes);
-        let length = bytes.len();
-        source.consume(length);
-    }
-    Ok((subject(&hex::encode(&digest.finalize()[..10])), overview, sieve.sifted))
+    Ok((subject(&digest_of(path, digest)?), overview, sieve.sifted))
 }

@@ -3,16 +3,19 @@
 use super::{
     Folders,
     cases::{self, BankCase},
-    folders::{create, files_in, move_file, name_of},
+    folders::{create, digest_of, files_in, move_file, name_of, reach},
     import::{self, IMPORTS, record_once},
-    match_import, receive, rehearsal,
+    match_import,
+    pick::record_pick,
+    receive, rehearsal,
 };
 use crate::{
     automation::{Clerk, Context, Decision, Facts, Faults, Processor, transfers::Flows},
     domain::{
+        bank_case::{self, BankCaseEvent, Concerning, InboxFile},
         bank_import::BankImportEvent,
         error::{Error, ErrorKind, Result},
-        event::Family,
+        event::{Event, Family},
         ids::Tag,
         money::Money,
         record::Record,
@@ -25,6 +28,7 @@ use crate::{
 };
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
 use std::{
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
@@ -36,14 +40,15 @@ const UNFINISHED: [&str; 5] = ["part", "tmp", "filepart", "crdownload", "partial
 /// A file that seems broken may still be growing. It is refused once it has stood still for this long.
 const STILLNESS: Duration = Duration::from_secs(2);
 
-type Version = (u64, Option<SystemTime>);
+/// A file's length, and when it was changed and made, as far as its file system says.
+type Version = (u64, Option<SystemTime>, Option<SystemTime>);
 
 fn version(path: &Path) -> Option<Version> {
-    path.metadata().ok().map(|about| (about.len(), about.modified().ok()))
+    path.metadata().ok().map(|about| (about.len(), about.modified().ok(), about.created().ok()))
 }
 
-fn refusal_key(path: &Path, (length, _): Version) -> String {
-    key(&[&name_of(path), &length.to_string()])
+fn path_key(path: &Path) -> String {
+    key(&[&path.to_string_lossy()])
 }
 
 pub(super) struct ImportProcessor {
@@ -67,9 +72,11 @@ impl Processor for ImportProcessor {
         let Folders { outbox, inbox: Some(inbox) } = Folders::of(&self.machine, &context.settings) else {
             return Ok(());
         };
+        reach(&self.machine, &inbox)?;
         if let Some(outbox) =
             outbox.filter(|_| context.settings.rehearsal && context.settings.is_on(&REHEARSAL_BANK))
         {
+            reach(&self.machine, &outbox)?;
             let (vault, inbox, moment) =
                 (self.machine.data_dir().join("rehearsal-bank"), inbox.clone(), context.moment());
             off_thread(move || rehearsal::open_for_business(&outbox, &vault, &inbox, &moment)).await?;
@@ -90,10 +97,14 @@ impl Processor for ImportProcessor {
 
     async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
         let mut faults = Faults::new();
-        for import in subjects {
-            match match_import(clerk, self.flows, import, stop).await {
+        for subject in subjects {
+            let worked = match subject.kind() {
+                bank_case::KIND => record_pick(clerk, self.flows, subject).await,
+                _ => match_import(clerk, self.flows, subject, stop).await,
+            };
+            match worked {
                 Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
-                Err(error) => faults.push((import.clone(), error)),
+                Err(error) => faults.push((subject.clone(), error)),
                 Ok(()) => {}
             }
         }
@@ -110,7 +121,8 @@ impl ImportProcessor {
     async fn take(&self, clerk: &Clerk, inbox: &Path, path: &Path, seen: Version) -> Result<()> {
         match receive(clerk, path).await {
             Ok((import, _)) => {
-                self.forget_refusal(clerk, path).await?;
+                self.refused.lock().remove(path);
+                clerk.execute(|facts: &Facts| Decision::record(replaced(facts, path, None)?)).await?;
                 let done = inbox.join("imported");
                 create(&done)?;
                 move_file(path, &done.join(format!("{}-{}", &import.name()[..8], name_of(path))))
@@ -120,10 +132,7 @@ impl ImportProcessor {
                 let age = seen.1.and_then(|changed| changed.elapsed().ok()).unwrap_or_default();
                 tokio::time::sleep(STILLNESS.saturating_sub(age)).await;
                 if version(path) == Some(seen) {
-                    if self.refused.lock().get(path).is_some_and(|before| before.0 != seen.0) {
-                        self.forget_refusal(clerk, path).await?;
-                    }
-                    refuse(clerk, refusal_key(path, seen), refusal).await?;
+                    refuse(clerk, inbox, path, seen, refusal).await?;
                     self.refused.lock().insert(path.into(), seen);
                 }
                 Ok(())
@@ -131,31 +140,58 @@ impl ImportProcessor {
             Err(error) => Err(error),
         }
     }
-
-    /// The file has changed since it was refused, so that case is over.
-    async fn forget_refusal(&self, clerk: &Clerk, path: &Path) -> Result<()> {
-        let refused = self.refused.lock().remove(path);
-        let Some(refused) = refused else { return Ok(()) };
-        clerk
-            .execute(|facts: &Facts| Decision::record(cases::closing(facts, &refusal_key(path, refused))?))
-            .await
-    }
 }
 
-/// A PDF or a provisional report beside the statements is listed, and troubles nobody. A broken file is a case.
-async fn refuse(clerk: &Clerk, key: String, refusal: Error) -> Result<()> {
+/// Every case that a file in the inbox has caused. They are in the store, so a restart forgets none.
+fn inbox_cases<'a>(facts: &Facts<'a>) -> Result<Vec<(&'a Tag, &'a InboxFile)>> {
+    let openings = facts.tagged(&bank_case::inbox_cases())?;
+    let cases = openings.of().flatten().filter_map(|(event, opened)| match opened {
+        BankCaseEvent::BankCaseOpened { concerning, .. } => {
+            Some((&event.subject, concerning.inbox_file.as_ref()?))
+        }
+        _ => None,
+    });
+    Ok(cases.collect())
+}
+
+/// Closes the cases of the files that lay at this path before the one that has now arrived.
+fn replaced(facts: &Facts, path: &Path, arrival: Option<&str>) -> Result<Vec<Event>> {
+    let (path, mut earlier) = (path_key(path), inbox_cases(facts)?);
+    earlier.retain(|(_, file)| file.path == path && Some(&*file.arrival) != arrival);
+    facts.streams(earlier.iter().map(|(case, _)| (*case).clone()))?;
+    earlier.iter().filter_map(|(case, _)| cases::closing(facts, case.name()).transpose()).collect()
+}
+
+/// A PDF or a provisional report beside the statements is listed, and troubles nobody. A broken file is a case, once
+/// for each time that it arrives. Giving it another name is no arrival.
+async fn refuse(clerk: &Clerk, inbox: &Path, path: &Path, seen: Version, refusal: Error) -> Result<()> {
+    let times =
+        [seen.1, seen.2].map(|time| time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()));
+    let (source, digest) = (path.to_owned(), Sha256::new_with_prefix(format!("{times:?}")));
+    let file =
+        InboxFile { path: path_key(path), arrival: off_thread(move || digest_of(&source, digest)).await? };
+    let key = key(&[&file.path, &file.arrival]);
     let refused =
         BankImportEvent::BankImportRefused { at: clerk.context().await?.now, code: refusal.code.into() };
     record_once(clerk, refused.on(&import::subject(&key)).with(Record::raw(refusal.message.clone()))).await?;
     if matches!(refusal.code, "NotABankFile" | "ProvisionalReport") {
         return Ok(());
     }
+    let alike = files_in(inbox)?.into_iter().filter(|other| version(other) == Some(seen));
+    let still_there: Vec<String> = alike.map(|other| path_key(&other)).collect();
     let case = BankCase {
         key,
         code: "bank_file_unreadable",
         amount: Money::NONE,
-        file: None,
+        concerning: Concerning { inbox_file: Some(file.clone()), ..Concerning::default() },
         words: refusal.message,
     };
-    clerk.execute(|facts: &Facts| Decision::record(case.opening(facts)?)).await
+    let open = |facts: &Facts| {
+        let is_renamed = |(_, known): &(_, &InboxFile)| {
+            known.arrival == file.arrival && !still_there.contains(&known.path)
+        };
+        let opening = if inbox_cases(facts)?.iter().any(is_renamed) { None } else { case.opening(facts)? };
+        Decision::record(replaced(facts, path, Some(&file.arrival))?.into_iter().chain(opening))
+    };
+    clerk.execute(open).await
 }

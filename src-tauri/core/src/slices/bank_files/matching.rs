@@ -3,25 +3,29 @@
 use super::{
     cases::{self, BankCase},
     import::part_subject,
-    settle::{files_in_doubt, rejected_yet_booked, settle},
+    payment::Payment,
+    settle::{booked_against_their_files, files_in_doubt, settle},
+    unnamed::{MatchUnnamed, reported, subjects_with_account},
 };
 use crate::{
     automation::{
         Clerk, Command, Decision, Facts, Faults, faults,
-        transfers::{Flows, Recorded, record_report},
+        transfers::{Flows, Recorded},
     },
     domain::{
+        bank_case::Concerning,
+        bank_entry,
         bank_file::{self, BankFile, BankFileEvent},
         bank_import::{BankImportEvent, ImportCounts},
         error::{Error, ErrorKind, Result},
         event::{Event, Family},
         ids::{Position, Tag},
         money::Money,
-        rail::{RailName, Report, Verdict},
+        rail::Verdict,
         transfer::{Direction, Transfer},
     },
     rails::sepa::{
-        findings::{Finding, Said, SaidOfFile},
+        findings::{Finding, Said, SaidOfFile, Stray},
         ids::{Id, Level, Mark},
         reasons,
     },
@@ -32,7 +36,7 @@ use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 /// What one finding did.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Effect {
     Paid,
     Rejected,
@@ -40,14 +44,17 @@ pub(super) enum Effect {
     AlreadyKnown,
     FileAccepted,
     CaseOpened,
-    Nothing,
+    NotOurs,
 }
+
+/// One finding may both record a payment and open a case.
+pub(super) type Effects = Vec<Effect>;
 
 impl Effect {
     pub(super) fn of(verdict: &Verdict, recorded: Recorded) -> Self {
         match verdict {
             _ if recorded != Recorded::New => Self::AlreadyKnown,
-            Verdict::Paid => Self::Paid,
+            Verdict::Paid | Verdict::Reinstated => Self::Paid,
             Verdict::Returned(..) => Self::Returned,
             _ => Self::Rejected,
         }
@@ -61,7 +68,7 @@ impl Effect {
             Self::AlreadyKnown => counts.already_known += 1,
             Self::FileAccepted => counts.files_accepted += 1,
             Self::CaseOpened => counts.cases_opened += 1,
-            Self::Nothing => {}
+            Self::NotOurs => counts.not_ours += 1,
         }
     }
 }
@@ -70,22 +77,52 @@ impl Effect {
 pub(super) struct Matching<'a> {
     pub clerk: &'a Clerk,
     pub flows: Flows,
+    pub import: &'a Tag,
     pub counts: ImportCounts,
     /// One payment that cannot be read holds up no other, and leaves the import on its list.
     pub faults: Faults,
 }
 
 impl Matching<'_> {
-    pub(super) fn count(&mut self, subject: &Tag, outcomes: Vec<Result<Effect>>) -> Result<()> {
+    pub(super) fn count(&mut self, subject: &Tag, outcomes: Vec<Result<Effects>>) -> Result<()> {
         self.faults.extend(faults(std::iter::repeat(subject), &outcomes));
         for outcome in outcomes {
             match outcome {
-                Ok(effect) => effect.count_in(&mut self.counts),
+                Ok(effects) => effects.into_iter().for_each(|effect| effect.count_in(&mut self.counts)),
                 Err(error) if error.kind == ErrorKind::Broken => {}
                 Err(error) => return Err(error),
             }
         }
         Ok(())
+    }
+
+    /// Matches all that names its payment or file, and gives the files that are to be settled afresh.
+    async fn named(&mut self, findings: &[Finding], mark: &Mark) -> Result<Vec<Tag>> {
+        let Self { clerk, flows, import, .. } = *self;
+        let subjects = &subjects_requested(clerk, findings).await?;
+        let commands: Vec<MatchFinding> =
+            findings.iter().map(|finding| MatchFinding { finding, subjects, import, mark, flows }).collect();
+        let effects = clerk.execute_all(&commands).await?;
+        let in_vain: Vec<_> = (findings.iter().zip(&effects))
+            .filter_map(|found| match found {
+                (Finding::Payment(id, Said::Booked { seen, .. }), Ok(effects))
+                    if effects[..] == [Effect::AlreadyKnown] =>
+                {
+                    Some((id.request, seen))
+                }
+                _ => None,
+            })
+            .collect();
+        let mut files = match in_vain.is_empty() {
+            true => Vec::new(),
+            false => clerk.execute(|facts: &Facts| booked_against_their_files(facts, &in_vain)).await?,
+        };
+        self.count(import, effects)?;
+        files.extend(findings.iter().filter_map(|finding| match finding {
+            Finding::File(id, _) => Some(file_subject(mark, *id)),
+            _ => None,
+        }));
+        Ok(files)
     }
 }
 
@@ -99,34 +136,24 @@ pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &Canc
     drop(_turn);
     let Some((parts, counts)) = clerk.view(|facts| unmatched(facts, import)).await? else { return Ok(()) };
     let mark = Mark::of(&clerk.context().await?.settings);
-    let (mut matching, mut files) =
-        (Matching { clerk, flows, counts, faults: Faults::new() }, BTreeSet::new());
+    let mut matching = Matching { clerk, flows, import, counts, faults: Faults::new() };
+    let (mut files, mut unnamed) = (BTreeSet::new(), Vec::new());
     for index in 0..parts {
         if stop.is_cancelled() {
             return Ok(());
         }
         let findings = clerk.view(|facts| findings(facts, &part_subject(import, index))).await?;
-        let subjects = subjects_requested(clerk, &findings).await?;
-        let commands: Vec<MatchFinding> = findings
-            .iter()
-            .map(|finding| MatchFinding { finding, subjects: &subjects, mark: &mark, flows })
-            .collect();
-        let effects = clerk.execute_all(&commands).await?;
-        // A rejection outranks a booking, so one that changed nothing may be of a file that was rejected.
-        let in_vain: Vec<Position> = (findings.iter().zip(&effects))
-            .filter_map(|found| match found {
-                (Finding::Payment(id, Said::Booked { .. }), Ok(Effect::AlreadyKnown)) => Some(id.request),
-                _ => None,
-            })
-            .collect();
-        if !in_vain.is_empty() {
-            files.extend(clerk.execute(|facts: &Facts| rejected_yet_booked(facts, &in_vain)).await?);
-        }
-        matching.count(import, effects)?;
-        files.extend(findings.iter().filter_map(|finding| match finding {
-            Finding::File(id, _) => Some(file_subject(&mark, *id)),
+        files.extend(matching.named(&findings, &mark).await?);
+        unnamed.extend(findings.into_iter().filter_map(|finding| match finding {
+            Finding::Unnamed(unnamed) => Some(unnamed),
             _ => None,
         }));
+    }
+    // These come last, since a payment whose return the file names is no candidate for another.
+    for unnamed in &unnamed {
+        let subjects = subjects_with_account(clerk, unnamed).await?;
+        let command = MatchUnnamed { unnamed, subjects, statement: import, mark: &mark, flows };
+        matching.count(import, clerk.execute_all(&[command]).await?)?;
     }
     files.extend(clerk.view(files_in_doubt).await?);
     for file in &files {
@@ -174,80 +201,86 @@ async fn subjects_requested(clerk: &Clerk, findings: &[Finding]) -> Result<Map<P
         .collect())
 }
 
-fn file_subject(mark: &Mark, id: Id) -> Tag {
+pub(super) fn file_subject(mark: &Mark, id: Id) -> Tag {
     bank_file::subject(&mark.write(Level::File, id))
 }
 
 struct MatchFinding<'a> {
     finding: &'a Finding,
     subjects: &'a Map<Position, Tag>,
+    import: &'a Tag,
     mark: &'a Mark,
     flows: Flows,
 }
 
 impl Command for MatchFinding<'_> {
-    type Outcome = Effect;
+    type Outcome = Effects;
 
-    fn decide(&self, facts: &Facts) -> Result<Decision<Effect>> {
+    fn decide(&self, facts: &Facts) -> Result<Decision<Effects>> {
         match self.finding {
             Finding::Payment(id, said) => self.payment(facts, *id, said),
             Finding::File(id, said) => self.file(facts, *id, said),
-            Finding::Stray(stray) => {
-                open_case(facts, &stray.key, stray.is_return, stray.amount, stray.words.clone())
-            }
+            Finding::Unnamed(_) => Decision::with([], Vec::new()),
+            Finding::Stray(stray) => self.stray(facts, stray),
             Finding::Explained(key) => {
                 let unknown = facts.stream(&cases::subject(key))?.events.is_empty();
                 let event = if unknown { Some(cases::explained(key)) } else { cases::closing(facts, key)? };
-                Decision::with(event, Effect::Nothing)
+                Decision::with(event, Vec::new())
             }
         }
     }
 }
 
-fn open_case(
-    facts: &Facts,
-    key: &str,
-    is_return: bool,
-    amount: Option<Money>,
-    words: String,
-) -> Result<Decision<Effect>> {
-    let code = if is_return { "unmatched_return" } else { "unmatched_id" };
-    let case = BankCase { key: key.into(), code, amount: amount.unwrap_or(Money::NONE), file: None, words };
-    let opening = case.opening(facts)?;
-    let effect = if opening.is_some() { Effect::CaseOpened } else { Effect::AlreadyKnown };
-    Decision::with(opening, effect)
-}
-
 impl MatchFinding<'_> {
-    fn payment(&self, facts: &Facts, id: Id, said: &Said) -> Result<Decision<Effect>> {
-        let stream = self.subjects.get(&id.request).map(|subject| facts.stream(subject)).transpose()?;
-        let transfer = stream.as_ref().map(Transfer::fold).transpose()?.flatten();
-        let attempt = transfer.as_ref().and_then(|transfer| {
-            let mut attempts = transfer.attempts.iter().filter(|attempt| attempt.rail == RailName::Sepa);
-            attempts
-                .find(|it| Id::new(transfer.direction, it.request, &transfer.subject, it.number, it.at) == id)
-        });
-        let (Some(stream), Some(transfer), Some(attempt)) = (&stream, &transfer, attempt) else {
-            return self.unmatched(facts, id, said, "No attempt in this store has that id.");
+    fn stray(&self, facts: &Facts, stray: &Stray) -> Result<Decision<Effects>> {
+        let Stray { key, is_return, amount, entry, words } = stray.clone();
+        let code = if is_return { "unmatched_return" } else { "unmatched_id" };
+        let case = BankCase {
+            key,
+            code,
+            amount: amount.unwrap_or(Money::NONE),
+            concerning: Concerning::default(),
+            words,
         };
-        let Some((verdict, amount_cents)) = verdict(said, transfer) else {
-            return self.unmatched(
-                facts,
-                id,
-                said,
-                &format!("It is the id of {}, which was for {}.", transfer.subject.id(), transfer.amount),
-            );
+        let Some(opening) = case.opening(facts)? else {
+            return Decision::with([], vec![Effect::AlreadyKnown]);
         };
-        let report = Report { attempt: Some(attempt.number), verdict, amount_cents };
-        let Decision { events, outcome } = record_report(facts, self.flows, stream, RailName::Sepa, &report)?;
-        Decision::with(events, Effect::of(&report.verdict, outcome))
+        let report = entry.map(|entry| reported(&opening.subject, &entry, self.import));
+        Decision::with([opening].into_iter().chain(report), vec![Effect::CaseOpened])
     }
 
-    fn unmatched(&self, facts: &Facts, id: Id, said: &Said, why: &str) -> Result<Decision<Effect>> {
+    fn payment(&self, facts: &Facts, id: Id, said: &Said) -> Result<Decision<Effects>> {
+        // It is asked for now, so that it comes in one read with the payment.
+        _ = facts.stream(&bank_entry::subject(id.request));
+        let stream = self.subjects.get(&id.request).map(|subject| facts.stream(subject)).transpose()?;
+        let transfer = stream.as_ref().map(Transfer::fold).transpose()?.flatten();
+        let payment = transfer.iter().flat_map(Payment::all_of).find(|Payment { transfer, attempt }| {
+            Id::new(transfer.direction, attempt.request, &transfer.subject, attempt.number, attempt.at) == id
+        });
+        match (payment, said) {
+            (None, _) => self.unmatched(facts, id, said, "No attempt in this store has that id."),
+            (Some(payment), &Said::Returned { cents, .. } | &Said::ReturnTakenBack { cents, .. })
+                if payment.cost_of_return(cents) < 0 =>
+            {
+                let Transfer { subject, amount, .. } = payment.transfer;
+                self.unmatched(
+                    facts,
+                    id,
+                    said,
+                    &format!("It is the id of {}, which was for {amount}.", subject.id()),
+                )
+            }
+            (Some(payment), _) => payment.hear(facts, self.flows, said, self.import),
+        }
+    }
+
+    fn unmatched(&self, facts: &Facts, id: Id, said: &Said, why: &str) -> Result<Decision<Effects>> {
         let (what, cents, code) = match said {
             Said::Booked { cents, .. } => ("booked", *cents, ""),
             Said::Returned { cents, code, .. } => ("returned", *cents, &**code),
+            Said::ReturnTakenBack { cents, .. } => ("reinstated", *cents, ""),
             Said::Rejected { code } => ("rejected", None, &**code),
+            Said::PayeeUnconfirmed { .. } => ("held", None, ""),
         };
         let (id_text, amount) = (self.mark.write(Level::Payment, id), cents.map(Money::eur));
         let with = amount.map(|amount| format!(" with {amount}")).unwrap_or_default();
@@ -257,16 +290,18 @@ impl MatchFinding<'_> {
             format!(": {}", reasons::reason(code, id.direction()))
         };
         let words = format!("The bank says that {id_text} was {what}{with}{reason}. {why}");
-        open_case(facts, &format!("{what}-{id_text}"), what == "returned", amount, words)
+        let (key, is_return) = (format!("{what}-{id_text}"), what == "returned");
+        self.stray(facts, &Stray { key, is_return, amount, entry: None, words })
     }
 
-    fn file(&self, facts: &Facts, id: Id, said: &SaidOfFile) -> Result<Decision<Effect>> {
+    fn file(&self, facts: &Facts, id: Id, said: &SaidOfFile) -> Result<Decision<Effects>> {
         let subject = file_subject(self.mark, id);
         let Some(file) = BankFile::fold(&facts.stream(&subject)?)? else {
             let amount = if let SaidOfFile::Booked(sum) = said { Some(Money::eur(sum.cents)) } else { None };
             let words =
                 format!("The bank speaks of the file {}, which this store has not written.", subject.name());
-            return open_case(facts, subject.name(), false, amount, words);
+            let key = subject.name().into();
+            return self.stray(facts, &Stray { key, is_return: false, amount, entry: None, words });
         };
         let news: Option<Event> = match said {
             SaidOfFile::Accepted => (!file.accepted).then_some(BankFileEvent::BankFileAccepted {}),
@@ -275,29 +310,12 @@ impl MatchFinding<'_> {
             SaidOfFile::Rejected { code, named } => Some((reasons::reason(code, id.direction()), *named))
                 .filter(|rejection| !file.rejections.contains(rejection))
                 .map(|(reason, named)| BankFileEvent::BankFileRejected { reason, named }),
-            SaidOfFile::Booked(sum) => (!file.sums.iter().any(|known| known.repeats(sum)))
-                .then(|| BankFileEvent::BankFileSumReported { sum: sum.clone() }),
+            SaidOfFile::Booked(sum) => (!file.sums.iter().any(|known| known.repeats(sum))).then(|| {
+                BankFileEvent::BankFileSumReported { sum: sum.clone(), statement: Some(self.import.clone()) }
+            }),
         }
         .map(|event| event.on(&subject));
         let accepted = news.is_some() && *said == SaidOfFile::Accepted;
-        Decision::with(news, if accepted { Effect::FileAccepted } else { Effect::Nothing })
-    }
-}
-
-/// What the bank's word means for a payment of this amount. Nothing, if a return cannot be this payment's.
-fn verdict(said: &Said, transfer: &Transfer) -> Option<(Verdict, Option<i64>)> {
-    let (expected, direction) = (transfer.amount.cents, transfer.direction);
-    // A fee always costs the insurer: it lessens what comes in and adds to what goes out.
-    let inward = if direction == Direction::Collect { 1 } else { -1 };
-    match said {
-        Said::Rejected { code } => Some((reasons::rejected(code, direction), None)),
-        Said::Booked { cents, fee } => {
-            Some((Verdict::Paid, cents.filter(|cents| (expected - cents) * inward != *fee)))
-        }
-        Said::Returned { cents, fee, code } => {
-            let difference = (cents.unwrap_or(expected) - expected) * inward;
-            let fee = Some(Money::eur(difference.max(*fee))).filter(|fee| fee.cents > 0);
-            (difference >= 0).then(|| (reasons::returned(code, direction, fee), None))
-        }
+        Decision::with(news, accepted.then_some(Effect::FileAccepted).into_iter().collect())
     }
 }

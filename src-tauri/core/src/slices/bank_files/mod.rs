@@ -7,8 +7,11 @@ mod inbox;
 mod leave;
 mod matching;
 mod outbox;
+mod payment;
+mod pick;
 mod rehearsal;
 mod settle;
+mod unnamed;
 mod views;
 
 pub use cases::case_row;
@@ -16,8 +19,12 @@ pub use folders::Folders;
 pub use import::{import_row, receive};
 pub use leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of, is_overtaken};
 pub use matching::match_import;
+pub use pick::{CandidateView, PickPayment, candidates};
 pub use settle::subjects_in;
-pub use views::{BankFileState, BankFileView, BankImportState, BankImportView, BankPage, files, imports};
+pub use views::{
+    BankFileState, BankFileView, BankImportOutcome, BankImportState, BankImportView, BankPage, files,
+    imports, statement_behind,
+};
 
 use crate::{
     automation::{Facts, Processor, transfers::Flows},

@@ -1,6 +1,6 @@
 //! Puts each file in the outbox once, although the bank's client takes files away and we may stop at any step.
 //!
-//! 1. A copy and an empty marker are written to a staging folder, under a fresh token.
+//! 1. A copy and a marker are written to a staging folder, under a fresh token.
 //! 2. `BankFileStaged` names that token. No other copy may ever be moved.
 //! 3. The copy is renamed into the outbox, which is atomic and can succeed only once.
 //!
@@ -9,7 +9,7 @@
 
 use super::{
     Folders, WithdrawFile, Withdrawer, bytes_of, file,
-    folders::{at, create, files_in, move_file, name_of},
+    folders::{at, create, files_in, move_file, name_of, reach},
     is_overtaken, subjects_in,
 };
 use crate::{
@@ -31,11 +31,15 @@ use std::{
     fs::{self, File},
     io::Write,
     path::{Path, PathBuf},
+    time::UNIX_EPOCH,
 };
 use tokio_util::sync::CancellationToken;
 
 /// The payments of a file that is younger than this have only just been cleared.
 const FRESH_FOR: chrono::TimeDelta = chrono::TimeDelta::minutes(1);
+
+/// It holds up no other file.
+const OUTBOX_REPLACED: &str = "OutboxReplaced";
 
 pub(super) fn queue(payouts: bool) -> Queue {
     Queue::named(if payouts { "payout-files" } else { "debit-files" })
@@ -65,13 +69,14 @@ impl Places {
 
     fn stage(&self, token: &str, xml: &str) -> Result<()> {
         let [near, hidden] = &self.staging;
-        create(near).and(create(&self.outbox))?;
+        create(near)?;
         let (probe, arrived) = (self.marker(near, token), self.outbox.join(format!(".owed-{token}")));
         at(&probe, File::create(&probe))?;
         let folder = if fs::rename(&probe, &arrived).is_ok() { near } else { hidden };
         _ = fs::remove_file(if folder == near { arrived } else { probe });
         create(folder)?;
-        for (path, text) in [(self.copy(folder, token), xml), (self.marker(folder, token), "")] {
+        for (path, text) in [(self.copy(folder, token), xml), (self.marker(folder, token), &self.identity())]
+        {
             at(
                 &path,
                 File::create(&path).and_then(|mut file| file.write_all(text.as_bytes()).and(file.sync_all())),
@@ -80,6 +85,13 @@ impl Places {
         // Some network shares refuse to sync a folder, which must not hold a file back.
         _ = sync_folder(folder);
         Ok(())
+    }
+
+    /// Tells the outbox from another folder at its path, such as the empty mount point of a share that has gone.
+    fn identity(&self) -> String {
+        let made = self.outbox.metadata().and_then(|about| about.created()).ok();
+        let since_1970 = made.and_then(|made| made.duration_since(UNIX_EPOCH).ok());
+        since_1970.map(|time| time.as_nanos().to_string()).unwrap_or_default()
     }
 
     /// Where this machine staged it, if it did.
@@ -103,9 +115,20 @@ impl Places {
     }
 
     /// An outbox that cannot be seen just now has not been emptied.
-    fn is_taken(&self, token: &str) -> bool {
+    fn is_taken(&self, token: &str) -> Result<bool> {
         let gone = self.outbox.join(&self.name).try_exists().is_ok_and(|exists| !exists);
-        self.staged_in(token).is_some() && gone && self.outbox.is_dir()
+        let Some(folder) = self.staged_in(token).filter(|_| gone && self.outbox.is_dir()) else {
+            return Ok(false);
+        };
+        let Ok(put_into) = fs::read_to_string(self.marker(folder, token)) else { return Ok(false) };
+        if !put_into.is_empty() && put_into != self.identity() {
+            let (outbox, name) = (self.outbox.display(), &self.name);
+            let cause = format!(
+                "{outbox} is not the folder that {name} was put into. Mount its share again, or ask the bank whether it has the file"
+            );
+            return Err(Error::unavailable(OUTBOX_REPLACED, cause));
+        }
+        Ok(true)
     }
 
     /// Removes this file's markers and unused copies, except those of one token.
@@ -144,15 +167,16 @@ impl Processor for OutboxProcessor {
     }
 
     async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
-        let mut faults = Faults::new();
+        let (mut faults, mut outage) = (Faults::new(), None);
         for subject in subjects.iter().take_while(|_| !stop.is_cancelled()) {
             match self.advance(clerk, subject).await {
+                Err(error) if error.code == OUTBOX_REPLACED => outage = Some(error),
                 Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
                 Err(error) if error.kind == ErrorKind::Broken => faults.push((subject.clone(), error)),
                 _ => {}
             }
         }
-        Ok(faults)
+        outage.map_or(Ok(faults), Err)
     }
 }
 
@@ -169,6 +193,9 @@ impl OutboxProcessor {
         let Context { now, settings, .. } = clerk.context().await?;
         let Some(outbox) = Folders::of(&self.machine, &settings).outbox else { return Ok(()) };
         let mut file = clerk.view(|facts| file(facts, subject)).await?;
+        if file.route != Route::Unsent || settings.is_on(&USE_OUTBOX) {
+            reach(&self.machine, &outbox)?;
+        }
         let staging = [self.machine.data_dir().join("staging"), outbox.join(".owed-staging")];
         let places = Places { outbox, name: file.name(settings.rehearsal), staging };
         let stale = now >= file.contents.stale_at;
@@ -196,7 +223,7 @@ impl OutboxProcessor {
             }
             file = step(clerk, &file, BankFileEvent::BankFilePutInOutbox {}).await?;
         }
-        if matches!(file.route, Route::InOutbox(_)) && places.is_taken(&token) {
+        if matches!(file.route, Route::InOutbox(_)) && places.is_taken(&token)? {
             step(clerk, &file, BankFileEvent::BankFileTaken {}).await?;
             places.tidy(None)?;
         }
@@ -238,6 +265,7 @@ mod tests {
 
     fn places(root: &Path, machine: &str) -> Places {
         let outbox = root.join("outbox");
+        create(&outbox).unwrap();
         Places { staging: [root.join(machine), outbox.join(".owed-staging")], outbox, name: "a.xml".into() }
     }
 
@@ -248,10 +276,10 @@ mod tests {
         places.stage("lost", "before a crash").unwrap();
         places.stage("kept", "recorded").unwrap();
         assert_eq!(fs::read_dir(&places.outbox).unwrap().count(), 0);
-        assert!(places.put("kept").unwrap() && !places.is_taken("kept"));
+        assert!(places.put("kept").unwrap() && !places.is_taken("kept").unwrap());
         assert_eq!(fs::read_to_string(&file).unwrap(), "recorded");
         fs::remove_file(&file).unwrap();
-        assert!(places.put("kept").unwrap() && places.is_taken("kept") && !file.exists());
+        assert!(places.put("kept").unwrap() && places.is_taken("kept").unwrap() && !file.exists());
         places.tidy(None).unwrap();
         assert!(files_in(&places.staging[0]).unwrap().is_empty());
     }
@@ -270,6 +298,6 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         places(root.path(), "here").stage("token", "text").unwrap();
         let other = places(root.path(), "there");
-        assert!(!other.put("token").unwrap() && !other.is_taken("token"));
+        assert!(!other.put("token").unwrap() && !other.is_taken("token").unwrap());
     }
 }

@@ -6,7 +6,7 @@ use std::{fs, path::Path};
 
 /// Replies wait in the vault, each under the time at which it is due.
 pub(super) fn open_for_business(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
-    create(vault).and(create(inbox))?;
+    create(vault)?;
     for path in files_in(outbox)? {
         let Some(lodged) = fs::read(&path).ok().and_then(|bytes| Lodged::read(&bytes).ok()) else { continue };
         for reply in lodged.replies(moment) {

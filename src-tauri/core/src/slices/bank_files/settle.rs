@@ -5,12 +5,14 @@
 use super::{
     cases::{self, BankCase},
     matching::{Effect, Matching},
+    payment::{PAYEE_UNCONFIRMED, Payment},
 };
 use crate::{
     automation::{Cache, Clerk, Decision, Facts, transfers::RecordPaymentResult},
     domain::{
+        bank_case::{self, BankCaseEvent, Concerning},
+        bank_entry::{self, Entries, Movement, Sighting},
         bank_file::{self, BankFile, BankFileEvent, Route, Sum},
-        bank_import::{self, BankCaseEvent},
         error::Result,
         event::Family,
         ids::{Position, Tag},
@@ -19,7 +21,10 @@ use crate::{
         reason::Reason,
         transfer::{Direction, Outcome},
     },
-    rails::sepa::reasons::{self, DUPLICATE},
+    rails::sepa::{
+        findings::Said,
+        reasons::{self, DUPLICATE},
+    },
 };
 
 const PAYMENTS_PER_COMMIT: usize = 4000;
@@ -42,6 +47,10 @@ struct Member {
     attempt: u32,
     cents: i64,
     outcome: Outcome,
+    /// It is a case of its own, as the bank could not confirm its payee.
+    payee_unconfirmed: bool,
+    /// Although the file was booked as a sum, a statement books it singly on another day.
+    booked_apart: bool,
 }
 
 #[derive(Default)]
@@ -61,11 +70,12 @@ pub async fn subjects_in(clerk: &Clerk, file: &BankFile) -> Result<Vec<(Position
 
 /// Files with an open case, which any import may have answered.
 pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
-    let openings = facts.tagged(&bank_import::file_cases())?;
+    let openings = facts.tagged(&bank_case::file_cases())?;
     facts.streams(openings.events.iter().map(|event| event.subject.clone()))?;
     let mut files = Vec::new();
     for member in openings.of::<BankCaseEvent>() {
-        if let (event, BankCaseEvent::BankCaseOpened { file: Some(file), .. }) = member?
+        if let (event, BankCaseEvent::BankCaseOpened { concerning: Concerning { file: Some(file), .. }, .. }) =
+            member?
             && cases::is_open(facts, &event.subject)?
         {
             files.push(file.clone());
@@ -74,12 +84,16 @@ pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
     Ok(files)
 }
 
-/// Notes as booked, and gives, the files that were rejected whole and that hold any of these booked requests.
-pub(super) fn rejected_yet_booked(facts: &Facts, requests: &[Position]) -> Result<Decision<Vec<Tag>>> {
+/// The files that bookings which changed nothing contradict: those rejected whole, which are noted as booked, and
+/// those booked as a sum on another day. Each booking comes with the position of its request.
+pub(super) fn booked_against_their_files(
+    facts: &Facts,
+    bookings: &[(Position, &Sighting)],
+) -> Result<Decision<Vec<Tag>>> {
     let register = facts.tagged(&bank_file::register())?;
     let holding = register.of().flatten().filter_map(|(event, written)| match written {
         BankFileEvent::BankFileWritten { contents }
-            if requests.iter().any(|&it| contents.requests.contains(it)) =>
+            if bookings.iter().any(|(it, _)| contents.requests.contains(*it)) =>
         {
             Some(event.subject.clone())
         }
@@ -87,9 +101,12 @@ pub(super) fn rejected_yet_booked(facts: &Facts, requests: &[Position]) -> Resul
     });
     let (mut events, mut files) = (Vec::new(), Vec::new());
     for stream in facts.streams(holding)? {
-        let rejected = |file: &BankFile| file.rejections.iter().any(|(_, named)| *named == 0);
-        if let Some(file) = BankFile::fold(&stream)?.filter(rejected) {
-            events.extend((!file.booked).then(|| BankFileEvent::BankFileBooked {}.on(&file.subject)));
+        let Some(file) = BankFile::fold(&stream)? else { continue };
+        let rejected = file.rejections.iter().any(|(_, named)| *named == 0);
+        events.extend((rejected && !file.booked).then(|| BankFileEvent::BankFileBooked {}.on(&file.subject)));
+        if rejected
+            || bookings.iter().any(|(it, seen)| is_apart(seen, &file) && file.contents.requests.contains(*it))
+        {
             files.push(file.subject);
         }
     }
@@ -115,8 +132,15 @@ pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result
                 clerk.execute_in(&mut cache, &members.iter().map(command).collect::<Vec<_>>()).await?;
             matching.count(
                 subject,
-                outcomes.into_iter().map(|recorded| Ok(Effect::of(verdict, recorded?))).collect(),
+                outcomes.into_iter().map(|recorded| Ok(vec![Effect::of(verdict, recorded?)])).collect(),
             )?;
+        }
+    }
+    if let Some((Verdict::Paid, paid)) = &verdict
+        && paid.len() >= members.iter().filter(|member| member.outcome != Outcome::Failed).count()
+    {
+        for member in paid.iter().filter(|member| member.booked_apart) {
+            book_again(matching, &file, member).await?;
         }
     }
     let booked = matches!(verdict, Some((Verdict::Paid, _)));
@@ -125,15 +149,44 @@ pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result
     Ok(())
 }
 
+/// Whether a statement books a payment on a day on which its file's sums were not booked.
+fn is_apart(seen: &Sighting, file: &BankFile) -> bool {
+    let other_day = |sum: &Sum| sum.booked_on.zip(seen.booked_on).is_some_and(|(one, other)| one != other);
+    !seen.notified && !file.sums.is_empty() && file.sums.iter().all(other_day)
+}
+
+/// Puts the sum beside the payment's own entry, where it counts as a second booking.
+async fn book_again(matching: &mut Matching<'_>, file: &BankFile, member: &Member) -> Result<()> {
+    let (Matching { clerk, flows, import, .. }, sum) = (&*matching, &file.sums[0]);
+    let notified = sum.source.as_ref().is_some_and(|(notified, _)| *notified);
+    let seen = Sighting { booked_on: sum.booked_on, notified, ..Sighting::default() };
+    let said = Said::Booked { cents: None, fee: 0, seen };
+    let book = |facts: &Facts| {
+        let transfer = facts.transfer(&member.subject)?;
+        let payment = Payment::all_of(&transfer).find(|payment| payment.attempt.number == member.attempt);
+        payment.map_or(Decision::with([], Vec::new()), |payment| payment.hear(facts, flows, &said, import))
+    };
+    let effects = clerk.execute(book).await?;
+    matching.counts.cases_opened += i64::from(effects.contains(&Effect::CaseOpened));
+    Ok(())
+}
+
 /// Those that a withdrawal gave back and that were requested again are no longer there.
 async fn members(clerk: &Clerk, cache: &mut Cache, file: &BankFile) -> Result<Vec<Member>> {
     let member = |facts: &Facts, (request, subject): &(Position, Tag)| {
-        let transfer = facts.transfer(subject)?;
+        let (transfer, entries) = (facts.transfer(subject), facts.stream(&bank_entry::subject(*request)));
+        let (transfer, entries) = (transfer?, Entries::fold(&entries?)?);
+        let booked_apart = entries.of(Movement::Booked).any(|entry| is_apart(&entry.seen, file));
         Ok(transfer.attempts.iter().find(|attempt| attempt.request == *request).map(|attempt| Member {
             subject: subject.clone(),
             attempt: attempt.number,
             cents: transfer.amount.cents,
             outcome: attempt.outcome,
+            payee_unconfirmed: transfer
+                .reason
+                .as_ref()
+                .is_some_and(|reason| reason.code == PAYEE_UNCONFIRMED),
+            booked_apart,
         }))
     };
     let found = clerk.view_each(cache, &subjects_in(clerk, file).await?, member).await?;
@@ -152,6 +205,7 @@ fn settlement<'m>(file: &BankFile, members: &'m [Member]) -> Settlement<'m> {
         None => (first.clone(), first.is_some()),
     };
     let unanswered = fit.is_none() && any(Outcome::is_open);
+    let held_by_name = members.iter().any(|member| member.payee_unconfirmed);
     let doubts = [
         (Doubt::SumDoesNotFit, !file.sums.is_empty() && fit.is_none() && file.route != Route::Withdrawn),
         (Doubt::FileBookedTwice, twice),
@@ -162,7 +216,7 @@ fn settlement<'m>(file: &BankFile, members: &'m [Member]) -> Settlement<'m> {
         ),
         (Doubt::FilePartlyRejected, unanswered && !others.is_empty() && of_all.is_none()),
         (Doubt::FileRejectedAndBooked, money_moved && of_all.is_some()),
-        (Doubt::FileHeld, unanswered && file.held && !file.accepted && of_all.is_none()),
+        (Doubt::FileHeld, unanswered && file.held && !held_by_name && of_all.is_none()),
         (Doubt::WithdrawnFileAtBank, file.route == Route::Withdrawn && file.is_answered()),
     ];
     let verdict = match of_all {
@@ -222,9 +276,10 @@ fn conclusion(facts: &Facts, subject: &Tag, booked: bool, doubts: &[Doubt]) -> R
     let words = format!("{} holds {}.{sums}", file.name(facts.settings.rehearsal), file.contents.in_words());
     let mut events = Vec::new();
     for doubt in doubts {
-        let (amount, file) = (file.contents.total, Some(subject.clone()));
+        let amount = file.contents.total;
+        let concerning = Concerning { file: Some(subject.clone()), ..Concerning::default() };
         events.extend(
-            BankCase { key: key(doubt), code: doubt.into(), amount, file, words: words.clone() }
+            BankCase { key: key(doubt), code: doubt.into(), amount, concerning, words: words.clone() }
                 .opening(facts)?,
         );
     }

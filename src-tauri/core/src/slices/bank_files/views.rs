@@ -4,13 +4,17 @@ use super::{MarkUploaded, SaveFile, WithdrawFile, file};
 use crate::{
     automation::{Command, Facts},
     domain::{
-        bank_file::{self, Route},
+        bank_entry::{self, BankEntryEvent},
+        bank_file::{self, BankFileEvent, Route},
         bank_import::{self, BankImportEvent, ImportCounts},
         calendar::{Date, Instant},
         error::{Invalid, Result},
+        event::Event,
         ids::{Position, Tag},
         money::Money,
+        rail::RailName,
         reason::Cause,
+        transfer::{Transfer, TransferEvent},
     },
     rails::sepa::reasons::DUPLICATE,
 };
@@ -67,6 +71,8 @@ pub struct BankFileView {
     /// Nobody has taken it, and the bank's cut-off has passed.
     pub overdue: bool,
     pub rejection: Option<Cause>,
+    /// A copy that is saved now is for the records, and must not be uploaded.
+    pub at_bank: bool,
     /// For each action, why the file does not allow it. `None` means that it does.
     pub why_not_save: Option<String>,
     pub why_not_mark_uploaded: Option<String>,
@@ -84,8 +90,8 @@ impl BankFileView {
             _ if file.booked => Booked,
             _ if !file.sums.is_empty() => SumDiffers,
             _ if rejection.is_some() => Rejected,
-            _ if file.accepted => Accepted,
             _ if file.held => Held,
+            _ if file.accepted => Accepted,
             Route::Unsent | Route::Staged(_) => Written,
             Route::InOutbox(_) => InOutbox,
             Route::Taken => Taken,
@@ -105,6 +111,7 @@ impl BankFileView {
             state,
             overdue: facts.row(subject)?.is_some_and(|row| row.shelf().is_late(facts.now)),
             rejection: rejection.map(|reason| reason.cause()),
+            at_bank: matches!(file.route, Route::Uploaded | Route::Taken) || file.is_answered(),
             // Its payments are too many to read for a list. They are checked when it is saved.
             why_not_save: SaveFile { subject, members: &[], flows: &[] }
                 .decide(facts)
@@ -126,6 +133,34 @@ pub enum BankImportState {
     Refused,
 }
 
+/// What an import came to, by the most pressing thing in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum BankImportOutcome {
+    Waiting,
+    Refused,
+    OpenedCases,
+    /// Payments were rejected or came back.
+    Setbacks,
+    Matched,
+    NothingNew,
+    NothingOurs,
+}
+
+impl From<ImportCounts> for BankImportOutcome {
+    fn from(counts: ImportCounts) -> Self {
+        let pressing = [
+            (counts.cases_opened, Self::OpenedCases),
+            (counts.rejected + counts.returned, Self::Setbacks),
+            (counts.paid + counts.files_accepted, Self::Matched),
+            (counts.already_known, Self::NothingNew),
+            (counts.not_ours, Self::NothingOurs),
+        ];
+        pressing.into_iter().find(|(count, _)| *count > 0).map_or(Self::NothingNew, |(_, outcome)| outcome)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct BankImportView {
@@ -136,6 +171,7 @@ pub struct BankImportView {
     pub actor: Option<String>,
     pub message_types: Vec<String>,
     pub state: BankImportState,
+    pub outcome: BankImportOutcome,
     pub counts: ImportCounts,
     /// What it did in words, or why it was refused.
     pub summary: String,
@@ -154,6 +190,7 @@ impl BankImportView {
             actor: stamp.automation.is_none().then(|| stamp.actor.clone()),
             message_types: Vec::new(),
             state: BankImportState::Stored,
+            outcome: BankImportOutcome::Waiting,
             counts: ImportCounts::default(),
             summary: "stored, and waiting for a worker to match it".into(),
         };
@@ -166,16 +203,46 @@ impl BankImportView {
                 BankImportEvent::BankImportMatched { counts } => {
                     (view.state, view.counts, view.summary) =
                         (BankImportState::Matched, *counts, counts.in_words());
+                    view.outcome = (*counts).into();
                 }
                 BankImportEvent::BankImportRefused { .. } => {
                     let (name, why) = text.split_once(": ").unwrap_or_default();
                     (view.state, view.name, view.summary) =
                         (BankImportState::Refused, name.into(), why.into());
+                    view.outcome = BankImportOutcome::Refused;
                 }
             }
         }
         Ok(view)
     }
+}
+
+/// The import that showed a payment's booking or return, if an import did.
+pub fn statement_behind(facts: &Facts, event: &Event) -> Result<Option<Tag>> {
+    let (number, paid) = match event.get() {
+        Ok(Some(&TransferEvent::Paid { attempt, .. })) => (attempt, true),
+        Ok(Some(&TransferEvent::Returned { attempt, .. })) => (attempt, false),
+        _ => return Ok(None),
+    };
+    let transfer = Transfer::fold(&facts.stream(&event.subject)?).ok().flatten();
+    let attempt = transfer.as_ref().and_then(|it| it.attempt(number)).filter(|it| it.rail == RailName::Sepa);
+    let Some(request) = attempt.map(|attempt| attempt.request) else { return Ok(None) };
+    // An entry is recorded just before what follows from it.
+    let entries = facts.stream(&bank_entry::subject(request))?;
+    let entry = entries.of().flatten().find(|(entry, _)| entry.position + 1 == event.position);
+    if let Some((_, BankEntryEvent::BankEntryRecorded { entry, .. })) = entry {
+        return Ok(Some(entry.statement.clone()));
+    } else if !paid {
+        return Ok(None);
+    }
+    let files = facts.tagged(&bank_file::register())?;
+    let holds_it = |(_, written): &(_, &BankFileEvent)| matches!(written, BankFileEvent::BankFileWritten { contents } if contents.requests.contains(request));
+    let Some((written, _)) = files.of().flatten().find(holds_it) else { return Ok(None) };
+    let statement = facts.stream(&written.subject)?.of().flatten().find_map(|(_, happened)| match happened {
+        BankFileEvent::BankFileSumReported { statement, .. } => statement.clone(),
+        _ => None,
+    });
+    Ok(statement)
 }
 
 pub fn files(facts: &Facts, before: Option<Position>, limit: usize) -> Result<BankPage<BankFileView>> {

@@ -4,6 +4,7 @@ mod emphasis;
 
 pub use emphasis::{EntryMoney, Way};
 
+use super::bank_files::statement_behind;
 use crate::{
     automation::Facts,
     domain::{
@@ -45,9 +46,10 @@ pub struct Entry {
 
 impl Entry {
     pub fn of(facts: &Facts, event: &Event) -> Result<Self> {
-        // Only people give reasons, and what automations store beside an event can be a whole bank file.
+        // What automations store beside an event can be a whole bank file, so only a payout's case has its note read.
         let stamp = facts.stamp(event.position)?;
-        let record = if stamp.automation.is_none() { facts.record(event.position)? } else { None };
+        let may_have_a_note = stamp.automation.is_none() || event.name == "PayoutEscalated";
+        let record = if may_have_a_note { facts.record(event.position)? } else { None };
         Ok(Self {
             position: event.position,
             name: event.name.to_string(),
@@ -95,7 +97,8 @@ pub fn timeline(facts: &Facts, subject: &Tag) -> Result<Vec<Entry>> {
     events.sort_by_key(|event| event.position);
     let entry = |event: &Event| {
         let (entry, money) = (Entry::of(facts, event), emphasis::movement(facts, event));
-        Ok(Entry { money: money?, folded: emphasis::folds(event, subject), ..entry? })
+        let statement = statement_behind(facts, event)?;
+        Ok(Entry { statement, money: money?, folded: emphasis::folds(event, subject), ..entry? })
     };
     let entries: Vec<Result<Entry>> = events.into_iter().map(entry).collect();
     entries.into_iter().collect()

@@ -1,11 +1,11 @@
 //! What a booked entry of a statement means for our payments.
 
-use super::{Finding, Said, SaidOfFile, Sieve, key};
+use super::{Finding, Said, SaidOfFile, Sieve, Stray, Unnamed, joined, key};
 use crate::{
-    domain::bank_file::Sum,
+    domain::{bank_case::ReturnEntry, bank_entry::Sighting, bank_file::Sum, reason::Reason},
     rails::sepa::{
         ids::Id,
-        read::{Amount, Detail, Entry},
+        read::{Amount, Detail, Entry, is_placeholder},
     },
 };
 
@@ -19,7 +19,18 @@ fn is_return_code(code: &str) -> bool {
 }
 
 fn names_payment(detail: &Detail) -> bool {
-    !matches!(&*detail.end_to_end_id, "" | "NOTPROVIDED")
+    !is_placeholder(&detail.end_to_end_id)
+}
+
+fn is_return(entry: &Entry, detail: &Detail) -> bool {
+    detail.has_return_information || is_return_code(entry.code_of(detail))
+}
+
+fn fee_of(entry: &Entry, detail: &Detail) -> i64 {
+    match detail.charges.cents() {
+        0 if entry.has_lone_detail() => entry.charges.cents(),
+        own => own,
+    }
 }
 
 impl Sieve {
@@ -32,17 +43,24 @@ impl Sieve {
             }
             return;
         }
-        let said: Vec<Option<Finding>> =
-            entry.details.iter().map(|detail| self.payment(entry, detail)).collect();
+        let said: Vec<Option<Finding>> = entry
+            .details
+            .iter()
+            .map(|detail| self.payment(entry, detail).or_else(|| self.unnamed(entry, detail)))
+            .collect();
         let anonymous = |detail: &Detail| !names_payment(detail) && !detail.has_return_information;
         if said.iter().all(Option::is_none) && entry.details.iter().all(anonymous) && self.whole_entry(entry)
         {
             return;
         }
-        let is_our_return =
-            |said: &Option<Finding>| matches!(said, Some(Finding::Payment(_, Said::Returned { .. })));
+        let is_our_return = |said: &Option<Finding>| match said {
+            Some(Finding::Payment(_, said)) => !matches!(said, Said::Booked { .. }),
+            Some(Finding::Unnamed(unnamed)) => unnamed.is_return,
+            _ => false,
+        };
         if !entry.bank_reference.is_empty() && !said.is_empty() && said.iter().all(is_our_return) {
-            self.sifted.findings.push(Finding::Explained(entry_key(entry)));
+            let key = self.numbered(&identity(entry, &shown(entry.amount)));
+            self.sifted.findings.push(Finding::Explained(key));
         }
         let booked =
             said.iter().position(|said| matches!(said, Some(Finding::Payment(_, Said::Booked { .. }))));
@@ -53,19 +71,27 @@ impl Sieve {
         }
         for (detail, said) in entry.details.iter().zip(said) {
             match said {
-                Some(Finding::Payment(id, Said::Booked { .. })) if !self.booked.insert(id) => {
-                    self.unmatched_detail(entry, detail, "Booked a second time")
-                }
                 Some(finding) => self.sifted.findings.push(finding),
-                None => self.unmatched_detail(entry, detail, ""),
+                None => self.unmatched_detail(entry, detail),
             }
         }
     }
 
+    /// `what` is the same for all the entries that would be one and the same movement in another file.
+    fn sighting(&mut self, entry: &Entry, what: &str) -> Sighting {
+        let what = format!("{what} {}", entry.booked_on);
+        let reference =
+            Some(&*entry.bank_reference).filter(|reference| !reference.is_empty()).map(|reference| {
+                // The details of one entry share its reference.
+                key(&[reference, &self.occurrence(format!("{what} {reference}")).to_string()])
+            });
+        let (booked_on, earlier) = (entry.booked_on.parse().ok(), self.occurrence(what) - 1);
+        Sighting { booked_on, notified: entry.notified, reference, earlier }
+    }
+
     /// Free text is searched only where the field is empty: anyone can quote our id in a transfer of their own.
-    fn payment(&self, entry: &Entry, detail: &Detail) -> Option<Finding> {
-        let looks_returned =
-            detail.has_return_information || entry.reversal || is_return_code(entry.code_of(detail));
+    fn payment(&mut self, entry: &Entry, detail: &Detail) -> Option<Finding> {
+        let looks_returned = entry.reversal || is_return(entry, detail);
         let id = if names_payment(detail) {
             self.mark.payment(&detail.end_to_end_id)?
         } else if looks_returned {
@@ -78,16 +104,46 @@ impl Sieve {
             Some((amount, _)) => Some(amount.euros()?.cents),
             None => None,
         };
-        let fee = match detail.charges.cents() {
-            0 if entry.has_lone_detail() => entry.charges.cents(),
-            own => own,
-        };
+        let (fee, code) = (fee_of(entry, detail), detail.return_code.as_str().into());
+        let mut seen = |what: &str| self.sighting(entry, &format!("{what} {id:?}"));
         let said = match (entry.credit_debit_of(detail) == natural_direction(id), looks_returned) {
-            (true, false) => Said::Booked { cents, fee },
+            (true, false) => Said::Booked { cents, fee, seen: seen("booked") },
+            (true, true) if entry.reversal => Said::ReturnTakenBack { cents, seen: seen("taken back") },
             (true, true) => return None,
-            (false, _) => Said::Returned { cents, fee, code: detail.return_code.as_str().into() },
+            (false, _) => Said::Returned { cents, fee, code, seen: seen("returned") },
         };
         Some(Finding::Payment(id, said))
+    }
+
+    /// Not every bank marks a return as one, so a debit under a mandate may be one too.
+    fn unnamed(&mut self, entry: &Entry, detail: &Detail) -> Option<Finding> {
+        let (direction, mandate) = (entry.credit_debit_of(detail), detail.mandate_id.to_string());
+        let theirs = detail.ibans.iter().find(|iban| !self.accounts.iter().any(|ours| ours == iban.as_str()));
+        let (iban, is_return) =
+            (theirs.map(|iban| iban.to_string()).unwrap_or_default(), is_return(entry, detail));
+        let may_be_return = is_return || entry.reversal || (direction == "DBIT" && !mandate.is_empty());
+        if names_payment(detail) || !may_be_return || (mandate.is_empty() && iban.is_empty()) {
+            return None;
+        }
+        let shown = shown(entry.amount_of(detail).map(|(amount, _)| amount));
+        let key = key(&[direction, &shown, &entry.booked_on, &mandate, &iban]);
+        let (file, words) = (self.file_of(entry, detail), words_of(entry, detail));
+        let is_return = is_return || self.detail_bears_mark(entry, detail);
+        let entry = self.return_entry(entry, detail, &key)?;
+        Some(Finding::Unnamed(Box::new(Unnamed { key, entry, is_return, mandate, iban, file, words })))
+    }
+
+    /// `None` unless it has an amount in euros.
+    fn return_entry(&mut self, entry: &Entry, detail: &Detail, key: &str) -> Option<ReturnEntry> {
+        Some(ReturnEntry {
+            credit: entry.credit_debit_of(detail) == "CRDT",
+            reversal: entry.reversal,
+            cents: entry.amount_of(detail)?.0.euros()?.cents,
+            fee: fee_of(entry, detail),
+            // It goes into an event, so free text in the place of a code is dropped.
+            code: Reason::from_rail("", &detail.return_code).rail_code.unwrap_or_default(),
+            seen: self.sighting(entry, key),
+        })
     }
 
     /// An entry whose details, if it has any, name nothing. Says whether it was dealt with.
@@ -97,7 +153,7 @@ impl Sieve {
         let returned = self
             .mark
             .payment(&entry.words)
-            .filter(|id| looks_returned && entry.credit_debit != natural_direction(*id));
+            .filter(|id| entry.reversal || (looks_returned && entry.credit_debit != natural_direction(*id)));
         if let Some(bookings) = bookings {
             for (file, sum) in bookings {
                 let occurrence = self.occurrence(format!("{file:?} {} {}", sum.cents, entry.booked_on));
@@ -108,8 +164,12 @@ impl Sieve {
         } else if let (Some(id), Some(amount)) = (returned, entry.amount.and_then(Amount::euros)) {
             let code =
                 entry.words.split_once("/RTRN/").and_then(|(_, rest)| rest.get(..4)).unwrap_or_default();
-            let said =
-                Said::Returned { cents: Some(amount.cents), fee: entry.charges.cents(), code: code.into() };
+            let (cents, fee) = (Some(amount.cents), entry.charges.cents());
+            let mut seen = |what: &str| self.sighting(entry, &format!("{what} {id:?}"));
+            let said = match entry.credit_debit == natural_direction(id) {
+                true => Said::ReturnTakenBack { cents, seen: seen("taken back") },
+                false => Said::Returned { cents, fee, code: code.into(), seen: seen("returned") },
+            };
             self.sifted.findings.push(Finding::Payment(id, said));
         } else if is_return_code(&entry.code) || self.entry_bears_mark(entry) {
             self.stray_entry(entry, looks_returned, "");
@@ -156,30 +216,22 @@ impl Sieve {
             .any(|text| self.mark.is_in(text))
     }
 
-    fn unmatched_detail(&mut self, entry: &Entry, detail: &Detail, remark: &str) {
-        let is_return = detail.has_return_information || is_return_code(entry.code_of(detail));
+    fn unmatched_detail(&mut self, entry: &Entry, detail: &Detail) {
+        let is_return = is_return(entry, detail);
         let in_entry = || entry.details.len() == 1 && self.entry_bears_mark(entry);
         if !(is_return || self.detail_bears_mark(entry, detail) || in_entry()) {
             return;
         }
         let amount = entry.amount_of(detail).map(|(amount, _)| amount);
-        let (shown, direction) = (shown(amount), entry.credit_debit_of(detail));
-        let name = if names_payment(detail) { &detail.end_to_end_id } else { &entry.bank_reference };
-        let words = [
-            remark,
-            &movement(direction, &shown, entry),
-            &*detail.end_to_end_id,
-            &detail.return_code,
-            &detail.words,
-            &entry.words,
-            &entry.bank_reference,
-        ];
-        self.stray(
-            &[name, direction, &shown, &entry.booked_on],
-            is_return,
-            amount.and_then(Amount::euros),
-            &words,
-        );
+        let name: &str = match &*entry.bank_reference {
+            _ if names_payment(detail) => &detail.end_to_end_id,
+            "" => &detail.words,
+            reference => reference,
+        };
+        let identity = [name, entry.credit_debit_of(detail), &shown(amount), &entry.booked_on];
+        let stray = Stray::new(amount.and_then(Amount::euros), &[&words_of(entry, detail)]);
+        let entry = is_return.then(|| self.return_entry(entry, detail, &key(&identity))).flatten();
+        self.stray(&identity, Stray { is_return, entry, ..stray });
     }
 
     fn stray_entry(&mut self, entry: &Entry, is_return: bool, remark: &str) {
@@ -188,8 +240,25 @@ impl Sieve {
         let payment = entry.details.first().map_or("", |detail| &detail.end_to_end_id);
         let movement = movement(&entry.credit_debit, &shown, entry);
         let words = [remark, &movement, batch, payment, &entry.words, &entry.bank_reference];
-        self.stray(&identity(entry, &shown), is_return, entry.amount.and_then(Amount::euros), &words);
+        let (identity, amount) = (identity(entry, &shown), entry.amount.and_then(Amount::euros));
+        let returned = amount.filter(|_| is_return).map(|amount| ReturnEntry {
+            credit: entry.credit_debit == "CRDT",
+            reversal: entry.reversal,
+            cents: amount.cents,
+            fee: entry.charges.cents(),
+            code: String::new(),
+            seen: self.sighting(entry, &key(&identity)),
+        });
+        self.stray(&identity, Stray { is_return, entry: returned, ..Stray::new(amount, &words) });
     }
+}
+
+/// What the bank wrote, for the person who gets the case.
+fn words_of(entry: &Entry, detail: &Detail) -> String {
+    let amount = shown(entry.amount_of(detail).map(|(amount, _)| amount));
+    let movement = movement(entry.credit_debit_of(detail), &amount, entry);
+    let id = if names_payment(detail) { &*detail.end_to_end_id } else { "" };
+    joined(&[&movement, id, &detail.return_code, &detail.words, &entry.words, &entry.bank_reference])
 }
 
 fn shown(amount: Option<Amount>) -> String {
@@ -203,9 +272,6 @@ fn movement(direction: &str, amount: &str, entry: &Entry) -> String {
 }
 
 fn identity<'a>(entry: &'a Entry, amount: &'a str) -> [&'a str; 4] {
-    [&entry.bank_reference, &entry.credit_debit, amount, &entry.booked_on]
-}
-
-fn entry_key(entry: &Entry) -> String {
-    key(&identity(entry, &shown(entry.amount)))
+    let name = if entry.bank_reference.is_empty() { &*entry.words } else { &*entry.bank_reference };
+    [name, &entry.credit_debit, amount, &entry.booked_on]
 }

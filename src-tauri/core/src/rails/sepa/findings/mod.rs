@@ -8,27 +8,95 @@ use super::{
     ids::{Id, Mark},
     read::Item,
 };
-use crate::domain::{bank_file::Sum, money::Money};
+use crate::domain::{
+    bank_case::ReturnEntry,
+    bank_entry::{BankEntry, Movement, Sighting},
+    bank_file::Sum,
+    ids::Tag,
+    money::Money,
+    transfer::Direction,
+};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Finding {
     Payment(Id, Said),
     /// A file is named by the id of its first payment.
     File(Id, SaidOfFile),
+    Unnamed(Box<Unnamed>),
     Stray(Box<Stray>),
-    /// An entry whose details are all returns of ours. Another file may show it as a bare sum, under this key.
+    /// An entry whose details are all returns that are dealt with one by one. Another file may show it as a bare sum, under this key.
     Explained(String),
 }
 
 /// `cents` is missing where the bank gives no amount. `fee` may or may not be part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Said {
-    Booked { cents: Option<i64>, fee: i64 },
-    Returned { cents: Option<i64>, fee: i64, code: Box<str> },
-    Rejected { code: Box<str> },
+    Booked {
+        cents: Option<i64>,
+        fee: i64,
+        #[serde(default)]
+        seen: Sighting,
+    },
+    Returned {
+        cents: Option<i64>,
+        fee: i64,
+        code: Box<str>,
+        #[serde(default)]
+        seen: Sighting,
+    },
+    ReturnTakenBack {
+        cents: Option<i64>,
+        seen: Sighting,
+    },
+    Rejected {
+        code: Box<str>,
+    },
+    /// Verification of Payee found no match. With a close match, `name` is the one on record.
+    PayeeUnconfirmed {
+        status: Box<str>,
+        name: Box<str>,
+    },
+}
+
+impl Said {
+    /// What an entry would say of a payment in this direction. `None` if it cannot be about one.
+    pub fn of(entry: &ReturnEntry, direction: Direction) -> Option<Self> {
+        let (cents, seen) = (Some(entry.cents), entry.seen.clone());
+        match entry.credit == (direction == Direction::Collect) {
+            true => entry.reversal.then_some(Self::ReturnTakenBack { cents, seen }),
+            false => Some(Self::Returned { cents, fee: entry.fee, code: entry.code.as_str().into(), seen }),
+        }
+    }
+
+    /// `None` for a status report, which moves no money.
+    pub fn entry(&self, statement: &Tag) -> Option<BankEntry> {
+        let (movement, seen) = match self {
+            Self::Booked { seen, .. } => (Movement::Booked, seen),
+            Self::Returned { seen, .. } => (Movement::Returned, seen),
+            Self::ReturnTakenBack { seen, .. } => (Movement::ReturnTakenBack, seen),
+            Self::Rejected { .. } | Self::PayeeUnconfirmed { .. } => return None,
+        };
+        Some(BankEntry { movement, seen: seen.clone(), statement: statement.clone() })
+    }
+}
+
+/// What may be a return of ours, with a mandate or an account but without an end-to-end id. It holds personal data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unnamed {
+    /// The same for all that are alike in day, amount, mandate and account.
+    pub key: String,
+    pub entry: ReturnEntry,
+    /// The bank marks it as a return. Otherwise it may be a reversal or a debit that is none of our business.
+    pub is_return: bool,
+    /// Either may be empty.
+    pub mandate: String,
+    pub iban: String,
+    /// The file of ours that it points to.
+    pub file: Option<Id>,
+    pub words: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +122,9 @@ pub struct Stray {
     pub key: String,
     pub is_return: bool,
     pub amount: Option<Money>,
+    /// Of a return, so that a person can put it down to a payment.
+    #[serde(default)]
+    pub entry: Option<ReturnEntry>,
     /// For the person who gets the case. It holds personal data.
     pub words: String,
 }
@@ -73,14 +144,12 @@ pub struct Sieve {
     accounts: Vec<String>,
     /// Two entries of one statement may look alike in every way, and are still two.
     seen: HashMap<String, u32>,
-    /// The payments that this message has booked. A second booking of one is money moved twice.
-    booked: HashSet<Id>,
     pub sifted: Sifted,
 }
 
 impl Sieve {
     pub fn new(mark: Mark, accounts: Vec<String>) -> Self {
-        Self { mark, accounts, seen: HashMap::new(), booked: HashSet::new(), sifted: Sifted::default() }
+        Self { mark, accounts, seen: HashMap::new(), sifted: Sifted::default() }
     }
 
     pub fn take(&mut self, item: Item) {
@@ -88,7 +157,6 @@ impl Sieve {
         match item {
             Item::Entry(entry) => {
                 if entry.number == 1 {
-                    self.booked.clear();
                     self.seen.clear();
                 }
                 if entry.status != "BOOK" {
@@ -110,13 +178,28 @@ impl Sieve {
         *self.seen.entry(identity).and_modify(|seen| *seen += 1).or_insert(1)
     }
 
-    fn stray(&mut self, identity: &[&str], is_return: bool, amount: Option<Money>, words: &[&str]) {
-        let first = key(identity);
-        let seen = self.occurrence(first.clone());
-        let key = if seen == 1 { first } else { format!("{first}-{seen}") };
-        let words = words.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(" · ");
-        self.sifted.findings.push(Finding::Stray(Box::new(Stray { key, is_return, amount, words })));
+    /// The key of an entry, or of the next that looks just like it.
+    fn numbered(&mut self, identity: &[&str]) -> String {
+        match (key(identity), self.occurrence(key(identity))) {
+            (first, 1) => first,
+            (first, seen) => format!("{first}-{seen}"),
+        }
     }
+
+    fn stray(&mut self, identity: &[&str], stray: Stray) {
+        let key = self.numbered(identity);
+        self.sifted.findings.push(Finding::Stray(Box::new(Stray { key, ..stray })));
+    }
+}
+
+impl Stray {
+    fn new(amount: Option<Money>, words: &[&str]) -> Self {
+        Self { key: String::new(), is_return: false, amount, entry: None, words: joined(words) }
+    }
+}
+
+fn joined(words: &[&str]) -> String {
+    words.iter().filter(|part| !part.is_empty()).copied().collect::<Vec<_>>().join(" · ")
 }
 
 pub fn key(identity: &[&str]) -> String {

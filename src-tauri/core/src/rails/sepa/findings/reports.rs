@@ -1,6 +1,6 @@
 //! What a status report means for our payments. The most specific level wins.
 
-use super::{Finding, Said, SaidOfFile, Sieve};
+use super::{Finding, Said, SaidOfFile, Sieve, Stray};
 use crate::rails::sepa::{
     read::{Amount, BatchStatus, PaymentStatus, Status, StatusReport},
     reasons::is_duplicate,
@@ -25,6 +25,12 @@ fn standing(said: &Status) -> Standing {
         "RJCT" | "CANC" => Standing::Rejected,
         _ => Standing::Waiting,
     }
+}
+
+/// Verification of Payee's answer on one payment, unless it is a match. It comes as a status or as a reason.
+fn payee_doubt(said: &Status) -> Option<&str> {
+    let mut codes = std::iter::once(&said.status).chain(&said.reason_codes).map(|code| code.as_str());
+    codes.find(|code| matches!(*code, "RVMC" | "RVNM" | "RVNA"))
 }
 
 /// The first level that says anything.
@@ -59,7 +65,7 @@ impl Sieve {
         for said in payments {
             if bears_mark || self.mark.is_in(&said.payment.id) {
                 ours = true;
-                held |= standing(&said.payment) == Standing::Held;
+                held |= payee_doubt(&said.payment).is_some();
                 self.payment_status([&said.payment, batch, file], said);
             }
         }
@@ -75,7 +81,7 @@ impl Sieve {
             Some(id) => self.sifted.findings.push(Finding::File(id, said)),
             None if bears_mark && said != SaidOfFile::Accepted => {
                 let identity = [&*file.id, &batch.id, &file.status, &batch.status];
-                self.stray(&identity, false, None, &[&["Status report"][..], &identity].concat());
+                self.stray(&identity, Stray::new(None, &[&["Status report"][..], &identity].concat()));
             }
             None => {}
         }
@@ -90,6 +96,12 @@ impl Sieve {
             _ => false,
         };
         if !rejected {
+            let payout = self.mark.payment(&payment.id).filter(|id| id.payout);
+            if let Some((id, status)) = payout.zip(payee_doubt(payment)) {
+                let said =
+                    Said::PayeeUnconfirmed { status: status.into(), name: payment.words.as_str().into() };
+                self.sifted.findings.push(Finding::Payment(id, said));
+            }
             return;
         }
         let code = code(&levels);
@@ -98,7 +110,7 @@ impl Sieve {
             None => {
                 let words =
                     ["A rejected payment in the file", &levels[2].id, &payment.id, &code, &payment.words];
-                self.stray(&words[..4], false, amount.and_then(Amount::euros), &words);
+                self.stray(&words[..4], Stray::new(amount.and_then(Amount::euros), &words));
             }
         }
     }

@@ -71,8 +71,8 @@ const UNPAID: &str =
 
 #[test]
 fn the_direction_tells_a_booking_from_a_return() {
-    let paid = Said::Booked { cents: Some(8500), fee: 0 };
-    let back = Said::Returned { cents: Some(8500), fee: 0, code: "".into() };
+    let paid = Said::Booked { cents: Some(8500), fee: 0, seen: Sighting::default() };
+    let back = Said::Returned { cents: Some(8500), fee: 0, code: "".into(), seen: Sighting::default() };
     assert_eq!(
         booked(&entry("85", "CRDT", &detail("$DEBIT", ""))),
         [Finding::Payment(debit(), paid.clone())]
@@ -97,7 +97,15 @@ fn a_fee_counts_once_wherever_it_is_stated() {
         ));
         assert_eq!(
             found,
-            [Finding::Payment(debit(), Said::Returned { cents: Some(8800), fee: 300, code: "AM04".into() })]
+            [Finding::Payment(
+                debit(),
+                Said::Returned {
+                    cents: Some(8800),
+                    fee: 300,
+                    code: "AM04".into(),
+                    seen: Sighting::default()
+                }
+            )]
         );
     }
 }
@@ -132,16 +140,21 @@ fn a_return_named_only_in_free_text_is_found() {
     ));
     assert_eq!(
         found,
-        [Finding::Payment(debit(), Said::Returned { cents: Some(8500), fee: 0, code: "MS03".into() })]
+        [Finding::Payment(
+            debit(),
+            Said::Returned { cents: Some(8500), fee: 0, code: "MS03".into(), seen: Sighting::default() }
+        )]
     );
 }
 
 #[test]
 fn a_payment_booked_twice_in_one_statement_is_no_repeat() {
     let found = booked(&entry("85", "CRDT", &detail("$DEBIT", "")).repeat(2));
-    assert!(
-        matches!(&found[..], [Finding::Payment(..), Finding::Stray(stray)] if stray.words.contains("second time"))
-    );
+    let booking = |earlier| {
+        let seen = Sighting { earlier, ..Sighting::default() };
+        Finding::Payment(debit(), Said::Booked { cents: Some(8500), fee: 0, seen })
+    };
+    assert_eq!(found, [booking(0), booking(1)]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub(super) mod walk;
 
 pub use amount::Amount;
 pub use rows::{Row, rows};
-pub use statement::{BatchNote, Detail, Entry};
+pub use statement::{BatchNote, Detail, Entry, is_placeholder};
 pub use status::{BatchStatus, PaymentStatus, Status, StatusReport};
 
 use crate::domain::error::{Error, Refusal, Result};

@@ -46,6 +46,9 @@ pub struct Detail {
     batch_id: CompactString,
     pub message_id: CompactString,
     pub end_to_end_id: CompactString,
+    pub mandate_id: CompactString,
+    /// The debtor's and the creditor's, as far as they are given.
+    pub ibans: Vec<CompactString>,
     own_amount: Option<Amount>,
     transaction_amount: Option<Amount>,
     instructed_amount: Option<Amount>,
@@ -99,6 +102,18 @@ impl Entry {
     }
 }
 
+/// What banks write where they have no reference. It identifies nothing.
+pub fn is_placeholder(text: &str) -> bool {
+    const WORDS: [&str; 8] =
+        ["NONREF", "NOREF", "NOTPROVIDED", "NOTAVAILABLE", "UNKNOWN", "NONE", "NULL", "NA"];
+    let letters = || text.chars().filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_uppercase());
+    letters().all(|c| c == '0') || WORDS.iter().any(|word| letters().eq(word.chars()))
+}
+
+fn plain_iban(text: &str) -> CompactString {
+    text.replace(' ', "").to_ascii_uppercase().into()
+}
+
 fn or_else<'a>(own: &'a str, inherited: &'a str) -> &'a str {
     if own.is_empty() { inherited } else { own }
 }
@@ -125,7 +140,7 @@ impl Reading {
             self.entry.notified = element.path.starts_with("Ntfctn");
             return self.finish_entry().map(Some);
         } else if path == "Acct/Id/IBAN" {
-            self.account_iban = element.text.replace(' ', "").to_ascii_uppercase().into();
+            self.account_iban = plain_iban(element.text);
         } else if path.is_empty() {
             self.account_iban.clear();
         }
@@ -156,7 +171,7 @@ impl Reading {
             "RvslInd" => entry.reversal = text == "1" || text.eq_ignore_ascii_case("true"),
             "Sts" | "Sts/Cd" | "Sts/Prtry" if !text.is_empty() => entry.status = text.into(),
             "BookgDt/Dt" | "BookgDt/DtTm" => entry.booked_on = text.chars().take(10).collect(),
-            "AcctSvcrRef" => entry.bank_reference = text.into(),
+            "AcctSvcrRef" if !is_placeholder(text) => entry.bank_reference = text.into(),
             "AddtlNtryInf" => add_words(&mut entry.words, text),
             "NtryDtls/Btch/PmtInfId" => self.batch.id = text.into(),
             "NtryDtls/Btch/MsgId" => self.batch.message_id = text.into(),
@@ -193,11 +208,17 @@ impl Reading {
                 detail.has_return_information = true;
                 add_words(&mut detail.words, text);
             }
-            "Refs/MndtId"
-            | "RmtInf/Ustrd"
+            "Refs/MndtId" if !is_placeholder(text) => {
+                detail.mandate_id = text.into();
+                add_words(&mut detail.words, text);
+            }
+            "RltdPties/DbtrAcct/Id/IBAN" | "RltdPties/CdtrAcct/Id/IBAN" if !is_placeholder(text) => {
+                detail.ibans.truncate(1);
+                detail.ibans.push(plain_iban(text));
+                add_words(&mut detail.words, text);
+            }
+            "RmtInf/Ustrd"
             | "AddtlTxInf"
-            | "RltdPties/DbtrAcct/Id/IBAN"
-            | "RltdPties/CdtrAcct/Id/IBAN"
             | "RltdPties/Dbtr/Nm"
             | "RltdPties/Dbtr/Pty/Nm"
             | "RltdPties/Cdtr/Nm"

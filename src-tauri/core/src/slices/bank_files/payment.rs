@@ -1,0 +1,190 @@
+//! What the bank's word on one attempt means, given all else that it has said of that attempt.
+
+use super::{
+    cases::{self, BankCase},
+    matching::{Effect, Effects},
+};
+use crate::{
+    automation::{
+        Decision, Facts,
+        transfers::{Flows, record_report},
+    },
+    domain::{
+        bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
+        bank_entry::{self, BankEntry, BankEntryEvent, Entries, Movement, Repeats},
+        case::DiscrepancyEvent,
+        error::Result,
+        event::{Event, Family},
+        ids::Tag,
+        money::Money,
+        rail::{RailName, Report, Verdict},
+        reason::Reason,
+        record::Record,
+        transfer::{Attempt, Direction, Transfer},
+    },
+    rails::sepa::{findings::Said, reasons},
+    store::Lane,
+};
+
+pub(super) const PAYEE_UNCONFIRMED: &str = "payee_unconfirmed";
+
+#[derive(Clone, Copy)]
+pub(super) struct Payment<'a> {
+    pub transfer: &'a Transfer,
+    pub attempt: &'a Attempt,
+}
+
+impl<'a> Payment<'a> {
+    /// Each attempt that went into a bank file.
+    pub fn all_of(transfer: &'a Transfer) -> impl Iterator<Item = Self> {
+        let by_file = transfer.attempts.iter().filter(|attempt| attempt.rail == RailName::Sepa);
+        by_file.map(move |attempt| Self { transfer, attempt })
+    }
+
+    pub fn candidate(self) -> Candidate {
+        let Transfer { subject, policy, .. } = self.transfer;
+        Candidate { payment: subject.clone(), policy: policy.clone(), attempt: self.attempt.number }
+    }
+
+    pub fn entries(self, facts: &Facts) -> Result<Entries> {
+        Entries::fold(&facts.stream(&bank_entry::subject(self.attempt.request))?)
+    }
+
+    /// What going back for this amount would have cost the insurer. A fee lessens what comes in and adds to what
+    /// goes out, so with less than nothing it cannot be this payment.
+    pub fn cost_of_return(self, cents: Option<i64>) -> i64 {
+        let inward = if self.transfer.direction == Direction::Collect { 1 } else { -1 };
+        cents.map_or(0, |cents| (cents - self.transfer.amount.cents) * inward)
+    }
+
+    pub fn hear(
+        self,
+        facts: &Facts,
+        flows: Flows,
+        said: &Said,
+        statement: &Tag,
+    ) -> Result<Decision<Effects>> {
+        let (stream, entries) = (facts.stream(&self.transfer.subject), self.entries(facts));
+        let (stream, mut entries) = (stream?, entries?);
+        let new = said.entry(statement).filter(|entry| entries.add(entry));
+        let mut events: Vec<Event> = new.iter().map(|entry| self.recorded(entry)).collect();
+        let (direction, attempt) = (self.transfer.direction, self.attempt.number);
+        let undone =
+            entries.of(Movement::Returned).chain(entries.of(Movement::ReturnTakenBack)).next().is_some();
+        let paid_again = undone && entries.balance() > 0;
+        let verdict = match said {
+            Said::PayeeUnconfirmed { status, name } => return self.payee_unconfirmed(facts, status, name),
+            Said::Rejected { code } => (!paid_again).then(|| (reasons::rejected(code, direction), None)),
+            Said::Booked { cents, fee, .. } => {
+                let other_amount = cents.filter(|_| -self.cost_of_return(*cents) != *fee);
+                Some((if paid_again { Verdict::Reinstated } else { Verdict::Paid }, other_amount))
+            }
+            Said::Returned { cents, fee, code, .. } => {
+                let fee = Some(Money::eur(self.cost_of_return(*cents).max(*fee))).filter(|fee| fee.cents > 0);
+                (!paid_again).then(|| (reasons::returned(code, direction, fee), None))
+            }
+            Said::ReturnTakenBack { .. } => paid_again.then_some((Verdict::Reinstated, None)),
+        };
+        let mut effect = Effect::AlreadyKnown;
+        if let Some((verdict, amount_cents)) = verdict {
+            let report = Report { attempt: Some(attempt), verdict, amount_cents };
+            let decision = record_report(facts, flows, &stream, RailName::Sepa, &report)?;
+            effect = Effect::of(&report.verdict, decision.outcome);
+            events.extend(decision.events);
+        }
+        if let Some(new) = &new {
+            events.extend(self.booked_twice(facts, &entries, new.movement)?);
+            events.extend(self.returned_twice(facts, &entries)?);
+            events.extend(self.case_answered(facts, &entries, new.movement)?);
+        }
+        let cases = events
+            .iter()
+            .filter(|event| matches!(&*event.name, "DiscrepancyFound" | "BankCaseOpened"))
+            .count();
+        let mut effects = vec![Effect::CaseOpened; cases];
+        effects.extend(Some(effect).filter(|effect| cases == 0 || *effect != Effect::AlreadyKnown));
+        Decision::with(events, effects)
+    }
+
+    fn recorded(self, entry: &BankEntry) -> Event {
+        BankEntryEvent::BankEntryRecorded { payment: self.transfer.subject.clone(), entry: entry.clone() }
+            .on(&bank_entry::subject(self.attempt.request))
+    }
+
+    /// The reversal of a second booking is no return. But it is news to a person who has closed the case about that
+    /// booking, and may have paid the customer.
+    fn booked_twice(self, facts: &Facts, entries: &Entries, latest: Movement) -> Result<Option<Event>> {
+        let bookings = entries.times(Movement::Booked);
+        let case = |code| {
+            let occasion = format!("{}-{bookings}", self.attempt.number);
+            DiscrepancyEvent::found(self.transfer, occasion, code, self.transfer.amount.cents, facts.now)
+        };
+        let dealt_with = || {
+            let row = facts.row(&case("booked_twice").subject);
+            row.map(|row| row.is_some_and(|row| row.lane == Lane::Closed))
+        };
+        let found = match entries.balance() {
+            2.. => case("booked_twice"),
+            1 if latest == Movement::Returned && dealt_with()? => case("returned_after_closing"),
+            _ => return Ok(None),
+        };
+        Ok(facts.stream(&found.subject)?.events.is_empty().then_some(found))
+    }
+
+    /// The case closes by itself when a file shows that one of the returns was taken back.
+    fn returned_twice(self, facts: &Facts, entries: &Entries) -> Result<Option<Event>> {
+        let (returns, id) = (entries.times(Movement::Returned), self.transfer.subject.id());
+        let case = BankCase {
+            key: format!("returned_twice-{id}-{}-{returns}", self.attempt.number),
+            code: "returned_twice",
+            amount: self.transfer.amount,
+            concerning: Concerning::default(),
+            words: format!(
+                "The bank's files show {returns} returns of attempt {} of {id}.",
+                self.attempt.number
+            ),
+        };
+        match entries.balance() {
+            _ if returns < 2 => Ok(None),
+            ..0 => case.opening(facts),
+            _ => cases::closing(facts, &case.key),
+        }
+    }
+
+    /// Another file may have shown this very return without naming it.
+    fn case_answered(self, facts: &Facts, entries: &Entries, latest: Movement) -> Result<Option<Event>> {
+        if latest == Movement::Booked {
+            return Ok(None);
+        }
+        let (of, concerning) = (self.candidate(), facts.concerning(&self.transfer.policy)?);
+        let open = UnnamedReturn::perhaps_of(&of.payment, &concerning)?;
+        let is_this = |(entry, statement): &(_, Tag)| {
+            let shown = Said::of(entry, self.transfer.direction).and_then(|said| said.entry(statement));
+            shown.is_some_and(|shown| entries.repeated_by(&shown) == Repeats::Yes)
+        };
+        let claimed = open.iter().any(|(_, case)| case.picked.as_ref() == Some(&of));
+        let answered = open
+            .iter()
+            .find(|(_, case)| !claimed && case.picked.is_none() && case.reports.iter().all(is_this));
+        Ok(answered.map(|(subject, _)| BankCaseEvent::BankReturnPicked { of, at: facts.now }.on(subject)))
+    }
+
+    /// The payout waits at the bank, so it is a case until the bank books or rejects it.
+    fn payee_unconfirmed(self, facts: &Facts, status: &str, on_record: &str) -> Result<Decision<Effects>> {
+        let Self { transfer, attempt } = self;
+        let known = transfer.reason.as_ref().is_some_and(|reason| reason.code == PAYEE_UNCONFIRMED);
+        if known || !attempt.outcome.is_open() || transfer.closing.is_some() {
+            return Decision::with([], vec![Effect::AlreadyKnown]);
+        }
+        let ours = facts.person(attempt.account)?.map_or("(erased)", |payee| payee.name_on_account());
+        let answer = match (status, on_record) {
+            ("RVMC", "") => "The bank has a similar name on record.".into(),
+            ("RVMC", name) => format!("The bank has \"{name}\" on record."),
+            ("RVNM", words) => format!("The bank has another name on record. {words}"),
+            (_, words) => format!("The bank could not check the name. {words}"),
+        };
+        let note = Record::note(&format!("The payout is in the name of \"{ours}\". {answer}"))?;
+        let escalated = transfer.escalation(Reason::from_rail(PAYEE_UNCONFIRMED, status));
+        Decision::with([escalated.on(&transfer.subject).with(note)], vec![Effect::CaseOpened])
+    }
+}
