@@ -120,6 +120,13 @@ pub enum Cases {
     },
     /// Decline it
     Decline(Case),
+    /// Say which payment a return without an id is of. The case's timeline names those that fit
+    Pick {
+        #[command(flatten)]
+        case: Case,
+        /// Such as collection-P1-2027-01
+        payment: String,
+    },
     /// Mark a notice as sent by post. `owed notices letter` prints it
     Posted(Case),
     /// Take a notice off the list unsent
@@ -155,6 +162,7 @@ impl Cases {
                     },
                 )
             }
+            Self::Pick { case, payment } => (case, Action::PickPayment { payment }),
             Self::Posted(case) => (case, Action::MarkPosted),
             Self::DoNotSend(case) => (case, Action::DoNotSend),
             Self::Lapse(case) => (case, Action::Lapse),

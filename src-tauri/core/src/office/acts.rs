@@ -11,6 +11,7 @@ use crate::{
         transfer::Closing,
     },
     slices::{
+        bank_files::PickPayment,
         cases::{AddNote, AssignCase, CloseCase, DecideApproval, Postpone, RetryCase, SnoozeCase},
         claims::{CorrectClaim, WithdrawClaim},
         collection_runs::{BillArrival, DismissArrival},
@@ -73,6 +74,10 @@ pub enum Action {
     /// Once a lapse warning's deadline has passed.
     Lapse,
     KeepInForce,
+    /// Say which payment a return without an id is of.
+    PickPayment {
+        payment: String,
+    },
 }
 
 impl Action {
@@ -145,6 +150,7 @@ impl Command for Act<'_> {
                 let command = DecideLapse { subject, lapse: matches!(action, Action::Lapse), reason };
                 WithPremiums { policy: &command.policy(facts)?, seen: None, command }.decide(facts)
             }
+            Action::PickPayment { ref payment } => PickPayment { subject, payment, reason }.decide(facts),
             Action::DoNotBill => DismissArrival { subject, reason }.decide(facts),
         }?;
         // Last, so that a dry run names a missing role only for an act that would otherwise go through.

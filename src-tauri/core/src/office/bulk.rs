@@ -181,7 +181,10 @@ impl Office {
         self.allow(action.operation())?;
         if matches!(
             action,
-            Action::Retry { correction: Some(_), .. } | Action::StateRefund { .. } | Action::PayBack { .. }
+            Action::Retry { correction: Some(_), .. }
+                | Action::StateRefund { .. }
+                | Action::PayBack { .. }
+                | Action::PickPayment { .. }
         ) {
             return Err(BulkRefusal::NotInBulk.into());
         }

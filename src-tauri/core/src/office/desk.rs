@@ -10,6 +10,7 @@ use crate::{
         ids::Tag,
     },
     slices::{
+        bank_files::{self, CandidateView},
         case_desk::{AccountView, account_of, message_of, what_comes_next},
         lists::RowView,
         timeline::{self, Entry},
@@ -41,7 +42,11 @@ const NOT_MEANT: &[&str] = &[
     "NotAnUnsentNotice",
     "NoticeNotDue",
     "NoLapseToDecide",
+    "NothingToPick",
 ];
+
+/// Refusals of what a dry run has typed in the person's place, and could not guess.
+const ONLY_THE_GUESS: &[&str] = &["NotACandidate", "PaymentDoesNotFit"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
 #[serde(rename_all = "camelCase")]
@@ -59,6 +64,7 @@ pub enum ActKind {
     DoNotSend,
     Lapse,
     KeepInForce,
+    PickPayment,
     SettleElsewhere,
     Postpone,
     Withdraw,
@@ -95,6 +101,7 @@ impl ActKind {
             Self::DoNotSend => Action::DoNotSend,
             Self::Lapse => Action::Lapse,
             Self::KeepInForce => Action::KeepInForce,
+            Self::PickPayment => Action::PickPayment { payment: ANY_TEXT.into() },
             Self::SettleElsewhere => Action::SettleElsewhere,
             Self::Postpone => Action::Postpone { until: soon.date_naive() },
             Self::Withdraw => Action::Withdraw { not_paid: true },
@@ -124,6 +131,8 @@ pub struct CaseView {
     pub account: Option<AccountView>,
     /// The outside message of an inbox row.
     pub message: Option<String>,
+    /// The payments that a return without an id may be of.
+    pub candidates: Vec<CandidateView>,
     pub timeline: Vec<Entry>,
     pub next: String,
     /// The acts that are meant for this row.
@@ -137,11 +146,20 @@ impl Office {
         let look = |facts: &Facts, _: &()| {
             let (row, timeline) = (RowView::of(facts, subject), timeline::timeline(facts, subject));
             let (account, message) = (account_of(facts, subject), message_of(facts, subject));
+            let candidates = bank_files::candidates(facts, subject)?;
             let row = row?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
             let (next, account) = (what_comes_next(facts, &row), account?.map(AccountView::from));
             Ok((
                 (facts.now, facts.today()),
-                CaseView { row, account, message: message?, timeline: timeline?, next, offers: vec![] },
+                CaseView {
+                    row,
+                    account,
+                    message: message?,
+                    candidates,
+                    timeline: timeline?,
+                    next,
+                    offers: vec![],
+                },
             ))
         };
         let mut cache = Cache::default();
@@ -171,7 +189,10 @@ impl Office {
         let offer = |(kind, tried): (&K, Result<Decision<C::Outcome>>)| match tried {
             Ok(decision) if decision.events.is_empty() => None,
             Err(refusal) if NOT_MEANT.contains(&refusal.code) => None,
-            tried => Some(Offer { kind: kind.clone(), refusal: tried.err() }),
+            tried => Some(Offer {
+                kind: kind.clone(),
+                refusal: tried.err().filter(|it| !ONLY_THE_GUESS.contains(&it.code)),
+            }),
         };
         Ok(kinds.iter().zip(self.clerk.preview_in(cache, commands).await?).filter_map(offer).collect())
     }

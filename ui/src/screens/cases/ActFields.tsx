@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ActKind, commands, type RowView } from "@/bindings";
 import { type Binder, type Bound, Checkbox, DateField, Segments, Select, TextField } from "@/kit/Field";
+import { day, money } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { AccountFields } from "./AccountFields";
 import { ACTS, type Typed } from "./acts";
@@ -28,6 +29,7 @@ export function ActFields({ kind, field, row }: Props) {
       {asks.includes("until") && <DateField label="Collect on" required {...field("until")} />}
       {asks.includes("days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
       {asks.includes("to") && <Colleague {...field("to")} />}
+      {asks.includes("payment") && row && <Payment subject={row.subject} {...field("payment")} />}
       {asks.includes("notPaid") && row?.outcomeUnknown && (
         <Checkbox
           required
@@ -38,6 +40,22 @@ export function ActFields({ kind, field, row }: Props) {
       )}
     </>
   );
+}
+
+/** One of the payments that a return fits. Where the bank's entry points to none, its id is typed. */
+function Payment({ subject, ...bound }: Bound<string> & { subject: string }) {
+  const label = "The payment that came back";
+  const candidates = useQuery({
+    queryKey: ["row", subject],
+    queryFn: () => commands.openRow(subject),
+    gcTime: 0,
+  }).data?.candidates;
+  if (!candidates?.length)
+    return <TextField label={label} required placeholder="collection-P1-2027-01" {...bound} />;
+  const options = candidates.map(
+    ({ id, policy, amount, dueAt }) => [id, `${policy} · ${money(amount)} · due ${day(dueAt)}`] as const,
+  );
+  return <Select label={label} options={[["", "Choose one"], ...options]} {...bound} />;
 }
 
 /** A store for one person knows no logins, so there a name is typed. */

@@ -9,6 +9,7 @@ export const BLANK = {
   days: "1",
   to: "",
   amount: "",
+  payment: "",
 };
 
 export type Typed = typeof BLANK;
@@ -23,7 +24,7 @@ type Act = {
   key?: string;
   /** What it does to the money, said before the person commits. */
   explains?: string;
-  asks?: ("account" | "amount" | "newAmount" | "notPaid" | "until" | "days" | "to")[];
+  asks?: ("account" | "amount" | "newAmount" | "notPaid" | "until" | "days" | "to" | "payment")[];
 
   reason: "required" | "optional" | "none";
   /** The case stays on the desk afterwards. */
@@ -139,6 +140,14 @@ export const ACTS: Record<ActKind, Act> = {
     reason: "required",
     action: () => ({ kind: "keepInForce" }),
   },
+  pickPayment: {
+    label: "Pick the payment",
+    verb: "Record the return",
+    explains: "The return is recorded on this payment, which is then owed again.",
+    asks: ["payment"],
+    reason: "required",
+    action: ({ payment }) => ({ kind: "pickPayment", payment }),
+  },
   settleElsewhere: {
     label: "Settled elsewhere",
     verb: "Close as settled",
@@ -239,7 +248,7 @@ const SUGGESTED: Record<Fix, ActKind[]> = {
   state_refund: ["stateRefund"],
   approve: ["approve"],
   decide_lapse: ["lapse"],
-  close: [],
+  close: ["pickPayment"],
 };
 
 /** The act whose form a case opens with. It is never one that closes the case for good: a person must choose that. */

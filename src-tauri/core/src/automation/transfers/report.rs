@@ -1,5 +1,7 @@
 //! `RecordPaymentResult`: what follows from a rail's word on an attempt, whenever and however often it comes.
 
+mod restated;
+
 use super::{
     Flows,
     waits::{next_look_up, pending_deadline, retry_at},
@@ -61,6 +63,7 @@ pub fn record_report(
     let only_assumed = matches!(attempt.outcome, Outcome::Paid { assumed: true, .. });
     let events = match &report.verdict {
         Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
+        Verdict::Paid if attempt.outcome == Outcome::Failed && outranks => Vec::new(),
         Verdict::Paid | Verdict::Reinstated if !hearing.is_possible(cents) => {
             let mut events = hearing.paid(transfer.amount.cents, assumed)?;
             events.extend(hearing.case("impossible_amount", transfer.amount.cents)?);
@@ -70,6 +73,9 @@ pub fn record_report(
         Verdict::Pending => hearing.pending(),
         Verdict::Failed(reason, retry) if attempt.outcome.is_paid() && (outranks || only_assumed) => {
             hearing.returned(reason, *retry, None)?
+        }
+        Verdict::Failed(reason, retry) if matches!(attempt.outcome, Outcome::Failed | Outcome::Returned) => {
+            hearing.restated(reason, *retry)?
         }
         Verdict::Failed(reason, retry) => hearing.failed(reason, *retry)?,
         Verdict::Returned(reason, retry, fee) => hearing.returned(reason, *retry, *fee)?,
@@ -161,7 +167,6 @@ impl Hearing<'_> {
         let (transfer, attempt, at) = (self.transfer, self.attempt.number, self.facts.now);
         let mut events = Vec::with_capacity(1);
         let discrepancy = match self.attempt.outcome {
-            Outcome::Failed if self.attempt.rail.terms().rejection_outranks_booking => None,
             Outcome::Paid { cents: known, .. } => {
                 (cents != known && cents != transfer.amount.cents).then_some("wrong_amount")
             }
@@ -281,17 +286,21 @@ impl Hearing<'_> {
 
     fn returned(&self, reason: &Reason, retry: Retry, fee: Option<Money>) -> Result<Vec<Event>> {
         let (transfer, attempt, outcome) = (self.transfer, self.attempt.number, self.attempt.outcome);
-        if outcome == Outcome::Returned {
-            return Ok(Vec::new());
-        }
         let fee = fee.filter(|fee| fee.payable().is_ok());
         let retry = if transfer.direction == Direction::PayOut { Retry::Never } else { retry };
+        if outcome == Outcome::Returned {
+            let fee = TransferEvent::further_fee(self.stream, attempt, fee)?;
+            return Ok(fee.into_iter().chain(self.restated(reason, retry)?).collect());
+        } else if outcome == Outcome::Failed {
+            // A bank that books a whole file takes each rejected payment back afterwards.
+            let better = self.restatement(reason, retry)?;
+            let returned = |reason, retry_at| TransferEvent::Returned { attempt, reason, fee, retry_at };
+            return self.if_final(self.set_back(&better.reason, better.rule, returned)?, reason, retry);
+        }
         let others = || transfer.attempts.iter().filter(|other| other.number != attempt);
         let paid_twice = others().any(|other| other.outcome.is_paid());
         let carried_on = paid_twice || others().any(|other| other.outcome.is_in_flight());
-        let stops_a_retry = retry == Retry::Never
-            && matches!(transfer.stage(), Stage::Waiting(_))
-            && outcome != Outcome::Failed;
+        let stops_a_retry = retry == Retry::Never && matches!(transfer.stage(), Stage::Waiting(_));
         let reopens = outcome.is_paid() || (self.is_latest() && outcome.is_open()) || stops_a_retry;
         let governs = reopens && !carried_on && transfer.closing.is_none();
         let mut events = self.set_back(reason, governs.then_some(retry), |reason, retry_at| {

@@ -3,7 +3,11 @@
 use crate::domain::{
     actor::Role,
     calendar::Instant,
-    event::{BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Family, Kind},
+    error::Result,
+    event::{
+        BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Event, Family, Kind,
+        Stream,
+    },
     ids::{PolicyId, Position, Tag, likeness},
     money::{Currency, Money},
     month_tags,
@@ -159,6 +163,17 @@ pub enum TransferEvent {
     PartlyReturned {
         amount: Money,
     },
+    /// A further report of a failure or return gave a better reason.
+    ReasonGiven {
+        attempt: u32,
+        reason: Reason,
+        retry_at: Option<Instant>,
+    },
+    /// A further report of a return showed this much more in fees.
+    FeeCharged {
+        attempt: u32,
+        fee: Money,
+    },
     Escalated {
         attempts: u32,
         reason: Reason,
@@ -227,6 +242,8 @@ impl Family for TransferEvent {
         premium("AttemptFailed", "PremiumCollectionAttemptFailed", BY_WORKER),
         premium("Returned", "PremiumReturned", BY_WORKER),
         premium("PartlyReturned", "PremiumPartlyReturned", BY_WORKER),
+        premium("ReasonGiven", "PremiumReasonGiven", BY_WORKER),
+        premium("FeeCharged", "PremiumFeeCharged", BY_WORKER),
         premium("Escalated", "PremiumCollectionEscalated", BY_WORKER_OR_STAFF),
         premium("Retried", "PremiumCollectionRetried", BY_WORKER_OR_STAFF),
         premium("Overruled", "PremiumDoubtOverruled", BY_STAFF),
@@ -256,6 +273,8 @@ impl Family for TransferEvent {
         payout("AttemptFailed", "PayoutAttemptFailed", BY_WORKER),
         payout("Rejected", "PayoutRejected", BY_WORKER),
         payout("Returned", "PayoutReturned", BY_WORKER),
+        payout("ReasonGiven", "PayoutReasonGiven", BY_WORKER),
+        payout("FeeCharged", "PayoutFeeCharged", BY_WORKER),
         payout("Escalated", "PayoutEscalated", BY_WORKER),
         payout("Retried", "PayoutRetried", BY_STAFF),
         payout("StatedNotPaid", "PayoutStatedNotPaid", BY_STAFF),
@@ -294,6 +313,20 @@ impl Family for TransferEvent {
 }
 
 impl TransferEvent {
+    /// What a fee for an attempt's latest return adds to the one on record.
+    pub fn further_fee(stream: &Stream, number: u32, fee: Option<Money>) -> Result<Option<Event>> {
+        let known = stream.of().try_fold(0, |known, member| -> Result<i64> {
+            Ok(match *member?.1 {
+                Self::Returned { attempt, fee, .. } if attempt == number => fee.map_or(0, |fee| fee.cents),
+                Self::FeeCharged { attempt, fee } if attempt == number => known + fee.cents,
+                _ => known,
+            })
+        })?;
+        let further =
+            fee.filter(|fee| fee.cents > known).map(|fee| Money { cents: fee.cents - known, ..fee });
+        Ok(further.map(|fee| Self::FeeCharged { attempt: number, fee }.on(&stream.tag)))
+    }
+
     pub fn reference_tag(reference: &str) -> Tag {
         Tag::new("reference", reference)
     }

@@ -69,6 +69,10 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         }
         PartlyReturned { amount } if amount.cents == 0 => format!("{it} is with us in full again."),
         PartlyReturned { amount } => format!("{it} has in part gone back at the provider: {amount} in all."),
+        ReasonGiven { attempt, reason, retry_at } => {
+            format!("A further report gave the reason for attempt {attempt}: {reason}.{}", next(retry_at))
+        }
+        FeeCharged { attempt, fee } => format!("The bank charged {fee} for the return of attempt {attempt}."),
         Escalated { reason, .. } => format!("{it} went to a person: {reason}."),
         Retried { .. } => format!("{it} was sent back for three more attempts."),
         Overruled { reason } => format!("{it} is to be collected in spite of this: {reason}."),

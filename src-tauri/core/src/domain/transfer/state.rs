@@ -310,6 +310,10 @@ impl Transfer {
                 }
                 self.set_back(attempt, Outcome::Returned, reason, retry_at)
             }
+            ReasonGiven { ref reason, retry_at: Some(at), .. } => {
+                (self.step, self.reason) = (Stage::Waiting(at), Some(reason.clone()))
+            }
+            ReasonGiven { .. } | FeeCharged { .. } => {}
             Paid { attempt, amount_cents: cents, at, assumed } => {
                 self.conclude(attempt, Outcome::Paid { cents, at, assumed })
             }

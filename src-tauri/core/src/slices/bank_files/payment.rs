@@ -20,7 +20,7 @@ use crate::{
         rail::{RailName, Report, Verdict},
         reason::Reason,
         record::Record,
-        transfer::{Attempt, Direction, Transfer},
+        transfer::{Attempt, Direction, Transfer, TransferEvent},
     },
     rails::sepa::{findings::Said, reasons},
     store::Lane,
@@ -80,7 +80,9 @@ impl<'a> Payment<'a> {
                 Some((if paid_again { Verdict::Reinstated } else { Verdict::Paid }, other_amount))
             }
             Said::Returned { cents, fee, code, .. } => {
-                let fee = Some(Money::eur(self.cost_of_return(*cents).max(*fee))).filter(|fee| fee.cents > 0);
+                let fee = Some(Money::eur(self.cost_of_return(*cents).max(*fee)))
+                    .filter(|fee| fee.payable().is_ok());
+                events.extend(TransferEvent::further_fee(&stream, attempt, fee.filter(|_| paid_again))?);
                 (!paid_again).then(|| (reasons::returned(code, direction, fee), None))
             }
             Said::ReturnTakenBack { .. } => paid_again.then_some((Verdict::Reinstated, None)),

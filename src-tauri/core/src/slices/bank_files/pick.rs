@@ -23,6 +23,8 @@ use serde::Serialize;
 pub enum PickRefusal {
     #[error("this is not a return that waits for its payment")]
     NothingToPick,
+    #[error("say which payment came back")]
+    PaymentRequired,
     #[error("the return can only be of {0}. If it is none of them, close the case")]
     NotACandidate(String),
     #[error(
@@ -70,7 +72,9 @@ fn waiting(facts: &Facts, subject: &Tag) -> Result<Result<UnnamedReturn, PickRef
 fn attempt_meant(facts: &Facts, case: &UnnamedReturn, id: &str) -> Result<Candidate> {
     let mut offered: Vec<String> = case.candidates.iter().map(|it| it.payment.id()).collect();
     offered.dedup();
-    if !offered.is_empty() && !offered.iter().any(|known| known == id) {
+    if id.is_empty() {
+        return Err(PickRefusal::PaymentRequired.into());
+    } else if !offered.is_empty() && !offered.iter().any(|known| known == id) {
         return Err(PickRefusal::NotACandidate(offered.join(" or ")).into());
     }
     let subject = Tag::from_id(id).filter(|subject| Direction::of(subject).is_some());

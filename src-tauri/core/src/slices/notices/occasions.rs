@@ -122,11 +122,10 @@ impl Opener<'_> {
         use TransferEvent::*;
         let facts = self.facts;
         match (Direction::of(subject), happened) {
-            (Some(Direction::Collect), AttemptFailed { reason, .. } | Returned { reason, .. })
-                if reason.is_told_to_the_holder() == Some(true) =>
-            {
-                self.after_failure(subject)
-            }
+            (
+                Some(Direction::Collect),
+                AttemptFailed { reason, .. } | Returned { reason, .. } | ReasonGiven { reason, .. },
+            ) if reason.is_told_to_the_holder() == Some(true) => self.after_failure(subject),
             // A provider's own code counts once it is final.
             (Some(Direction::Collect), Escalated { reason, .. })
                 if reason.is_told_to_the_holder() != Some(false) =>

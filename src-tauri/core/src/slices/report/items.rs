@@ -165,6 +165,7 @@ fn returns(stream: &Stream, owed: Money) -> (Option<Money>, Option<Money>) {
                 returned = plus(returned, Money { cents, ..owed });
                 fees = fee.map_or(fees, |fee| plus(fees, fee));
             }
+            TransferEvent::FeeCharged { fee, .. } => fees = plus(fees, fee),
             _ => {}
         }
     }

@@ -13,6 +13,8 @@ use owed_core::{
 use owed_testkit::bank::{CREDITOR, SentFile, detail, empty_outbox, entry, notification, statement};
 use std::{fs, path::PathBuf};
 
+on_both_databases!(a_return_that_fits_several_waits_for_a_person_and_so_do_their_refunds);
+
 const P1: &str = "collection-P1-2027-01";
 const P2: &str = "collection-P2-2027-01";
 
@@ -193,6 +195,92 @@ async fn a_supplier_s_debit_under_a_mandate_is_not_ours() {
     let (office, _) = two_mandates().await;
     let done = import(&office, &statement(&[unnamed("RENT", "85.00", "").replace(IBAN, OTHER_IBAN)])).await;
     assert_eq!((&*done.summary, done.outcome), ("1 not ours", BankImportOutcome::NothingOurs));
+}
+
+#[tokio::test]
+async fn a_placeholder_makes_no_two_returns_one() {
+    for reference in ["NONREF", "not provided", "0000", "R1"] {
+        let (office, file) = two_mandates().await;
+        let returns = [file.return_of("P1", "85.00", "AM04"), entry("85.00", "DBIT", &detail("", "AM04"))];
+        let done = import(&office, &statement(&returns.map(|entry| referenced(reference, &entry)))).await;
+        assert_eq!(
+            (&*done.summary, done.outcome),
+            ("1 returned, 1 case opened", BankImportOutcome::OpenedCases)
+        );
+
+        let (_, case) = cases(&office).await.remove(0);
+        assert_eq!(
+            act(&office, &case, Action::PickPayment { payment: P1.into() }).await,
+            Err("PaymentDoesNotFit")
+        );
+        act(&office, &case, Action::PickPayment { payment: P2.into() }).await.unwrap();
+        office.work_once().await.unwrap();
+        assert_eq!((state(&office, P2).await, causes(&office).await), (Retrying, vec![]));
+    }
+}
+
+async fn a_return_that_fits_several_waits_for_a_person_and_so_do_their_refunds(database: Database) {
+    let (office, _) = one_mandate(database).await;
+    act(&office, &subject(P2), Action::PayBack { amount_cents: Some(1000) }).await.unwrap();
+    import(&office, &statement(&[unnamed("M1", "85.00", "AM04")])).await;
+    let (cause, case) = cases(&office).await.remove(0);
+    let offered: Vec<String> =
+        office.case(&case).await.unwrap().candidates.into_iter().map(|it| it.id).collect();
+    assert_eq!((&*cause, offered), ("return_unclear", vec![P1.to_owned(), P2.into()]));
+    assert!(told(&office, &policy("P1").tag()).await.contains(&format!("It may be {P1} or {P2}.")));
+
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    assert!(files_at(&office, "2027-01-20T06:00:00Z").await.is_empty());
+    let pick = |id: &str| Action::PickPayment { payment: id.into() };
+    assert_eq!(act(&office, &case, pick("collection-P3-2027-01")).await, Err("NotACandidate"));
+    act(&office, &case, pick(P1)).await.unwrap();
+    assert_eq!(act(&office, &case, pick(P2)).await, Err("NothingToPick"));
+
+    let files = files_at(&office, "2027-01-20T07:00:00Z").await;
+    assert_eq!(files.iter().map(|file| file.first("CtrlSum")).collect::<Vec<_>>(), ["10.00"]);
+    assert_eq!([state(&office, P1).await, state(&office, P2).await], [State::Withdrawn, Paid]);
+    assert!(causes(&office).await.is_empty());
+}
+
+#[tokio::test]
+async fn refunds_go_on_once_a_person_finds_that_the_return_is_none_of_theirs() {
+    let (office, _) = one_mandate(Database::Sqlite).await;
+    import(&office, &statement(&[unnamed("M1", "85.00", "MD06")])).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    assert!(files_at(&office, "2027-01-20T06:00:00Z").await.is_empty());
+    act(&office, &cases(&office).await[0].1, Action::SettleElsewhere).await.unwrap();
+    assert_eq!(files_at(&office, "2027-01-20T07:00:00Z").await[0].first("CtrlSum"), "85.00");
+}
+
+#[tokio::test]
+async fn a_bare_return_and_its_reason_and_fee_give_one_result_in_either_order() {
+    for (bare, code, result, expected) in [
+        ("", "AM04", Retrying, &[][..]),
+        ("MS03", "MD07", NeedsAttention, &["holder_deceased"]),
+        ("", "AC04", NeedsAttention, &["account_closed"]),
+    ] {
+        let answers = |file: &SentFile| {
+            [
+                statement(&[file.return_of("P1", "85.00", bare)]),
+                notification(&[file.return_of("P1", "88.00", code)]),
+            ]
+        };
+        for office in in_any_order(two_mandates, answers, [result, Pending], expected).await {
+            assert_eq!(told(&office, &subject(P1)).await.matches("3.00 EUR").count(), 1);
+        }
+    }
+    let reject_and_return = |file: &SentFile| {
+        [file.report("PART", "", &[("P1", "")]), statement(&[file.return_of("P1", "85.00", "AM04")])]
+    };
+    in_any_order(two_mandates, reject_and_return, [Retrying, Pending], &[]).await;
+}
+
+#[tokio::test]
+async fn a_return_that_one_file_names_and_another_does_not_counts_once() {
+    let answers = |file: &SentFile| {
+        [notification(&[file.return_of("P1", "85.00", "")]), statement(&[unnamed("M1", "85.00", "AM04")])]
+    };
+    in_any_order(async || one_mandate(Database::Sqlite).await, answers, [Retrying, Paid], &[]).await;
 }
 
 #[tokio::test]

@@ -196,3 +196,26 @@ fn nor_does_it_pass_for_an_attempt_that_only_waited_on_that_payment() {
     let returned = waiting.and(rail_says(&PREMIUM, 1, returned_for_lack_of_funds()));
     assert_eq!(returned.when(without_attempt(Verdict::Paid)).outcome(), Recorded::NeedsLookUp);
 }
+
+#[test]
+fn a_bare_return_takes_the_rule_of_the_reason_that_follows_it() {
+    let bare = || Verdict::Returned(Reason::new("no_reason_given"), Retry::Never, None);
+    premium_collected(terms())
+        .and(rail_says(&PREMIUM, 1, bare()))
+        .a_person_has(&PREMIUM, "no_reason_given")
+        .when(rail_says(&PREMIUM, 1, returned_for_lack_of_funds()))
+        .then(["PremiumReasonGiven"])
+        .waits_until(&PREMIUM, "2027-01-06 06:00")
+        .when(rail_says(&PREMIUM, 1, bare()))
+        .then_nothing();
+}
+
+#[test]
+fn a_late_reason_overrules_a_person_s_retry_only_if_it_is_final() {
+    let retried = || {
+        let bare = Verdict::Returned(Reason::new("no_reason_given"), Retry::Never, None);
+        premium_collected(terms()).and(rail_says(&PREMIUM, 1, bare)).and(retry(&PREMIUM))
+    };
+    retried().and(rail_says(&PREMIUM, 1, returned_for_lack_of_funds())).leaves(&PREMIUM, State::Open);
+    retried().and(rail_says(&PREMIUM, 1, disputed())).a_person_has(&PREMIUM, "disputed");
+}
