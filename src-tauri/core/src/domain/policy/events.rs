@@ -206,6 +206,8 @@ fn terms_in_words(terms: &Terms) -> String {
 pub enum RefundWait {
     CollectionInFlight,
     ReturnWindowUntil(Instant),
+    /// The bank has reported a return that may be of one of the premiums.
+    UnclearReturn,
 }
 
 /// On the policy's subject. Each payout that a refund causes opens with `CoolingOffRefundIssued`, on its own.
@@ -236,6 +238,9 @@ impl Family for RefundEvent {
                     "The refund waits until {}, as the premium may still come back.",
                     time_in_words(zone, *until)
                 )
+            }
+            Self::CoolingOffRefundDeferred { wait: RefundWait::UnclearReturn, .. } => {
+                "The refund waits until a person has said which payment a return is of.".into()
             }
             Self::CoolingOffRefundEscalated {} => {
                 "Cover was paid outside Owed, so a person must state the amount and account of its refund."

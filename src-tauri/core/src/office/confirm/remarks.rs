@@ -78,6 +78,10 @@ fn refund(after: &After, policy: &PolicyId, movements: &mut Vec<Movement>) -> Re
                 "A premium is in flight. The refund waits for its result, and includes it if it is collected."
                     .into()
             }
+            RefundWait::UnclearReturn => {
+                "A premium may have come back. The refund waits until that return's case is dealt with."
+                    .into()
+            }
             RefundWait::ReturnWindowUntil(until) => format!(
                 "The refund waits until {}, as the premium may still come back.",
                 time_in_words(facts.settings.zone, until)

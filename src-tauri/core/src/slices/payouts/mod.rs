@@ -12,6 +12,7 @@ use crate::{
         transfers::{Clearance, Flow},
     },
     domain::{
+        bank_case::may_have_come_back,
         case::DiscrepancyEvent,
         error::{Error, Result},
         event::{Event, Family},
@@ -41,6 +42,12 @@ impl Flow for Payouts {
         let premium = payout.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()?;
         let came_back = premium.as_ref().is_some_and(|premium| premium.stage() != Stage::Paid);
         let cut = cut_to_what_is_kept(facts, payout, premium.as_ref())?;
+        if let Some(premium) = payout.premium.as_ref().filter(|_| !came_back)
+            && may_have_come_back(premium, &facts.concerning(&payout.policy)?)?
+        {
+            // It stays due, and is looked at again once the return's case is over.
+            return Ok(Clearance::Instead(Vec::new()));
+        }
         let instead = match payout.open_attempt() {
             Some(_) if came_back || !cut.is_empty() => payout.escalation(Reason::new(NO_PROVIDER_RESULT)),
             None if came_back => TransferEvent::Withdrawn { why: Withdrawal::PremiumReturned },

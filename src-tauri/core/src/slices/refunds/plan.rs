@@ -4,6 +4,7 @@ use super::{RefundRefusal, kept_cents};
 use crate::{
     automation::Facts,
     domain::{
+        bank_case::may_have_come_back,
         calendar::{Instant, business_days_after},
         error::Result,
         event::Stream,
@@ -54,6 +55,12 @@ impl RefundPlan {
         }
         // A book that only repeats what Owed collected says nothing new.
         plan.paid_outside |= policy.terms.paid_until.is_some_and(|paid| paid > collected_until);
+        let concerning = facts.concerning(&policy.id)?;
+        for (premium, _) in &plan.kept {
+            if may_have_come_back(&premium.subject, &concerning)? {
+                return Ok(Self { wait: Some(RefundWait::UnclearReturn), ..plan });
+            }
+        }
         plan.wait = match in_flight || facts.may_have_paid_in_the_gap(policy)? {
             true => Some(RefundWait::CollectionInFlight),
             false => (safe_from > facts.now).then_some(RefundWait::ReturnWindowUntil(safe_from)),

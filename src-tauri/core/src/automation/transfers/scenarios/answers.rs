@@ -3,8 +3,8 @@
 use crate::{
     automation::{Command, scenario::*, transfers::Recorded},
     domain::{
-        rail::{Report, Verdict},
-        reason::NO_PROVIDER_RESULT,
+        rail::{Report, Retry, Verdict},
+        reason::{NO_PROVIDER_RESULT, Reason},
     },
     office::Action,
     store::State,
