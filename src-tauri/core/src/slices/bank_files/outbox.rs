@@ -21,7 +21,7 @@ use crate::{
         ids::Tag,
         settings::Automation,
     },
-    files::{off_thread, sync_folder},
+    files::{create_private_folder, off_thread, sync_folder},
     machine::Machine,
     rails::sepa::settings::USE_OUTBOX,
     store::Queue,
@@ -69,7 +69,7 @@ impl Places {
 
     fn stage(&self, token: &str, xml: &str) -> Result<()> {
         let [near, hidden] = &self.staging;
-        create(near)?;
+        at(near, create_private_folder(near))?;
         let (probe, arrived) = (self.marker(near, token), self.outbox.join(format!(".owed-{token}")));
         at(&probe, File::create(&probe))?;
         let folder = if fs::rename(&probe, &arrived).is_ok() { near } else { hidden };

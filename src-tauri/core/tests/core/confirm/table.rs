@@ -10,7 +10,7 @@ use owed_core::{
     domain::{actor::Role, ids::Tag, notice::Topic, settings::Automation},
     office::{ActKind, PolicyAct},
 };
-use owed_testkit::bank::CREDITOR;
+use owed_testkit::bank::{CREDITOR, detail, entry, statement};
 use strum::{VariantArray, VariantNames};
 
 const THIRD_IBAN: &str = "FR1420041010050500013M02606";
@@ -72,6 +72,14 @@ impl World {
         file
     }
 
+    async fn with_a_nameless_return(&self) -> Tag {
+        self.with_a_bank_file().await;
+        let path = self.me.options().machine.data_dir().join("statement.xml");
+        std::fs::write(&path, statement(&[entry("85.00", "DBIT", &detail("NOTPROVIDED", "AM04"))])).unwrap();
+        self.me.import_bank_file(&path).await.unwrap();
+        self.me.dashboard(1).await.unwrap().needs_attention.items.remove(0).subject
+    }
+
     pub async fn head(&self) -> Position {
         self.me.head().await.unwrap()
     }
@@ -130,6 +138,7 @@ impl World {
     async fn row_for(&self, kind: ActKind) -> Tag {
         use ActKind::*;
         match kind {
+            PickPayment => return self.with_a_nameless_return().await,
             MarkPosted | DoNotSend | Lapse | KeepInForce => self.with_a_warning().await,
             PayBack | Bill | DoNotBill | CorrectClaim | WithdrawClaim => self.me.work_at(RUN).await,
             _ => self.with_a_case().await,
@@ -179,6 +188,7 @@ fn action(kind: ActKind) -> Action {
         ActKind::DoNotSend => Action::DoNotSend,
         ActKind::Lapse => Action::Lapse,
         ActKind::KeepInForce => Action::KeepInForce,
+        ActKind::PickPayment => Action::PickPayment { payment: JANUARY.into() },
         ActKind::SettleElsewhere => Action::SettleElsewhere,
         ActKind::Postpone => Action::Postpone { until: "2027-01-20".parse().unwrap() },
         ActKind::Withdraw => Action::Withdraw { not_paid },
@@ -207,7 +217,7 @@ async fn every_act_on_a_row() {
             "{kind:?}: {offers:?}"
         );
         let meanwhile = match kind {
-            ActKind::StateRefund | ActKind::Bill | ActKind::DoNotBill => {
+            ActKind::StateRefund | ActKind::Bill | ActKind::DoNotBill | ActKind::PickPayment => {
                 Meanwhile::AddsANote(subject.clone())
             }
             _ => Meanwhile::ChangesTheIban,
