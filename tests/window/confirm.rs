@@ -149,7 +149,8 @@ async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     window.dialog_closes().await;
     window.sees("Account closed").await;
 
-    window.press("g o g c").await;
+    window.click("Overview").await;
+    window.click("Cases").await;
     window.fill("Reason", "Called them").await;
     window.press("Enter").await;
     window.sees_in("[data-code=NothingCorrected]", "Nothing that you entered differs").await;

@@ -12,6 +12,12 @@ use owed_testkit::gateway::{FakeGateway, Reply, Status};
 
 pub const NEW_IBAN: &str = "NL91ABNA0417164300";
 
+/// Each holder has an account of their own, as a closed one stops all the policies that use it.
+fn iban_of(index: usize) -> String {
+    let account = 370_400_440_532_013_000 + index as u128;
+    format!("DE{:02}{account}", 98 - (account * 1_000_000 + 131_400) % 97)
+}
+
 pub struct Insurer {
     /// The same store from outside the window, as a colleague has it.
     pub office: Office,
@@ -37,10 +43,11 @@ impl Insurer {
         let mut book = "policy_id,holder,premium,starts_on,iban\n".to_string();
         for (index, holder) in holders.iter().enumerate() {
             book += &format!(
-                "P{},{},{}.00,2020-01-01,DE89370400440532013000\n",
+                "P{},{},{}.00,2020-01-01,{}\n",
                 index + 1,
                 holder.as_ref(),
-                999 - index
+                999 - index,
+                iban_of(index)
             );
         }
         let path = session.file("book.csv", &book);

@@ -57,7 +57,7 @@ function Group({ movement: { title, total, months, lines } }: { movement: Moveme
       {total.count > lines.length && (
         <p className="text-soft">
           and {count(total.count - lines.length)} more
-          {months.length > 0 && `, all for ${months.map((one) => month(one)).join(", ")}`}
+          {months.length > 0 && `. In all, for ${months.map((one) => month(one)).join(", ")}`}
         </p>
       )}
     </div>

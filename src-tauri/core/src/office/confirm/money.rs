@@ -16,8 +16,8 @@ use crate::{
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-/// Two years of premiums. Beyond that, as in a bank file, the count and total have to do.
-pub(super) const LINES_MAX: usize = 24;
+/// As many as fit in a dialog. The count, total and months are of them all.
+pub(super) const LINES_MAX: usize = 5;
 
 pub(super) const PAID_OUT: &str = "To be paid out";
 const COLLECTED: &str = "To be collected";
