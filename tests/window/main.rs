@@ -7,6 +7,7 @@ mod bindings;
 mod cases;
 mod claims;
 mod confirm;
+mod connecting;
 mod contact;
 mod days;
 mod desktop;

@@ -13,7 +13,7 @@ async fn turn_notices_on(window: &Window) {
     window.press("Enter").await;
     window.sees("Saved.").await;
     window.click("Check the mail server").await;
-    window.sees("The mail server is ready").await;
+    window.sees("The mail server takes our login and sender").await;
 
     for topic in ["Notice of a refund", "Lapse warning"] {
         window.click(topic).await;

@@ -7,7 +7,7 @@ use std::{
 };
 use tempfile::TempDir;
 
-/// The name in a secured cluster's certificate. Reach it with `hostaddr=127.0.0.1`.
+/// A name in a secured cluster's certificate, beside `localhost`. Reach it with `hostaddr=127.0.0.1`.
 pub const CERTIFIED_HOST: &str = "db.example.com";
 
 /// Listens on loopback, and is stopped when it is dropped. The superuser `postgres` needs no password.
@@ -24,17 +24,18 @@ impl Cluster {
         cluster
     }
 
-    /// Other logins need their password, and TLS is on offer.
+    /// Other logins need their password, and TLS is on offer. A login named `remote` is let in only over TLS.
     pub fn start_secured() -> Self {
         let cluster = Self::create();
         let key = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2";
         cluster.run("openssl", &format!("{key} -subj /CN=Example -keyout ca.key -out ca.pem"));
         let server = format!(
             "{key} -subj /CN={CERTIFIED_HOST} -CA ca.pem -CAkey ca.key -addext basicConstraints=CA:FALSE \
-             -addext subjectAltName=DNS:{CERTIFIED_HOST} -keyout data/server.key -out data/server.crt"
+             -addext subjectAltName=DNS:{CERTIFIED_HOST},DNS:localhost -keyout data/server.key -out data/server.crt"
         );
         cluster.run("openssl", &server);
-        let rules = "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n";
+        let rules = "host all postgres 127.0.0.1/32 trust\nhostnossl all remote 127.0.0.1/32 reject\n\
+                     host all all 127.0.0.1/32 scram-sha-256\n";
         std::fs::write(cluster.folder.path().join("data/pg_hba.conf"), rules).unwrap();
         std::fs::write(cluster.folder.path().join("data/postgresql.auto.conf"), "ssl = on\n").unwrap();
         cluster.control("start", "fast");

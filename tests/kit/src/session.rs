@@ -1,7 +1,7 @@
 //! A desktop session of a test's own: a home folder, an X server and a session bus.
 
 use std::{
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     net::{TcpListener, TcpStream},
     os::unix::process::CommandExt,
     path::PathBuf,
@@ -69,6 +69,24 @@ impl Session {
     fn first_line_of(&mut self, command: &mut Command) -> String {
         let output = self.spawn(command.stdout(Stdio::piped())).stdout.as_mut().unwrap();
         BufReader::new(output).lines().next().expect("it says where it listens").unwrap()
+    }
+
+    /// Starts GNOME's Secret Service on this session's bus, with an unlocked keyring in the session's home folder.
+    pub async fn start_keychain(&mut self) {
+        let mut daemon = self.command("gnome-keyring-daemon");
+        daemon
+            .args(["--foreground", "--unlock", "--components=secrets"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null());
+        self.spawn(&mut daemon).stdin.take().unwrap().write_all(b"not-a-secret").unwrap();
+        let mut ask = self.command("dbus-send");
+        ask.args(["--print-reply", "--dest=org.freedesktop.secrets", "/", "org.freedesktop.DBus.Peer.Ping"]);
+        let answering = async {
+            while !ask.output().unwrap().status.success() {
+                tokio::time::sleep(Duration::from_millis(50)).await;
+            }
+        };
+        tokio::time::timeout(Duration::from_secs(90), answering).await.expect("the keychain answers");
     }
 
     pub async fn start_driver(&mut self) -> String {

@@ -71,6 +71,10 @@ pub fn connect_options(text: &str) -> Result<PgConnectOptions> {
         || (is_local(options.get_host()) && address.as_deref().is_none_or(is_local));
     let chosen = parameter(&url, &["sslmode", "ssl-mode"]).or(std::env::var("PGSSLMODE").ok()).is_some();
     let options = if local || chosen { options } else { options.ssl_mode(PgSslMode::VerifyFull) };
+    // As in psql, naming an authority has the certificate checked against it.
+    let names_authority = parameter(&url, &["sslrootcert"]).is_some();
+    let unchecked = names_authority && matches!(options.get_ssl_mode(), PgSslMode::Require);
+    let options = if unchecked { options.ssl_mode(PgSslMode::VerifyCa) } else { options };
     Ok(options.application_name("owed").options(SESSION.iter().copied()).disable_statement_logging())
 }
 
@@ -87,6 +91,9 @@ pub fn database_name(options: &PgConnectOptions) -> &str {
 /// With `create`, a database that is not there is made.
 pub(super) async fn connect(url: &str, create: bool) -> Result<Database> {
     let options = connect_options(url)?;
+    if let Some(file) = parameter(&parse_url(url)?, &["sslrootcert"]) {
+        std::fs::File::open(&file).map_err(|cause| Error::file(file.as_ref(), cause))?;
+    }
     // A pool would retry a refused connection until it times out, and lose the cause.
     let mut first = match connect_once(&options).await {
         Err(missing) if create && missing.code == "DatabaseNotFound" => {

@@ -110,3 +110,29 @@ async fn a_server_under_another_name_than_loopback_must_prove_who_it_is() {
         assert_eq!(code(outcome.clone()), expected, "{url}: {outcome:?}");
     }
 }
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_worker_does_its_work_over_tls_and_only_under_the_authority_that_was_named() {
+    let (cluster, other, laptop) = (Cluster::start_secured(), Cluster::start_secured(), Laptop::new());
+    let server = cluster.url("postgres", "postgres");
+    psql(&server, "CREATE ROLE remote LOGIN CREATEDB PASSWORD 'over the wire'").await.unwrap();
+    let connect = async |mode: &str, authority: &std::path::Path| {
+        let url = cluster.url("remote", "owed").replace("127.0.0.1", "localhost");
+        let url = format!("{url}?sslmode={mode}&sslrootcert={}", authority.display());
+        laptop.connect(&url, "over the wire", Some(StoreKind::Live)).await
+    };
+    assert_eq!(code(connect("disable", &cluster.root_certificate()).await), "LoginRefused");
+    for mode in ["require", "verify-ca", "verify-full"] {
+        assert_eq!(code(connect(mode, &other.root_certificate()).await), "TlsNotVerified", "{mode}");
+    }
+    let Err(missing) = connect("verify-full", "no-such.pem".as_ref()).await else { panic!("it connected") };
+    assert!(missing.message.contains("no-such.pem"), "{missing}");
+
+    connect("verify-full", &cluster.root_certificate()).await.unwrap();
+    let office = Office::open(laptop.options()).await.unwrap();
+    office.work_once().await.unwrap();
+    assert!(office.verify(None, &|_, _| ()).await.unwrap().ok);
+    let encrypted =
+        "SELECT FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE usename = 'remote' AND ssl";
+    assert!(psql(&server, encrypted).await.unwrap() > 0);
+}
