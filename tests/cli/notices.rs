@@ -69,7 +69,7 @@ async fn mail_is_encrypted_and_its_server_is_verified_unless_that_is_turned_off(
 async fn a_server_that_takes_our_login_over_tls_but_not_our_sender_is_not_ready() {
     let mail = MailServer::encrypted();
     let owed = Owed::rehearsal(Database::Sqlite, &mail.environment()).await;
-    assert!(owed.refused(&["notices", "check"], "InvalidSetting").contains("notices.from"));
+    assert!(owed.ok(&["notices", "check"]).contains("Check again once"));
     for sender in ["banned@example.com", "foreign@example.com"] {
         owed.ok(&["settings", "set", "notices.from", sender]);
         assert!(

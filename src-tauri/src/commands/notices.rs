@@ -27,6 +27,6 @@ pub async fn preview_template(desk: State<'_, Desk>, topic: Topic, source: Strin
 
 #[tauri::command]
 #[specta::specta]
-pub async fn check_mail(desk: State<'_, Desk>) -> Result<()> {
-    desk.office()?.check_mail().await
+pub async fn check_mail(desk: State<'_, Desk>) -> Result<String> {
+    desk.office()?.check_mail().await.map(Into::into)
 }

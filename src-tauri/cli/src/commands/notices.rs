@@ -56,10 +56,7 @@ impl Notices {
             Self::Template(which) => {
                 return call.answer(&in_use(which.topic).await?, |it| output::printable(&it.source));
             }
-            Self::Check => {
-                office.check_mail().await?;
-                return call.done("The mail server takes our login and sender. No mail was sent.");
-            }
+            Self::Check => return call.done(office.check_mail().await?),
             Self::Preview { which: Which { topic }, file: None } => {
                 office.preview_template(topic, &in_use(topic).await?.source)?
             }

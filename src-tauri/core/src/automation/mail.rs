@@ -50,5 +50,5 @@ pub trait Mailer: Send + Sync {
     async fn send(&self, mails: &[Mail]) -> Vec<Delivery>;
 
     /// Tries address, encryption, credentials and sender, and sends nothing.
-    async fn check(&self, from: &Address) -> Result<()>;
+    async fn check(&self, from: Option<&Address>) -> Result<()>;
 }

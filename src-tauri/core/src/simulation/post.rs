@@ -33,7 +33,7 @@ impl Mailer for Post {
         deliveries
     }
 
-    async fn check(&self, _: &lettre::Address) -> Result<()> {
+    async fn check(&self, _: Option<&lettre::Address>) -> Result<()> {
         Ok(())
     }
 }

@@ -41,10 +41,7 @@ export function Notices() {
             holds={(key) => key.startsWith("smtp.")}
             trial={{
               label: "Check the mail server",
-              run: () =>
-                commands
-                  .checkMail()
-                  .then(() => "The mail server takes our login and sender. No mail was sent."),
+              run: commands.checkMail,
             }}
           />
         </Card>

@@ -4,7 +4,7 @@ use crate::{
     automation::{Context, Facts},
     domain::{
         account::{Person, email_address},
-        error::{Error, Invalid, Result},
+        error::{Error, Result},
         ids::Tag,
         policy::{Policy, Standing},
         rail::RailName,
@@ -34,17 +34,18 @@ impl Office {
         rail.check_payers(&self.some_payers(name, &context).await?).await
     }
 
-    /// Tries this machine's mail server with our login and sender, and sends nothing.
-    pub async fn check_mail(&self) -> Result<()> {
+    /// Tries this machine's mail server with our login and sender, and says what it has tried. It sends nothing.
+    pub async fn check_mail(&self) -> Result<&'static str> {
         self.allow(Operation::Configure)?;
         let mailer = self.mailer.clone()?.ok_or_else(notices::no_mail_server)?;
-        let from = email_address(self.clerk.context().await?.settings.text(&FROM)).ok_or_else(|| {
-            Invalid::InvalidSetting {
-                key: FROM.key.into(),
-                cause: "must be set before the server can be tried".into(),
+        let from = email_address(self.clerk.context().await?.settings.text(&FROM));
+        mailer.check(from.as_ref()).await?;
+        Ok(match from {
+            Some(_) => "The mail server takes our login and sender. No mail was sent.",
+            None => {
+                "The mail server takes our login. Check again once the address that notices come from is set."
             }
-        })?;
-        mailer.check(&from).await
+        })
     }
 
     /// The people of the first policies in force that go by this rail.

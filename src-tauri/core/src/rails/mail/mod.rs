@@ -37,7 +37,7 @@ impl Mailer for RehearsalMail {
         mails.iter().map(answer).collect()
     }
 
-    async fn check(&self, _: &lettre::Address) -> Result<()> {
+    async fn check(&self, _: Option<&lettre::Address>) -> Result<()> {
         Err(Error::unavailable(
             "MailNotConfigured",
             "no mail server is set up, so this rehearsal only pretends to send",

@@ -162,12 +162,12 @@ impl Mailer for Smtp {
         deliveries
     }
 
-    async fn check(&self, from: &Address) -> Result<()> {
+    async fn check(&self, from: Option<&Address>) -> Result<()> {
         let unavailable = |(code, trouble): (&str, Trouble)| {
             Error::unavailable("MailUnavailable", format!("{}: {}", Reason::new(code), trouble.words))
         };
         let mut connection = self.connect().await.map_err(unavailable)?;
-        let offered = offer_mail(&mut connection, from).await;
+        let offered = if let Some(from) = from { offer_mail(&mut connection, from).await } else { Ok(()) };
         _ = step(connection.quit()).await;
         offered.map_err(|trouble| unavailable((trouble.of_the_sender(), trouble)))
     }
