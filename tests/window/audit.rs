@@ -95,12 +95,17 @@ async fn a_holder_is_erased_only_once_the_policy_is_over() {
     window.fill("Reason", "Asked to be forgotten").await;
     window.press("Enter").await;
     window.sees("The policy was marked as lapsed").await;
+    let backup = insurer.office.back_up(None).await.unwrap();
     window.command("erase").await;
     window.click("Erase").await;
     window.click("Confirm and go ahead").await;
     window.sees("Where copies may remain").await;
     window.inspect("erased").await;
-    window.click("Done").await;
+    window.click("Delete Owed’s copies").await;
+    window.click("Delete the copies").await;
+    window.click("Confirm and go ahead").await;
+    window.sees("Copies deleted").await;
+    assert!(!backup.exists());
     window.sees("personal data has been erased").await;
     window.stops_seeing("Ada Example").await;
 }

@@ -56,6 +56,7 @@ async fn a_write_off_takes_two_people_on_a_team_that_grew_from_one() {
     owner.sees("The test alert was accepted").await;
     assert!(chat.heard("/alerts").iter().any(|said| said.contains("This is a test")));
 
+    owner.press("Escape").await;
     owner.press("g c").await;
     owner.sees("Timeline").await;
     owner.press("w").await;

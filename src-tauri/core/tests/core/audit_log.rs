@@ -86,6 +86,7 @@ struct Exported {
     actor: String,
     automation: Option<String>,
     data: Box<RawValue>,
+    record: Option<String>,
     digest: Option<String>,
 }
 
@@ -102,7 +103,7 @@ async fn the_chain_can_be_checked_from_the_export_alone(database: Database) {
         let mut fields: Vec<Vec<u8>> = Vec::new();
         for event in commit {
             let texts = [&event.r#type, &event.subject].into_iter().chain(&event.tags).map(String::as_str);
-            fields.extend(texts.chain(["", event.data.get()]).map(Vec::from));
+            fields.extend(texts.chain(["", event.data.get()]).chain(event.record.as_deref()).map(Vec::from));
         }
         fields.extend([commit[0].position, at.timestamp()].map(|number| number.to_be_bytes().into()));
         fields.extend([actor.clone(), automation.clone().unwrap_or_default(), digest].map(Vec::from));
