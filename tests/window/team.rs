@@ -94,7 +94,10 @@ async fn a_write_off_takes_two_people_on_a_team_that_grew_from_one() {
     owner.inspect("password-reset").await;
     let anew =
         as_login(&cluster.url("postgres", "owed"), "ada", Some(&owner.text("[role=dialog] code").await));
-    assert!(owed_testkit::postgres::psql(&as_ada, "SELECT 1").await.is_err());
+    let mut with_the_old = insurer.office.options().clone();
+    with_the_old.database_url = Some(as_ada);
+    let refused = owed_core::office::Office::open(with_the_old).await.err();
+    assert_eq!(refused.map(|error| error.code), Some("LoginRefused"));
     owed_testkit::postgres::psql(&anew, "SELECT 1").await.unwrap();
     owner.press("Escape").await;
     owner.click("Remove ada").await;
