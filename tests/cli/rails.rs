@@ -118,3 +118,26 @@ async fn a_gateway_is_not_ready_at_an_address_that_answers_404_to_anyone() {
     gateway.set_outage(Some(owed_testkit::gateway::Outage::Http(404)));
     assert!(owed.refused(&["check", "--rail", "gateway"], "RailUnavailable").contains("OWED_GATEWAY_URL"));
 }
+
+#[tokio::test]
+async fn sepa_is_ready_only_with_two_folders_that_can_be_written_to() {
+    let mut owed = Owed::new(Database::Sqlite, &[]).await;
+    owed.ok(&["init"]);
+    for (key, value) in owed_testkit::bank::CREDITOR {
+        owed.ok(&["settings", "set", key, value]);
+    }
+    owed.file("a-file", "");
+    for (outbox, inbox, refusal) in [
+        ("a-file/out", "in", "sepa.outbox (OWED_SEPA_OUTBOX): must be a folder"),
+        ("out", "a-file", "sepa.inbox (OWED_SEPA_INBOX): must be a folder"),
+        ("in", "out/../in", "another folder than the inbox"),
+    ] {
+        owed.environment.extend([("OWED_SEPA_OUTBOX", outbox.into()), ("OWED_SEPA_INBOX", inbox.into())]);
+        let said = owed.refused(&["check", "--rail", "sepa"], "InvalidMachineSetting");
+        assert!(said.contains(refusal), "{said}");
+    }
+    owed.refused(&["work", "--once"], "InvalidMachineSetting");
+    owed.environment.push(("OWED_SEPA_OUTBOX", "out".into()));
+    owed.ok(&["check", "--rail", "sepa"]);
+    assert_eq!(std::fs::read_dir(owed.folder.path().join("out")).unwrap().count(), 0);
+}

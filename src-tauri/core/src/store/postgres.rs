@@ -40,7 +40,7 @@ enum ServerRefusal {
     #[error("there is no database {0}, and this login may not create one. Ask for one that it owns")]
     CannotCreateDatabase(String),
     #[error(
-        "no verified TLS connection could be made: {0}. The server needs a certificate for this host name. Name a private authority with ?sslrootcert=FILE"
+        "no verified TLS connection could be made: {0}. The server needs a certificate for this host name. Give a private authority's certificate in the app, or with ?sslrootcert=FILE"
     )]
     TlsNotVerified(String),
     #[error("Owed needs PostgreSQL 15 or later, and a database in UTF8")]

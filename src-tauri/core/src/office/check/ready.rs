@@ -9,8 +9,12 @@ use crate::{
         policy::{Policy, Standing},
         rail::RailName,
     },
+    files::off_thread,
     office::{Office, Operation},
-    slices::notices::{self, settings::FROM},
+    slices::{
+        bank_files::Folders,
+        notices::{self, settings::FROM},
+    },
 };
 use std::sync::Arc;
 
@@ -31,6 +35,10 @@ impl Office {
         })?;
         let context = self.clerk.context().await?;
         rail.check(&context.moment()).await?;
+        if name == RailName::Sepa {
+            let machine = self.options.machine.clone();
+            return off_thread(move || Folders::of(&machine, &context.settings).check(&machine)).await;
+        }
         rail.check_payers(&self.some_payers(name, &context).await?).await
     }
 

@@ -33,6 +33,22 @@ impl Folders {
         };
         Self { outbox: folder("outbox", &SEPA_OUTBOX), inbox: folder("inbox", &SEPA_INBOX) }
     }
+
+    /// Reaches each folder as a worker would, and writes a hidden file in it and removes that again. It blocks.
+    pub fn check(&self, machine: &Machine) -> Result<()> {
+        for (folder, setting) in [(&self.outbox, SEPA_OUTBOX), (&self.inbox, SEPA_INBOX)] {
+            let Some(folder) = folder else { continue };
+            match reach(machine, folder).and_then(|()| at(folder, tempfile::NamedTempFile::new_in(folder))) {
+                Err(error) if error.code != "InvalidMachineSetting" => {
+                    return Err(
+                        setting.refuse(format!("must be a folder that Owed can write to: {}", error.message))
+                    );
+                }
+                written => drop(written?),
+            }
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn at<T>(path: &Path, outcome: io::Result<T>) -> Result<T> {
@@ -51,6 +67,14 @@ pub(super) fn reach(machine: &Machine, folder: &Path) -> Result<()> {
     if !used_before.exists() {
         create(folder).and(create(&marks))?;
         at(&used_before, fs::write(&used_before, ""))?;
+    }
+    // In one folder for both, Owed would take its own files for the bank's answers.
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_this = |setting| {
+        machine.folder(setting).and_then(|named| real(&named)).is_some_and(|it| Some(it) == real(folder))
+    };
+    if is_this(&SEPA_OUTBOX) && is_this(&SEPA_INBOX) {
+        return Err(SEPA_OUTBOX.refuse("must be another folder than the inbox"));
     }
     let cause = "this folder has gone. Mount its share again, or make it anew if it was deleted";
     folder.is_dir().then_some(()).ok_or_else(|| Error::file(folder, cause))
