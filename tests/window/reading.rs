@@ -49,6 +49,18 @@ async fn a_timeline_leads_with_the_money_and_unfolds_its_attempts() {
     window.sees("was requested through the gateway, attempt 1").await;
 }
 
+#[tokio::test]
+async fn a_booking_leads_to_its_statement() {
+    let window = Window::open(&["--demo"]).await;
+    window.sees("Needs attention").await;
+    window.command("70002").await;
+    window.sees("Bank statement").await;
+    window.inspect("policy-with-statements").await;
+    window.click("Bank statement").await;
+    window.sees("A file from the bank was received").await;
+    window.inspect("statement").await;
+}
+
 /// Fails unless the text is on screen, and nowhere cut off by what holds it.
 async fn shows_whole(window: &Window, text: &str) {
     window.sees(text).await;

@@ -93,12 +93,13 @@ export function amountOf({ amountCents, currency }: RowView): Money {
   return { cents: amountCents, currency };
 }
 
-const FINER_KINDS: [subject: `notice:${Topic}` | "payout:claim", words: string][] = [
+const FINER_KINDS: [subject: `notice:${Topic}` | "payout:claim" | "bankimport:", words: string][] = [
   ["notice:debits", "Debit notice"],
   ["notice:failed-payment", "Failure notice"],
   ["notice:refund", "Refund notice"],
   ["notice:lapse-warning", "Lapse warning"],
   ["payout:claim", "Claim payout"],
+  ["bankimport:", "File from the bank"],
 ];
 
 /** What a row is, more exactly than its list says. */

@@ -77,14 +77,14 @@ function Runs({ figures: { runsNotStarted, now } }: { figures: Figures }) {
         {overdue[0] ? (
           <Late onPress={open(overdue[0].period)}>Waiting for {span(overdue[0].startsAt, now)}</Late>
         ) : (
-          <Badge>{first ? `The next starts ${relative(first.startsAt, now)}` : "No schedule yet"}</Badge>
+          <Badge>{first ? `The next is due ${relative(first.startsAt, now)}` : "No schedule yet"}</Badge>
         )}
       </Headline>
       {runsNotStarted.slice(0, LINES).map(({ period, phase, startsAt }) => (
         <Line key={period} onPress={open(period)}>
           <span className="grow truncate">{month(period)}</span>
           <span className={phase === "overdue" ? "text-bad" : "text-soft"}>
-            {phase === "overdue" ? "Was due" : "Starts"} {day(startsAt)}
+            {phase === "overdue" ? "Was due" : "Due to start"} {day(startsAt)}
           </span>
         </Line>
       ))}
