@@ -72,6 +72,8 @@ export function Bulk({ kind, selection, onDone }: Props) {
             <Notice>{plural(plan.report.skipped, "row needs", "rows need")} no change.</Notice>
           )}
           <Refusals title="Left out" refused={plan.report.refused} />
+          {/* The first field gets the focus, and a space typed there must not tick the statement below. */}
+          <ReasonField kind={kind} field={field} />
           {unknown && act.asks?.includes("notPaid") && (
             <Checkbox
               label="The bank confirms that none of these was paid"
@@ -81,7 +83,6 @@ export function Bulk({ kind, selection, onDone }: Props) {
             />
           )}
           {thrown !== undefined && <ProblemNotice thrown={thrown} />}
-          <ReasonField kind={kind} field={field} />
         </Form>
       ) : asks ? (
         <Form
