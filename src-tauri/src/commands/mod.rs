@@ -96,6 +96,8 @@ fn commands() -> Commands<tauri::Wry> {
         policies::book_layout,
         policies::import_policies,
         policies::latest_import,
+        policies::list_policies,
+        policies::count_policies,
         policies::export_policies,
         policies::erasure_obstacle,
         policies::erase,

@@ -9,7 +9,8 @@ use owed_core::{
     },
     office::{Erased, PolicyPage},
     sheets::{Layout, ReadOptions},
-    slices::policies::{ImportOptions, ImportReport, LatestImport},
+    slices::policies::{ImportOptions, ImportReport, LatestImport, PolicyCounts, PolicyFilter, PolicyRows},
+    store::PolicyOrder,
 };
 use std::path::Path;
 use tauri::{AppHandle, State};
@@ -45,13 +46,33 @@ pub async fn latest_import(desk: State<'_, Desk>) -> Result<Option<LatestImport>
 
 #[tauri::command]
 #[specta::specta]
+pub async fn list_policies(
+    desk: State<'_, Desk>,
+    filter: PolicyFilter,
+    order: PolicyOrder,
+    after: Option<String>,
+    limit: u32,
+) -> Result<PolicyRows> {
+    desk.office()?.list_policies(&filter, order, after.as_deref(), limit as usize).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub async fn count_policies(desk: State<'_, Desk>, filter: PolicyFilter) -> Result<PolicyCounts> {
+    desk.office()?.count_policies(&filter).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub async fn export_policies(
     app: AppHandle,
     desk: State<'_, Desk>,
+    filter: PolicyFilter,
+    order: PolicyOrder,
     path: String,
     replace: bool,
 ) -> Result<u64> {
-    desk.office()?.export_policies(&file_to_write(&path, replace)?, &progress(&app)).await
+    desk.office()?.export_matching(&filter, order, &file_to_write(&path, replace)?, &progress(&app)).await
 }
 
 #[tauri::command]

@@ -87,6 +87,10 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
         // Columns that came later stand at the end.
         let (book, book_then) = (owed.ok(&["policies", "export"]), then("book.csv"));
         assert_eq!(book.lines().count(), book_then.lines().count());
+        // A filter goes through the index of policies, which the release did not have.
+        let listed = |status: &str| owed.ok(&["policies", "export", "--status", status]).lines().count() - 1;
+        let by_status = ["in_force", "lapsed", "ended", "cancelled"].map(listed);
+        assert_eq!(by_status.iter().sum::<usize>(), book.lines().count() - 1);
         for (line, line_then) in book.lines().zip(book_then.lines()) {
             assert!(line.starts_with(&format!("{line_then},")), "{line}");
         }

@@ -4,13 +4,14 @@ use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
 use owed_core::{
     domain::{error::Result, ids::PolicyId},
     office::{Action, Office, Selection},
-    slices::lists::Filter,
-    store::{List, Sort},
+    slices::{lists::Filter, policies::PolicyFilter},
+    store::{List, PolicyOrder, PolicySort, Sort},
 };
 use serde_json::json;
 use std::time::Instant;
 
 const LOOKS: usize = 20;
+const POLICY_PAGES: usize = 3;
 
 /// The slowest of several looks, in milliseconds.
 async fn slowest<T>(look: impl AsyncFn(usize) -> Result<T>) -> Outcome<f64> {
@@ -51,6 +52,29 @@ async fn searches(office: &Office, policies: usize) -> Outcome<serde_json::Value
     Ok(milliseconds.into())
 }
 
+/// Of the first pages in every order, under no filter and under each that the book offers.
+async fn slowest_policy_page(office: &Office) -> Outcome<f64> {
+    let (all, mut slowest) = (PolicyFilter::default, 0.0_f64);
+    let counts = office.count_policies(&all()).await?;
+    let mut filters = vec![all(), PolicyFilter { uncollectable: true, ..all() }];
+    filters.extend(counts.standings.into_iter().map(|(it, _)| PolicyFilter { standing: Some(it), ..all() }));
+    filters.extend(counts.products.into_iter().map(|(it, _)| PolicyFilter { product: Some(it), ..all() }));
+    filters.extend(counts.rails.into_iter().map(|(it, _)| PolicyFilter { rail: Some(it), ..all() }));
+    for filter in &filters {
+        for sort in [PolicySort::Id, PolicySort::Holder, PolicySort::Premium] {
+            for order in [false, true].map(|descending| PolicyOrder { sort, descending }) {
+                let mut after = None;
+                for _ in 0..POLICY_PAGES {
+                    let start = Instant::now();
+                    after = office.list_policies(filter, order, after.as_deref(), 100).await?.next;
+                    slowest = slowest.max(start.elapsed().as_secs_f64());
+                }
+            }
+        }
+    }
+    Ok(rounded(slowest * 1000.0))
+}
+
 /// Bills the run that is due, collects none of it, and times the views.
 pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outcome<Office> {
     rig.owed(now, &["pause", "premiums"])?;
@@ -69,6 +93,8 @@ pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outco
         "firstPage": slowest(async |_| office.page(&open, Sort::default(), None, 100).await).await?,
         "deepPage": slowest(async |_| office.page(&open, Sort::LargestAmount, deep.as_ref(), 100).await).await?,
         "search": searches(&office, policies).await?,
+        "policyList": slowest_policy_page(&office).await?,
+        "policyCounts": slowest(async |_| office.count_policies(&PolicyFilter::default()).await).await?,
         "row": slowest(async |nth| office.case(&ids[nth].collection(period)).await).await?,
         "policyPage": slowest(async |nth| office.policy_page(&ids[nth]).await).await?,
     });

@@ -3,8 +3,8 @@
 use super::import::{self, Import};
 use crate::{call::Call, output::Progress};
 use owed_core::{
-    domain::{calendar::Date, error::Result, ids::PolicyId},
-    slices::policies::{ImportPreview, ImportReport, Uncollectable},
+    domain::{calendar::Date, error::Result, ids::PolicyId, policy::Standing, rail::RailName},
+    slices::policies::{ImportPreview, ImportReport, PolicyFilter, Uncollectable},
 };
 use std::path::PathBuf;
 
@@ -19,6 +19,8 @@ pub enum Policies {
         /// Write it to this file instead: xlsx if the name ends so, and otherwise CSV
         #[arg(long, value_name = "FILE")]
         to: Option<PathBuf>,
+        #[command(flatten)]
+        only: Only,
     },
     /// Cancel a policy in its cooling-off period. What it paid is refunded
     Cancel {
@@ -29,6 +31,28 @@ pub enum Policies {
         #[arg(long, default_value = "", hide_default_value = true, value_name = "TEXT")]
         reason: String,
     },
+}
+
+#[derive(clap::Args)]
+pub struct Only {
+    /// Only policies with this status
+    #[arg(long, value_name = "in_force|lapsed|ended|cancelled")]
+    status: Option<Standing>,
+    /// Only those of this product
+    #[arg(long, value_name = "NAME")]
+    product: Option<String>,
+    /// Only those on this rail
+    #[arg(long, value_name = "gateway|sepa|stripe")]
+    rail: Option<RailName>,
+    /// Only those in force that cannot be collected
+    #[arg(long)]
+    uncollectable: bool,
+}
+
+impl From<Only> for PolicyFilter {
+    fn from(Only { status, product, rail, uncollectable }: Only) -> Self {
+        Self { standing: status, product, rail, uncollectable }
+    }
 }
 
 impl Policies {
@@ -47,13 +71,19 @@ impl Policies {
                 })?;
                 import::verdict(report.outcome, &report.refused)
             }
-            Self::Export { to: None } => match office.print_policies(std::io::stdout()).await {
-                Err(error) if error.code == "OutputClosed" => Ok(()),
-                printed => printed.map(drop),
-            },
-            Self::Export { to: Some(path) } => {
+            Self::Export { to: None, only } => {
+                match office.print_policies(&only.into(), std::io::stdout()).await {
+                    Err(error) if error.code == "OutputClosed" => Ok(()),
+                    printed => printed.map(drop),
+                }
+            }
+            Self::Export { to: Some(path), only } => {
                 let progress = Progress::new("Exporting");
-                let count = office.export_policies(&path, &|done, of| progress.show(done, of)).await?;
+                let count = office
+                    .export_matching(&only.into(), Default::default(), &path, &|done, of| {
+                        progress.show(done, of)
+                    })
+                    .await?;
                 drop(progress);
                 call.done(format!("Policies written to {}: {count}.", path.display()))
             }

@@ -82,5 +82,6 @@ fn preview_in_words(preview: &RunPreview) -> String {
     lines.extend(preview.previous.iter().map(|(period, before)| {
         format!("The {period} run billed {} policies, for {}.", before.billed.count, before.billed.amounts())
     }));
+    lines.extend(super::policies::uncollectable_lines(&preview.uncollectable));
     lines.join("\n")
 }

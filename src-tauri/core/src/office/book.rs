@@ -1,4 +1,4 @@
-//! Importing, exporting and issuing policies.
+//! Importing and issuing policies.
 
 use super::{Office, Operation, Progress, policies::WithPremiums};
 use crate::{
@@ -9,20 +9,20 @@ use crate::{
         import::FileKind,
         run::ArrivalEvent,
     },
-    files::off_thread,
-    sheets::{Layout, ReadOptions, RowFault, TableWriter},
+    sheets::{Layout, ReadOptions, RowFault},
     slices::{
         collection_runs::BillArrival,
+        payment_methods::keep_mandates_whole,
         policies::{
             ImportOptions, ImportOutcome, ImportPolicy, ImportPreview, ImportReport, IssuePolicy,
             LatestImport, Listed, RecordImport, RowPreview, absent_from,
             book::{Book, Entry, NewPolicy, mandates_with_two_accounts},
-            export_book, export_headers, latest_import,
+            latest_import,
         },
     },
 };
 use futures::{Stream, StreamExt, TryStreamExt, stream};
-use std::{io::Write, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 const ROWS_PER_BATCH: usize = 3000;
 const BATCHES_AT_ONCE: usize = 3;
@@ -33,6 +33,8 @@ enum Pass {
     /// Tries each row, and works out what a person is shown of it.
     Preview,
     Store,
+    /// Into a store without policies, where no mandate can be in use yet.
+    StoreFirst,
 }
 
 /// What became of a row.
@@ -84,7 +86,9 @@ impl Office {
         }
 
         let (tried, to_store, mut stored) = (if is_tried { rows / 2 } else { 0 }, changes.len() as u64, 0);
-        let mut batches = batches(&self.clerk, &book, changes, Pass::Store).boxed();
+        let mut batches =
+            batches(&self.clerk, &book, changes, if is_first { Pass::StoreFirst } else { Pass::Store })
+                .boxed();
         while let Some(batch) = batches.try_next().await? {
             stored += batch.len() as u64;
             batch.iter().try_for_each(|row| settled.count(&book.entries[row.index], &row.outcome))?;
@@ -105,27 +109,14 @@ impl Office {
     pub async fn issue_policy(&self, form: &NewPolicy) -> Result<PolicyId> {
         self.allow(Operation::ChangePolicies)?;
         let entry = form.entry()?;
-        let listed = self.clerk.execute(IssuePolicy(&entry)).await?;
+        let issue = |facts: &Facts| {
+            let issued = IssuePolicy(&entry).decide(facts)?;
+            // A new policy moves no mandate, but is refused if its mandate has another account.
+            keep_mandates_whole(facts, &issued.events, &|_| false).map(|_| issued)
+        };
+        let listed = self.clerk.execute(issue).await?;
         bill_first_premiums(&self.clerk, listed.arrivals).await?;
         Ok(entry.id)
-    }
-
-    /// Writes xlsx if the name ends so, and otherwise CSV. Gives the number of policies.
-    pub async fn export_policies(&self, path: &Path, progress: Progress<'_>) -> Result<u64> {
-        self.allow(Operation::SeeReports)?;
-        self.export_to(TableWriter::create(path, "Policies", &export_headers())?, progress).await
-    }
-
-    pub async fn print_policies(&self, to: impl Write + Send + 'static) -> Result<u64> {
-        self.allow(Operation::SeeReports)?;
-        self.export_to(TableWriter::csv(to, &export_headers())?, &|_, _| ()).await
-    }
-
-    async fn export_to(&self, mut table: TableWriter, progress: Progress<'_>) -> Result<u64> {
-        let policies = Some(self.policy_count().await? as u64);
-        let count = export_book(self.store(), &mut table, &|done| progress(done, policies)).await?;
-        off_thread(|| table.finish()).await?;
-        Ok(count)
     }
 }
 
@@ -176,25 +167,30 @@ fn batches(
     let (clerk, book) = (clerk.clone(), book.clone());
     let spawn = move |rows: Vec<usize>| {
         let (clerk, book) = (clerk.clone(), book.clone());
-        let task = tokio::spawn(async move { decide(&clerk, &book.entries, rows, pass).await });
+        let task = tokio::spawn(async move { decide(&clerk, &book, rows, pass).await });
         async { task.await? }
     };
     stream::iter(rows).chunks(ROWS_PER_BATCH).map(spawn).buffered(BATCHES_AT_ONCE)
 }
 
-async fn decide(clerk: &Clerk, entries: &[Entry], rows: Vec<usize>, pass: Pass) -> Result<Vec<Decided>> {
+async fn decide(clerk: &Clerk, book: &Book, rows: Vec<usize>, pass: Pass) -> Result<Vec<Decided>> {
+    // A row that gives no IBAN does not see to its policy's account, so that policy moves with its mandate.
+    let sees_to = &|policy: &PolicyId| book.entry(policy.as_str()).is_some_and(Entry::states_iban);
     let command = |&index: &usize| {
-        let entry = &entries[index];
+        let entry = &book.entries[index];
         move |facts: &Facts| {
-            let Decision { events, outcome } =
+            let Decision { mut events, outcome } =
                 WithPremiums { policy: &entry.id, seen: None, command: ImportPolicy(entry) }.decide(facts)?;
+            if pass != Pass::StoreFirst {
+                events.extend(keep_mandates_whole(facts, &events, sees_to)?);
+            }
             let is_shown = pass == Pass::Preview && outcome.is_ok();
             let preview = if is_shown { RowPreview::of(facts, entry, &events)? } else { None };
             Ok(Decision { events, outcome: (outcome, preview) })
         }
     };
     let (commands, mut cache) = (rows.iter().map(command).collect::<Vec<_>>(), Cache::default());
-    let outcomes = if pass == Pass::Store {
+    let outcomes = if matches!(pass, Pass::Store | Pass::StoreFirst) {
         let outcomes = clerk.execute_in(&mut cache, &commands).await?;
         let listed = outcomes.iter().flatten().filter_map(|(outcome, _)| outcome.as_ref().ok());
         let arrivals = listed.flat_map(|listed| listed.arrivals.clone()).collect();

@@ -103,7 +103,7 @@ impl Office {
     fn what_remains(&self, scrubbed: bool, copies: &[PathBuf]) -> Vec<String> {
         let team = self.store().is_team();
         let in_the_store = (!scrubbed).then_some(match team {
-            true => "The deleted rows stay in PostgreSQL's files until the store's owner runs: VACUUM (FULL, ANALYZE) records, record_terms",
+            true => "The deleted rows stay in PostgreSQL's files until the store's owner runs: VACUUM (FULL, ANALYZE) records, record_terms, policy_index",
             false => "Another program was reading the store, so the old pages are still in its files. Erase again once it has finished.",
         });
         let on_the_server = team.then_some(

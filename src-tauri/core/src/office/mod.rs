@@ -23,6 +23,7 @@ mod notices;
 mod operations;
 mod overview;
 mod policies;
+mod policy_list;
 mod policy_page;
 mod report;
 mod runs;

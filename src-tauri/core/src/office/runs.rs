@@ -9,7 +9,10 @@ use crate::{
         money::Tally,
         run::{Billing, RunProgress},
     },
-    slices::collection_runs::{SetSchedule, Start, StartCollectionRun, bill_run, preview_run},
+    slices::{
+        collection_runs::{SetSchedule, Start, StartCollectionRun, bill_run, preview_run},
+        policies::Uncollectable,
+    },
 };
 use serde::Serialize;
 use tokio_util::sync::CancellationToken;
@@ -33,6 +36,8 @@ pub struct RunPreview {
     pub billing: Billing,
     /// The latest run before it.
     pub previous: Option<(Period, Billing)>,
+    /// Of the premiums that it would bill.
+    pub uncollectable: Uncollectable,
 }
 
 impl Office {
@@ -59,7 +64,9 @@ impl Office {
             true => run.billing,
             false => preview_run(&self.clerk, period, &|done| progress(done as u64, policies)).await?,
         };
-        Ok(RunPreview { period, started, billing, previous })
+        let uncollectable =
+            if run.finished { Uncollectable::default() } else { self.uncollectable_in(period).await? };
+        Ok(RunPreview { period, started, billing, previous, uncollectable })
     }
 
     /// Starts a due run, or with a reason brings the coming one forward. Any worker then bills it.

@@ -9,16 +9,19 @@ use crate::{
         with_handling,
     },
     domain::{
+        account::Person,
         error::Result,
         event::Stream,
         policy::Policy,
+        rail::RailName,
+        reason::Reason,
         settings::{self, Setting, Settings},
         transfer::{Direction, Transfer},
     },
     machine::Machine,
     rails::{self, rehearsal::RehearsalRail, sepa},
     slices::{
-        bank_files, cases, collection_runs, cooling_off, inbox, notices, payment_methods, payouts,
+        bank_files, cases, collection_runs, cooling_off, inbox, notices, payment_methods, payouts, policies,
         premium_collection, recovery, refunds,
     },
     store::{Projection, Row},
@@ -58,6 +61,10 @@ impl Projection for Lists {
             _ => None,
         };
         row.map(|row| with_handling(row, stream)).transpose()
+    }
+
+    fn obstacle(&self, rail: RailName, policy: &Policy, person: Option<&Person>) -> Option<Reason> {
+        policies::obstacle_on(rail, policy, person)
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
 pub fn objection_to_collecting(rail: RailName, person: &Person, amount: Money) -> Option<Reason> {
     match rail {
         RailName::Sepa => sepa::Sepa.objection(Direction::Collect, person, amount),
-        RailName::Stripe => None,
+        RailName::Stripe => stripe::objection(Direction::Collect, person, amount),
         RailName::Gateway | RailName::Rehearsal => None,
     }
 }

@@ -4,6 +4,7 @@ use super::{
     Commit, Condition, Contents, Store, Streams,
     changes::Changes,
     conditions::{self, Footprint, Recent},
+    policy_index::Filing,
     read,
     sql::Connection,
 };
@@ -33,11 +34,13 @@ impl Store {
         let (mut passes, mut changes) = (vec![true; batch.len()], Changes::default());
         self.project(&mut changes, batch.iter(), known);
         let footprint = Footprint::of(batch, known);
+        let filing = Filing::of(batch, &*self.projection, stamp.at.date_naive());
         let _lane = match batch.len() >= BULK {
             true => self.bulk_lanes.acquire().await.ok(),
             false => None,
         };
         if let Some(footprint) = footprint.as_ref().filter(|_| self.is_team() && stamp.automation.is_some())
+            && filing.is_empty()
             && self.append_in_relay(stamp, batch, footprint, &changes).await?
         {
             return Ok(passes);
@@ -64,6 +67,7 @@ impl Store {
         let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
         commit.insert(&mut connection, &events, &records).await?;
         changes.apply(&mut connection).await?;
+        filing.apply(&mut connection, &passes).await?;
         connection.commit().await?;
         recent.note(events.into_iter(), commit.head());
         self.made(&commit);

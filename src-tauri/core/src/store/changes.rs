@@ -12,10 +12,14 @@ use sha2::{Digest, Sha256};
 impl Shelf {
     /// The key under which it is stored, and its stored description.
     pub(super) fn stored(&self) -> (i64, String) {
-        let label = serde_json::to_string(self).expect("a shelf is plain data");
-        let digest = Sha256::digest(&label);
-        (i64::from_be_bytes(digest[..8].try_into().expect("a digest has 32 bytes")), label)
+        shelf_key(self)
     }
+}
+
+pub(super) fn shelf_key(shelf: &impl serde::Serialize) -> (i64, String) {
+    let label = serde_json::to_string(shelf).expect("a shelf is plain data");
+    let digest = Sha256::digest(&label);
+    (i64::from_be_bytes(digest[..8].try_into().expect("a digest has 32 bytes")), label)
 }
 
 /// What is stored of a row.

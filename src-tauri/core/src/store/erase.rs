@@ -8,7 +8,7 @@ use crate::domain::{error::Result, ids::Tag, record::RecordId};
 use std::time::{Duration, Instant};
 
 const OLDER_TRANSACTIONS: Duration = Duration::from_secs(60);
-const TABLES: &str = "records, record_terms";
+const TABLES: &str = "records, record_terms, policy_index";
 
 impl Store {
     /// The subjects of these kinds that have a record holding any of these texts, whatever the case of its ASCII letters.
@@ -61,7 +61,7 @@ impl Store {
             return Ok(false);
         }
         let unseen = outwait_older_transactions(&mut connection).await?;
-        // The planner's statistics hold samples of both tables.
+        // The planner's statistics hold samples of these tables.
         connection.execute(&format!("VACUUM (FULL, ANALYZE) {TABLES}"), &[]).await.map(|_| unseen)
     }
 }

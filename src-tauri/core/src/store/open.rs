@@ -62,7 +62,7 @@ impl Store {
         }
         seals::seal_older_records(&db).await?;
         search_index::catch_up(&db).await?;
-        Ok(Self {
+        let store = Self {
             bulk_lanes: Arc::new(tokio::sync::Semaphore::new(if db.is_postgres() { relay::LEGS } else { 2 })),
             process: fastrand::i32(1..),
             relay_places: Arc::new(tokio::sync::Semaphore::new(relay::LEGS)),
@@ -74,7 +74,9 @@ impl Store {
             appends: Arc::default(),
             retagged: Arc::default(),
             roles: Arc::default(),
-        })
+        };
+        store.fill_policy_index().await?;
+        Ok(store)
     }
 }
 

@@ -32,24 +32,31 @@ pub(super) async fn insert(connection: &mut Connection, events: &[&Event], seale
 impl Store {
     /// The records of these events. An event with no record, or an erased one, has no entry. One that was
     /// edited is an error, so nothing is debited or paid by it.
-    pub async fn records(&self, mut ids: Vec<RecordId>) -> Result<Map<RecordId, Result<Record>>> {
-        ids.sort_unstable();
-        ids.dedup();
-        let sql = "SELECT string_agg(position || '\x1f' || salt || '\x1f' || digest || '\x1f' || body, '\x1e') \
-                   FROM records WHERE position {in}";
-        let texts = self.db.read().await?.over_rows(sql, &[Column::Int(ids)]).await?;
-        let rows = texts.iter().flat_map(|text| text.split_terminator(BETWEEN_ROWS));
-        let records = rows.filter_map(|row| {
-            let mut fields = row.splitn(4, BETWEEN_FIELDS);
-            let (id, salt, digest, body) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
-            if !is_intact(salt, digest, body) {
-                let edited = format!("record {id} was edited outside Owed; run a verification");
-                return Some((id.parse().ok()?, Err(Error::broken("RecordEdited", edited))));
-            }
-            // The parser's own message may quote the body, which is personal.
-            let unreadable = |_| Error::broken("UnreadableRecord", format!("record {id} cannot be read"));
-            Some((id.parse().ok()?, serde_json::from_str(body).map_err(unreadable)))
-        });
-        Ok(records.collect())
+    pub async fn records(&self, ids: Vec<RecordId>) -> Result<Map<RecordId, Result<Record>>> {
+        read_on(&mut self.db.read().await?, ids).await
     }
+}
+
+pub(super) async fn read_on(
+    connection: &mut Connection,
+    mut ids: Vec<RecordId>,
+) -> Result<Map<RecordId, Result<Record>>> {
+    ids.sort_unstable();
+    ids.dedup();
+    let sql = "SELECT string_agg(position || '\x1f' || salt || '\x1f' || digest || '\x1f' || body, '\x1e') \
+                   FROM records WHERE position {in}";
+    let texts = connection.over_rows(sql, &[Column::Int(ids)]).await?;
+    let rows = texts.iter().flat_map(|text| text.split_terminator(BETWEEN_ROWS));
+    let records = rows.filter_map(|row| {
+        let mut fields = row.splitn(4, BETWEEN_FIELDS);
+        let (id, salt, digest, body) = (fields.next()?, fields.next()?, fields.next()?, fields.next()?);
+        if !is_intact(salt, digest, body) {
+            let edited = format!("record {id} was edited outside Owed; run a verification");
+            return Some((id.parse().ok()?, Err(Error::broken("RecordEdited", edited))));
+        }
+        // The parser's own message may quote the body, which is personal.
+        let unreadable = |_| Error::broken("UnreadableRecord", format!("record {id} cannot be read"));
+        Some((id.parse().ok()?, serde_json::from_str(body).map_err(unreadable)))
+    });
+    Ok(records.collect())
 }

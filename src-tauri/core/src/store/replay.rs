@@ -1,6 +1,9 @@
 //! Replaying all events: to compare the stored lists with them, or to make the lists anew.
 
-use super::{Lane, Map, Projection, Row, Shelf, Snapshot, Store, changes::Changes, read, sql::Value};
+use super::{
+    Lane, Map, Projection, Row, Shelf, Snapshot, Store, changes::Changes, policy_index::refile_all, read,
+    sql::Value,
+};
 use crate::domain::{error::Result, ids::Tag, money::Money};
 
 const EVENTS_PER_PAGE: usize = 8192;
@@ -109,6 +112,7 @@ impl Store {
         let mut connection = self.db.lock().await?;
         connection.execute("DELETE FROM todo", &[]).await?;
         connection.execute("DELETE FROM todo_totals", &[]).await?;
+        refile_all(&mut connection, projection).await?;
         let (mut after, mut read) = (None, 0);
         loop {
             let page = read::in_order_on(&mut connection, "", after.as_ref(), EVENTS_PER_PAGE).await?;

@@ -1,11 +1,13 @@
 //! The one row shape that all lists share. A subject has at most one row, a pure function of its own events.
 
 use crate::domain::{
+    account::Person,
     calendar::{Instant, Period},
     error::Result,
     event::Stream,
     ids::PolicyId,
     money::{Currency, Money},
+    policy::Policy,
     rail::RailName,
     reason::Reason,
 };
@@ -15,6 +17,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub trait Projection: Send + Sync {
     /// The row that these events give their subject. It must not depend on their positions, which new ones lack.
     fn row(&self, stream: &Stream) -> Result<Option<Row>>;
+
+    /// Why a rail could not collect a policy's premiums. The list of policies is filtered by it.
+    fn obstacle(&self, _rail: RailName, _policy: &Policy, _person: Option<&Person>) -> Option<Reason> {
+        None
+    }
 }
 
 #[derive(

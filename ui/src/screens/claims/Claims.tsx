@@ -5,10 +5,11 @@ import { Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { TextField, useFields } from "@/kit/Field";
 import { Card, Figure, Page } from "@/kit/Page";
-import { count, totals } from "@/lib/format";
+import { count, money, totals } from "@/lib/format";
 import { go } from "@/lib/route";
 import { barred, useSession } from "@/lib/session";
 import { FileImport } from "@/screens/book/FileImport";
+import { Findings } from "@/screens/book/Findings";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 declare module "@/lib/route" {
@@ -56,12 +57,28 @@ export function Claims() {
 
 function Counts({ report }: { report: ClaimsReport }) {
   return (
-    <div className="grid grid-cols-4 rounded-md bg-side px-3 py-2">
-      <Figure label="New" value={count(report.new.count)} />
-      <Figure label="Already known" value={count(report.unchanged)} />
-      <Figure label="Refused" value={count(report.refused.count)} />
-      <Figure label="To pay out" value={totals(report.new.totals)} />
-    </div>
+    <>
+      <div className="grid grid-cols-4 rounded-md bg-side px-3 py-2">
+        <Figure label="New" value={count(report.new.count)} />
+        <Figure label="Already known" value={count(report.unchanged)} />
+        <Figure label="Refused" value={count(report.refused.count)} />
+        <Figure label="To pay out" value={totals(report.new.totals)} />
+      </div>
+      {report.payments.length > 0 && (
+        <Findings
+          label="Claims to pay"
+          columns={[["Claim"], ["Policy"], ["Payee"], ["IBAN", "17rem"], ["Amount", "8rem"]]}
+          rows={report.payments.map(({ claim, policy, payee, iban, amount }) => [
+            claim,
+            policy,
+            payee,
+            iban,
+            money(amount),
+          ])}
+          unlisted={report.new.count - report.payments.length}
+        />
+      )}
+    </>
   );
 }
 

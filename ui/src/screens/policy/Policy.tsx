@@ -23,7 +23,7 @@ declare module "@/lib/route" {
   }
 }
 
-const STANDINGS: Record<Standing, Tone> = {
+export const STANDINGS: Record<Standing, Tone> = {
   in_force: "good",
   lapsed: "warn",
   ended: "plain",

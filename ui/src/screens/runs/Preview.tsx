@@ -16,6 +16,7 @@ import { actions } from "@/lib/api";
 import { count, month, plural, totals } from "@/lib/format";
 import { useLatestImport } from "@/screens/book/Book";
 import { Absent } from "@/screens/book/ImportBook";
+import { Uncollectable } from "@/screens/book/Uncollectable";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 const EXCLUSIONS: Record<Exclusion, string> = {
@@ -90,6 +91,7 @@ export function Preview({ run }: { run: RunView }) {
   return (
     <>
       <Comparison preview={data} />
+      <Uncollectable found={data.uncollectable} />
       {latest && !data.started && <Absent absent={latest.absent} from="the latest import" />}
       <Exclusions now={data.billing} before={data.previous} />
     </>
@@ -114,7 +116,10 @@ export function Start({ run }: { run: RunView }) {
       {error ? (
         <ProblemNotice thrown={error} />
       ) : data ? (
-        <Comparison preview={data} />
+        <>
+          <Comparison preview={data} />
+          <Uncollectable found={data.uncollectable} />
+        </>
       ) : (
         <Progress label="Counting…" />
       )}

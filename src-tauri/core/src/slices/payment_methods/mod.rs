@@ -8,7 +8,7 @@ mod stop;
 mod upgrade;
 
 pub use mandates::keep_mandates_whole;
-pub use stop::{after_final_answer, hold_back, stop_of};
+pub use stop::{after_final_answer, hold_back, stop_for, stop_of};
 pub use upgrade::stop_methods_of_open_cases;
 
 use crate::{

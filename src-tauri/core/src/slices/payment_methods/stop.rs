@@ -4,6 +4,7 @@ use super::{applies, expiry::has_expired, payer};
 use crate::{
     automation::Facts,
     domain::{
+        account::Person,
         error::Result,
         event::{Event, Family},
         ids::Tag,
@@ -21,7 +22,12 @@ const NOTED_AT_ONCE_MAX: usize = 20;
 
 /// The stop on the method that a policy pays with now.
 pub fn stop_of(facts: &Facts, policy: &Policy) -> Result<Option<Stop>> {
-    let payer = facts.person(policy.record)?.and_then(|person| payer(facts, policy, person));
+    stop_for(facts, policy, facts.person(policy.record)?)
+}
+
+/// The stop on the method that a policy would pay with, were this its person.
+pub fn stop_for(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Result<Option<Stop>> {
+    let payer = person.and_then(|person| payer(facts, policy, person));
     Ok(payer.map(|payer| stops_on(facts, payer)).transpose()?.and_then(|stops| stops.into_iter().next()))
 }
 

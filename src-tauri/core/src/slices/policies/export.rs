@@ -1,12 +1,22 @@
 //! The book as it stands, in the columns that the import reads.
 
-use super::{book::COLUMNS, import::policy_pages};
-use crate::{
-    domain::{account::Person, error::Result, policy::Policy},
-    sheets::{TableWriter, Value},
-    store::Store,
+use super::{
+    book::COLUMNS,
+    import::policy_pages,
+    list::{PolicyFilter, matching_policies},
 };
-use futures::TryStreamExt;
+use crate::{
+    automation::Clerk,
+    domain::{
+        account::Person,
+        error::Result,
+        ids::{PolicyId, Tag},
+        policy::Policy,
+    },
+    sheets::{TableWriter, Value},
+    store::{PolicyOrder, Store},
+};
+use futures::{StreamExt, TryStreamExt};
 
 pub fn export_headers() -> Vec<&'static str> {
     COLUMNS.iter().map(|column| column.name).collect()
@@ -14,12 +24,19 @@ pub fn export_headers() -> Vec<&'static str> {
 
 /// Gives the number of policies. `progress` hears how many are written.
 pub async fn export_book(
-    store: &Store,
+    clerk: &Clerk,
+    filter: &PolicyFilter,
+    order: PolicyOrder,
     table: &mut TableWriter,
     progress: &(dyn Fn(u64) + Sync),
 ) -> Result<u64> {
     let erased = Person { holder: "(erased)".into(), ..Person::default() };
-    let (mut pages, mut count) = (std::pin::pin!(policy_pages(store)), 0);
+    let (store, mut count) = (&clerk.store, 0);
+    // The whole book is read straight from the events, which is faster.
+    let mut pages = match *filter == PolicyFilter::default() && order == PolicyOrder::default() {
+        true => policy_pages(store).boxed(),
+        false => matching_policies(clerk, filter, order).and_then(|ids| policies(store, ids)).boxed(),
+    };
     while let Some(page) = pages.try_next().await? {
         let mut records = store.records(page.iter().map(|policy| policy.record).collect()).await?;
         for policy in &page {
@@ -30,6 +47,11 @@ pub async fn export_book(
         progress(count);
     }
     Ok(count)
+}
+
+async fn policies(store: &Store, ids: Vec<PolicyId>) -> Result<Vec<Policy>> {
+    let streams = store.subjects(&ids.iter().map(PolicyId::tag).collect::<Vec<Tag>>()).await?;
+    Ok(streams.iter().filter_map(|(subject, loaded)| Policy::fold(&loaded.stream(subject)).ok()?).collect())
 }
 
 pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COLUMNS.len()] {

@@ -60,7 +60,11 @@ impl ImportReport {
                 self.premiums.add(1, listed.premium);
             }
             Ok(Err(fault)) => self.refused.add([fault.clone()]),
-            Err(error) => self.refused.add([RowFault::from_error(entry.line, "policy_id", error)?]),
+            Err(error) => {
+                let column =
+                    if error.code == "MandateHasAnotherAccount" { "mandate_id" } else { "policy_id" };
+                self.refused.add([RowFault::from_error(entry.line, column, error)?]);
+            }
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! Which policies could not be collected from, and why.
 
 use crate::{
-    automation::Context,
+    automation::{Context, Facts},
     domain::{
         account::Person,
+        error::Result,
         ids::PolicyId,
         money::{Money, Tally},
         policy::{Policy, Standing},
@@ -11,14 +12,19 @@ use crate::{
         reason::Reason,
     },
     rails,
+    slices::payment_methods::stop_for,
 };
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 const POLICIES_NAMED_MAX: usize = 1000;
 
-/// What would stop the policy's next premium on this rail before any attempt is made.
+/// For the index, which knows only a policy's own events. A stop on a method that it shares is noted there.
 pub fn obstacle_on(rail: RailName, policy: &Policy, person: Option<&Person>) -> Option<Reason> {
+    policy.stop.as_ref().map(|stopped| stopped.reason.clone()).or_else(|| objection(rail, policy, person))
+}
+
+fn objection(rail: RailName, policy: &Policy, person: Option<&Person>) -> Option<Reason> {
     match person {
         Some(person) => rails::objection_to_collecting(rail, person, policy.terms.premium()),
         None => Some(Reason::new("no_account")),
@@ -29,16 +35,19 @@ pub(super) fn working_rail(own: Option<RailName>, context: &Context) -> Option<R
     own.or(context.default_rail).filter(|rail| context.rails.contains(rail))
 }
 
-/// In plain words. Only a policy in force has one.
-pub(super) fn obstacle(context: &Context, policy: &Policy, person: Option<&Person>) -> Option<String> {
-    match working_rail(policy.terms.rail, context) {
-        _ if policy.standing(context.today()) != Standing::InForce => None,
-        Some(rail) => obstacle_on(rail, policy, person).map(|reason| reason.cause().title),
-        None if policy.terms.rail.is_none() && !context.rails.is_empty() => {
+/// What would stop the next premium before any attempt is made, in plain words. Only a policy in force has one.
+pub(super) fn obstacle(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Result<Option<String>> {
+    Ok(match working_rail(policy.terms.rail, facts) {
+        _ if policy.standing(facts.today()) != Standing::InForce => None,
+        Some(rail) => {
+            let stopped = stop_for(facts, policy, person)?.map(|stop| stop.reason);
+            stopped.or_else(|| objection(rail, policy, person)).map(|reason| reason.cause().title)
+        }
+        None if policy.terms.rail.is_none() && !facts.rails.is_empty() => {
             Some("No default rail is set".into())
         }
         None => Some("Its rail is not set up".into()),
-    }
+    })
 }
 
 #[derive(Clone, Debug, Default, Serialize, specta::Type)]

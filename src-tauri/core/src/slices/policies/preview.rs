@@ -11,14 +11,14 @@ use crate::{
         account::Person,
         error::Result,
         event::Event,
-        ids::PolicyId,
+        ids::{PolicyId, Tag},
         money::Money,
         policy::{COOLING_OFF_DAYS, Policy},
     },
     sheets::Value,
 };
 use serde::Serialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const CHANGES_LISTED_MAX: usize = 10_000;
 
@@ -42,7 +42,7 @@ pub struct DefaultTaken {
 #[derive(Clone, Debug, Default, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct ImportPreview {
-    /// The first 10,000 changes to known policies, in order of id.
+    /// The first 10,000 changes to known policies.
     pub changes: Vec<FieldChange>,
     /// How many changes each field has, listed or not.
     pub changes_by_field: BTreeMap<&'static str, u32>,
@@ -55,45 +55,68 @@ pub struct ImportPreview {
 /// What one row would do.
 #[derive(Debug, Serialize)]
 pub struct RowPreview {
-    is_new: bool,
     premium: Money,
-    /// For a new policy, all its values.
+    /// A new policy's values. They are not listed, but an import is held to them.
+    issued: Vec<FieldChange>,
+    /// To its own policy, and to others that share its mandate.
     changes: Vec<FieldChange>,
     defaults: Vec<(&'static str, String)>,
     obstacle: Option<String>,
 }
 
-impl RowPreview {
-    /// `None` for a row that is refused, or whose policy is erased.
-    pub fn of(facts: &Facts, entry: &Entry, events: &[Event]) -> Result<Option<Self>> {
-        let stream = facts.stream(&entry.id.tag())?;
-        let (before, afterwards) = (Policy::fold(&stream)?, stream.followed_by(events));
-        let person_before = before.as_ref().map(|policy| facts.person(policy.record)).transpose()?.flatten();
-        let mut own = events.iter().rev().filter(|event| event.subject == stream.tag);
-        let person: Option<&Person> =
-            own.find_map(|it| it.record.as_ref()?.person.as_deref()).or(person_before);
-        let (Some(policy), Some(person)) = (Policy::fold(&afterwards)?, person) else { return Ok(None) };
+/// A policy before a row's events and after them.
+struct Comparison<'a> {
+    before: Option<(Policy, &'a Person)>,
+    policy: Policy,
+    person: &'a Person,
+}
 
-        let mut changes = Vec::new();
-        if !events.is_empty() {
-            let was = before.as_ref().zip(person_before).map(|(policy, person)| row(policy, person));
-            for (index, (column, to)) in COLUMNS.iter().zip(row(&policy, person)).enumerate() {
-                let from = was.as_ref().map_or(&Value::Empty, |was| &was[index]);
-                let change = || FieldChange {
-                    policy: entry.id.clone(),
-                    field: column.name,
-                    from: from.to_string(),
-                    to: to.to_string(),
-                };
-                changes.extend((*from != to).then(change));
+impl<'a> Comparison<'a> {
+    fn of(facts: &Facts<'a>, subject: &Tag, events: &'a [Event]) -> Result<Option<Self>> {
+        let stream = facts.stream(subject)?;
+        let (before, after) = (Policy::fold(&stream)?, Policy::fold(&stream.followed_by(events))?);
+        let person_before = before.as_ref().map(|policy| facts.person(policy.record)).transpose()?.flatten();
+        let mut own = events.iter().rev().filter(|event| event.subject == *subject);
+        let person = own.find_map(|event| event.record.as_ref()?.person.as_deref()).or(person_before);
+        Ok(after.zip(person).map(|(policy, person)| Self {
+            before: before.zip(person_before),
+            policy,
+            person,
+        }))
+    }
+
+    fn changes(&self) -> Vec<FieldChange> {
+        let (was, mut changes) =
+            (self.before.as_ref().map(|(policy, person)| row(policy, person)), Vec::new());
+        for (index, to) in row(&self.policy, self.person).into_iter().enumerate() {
+            let from = was.as_ref().map_or(&Value::Empty, |was| &was[index]);
+            if *from != to {
+                let (policy, field) = (self.policy.id.clone(), COLUMNS[index].name);
+                changes.push(FieldChange { policy, field, from: from.to_string(), to: to.to_string() });
+            }
+        }
+        changes
+    }
+}
+
+impl RowPreview {
+    /// `None` for a row whose policy is erased.
+    pub fn of(facts: &Facts, entry: &Entry, events: &[Event]) -> Result<Option<Self>> {
+        let Some(own) = Comparison::of(facts, &entry.id.tag(), events)? else { return Ok(None) };
+        let (mut issued, mut changes) = (Vec::new(), Vec::new());
+        let subjects: BTreeSet<&Tag> = events.iter().map(|event| &event.subject).collect();
+        for subject in subjects.into_iter().filter(|subject| subject.kind() == "policy") {
+            if let Some(compared) = Comparison::of(facts, subject, events)? {
+                let list = if compared.before.is_some() { &mut changes } else { &mut issued };
+                list.extend(compared.changes());
             }
         }
         Ok(Some(Self {
-            is_new: before.is_none(),
-            premium: policy.terms.premium(),
+            premium: own.policy.terms.premium(),
+            issued,
             changes,
-            defaults: if before.is_none() { defaults(facts, entry, &policy) } else { Vec::new() },
-            obstacle: obstacle(facts, &policy, Some(person)),
+            defaults: if own.before.is_none() { defaults(facts, entry, &own.policy) } else { Vec::new() },
+            obstacle: obstacle(facts, &own.policy, Some(own.person))?,
         }))
     }
 }
@@ -119,7 +142,7 @@ fn defaults(facts: &Facts, entry: &Entry, policy: &Policy) -> Vec<(&'static str,
 
 impl ImportPreview {
     pub fn add(&mut self, policy: &PolicyId, row: RowPreview) {
-        for change in row.changes.into_iter().filter(|_| !row.is_new) {
+        for change in row.changes {
             *self.changes_by_field.entry(change.field).or_default() += 1;
             self.changes.extend((self.changes.len() < CHANGES_LISTED_MAX).then_some(change));
         }

@@ -17,6 +17,7 @@ on_both_databases!(
     a_preview_shows_changes_defaults_and_what_could_not_be_collected,
     an_import_of_policies_is_held_to_its_preview,
     an_import_of_claims_is_held_to_its_preview,
+    a_row_moves_its_mandate_with_all_its_policies_or_is_refused,
 );
 
 const HEADER: &str = "policy_id,holder,premium,starts_on";
@@ -316,4 +317,28 @@ async fn an_import_of_claims_is_held_to_its_preview(database: Database) {
     assert_eq!(claims(&office, &text, shown).await.unwrap_err().code, "PreviewOutdated");
     let shown = confirming(claims(&office, &text, dry_run()).await.unwrap().digest);
     assert_eq!(claims(&office, &text, shown).await.unwrap().new.amounts(), "9100.00 EUR");
+}
+
+async fn a_row_moves_its_mandate_with_all_its_policies_or_is_refused(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    let text = |rows: &[(&str, &str)]| {
+        let rows: String =
+            rows.iter().map(|(id, iban)| format!("{id},Ada,85,2027-01-01,M1,{iban}\n")).collect();
+        format!("{HEADER},mandate_id,iban\n{rows}")
+    };
+    book(&office, &text(&[("P1", IBAN), ("P2", IBAN), ("P3", IBAN)]), ImportOptions::default())
+        .await
+        .unwrap();
+    let stranger = book(&office, &text(&[("P4", OTHER_IBAN)]), ImportOptions::default()).await.unwrap();
+    assert!(stranger.refused.faults[0].to_string().starts_with("line 2, mandate_id: policy"));
+
+    let moving = text(&[("P1", OTHER_IBAN), ("P2", "")]);
+    let report = book(&office, &moving, dry_run()).await.unwrap();
+    let changes = report.preview.unwrap().changes;
+    let changes: Vec<_> = changes.iter().map(|it| (it.policy.as_str(), &*it.to)).collect();
+    assert_eq!(changes, [("P1", OTHER_IBAN), ("P2", OTHER_IBAN), ("P3", OTHER_IBAN)]);
+    book(&office, &moving, confirming(report.digest)).await.unwrap();
+    let export = file("");
+    office.export_policies(export.path(), &|_, _| ()).await.unwrap();
+    assert_eq!(std::fs::read_to_string(export.path()).unwrap().matches(OTHER_IBAN).count(), 3);
 }

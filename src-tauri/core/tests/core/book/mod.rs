@@ -1,6 +1,7 @@
 //! Importing, exporting and issuing policies.
 
 mod files;
+mod list;
 
 use crate::support::*;
 use owed_core::{

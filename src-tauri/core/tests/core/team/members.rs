@@ -15,7 +15,7 @@ async fn a_change_of_roles_reaches_a_program_that_is_running() {
 
     owner.change_roles(&ada.login, &[Role::Staff]).await.unwrap();
     assert_eq!(code(ada.pause(Automation::Runs, false, "").await), "NotAllowed");
-    assert_eq!(code(ada.print_policies(std::io::sink()).await), "NotAllowed");
+    assert_eq!(code(ada.print_policies(&Default::default(), std::io::sink()).await), "NotAllowed");
 
     owner.change_roles(&ada.login, &[Role::Supervisor, Role::Staff]).await.unwrap();
     assert_eq!(ada.session().await.unwrap().actor.roles, [Role::Staff, Role::Supervisor]);

@@ -47,7 +47,7 @@ async fn attempt(office: &Office, operation: Operation) -> Result<()> {
         Approve => act(office, "collection-asked-2027-02", Action::Approve).await,
         WriteOff => act(office, "collection-open-2027-02", Action::WriteOff { not_paid: false }).await,
         PayBack => act(office, "collection-paid-2027-01", Action::PayBack { amount_cents: Some(100) }).await,
-        SeeReports => office.print_policies(std::io::sink()).await.map(drop),
+        SeeReports => office.print_policies(&Default::default(), std::io::sink()).await.map(drop),
         RunCollections => office.start_run("2027-03".parse().unwrap(), Some("Holidays")).await,
         PauseAutomations => office.pause(Automation::Premiums, false, "").await,
         Import => {
