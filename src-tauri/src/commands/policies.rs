@@ -5,7 +5,7 @@ use crate::{desk::Desk, live::progress};
 use owed_core::{
     domain::{
         error::{Error, Result},
-        ids::PolicyId,
+        ids::{PolicyId, Position},
     },
     office::{Erased, PolicyPage},
     sheets::{Layout, ReadOptions},
@@ -83,6 +83,6 @@ pub async fn erasure_obstacle(desk: State<'_, Desk>, id: PolicyId) -> Result<Opt
 
 #[tauri::command]
 #[specta::specta]
-pub async fn erase(desk: State<'_, Desk>, id: PolicyId, confirmed: bool) -> Result<Erased> {
-    desk.office()?.erase(&[id], confirmed).await
+pub async fn erase(desk: State<'_, Desk>, id: PolicyId, confirmed: bool, since: Position) -> Result<Erased> {
+    desk.office()?.unless_changed(&id.tag(), since).erase(&[id], confirmed).await
 }

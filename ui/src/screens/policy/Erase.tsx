@@ -6,6 +6,7 @@ import { FormDialog } from "@/kit/Form";
 import { Notice } from "@/kit/Notice";
 import { toast } from "@/kit/Toast";
 import { plural, sentence } from "@/lib/format";
+import { useSince } from "@/screens/confirm/useSince";
 
 export function Erase({ id }: { id: string }) {
   // It searches the stored messages, which is too slow to do on every change.
@@ -15,6 +16,7 @@ export function Erase({ id }: { id: string }) {
     staleTime: "static",
     gcTime: 0,
   }).data;
+  const since = useSince();
   const whyNot = obstacle && sentence(obstacle.message);
   return (
     <FormDialog
@@ -22,7 +24,7 @@ export function Erase({ id }: { id: string }) {
       verb="Erase"
       danger
       whyNot={whyNot}
-      submit={(confirmed) => commands.erase(id, confirmed)}
+      submit={async (confirmed) => commands.erase(id, confirmed, await since())}
       done={(erased) => openDialog(<Remains erased={erased} />)}
     >
       <p className="text-soft">
