@@ -48,7 +48,12 @@ async fn touched_since(clerk: &Clerk, file: &BankFile, after: Position) -> Resul
 }
 
 /// Whether something that was recorded after a position has overtaken a file.
-pub(super) async fn is_overtaken_since(clerk: &Clerk, flows: Flows, file: &BankFile, after: Position) -> Result<bool> {
+pub(super) async fn is_overtaken_since(
+    clerk: &Clerk,
+    flows: Flows,
+    file: &BankFile,
+    after: Position,
+) -> Result<bool> {
     let members = touched_since(clerk, file, after).await?;
     Ok(!members.is_empty() && clerk.view(|facts| is_overtaken(facts, flows, &members)).await?)
 }
@@ -75,7 +80,9 @@ impl ChangeProcessor {
             return clerk.execute(flag).await;
         }
         let (members, why) = (&subjects_in(clerk, seen).await?, Withdrawal::Overtaken);
-        clerk.execute(WithdrawFile { subject, members, by: Withdrawer::Worker { found: &seen.route, why } }).await
+        clerk
+            .execute(WithdrawFile { subject, members, by: Withdrawer::Worker { found: &seen.route, why } })
+            .await
     }
 }
 
@@ -88,7 +95,9 @@ fn has_not_left(facts: &Facts, file: &BankFile) -> bool {
 fn files_not_left(facts: &Facts) -> Result<Vec<BankFile>> {
     let register = facts.tagged(&bank_file::register())?;
     let recent = register.of().flatten().filter_map(|(event, written)| match written {
-        BankFileEvent::BankFileWritten { contents } if facts.now < contents.stale_at => Some(event.subject.clone()),
+        BankFileEvent::BankFileWritten { contents } if facts.now < contents.stale_at => {
+            Some(event.subject.clone())
+        }
         _ => None,
     });
     let files = facts.streams(recent)?.into_iter().filter_map(|stream| BankFile::fold(&stream).ok()?);

@@ -1,6 +1,7 @@
 //! Bank files: seeing ours to the bank exactly once, and taking in what the bank answers.
 
 mod cases;
+mod changes;
 mod folders;
 mod import;
 mod inbox;
@@ -34,6 +35,7 @@ use crate::{
         event::Stream,
         ids::Tag,
         rail::RailName,
+        reason::Reason,
     },
     machine::Machine,
     store::{List, Row, State},
@@ -51,7 +53,7 @@ pub enum BankFileRefusal {
     #[error("this file is too old to send. Withdraw it, and its payments go into a new one")]
     BankFileStale,
     #[error(
-        "a payment in this file is no longer to be sent, as after a cancellation or a hold. Withdraw the file, and the others go into a new one"
+        "something in this file has changed, as after a cancellation, a hold or a new account. Withdraw the file, and what is still to be sent goes into a new one"
     )]
     BankFileOvertaken,
     #[error("save the file and upload it first")]
@@ -68,7 +70,12 @@ impl Refusal for BankFileRefusal {}
 
 pub fn processors(machine: &Machine, flows: Flows) -> Vec<Arc<dyn Processor>> {
     let outbox = |payouts| Arc::new(outbox::OutboxProcessor { machine: machine.clone(), payouts, flows });
-    vec![outbox(false), outbox(true), Arc::new(inbox::ImportProcessor::new(machine.clone(), flows))]
+    vec![
+        Arc::new(changes::ChangeProcessor::new(flows)),
+        outbox(false),
+        outbox(true),
+        Arc::new(inbox::ImportProcessor::new(machine.clone(), flows)),
+    ]
 }
 
 /// A file is on its list until the bank has it, and late from the bank's cut-off.
@@ -88,6 +95,7 @@ pub fn file_row(stream: &Stream) -> Result<Option<Row>> {
             Route::Taken | Route::Uploaded => row.closed(State::Done),
             Route::Unsent | Route::Staged(_) => row,
             Route::InOutbox(_) => Row { state: State::Waiting, ..row },
+            Route::Saved if file.overtaken => row.with_a_person(Reason::new("file_overtaken")),
             Route::Saved => Row { state: State::Waiting, next: None, ..row },
         }
     }))

@@ -8,7 +8,9 @@
 //! happened. A machine without the marker leaves the file alone.
 
 use super::{
-    Folders, WithdrawFile, Withdrawer, bytes_of, file,
+    Folders, WithdrawFile, Withdrawer, bytes_of,
+    changes::is_overtaken_since,
+    file,
     folders::{at, create, files_in, move_file, name_of, reach},
     is_overtaken, subjects_in,
 };
@@ -35,7 +37,7 @@ use std::{
 };
 use tokio_util::sync::CancellationToken;
 
-/// The payments of a file that is younger than this have only just been cleared.
+/// Time alone, as when a policy's last day passes, has not overtaken a file that is younger than this.
 const FRESH_FOR: chrono::TimeDelta = chrono::TimeDelta::minutes(1);
 
 /// It holds up no other file.
@@ -183,7 +185,7 @@ impl Processor for OutboxProcessor {
 impl OutboxProcessor {
     async fn was_overtaken_while_it_waited(&self, clerk: &Clerk, file: &BankFile) -> Result<bool> {
         if clerk.view(|facts| Ok(facts.now - facts.stamp(file.record)?.at < FRESH_FOR)).await? {
-            return Ok(false);
+            return is_overtaken_since(clerk, self.flows, file, file.contents.requests.first()).await;
         }
         let members = subjects_in(clerk, file).await?;
         clerk.view(|facts| is_overtaken(facts, self.flows, &members)).await
@@ -202,18 +204,24 @@ impl OutboxProcessor {
         if !stale && file.may_have_left(&settings) {
             return Ok(());
         }
-        if file.route == Route::Unsent && settings.is_on(&USE_OUTBOX) {
-            if stale {
-                return withdraw(clerk, &file, Withdrawal::Stale).await;
-            } else if self.was_overtaken_while_it_waited(clerk, &file).await? {
-                return withdraw(clerk, &file, Withdrawal::Overtaken).await;
+        let to_stage = file.route == Route::Unsent && settings.is_on(&USE_OUTBOX);
+        let why_not = match to_stage || matches!(file.route, Route::Staged(_)) {
+            true if stale => Some(Withdrawal::Stale),
+            true => self.was_overtaken_while_it_waited(clerk, &file).await?.then_some(Withdrawal::Overtaken),
+            false => None,
+        };
+        if to_stage {
+            if let Some(why) = why_not {
+                return withdraw(clerk, &file, why).await;
             }
             file = stage(clerk, &places, &file).await?;
         }
         let Some(token) = file.token().map(String::from) else { return Ok(()) };
         if matches!(file.route, Route::Staged(_)) {
-            if stale && places.void(&token)? {
-                withdraw(clerk, &file, Withdrawal::Stale).await?;
+            if let Some(why) = why_not
+                && places.void(&token)?
+            {
+                withdraw(clerk, &file, why).await?;
                 return places.tidy(None);
             }
             clerk.secure_mark(None).await?;

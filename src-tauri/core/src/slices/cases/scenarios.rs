@@ -43,7 +43,8 @@ fn postpone(until: &str) -> Action {
 
 #[test]
 fn a_retry_gives_a_fresh_three_attempts_and_the_numbers_go_on() {
-    let scenario = premium_rejected()
+    let scenario = premium_requested(terms())
+        .and(rail_says(&PREMIUM, 1, rejected("refused_by_customer")))
         .when(retry(&PREMIUM))
         .then(["PremiumCollectionRetried"])
         .attempt(&PREMIUM, fault())

@@ -103,7 +103,12 @@ fn the_third_failure_escalates_and_there_is_no_fourth_call() {
 fn a_rejection_that_no_retry_can_cure_escalates_at_once() {
     premium_requested(terms())
         .when(rail_says(&PREMIUM, 1, rejected("account_closed")))
-        .then(["PremiumCollectionAttemptFailed", "PremiumCollectionEscalated"])
+        .then([
+            "PremiumCollectionAttemptFailed",
+            "PremiumCollectionEscalated",
+            "PaymentMethodStopped",
+            "PolicyPaymentStopped",
+        ])
         .a_person_has(&PREMIUM, "account_closed");
 }
 
