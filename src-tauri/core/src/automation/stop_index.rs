@@ -40,8 +40,9 @@ impl StopIndex {
                 event.get()?
                 && let Some(person) = record(*account).and_then(|record| record.person.as_deref())
             {
-                let key = Payer { policy, person, rail: *rail }.key(reason.stops());
-                Arc::make_mut(&mut self.stops).entry(key).or_default().push(event.subject.clone());
+                for key in (Payer { policy, person, rail: *rail }).keys(reason.stops()) {
+                    Arc::make_mut(&mut self.stops).entry(key).or_default().push(event.subject.clone());
+                }
             }
             self.latest = event.position;
         }

@@ -3,6 +3,7 @@
 
 use super::{
     account::{Iban, Person},
+    calendar::Date,
     error::Result,
     event::{BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind, Stream},
     ids::{PolicyId, Tag},
@@ -47,37 +48,58 @@ impl<'a> Payer<'a> {
         }
     }
 
-    /// What a stop of this extent is found by.
-    pub fn key(self, extent: Stops) -> MethodKey {
-        MethodKey::of(match self.method() {
-            PaymentMethod::Mandate { id, .. } if extent == Stops::Method => id,
-            PaymentMethod::Mandate { iban, .. } | PaymentMethod::Account(iban) => iban.as_str(),
-            PaymentMethod::Saved(saved) => saved,
-            PaymentMethod::OnFile(policy) => policy.as_str(),
-        })
+    /// What a stop of this extent is found by: the method's own id, its account, or both.
+    pub fn keys(self, extent: Stops) -> impl Iterator<Item = MethodKey> {
+        let (first, second) = match (self.method(), extent) {
+            (PaymentMethod::Mandate { id, .. }, Stops::Method) => (id, None),
+            (PaymentMethod::Mandate { id, iban }, Stops::MethodAndAccount) => (id, Some(iban.as_str())),
+            (PaymentMethod::Mandate { iban, .. } | PaymentMethod::Account(iban), _) => (iban.as_str(), None),
+            (PaymentMethod::Saved(saved), _) => (saved, None),
+            (PaymentMethod::OnFile(policy), _) => (policy.as_str(), None),
+        };
+        std::iter::once(first).chain(second).map(MethodKey::of)
     }
 
-    /// Whether a final answer about this payer holds for another too, or for the same one after a correction.
-    pub fn answers_for(self, other: Self, reason: &Reason) -> bool {
-        use PaymentMethod::{Account, Mandate};
-        let (was, is) = (self.person, other.person);
-        match (reason.stops(), self.method(), other.method()) {
-            // Somebody else's mandate on the account is a method of its own, and gets its own answer.
-            (Stops::Account, Mandate { id, iban }, Mandate { id: other_id, iban: other_iban }) => {
-                iban == other_iban && (id == other_id || was.name_on_account() == is.name_on_account())
+    /// Whether a final answer about this payer, to a request of that day, holds for another payer too, or for the
+    /// same one after a correction.
+    pub fn answers_for(self, other: Self, reason: &Reason, sent_on: Date) -> bool {
+        match reason.stops() {
+            Stops::Nothing => false,
+            Stops::Method => self.has_method_of(other, reason, sent_on),
+            Stops::Account => self.has_account_of(other),
+            Stops::MethodAndAccount => {
+                self.has_account_of(other) || self.has_method_of(other, reason, sent_on)
             }
-            (
-                Stops::Account,
-                Mandate { iban, .. } | Account(iban),
-                Mandate { iban: other, .. } | Account(other),
-            ) => iban == other,
-            (_, Mandate { id, .. }, Mandate { id: other_id, .. }) => {
-                let signed_anew = is.mandate_signed_on > was.mandate_signed_on;
-                let used_since = is.mandate_last_used_on > was.mandate_last_used_on;
-                id == other_id && !signed_anew && !(used_since && reason.code == MANDATE_EXPIRED)
-            }
-            (_, method, other) => method == other,
         }
+    }
+
+    fn has_account_of(self, other: Self) -> bool {
+        use PaymentMethod::{Account, Mandate};
+        match (self.method(), other.method()) {
+            // Somebody else's mandate on the account is a method of its own, and gets its own answer.
+            (Mandate { id, iban }, Mandate { id: other_id, iban: other_iban }) => {
+                iban == other_iban
+                    && (id == other_id || self.person.name_on_account() == other.person.name_on_account())
+            }
+            (Mandate { iban, .. } | Account(iban), Mandate { iban: other, .. } | Account(other)) => {
+                iban == other
+            }
+            (method, other) => method == other,
+        }
+    }
+
+    fn has_method_of(self, other: Self, reason: &Reason, sent_on: Date) -> bool {
+        let (PaymentMethod::Mandate { id, .. }, PaymentMethod::Mandate { id: other_id, .. }) =
+            (self.method(), other.method())
+        else {
+            return self.method() == other.method();
+        };
+        let (was, is, expired) = (self.person, other.person, reason.code == MANDATE_EXPIRED);
+        // A book can give two policies different dates for one mandate, which makes neither of them a new signature.
+        let signed_anew = is.mandate_signed_on > was.mandate_signed_on
+            && (expired || self.policy == other.policy || is.mandate_signed_on >= Some(sent_on));
+        let used_since = expired && is.mandate_last_used_on > was.mandate_last_used_on;
+        id == other_id && !signed_anew && !used_since
     }
 }
 
@@ -118,6 +140,7 @@ pub enum StopEvent {
         policy: PolicyId,
         premium: Tag,
         attempt: Option<u32>,
+        sent_on: Date,
         account: RecordId,
         rail: RailName,
         reason: Reason,
@@ -170,6 +193,7 @@ pub struct Stop {
     pub reason: Reason,
     /// The premium and attempt that got the answer.
     pub answered: (Tag, Option<u32>),
+    pub sent_on: Date,
     /// The premium that a person has for it. All others wait behind this one.
     pub case: Tag,
     pub resumed: bool,
@@ -198,7 +222,14 @@ impl Stop {
                 (
                     None,
                     StopEvent::PaymentMethodStopped {
-                        policy, premium, attempt, account, rail, reason, ..
+                        policy,
+                        premium,
+                        attempt,
+                        sent_on,
+                        account,
+                        rail,
+                        reason,
+                        ..
                     },
                 ) => {
                     stop = Some(Self {
@@ -208,6 +239,7 @@ impl Stop {
                         rail: *rail,
                         reason: reason.clone(),
                         answered: (premium.clone(), *attempt),
+                        sent_on: *sent_on,
                         case: premium.clone(),
                         resumed: false,
                     });

@@ -46,6 +46,8 @@ pub enum Stops {
     Method,
     /// The bank account itself, so a mandate can go on with another.
     Account,
+    /// Both, as after a death.
+    MethodAndAccount,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
@@ -150,7 +152,7 @@ const CAUSES: &[Known] = &[
     ("card_declined", "Card declined", ASK_CUSTOMER, Fix::CorrectCard, Told, Stops::Method),
     ("disputed", "The customer took the money back", ASK_CUSTOMER, Fix::Retry, Told, Stops::Nothing),
     ("refused_by_customer", "The customer refused the payment", ASK_CUSTOMER, Fix::Retry, Told, Stops::Nothing),
-    ("holder_deceased", "The customer has died", "Tell the claims team, end the policy and close the case.", Fix::Close, NotTold, Stops::Account),
+    ("holder_deceased", "The customer has died", "Tell the claims team, end the policy and close the case.", Fix::Close, NotTold, Stops::MethodAndAccount),
     ("no_reason_given", "The bank gave no reason", ASK_CUSTOMER, Fix::Retry, Told, Stops::Nothing),
     ("technical_error", "Technical fault at the provider", TRY_AGAIN, Fix::Retry, NotTold, Stops::Nothing),
     ("unknown_reason", "Refused without a known reason", ASK_CUSTOMER, Fix::Retry, Told, Stops::Nothing),

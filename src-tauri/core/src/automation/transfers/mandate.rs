@@ -5,7 +5,7 @@ use crate::{
     domain::{
         account::Person,
         error::Result,
-        ids::{Position, Tag},
+        ids::{PolicyId, Position, Tag},
         payment_method::MandateAmendment,
         policy::Policy,
         rail::RailName,
@@ -25,12 +25,16 @@ pub fn previous_debits(facts: &Facts, policy: &Policy, premium: &Transfer) -> Re
     Ok(debits(Transfer::fold(&previous)?))
 }
 
+/// Some of the other policies that have named a mandate.
+pub fn others_on(facts: &Facts, policy: &Policy, mandate: &str) -> Result<impl Iterator<Item = PolicyId>> {
+    let named = facts.subjects_by_term(&mandate_term(mandate))?.iter().filter_map(Tag::policy);
+    Ok(named.filter(|other| *other != policy.id).take(OTHER_POLICIES_READ_MAX))
+}
+
 /// All of a policy's debits, and those that other policies made under this mandate.
 pub fn all_debits(facts: &Facts, policy: &Policy, mandate: &str) -> Result<Vec<Attempt>> {
-    let (own, sharing) = (facts.premiums_of(&policy.id), facts.subjects_by_term(&mandate_term(mandate)));
-    let others = sharing?.iter().filter_map(Tag::policy).filter(|other| *other != policy.id);
-    let others: Vec<_> =
-        others.take(OTHER_POLICIES_READ_MAX).map(|other| facts.premiums_of(&other)).collect();
+    let own = facts.premiums_of(&policy.id);
+    let others: Vec<_> = others_on(facts, policy, mandate)?.map(|other| facts.premiums_of(&other)).collect();
     let theirs = debits(others.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
     let people: Vec<_> = theirs.iter().map(|debit| facts.person(debit.account)).collect();
     let mut all = debits(own?);

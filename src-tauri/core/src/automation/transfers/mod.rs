@@ -18,7 +18,7 @@ mod waits;
 
 pub use answer::RecordAnswer;
 pub use health::RailHealth;
-pub use mandate::{all_debits, previous_debits};
+pub use mandate::{all_debits, others_on, previous_debits};
 pub use report::{RecordPaymentResult, Recorded, record_report};
 pub use request::{Call, RequestRefusal, RequestTransfer, order_for};
 pub use row::{queue, transfer_row};

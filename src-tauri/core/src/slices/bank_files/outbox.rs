@@ -204,24 +204,17 @@ impl OutboxProcessor {
         if !stale && file.may_have_left(&settings) {
             return Ok(());
         }
-        let to_stage = file.route == Route::Unsent && settings.is_on(&USE_OUTBOX);
-        let why_not = match to_stage || matches!(file.route, Route::Staged(_)) {
-            true if stale => Some(Withdrawal::Stale),
-            true => self.was_overtaken_while_it_waited(clerk, &file).await?.then_some(Withdrawal::Overtaken),
-            false => None,
-        };
-        if to_stage {
-            if let Some(why) = why_not {
-                return withdraw(clerk, &file, why).await;
+        if file.route == Route::Unsent && settings.is_on(&USE_OUTBOX) {
+            if stale {
+                return withdraw(clerk, &file, Withdrawal::Stale).await;
             }
             file = stage(clerk, &places, &file).await?;
         }
         let Some(token) = file.token().map(String::from) else { return Ok(()) };
         if matches!(file.route, Route::Staged(_)) {
-            if let Some(why) = why_not
-                && places.void(&token)?
-            {
-                withdraw(clerk, &file, why).await?;
+            // Asked only now, so that no change slips in between the question and the staging.
+            if (stale || self.was_overtaken_while_it_waited(clerk, &file).await?) && places.void(&token)? {
+                withdraw(clerk, &file, if stale { Withdrawal::Stale } else { Withdrawal::Overtaken }).await?;
                 return places.tidy(None);
             }
             clerk.secure_mark(None).await?;

@@ -8,7 +8,7 @@ mod stop;
 mod upgrade;
 
 pub use mandates::keep_mandates_whole;
-pub use stop::{after_final_answer, hold_back, stop_for, stop_of};
+pub use stop::{after_final_answer, hold_back, stop_for, stop_of, unfit_for_payout};
 pub use upgrade::stop_methods_of_open_cases;
 
 use crate::{
@@ -72,5 +72,5 @@ fn payer<'a>(facts: &Facts, policy: &'a Policy, person: &'a Person) -> Option<Pa
 fn applies(facts: &Facts, stop: &Stop, payer: Payer) -> Result<bool> {
     let stopped =
         facts.person(stop.account)?.map(|person| Payer { policy: &stop.policy, person, rail: stop.rail });
-    Ok(!stop.resumed && stopped.is_some_and(|stopped| stopped.answers_for(payer, &stop.reason)))
+    Ok(!stop.resumed && stopped.is_some_and(|stopped| stopped.answers_for(payer, &stop.reason, stop.sent_on)))
 }

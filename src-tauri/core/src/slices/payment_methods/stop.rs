@@ -10,6 +10,7 @@ use crate::{
         ids::Tag,
         payment_method::{MANDATE_EXPIRED, Payer, PaymentMethod, Stop, StopEvent, StoppedBy},
         policy::{Policy, PolicyEvent},
+        rail::RailName,
         reason::{Reason, Stops},
         record::RecordId,
         search_terms::{iban_term, mandate_term},
@@ -31,10 +32,23 @@ pub fn stop_for(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Resu
     Ok(payer.map(|payer| stops_on(facts, payer)).transpose()?.and_then(|stops| stops.into_iter().next()))
 }
 
+/// Why no payout should go to this account unseen: a debit has shown it to be closed or wrong, or its holder dead.
+pub fn unfit_for_payout(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<Reason>> {
+    let Some(person) = facts.person(account)?.filter(|_| payout.rail != Some(RailName::Stripe)) else {
+        return Ok(None);
+    };
+    // A payout needs no mandate, so it knows the account as the gateway does.
+    let stops = stops_on(facts, Payer { policy: &payout.policy, person, rail: RailName::Gateway })?;
+    let is_unfit = |reason: &Reason| {
+        matches!(&*reason.code, "account_closed" | "invalid_iban" | "holder_deceased")
+            && !payout.overruled.contains(&reason.code)
+    };
+    Ok(stops.into_iter().map(|stop| stop.reason).find(is_unfit))
+}
+
 fn stops_on(facts: &Facts, payer: Payer) -> Result<Vec<Stop>> {
-    let (method, account) = (payer.key(Stops::Method), payer.key(Stops::Account));
     let mut stops = Vec::new();
-    for key in std::iter::once(method).chain((account != method).then_some(account)) {
+    for key in payer.keys(Stops::MethodAndAccount) {
         for subject in facts.stops_under(key)? {
             if let Some(stop) = Stop::fold(&facts.stream(subject)?)?
                 && applies(facts, &stop, payer)?
@@ -88,7 +102,7 @@ pub fn after_final_answer(
     let (policy, payer) =
         (facts.policy(&premium.policy)?, Payer { policy: &premium.policy, person, rail: attempt.rail });
     match stops_on(facts, payer)?.iter().find(|stop| stop.reason.code == reason.code) {
-        None => open(facts, payer, attempt.account, premium, Some(attempt.number), reason),
+        None => open(facts, payer, attempt.account, premium, Some(attempt), reason),
         Some(stop) if premium.stage() == Stage::WithAPerson && stop.case != premium.subject => {
             let still_pays_so = stop_of(facts, &policy)?.is_some();
             Ok(if still_pays_so { join(facts, stop, &policy, premium)?.0 } else { Vec::new() })
@@ -118,19 +132,21 @@ fn open(
     stopped: Payer,
     account: RecordId,
     premium: &Transfer,
-    attempt: Option<u32>,
+    attempt: Option<&Attempt>,
     reason: &Reason,
 ) -> Result<Vec<Event>> {
+    let sent_on = facts.settings.day(attempt.map_or(facts.now, |attempt| attempt.at));
     let version = facts.stream(&premium.subject)?.version();
     let stop = Tag::new("stop", &format!("{}-{version}", premium.subject.id()));
     let opening = StopEvent::PaymentMethodStopped {
         policy: premium.policy.clone(),
         premium: premium.subject.clone(),
-        attempt,
+        attempt: attempt.map(|attempt| attempt.number),
+        sent_on,
         account,
         rail: stopped.rail,
         reason: reason.clone(),
-        group: stopped.key(reason.stops()).group(),
+        group: stopped.keys(reason.stops()).next().expect("every method has a key").group(),
     };
     let sharing = match stopped.method() {
         PaymentMethod::Mandate { id, .. } if reason.stops() == Stops::Method => {
@@ -149,7 +165,7 @@ fn open(
     let mut events = vec![opening.on(&stop)];
     for (policy, person) in policies.iter().zip(people) {
         let is_hit = person?.and_then(|person| payer(facts, policy, person));
-        let is_hit = is_hit.is_some_and(|payer| stopped.answers_for(payer, reason));
+        let is_hit = is_hit.is_some_and(|payer| stopped.answers_for(payer, reason, sent_on));
         if is_hit && policy.stop.is_none() && policy.cancellation.is_none() {
             events.extend(note(policy, &stop, reason));
         }

@@ -22,6 +22,7 @@ use crate::{
         settings::Automation,
         transfer::{Closing, Direction, Outcome, Stage, Transfer, TransferEvent, Withdrawal},
     },
+    slices::payment_methods::unfit_for_payout,
     slices::refunds::cut_to_what_is_kept,
 };
 
@@ -52,6 +53,7 @@ impl Flow for Payouts {
             Some(_) if came_back || !cut.is_empty() => payout.escalation(Reason::new(NO_PROVIDER_RESULT)),
             None if came_back => TransferEvent::Withdrawn { why: Withdrawal::PremiumReturned },
             None if !cut.is_empty() => return Ok(Clearance::Instead(cut)),
+            None if let Some(reason) = unfit_for_payout(facts, payout, account)? => payout.escalation(reason),
             None => match approval::needed(facts, payout, account)? {
                 Some(reason) => payout.escalation(Reason::new(reason)),
                 None => return Ok(Clearance::Go(account)),

@@ -130,3 +130,12 @@ async fn a_mandate_unused_for_36_months_is_a_case() {
     let released = ["2027-01 Idle", "2027-01 New", "2027-02 Idle", "2027-02 New"];
     assert_eq!(debited(&sent_at(&office, FEBRUARY).await), released);
 }
+
+#[tokio::test]
+async fn a_new_policy_does_not_expire_a_mandate_that_another_uses() {
+    let on_m1 = |policy: &str, starts_on: &str| {
+        format!("{policy},Ada Example,85.00,{starts_on},sepa,{IBAN},M1,2015-05-01,")
+    };
+    let office = insurer(Database::Sqlite, &[on_m1("P0", "2027-01-01"), on_m1("P1", "2015-06-01")]).await;
+    assert_eq!(debited(&sent_at(&office, JANUARY).await), ["2027-01 P0", "2027-01 P1"]);
+}

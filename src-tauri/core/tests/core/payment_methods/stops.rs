@@ -160,3 +160,28 @@ async fn a_case_that_an_earlier_release_left_open_stops_its_method(database: Dat
     assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
     assert_eq!(cases(&office).await, ["collection-P1-2027-01 holder_deceased"]);
 }
+
+#[tokio::test]
+async fn no_import_revives_a_dead_holder_s_mandate_and_no_other_date_escapes_its_stop() {
+    let [first, second] = two_on_one_mandate();
+    let office = insurer(Database::Sqlite, &[first, second.replace("2026-12-01", "2026-12-15")]).await;
+    let file = sent_at(&office, JANUARY).await;
+    bank_says(&office, &[file.return_of("P1", "85.00", "MD07"), file.booking("P2", "85.00")]).await;
+    let moved = ["P1", "P2"].map(|policy| row(policy, "Ada Example", NEW_IBAN, "M1"));
+    import(&office, &[moved[0].clone(), moved[1].replace("2026-12-01", "2026-12-15")]).await;
+    assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
+    assert_eq!(cases(&office).await, ["collection-P1-2027-01 holder_deceased"]);
+}
+
+#[tokio::test]
+async fn a_refund_is_not_sent_to_an_account_that_is_known_to_be_closed() {
+    let office = insurer(Database::Sqlite, &two_on_one_mandate()).await;
+    let file = sent_at(&office, JANUARY).await;
+    bank_says(&office, &[file.booking("P1", "85.00"), file.return_of("P2", "85.00", "AC04")]).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    assert_eq!(sent_at(&office, "2027-01-20T09:00:00Z").await.0, "");
+    assert_eq!(
+        cases(&office).await,
+        ["collection-P2-2027-01 account_closed", "payout-refund-P1-2027-01 account_closed"]
+    );
+}
