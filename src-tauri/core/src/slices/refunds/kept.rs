@@ -130,7 +130,10 @@ impl Giving<'_> {
                     if may_be_paid_elsewhere(&stream)? { stream.tag.period() } else { elsewhere_until };
                 continue;
             };
-            let in_the_book = premium.cover.is_some_and(|cover| terms.paid_until >= Some(cover.from));
+            // A book may only repeat that Owed collected it, and know nothing of its return.
+            let came_back = premium.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
+            let in_the_book =
+                !came_back && premium.cover.is_some_and(|cover| terms.paid_until >= Some(cover.from));
             most += match premium.stage() {
                 Stage::Paid if was_settled(&premium) => self.left_of(&premium)?,
                 Stage::Paid => 0,

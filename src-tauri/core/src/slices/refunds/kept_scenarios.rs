@@ -82,6 +82,17 @@ fn a_stated_refund_is_at_most_the_instalments_that_can_have_been_paid_outside() 
 }
 
 #[test]
+fn a_premium_that_came_back_was_not_paid_outside_whatever_the_book_says() {
+    premium_collected(terms())
+        .and_given([terms_changed(Terms { paid_until: Some(day("2027-01-31")), ..terms() })])
+        .and(rail_says(&PREMIUM, 1, disputed()))
+        .and(cancel())
+        .and(issue_refund())
+        .when(state_refund(1))
+        .then_refused("MoreThanPaid");
+}
+
+#[test]
 fn a_stated_refund_does_not_leave_once_its_payment_has_come_back() {
     settled_and_cancelled()
         .and(state_refund(8500))
