@@ -9,15 +9,15 @@ use crate::{
         import::FileKind,
         run::ArrivalEvent,
     },
-    sheets::{Layout, ReadOptions, RowFault},
+    sheets::{Layout, ReadOptions, RowFault, Shown},
     slices::{
         collection_runs::BillArrival,
         payment_methods::keep_mandates_whole,
         policies::{
             ImportOptions, ImportOutcome, ImportPolicy, ImportPreview, ImportReport, IssuePolicy,
             LatestImport, Listed, RecordImport, RowPreview, absent_from,
-            book::{Book, Entry, NewPolicy, mandates_with_two_accounts},
-            latest_import,
+            book::{Book, Entry, MandateUse, NewPolicy, mandates_with_two_accounts},
+            latest_import, mandate_use,
         },
     },
 };
@@ -43,6 +43,7 @@ struct Decided {
     index: usize,
     outcome: Result<Result<Listed, RowFault>>,
     preview: Option<RowPreview>,
+    mandate: Option<MandateUse>,
 }
 
 impl Office {
@@ -63,7 +64,7 @@ impl Office {
         let mut book: Book = self.read_to_import(FileKind::Book, path, options).await?;
         let today = self.clerk.context().await?.today();
         book.refuse(book.entries.iter().filter_map(|entry| entry.check_days(today).err()).collect());
-        book.refuse(mandates_with_two_accounts(&book.entries, today));
+        book.refuse(mandates_with_two_accounts(MandateUse::stated(&book.entries, today)));
         let book = Arc::new(book);
         let (refused, layout) = (book.refused.clone(), book.layout.clone());
         let absent = absent_from(&book, &self.clerk).await?;
@@ -129,32 +130,73 @@ async fn try_out(
     settled: &mut ImportReport,
     progress: &(dyn Fn(u64) + Sync),
 ) -> Result<(ImportReport, Vec<usize>)> {
-    let (mut trial, mut changes, mut done) = (settled.clone(), Vec::new(), 0);
-    let (mut shown, mut preview) = (book.shown.clone(), ImportPreview::default());
+    let mut trial = try_rows(clerk, book, settled, &[], progress).await?;
+    let clashes = mandates_with_two_accounts(std::mem::take(&mut trial.mandates));
+    if !clashes.is_empty() {
+        trial = try_rows(clerk, book, settled, &clashes, progress).await?;
+    }
+    let Trial { mut report, without_changes, changes, shown, preview, .. } = trial;
+    *settled = without_changes;
+    if let Some(mut shown) = shown {
+        shown.note(&(
+            report.new,
+            report.changed,
+            report.closed,
+            report.arrivals,
+            &report.refused,
+            &report.absent,
+        ));
+        (report.digest, report.preview) = (Some(shown.confirm(options)?), Some(preview));
+    }
+    report.outcome = options.outcome(&report.refused);
+    Ok((report, changes))
+}
+
+#[derive(Default)]
+struct Trial {
+    report: ImportReport,
+    /// Counts only the rows that have nothing to record.
+    without_changes: ImportReport,
+    changes: Vec<usize>,
+    shown: Option<Shown>,
+    preview: ImportPreview,
+    mandates: Vec<MandateUse>,
+}
+
+/// `refused` has faults that only an earlier trial of all rows could show, in order of line.
+async fn try_rows(
+    clerk: &Clerk,
+    book: &Arc<Book>,
+    start: &ImportReport,
+    refused: &[RowFault],
+    progress: &(dyn Fn(u64) + Sync),
+) -> Result<Trial> {
+    let (report, without_changes, shown) = (start.clone(), start.clone(), book.shown.clone());
     let pass = if shown.is_some() { Pass::Preview } else { Pass::Try };
+    let (mut trial, mut done) = (Trial { report, without_changes, shown, ..Trial::default() }, 0);
     let mut batches = batches(clerk, book, (0..book.entries.len()).collect(), pass).boxed();
     while let Some(batch) = batches.try_next().await? {
         done += batch.len() as u64;
-        for row in batch {
+        for mut row in batch {
             let entry = &book.entries[row.index];
-            match &row.outcome {
-                Ok(Ok(listed)) if listed.records => changes.push(row.index),
-                outcome => settled.count(entry, outcome)?,
+            if let Ok(at) = refused.binary_search_by_key(&entry.line, |fault| fault.line) {
+                row.outcome = Ok(Err(refused[at].clone()));
+                row.preview = None;
             }
-            trial.count(entry, &row.outcome)?;
-            if let Some((shown, row)) = shown.as_mut().zip(row.preview) {
+            match &row.outcome {
+                Ok(Ok(listed)) if listed.records => trial.changes.push(row.index),
+                outcome => trial.without_changes.count(entry, outcome)?,
+            }
+            trial.report.count(entry, &row.outcome)?;
+            trial.mandates.extend(row.mandate);
+            if let Some((shown, row)) = trial.shown.as_mut().zip(row.preview) {
                 shown.note(&(&entry.id, &row));
-                preview.add(&entry.id, row);
+                trial.preview.add(&entry.id, row);
             }
         }
         progress(done);
     }
-    if let Some(mut shown) = shown {
-        shown.note(&(trial.new, trial.changed, trial.closed, trial.arrivals, &trial.refused, &trial.absent));
-        (trial.digest, trial.preview) = (Some(shown.confirm(options)?), Some(preview));
-    }
-    trial.outcome = options.outcome(&trial.refused);
-    Ok((trial, changes))
+    Ok(trial)
 }
 
 /// While one batch is committed, the next are read and decided.
@@ -186,13 +228,15 @@ async fn decide(clerk: &Clerk, book: &Book, rows: Vec<usize>, pass: Pass) -> Res
             }
             let is_shown = pass == Pass::Preview && outcome.is_ok();
             let preview = if is_shown { RowPreview::of(facts, entry, &events)? } else { None };
-            Ok(Decision { events, outcome: (outcome, preview) })
+            let is_tried = matches!(pass, Pass::Try | Pass::Preview) && outcome.is_ok();
+            let mandate = if is_tried { mandate_use(facts, entry, &events)? } else { None };
+            Ok(Decision { events, outcome: (outcome, preview, mandate) })
         }
     };
     let (commands, mut cache) = (rows.iter().map(command).collect::<Vec<_>>(), Cache::default());
     let outcomes = if matches!(pass, Pass::Store | Pass::StoreFirst) {
         let outcomes = clerk.execute_in(&mut cache, &commands).await?;
-        let listed = outcomes.iter().flatten().filter_map(|(outcome, _)| outcome.as_ref().ok());
+        let listed = outcomes.iter().flatten().filter_map(|(outcome, ..)| outcome.as_ref().ok());
         let arrivals = listed.flat_map(|listed| listed.arrivals.clone()).collect();
         bill_first_premiums(clerk, arrivals).await?;
         outcomes
@@ -200,8 +244,8 @@ async fn decide(clerk: &Clerk, book: &Book, rows: Vec<usize>, pass: Pass) -> Res
         clerk.preview_in(&mut cache, &commands).await?.into_iter().map(|one| Ok(one?.outcome)).collect()
     };
     let decided = |(index, outcome): (usize, Result<_>)| match outcome {
-        Ok((outcome, preview)) => Decided { index, outcome: Ok(outcome), preview },
-        Err(error) => Decided { index, outcome: Err(error), preview: None },
+        Ok((outcome, preview, mandate)) => Decided { index, outcome: Ok(outcome), preview, mandate },
+        Err(error) => Decided { index, outcome: Err(error), preview: None, mandate: None },
     };
     Ok(rows.into_iter().zip(outcomes).map(decided).collect())
 }

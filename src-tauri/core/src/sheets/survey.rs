@@ -93,6 +93,13 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// The words of a short phrase such as "Annually in advance". A longer text is a remark, and has none.
+fn phrase_words(text: &str) -> Vec<&str> {
+    const WORDS_MAX: usize = 5;
+    let words: Vec<&str> = text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
+    if words.len() <= WORDS_MAX { words } else { Vec::new() }
+}
+
 /// From 0, for no sign that the header holds this column, to 3.
 fn likelihood(column: &Column, header: &Header, values: &[&String]) -> u8 {
     let (parts, words, any_dates) = match column.signs {
@@ -101,9 +108,10 @@ fn likelihood(column: &Column, header: &Header, values: &[&String]) -> u8 {
         Some(Signs::HeaderOrWords(parts, words)) => (parts, words, false),
         Some(Signs::HeaderOrDates(parts)) => (parts, "", true),
     };
+    let is_known = |word: &str| column.value_of(word).is_some() || lists(words, &key(word));
     let tells = |value: &&String| match column.holds {
         Holds::Currency => amount::currency_named(value).is_some(),
-        _ => column.value_of(value).is_some() || lists(words, &key(value)),
+        _ => is_known(value.as_str()) || phrase_words(value).into_iter().any(is_known),
     };
     let dates = || values.iter().filter(|value| date::reading(value, Habit::Unknown).is_ok()).count();
     if values.iter().any(tells) {

@@ -17,7 +17,7 @@ pub use list::{
 };
 pub use listing::{ImportPolicy, IssuePolicy, Listed};
 pub use obstacles::{Uncollectable, obstacle_on};
-pub use preview::{ImportPreview, RowPreview};
+pub use preview::{ImportPreview, RowPreview, mandate_use};
 
 pub use crate::sheets::{ImportOptions, ImportOutcome};
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! What an import would do, field by field. It is read off the events that the real decision would record.
 
 use super::{
-    book::{COLUMNS, Entry},
+    book::{COLUMNS, Entry, MandateUse},
     export::row,
     obstacles::{Uncollectable, obstacle},
 };
@@ -13,7 +13,7 @@ use crate::{
         event::Event,
         ids::{PolicyId, Tag},
         money::Money,
-        policy::{COOLING_OFF_DAYS, Policy},
+        policy::{COOLING_OFF_DAYS, Policy, Standing},
     },
     sheets::Value,
 };
@@ -119,6 +119,19 @@ impl RowPreview {
             obstacle: obstacle(facts, &own.policy, Some(own.person))?,
         }))
     }
+}
+
+/// The mandate and account that a row would leave its policy with, which a person's correction may have decided.
+/// A row that gives neither a new mandate nor any IBAN has none, since its policy moves with the mandate.
+pub fn mandate_use(facts: &Facts, entry: &Entry, events: &[Event]) -> Result<Option<MandateUse>> {
+    let Some(Comparison { before, policy, person }) = Comparison::of(facts, &entry.id.tag(), events)? else {
+        return Ok(None);
+    };
+    let (Some(mandate), Some(iban)) = (&person.mandate_id, &person.iban) else { return Ok(None) };
+    let is_new = before.is_none_or(|(_, was)| was.mandate_id != person.mandate_id || was.iban != person.iban);
+    let in_use = matches!(policy.standing(facts.today()), Standing::InForce | Standing::Lapsed);
+    let counts = in_use && (is_new || entry.states_iban());
+    Ok(counts.then(|| MandateUse::new(mandate, iban.as_str(), entry.line, is_new)))
 }
 
 fn defaults(facts: &Facts, entry: &Entry, policy: &Policy) -> Vec<(&'static str, String)> {

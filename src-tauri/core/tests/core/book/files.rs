@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::error::Result,
+    domain::{account::Correction, error::Result},
     office::Office,
     sheets::{ImportOptions, ImportOutcome, ReadOptions},
     slices::{
@@ -18,6 +18,7 @@ on_both_databases!(
     an_import_of_policies_is_held_to_its_preview,
     an_import_of_claims_is_held_to_its_preview,
     a_row_moves_its_mandate_with_all_its_policies_or_is_refused,
+    a_mandate_is_judged_by_the_accounts_that_its_policies_would_have,
 );
 
 const HEADER: &str = "policy_id,holder,premium,starts_on";
@@ -118,6 +119,10 @@ async fn a_column_is_suspected_by_its_header_or_by_any_of_its_values() {
         ("X", "Invoice", Some("rail")),
         ("X", "31.12.2027", Some("paid_until or ends_on")),
         ("Payment freq.", "12", Some("frequency")),
+        ("Zahlweise (Monate)", "12", Some("frequency")),
+        ("Termijn", "J", Some("frequency")),
+        ("Billing", "Annually in advance", Some("frequency")),
+        ("Mode", "12M", Some("frequency")),
         ("", "jährlich", Some("frequency")),
         ("Amount", "5", Some("premium")),
         ("New IBAN", IBAN, Some("iban")),
@@ -212,7 +217,7 @@ async fn rows_that_give_one_mandate_two_accounts_are_all_refused() {
     let rows = [
         ("M1", IBAN, ""),
         ("M2", IBAN, ""),
-        ("M1", OTHER_IBAN, ""),
+        ("m1", OTHER_IBAN, ""),
         ("M2", IBAN, ""),
         ("M2", OTHER_IBAN, "2026-06-30"),
     ];
@@ -341,4 +346,27 @@ async fn a_row_moves_its_mandate_with_all_its_policies_or_is_refused(database: D
     let export = file("");
     office.export_policies(export.path(), &|_, _| ()).await.unwrap();
     assert_eq!(std::fs::read_to_string(export.path()).unwrap().matches(OTHER_IBAN).count(), 3);
+}
+
+async fn a_mandate_is_judged_by_the_accounts_that_its_policies_would_have(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    let refused_lines =
+        |report: ImportReport| -> Vec<u32> { report.refused.faults.iter().map(|it| it.line).collect() };
+    let two =
+        format!("{HEADER},mandate_id,iban\nP1,Ada,85,2027-01-01,M1,{IBAN}\nP2,Ada,85,2027-01-01,M1,{IBAN}\n");
+    book(&office, &two, ImportOptions::default()).await.unwrap();
+
+    // The file does not name the mandate that its two rows share.
+    let split = format!("{HEADER},iban\nP1,Ada,85,2027-01-01,{IBAN}\nP2,Ada,85,2027-01-01,{OTHER_IBAN}\n");
+    assert_eq!(refused_lines(book(&office, &split, ImportOptions::default()).await.unwrap()), [3]);
+
+    // A stale export leaves a correction alone, so its new row would put the mandate on the old account too.
+    let correction = Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() }.into();
+    office
+        .change_policy(&policy("P1"), None, &PolicyChange::Correct { correction }, "By phone")
+        .await
+        .unwrap();
+    let three = format!("{two}P3,Ada,85,2027-01-01,M1,{IBAN}\n");
+    assert_eq!(refused_lines(book(&office, &three, ImportOptions::default()).await.unwrap()), [4]);
+    assert_eq!(office.policy_count().await.unwrap(), 2);
 }

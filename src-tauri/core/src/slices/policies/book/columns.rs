@@ -31,21 +31,23 @@ columns! {
         "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval zahlweise zahlungsweise \
          zahlungsrhythmus periodicite fractionnement frequence betaaltermijn betalingstermijn betaalfrequentie")
         .one_of(words::FREQUENCIES)
-        .decides_money(Signs::Header("freq interval periodic rhythm paymode paymentmode premiummode billingmode \
-            billingcycle billingperiod paymentcycle paymentperiod paymentterm instalments installments peryear"));
+        .decides_money(Signs::HeaderOrWords("freq interval periodic rhythm paymode paymentmode premiummode billingmode \
+            billingcycle billingperiod paymentcycle paymentperiod paymentterm instalments installments peryear \
+            zahlweis zahlungsweis turnus termijn fractionn echeancier",
+            "1m 3m 6m 12m 1y 1j"));
     PRODUCT = Column::optional("product", Holds::Text, "productname plan tariff produkt tarif sparte produit");
     EMAIL = Column::optional("email", Holds::Text, "emailaddress mail emailadresse courriel adresseemail emailadres");
     STATUS = Column::optional("status", Holds::Text, "policystatus vertragsstatus statut polisstatus")
         .one_of(words::STATUSES)
-        .decides_money(Signs::HeaderOrWords("status statut cancel lapse activ aktiv actie inforce storn kundig resili",
+        .decides_money(Signs::HeaderOrWords("status statut etatdu cancel lapse activ aktiv actie inforce storn kundig resili opzeg royem",
             "terminated expired ended suspended closed void gekundigt beendet ruhend resilie suspendu opgezegd beeindigd"));
     PAID_UNTIL = Column::optional("paid_until", Holds::Date,
         "paidto paidtodate paidthrough paidupto bezahltbis payejusquau betaaldtot betaaldtm")
-        .decides_money(Signs::HeaderOrDates("paidt paidu nextdue bezahlt betaald"));
+        .decides_money(Signs::HeaderOrDates("paidt paidu nextdue bezahlt betaald payejusqu"));
     ENDS_ON = Column::optional("ends_on", Holds::Date,
         "end ends enddate policyend policyenddate coverend ende ablauf ablaufdatum versicherungsende vertragsende \
          enddatum fin datefin datedefin einddatum")
-        .decides_money(Signs::HeaderOrDates("expir terminat enddat einddat ablauf validto validuntil"));
+        .decides_money(Signs::HeaderOrDates("expir terminat enddat einddat ablauf vertragsend datefin datedefin validto validuntil"));
     COOLING_OFF_ENDS_ON = Column::optional("cooling_off_ends_on", Holds::Date,
         "coolingoffend coolingoffends coolingoffenddate coolingoffuntil widerrufbis finderenonciation bedenktijdtot")
         .decides_money(Signs::Header("coolingoff widerruf renonciation bedenktijd"));

@@ -12,6 +12,6 @@ mod tests;
 pub use columns::COLUMNS;
 pub use entry::{Entry, Listing, Status};
 pub use form::NewPolicy;
-pub use mandates::mandates_with_two_accounts;
+pub use mandates::{MandateUse, mandates_with_two_accounts};
 
 pub type Book = crate::sheets::Register<Entry>;
