@@ -176,6 +176,27 @@ async fn a_broken_file_is_refused_by_name_and_changes_nothing() {
 }
 
 #[tokio::test]
+async fn a_return_is_put_down_to_a_debit_of_a_file_that_is_not_to_be_uploaded_again() {
+    let owed = insurer(Database::Sqlite, 2).await;
+    owed.ok(&["settings", "set", "sepa.use-outbox", "off"]);
+    owed.at("2026-12-30T06:00:00Z").ok(&["work", "--once"]);
+    let id = owed.json(&["bank", "files"])["items"][0]["id"].as_str().unwrap().to_owned();
+    assert!(owed.ok(&["bank", "save", &id, "a.xml"]).contains("Upload it once"));
+    let debits = SentFile(fs::read_to_string(owed.folder.path().join("a.xml")).unwrap());
+    let nameless = entry("85.00", "DBIT", &detail("NOTPROVIDED", "AC04"));
+    let done = import(&owed, "2027-01-06T18:00:00Z", statement(&[debits.sum("170.00", 2), nameless]));
+    assert_eq!(done["outcome"], "opened_cases");
+    assert!(owed.ok(&["bank", "save", &id, "b.xml"]).contains("do not upload it again"));
+
+    let case = owed.json(&["dashboard"])["needsAttention"]["items"][0]["id"].as_str().unwrap().to_owned();
+    owed.ok(&["cases", "pick", &case, "collection-P2-2027-01", "--reason", "By phone"]);
+    owed.ok(&["work", "--once"]);
+    assert_eq!(cases(&owed), ["account_closed"]);
+    assert!(owed.story("collection-P2-2027-01").contains(&"PremiumReturned".into()));
+    owed.ok(&["verify"]);
+}
+
+#[tokio::test]
 async fn a_file_is_read_without_a_store() {
     let owed = Owed::new(Database::Sqlite, &[]).await;
     owed.file("in.xml", statement(&[entry("88.5", "DBIT", &detail("E1", "AM04"))]));

@@ -1,5 +1,7 @@
 //! The case desk, down to what reaches the gateway.
 
+mod bank;
+
 use crate::harness::{Insurer, NEW_IBAN, Window};
 use owed_core::office::Action;
 use owed_testkit::gateway::{Kind, Reply, Status};

@@ -11,7 +11,7 @@ use crate::{
     },
     slices::{
         bank_files::{self, CandidateView},
-        case_desk::{AccountView, account_of, message_of, what_comes_next},
+        case_desk::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
         lists::RowView,
         timeline::{self, Entry},
     },
@@ -148,7 +148,8 @@ impl Office {
             let (account, message) = (account_of(facts, subject), message_of(facts, subject));
             let candidates = bank_files::candidates(facts, subject)?;
             let row = row?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
-            let (next, account) = (what_comes_next(facts, &row), account?.map(AccountView::from));
+            let next = wait_for_a_pick(facts, subject)?.unwrap_or_else(|| what_comes_next(facts, &row));
+            let account = account?.map(AccountView::from);
             Ok((
                 (facts.now, facts.today()),
                 CaseView {

@@ -28,6 +28,7 @@ const ROUTINE: &[&str] = &[
     "PremiumCollectionPrepared",
     "PremiumCollectionSubmitted",
     "PremiumCollected",
+    "BankEntryRecorded",
     "NoticeFellDue",
     "NoticeRequested",
     "NoticeSent",

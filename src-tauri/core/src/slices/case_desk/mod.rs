@@ -8,11 +8,12 @@ use crate::{
     automation::Facts,
     domain::{
         account::{Address, Bic, Person},
+        bank_case::may_have_come_back,
         calendar::Date,
         error::Result,
         ids::Tag,
         policy::Policy,
-        transfer::{Direction, Transfer},
+        transfer::{Direction, Stage, Transfer},
     },
 };
 use serde::Serialize;
@@ -82,4 +83,18 @@ pub fn message_of(facts: &Facts, subject: &Tag) -> Result<Option<String>> {
     let record = received.map(|event| facts.record(event.position)).transpose()?.flatten();
     let raw = record.and_then(|record| record.raw.as_deref());
     Ok(raw.map(|raw| raw.chars().take(MESSAGE_CHARACTERS_SHOWN).collect()))
+}
+
+/// What comes next for a refund or pay-back that is held up by a return which may be of its premium.
+pub fn wait_for_a_pick(facts: &Facts, subject: &Tag) -> Result<Option<String>> {
+    let payout =
+        Direction::of(subject).and_then(|_| Transfer::fold(&facts.stream(subject).ok()?).ok().flatten());
+    let Some(payout) = payout.filter(|payout| matches!(payout.stage(), Stage::Waiting(_))) else {
+        return Ok(None);
+    };
+    let Some(premium) = &payout.premium else { return Ok(None) };
+    let waits = may_have_come_back(premium, &facts.concerning(&payout.policy)?)?;
+    Ok(waits.then(|| {
+        format!("The payout waits until a person has said whether a return is of {}.", premium.id())
+    }))
 }

@@ -103,10 +103,11 @@ fn a_schedule_takes_a_real_day_a_near_period_and_an_admin() {
 #[test]
 fn a_run_starts_once_and_not_early_and_puts_the_next_on_the_list() {
     scheduled()
-        .at("2027-01-01 05:59")
+        .at("2026-12-30 05:59")
         .when(start("2027-01", Start::ByHand))
         .then_refused("CollectionRunNotDueYet")
-        .at("2027-01-01 06:00")
+        // The bank needs the debits two business days before they are due.
+        .at("2026-12-30 06:00")
         .when(start("2027-01", Start::Automatic))
         .then(["CollectionRunScheduled", "CollectionRunStarted"])
         .waits_until(&run("2027-02"), "2027-02-01 06:00")

@@ -231,6 +231,9 @@ async fn a_return_that_fits_several_waits_for_a_person_and_so_do_their_refunds(d
 
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     assert!(files_at(&office, "2027-01-20T06:00:00Z").await.is_empty());
+    assert!(
+        office.case(&subject("payout-payback-P2-2027-01-1")).await.unwrap().next.contains("whether a return")
+    );
     let pick = |id: &str| Action::PickPayment { payment: id.into() };
     assert_eq!(act(&office, &case, pick("collection-P3-2027-01")).await, Err("NotACandidate"));
     act(&office, &case, pick(P1)).await.unwrap();
