@@ -5,12 +5,12 @@ use super::plan::may_be_paid_elsewhere;
 use crate::{
     automation::Facts,
     domain::{
-        calendar::Period,
+        calendar::{Date, Period},
         case::{DiscrepancyEvent, Handling},
         error::Result,
         event::{Event, Family},
         ids::{PolicyId, Tag},
-        policy::{Policy, RefundEvent},
+        policy::{Policy, PolicyEvent, RefundEvent},
         transfer::{Closing, Outcome, Payout, Stage, Transfer, TransferEvent, Withdrawal},
     },
 };
@@ -149,8 +149,28 @@ impl Giving<'_> {
             Some(*period) <= elsewhere_until || terms.paid_until >= Some(period.day(terms.starts_on.day()))
         };
         let instalments = first.through(last).step_by(terms.frequency.months() as usize);
-        let unbilled = instalments.filter(|period| paid(period) && !billed.contains(period)).count();
-        Ok((most + unbilled as i64 * terms.premium_cents - self.given(None)?).max(0))
+        let unbilled = instalments.filter(|period| paid(period) && !billed.contains(period));
+        for period in unbilled {
+            most += self.premium_on(period.day(terms.starts_on.day()))?;
+        }
+        Ok((most - self.given(None)?).max(0))
+    }
+
+    /// The premium as the book had it on a day, or before Owed had the policy, as it first came.
+    fn premium_on(&self, day: Date) -> Result<i64> {
+        let mut cents = 0;
+        for member in self.facts.stream(&self.policy.tag())?.of::<PolicyEvent>() {
+            match member? {
+                (_, PolicyEvent::PolicyIssued { terms, .. }) => cents = terms.premium_cents,
+                (event, PolicyEvent::PolicyPremiumChanged { premium_cents, .. })
+                    if self.facts.settings.day(self.facts.stamp(event.position)?.at) <= day =>
+                {
+                    cents = *premium_cents
+                }
+                _ => {}
+            }
+        }
+        Ok(cents)
     }
 
     /// By the payouts of one premium, or with `None` by stated refunds. No other payout is read, so that the
