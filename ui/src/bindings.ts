@@ -135,7 +135,7 @@ export type AccountView = {
 	address: Address | null,
 };
 
-export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "correctClaim" | "withdrawClaim" | "approve" | "decline" | "bill" | "doNotBill" | "markPosted" | "doNotSend" | "lapse" | "keepInForce" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
+export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "correctClaim" | "withdrawClaim" | "approve" | "decline" | "bill" | "doNotBill" | "markPosted" | "doNotSend" | "lapse" | "keepInForce" | "pickPayment" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
 
 /**  `not_paid` states that an attempt of unknown outcome moved no money. */
 export type Action = { kind: "retry"; correction: Correction | null; notPaid: boolean } | { kind: "settleElsewhere" } | { kind: "writeOff"; notPaid: boolean } | { kind: "withdraw"; notPaid: boolean } | { kind: "postpone"; until: string } | { kind: "claim" } | { kind: "assign"; to: string | null } | 
@@ -150,7 +150,9 @@ export type Action = { kind: "retry"; correction: Correction | null; notPaid: bo
 /**  A notice was printed and has gone by post. The reason may be empty. */
 { kind: "markPosted" } | { kind: "doNotSend" } | 
 /**  Once a lapse warning's deadline has passed. */
-{ kind: "lapse" } | { kind: "keepInForce" };
+{ kind: "lapse" } | { kind: "keepInForce" } | 
+/**  Say which payment a return without an id is of. */
+{ kind: "pickPayment"; payment: string };
 
 export type Actor = {
 	name: string,
@@ -232,6 +234,8 @@ export type BankFileView = {
 	/**  Nobody has taken it, and the bank's cut-off has passed. */
 	overdue: boolean,
 	rejection: Cause | null,
+	/**  A copy that is saved now is for the records, and must not be uploaded. */
+	atBank: boolean,
 	/**  For each action, why the file does not allow it. `None` means that it does. */
 	whyNotSave: string | null,
 	whyNotMarkUploaded: string | null,
@@ -243,6 +247,11 @@ export type BankFolders = {
 	outbox: string | null,
 	inbox: string | null,
 };
+
+/**  What an import came to, by the most pressing thing in it. */
+export type BankImportOutcome = "waiting" | "refused" | "opened_cases" | 
+/**  Payments were rejected or came back. */
+"setbacks" | "matched" | "nothing_new" | "nothing_ours";
 
 export type BankImportState = 
 /**  Safe in the store, and waiting for a worker. */
@@ -256,6 +265,7 @@ export type BankImportView = {
 	actor: string | null,
 	messageTypes: string[],
 	state: BankImportState,
+	outcome: BankImportOutcome,
 	counts: ImportCounts,
 	/**  What it did in words, or why it was refused. */
 	summary: string,
@@ -307,6 +317,14 @@ export type BulkReport = {
 	refused: BulkRefusals,
 };
 
+/**  A payment that a person may pick. */
+export type CandidateView = {
+	id: string,
+	policy: PolicyId,
+	amount: Money,
+	dueAt: string,
+};
+
 /**  The needs-attention lane, across all lists. Only `all` and `snoozed` count snoozed cases. */
 export type CaseLanes = {
 	all: Figure,
@@ -320,6 +338,8 @@ export type CaseView = {
 	account: AccountView | null,
 	/**  The outside message of an inbox row. */
 	message: string | null,
+	/**  The payments that a return without an id may be of. */
+	candidates: CandidateView[],
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */

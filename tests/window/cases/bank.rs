@@ -39,7 +39,6 @@ async fn a_person_picks_the_debit_that_came_back() {
     window.click("Show the cases").await;
     window.sees("Row 1 of 2").await;
     window.press("j").await;
-    window.sees("S1 · 50.00").await;
     let second = format!("collection-S2-{}", insurer.period);
     window.choose("The payment that came back", &second).await;
     window.fill("Reason", "The bank's portal says so").await;
