@@ -1,6 +1,7 @@
 //! The commands of an auditor and of whoever keeps the store.
 
 use crate::support::*;
+use owed_testkit::bank::{CREDITOR, empty_outbox};
 use owed_testkit::gateway::FakeGateway;
 
 on_both_databases!(a_month_is_reported_verified_and_exported);
@@ -58,4 +59,32 @@ async fn a_backup_is_restored_and_nothing_is_sent_again() {
     owed.ok(&["verify"]);
 
     assert!(owed.ok(&["recovery", "start"]).contains("is paused"));
+}
+
+#[tokio::test]
+async fn the_gap_is_listed_and_its_payments_are_decided_together() {
+    let owed = Owed::rehearsal(Database::Sqlite, &[]).await;
+    for (key, value) in CREDITOR {
+        owed.ok(&["settings", "set", key, value]);
+    }
+    let header = "policy_id,holder,premium,starts_on,rail,iban,mandate_id,mandate_signed_on";
+    let row = |n| format!("P{n},Ada Example,85.00,2027-01-01,sepa,DE89370400440532013000,M{n},2026-12-01");
+    owed.file("book.csv", [header.into(), row(1), row(2)].join("\n"));
+    owed.ok(&["policies", "import", "book.csv"]);
+    owed.ok(&["backup", "copy.sqlite"]);
+    let outbox = owed.folder.path().join("data/outbox");
+    owed.at("2027-01-01T06:00:00Z").ok(&["work", "--once"]);
+    assert_eq!(empty_outbox(&outbox).len(), 1);
+    owed.at("2027-01-02T06:00:00Z").ok(&["policies", "cancel", "P2"]);
+
+    owed.at("2027-01-03T06:00:00Z").ok(&["restore", "copy.sqlite", "--yes"]);
+    let gap = owed.ok(&["recovery", "gap"]);
+    assert!(gap.contains("P2") && gap.contains("The policy was cancelled in cooling-off"), "{gap}");
+    owed.ok(&["recovery", "resume", "--reason", "Looked", "--bank-files", "sent", "--yes"]);
+    owed.ok(&["work", "--once"]);
+    let not_sent = ["recovery", "payments", "not-sent", "--reason", "The bank never had the file"];
+    assert!(owed.refused(&not_sent, "ConfirmationRequired").contains("2 (170.00 EUR)"));
+    assert!(owed.ok(&[&not_sent[..], &["--yes"]].concat()).contains("Decided: 2."));
+    owed.ok(&["work", "--once"]);
+    assert_eq!(empty_outbox(&outbox)[0].first("CtrlSum"), "170.00");
 }

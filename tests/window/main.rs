@@ -17,4 +17,5 @@ mod harness;
 mod notices;
 mod policies;
 mod reading;
+mod recovery;
 mod team;

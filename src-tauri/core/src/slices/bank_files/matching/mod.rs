@@ -1,5 +1,7 @@
 //! Matches what an import found to our attempts and files. Every step may be repeated, so a crash loses nothing.
 
+mod forgotten;
+
 use super::{
     cases::{self, BankCase},
     import::part_subject,
@@ -31,6 +33,7 @@ use crate::{
     },
     store::{Lane, Map},
 };
+use forgotten::Forgotten;
 use std::collections::BTreeSet;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -138,11 +141,13 @@ pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &Canc
     let mark = Mark::of(&clerk.context().await?.settings);
     let mut matching = Matching { clerk, flows, import, counts, faults: Faults::new() };
     let (mut files, mut unnamed) = (BTreeSet::new(), Vec::new());
+    let forgotten = Forgotten::load(clerk).await?;
     for index in 0..parts {
         if stop.is_cancelled() {
             return Ok(());
         }
         let findings = clerk.view(|facts| findings(facts, &part_subject(import, index))).await?;
+        let findings = forgotten.recover(clerk, &mark, findings).await?;
         files.extend(matching.named(&findings, &mark).await?);
         unnamed.extend(findings.into_iter().filter_map(|finding| match finding {
             Finding::Unnamed(unnamed) => Some(unnamed),
