@@ -223,7 +223,7 @@ impl World {
                 self.send_people(false).await;
             } else if self.start_what_is_due().await {
                 self.advance(self.actors.len() - 1).await?;
-            } else if !(idle || (self.is_stormy() && self.chance(10))) {
+            } else if !(self.actors.is_empty() || (self.is_stormy() && self.chance(10))) {
                 self.take_a_step().await?;
             } else if self.outside.lock().empty_the_outbox() {
                 self.resting.clear();
@@ -307,7 +307,8 @@ impl World {
 
     async fn start_what_is_due(&mut self) -> bool {
         let before = self.actors.len();
-        while self.actors.len() == before {
+        // A restore ends all actors.
+        while self.actors.len() <= before {
             let happening = self.outside.lock().take_due();
             match happening {
                 Some(Happening::AtTheProvider(deed)) => deed(&mut self.outside.lock()),
