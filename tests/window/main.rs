@@ -4,6 +4,7 @@
 
 mod audit;
 mod bindings;
+mod book;
 mod cases;
 mod claims;
 mod confirm;

@@ -75,6 +75,3 @@ async fn a_new_policy_is_cancelled_in_cooling_off_with_the_refund_that_was_shown
     window.sees("Payout Paid €42.50").await;
     assert_eq!(insurer.gateway.moved(Kind::Payout).len(), 1);
 }
-
-#[path = "book.rs"]
-mod book;

@@ -8,6 +8,7 @@ use owed_core::{
         calendar::Period,
         ids::PolicyId,
         money::{CENTS_MAX, Money},
+        payment_method::MandateAmendment,
         settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings, TROUBLE_PERCENT},
         transfer::Direction,
     },
@@ -64,7 +65,17 @@ fn order(number: usize, direction: Direction, moment: &Moment) -> Order {
         due_at: moment.now,
         amount: Money::eur([1, 8500, CENTS_MAX][number % 3]),
         person: person.into(),
-        account_changed: number.is_multiple_of(5),
+        account_changed: false,
+        // Every combination of a mandate's amendments.
+        amendment: (number % 16 > 0).then(|| {
+            let original = |bit: usize, text: &str| (number & bit > 0).then(|| text.to_string());
+            Box::new(MandateAmendment {
+                original_mandate_id: original(1, "M/old"),
+                original_creditor_id: original(2, "DE98ABC09999999999"),
+                original_creditor_name: original(4, &"Ältere & Co ".repeat(11)),
+                new_account: number & 8 > 0,
+            })
+        }),
         reference: None,
         earlier_reference: None,
         refunds_reference: None,
