@@ -31,14 +31,14 @@ async fn a_declared_restore_pauses_the_store_until_it_is_resumed() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn after_a_restore_the_window_lists_the_gap_and_asks_about_bank_files() {
-    let mut insurer = Insurer::of(&[] as &[&str], None).await;
+    let mut insurer = Insurer::of(&["Cleo Specimen"], None).await;
     let office = insurer.office.clone();
     for (key, value) in CREDITOR {
         office.set_setting(key, value).await.unwrap();
     }
     let book = format!(
         "policy_id,holder,premium,starts_on,rail,iban,mandate_id,mandate_signed_on\n\
-         P1,Ada Example,85.00,{start},sepa,DE89370400440532013000,M1,{start}\n\
+         P3,Ada Example,85.00,{start},sepa,FR1420041010050500013M02606,M3,{start}\n\
          P2,Ben Sample,40.00,{start},sepa,NL91ABNA0417164300,M2,{start}\n",
         start = insurer.period.plus(-1).day(1)
     );

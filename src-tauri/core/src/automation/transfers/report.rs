@@ -299,7 +299,11 @@ impl Hearing<'_> {
         }
         let others = || transfer.attempts.iter().filter(|other| other.number != attempt);
         let paid_twice = others().any(|other| other.outcome.is_paid());
-        let carried_on = paid_twice || others().any(|other| other.outcome.is_in_flight());
+        // After a restore, earlier attempts can still look in flight. A rail that pays once per key has answered for them.
+        let rail = self.attempt.rail;
+        let is_over =
+            |other: &Attempt| other.number < attempt && other.rail == rail && rail.terms().resend_is_safe;
+        let carried_on = paid_twice || others().any(|other| other.outcome.is_in_flight() && !is_over(other));
         let stops_a_retry = retry == Retry::Never && matches!(transfer.stage(), Stage::Waiting(_));
         let reopens = outcome.is_paid() || (self.is_latest() && outcome.is_open()) || stops_a_retry;
         let governs = reopens && !carried_on && transfer.closing.is_none();

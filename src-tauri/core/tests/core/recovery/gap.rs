@@ -23,6 +23,7 @@ on_both_databases!(
     payments_in_no_file_are_stated_not_paid_in_bulk,
     the_gap_s_statements_close_its_cases,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
+    a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
     an_empty_mark_pauses_the_store,
     what_people_did_in_the_gap_is_listed,
 );
@@ -285,6 +286,21 @@ async fn a_refund_from_the_gap_is_not_hidden_by_a_return(database: Database) {
     let cases = office.dashboard(9).await.unwrap().needs_attention.items;
     let cases: Vec<_> = cases.iter().map(|case| (case.reason.as_deref(), case.amount_cents)).collect();
     assert_eq!(cases, [(Some("refunded_before_restore"), 8500)]);
+}
+
+async fn a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    office.issue(&["P1"]).await;
+    gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Failed("technical_error"))]);
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    office.work_at("2027-01-01T07:00:00Z").await;
+    gateway.settle(PREMIUM, Status::Returned("disputed"));
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-05T06:00:00Z").await;
+    assert_eq!((cause(&office, PREMIUM).await.as_deref(), posts(&gateway)), (Some("disputed"), 2));
 }
 
 async fn an_empty_mark_pauses_the_store(database: Database) {
