@@ -11,7 +11,7 @@ use crate::{
         event::{Event, Family},
         ids::Tag,
         rail::{RailName, Report, Verdict},
-        reason::Reason,
+        reason::{NO_PROVIDER_RESULT, Reason},
         record::RecordId,
         restore::{PAYING_ACCOUNT_UNKNOWN, SENT_BEFORE_RESTORE},
         transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
@@ -42,6 +42,10 @@ pub(super) fn before_request(
         false if follows_a_forgotten_file(facts, transfer, rail)? => {
             Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing)
         }
+        false if repeats_a_forgotten_payout(facts, transfer)? => {
+            let escalation = transfer.escalation(Reason::new(NO_PROVIDER_RESULT));
+            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
+        }
         false if goes_to_a_guessed_account(facts, transfer, rail)? => {
             let escalation = transfer.escalation(Reason::new(PAYING_ACCOUNT_UNKNOWN));
             Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
@@ -70,6 +74,14 @@ fn follows_a_forgotten_file(facts: &Facts, transfer: &Transfer, rail: RailName) 
         let is_over = matches!(last.outcome, Outcome::Failed | Outcome::Returned);
         !last.rail.terms().can_be_asked && last.rail == rail && is_over && last.is_recovered(&stream)
     }))
+}
+
+/// An unanswered payout is sent again without a further approval, as it goes where the first went. Where one from the
+/// gap went is not known.
+fn repeats_a_forgotten_payout(facts: &Facts, payout: &Transfer) -> Result<bool> {
+    let stream = facts.stream(&payout.subject)?;
+    Ok(payout.direction == Direction::PayOut
+        && payout.open_attempt().is_some_and(|open| open.is_recovered(&stream)))
 }
 
 /// A premium that was found after a restore may have been paid from an account that was corrected in the gap.
