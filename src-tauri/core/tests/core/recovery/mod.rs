@@ -17,7 +17,7 @@ use owed_core::{
         settings::Automation,
     },
     office::{Act, Action, Office},
-    slices::{health::ConcernCode, verify::Breach},
+    slices::{health::ConcernCode, policies::PolicyChange, verify::Breach},
     store::{Location, State},
 };
 use owed_testkit::{
@@ -142,7 +142,7 @@ async fn attempts_that_the_store_never_saw_are_caught_up_with(database: Database
     let mut office = Scratch::new(database, &gateway.environment()).await;
     let (failed, rejected) =
         (Reply::Is(Status::Failed("technical_error")), Reply::Is(Status::Rejected("account_closed")));
-    office.issue(&["P1", "P2", "P3", "P4", "P5", "P6"]).await;
+    office.issue_apart(&["P1", "P2", "P3", "P4", "P5", "P6"]).await;
     gateway.script(Kind::Charge, "P1", [failed, failed, failed]);
     gateway.script(Kind::Charge, "P2", [rejected]);
     gateway.script(Kind::Charge, "P3", [failed, Reply::Is(Status::Pending)]);
@@ -188,6 +188,9 @@ async fn attempts_that_the_store_never_saw_are_caught_up_with(database: Database
     resume(&office, None).await;
     assert_eq!((posts(&gateway), office.dashboard(9).await.unwrap().needs_attention.count), (sent, 2));
 
+    let correction = Correction { iban: Some("AT611904300234573201".into()), ..Correction::default() };
+    let correct = PolicyChange::Correct { correction: correction.into() };
+    office.change_policy(&policy("P6"), None, &correct, "Entered again").await.unwrap();
     // The gateway fails the test if a number is used again with another account.
     office.work_at("2027-01-08T06:00:00Z").await;
     assert_eq!(
