@@ -65,9 +65,11 @@ export const commands = {
 	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
-	exportPolicies: (path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { path, replace }),
+	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
+	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
+	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
 	erasureObstacle: (id: PolicyId) => __TAURI_INVOKE<Problem | null>("erasure_obstacle", { id }),
-	erase: (id: PolicyId, confirmed: boolean) => __TAURI_INVOKE<Erased>("erase", { id, confirmed }),
+	erase: (id: PolicyId, confirmed: boolean, since: number) => __TAURI_INVOKE<Erased>("erase", { id, confirmed, since }),
 	/**  Gives the files that were deleted. */
 	deleteCopies: (confirmed: boolean) => __TAURI_INVOKE<string[]>("delete_copies", { confirmed }),
 	runs: () => __TAURI_INVOKE<RunsView>("runs"),
@@ -741,7 +743,7 @@ export type ImportOutcome = "imported" |
 "refused";
 
 export type ImportPreview = {
-	/**  The first 10,000 changes to known policies, in order of id. */
+	/**  The first 10,000 changes to known policies. */
 	changes: FieldChange[],
 	/**  How many changes each field has, listed or not. */
 	changesByField: { [key in string]: number },
@@ -1007,8 +1009,31 @@ export type PolicyChange =
 /**  Whether a person gave it or the book did. */
 { kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" };
 
+/**  How many policies a filter matches, and how many it would with each other choice for one of its parts. */
+export type PolicyCounts = {
+	matching: number,
+	standings: ([Standing, number])[],
+	products: ([string, number])[],
+	rails: ([RailName, number])[],
+	uncollectable: number,
+};
+
+export type PolicyFilter = {
+	standing?: Standing | null,
+	/**  The empty text stands for policies without one. */
+	product?: string | null,
+	/**  The policy's own, else the default. */
+	rail?: RailName | null,
+	uncollectable?: boolean,
+};
+
 /**  The insurer's own number for a policy. */
 export type PolicyId = string;
+
+export type PolicyOrder = {
+	sort: PolicySort,
+	descending: boolean,
+};
 
 export type PolicyPage = {
 	policy: PolicyView,
@@ -1017,6 +1042,30 @@ export type PolicyPage = {
 	/**  One for each collected premium, by its subject. */
 	payBacks: Offer<Tag>[],
 };
+
+export type PolicyRow = {
+	id: PolicyId,
+	/**  `None` once erased. */
+	holder: string | null,
+	product: string | null,
+	standing: Standing,
+	held: boolean,
+	premium: Money,
+	frequency: Frequency,
+	startsOn: string,
+	rail: RailName | null,
+	/**  Why it cannot be collected. */
+	obstacle: string | null,
+};
+
+export type PolicyRows = {
+	rows: PolicyRow[],
+	next: string | null,
+};
+
+export type PolicySort = "id" | "holder" | 
+/**  Within each currency. */
+"premium";
 
 export type PolicyView = {
 	id: PolicyId,
@@ -1240,6 +1289,8 @@ export type RunPreview = {
 	billing: Billing,
 	/**  The latest run before it. */
 	previous: [Period, Billing] | null,
+	/**  Of the premiums that it would bill. */
+	uncollectable: Uncollectable,
 };
 
 export type RunView = {
