@@ -192,6 +192,9 @@ async fn settings_with_one_bad_value_store_nothing_and_name_the_field() {
         .sees_in("[data-code=InvalidSetting]", "Hours until a premium is overdue: must be a whole number")
         .await;
     assert_eq!(window.value(ANSWER).await, "30");
+    window.click("Rails").await;
+    window.click("Business").await;
+    window.holds(ANSWER, "30").await;
     let after = insurer.office.settings().await.unwrap().into_iter().map(|it| it.value).collect::<Vec<_>>();
     assert_eq!(after, before);
 }

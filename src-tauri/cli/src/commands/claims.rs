@@ -62,6 +62,7 @@ impl Claims {
                 payment.claim, payment.policy, payment.amount, payment.payee
             )
         }));
+        lines.extend(report.questions.iter().take(import::LINES_SHOWN).cloned());
         lines.extend(import::confirmation(report.outcome, report.digest.as_deref()));
         call.answer(&report, |report| {
             import::in_words(report.outcome, lines, &report.layout, &report.refused)

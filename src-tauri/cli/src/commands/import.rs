@@ -74,7 +74,8 @@ impl Import {
         for (column, word, value) in self.word.iter().cloned() {
             read.words.entry(column).or_default().insert(word, value);
         }
-        ImportOptions { read, dry_run, take_good_rows, confirms: self.confirm.clone() }
+        // The dry run that gave the digest printed its questions above it.
+        ImportOptions { read, dry_run, take_good_rows, confirms: self.confirm.clone(), answered: true }
     }
 }
 

@@ -169,6 +169,13 @@ pub struct Correction {
 }
 
 impl Correction {
+    /// Whether it gives an account, a mandate or a card, and not only a name or an address.
+    pub fn names_a_method(&self) -> bool {
+        let ids =
+            [&self.iban, &self.bic, &self.mandate_id, &self.stripe_customer, &self.stripe_payment_method];
+        self.mandate_signed_on.is_some() || ids.into_iter().flatten().any(|id| !id.trim().is_empty())
+    }
+
     /// The one rule that [`Self::applied_to`] cannot hold it to, as it needs to know the day.
     pub fn check_dates(&self, today: Date) -> Result<(), Invalid> {
         let signed_on = self.mandate_signed_on.map(|day| past_day(day, today)).transpose();

@@ -2,10 +2,15 @@
 
 use super::{Office, Operation, Progress};
 use crate::{
-    automation::Cache,
-    domain::{error::Result, ids::Tag, import::FileKind, transfer::Payout},
+    automation::{Cache, Facts},
+    domain::{
+        error::{Invalid, Result},
+        ids::Tag,
+        import::FileKind,
+        transfer::Payout,
+    },
     sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, Register, Shown},
-    slices::claims::{AcceptClaim, Accepted, Claim, ClaimPayment, ClaimsReport, NewClaim},
+    slices::claims::{AcceptClaim, Accepted, Claim, ClaimPayment, ClaimsReport, NewClaim, far_above},
 };
 use std::path::Path;
 
@@ -33,8 +38,16 @@ impl Office {
         let (digest, outcome) =
             (shown.map(|it| it.confirm(options)).transpose()?, options.outcome(&report.refused));
         if outcome == ImportOutcome::Imported {
+            if options.confirms.is_some() && !options.answered && !report.questions.is_empty() {
+                let question = format!(
+                    "Claims far above their policies' premiums: {}. Check their amounts.",
+                    report.questions.len()
+                );
+                return Err(Invalid::ConfirmationRequired(question).into());
+            }
             report = ClaimsReport {
                 payments: report.payments,
+                questions: report.questions,
                 ..self.accept_claims(&file, false, None, progress).await?
             };
             self.remember_matchings(FileKind::Claims, &file.layout).await?;
@@ -48,6 +61,21 @@ impl Office {
         let claim = form.claim()?;
         self.clerk.execute(AcceptClaim(&claim)).await?;
         Ok(Payout::of_claim(&claim.id))
+    }
+
+    async fn questions(
+        &self,
+        cache: &mut Cache,
+        claims: &[Claim],
+        outcomes: &[Result<Accepted>],
+    ) -> Result<Vec<String>> {
+        let ask = |facts: &Facts, (claim, outcome): &(&Claim, &Result<Accepted>)| {
+            let Ok(Accepted::New(amount)) = outcome else { return Ok(None) };
+            let question = far_above(&facts.policy(&claim.policy)?.terms, *amount);
+            Ok(question.map(|question| format!("Claim {}: {question}", claim.id)))
+        };
+        let decided: Vec<_> = claims.iter().zip(outcomes).collect();
+        self.clerk.view_each(cache, &decided, ask).await?.into_iter().filter_map(Result::transpose).collect()
     }
 
     async fn accept_claims(
@@ -68,8 +96,11 @@ impl Office {
             let commands: Vec<AcceptClaim> = claims.iter().map(AcceptClaim).collect();
             let outcomes = match dry_run {
                 true => {
-                    let decisions = self.clerk.preview_in(&mut Cache::default(), &commands).await?;
-                    decisions.into_iter().map(|one| Ok(one?.outcome)).collect()
+                    let mut cache = Cache::default();
+                    let decisions = self.clerk.preview_in(&mut cache, &commands).await?;
+                    let outcomes: Vec<_> = decisions.into_iter().map(|one| Ok(one?.outcome)).collect();
+                    report.questions.extend(self.questions(&mut cache, claims, &outcomes).await?);
+                    outcomes
                 }
                 false => self.clerk.execute_all(&commands).await?,
             };

@@ -15,6 +15,8 @@ pub struct ImportOptions {
     pub take_good_rows: bool,
     /// The digest of a dry run. The import is refused unless the file would still do just what that showed.
     pub confirms: Option<String>,
+    /// The person has answered what that dry run questioned.
+    pub answered: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]

@@ -16,6 +16,7 @@ import { Notice, ProblemNotice } from "@/kit/Notice";
 import { PathField } from "@/kit/PathField";
 import { Progress } from "@/kit/Progress";
 import { problemOf, useHostEvent } from "@/lib/api";
+import { DraftScope, forgetDrafts, useDraft } from "@/lib/draft";
 import { plural, sentence } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { Findings } from "./Findings";
@@ -24,6 +25,8 @@ import { Encoding, Matching } from "./Matching";
 type Report = { outcome: ImportOutcome; refused: RefusedRows; layout: FileLayout; digest: string | null };
 
 type Props<R> = {
+  /** What is imported. The file and its matchings are kept under it while the person looks elsewhere. */
+  name: string;
   layoutOf: (path: string, read: ReadOptions) => Promise<FileLayout>;
   run: (path: string, options: ImportOptions) => Promise<R>;
   /** The counts of a preview or an import. */
@@ -37,10 +40,19 @@ type Props<R> = {
 const TABLES = ["csv", "xlsx", "tsv", "txt"];
 
 /** Choose a file, match its columns, see what it would do, and only then take it. */
-export function FileImport<R extends Report>({ layoutOf, run, figures, afterwards, dropped }: Props<R>) {
+export function FileImport<R extends Report>(props: Props<R>) {
+  return (
+    <DraftScope value={props.dropped ? null : `import/${props.name}`}>
+      <Steps {...props} />
+    </DraftScope>
+  );
+}
+
+function Steps<R extends Report>({ name, layoutOf, run, figures, afterwards, dropped }: Props<R>) {
   const whyNot = barred(useSession(), "import");
-  const [path, setPath] = useState(dropped ?? "");
-  const [read, setRead] = useState<ReadOptions>({});
+  const [path, changePath] = useDraft("path", dropped ?? "");
+  const [read, changeRead] = useDraft<ReadOptions>("read", {});
+  const setRead = (chosen: ReadOptions) => changeRead(() => chosen);
   const [report, setReport] = useState<R>();
   const [takeGoodRows, setTakeGoodRows] = useState(false);
   // A preview reads the whole file, and so may find words that the look at its start has not.
@@ -55,7 +67,7 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
     gcTime: 0,
   });
   const choose = (chosen: string) => {
-    setPath(chosen);
+    changePath(() => chosen);
     setRead({});
     setReport(undefined);
     setLaterWords([]);
@@ -130,8 +142,11 @@ export function FileImport<R extends Report>({ layoutOf, run, figures, afterward
       key="import"
       verb="Import"
       whyNot={refused.count > 0 && !takeGoodRows && "Mend the refused rows, or choose to take the good ones."}
-      submit={() => run(path, { read, takeGoodRows, confirms: report.digest })}
-      done={setReport}
+      submit={(answered) => run(path, { read, takeGoodRows, confirms: report.digest, answered })}
+      done={(imported) => {
+        forgetDrafts(`import/${name}`);
+        setReport(imported);
+      }}
       beside={<Button onPress={back}>Back</Button>}
       working={<Progress label="Importing…" />}
     >

@@ -12,6 +12,7 @@ import { Uncollectable } from "./Uncollectable";
 export function ImportBook(props: { afterwards?: ReactNode; dropped?: string }) {
   return (
     <FileImport
+      name="book"
       layoutOf={commands.bookLayout}
       run={commands.importPolicies}
       figures={(report) => <Counts report={report} />}

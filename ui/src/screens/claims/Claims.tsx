@@ -45,6 +45,7 @@ export function Claims() {
           <p>Only an admin can import.</p>
         ) : (
           <FileImport
+            name="claims"
             layoutOf={commands.claimsLayout}
             run={commands.importClaims}
             figures={(report) => <Counts report={report} />}
@@ -64,6 +65,15 @@ function Counts({ report }: { report: ClaimsReport }) {
         <Figure label="Refused" value={count(report.refused.count)} />
         <Figure label="To pay out" value={totals(report.new.totals)} />
       </div>
+      {report.questions.length > 0 && (
+        <Findings
+          bad
+          label="Claims to check"
+          columns={[["Far above the premiums"]]}
+          rows={report.questions.map((question) => [question])}
+          unlisted={0}
+        />
+      )}
       {report.payments.length > 0 && (
         <Findings
           label="Claims to pay"

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+
 import { commands, type MachineSettingView, type SettingView } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { type Bound, Checkbox, Select, TextField } from "@/kit/Field";
@@ -8,6 +8,7 @@ import { Loaded } from "@/kit/Notice";
 import { PathField } from "@/kit/PathField";
 import { toast } from "@/kit/Toast";
 import { acted, problemOf } from "@/lib/api";
+import { DraftScope, useDraft } from "@/lib/draft";
 import { barred, useSession } from "@/lib/session";
 import { RAILS } from "@/screens/lists/words";
 
@@ -37,16 +38,35 @@ type Props = {
 };
 
 /** Any choice of business and machine settings. What was changed is saved, all or none. */
-export function SettingsForm({ holds, brief, verb = "Save", check, trial, onDone }: Props) {
+export function SettingsForm(props: Props) {
+  return (
+    <Loaded query={useSettings()}>
+      {(all) => {
+        // The keys name the form, so that what was typed is still there after a look at another page.
+        const scope = [...all.machine, ...all.business]
+          .map(({ key }) => key)
+          .filter(props.holds)
+          .join();
+        return (
+          <DraftScope key={scope} value={`settings/${scope}`}>
+            <Fields all={all} {...props} />
+          </DraftScope>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Fields({ all, holds, brief, verb = "Save", check, trial, onDone }: Props & { all: AllSettings }) {
   const session = useSession();
   const whyNot = barred(session, "configure");
-  const [typed, setTyped] = useState<Record<string, string>>({});
+  const [typed, setTyped] = useDraft<Record<string, string>>("typed", {});
   // What each field held when the person began to change it.
-  const seen = useRef<Record<string, string>>({});
+  const [seen, setSeen] = useDraft<Record<string, string>>("seen", {});
   const bound = (key: string, stored: string): Bound<string> => ({
     value: typed[key] ?? stored,
     onChange: (value) => {
-      if (!(key in typed)) seen.current[key] = stored;
+      if (!(key in typed)) setSeen((old) => ({ ...old, [key]: stored }));
       setTyped((old) => ({ ...old, [key]: value }));
     },
   });
@@ -55,65 +75,62 @@ export function SettingsForm({ holds, brief, verb = "Save", check, trial, onDone
     const changes = Object.entries(typed);
     try {
       await commands.saveSettings(
-        changes.filter(isBusiness).map(([key, typed]) => ({ key, was: seen.current[key] ?? null, typed })),
+        changes.filter(isBusiness).map(([key, typed]) => ({ key, was: seen[key] ?? null, typed })),
         changes.filter((change) => !isBusiness(change)),
       );
     } catch (thrown) {
       // The refusal tells the person of a colleague's value, so their next try has seen it.
       if (problemOf(thrown).code === "SettingChanged") {
-        for (const { key, value } of await commands.settings()) seen.current[key] = value;
+        const stored = await commands.settings();
+        setSeen(() => Object.fromEntries(stored.map(({ key, value }) => [key, value])));
       }
       throw thrown;
     }
     await acted();
-    setTyped({});
+    setTyped(() => ({}));
     return (await check?.()) ?? "Saved.";
   }
   return (
-    <Loaded query={useSettings()}>
-      {(all) => (
-        <Form
-          verb={verb}
-          whyNot={whyNot}
-          submit={() => save(all)}
-          done={(words) => {
-            toast(words);
-            onDone?.();
-          }}
-          beside={
-            trial && (
-              <Button
-                whyNot={whyNot || (Object.keys(typed).length > 0 && "Save first.")}
-                onPress={() => perform(trial.run().then(toast))}
-              >
-                {trial.label}
-              </Button>
-            )
-          }
-        >
-          <div className="grid grid-cols-2 gap-x-4 gap-y-3">
-            {all.machine
-              .filter(
-                ({ key, form }) => holds(key) && session.kind !== "demo" && !(brief && form.is === "number"),
-              )
-              .map((setting) => (
-                <MachineField
-                  key={setting.key}
-                  setting={setting}
-                  edited={setting.key in typed}
-                  {...bound(setting.key, setting.value ?? "")}
-                />
-              ))}
-            {all.business
-              .filter(({ key, range, isSwitch }) => holds(key) && !(brief && (range || isSwitch)))
-              .sort((a, b) => Number(b.isSwitch) - Number(a.isSwitch))
-              .map((setting) => (
-                <BusinessField key={setting.key} setting={setting} {...bound(setting.key, setting.value)} />
-              ))}
-          </div>
-        </Form>
-      )}
-    </Loaded>
+    <Form
+      verb={verb}
+      whyNot={whyNot}
+      submit={() => save(all)}
+      done={(words) => {
+        toast(words);
+        onDone?.();
+      }}
+      beside={
+        trial && (
+          <Button
+            whyNot={whyNot || (Object.keys(typed).length > 0 && "Save first.")}
+            onPress={() => perform(trial.run().then(toast))}
+          >
+            {trial.label}
+          </Button>
+        )
+      }
+    >
+      <div className="grid grid-cols-2 gap-x-4 gap-y-3">
+        {all.machine
+          .filter(
+            ({ key, form }) => holds(key) && session.kind !== "demo" && !(brief && form.is === "number"),
+          )
+          .map((setting) => (
+            <MachineField
+              key={setting.key}
+              setting={setting}
+              edited={setting.key in typed}
+              {...bound(setting.key, setting.value ?? "")}
+            />
+          ))}
+        {all.business
+          .filter(({ key, range, isSwitch }) => holds(key) && !(brief && (range || isSwitch)))
+          .sort((a, b) => Number(b.isSwitch) - Number(a.isSwitch))
+          .map((setting) => (
+            <BusinessField key={setting.key} setting={setting} {...bound(setting.key, setting.value)} />
+          ))}
+      </div>
+    </Form>
   );
 }
 

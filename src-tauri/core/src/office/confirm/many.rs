@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     automation::{Facts, Guard},
-    domain::{error::Result, event::Event, ids::Tag},
+    domain::{error::Result, event::Event, ids::Tag, record::RecordId, transfer::Direction},
 };
 use std::{
     collections::HashMap,
@@ -18,25 +18,41 @@ use std::{
 const LINES_MAX: usize = 3;
 
 /// What the events of one row do to money, there and on any row that they set going.
-pub struct Share(Vec<Movement>);
+pub struct Share {
+    movements: Vec<Movement>,
+    /// The records of the accounts that it would move from or to.
+    accounts: Vec<RecordId>,
+}
 
 impl Share {
     /// Only a `named` one reads whose money it is.
     pub fn of(facts: &Facts, events: &[Event], named: bool) -> Result<Self> {
-        Ok(Self(movements(&After::new(facts, events)?, if named { LINES_MAX } else { 0 })?))
+        let (after, mut accounts) = (After::new(facts, events)?, Vec::new());
+        let movements = movements(&after, if named { LINES_MAX } else { 0 })?;
+        for subject in
+            after.subjects().filter(|subject| !movements.is_empty() && Direction::of(subject).is_some())
+        {
+            let policy = subject.policy().map(|policy| after.policy(&policy)).transpose()?.flatten();
+            accounts.extend(match policy {
+                Some(policy) => Some(policy.record),
+                None => after.transfer(subject)?.and_then(|payout| payout.account),
+            });
+        }
+        Ok(Self { movements, accounts })
     }
 
     /// Good within this process, as a plan is.
     pub fn digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for Movement { title, total, months, .. } in &self.0 {
+        for Movement { title, total, months, .. } in &self.movements {
             (title, total.count, total.amounts(), months).hash(&mut hasher);
         }
+        self.accounts.hash(&mut hasher);
         hasher.finish()
     }
 
     pub fn add_to(self, all: &mut Vec<Movement>) {
-        for movement in self.0 {
+        for movement in self.movements {
             let Some(sum) = all.iter_mut().find(|sum| sum.title == movement.title) else {
                 all.push(movement);
                 continue;

@@ -23,6 +23,7 @@ use crate::{
         event::Event,
         families,
         ids::{PolicyId, Position, Tag},
+        reason::Stops,
     },
 };
 use after::After;
@@ -45,6 +46,10 @@ enum ConfirmRefusal {
     NotPreviewed,
     #[error("nothing that you entered differs from what is on file. To send it as it stands, choose Retry")]
     NothingCorrected,
+    #[error(
+        "{0}, and nothing that you entered changes how it is paid. Enter the new account, mandate or card. To send it as it stands, choose Retry"
+    )]
+    FixNotEntered(String),
     /// Stops a preview short of the commit. Nobody reads it.
     #[error("this was only a preview")]
     OnlyPreviewed,
@@ -146,8 +151,15 @@ impl Guard for Witness {
             return decide();
         }
         let events = self.unchanged.check(facts, decide)?;
-        if self.proposal.is_correction() && !events.iter().any(after::brings_a_person) {
+        if self.proposal.correction().is_some() && !events.iter().any(after::brings_a_person) {
             return Err(ConfirmRefusal::NothingCorrected.into());
+        }
+        if self.proposal.correction().is_some_and(|typed| !typed.names_a_method())
+            && let Some(cause) = facts.row(&self.unchanged.subject)?.and_then(|row| row.reason)
+            && cause.is_known()
+            && cause.stops() != Stops::Nothing
+        {
+            return Err(ConfirmRefusal::FixNotEntered(cause.to_string()).into());
         }
         let (preview, message) = self.describe(&After::new(facts, &events)?)?;
         let verdict = self.judge(&preview);

@@ -3,6 +3,7 @@
 use super::Confirmation;
 use crate::{
     domain::{
+        account::Correction,
         actor::Role,
         calendar::{Date, Period},
         error::Result,
@@ -130,7 +131,12 @@ impl Proposal {
     }
 
     /// Whether the person means to put an account right, so that it must not go to the old one unchanged.
-    pub(super) fn is_correction(&self) -> bool {
-        matches!(self, Self::Act { action, .. } if matches!(**action, Action::Retry { correction: Some(_), .. }))
+    pub(super) fn correction(&self) -> Option<&Correction> {
+        match self {
+            Self::Act { action, .. } if let Action::Retry { correction, .. } = &**action => {
+                correction.as_ref()
+            }
+            _ => None,
+        }
     }
 }

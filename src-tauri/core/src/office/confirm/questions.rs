@@ -2,10 +2,10 @@
 //! what was paid.
 
 use super::after::After;
-use crate::domain::{error::Result, money::Money, transfer::Payout};
-
-/// Claims are often many premiums, so only one above those of this many years is questioned.
-const YEARS: i32 = 5;
+use crate::{
+    domain::{error::Result, transfer::Payout},
+    slices::claims::far_above,
+};
 
 pub(super) fn far_above_the_premiums(after: &After) -> Result<Option<String>> {
     let Some(subject) = after.subjects().find(|subject| Payout::claim_id(subject).is_some()) else {
@@ -15,15 +15,5 @@ pub(super) fn far_above_the_premiums(after: &After) -> Result<Option<String>> {
     let Some(claim) = after.transfer(subject)?.filter(|claim| was != Some(claim.amount)) else {
         return Ok(None);
     };
-    let Some(terms) = after.policy(&claim.policy)?.map(|policy| policy.terms) else { return Ok(None) };
-    let (amount, premium, frequency) = (claim.amount, terms.premium(), terms.frequency);
-    let usual = Money { cents: premium.cents * i64::from(YEARS * 12 / frequency.months()), ..premium };
-    // Between two currencies there is no rate, and the plain figures still show a slip of the finger.
-    let whole = |money: Money| money.cents / 10i64.pow(money.currency.decimals());
-    Ok((whole(amount) > whole(usual)).then(|| {
-        format!(
-            "{amount} is a lot for a policy of {premium} {frequency}: its premiums of {YEARS} years come to {usual}. \
-             Check the amount."
-        )
-    }))
+    Ok(after.policy(&claim.policy)?.and_then(|policy| far_above(&policy.terms, claim.amount)))
 }

@@ -6,7 +6,7 @@ use super::{
     money::{self, Movement, PAID_OUT},
 };
 use crate::{
-    automation::Cache,
+    automation::{Cache, Facts},
     domain::{
         calendar::{Period, day_in_words, month_in_words, time_in_words},
         error::Result,
@@ -19,7 +19,7 @@ use crate::{
     },
     office::Office,
     slices::{
-        collection_runs::{SetSchedule, preview_run},
+        collection_runs::{SetSchedule, opens_at, preview_run},
         lists::{Filter, tally},
         policies::PolicyChange,
         refunds::RefundPlan,
@@ -138,6 +138,10 @@ impl Office {
     pub(super) async fn what_it_sets_going(&self, proposal: &Proposal) -> Result<Vec<String>> {
         let remark = match *proposal {
             Proposal::ScheduleRuns { from, day } => self.run_due_at_once(from, day).await?,
+            Proposal::Pause { automation: Automation::Runs, paused: false } => self.missed_run().await?,
+            Proposal::Pause { automation: Automation::Refunds, paused: false } => {
+                self.waiting_on(List::Refunds, "Refunds").await?
+            }
             Proposal::Pause { automation: Automation::Premiums, paused: false } => {
                 self.waiting_on(List::Premiums, "Premiums").await?
             }
@@ -158,13 +162,24 @@ impl Office {
     async fn run_due_at_once(&self, from: Period, day: u32) -> Result<Option<String>> {
         let (now, command) = (self.clerk.context().await?.now, [SetSchedule { from, day, confirmed: true }]);
         let decision = self.clerk.preview_in(&mut Cache::default(), &command).await?.remove(0)?;
-        let mut due = decision.events.iter().filter(|event| {
+        let due = decision.events.iter().filter(|event| {
             matches!(event.get(), Ok(Some(RunEvent::CollectionRunScheduled { starts_at, .. })) if *starts_at <= now)
         });
-        // Several runs in the past wait for an admin, who sees each before starting it.
-        let (Some(period), None) = (due.next().and_then(|it| it.subject.period()), due.next()) else {
-            return Ok(None);
+        self.starting_by_itself(due.filter_map(|event| event.subject.period()).collect()).await
+    }
+
+    async fn missed_run(&self) -> Result<Option<String>> {
+        let due = |facts: &Facts| {
+            let runs = facts.schedule()?.runs.into_iter();
+            let due = runs.filter(|(_, run)| run.started.is_none() && opens_at(facts, run) <= facts.now);
+            Ok(due.map(|(period, _)| period).collect())
         };
+        self.starting_by_itself(self.clerk.view(due).await?).await
+    }
+
+    async fn starting_by_itself(&self, due: Vec<Period>) -> Result<Option<String>> {
+        // Several runs in the past wait for an admin, who sees each before starting it.
+        let [period] = due[..] else { return Ok(None) };
         let billed = preview_run(&self.clerk, period, &|_| ()).await?.billed;
         let (month, amounts) = (month_in_words(period), billed.amounts());
         Ok(Some(format!(

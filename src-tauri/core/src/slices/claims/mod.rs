@@ -1,9 +1,11 @@
 //! Approved claims go on the payout list, once for each claim id. From there each is a payout like any other.
 
 mod amend;
+mod doubt;
 mod file;
 
 pub use amend::{CorrectClaim, WithdrawClaim};
+pub use doubt::far_above;
 pub use file::{COLUMNS, Claim, NewClaim};
 
 use crate::{
@@ -143,6 +145,8 @@ pub struct ClaimsReport {
     pub digest: Option<String>,
     /// The first 1,000 new claims, where there is a digest.
     pub payments: Vec<ClaimPayment>,
+    /// What is to be asked about each new claim that is far above its policy's premiums.
+    pub questions: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]

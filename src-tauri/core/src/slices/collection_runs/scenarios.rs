@@ -109,7 +109,7 @@ fn a_run_starts_once_and_not_early_and_puts_the_next_on_the_list() {
         // The bank needs the debits two business days before they are due.
         .at("2026-12-30 06:00")
         .when(start("2027-01", Start::Automatic))
-        .then(["CollectionRunScheduled", "CollectionRunStarted"])
+        .then(["CollectionRunStarted", "CollectionRunScheduled"])
         .waits_until(&run("2027-02"), "2027-02-01 06:00")
         .when(start("2027-01", Start::ByHand))
         .then_refused("CollectionRunAlreadyStarted");

@@ -86,7 +86,8 @@ fn doubts(policy: &Policy, premium: &Transfer, context: &Context) -> impl Iterat
 }
 
 /// Whoever retries a premium that is with them for one such doubt has decided that it is owed. So the retry sets
-/// aside the others that hold now, and the case does not come straight back under the next.
+/// aside the others that hold now, and the case does not come straight back under the next. A case about something
+/// else decides nothing of the kind, so it goes to a person again at once, where the preview shows it.
 pub fn overrule_doubts(facts: &Facts, subject: &Tag) -> Result<Vec<Event>> {
     let stream = facts.stream(subject)?;
     let premium = (Direction::of(subject) == Some(Direction::Collect)).then(|| Transfer::fold(&stream));
@@ -97,8 +98,11 @@ pub fn overrule_doubts(facts: &Facts, subject: &Tag) -> Result<Vec<Event>> {
     let policy = facts.policy(&premium.policy)?;
     let (own, others): (Vec<&str>, Vec<&str>) =
         doubts(&policy, &premium, facts).partition(|code| *code == cause.code);
+    if let (true, Some(doubt)) = (own.is_empty(), others.first()) {
+        return Ok(vec![premium.escalation(Reason::new(doubt)).on(subject)]);
+    }
     let overruled = |code| TransferEvent::Overruled { reason: Reason::new(code) }.on(subject);
-    Ok(others.into_iter().filter(|_| !own.is_empty()).map(overruled).collect())
+    Ok(others.into_iter().map(overruled).collect())
 }
 
 /// A cancellation withdraws what is unsent, a lapse or an ending sends it to a person, and a hold parks it.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod forms;
+mod relatives;
 mod stories;
 mod table;
 
