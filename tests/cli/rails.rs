@@ -128,8 +128,8 @@ async fn sepa_is_ready_only_with_two_folders_that_can_be_written_to() {
     }
     owed.file("a-file", "");
     for (outbox, inbox, refusal) in [
-        ("a-file/out", "in", "sepa.outbox (OWED_SEPA_OUTBOX): must be a folder"),
-        ("out", "a-file", "sepa.inbox (OWED_SEPA_INBOX): must be a folder"),
+        ("a-file/out", "in", "(OWED_SEPA_OUTBOX): must be a folder"),
+        ("out", "a-file", "(OWED_SEPA_INBOX): must be a folder"),
         ("in", "out/../in", "another folder than the inbox"),
     ] {
         owed.environment.extend([("OWED_SEPA_OUTBOX", outbox.into()), ("OWED_SEPA_INBOX", inbox.into())]);

@@ -50,7 +50,7 @@ async fn a_team_is_joined_over_verified_tls_and_the_keychain_keeps_the_password(
     window.sees_in("[data-code=TlsNotVerified]", "a certificate for this host name").await;
     window.inspect("connect-tls").await;
     window.fill("Server", "localhost").await;
-    window.click("Create the store").await;
+    window.press("Enter").await;
     window.sees("Set up your book").await;
 
     restart(window, password).await.sees("remote · Admin").await;

@@ -127,7 +127,7 @@ async fn an_admin_starts_the_overdue_run_and_bills_those_who_joined_late() {
 
     for (place, words) in [
         ("go to bank files", "Message id"),
-        ("go to policies", "Last imported on"),
+        ("go to policies", "policies in the book"),
         ("settings business", "Waits between attempts"),
         ("settings rails", "SEPA creditor id"),
         ("settings notices", "Lapse warning"),

@@ -381,6 +381,8 @@ export type ClaimsReport = {
 	digest: string | null,
 	/**  The first 1,000 new claims, where there is a digest. */
 	payments: ClaimPayment[],
+	/**  What is to be asked about each new claim that is far above its policy's premiums. */
+	questions: string[],
 };
 
 /**  Closing would stop the work, as there is no tray to go on in. */
@@ -734,6 +736,8 @@ export type ImportOptions = {
 	takeGoodRows?: boolean,
 	/**  The digest of a dry run. The import is refused unless the file would still do just what that showed. */
 	confirms?: string | null,
+	/**  The person has answered what that dry run questioned. */
+	answered?: boolean,
 };
 
 export type ImportOutcome = "imported" | 

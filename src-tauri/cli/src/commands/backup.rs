@@ -161,12 +161,10 @@ impl Recovery {
                 return call.answer(&office.gap().await?, |gap| gap_in_words(gap, zone));
             }
             Self::Payments(decide) => {
-                return decide
-                    .run(call, &office, office.gap().await?.payments, Action::SettleElsewhere)
-                    .await;
+                return decide.run(call, office, office.gap().await?.payments, Action::SettleElsewhere).await;
             }
             Self::Notices(decide) => {
-                return decide.run(call, &office, office.gap().await?.notices, Action::MarkPosted).await;
+                return decide.run(call, office, office.gap().await?.notices, Action::MarkPosted).await;
             }
             Self::Start => office.declare_restored().await?,
             Self::Resume { reason, bank_files } => {

@@ -66,17 +66,22 @@ impl<'a> Payer<'a> {
         match reason.stops() {
             Stops::Nothing => false,
             Stops::Method => self.has_method_of(other, reason, sent_on),
-            Stops::Account => self.has_account_of(other),
+            // Each mandate has to be moved to a new account, so each gets an answer and a case of its own.
+            Stops::Account => self.has_account_of(other) && !self.has_another_mandate_than(other),
             Stops::MethodAndAccount => {
                 self.has_account_of(other) || self.has_method_of(other, reason, sent_on)
             }
         }
     }
 
+    fn has_another_mandate_than(self, other: Self) -> bool {
+        matches!((self.method(), other.method()), (PaymentMethod::Mandate { id, .. }, PaymentMethod::Mandate { id: other, .. }) if id != other)
+    }
+
     fn has_account_of(self, other: Self) -> bool {
         use PaymentMethod::{Account, Mandate};
         match (self.method(), other.method()) {
-            // Somebody else's mandate on the account is a method of its own, and gets its own answer.
+            // A joint account goes on under the mandates of its other holder.
             (Mandate { id, iban }, Mandate { id: other_id, iban: other_iban }) => {
                 iban == other_iban
                     && (id == other_id || self.person.name_on_account() == other.person.name_on_account())

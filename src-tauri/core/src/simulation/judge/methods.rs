@@ -4,9 +4,8 @@ use super::{Entry, Verdict, number, require, text};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-/// Final answers that are about the account, and those that are about the mandate or card.
-const OF_THE_ACCOUNT: [&str; 2] = ["account_closed", "invalid_iban"];
-const OF_THE_METHOD: [&str; 4] = ["no_mandate", "holder_deceased", "card_unusable", "debit_unusable"];
+const FINAL: [&str; 6] =
+    ["account_closed", "invalid_iban", "no_mandate", "holder_deceased", "card_unusable", "debit_unusable"];
 
 /// What a request would draw on: its account, and on SEPA also its mandate.
 fn methods(rail: &str, person: &Value) -> Vec<String> {
@@ -46,8 +45,7 @@ impl Methods {
             }
             "PremiumCollectionAttemptFailed" | "PremiumReturned" => {
                 let (code, drawn_on) = (text(&data["reason"]["code"]), &self.attempts[&attempt]);
-                let method = (drawn_on.first().filter(|_| OF_THE_ACCOUNT.contains(&&*code)))
-                    .or(drawn_on.last().filter(|_| OF_THE_METHOD.contains(&&*code)));
+                let method = drawn_on.last().filter(|_| FINAL.contains(&&*code));
                 self.stopped.extend(method.map(|method| (method.clone(), attempt)));
             }
             // The payment stands after all.

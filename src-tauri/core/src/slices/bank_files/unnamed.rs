@@ -16,12 +16,14 @@ use crate::{
         event::{Event, Family},
         ids::{PolicyId, Tag},
         money::Money,
+        rail::{Retry, Verdict},
         search_terms::{iban_term, mandate_term},
         transfer::{Direction, Outcome, Transfer},
     },
     rails::sepa::{
         findings::{Said, Unnamed},
         ids::Mark,
+        reasons,
     },
 };
 use std::collections::BTreeSet;
@@ -130,6 +132,7 @@ impl Command for MatchUnnamed<'_> {
             let matched = BankCaseEvent::BankReturnMatched { of: of.clone() }.on(&subject);
             return Decision::with(events.into_iter().chain(news).chain([matched]), outcome);
         }
+        let stop = stop_common_method(facts, flows, &candidates, entry)?;
         let case = BankCase {
             key,
             code: if candidates.is_empty() { "unmatched_return" } else { "return_unclear" },
@@ -137,8 +140,36 @@ impl Command for MatchUnnamed<'_> {
             concerning: Concerning { candidates, ..Concerning::default() },
             words: self.unnamed.words.clone(),
         };
-        Decision::with(case.opening(facts)?.into_iter().chain(news), vec![Effect::CaseOpened])
+        Decision::with(case.opening(facts)?.into_iter().chain(news).chain(stop), vec![Effect::CaseOpened])
     }
+}
+
+/// Whichever of one mandate's debits came back, a final answer holds for that mandate, and does not wait for the pick.
+fn stop_common_method(
+    facts: &Facts,
+    flows: Flows,
+    candidates: &[Candidate],
+    entry: &ReturnEntry,
+) -> Result<Vec<Event>> {
+    let (Verdict::Returned(reason, Retry::Never, _), false) =
+        (reasons::returned(&entry.code, Direction::Collect, None), entry.credit)
+    else {
+        return Ok(Vec::new());
+    };
+    let (mut methods, mut last) = (Vec::new(), None);
+    for candidate in candidates {
+        let debit = facts.transfer(&candidate.payment)?;
+        let Some(attempt) = debit.attempt(candidate.attempt).cloned() else { continue };
+        methods.push(facts.person(attempt.account)?.map(|person| (&person.mandate_id, &person.iban)));
+        last = Some((debit, attempt));
+    }
+    let mut events = Vec::new();
+    if let Some((debit, attempt)) = last.filter(|_| methods.iter().all(|method| *method == methods[0])) {
+        for flow in flows {
+            events.extend(flow.after_final_answer(facts, &debit, &attempt, &reason)?);
+        }
+    }
+    Ok(events)
 }
 
 impl MatchUnnamed<'_> {

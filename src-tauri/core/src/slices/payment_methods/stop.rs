@@ -37,8 +37,8 @@ pub fn unfit_for_payout(facts: &Facts, payout: &Transfer, account: RecordId) -> 
     let Some(person) = facts.person(account)?.filter(|_| payout.rail != Some(RailName::Stripe)) else {
         return Ok(None);
     };
-    // A payout needs no mandate, so it knows the account as the gateway does.
-    let stops = stops_on(facts, Payer { policy: &payout.policy, person, rail: RailName::Gateway })?;
+    // A refund goes back under the mandate that paid. A claim has none, and is known by its account alone.
+    let stops = stops_on(facts, Payer { policy: &payout.policy, person, rail: RailName::Sepa })?;
     let is_unfit = |reason: &Reason| {
         matches!(&*reason.code, "account_closed" | "invalid_iban" | "holder_deceased")
             && !payout.overruled.contains(&reason.code)

@@ -27,7 +27,7 @@ const DUTIES: &[(&str, &[&str])] = &[
     ("MessageReceived", &["MessageTranslated"]),
     ("DiscrepancyFound", &[]),
     ("BankImportReceived", &["BankImportMatched"]),
-    ("BankCaseOpened", &["BankCaseExplained"]),
+    ("BankCaseOpened", &["BankCaseExplained", "BankReturnMatched"]),
     ("NoticeFellDue", NOTICE_ENDS),
     ("NoticeFellDueAgain", NOTICE_ENDS),
     ("LapseDeadlinePassed", &["LapseDecided", "NoticeWithdrawn"]),

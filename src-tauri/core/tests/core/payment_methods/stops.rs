@@ -5,7 +5,10 @@ use owed_core::{
     automation::{Clerk, Decision, Facts},
     domain::{event::Family, reason::Reason, transfer::TransferEvent},
 };
-use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
+use owed_testkit::{
+    bank::{detail, entry},
+    gateway::{FakeGateway, Kind, Reply, Status},
+};
 
 on_both_databases!(
     a_final_return_stops_the_mandate_and_one_fix_releases_what_waited,
@@ -184,4 +187,27 @@ async fn a_refund_is_not_sent_to_an_account_that_is_known_to_be_closed() {
         cases(&office).await,
         ["collection-P2-2027-01 account_closed", "payout-refund-P1-2027-01 account_closed"]
     );
+}
+
+#[tokio::test]
+async fn a_final_return_stops_its_mandate_before_anybody_knows_which_debit_it_is() {
+    let office = insurer(Database::Sqlite, &two_on_one_mandate()).await;
+    let file = sent_at(&office, JANUARY).await;
+    let details = detail("NOTPROVIDED", "MD07").replace("</Refs>", "<MndtId>M1</MndtId></Refs>");
+    bank_says(&office, &[file.sum("170.00", 2), entry("85.00", "DBIT", &details)]).await;
+    assert!(cases(&office).await[0].ends_with("return_unclear"));
+    assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
+    assert_eq!(cases(&office).await[1..], ["collection-P1-2027-02 holder_deceased"]);
+}
+
+#[tokio::test]
+async fn a_death_stops_the_holder_s_other_mandate_too() {
+    let office = insurer(
+        Database::Sqlite,
+        &[row("P1", "Ada Example", IBAN, "M1"), row("P2", "Ada Example", IBAN, "M2")],
+    )
+    .await;
+    let file = sent_at(&office, JANUARY).await;
+    bank_says(&office, &[file.return_of("P1", "85.00", "MD07"), file.booking("P2", "85.00")]).await;
+    assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
 }

@@ -82,7 +82,7 @@ async fn of_two_people_on_one_case_one_succeeds_and_the_other_is_told_who_did_wh
     let gateway = FakeGateway::start();
     let owner = Scratch::new(Database::Postgres, &gateway.environment()).await;
     let ids = ["P1", "P2", "P3", "P4", "P5", "P6"];
-    owner.issue(&ids).await;
+    owner.issue_apart(&ids).await;
     gateway.reply_to_all(Reply::Is(Status::Rejected("account_closed")));
     owner.work_at("2027-01-01T06:00:00Z").await;
     let (ada, ben) = (join(&owner, "ada", &[Role::Staff]).await, join(&owner, "ben", &[Role::Staff]).await);
