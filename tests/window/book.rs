@@ -13,7 +13,7 @@ async fn importing(insurer: &mut Insurer) -> Window {
 }
 
 async fn import(window: &Window, figures: &str) {
-    window.click("Preview").await;
+    window.preview().await;
     window.sees(figures).await;
     window.click("Import").await;
     window.sees("The file was imported").await;
@@ -90,7 +90,7 @@ async fn a_dropped_file_goes_to_the_import_of_the_screen_that_it_falls_on() {
     window.session.drop_files(&[&window
         .session
         .file("Bestand März.csv", &format!("{HEADER}\nN1,Nils Sample,12,2020-01-01"))]);
-    window.click("Preview").await;
+    window.preview().await;
     window.sees("Premiums per instalment €12.00").await;
     let other = window.session.file("other.csv", &format!("{HEADER}\nN1,Nils Sample,14,2020-01-01"));
     window.session.drop_files(&[&other]);

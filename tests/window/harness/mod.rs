@@ -129,6 +129,12 @@ impl Window {
         }
     }
 
+    /// The button moves down when the file's columns appear, so it waits for them.
+    pub async fn preview(&self) {
+        self.sees("Header line").await;
+        self.click("Preview").await;
+    }
+
     /// Replaces what the field of that label holds. A click can miss a field that is still moving, so it looks.
     pub async fn fill(&self, label: &str, text: &str) {
         let has_focus = "return field(arguments[0]) === document.activeElement";
