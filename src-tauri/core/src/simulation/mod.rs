@@ -126,13 +126,6 @@ fn the_promises_hold_on_sqlite() {
 }
 
 #[test]
-fn a_success_without_its_attempt_never_counts_after_its_return() {
-    for seed in [5819, 7448, 9346] {
-        Trial { seed, ..Trial::default() }.run().unwrap();
-    }
-}
-
-#[test]
 fn the_promises_hold_on_postgres() {
     run_all(seeds_asked_for().unwrap_or(SEEDS_ON_POSTGRES), true);
 }

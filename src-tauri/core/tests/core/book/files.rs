@@ -321,6 +321,7 @@ async fn an_import_of_claims_is_held_to_its_preview(database: Database) {
     office.issue(&["P2"]).await;
     assert_eq!(claims(&office, &text, shown).await.unwrap_err().code, "PreviewOutdated");
     let shown = confirming(claims(&office, &text, dry_run()).await.unwrap().digest);
+    let shown = ImportOptions { answered: true, ..shown };
     assert_eq!(claims(&office, &text, shown).await.unwrap().new.amounts(), "9100.00 EUR");
 }
 

@@ -13,6 +13,7 @@ on_both_databases!(
     an_unsigned_or_oversized_webhook_is_not_stored,
     a_webhook_that_names_none_of_several_attempts_prompts_a_look_up,
     a_return_outranks_the_success_that_arrives_after_it,
+    a_return_that_names_no_attempt_counts_although_a_later_attempt_has_failed,
     a_lost_reply_is_looked_up_and_a_lost_request_sent_again,
     an_outage_uses_up_no_attempts_and_makes_no_cases,
     a_streak_of_unknown_outcomes_is_an_outage_too,
@@ -101,6 +102,22 @@ async fn a_return_outranks_the_success_that_arrives_after_it(database: Database)
     gateway.settle(PREMIUM, Status::Returned("disputed")).deliver(address).await;
     assert_eq!(paid.deliver(address).await, 200);
     assert_eq!(cases(&office).await, ["disputed"]);
+}
+
+async fn a_return_that_names_no_attempt_counts_although_a_later_attempt_has_failed(database: Database) {
+    let (_gateway, office) =
+        start(database, 1, &[Reply::NeverArrives, Reply::Is(Status::Failed("insufficient_funds"))]).await;
+    for now in [DUE, "2027-01-01T07:00:00Z", "2027-01-01T08:00:00Z"] {
+        office.work_at(now).await;
+    }
+    let (address, _guard) = listen(&office).await;
+    let returned = json!({"id": "evt_1", "type": "charge.returned", "idempotency_key": PREMIUM, "failure_code": "insufficient_funds"});
+    let paid = json!({"id": "evt_2", "type": "charge.succeeded", "idempotency_key": PREMIUM, "attempt": 1});
+    for late in [returned, paid] {
+        assert_eq!(webhook(&late).deliver(address).await, 200);
+    }
+    assert_eq!(times(&office, PREMIUM, "PremiumReturned").await, 1);
+    assert_eq!(state(&office, PREMIUM).await, State::Retrying);
 }
 
 async fn a_lost_reply_is_looked_up_and_a_lost_request_sent_again(database: Database) {
