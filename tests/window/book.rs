@@ -13,7 +13,7 @@ async fn importing(insurer: &mut Insurer) -> Window {
 }
 
 async fn import(window: &Window, figures: &str) {
-    window.preview().await;
+    window.click("Preview").await;
     window.sees(figures).await;
     window.click("Import").await;
     window.sees("The file was imported").await;
@@ -43,7 +43,11 @@ async fn a_doubtful_file_is_settled_once_and_imported_only_as_previewed() {
     window.choose("Pay mode", "frequency").await;
     window.choose("“m” in frequency", "monthly").await;
     window.inspect("import-matching").await;
+    let gap =
+        "return pressable('Preview').getBoundingClientRect().top - field('File').getBoundingClientRect().top";
+    let before = window.script(gap, &[]).await.unwrap();
     window.choose("State", "").await;
+    assert_eq!(window.script(gap, &[]).await, Some(before), "the button holds still as the question goes");
     window.click("Preview").await;
     window.sees("P1 premium 999.00 EUR 10.00 EUR").await;
     window.inspect("import-preview").await;
@@ -90,7 +94,7 @@ async fn a_dropped_file_goes_to_the_import_of_the_screen_that_it_falls_on() {
     window.session.drop_files(&[&window
         .session
         .file("Bestand März.csv", &format!("{HEADER}\nN1,Nils Sample,12,2020-01-01"))]);
-    window.preview().await;
+    window.click("Preview").await;
     window.sees("Premiums per instalment €12.00").await;
     let other = window.session.file("other.csv", &format!("{HEADER}\nN1,Nils Sample,14,2020-01-01"));
     window.session.drop_files(&[&other]);

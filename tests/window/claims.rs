@@ -26,7 +26,7 @@ async fn a_claim_is_paid_once_whether_it_is_entered_or_imported() {
     let file = window.session.file("claims.csv", &format!("claim_id,policy_id,amount,holder,iban\n{rows}\n"));
     window.click("Claims").await;
     window.fill("File", &file).await;
-    window.preview().await;
+    window.click("Preview").await;
     window.sees("New 1 Already known 1 Refused 1 To pay out €75.50").await;
     window.sees("There is no policy").await;
     window.inspect("claims").await;

@@ -121,18 +121,21 @@ impl Window {
         self.until("the end of", "return !words(document.body).includes(arguments[0])", &[text]).await;
     }
 
-    /// Clicks the button, option or row of that name, in the open dialog if there is one.
+    /// Clicks the button, option or row of that name, in the open dialog if there is one. It waits until nothing is
+    /// busy, and tries again only if the click did not reach it.
     pub async fn click(&self, name: &str) {
-        let clicked = eventually(async || self.element("pressable", name).await.click().await.ok()).await;
-        if clicked.is_none() {
+        let clicked = eventually(async || {
+            let sent = self.element("aimAt", name).await.click().await.is_ok();
+            let outcome = self.script("return outcomeOfAim()", &[]).await;
+            outcome.map_or(sent, |outcome| outcome == "reached").then_some(())
+        });
+        if clicked.await.is_none() {
             self.fail(&format!("{name} cannot be clicked")).await;
         }
     }
 
-    /// The button moves down when the file's columns appear, so it waits for them.
-    pub async fn preview(&self) {
-        self.sees("Header line").await;
-        self.click("Preview").await;
+    async fn comes_to_rest(&self) {
+        self.until("loading to end", "return idle()", &[]).await;
     }
 
     /// Replaces what the field of that label holds. A click can miss a field that is still moving, so it looks.
@@ -156,8 +159,14 @@ impl Window {
         self.fill(label, digits).await;
     }
 
+    /// Returns once the field holds the option, and whatever the choice has set off is over.
     pub async fn choose(&self, label: &str, option: &str) {
-        let chosen = async || self.element("field", label).await.select_by_value(option).await.ok();
+        let chosen = async || {
+            self.comes_to_rest().await;
+            self.element("field", label).await.select_by_value(option).await.ok()?;
+            self.comes_to_rest().await;
+            self.script("return field(arguments[0]).value === arguments[1]", &[label, option]).await
+        };
         if eventually(chosen).await.is_none() {
             self.fail(&format!("{option} cannot be chosen")).await;
         }

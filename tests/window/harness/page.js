@@ -3,10 +3,12 @@
 // biome-ignore lint/performance/useDomNodeTextContent: only what is rendered counts.
 const words = (element) => (element?.innerText ?? "").replace(/\s+/g, " ").trim();
 
-const within = (selector) => {
-  const top = [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1) ?? document;
-  return [...top.querySelectorAll(selector)].filter((element) => element.getClientRects().length > 0);
-};
+const inFront = () => [...document.querySelectorAll("[role=dialog], [role=menu]")].at(-1) ?? document;
+
+const within = (selector) =>
+  [...inFront().querySelectorAll(selector)].filter((element) => element.getClientRects().length > 0);
+
+const idle = () => !inFront().querySelector("[aria-busy=true]");
 
 // An exact name wins over one that starts so, and that over one that only holds it.
 const named = (elements, name) => {
@@ -17,6 +19,33 @@ const named = (elements, name) => {
 
 const pressable = (name) =>
   named(within("button, summary, label:has(input), [role=menuitem], [role=option], [role=row]"), name);
+
+// Watches the next click, since the page can move between finding an element and pressing it. A click that misses
+// is kept from whatever it fell on, so that it is safe to try again.
+const aimAt = (name) => {
+  const element = idle() && pressable(name);
+  if (!element) return null;
+  const aim = { pressed: false, reached: false, watching: new AbortController() };
+  const actsOnPress = element.matches("[aria-haspopup], [role=row]");
+  const watch = (event) => {
+    const hit = element.contains(event.target);
+    if (event.type === "pointerdown") aim.pressed = hit;
+    aim.reached ||= aim.pressed && hit && (actsOnPress || event.type === "pointerup");
+    if (aim.pressed && (aim.reached || event.type !== "click")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+    addEventListener(type, watch, { capture: true, signal: aim.watching.signal });
+  window.aim = aim;
+  return element;
+};
+
+// Nothing, if the click has loaded the page anew.
+const outcomeOfAim = () => {
+  window.aim?.watching.abort();
+  return window.aim && (window.aim.reached ? "reached" : "missed");
+};
 
 const field = (label) => named(within("label"), label)?.control ?? named(within("input[aria-label]"), label);
 

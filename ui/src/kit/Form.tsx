@@ -22,10 +22,13 @@ type FormProps<T> = {
   /** Shown while it is being sent, such as a `Progress`. */
   working?: ReactNode;
   children?: ReactNode;
+  /** Fields that come and go by themselves. Below the buttons, they cannot move one from under a press. */
+  below?: ReactNode;
 };
 
 /** Sends once at a time, keeps what was typed on a refusal, and refreshes the screen either way. */
-export function Form<T>({ verb, submit, done, danger, whyNot, beside, working, children }: FormProps<T>) {
+export function Form<T>(props: FormProps<T>) {
+  const { verb, submit, done, danger, whyNot, beside, working, children, below } = props;
   const [problem, setProblem] = useState<Problem>();
   const [busy, setBusy] = useState(false);
   const sending = useRef(false);
@@ -48,6 +51,13 @@ export function Form<T>({ verb, submit, done, danger, whyNot, beside, working, c
     void acted();
   }
 
+  // A confirmation holds for what was asked about, so any edit takes the question back.
+  const editable = (fields: ReactNode) => (
+    <div className="contents" onInput={() => asks && setProblem(undefined)}>
+      {fields}
+    </div>
+  );
+
   return (
     <AriaForm
       className="flex flex-col gap-3"
@@ -56,10 +66,7 @@ export function Form<T>({ verb, submit, done, danger, whyNot, beside, working, c
         void send(false);
       }}
     >
-      {/* A confirmation holds for what was asked about, so any edit takes the question back. */}
-      <div className="contents" onInput={() => asks && setProblem(undefined)}>
-        {children}
-      </div>
+      {editable(children)}
       {busy && working}
       {problem &&
         (asks ? (
@@ -79,6 +86,7 @@ export function Form<T>({ verb, submit, done, danger, whyNot, beside, working, c
           </Button>
         )}
       </div>
+      {below && editable(below)}
     </AriaForm>
   );
 }

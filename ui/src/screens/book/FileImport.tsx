@@ -86,23 +86,8 @@ function Steps<R extends Report>({ name, layoutOf, run, figures, afterwards, dro
   const fault = layout.error && !layout.isFetching ? problemOf(layout.error) : undefined;
 
   if (!report) {
-    return (
-      <Form
-        key="preview"
-        verb="Preview"
-        whyNot={whyNot}
-        submit={() => run(path, { read, dryRun: true })}
-        done={previewed}
-        working={<Progress label="Checking each row…" />}
-      >
-        <PathField
-          label="File"
-          required
-          hint="CSV or xlsx. A preview changes nothing."
-          wanted={{ kind: "file", extensions: TABLES }}
-          value={path}
-          onChange={choose}
-        />
+    const reading = (
+      <div aria-busy={layout.isFetching} className="flex flex-col gap-3">
         {fault?.kind === "refused" && <ProblemNotice thrown={fault} />}
         {layout.data && !fault ? (
           <Matching layout={withWords(layout.data, laterWords)} value={read} onChange={setRead} />
@@ -114,6 +99,26 @@ function Steps<R extends Report>({ name, layoutOf, run, figures, afterwards, dro
             </div>
           )
         )}
+      </div>
+    );
+    return (
+      <Form
+        key="preview"
+        verb="Preview"
+        whyNot={whyNot}
+        submit={() => run(path, { read, dryRun: true })}
+        done={previewed}
+        working={<Progress label="Checking each row…" />}
+        below={reading}
+      >
+        <PathField
+          label="File"
+          required
+          hint="CSV or xlsx. A preview changes nothing."
+          wanted={{ kind: "file", extensions: TABLES }}
+          value={path}
+          onChange={choose}
+        />
       </Form>
     );
   }

@@ -52,9 +52,12 @@ export function Matching(props: Props) {
 
 function Header({ heading, layout, value: read, onChange }: Props & { heading: FileHeading }) {
   const { headings, missing, absent } = layout;
-  const { header, column, remembered, suspects, samples } = heading;
+  const { header, remembered, suspects, samples } = heading;
+  // A choice shows at once, and does not spring back while the file is read again.
+  const chosenColumn = read.columns?.[header];
+  const column = chosenColumn === undefined ? heading.column : chosenColumn;
   const columns = [...new Set([...missing, ...headings.flatMap((other) => other.column ?? []), ...absent])];
-  const undecided = !column && read.columns?.[header] !== null && (!remembered || suspects.length > 0);
+  const undecided = !column && chosenColumn !== null && (!remembered || suspects.length > 0);
   const match = (chosen: string) => {
     const freed = headings.filter((other) => other.column === chosen).map((other) => [other.header, null]);
     const said = { ...read.columns, ...Object.fromEntries(freed), [header]: chosen || null };
