@@ -74,6 +74,12 @@ impl<'a> Payer<'a> {
         }
     }
 
+    /// Whether the two draw on different accounts. A card is no account.
+    pub fn has_another_account_than(self, other: Self) -> bool {
+        use PaymentMethod::{Account, Mandate};
+        matches!((self.method(), other.method()), (Mandate { iban, .. } | Account(iban), Mandate { iban: other, .. } | Account(other)) if iban != other)
+    }
+
     fn has_another_mandate_than(self, other: Self) -> bool {
         matches!((self.method(), other.method()), (PaymentMethod::Mandate { id, .. }, PaymentMethod::Mandate { id: other, .. }) if id != other)
     }
@@ -152,10 +158,12 @@ pub enum StopEvent {
         group: MethodGroup,
     },
     /// Its case was closed with the method still stopped, so another premium is the case now.
-    PaymentMethodCaseMoved {
-        premium: Tag,
+    PaymentMethodCaseMoved { premium: Tag },
+    PaymentMethodResumed {
+        /// A person vouched for the mandate on a new account, which says nothing of the one that got the answer.
+        #[serde(default)]
+        on_another_account: bool,
     },
-    PaymentMethodResumed {},
 }
 
 impl Family for StopEvent {
@@ -171,7 +179,7 @@ impl Family for StopEvent {
                 vec![Stop::register(), group.tag().clone(), Stop::case_tag(premium)]
             }
             Self::PaymentMethodCaseMoved { premium } => vec![Stop::case_tag(premium)],
-            Self::PaymentMethodResumed {} => Vec::new(),
+            Self::PaymentMethodResumed { .. } => Vec::new(),
         }
     }
 
@@ -183,7 +191,12 @@ impl Family for StopEvent {
             Self::PaymentMethodCaseMoved { premium } => {
                 format!("The case for the stopped payment method is now {}.", premium.id())
             }
-            Self::PaymentMethodResumed {} => "The payment method may be used again.".into(),
+            Self::PaymentMethodResumed { on_another_account: false } => {
+                "The payment method may be used again.".into()
+            }
+            Self::PaymentMethodResumed { on_another_account: true } => {
+                "The mandate may be used again on another account. The old account stays stopped.".into()
+            }
         }
     }
 }
@@ -202,6 +215,8 @@ pub struct Stop {
     /// The premium that a person has for it. All others wait behind this one.
     pub case: Tag,
     pub resumed: bool,
+    /// Its mandate was resumed on another account, so it holds only for the account that got the answer.
+    pub narrowed: bool,
 }
 
 impl Stop {
@@ -218,6 +233,11 @@ impl Stop {
     /// Carried by each event that makes this premium a stop's case.
     pub fn case_tag(premium: &Tag) -> Tag {
         Tag::new("stop-case", premium.name())
+    }
+
+    pub fn resume(&mut self, on_another_account: bool) {
+        self.narrowed |= on_another_account;
+        self.resumed |= !on_another_account;
     }
 
     pub fn fold(stream: &Stream) -> Result<Option<Self>> {
@@ -247,10 +267,13 @@ impl Stop {
                         sent_on: *sent_on,
                         case: premium.clone(),
                         resumed: false,
+                        narrowed: false,
                     });
                 }
                 (Some(stop), StopEvent::PaymentMethodCaseMoved { premium }) => stop.case = premium.clone(),
-                (Some(stop), StopEvent::PaymentMethodResumed {}) => stop.resumed = true,
+                (Some(stop), &StopEvent::PaymentMethodResumed { on_another_account }) => {
+                    stop.resume(on_another_account)
+                }
                 (Some(_), StopEvent::PaymentMethodStopped { .. }) | (None, _) => {}
             }
         }

@@ -70,7 +70,12 @@ fn payer<'a>(facts: &Facts, policy: &'a Policy, person: &'a Person) -> Option<Pa
 
 /// Whether this payer's method is the stopped one.
 fn applies(facts: &Facts, stop: &Stop, payer: Payer) -> Result<bool> {
-    let stopped =
-        facts.person(stop.account)?.map(|person| Payer { policy: &stop.policy, person, rail: stop.rail });
-    Ok(!stop.resumed && stopped.is_some_and(|stopped| stopped.answers_for(payer, &stop.reason, stop.sent_on)))
+    let Some(stopped) = stopped_payer(facts, stop)? else { return Ok(false) };
+    let lifted = stop.resumed || (stop.narrowed && stopped.has_another_account_than(payer));
+    Ok(!lifted && stopped.answers_for(payer, &stop.reason, stop.sent_on))
+}
+
+/// `None` once they have been erased.
+fn stopped_payer<'a>(facts: &Facts<'a>, stop: &'a Stop) -> Result<Option<Payer<'a>>> {
+    Ok(facts.person(stop.account)?.map(|person| Payer { policy: &stop.policy, person, rail: stop.rail }))
 }

@@ -1,7 +1,7 @@
 //! What frees the premiums behind a stopped method: another method on their policy, a person who retries the same
 //! one, or the bank taking its answer back. If the case is closed instead, the oldest of them becomes the case.
 
-use super::{MethodRefusal, applies, payer};
+use super::{MethodRefusal, applies, payer, stopped_payer};
 use crate::{
     automation::Facts,
     domain::{
@@ -9,7 +9,7 @@ use crate::{
         error::Result,
         event::{Event, Family, Stream},
         ids::Tag,
-        payment_method::{MANDATE_EXPIRED, Stop, StopEvent},
+        payment_method::{MANDATE_EXPIRED, Payer, Stop, StopEvent},
         policy::{Policy, PolicyEvent},
         transfer::{Stage, Transfer, TransferEvent},
     },
@@ -70,6 +70,16 @@ impl<'a> After<'a> {
 
     /// Whether a policy will still pay with the stopped method.
     fn is_stopped(&self, stop: &Stop, subject: &Tag) -> Result<bool> {
+        self.ask_of_payer(subject, |payer| applies(self.facts, stop, payer))
+    }
+
+    /// Whether a policy will pay from another account than the one that got the answer.
+    fn has_moved(&self, stop: &Stop, subject: &Tag) -> Result<bool> {
+        let stopped = stopped_payer(self.facts, stop)?;
+        self.ask_of_payer(subject, |payer| Ok(stopped.is_some_and(|it| it.has_another_account_than(payer))))
+    }
+
+    fn ask_of_payer(&self, subject: &Tag, question: impl FnOnce(Payer) -> Result<bool>) -> Result<bool> {
         let stored = self.facts.stream(subject)?;
         let (Some(before), Some(after)) = (Policy::fold(&stored)?, Policy::fold(&self.stream(&stored))?)
         else {
@@ -78,11 +88,12 @@ impl<'a> After<'a> {
         let corrected = self.of(subject).rev().find_map(|event| event.record.as_ref()?.person.as_deref());
         let person = corrected.or(self.facts.person(before.record)?);
         let payer = person.and_then(|person| payer(self.facts, &after, person));
-        payer.map_or(Ok(false), |payer| applies(self.facts, stop, payer))
+        payer.map_or(Ok(false), question)
     }
 
-    /// A person has retried with the same method, or the payment that came back stands again.
-    fn resumes(&self, stop: &Stop) -> Result<bool> {
+    /// A person has retried with the same method, or the payment that came back stands again. If so, it says
+    /// whether that is on another account.
+    fn resumes(&self, stop: &Stop) -> Result<Option<bool>> {
         for event in self.decided {
             let is_postponed = || {
                 self.of(&event.subject)
@@ -92,20 +103,22 @@ impl<'a> After<'a> {
                 (Some(&TransferEvent::Paid { attempt, .. }), _)
                     if stop.answered == (event.subject.clone(), Some(attempt)) =>
                 {
-                    return Ok(true);
+                    return Ok(Some(false));
                 }
                 (Some(TransferEvent::Retried { .. }), Some(policy))
                     if is_held_up_by(stop, &self.facts.transfer(&event.subject)?)
                         && !is_postponed()
                         && self.is_stopped(stop, &policy.tag())? =>
                 {
-                    let expired = stop.reason.code == MANDATE_EXPIRED;
-                    return if expired { Err(MethodRefusal::MandateExpired.into()) } else { Ok(true) };
+                    if stop.reason.code == MANDATE_EXPIRED {
+                        return Err(MethodRefusal::MandateExpired.into());
+                    }
+                    return self.has_moved(stop, &policy.tag()).map(Some);
                 }
                 _ => {}
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Whether it may change more than one premium. Closing one of thousands that wait does not.
@@ -122,10 +135,15 @@ fn is_held_up_by(stop: &Stop, premium: &Transfer) -> bool {
 pub(super) fn review<'a>(facts: &'a Facts<'a>, stop: &Stop, decided: &'a [&'a Event]) -> Result<Vec<Event>> {
     let after = After { facts, decided };
     let resumed = after.resumes(stop)?;
-    if !resumed && !after.matters_to(stop) {
+    if resumed.is_none() && !after.matters_to(stop) {
         return Ok(Vec::new());
     }
-    let mut events = Vec::from_iter(resumed.then(|| StopEvent::PaymentMethodResumed {}.on(&stop.subject)));
+    let (mut stop, mut events) = (stop.clone(), Vec::new());
+    if let Some(on_another_account) = resumed {
+        stop.resume(on_another_account);
+        events.push(StopEvent::PaymentMethodResumed { on_another_account }.on(&stop.subject));
+    }
+    let stop = &stop;
     let noted = facts.tagged(&Stop::policies_tag(&stop.subject))?;
     let mut subjects: Vec<Tag> = noted.events.iter().map(|event| event.subject.clone()).collect();
     subjects.sort_unstable();
@@ -140,7 +158,7 @@ pub(super) fn review<'a>(facts: &'a Facts<'a>, stop: &Stop, decided: &'a [&'a Ev
 
     let mut held_up: Vec<Transfer> = Vec::new();
     for (policy, (stopped, collections)) in policies.iter().zip(asked) {
-        let free = resumed || !stopped?;
+        let free = stop.resumed || !stopped?;
         events.extend(free.then(|| PolicyEvent::PolicyPaymentResumed {}.on(&policy.id.tag())));
         for stream in collections?.iter().map(|stream| after.stream(stream)) {
             match Transfer::fold(&stream)?.filter(|premium| is_held_up_by(stop, premium)) {

@@ -14,6 +14,7 @@ on_both_databases!(
     a_final_return_stops_the_mandate_and_one_fix_releases_what_waited,
     a_gateway_account_is_stopped_for_all_who_use_it_until_a_person_retries,
     a_case_that_an_earlier_release_left_open_stops_its_method,
+    a_retry_on_another_account_leaves_the_old_one_stopped,
 );
 
 fn two_on_one_mandate() -> [String; 2] {
@@ -174,6 +175,29 @@ async fn no_import_revives_a_dead_holder_s_mandate_and_no_other_date_escapes_its
     import(&office, &[moved[0].clone(), moved[1].replace("2026-12-01", "2026-12-15")]).await;
     assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
     assert_eq!(cases(&office).await, ["collection-P1-2027-01 holder_deceased"]);
+}
+
+async fn a_retry_on_another_account_leaves_the_old_one_stopped(database: Database) {
+    for in_one_step in [true, false] {
+        let book = [row("P1", "Ada Example", IBAN, "M1"), row("P2", "Ada Example", IBAN, "M2")];
+        let office = insurer(database, &book).await;
+        let file = sent_at(&office, JANUARY).await;
+        bank_says(&office, &[file.return_of("P1", "85.00", "MD07"), file.booking("P2", "85.00")]).await;
+        assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
+
+        if !in_one_step {
+            correct(&office, "P1", account(NEW_IBAN)).await.unwrap();
+        }
+        act(&office, "P1-2027-01", retry(in_one_step.then(|| account(NEW_IBAN)))).await.unwrap();
+        let file = sent_at(&office, FEBRUARY).await;
+        assert_eq!(debited(&file), ["2027-01 P1", "2027-02 P1"]);
+        assert!(!file.0.contains(IBAN));
+        assert_eq!(cases(&office).await, ["collection-P2-2027-02 holder_deceased"]);
+
+        act(&office, "P2-2027-02", retry(None)).await.unwrap();
+        assert_eq!(debited(&sent_at(&office, FEBRUARY).await), ["2027-02 P2"]);
+        verifies(&office).await;
+    }
 }
 
 #[tokio::test]
