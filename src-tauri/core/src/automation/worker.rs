@@ -41,8 +41,10 @@ impl Automation {
 impl Worker {
     /// Works every list until a whole round passes with nothing recorded, here or by a worker that was quicker.
     pub async fn once(&self, stop: &CancellationToken) -> Result<()> {
-        // Answers that have come in meanwhile are heard first, or a request would be taken for unanswered.
+        // A restore is noticed first, or news of what it lost would be taken for news of something unknown.
+        // Then answers that have come in meanwhile are heard, or a request would be taken for unanswered.
         // What fails here fails again in the rounds below, and is reported there.
+        _ = self.clerk.keep_mark().await;
         let inboxes = self.processors.iter().filter(|processor| processor.automation() == Automation::Inbox);
         join_all(inboxes.map(|processor| drain(processor, &self.clerk, stop))).await;
         loop {

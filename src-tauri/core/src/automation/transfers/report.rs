@@ -112,7 +112,13 @@ fn attempt_meant<'t>(
             Some(_) => None,
         });
     };
-    let named = on_rail.find(|attempt| attempt.number == number).ok_or(MessageRefusal::UnknownCollection)?;
+    let Some(named) = on_rail.find(|attempt| attempt.number == number) else {
+        // After a restore Stripe shows how a payment stands, but not which tries failed on the way.
+        let forgotten = rail == RailName::Stripe
+            && transfer.traced.is_some()
+            && matches!(report.verdict, Verdict::Failed(..));
+        return if forgotten { Ok(None) } else { Err(MessageRefusal::UnknownCollection.into()) };
+    };
     // A payment that was put down to the latest attempt may have been this one all along.
     let of_money =
         matches!(report.verdict, Verdict::Paid | Verdict::Returned(..)) && named.outcome != Outcome::Returned;

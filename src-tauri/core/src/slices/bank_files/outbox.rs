@@ -5,7 +5,8 @@
 //! 3. The copy is renamed into the outbox, which is atomic and can succeed only once.
 //!
 //! After a restart the staging folder tells how far it got: a marker without its copy means that the rename
-//! happened. A machine without the marker leaves the file alone.
+//! happened. A machine without the marker leaves the file alone. Markers are kept for good, since a restore can take
+//! the store back to any of these steps.
 
 use super::{
     Folders, WithdrawFile, Withdrawer, bytes_of,
@@ -113,7 +114,13 @@ impl Places {
     fn void(&self, token: &str) -> Result<bool> {
         let Some(folder) = self.staged_in(token) else { return Ok(false) };
         move_file(&self.copy(folder, token), &self.voided(folder, token))?;
-        Ok(self.voided(folder, token).exists())
+        let voided = self.voided(folder, token);
+        if !voided.exists() {
+            return Ok(false);
+        }
+        // Its name is kept as the marker is, and what it says of people is not.
+        at(&voided, File::create(&voided))?;
+        Ok(true)
     }
 
     /// An outbox that cannot be seen just now has not been emptied.
@@ -215,7 +222,7 @@ impl OutboxProcessor {
             // Asked only now, so that no change slips in between the question and the staging.
             if (stale || self.was_overtaken_while_it_waited(clerk, &file).await?) && places.void(&token)? {
                 withdraw(clerk, &file, if stale { Withdrawal::Stale } else { Withdrawal::Overtaken }).await?;
-                return places.tidy(None);
+                return places.tidy(Some(&token));
             }
             clerk.secure_mark(None).await?;
             let (places, token) = (places.clone(), token.clone());
@@ -226,7 +233,7 @@ impl OutboxProcessor {
         }
         if matches!(file.route, Route::InOutbox(_)) && places.is_taken(&token)? {
             step(clerk, &file, BankFileEvent::BankFileTaken {}).await?;
-            places.tidy(None)?;
+            places.tidy(Some(&token))?;
         }
         Ok(())
     }
@@ -291,6 +298,8 @@ mod tests {
         let places = places(root.path(), "here");
         places.stage("old", "text").and(places.stage("new", "text")).unwrap();
         assert!(places.void("old").unwrap() && !places.put("old").unwrap());
+        assert_eq!(fs::read_to_string(places.voided(&places.staging[0], "old")).unwrap(), "");
+        assert!(places.void("old").unwrap(), "a restored store asks again");
         assert!(places.put("new").unwrap() && !places.void("new").unwrap());
     }
 

@@ -4,7 +4,7 @@ mod gap;
 
 use crate::{
     rails::{
-        desk::state,
+        desk::{cases, listen, state},
         stripe_stories::{self, DAY, later},
     },
     support::*,
@@ -17,13 +17,13 @@ use owed_core::{
         settings::Automation,
     },
     office::{Act, Action, Office},
-    slices::{health::ConcernCode, policies::PolicyChange, verify::Breach},
+    slices::{bank_files::BankFileState, health::ConcernCode, policies::PolicyChange, verify::Breach},
     store::{Location, State},
 };
 use owed_testkit::{
     bank::{CREDITOR, empty_outbox},
     gateway::{FakeGateway, Kind, Outage, Reply, Status},
-    stripe::Endpoint,
+    stripe::{Endpoint, Outcome},
 };
 use std::{path::PathBuf, process::Command};
 
@@ -36,6 +36,8 @@ on_both_databases!(
     stripe_is_asked_long_after_its_keys_have_expired,
     sepa_waits_for_a_person_s_word,
     a_bank_file_that_may_have_left_stays,
+    a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again,
+    a_decline_of_a_forgotten_try_is_no_case,
 );
 
 /// As an administrator would take it, with no help from Owed in putting it back.
@@ -277,6 +279,27 @@ async fn stripe_is_asked_long_after_its_keys_have_expired(database: Database) {
     assert_eq!(verified(&office).await.finding, None);
 }
 
+async fn a_decline_of_a_forgotten_try_is_no_case(database: Database) {
+    let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
+    let dump = dump(&office).await;
+    stripe
+        .script("pm_card", ["insufficient_funds", "expired_card"].map(|code| Outcome::Declines(code, None)));
+    later(&stripe, &office, 0).await;
+    later(&stripe, &office, 7 * DAY).await;
+    assert_eq!(stripe.calls(Endpoint::Confirm).len(), 2);
+
+    put_back(&mut office, &dump).await;
+    later(&stripe, &office, DAY).await;
+    resume(&office, None).await;
+    let (address, _guard) = listen(&office).await;
+    for hook in stripe.webhooks() {
+        assert_eq!(hook.deliver(address).await, 200);
+    }
+    later(&stripe, &office, 60).await;
+    assert_eq!(cases(&office).await, ["card_unusable"]);
+    assert_eq!((stripe.calls(Endpoint::Confirm).len(), verified(&office).await.finding), (2, None));
+}
+
 #[tokio::test]
 async fn nothing_is_sent_while_the_mark_cannot_be_written() {
     let gateway = FakeGateway::start();
@@ -366,6 +389,22 @@ async fn sepa_waits_for_a_person_s_word(database: Database) {
         }
         assert_eq!(verified(&office).await.finding, None);
     }
+}
+
+async fn a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again(database: Database) {
+    let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+    let file = async |office: &Office| office.bank_files(None, 9).await.unwrap().items[0].state;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let dump = dump(&office).await;
+    assert_eq!(files_taken(&office).await, 1);
+    office.work_once().await.unwrap();
+    assert_eq!(file(&office).await, BankFileState::Taken);
+
+    put_back(&mut office, &dump).await;
+    assert_eq!(file(&office).await, BankFileState::InOutbox);
+    office.work_once().await.unwrap();
+    resume(&office, Some(true)).await;
+    assert_eq!((file(&office).await, files_taken(&office).await), (BankFileState::Taken, 0));
 }
 
 async fn a_bank_file_that_may_have_left_stays(database: Database) {
