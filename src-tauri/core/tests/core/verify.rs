@@ -3,8 +3,12 @@
 use crate::support::*;
 use owed_core::{
     automation::{Clerk, Decision, Facts},
-    domain::{event::Family, rail::RailName, transfer::TransferEvent},
-    office::Office,
+    domain::{
+        event::Family,
+        rail::RailName,
+        transfer::{Payout, TransferEvent},
+    },
+    office::{Act, Action, Office},
     slices::verify::{Breach, Finding, Verification},
 };
 use tokio_util::sync::CancellationToken;
@@ -19,6 +23,7 @@ on_both_databases!(
     damage_to_the_lists_is_found_and_rebuilt,
     damage_to_the_tags_is_found,
     events_that_break_a_promise_are_found,
+    a_stated_refund_of_more_than_was_paid_is_found,
 );
 
 /// Two months of 60 policies with trouble of every kind, and a refund.
@@ -203,6 +208,45 @@ async fn events_that_break_a_promise_are_found(database: Database) {
         let finding = found(&office).await;
         assert!(finding.breach == breach && finding.message.contains(words), "{finding:?}");
     }
+}
+
+async fn a_stated_refund_of_more_than_was_paid_is_found(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    office.set_setting("approvals", "off").await.unwrap();
+    let book = tempfile::NamedTempFile::new().unwrap();
+    let row = |id| format!("{id},Ada Example,85,2026-12-15,2027-01-14,{IBAN}");
+    let header = "policy_id,holder,premium,starts_on,paid_until,iban";
+    std::fs::write(&book, format!("{header}\n{}\n{}", row("P1"), row("P2"))).unwrap();
+    office.import_policies(book.path(), &Default::default(), &|_, _| ()).await.unwrap();
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    office.work_once().await.unwrap();
+    let action = &Action::StateRefund { amount_cents: 8500, account: Default::default() };
+    office.act(Act { subject: &policy("P1").tag(), seen: None, action, reason: "By phone" }).await.unwrap();
+    office.work_once().await.unwrap();
+    let state = office.row(&subject("payout-refund-P1-outside")).await.unwrap().state;
+    assert_eq!((state, verified(&office).await.finding), (owed_core::store::State::Paid, None));
+
+    let (at, rail, amount_cents) = (at("2026-12-20T12:00:00Z"), RailName::Rehearsal, 8501);
+    let payout = Payout {
+        policy: policy("P2"),
+        amount_cents,
+        currency: "EUR".parse().unwrap(),
+        due_at: at,
+        late_at: at,
+        rail: None,
+        account: Some(1),
+        account_changed: false,
+        asked: Vec::new(),
+        premium: None,
+    };
+    let sent = TransferEvent::Requested { attempt: 1, rail, account: 1, amount_cents, at, ask_at: at };
+    let events =
+        [TransferEvent::RefundStated(payout), sent].map(|it| it.on(&subject("payout-refund-P2-outside")));
+    let clerk =
+        Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
+    clerk.execute(|_: &Facts| Decision::record(events.clone())).await.unwrap();
+    let finding = found(&office).await;
+    assert_eq!((finding.breach, finding.subject), (Breach::MovedTwice, Some(policy("P2").tag())));
 }
 
 async fn an_edited_record_is_found_and_moves_no_money(database: Database) {

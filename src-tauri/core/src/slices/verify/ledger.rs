@@ -4,7 +4,7 @@
 use super::{Breach, Finding};
 use crate::domain::{
     event::Stream,
-    ids::Tag,
+    ids::{PolicyId, Tag},
     rail::RailName,
     transfer::{Payout, TransferEvent},
 };
@@ -13,6 +13,8 @@ use crate::domain::{
 pub(super) struct Ledger {
     pub owed_cents: Option<i64>,
     pub gives_back: Option<Tag>,
+    /// The policy, if it is a refund whose amount a person stated.
+    stated_for: Option<PolicyId>,
     pub most_paid_cents: i64,
     pub paid_twice: bool,
     pub closed: bool,
@@ -45,14 +47,29 @@ impl Ledger {
         self.owed_cents.is_some() && self.standing.is_empty() && !self.closed
     }
 
+    /// Of a stated refund that was sent. Until then, one that is too large is still withdrawn.
+    pub fn stated(&self) -> Option<(PolicyId, i64)> {
+        let sent = !self.standing.is_empty() || self.in_flight.is_some();
+        self.stated_for.clone().zip(self.owed_cents).filter(|_| sent)
+    }
+
+    /// Of a premium. One that Owed collected, and that nobody had closed, goes back by a refund of its own.
+    pub fn cents_perhaps_paid_elsewhere(&self) -> i64 {
+        match self.standing.is_empty() || self.closed {
+            true => self.most_paid_cents.max(self.owed_cents.unwrap_or(0)),
+            false => 0,
+        }
+    }
+
     fn enter(&mut self, happened: &TransferEvent) -> Result<(), Broken> {
         use TransferEvent::*;
         match *happened {
             FellDue(ref premium) => self.open(premium.amount_cents, None)?,
-            RefundIssued(ref payout)
-            | RefundStated(ref payout)
-            | PayBackOrdered(ref payout)
-            | ClaimApproved(ref payout) => {
+            RefundStated(ref payout) => {
+                self.stated_for = Some(payout.policy.clone());
+                self.open(payout.amount_cents, Some(payout))?;
+            }
+            RefundIssued(ref payout) | PayBackOrdered(ref payout) | ClaimApproved(ref payout) => {
                 self.open(payout.amount_cents, Some(payout))?;
             }
             Requested { attempt, rail, amount_cents, .. } => {

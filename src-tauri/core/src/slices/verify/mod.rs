@@ -5,6 +5,7 @@ mod chain;
 mod ledger;
 mod promises;
 mod records;
+mod stated;
 
 use crate::{
     domain::{

@@ -1,13 +1,13 @@
 //! Money moves at most once, nothing owed vanishes, and everything is explained.
 
-use super::{Breach, Finding, Stop, ledger::Ledger};
+use super::{Breach, Finding, Stop, ledger::Ledger, stated};
 use crate::{
     domain::{
         calendar::Period,
         case::DiscrepancyEvent,
         event::{Event, Stream},
         families,
-        ids::Tag,
+        ids::{PolicyId, Tag},
         run::RunProgress,
     },
     store::{Map, Snapshot},
@@ -48,6 +48,7 @@ pub(super) struct Promises {
     paid_twice: BTreeSet<Tag>,
     with_a_case: BTreeSet<Tag>,
     given_back_cents: BTreeMap<Tag, i64>,
+    stated_cents: BTreeMap<PolicyId, i64>,
 }
 
 impl Promises {
@@ -92,6 +93,9 @@ impl Promises {
             ));
         }
         self.paid_twice.extend(ledger.paid_twice.then(|| stream.tag.clone()));
+        if let Some((policy, cents)) = ledger.stated() {
+            *self.stated_cents.entry(policy).or_default() += cents;
+        }
         if let (Some(premium), Some(cents), false) = (ledger.gives_back, ledger.owed_cents, ledger.called_off)
         {
             *self.given_back_cents.entry(premium).or_default() += cents;
@@ -145,6 +149,11 @@ impl Promises {
                     return Err(Finding::about(premium, Breach::MovedTwice, what).into());
                 }
             }
+        }
+        let mut runs: Vec<Period> = self.policies_at_start.keys().copied().collect();
+        runs.sort_unstable();
+        for (policy, &cents) in &self.stated_cents {
+            stated::check(snapshot, &runs, policy, cents).await?;
         }
         Ok(self.paid_twice.len() as i64)
     }
