@@ -2,7 +2,7 @@
 
 use super::{
     Folders,
-    cases::{self, BankCase},
+    cases::BankCase,
     folders::{create, digest_of, files_in, move_file, name_of, reach},
     import::{self, IMPORTS, record_once},
     match_import,
@@ -15,7 +15,7 @@ use crate::{
         bank_case::{self, BankCaseEvent, Concerning, InboxFile},
         bank_import::BankImportEvent,
         error::{Error, ErrorKind, Result},
-        event::{Event, Family},
+        event::Family,
         ids::Tag,
         money::Money,
         record::Record,
@@ -122,7 +122,6 @@ impl ImportProcessor {
         match receive(clerk, path).await {
             Ok((import, _)) => {
                 self.refused.lock().remove(path);
-                clerk.execute(|facts: &Facts| Decision::record(replaced(facts, path, None)?)).await?;
                 let done = inbox.join("imported");
                 create(&done)?;
                 move_file(path, &done.join(format!("{}-{}", &import.name()[..8], name_of(path))))
@@ -142,28 +141,19 @@ impl ImportProcessor {
     }
 }
 
-/// Every case that a file in the inbox has caused. They are in the store, so a restart forgets none.
-fn inbox_cases<'a>(facts: &Facts<'a>) -> Result<Vec<(&'a Tag, &'a InboxFile)>> {
+/// Every file in the inbox that has caused a case. They are in the store, so a restart forgets none.
+fn files_with_cases<'a>(facts: &Facts<'a>) -> Result<Vec<&'a InboxFile>> {
     let openings = facts.tagged(&bank_case::inbox_cases())?;
-    let cases = openings.of().flatten().filter_map(|(event, opened)| match opened {
-        BankCaseEvent::BankCaseOpened { concerning, .. } => {
-            Some((&event.subject, concerning.inbox_file.as_ref()?))
-        }
+    let cases = openings.of().flatten().filter_map(|(_, opened)| match opened {
+        BankCaseEvent::BankCaseOpened { concerning, .. } => concerning.inbox_file.as_ref(),
         _ => None,
     });
     Ok(cases.collect())
 }
 
-/// Closes the cases of the files that lay at this path before the one that has now arrived.
-fn replaced(facts: &Facts, path: &Path, arrival: Option<&str>) -> Result<Vec<Event>> {
-    let (path, mut earlier) = (path_key(path), inbox_cases(facts)?);
-    earlier.retain(|(_, file)| file.path == path && Some(&*file.arrival) != arrival);
-    facts.streams(earlier.iter().map(|(case, _)| (*case).clone()))?;
-    earlier.iter().filter_map(|(case, _)| cases::closing(facts, case.name()).transpose()).collect()
-}
-
 /// A PDF or a provisional report beside the statements is listed, and troubles nobody. A broken file is a case, once
-/// for each time that it arrives. Giving it another name is no arrival.
+/// for each time that it arrives. Giving it another name is no arrival. Only a person closes the case: banks use one
+/// name day after day, so the next file of that name need not hold what this one did.
 async fn refuse(clerk: &Clerk, inbox: &Path, path: &Path, seen: Version, refusal: Error) -> Result<()> {
     let times =
         [seen.1, seen.2].map(|time| time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()));
@@ -187,11 +177,11 @@ async fn refuse(clerk: &Clerk, inbox: &Path, path: &Path, seen: Version, refusal
         words: refusal.message,
     };
     let open = |facts: &Facts| {
-        let is_renamed = |(_, known): &(_, &InboxFile)| {
-            known.arrival == file.arrival && !still_there.contains(&known.path)
-        };
-        let opening = if inbox_cases(facts)?.iter().any(is_renamed) { None } else { case.opening(facts)? };
-        Decision::record(replaced(facts, path, Some(&file.arrival))?.into_iter().chain(opening))
+        let is_renamed =
+            |known: &&InboxFile| known.arrival == file.arrival && !still_there.contains(&known.path);
+        let opening =
+            if files_with_cases(facts)?.iter().any(is_renamed) { None } else { case.opening(facts)? };
+        Decision::record(opening)
     };
     clerk.execute(open).await
 }

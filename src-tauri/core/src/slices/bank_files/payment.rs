@@ -3,6 +3,7 @@
 use super::{
     cases::{self, BankCase},
     matching::{Effect, Effects},
+    settle::files_holding,
 };
 use crate::{
     automation::{
@@ -11,7 +12,7 @@ use crate::{
     },
     domain::{
         bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
-        bank_entry::{self, BankEntry, BankEntryEvent, Entries, Movement, Repeats},
+        bank_entry::{self, BankEntry, BankEntryEvent, Entries, Movement, Repeats, Sighting},
         case::DiscrepancyEvent,
         error::Result,
         event::{Event, Family},
@@ -20,7 +21,7 @@ use crate::{
         rail::{RailName, Report, Verdict},
         reason::Reason,
         record::Record,
-        transfer::{Attempt, Direction, Transfer, TransferEvent},
+        transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
     },
     rails::sepa::{findings::Said, reasons},
     store::Lane,
@@ -66,8 +67,10 @@ impl<'a> Payment<'a> {
     ) -> Result<Decision<Effects>> {
         let (stream, entries) = (facts.stream(&self.transfer.subject), self.entries(facts));
         let (stream, mut entries) = (stream?, entries?);
-        let new = said.entry(statement).filter(|entry| entries.add(entry));
-        let mut events: Vec<Event> = new.iter().map(|entry| self.recorded(entry)).collect();
+        let new = said.entry(statement);
+        let earlier = self.booked_unseen(facts, &entries, new.as_ref())?.filter(|entry| entries.add(entry));
+        let new = new.filter(|entry| entries.add(entry));
+        let mut events: Vec<Event> = earlier.iter().chain(&new).map(|entry| self.recorded(entry)).collect();
         let (direction, attempt) = (self.transfer.direction, self.attempt.number);
         let undone =
             entries.of(Movement::Returned).chain(entries.of(Movement::ReturnTakenBack)).next().is_some();
@@ -106,6 +109,27 @@ impl<'a> Payment<'a> {
         let mut effects = vec![Effect::CaseOpened; cases];
         effects.extend(Some(effect).filter(|effect| cases == 0 || *effect != Effect::AlreadyKnown));
         Decision::with(events, effects)
+    }
+
+    /// A store of 0.1.0 has payments without the entries that booked them. A booking of a later day than that on which
+    /// one was recorded cannot be the same, so the first is put beside it. A sum with a day is compared with its file.
+    fn booked_unseen(
+        self,
+        facts: &Facts,
+        entries: &Entries,
+        new: Option<&BankEntry>,
+    ) -> Result<Option<BankEntry>> {
+        let (Outcome::Paid { at, .. }, Some(new), []) = (self.attempt.outcome, new, &entries.0[..]) else {
+            return Ok(None);
+        };
+        let booked_on = Some(facts.settings.day(at));
+        if new.movement != Movement::Booked || new.seen.booked_on <= booked_on {
+            return Ok(None);
+        }
+        let files = files_holding(facts, &[self.attempt.request])?;
+        let in_a_sum = files.iter().flat_map(|file| &file.sums).any(|sum| sum.booked_on.is_some());
+        let seen = Sighting { booked_on, notified: new.seen.notified, ..Sighting::default() };
+        Ok((!in_a_sum).then(|| BankEntry { seen, ..new.clone() }))
     }
 
     fn recorded(self, entry: &BankEntry) -> Event {

@@ -84,24 +84,28 @@ pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
     Ok(files)
 }
 
+pub(super) fn files_holding(facts: &Facts, requests: &[Position]) -> Result<Vec<BankFile>> {
+    let register = facts.tagged(&bank_file::register())?;
+    let holding = register.of().flatten().filter_map(|(event, written)| match written {
+        BankFileEvent::BankFileWritten { contents }
+            if requests.iter().any(|it| contents.requests.contains(*it)) =>
+        {
+            Some(event.subject.clone())
+        }
+        _ => None,
+    });
+    facts.streams(holding)?.iter().filter_map(|stream| BankFile::fold(stream).transpose()).collect()
+}
+
 /// The files that bookings which changed nothing contradict: those rejected whole, which are noted as booked, and
 /// those booked as a sum on another day. Each booking comes with the position of its request.
 pub(super) fn booked_against_their_files(
     facts: &Facts,
     bookings: &[(Position, &Sighting)],
 ) -> Result<Decision<Vec<Tag>>> {
-    let register = facts.tagged(&bank_file::register())?;
-    let holding = register.of().flatten().filter_map(|(event, written)| match written {
-        BankFileEvent::BankFileWritten { contents }
-            if bookings.iter().any(|(it, _)| contents.requests.contains(*it)) =>
-        {
-            Some(event.subject.clone())
-        }
-        _ => None,
-    });
+    let requests: Vec<Position> = bookings.iter().map(|(request, _)| *request).collect();
     let (mut events, mut files) = (Vec::new(), Vec::new());
-    for stream in facts.streams(holding)? {
-        let Some(file) = BankFile::fold(&stream)? else { continue };
+    for file in files_holding(facts, &requests)? {
         let rejected = file.rejections.iter().any(|(_, named)| *named == 0);
         events.extend((rejected && !file.booked).then(|| BankFileEvent::BankFileBooked {}.on(&file.subject)));
         if rejected

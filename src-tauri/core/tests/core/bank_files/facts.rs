@@ -2,7 +2,8 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Person, ids::Tag},
+    automation::{Clerk, Decision, Facts},
+    domain::{account::Person, event::Family, ids::Tag, transfer::TransferEvent},
     office::{Act, Action, Office},
     slices::{
         bank_files::{BankFileState, BankImportOutcome, BankImportView},
@@ -339,6 +340,27 @@ async fn a_debit_booked_twice_is_a_case() {
 }
 
 #[tokio::test]
+async fn a_debit_that_was_booked_before_entries_were_kept_is_not_booked_again_unnoticed() {
+    let (office, file) = two_mandates().await;
+    // As 0.1.0 recorded a booking.
+    let paid = || TransferEvent::Paid {
+        attempt: 1,
+        amount_cents: 8500,
+        at: at("2027-01-08T06:00:00Z"),
+        assumed: false,
+    };
+    let paid = [P1, P2].map(subject).map(|premium| paid().on(&premium));
+    let clerk =
+        Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
+    clerk.execute(|_: &Facts| Decision::record(paid.clone())).await.unwrap();
+    office.clock.set(at("2027-01-13T06:00:00Z"));
+    import(&office, &statement(&[on(6, &file.booking("P2", "85.00"))])).await;
+    assert!(cases(&office).await.is_empty(), "its own statement, delivered again");
+    import(&office, &statement(&[on(12, &file.booking("P1", "85.00"))])).await;
+    assert_eq!(causes(&office).await, ["booked_twice"]);
+}
+
+#[tokio::test]
 async fn a_debit_returned_twice_is_a_case() {
     let answers =
         |file: &SentFile| [6, 7].map(|day| statement(&[on(day, &file.return_of("P1", "85.00", "AM04"))]));
@@ -420,7 +442,8 @@ async fn a_broken_file_is_a_case_each_time_it_arrives_and_its_case_follows_it() 
     fs::rename(&path, path.with_extension("old")).unwrap();
     assert_eq!(after_a_restart().await, second);
     fs::write(&path, statement(&[file.sum("170.00", 2)])).unwrap();
-    assert!(after_a_restart().await.is_empty());
+    assert_eq!(after_a_restart().await, second, "a good file of that name may be another day's");
+    assert_eq!(state(&office, P1).await, Paid);
 }
 
 #[tokio::test]
