@@ -3,7 +3,7 @@
 use super::{
     calendar::{Instant, time_in_words},
     error::Result,
-    event::{BY_STAFF, BY_SUPERVISOR, BY_WORKER, Event, Family, Kind, Stream},
+    event::{BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, Event, Family, Kind, Stream},
     ids::{PolicyId, Position, Tag},
     money::Money,
     reason::Reason,
@@ -193,7 +193,7 @@ impl DiscrepancyEvent {
 }
 
 impl Family for DiscrepancyEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("DiscrepancyFound", &["discrepancy"], BY_WORKER)];
+    const KINDS: &'static [Kind] = &[Kind::new("DiscrepancyFound", &["discrepancy"], BY_WORKER_OR_ADMIN)];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
         let Self::DiscrepancyFound { policy, .. } = self;

@@ -190,6 +190,9 @@ const CAUSES: &[Known] = &[
     ("sent_before_restore", "May have been sent before the store was restored", "Import the bank's files of that time, which close the case if they show the payment. Send it again only if the bank has it in no file.", Fix::FindOut, NotTold, Stops::Nothing),
     ("paying_account_unknown", "The account that paid is not known", "The premium was collected in the time that a restore took away. Ask the provider or bank which account paid it, enter that and retry.", Fix::CorrectAccount, NotTold, Stops::Nothing),
     ("refunded_before_restore", "Came back, and may have been refunded before the store was restored", "Ask the provider or bank whether a refund left in the time that the store lost. If so, recover it from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("lost_acts", "Something done to this policy was lost in a restore", "No money of the policy moves meanwhile. Enter again what is listed here, which closes the case. Close it yourself only once you know that the rest does not matter, and that no other rail collected in that time.", Fix::Close, NotTold, Stops::Nothing),
+    ("after_lost_acts", "Held back, as a restore lost something done to its policy", "See to the policy's case about what was lost first. Then retry, or close this case if it is no longer owed.", Fix::Retry, NotTold, Stops::Nothing),
+    ("terms_lost", "A restore lost a change to the policy's instalments", "Import the book again and see to the policy's case. Then bill it: Owed first asks whether it was collected.", Fix::Close, NotTold, Stops::Nothing),
     ("mailed_before_restore", "May have been mailed before the store was restored", "Look in the mail server's log. Mark it as posted if it went out, and retry if it did not.", Fix::Retry, NotTold, Stops::Nothing),
     // Why an attempt is given back.
     ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry, NotTold, Stops::Nothing),
@@ -234,7 +237,7 @@ const CAUSES: &[Known] = &[
     ("file_held", "The bank holds a payout file", "A payee's name could not be confirmed. Release or cancel the file at the bank.", Fix::Close, NotTold, Stops::Nothing),
     ("file_overtaken", "A saved bank file is out of date", "A payment in it, or the insurer's own details, changed after it was saved. Do not upload it: withdraw it under Bank files, and a new one is written. If the bank has it already, mark it as uploaded.", Fix::Close, NotTold, Stops::Nothing),
     ("withdrawn_file_at_bank", "A withdrawn file reached the bank", "Have the bank stop it at once: its payments may be in another file too.", Fix::Close, NotTold, Stops::Nothing),
-    ("bank_file_unreadable", "A file in the inbox cannot be read", "Fetch it from the bank again. The case closes when a good file takes its name; otherwise remove the broken one and close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("bank_file_unreadable", "A file in the inbox cannot be read", "Fetch it from the bank again, and remove the broken one. Close the case once that day's file is imported.", Fix::Close, NotTold, Stops::Nothing),
     // Waiting for a second person.
     ("approval_changed_account", "Payout to a changed account", "A person typed or changed this account. Check it with the customer, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_large_amount", "Large payout", "With it, this account gets more than the limit for 30 days. Check amount and account, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),

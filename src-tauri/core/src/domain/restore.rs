@@ -2,11 +2,13 @@
 
 use super::{
     calendar::{Instant, Period},
-    event::Stream,
-    ids::{Position, Tag},
+    error::Result,
+    event::{Event, Stream},
+    ids::{PolicyId, Position, Tag},
+    policy::{PolicyEvent, Terms},
     rail::RailName,
     settings::Settings,
-    transfer::{Attempt, Transfer, TransferEvent},
+    transfer::{Attempt, Transfer, TransferEvent, Withdrawal},
 };
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
@@ -15,6 +17,8 @@ use serde::{Deserialize, Serialize};
 pub const SENT_BEFORE_RESTORE: &str = "sent_before_restore";
 pub const MAILED_BEFORE_RESTORE: &str = "mailed_before_restore";
 pub const PAYING_ACCOUNT_UNKNOWN: &str = "paying_account_unknown";
+pub const LOST_ACTS: &str = "lost_acts";
+pub const AFTER_LOST_ACTS: &str = "after_lost_acts";
 
 /// A refund or claim that was lost with its cause has to be entered again. This leaves time for that.
 const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
@@ -45,6 +49,52 @@ pub struct LostDeed {
 pub struct LostStep {
     pub id: String,
     pub text: String,
+}
+
+/// Something that a person did in a gap, without which Owed would move other money than it should.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LostAct {
+    pub subject: Tag,
+    /// The type of its event.
+    pub name: String,
+    /// What a change of terms made them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Terms>,
+}
+
+impl LostAct {
+    /// Nothing for an act whose loss moves no money wrongly, such as a retry, a release or a note.
+    pub fn of(event: &Event) -> Result<Option<Self>> {
+        use {PolicyEvent::*, TransferEvent::*};
+        let act = |terms| Some(Self { subject: event.subject.clone(), name: event.name.to_string(), terms });
+        Ok(match (event.get()?, event.get()?) {
+            (Some(PolicyTermsChanged { terms, .. }), _) => act(Some(terms.clone())),
+            (Some(PolicyPremiumChanged { .. } | PolicyCancelledInCoolingOff { .. } | PolicyHeld {}), _)
+            | (Some(PolicyLapsed { .. } | PolicyReinstated { .. }), _)
+            | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
+            | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
+            | (_, Some(SettledElsewhere {} | WrittenOff {}))
+            | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
+            _ => None,
+        })
+    }
+
+    /// Whether runs would have billed other amounts or days of cover than they do by these terms.
+    pub fn changes_instalments(&self, now: &Terms) -> bool {
+        let rhythm = |terms: &Terms| (terms.frequency, terms.starts_on);
+        self.name == "PolicyPremiumChanged"
+            || self.terms.as_ref().is_some_and(|then| rhythm(then) != rhythm(now))
+    }
+}
+
+/// Those of one policy in one gap. No money of the policy moves until their case is closed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LostActs {
+    pub policy: PolicyId,
+    pub case: Tag,
+    /// When the gap began.
+    pub since: Instant,
+    pub acts: Vec<LostAct>,
 }
 
 /// A bank file as the logbook has it.

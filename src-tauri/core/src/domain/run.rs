@@ -252,6 +252,11 @@ impl Family for ArrivalEvent {
                     "The {period} instalment is paid in part. An admin decides whether to bill {amount} for the rest."
                 )
             }
+            Self::InstalmentLeftOut { why: Exclusion::NotDue, .. } => {
+                format!(
+                    "A restore lost a change to its instalments. An admin decides whether to bill {period}."
+                )
+            }
             Self::InstalmentLeftOut { why, amount, .. } => {
                 format!(
                     "It was {why} when the {period} run came. An admin decides whether to bill that {amount}."

@@ -9,9 +9,9 @@ use super::{
     calendar::{Date, Instant, Period, local_day, time_in_words},
     error::{Invalid, Result},
     event::{BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Kind, Stream},
-    ids::{Position, Tag},
+    ids::{PolicyId, Position, Tag},
     rail::RailName,
-    restore::Restore,
+    restore::{LostActs, Restore},
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,8 @@ pub enum SettingsEvent {
         at: Instant,
         restored_to: Instant,
         through: Period,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        lost: Vec<LostActs>,
     },
     BankFilesConfirmed {
         went_out: bool,
@@ -252,6 +254,8 @@ pub struct Settings {
     pub paused_by_restore: BTreeSet<Automation>,
     /// Each time that the store was found to have gone back, oldest first.
     pub restores: Vec<Restore>,
+    /// Here, so that a run reads nothing more for a policy that has none.
+    pub lost_acts: BTreeMap<PolicyId, Vec<LostActs>>,
     values: BTreeMap<String, String>,
     /// Each change, oldest first: where it stands, its key, and the value that it replaced unless that was the default.
     changes: Vec<(Position, String, Option<String>)>,
@@ -281,7 +285,10 @@ impl Settings {
                     settings.paused.remove(automation);
                     settings.paused_by_restore.remove(automation);
                 }
-                &SettingsEvent::StoreWentBack { at: noticed_at, restored_to, through } => {
+                &SettingsEvent::StoreWentBack { at: noticed_at, restored_to, through, ref lost } => {
+                    for acts in lost {
+                        settings.lost_acts.entry(acts.policy.clone()).or_default().push(acts.clone());
+                    }
                     let position = event.position;
                     settings.restores.push(Restore {
                         position,

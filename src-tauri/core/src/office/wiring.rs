@@ -30,8 +30,12 @@ use std::sync::Arc;
 
 pub const FLOWS: Flows = &[&premium_collection::Premiums, &payouts::Payouts];
 
-pub(super) const SEQUELS: Sequels =
-    &[&payment_methods::PaymentMethods, &notices::Occasions, &recovery::RefundsInTheGap];
+pub(super) const SEQUELS: Sequels = &[
+    &payment_methods::PaymentMethods,
+    &notices::Occasions,
+    &recovery::RefundsInTheGap,
+    &recovery::EnteredAgain,
+];
 
 /// Every todo list: each kind of subject gets its row from its slice.
 pub struct Lists;

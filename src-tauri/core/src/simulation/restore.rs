@@ -7,7 +7,10 @@ use super::{
     people::Phase,
     world::World,
 };
-use crate::store::Location;
+use crate::{
+    office::{Act, Action},
+    store::Location,
+};
 use chrono::TimeDelta;
 use std::{path::PathBuf, process::Command};
 
@@ -108,6 +111,11 @@ impl World {
         let went_out = lodged.len() > self.gap.files_at_the_bank || self.chance(20);
         if office.recovery().await.unwrap().is_some() {
             office.resume_after_restore(Some(went_out), "Checked", true).await.unwrap();
+        }
+        // All that matters has been entered again. A case that has closed by itself refuses.
+        for lost in self.processes[0].clerk.context().await.unwrap().settings.lost_acts.values().flatten() {
+            let action = &Action::SettleElsewhere;
+            _ = office.act(Act { subject: &lost.case, seen: None, action, reason: "Checked" }).await;
         }
         for file in office.bank_files(None, 1000).await.unwrap().items {
             if file.why_not_save.is_some_and(|why| why.contains("restored")) {

@@ -11,8 +11,9 @@ use crate::{
         error::{Error, Result},
         event::Event,
         families,
-        ids::{Position, Tag},
-        restore::{LostDeed, LostStep, NotedFile, NotedPayment, Restore},
+        ids::{PolicyId, Position, Tag},
+        restore::{LostAct, LostDeed, LostStep, NotedFile, NotedPayment, Restore},
+        transfer::Transfer,
     },
     files::{create_private_folder, off_thread},
     store::{Commit, Head},
@@ -37,10 +38,20 @@ const DEEDS: &str = "deeds";
 const BANK_FILES: &str = "bank-files";
 
 #[derive(Serialize, Deserialize)]
-struct NotedDeed {
+pub(super) struct NotedDeed {
     position: Position,
     digest: String,
-    deed: LostDeed,
+    pub deed: LostDeed,
+    /// All of them, however few steps the deed shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub acts: Vec<NotedAct>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct NotedAct {
+    pub policy: PolicyId,
+    pub act: LostAct,
+    pub text: String,
 }
 
 /// A file of JSON lines for each topic and month.
@@ -118,32 +129,50 @@ impl Clerk {
             for commit in commits.into_iter().filter(|commit| commit.stamp.automation.is_none()) {
                 let Commit { first_position, last_position: position, stamp, digest, .. } = commit;
                 let shown = position.min(first_position + STEPS_PER_DEED - 1);
-                let events = self.store.log(first_position - 1, shown).await?;
+                let events = self.store.log(first_position - 1, position).await?;
+                let acts = self.acts_among(&events, zone).await?;
                 let step = |event: &Event| LostStep {
                     id: event.subject.id(),
                     text: families::sentence(event, zone),
                 };
                 // Notices fall due beside the act that calls for them, and do so again when it is entered again.
-                let steps = events.iter().filter(|event| !event.name.starts_with("NoticeFellDue")).map(step);
+                let steps = events
+                    .iter()
+                    .filter(|it| it.position <= shown && !it.name.starts_with("NoticeFellDue"))
+                    .map(step);
                 let deed = LostDeed {
                     at: stamp.at,
                     actor: stamp.actor,
                     steps: steps.collect(),
                     more: position - shown,
                 };
-                logbook.add(DEEDS, stamp.at, &NotedDeed { position, digest, deed }).await;
+                logbook.add(DEEDS, stamp.at, &NotedDeed { position, digest, deed, acts }).await;
             }
         }
         Ok(())
     }
 
+    async fn acts_among(&self, events: &[Event], zone: Zone) -> Result<Vec<NotedAct>> {
+        let acts: Vec<_> =
+            events.iter().filter_map(|event| Some((event, LostAct::of(event).ok()??))).collect();
+        let payouts = acts.iter().map(|(event, _)| &event.subject).filter(|it| it.policy().is_none());
+        let payouts = self.store.subjects(&payouts.cloned().collect::<Vec<_>>()).await?;
+        let noted = |(event, act): (&Event, LostAct)| {
+            let subject = &event.subject;
+            let of_payout = || Some(Transfer::fold(&payouts[subject].stream(subject)).ok()??.policy);
+            let text = format!("{}: {}", subject.id(), families::sentence(event, zone));
+            Some(NotedAct { policy: subject.policy().or_else(of_payout)?, act, text })
+        };
+        Ok(acts.into_iter().filter_map(noted).collect())
+    }
+
     /// What people did from this time on that the store no longer holds, oldest first.
-    pub(super) async fn deeds_lost(&self, since: Instant, now: Instant) -> Result<Vec<LostDeed>> {
+    pub(super) async fn deeds_lost(&self, since: Instant, now: Instant) -> Result<Vec<NotedDeed>> {
         let Some(logbook) = self.logbook() else { return Ok(Vec::new()) };
         let noted = logbook.read::<NotedDeed>(DEEDS, since, now).await?;
         // Processes that share the folder may each have noted the same commit.
         let once: BTreeMap<_, _> = (noted.into_iter().filter(|it| it.deed.at >= since))
-            .map(|it| ((it.deed.at, it.position, it.digest), it.deed))
+            .map(|it| ((it.deed.at, it.position, it.digest.clone()), it))
             .collect();
         let mut lost = Vec::new();
         for ((_, position, digest), deed) in once {

@@ -4,6 +4,7 @@
 //! past the same position. It is on disk before a rail is called, so no payment lies beyond it.
 
 mod logbook;
+mod lost_acts;
 
 use super::{Clerk, Decision, Facts};
 use crate::{
@@ -14,13 +15,12 @@ use crate::{
         event::Family,
         ids::Position,
         record::Record,
-        restore::LostDeed,
         settings::{LEAD_DAYS, Settings, SettingsEvent},
     },
     files::{create_private_folder, folder_of, off_thread, sync_folder},
     store::Head,
 };
-use logbook::Logbook;
+use logbook::{Logbook, NotedDeed};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::{
@@ -221,7 +221,7 @@ impl Clerk {
     }
 }
 
-fn record_restore(facts: &Facts, mark: &Mark, restored_to: Instant, deeds: &[LostDeed]) -> Result<Decision> {
+fn record_restore(facts: &Facts, mark: &Mark, restored_to: Instant, deeds: &[NotedDeed]) -> Result<Decision> {
     let (settings, schedule) = (Settings::fold(&facts.stream(&Settings::subject())?)?, facts.schedule()?);
     if mark.is_allowed_for(&settings) {
         return Decision::nothing();
@@ -232,7 +232,9 @@ fn record_restore(facts: &Facts, mark: &Mark, restored_to: Instant, deeds: &[Los
     let (month, day) = (Period::of(reach), schedule.plan.map_or(1, |(_, day)| day));
     let by_schedule = if reach >= month.day(day) { month } else { month.plus(-1) };
     let through = schedule.started().chain(mark.period).fold(by_schedule, Period::max);
-    let went_back = SettingsEvent::StoreWentBack { at: facts.now, restored_to, through };
-    let deeds = Record::raw(serde_json::to_string(deeds).expect("deeds are plain data"));
-    Decision::record([went_back.on(&Settings::subject()).with(deeds)])
+    let (lost, cases) = lost_acts::cases(facts, deeds, restored_to, settings.restores.len() + 1)?;
+    let went_back = SettingsEvent::StoreWentBack { at: facts.now, restored_to, through, lost };
+    let deeds: Vec<_> = deeds.iter().map(|noted| &noted.deed).collect();
+    let deeds = Record::raw(serde_json::to_string(&deeds).expect("deeds are plain data"));
+    Decision::record([went_back.on(&Settings::subject()).with(deeds)].into_iter().chain(cases))
 }

@@ -13,7 +13,7 @@ use crate::{
         rail::{RailName, Report, Verdict},
         reason::{NO_PROVIDER_RESULT, Reason},
         record::RecordId,
-        restore::{PAYING_ACCOUNT_UNKNOWN, SENT_BEFORE_RESTORE},
+        restore::{AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, SENT_BEFORE_RESTORE},
         transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
     },
 };
@@ -46,6 +46,10 @@ pub(super) fn before_request(
             let escalation = transfer.escalation(Reason::new(NO_PROVIDER_RESULT));
             Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
         }
+        false if awaits_lost_acts(facts, transfer)? => {
+            let escalation = transfer.escalation(Reason::new(AFTER_LOST_ACTS));
+            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
+        }
         false if goes_to_a_guessed_account(facts, transfer, rail)? => {
             let escalation = transfer.escalation(Reason::new(PAYING_ACCOUNT_UNKNOWN));
             Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
@@ -56,6 +60,12 @@ pub(super) fn before_request(
         }
     };
     instead.map(Some)
+}
+
+/// A person who retries it has seen why it was held back.
+fn awaits_lost_acts(facts: &Facts, transfer: &Transfer) -> Result<bool> {
+    let released = transfer.overruled.iter().any(|code| code == AFTER_LOST_ACTS);
+    Ok(!released && !facts.lost_acts_of(&transfer.policy)?.is_empty())
 }
 
 /// A policy that has moved to another rail may have paid by that one in the gap, so it is asked too.

@@ -52,7 +52,11 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
             ArrivalEvent::BillingFailed { at } => Some(to_bill(Money::NONE, at)),
             ArrivalEvent::PolicyJoinedLate { amount, at } => Some(to_decide(amount, at)),
             ArrivalEvent::InstalmentLeftOut { why, amount, at } => {
-                let code = if why == Exclusion::PartlyPaid { "partly_paid" } else { "reinstated" };
+                let code = match why {
+                    Exclusion::PartlyPaid => "partly_paid",
+                    Exclusion::NotDue => "terms_lost",
+                    _ => "reinstated",
+                };
                 Some(Row { reason: Some(Reason::new(code)), ..to_decide(amount, at) })
             }
             ArrivalEvent::ArrivalNotBilled { .. } => row.map(|row: Row| row.closed(State::Withdrawn)),
@@ -115,6 +119,9 @@ impl Command for BillArrival {
         };
         by_an_admin.then(|| facts.actor.require(&[Role::Admin])).transpose()?;
         let policy = facts.policy(&policy)?;
+        if by_an_admin && facts.has_lost_its_instalments(&policy)? {
+            return Err(RunRefusal::TermsLostInRestore.into());
+        }
         let due_at = facts.schedule()?.runs.get(&period).map_or(facts.now, |run| run.due_at.max(facts.now));
         let billed = covers_near(facts, &policy, period)?;
         let whole = policy.instalment(period, &billed).map(|cover| (cover, policy.terms.premium()));

@@ -55,6 +55,10 @@ impl Command for BillPolicy {
             return Decision::with([], Billed::Excluded(why));
         } else if let Some(billed) = Transfer::fold(&stream)? {
             return Decision::with([], Billed::Premium(billed.amount));
+        } else if facts.has_lost_its_instalments(&policy)? {
+            let (why, amount) = (Exclusion::NotDue, policy.terms.premium());
+            let left_out = ArrivalEvent::InstalmentLeftOut { why, amount, at: facts.now };
+            return Decision::with([left_out.on(&subject)], Billed::Excluded(why));
         }
         let billed = covers_near(facts, &policy, self.period)?;
         if let Some(premium) = as_before_the_restore(facts, &policy, self.period, &billed, self.due_at)? {

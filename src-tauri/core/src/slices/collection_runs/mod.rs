@@ -50,6 +50,10 @@ pub enum RunRefusal {
     InvalidSchedule(&'static str),
     #[error("this instalment is not waiting to be billed")]
     NotAnArrival,
+    #[error(
+        "a restore lost a change to this policy's instalments. Import the book again, or close the policy's case"
+    )]
+    TermsLostInRestore,
 }
 
 impl Refusal for RunRefusal {}

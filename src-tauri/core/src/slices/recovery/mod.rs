@@ -1,7 +1,9 @@
 //! Where a store that has gone back in time stands, and letting it send again.
 
+mod lost_acts;
 mod refunds;
 
+pub use lost_acts::EnteredAgain;
 pub use refunds::RefundsInTheGap;
 
 use crate::{

@@ -61,7 +61,9 @@ impl RefundPlan {
                 return Ok(Self { wait: Some(RefundWait::UnclearReturn), ..plan });
             }
         }
-        plan.wait = match in_flight || facts.may_have_paid_in_the_gap(policy)? {
+        let forgotten =
+            facts.may_have_paid_in_the_gap(policy)? || !facts.lost_acts_of(&policy.id)?.is_empty();
+        plan.wait = match in_flight || forgotten {
             true => Some(RefundWait::CollectionInFlight),
             false => (safe_from > facts.now).then_some(RefundWait::ReturnWindowUntil(safe_from)),
         };
