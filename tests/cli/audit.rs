@@ -86,5 +86,9 @@ async fn the_gap_is_listed_and_its_payments_are_decided_together() {
     assert!(owed.refused(&not_sent, "ConfirmationRequired").contains("2 (170.00 EUR)"));
     assert!(owed.ok(&[&not_sent[..], &["--yes"]].concat()).contains("Decided: 2."));
     owed.ok(&["work", "--once"]);
-    assert_eq!(empty_outbox(&outbox)[0].first("CtrlSum"), "170.00");
+    assert_eq!(
+        empty_outbox(&outbox)[0].first("CtrlSum"),
+        "85.00",
+        "a lost cancellation holds its debit back"
+    );
 }

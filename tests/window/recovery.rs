@@ -78,5 +78,5 @@ async fn after_a_restore_the_window_lists_the_gap_and_asks_about_bank_files() {
     window.click("Done").await;
     window.stops_seeing("May have left before the restore").await;
     let file = crate::harness::eventually(async || empty_outbox(&outbox).pop()).await.unwrap();
-    assert_eq!(file.first("CtrlSum"), "125.00");
+    assert_eq!(file.first("CtrlSum"), "85.00", "the policy whose hold was lost is not debited");
 }
