@@ -17,7 +17,7 @@ pub async fn run(policies: usize) -> Outcome {
     while !running.is_finished() {
         tokio::time::sleep(Duration::from_millis(50)).await;
         let (subject, start) = (&office.subject("2027-01").await?, Instant::now());
-        office.act(Act { subject, seen: None, action: &Action::Note, reason: "Looks fine" }).await?;
+        office.act(Act { subject, seen: None, action: &Action::named("note"), reason: "Looks fine" }).await?;
         window.push(start.elapsed().as_secs_f64());
 
         let (rig, hours) = (rig.clone(), (window.len() % 2 + 25).to_string());

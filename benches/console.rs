@@ -112,7 +112,7 @@ pub async fn run(policies: usize, bulk: bool) -> Outcome {
     let (office, database) = (look_at_an_open_run(&rig, RUN_IS_DUE, policies).await?, rig.database());
     if bulk {
         let (start, all) = (Instant::now(), Selection::Matching { filter: Filter::open(List::Premiums) });
-        let plan = office.plan_bulk(&all, Action::Withdraw { not_paid: false }, &|_, _| ()).await?;
+        let plan = office.plan_bulk(&all, Action::named("withdraw"), &|_, _| ()).await?;
         let planned = start.elapsed().as_secs_f64();
         let report = office.act_in_bulk(&plan, "Wrong rates", &|_, _| (), &Default::default()).await?;
         assert_eq!(report.done.count, policies as i64);

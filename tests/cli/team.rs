@@ -111,7 +111,7 @@ impl Desktop {
     async fn collected(&mut self) -> Option<i64> {
         let subject = Tag::from(format!("policy:P{}", self.notes + 1));
         self.office
-            .act(Act { subject: &subject, seen: None, action: &Action::Note, reason: "Rang" })
+            .act(Act { subject: &subject, seen: None, action: &Action::named("note"), reason: "Rang" })
             .await
             .ok()?;
         self.notes += 1;

@@ -8,7 +8,7 @@ use owed_testkit::gateway::Kind;
 async fn a_figure_leads_to_its_rows_and_the_report_s_digest_verifies() {
     let mut insurer = Insurer::of(&["Ada Example", "Ben Sample", "Cleo Specimen"], None).await;
     insurer.run().await;
-    insurer.colleague("P2", Action::WriteOff { not_paid: false }, "No reply to three letters").await;
+    insurer.colleague("P2", Action::named("write-off"), "No reply to three letters").await;
     let window = insurer.window(&[]).await;
     window.click("Period report").await;
     window.sees("With a person 2 €1,996.00 Written off 1 €998.00 Due 3 €2,994.00").await;
@@ -58,7 +58,7 @@ async fn a_restored_store_comes_up_paused_and_charges_nobody_again() {
     window.sees("By hand").await;
     window.inspect("backups").await;
     let correction = Some(Correction { iban: Some(NEW_IBAN.into()), ..Correction::default() });
-    insurer.colleague("P1", Action::Retry { correction, not_paid: false }, "By phone").await;
+    insurer.colleague("P1", Action::retry(correction, false), "By phone").await;
     insurer.office.work_once().await.unwrap();
     insurer.office.close().await;
 

@@ -48,7 +48,7 @@ async fn a_refusal_says_why_and_keeps_what_was_typed() {
     assert_eq!(window.value("Reason").await, "By phone");
 
     window.fill("New IBAN", NEW_IBAN).await;
-    insurer.colleague("P1", Action::SettleElsewhere, "Paid at the counter").await;
+    insurer.colleague("P1", Action::named("settle"), "Paid at the counter").await;
     window.sees("1 case ·").await;
     window.press("Enter").await;
     window.sees_in("[data-code=CaseChanged]", "settled elsewhere").await;
@@ -107,7 +107,7 @@ async fn a_bulk_retry_takes_the_set_that_was_confirmed_and_leaves_out_the_unknow
     window.sees("Left out: 1 row. It is not known whether").await;
     window.focus_reaches("Reason").await;
     window.inspect("bulk").await;
-    insurer.colleague("P2", Action::SettleElsewhere, "Paid at the counter").await;
+    insurer.colleague("P2", Action::named("settle"), "Paid at the counter").await;
     window.types("The bank mended it").await;
     window.click("Retry: 129 rows").await;
     window.sees("Done 128 €119,488.00 Skipped 0 Refused 2").await;

@@ -38,7 +38,9 @@ async fn a_pay_back_needs_an_amount_and_is_refused_once_a_colleague_has_made_it(
 
     window.fill("Amount in EUR", "27.46").await;
     window.sees_in(PREVIEW, "To be paid out €27.46 Ada Example, P1").await;
-    insurer.colleague("P1", Action::PayBack { amount_cents: Some(2746) }, "Charged too much").await;
+    insurer
+        .colleague("P1", Action { amount_cents: Some(2746), ..Action::named("pay-back") }, "Charged too much")
+        .await;
     window.press("Enter").await;
     window.sees_in("[data-code=CaseChanged]", "27.46 EUR of a collected premium is to be paid back").await;
     assert_eq!(window.value("Amount in EUR").await, "27.46");

@@ -19,7 +19,7 @@ async fn a_case_that_a_colleague_finishes_stays_open_and_its_keys_reach_no_other
     let window = desk(&mut insurer).await;
     window.press("Enter").await;
     window.focus_reaches("New IBAN").await;
-    insurer.colleague("P1", Action::SettleElsewhere, "Paid at the counter").await;
+    insurer.colleague("P1", Action::named("settle"), "Paid at the counter").await;
     window.sees_in(PANE, "This has left the list").await;
     window.types("DE89370400440532013000").await;
     window.holds("New IBAN", "DE89370400440532013000").await;
@@ -29,7 +29,7 @@ async fn a_case_that_a_colleague_finishes_stays_open_and_its_keys_reach_no_other
     window.sees_in(OPEN_CASE, "Ben Sample").await;
 
     // This time the form is gone before the person reaches for it. `n` would add a note, and `2` change the filter.
-    insurer.colleague("P2", Action::SettleElsewhere, "Paid at the counter").await;
+    insurer.colleague("P2", Action::named("settle"), "Paid at the counter").await;
     window.sees_in(PANE, "This has left the list").await;
     window.stops_seeing("New IBAN").await;
     window.press("Enter n l 2 j d Enter").await;

@@ -7,8 +7,10 @@ pub mod files;
 pub mod machine;
 pub mod office;
 pub mod rails;
+pub mod registry;
 pub mod sheets;
 #[cfg(test)]
 mod simulation;
+pub mod slice;
 pub mod slices;
 pub mod store;

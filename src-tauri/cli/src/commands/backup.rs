@@ -107,7 +107,7 @@ impl Decide {
     async fn run(self, call: &Call, office: &Office, cases: Doubted, if_sent: Action) -> Result<()> {
         let (action, words) = match self.finding {
             Finding::Sent => (if_sent, "closed"),
-            Finding::NotSent => (Action::Retry { correction: None, not_paid: true }, "sent"),
+            Finding::NotSent => (Action::retry(None, true), "sent"),
         };
         let plan =
             office.plan_bulk(&Selection::Matching { filter: cases.filter }, action, &|_, _| ()).await?;
@@ -161,10 +161,10 @@ impl Recovery {
                 return call.answer(&office.gap().await?, |gap| gap_in_words(gap, zone));
             }
             Self::Payments(decide) => {
-                return decide.run(call, office, office.gap().await?.payments, Action::SettleElsewhere).await;
+                return decide.run(call, office, office.gap().await?.payments, Action::named("settle")).await;
             }
             Self::Notices(decide) => {
-                return decide.run(call, office, office.gap().await?.notices, Action::MarkPosted).await;
+                return decide.run(call, office, office.gap().await?.notices, Action::named("posted")).await;
             }
             Self::Start => office.declare_restored().await?,
             Self::Resume { reason, bank_files } => {

@@ -1,24 +1,25 @@
 //! `owed cases`
 
-use crate::call::Call;
+use super::{
+    actions::Acting,
+    dashboard::{COLUMNS, cells},
+};
+use crate::{
+    call::Call,
+    output::{printable, table},
+};
 use owed_core::{
     domain::{
         account::{Address, Correction},
-        calendar::Date,
-        error::{Error, Result},
+        calendar::{Date, Period},
+        error::Result,
+        money::Currency,
+        rail::RailName,
     },
-    office::{Action, Confirmation, Done, Proposal},
-    sheets::typed_amount,
+    office::{Confirmation, Proposal},
+    slices::lists::Filter,
+    store::{Lane, List, Sort, State},
 };
-
-#[derive(clap::Args)]
-pub struct Case {
-    /// As the dashboard shows it
-    pub(super) id: String,
-    /// Why. It goes on the timeline
-    #[arg(long, value_name = "TEXT")]
-    reason: String,
-}
 
 #[derive(clap::Args)]
 pub struct Account {
@@ -70,136 +71,125 @@ impl From<Account> for Correction {
 }
 
 #[derive(clap::Args)]
-pub struct Statement {
-    /// State that an attempt of unknown outcome moved no money. Ask the provider or bank first
+#[command(next_help_heading = "Filters")]
+pub struct Only {
+    /// The rows that Owed still works on by itself, instead of the cases
     #[arg(long)]
-    not_paid: bool,
+    open: bool,
+    /// Such as premiums or payouts
+    #[arg(long, value_parser = named::<List>)]
+    list: Vec<List>,
+    /// Such as retrying or awaiting_approval
+    #[arg(long, value_parser = named::<State>)]
+    state: Vec<State>,
+    /// Such as account_closed
+    #[arg(long, value_name = "CODE")]
+    cause: Option<String>,
+    #[arg(long)]
+    period: Option<Period>,
+    #[arg(long)]
+    rail: Option<RailName>,
+    #[arg(long, value_parser = named::<Currency>)]
+    currency: Option<Currency>,
+    #[arg(long)]
+    late: bool,
+    /// Or "" for those that nobody has
+    #[arg(long, value_name = "LOGIN")]
+    assignee: Option<String>,
+    #[arg(long, value_name = "true|false")]
+    snoozed: Option<bool>,
+}
+
+/// Reads a value by the name that it has in JSON.
+pub fn named<T: serde::de::DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+    serde_json::from_value(name.into())
+}
+
+impl From<Only> for Filter {
+    fn from(only: Only) -> Self {
+        let Only { open, list, state, cause, period, rail, currency, late, assignee, snoozed } = only;
+        let (lane, late) = (Some(if open { Lane::Open } else { Lane::Attention }), late.then_some(true));
+        Self {
+            lists: list,
+            lane,
+            states: state,
+            reason: cause,
+            period,
+            rail,
+            currency,
+            late,
+            assignee,
+            snoozed,
+        }
+    }
 }
 
 #[derive(clap::Subcommand)]
 pub enum Cases {
-    /// Correct the account, if one is given, and retry with a fresh three attempts
-    Retry {
+    /// List the cases, or the open rows
+    List {
+        /// The most rows to show, up to 5000
+        #[arg(long, default_value_t = 100)]
+        limit: usize,
         #[command(flatten)]
-        case: Case,
-        #[command(flatten)]
-        account: Box<Account>,
-        #[command(flatten)]
-        statement: Statement,
+        only: Only,
     },
-    /// Close it as settled elsewhere
-    Settle(Case),
-    /// Write it off
-    WriteOff {
-        #[command(flatten)]
-        case: Case,
-        #[command(flatten)]
-        statement: Statement,
-    },
-    /// State the refund for cover that was paid outside Owed
-    Refund {
-        #[command(flatten)]
-        case: Case,
-        /// Such as 85.00
-        #[arg(long)]
-        amount: String,
-        #[command(flatten)]
-        account: Box<Account>,
-    },
-    /// Approve a payout or write-off that somebody else asked for
-    ///
-    /// A payout is approved for the amount and IBAN that you state. Leave them out to be told what they are.
-    Approve {
-        #[command(flatten)]
-        case: Case,
-        /// Such as 800.00
-        #[arg(long)]
-        amount: Option<String>,
-        #[arg(long)]
-        iban: Option<String>,
-    },
-    /// Decline it
-    Decline(Case),
-    /// Say which payment a return without an id is of. The case's timeline names those that fit
-    Pick {
-        #[command(flatten)]
-        case: Case,
-        /// Such as collection-P1-2027-01
-        payment: String,
-    },
-    /// Mark a notice as sent by post. `owed notices letter` prints it
-    Posted(Case),
-    /// Take a notice off the list unsent
-    DoNotSend(Case),
-    /// Lapse the policy, once a warning's deadline has passed
-    Lapse(Case),
-    /// Keep it in force all the same
-    KeepInForce(Case),
+    /// Show where a row stands, what may be done to it, and why not
+    Show { id: String },
+    #[command(flatten)]
+    Act(Acting),
 }
 
 impl Cases {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
-        let (case, action) = match self {
-            Self::Retry { case, account, statement: Statement { not_paid } } => (
-                case,
-                Action::Retry {
-                    correction: Some((*account).into()).filter(|typed| *typed != Correction::default()),
-                    not_paid,
-                },
-            ),
-            Self::Settle(case) => (case, Action::SettleElsewhere),
-            Self::WriteOff { case, statement: Statement { not_paid } } => {
-                (case, Action::WriteOff { not_paid })
+        let zone = office.zone().await?;
+        match self {
+            Self::Act(acting) => acting.run(call).await,
+            Self::List { limit, only } => {
+                call.answer(&office.page(&only.into(), Sort::default(), None, limit).await?, |page| {
+                    let rows = table(COLUMNS, page.rows.iter().map(|row| cells(row, zone)));
+                    format!(
+                        "{rows}
+{} of {} shown.",
+                        page.rows.len(),
+                        page.matching.count
+                    )
+                })
             }
-            Self::Refund { case, amount, account } => {
-                let currency = office.row(&office.subject(&case.id).await?).await?.currency;
-                (
-                    case,
-                    Action::StateRefund {
-                        amount_cents: typed_amount(&amount, currency)?.cents,
-                        account: (*account).into(),
-                    },
+            Self::Show { id } => call.answer(&office.case(&office.subject(&id).await?).await?, |case| {
+                let offers = case.offers.iter().map(|offer| {
+                    let why_not = offer.refusal.as_ref().map(|refusal| refusal.message.clone());
+                    vec![offer.kind.into(), why_not.unwrap_or_default()]
+                });
+                let (row, offers) =
+                    (table(COLUMNS, [cells(&case.row, zone)]), table(&["action", "why not"], offers));
+                let advice = case
+                    .row
+                    .cause
+                    .as_ref()
+                    .filter(|_| case.row.lane == Lane::Attention)
+                    .map_or("", |cause| cause.advice);
+                format!(
+                    "{row}
+
+{} {advice}
+
+{offers}",
+                    printable(&case.next)
                 )
-            }
-            Self::Pick { case, payment } => (case, Action::PickPayment { payment }),
-            Self::Posted(case) => (case, Action::MarkPosted),
-            Self::DoNotSend(case) => (case, Action::DoNotSend),
-            Self::Lapse(case) => (case, Action::Lapse),
-            Self::KeepInForce(case) => (case, Action::KeepInForce),
-            Self::Approve { case, amount, iban } => {
-                let subject = &office.subject(&case.id).await?;
-                office.approve(subject, amount.as_deref(), iban.as_deref(), &case.reason).await?;
-                return call
-                    .done(office.timeline(subject).await?.pop().map(|entry| entry.text).unwrap_or_default());
-            }
-            Self::Decline(case) => (case, Action::Decline),
-        };
-        let done = match (case.act(call, action.clone()).await, action) {
-            // A script may pass the account that an import has brought in already.
-            (Err(error), Action::Retry { not_paid, .. }) if error.code == "NothingCorrected" => {
-                case.act(call, Action::Retry { correction: None, not_paid }).await
-            }
-            (done, _) => done,
-        };
-        let done = done.map_err(|error| match error.code {
-            "OutcomeUnknown" => Error { message: format!("{}, with --not-paid", error.message), ..error },
-            _ => error,
-        })?;
-        call.done(done.message)
+            }),
+        }
     }
 }
 
-impl Case {
-    pub(super) async fn act(&self, call: &Call, action: Action) -> Result<Done> {
-        let office = call.office().await?;
-        let proposal =
-            Proposal::Act { subject: office.subject(&self.id).await?, seen: None, action: action.into() };
-        let digest = Some(office.preview(&proposal, None).await?.digest);
-        let confirm = async |answered| {
-            let (digest, reason) = (digest.clone(), self.reason.clone());
-            office.confirm(&proposal, &Confirmation { since: None, digest, reason, answered }).await
-        };
-        call.confirming(confirm).await
-    }
+/// Previews and confirms, as a form in the window does.
+pub async fn propose(call: &Call, proposal: &Proposal, reason: &str) -> Result<()> {
+    let office = call.office().await?;
+    let digest = Some(office.preview(proposal, None).await?.digest);
+    let confirm = async |answered| {
+        let (digest, reason) = (digest.clone(), reason.into());
+        office.confirm(proposal, &Confirmation { since: None, digest, reason, answered }).await
+    };
+    call.done(call.confirming(confirm).await?.message)
 }

@@ -1,11 +1,25 @@
 //! `owed claims`
 
 use super::{
-    cases::{Account, Case},
+    actions::act,
+    cases::{Account, propose},
     import::{self, Import},
 };
 use crate::{call::Call, output::Progress};
-use owed_core::{domain::error::Result, office::Action, sheets::typed_amount};
+use owed_core::{
+    domain::{account::Correction, error::Result},
+    office::{Action, Proposal},
+    slices::claims::NewClaim,
+};
+
+#[derive(clap::Args)]
+pub struct Case {
+    /// The claim's id
+    id: String,
+    /// Why. It goes on the timeline
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+}
 
 #[derive(clap::Subcommand)]
 pub enum Claims {
@@ -13,6 +27,17 @@ pub enum Claims {
     ///
     /// The columns are claim_id, policy_id, amount, holder and iban, and optionally currency.
     Import(Import),
+    /// Put one approved claim on the payout list. It needs --holder and --iban
+    Enter {
+        id: String,
+        #[arg(long, value_name = "ID")]
+        policy: String,
+        /// In the policy's currency, such as 800.00
+        #[arg(long)]
+        amount: String,
+        #[command(flatten)]
+        account: Box<Account>,
+    },
     /// Put a claim's amount or account right, until it has left
     Correct {
         #[command(flatten)]
@@ -29,18 +54,23 @@ pub enum Claims {
 
 impl Claims {
     pub async fn run(self, call: &Call) -> Result<()> {
-        let (claim, action) = match self {
-            Self::Import(import) => return Self::import(call, &import).await,
-            Self::Withdraw(claim) => (claim, Action::WithdrawClaim),
-            Self::Correct { claim, amount, account } => {
-                let office = call.office().await?;
-                let currency = office.row(&office.subject(&claim.id).await?).await?.currency;
-                let amount = amount.map(|typed| typed_amount(&typed, currency)).transpose()?;
-                let amount_cents = amount.map(|amount| amount.cents);
-                (claim, Action::CorrectClaim { amount_cents, account: (*account).into() })
+        match self {
+            Self::Import(import) => Self::import(call, &import).await,
+            Self::Enter { id: claim_id, policy: policy_id, amount, account } => {
+                let Correction { holder, iban, bic, address, .. } = (*account).into();
+                let [holder, iban, bic] = [holder, iban, bic].map(Option::unwrap_or_default);
+                let (address, currency) = (address.unwrap_or_default(), String::new());
+                let form = NewClaim { claim_id, policy_id, amount, holder, iban, currency, bic, address };
+                propose(call, &Proposal::EnterClaim { form: form.into() }, "").await
             }
-        };
-        call.done(claim.act(call, action).await?.message)
+            Self::Withdraw(Case { id, reason }) => {
+                act(call, &id, Action::named("withdraw-claim"), None, &reason).await
+            }
+            Self::Correct { claim: Case { id, reason }, amount, account } => {
+                let action = Action { account: Some((*account).into()), ..Action::named("correct-claim") };
+                act(call, &id, action, amount, &reason).await
+            }
+        }
     }
 
     async fn import(call: &Call, import: &Import) -> Result<()> {

@@ -78,27 +78,29 @@ fn overdue(row: &RowView) -> String {
     if row.overdue { "OVERDUE".into() } else { String::new() }
 }
 
+pub const COLUMNS: &[&str] = &["id", "kind", ">amount", "due", ">attempts", "state", ""];
+
 fn rows(title: &str, listing: &Listing, zone: Zone) -> String {
-    section(title, listing, &["id", "kind", ">amount", "due", ">attempts", "state", ""], |row| {
-        let amount = if row.amount_cents == 0 {
-            String::new()
-        } else {
-            Money::new(row.amount_cents, row.currency).to_string()
-        };
-        let state = row
-            .cause
-            .as_ref()
-            .map_or(words(row.state), |cause| format!("{}: {}", words(row.state), cause.title));
-        vec![
-            row.id.clone(),
-            words(row.kind),
-            amount,
-            time(zone, row.due_at),
-            row.attempts.to_string(),
-            state,
-            overdue(row),
-        ]
-    })
+    section(title, listing, COLUMNS, |row| cells(row, zone))
+}
+
+pub fn cells(row: &RowView, zone: Zone) -> Vec<String> {
+    let amount = if row.amount_cents == 0 {
+        String::new()
+    } else {
+        Money::new(row.amount_cents, row.currency).to_string()
+    };
+    let state =
+        row.cause.as_ref().map_or(words(row.state), |cause| format!("{}: {}", words(row.state), cause.title));
+    vec![
+        row.id.clone(),
+        words(row.kind),
+        amount,
+        time(zone, row.due_at),
+        row.attempts.to_string(),
+        state,
+        overdue(row),
+    ]
 }
 
 fn section(

@@ -1,5 +1,6 @@
 //! A file for each group of commands.
 
+mod actions;
 mod audit;
 mod backup;
 mod bank;
@@ -14,6 +15,7 @@ mod init;
 mod moving;
 mod notices;
 mod policies;
+mod policy_changes;
 mod report;
 mod runs;
 mod settings;
@@ -35,10 +37,10 @@ pub enum Command {
     /// Show or change business settings
     #[command(subcommand)]
     Settings(settings::Settings),
-    /// Import, export and cancel policies
+    /// Import, export, issue and change policies
     #[command(subcommand)]
     Policies(policies::Policies),
-    /// Import approved claims
+    /// Import, enter, correct and withdraw claims
     #[command(subcommand)]
     Claims(claims::Claims),
     /// Schedule, preview and start collection runs
@@ -54,7 +56,7 @@ pub enum Command {
     Dashboard(dashboard::Dashboard),
     /// Tell the story of a policy, run, collection, payout or case
     Timeline(timeline::Timeline),
-    /// Retry, close and approve what waits for a person
+    /// List, show and act on cases and other rows
     #[command(subcommand)]
     Cases(cases::Cases),
     /// Account for every policy and every cent of a period

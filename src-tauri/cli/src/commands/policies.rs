@@ -1,6 +1,9 @@
 //! `owed policies`
 
-use super::import::{self, Import};
+use super::{
+    import::{self, Import},
+    policy_changes::{Change, Issue},
+};
 use crate::{call::Call, output::Progress};
 use owed_core::{
     domain::{calendar::Date, error::Result, ids::PolicyId, policy::Standing, rail::RailName},
@@ -31,6 +34,10 @@ pub enum Policies {
         #[arg(long, default_value = "", hide_default_value = true, value_name = "TEXT")]
         reason: String,
     },
+    /// Add one policy to the book. The options are the columns of the book
+    Issue(Box<Issue>),
+    #[command(flatten)]
+    Change(Change),
 }
 
 #[derive(clap::Args)]
@@ -87,6 +94,8 @@ impl Policies {
                 drop(progress);
                 call.done(format!("Policies written to {}: {count}.", path.display()))
             }
+            Self::Issue(issue) => issue.run(call).await,
+            Self::Change(change) => change.run(call).await,
             Self::Cancel { id, received, reason } => {
                 office.cancel_policy(&id, received, &reason).await?;
                 call.done(format!("{id} is cancelled, and on the list of refunds to issue."))

@@ -13,7 +13,7 @@ pub struct Reason {
 }
 
 /// The form that a case opens with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fix {
     CorrectAccount,
@@ -26,6 +26,9 @@ pub enum Fix {
     Approve,
     DecideLapse,
     Close,
+    /// The name of an action that a slice declares.
+    #[serde(untagged)]
+    Action(&'static str),
 }
 
 /// Whether a premium that fails for this cause is the holder's to put right. If so they get a notice, and later a
@@ -57,6 +60,7 @@ pub struct Cause {
     pub rail_code: Option<String>,
     pub title: String,
     pub advice: &'static str,
+    #[specta(type = String)]
     pub fix: Fix,
 }
 

@@ -36,7 +36,8 @@ impl Office {
         self.allow(Operation::Approve)?;
         let iban = iban.map(str::parse::<Iban>).transpose()?;
         let approve = |facts: &Facts| {
-            let approval = Act { subject, seen: None, action: &Action::Approve, reason }.decide(facts)?;
+            let approval =
+                Act { subject, seen: None, action: &Action::named("approve"), reason }.decide(facts)?;
             let Some(row) = facts.row(subject)? else { return Ok(approval) };
             let is_payout = Handling::fold(&facts.stream(subject)?)?.write_off_asked.is_none();
             let payee = account_of(facts, subject)?.filter(|_| is_payout);

@@ -1,6 +1,6 @@
 //! Importing and issuing policies.
 
-use super::{Office, Operation, Progress, policies::WithPremiums};
+use super::{Office, Operation, Progress};
 use crate::{
     automation::{Cache, Clerk, Command, Decision, Facts},
     domain::{
@@ -10,6 +10,7 @@ use crate::{
         run::ArrivalEvent,
     },
     sheets::{Layout, ReadOptions, RowFault, Shown},
+    slices::premium_collection::WithPremiums,
     slices::{
         collection_runs::BillArrival,
         payment_methods::keep_mandates_whole,

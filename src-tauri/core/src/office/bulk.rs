@@ -14,6 +14,7 @@ use crate::{
         restore::SENT_BEFORE_RESTORE,
         transfer::TransferEvent,
     },
+    slice::Bulk,
     slices::lists::{self, Filter},
     store::{Row, Sort, State, row_of},
 };
@@ -35,7 +36,7 @@ const REFUSALS_NAMED_MAX: usize = 5000;
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 enum BulkRefusal {
     #[error(
-        "an account, an amount or a statement that nothing was paid is about one row. Open that row to give it"
+        "this action, or the statement that nothing was paid, is about one row at a time. Open the row to do it"
     )]
     NotInBulk,
     #[error("there is a second reason not to collect it. Open the row to see it, and retry it there")]
@@ -136,7 +137,7 @@ impl Command for OneOfMany<'_> {
             facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
         // One look at the bank's files answers for all that a restore left in doubt. Other outcomes are asked about singly.
         let after_restore = reason.is_some_and(|reason| reason.code == SENT_BEFORE_RESTORE);
-        if states_not_paid(self.0.action) && outcome_unknown && !after_restore {
+        if self.0.action.not_paid && outcome_unknown && !after_restore {
             return Err(BulkRefusal::NotInBulk.into());
         }
         if events.iter().any(|event| matches!(event.get(), Ok(Some(TransferEvent::Overruled { .. })))) {
@@ -156,11 +157,6 @@ impl Command for OneOfMany<'_> {
     }
 }
 
-fn states_not_paid(action: &Action) -> bool {
-    use Action::{Retry, Withdraw, WriteOff};
-    matches!(action, Retry { not_paid: true, .. } | WriteOff { not_paid: true } | Withdraw { not_paid: true })
-}
-
 fn acts<'a>(rows: &'a [(Tag, Option<u32>)], action: &'a Action, reason: &'a str) -> Vec<OneOfMany<'a>> {
     rows.iter().map(|(subject, seen)| OneOfMany(Act { subject, seen: *seen, action, reason })).collect()
 }
@@ -178,14 +174,8 @@ impl Office {
         action: Action,
         progress: Progress<'_>,
     ) -> Result<BulkPlan> {
-        self.allow(action.operation())?;
-        if matches!(
-            action,
-            Action::Retry { correction: Some(_), .. }
-                | Action::StateRefund { .. }
-                | Action::PayBack { .. }
-                | Action::PickPayment { .. }
-        ) {
+        self.allow(action.kind()?.operation)?;
+        if action.declarations().any(|kind| kind.bulk == Bulk::Never) {
             return Err(BulkRefusal::NotInBulk.into());
         }
         let rows = NamedTempFile::new().map_err(unavailable)?;
@@ -258,7 +248,7 @@ impl Office {
         progress: Progress<'_>,
         stop: &CancellationToken,
     ) -> Result<BulkReport> {
-        self.allow(plan.action.operation())?;
+        self.allow(plan.action.kind()?.operation)?;
         let mut lines = BufReader::new(plan.rows.reopen().map_err(unavailable)?).lines();
         let (all, mut left, mut report) =
             (plan.report.done.count, plan.report.done.count, BulkReport::default());

@@ -2,13 +2,14 @@
 
 use super::{Act, Action, Office, Operation};
 use crate::{
-    automation::{Cache, Command, Decision, Facts},
+    automation::{Cache, Decision, Facts},
     domain::{
         account::Correction,
         calendar::{Date, Instant},
         error::{Error, Invalid, Result},
         ids::Tag,
     },
+    slice::{ActionKind, Ask},
     slices::{
         bank_files::{self, CandidateView},
         case_desk::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
@@ -18,102 +19,35 @@ use crate::{
 };
 use chrono::TimeDelta;
 use serde::Serialize;
-use strum::VariantArray;
 
 /// Stands in for what a person will type, so that a dry run is refused only for what they cannot change.
 pub(super) const ANY_TEXT: &str = "?";
 const ANY_IBAN: &str = "DE89370400440532013000";
 
-/// Refusals which say that an act is not meant for this kind of row, so that it is not worth showing.
-const NOT_MEANT: &[&str] = &[
-    "NotACase",
-    "NotAClaim",
-    "ClaimClosed",
-    "NotAPremium",
-    "NotAnArrival",
-    "NothingToApprove",
-    "NothingToPayBack",
-    "NothingToRetry",
-    "NoAccountToCorrect",
-    "CannotBeClosed",
-    "AlreadyClosed",
-    "RefundNeedsNoStatement",
-    "NothingChanged",
-    "NotAnUnsentNotice",
-    "NoticeNotDue",
-    "NoLapseToDecide",
-    "NothingToPick",
-];
-
-/// Refusals of what a dry run has typed in the person's place, and could not guess.
-const ONLY_THE_GUESS: &[&str] = &["NotACandidate", "PaymentDoesNotFit"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
-#[serde(rename_all = "camelCase")]
-pub enum ActKind {
-    CorrectAndRetry,
-    Retry,
-    StateRefund,
-    CorrectClaim,
-    WithdrawClaim,
-    Approve,
-    Decline,
-    Bill,
-    DoNotBill,
-    MarkPosted,
-    DoNotSend,
-    Lapse,
-    KeepInForce,
-    PickPayment,
-    SettleElsewhere,
-    Postpone,
-    Withdraw,
-    WriteOff,
-    PayBack,
-    Claim,
-    Assign,
-    Snooze,
-    Wake,
-    Note,
-}
-
-impl ActKind {
-    /// The act with its form filled in as well as it could be.
-    fn probe(self, now: Instant, today: Date) -> Action {
-        let account = Correction {
-            iban: Some(ANY_IBAN.into()),
-            holder: Some(ANY_TEXT.into()),
-            mandate_signed_on: Some(today),
-            ..Correction::default()
-        };
-        let soon = now + TimeDelta::days(3);
-        match self {
-            Self::CorrectAndRetry => Action::Retry { correction: Some(account), not_paid: true },
-            Self::Retry => Action::Retry { correction: None, not_paid: true },
-            Self::StateRefund => Action::StateRefund { amount_cents: 1, account },
-            Self::CorrectClaim => Action::CorrectClaim { amount_cents: Some(1), account },
-            Self::WithdrawClaim => Action::WithdrawClaim,
-            Self::Approve => Action::Approve,
-            Self::Decline => Action::Decline,
-            Self::Bill => Action::Bill,
-            Self::DoNotBill => Action::DoNotBill,
-            Self::MarkPosted => Action::MarkPosted,
-            Self::DoNotSend => Action::DoNotSend,
-            Self::Lapse => Action::Lapse,
-            Self::KeepInForce => Action::KeepInForce,
-            Self::PickPayment => Action::PickPayment { payment: ANY_TEXT.into() },
-            Self::SettleElsewhere => Action::SettleElsewhere,
-            Self::Postpone => Action::Postpone { until: soon.date_naive() },
-            Self::Withdraw => Action::Withdraw { not_paid: true },
-            Self::WriteOff => Action::WriteOff { not_paid: true },
-            Self::PayBack => Action::PayBack { amount_cents: None },
-            Self::Claim => Action::Claim,
-            Self::Assign => Action::Assign { to: Some(ANY_TEXT.into()) },
-            Self::Snooze => Action::Snooze { until: Some(soon) },
-            Self::Wake => Action::Snooze { until: None },
-            Self::Note => Action::Note,
+/// The action with its form filled in as well as it could be.
+fn probe(kind: &ActionKind, now: Instant, today: Date) -> Action {
+    let (mut action, soon) = (Action::named(kind.name), now + TimeDelta::days(3));
+    for ask in kind.asks {
+        match ask {
+            Ask::Account => {
+                let (iban, holder) = (Some(ANY_IBAN.into()), Some(ANY_TEXT.into()));
+                action.account = Some(Correction {
+                    iban,
+                    holder,
+                    mandate_signed_on: Some(today),
+                    ..Correction::default()
+                });
+            }
+            Ask::Amount | Ask::OptionalAmount => action.amount_cents = Some(1),
+            Ask::NotPaid => action.not_paid = true,
+            Ask::FutureDate(_) => action.date = Some(soon.date_naive()),
+            Ask::PastDate(_) => action.date = Some(today),
+            Ask::Days => action.until = Some(soon),
+            Ask::Colleague => action.colleague = Some(ANY_TEXT.into()),
+            Ask::Payment => action.payment = Some(ANY_TEXT.into()),
         }
     }
+    action
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -136,7 +70,7 @@ pub struct CaseView {
     pub timeline: Vec<Entry>,
     pub next: String,
     /// The acts that are meant for this row.
-    pub offers: Vec<Offer<ActKind>>,
+    pub offers: Vec<Offer<&'static str>>,
 }
 
 impl Office {
@@ -165,12 +99,13 @@ impl Office {
         };
         let mut cache = Cache::default();
         let ((now, today), case) = self.clerk.view_each(&mut cache, &[()], look).await?.remove(0)?;
-        let mut kinds = ActKind::VARIANTS.to_vec();
-        kinds.retain(|kind| *kind != ActKind::Wake || case.row.snoozed_until.is_some());
-        let actions: Vec<Action> = kinds.iter().map(|kind| kind.probe(now, today)).collect();
-        let acts: Vec<Act> =
-            actions.iter().map(|action| Act { subject, seen: None, action, reason: ANY_TEXT }).collect();
-        Ok(CaseView { offers: self.offers(&mut cache, &kinds, &acts).await?, ..case })
+        let acts = ActionKind::all().into_iter().map(|kind| (kind.name, subject, probe(kind, now, today)));
+        Ok(CaseView { offers: self.offers(&mut cache, acts.collect()).await?, ..case })
+    }
+
+    pub async fn act(&self, act: Act<'_>) -> Result<()> {
+        self.allow(act.action.kind()?.operation)?;
+        self.clerk.execute(act).await
     }
 
     /// The whole IBAN behind a row or a policy, for a person who asks to see it.
@@ -180,21 +115,25 @@ impl Office {
         Ok(self.clerk.view(iban).await?.map(|iban| iban.as_str().into()))
     }
 
-    /// Tries each command, and leaves out those that would do nothing or are not meant for their subject.
-    pub(super) async fn offers<K: Clone, C: Command>(
+    /// Tries each action on its row, and leaves out those that would do nothing or are not meant for it.
+    pub(super) async fn offers<K>(
         &self,
         cache: &mut Cache,
-        kinds: &[K],
-        commands: &[C],
+        tries: Vec<(K, &Tag, Action)>,
     ) -> Result<Vec<Offer<K>>> {
-        let offer = |(kind, tried): (&K, Result<Decision<C::Outcome>>)| match tried {
+        let acts: Vec<Act> = tries
+            .iter()
+            .map(|(_, subject, action)| Act { subject, seen: None, action, reason: ANY_TEXT })
+            .collect();
+        let decided = self.clerk.preview_in(cache, &acts).await?;
+        let offer = |((kind, _, action), tried): ((K, &Tag, Action), Result<Decision>)| match tried {
             Ok(decision) if decision.events.is_empty() => None,
-            Err(refusal) if NOT_MEANT.contains(&refusal.code) => None,
-            tried => Some(Offer {
-                kind: kind.clone(),
-                refusal: tried.err().filter(|it| !ONLY_THE_GUESS.contains(&it.code)),
-            }),
+            Err(refusal) if action.declarations().any(|it| it.not_meant.contains(&refusal.code)) => None,
+            Err(refusal) if action.declarations().any(|it| it.wrong_answers.contains(&refusal.code)) => {
+                Some(Offer { kind, refusal: None })
+            }
+            tried => Some(Offer { kind, refusal: tried.err() }),
         };
-        Ok(kinds.iter().zip(self.clerk.preview_in(cache, commands).await?).filter_map(offer).collect())
+        Ok(tries.into_iter().zip(decided).filter_map(offer).collect())
     }
 }

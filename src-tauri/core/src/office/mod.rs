@@ -1,6 +1,5 @@
 //! The one API that the desktop and the command line call: who may do what, then the slice.
 
-mod acts;
 mod approvals;
 mod audit_log;
 mod backups;
@@ -20,7 +19,6 @@ mod imports;
 mod lookout;
 mod members;
 mod notices;
-mod operations;
 mod overview;
 mod policies;
 mod policy_list;
@@ -35,7 +33,7 @@ mod webhooks;
 mod wiring;
 mod work;
 
-pub use acts::{Act, Action};
+pub use crate::slice::{Act, Action, Operation};
 pub use backups::Restored;
 pub use bank::BankImported;
 pub use bulk::{BulkPlan, BulkRefusals, BulkReport, SeenRow, Selection};
@@ -43,14 +41,11 @@ pub use check::Check;
 pub use confirm::{Confirmation, Done, Movement, MovementLine, Preview, Proposal};
 pub use connecting::{Connected, TeamAddress};
 pub use counts::Counted;
-pub use desk::{ActKind, CaseView, Offer};
+pub use desk::{CaseView, Offer};
 pub use erasure::Erased;
 pub use lookout::Lookout;
 pub use members::Member;
-pub use operations::Operation;
 pub use overview::Overview;
-#[cfg(test)]
-pub(crate) use policies::WithPremiums;
 pub use policy_page::{PolicyAct, PolicyPage};
 pub use report::ReportChoice;
 pub use runs::RunPreview;
@@ -160,6 +155,10 @@ impl Office {
     #[cfg(test)]
     pub(crate) fn with_mailer(self, mailer: Arc<dyn Mailer>) -> Self {
         Self { mailer: Ok(Some(mailer)), ..self }
+    }
+
+    pub fn allow(&self, operation: Operation) -> Result<()> {
+        Ok(self.clerk.actor().require(operation.roles())?)
     }
 
     pub fn options(&self) -> &Options {

@@ -1,6 +1,6 @@
 //! Finding a policy, and its page with what may be done there.
 
-use super::{Act, Action, Offer, Office, Operation, desk::ANY_TEXT};
+use super::{Action, Offer, Office, Operation, desk::ANY_TEXT};
 use crate::{
     automation::{Cache, Command, Decision, Facts},
     domain::{
@@ -13,6 +13,7 @@ use crate::{
         cooling_off::CancelInCoolingOff,
         policies::{ChangePolicy, PolicyChange},
         policy_page::{PolicyView, policy_view},
+        refunds::PAY_BACK,
         search::{Found, search},
     },
 };
@@ -78,16 +79,15 @@ impl Office {
 
         let probes: Vec<_> =
             PolicyAct::VARIANTS.iter().map(|&act| move |facts: &Facts| probe(facts, id, act)).collect();
-        let offers = self.offers(&mut cache, PolicyAct::VARIANTS, &probes).await?;
+        let tried = PolicyAct::VARIANTS.iter().zip(self.clerk.preview_in(&mut cache, &probes).await?);
+        let offers = tried.map(|(&kind, tried)| Offer { kind, refusal: tried.err() });
+        let offers =
+            offers.filter(|it| it.refusal.as_ref().is_none_or(|why| why.code != "NothingChanged")).collect();
 
         let collected = policy.premiums.iter().filter(|line| line.kept.is_some());
-        let (action, subjects) = (
-            &Action::PayBack { amount_cents: None },
-            collected.map(|line| line.row.subject.clone()).collect::<Vec<_>>(),
-        );
-        let acts: Vec<Act> =
-            subjects.iter().map(|subject| Act { subject, seen: None, action, reason: ANY_TEXT }).collect();
-        let pay_backs = self.offers(&mut cache, &subjects, &acts).await?;
+        let tries =
+            collected.map(|line| (line.row.subject.clone(), &line.row.subject, Action::named(PAY_BACK.name)));
+        let pay_backs = self.offers(&mut cache, tries.collect()).await?;
         Ok(PolicyPage { policy, today, offers, pay_backs })
     }
 }

@@ -10,6 +10,7 @@ use crate::{
         rail::RailName,
         settings::Automation,
     },
+    slice::ActionKind,
     slices::{
         dashboard::{self, Dashboard},
         lists::{self, Filter, Page, RowView},
@@ -29,6 +30,7 @@ pub struct Session {
     pub team: bool,
     pub actor: Actor,
     pub may: Vec<Operation>,
+    pub actions: Vec<&'static ActionKind>,
     pub now: Instant,
     pub time_zone: String,
     pub paused: Vec<Automation>,
@@ -50,6 +52,7 @@ impl Office {
                 .copied()
                 .filter(|&operation| self.allow(operation).is_ok())
                 .collect(),
+            actions: ActionKind::all(),
             now: context.now,
             time_zone: context.settings.zone.name().into(),
             paused: context.settings.paused.iter().copied().collect(),

@@ -256,7 +256,7 @@ impl People {
                     office,
                     policy.collection(period),
                     None,
-                    Action::PayBack { amount_cents: Some(cents) },
+                    Action { amount_cents: Some(cents), ..Action::named("pay-back") },
                 );
             }
             46..50 => {
@@ -354,15 +354,21 @@ impl People {
             (List::Runs, _) if row.overdue && row.state == State::Open => {
                 return Some(Box::pin(async move { admin.start_run(row.period.unwrap(), None).await }));
             }
-            (List::Inbox, Lane::Attention) => Action::Retry { correction: None, not_paid: false },
+            (List::Inbox, Lane::Attention) => Action::retry(None, false),
             _ if outside.trouble_percent == 0 => return None,
-            (_, _) if row.state == State::AwaitingApproval => {
-                outside.one_of([Action::Approve, Action::Approve, Action::Approve, Action::Decline])
-            }
+            (_, _) if row.state == State::AwaitingApproval => outside.one_of([
+                Action::named("approve"),
+                Action::named("approve"),
+                Action::named("approve"),
+                Action::named("decline"),
+            ]),
             (List::Premiums | List::Payouts, Lane::Attention) => decide(&row, outside)?,
             (List::Premiums, _) if outside.chance(15) => {
                 let until = outside.now.date_naive() + Days::new(outside.dice.u64(1..20));
-                outside.one_of([Action::Postpone { until }, Action::Withdraw { not_paid: false }])
+                outside.one_of([
+                    Action { date: Some(until), ..Action::named("postpone") },
+                    Action::named("withdraw"),
+                ])
             }
             (List::Arrivals, _) => {
                 let bills = outside.chance(50) || outside.payments().iter().any(|it| it.key == row.id);
@@ -370,14 +376,18 @@ impl People {
                     admin,
                     row.subject,
                     Some(row.version),
-                    if bills { Action::Bill } else { Action::DoNotBill },
+                    if bills { Action::named("bill") } else { Action::named("do-not-bill") },
                 ));
             }
             (List::Refunds, Lane::Attention) if !in_the_gap => {
                 let premium =
                     row.policy.as_ref().and_then(|id| self.listed(id)).map_or(5, |listed| listed.euros);
                 let amount_cents = i64::from(outside.one_of([5, premium, premium])) * 100;
-                Action::StateRefund { amount_cents, account: new_account(outside) }
+                Action {
+                    amount_cents: Some(amount_cents),
+                    account: Some(new_account(outside)),
+                    ..Action::named("refund")
+                }
             }
             (List::Notices, Lane::Attention) => about_a_notice(&row, outside),
             (List::Discrepancies, _)
@@ -386,14 +396,18 @@ impl People {
                     && outside.chance(60) =>
             {
                 let (premium, amount_cents) = (row.policy?.collection(row.period?), Some(row.amount_cents));
-                return Some(act(somebody, premium, None, Action::PayBack { amount_cents }));
+                return Some(act(
+                    somebody,
+                    premium,
+                    None,
+                    Action { amount_cents, ..Action::named("pay-back") },
+                ));
             }
-            (List::Discrepancies, _) => Action::SettleElsewhere,
+            (List::Discrepancies, _) => Action::named("settle"),
             _ => return None,
         };
         // A holder who has had to prove a payment may have had enough.
-        let fed_up =
-            matches!(action, Action::SettleElsewhere) && row.list == List::Premiums && row.outcome_unknown;
+        let fed_up = action.name == "settle" && row.list == List::Premiums && row.outcome_unknown;
         let cancellation =
             row.policy.filter(|_| fed_up && outside.chance(40)).map(|id| self.cancel(&id, outside));
         let deed = act(somebody, row.subject, Some(row.version), action);
@@ -415,11 +429,15 @@ fn new_account(outside: &mut Outside) -> Correction {
 
 fn about_a_notice(row: &RowView, outside: &mut Outside) -> Action {
     if row.reason.as_deref() == Some("lapse_deadline_passed") {
-        return outside.one_of([Action::Lapse, Action::KeepInForce, Action::KeepInForce]);
+        return outside.one_of([
+            Action::named("lapse"),
+            Action::named("keep-in-force"),
+            Action::named("keep-in-force"),
+        ]);
     }
     let address = Correction { email: Some("new@example.com".into()), ..Correction::default() };
-    let retry = Action::Retry { correction: Some(address), not_paid: false };
-    outside.one_of([retry, Action::MarkPosted, Action::DoNotSend])
+    let retry = Action::retry(Some(address), false);
+    outside.one_of([retry, Action::named("posted"), Action::named("do-not-send")])
 }
 
 /// On a case about money, after asking the provider. What went out in a restore's gap is left to the bank's files.
@@ -428,14 +446,14 @@ fn decide(row: &RowView, outside: &mut Outside) -> Option<Action> {
     let not_paid = row.outcome_unknown;
     let may_settle = row.outcome_unknown && row.reason.as_deref() != Some(SENT_BEFORE_RESTORE);
     Some(match (live.map(|payment| payment.standing), outside.dice.u32(..10)) {
-        (Some(Standing::Moved), 0..3) if may_settle => Action::SettleElsewhere,
+        (Some(Standing::Moved), 0..3) if may_settle => Action::named("settle"),
         (Some(Standing::Undecided), 0..3) if may_settle && row.list == List::Premiums => {
-            Action::SettleElsewhere
+            Action::named("settle")
         }
         (Some(_), _) => return None,
-        (None, 0) => Action::WriteOff { not_paid },
-        (None, 1) => Action::SettleElsewhere,
-        (None, 2..6) => Action::Retry { correction: Some(new_account(outside)), not_paid },
-        (None, _) => Action::Retry { correction: None, not_paid },
+        (None, 0) => Action { not_paid, ..Action::named("write-off") },
+        (None, 1) => Action::named("settle"),
+        (None, 2..6) => Action::retry(Some(new_account(outside)), not_paid),
+        (None, _) => Action::retry(None, not_paid),
     })
 }

@@ -114,7 +114,7 @@ impl World {
         }
         // All that matters has been entered again. A case that has closed by itself refuses.
         for lost in self.processes[0].clerk.context().await.unwrap().settings.lost_acts.values().flatten() {
-            let action = &Action::SettleElsewhere;
+            let action = &Action::named("settle");
             _ = office.act(Act { subject: &lost.case, seen: None, action, reason: "Checked" }).await;
         }
         for file in office.bank_files(None, 1000).await.unwrap().items {

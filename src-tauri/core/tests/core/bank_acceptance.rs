@@ -47,7 +47,7 @@ async fn cause(office: &Scratch) -> String {
 }
 
 async fn retry(office: &Scratch, id: &str, correction: Option<Correction>) {
-    let action = Action::Retry { correction, not_paid: false };
+    let action = Action::retry(correction, false);
     office.act(Act { subject: &subject(id), seen: None, action: &action, reason: "By phone" }).await.unwrap();
 }
 

@@ -277,8 +277,7 @@ async fn a_file_whose_payment_a_person_has_sent_again_never_leaves() {
     let office = insurer(&POLICIES, &[("sepa.use-outbox", "off")]).await;
     let old = office.bank_files(None, 1).await.unwrap().items.remove(0).subject;
     office.work_at("2027-01-20T06:00:00Z").await;
-    let (premium, action) =
-        (subject("collection-P1-2027-01"), Action::Retry { correction: None, not_paid: true });
+    let (premium, action) = (subject("collection-P1-2027-01"), Action::retry(None, true));
     office
         .act(Act { subject: &premium, seen: None, action: &action, reason: "Never uploaded" })
         .await

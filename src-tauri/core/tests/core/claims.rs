@@ -88,13 +88,13 @@ async fn on_a_team_a_large_claim_or_one_to_another_account_waits_for_a_second_pe
     office.work_once().await.unwrap();
     for (subject, reason) in [(&large, "approval_large_amount"), (&elsewhere, "approval_changed_account")] {
         assert_eq!(office.row(subject).await.unwrap().reason.unwrap(), reason);
-        let approval = Act { subject, seen: None, action: &Action::Approve, reason: "Mine" };
+        let approval = Act { subject, seen: None, action: &Action::named("approve"), reason: "Mine" };
         assert_eq!(office.act(approval).await.unwrap_err().code, "SecondPersonRequired");
     }
 
     // The file as it first came still passes once a person has corrected the account.
     let correction = Some(Correction { iban: Some(IBAN.into()), ..Correction::default() });
-    let action = &Action::Retry { correction, not_paid: false };
+    let action = &Action::retry(correction, false);
     office.act(Act { subject: &elsewhere, seen: None, action, reason: "Wrong account" }).await.unwrap();
     assert_eq!(import(&office, &[format!("C2,P1,10,Ada,{OTHER_IBAN}")]).await.unchanged, 1);
 }
@@ -106,7 +106,7 @@ async fn act(office: &Office, claim: &str, action: Action) -> Result<()> {
 
 fn correct_to(cents: i64, iban: &str) -> Action {
     let account = Correction { iban: Some(iban.into()), ..Correction::default() };
-    Action::CorrectClaim { amount_cents: Some(cents), account }
+    Action { amount_cents: Some(cents), account: Some(account), ..Action::named("correct-claim") }
 }
 
 async fn standing(office: &Office, claim: &str) -> (State, i64) {
@@ -123,7 +123,7 @@ async fn a_claim_is_corrected_or_withdrawn_until_it_has_left(database: Database)
     import(&office, &rows).await;
     assert_eq!(act(&office, "C1", correct_to(800_000, IBAN)).await.unwrap_err().code, "ClaimUnchanged");
     act(&office, "C1", correct_to(80_000, IBAN)).await.unwrap();
-    act(&office, "C2", Action::WithdrawClaim).await.unwrap();
+    act(&office, "C2", Action::named("withdraw-claim")).await.unwrap();
     assert_eq!(import(&office, &rows).await.unchanged, 2);
     assert_eq!(import(&office, &[rows[0].replace(",8000,", ",800,")]).await.unchanged, 1);
     assert_eq!(standing(&office, "C1").await, (State::Paid, 80_000));
@@ -144,14 +144,14 @@ async fn a_bank_file_that_has_not_left_follows_its_claims(database: Database) {
     }
     assert_eq!(standing(&office, "C1").await, (State::Pending, 800_000));
     act(&office, "C1", correct_to(80_000, IBAN)).await.unwrap();
-    act(&office, "C2", Action::WithdrawClaim).await.unwrap();
+    act(&office, "C2", Action::named("withdraw-claim")).await.unwrap();
 
     office.set_setting(use_outbox, "on").await.unwrap();
     assert_eq!(standing(&office, "C1").await, (State::Pending, 80_000));
     assert_eq!(standing(&office, "C2").await.0, State::Withdrawn);
     let sent = owed_testkit::bank::empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap());
     assert_eq!(sent.iter().map(|file| file.first("CtrlSum")).collect::<Vec<_>>(), ["8800.00"]);
-    assert_eq!(act(&office, "C3", Action::WithdrawClaim).await.unwrap_err().code, "ClaimHasLeft");
+    assert_eq!(act(&office, "C3", Action::named("withdraw-claim")).await.unwrap_err().code, "ClaimHasLeft");
     assert_eq!(crate::verify::verified(&office).await.finding, None);
 }
 
@@ -162,10 +162,13 @@ async fn on_a_team_a_corrected_claim_needs_approval_anew() {
     let staff = crate::team::join(&owner, "sam", &[Role::Staff]).await;
     staff.enter_claim(&form("C1", "8000", IBAN)).await.unwrap();
     owner.work_once().await.unwrap();
-    assert_eq!(act(&staff, "C1", Action::WithdrawClaim).await.unwrap_err().code, "ClaimAwaitsApproval");
-    act(&owner, "C1", Action::Approve).await.unwrap();
+    assert_eq!(
+        act(&staff, "C1", Action::named("withdraw-claim")).await.unwrap_err().code,
+        "ClaimAwaitsApproval"
+    );
+    act(&owner, "C1", Action::named("approve")).await.unwrap();
     act(&staff, "C1", correct_to(80_000, IBAN)).await.unwrap();
     assert_eq!(standing(&owner, "C1").await, (State::AwaitingApproval, 80_000));
-    act(&owner, "C1", Action::Approve).await.unwrap();
+    act(&owner, "C1", Action::named("approve")).await.unwrap();
     assert_eq!(standing(&owner, "C1").await, (State::Paid, 80_000));
 }

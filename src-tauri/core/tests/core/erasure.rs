@@ -104,14 +104,13 @@ async fn a_refusal_says_why_and_until_when_and_then_nothing_is_left(database: Da
     assert!(obstacle(&office).await.contains("collection-P1-2027-01 is still open"));
 
     let correction = Some(Correction { iban: Some(NEW_IBAN.into()), ..Correction::default() });
-    let (premium, action) =
-        (subject("collection-P1-2027-01"), &Action::Retry { correction, not_paid: false });
+    let (premium, action) = (subject("collection-P1-2027-01"), &Action::retry(correction, false));
     office
         .act(Act { subject: &premium, seen: None, action, reason: "Spoke to Ms Quillfeather" })
         .await
         .unwrap();
     office.work_once().await.unwrap();
-    let action = &Action::Retry { correction: None, not_paid: false };
+    let action = &Action::retry(None, false);
     office.act(Act { subject: &premium, seen: None, action, reason: "Still owed" }).await.unwrap();
     office.work_once().await.unwrap();
     let (address, _listening) = crate::rails::desk::listen(&office).await;
@@ -119,7 +118,7 @@ async fn a_refusal_says_why_and_until_when_and_then_nothing_is_left(database: Da
         let body = serde_json::json!({"id": id, "type": "charge.succeeded", "idempotency_key": key, "attempt": 2, "iban": NEW_IBAN});
         webhook(&body).deliver(address).await;
     }
-    let action = &Action::SettleElsewhere;
+    let action = &Action::named("settle");
     office
         .act(Act {
             subject: &subject("message-gateway-unmatched"),
@@ -172,7 +171,7 @@ async fn stored_bank_files_lose_this_person_and_no_other(database: Database) {
 
     assert!(obstacle(&office).await.contains(&format!("{}, which has the holder's name", case.id)));
     office
-        .act(Act { subject: &case.subject, seen: None, action: &Action::SettleElsewhere, reason: "Done" })
+        .act(Act { subject: &case.subject, seen: None, action: &Action::named("settle"), reason: "Done" })
         .await
         .unwrap();
 
@@ -240,7 +239,7 @@ async fn only_her_own_entries_go_from_what_the_bank_said(database: Database) {
     let cases = office.dashboard(9).await.unwrap().needs_attention.items;
     let hers = &cases.iter().find(|case| case.amount_cents == 1200).unwrap().subject;
     office
-        .act(Act { subject: hers, seen: None, action: &Action::SettleElsewhere, reason: "Done" })
+        .act(Act { subject: hers, seen: None, action: &Action::named("settle"), reason: "Done" })
         .await
         .unwrap();
 
@@ -261,7 +260,7 @@ async fn nothing_new_begins_on_an_erased_policy(database: Database) {
     let claim = NewClaim { claim_id, policy_id, amount, holder, iban, ..NewClaim::default() };
     assert_eq!(office.enter_claim(&claim).await.unwrap_err().code, "PersonErased");
     let subject = &subject("collection-P1-2027-01");
-    for action in &[Action::PayBack { amount_cents: Some(100) }, Action::Note] {
+    for action in &[Action { amount_cents: Some(100), ..Action::named("pay-back") }, Action::named("note")] {
         let refusal = office.act(Act { subject, seen: None, action, reason: HOLDER }).await.unwrap_err();
         assert_eq!(refusal.code, "PersonErased");
     }

@@ -29,7 +29,7 @@ async fn a_premium_is_collected_refunded_and_its_rejected_payout_put_right(datab
     );
 
     let correction = Some(Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() });
-    let retry = Action::Retry { correction, not_paid: false };
+    let retry = Action::retry(correction, false);
     office.set_setting("approvals", "off").await.unwrap();
     office
         .act(Act { subject: &case.subject, seen: Some(case.version), action: &retry, reason: "By phone" })

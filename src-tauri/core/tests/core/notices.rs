@@ -133,11 +133,11 @@ async fn an_unpaid_premium_leads_to_a_warning_and_then_a_person_lapses_the_polic
     post.last_says(2, "If it has not reached us by 29 Jan 2027");
 
     post.work_at("2027-01-29T23:59:00Z").await;
-    assert_eq!(post.does(WARNING, Action::Lapse).await, Err("NoLapseToDecide"));
+    assert_eq!(post.does(WARNING, Action::named("lapse")).await, Err("NoLapseToDecide"));
     post.work_at("2027-01-30T00:00:00Z").await;
     assert_eq!(post.stands(WARNING).await, case("lapse_deadline_passed"));
     assert!(!post.story("P1").await.contains(&"PolicyLapsed".into()));
-    post.does(WARNING, Action::Lapse).await.unwrap();
+    post.does(WARNING, Action::named("lapse")).await.unwrap();
     assert!(post.story("P1").await.contains(&"PolicyLapsed".into()));
     assert_eq!(post.stands(WARNING).await.0, State::Done);
 }
@@ -160,14 +160,14 @@ async fn a_bad_address_is_a_case_that_is_corrected_or_posted(database: Database)
 
     let retry = |email: &str| {
         let correction = Some(Correction { email: Some(email.into()), ..Correction::default() });
-        Action::Retry { correction, not_paid: false }
+        Action::retry(correction, false)
     };
     assert_eq!(post.does(DEBITS, retry("ada@example")).await, Err("InvalidText"));
     post.does(DEBITS, retry("ada@example.com")).await.unwrap();
     let letter = post.letter(&subject("notice-debits-policy-P2")).await.unwrap();
     assert!(letter.to == ["Ada Müller"] && letter.body.contains("85.00 EUR"));
-    post.does("notice-debits-policy-P2", Action::MarkPosted).await.unwrap();
-    post.does("notice-debits-policy-P3", Action::DoNotSend).await.unwrap();
+    post.does("notice-debits-policy-P2", Action::named("posted")).await.unwrap();
+    post.does("notice-debits-policy-P3", Action::named("do-not-send")).await.unwrap();
     post.work_once().await.unwrap();
     post.last_says(2, "policy P1");
     let notices = Filter { lists: vec![List::Notices], ..Filter::default() };
@@ -255,9 +255,7 @@ async fn a_payment_takes_the_warning_and_its_case_off_the_list() {
         let post = Post::with_an_unpaid_premium(Database::Sqlite).await;
         post.work_at(paid_on.min("2027-01-15T07:00:00Z")).await;
         post.work_at(paid_on).await;
-        post.does("collection-P1-2027-01", Action::Retry { correction: None, not_paid: false })
-            .await
-            .unwrap();
+        post.does("collection-P1-2027-01", Action::retry(None, false)).await.unwrap();
         post.work_once().await.unwrap();
         assert_eq!(post.stands(WARNING).await.0, State::Withdrawn);
     }
@@ -269,9 +267,9 @@ async fn no_warning_presses_for_a_premium_on_hold_and_a_posted_one_starts_its_de
     post.change_policy(&policy("P1"), None, &PolicyChange::Hold, "In hospital").await.unwrap();
     post.work_at("2027-01-15T07:00:00Z").await;
     assert_eq!(post.subjects().len(), 1);
-    post.does(WARNING, Action::MarkPosted).await.unwrap();
+    post.does(WARNING, Action::named("posted")).await.unwrap();
     post.work_at("2027-01-30T07:00:00Z").await;
-    post.does(WARNING, Action::KeepInForce).await.unwrap();
+    post.does(WARNING, Action::named("keep-in-force")).await.unwrap();
     assert_eq!(
         post.story(WARNING).await[1..],
         ["NoticeDeferred", "NoticePosted", "LapseDeadlinePassed", "LapseDecided"]

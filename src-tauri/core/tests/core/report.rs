@@ -108,17 +108,17 @@ async fn every_policy_is_in_the_line_that_says_what_became_of_it(database: Datab
     office.clock.set(at("2027-01-01T06:00:00Z"));
     office.start_run("2027-01".parse().unwrap(), None).await.unwrap();
     office.bill_run("2027-01".parse().unwrap(), &Default::default()).await.unwrap();
-    act(&office, "collection-D-2027-01", Action::SettleElsewhere).await;
-    act(&office, "collection-E-2027-01", Action::WriteOff { not_paid: false }).await;
-    act(&office, "collection-F-2027-01", Action::Withdraw { not_paid: false }).await;
+    act(&office, "collection-D-2027-01", Action::named("settle")).await;
+    act(&office, "collection-E-2027-01", Action::named("write-off")).await;
+    act(&office, "collection-F-2027-01", Action::named("withdraw")).await;
     let before_sending = checked(&office, "2027-01").await;
 
     #[rustfmt::skip]
     import(&office, &[
         "M,Max,100,2027-01-10", "N,Nia,200,2026-01-01", "O,Oz,400,2026-01-01", "P,Pia,800,2026-01-01", "Q,Quin,1,2027-05-01",
     ]).await;
-    act(&office, "collection-N-2027-01", Action::Bill).await;
-    act(&office, "collection-O-2027-01", Action::DoNotBill).await;
+    act(&office, "collection-N-2027-01", Action::named("bill")).await;
+    act(&office, "collection-O-2027-01", Action::named("do-not-bill")).await;
     // What happens after the run does not rewrite why it billed nothing.
     office.change_policy(&policy("H"), None, &PolicyChange::Reinstate, "Paid up").await.unwrap();
     office.change_policy(&policy("G"), None, &PolicyChange::Lapse, "Gone").await.unwrap();
@@ -159,9 +159,9 @@ async fn what_a_run_leaves_out_or_would_overcharge_goes_to_a_person() {
     office.clock.set(at("2027-01-09T06:00:00Z"));
     assert_eq!(office.dashboard(9).await.unwrap().late_elsewhere.count, 2);
 
-    act(&office, "collection-CUT-2027-01", Action::Withdraw { not_paid: false }).await;
-    act(&office, "collection-LAPSED-2027-01", Action::DoNotBill).await;
-    act(&office, "collection-PART-2027-01", Action::Bill).await;
+    act(&office, "collection-CUT-2027-01", Action::named("withdraw")).await;
+    act(&office, "collection-LAPSED-2027-01", Action::named("do-not-bill")).await;
+    act(&office, "collection-PART-2027-01", Action::named("bill")).await;
     office.work_once().await.unwrap();
     assert_eq!(standing().await, "CUT withdrawn, LAPSED dismissed, PART collected");
     assert_eq!(office.row(&subject("collection-PART-2027-01")).await.unwrap().amount_cents, 36_000);
@@ -202,7 +202,7 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     let bill = BillPolicy { policy: policy("P3"), period, due_at, started: i64::MAX };
     clerk(&office).await.execute(bill).await.unwrap();
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (3, "185.00 EUR".into()));
-    act(&office, "collection-P3-2027-01", Action::Bill).await;
+    act(&office, "collection-P3-2027-01", Action::named("bill")).await;
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (4, "270.00 EUR".into()));
 }
 
@@ -222,12 +222,13 @@ async fn returns_fees_refunds_and_payouts_add_up(database: Database) {
             .await
             .unwrap();
     }
-    act(&office, "collection-P2-2027-01", Action::Retry { correction: None, not_paid: false }).await;
+    act(&office, "collection-P2-2027-01", Action::retry(None, false)).await;
     office.cancel_policy(&policy("P3"), None, "").await.unwrap();
     office.work_at("2027-01-02T06:00:00Z").await;
     // It is February in Berlin.
     office.clock.set(at("2027-01-31T23:30:00Z"));
-    act(&office, "collection-P4-2027-01", Action::PayBack { amount_cents: Some(1000) }).await;
+    act(&office, "collection-P4-2027-01", Action { amount_cents: Some(1000), ..Action::named("pay-back") })
+        .await;
 
     let (december, january) = (checked(&office, "2026-12").await, checked(&office, "2027-01").await);
     assert_eq!(lines(&office, &december, Section::Refunds).await, ["P5 nothing_to_refund"]);

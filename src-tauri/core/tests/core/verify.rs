@@ -220,7 +220,8 @@ async fn a_stated_refund_of_more_than_was_paid_is_found(database: Database) {
     office.import_policies(book.path(), &Default::default(), &|_, _| ()).await.unwrap();
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     office.work_once().await.unwrap();
-    let action = &Action::StateRefund { amount_cents: 8500, account: Default::default() };
+    let action =
+        &Action { amount_cents: Some(8500), account: Some(Default::default()), ..Action::named("refund") };
     office.act(Act { subject: &policy("P1").tag(), seen: None, action, reason: "By phone" }).await.unwrap();
     office.work_once().await.unwrap();
     let state = office.row(&subject("payout-refund-P1-outside")).await.unwrap().state;

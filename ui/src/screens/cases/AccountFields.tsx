@@ -1,4 +1,4 @@
-import type { Correction, Fix } from "@/bindings";
+import type { Correction } from "@/bindings";
 import { Link } from "@/kit/Button";
 import { type Bound, DateField, TextField } from "@/kit/Field";
 import { useDraft } from "@/lib/draft";
@@ -48,7 +48,7 @@ const LABELS: Record<Name, string> = {
   country: "Country code",
 };
 
-const FIRST_BY_FIX: Partial<Record<Fix, Name[]>> = {
+const FIRST_BY_FIX: Record<string, Name[]> = {
   correct_mandate: ["mandateId", "mandateSignedOn"],
   correct_card: ["stripePaymentMethod"],
   correct_email: ["email"],
@@ -64,7 +64,7 @@ const FIRST_BY_CAUSE: Record<string, Name[]> = {
 type Props = {
   field: (name: Name) => Bound<string>;
   /** What is wrong decides which fields come first. The others are one click away. */
-  cause?: { fix: Fix; code: string } | null;
+  cause?: { fix: string; code: string } | null;
   autoFocus?: boolean;
 };
 

@@ -1,4 +1,4 @@
-import { type ActKind, commands, type Offer, type RowView } from "@/bindings";
+import { type ActionKind, commands, type Offer, type RowView } from "@/bindings";
 import { openDialog } from "@/kit/Dialog";
 import { type Binder, useFields } from "@/kit/Field";
 import { perform } from "@/kit/Form";
@@ -9,26 +9,33 @@ import { useSession } from "@/lib/session";
 import { ProposalDialog, ProposalForm } from "@/screens/confirm/Proposal";
 import { amountOf, kindOf, nameOf } from "@/screens/lists/words";
 import { ActFields, ReasonField } from "./ActFields";
-import { ACTS, BLANK, type Typed } from "./acts";
+import { answered, BLANK, type Typed, useActionKind } from "./acts";
 
-type Props = { kind: ActKind; row: RowView; onDone?: (kind: ActKind) => void };
+type Props = { kind: string; row: RowView; onDone?: (kind: ActionKind) => void };
 
 /** What the dialog and the form in a case's pane have in common. */
-function useAct({ kind, row, onDone }: Props, { reason, ...typed }: Typed) {
+function useAct({ kind: name, row, onDone }: Props, { reason, ...typed }: Typed) {
   const { now } = useSession();
-  const { label, verb = label, danger, action } = ACTS[kind];
+  const kind = useActionKind(name);
   const propose = async () => ({
     kind: "act" as const,
     subject: row.subject,
     seen: null,
-    action: await action({ ...typed, now, currency: row.currency }),
+    action: await answered(kind, typed, now, row.currency),
   });
-  return { verb, danger, typed, reason, propose, done: () => onDone?.(kind) };
+  return {
+    verb: kind.verb ?? kind.label,
+    danger: kind.danger,
+    typed,
+    reason,
+    propose,
+    done: () => onDone?.(kind),
+  };
 }
 
 export function ActDialog(props: Props) {
   const { kind, row } = props;
-  const { label, explains } = ACTS[kind];
+  const { label, explains } = useActionKind(kind);
   const [typed, field] = useFields(BLANK);
   return (
     <ProposalDialog title={label} {...useAct(props, typed)}>
@@ -59,30 +66,32 @@ export function ActForm({ typed, field, whyNot, ...props }: FormProps) {
 }
 
 /** What may be done to a row, for buttons, a menu, keys and the palette. */
-export function actionsOn(
+export function useActionsOn(
   row: RowView,
-  offers: Offer<ActKind>[],
+  offers: Offer<string>[],
   onDone?: Props["onDone"],
-): (Action & { kind: ActKind })[] {
-  return offers.map(({ kind, refusal }) => {
-    const { label, key, action } = ACTS[kind];
+): (Action & { kind: ActionKind })[] {
+  const { actions, now } = useSession();
+  return offers.map(({ kind: name, refusal }) => {
+    const kind = actions.find((known) => known.name === name) as ActionKind;
+    const { label, key } = kind;
     const atOnce = async () => {
       const { subject, version: seen } = row;
       const { message } = await commands.confirm(
-        { kind: "act", subject, seen, action: await action({ ...BLANK, now: "", currency: "" }) },
+        { kind: "act", subject, seen, action: await answered(kind, BLANK, now, row.currency) },
         { since: null, digest: null, reason: "", answered: false },
       );
       toast(message);
       onDone?.(kind);
     };
-    const harmless = kind === "claim" || kind === "wake";
+    const harmless = kind.reason === "notAsked" && !kind.explains && kind.asks.length === 0;
     return {
       kind,
       label,
       keys: key ? [key] : undefined,
       whyNot: refusal && sentence(refusal.message),
       run: () =>
-        harmless ? perform(atOnce()) : openDialog(<ActDialog kind={kind} row={row} onDone={onDone} />),
+        harmless ? perform(atOnce()) : openDialog(<ActDialog kind={name} row={row} onDone={onDone} />),
     };
   });
 }

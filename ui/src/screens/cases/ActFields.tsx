@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ActKind, commands, type RowView } from "@/bindings";
+import { commands, type RowView } from "@/bindings";
 import { type Binder, type Bound, Checkbox, DateField, Segments, Select, TextField } from "@/kit/Field";
 import { day, money } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { AccountFields } from "./AccountFields";
-import { ACTS, type Typed } from "./acts";
+import { asks, type Typed, useActionKind } from "./acts";
 
 const SNOOZES = [
   ["1", "A day"],
@@ -14,23 +14,27 @@ const SNOOZES = [
   ["30", "A month"],
 ] as const;
 
-type Props = { kind: ActKind; field: Binder<Typed>; row?: RowView };
+type Props = { kind: string; field: Binder<Typed>; row?: RowView };
 
 /** What an act asks besides its reason. */
-export function ActFields({ kind, field, row }: Props) {
-  const asks = ACTS[kind].asks ?? [];
+export function ActFields({ kind: name, field, row }: Props) {
+  const kind = useActionKind(name);
+  const date = kind.asks.find((ask) => "label" in ask);
   return (
     <>
-      {asks.includes("amount") && (
-        <TextField label={`Amount in ${row?.currency}`} required {...field("amount")} />
+      {asks(kind, "amount", "optionalAmount") && (
+        <TextField
+          label={`Amount in ${row?.currency}`}
+          required={asks(kind, "amount")}
+          {...field("amount")}
+        />
       )}
-      {asks.includes("newAmount") && <TextField label={`Amount in ${row?.currency}`} {...field("amount")} />}
-      {asks.includes("account") && <AccountFields field={field} cause={row?.cause} />}
-      {asks.includes("until") && <DateField label="Collect on" required {...field("until")} />}
-      {asks.includes("days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
-      {asks.includes("to") && <Colleague {...field("to")} />}
-      {asks.includes("payment") && row && <Payment subject={row.subject} {...field("payment")} />}
-      {asks.includes("notPaid") && row?.outcomeUnknown && (
+      {asks(kind, "account") && <AccountFields field={field} cause={row?.cause} />}
+      {date && <DateField label={date.label} required {...field("date")} />}
+      {asks(kind, "days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
+      {asks(kind, "colleague") && <Colleague {...field("to")} />}
+      {asks(kind, "payment") && row && <Payment subject={row.subject} {...field("payment")} />}
+      {asks(kind, "notPaid") && row?.outcomeUnknown && (
         <Checkbox
           required
           label="The provider or bank confirms that it was not paid"
@@ -75,13 +79,13 @@ function Colleague(bound: Bound<string>) {
 }
 
 export function ReasonField({ kind, field }: Props) {
-  const { reason } = ACTS[kind];
-  const label = kind === "note" ? "Note" : reason === "optional" ? "Reason, if any" : "Reason";
+  const { reason } = useActionKind(kind);
+  const label = reason === "note" ? "Note" : reason === "optional" ? "Reason, if any" : "Reason";
   return (
-    reason !== "none" && (
+    reason !== "notAsked" && (
       <TextField
         label={label}
-        required={reason === "required"}
+        required={reason !== "optional"}
         placeholder="It goes on the timeline"
         {...field("reason")}
       />

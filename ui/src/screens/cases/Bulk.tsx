@@ -1,12 +1,5 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import {
-  type ActKind,
-  type BulkRefusals,
-  type BulkReport,
-  commands,
-  type Planned,
-  type Selection,
-} from "@/bindings";
+import { type BulkRefusals, type BulkReport, commands, type Planned, type Selection } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { closeDialog, Dialog } from "@/kit/Dialog";
 import { Checkbox, useFields } from "@/kit/Field";
@@ -18,27 +11,27 @@ import { count, plural, sentence, totals } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { Movements } from "@/screens/confirm/Movements";
 import { ActFields, ReasonField } from "./ActFields";
-import { ACTS, BLANK } from "./acts";
+import { answered, asks, BLANK, useActionKind } from "./acts";
 
-type Props = { kind: ActKind; selection: Selection; onDone?: () => void };
+type Props = { kind: string; selection: Selection; onDone?: () => void };
 
 /** Fixes the exact set, has the person confirm its count and total, acts on just that set, and reports each refusal. */
 export function Bulk({ kind, selection, onDone }: Props) {
-  const act = ACTS[kind];
+  const act = useActionKind(kind);
   const { now } = useSession();
   const [typed, field] = useFields(BLANK);
   const [plan, setPlan] = useState<Planned & { notPaid: boolean }>();
   const [report, setReport] = useState<BulkReport>();
   const [thrown, setThrown] = useState<unknown>();
-  const asks = act.asks?.some((asked) => asked !== "notPaid");
+  const asksFirst = act.asks.some((ask) => ask.kind !== "notPaid");
   const makePlan = async (notPaid = false) => {
     setThrown(undefined);
-    const action = await act.action({ ...typed, notPaid, now, currency: "" });
+    const action = await answered(act, { ...typed, notPaid }, now, "");
     setPlan({ ...(await commands.planBulk(selection, action)), notPaid });
   };
   const unknown =
     plan?.notPaid || plan?.report.refused.causes.some(([{ code }]) => code === "OutcomeUnknown");
-  const planAtOnce = useEffectEvent(() => asks || makePlan().catch(setThrown));
+  const planAtOnce = useEffectEvent(() => asksFirst || makePlan().catch(setThrown));
   useEffect(() => void planAtOnce(), []);
 
   const cancel = <Button onPress={closeDialog}>Cancel</Button>;
@@ -74,7 +67,7 @@ export function Bulk({ kind, selection, onDone }: Props) {
           <Refusals title="Left out" refused={plan.report.refused} />
           {/* The first field gets the focus, and a space typed there must not tick the statement below. */}
           <ReasonField kind={kind} field={field} />
-          {unknown && act.asks?.includes("notPaid") && (
+          {unknown && asks(act, "notPaid") && (
             <Checkbox
               label="The bank confirms that none of these was paid"
               hint="Only payments that may have left before a restore can be stated together."
@@ -84,7 +77,7 @@ export function Bulk({ kind, selection, onDone }: Props) {
           )}
           {thrown !== undefined && <ProblemNotice thrown={thrown} />}
         </Form>
-      ) : asks ? (
+      ) : asksFirst ? (
         <Form
           key="ask"
           verb="Continue"

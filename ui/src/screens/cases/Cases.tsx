@@ -36,7 +36,6 @@ export function Cases({ filter }: { filter?: Filter }) {
           ? ["holder", "policy", "kind", "assignee", "amount", "deadline"]
           : ["holder", "cause", "assignee", "amount", "deadline"]
       }
-      bulk={["retry", "claim", "assign", "snooze", "wake", "note", "settleElsewhere", "writeOff"]}
       clear="No case is waiting for a person."
     />
   );

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { type ActKind, type CaseView, commands, type RowView } from "@/bindings";
+import { type ActionKind, type CaseView, commands, type RowView } from "@/bindings";
 import { Badge } from "@/kit/Badge";
 import { Button, Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
@@ -15,8 +15,8 @@ import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { amountOf, kindOf, nameOf, RAILS, STATES } from "@/screens/lists/words";
 import { Letter } from "@/screens/notices/Letter";
-import { ActForm, actionsOn } from "./ActDialog";
-import { ACTS, BLANK, suggested } from "./acts";
+import { ActForm, useActionsOn } from "./ActDialog";
+import { BLANK } from "./acts";
 import { Iban } from "./Iban";
 
 /** Nothing is kept once it is off screen, so a row never opens on an old version of itself. */
@@ -37,19 +37,6 @@ type Props = {
 };
 
 const AT_HAND = 3;
-const HANDIEST: ActKind[] = [
-  "decline",
-  "correctClaim",
-  "keepInForce",
-  "bill",
-  "doNotBill",
-  "wake",
-  "claim",
-  "payBack",
-  "snooze",
-  "postpone",
-  "note",
-];
 
 /** One row: what it is, what is wrong, the form for the suggested fix, and all else that may be done. Key it by subject. */
 export function RowDetail(props: Props) {
@@ -64,23 +51,24 @@ function Detail({ view, focusAsked, onFinished }: Props) {
   const { row, offers } = view;
   const [typed, field, reset] = useFields(BLANK);
   // Once the cursor is in it the form stays, whatever becomes of the case, so that a refusal can explain.
-  const [entered, setEntered] = useState<ActKind>();
-  const kind =
-    entered ?? (row.lane === "attention" && row.cause ? suggested(row.cause.fix, offers) : undefined);
+  const [entered, setEntered] = useState<string>();
   const form = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (focusAsked) focusFirstField(form.current);
   }, [focusAsked]);
 
-  const did = (done: ActKind) => {
-    if (ACTS[done].stays) return;
+  const did = (done: ActionKind) => {
+    if (done.stays) return;
     setEntered(undefined);
     reset();
     forgetDrafts(row.subject);
     onFinished?.();
   };
-  const actions = actionsOn(row, offers, did);
-  const inline = actions.find((action) => action.kind === kind);
+  const actions = useActionsOn(row, offers, did);
+  const fix = fixOf(row);
+  const kind =
+    entered ?? actions.find(({ kind }) => kind.name === fix || kind.formFor.includes(fix))?.kind.name;
+  const inline = actions.find((action) => action.kind.name === kind);
   const { policy } = row;
   useShortcuts("This row", [
     inline && asShortcut({ ...inline, run: () => focusFirstField(form.current) }),
@@ -116,12 +104,12 @@ function Detail({ view, focusAsked, onFinished }: Props) {
   );
 }
 
-function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof actionsOn> }) {
+const fixOf = (row: RowView) => (row.lane === "attention" && row.cause?.fix) || "";
+
+function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof useActionsOn> }) {
   const printing = printLetter(row, others);
-  // A case without a form is one to be closed or retried, and the person chooses which.
-  const choice: ActKind[] =
-    row.lane === "attention" && row.cause?.fix === "close" ? ["settleElsewhere", "retry"] : [];
-  const handy = [...choice, ...HANDIEST].flatMap((kind) => others.filter((action) => action.kind === kind));
+  const rank = ({ kind }: { kind: ActionKind }) => (kind.buttonFor.includes(fixOf(row)) ? -1 : kind.button);
+  const handy = others.filter((it) => rank(it) !== null).sort((a, b) => Number(rank(a)) - Number(rank(b)));
   const atHand = [...printing, ...handy].slice(0, AT_HAND);
   const more = others.filter((action) => !atHand.includes(action));
   useShortcuts("This row", [...printing, ...others].map(asShortcut));
@@ -144,9 +132,9 @@ function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof
 }
 
 /** A notice that can be marked as posted can be printed first. */
-function printLetter(row: RowView, actions: ReturnType<typeof actionsOn>): Action[] {
+function printLetter(row: RowView, actions: ReturnType<typeof useActionsOn>): Action[] {
   return actions
-    .filter(({ kind }) => kind === "markPosted")
+    .filter(({ kind }) => kind.name === "posted")
     .map((markPosted) => ({
       label: "Print the letter",
       keys: ["l"],

@@ -1,22 +1,22 @@
-import type { ActKind, Filter, RowView, Selection } from "@/bindings";
+import type { Filter, RowView, Selection } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { asShortcut, Menu } from "@/kit/Menu";
 import type { Rows } from "@/kit/table/useRows";
 import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
-import { ACTS } from "@/screens/cases/acts";
+import { inBulk } from "@/screens/cases/acts";
 import { Bulk } from "@/screens/cases/Bulk";
 
 const AT_HAND = 1;
 
 /** While rows are selected, the keys of the acts mean the selection and not the row under the cursor. */
 export function BulkButtons({
-  kinds,
+  onCases,
   rows,
   filter,
 }: {
-  kinds: ActKind[];
+  onCases: boolean;
   rows: Rows<RowView>;
   filter: Filter;
 }) {
@@ -29,13 +29,13 @@ export function BulkButtons({
     rows.select();
     rows.letGo();
   };
-  const actions = kinds.map((kind) => {
-    const { label, key, needs } = ACTS[kind];
+  const kinds = inBulk(session.actions, onCases, onCases ? undefined : filter.lists?.[0]);
+  const actions = kinds.map(({ name, label, key, operation }) => {
     return {
       label: `${label}…`,
       keys: key ? [key] : undefined,
-      whyNot: barred(session, needs ?? "workCases"),
-      run: () => openDialog(<Bulk kind={kind} selection={selection()} onDone={finish} />),
+      whyNot: barred(session, operation),
+      run: () => openDialog(<Bulk kind={name} selection={selection()} onDone={finish} />),
     };
   });
   useShortcuts("Selected rows", actions.map(asShortcut), true);

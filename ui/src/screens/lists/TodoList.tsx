@@ -1,4 +1,4 @@
-import type { ActKind, Filter, List } from "@/bindings";
+import type { Filter, List } from "@/bindings";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
 import { Workbench } from "./Workbench";
@@ -17,11 +17,6 @@ const SCOPES: Scopes = [
   ["With a person", { lane: "attention" }],
   ["All", {}],
 ];
-
-const BULK: Partial<Record<List, ActKind[]>> = {
-  premiums: ["postpone", "settleElsewhere", "withdraw", "retry", "writeOff", "note"],
-  arrivals: ["bill", "doNotBill"],
-};
 
 const NARROW: ColumnName[] = ["holder", "policy", "state", "amount", "deadline"];
 
@@ -49,7 +44,6 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
       columns={({ narrow }) =>
         list === "notices" ? (narrow ? NOTICES_NARROW : NOTICES) : narrow ? NARROW : wide
       }
-      bulk={(list && BULK[list]) ?? ["retry", "note"]}
       clear={list ? LISTS[list].clear : "Nothing is owed."}
     />
   );

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { type ActKind, commands, type Filter, type RowView } from "@/bindings";
+import { commands, type Filter, type RowView } from "@/bindings";
 import { Button, Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { Checkbox } from "@/kit/Field";
@@ -33,7 +33,6 @@ type Props = {
   scopes: Scopes;
   facets: FacetName[];
   columns: (shape: { narrow: boolean; grouped: boolean }) => ColumnName[];
-  bulk: ActKind[];
   clear: string;
 };
 
@@ -92,7 +91,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
             onOrder={(order) => setView({ ...view, sort: sortOf(order) })}
             onOpen={pane.open}
             previews={!!pane.subject}
-            selectable={props.bulk.length > 0}
+            selectable
             groupOf={grouped ? causeOf : undefined}
             heading={(row) => <CauseHeading row={row} filter={filter} />}
             empty={<Nothing clear={props.clear} onReset={reset} />}
@@ -106,7 +105,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
               `Row ${count(rows.index + 1)} of ${count(matching?.count ?? rows.all.length)}`
             }
           >
-            <BulkButtons kinds={props.bulk} rows={rows} filter={filter} />
+            <BulkButtons onCases={desk} rows={rows} filter={filter} />
           </TableFooter>
         </div>
         {(pane.subject || (desk && pane.finished)) && (

@@ -50,7 +50,9 @@ export function Premiums({ page: { policy, payBacks } }: { page: PolicyPage }) {
                     look="quiet"
                     whyNot={offer.refusal && sentence(offer.refusal.message)}
                     onPress={() =>
-                      openDialog(<ActDialog kind="payBack" row={{ ...row, amountCents: kept?.cents ?? 0 }} />)
+                      openDialog(
+                        <ActDialog kind="pay-back" row={{ ...row, amountCents: kept?.cents ?? 0 }} />,
+                      )
                     }
                   >
                     Pay back

@@ -1,5 +1,5 @@
 import { ChevronDown } from "lucide-react";
-import type { ActKind, Figure as Rows, RunPhase, RunView, Tally } from "@/bindings";
+import type { Figure as Rows, RunPhase, RunView, Tally } from "@/bindings";
 import { Badge, type Tone } from "@/kit/Badge";
 import { Button, Link } from "@/kit/Button";
 import { Bar } from "@/kit/Chart";
@@ -9,7 +9,7 @@ import { Card, Figure } from "@/kit/Page";
 import { count, month, totals } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
-import { ACTS } from "@/screens/cases/acts";
+import { inBulk, namesList } from "@/screens/cases/acts";
 import { Bulk } from "@/screens/cases/Bulk";
 import { showRows } from "@/screens/lists/source";
 import { Preview, Start } from "./Preview";
@@ -21,8 +21,6 @@ export const PHASES: Record<RunPhase, [words: string, tone: Tone]> = {
   collecting: ["Collecting", "busy"],
   finished: ["Finished", "good"],
 };
-
-const ON_A_WHOLE_RUN: ActKind[] = ["postpone", "withdraw", "settleElsewhere"];
 
 export function Run({ run }: { run: RunView }) {
   const [phase, tone] = PHASES[run.phase];
@@ -63,16 +61,17 @@ function StartButton({ run }: { run: RunView }) {
 }
 
 function WholeRun({ run: { premiums, phase } }: { run: RunView }) {
+  const session = useSession();
+  const kinds = inBulk(session.actions, false, "premiums").filter((kind) => namesList(kind, "premiums"));
   const whyNot =
-    barred(useSession(), "workCases") ||
     (phase === "billing" &&
       "Wait until it has billed every policy. To stop it collecting, pause premiums.") ||
     (premiums.owed.count === 0 && "None of its premiums is still owed.");
-  const actions = ON_A_WHOLE_RUN.map((kind) => ({
-    label: `${ACTS[kind].label}…`,
-    whyNot,
+  const actions = kinds.map(({ name, label, operation }) => ({
+    label: `${label}…`,
+    whyNot: barred(session, operation) || whyNot,
     run: () =>
-      openDialog(<Bulk kind={kind} selection={{ kind: "matching", filter: premiums.owed.filter }} />),
+      openDialog(<Bulk kind={name} selection={{ kind: "matching", filter: premiums.owed.filter }} />),
   }));
   useShortcuts("All that this run is still owed", actions.map(asShortcut));
   return (

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { type ActKind, commands, type Doubted, type LostDeed } from "@/bindings";
+import { commands, type Doubted, type LostDeed } from "@/bindings";
 import { Button } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { ProblemNotice } from "@/kit/Notice";
@@ -18,8 +18,8 @@ export function Gap() {
     <>
       {gap.payments.tally.count + gap.notices.tally.count > 0 && (
         <Card flush title="May have left before the restore">
-          <Cases what="SEPA payment" cases={gap.payments} ifSent="settleElsewhere" />
-          <Cases what="notice" cases={gap.notices} ifSent="markPosted" />
+          <Cases what="SEPA payment" cases={gap.payments} ifSent="settle" />
+          <Cases what="notice" cases={gap.notices} ifSent="posted" />
         </Card>
       )}
       {gap.deeds.length > 0 && (
@@ -37,10 +37,10 @@ export function Gap() {
   );
 }
 
-function Cases({ what, cases, ifSent }: { what: string; cases: Doubted; ifSent: ActKind }) {
+function Cases({ what, cases, ifSent }: { what: string; cases: Doubted; ifSent: string }) {
   const whyNot = barred(useSession(), "workCases");
   const { filter, tally } = cases;
-  const decide = (kind: ActKind) => () =>
+  const decide = (kind: string) => () =>
     openDialog(<Bulk kind={kind} selection={{ kind: "matching", filter }} />);
   return (
     tally.count > 0 && (

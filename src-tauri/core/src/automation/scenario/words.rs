@@ -22,7 +22,8 @@ use crate::{
         settings::Settings,
         transfer::{Direction, TransferEvent},
     },
-    office::{Act, Action, FLOWS, WithPremiums},
+    office::{Act, Action, FLOWS},
+    slices::premium_collection::WithPremiums,
     slices::{
         collection_runs::{BillPolicy, Billed, SetSchedule, Start, StartCollectionRun},
         cooling_off::CancelInCoolingOff,
@@ -267,15 +268,15 @@ pub fn account(iban: &str) -> Correction {
 }
 
 pub fn retry(subject: &Tag) -> impl Command {
-    act(subject, Action::Retry { correction: None, not_paid: false })
+    act(subject, Action::retry(None, false))
 }
 
 pub fn retry_with(subject: &Tag, iban: &str) -> impl Command {
-    act(subject, Action::Retry { correction: Some(account(iban)), not_paid: false })
+    act(subject, Action::retry(Some(account(iban)), false))
 }
 
 pub fn state_not_paid_and_retry(subject: &Tag) -> impl Command {
-    act(subject, Action::Retry { correction: None, not_paid: true })
+    act(subject, Action::retry(None, true))
 }
 
 pub fn discrepancy(code: &str, about: &Tag, attempt: u32) -> Tag {

@@ -133,9 +133,7 @@ impl Proposal {
     /// Whether the person means to put an account right, so that it must not go to the old one unchanged.
     pub(super) fn correction(&self) -> Option<&Correction> {
         match self {
-            Self::Act { action, .. } if let Action::Retry { correction, .. } = &**action => {
-                correction.as_ref()
-            }
+            Self::Act { action, .. } => action.correction(),
             _ => None,
         }
     }

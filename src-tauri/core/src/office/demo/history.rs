@@ -93,10 +93,14 @@ async fn premium_cases(stage: &Stage<'_>) -> Result<Vec<RowView>> {
 async fn clear_cases(stage: &Stage<'_>) -> Result<()> {
     for (nth, case) in premium_cases(stage).await?.into_iter().enumerate() {
         let new_account = Correction { iban: Some(cast::iban(900_000 + nth)), ..Correction::default() };
-        let retry = |correction| Action::Retry { correction, not_paid: true };
+        let retry = |correction| Action::retry(correction, true);
         let (who, action, reason) = match (nth % 8, case.cause.map(|cause| cause.fix)) {
-            (3, _) => (&stage.staff, Action::SettleElsewhere, "Paid by bank transfer"),
-            (7, _) => (&stage.supervisor, Action::WriteOff { not_paid: true }, "No reply to three letters"),
+            (3, _) => (&stage.staff, Action::named("settle"), "Paid by bank transfer"),
+            (7, _) => (
+                &stage.supervisor,
+                Action { not_paid: true, ..Action::named("write-off") },
+                "No reply to three letters",
+            ),
             (_, Some(Fix::CorrectAccount)) => {
                 (&stage.staff, retry(Some(new_account)), "New account given by phone")
             }
@@ -138,11 +142,14 @@ async fn sign_up_leavers(stage: &Stage<'_>, period: Period) -> Result<Vec<Policy
 async fn begin_on_cases(stage: &Stage<'_>) -> Result<()> {
     let (staff, later) = (&stage.staff, stage.now + TimeDelta::days(4));
     let acts = [
-        (Action::Claim, ""),
-        (Action::Note, "Left a message. The customer will call back"),
-        (Action::Postpone { until: later.date_naive() }, "Asked us to collect after pay day"),
-        (Action::Snooze { until: Some(later) }, "Abroad until next week"),
-        (Action::Postpone { until: later.date_naive() }, "Changing banks"),
+        (Action::named("claim"), ""),
+        (Action::named("note"), "Left a message. The customer will call back"),
+        (
+            Action { date: Some(later.date_naive()), ..Action::named("postpone") },
+            "Asked us to collect after pay day",
+        ),
+        (Action { until: Some(later), ..Action::named("snooze") }, "Abroad until next week"),
+        (Action { date: Some(later.date_naive()), ..Action::named("postpone") }, "Changing banks"),
     ];
     for (case, (action, reason)) in premium_cases(stage).await?.iter().skip(2).zip(acts) {
         stage.act(staff, &case.subject, action, reason).await?;

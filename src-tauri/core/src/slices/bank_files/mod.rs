@@ -1,5 +1,6 @@
 //! Bank files: seeing ours to the bank exactly once, and taking in what the bank answers.
 
+mod actions;
 mod cases;
 mod changes;
 mod folders;
@@ -15,12 +16,13 @@ mod settle;
 mod unnamed;
 mod views;
 
+pub use actions::ACTIONS;
 pub use cases::case_row;
 pub use folders::Folders;
 pub use import::{import_row, receive};
 pub use leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of, is_overtaken};
 pub use matching::match_import;
-pub use pick::{CandidateView, PickPayment, candidates};
+pub use pick::{CandidateView, candidates};
 pub use settle::subjects_in;
 pub use views::{
     BankFileState, BankFileView, BankImportOutcome, BankImportState, BankImportView, BankPage, files,

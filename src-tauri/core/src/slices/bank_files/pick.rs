@@ -5,7 +5,7 @@ use super::{
     unnamed::{amount_fits, fit, record_on},
 };
 use crate::{
-    automation::{Clerk, Command, Decision, Facts, transfers::Flows},
+    automation::{Clerk, Decision, Facts, transfers::Flows},
     domain::{
         bank_case::{self, BankCaseEvent, Candidate, UnnamedReturn},
         calendar::Instant,
@@ -16,6 +16,7 @@ use crate::{
         record::Record,
         transfer::{Direction, Transfer},
     },
+    slice::Act,
 };
 use serde::Serialize;
 
@@ -92,22 +93,11 @@ fn attempt_meant(facts: &Facts, case: &UnnamedReturn, id: &str) -> Result<Candid
     meant.ok_or_else(|| PickRefusal::PaymentDoesNotFit(id.into()).into())
 }
 
-pub struct PickPayment<'a> {
-    pub subject: &'a Tag,
-    /// Such as `collection-P1-2027-01`.
-    pub payment: &'a str,
-    pub reason: &'a str,
-}
-
-impl Command for PickPayment<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let case = waiting(facts, self.subject)??;
-        let of = attempt_meant(facts, &case, self.payment.trim())?;
-        let picked = BankCaseEvent::BankReturnPicked { of, at: facts.now };
-        Decision::record([picked.on(self.subject).with(Record::note(self.reason)?)])
-    }
+pub(super) fn pick(facts: &Facts, act: &Act) -> Result<Decision> {
+    let case = waiting(facts, act.subject)??;
+    let of = attempt_meant(facts, &case, act.action.payment.as_deref().unwrap_or_default().trim())?;
+    let picked = BankCaseEvent::BankReturnPicked { of, at: facts.now };
+    Decision::record([picked.on(act.subject).with(Record::note(act.reason)?)])
 }
 
 /// Every step may be repeated. The case, and with it the wait of the refunds, ends only with the last.

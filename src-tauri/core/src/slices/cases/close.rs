@@ -2,9 +2,9 @@
 
 use super::{CaseRefusal, case, row, statement, transfer};
 use crate::{
-    automation::{Command, Decision, Facts},
+    automation::{Decision, Facts},
     domain::{
-        calendar::{Date, local_time},
+        calendar::local_time,
         case::{CLOSED_AS_CASES, CaseEvent},
         error::Result,
         event::{Event, Family},
@@ -12,15 +12,9 @@ use crate::{
         record::Record,
         transfer::{Closing, Direction, Stage, Transfer, TransferEvent, Withdrawal},
     },
+    slice::Act,
     store::{List, State},
 };
-
-pub struct CloseCase<'a> {
-    pub subject: &'a Tag,
-    pub how: Closing,
-    pub not_paid: bool,
-    pub reason: &'a str,
-}
 
 /// A premium may be closed while it waits. Anything else must be a case.
 fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
@@ -63,56 +57,41 @@ pub(super) fn closing(facts: &Facts, subject: &Tag, how: Closing) -> Result<Even
     .on(subject))
 }
 
-impl Command for CloseCase<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let mut closed = closing(facts, self.subject, self.how)?;
-        if self.how != Closing::WrittenOff && row(facts, self.subject)?.state == State::AwaitingApproval {
+pub(super) fn close(facts: &Facts, act: &Act, how: Closing) -> Result<Decision> {
+    let mut closed = closing(facts, act.subject, how)?;
+    if how != Closing::WrittenOff && row(facts, act.subject)?.state == State::AwaitingApproval {
+        return Err(CaseRefusal::AwaitsApproval.into());
+    } else if how == Closing::WrittenOff && facts.needs_approvals() {
+        if row(facts, act.subject)?.reason.is_some_and(|reason| reason.code == "approval_write_off") {
             return Err(CaseRefusal::AwaitsApproval.into());
-        } else if self.how == Closing::WrittenOff && facts.needs_approvals() {
-            if row(facts, self.subject)?.reason.is_some_and(|reason| reason.code == "approval_write_off") {
-                return Err(CaseRefusal::AwaitsApproval.into());
-            }
-            closed = CaseEvent::WriteOffAsked {}.on(self.subject);
         }
-        // "Settled elsewhere" is also how a person says that an attempt of unknown outcome was paid.
-        let unsettled = transfer(facts, self.subject)?.filter(|_| self.how != Closing::SettledElsewhere);
-        let stated = unsettled.map(|transfer| statement(&transfer, self.not_paid)).transpose()?.flatten();
-        Decision::record(stated.into_iter().chain([closed.with(Record::note(self.reason)?)]))
+        closed = CaseEvent::WriteOffAsked {}.on(act.subject);
     }
+    // "Settled elsewhere" is also how a person says that an attempt of unknown outcome was paid.
+    let unsettled = transfer(facts, act.subject)?.filter(|_| how != Closing::SettledElsewhere);
+    let stated = unsettled.map(|transfer| statement(&transfer, act.action.not_paid)).transpose()?.flatten();
+    Decision::record(stated.into_iter().chain([closed.with(Record::note(act.reason)?)]))
 }
 
 /// The premium is collected on a later day. It is late all the same.
-pub struct Postpone<'a> {
-    pub subject: &'a Tag,
-    pub until: Date,
-    pub reason: &'a str,
-}
-
-impl Command for Postpone<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let premium =
-            transfer(facts, self.subject)?.filter(|transfer| transfer.direction == Direction::Collect);
-        let premium = premium.ok_or(CaseRefusal::NotAPremium)?;
-        at_rest(facts, &premium)?;
-        statement(&premium, false)?;
-        if premium.stage() == Stage::Held {
-            return Err(CaseRefusal::OnHold.into());
-        } else if row(facts, self.subject)?.state == State::AwaitingApproval {
-            return Err(CaseRefusal::AwaitsApproval.into());
-        } else if !(1..=366).contains(&(self.until - facts.today()).num_days()) {
-            return Err(CaseRefusal::TimeOutOfRange.into());
-        }
-        let until = local_time(facts.settings.zone, self.until, 6);
-        let retried = (premium.stage() == Stage::WithAPerson)
-            .then(|| TransferEvent::Retried { at: until }.on(self.subject));
-        Decision::record(
-            retried.into_iter().chain([TransferEvent::Postponed { until }
-                .on(self.subject)
-                .with(Record::note(self.reason)?)]),
-        )
+pub(super) fn postpone(facts: &Facts, act: &Act) -> Result<Decision> {
+    let premium = transfer(facts, act.subject)?.filter(|transfer| transfer.direction == Direction::Collect);
+    let premium = premium.ok_or(CaseRefusal::NotAPremium)?;
+    at_rest(facts, &premium)?;
+    statement(&premium, false)?;
+    if premium.stage() == Stage::Held {
+        return Err(CaseRefusal::OnHold.into());
+    } else if row(facts, act.subject)?.state == State::AwaitingApproval {
+        return Err(CaseRefusal::AwaitsApproval.into());
+    } else if !(1..=366).contains(&(act.action.date()? - facts.today()).num_days()) {
+        return Err(CaseRefusal::TimeOutOfRange.into());
     }
+    let until = local_time(facts.settings.zone, act.action.date()?, 6);
+    let retried =
+        (premium.stage() == Stage::WithAPerson).then(|| TransferEvent::Retried { at: until }.on(act.subject));
+    Decision::record(
+        retried
+            .into_iter()
+            .chain([TransferEvent::Postponed { until }.on(act.subject).with(Record::note(act.reason)?)]),
+    )
 }

@@ -1,5 +1,6 @@
 //! What people do with a case, or with a premium that is not in flight. Each act is an event with actor and reason.
 
+mod actions;
 mod approve;
 mod close;
 mod handle;
@@ -7,10 +8,7 @@ mod retry;
 #[cfg(test)]
 mod scenarios;
 
-pub use approve::DecideApproval;
-pub use close::{CloseCase, Postpone};
-pub use handle::{AddNote, AssignCase, SnoozeCase};
-pub use retry::RetryCase;
+pub use actions::ACTIONS;
 
 use crate::{
     automation::Facts,

@@ -12,8 +12,8 @@ use crate::{
     store::State,
 };
 
-const WRITE_OFF: Action = Action::WriteOff { not_paid: false };
-const WITHDRAW: Action = Action::Withdraw { not_paid: false };
+const WRITE_OFF: Action = Action::named("write-off");
+const WITHDRAW: Action = Action::named("withdraw");
 
 fn payout_rejected() -> Scenario {
     refund_issued().attempt(&REFUND, rejected("account_closed"))
@@ -38,7 +38,7 @@ fn as_cleo(scenario: Scenario) -> Scenario {
 }
 
 fn postpone(until: &str) -> Action {
-    Action::Postpone { until: day(until) }
+    Action { date: Some(day(until)), ..Action::named("postpone") }
 }
 
 #[test]
@@ -82,8 +82,8 @@ fn only_a_case_is_retried() {
 
 #[test]
 fn every_act_on_money_needs_a_reason() {
-    let retry = Action::Retry { correction: None, not_paid: false };
-    for action in [retry, Action::SettleElsewhere, WRITE_OFF, WITHDRAW, postpone("2027-01-20")] {
+    let retry = Action::retry(None, false);
+    for action in [retry, Action::named("settle"), WRITE_OFF, WITHDRAW, postpone("2027-01-20")] {
         let unexplained = Act { subject: &PREMIUM, seen: None, action: &action, reason: " " };
         premium_rejected().when(unexplained).then_refused("ReasonRequired");
     }
@@ -92,14 +92,15 @@ fn every_act_on_money_needs_a_reason() {
 #[test]
 fn an_act_is_refused_if_the_case_changed_since_the_person_saw_it() {
     let seen = Some(premium_rejected().see(|facts| Ok(facts.stream(&PREMIUM)?.version())));
-    let settle = || Act { subject: &PREMIUM, seen, action: &Action::SettleElsewhere, reason: "Paid in cash" };
+    let action = &Action::named("settle");
+    let settle = || Act { subject: &PREMIUM, seen, action, reason: "Paid in cash" };
     premium_rejected().when(settle()).then(["PremiumSettledElsewhere"]);
-    premium_rejected().and(act(&PREMIUM, Action::Note)).when(settle()).then_refused("CaseChanged");
+    premium_rejected().and(act(&PREMIUM, Action::named("note"))).when(settle()).then_refused("CaseChanged");
 }
 
 #[test]
 fn an_unknown_outcome_takes_a_statement_that_it_was_not_paid() {
-    let retry = Action::Retry { correction: None, not_paid: false };
+    let retry = Action::retry(None, false);
     for action in [retry, WRITE_OFF, WITHDRAW, postpone("2027-01-20")] {
         outcome_unknown().when(act(&PREMIUM, action)).then_refused("OutcomeUnknown");
     }
@@ -111,7 +112,7 @@ fn an_unknown_outcome_takes_a_statement_that_it_was_not_paid() {
 #[test]
 fn a_case_is_closed_as_settled_elsewhere_or_written_off_once() {
     for (action, state) in
-        [(Action::SettleElsewhere, State::SettledElsewhere), (WRITE_OFF, State::WrittenOff)]
+        [(Action::named("settle"), State::SettledElsewhere), (WRITE_OFF, State::WrittenOff)]
     {
         for (case, subject) in [(premium_rejected(), &*PREMIUM), (payout_rejected(), &*REFUND)] {
             case.and(act(subject, action.clone()))
@@ -137,7 +138,7 @@ fn staff_work_cases_and_supervisors_write_off() {
 
 #[test]
 fn nothing_in_flight_is_closed_or_put_off() {
-    for action in [Action::SettleElsewhere, WRITE_OFF, WITHDRAW, postpone("2027-01-20")] {
+    for action in [Action::named("settle"), WRITE_OFF, WITHDRAW, postpone("2027-01-20")] {
         premium_requested(terms()).when(act(&PREMIUM, action)).then_refused("InFlight");
     }
 }
@@ -152,7 +153,7 @@ fn a_premium_can_be_withdrawn_or_postponed_and_a_payout_cannot() {
     for action in [WITHDRAW, postpone("2027-01-20")] {
         payout_rejected().when(act(&REFUND, action)).then_refused("NotAPremium");
     }
-    refund_issued().when(act(&REFUND, Action::SettleElsewhere)).then_refused("NotACase");
+    refund_issued().when(act(&REFUND, Action::named("settle"))).then_refused("NotACase");
 }
 
 #[test]
@@ -176,7 +177,7 @@ fn money_that_does_not_add_up_is_put_right_and_closed_not_retried() {
         ))
         .when(retry(&case))
         .then_refused("NothingToRetry")
-        .when(act(&case, Action::SettleElsewhere))
+        .when(act(&case, Action::named("settle")))
         .then(["CaseSettledElsewhere"])
         .leaves(&case, State::SettledElsewhere);
 }
@@ -186,7 +187,7 @@ fn a_run_that_stalled_can_only_be_retried() {
     let run = Tag::from("run:2027-01");
     run_started(terms())
         .and_given([CaseEvent::RowStalled { code: "ProcessorPanicked".into(), retry_at: None }.on(&run)])
-        .when(act(&run, Action::SettleElsewhere))
+        .when(act(&run, Action::named("settle")))
         .then_refused("CannotBeClosed")
         .when(retry_with(&run, IBAN))
         .then_refused("NoAccountToCorrect")
@@ -196,36 +197,36 @@ fn a_run_that_stalled_can_only_be_retried() {
 
 #[test]
 fn a_claimed_and_snoozed_case_is_still_owed() {
-    let snooze = |until| act(&PREMIUM, Action::Snooze { until: Some(time(until)) });
+    let snooze = |until| act(&PREMIUM, Action { until: Some(time(until)), ..Action::named("snooze") });
     let scenario = premium_rejected()
-        .and(act(&PREMIUM, Action::Claim))
+        .and(act(&PREMIUM, Action::named("claim")))
         .when(snooze("2027-01-01 05:00"))
         .then_refused("TimeOutOfRange")
         .and(snooze("2027-01-05 09:00"))
         .a_person_has(&PREMIUM, "account_closed");
     let row = scenario.row(&PREMIUM);
     assert_eq!((row.assignee.as_deref(), row.snoozed_until), (Some("ada"), Some(time("2027-01-05 09:00"))));
-    premium_due(terms()).when(act(&PREMIUM, Action::Claim)).then_refused("NotACase");
+    premium_due(terms()).when(act(&PREMIUM, Action::named("claim"))).then_refused("NotACase");
 }
 
 #[test]
 fn a_payout_to_a_changed_account_takes_a_second_supervisor() {
     let scenario = awaiting_approval()
-        .when(act(&REFUND, Action::Approve))
+        .when(act(&REFUND, Action::named("approve")))
         .then_refused("SecondPersonRequired")
         .when(retry(&REFUND))
         .then_refused("AwaitsApproval")
         .by("dora", &[Role::Staff])
-        .when(act(&REFUND, Action::Approve))
+        .when(act(&REFUND, Action::named("approve")))
         .then_refused("NotAllowed");
-    let approved = as_cleo(scenario).when(act(&REFUND, Action::Approve)).then(["PayoutApproved"]);
+    let approved = as_cleo(scenario).when(act(&REFUND, Action::named("approve"))).then(["PayoutApproved"]);
     assert_eq!(iban_of(&next_order(approved, &REFUND)), OTHER_IBAN);
 }
 
 #[test]
 fn an_approval_holds_for_exactly_that_account() {
     as_cleo(awaiting_approval())
-        .and(act(&REFUND, Action::Approve))
+        .and(act(&REFUND, Action::named("approve")))
         .attempt(&REFUND, rejected("account_closed"))
         .and(retry_with(&REFUND, "FR1420041010050500013M02606"))
         .and(request(&REFUND))
@@ -235,9 +236,9 @@ fn an_approval_holds_for_exactly_that_account() {
 #[test]
 fn a_declined_payout_does_not_leave_by_a_retry() {
     as_cleo(awaiting_approval())
-        .and(act(&REFUND, Action::Decline))
+        .and(act(&REFUND, Action::named("decline")))
         .a_person_has(&REFUND, "approval_declined")
-        .when(act(&REFUND, Action::Approve))
+        .when(act(&REFUND, Action::named("approve")))
         .then_refused("NothingToApprove")
         .and(retry(&REFUND))
         .when(request(&REFUND))
@@ -252,10 +253,10 @@ fn on_a_team_a_write_off_takes_a_second_supervisor() {
         .then(["WriteOffAsked"])
         .when(act(&PREMIUM, WRITE_OFF))
         .then_refused("AwaitsApproval")
-        .when(act(&PREMIUM, Action::Approve))
+        .when(act(&PREMIUM, Action::named("approve")))
         .then_refused("SecondPersonRequired");
-    as_cleo(asked.clone()).when(act(&PREMIUM, Action::Approve)).then(["PremiumWrittenOff"]);
-    as_cleo(asked).and(act(&PREMIUM, Action::Decline)).a_person_has(&PREMIUM, "account_closed");
+    as_cleo(asked.clone()).when(act(&PREMIUM, Action::named("approve"))).then(["PremiumWrittenOff"]);
+    as_cleo(asked).and(act(&PREMIUM, Action::named("decline"))).a_person_has(&PREMIUM, "account_closed");
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use super::ClaimRefusal;
 use crate::{
-    automation::{Command, Decision, Facts},
+    automation::{Decision, Facts},
     domain::{
-        account::{Correction, Person},
+        account::Person,
         actor::Role,
         bank_file::{self, BankFile, BankFileEvent, Route},
         error::Result,
@@ -14,6 +14,7 @@ use crate::{
         record::Record,
         transfer::{Amendment, Attempt, Payout, Stage, Transfer, TransferEvent},
     },
+    slice::Act,
     store::State,
 };
 
@@ -45,56 +46,33 @@ fn lies_in_an_unsent_file(facts: &Facts, attempt: &Attempt) -> Result<bool> {
 }
 
 /// On a team store, a corrected claim always waits for a second person.
-pub struct CorrectClaim<'a> {
-    pub subject: &'a Tag,
-    /// In the claim's currency. `None` keeps the amount.
-    pub amount_cents: Option<i64>,
-    pub account: &'a Correction,
-    pub reason: &'a str,
-}
-
-impl Command for CorrectClaim<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let claim = unsent_claim(facts, self.subject)?;
-        let (account, owed) = match claim.amendment {
-            Some(Amendment::Correction { payee, amount }) => (Some(payee), amount),
-            _ => (claim.account, claim.amount),
-        };
-        let before =
-            account.map(|account| facts.person(account)).transpose()?.flatten().cloned().unwrap_or_default();
-        let typed = self.account.applied_to(&before)?;
-        // A claim's payee is the name on its account.
-        let payee = Person { holder: typed.name_on_account().into(), account_holder: None, ..typed };
-        let amount = Money::new(self.amount_cents.unwrap_or(owed.cents), owed.currency).payable()?;
-        if (&payee, amount) == (&before, owed) {
-            return Err(ClaimRefusal::ClaimUnchanged.into());
-        }
-        let record = Record { person: Some(payee.into()), ..Record::note(self.reason)? };
-        let retried =
-            (claim.stage() == Stage::WithAPerson).then_some(TransferEvent::Retried { at: facts.now });
-        let corrected = TransferEvent::ClaimCorrected { amount }.on(self.subject).with(record);
-        Decision::record(retried.map(|retried| retried.on(self.subject)).into_iter().chain([corrected]))
+pub(super) fn correct(facts: &Facts, act: &Act) -> Result<Decision> {
+    let claim = unsent_claim(facts, act.subject)?;
+    let (account, owed) = match claim.amendment {
+        Some(Amendment::Correction { payee, amount }) => (Some(payee), amount),
+        _ => (claim.account, claim.amount),
+    };
+    let before =
+        account.map(|account| facts.person(account)).transpose()?.flatten().cloned().unwrap_or_default();
+    let typed = act.action.account.clone().unwrap_or_default().applied_to(&before)?;
+    // A claim's payee is the name on its account.
+    let payee = Person { holder: typed.name_on_account().into(), account_holder: None, ..typed };
+    let amount = Money::new(act.action.amount_cents.unwrap_or(owed.cents), owed.currency).payable()?;
+    if (&payee, amount) == (&before, owed) {
+        return Err(ClaimRefusal::ClaimUnchanged.into());
     }
+    let record = Record { person: Some(payee.into()), ..Record::note(act.reason)? };
+    let retried = (claim.stage() == Stage::WithAPerson).then_some(TransferEvent::Retried { at: facts.now });
+    let corrected = TransferEvent::ClaimCorrected { amount }.on(act.subject).with(record);
+    Decision::record(retried.map(|retried| retried.on(act.subject)).into_iter().chain([corrected]))
 }
 
 /// Its id stays taken, so a file that still holds the claim does not bring it back.
-pub struct WithdrawClaim<'a> {
-    pub subject: &'a Tag,
-    pub reason: &'a str,
-}
-
-impl Command for WithdrawClaim<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        unsent_claim(facts, self.subject)?;
-        let awaits_approval =
-            facts.row(self.subject)?.is_some_and(|row| row.state == State::AwaitingApproval);
-        if awaits_approval && !facts.actor.has(Role::Supervisor) {
-            return Err(ClaimRefusal::ClaimAwaitsApproval.into());
-        }
-        Decision::record([TransferEvent::ClaimWithdrawn {}.on(self.subject).with(Record::note(self.reason)?)])
+pub(super) fn withdraw(facts: &Facts, act: &Act) -> Result<Decision> {
+    unsent_claim(facts, act.subject)?;
+    let awaits_approval = facts.row(act.subject)?.is_some_and(|row| row.state == State::AwaitingApproval);
+    if awaits_approval && !facts.actor.has(Role::Supervisor) {
+        return Err(ClaimRefusal::ClaimAwaitsApproval.into());
     }
+    Decision::record([TransferEvent::ClaimWithdrawn {}.on(act.subject).with(Record::note(act.reason)?)])
 }

@@ -1,10 +1,11 @@
 //! Approved claims go on the payout list, once for each claim id. From there each is a payout like any other.
 
+mod actions;
 mod amend;
 mod doubt;
 mod file;
 
-pub use amend::{CorrectClaim, WithdrawClaim};
+pub use actions::ACTIONS;
 pub use doubt::far_above;
 pub use file::{COLUMNS, Claim, NewClaim};
 

@@ -21,6 +21,7 @@ use crate::{
         run::{ArrivalEvent, RunProgress},
         transfer::{Premium, TransferEvent},
     },
+    slice::Act,
     store::{List, Queue, Row, State},
 };
 
@@ -144,20 +145,11 @@ impl Command for BillArrival {
     }
 }
 
-pub struct DismissArrival<'a> {
-    pub subject: &'a Tag,
-    pub reason: &'a str,
-}
-
-impl Command for DismissArrival<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        if !ArrivalEvent::latest(&facts.stream(self.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin) {
-            return Err(RunRefusal::NotAnArrival.into());
-        }
-        Decision::record([ArrivalEvent::ArrivalNotBilled { exclusion: None }
-            .on(self.subject)
-            .with(Record::note(self.reason)?)])
+pub(super) fn dismiss(facts: &Facts, act: &Act) -> Result<Decision> {
+    if !ArrivalEvent::latest(&facts.stream(act.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin) {
+        return Err(RunRefusal::NotAnArrival.into());
     }
+    Decision::record([ArrivalEvent::ArrivalNotBilled { exclusion: None }
+        .on(act.subject)
+        .with(Record::note(act.reason)?)])
 }

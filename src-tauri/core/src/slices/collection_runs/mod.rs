@@ -1,5 +1,6 @@
 //! Runs due: the monthly schedule, starting a run, and billing its policies.
 
+mod actions;
 mod arrivals;
 mod billing;
 #[cfg(test)]
@@ -7,7 +8,8 @@ mod scenarios;
 mod schedule;
 mod start;
 
-pub use arrivals::{BillArrival, DismissArrival, arrival_row, left_out_meanwhile};
+pub use actions::ACTIONS;
+pub use arrivals::{BillArrival, arrival_row, left_out_meanwhile};
 pub use billing::{BillPolicy, Billed, bill_run, preview_run};
 pub use schedule::{ScheduleComingRuns, SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};

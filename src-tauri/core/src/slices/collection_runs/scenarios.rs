@@ -240,10 +240,10 @@ fn an_older_policy_that_arrives_after_a_run_waits_for_an_admin() {
         .then(["PolicyJoinedLate"])
         .leaves(&PREMIUM, State::JoinedLate);
     joined.clone().by("worker", &[Role::Worker]).when(bill_arrival()).then_refused("NotAllowed");
-    joined.clone().when(act(&PREMIUM, Action::Bill)).then(["PremiumFellDue"]);
+    joined.clone().when(act(&PREMIUM, Action::named("bill"))).then(["PremiumFellDue"]);
     joined
-        .when(act(&PREMIUM, Action::DoNotBill))
+        .when(act(&PREMIUM, Action::named("do-not-bill")))
         .then(["ArrivalNotBilled"])
-        .when(act(&PREMIUM, Action::Bill))
+        .when(act(&PREMIUM, Action::named("bill")))
         .then_refused("NotAnArrival");
 }

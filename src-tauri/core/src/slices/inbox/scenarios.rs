@@ -62,7 +62,7 @@ fn one_that_cannot_be_translated_is_kept_as_a_case() {
         .when(translate(Err(MessageRefusal::UnknownProviderEvent.into())))
         .then(["MessageKeptAsCase"])
         .a_person_has(&MESSAGE, "UnknownProviderEvent")
-        .and(act(&MESSAGE, Action::SettleElsewhere))
+        .and(act(&MESSAGE, Action::named("settle")))
         .leaves(&MESSAGE, State::SettledElsewhere);
 }
 

@@ -1,7 +1,7 @@
 //! Notices to send: what a policyholder must be told, by email or else by letter. Owed never lapses a policy by
 //! itself: once a warning's deadline has passed, it asks a person.
 
-mod acts;
+mod actions;
 mod letter;
 mod mailing;
 mod occasions;
@@ -11,7 +11,7 @@ mod send;
 pub mod settings;
 mod template;
 
-pub use acts::{DecideLapse, MarkPosted, RetryNotice, WithdrawNotice};
+pub use actions::ACTIONS;
 pub use letter::{Letter, letter};
 pub use mailing::mailing_row;
 pub use occasions::Occasions;

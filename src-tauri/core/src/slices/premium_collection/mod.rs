@@ -2,6 +2,9 @@
 
 #[cfg(test)]
 mod scenarios;
+mod with_premiums;
+
+pub(crate) use with_premiums::WithPremiums;
 
 use crate::{
     automation::{

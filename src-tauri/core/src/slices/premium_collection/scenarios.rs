@@ -129,7 +129,8 @@ fn a_release_can_waive_the_arrears_but_not_what_may_have_been_paid() {
 
 #[test]
 fn a_hold_and_its_release_cut_no_wait_short() {
-    let postponed = premium_due(terms()).and(act(&PREMIUM, Action::Postpone { until: day("2027-01-20") }));
+    let postponed = premium_due(terms())
+        .and(act(&PREMIUM, Action { date: Some(day("2027-01-20")), ..Action::named("postpone") }));
     for (waiting, until) in [
         (billed_ahead(terms()), "2027-01-01 06:00"),
         (premium_due(terms()).attempt(&PREMIUM, no_funds()), "2027-01-06 06:00"),
@@ -146,7 +147,7 @@ fn nothing_a_person_does_collects_a_premium_before_it_is_due() {
         .and(retry(&PREMIUM))
         .waits_until(&PREMIUM, "2027-01-01 06:00");
     billed_ahead(terms())
-        .and(act(&PREMIUM, Action::Postpone { until: day("2026-12-30") }))
+        .and(act(&PREMIUM, Action { date: Some(day("2026-12-30")), ..Action::named("postpone") }))
         .waits_until(&PREMIUM, "2027-01-01 06:00");
 }
 

@@ -8,7 +8,7 @@ use crate::{
         rail::{Report, Verdict},
     },
     office::Action,
-    slices::refunds::{PayBack, StateRefund, kept_cents},
+    slices::refunds::kept_cents,
     store::State,
 };
 use std::sync::LazyLock;
@@ -18,14 +18,14 @@ static PAY_BACK: LazyLock<Tag> = LazyLock::new(|| "payout:payback-P1-2027-01-1".
 static REST: LazyLock<Tag> = LazyLock::new(|| "payout:refund-P1-2027-01-rest".into());
 
 fn pay_back(cents: i64) -> impl Command {
-    PayBack { premium: &PREMIUM, amount_cents: Some(cents), reason: "Agreed by phone" }
+    act(&PREMIUM, Action { amount_cents: Some(cents), ..Action::named("pay-back") })
 }
 
 fn state_refund(amount_cents: i64) -> impl Command {
-    move |facts: &crate::automation::Facts| {
-        StateRefund { subject: &POLICY, amount_cents, account: &account(IBAN), reason: "Looked up" }
-            .decide(facts)
-    }
+    act(
+        &POLICY,
+        Action { amount_cents: Some(amount_cents), account: Some(account(IBAN)), ..Action::named("refund") },
+    )
 }
 
 fn gone_back_at_the_provider(cents: i64) -> impl Command {
@@ -43,7 +43,7 @@ fn kept(scenario: &Scenario) -> i64 {
 fn settled_and_cancelled() -> Scenario {
     premium_due(terms())
         .silent_attempt(&PREMIUM)
-        .and(act(&PREMIUM, Action::SettleElsewhere))
+        .and(act(&PREMIUM, Action::named("settle")))
         .and(cancel())
         .and(issue_refund())
 }
@@ -69,7 +69,7 @@ fn nor_does_a_stated_refund_give_what_was_paid_back_after_the_late_success() {
 
 #[test]
 fn a_refund_that_was_settled_by_hand_is_not_offered_again() {
-    let by_hand = settled_and_cancelled().and(act(&POLICY, Action::SettleElsewhere));
+    let by_hand = settled_and_cancelled().and(act(&POLICY, Action::named("settle")));
     assert_eq!(kept(&by_hand.and(rail_says(&PREMIUM, 1, Verdict::Paid))), 0);
 }
 
@@ -156,7 +156,7 @@ fn a_pay_back_that_has_become_too_large_goes_back_to_a_person() {
 fn a_refund_that_was_written_off_gave_nothing_back() {
     let written_off = refund_issued()
         .attempt(&REFUND, rejected("account_closed"))
-        .and(act(&REFUND, Action::WriteOff { not_paid: false }));
+        .and(act(&REFUND, Action::named("write-off")));
     assert_eq!(kept(&written_off), 8500);
 }
 

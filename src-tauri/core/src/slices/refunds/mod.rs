@@ -1,6 +1,7 @@
 //! Refunds to issue: what a cancelled policy really paid and Owed kept goes back, once, to the account that paid.
 //! A supervisor's pay-back gives money back by the same measure.
 
+mod actions;
 mod kept;
 #[cfg(test)]
 mod kept_scenarios;
@@ -9,14 +10,13 @@ mod plan;
 #[cfg(test)]
 mod scenarios;
 
+pub use actions::{ACTIONS, PAY_BACK};
 pub use kept::{cut_to_what_is_kept, kept_cents};
-pub use pay_back::PayBack;
 pub use plan::RefundPlan;
 
 use crate::{
     automation::{Clerk, Command, Context, Decision, Facts, Faults, Processor, faults},
     domain::{
-        account::Correction,
         case::Handling,
         error::{Refusal, Result},
         event::{Event, Family, Stream},
@@ -29,6 +29,7 @@ use crate::{
         settings::Automation,
         transfer::{Payout, TransferEvent, Withdrawal},
     },
+    slice::Act,
     store::{Lane, List, Queue, Row, State},
 };
 use async_trait::async_trait;
@@ -129,57 +130,46 @@ impl Command for IssueCoolingOffRefund {
 }
 
 /// A person states what goes back for cover that was paid outside Owed, and where to.
-pub struct StateRefund<'a> {
-    pub subject: &'a Tag,
-    pub amount_cents: i64,
-    pub account: &'a Correction,
-    pub reason: &'a str,
-}
-
-impl Command for StateRefund<'_> {
-    type Outcome = ();
-
-    fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let open_case = facts.row(self.subject)?.is_some_and(|row| row.lane == Lane::Attention);
-        let escalated =
-            matches!(latest(&facts.stream(self.subject)?)?, Some(RefundEvent::CoolingOffRefundEscalated {}));
-        let policy = self
-            .subject
-            .policy()
-            .filter(|_| open_case && escalated)
-            .ok_or(RefundRefusal::RefundNeedsNoStatement)?;
-        let policy = facts.policy(&policy)?;
-        let cancellation = policy.cancellation.ok_or(RefundRefusal::PolicyNotCancelled)?;
-        let (amount, note) =
-            (Money::new(self.amount_cents, policy.terms.currency).payable()?, Record::note(self.reason)?);
-        let most = Money::new(kept::most_paid_outside(facts, &policy)?, amount.currency);
-        if amount.cents > most.cents {
-            return Err(RefundRefusal::MoreThanPaid(most).into());
-        }
-        let on_file = facts.person(policy.record)?.cloned().unwrap_or_default();
-        let person = self.account.applied_to(&on_file)?;
-        person.iban.as_ref().ok_or(RefundRefusal::AccountRequired)?;
-        let changes = policy.account_changes_behind(policy.record);
-        let payout = Payout {
-            policy: policy.id.clone(),
-            amount_cents: amount.cents,
-            currency: amount.currency,
-            due_at: facts.now,
-            late_at: cancellation.refund_late_at,
-            rail: policy.terms.rail.filter(|rail| *rail != RailName::Stripe),
-            account: None,
-            account_changed: !changes.is_empty() || !person.same_account(&on_file),
-            asked: changes,
-            premium: None,
-        };
-        let subject = Tag::new("payout", &format!("refund-{}-outside", policy.id));
-        Decision::record([
-            TransferEvent::RefundStated(payout)
-                .on(&subject)
-                .with(Record { person: Some(person.into()), ..note }),
-            RefundEvent::CoolingOffRefundCompleted { payouts: 1 }.on(self.subject),
-        ])
+fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
+    let open_case = facts.row(act.subject)?.is_some_and(|row| row.lane == Lane::Attention);
+    let escalated =
+        matches!(latest(&facts.stream(act.subject)?)?, Some(RefundEvent::CoolingOffRefundEscalated {}));
+    let policy = act
+        .subject
+        .policy()
+        .filter(|_| open_case && escalated)
+        .ok_or(RefundRefusal::RefundNeedsNoStatement)?;
+    let policy = facts.policy(&policy)?;
+    let cancellation = policy.cancellation.ok_or(RefundRefusal::PolicyNotCancelled)?;
+    let (amount, note) = (
+        Money::new(act.action.amount_cents.unwrap_or_default(), policy.terms.currency).payable()?,
+        Record::note(act.reason)?,
+    );
+    let most = Money::new(kept::most_paid_outside(facts, &policy)?, amount.currency);
+    if amount.cents > most.cents {
+        return Err(RefundRefusal::MoreThanPaid(most).into());
     }
+    let on_file = facts.person(policy.record)?.cloned().unwrap_or_default();
+    let person = act.action.account.clone().unwrap_or_default().applied_to(&on_file)?;
+    person.iban.as_ref().ok_or(RefundRefusal::AccountRequired)?;
+    let changes = policy.account_changes_behind(policy.record);
+    let payout = Payout {
+        policy: policy.id.clone(),
+        amount_cents: amount.cents,
+        currency: amount.currency,
+        due_at: facts.now,
+        late_at: cancellation.refund_late_at,
+        rail: policy.terms.rail.filter(|rail| *rail != RailName::Stripe),
+        account: None,
+        account_changed: !changes.is_empty() || !person.same_account(&on_file),
+        asked: changes,
+        premium: None,
+    };
+    let subject = Tag::new("payout", &format!("refund-{}-outside", policy.id));
+    Decision::record([
+        TransferEvent::RefundStated(payout).on(&subject).with(Record { person: Some(person.into()), ..note }),
+        RefundEvent::CoolingOffRefundCompleted { payouts: 1 }.on(act.subject),
+    ])
 }
 
 pub struct RefundProcessor;

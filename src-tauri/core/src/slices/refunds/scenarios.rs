@@ -16,11 +16,14 @@ use crate::{
 };
 
 fn pay_back(amount_cents: Option<i64>) -> impl Command {
-    act(&PREMIUM, Action::PayBack { amount_cents })
+    act(&PREMIUM, Action { amount_cents, ..Action::named("pay-back") })
 }
 
 fn state_refund(amount_cents: i64, account: Correction) -> impl Command {
-    act(&POLICY, Action::StateRefund { amount_cents, account })
+    act(
+        &POLICY,
+        Action { amount_cents: Some(amount_cents), account: Some(account), ..Action::named("refund") },
+    )
 }
 
 fn paid_outside() -> Scenario {
@@ -164,7 +167,7 @@ fn a_stated_refund_needs_an_account() {
 #[test]
 fn a_premium_settled_elsewhere_was_paid_outside() {
     premium_due(terms())
-        .and(act(&PREMIUM, Action::SettleElsewhere))
+        .and(act(&PREMIUM, Action::named("settle")))
         .and(cancel())
         .when(issue_refund())
         .then(["CoolingOffRefundEscalated"]);
@@ -185,7 +188,7 @@ fn a_refund_that_a_person_has_closed_is_not_issued_as_well() {
     premium_collected(terms())
         .and(cancel())
         .and_given([stall()])
-        .and(act(&POLICY, Action::SettleElsewhere))
+        .and(act(&POLICY, Action::named("settle")))
         .when(issue_refund())
         .then_refused("RefundNotOpen");
 }

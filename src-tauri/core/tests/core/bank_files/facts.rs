@@ -211,10 +211,10 @@ async fn a_placeholder_makes_no_two_returns_one() {
 
         let (_, case) = cases(&office).await.remove(0);
         assert_eq!(
-            act(&office, &case, Action::PickPayment { payment: P1.into() }).await,
+            act(&office, &case, Action { payment: Some(P1.into()), ..Action::named("pick") }).await,
             Err("PaymentDoesNotFit")
         );
-        act(&office, &case, Action::PickPayment { payment: P2.into() }).await.unwrap();
+        act(&office, &case, Action { payment: Some(P2.into()), ..Action::named("pick") }).await.unwrap();
         office.work_once().await.unwrap();
         assert_eq!((state(&office, P2).await, causes(&office).await), (Retrying, vec![]));
     }
@@ -222,7 +222,9 @@ async fn a_placeholder_makes_no_two_returns_one() {
 
 async fn a_return_that_fits_several_waits_for_a_person_and_so_do_their_refunds(database: Database) {
     let (office, _) = one_mandate(database).await;
-    act(&office, &subject(P2), Action::PayBack { amount_cents: Some(1000) }).await.unwrap();
+    act(&office, &subject(P2), Action { amount_cents: Some(1000), ..Action::named("pay-back") })
+        .await
+        .unwrap();
     import(&office, &statement(&[unnamed("M1", "85.00", "AM04")])).await;
     let (cause, case) = cases(&office).await.remove(0);
     let offered: Vec<String> =
@@ -235,7 +237,7 @@ async fn a_return_that_fits_several_waits_for_a_person_and_so_do_their_refunds(d
     assert!(
         office.case(&subject("payout-payback-P2-2027-01-1")).await.unwrap().next.contains("whether a return")
     );
-    let pick = |id: &str| Action::PickPayment { payment: id.into() };
+    let pick = |id: &str| Action { payment: Some(id.into()), ..Action::named("pick") };
     assert_eq!(act(&office, &case, pick("collection-P3-2027-01")).await, Err("NotACandidate"));
     act(&office, &case, pick(P1)).await.unwrap();
     assert_eq!(act(&office, &case, pick(P2)).await, Err("NothingToPick"));
@@ -252,7 +254,7 @@ async fn refunds_go_on_once_a_person_finds_that_the_return_is_none_of_theirs() {
     import(&office, &statement(&[unnamed("M1", "85.00", "MD06")])).await;
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     assert!(files_at(&office, "2027-01-20T06:00:00Z").await.is_empty());
-    act(&office, &cases(&office).await[0].1, Action::SettleElsewhere).await.unwrap();
+    act(&office, &cases(&office).await[0].1, Action::named("settle")).await.unwrap();
     assert_eq!(files_at(&office, "2027-01-20T07:00:00Z").await[0].first("CtrlSum"), "85.00");
 }
 
@@ -432,7 +434,7 @@ async fn a_broken_file_is_a_case_each_time_it_arrives_and_its_case_follows_it() 
     fs::write(&path, "").unwrap();
     let first = after_a_restart().await;
     assert_eq!((first.len(), &after_a_restart().await), (1, &first));
-    act(&office, &first[0].1, Action::SettleElsewhere).await.unwrap();
+    act(&office, &first[0].1, Action::named("settle")).await.unwrap();
     assert!(after_a_restart().await.is_empty());
 
     fs::remove_file(&path).unwrap();

@@ -52,7 +52,7 @@ async fn act_in_bulk() {
     world.me.work_at("2027-01-01T06:00:00Z").await;
     world.me.issue_policy(&new_policy("P2", "2026-06-01")).await.unwrap();
     let late = Selection::Matching { filter: Filter::open(owed_core::store::List::Arrivals) };
-    let show = async || world.me.plan_bulk(&late, Action::Bill, QUIET).await.unwrap();
+    let show = async || world.me.plan_bulk(&late, Action::named("bill"), QUIET).await.unwrap();
     // The row stays as it was, and yet it would now be billed for more.
     let raises_the_premium = async || {
         let book = file("policy_id,holder,premium,starts_on\nP2,Nils Sample,99.00,2026-06-01\n");

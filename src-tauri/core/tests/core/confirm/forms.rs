@@ -33,7 +33,7 @@ async fn impossible_dates_and_addresses_are_refused(database: Database) {
         (Correction { email: Some("ada at example.com".into()), ..Correction::default() }, "one address"),
         (address("", "", "Berlin", "Atlantis"), "two letters"),
     ] {
-        let retry = on(JANUARY, Action::Retry { correction: Some(correction.clone()), not_paid: false });
+        let retry = on(JANUARY, Action::retry(Some(correction.clone()), false));
         let form = NewPolicy { account: correction.clone(), ..new_policy("P2", "2027-02-01") }.into();
         for proposal in [retry, Proposal::IssuePolicy { form }, correct(correction)] {
             let refusal = refusal(&office, proposal).await;

@@ -6,7 +6,7 @@ use owed_core::{
 };
 
 const QUIET: owed_core::office::Progress = &|_, _| ();
-const RETRY: Action = Action::Retry { correction: None, not_paid: false };
+const RETRY: Action = Action::named("retry");
 
 async fn with_a_case(code: &'static str) -> (Scratch, FakeGateway) {
     let (office, gateway) = insurer(Database::Sqlite).await;
@@ -58,7 +58,7 @@ async fn an_imported_claim_far_above_the_premiums_is_questioned() {
 async fn a_new_email_address_is_no_fix_for_a_closed_account() {
     let (office, _gateway) = with_a_case("account_closed").await;
     let correction = Some(Correction { email: Some("ada@example.com".into()), ..Correction::default() });
-    let refusal = refusal(&office, on(JANUARY, Action::Retry { correction, not_paid: false })).await;
+    let refusal = refusal(&office, on(JANUARY, Action::retry(correction, false))).await;
     assert!(refusal.starts_with("FixNotEntered: Account closed"), "{refusal}");
 }
 

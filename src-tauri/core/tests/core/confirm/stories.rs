@@ -29,7 +29,7 @@ async fn state(office: &Office, id: &str) -> State {
 async fn a_pay_back_is_refused_once_a_colleague_has_made_the_same(database: Database) {
     let (office, gateway) = insurer(database).await;
     office.work_at("2027-01-01T06:00:00Z").await;
-    let pay_back = || on(JANUARY, Action::PayBack { amount_cents: Some(2746) });
+    let pay_back = || on(JANUARY, Action { amount_cents: Some(2746), ..Action::named("pay-back") });
     let form = Form::open(&office, pay_back()).await;
     assert_eq!(form.money(), ["To be paid out, 27.46 EUR: Refund of the premium for January 2027"]);
     let line = &form.shows.movements[0].lines[0];
@@ -97,13 +97,18 @@ async fn an_amount_far_above_the_premiums_is_questioned(database: Database) {
     let (office, gateway) = insurer(database).await;
     refuse_next(&gateway);
     office.work_at("2027-01-01T06:00:00Z").await;
-    confirmed(&office, on(JANUARY, Action::SettleElsewhere)).await;
+    confirmed(&office, on(JANUARY, Action::named("settle"))).await;
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     office.work_once().await.unwrap();
     let refund = |amount_cents| Proposal::Act {
         subject: policy("P1").tag(),
         seen: None,
-        action: Action::StateRefund { amount_cents, account: iban(IBAN) }.into(),
+        action: Action {
+            amount_cents: Some(amount_cents),
+            account: Some(iban(IBAN)),
+            ..Action::named("refund")
+        }
+        .into(),
     };
     assert!(refusal(&office, refund(9_999_900)).await.starts_with("MoreThanPaid"));
     for usual in [refund(8500), claim("800")] {
@@ -120,9 +125,8 @@ async fn a_refusal_names_the_colleague_and_not_the_automation_that_followed(data
     let (office, gateway) = insurer(database).await;
     refuse_next(&gateway);
     office.work_at("2027-01-01T06:00:00Z").await;
-    let form = Form::open(&office, on(JANUARY, Action::SettleElsewhere)).await;
-    confirmed(&office, on(JANUARY, Action::Retry { correction: Some(iban(OTHER_IBAN)), not_paid: false }))
-        .await;
+    let form = Form::open(&office, on(JANUARY, Action::named("settle"))).await;
+    confirmed(&office, on(JANUARY, Action::retry(Some(iban(OTHER_IBAN)), false))).await;
     office.work_once().await.unwrap();
     let (told, name) =
         (form.send(false).await.unwrap_err().message, office.session().await.unwrap().actor.name);
@@ -134,10 +138,10 @@ async fn a_message_tells_what_was_recorded(database: Database) {
     refuse_next(&gateway);
     office.work_at("2027-01-01T06:00:00Z").await;
     for nothing_new in [Correction::default(), iban(IBAN)] {
-        let retry = on(JANUARY, Action::Retry { correction: Some(nothing_new), not_paid: false });
+        let retry = on(JANUARY, Action::retry(Some(nothing_new), false));
         assert!(refusal(&office, retry).await.starts_with("NothingCorrected"));
     }
-    let written_off = confirmed(&office, on(JANUARY, Action::WriteOff { not_paid: false })).await;
+    let written_off = confirmed(&office, on(JANUARY, Action::named("write-off"))).await;
     match database {
         Database::Sqlite => assert_eq!(written_off, "The 2027-01 premium was written off."),
         Database::Postgres => {
@@ -174,7 +178,7 @@ async fn a_retry_on_an_ended_policy_is_collected(database: Database) {
     confirmed(&office, end_on("2027-01-10")).await;
     office.work_at("2027-01-15T06:00:00Z").await;
     confirmed(&office, change(PolicyChange::Lapse)).await;
-    let retry = Action::Retry { correction: None, not_paid: false };
+    let retry = Action::retry(None, false);
     let cases = Selection::Matching { filter: Filter::cases() };
     let in_bulk = office.plan_bulk(&cases, retry.clone(), &|_, _| ()).await.unwrap().report;
     assert_eq!(in_bulk.refused.causes[0].0.code, "SecondDoubt");
@@ -212,7 +216,7 @@ async fn an_end_date_is_changed_or_removed_and_the_months_passed_over_come_back(
     assert!(form.send(false).await.unwrap().message.contains("30 Jun 2027"));
     import("2027-01-31").await;
     assert_eq!(ends_on().await.as_deref(), Some("2027-06-30"), "a stale book undoes nothing");
-    confirmed(&office, on("collection-P1-2027-02", Action::Bill)).await;
+    confirmed(&office, on("collection-P1-2027-02", Action::named("bill"))).await;
     confirmed(&office, change(PolicyChange::RemoveEnd)).await;
     assert_eq!(ends_on().await, None);
     office.work_at("2027-03-01T06:00:00Z").await;
@@ -247,7 +251,7 @@ async fn a_correction_shows_the_premiums_that_it_releases(database: Database) {
     for month in 1..=3 {
         office.work_at(&format!("2027-0{month}-01T06:00:00Z")).await;
     }
-    let retry = on(JANUARY, Action::Retry { correction: Some(iban(OTHER_IBAN)), not_paid: false });
+    let retry = on(JANUARY, Action::retry(Some(iban(OTHER_IBAN)), false));
     assert_eq!(office.confirm(&retry, &reason()).await.unwrap_err().code, "NotPreviewed");
     let form = Form::open(&office, retry).await;
     let months = "Premium for January 2027; Premium for February 2027; Premium for March 2027";
@@ -264,7 +268,7 @@ async fn a_refund_that_was_written_off_is_still_kept(database: Database) {
     office.work_at("2027-01-01T06:00:00Z").await;
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     office.work_once().await.unwrap();
-    confirmed(&office, on("payout-refund-P1-2027-01", Action::WriteOff { not_paid: false })).await;
+    confirmed(&office, on("payout-refund-P1-2027-01", Action::named("write-off"))).await;
     let page = office.policy_page(&policy("P1")).await.unwrap();
     assert_eq!(page.policy.premiums[0].kept, Some(Money::eur(8500)));
 }

@@ -1,14 +1,15 @@
 //! Every action that the window offers: made stale by a second person it is refused and changes nothing, and sent
 //! twice it happens once.
 //!
-//! A new act on a row or a policy does not compile without its row here. A new proposal fails a test here, and a
+//! A new act on a policy does not compile without its row here, and one on a row fails without it. A new proposal fails a test here, and a
 //! new command of the window one in `commands`.
 
 use super::*;
 use crate::team::{Person, join};
 use owed_core::{
     domain::{actor::Role, ids::Tag, notice::Topic, settings::Automation},
-    office::{ActKind, PolicyAct},
+    office::PolicyAct,
+    slice::ActionKind,
 };
 use owed_testkit::bank::{CREDITOR, detail, entry, statement};
 use strum::{VariantArray, VariantNames};
@@ -87,7 +88,7 @@ impl World {
     async fn colleague(&self, does: Meanwhile) {
         match does {
             Meanwhile::ChangesTheIban => drop(confirmed(&self.colleague, correct(iban(THIRD_IBAN))).await),
-            Meanwhile::AddsANote(subject) => act(&self.colleague, &subject, Action::Note).await,
+            Meanwhile::AddsANote(subject) => act(&self.colleague, &subject, Action::named("note")).await,
             Meanwhile::Confirms(proposal) => drop(confirmed(&self.colleague, proposal).await),
             Meanwhile::ConfirmsBoth(first, second) => {
                 confirmed(&self.colleague, first).await;
@@ -135,36 +136,37 @@ impl World {
     }
 
     /// Brings about a row that offers the act, and gives its id.
-    async fn row_for(&self, kind: ActKind) -> Tag {
-        use ActKind::*;
+    async fn row_for(&self, kind: &'static str) -> Tag {
         match kind {
-            PickPayment => return self.with_a_nameless_return().await,
-            MarkPosted | DoNotSend | Lapse | KeepInForce => self.with_a_warning().await,
-            PayBack | Bill | DoNotBill | CorrectClaim | WithdrawClaim => self.me.work_at(RUN).await,
+            "pick" => return self.with_a_nameless_return().await,
+            "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
+            "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
+                self.me.work_at(RUN).await
+            }
             _ => self.with_a_case().await,
         }
         let (january, snooze) =
-            (subject(JANUARY), Action::Snooze { until: Some(at("2027-01-05T06:00:00Z")) });
+            (subject(JANUARY), Action { until: Some(at("2027-01-05T06:00:00Z")), ..Action::named("snooze") });
         match kind {
-            Wake => act(&self.me, &january, snooze).await,
-            Approve | Decline => act(&self.colleague, &january, Action::WriteOff { not_paid: false }).await,
-            Bill | DoNotBill => {
+            "wake" => act(&self.me, &january, snooze).await,
+            "approve" | "decline" => act(&self.colleague, &january, Action::named("write-off")).await,
+            "bill" | "do-not-bill" => {
                 self.me.issue_policy(&new_policy("P2", "2026-06-01")).await.unwrap();
                 return subject("collection-P2-2027-01");
             }
-            CorrectClaim | WithdrawClaim => {
+            "correct-claim" | "withdraw-claim" => {
                 confirmed(&self.me, claim("420")).await;
                 return subject("payout-claim-C1");
             }
-            StateRefund => {
-                act(&self.me, &january, Action::SettleElsewhere).await;
+            "refund" => {
+                act(&self.me, &january, Action::named("settle")).await;
                 self.me.cancel_policy(&policy("P1"), None, "").await.unwrap();
                 self.me.work_at(RUN).await;
                 return policy("P1").tag();
             }
-            MarkPosted | DoNotSend => return subject(WARNING),
-            Lapse | KeepInForce => {
-                act(&self.me, &subject(WARNING), Action::MarkPosted).await;
+            "posted" | "do-not-send" => return subject(WARNING),
+            "lapse" | "keep-in-force" => {
+                act(&self.me, &subject(WARNING), Action::named("posted")).await;
                 self.me.work_at("2027-01-30T06:00:00Z").await;
                 return subject(WARNING);
             }
@@ -174,41 +176,27 @@ impl World {
     }
 }
 
-fn action(kind: ActKind) -> Action {
-    let not_paid = false;
+fn action(kind: &'static str) -> Action {
     match kind {
-        ActKind::CorrectAndRetry => Action::Retry { correction: Some(iban(OTHER_IBAN)), not_paid },
-        ActKind::Retry => Action::Retry { correction: None, not_paid },
-        ActKind::StateRefund => Action::StateRefund { amount_cents: 8500, account: iban(IBAN) },
-        ActKind::Approve => Action::Approve,
-        ActKind::Decline => Action::Decline,
-        ActKind::Bill => Action::Bill,
-        ActKind::DoNotBill => Action::DoNotBill,
-        ActKind::MarkPosted => Action::MarkPosted,
-        ActKind::DoNotSend => Action::DoNotSend,
-        ActKind::Lapse => Action::Lapse,
-        ActKind::KeepInForce => Action::KeepInForce,
-        ActKind::PickPayment => Action::PickPayment { payment: JANUARY.into() },
-        ActKind::SettleElsewhere => Action::SettleElsewhere,
-        ActKind::Postpone => Action::Postpone { until: "2027-01-20".parse().unwrap() },
-        ActKind::Withdraw => Action::Withdraw { not_paid },
-        ActKind::WriteOff => Action::WriteOff { not_paid },
-        ActKind::PayBack => Action::PayBack { amount_cents: Some(1000) },
-        ActKind::CorrectClaim => {
-            Action::CorrectClaim { amount_cents: Some(4200), account: Correction::default() }
-        }
-        ActKind::WithdrawClaim => Action::WithdrawClaim,
-        ActKind::Claim => Action::Claim,
-        ActKind::Assign => Action::Assign { to: Some("ada".into()) },
-        ActKind::Snooze => Action::Snooze { until: Some(at("2027-01-05T06:00:00Z")) },
-        ActKind::Wake => Action::Snooze { until: None },
-        ActKind::Note => Action::Note,
+        "correct-and-retry" => Action::retry(Some(iban(OTHER_IBAN)), false),
+        "refund" => Action { amount_cents: Some(8500), account: Some(iban(IBAN)), ..Action::named("refund") },
+        "pick" => Action { payment: Some(JANUARY.into()), ..Action::named("pick") },
+        "postpone" => Action { date: Some("2027-01-20".parse().unwrap()), ..Action::named("postpone") },
+        "pay-back" => Action { amount_cents: Some(1000), ..Action::named("pay-back") },
+        "correct-claim" => Action {
+            amount_cents: Some(4200),
+            account: Some(Correction::default()),
+            ..Action::named("correct-claim")
+        },
+        "assign" => Action { colleague: Some("ada".into()), ..Action::named("assign") },
+        "snooze" => Action { until: Some(at("2027-01-05T06:00:00Z")), ..Action::named("snooze") },
+        _ => Action::named(kind),
     }
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn every_act_on_a_row() {
-    for &kind in ActKind::VARIANTS {
+    for kind in ActionKind::all().into_iter().map(|kind| kind.name) {
         let world = World::new().await;
         let subject = world.row_for(kind).await;
         let offers = world.me.case(&subject).await.unwrap().offers;
@@ -217,9 +205,7 @@ async fn every_act_on_a_row() {
             "{kind:?}: {offers:?}"
         );
         let meanwhile = match kind {
-            ActKind::StateRefund | ActKind::Bill | ActKind::DoNotBill | ActKind::PickPayment => {
-                Meanwhile::AddsANote(subject.clone())
-            }
+            "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };
         let proposal = Proposal::Act { subject, seen: None, action: action(kind).into() };

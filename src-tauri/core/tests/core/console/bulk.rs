@@ -12,7 +12,7 @@ on_both_databases!(
     a_whole_run_is_exported_and_withdrawn_across_batches,
 );
 
-const RETRY: Action = Action::Retry { correction: None, not_paid: false };
+const RETRY: Action = Action::named("retry");
 
 async fn a_bulk_act_touches_just_the_confirmed_set(database: Database) {
     let (office, gateway) = after_a_run(database).await;
@@ -21,7 +21,7 @@ async fn a_bulk_act_touches_just_the_confirmed_set(database: Database) {
     assert_eq!((plan.report.done.count, &plan.report.done.totals[..]), (2, &[Money::eur(17_000)][..]));
 
     // While the person confirms, one of the two changes and a third case opens.
-    act(&office, "collection-P3-2027-01", Action::Note).await;
+    act(&office, "collection-P3-2027-01", Action::named("note")).await;
     gateway.script(Kind::Charge, "P4", [Reply::Is(Status::Rejected("account_closed"))]);
     office.work_at("2027-01-06T06:00:00Z").await;
     assert_eq!(office.act_in_bulk(&plan, " ", QUIET, &go).await.unwrap_err().code, "ReasonRequired");
@@ -34,12 +34,14 @@ async fn a_bulk_act_touches_just_the_confirmed_set(database: Database) {
         ["collection-P3-2027-01", "collection-P4-2027-01"]
     );
 
-    act(&office, "collection-P4-2027-01", Action::Claim).await;
+    act(&office, "collection-P4-2027-01", Action::named("claim")).await;
     let left = rows(&office, &Filter::cases()).await;
     let seen =
         left.iter().chain(&left).map(|row| SeenRow { subject: row.subject.clone(), version: row.version });
-    let plan =
-        office.plan_bulk(&Selection::Rows { rows: seen.collect() }, Action::Claim, QUIET).await.unwrap();
+    let plan = office
+        .plan_bulk(&Selection::Rows { rows: seen.collect() }, Action::named("claim"), QUIET)
+        .await
+        .unwrap();
     assert_eq!((plan.report.done.count, plan.report.skipped), (1, 1));
 }
 
@@ -53,7 +55,7 @@ async fn an_unknown_outcome_is_left_out_of_a_bulk_retry(database: Database) {
     assert_eq!((plan.report.done.count, plan.report.refused.causes[0].0.code), (2, "OutcomeUnknown"));
     office.act_in_bulk(&plan, "Bank fault", QUIET, &CancellationToken::new()).await.unwrap();
     assert_eq!(rows(&office, &Filter::cases()).await[0].id, "collection-P4-2027-01");
-    let stated = Action::Retry { correction: None, not_paid: true };
+    let stated = Action::retry(None, true);
     assert_eq!(office.plan_bulk(&cases, stated, QUIET).await.err().unwrap().code, "NotInBulk");
 }
 
@@ -74,7 +76,7 @@ async fn a_whole_run_is_exported_and_withdrawn_across_batches(database: Database
         text.contains("collection-=P0-2027-01,premium,'=P0,Ada Example,2027-01,85.00,EUR,open,2027-01-01,")
     );
 
-    let withdraw = Action::Withdraw { not_paid: false };
+    let withdraw = Action::named("withdraw");
     let plan = office.plan_bulk(&Selection::Matching { filter }, withdraw, QUIET).await.unwrap();
     let stop = CancellationToken::new();
     let first = office.act_in_bulk(&plan, "Wrong rates", &|_, _| stop.cancel(), &stop).await.unwrap();

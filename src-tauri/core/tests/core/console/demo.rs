@@ -50,7 +50,7 @@ async fn the_demo_has_three_roles_keeps_what_was_done_and_can_be_reset() {
     assert_eq!(staff.start_run(period, None).await.unwrap_err().code, "NotAllowed");
     let case = staff.case(&rows(&staff, &Filter::cases()).await[0].subject).await.unwrap();
     let barred = case.offers.iter().filter_map(|offer| Some((offer.kind, offer.refusal.as_ref()?.code)));
-    assert_eq!(barred.collect::<Vec<_>>(), [(owed_core::office::ActKind::WriteOff, "NotAllowed")]);
+    assert_eq!(barred.collect::<Vec<_>>(), [("write-off", "NotAllowed")]);
     staff.as_role(Role::Admin).await.unwrap().start_run(period, None).await.unwrap();
     admin.close().await;
 

@@ -26,8 +26,13 @@ async fn concerns(office: &Office) -> Vec<ConcernCode> {
 async fn every_figure_leads_to_its_rows(database: Database) {
     let (office, _gateway) = after_a_run(database).await;
     office.work_at("2027-01-03T06:00:00Z").await;
-    act(&office, "collection-P2-2027-01", Action::Snooze { until: Some(at("2027-01-09T00:00:00Z")) }).await;
-    act(&office, "collection-P3-2027-01", Action::Claim).await;
+    act(
+        &office,
+        "collection-P2-2027-01",
+        Action { until: Some(at("2027-01-09T00:00:00Z")), ..Action::named("snooze") },
+    )
+    .await;
+    act(&office, "collection-P3-2027-01", Action::named("claim")).await;
     let overview = office.overview().await.unwrap();
     let (figures, cases) = (&overview.figures, &overview.figures.cases);
     let premiums = figures.lists.iter().find(|list| list.list == List::Premiums).unwrap();
@@ -87,7 +92,7 @@ async fn an_outage_counts_only_while_rows_wait_for_that_rail(database: Database)
     let health = office.health().await.unwrap();
     let rail = health.rails.iter().find(|rail| rail.rail == RailName::Gateway).unwrap();
     assert_eq!((rail.state, concerns(&office).await), (RailState::Down, vec![RailOutage]));
-    act(&office, "collection-P1-2027-01", Action::SettleElsewhere).await;
+    act(&office, "collection-P1-2027-01", Action::named("settle")).await;
     assert_eq!(concerns(&office).await, []);
 }
 

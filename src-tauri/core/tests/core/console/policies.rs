@@ -44,7 +44,8 @@ async fn a_policy_is_found_as_people_name_it(database: Database) {
 
 async fn a_policy_page_tells_what_is_kept_and_what_comes_next(database: Database) {
     let (office, _gateway) = after_a_run(database).await;
-    act(&office, "collection-P1-2027-01", Action::PayBack { amount_cents: Some(500) }).await;
+    act(&office, "collection-P1-2027-01", Action { amount_cents: Some(500), ..Action::named("pay-back") })
+        .await;
     let page = office.policy_page(&policy("P1")).await.unwrap();
     assert_eq!(page.policy.premiums[0].kept, Some(Money::eur(8000)));
     assert_eq!(

@@ -7,7 +7,7 @@ on_both_databases!(money_stands_out_and_attempts_fold_away);
 
 async fn money_stands_out_and_attempts_fold_away(database: Database) {
     let (office, _gateway) = after_a_run(database).await;
-    act(&office, "collection-P2-2027-01", Action::SettleElsewhere).await;
+    act(&office, "collection-P2-2027-01", Action::named("settle")).await;
     let told = async |id: &str| {
         let entries = office.timeline(&subject(id)).await.unwrap();
         let unfolded = entries.into_iter().filter(|entry| !entry.folded);

@@ -77,7 +77,7 @@ async fn holders_are_told_of_a_new_creditor_id_and_of_a_new_mandate_id() {
     let due =
         async || office.story("P1").await.iter().filter(|name| name.starts_with("NoticeFellDue")).count();
     let dismiss = async || {
-        let (subject, action) = (&subject("notice-debits-policy-P1"), &Action::DoNotSend);
+        let (subject, action) = (&subject("notice-debits-policy-P1"), &Action::named("do-not-send"));
         office.act(Act { subject, seen: None, action, reason: "Told by phone" }).await.unwrap();
     };
     office.set_setting("creditor.id", "DE98ABC09999999999").await.unwrap();

@@ -91,7 +91,7 @@ async fn act(office: &Scratch, premium: &str, action: Action) -> Result<()> {
 }
 
 fn retry(correction: Option<Correction>) -> Action {
-    Action::Retry { correction, not_paid: false }
+    Action::retry(correction, false)
 }
 
 fn account(iban: &str) -> Correction {

@@ -82,9 +82,9 @@ async fn closing_the_case_resumes_nothing_and_the_oldest_premium_takes_its_place
     bank_says(&office, &[file.return_of("P1", "85.00", "MD07")]).await;
     sent_at(&office, FEBRUARY).await;
 
-    act(&office, "P1-2027-01", Action::SettleElsewhere).await.unwrap();
+    act(&office, "P1-2027-01", Action::named("settle")).await.unwrap();
     assert_eq!(cases(&office).await, ["collection-P1-2027-02 holder_deceased"]);
-    act(&office, "P1-2027-02", Action::Withdraw { not_paid: false }).await.unwrap();
+    act(&office, "P1-2027-02", Action::named("withdraw")).await.unwrap();
     assert!(cases(&office).await.is_empty());
     assert!(debited(&sent_at(&office, MARCH).await).is_empty());
     assert_eq!(cases(&office).await, ["collection-P1-2027-03 holder_deceased"]);

@@ -40,7 +40,7 @@ pub async fn times(office: &Scratch, id: &str, event: &str) -> usize {
 }
 
 pub async fn retry(office: &Office, id: &str, correction: Option<Correction>) {
-    let action = &Action::Retry { correction, not_paid: false };
+    let action = &Action::retry(correction, false);
     office.act(Act { subject: &subject(id), seen: None, action, reason: "By phone" }).await.unwrap();
 }
 

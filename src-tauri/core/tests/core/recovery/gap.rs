@@ -42,7 +42,7 @@ async fn act(office: &Office, id: &str, action: Action) -> Result<()> {
 
 fn retry_with(iban: Option<&str>) -> Action {
     let correction = iban.map(|iban| Correction { iban: Some(iban.into()), ..Correction::default() });
-    Action::Retry { correction, not_paid: false }
+    Action::retry(correction, false)
 }
 
 async fn cause(office: &Office, id: &str) -> Option<String> {
@@ -99,7 +99,7 @@ async fn notices_that_may_have_left_wait_for_a_person(database: Database) {
     act(&office, failed, retry_with(None)).await.unwrap();
     office.work_once().await.unwrap();
     assert_eq!(mail.received().len(), 4, "one that a person sends again goes");
-    assert_eq!(in_bulk(&office, "mailed_before_restore", Action::MarkPosted).await, 2);
+    assert_eq!(in_bulk(&office, "mailed_before_restore", Action::named("posted")).await, 2);
     import(&office, &row("P4", "sepa", OTHER_IBAN)).await;
     office.work_once().await.unwrap();
     assert_eq!(mail.received().len(), 5, "a new policy is told");
@@ -122,7 +122,9 @@ async fn a_premium_found_again_goes_back_only_to_an_account_that_a_person_gives(
         put_back(&mut office, &dump).await;
         office.work_at("2027-01-02T06:00:00Z").await;
         resume(&office, None).await;
-        act(&office, PREMIUM, Action::PayBack { amount_cents: Some(8500) }).await.unwrap();
+        act(&office, PREMIUM, Action { amount_cents: Some(8500), ..Action::named("pay-back") })
+            .await
+            .unwrap();
         office.work_once().await.unwrap();
         let pay_back = "payout-payback-P1-2027-01-1";
         assert_eq!(cause(&office, pay_back).await.as_deref(), Some("paying_account_unknown"));
@@ -227,7 +229,7 @@ async fn payments_in_no_file_are_stated_not_paid_in_bulk(database: Database) {
     put_back(&mut office, &dump).await;
     office.work_once().await.unwrap();
     resume(&office, Some(true)).await;
-    let not_paid = Action::Retry { correction: None, not_paid: true };
+    let not_paid = Action::retry(None, true);
     assert_eq!(in_bulk(&office, "sent_before_restore", not_paid).await, 2);
     office.work_once().await.unwrap();
     assert_eq!((files_taken(&office).await, state(&office, PREMIUM).await), (1, State::Pending));
@@ -378,7 +380,9 @@ async fn a_lost_pay_back_is_not_refunded_too(database: Database) {
         office.work_at("2027-01-01T06:00:00Z").await;
         let dump = if let Some(early) = early { early } else { dump(&office).await };
         office.clock.set(at("2027-01-02T06:00:00Z"));
-        act(&office, PREMIUM, Action::PayBack { amount_cents: Some(2500) }).await.unwrap();
+        act(&office, PREMIUM, Action { amount_cents: Some(2500), ..Action::named("pay-back") })
+            .await
+            .unwrap();
         office.work_once().await.unwrap();
 
         restore_in_a_hurry(&mut office, &dump).await;
@@ -392,7 +396,9 @@ async fn a_lost_pay_back_is_not_refunded_too(database: Database) {
         office.work_once().await.unwrap();
         assert_eq!(office.row(&policy("P1").tag()).await.unwrap().state, State::Waiting);
 
-        act(&office, PREMIUM, Action::PayBack { amount_cents: Some(2500) }).await.unwrap();
+        act(&office, PREMIUM, Action { amount_cents: Some(2500), ..Action::named("pay-back") })
+            .await
+            .unwrap();
         office.work_once().await.unwrap();
         let pay_back = "payout-payback-P1-2027-01-1";
         assert_eq!((state(&office, pay_back).await, gateway.posts(pay_back)), (State::Paid, 1));
@@ -437,9 +443,9 @@ async fn a_lost_change_of_frequency_bills_no_day_twice(database: Database) {
     office.work_at("2027-01-01T06:00:00Z").await;
 
     restore_in_a_hurry(&mut office, &dump).await;
-    assert_eq!(act(&office, PREMIUM, Action::Bill).await.unwrap_err().code, "TermsLostInRestore");
+    assert_eq!(act(&office, PREMIUM, Action::named("bill")).await.unwrap_err().code, "TermsLostInRestore");
     import(&office, &book("frequency", "1000", "yearly")).await;
-    act(&office, PREMIUM, Action::Bill).await.unwrap();
+    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
     office.work_at("2027-02-01T06:00:00Z").await;
     let premium = office.row(&subject(PREMIUM)).await.unwrap();
     assert_eq!((premium.state, premium.amount_cents, posts(&gateway)), (State::Paid, 100_000, 1));
@@ -459,7 +465,7 @@ async fn a_lost_reinstatement_is_a_case_that_leads_to_its_premium(database: Data
 
     restore_in_a_hurry(&mut office, &dump).await;
     office.change_policy(&policy("P1"), None, &PolicyChange::Reinstate, "Asked").await.unwrap();
-    act(&office, PREMIUM, Action::Bill).await.unwrap();
+    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
     office.work_once().await.unwrap();
     assert_eq!(
         (state(&office, PREMIUM).await, posts(&gateway), cause(&office, LOST).await),
@@ -474,12 +480,12 @@ async fn a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it(
     gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Failed("technical_error"))]);
     office.work_at("2027-01-01T06:00:00Z").await;
     let dump = dump(&office).await;
-    act(&office, PREMIUM, Action::SettleElsewhere).await.unwrap();
+    act(&office, PREMIUM, Action::named("settle")).await.unwrap();
     office.work_at("2027-01-02T06:00:00Z").await;
 
     restore_in_a_hurry(&mut office, &dump).await;
     assert_eq!((cause(&office, PREMIUM).await.as_deref(), posts(&gateway)), (Some("after_lost_acts"), 1));
-    act(&office, LOST, Action::SettleElsewhere).await.unwrap();
+    act(&office, LOST, Action::named("settle")).await.unwrap();
     office.work_at("2027-02-01T06:00:00Z").await;
     assert_eq!((gateway.posts(PREMIUM), state(&office, "collection-P1-2027-02").await), (1, State::Paid));
 }

@@ -153,7 +153,7 @@ async fn attempts_that_the_store_never_saw_are_caught_up_with(database: Database
     let dump = dump(&office).await;
 
     let correction = Some(Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() });
-    let action = &Action::Retry { correction, not_paid: false };
+    let action = &Action::retry(correction, false);
     office
         .act(Act { subject: &subject("collection-P2-2027-01"), seen: None, action, reason: "By phone" })
         .await
@@ -379,7 +379,7 @@ async fn sepa_waits_for_a_person_s_word(database: Database) {
         if went_out {
             let case = office.dashboard(9).await.unwrap().needs_attention.items.remove(0);
             assert_eq!((case.reason.as_deref(), case.outcome_unknown), (Some("sent_before_restore"), true));
-            let action = &Action::Retry { correction: None, not_paid: true };
+            let action = &Action::retry(None, true);
             office
                 .act(Act { subject: &case.subject, seen: None, action, reason: "It is in no file" })
                 .await

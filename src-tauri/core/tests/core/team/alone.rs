@@ -67,8 +67,11 @@ async fn an_account_that_was_typed_counts_as_changed() {
     team.supervisor.issue_policy(&form).await.unwrap();
     claim(&team.staff, "C1", "P3", "50", OTHER_IBAN).await;
     assert_eq!(team.outcome("claim-C1").await, "approval_changed_account");
-    assert_eq!(code(act(&team.supervisor, "payout-claim-C1", Action::Approve).await), "SecondPersonRequired");
-    act(&team.owner, "payout-claim-C1", Action::Approve).await.unwrap();
+    assert_eq!(
+        code(act(&team.supervisor, "payout-claim-C1", Action::named("approve")).await),
+        "SecondPersonRequired"
+    );
+    act(&team.owner, "payout-claim-C1", Action::named("approve")).await.unwrap();
     assert_eq!(team.outcome("claim-C1").await, "paid");
 }
 
@@ -130,8 +133,8 @@ async fn a_notice_that_is_dated_back_more_than_three_weeks_needs_a_second_person
     assert_eq!(team.outcome("refund-P1-2027-01").await, "paid");
     let refund = "payout-refund-P2-2027-01";
     assert_eq!(team.outcome("refund-P2-2027-01").await, "approval_late_notice");
-    assert_eq!(code(act(&team.supervisor, refund, Action::Approve).await), "SecondPersonRequired");
-    act(&team.owner, refund, Action::Approve).await.unwrap();
+    assert_eq!(code(act(&team.supervisor, refund, Action::named("approve")).await), "SecondPersonRequired");
+    act(&team.owner, refund, Action::named("approve")).await.unwrap();
     assert_eq!(team.outcome("refund-P2-2027-01").await, "paid");
 
     let at = at("2027-02-10T06:00:00Z");
@@ -148,13 +151,13 @@ async fn staff_close_nothing_that_awaits_approval() {
     claim(&team.staff, "C1", "P1", "8000", IBAN).await;
     team.owner.pause(owed_core::domain::settings::Automation::Premiums, true, "").await.unwrap();
     team.owner.work_at("2027-01-01T06:00:00Z").await;
-    act(&team.supervisor, premium, Action::WriteOff { not_paid: false }).await.unwrap();
+    act(&team.supervisor, premium, Action::named("write-off")).await.unwrap();
     for id in [payout, premium] {
-        assert_eq!(code(act(&team.staff, id, Action::SettleElsewhere).await), "AwaitsApproval");
+        assert_eq!(code(act(&team.staff, id, Action::named("settle")).await), "AwaitsApproval");
         let settled = TransferEvent::SettledElsewhere {}.on(&subject(id));
         assert_eq!(code(by_hand(&team.staff, settled).await), "NotAllowed");
     }
-    assert_eq!(code(act(&team.staff, premium, Action::Withdraw { not_paid: false }).await), "AwaitsApproval");
+    assert_eq!(code(act(&team.staff, premium, Action::named("withdraw")).await), "AwaitsApproval");
     let withdrawn = TransferEvent::ClaimWithdrawn {}.on(&subject(payout));
     assert_eq!(code(by_hand(&team.staff, withdrawn).await), "NotAllowed");
     for id in [payout, premium] {
@@ -177,7 +180,7 @@ async fn an_approval_states_the_account_and_amount_that_it_is_for() {
     assert_eq!(code(approve(Some("800"), Some(IBAN)).await), "ApprovalDiffers");
 
     let correction = Some(Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() });
-    act(&team.staff, "payout-claim-C1", Action::Retry { correction, not_paid: false }).await.unwrap();
+    act(&team.staff, "payout-claim-C1", Action::retry(correction, false)).await.unwrap();
     team.outcome("claim-C1").await;
     assert_eq!(code(approve(Some("8000"), Some(IBAN)).await), "ApprovalDiffers");
     approve(Some("8000.00"), Some(OTHER_IBAN)).await.unwrap();
@@ -231,7 +234,7 @@ async fn a_payout_that_is_with_the_bank_is_not_sent_again_and_again_on_one_perso
         by_hand(&team.staff, TransferEvent::StatedNotPaid { attempt }.on(&payout)).await.unwrap();
         by_hand(&team.staff, retried.clone()).await.unwrap();
         assert_eq!(team.outcome("claim-C1").await, "approval_large_amount");
-        act(&team.supervisor, "payout-claim-C1", Action::Approve).await.unwrap();
+        act(&team.supervisor, "payout-claim-C1", Action::named("approve")).await.unwrap();
         assert_eq!(team.outcome("claim-C1").await, "pending");
     }
 }

@@ -62,7 +62,7 @@ fn account(iban: &str) -> Correction {
 }
 
 fn retry_to(iban: &str) -> Action {
-    Action::Retry { correction: Some(account(iban)), not_paid: false }
+    Action::retry(Some(account(iban)), false)
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
@@ -76,7 +76,7 @@ async fn a_later_change_by_another_does_not_let_the_first_approve_their_own_acco
     team.collect().await;
     team.owner.cancel_policy(&policy("P1"), None, "").await.unwrap();
     assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
-    let (subject, action) = (&subject(REFUND), &Action::Approve);
+    let (subject, action) = (&subject(REFUND), &Action::named("approve"));
     let approval = || owed_core::office::Act { subject, seen: None, action, reason: "Checked" };
     assert!(team.ada.act(approval()).await.unwrap_err().is_refusal());
     team.ben.act(approval()).await.unwrap();
@@ -100,17 +100,17 @@ async fn an_approval_covers_just_the_account_that_was_corrected_on_the_case() {
     team.after_work(REFUND).await;
     act(&team.ada, REFUND, retry_to(OTHER_IBAN)).await.unwrap();
     assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
-    assert_eq!(code(act(&team.ada, REFUND, Action::Approve).await), "SecondPersonRequired");
-    let as_it_is = Action::Retry { correction: None, not_paid: false };
+    assert_eq!(code(act(&team.ada, REFUND, Action::named("approve")).await), "SecondPersonRequired");
+    let as_it_is = Action::retry(None, false);
     assert_eq!(code(act(&team.ada, REFUND, as_it_is).await), "AwaitsApproval");
-    act(&team.ben, REFUND, Action::Approve).await.unwrap();
+    act(&team.ben, REFUND, Action::named("approve")).await.unwrap();
     assert_eq!(team.after_work(REFUND).await.1.unwrap(), "account_closed");
 
     act(&team.ben, REFUND, retry_to(THIRD_IBAN)).await.unwrap();
     assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
-    assert_eq!(code(act(&team.ben, REFUND, Action::Approve).await), "SecondPersonRequired");
+    assert_eq!(code(act(&team.ben, REFUND, Action::named("approve")).await), "SecondPersonRequired");
     assert_eq!(team.paid_to(), []);
-    act(&team.owner, REFUND, Action::Approve).await.unwrap();
+    act(&team.owner, REFUND, Action::named("approve")).await.unwrap();
     team.after_work(REFUND).await;
     assert_eq!(team.paid_to(), [(THIRD_IBAN.into(), 8500)]);
 }
@@ -123,8 +123,8 @@ async fn an_account_changed_on_the_policy_page_needs_another_than_who_changed_it
     team.collect().await;
     team.owner.cancel_policy(&policy("P1"), None, "").await.unwrap();
     assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
-    assert_eq!(code(act(&team.ada, REFUND, Action::Approve).await), "SecondPersonRequired");
-    act(&team.ben, REFUND, Action::Approve).await.unwrap();
+    assert_eq!(code(act(&team.ada, REFUND, Action::named("approve")).await), "SecondPersonRequired");
+    act(&team.ben, REFUND, Action::named("approve")).await.unwrap();
     team.after_work(REFUND).await;
     assert_eq!(team.paid_to(), [(OTHER_IBAN.into(), 8500)]);
 }
@@ -140,7 +140,7 @@ async fn an_account_changed_by_an_import_needs_another_than_who_imported_it() {
     team.collect().await;
     team.ada.cancel_policy(&policy("P1"), None, "").await.unwrap();
     assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
-    assert_eq!(code(act(&team.owner, REFUND, Action::Approve).await), "SecondPersonRequired");
+    assert_eq!(code(act(&team.owner, REFUND, Action::named("approve")).await), "SecondPersonRequired");
     assert_eq!(team.paid_to(), []);
 }
 
@@ -150,14 +150,16 @@ async fn a_payout_above_the_limit_waits_and_a_declined_one_cannot_be_retried_pas
     let payout = "payout-payback-P1-2027-01-1";
     team.owner.set_setting("approvals.above", "50").await.unwrap();
     team.collect().await;
-    act(&team.ada, "collection-P1-2027-01", Action::PayBack { amount_cents: Some(5001) }).await.unwrap();
+    act(&team.ada, "collection-P1-2027-01", Action { amount_cents: Some(5001), ..Action::named("pay-back") })
+        .await
+        .unwrap();
     assert_eq!(team.after_work(payout).await, waits("approval_large_amount"));
-    assert_eq!(code(act(&team.ada, payout, Action::Approve).await), "SecondPersonRequired");
-    act(&team.ben, payout, Action::Decline).await.unwrap();
-    act(&team.ada, payout, Action::Retry { correction: None, not_paid: false }).await.unwrap();
+    assert_eq!(code(act(&team.ada, payout, Action::named("approve")).await), "SecondPersonRequired");
+    act(&team.ben, payout, Action::named("decline")).await.unwrap();
+    act(&team.ada, payout, Action::retry(None, false)).await.unwrap();
     assert_eq!(team.after_work(payout).await, waits("approval_large_amount"));
     assert_eq!(team.paid_to(), []);
-    act(&team.ben, payout, Action::Approve).await.unwrap();
+    act(&team.ben, payout, Action::named("approve")).await.unwrap();
     team.after_work(payout).await;
     assert_eq!(team.paid_to(), [(IBAN.into(), 5001)]);
 }
@@ -165,17 +167,17 @@ async fn a_payout_above_the_limit_waits_and_a_declined_one_cannot_be_retried_pas
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_write_off_waits_for_another_supervisor() {
     let team = Team::new().await;
-    let (premium, write_off) = ("collection-P1-2027-01", Action::WriteOff { not_paid: false });
+    let (premium, write_off) = ("collection-P1-2027-01", Action::named("write-off"));
     team.gateway.reply_to_all(Reply::Is(Status::Rejected("account_closed")));
     team.collect().await;
     act(&team.ada, premium, write_off.clone()).await.unwrap();
     assert_eq!(team.after_work(premium).await, waits("approval_write_off"));
     assert_eq!(code(act(&team.ada, premium, write_off.clone()).await), "AwaitsApproval");
-    assert_eq!(code(act(&team.ada, premium, Action::Approve).await), "SecondPersonRequired");
-    act(&team.ben, premium, Action::Decline).await.unwrap();
+    assert_eq!(code(act(&team.ada, premium, Action::named("approve")).await), "SecondPersonRequired");
+    act(&team.ben, premium, Action::named("decline")).await.unwrap();
     assert_eq!(team.after_work(premium).await.1.unwrap(), "account_closed");
     act(&team.ben, premium, write_off).await.unwrap();
-    act(&team.ada, premium, Action::Approve).await.unwrap();
+    act(&team.ada, premium, Action::named("approve")).await.unwrap();
     assert_eq!(team.after_work(premium).await.0, State::WrittenOff);
 }
 

@@ -86,20 +86,19 @@ async fn of_two_people_on_one_case_one_succeeds_and_the_other_is_told_who_did_wh
     gateway.reply_to_all(Reply::Is(Status::Rejected("account_closed")));
     owner.work_at("2027-01-01T06:00:00Z").await;
     let (ada, ben) = (join(&owner, "ada", &[Role::Staff]).await, join(&owner, "ben", &[Role::Staff]).await);
-    let retry = Action::Retry { correction: None, not_paid: false };
+    let (retry, settle) = (Action::retry(None, false), Action::named("settle"));
     for id in ids {
         let id = format!("collection-{id}-2027-01");
-        act(&ada, &id, Action::Claim).await.unwrap();
+        act(&ada, &id, Action::named("claim")).await.unwrap();
         let case = ben.row(&subject(&id)).await.unwrap();
         assert_eq!(case.assignee.as_ref(), Some(&ada.login));
         let on =
             |action| Act { subject: &case.subject, seen: Some(case.version), action, reason: "By phone" };
-        let (winner, what, told) =
-            match tokio::join!(ada.act(on(&retry)), ben.act(on(&Action::SettleElsewhere))) {
-                (Ok(()), Err(told)) => (&ada.login, "PremiumCollectionRetried", told),
-                (Err(told), Ok(())) => (&ben.login, "PremiumSettledElsewhere", told),
-                both => panic!("{both:?}"),
-            };
+        let (winner, what, told) = match tokio::join!(ada.act(on(&retry)), ben.act(on(&settle))) {
+            (Ok(()), Err(told)) => (&ada.login, "PremiumCollectionRetried", told),
+            (Err(told), Ok(())) => (&ben.login, "PremiumSettledElsewhere", told),
+            both => panic!("{both:?}"),
+        };
         let last = owner.timeline(&case.subject).await.unwrap().pop().unwrap();
         assert_eq!((told.code, last.name.as_str()), ("CaseChanged", what));
         assert!(told.message.contains(winner) && told.message.contains(&last.text), "{told}");

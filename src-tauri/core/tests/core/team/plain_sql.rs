@@ -198,7 +198,7 @@ async fn the_database_s_copy_of_the_declarations_is_renewed_when_the_owner_opens
     let staff = join(&owner, "ada", &[Role::Staff]).await;
     let url = owner.options().database_url.clone().unwrap();
     psql(&url, "DELETE FROM event_kinds WHERE type = 'CaseNoted'").await.unwrap();
-    assert_eq!(code(act(&staff, "policy-P1", Action::Note).await), "NotAllowed");
+    assert_eq!(code(act(&staff, "policy-P1", Action::named("note")).await), "NotAllowed");
     owner.reopen().await;
-    assert_eq!(code(act(&staff, "policy-P1", Action::Note).await), "done");
+    assert_eq!(code(act(&staff, "policy-P1", Action::named("note")).await), "done");
 }

@@ -33,20 +33,27 @@ async fn store_with_work() -> Scratch {
     owner.issue(&["open", "asked"]).await;
     owner.pause(Automation::Premiums, true, "").await.unwrap();
     owner.work_at("2027-02-01T06:00:00Z").await;
-    act(&owner, "collection-asked-2027-02", Action::WriteOff { not_paid: false }).await.unwrap();
+    act(&owner, "collection-asked-2027-02", Action::named("write-off")).await.unwrap();
     owner
 }
 
 async fn attempt(office: &Office, operation: Operation) -> Result<()> {
     match operation {
         See => office.dashboard(10).await.map(drop),
-        WorkCases => act(office, "collection-paid-2027-02", Action::SettleElsewhere).await,
+        WorkCases => act(office, "collection-paid-2027-02", Action::named("settle")).await,
         ChangePolicies => {
             office.change_policy(&policy("paid"), None, &PolicyChange::Hold, "Moving house").await
         }
-        Approve => act(office, "collection-asked-2027-02", Action::Approve).await,
-        WriteOff => act(office, "collection-open-2027-02", Action::WriteOff { not_paid: false }).await,
-        PayBack => act(office, "collection-paid-2027-01", Action::PayBack { amount_cents: Some(100) }).await,
+        Approve => act(office, "collection-asked-2027-02", Action::named("approve")).await,
+        WriteOff => act(office, "collection-open-2027-02", Action::named("write-off")).await,
+        PayBack => {
+            act(
+                office,
+                "collection-paid-2027-01",
+                Action { amount_cents: Some(100), ..Action::named("pay-back") },
+            )
+            .await
+        }
         SeeReports => office.print_policies(&Default::default(), std::io::sink()).await.map(drop),
         RunCollections => office.start_run("2027-03".parse().unwrap(), Some("Holidays")).await,
         PauseAutomations => office.pause(Automation::Premiums, false, "").await,

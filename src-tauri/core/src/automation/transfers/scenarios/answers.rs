@@ -108,7 +108,7 @@ fn a_wrong_amount_is_recorded_and_opens_one_case() {
 #[test]
 fn money_for_something_already_closed_opens_a_case() {
     silent_three_times()
-        .and(act(&PREMIUM, Action::WriteOff { not_paid: true }))
+        .and(act(&PREMIUM, Action { not_paid: true, ..Action::named("write-off") }))
         .when(rail_says(&PREMIUM, 3, Verdict::Paid))
         .then(["PremiumCollected", "DiscrepancyFound"])
         .a_person_has(&discrepancy("paid_after_closing", &PREMIUM, 3), "paid_after_closing");
@@ -145,7 +145,7 @@ fn a_dispute_goes_to_a_person() {
 #[test]
 fn a_return_of_what_a_person_took_for_settled_opens_a_case() {
     silent_three_times()
-        .and(act(&PREMIUM, Action::SettleElsewhere))
+        .and(act(&PREMIUM, Action::named("settle")))
         .when(rail_says(&PREMIUM, 3, disputed()))
         .then(["PremiumReturned", "DiscrepancyFound"])
         .a_person_has(&discrepancy("returned_after_closing", &PREMIUM, 3), "returned_after_closing");

@@ -1,7 +1,6 @@
 //! Who may do what. Each event also declares who may record it, and the clerk checks that as well.
 
-use super::Office;
-use crate::domain::{actor::Role, error::Result};
+use crate::domain::actor::Role;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::VariantArray)]
@@ -34,11 +33,5 @@ impl Operation {
             Self::RunCollections | Self::PauseAutomations | Self::Import | Self::Configure => &[Role::Admin],
             Self::Work => &[Role::Worker],
         }
-    }
-}
-
-impl Office {
-    pub fn allow(&self, operation: Operation) -> Result<()> {
-        Ok(self.clerk.actor().require(operation.roles())?)
     }
 }

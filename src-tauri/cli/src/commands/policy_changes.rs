@@ -1,0 +1,118 @@
+//! `owed policies`: what the window does on a policy's page.
+
+use super::cases::{Account, named, propose};
+use crate::call::Call;
+use owed_core::{
+    domain::{
+        account::Correction, calendar::Date, error::Result, ids::PolicyId, policy::Frequency, rail::RailName,
+    },
+    office::Proposal,
+    slices::policies::{PolicyChange, book::NewPolicy},
+};
+
+#[derive(clap::Args)]
+pub struct Policy {
+    id: PolicyId,
+    /// Why. It goes on the timeline
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Change {
+    /// Correct the account, mandate, payment method, address or email
+    Correct {
+        #[command(flatten)]
+        policy: Policy,
+        #[command(flatten)]
+        account: Box<Account>,
+    },
+    /// Collect nothing until it is released
+    Hold(Policy),
+    /// End the hold, and collect what fell due meanwhile
+    Release {
+        #[command(flatten)]
+        policy: Policy,
+        /// Never collect what fell due during the hold
+        #[arg(long)]
+        waive_arrears: bool,
+    },
+    /// Set the last day of cover
+    End {
+        #[command(flatten)]
+        policy: Policy,
+        #[arg(long, value_name = "DATE")]
+        on: Date,
+    },
+    /// Let the cover go on without an end
+    RemoveEnd(Policy),
+    /// Bill it no longer
+    Lapse(Policy),
+    /// Put a lapsed policy back in force
+    Reinstate(Policy),
+}
+
+impl Change {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let (Policy { id, reason }, change) = match self {
+            Self::Correct { policy, account } => {
+                (policy, PolicyChange::Correct { correction: Box::new((*account).into()) })
+            }
+            Self::Hold(policy) => (policy, PolicyChange::Hold),
+            Self::Release { policy, waive_arrears } => (policy, PolicyChange::Release { waive_arrears }),
+            Self::End { policy, on } => (policy, PolicyChange::End { on }),
+            Self::RemoveEnd(policy) => (policy, PolicyChange::RemoveEnd),
+            Self::Lapse(policy) => (policy, PolicyChange::Lapse),
+            Self::Reinstate(policy) => (policy, PolicyChange::Reinstate),
+        };
+        propose(call, &Proposal::ChangePolicy { policy: id, change }, &reason).await
+    }
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("holder", |holder| holder.required(true).help("The policyholder")))]
+pub struct Issue {
+    id: String,
+    /// Per instalment, such as 85.00
+    #[arg(long)]
+    premium: String,
+    #[arg(long, value_name = "DATE")]
+    starts_on: Date,
+    #[arg(long)]
+    currency: Option<String>,
+    #[arg(long, value_parser = named::<Frequency>)]
+    frequency: Option<Frequency>,
+    #[arg(long, value_name = "DATE")]
+    paid_until: Option<Date>,
+    #[arg(long, value_name = "DATE")]
+    ends_on: Option<Date>,
+    #[arg(long, value_name = "DATE")]
+    cooling_off_ends_on: Option<Date>,
+    #[arg(long, value_name = "NAME")]
+    product: Option<String>,
+    #[arg(long)]
+    rail: Option<RailName>,
+    #[command(flatten)]
+    account: Account,
+}
+
+impl Issue {
+    pub async fn run(self, call: &Call) -> Result<()> {
+        let mut account = Correction::from(self.account);
+        let form = NewPolicy {
+            id: self.id,
+            holder: account.holder.take().unwrap_or_default(),
+            premium: self.premium,
+            currency: self.currency,
+            frequency: self.frequency,
+            starts_on: Some(self.starts_on),
+            paid_until: self.paid_until,
+            ends_on: self.ends_on,
+            cooling_off_ends_on: self.cooling_off_ends_on,
+            product: self.product,
+            rail: self.rail,
+            account,
+        };
+        propose(call, &Proposal::IssuePolicy { form: form.into() }, "").await
+    }
+}
