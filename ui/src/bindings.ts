@@ -1136,7 +1136,8 @@ export type RailHealth = {
 	outage: Cause | null,
 };
 
-export type RailName = "gateway" | "sepa" | "stripe" | "rehearsal";
+/**  A way for money to move. Each rail declares its own name. */
+export type RailName = string;
 
 export type RailState = "ready" | "down" | 
 /**  Rows wait for it, and no machine that works the lists has it. */
@@ -1166,7 +1167,7 @@ export type Recovery = {
 	/**  Rails that have said what happened since, and those that a worker has yet to ask. */
 	asked: RailName[],
 	toAsk: RailName[],
-	/**  SEPA cannot be asked, so resuming takes an admin's word on whether bank files went out. */
+	/**  A rail that goes by file cannot be asked, so resuming takes an admin's word on whether bank files went out. */
 	needsWordOnBankFiles: boolean,
 };
 

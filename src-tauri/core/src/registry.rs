@@ -1,15 +1,12 @@
-//! The one file that looks upward: lower layers ask it what the slices and rails declare.
+//! The one file that looks upward: lower layers ask it what the application declares.
 
-pub fn actions() -> impl Iterator<Item = &'static crate::slice::ActionKind> {
-    use crate::slices::{bank_files, cases, claims, collection_runs, notices, refunds};
-    [
-        cases::ACTIONS,
-        refunds::ACTIONS,
-        claims::ACTIONS,
-        collection_runs::ACTIONS,
-        notices::ACTIONS,
-        bank_files::ACTIONS,
-    ]
-    .into_iter()
-    .flatten()
+use crate::{domain::rail::RailName, payments::RailDescription};
+
+/// Every rail, in the order in which they are preferred.
+pub fn rails() -> &'static [&'static RailDescription] {
+    crate::rails::ALL
+}
+
+pub fn rail(name: RailName) -> Option<&'static RailDescription> {
+    rails().iter().copied().find(|rail| rail.name == name)
 }

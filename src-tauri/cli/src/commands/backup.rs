@@ -9,7 +9,7 @@ use owed_core::{
         calendar::Zone,
         error::{Invalid, Result},
         money::Tally,
-        rail::RailName,
+        rail::{KnownRail, RailName},
         restore::LostDeed,
     },
     office::{Action, Office, Selection},

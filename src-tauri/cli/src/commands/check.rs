@@ -4,7 +4,7 @@ use crate::{call::Call, output::printable};
 use owed_core::{
     domain::{
         error::{Error, ErrorKind, Result},
-        rail::RailName,
+        rail::{RailName, rail_named},
     },
     office,
 };
@@ -17,8 +17,8 @@ pub struct Check {
     /// Only send a test message to OWED_ALERT_URL
     #[arg(long, conflicts_with = "without_worker")]
     test_alert: bool,
-    /// Only try a rail from this machine: gateway, sepa or stripe. No money moves
-    #[arg(long, conflicts_with_all = ["without_worker", "test_alert"])]
+    /// Only try this rail from this machine. No money moves
+    #[arg(long, conflicts_with_all = ["without_worker", "test_alert"], value_parser = rail_named)]
     rail: Option<RailName>,
 }
 

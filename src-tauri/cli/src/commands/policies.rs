@@ -6,7 +6,13 @@ use super::{
 };
 use crate::{call::Call, output::Progress};
 use owed_core::{
-    domain::{calendar::Date, error::Result, ids::PolicyId, policy::Standing, rail::RailName},
+    domain::{
+        calendar::Date,
+        error::Result,
+        ids::PolicyId,
+        policy::Standing,
+        rail::{RailName, rail_named},
+    },
     slices::policies::{ImportPreview, ImportReport, PolicyFilter, Uncollectable},
 };
 use std::path::PathBuf;
@@ -49,7 +55,7 @@ pub struct Only {
     #[arg(long, value_name = "NAME")]
     product: Option<String>,
     /// Only those on this rail
-    #[arg(long, value_name = "gateway|sepa|stripe")]
+    #[arg(long, value_name = "RAIL", value_parser = rail_named)]
     rail: Option<RailName>,
     /// Only those in force that cannot be collected
     #[arg(long)]

@@ -13,7 +13,7 @@ use crate::{
         calendar::Instant,
         error::Result,
         ids::Position,
-        rail::RailName,
+        rail::{KnownRail, RailName, declared_rails, rail_named},
         settings::{Automation, DEFAULT_RAIL, Settings},
     },
     store::Store,
@@ -136,9 +136,8 @@ impl Clerk {
         let team = team || crate::simulation::stage::has_a_team();
         let here = self.rails.iter().filter(|rail| rail.is_ready(&settings)).map(|rail| rail.name());
         let elsewhere = outlook.rails.iter().filter(|_| team).filter_map(|name| name.parse().ok());
-        let mut rails: Vec<RailName> = here.chain(elsewhere).collect();
-        rails.sort_unstable();
-        rails.dedup();
+        let reached: Vec<RailName> = here.chain(elsewhere).collect();
+        let rails: Vec<RailName> = declared_rails().filter(|rail| reached.contains(rail)).collect();
         let default_rail = default_rail(&rails, &settings);
         let now =
             self.clock.fixed_at().unwrap_or(outlook.now + TimeDelta::seconds(settings.clock_offset_seconds));
@@ -202,13 +201,12 @@ impl Clerk {
     }
 }
 
-/// The admin's choice, else the only rail there is. A rehearsal store always has the rehearsal rail and its own
-/// bank folders, so those two count only when nothing else is set up.
+/// The admin's choice, else the only rail there is. The rails that are built into a rehearsal store count
+/// only when nothing else is set up.
 fn default_rail(rails: &[RailName], settings: &Settings) -> Option<RailName> {
-    let built_in =
-        |rail: &RailName| settings.rehearsal && matches!(rail, RailName::Sepa | RailName::Rehearsal);
+    let built_in = |rail: &RailName| settings.rehearsal && rail.comes_with_rehearsals();
     match rails.iter().filter(|rail| !built_in(rail)).collect::<Vec<_>>()[..] {
-        _ if !settings.text(&DEFAULT_RAIL).is_empty() => settings.text(&DEFAULT_RAIL).parse().ok(),
+        _ if !settings.text(&DEFAULT_RAIL).is_empty() => rail_named(settings.text(&DEFAULT_RAIL)).ok(),
         [only] => Some(*only),
         [] => rails.first().copied(),
         _ => None,

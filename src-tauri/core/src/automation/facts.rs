@@ -16,7 +16,7 @@ use crate::{
         ids::{PolicyId, Position, Tag},
         payment_method::MethodKey,
         policy::Policy,
-        rail::RailName,
+        rail::{KnownRail, RailName},
         record::{Record, RecordId},
         run::Schedule,
         settings::{APPROVALS, Settings},
@@ -87,13 +87,12 @@ impl Context {
         self.settings.day(self.now)
     }
 
-    /// The rail for what names none. Stripe can only give back what it took, so a payout to an IBAN needs another.
+    /// The rail for what names none. If the default rail only refunds, a payout to an IBAN needs another.
     pub fn rail_for(&self, direction: Direction) -> Option<RailName> {
-        match (direction, self.default_rail) {
-            (Direction::PayOut, None | Some(RailName::Stripe)) => {
-                self.rails.iter().copied().find(|rail| *rail != RailName::Stripe)
-            }
-            (_, default) => default,
+        let pays_out = |rail: &RailName| !rail.terms().only_refunds;
+        match direction {
+            Direction::Collect => self.default_rail,
+            Direction::PayOut => self.default_rail.iter().chain(&self.rails).copied().find(pays_out),
         }
     }
 

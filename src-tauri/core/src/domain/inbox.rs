@@ -4,7 +4,7 @@ use super::{
     calendar::Instant,
     event::{BY_WORKER, Family, Kind},
     ids::Tag,
-    rail::RailName,
+    rail::{KnownRail, RailName},
     reason::Reason,
 };
 use chrono_tz::Tz;

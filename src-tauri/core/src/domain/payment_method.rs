@@ -1,4 +1,4 @@
-//! What a premium is collected from: a mandate, an account at the gateway, or a method saved at Stripe. Policies that
+//! What a premium is collected from: a mandate, an account, or a method that is saved at a rail. Policies that
 //! name the same one share it, and a rail's final answer stops it for them all.
 
 use super::{
@@ -7,7 +7,7 @@ use super::{
     error::Result,
     event::{BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind, Stream},
     ids::{PolicyId, Tag},
-    rail::RailName,
+    rail::{CollectsFrom, KnownRail, RailName},
     reason::{Reason, Stops},
     record::RecordId,
 };
@@ -40,10 +40,10 @@ pub struct Payer<'a> {
 impl<'a> Payer<'a> {
     pub fn method(self) -> PaymentMethod<'a> {
         let Person { iban, mandate_id, stripe_payment_method, .. } = self.person;
-        match (self.rail, iban, mandate_id, stripe_payment_method) {
-            (RailName::Stripe, _, _, Some(saved)) => PaymentMethod::Saved(saved),
-            (RailName::Stripe, ..) | (_, None, ..) => PaymentMethod::OnFile(self.policy),
-            (RailName::Sepa, Some(iban), Some(id), _) => PaymentMethod::Mandate { id, iban },
+        match (self.rail.terms().collects_from, iban, mandate_id, stripe_payment_method) {
+            (CollectsFrom::SavedMethod, _, _, Some(saved)) => PaymentMethod::Saved(saved),
+            (CollectsFrom::SavedMethod, ..) | (_, None, ..) => PaymentMethod::OnFile(self.policy),
+            (CollectsFrom::Mandate, Some(iban), Some(id), _) => PaymentMethod::Mandate { id, iban },
             (_, Some(iban), ..) => PaymentMethod::Account(iban),
         }
     }

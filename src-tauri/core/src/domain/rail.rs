@@ -1,37 +1,19 @@
 //! The ways money moves, what each can be relied on for, and what a rail can say about an attempt.
 
-use super::{money::Money, reason::Reason};
-use serde::{Deserialize, Serialize};
+pub use super::name::RailName;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    specta::Type,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-pub enum RailName {
-    Gateway,
-    Sepa,
-    Stripe,
-    Rehearsal,
-}
+use super::{money::Money, reason::Reason, settings::Settings};
+use crate::{payments::InRehearsals, registry};
+use serde::{Deserialize, Serialize};
 
 /// What a rail declares about itself. Decisions need it on machines that cannot reach the rail.
 #[derive(Clone, Copy, Debug)]
 pub struct RailTerms {
+    pub collects_from: CollectsFrom,
+    /// It can only give back what it took. Any other rail pays out to any account.
+    pub only_refunds: bool,
+    /// The payer must be told of a collection beforehand.
+    pub needs_advance_notice: bool,
     /// The rail keeps at most one standing payment per thing owed, so an unanswered attempt may be sent again.
     pub resend_is_safe: bool,
     /// It can say what it knows of a payment that the store has forgotten.
@@ -54,6 +36,16 @@ pub struct RailTerms {
     pub debit: Option<DebitTerms>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CollectsFrom {
+    /// The holder's account, or without one, whatever the rail has on file for the policy.
+    Account,
+    /// An account, under a mandate that the insurer keeps.
+    Mandate,
+    /// A card or other method that is saved at the rail.
+    SavedMethod,
+}
+
 /// The id of a saved payment method does not say what it is. A debit shows itself by being answered later.
 #[derive(Clone, Copy, Debug)]
 pub struct DebitTerms {
@@ -61,52 +53,74 @@ pub struct DebitTerms {
     pub refund_wait_business_days: i64,
 }
 
-impl RailName {
-    pub fn terms(self) -> RailTerms {
-        let gateway = RailTerms {
-            resend_is_safe: true,
-            can_be_asked: true,
-            prepares: false,
-            rejection_outranks_booking: false,
-            business_days_normal: 0,
-            pending_days_max: 3,
-            look_up_minutes: 60,
-            refund_wait_business_days: 0,
-            return_window_days: 397,
-            debit: None,
-        };
-        match self {
-            Self::Gateway | Self::Rehearsal => gateway,
-            Self::Sepa => RailTerms {
-                resend_is_safe: false,
-                can_be_asked: false,
-                prepares: true,
-                rejection_outranks_booking: true,
-                business_days_normal: 3,
-                pending_days_max: 10,
-                look_up_minutes: 10 * 24 * 60,
-                refund_wait_business_days: 5,
-                ..gateway
-            },
-            Self::Stripe => RailTerms {
-                prepares: true,
-                pending_days_max: 21,
-                look_up_minutes: 12 * 60,
-                debit: Some(DebitTerms { business_days_normal: 6, refund_wait_business_days: 7 }),
-                ..gateway
-            },
-        }
+/// For a stored name that this version does not declare, such as a newer version's rail. No worker sends its
+/// payments, none is moved to another rail, and an open attempt goes to a person.
+const UNDECLARED: RailTerms = RailTerms {
+    collects_from: CollectsFrom::Account,
+    only_refunds: false,
+    needs_advance_notice: false,
+    resend_is_safe: false,
+    can_be_asked: false,
+    prepares: false,
+    rejection_outranks_booking: false,
+    business_days_normal: 0,
+    pending_days_max: 0,
+    look_up_minutes: 24 * 60,
+    refund_wait_business_days: 10,
+    return_window_days: 397,
+    debit: None,
+};
+
+/// What a rail's description says, asked by its name.
+pub trait KnownRail {
+    fn terms(self) -> &'static RailTerms;
+    /// How a sentence names it.
+    fn in_words(self) -> &'static str;
+    fn goes_by_file(self) -> bool;
+    fn comes_with_rehearsals(self) -> bool;
+}
+
+impl KnownRail for RailName {
+    fn terms(self) -> &'static RailTerms {
+        registry::rail(self).map_or(&UNDECLARED, |rail| &rail.terms)
     }
 
-    /// How a sentence names it.
-    pub fn in_words(self) -> &'static str {
-        match self {
-            Self::Gateway => "the gateway",
-            Self::Sepa => "SEPA",
-            Self::Stripe => "Stripe",
-            Self::Rehearsal => "the rehearsal rail",
-        }
+    fn in_words(self) -> &'static str {
+        registry::rail(self).map_or("a rail that this version of Owed does not know", |rail| rail.in_words)
     }
+
+    fn goes_by_file(self) -> bool {
+        registry::rail(self).is_some_and(|rail| rail.files.is_some())
+    }
+
+    fn comes_with_rehearsals(self) -> bool {
+        registry::rail(self).is_some_and(|rail| rail.in_rehearsals != InRehearsals::IfSetUp)
+    }
+}
+
+/// Whether a payout on this rail goes back to the method that paid, and not to an account. The default rail for
+/// payouts never does that.
+pub fn refunds_the_method(rail: Option<RailName>) -> bool {
+    rail.is_some_and(|rail| rail.terms().only_refunds)
+}
+
+/// In the order in which they are preferred.
+pub fn declared_rails() -> impl Iterator<Item = RailName> {
+    registry::rails().iter().map(|rail| rail.name)
+}
+
+/// The declared rail that a person means, in any letter case.
+pub fn rail_named(typed: &str) -> Result<RailName, String> {
+    declared_rails().find(|rail| rail.as_str().eq_ignore_ascii_case(typed)).ok_or_else(|| {
+        let real = registry::rails().iter().filter(|rail| rail.is_real()).map(|rail| rail.name.as_str());
+        format!("must be {}", real.collect::<Vec<_>>().join(", "))
+    })
+}
+
+/// Business days before its due date on which a run must start, for the slowest of these rails.
+pub fn run_lead_days(settings: &Settings, rails: &[RailName]) -> i64 {
+    let described = rails.iter().filter_map(|&rail| registry::rail(rail));
+    described.map(|rail| (rail.lead_days)(settings)).max().unwrap_or(0)
 }
 
 /// Whether trying again can cure a failure, and how soon.

@@ -6,7 +6,7 @@ use super::{
     event::{Event, Stream},
     ids::{PolicyId, Position, Tag},
     policy::{PolicyEvent, Terms},
-    rail::RailName,
+    rail::{KnownRail, RailName},
     settings::Settings,
     transfer::{Attempt, Transfer, TransferEvent, Withdrawal},
 };

@@ -12,6 +12,9 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// The hour of the day at which a run starts.
+pub const RUN_HOUR: u32 = 6;
+
 /// What a run, or a part of it, makes of the policies it looks at.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 pub struct Billing {

@@ -10,7 +10,7 @@ use super::{
     error::{Invalid, Result},
     event::{BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Kind, Stream},
     ids::{PolicyId, Position, Tag},
-    rail::RailName,
+    rail::rail_named,
     restore::{LostActs, Restore},
 };
 use chrono_tz::Tz;
@@ -182,10 +182,10 @@ fn time_zone(typed: &str) -> Result<String, String> {
 }
 
 fn rail(typed: &str) -> Result<String, String> {
-    match typed.parse::<RailName>() {
+    match rail_named(typed) {
         Ok(rail) => Ok(rail.to_string()),
         Err(_) if typed.is_empty() => Ok(String::new()),
-        Err(_) => Err("must be gateway, sepa, stripe or empty".into()),
+        Err(cause) => Err(cause + " or empty"),
     }
 }
 

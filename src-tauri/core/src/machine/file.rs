@@ -1,4 +1,4 @@
-//! `owed.toml`, as flat keys such as `gateway.url`.
+//! `owed.toml`, as flat keys such as `smtp.host`.
 
 use super::{MachineRefusal, keys::*};
 use crate::{
@@ -72,7 +72,7 @@ pub(super) fn check(setting: &MachineSetting, text: &str) -> Result<(), String> 
 /// Replaces the file in one step, so that a crash leaves the old settings or the new.
 pub(super) fn write(path: &Path, values: &Values) -> Result<()> {
     let mut sections: BTreeMap<&str, Table> = BTreeMap::new();
-    for setting in ALL {
+    for setting in every_setting() {
         let Some(text) = values.get(setting.key) else { continue };
         let (section, name) = setting.key.split_once('.').expect("every key names its section");
         let value = match (setting.form, text.parse::<i64>()) {

@@ -30,7 +30,7 @@ const FILE_NAME: &str = "owed.toml";
 pub enum MachineRefusal {
     #[error("{0}: {1}")]
     InvalidMachineSetting(String, String),
-    #[error("there is no machine setting \"{0}\"; there are {known}", known = ALL.iter().map(|s| s.key).collect::<Vec<_>>().join(", "))]
+    #[error("there is no machine setting \"{0}\"; there are {known}", known = every_setting().map(|s| s.key).collect::<Vec<_>>().join(", "))]
     UnknownMachineSetting(String),
     #[error("{0} is set in the environment, which outranks anything saved here; change it there")]
     SetByEnvironment(&'static str),
@@ -49,7 +49,7 @@ impl MachineSetting {
 }
 
 fn find(key: &str) -> Result<&'static MachineSetting, MachineRefusal> {
-    ALL.iter()
+    every_setting()
         .find(|setting| setting.key == key)
         .ok_or_else(|| MachineRefusal::UnknownMachineSetting(key.into()))
 }
@@ -92,7 +92,7 @@ pub struct Machine {
 impl Machine {
     /// The settings of this process. Neither the folder nor the file need exist.
     pub fn load(data_dir: &Path) -> Result<Self> {
-        let variables = ALL.iter().filter_map(|s| Some((s.variable, std::env::var(s.variable).ok()?)));
+        let variables = every_setting().filter_map(|s| Some((s.variable, std::env::var(s.variable).ok()?)));
         Ok(Self::with_environment(data_dir, variables)?.with_keychain(Arc::new(SystemKeychain)))
     }
 
@@ -103,7 +103,8 @@ impl Machine {
     ) -> Result<Self> {
         let mut environment = BTreeMap::new();
         for (variable, value) in variables {
-            let (setting, value) = (ALL.iter().find(|setting| setting.variable == variable), value.trim());
+            let (setting, value) =
+                (every_setting().find(|setting| setting.variable == variable), value.trim());
             let Some(setting) = setting.filter(|_| !value.is_empty()) else { continue };
             if let Form::Number { .. } = setting.form {
                 file::check(setting, value).map_err(|cause| setting.refuse(cause))?;
@@ -165,7 +166,7 @@ impl Machine {
             let value = self.text(setting).filter(|text| file::check(setting, text).is_ok()).map(Into::into);
             MachineSettingView { key, variable, label, form, source: self.source(setting), value }
         };
-        ALL.iter().map(view).collect()
+        every_setting().map(view).collect()
     }
 
     pub fn save(&mut self, key: &str, typed: &str) -> Result<()> {
@@ -214,7 +215,7 @@ impl Machine {
 /// Shows where each value comes from, and never the value.
 impl fmt::Debug for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(ALL.iter().map(|setting| (setting.key, self.source(setting)))).finish()
+        f.debug_map().entries(every_setting().map(|setting| (setting.key, self.source(setting)))).finish()
     }
 }
 

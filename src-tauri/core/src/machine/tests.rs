@@ -1,4 +1,5 @@
 use super::*;
+use crate::rails::{gateway::settings::*, sepa::settings::SEPA_OUTBOX, stripe::settings::STRIPE_KEY};
 use parking_lot::Mutex;
 use tempfile::{TempDir, tempdir};
 

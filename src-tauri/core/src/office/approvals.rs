@@ -8,7 +8,7 @@ use crate::{
         case::Handling,
         error::{Refusal, Result},
         ids::Tag,
-        rail::RailName,
+        rail::refunds_the_method,
     },
     sheets::typed_amount,
     slices::case_desk::account_of,
@@ -41,8 +41,7 @@ impl Office {
             let Some(row) = facts.row(subject)? else { return Ok(approval) };
             let is_payout = Handling::fold(&facts.stream(subject)?)?.write_off_asked.is_none();
             let payee = account_of(facts, subject)?.filter(|_| is_payout);
-            let to =
-                payee.and_then(|payee| payee.iban.as_ref()).filter(|_| row.rail != Some(RailName::Stripe));
+            let to = payee.and_then(|payee| payee.iban.as_ref()).filter(|_| !refunds_the_method(row.rail));
             let waiting = match payee {
                 Some(payee) => {
                     let account = to.map_or("by the way that it was paid", Iban::as_str);

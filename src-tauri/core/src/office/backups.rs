@@ -133,7 +133,7 @@ impl Office {
         self.clerk.keep_mark().await
     }
 
-    /// `bank_files_went_out` must be given where the recovery needs that word. If they did, each SEPA payment that
+    /// `bank_files_went_out` must be given where the recovery needs that word. If they did, each payment that
     /// may have been in one goes to a person instead of the bank.
     pub async fn resume_after_restore(
         &self,

@@ -6,7 +6,7 @@ use crate::{
         error::{Error, Invalid, Result},
         ids::{PolicyId, Tag},
     },
-    rails::sepa::redact,
+    payments::bank,
     slices::erasure::{self, ErasePolicyholder, Mentions, Redact, Shared},
     store::{Lane, List},
 };
@@ -53,7 +53,10 @@ impl Office {
         for policy in policies {
             let mentions = self.mentions(policy).await?;
             let found = self.clerk.execute(ErasePolicyholder { policy, mentions: &mentions.records }).await?;
-            self.redact(&found.bank_files, &|xml| redact::without_payments(xml, &found.references)).await?;
+            self.redact(&found.bank_files, &|file| {
+                (bank::format().without_payments)(file, &found.references)
+            })
+            .await?;
             self.redact(&mentions.parts, &|part| found.telling.taken_out_of(part)).await?;
             // Last, since the holder's name is what finds the rest again if this is cut short.
             erased.records_deleted += self.store().erase(&found.own).await? as i64;

@@ -137,7 +137,7 @@ impl Office {
             return Err(SettingsRefusal::LiveStoreKeepsRealTime.into());
         }
         clerk.high_water = Some(HighWater::new(options.machine.data_dir(), &settings.store_id).into());
-        let rails = wiring::rails(&options.machine, &settings);
+        let rails = crate::rails::connect(&options.machine, &settings);
         let rails_problem = rails.as_ref().err().cloned();
         Ok(Self {
             clerk: clerk.with_rails(rails.unwrap_or_default()),

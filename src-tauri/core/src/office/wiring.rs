@@ -4,7 +4,6 @@ use super::Office;
 use crate::{
     automation::{
         Processor, Sequels,
-        rail::Rail,
         transfers::{Flows, Sender, transfer_row},
         with_handling,
     },
@@ -15,11 +14,10 @@ use crate::{
         policy::Policy,
         rail::RailName,
         reason::Reason,
-        settings::{self, Setting, Settings},
+        settings::{self, Setting},
         transfer::{Direction, Transfer},
     },
-    machine::Machine,
-    rails::{self, rehearsal::RehearsalRail, sepa},
+    registry,
     slices::{
         bank_files, cases, collection_runs, cooling_off, inbox, notices, payment_methods, payouts, policies,
         premium_collection, recovery, refunds,
@@ -89,17 +87,8 @@ pub(super) fn processors(office: &Office) -> Vec<Arc<dyn Processor>> {
     processors
 }
 
-/// The rails that this machine can reach for this store.
-pub(super) fn rails(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dyn Rail>>> {
-    let mut rails = rails::connect(machine, settings)?;
-    rails.push(Arc::new(sepa::Sepa));
-    if settings.rehearsal {
-        rails.push(Arc::new(RehearsalRail::default()));
-    }
-    Ok(rails)
-}
-
 /// Every business setting.
 pub(super) fn settings() -> impl Iterator<Item = &'static Setting> {
-    [settings::GENERAL, sepa::settings::ALL, notices::settings::ALL].into_iter().flatten()
+    let of_rails = registry::rails().iter().flat_map(|rail| rail.settings);
+    settings::GENERAL.iter().chain(of_rails).chain(notices::settings::ALL)
 }

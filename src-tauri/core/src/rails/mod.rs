@@ -8,18 +8,51 @@ pub mod rehearsal;
 pub mod sepa;
 pub mod stripe;
 
-pub use http::connect;
-
 use crate::{
     automation::rail::Rail,
-    domain::{account::Person, money::Money, rail::RailName, reason::Reason, transfer::Direction},
+    domain::{error::Result, settings::Settings},
+    machine::Machine,
+    payments::{InRehearsals, RailDescription},
 };
+use std::sync::Arc;
 
-/// A rail's objection to a premium, also on a machine that cannot reach that rail.
-pub fn objection_to_collecting(rail: RailName, person: &Person, amount: Money) -> Option<Reason> {
-    match rail {
-        RailName::Sepa => sepa::Sepa.objection(Direction::Collect, person, amount),
-        RailName::Stripe => stripe::objection(Direction::Collect, person, amount),
-        RailName::Gateway | RailName::Rehearsal => None,
+/// Where several could take a payment that names none, the first is preferred.
+#[rustfmt::skip]
+pub(crate) static ALL: &[&RailDescription] = &[
+    &gateway::RAIL,
+    &sepa::RAIL,
+    &stripe::RAIL,
+    &rehearsal::RAIL,
+];
+
+/// The rails that this machine can reach for this store.
+pub fn connect(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dyn Rail>>> {
+    let allowed = ALL.iter().filter(|rail| !settings.demo || rail.in_rehearsals != InRehearsals::IfSetUp);
+    allowed.filter_map(|rail| (rail.connect)(machine, settings).transpose()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::rail::{KnownRail, RailName, rail_named};
+
+    #[test]
+    fn a_typed_name_is_a_declared_rail_in_any_letter_case() {
+        for rail in ALL {
+            assert_eq!(rail_named(&rail.name.as_str().to_uppercase()), Ok(rail.name));
+        }
+        assert_eq!(rail_named("bacs").unwrap_err(), "must be gateway, sepa, stripe");
+    }
+
+    #[test]
+    fn nothing_is_sent_again_or_taken_as_unsent_on_a_stored_rail_that_is_not_declared() {
+        let terms = serde_json::from_str::<RailName>(r#""bacs""#).unwrap().terms();
+        assert!(!terms.resend_is_safe && !terms.can_be_asked && !terms.prepares && !terms.only_refunds);
+    }
+
+    /// The events of bank files name no rail, so a second one would have to add that first.
+    #[test]
+    fn one_rail_goes_by_file() {
+        assert_eq!(ALL.iter().filter(|rail| rail.files.is_some()).count(), 1);
     }
 }

@@ -11,15 +11,48 @@ use crate::{
         error::Result,
         ids::Tag,
         money::Money,
-        rail::{RailName, Report, Retry, Verdict},
+        rail::{CollectsFrom, RailName, RailTerms, Report, Retry, Verdict},
         reason::Reason,
         settings::{Settings, TROUBLE_PERCENT},
         transfer::Direction,
     },
+    payments::{InRehearsals, RailDescription},
 };
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
+use std::sync::Arc;
+
+pub const NAME: RailName = RailName::new("rehearsal");
+
+pub static RAIL: RailDescription = RailDescription {
+    name: NAME,
+    in_words: "the rehearsal rail",
+    in_a_book: "",
+    in_rehearsals: InRehearsals::Only,
+    terms: RailTerms {
+        collects_from: CollectsFrom::Account,
+        only_refunds: false,
+        needs_advance_notice: false,
+        resend_is_safe: true,
+        can_be_asked: true,
+        prepares: false,
+        rejection_outranks_booking: false,
+        business_days_normal: 0,
+        pending_days_max: 3,
+        look_up_minutes: 60,
+        refund_wait_business_days: 0,
+        return_window_days: 397,
+        debit: None,
+    },
+    lead_days: |_| 0,
+    objection: |_, _, _| None,
+    files: None,
+    connect: |_, settings| Ok(settings.rehearsal.then(|| Arc::new(RehearsalRail::default()) as _)),
+    settings: &[],
+    needs: None,
+    machine_settings: &[],
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trouble {
@@ -109,7 +142,7 @@ impl RehearsalRail {
 #[async_trait]
 impl Rail for RehearsalRail {
     fn name(&self) -> RailName {
-        RailName::Rehearsal
+        NAME
     }
 
     fn pace(&self, _: &Settings) -> Pace {

@@ -24,7 +24,7 @@ pub struct Column {
     pub required: bool,
     /// Other headers for it.
     pub aliases: &'static str,
-    pub words: Words,
+    pub words: fn() -> Words,
     /// Given for a column whose default decides money.
     pub signs: Option<Signs>,
 }
@@ -45,14 +45,14 @@ pub enum Signs {
 
 impl Column {
     pub const fn required(name: &'static str, holds: Holds, aliases: &'static str) -> Self {
-        Self { name, holds, required: true, aliases, words: &[], signs: None }
+        Self { name, holds, required: true, aliases, words: || &[], signs: None }
     }
 
     pub const fn optional(name: &'static str, holds: Holds, aliases: &'static str) -> Self {
         Self { required: false, ..Self::required(name, holds, aliases) }
     }
 
-    pub const fn one_of(self, words: Words) -> Self {
+    pub const fn one_of(self, words: fn() -> Words) -> Self {
         Self { words, ..self }
     }
 
@@ -61,14 +61,15 @@ impl Column {
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.words.iter().map(|(value, _)| *value)
+        (self.words)().iter().map(|(value, _)| *value)
     }
 
     /// The value that a word stands for in any file.
     pub(super) fn value_of(&self, word: &str) -> Option<&'static str> {
         self.values().find(|value| *value == word).or_else(|| {
             let word = key(word);
-            let known = self.words.iter().find(|(value, others)| lists(others, &word) || key(value) == word);
+            let known =
+                (self.words)().iter().find(|(value, others)| lists(others, &word) || key(value) == word);
             known.map(|(value, _)| *value)
         })
     }

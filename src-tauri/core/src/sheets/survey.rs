@@ -26,7 +26,7 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn new(columns: &'a [Column], matching: &'a Matching) -> Self {
         let watched =
-            |place: &usize| matching.column_at(*place).is_none_or(|it| !columns[it].words.is_empty());
+            |place: &usize| matching.column_at(*place).is_none_or(|it| !(columns[it].words)().is_empty());
         let values = (0..matching.headers.len()).filter(watched).map(|place| (place, BTreeSet::new()));
         Self { columns, matching, values: values.collect() }
     }

@@ -11,6 +11,7 @@ use crate::{
         account::Person, error::Result, ids::Tag, money::Money, rail::RailName, reason::Reason,
         settings::Settings, transfer::Direction,
     },
+    rails,
 };
 use parking_lot::Mutex;
 use std::{slice::from_ref, sync::Arc, time::SystemTime};
@@ -91,7 +92,7 @@ impl Rail for Line {
     async fn prepare(&self, orders: &[Order], moment: &Moment) -> Preparation {
         step().await;
         let mut all = Preparation::default();
-        for part in orders.chunks(if self.name() == RailName::Sepa { orders.len() } else { 1 }) {
+        for part in orders.chunks(if self.name() == rails::sepa::NAME { orders.len() } else { 1 }) {
             let part: Vec<Order> = part.iter().map(|order| self.as_it_leaves(order)).collect();
             let Preparation { references, parcel } = self.rail.prepare(&part, moment).await;
             all.references.extend(references);

@@ -23,6 +23,7 @@ use crate::{
     },
     machine::Machine,
     office::{FLOWS, Lists, Office, Options},
+    rails,
     slices::{
         inbox,
         lists::{Filter, RowView},
@@ -85,10 +86,10 @@ pub struct World {
 
 fn rails_of(seed: u64) -> Vec<RailName> {
     match seed % 8 {
-        0..4 => vec![RailName::Gateway],
-        4 | 5 => vec![RailName::Sepa],
-        6 => vec![RailName::Gateway, RailName::Sepa],
-        _ => vec![RailName::Gateway, RailName::Sepa, RailName::Stripe, RailName::Stripe],
+        0..4 => vec![rails::gateway::NAME],
+        4 | 5 => vec![rails::sepa::NAME],
+        6 => vec![rails::gateway::NAME, rails::sepa::NAME],
+        _ => vec![rails::gateway::NAME, rails::sepa::NAME, rails::stripe::NAME, rails::stripe::NAME],
     }
 }
 

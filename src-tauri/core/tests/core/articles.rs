@@ -19,6 +19,7 @@ use owed_core::{
         transfer::Direction,
     },
     office::FLOWS,
+    rails,
     slices::inbox::{self, Receipt},
     store::State,
 };
@@ -73,7 +74,7 @@ fn case(id: &str, reason: &str) -> (String, String) {
 async fn deliver(office: &Scratch, body: Value) -> Receipt {
     let (clerk, message) =
         (clerk(office), Message { id: body["id"].as_str().unwrap().into(), body: body.to_string() });
-    let rail = clerk.rail(RailName::Gateway).unwrap();
+    let rail = clerk.rail(rails::gateway::NAME).unwrap();
     inbox::take_in(&clerk, &*rail, FLOWS, &[message]).await.unwrap().remove(0).unwrap()
 }
 
@@ -177,7 +178,7 @@ async fn a_crash_between_request_and_call_ends_in_one_charge(database: Database)
     office.clock.set(at(RUN_DAY));
     office.with_rails(Vec::new()).work_once().await.unwrap();
     let (clerk, lease) = (clerk(&office), Lease::starting_now());
-    let rail = clerk.rail(RailName::Gateway).unwrap();
+    let rail = clerk.rail(rails::gateway::NAME).unwrap();
     clerk
         .execute(RequestTransfer { subject: &subject(FIRST), rail: &*rail, flow: FLOWS[0], lease })
         .await
@@ -261,7 +262,9 @@ impl Rail for Brittle {
 }
 
 async fn a_row_on_which_the_rail_panics_waits_and_goes_to_a_person_alone(database: Database) {
-    for (rail, reason) in [(RailName::Gateway, "NoProviderResult"), (RailName::Stripe, "processing_failed")] {
+    for (rail, reason) in
+        [(rails::gateway::NAME, "NoProviderResult"), (rails::stripe::NAME, "processing_failed")]
+    {
         let mut office = Scratch::new(database, &[]).await;
         office.office = office.with_rails(vec![Arc::new(Brittle(rail))]);
         office.issue(&["P1", "P2", "P3"]).await;

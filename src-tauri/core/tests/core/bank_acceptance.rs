@@ -1,10 +1,13 @@
 //! Files that banks accept: addresses and BICs outside the EEA, the initiating party, and the due date.
 
 use crate::support::*;
-use owed_core::domain::rail::RailName;
 use owed_core::{
-    domain::account::{Address, Correction},
+    domain::{
+        account::{Address, Correction},
+        rail::RailName,
+    },
     office::{Act, Action},
+    rails,
     slices::{claims::NewClaim, policies::book::NewPolicy},
 };
 use owed_testkit::bank::{CREDITOR, SentFile, empty_outbox};
@@ -63,7 +66,7 @@ fn claim(iban: &str) -> NewClaim {
 
 #[tokio::test]
 async fn a_payout_outside_the_eea_carries_the_insurer_s_address_and_the_payee_s_bic() {
-    let office = insurer(&[], &[("P1", RailName::Sepa, IBAN)]).await;
+    let office = insurer(&[], &[("P1", rails::sepa::NAME, IBAN)]).await;
     office.enter_claim(&NewClaim { address: in_zurich(), ..claim(SWISS_IBAN) }).await.unwrap();
     assert!(files_at(&office, "2026-12-21T06:00:00Z").await.is_empty());
     assert_eq!(cause(&office).await, "bic_needed");
@@ -88,14 +91,14 @@ async fn a_payout_outside_the_eea_carries_the_insurer_s_address_and_the_payee_s_
 #[tokio::test]
 async fn a_payee_outside_the_eea_needs_no_address() {
     let address = [("creditor.town", "Köln"), ("creditor.country", "DE")];
-    let office = insurer(&address, &[("P1", RailName::Sepa, IBAN)]).await;
+    let office = insurer(&address, &[("P1", rails::sepa::NAME, IBAN)]).await;
     office.enter_claim(&NewClaim { bic: "BANKCHZZ".into(), ..claim(SWISS_IBAN) }).await.unwrap();
     assert_eq!(files_at(&office, "2026-12-21T06:00:00Z").await[0].all("TwnNm"), ["Koln"]);
 }
 
 #[tokio::test]
 async fn a_debit_outside_the_eea_needs_address_and_bic_and_a_new_account_drops_the_bic() {
-    let office = insurer(&[], &[("P1", RailName::Sepa, SWISS_IBAN)]).await;
+    let office = insurer(&[], &[("P1", rails::sepa::NAME, SWISS_IBAN)]).await;
     let premium = "collection-P1-2027-01";
     assert!(files_at(&office, "2027-01-01T06:00:00Z").await.is_empty());
     assert_eq!(cause(&office).await, "address_needed");
@@ -121,7 +124,7 @@ async fn a_spanish_bank_is_told_who_hands_the_file_in() {
         (&given[..], [Some("CLIENT-7"); 2]),
         (&[][..], [None; 2]),
     ] {
-        let office = insurer(settings, &[("P1", RailName::Sepa, IBAN)]).await;
+        let office = insurer(settings, &[("P1", rails::sepa::NAME, IBAN)]).await;
         office.enter_claim(&claim(IBAN)).await.unwrap();
         for (now, id) in ["2026-12-21T06:00:00Z", "2027-01-01T06:00:00Z"].into_iter().zip(ids) {
             let file = &files_at(&office, now).await[0];
@@ -138,7 +141,7 @@ async fn debits_are_taken_on_their_due_date_and_other_premiums_not_before() {
         ("10", "2027-01-28T05:59:00Z", "2027-01-28T06:00:00Z"),
         ("5", "2027-01-27T05:59:00Z", "2027-01-27T06:00:00Z"),
     ] {
-        let policies = [("P1", RailName::Sepa, IBAN), ("P2", RailName::Rehearsal, OTHER_IBAN)];
+        let policies = [("P1", rails::sepa::NAME, IBAN), ("P2", rails::rehearsal::NAME, OTHER_IBAN)];
         let office = insurer(&[("sepa.cut-off-hour", cut_off), ("rehearsal.bank", "on")], &policies).await;
         office.work_at("2027-01-01T06:00:00Z").await;
         office.work_at("2027-01-11T06:00:00Z").await;

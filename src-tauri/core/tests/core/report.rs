@@ -8,10 +8,11 @@ use owed_core::{
     automation::{Clerk, transfers::RecordPaymentResult},
     domain::{
         money::{Money, Tally},
-        rail::{RailName, Report, Retry, Verdict},
+        rail::{Report, Retry, Verdict},
         reason::Reason,
     },
     office::{Act, Action, FLOWS, Office, ReportChoice},
+    rails,
     slices::{
         collection_runs::BillPolicy,
         policies::{ImportOptions, ImportOutcome, PolicyChange},
@@ -214,7 +215,7 @@ async fn returns_fees_refunds_and_payouts_add_up(database: Database) {
     office.work_at("2027-01-01T06:00:00Z").await;
     for (id, fee) in [("P1", Some(Money::eur(350))), ("P2", None)] {
         let verdict = Verdict::Returned(Reason::new("disputed"), Retry::Never, fee);
-        let (subject, rail) = (subject(&format!("collection-{id}-2027-01")), RailName::Rehearsal);
+        let (subject, rail) = (subject(&format!("collection-{id}-2027-01")), rails::rehearsal::NAME);
         let report = Report { attempt: Some(1), verdict, amount_cents: None };
         clerk(&office)
             .await

@@ -5,10 +5,10 @@ use owed_core::{
     automation::{Clerk, Decision, Facts},
     domain::{
         event::Family,
-        rail::RailName,
         transfer::{Payout, TransferEvent},
     },
     office::{Act, Action, Office},
+    rails,
     slices::verify::{Breach, Finding, Verification},
 };
 use tokio_util::sync::CancellationToken;
@@ -194,7 +194,7 @@ async fn events_that_break_a_promise_are_found(database: Database) {
     office.work_at("2027-01-01T06:00:00Z").await;
     let clerk =
         Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
-    let (at, rail) = (at("2027-01-01T06:00:00Z"), RailName::Rehearsal);
+    let (at, rail) = (at("2027-01-01T06:00:00Z"), rails::rehearsal::NAME);
     let paid = |attempt| TransferEvent::Paid { attempt, amount_cents: 8500, at, assumed: false };
     let again = TransferEvent::Requested { attempt: 2, rail, account: 1, amount_cents: 8500, at, ask_at: at };
     let wrongs = [
@@ -227,7 +227,7 @@ async fn a_stated_refund_of_more_than_was_paid_is_found(database: Database) {
     let state = office.row(&subject("payout-refund-P1-outside")).await.unwrap().state;
     assert_eq!((state, verified(&office).await.finding), (owed_core::store::State::Paid, None));
 
-    let (at, rail, amount_cents) = (at("2026-12-20T12:00:00Z"), RailName::Rehearsal, 8501);
+    let (at, rail, amount_cents) = (at("2026-12-20T12:00:00Z"), rails::rehearsal::NAME, 8501);
     let payout = Payout {
         policy: policy("P2"),
         amount_cents,

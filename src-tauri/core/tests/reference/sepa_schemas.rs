@@ -129,7 +129,7 @@ async fn the_rehearsal_bank_s_answers_pass_their_schemas() {
     let mut schemas = BTreeSet::new();
     for xml in files(&moment).await {
         let replies = Lodged::read(xml.as_bytes()).unwrap().replies(&moment);
-        schemas.extend(replies.iter().map(|reply| validated(&reply.xml)));
+        schemas.extend(replies.iter().map(|reply| validated(&reply.text)));
     }
     assert_eq!(Vec::from_iter(schemas), ["camt.053.001.08", "camt.054.001.08", "pain.002.001.10"]);
 }

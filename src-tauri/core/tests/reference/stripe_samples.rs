@@ -44,7 +44,7 @@ async fn each_sample_is_ignored_as_it_is_and_read_rightly_once_it_is_marked_as_o
         (FakeStripe::start(), tempfile::tempdir().unwrap(), Settings::default());
     (settings.store_id, settings.rehearsal) = ("store1".into(), true);
     let machine = Machine::with_environment(folder.path(), stripe.environment()).unwrap();
-    let rail = owed_core::rails::connect(&machine, &settings).unwrap().remove(0);
+    let rail = (owed_core::rails::stripe::RAIL.connect)(&machine, &settings).unwrap().unwrap();
     let moment = Moment { now: chrono::Utc::now(), settings: settings.into() };
     let read = async |body: &str| {
         let hook = sign(WEBHOOK_SECRET, moment.now.timestamp(), body);

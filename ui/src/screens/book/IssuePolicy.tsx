@@ -5,7 +5,7 @@ import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { correctionOf, NO_CORRECTION } from "@/screens/cases/AccountFields";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 
 const FREQUENCIES: Frequency[] = ["monthly", "quarterly", "half-yearly", "yearly"];
 const BLANK = {
@@ -56,8 +56,8 @@ export function IssuePolicy() {
         <Select<RailName | "">
           label="Rail"
           options={[
-            ["", defaultRail ? `Default (${RAILS[defaultRail]})` : "Default"],
-            ...rails.map((rail) => [rail, RAILS[rail]] as const),
+            ["", defaultRail ? `Default (${railTitle(defaultRail)})` : "Default"],
+            ...rails.map((rail) => [rail, railTitle(rail)] as const),
           ]}
           {...field("rail")}
         />

@@ -9,7 +9,7 @@ import { useRows } from "@/kit/table/useRows";
 import { count, money, plural, words } from "@/lib/format";
 import { go } from "@/lib/route";
 import { Nothing } from "@/screens/lists/Nothing";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 import { STANDINGS } from "@/screens/policy/Policy";
 
 const PAGE_ROWS = 100;
@@ -19,7 +19,7 @@ const COLUMNS: Column<PolicyRow, PolicySort>[] = [
   { title: "Holder", width: "minmax(0, 4fr)", sort: "holder", cell: (row) => row.holder ?? "Erased" },
   { title: "Product", width: "minmax(0, 2fr)", cell: (row) => row.product },
   { title: "Status", width: "minmax(0, 4fr)", cell: (row) => <Standing row={row} /> },
-  { title: "Rail", width: "5rem", cell: (row) => row.rail && RAILS[row.rail] },
+  { title: "Rail", width: "5rem", cell: (row) => row.rail && railTitle(row.rail) },
   { title: "Frequency", width: "5.5rem", cell: (row) => words(row.frequency) },
   { title: "Premium", width: "7rem", figures: true, sort: "premium", cell: (row) => money(row.premium) },
 ];
@@ -72,7 +72,7 @@ export function PolicyList({ value: { filter, order }, onChange }: Bound<PolicyL
         <Part
           label="Rail"
           counts={counts?.rails}
-          name={(rail) => RAILS[rail]}
+          name={railTitle}
           value={filter.rail}
           onChange={(rail) => narrow({ rail })}
         />

@@ -1,4 +1,4 @@
-import type { Filter, List, RailName, State } from "@/bindings";
+import type { Filter, List, State } from "@/bindings";
 import { month } from "@/lib/format";
 import { useOverview } from "@/screens/overview/useOverview";
 import { Facet } from "./Filters";
@@ -38,7 +38,7 @@ export function Facets({ names, ...bound }: Props) {
       label: "Rail",
       values: Object.entries(RAILS),
       value: filter.rail,
-      part: (rail) => ({ rail: rail as RailName | null }),
+      part: (rail) => ({ rail }),
     },
   } satisfies Record<FacetName, Omit<Parameters<typeof Facet>[0], keyof typeof bound>>;
   return names.map((name) => <Facet key={name} {...facets[name]} {...bound} />);

@@ -89,6 +89,8 @@ export const RAILS: Record<RailName, string> = {
   rehearsal: "Rehearsal",
 };
 
+export const railTitle = (rail: RailName) => RAILS[rail] ?? rail;
+
 export function amountOf({ amountCents, currency }: RowView): Money {
   return { cents: amountCents, currency };
 }

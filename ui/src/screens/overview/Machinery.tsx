@@ -2,7 +2,7 @@ import type { AutomationState, Health, RailState } from "@/bindings";
 import { Status, type Tone } from "@/kit/Badge";
 import { Card, Line } from "@/kit/Page";
 import { capital, relative } from "@/lib/format";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 
 const STATES: Record<AutomationState | RailState | "silent" | "untried", [string, Tone]> = {
   working: ["Working", "good"],
@@ -53,7 +53,7 @@ export function Rails({ health: { rails, checkedAt } }: { health: Health }) {
           key={one.rail}
           {...one}
           state={one.state === "ready" && !one.lastWorked ? "untried" : one.state}
-          name={RAILS[one.rail] + (one.isDefault ? " (default)" : "")}
+          name={railTitle(one.rail) + (one.isDefault ? " (default)" : "")}
           now={checkedAt}
         />
       ))}

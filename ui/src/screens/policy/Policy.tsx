@@ -12,7 +12,7 @@ import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { Iban } from "@/screens/cases/Iban";
 import { Story } from "@/screens/cases/Story";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 import { actionsOnPolicy } from "./changes";
 import { Erase } from "./Erase";
 import { OtherRows, Premiums } from "./Payments";
@@ -111,7 +111,7 @@ function Terms({ policy }: { policy: PolicyView }) {
           ["Ends", policy.endsOn && day(policy.endsOn)],
           ["Paid outside", policy.paidOutsideUntil && `until ${day(policy.paidOutsideUntil)}`],
           ["Cooling-off", `until ${day(policy.coolingOffUntil)}`],
-          ["Rail", policy.rail ? RAILS[policy.rail] : "None set up"],
+          ["Rail", policy.rail ? railTitle(policy.rail) : "None set up"],
         ]}
       />
     </Card>

@@ -3,7 +3,7 @@ import { commands, type RailName } from "@/bindings";
 import { Status } from "@/kit/Badge";
 import { queries } from "@/lib/api";
 import { useSession } from "@/lib/session";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 import { SettingsForm } from "./SettingsForm";
 
 export const REAL_RAILS = [
@@ -30,7 +30,7 @@ async function check(rail: RailName): Promise<string> {
   try {
     await commands.checkRail(rail);
     passed = true;
-    return `${RAILS[rail]} is ready. No money was moved.`;
+    return `${railTitle(rail)} is ready. No money was moved.`;
   } finally {
     queries.setQueryData(["rail check", rail], passed);
   }

@@ -10,7 +10,7 @@ import { toast } from "@/kit/Toast";
 import { acted, problemOf } from "@/lib/api";
 import { DraftScope, useDraft } from "@/lib/draft";
 import { barred, useSession } from "@/lib/session";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 
 type AllSettings = { business: SettingView[]; machine: MachineSettingView[] };
 
@@ -153,9 +153,9 @@ function BusinessField({ setting, ...field }: { setting: SettingView } & Bound<s
     return <Select label={label} options={zones.map((zone) => [zone, zone])} {...field} />;
   }
   if (key === "default-rail") {
-    const known = Object.entries(RAILS).filter(
-      ([rail]) => rail === setting.value || rails.some((it) => it === rail),
-    );
+    const known = [...new Set([...rails, setting.value])]
+      .filter(Boolean)
+      .map((it) => [it, railTitle(it)] as const);
     return <Select label={label} options={[["", "The only one that is set up"], ...known]} {...field} />;
   }
 

@@ -7,7 +7,7 @@ import { Card, Facts } from "@/kit/Page";
 import { capital, moment } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { useSince } from "@/screens/confirm/useSince";
-import { RAILS } from "@/screens/lists/words";
+import { railTitle } from "@/screens/lists/words";
 import { Gap } from "./Gap";
 
 const BANK_FILES = [
@@ -15,7 +15,7 @@ const BANK_FILES = [
   ["sent", "Some did, or may have", "Each SEPA payment that could be in one becomes a case."],
 ] as const;
 
-const names = (rails: RailName[]) => rails.map((rail) => RAILS[rail]).join(", ");
+const names = (rails: RailName[]) => rails.map(railTitle).join(", ");
 
 export function Recovery() {
   return (

@@ -10,10 +10,10 @@ use super::{Clerk, Decision, Facts};
 use crate::{
     domain::{
         calendar::{Instant, Period, add_business_days},
-        debit_days::run_lead_days,
         error::{Error, Result},
         event::Family,
         ids::Position,
+        rail::run_lead_days,
         record::Record,
         settings::{LEAD_DAYS, Settings, SettingsEvent},
     },

@@ -13,11 +13,11 @@ use crate::{
         event::{Event, Stream},
         ids::{Position, Tag},
         payment_method::Stop,
-        rail::RailName,
         search_terms::terms_of,
         settings::{Setting, Settings},
     },
     office::Lists,
+    rails,
     store::{Lane, Loaded, Row, State},
 };
 use chrono::NaiveDateTime;
@@ -132,8 +132,8 @@ impl Scenario {
             settings: Settings::fold(&settings)?.into(),
             actor: self.actor.clone().into(),
             team: self.team,
-            rails: vec![RailName::Gateway, RailName::Sepa],
-            default_rail: Some(RailName::Gateway),
+            rails: vec![rails::gateway::NAME, rails::sepa::NAME],
+            default_rail: Some(rails::gateway::NAME),
         };
         let mut cache = Cache::default();
         loop {

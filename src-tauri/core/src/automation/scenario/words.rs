@@ -23,11 +23,12 @@ use crate::{
         transfer::{Direction, TransferEvent},
     },
     office::{Act, Action, FLOWS},
-    slices::premium_collection::WithPremiums,
+    rails,
     slices::{
         collection_runs::{BillPolicy, Billed, SetSchedule, Start, StartCollectionRun},
         cooling_off::CancelInCoolingOff,
         policies::{ChangePolicy, PolicyChange},
+        premium_collection::WithPremiums,
         refunds::IssueCoolingOffRefund,
     },
 };
@@ -54,7 +55,7 @@ pub fn terms() -> Terms {
 }
 
 pub fn on_sepa() -> Terms {
-    Terms { rail: Some(RailName::Sepa), ..terms() }
+    Terms { rail: Some(rails::sepa::NAME), ..terms() }
 }
 
 pub fn issued(terms: Terms) -> Event {
@@ -182,7 +183,7 @@ impl Rail for Unplugged {
 }
 
 fn rail_of(facts: &Facts, subject: &Tag) -> Result<RailName> {
-    Ok(facts.transfer(subject)?.route().unwrap_or(RailName::Gateway))
+    Ok(facts.transfer(subject)?.route().unwrap_or(rails::gateway::NAME))
 }
 
 pub fn request(subject: &Tag) -> impl Command<Outcome = Call> {

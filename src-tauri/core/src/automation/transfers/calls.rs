@@ -3,7 +3,7 @@
 use crate::{
     automation::rail::{Answer, Moment, Order, Preparation, Rail, Trace},
     domain::{
-        rail::{Report, Retry, Verdict},
+        rail::{KnownRail, Report, Retry, Verdict},
         reason::Reason,
     },
 };

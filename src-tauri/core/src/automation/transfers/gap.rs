@@ -1,15 +1,17 @@
 //! What decisions must allow for after a restore. The gap is the time that the store has forgotten, and people
 //! enter what they did in it again in any order: before a lost run is billed again, or after.
 
-use crate::automation::{Context, Facts};
-use crate::domain::{
-    calendar::{Instant, Period},
-    error::Result,
-    event::Stream,
-    policy::{Policy, PolicyEvent},
-    rail::RailName,
-    run::{ArrivalEvent, RunProgress},
-    transfer::{Stage, Transfer},
+use crate::{
+    automation::{Context, Facts},
+    domain::{
+        calendar::{Instant, Period},
+        error::Result,
+        event::Stream,
+        policy::{Policy, PolicyEvent},
+        rail::{KnownRail, RailName},
+        run::{ArrivalEvent, RunProgress},
+        transfer::{Stage, Transfer},
+    },
 };
 
 impl Context {

@@ -8,7 +8,7 @@ use crate::{
         ids::{PolicyId, Position, Tag},
         payment_method::MandateAmendment,
         policy::Policy,
-        rail::RailName,
+        rail::{CollectsFrom, KnownRail},
         search_terms::mandate_term,
         settings::{CREDITOR_ID, CREDITOR_NAME, Setting},
         transfer::{Attempt, Outcome, Transfer},
@@ -49,7 +49,10 @@ pub fn all_debits(facts: &Facts, policy: &Policy, mandate: &str) -> Result<Vec<A
 fn debits(premiums: impl IntoIterator<Item = Transfer>) -> Vec<Attempt> {
     let attempts = premiums.into_iter().flat_map(|premium| premium.attempts);
     attempts
-        .filter(|attempt| attempt.rail == RailName::Sepa && attempt.outcome != Outcome::GivenBack)
+        .filter(|attempt| {
+            attempt.rail.terms().collects_from == CollectsFrom::Mandate
+                && attempt.outcome != Outcome::GivenBack
+        })
         .collect()
 }
 

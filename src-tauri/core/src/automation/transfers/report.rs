@@ -16,10 +16,11 @@ use crate::{
         ids::Tag,
         money::{CENTS_MAX, Money},
         policy::RefundEvent,
-        rail::{RailName, Report, Retry, Verdict},
+        rail::{KnownRail, RailName, Report, Retry, Verdict},
         reason::{NO_PROVIDER_RESULT, Reason},
         transfer::{Attempt, Closing, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
+    rails,
 };
 
 pub struct RecordPaymentResult {
@@ -114,7 +115,7 @@ fn attempt_meant<'t>(
     };
     let Some(named) = on_rail.find(|attempt| attempt.number == number) else {
         // After a restore Stripe shows how a payment stands, but not which tries failed on the way.
-        let forgotten = rail == RailName::Stripe
+        let forgotten = rail == rails::stripe::NAME
             && transfer.traced.is_some()
             && matches!(report.verdict, Verdict::Failed(..));
         return if forgotten { Ok(None) } else { Err(MessageRefusal::UnknownCollection.into()) };

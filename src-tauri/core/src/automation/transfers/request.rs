@@ -11,7 +11,7 @@ use crate::{
         error::{Refusal, Result},
         event::{Event, Family},
         ids::Tag,
-        rail::RailName,
+        rail::{CollectsFrom, KnownRail},
         reason::{NO_PROVIDER_RESULT, Reason},
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
@@ -162,7 +162,8 @@ pub fn order_for(facts: &Facts, transfer: &Transfer, attempt: &Attempt, lease: L
     let (account_changed, amendment) = match transfer.direction {
         Direction::Collect => {
             let policy = facts.policy(&transfer.policy)?;
-            let is_new_debit = attempt.rail == RailName::Sepa && attempt.reference.is_none();
+            let is_new_debit =
+                attempt.rail.terms().collects_from == CollectsFrom::Mandate && attempt.reference.is_none();
             let amendment =
                 is_new_debit.then(|| amendment(facts, &policy, transfer, attempt)).transpose()?.flatten();
             (!policy.account_changes_behind(attempt.account).is_empty(), amendment)

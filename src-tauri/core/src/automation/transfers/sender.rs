@@ -1,8 +1,8 @@
 //! The processor of premiums or payouts for one rail: record the request, call the rail, record its answer.
 
 use super::{
-    Call, Flow, Flows, RecordAnswer, RequestTransfer, answer::RecordPreparation, calls, health::RailHealth,
-    queue, survey::Survey, trace::RecordTrace,
+    Call, Flow, Flows, RailPulses, RecordAnswer, RequestTransfer, answer::RecordPreparation, calls,
+    health::RailHealth, queue, survey::Survey, trace::RecordTrace,
 };
 use crate::{
     automation::{
@@ -12,7 +12,7 @@ use crate::{
     domain::{
         error::{ErrorKind, Result},
         ids::Tag,
-        rail::RailName,
+        rail::KnownRail,
         reason::Reason,
         settings::Automation,
         transfer::Direction,
@@ -33,23 +33,6 @@ use tokio_util::sync::CancellationToken;
 /// How long answers are kept in memory for a database that has gone away. After that, look-ups find them again.
 const PATIENCE: Duration = Duration::from_secs(60);
 const PULSE: Duration = Duration::from_secs(30);
-
-impl RailName {
-    /// The pulse by which a worker tells a team that it can reach this rail.
-    pub fn offered_pulse(self) -> String {
-        format!("rail/{self}")
-    }
-
-    /// The pulse that says when this rail last answered.
-    pub fn worked_pulse(self) -> String {
-        format!("rail-worked/{self}")
-    }
-
-    /// The pulse whose detail is the reason code while this rail is down for an automation, and empty otherwise.
-    pub fn outage_pulse(self, automation: Automation) -> String {
-        format!("rail-outage/{self}/{automation}")
-    }
-}
 
 pub struct Sender {
     pub(super) rail: Arc<dyn Rail>,

@@ -1,16 +1,15 @@
 //! After a restore, a sender goes through all that may have changed at its rail, paused or not. Requests do not rely
 //! on this, as each is traced by itself. It is for the books: cases, payments in flight, and recent ones that came back.
 
-use super::{Sender, trace::order_to_trace};
+use super::{RailPulses, Sender, trace::order_to_trace};
 use crate::{
     automation::{Cache, Clerk, Context, Facts, Processor, rail::Order},
     domain::{
         calendar::{Instant, Period},
         error::{Error, Result},
         ids::{Position, Tag},
-        rail::RailName,
+        rail::{KnownRail, RailName},
         restore::Restore,
-        settings::Automation,
         transfer::{Direction, Stage, Transfer},
     },
     store::{Lane, List, Pulse, Total},
@@ -37,13 +36,6 @@ pub(super) struct Survey {
     done: Option<Extent>,
     under_way: Option<(Extent, Tag)>,
     unanswered: bool,
-}
-
-impl RailName {
-    /// The pulse that says for which restore this rail has been asked about everything.
-    pub fn surveyed_pulse(self, automation: Automation) -> String {
-        format!("rail-surveyed/{self}/{automation}")
-    }
 }
 
 impl Restore {

@@ -10,7 +10,7 @@ use crate::{
         error::Result,
         event::{Event, Family},
         ids::Tag,
-        rail::{RailName, Report, Verdict},
+        rail::{KnownRail, RailName, Report, Verdict},
         reason::{NO_PROVIDER_RESULT, Reason},
         record::RecordId,
         restore::{AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, SENT_BEFORE_RESTORE},
@@ -95,9 +95,9 @@ fn repeats_a_forgotten_payout(facts: &Facts, payout: &Transfer) -> Result<bool> 
 }
 
 /// A premium that was found after a restore may have been paid from an account that was corrected in the gap.
-/// Stripe refunds the payment itself, and so needs no account.
+/// A rail that only refunds gives back the payment itself, and so needs no account.
 fn goes_to_a_guessed_account(facts: &Facts, payout: &Transfer, rail: RailName) -> Result<bool> {
-    let unsent = rail != RailName::Stripe && payout.open_attempt().is_none();
+    let unsent = !rail.terms().only_refunds && payout.open_attempt().is_none();
     let Some(premium) = payout.premium.as_ref().filter(|_| unsent) else { return Ok(false) };
     let (stream, premium) = (facts.stream(premium)?, facts.transfer(premium)?);
     Ok(premium

@@ -4,7 +4,7 @@ use crate::{
     automation::Context,
     domain::{
         calendar::{Instant, business_days_after},
-        rail::Retry,
+        rail::{KnownRail, Retry},
         settings::{
             ANSWER_MINUTES, FAULT_WAIT_FIRST, FAULT_WAIT_SECOND, FUNDS_WAIT_FIRST, FUNDS_WAIT_SECOND,
         },

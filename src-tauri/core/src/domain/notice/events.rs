@@ -1,4 +1,4 @@
-//! The events of one notice, of a mailing to all who pay by SEPA, and of the templates.
+//! The events of one notice, of a mailing of advance notices, and of the templates.
 
 use super::Topic;
 use crate::domain::{
@@ -180,7 +180,7 @@ impl Moot {
     }
 }
 
-/// A change that concerns every SEPA debit is one event. Its notices are then opened a page at a time.
+/// A change that concerns every direct debit is one event. Its notices are then opened a page at a time.
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum MailingEvent {

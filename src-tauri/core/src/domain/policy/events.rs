@@ -10,6 +10,7 @@ use crate::domain::{
     money::{Currency, Money},
     month_tags,
     payment_method::{Stop, StoppedBy},
+    rail::KnownRail,
     record::{Record, RecordId},
 };
 use chrono_tz::Tz;

@@ -5,6 +5,7 @@ use crate::domain::{
     calendar::{Instant, day_in_words, time_in_words},
     ids::Tag,
     money::Money,
+    rail::KnownRail,
 };
 use chrono_tz::Tz;
 

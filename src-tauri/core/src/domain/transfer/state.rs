@@ -8,7 +8,7 @@ use crate::domain::{
     ids::{PolicyId, Position, Tag},
     money::Money,
     policy::Cover,
-    rail::RailName,
+    rail::{KnownRail, RailName},
     reason::Reason,
     record::RecordId,
 };

@@ -7,7 +7,7 @@ use crate::{
         error::{Error, Result},
         ids::Tag,
         policy::{Policy, Standing},
-        rail::RailName,
+        rail::{KnownRail, RailName},
     },
     files::off_thread,
     office::{Office, Operation},
@@ -35,7 +35,7 @@ impl Office {
         })?;
         let context = self.clerk.context().await?;
         rail.check(&context.moment()).await?;
-        if name == RailName::Sepa {
+        if name.goes_by_file() {
             let machine = self.options.machine.clone();
             return off_thread(move || Folders::of(&machine, &context.settings).check(&machine)).await;
         }

@@ -2,9 +2,7 @@
 
 use super::{cast, stage::Stage};
 use crate::{
-    domain::{error::Result, rail::RailName},
-    rails::sepa::settings::REHEARSAL_BANK,
-    slices::policies::book::NewPolicy,
+    domain::error::Result, payments::bank::REHEARSAL_BANK, rails, slices::policies::book::NewPolicy,
 };
 
 /// Enough for a few returns in every run.
@@ -16,7 +14,7 @@ pub(super) async fn sign_up_direct_debits(stage: &Stage<'_>) -> Result<()> {
         let starts_on = stage.overdue.plus(-6 - number as i32 % 30).day(1 + number as u32 % 28);
         stage
             .staff
-            .issue_policy(&NewPolicy { rail: Some(RailName::Sepa), ..cast::policy(number, starts_on) })
+            .issue_policy(&NewPolicy { rail: Some(rails::sepa::NAME), ..cast::policy(number, starts_on) })
             .await?;
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! An insurer's own payment hub, which keeps at most one standing payment per key. docs/gateway.md has the contract.
 
+pub mod settings;
 mod webhook;
 mod wire;
 
@@ -16,18 +17,49 @@ use crate::{
         calendar::Instant,
         error::{Error, Result},
         money::Money,
-        rail::{RailName, Report},
+        rail::{CollectsFrom, RailName, RailTerms, Report},
         reason::Reason,
         settings::Settings,
         transfer::Direction,
     },
-    machine::{
-        GATEWAY_CONCURRENCY, GATEWAY_TIMEOUT, GATEWAY_TOKEN, GATEWAY_URL, GATEWAY_WEBHOOK_SECRET, Machine,
-    },
+    machine::Machine,
+    payments::{InRehearsals, RailDescription},
 };
 use async_trait::async_trait;
 use reqwest::{Method, header::HeaderMap};
-use std::time::Duration;
+use settings::{GATEWAY_CONCURRENCY, GATEWAY_TIMEOUT, GATEWAY_TOKEN, GATEWAY_URL, GATEWAY_WEBHOOK_SECRET};
+use std::{sync::Arc, time::Duration};
+
+pub const NAME: RailName = RailName::new("gateway");
+
+pub static RAIL: RailDescription = RailDescription {
+    name: NAME,
+    in_words: "the gateway",
+    in_a_book: "",
+    in_rehearsals: InRehearsals::IfSetUp,
+    terms: RailTerms {
+        collects_from: CollectsFrom::Account,
+        only_refunds: false,
+        needs_advance_notice: false,
+        resend_is_safe: true,
+        can_be_asked: true,
+        prepares: false,
+        rejection_outranks_booking: false,
+        business_days_normal: 0,
+        pending_days_max: 3,
+        look_up_minutes: 60,
+        refund_wait_business_days: 0,
+        return_window_days: 397,
+        debit: None,
+    },
+    lead_days: |_| 0,
+    objection: |_, _, _| None,
+    files: None,
+    connect: |machine, settings| Ok(Gateway::configured(machine, settings)?.map(|rail| Arc::new(rail) as _)),
+    settings: &[],
+    needs: None,
+    machine_settings: settings::ALL,
+};
 
 /// Two batches of this many calls a lane fit in a lease as long as a call takes under seven seconds.
 const CALLS_PER_LANE: usize = 8;
@@ -93,7 +125,7 @@ fn path(direction: Direction) -> &'static str {
 #[async_trait]
 impl Rail for Gateway {
     fn name(&self) -> RailName {
-        RailName::Gateway
+        NAME
     }
 
     fn has_secrets(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The gateway's webhooks, signed as Standard Webhooks.
 
-use super::wire::verdict;
+use super::{settings::GATEWAY_WEBHOOK_SECRET, wire::verdict};
 use crate::{
     automation::rail::{About, Message, MessageRefusal, Translation},
     domain::{
@@ -9,7 +9,6 @@ use crate::{
         ids::Tag,
         rail::{Report, Verdict},
     },
-    machine::GATEWAY_WEBHOOK_SECRET,
     rails::http::signature::SigningKey,
 };
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};

@@ -67,7 +67,7 @@ impl Address {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::machine::GATEWAY_URL;
+    use crate::rails::gateway::settings::GATEWAY_URL;
 
     #[test]
     fn plain_http_is_for_loopback_only() {

@@ -1,15 +1,79 @@
 //! SEPA by file: direct debits and credit transfers go out as ISO 20022 files, and the bank answers with files.
 
-pub mod findings;
-pub mod ids;
-mod party;
+mod findings;
+pub(crate) mod party;
 mod rail;
 pub mod read;
-pub mod reasons;
-pub mod redact;
+mod reasons;
+mod redact;
 pub mod rehearsal_bank;
 pub mod settings;
 mod write;
 mod xml;
 
 pub use rail::Sepa;
+
+use crate::{
+    automation::rail::Rail,
+    domain::{
+        rail::{CollectsFrom, RailName, RailTerms},
+        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME},
+    },
+    payments::{InRehearsals, RailDescription, bank::BankFormat},
+};
+use rehearsal_bank::Lodged;
+use settings::{BIC, COUNTRY, INITIATOR_ID, POSTCODE, SEPA_INBOX, SEPA_OUTBOX, STREET, TOWN, USE_OUTBOX};
+use std::sync::Arc;
+
+pub const NAME: RailName = RailName::new("sepa");
+
+pub static RAIL: RailDescription = RailDescription {
+    name: NAME,
+    in_words: "SEPA",
+    in_a_book: "sepadirectdebit sepadd sepalastschrift prelevementsepa sepaincasso",
+    in_rehearsals: InRehearsals::BuiltIn,
+    terms: RailTerms {
+        collects_from: CollectsFrom::Mandate,
+        only_refunds: false,
+        needs_advance_notice: true,
+        resend_is_safe: false,
+        can_be_asked: false,
+        prepares: true,
+        rejection_outranks_booking: true,
+        business_days_normal: 3,
+        pending_days_max: 10,
+        look_up_minutes: 10 * 24 * 60,
+        refund_wait_business_days: 5,
+        return_window_days: 397,
+        debit: None,
+    },
+    lead_days: settings::run_lead_days,
+    objection: |direction, person, amount| Sepa.objection(direction, person, amount),
+    files: Some(&FORMAT),
+    connect: |_, _| Ok(Some(Arc::new(Sepa))),
+    settings: settings::ALL,
+    needs: Some("the insurer's name, IBAN and creditor id"),
+    machine_settings: &[SEPA_OUTBOX, SEPA_INBOX],
+};
+
+static FORMAT: BankFormat = BankFormat {
+    rail: NAME,
+    sift: findings::sift,
+    meaning: reasons::meaning,
+    without_payments: redact::without_payments,
+    rehearsal_replies: |file, moment| Lodged::read(file).ok().map(|lodged| lodged.replies(moment)),
+    in_every_file: &[
+        CREDITOR_NAME,
+        CREDITOR_IBAN,
+        CREDITOR_ID,
+        BIC,
+        STREET,
+        POSTCODE,
+        TOWN,
+        COUNTRY,
+        INITIATOR_ID,
+    ],
+    use_outbox: USE_OUTBOX,
+    outbox: SEPA_OUTBOX,
+    inbox: SEPA_INBOX,
+};

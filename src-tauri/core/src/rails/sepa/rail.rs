@@ -2,7 +2,7 @@
 //! the bank files slice sees them to the bank, so sending and looking up have nothing to add.
 
 use super::{
-    ids::{Id, Level, Mark},
+    NAME, RAIL,
     party::{NAME_CHARACTERS_MAX, Party, PostalAddress, is_in_eea, plain},
     settings::{FILE_SIZE, earliest_day, hand_in_by, insurer_address, settlement_day},
     write::{Batch, Payment},
@@ -22,6 +22,7 @@ use crate::{
         settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
         transfer::Direction,
     },
+    payments::bank::ids::{Id, Level, Mark},
 };
 use async_trait::async_trait;
 use chrono::{Days, TimeDelta};
@@ -36,7 +37,7 @@ pub struct Sepa;
 #[async_trait]
 impl Rail for Sepa {
     fn name(&self) -> RailName {
-        RailName::Sepa
+        NAME
     }
 
     fn is_ready(&self, settings: &Settings) -> bool {
@@ -139,7 +140,7 @@ fn reported(order: &Order, verdict: Verdict) -> Answer {
 }
 
 fn written(batch: &Batch) -> Event {
-    let (Moment { now, settings }, terms) = (batch.moment, RailName::Sepa.terms());
+    let (Moment { now, settings }, terms) = (batch.moment, &RAIL.terms);
     let pending_from =
         batch.payments.iter().map(|payment| payment.order.requested_at.max(payment.order.due_at)).min();
     let contents = Contents {

@@ -1,16 +1,12 @@
 //! ISO 20022 reason codes in our words, each with its rule for trying again.
 
-use crate::domain::{
-    money::Money,
-    rail::{Retry, Verdict},
-    reason::Reason,
-    transfer::Direction,
+use crate::{
+    domain::{rail::Retry, reason::Reason, transfer::Direction},
+    payments::bank::DUPLICATE,
 };
 
-pub const DUPLICATE: &str = "duplicate";
-
 /// An empty code means that the bank gave none.
-fn meaning(code: &str, direction: Direction) -> (Reason, Retry) {
+pub fn meaning(code: &str, direction: Direction) -> (Reason, Retry) {
     let debit = direction == Direction::Collect;
     let (ours, retry) = match code.to_ascii_uppercase().as_str() {
         "AM04" if debit => ("insufficient_funds", Retry::InDays),
@@ -38,30 +34,10 @@ fn meaning(code: &str, direction: Direction) -> (Reason, Retry) {
     (Reason::from_rail(ours, code), retry)
 }
 
-pub fn reason(code: &str, direction: Direction) -> Reason {
-    meaning(code, direction).0
-}
-
-pub fn is_duplicate(code: &str) -> bool {
-    reason(code, Direction::Collect).code == DUPLICATE
-}
-
-/// A reject as a duplicate suggests that the first copy is live, so it is no failure.
-pub fn rejected(code: &str, direction: Direction) -> Verdict {
-    match meaning(code, direction) {
-        (reason, _) if reason.code == DUPLICATE => Verdict::Doubtful(reason),
-        (reason, retry) => Verdict::Failed(reason, retry),
-    }
-}
-
-pub fn returned(code: &str, direction: Direction, fee: Option<Money>) -> Verdict {
-    let (reason, retry) = meaning(code, direction);
-    Verdict::Returned(reason, if direction == Direction::Collect { retry } else { Retry::Never }, fee)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{domain::rail::Verdict, rails::sepa::FORMAT};
     use Direction::{Collect, PayOut};
 
     #[test]
@@ -69,7 +45,7 @@ mod tests {
         let codes =
             "AM04 MS03 AB05 DT01 AC01 AC04 AC06 RC01 MD01 MD06 MS02 MD07 AM05 FF01 BE04 FOCR NARR ZZ99";
         for (code, direction) in codes.split(' ').flat_map(|code| [(code, Collect), (code, PayOut)]) {
-            let words = reason(code, direction).to_string();
+            let words = FORMAT.reason(code, direction).to_string();
             assert!(!words.contains("with code") && words.ends_with(&format!("({code})")), "{words}");
         }
     }
@@ -81,13 +57,13 @@ mod tests {
         for code in ["AC04", "MD06", "ZZ99", ""] {
             assert_eq!(meaning(code, Collect).1, Retry::Never);
         }
-        assert!(matches!(returned("AM04", PayOut, None), Verdict::Returned(_, Retry::Never, _)));
+        assert!(matches!(FORMAT.returned("AM04", PayOut, None), Verdict::Returned(_, Retry::Never, _)));
     }
 
     #[test]
     fn a_duplicate_reject_is_no_failure() {
         for code in ["AM05", "DUPL", "DU01", "DU02", "du04"] {
-            assert!(matches!(rejected(code, Collect), Verdict::Doubtful(_)));
+            assert!(matches!(FORMAT.rejected(code, Collect), Verdict::Doubtful(_)));
         }
     }
 }

@@ -1,16 +1,20 @@
 //! What differs from bank to bank, and the dates that follow from it.
 
 use super::party::is_identifier;
-use crate::domain::{
-    account::{Address, Bic},
-    calendar::{Date, Instant, add_business_days, is_business_day, local_time},
-    debit_days::{CUT_OFF_HOUR, LEAD_DAYS},
-    settings::{
-        CREDITOR_IBAN, CREDITOR_ID, Setting, Settings,
-        Shape::{Number, Switch, Text},
-        one_line,
+use crate::{
+    domain::{
+        account::{Address, Bic},
+        calendar::{Date, Instant, add_business_days, is_business_day, local_time},
+        run::RUN_HOUR,
+        settings::{
+            CREDITOR_IBAN, CREDITOR_ID, Setting, Settings,
+            Shape::{Number, Switch, Text},
+            one_line,
+        },
+        transfer::Direction,
     },
-    transfer::Direction,
+    machine::{Form::Folder, MachineSetting, setting},
+    payments::bank::REHEARSAL_BANK,
 };
 
 pub const BIC: Setting =
@@ -28,6 +32,18 @@ pub const INITIATOR_ID: Setting = Setting::new(
     Text(identifier),
     "The id of whoever hands the files in, if the bank has given one",
 );
+pub const LEAD_DAYS: Setting = Setting::new(
+    "sepa.lead-days",
+    "2",
+    Number(1, 5),
+    "Business days that the bank needs a debit file in advance",
+);
+pub const CUT_OFF_HOUR: Setting = Setting::new(
+    "sepa.cut-off-hour",
+    "10",
+    Number(1, 24),
+    "Hour from which a file counts as the next business day's",
+);
 pub const FILE_SIZE: Setting =
     Setting::new("sepa.file-size", "5000", Number(1, 50_000), "Most payments in one bank file");
 pub const BATCH_BOOKING: Setting =
@@ -38,8 +54,11 @@ pub const USE_OUTBOX: Setting = Setting::new(
     Switch,
     "Files go to the outbox folder, if there is one, and not by hand",
 );
-pub const REHEARSAL_BANK: Setting =
-    Setting::new("rehearsal.bank", "off", Switch, "In a rehearsal store, a pretend bank answers the outbox");
+
+pub const SEPA_OUTBOX: MachineSetting =
+    setting("sepa.outbox", "OWED_SEPA_OUTBOX", Folder, "Folder for files to the bank");
+pub const SEPA_INBOX: MachineSetting =
+    setting("sepa.inbox", "OWED_SEPA_INBOX", Folder, "Folder for files from the bank");
 
 pub const ALL: &[Setting] = &[
     BIC,
@@ -114,6 +133,11 @@ fn lead_days(settings: &Settings, direction: Direction) -> i64 {
         Direction::Collect => settings.number(&LEAD_DAYS),
         Direction::PayOut => 0,
     }
+}
+
+/// A run that starts after the cut-off needs a day more.
+pub(super) fn run_lead_days(settings: &Settings) -> i64 {
+    settings.number(&LEAD_DAYS) + i64::from(settings.number(&CUT_OFF_HOUR) <= RUN_HOUR.into())
 }
 
 /// The first day on which a file written now can move money.

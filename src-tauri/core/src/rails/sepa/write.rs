@@ -1,7 +1,6 @@
 //! pain.008.001.08 and pain.001.001.09. A file holds one batch: the payments of one direction and one day.
 
 use super::{
-    ids::{Id, Level, Mark},
     party::{NAME_CHARACTERS_MAX, Party, PostalAddress, plain},
     settings::{BATCH_BOOKING, BIC, initiator_id, insurer_address},
     xml::Xml,
@@ -15,6 +14,7 @@ use crate::{
         settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
         transfer::{Direction, Payout},
     },
+    payments::bank::ids::{Id, Level, Mark},
 };
 
 const REMITTANCE_CHARACTERS_MAX: usize = 140;

@@ -11,6 +11,7 @@ mod pacer;
 mod poll;
 mod refund;
 mod review;
+pub mod settings;
 
 use super::http::{
     address::{Address, RailRefusal},
@@ -27,12 +28,13 @@ use crate::{
         calendar::Instant,
         error::{Error, Result},
         money::Money,
-        rail::{RailName, Report, Verdict},
+        rail::{CollectsFrom, DebitTerms, RailName, RailTerms, Report, Verdict},
         reason::Reason,
         settings::Settings,
         transfer::Direction,
     },
-    machine::{Machine, STRIPE_KEY, STRIPE_RATE, STRIPE_URL, STRIPE_WEBHOOK_SECRET, Source},
+    machine::{Machine, Source},
+    payments::{InRehearsals, RailDescription},
 };
 use account::{Account, MISSING, UNKNOWN_TO_PROVIDER, wrong_account};
 use api::{Api, Fault};
@@ -43,7 +45,39 @@ use poll::Poller;
 use refund::Refunding;
 use reqwest::header::{HeaderMap, HeaderValue};
 use secrecy::ExposeSecret;
+use settings::{STRIPE_KEY, STRIPE_RATE, STRIPE_URL, STRIPE_WEBHOOK_SECRET};
 use std::{sync::Arc, time::Duration};
+
+pub const NAME: RailName = RailName::new("stripe");
+
+pub static RAIL: RailDescription = RailDescription {
+    name: NAME,
+    in_words: "Stripe",
+    in_a_book: "",
+    in_rehearsals: InRehearsals::IfSetUp,
+    terms: RailTerms {
+        collects_from: CollectsFrom::SavedMethod,
+        only_refunds: true,
+        needs_advance_notice: false,
+        resend_is_safe: true,
+        can_be_asked: true,
+        prepares: true,
+        rejection_outranks_booking: false,
+        business_days_normal: 0,
+        pending_days_max: 21,
+        look_up_minutes: 12 * 60,
+        refund_wait_business_days: 0,
+        return_window_days: 397,
+        debit: Some(DebitTerms { business_days_normal: 6, refund_wait_business_days: 7 }),
+    },
+    lead_days: |_| 0,
+    objection,
+    files: None,
+    connect: |machine, settings| Ok(Stripe::configured(machine, settings)?.map(|rail| Arc::new(rail) as _)),
+    settings: &[],
+    needs: None,
+    machine_settings: settings::ALL,
+};
 
 const OWN_ADDRESS: &str = "https://api.stripe.com";
 const API_VERSION: &str = "2026-12-16.endive";
@@ -121,7 +155,7 @@ fn check_mode(key: &str, rehearsal: bool) -> Result<()> {
     }
 }
 
-pub fn objection(direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
+fn objection(direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
     let saved = person.stripe_customer.is_some() && person.stripe_payment_method.is_some();
     if direction == Direction::Collect && !saved {
         return Some(Reason::new("no_payment_method"));
@@ -149,7 +183,7 @@ fn unanswered(order: &Order, fault: Fault) -> Answer {
 #[async_trait]
 impl Rail for Stripe {
     fn name(&self) -> RailName {
-        RailName::Stripe
+        NAME
     }
 
     fn has_secrets(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A payment hub whose payments fail, hang and come back, and whose webhooks are late, doubled or lost.
 
 use super::{DAY, HOUR, Outside, Payment, Standing};
-use crate::{automation::rail::Message, domain::rail::RailName};
+use crate::{automation::rail::Message, rails};
 use owed_testkit::gateway::{FakeGateway, Reply, Status};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -88,7 +88,7 @@ impl Outside {
         }
         if self.chance(told_percent) || !names_attempts {
             self.post(
-                RailName::Gateway,
+                rails::gateway::NAME,
                 Message { id: body["id"].as_str().unwrap().into(), body: body.to_string() },
             );
         }

@@ -8,6 +8,7 @@ use super::{Flaw, restore::Step};
 use crate::{
     automation::rail::{Message, Order},
     domain::{calendar::Instant, rail::RailName},
+    rails,
 };
 use chrono::TimeDelta;
 use fastrand::Rng;
@@ -79,13 +80,13 @@ impl Outside {
             trouble_percent: dice.choice([10, 25, 40]).unwrap(),
             bank: bank::Bank::new(data_dir),
             mails_taken: BTreeSet::new(),
-            gateway: rails.contains(&RailName::Gateway).then(|| {
+            gateway: rails.contains(&rails::gateway::NAME).then(|| {
                 gateway::Hub::new(
                     dice.u32(..4) > 0,
                     dice.u32(..4) == 0 || flaw == Some(Flaw::NoRefundCeiling),
                 )
             }),
-            stripe: rails.contains(&RailName::Stripe).then(stripe::Account::new),
+            stripe: rails.contains(&rails::stripe::NAME).then(stripe::Account::new),
             down_until: BTreeMap::new(),
             agenda: BTreeMap::new(),
             planned: 0,
@@ -159,7 +160,7 @@ impl Outside {
 
     /// What happens to a call on its way. SEPA has no calls: its files are what goes astray.
     pub fn mishap(&mut self, rail: RailName) -> Option<Mishap> {
-        if rail == RailName::Sepa || !(self.is_down(rail) || self.goes_wrong()) {
+        if rail == rails::sepa::NAME || !(self.is_down(rail) || self.goes_wrong()) {
             return None;
         }
         if !self.is_down(rail) && self.chance(10) {
@@ -177,16 +178,16 @@ impl Outside {
 
     pub fn before_send(&mut self, rail: RailName, order: &Order) {
         match rail {
-            RailName::Gateway => self.choose_gateway_reply(),
-            RailName::Stripe => self.choose_stripe_reply(order),
+            rails::gateway::NAME => self.choose_gateway_reply(),
+            rails::stripe::NAME => self.choose_stripe_reply(order),
             _ => {}
         }
     }
 
     pub fn after_send(&mut self, rail: RailName, order: &Order) {
         match rail {
-            RailName::Gateway => self.follow_up_at_gateway(),
-            RailName::Stripe => self.follow_up_at_stripe(order),
+            rails::gateway::NAME => self.follow_up_at_gateway(),
+            rails::stripe::NAME => self.follow_up_at_stripe(order),
             _ => {}
         }
     }

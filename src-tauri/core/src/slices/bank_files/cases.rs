@@ -10,10 +10,10 @@ use crate::{
         event::{Event, Family, Stream},
         ids::Tag,
         money::Money,
-        rail::RailName,
         reason::Reason,
         record::Record,
     },
+    payments::bank,
     store::{Lane, List, Row, State},
 };
 
@@ -26,7 +26,7 @@ pub fn case_row(stream: &Stream) -> Result<Option<Row>> {
     for member in stream.of::<BankCaseEvent>() {
         row = match member?.1 {
             BankCaseEvent::BankCaseOpened { reason, amount, at, late_at, .. } => {
-                let (late_at, rail) = (Some(*late_at), Some(RailName::Sepa));
+                let (late_at, rail) = (Some(*late_at), Some(bank::format().rail));
                 Some(
                     Row { amount: *amount, late_at, rail, ..Row::new(List::Discrepancies, *at) }
                         .with_a_person(reason.clone()),

@@ -5,8 +5,8 @@ use crate::{
         error::{Error, Result},
         settings::Settings,
     },
-    machine::{Machine, SEPA_INBOX, SEPA_OUTBOX},
-    rails::sepa::findings::key,
+    machine::Machine,
+    payments::bank::{self, BankFormat, findings::key},
 };
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -31,12 +31,14 @@ impl Folders {
             true => Some(machine.data_dir().join(own)),
             false => machine.folder(setting),
         };
-        Self { outbox: folder("outbox", &SEPA_OUTBOX), inbox: folder("inbox", &SEPA_INBOX) }
+        let BankFormat { outbox, inbox, .. } = bank::format();
+        Self { outbox: folder("outbox", outbox), inbox: folder("inbox", inbox) }
     }
 
     /// Reaches each folder as a worker would, and writes a hidden file in it and removes that again. It blocks.
     pub fn check(&self, machine: &Machine) -> Result<()> {
-        for (folder, setting) in [(&self.outbox, SEPA_OUTBOX), (&self.inbox, SEPA_INBOX)] {
+        for (folder, setting) in [(&self.outbox, bank::format().outbox), (&self.inbox, bank::format().inbox)]
+        {
             let Some(folder) = folder else { continue };
             match reach(machine, folder).and_then(|()| at(folder, tempfile::NamedTempFile::new_in(folder))) {
                 Err(error) if error.code != "InvalidMachineSetting" => {
@@ -73,8 +75,9 @@ pub(super) fn reach(machine: &Machine, folder: &Path) -> Result<()> {
     let is_this = |setting| {
         machine.folder(setting).and_then(|named| real(&named)).is_some_and(|it| Some(it) == real(folder))
     };
-    if is_this(&SEPA_OUTBOX) && is_this(&SEPA_INBOX) {
-        return Err(SEPA_OUTBOX.refuse("must be another folder than the inbox"));
+    let BankFormat { outbox, inbox, .. } = bank::format();
+    if is_this(outbox) && is_this(inbox) {
+        return Err(outbox.refuse("must be another folder than the inbox"));
     }
     let cause = "this folder has gone. Mount its share again, or make it anew if it was deleted";
     folder.is_dir().then_some(()).ok_or_else(|| Error::file(folder, cause))

@@ -9,16 +9,11 @@ use crate::{
         error::Result,
         event::{Event, Family, Stream},
         ids::Tag,
-        rail::RailName,
         record::Record,
         settings::{CREDITOR_IBAN, Settings, SettingsEvent},
     },
     files::off_thread,
-    rails::sepa::{
-        findings::{Sieve, Sifted},
-        ids::Mark,
-        read::{Overview, read_path},
-    },
+    payments::bank::{self, findings::Sifted, ids::Mark},
     store::{List, Queue, Row, State},
 };
 use sha2::{Digest, Sha256};
@@ -43,7 +38,7 @@ pub fn import_row(stream: &Stream) -> Result<Option<Row>> {
         row = match *member?.1 {
             BankImportEvent::BankImportReceived { at, .. } => {
                 let (late_at, next) = (Some(deadline(at, 1)), Some((IMPORTS, at)));
-                Some(Row { late_at, next, rail: Some(RailName::Sepa), ..Row::new(List::Inbox, at) })
+                Some(Row { late_at, next, rail: Some(bank::format().rail), ..Row::new(List::Inbox, at) })
             }
             BankImportEvent::BankImportMatched { .. } => row.map(|row| row.closed(State::Done)),
             BankImportEvent::BankImportPartStored {} | BankImportEvent::BankImportRefused { .. } => row,
@@ -67,12 +62,12 @@ pub async fn receive(clerk: &Clerk, path: &Path) -> Result<(Tag, bool)> {
     let (mark, accounts) =
         clerk.view(|facts| Ok((Mark::of(&facts.settings), accounts_ever_used(facts)?))).await?;
     let source = path.to_owned();
-    let (subject, overview, sifted) = off_thread(move || sift(&source, mark, accounts)).await?;
+    let (subject, sifted) = off_thread(move || sift(&source, mark, accounts)).await?;
     let parts = sifted.findings.chunks(FINDINGS_PER_PART);
     let counts = ImportCounts {
         not_ours: sifted.not_ours,
         not_booked: sifted.not_booked,
-        files_skipped: overview.members_skipped as i64,
+        files_skipped: sifted.files_skipped,
         ..ImportCounts::default()
     };
     for (index, findings) in parts.clone().enumerate() {
@@ -80,7 +75,7 @@ pub async fn receive(clerk: &Clerk, path: &Path) -> Result<(Tag, bool)> {
         let stored = BankImportEvent::BankImportPartStored {}.on(&part_subject(&subject, index));
         record_once(clerk, stored.with(Record::raw(text))).await?;
     }
-    let (at, message_types) = (clerk.context().await?.now, overview.message_types);
+    let (at, message_types) = (clerk.context().await?.now, sifted.message_types.clone());
     let received = BankImportEvent::BankImportReceived { at, message_types, parts: parts.len(), counts };
     let new = record_once(clerk, received.on(&subject).with(Record::raw(name_of(path)))).await?;
     Ok((subject, new))
@@ -95,11 +90,10 @@ pub(super) async fn record_once(clerk: &Clerk, event: Event) -> Result<bool> {
     clerk.execute(record).await
 }
 
-fn sift(path: &Path, mark: Mark, accounts: Vec<String>) -> Result<(Tag, Overview, Sifted)> {
+fn sift(path: &Path, mark: Mark, accounts: Vec<String>) -> Result<(Tag, Sifted)> {
     // With another account set, the same file says other things about us.
     let mut digest = Sha256::new_with_prefix(accounts.join(" "));
-    let mut sieve = Sieve::new(mark, accounts);
-    let overview = read_path(path, &mut |_, item| sieve.take(item))?;
-    digest.update(sieve.sifted.findings.len().to_be_bytes());
-    Ok((subject(&digest_of(path, digest)?), overview, sieve.sifted))
+    let sifted = (bank::format().sift)(path, mark, accounts)?;
+    digest.update(sifted.findings.len().to_be_bytes());
+    Ok((subject(&digest_of(path, digest)?), sifted))
 }

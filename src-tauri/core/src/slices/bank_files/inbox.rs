@@ -23,7 +23,7 @@ use crate::{
     },
     files::off_thread,
     machine::Machine,
-    rails::sepa::{findings::key, settings::REHEARSAL_BANK},
+    payments::bank::{REHEARSAL_BANK, findings::key},
     store::{Map, Queue},
 };
 use async_trait::async_trait;

@@ -14,20 +14,16 @@ use crate::{
         ids::{Position, Tag},
         reason::Reason,
         record::Record,
-        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Setting},
+        settings::Setting,
         transfer::{Outcome, Transfer, TransferEvent},
     },
-    rails::sepa::settings::{BIC, COUNTRY, INITIATOR_ID, POSTCODE, STREET, TOWN},
+    payments::bank,
 };
 
 pub fn bytes_of(facts: &Facts, subject: &Tag) -> Result<String> {
     let record = facts.record(file(facts, subject)?.record)?;
     record.and_then(|record| record.raw.clone()).ok_or_else(|| BankFileErased.into())
 }
-
-/// The settings that every file spells out.
-const IN_EVERY_FILE: [Setting; 9] =
-    [CREDITOR_NAME, CREDITOR_IBAN, CREDITOR_ID, BIC, STREET, POSTCODE, TOWN, COUNTRY, INITIATOR_ID];
 
 /// All that a file may say of a holder or payee.
 fn as_in_a_file(person: &Person) -> impl PartialEq {
@@ -44,7 +40,10 @@ pub fn is_overtaken(facts: &Facts, flows: Flows, members: &[(Position, Tag)]) ->
         let sent = facts.transfer(&stream.tag)?;
         let is_stale =
             |setting: &Setting| facts.settings.text_at(setting, *request) != facts.settings.text(setting);
-        if sent.payment().is_some() || sent.amendment.is_some() || IN_EVERY_FILE.iter().any(is_stale) {
+        if sent.payment().is_some()
+            || sent.amendment.is_some()
+            || bank::format().in_every_file.iter().any(is_stale)
+        {
             return Ok(false);
         }
         let unsent = Transfer::fold(&stream.followed_by(&[given_back]))?.expect("it has just been folded");

@@ -36,10 +36,10 @@ use crate::{
         error::{Invalid, Refusal, Result},
         event::Stream,
         ids::Tag,
-        rail::RailName,
         reason::Reason,
     },
     machine::Machine,
+    payments::bank,
     store::{List, Row, State},
 };
 use std::sync::Arc;
@@ -87,7 +87,7 @@ pub fn file_row(stream: &Stream) -> Result<Option<Row>> {
         let row = Row {
             amount: contents.total,
             late_at: Some(contents.hand_in_by),
-            rail: Some(RailName::Sepa),
+            rail: Some(bank::format().rail),
             next: Some((outbox::queue(contents.payouts), contents.leaves_at)),
             ..Row::new(List::BankFiles, contents.hand_in_by)
         };

@@ -26,7 +26,7 @@ use crate::{
     },
     files::{create_private_folder, off_thread, sync_folder},
     machine::Machine,
-    rails::sepa::settings::USE_OUTBOX,
+    payments::bank,
     store::Queue,
 };
 use async_trait::async_trait;
@@ -202,7 +202,7 @@ impl OutboxProcessor {
         let Context { now, settings, .. } = clerk.context().await?;
         let Some(outbox) = Folders::of(&self.machine, &settings).outbox else { return Ok(()) };
         let mut file = clerk.view(|facts| file(facts, subject)).await?;
-        if file.route != Route::Unsent || settings.is_on(&USE_OUTBOX) {
+        if file.route != Route::Unsent || settings.is_on(&bank::format().use_outbox) {
             reach(&self.machine, &outbox)?;
         }
         let staging = [self.machine.data_dir().join("staging"), outbox.join(".owed-staging")];
@@ -211,7 +211,7 @@ impl OutboxProcessor {
         if !stale && file.may_have_left(&settings) {
             return Ok(());
         }
-        if file.route == Route::Unsent && settings.is_on(&USE_OUTBOX) {
+        if file.route == Route::Unsent && settings.is_on(&bank::format().use_outbox) {
             if stale {
                 return withdraw(clerk, &file, Withdrawal::Stale).await;
             }

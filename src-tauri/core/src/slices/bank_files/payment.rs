@@ -18,12 +18,12 @@ use crate::{
         event::{Event, Family},
         ids::Tag,
         money::Money,
-        rail::{RailName, Report, Verdict},
+        rail::{KnownRail, Report, Verdict},
         reason::Reason,
         record::Record,
         transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
     },
-    rails::sepa::{findings::Said, reasons},
+    payments::bank::{self, findings::Said},
     store::Lane,
 };
 
@@ -38,7 +38,7 @@ pub(super) struct Payment<'a> {
 impl<'a> Payment<'a> {
     /// Each attempt that went into a bank file.
     pub fn all_of(transfer: &'a Transfer) -> impl Iterator<Item = Self> {
-        let by_file = transfer.attempts.iter().filter(|attempt| attempt.rail == RailName::Sepa);
+        let by_file = transfer.attempts.iter().filter(|attempt| attempt.rail.goes_by_file());
         by_file.map(move |attempt| Self { transfer, attempt })
     }
 
@@ -77,7 +77,9 @@ impl<'a> Payment<'a> {
         let paid_again = undone && entries.balance() > 0;
         let verdict = match said {
             Said::PayeeUnconfirmed { status, name } => return self.payee_unconfirmed(facts, status, name),
-            Said::Rejected { code } => (!paid_again).then(|| (reasons::rejected(code, direction), None)),
+            Said::Rejected { code } => {
+                (!paid_again).then(|| (bank::format().rejected(code, direction), None))
+            }
             Said::Booked { cents, fee, .. } => {
                 let other_amount = cents.filter(|_| -self.cost_of_return(*cents) != *fee);
                 Some((if paid_again { Verdict::Reinstated } else { Verdict::Paid }, other_amount))
@@ -86,14 +88,14 @@ impl<'a> Payment<'a> {
                 let fee = Some(Money::eur(self.cost_of_return(*cents).max(*fee)))
                     .filter(|fee| fee.payable().is_ok());
                 events.extend(TransferEvent::further_fee(&stream, attempt, fee.filter(|_| paid_again))?);
-                (!paid_again).then(|| (reasons::returned(code, direction, fee), None))
+                (!paid_again).then(|| (bank::format().returned(code, direction, fee), None))
             }
             Said::ReturnTakenBack { .. } => paid_again.then_some((Verdict::Reinstated, None)),
         };
         let mut effect = Effect::AlreadyKnown;
         if let Some((verdict, amount_cents)) = verdict {
             let report = Report { attempt: Some(attempt), verdict, amount_cents };
-            let decision = record_report(facts, flows, &stream, RailName::Sepa, &report)?;
+            let decision = record_report(facts, flows, &stream, bank::format().rail, &report)?;
             effect = Effect::of(&report.verdict, decision.outcome);
             events.extend(decision.events);
         }

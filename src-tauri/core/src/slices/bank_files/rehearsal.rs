@@ -1,17 +1,18 @@
 //! Plays the bank's client in a rehearsal: it empties the outbox, and fills the inbox as the clock moves.
 
 use super::folders::{at, create, files_in, move_file, name_of};
-use crate::{automation::rail::Moment, domain::error::Result, rails::sepa::rehearsal_bank::Lodged};
+use crate::{automation::rail::Moment, domain::error::Result, payments::bank};
 use std::{fs, path::Path};
 
 /// Replies wait in the vault, each under the time at which it is due.
 pub(super) fn open_for_business(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
     create(vault)?;
     for path in files_in(outbox)? {
-        let Some(lodged) = fs::read(&path).ok().and_then(|bytes| Lodged::read(&bytes).ok()) else { continue };
-        for reply in lodged.replies(moment) {
+        let replies = fs::read(&path).ok().and_then(|file| (bank::format().rehearsal_replies)(&file, moment));
+        let Some(replies) = replies else { continue };
+        for reply in replies {
             let draft = vault.join(format!(".{}", reply.name));
-            at(&draft, fs::write(&draft, reply.xml))?;
+            at(&draft, fs::write(&draft, reply.text))?;
             move_file(&draft, &vault.join(format!("{}_{}", reply.at.timestamp(), reply.name)))?;
         }
         _ = fs::remove_file(path);

@@ -17,14 +17,11 @@ use crate::{
         event::Family,
         ids::{Position, Tag},
         money::Money,
-        rail::{RailName, Report, Verdict},
+        rail::{Report, Verdict},
         reason::Reason,
         transfer::{Direction, Outcome},
     },
-    rails::sepa::{
-        findings::Said,
-        reasons::{self, DUPLICATE},
-    },
+    payments::bank::{self, DUPLICATE, findings::Said},
 };
 
 const PAYMENTS_PER_COMMIT: usize = 4000;
@@ -130,7 +127,12 @@ pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result
             let command = |member: &&Member| {
                 let report =
                     Report { attempt: Some(member.attempt), verdict: verdict.clone(), amount_cents: None };
-                RecordPaymentResult { subject: member.subject.clone(), rail: RailName::Sepa, report, flows }
+                RecordPaymentResult {
+                    subject: member.subject.clone(),
+                    rail: bank::format().rail,
+                    report,
+                    flows,
+                }
             };
             let outcomes =
                 clerk.execute_in(&mut cache, &members.iter().map(command).collect::<Vec<_>>()).await?;
@@ -228,7 +230,7 @@ fn settlement<'m>(file: &BankFile, members: &'m [Member]) -> Settlement<'m> {
         Some((reason, _)) if !money_moved && duplicates.is_empty() => {
             let direction = if file.contents.payouts { Direction::PayOut } else { Direction::Collect };
             let code = reason.rail_code.as_deref().unwrap_or_default();
-            Some((reasons::rejected(code, direction), members.iter().collect()))
+            Some((bank::format().rejected(code, direction), members.iter().collect()))
         }
         _ => fit.map(|paid| (Verdict::Paid, paid)),
     };

@@ -16,14 +16,14 @@ use crate::{
         event::{Event, Family},
         ids::{PolicyId, Tag},
         money::Money,
-        rail::{Retry, Verdict},
+        rail::{KnownRail, Retry, Verdict},
         search_terms::{iban_term, mandate_term},
         transfer::{Direction, Outcome, Transfer},
     },
-    rails::sepa::{
+    payments::bank::{
+        self,
         findings::{Said, Unnamed},
         ids::Mark,
-        reasons,
     },
 };
 use std::collections::BTreeSet;
@@ -152,7 +152,7 @@ fn stop_common_method(
     entry: &ReturnEntry,
 ) -> Result<Vec<Event>> {
     let (Verdict::Returned(reason, Retry::Never, _), false) =
-        (reasons::returned(&entry.code, Direction::Collect, None), entry.credit)
+        (bank::format().returned(&entry.code, Direction::Collect, None), entry.credit)
     else {
         return Ok(Vec::new());
     };

@@ -12,11 +12,11 @@ use crate::{
         event::Event,
         ids::{Position, Tag},
         money::Money,
-        rail::RailName,
+        rail::KnownRail,
         reason::Cause,
         transfer::{Transfer, TransferEvent},
     },
-    rails::sepa::reasons::DUPLICATE,
+    payments::bank::DUPLICATE,
 };
 use serde::Serialize;
 
@@ -225,7 +225,7 @@ pub fn statement_behind(facts: &Facts, event: &Event) -> Result<Option<Tag>> {
         _ => return Ok(None),
     };
     let transfer = Transfer::fold(&facts.stream(&event.subject)?).ok().flatten();
-    let attempt = transfer.as_ref().and_then(|it| it.attempt(number)).filter(|it| it.rail == RailName::Sepa);
+    let attempt = transfer.as_ref().and_then(|it| it.attempt(number)).filter(|it| it.rail.goes_by_file());
     let Some(request) = attempt.map(|attempt| attempt.request) else { return Ok(None) };
     // An entry is recorded just before what follows from it.
     let entries = facts.stream(&bank_entry::subject(request))?;

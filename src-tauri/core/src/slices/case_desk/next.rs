@@ -2,7 +2,10 @@
 
 use crate::{
     automation::Context,
-    domain::{calendar::time_in_words, money::Money, notice::Topic, settings::Automation, transfer::Payout},
+    domain::{
+        calendar::time_in_words, money::Money, notice::Topic, rail::KnownRail, settings::Automation,
+        transfer::Payout,
+    },
     slices::lists::RowView,
     store::{Lane, List, State},
 };

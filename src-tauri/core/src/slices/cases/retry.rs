@@ -8,7 +8,7 @@ use crate::{
         error::{Invalid, Result},
         event::{Event, Family},
         policy::PolicyEvent,
-        rail::RailName,
+        rail::refunds_the_method,
         record::Record,
         restore::PAYING_ACCOUNT_UNKNOWN,
         transfer::{Direction, Stage, Transfer, TransferEvent},
@@ -74,8 +74,8 @@ fn correct_payout(facts: &Facts, act: &Act, payout: &Transfer) -> Result<Vec<Eve
     };
     let before = facts.person(account)?.cloned().unwrap_or_default();
     let after = correction.applied_to(&before)?;
-    // Stripe can only refund the method that paid, so an IBAN takes the payout to the bank.
-    let to_bank = payout.rail == Some(RailName::Stripe) && gives_iban;
+    // The rail can only refund the method that paid, so an IBAN takes the payout to the bank.
+    let to_bank = refunds_the_method(payout.rail) && gives_iban;
     let account_changed = to_bank || payer_unknown || !after.same_account(&before);
     let corrected = (account_changed || after != before)
         .then(|| TransferEvent::AccountCorrected { account_changed }.on(act.subject));

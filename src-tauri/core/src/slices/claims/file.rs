@@ -66,7 +66,7 @@ pub const COLUMNS: &[Column] = &[
     usual::TOWN,
     usual::COUNTRY,
     Column::optional("status", Holds::Text, "claimstatus schadenstatus statut")
-        .one_of(STATUSES)
+        .one_of(|| STATUSES)
         .decides_money(Signs::Header("status statut decision")),
 ];
 

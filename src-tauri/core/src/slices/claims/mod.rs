@@ -19,7 +19,7 @@ use crate::{
         ids::PolicyId,
         money::{Money, Tally},
         policy::Policy,
-        rail::RailName,
+        rail::KnownRail,
         record::{Record, RecordId},
         transfer::{Payout, TransferEvent},
     },
@@ -92,8 +92,7 @@ impl Command for AcceptClaim<'_> {
             currency: amount.currency,
             due_at: facts.now,
             late_at: deadline(facts.now, HOURS_TO_PAY),
-            // Stripe can only give back what it took.
-            rail: policy.terms.rail.filter(|rail| *rail != RailName::Stripe),
+            rail: policy.terms.rail.filter(|rail| !rail.terms().only_refunds),
             account: None,
             account_changed: !own_account || !changes.is_empty(),
             asked: changes,

@@ -10,7 +10,7 @@ use crate::{
         ids::{PolicyId, Position, Tag},
         money::Money,
         policy::{Cover, Exclusion, Policy, periods_near},
-        rail::RailName,
+        rail::KnownRail,
         run::{ArrivalEvent, Billing, RunEvent, RunProgress},
         settings::GRACE_HOURS,
         transfer::{Premium, Transfer, TransferEvent},
@@ -126,7 +126,7 @@ pub(super) fn premium(facts: &Facts, policy: &Policy, cover: Cover, due_at: Inst
         cover,
         rail: policy.terms.rail,
         // A bank file names the day on which to collect, and has to be at the bank before then.
-        send_at: (rail == Some(RailName::Sepa) && facts.now < due_at).then_some(facts.now),
+        send_at: (rail.is_some_and(KnownRail::goes_by_file) && facts.now < due_at).then_some(facts.now),
     }
 }
 

@@ -17,10 +17,10 @@ pub use start::{Start, StartCollectionRun, opens_at};
 use crate::{
     automation::{Appetite, Clerk, Context, Faults, Processor, faults},
     domain::{
-        debit_days::run_lead_days,
         error::{Refusal, Result},
         event::Stream,
         ids::Tag,
+        rail::run_lead_days,
         run::{RunEvent, ScheduledRun},
         settings::Automation,
     },

@@ -5,10 +5,9 @@ use crate::{
     automation::{Command, Decision, Facts},
     domain::{
         calendar::{Instant, Period, add_business_days, local_time},
-        debit_days::RUN_HOUR,
         error::{Invalid, Result},
         event::{Event, Family},
-        run::{RunEvent, RunProgress, Schedule, ScheduledRun},
+        run::{RUN_HOUR, RunEvent, RunProgress, Schedule, ScheduledRun},
         settings::{Automation, LEAD_DAYS, Settings},
     },
 };

@@ -8,11 +8,11 @@ use crate::{
     automation::{Command, Context, Decision, Facts},
     domain::{
         calendar::{Instant, Period, add_business_days, business_days_after, local_time, time_in_words},
-        debit_days::{RUN_HOUR, run_lead_days},
         error::Result,
         event::{Event, Family},
+        rail::run_lead_days,
         record::Record,
-        run::{RunEvent, RunProgress, ScheduledRun},
+        run::{RUN_HOUR, RunEvent, RunProgress, ScheduledRun},
         settings::{Automation, LEAD_DAYS},
     },
 };

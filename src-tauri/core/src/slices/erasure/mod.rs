@@ -15,6 +15,7 @@ use crate::{
         ids::{PolicyId, Position, Tag},
         inbox::InboxEvent,
         policy::{Policy, PolicyEvent, Standing},
+        rail::KnownRail,
         record::{Record, RecordId, RedactionEvent},
         transfer::{Outcome, Transfer, TransferEvent},
     },

@@ -2,19 +2,21 @@
 
 use super::{Concern, ConcernCode::*, Place, Signs, automations::list_of, counted};
 use crate::{
-    automation::Context,
+    automation::{Context, transfers::RailPulses},
     domain::{
         calendar::{Instant, time_in_words},
-        rail::RailName,
+        rail::{KnownRail, RailName, declared_rails},
         reason::{Cause, Reason},
         settings::Automation,
         transfer::Direction,
     },
+    registry,
     slices::lists::policy_count,
     store::{Lane, List, State, Total},
 };
 use chrono::TimeDelta;
 use serde::Serialize;
+use std::collections::BTreeSet;
 use strum::VariantArray;
 
 /// A team's worker offers its rails between passes, and reports their answers during one.
@@ -79,7 +81,15 @@ pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concer
         None
     };
     concerns.extend(set_up.map(|(code, text)| Concern::new(code, "", text).at(Place::Settings)));
-    RailName::VARIANTS.iter().filter_map(|&rail| look(context, signs, rail, concerns)).collect()
+    // Rows may wait for a rail that this version does not declare.
+    let undeclared: BTreeSet<RailName> = signs
+        .shelves
+        .totals
+        .iter()
+        .filter_map(|total| total.shelf.rail)
+        .filter(|&rail| registry::rail(rail).is_none())
+        .collect();
+    declared_rails().chain(undeclared).filter_map(|rail| look(context, signs, rail, concerns)).collect()
 }
 
 fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Concern>) -> Option<RailHealth> {
@@ -100,12 +110,10 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
     let cause = outage.map(|pulse| Reason::new(&pulse.detail).cause());
     let (name, waiting) = (rail.in_words(), rows_wait(&rows));
     let state = if !known || (abandoned && !rows.is_empty()) {
-        let text = match rows.is_empty() {
-            true => format!("The default rail is {name}, which is not set up."),
-            false if rail == RailName::Sepa && !known => format!(
-                "{waiting} for SEPA, which needs the insurer's name, IBAN and creditor id under Settings."
-            ),
-            false => format!("{waiting} for {name}, which no working machine has set up."),
+        let text = match registry::rail(rail).and_then(|rail| rail.needs).filter(|_| !known) {
+            _ if rows.is_empty() => format!("The default rail is {name}, which is not set up."),
+            Some(needs) => format!("{waiting} for {name}, which needs {needs} under Settings."),
+            None => format!("{waiting} for {name}, which no working machine has set up."),
         };
         concerns.push(Concern::new(RailMissing, rail, text).at(Place::Settings));
         RailState::Missing

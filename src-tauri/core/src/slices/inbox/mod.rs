@@ -11,7 +11,7 @@ use crate::{
     automation::{
         Cache, Clerk, Command, Context, Decision, Facts, Faults, Processor, faults,
         rail::{Message, Rail},
-        transfers::Flows,
+        transfers::{Flows, RailPulses},
     },
     domain::{
         case::{Handling, deadline},

@@ -11,11 +11,12 @@ use crate::{
         rail::{RailName, Report, Verdict},
     },
     office::{Action, FLOWS},
+    rails,
     store::State,
 };
 use std::sync::LazyLock;
 
-const RAIL: RailName = RailName::Gateway;
+const RAIL: RailName = rails::gateway::NAME;
 static MESSAGE: LazyLock<Tag> = LazyLock::new(|| message_subject(RAIL, "evt_1"));
 
 fn deliver() -> impl Command {

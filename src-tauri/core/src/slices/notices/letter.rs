@@ -2,7 +2,7 @@
 
 use super::{
     NoticeRefusal, notice,
-    occasions::pays_by_sepa,
+    occasions::needs_advance_notice,
     settings::DAYS_TO_PAY,
     template::{Values, Wording, source_of},
 };
@@ -15,7 +15,7 @@ use crate::{
         ids::Tag,
         notice::{Deadline, Moot, Notice, NoticeStage, Topic},
         policy::{Cover, Policy, Standing},
-        rail::RailName,
+        rail::refunds_the_method,
         run::{ArrivalEvent, RunProgress},
         settings::{CREDITOR_ID, CREDITOR_NAME},
         transfer::{Outcome, Stage, Transfer},
@@ -72,7 +72,7 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
     match (notice.topic, &about) {
         (Topic::Refund, Some(payout)) if is_on_its_way(payout) => {
             let payee = payout.account.map(|account| facts.person(account)).transpose()?.flatten();
-            let by_card = payout.rail == Some(RailName::Stripe);
+            let by_card = refunds_the_method(payout.rail);
             values.insert("account", masked(payee.filter(|_| !by_card)));
         }
         (Topic::Refund, _) => return Ok(Err(Moot::NotOnItsWay)),
@@ -80,7 +80,7 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
         (Topic::Debits, _) => {
             let day =
                 if about.is_some() { next_attempt } else { next_debit(facts, &policy, notice.round == 1)? };
-            let Some(day) = day.filter(|_| pays_by_sepa(facts, &policy)) else {
+            let Some(day) = day.filter(|_| needs_advance_notice(facts, &policy)) else {
                 return Ok(Err(Moot::NoDebitAhead));
             };
             let frequency = about.is_none().then(|| policy.terms.frequency.to_string());

@@ -1,8 +1,8 @@
-//! Telling all who pay by SEPA, when the day of their debits is first set or moves.
+//! Telling all whose rail needs advance notice, when the day of their debits is first set or moves.
 
 use super::{
     TO_WATCH, late_at,
-    occasions::{open, pays_by_sepa},
+    occasions::{needs_advance_notice, open},
     settings::NOTICES,
 };
 use crate::{
@@ -78,8 +78,9 @@ pub(super) async fn open_notices(clerk: &Clerk, stop: &CancellationToken) -> Res
 
 fn notices_for(facts: &Facts, policies: &[Tag]) -> Result<Vec<Event>> {
     let streams = facts.streams(policies.iter().cloned())?;
-    let debited = (streams.iter().filter_map(|stream| Policy::fold(stream).ok()?))
-        .filter(|policy| pays_by_sepa(facts, policy) && policy.standing(facts.today()) == Standing::InForce);
+    let debited = (streams.iter().filter_map(|stream| Policy::fold(stream).ok()?)).filter(|policy| {
+        needs_advance_notice(facts, policy) && policy.standing(facts.today()) == Standing::InForce
+    });
     // All are asked for before the first is needed, so that they come in one read.
     let opened: Vec<_> =
         debited.map(|policy| open(facts, Topic::Debits, &policy.id, None, facts.now)).collect();

@@ -15,7 +15,7 @@ use crate::{
         ids::{PolicyId, Tag},
         notice::{MailingEvent, Moot, Notice, NoticeEvent, NoticeStage, Topic},
         policy::{Policy, PolicyEvent},
-        rail::RailName,
+        rail::{KnownRail, rail_named},
         run::RunEvent,
         settings::{CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, Settings, SettingsEvent},
         transfer::{Direction, Payout, Transfer, TransferEvent},
@@ -59,15 +59,17 @@ fn concerns_all_debits(facts: &Facts, event: &Event) -> Result<bool> {
             let is_new_creditor = [CREDITOR_ID, CREDITOR_NAME]
                 .iter()
                 .any(|it| it.key == key && !facts.settings.text(it).is_empty());
-            (is_new_creditor || (key == DEFAULT_RAIL.key && value.parse() == Ok(RailName::Sepa)))
+            (is_new_creditor
+                || (key == DEFAULT_RAIL.key
+                    && rail_named(value).is_ok_and(|rail| rail.terms().needs_advance_notice)))
                 && facts.schedule()?.plan.is_some()
         }
         _ => false,
     })
 }
 
-pub(super) fn pays_by_sepa(facts: &Facts, policy: &Policy) -> bool {
-    policy.terms.rail.or(facts.default_rail) == Some(RailName::Sepa)
+pub(super) fn needs_advance_notice(facts: &Facts, policy: &Policy) -> bool {
+    policy.terms.rail.or(facts.default_rail).is_some_and(|rail| rail.terms().needs_advance_notice)
 }
 
 /// The event that puts a notice on the list, unless it is there already or has been dealt with for good.
@@ -148,7 +150,7 @@ impl Opener<'_> {
             }
             (Some(Direction::Collect), Postponed { .. }) => {
                 let policy = facts.policy(&facts.transfer(subject)?.policy)?;
-                if pays_by_sepa(facts, &policy) {
+                if needs_advance_notice(facts, &policy) {
                     self.add(open(facts, Topic::Debits, &policy.id, Some(subject), facts.now)?);
                 }
                 Ok(())
@@ -182,7 +184,13 @@ impl Opener<'_> {
         let (facts, stream) = (self.facts, self.facts.stream(subject)?);
         let debits = |policy: &Policy| {
             let terms = &policy.terms;
-            (terms.premium(), terms.starts_on, terms.frequency, pays_by_sepa(facts, policy), policy.lapsed)
+            (
+                terms.premium(),
+                terms.starts_on,
+                terms.frequency,
+                needs_advance_notice(facts, policy),
+                policy.lapsed,
+            )
         };
         match happened {
             PolicyIssued { .. }
@@ -193,7 +201,8 @@ impl Opener<'_> {
                     (Policy::fold(&stream)?, Policy::fold(&stream.followed_by(self.decided))?);
                 let changed = after.filter(|after| before.as_ref().map(debits) != Some(debits(after)));
                 // Without a schedule there is no date to tell. Setting one tells everybody.
-                if let Some(policy) = changed.filter(|policy| pays_by_sepa(facts, policy) && !policy.lapsed)
+                if let Some(policy) =
+                    changed.filter(|policy| needs_advance_notice(facts, policy) && !policy.lapsed)
                     && facts.schedule()?.plan.is_some()
                 {
                     self.add(open(facts, Topic::Debits, &policy.id, None, facts.now)?);
@@ -220,7 +229,7 @@ impl Opener<'_> {
         if let Some(Person { mandate_id: mandate @ Some(_), .. }) = person
             && let Some(policy) = Policy::fold(&facts.stream(&event.subject)?)?
             && facts.person(policy.record)?.is_some_and(|before| before.mandate_id != *mandate)
-            && pays_by_sepa(facts, &policy)
+            && needs_advance_notice(facts, &policy)
             && facts.schedule()?.plan.is_some()
         {
             self.add(open(facts, Topic::Debits, &policy.id, None, facts.now)?);

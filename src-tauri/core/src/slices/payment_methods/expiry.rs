@@ -1,4 +1,4 @@
-//! A SEPA mandate under which nothing has been presented for 36 months must not be used again.
+//! A mandate under which nothing has been presented for 36 months must not be used again.
 
 use crate::{
     automation::{

@@ -10,12 +10,13 @@ use crate::{
         ids::Tag,
         payment_method::{MANDATE_EXPIRED, Payer, PaymentMethod, Stop, StopEvent, StoppedBy},
         policy::{Policy, PolicyEvent},
-        rail::RailName,
+        rail::refunds_the_method,
         reason::{Reason, Stops},
         record::RecordId,
         search_terms::{iban_term, mandate_term},
         transfer::{Attempt, Stage, Transfer, TransferEvent},
     },
+    payments::bank,
 };
 
 /// How many of the policies that share a method note its stop at once. Any others do so when a premium falls due.
@@ -34,11 +35,11 @@ pub fn stop_for(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Resu
 
 /// Why no payout should go to this account unseen: a debit has shown it to be closed or wrong, or its holder dead.
 pub fn unfit_for_payout(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<Reason>> {
-    let Some(person) = facts.person(account)?.filter(|_| payout.rail != Some(RailName::Stripe)) else {
+    let Some(person) = facts.person(account)?.filter(|_| !refunds_the_method(payout.rail)) else {
         return Ok(None);
     };
     // A refund goes back under the mandate that paid. A claim has none, and is known by its account alone.
-    let stops = stops_on(facts, Payer { policy: &payout.policy, person, rail: RailName::Sepa })?;
+    let stops = stops_on(facts, Payer { policy: &payout.policy, person, rail: bank::format().rail })?;
     let is_unfit = |reason: &Reason| {
         matches!(&*reason.code, "account_closed" | "invalid_iban" | "holder_deceased")
             && !payout.overruled.contains(&reason.code)

@@ -10,6 +10,7 @@ use crate::{
         error::Result,
         ids::{Position, Tag},
         policy::Policy,
+        rail::KnownRail,
         record::RecordId,
         settings::{APPROVAL_ABOVE, Limits},
         team::{Team, TeamEvent},

@@ -74,7 +74,7 @@ pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COL
         terms.paid_until.into(),
         policy.last_day().into(),
         terms.cooling_off_ends_on.into(),
-        terms.rail.map(<&str>::from).into(),
+        terms.rail.map(|rail| rail.to_string()).into(),
         person.iban.as_ref().map(|iban| iban.as_str()).into(),
         person.mandate_id.as_deref().into(),
         person.mandate_signed_on.into(),

@@ -10,8 +10,9 @@ use crate::{
         policy::{Policy, Standing},
         rail::RailName,
         reason::Reason,
+        transfer::Direction,
     },
-    rails,
+    registry,
     slices::payment_methods::stop_for,
 };
 use serde::Serialize;
@@ -26,7 +27,7 @@ pub fn obstacle_on(rail: RailName, policy: &Policy, person: Option<&Person>) -> 
 
 fn objection(rail: RailName, policy: &Policy, person: Option<&Person>) -> Option<Reason> {
     match person {
-        Some(person) => rails::objection_to_collecting(rail, person, policy.terms.premium()),
+        Some(person) => (registry::rail(rail)?.objection)(Direction::Collect, person, policy.terms.premium()),
         None => Some(Reason::new("no_account")),
     }
 }

@@ -14,6 +14,7 @@ use crate::{
         ids::{PolicyId, Tag},
         money::Money,
         policy::{COOLING_OFF_DAYS, Policy, Standing},
+        rail::KnownRail,
     },
     sheets::Value,
 };

@@ -1,12 +1,8 @@
 use crate::{
     automation::{Command, rail::Answer, scenario::*},
-    domain::{
-        policy::Terms,
-        rail::{RailName, Verdict},
-        reason::NO_PROVIDER_RESULT,
-        settings::LEAD_DAYS,
-    },
+    domain::{policy::Terms, rail::Verdict, reason::NO_PROVIDER_RESULT, settings::LEAD_DAYS},
     office::Action,
+    rails,
     slices::{collection_runs::Start, policies::PolicyChange},
     store::State,
 };
@@ -155,7 +151,7 @@ fn nothing_a_person_does_collects_a_premium_before_it_is_due() {
 fn only_a_bank_file_leaves_before_the_premium_is_due() {
     billed_ahead(on_sepa())
         .waits_until(&PREMIUM, "2026-12-29 06:00")
-        .and_given([terms_changed(Terms { rail: Some(RailName::Gateway), ..terms() })])
+        .and_given([terms_changed(Terms { rail: Some(rails::gateway::NAME), ..terms() })])
         .when(request(&PREMIUM))
         .then(["PremiumRerouted"])
         .waits_until(&PREMIUM, "2027-01-01 06:00");

@@ -7,13 +7,13 @@ pub use lost_acts::EnteredAgain;
 pub use refunds::RefundsInTheGap;
 
 use crate::{
-    automation::{Command, Context, Decision, Facts},
+    automation::{Command, Context, Decision, Facts, transfers::RailPulses},
     domain::{
         calendar::{Instant, Period, time_in_words},
         error::{Invalid, Refusal, Result},
         event::{Event, Family},
         money::Tally,
-        rail::RailName,
+        rail::{KnownRail, RailName},
         record::Record,
         restore::LostDeed,
         settings::{Automation, Settings, SettingsEvent},
@@ -39,7 +39,7 @@ pub struct Recovery {
     /// Rails that have said what happened since, and those that a worker has yet to ask.
     pub asked: Vec<RailName>,
     pub to_ask: Vec<RailName>,
-    /// SEPA cannot be asked, so resuming takes an admin's word on whether bank files went out.
+    /// A rail that goes by file cannot be asked, so resuming takes an admin's word on whether bank files went out.
     pub needs_word_on_bank_files: bool,
 }
 

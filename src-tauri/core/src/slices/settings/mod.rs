@@ -10,6 +10,7 @@ use crate::{
         event::Family,
         settings::{Automation, DEFAULT_RAIL, Setting, Settings, SettingsEvent},
     },
+    registry,
     store::StoreRefusal,
 };
 use chrono::TimeDelta;
@@ -84,7 +85,8 @@ impl Command for ChangeSetting<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Settings>> {
         let (settings, value) = (current(facts)?, self.setting.tidy(self.typed)?);
-        if self.setting.key == DEFAULT_RAIL.key && value == "rehearsal" && !settings.rehearsal {
+        let is_pretend = registry::rails().iter().any(|rail| !rail.is_real() && rail.name.as_str() == value);
+        if self.setting.key == DEFAULT_RAIL.key && is_pretend && !settings.rehearsal {
             return Err(SettingsRefusal::LiveStoreHasNoRehearsalRail.into());
         }
         let (after, changed) = (settings.with(self.setting, &value), settings.text(self.setting) != value);

@@ -5,7 +5,7 @@ use super::{Breach, Finding};
 use crate::domain::{
     event::Stream,
     ids::{PolicyId, Tag},
-    rail::RailName,
+    rail::{KnownRail, RailName},
     transfer::{Payout, TransferEvent},
 };
 

@@ -9,7 +9,7 @@ use crate::{
         event::{Event, Stream},
         ids::Tag,
         policy::{Policy, PolicyEvent, Standing},
-        rail::RailName,
+        rail::{RailName, declared_rails},
     },
     store::{
         Append, Map, Projection, Store,
@@ -20,7 +20,6 @@ use crate::{
     },
 };
 use chrono::Datelike;
-use strum::VariantArray;
 
 const POLICIES_PER_STEP: usize = 4096;
 const NAME_BYTES_SORTED: usize = 24;
@@ -51,7 +50,7 @@ impl Entry {
                 && terms.rail.is_none_or(|own| own == *rail)
                 && projection.obstacle(*rail, policy, person).is_some()
         };
-        let unusable_on = RailName::VARIANTS.iter().copied().filter(unusable).collect();
+        let unusable_on = declared_rails().filter(unusable).collect();
         let (shelf, label) = shelf_key(&PolicyShelf {
             standing,
             product: terms.product.clone(),

@@ -2,8 +2,9 @@
 
 use crate::{support::*, team::join};
 use owed_core::{
-    domain::{account::Correction, actor::Role, policy::Standing, rail::RailName},
+    domain::{account::Correction, actor::Role, policy::Standing},
     office::Office,
+    rails,
     slices::policies::{PolicyChange, PolicyFilter},
     store::{PolicyOrder, PolicySort},
 };
@@ -149,7 +150,8 @@ async fn what_cannot_be_collected_is_listed_previewed_and_exported(database: Dat
     assert_eq!(uncollectable(&office).await, ["P3", "P4"]);
 
     let file = tempfile::NamedTempFile::new().unwrap();
-    let filter = PolicyFilter { uncollectable: true, rail: Some(RailName::Sepa), ..PolicyFilter::default() };
+    let filter =
+        PolicyFilter { uncollectable: true, rail: Some(rails::sepa::NAME), ..PolicyFilter::default() };
     let order = PolicyOrder { sort: PolicySort::Premium, descending: true };
     office.export_matching(&filter, order, file.path(), &|_, _| ()).await.unwrap();
     let exported = std::fs::read_to_string(file.path()).unwrap();

@@ -1,10 +1,14 @@
 use super::*;
 use owed_core::{
-    domain::{money::Money, rail::RailName, settings::Automation},
+    domain::{money::Money, settings::Automation},
     machine::Machine,
     office::Options,
+    rails,
     slices::{
-        health::{ConcernCode, ConcernCode::*, Level, RailState},
+        health::{
+            ConcernCode::{self, *},
+            Level, RailState,
+        },
         overview::RunPhase,
         policies::book::NewPolicy,
         settings::StoreKind,
@@ -90,7 +94,7 @@ async fn an_outage_counts_only_while_rows_wait_for_that_rail(database: Database)
     gateway.set_outage(Some(owed_testkit::gateway::Outage::Http(503)));
     office.work_at("2027-01-01T06:00:00Z").await;
     let health = office.health().await.unwrap();
-    let rail = health.rails.iter().find(|rail| rail.rail == RailName::Gateway).unwrap();
+    let rail = health.rails.iter().find(|rail| rail.rail == rails::gateway::NAME).unwrap();
     assert_eq!((rail.state, concerns(&office).await), (RailState::Down, vec![RailOutage]));
     act(&office, "collection-P1-2027-01", Action::named("settle")).await;
     assert_eq!(concerns(&office).await, []);
@@ -107,7 +111,7 @@ async fn missed_runs_late_joiners_and_rails_that_nobody_has_are_named(database: 
         rail,
         ..NewPolicy::default()
     };
-    office.issue_policy(&policy("P1", Some(RailName::Gateway))).await.unwrap();
+    office.issue_policy(&policy("P1", Some(rails::gateway::NAME))).await.unwrap();
     office.work_at("2027-01-01T06:00:00Z").await;
     office.issue_policy(&policy("P2", None)).await.unwrap();
     assert_eq!(concerns(&office).await, [RailMissing, JoinedLate]);

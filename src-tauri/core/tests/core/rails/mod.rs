@@ -18,7 +18,7 @@ use owed_core::{
         error::Result,
         ids::PolicyId,
         money::Money,
-        rail::{Report, Verdict},
+        rail::{KnownRail, Report, Verdict},
         reason::Reason,
         settings::Settings,
         transfer::Direction,
@@ -39,7 +39,8 @@ fn moment() -> Moment {
 
 fn connect(variables: Vec<(&str, String)>, settings: &Settings) -> Result<Vec<Arc<dyn Rail>>> {
     let folder = tempfile::tempdir().unwrap();
-    owed_core::rails::connect(&Machine::with_environment(folder.path(), variables)?, settings)
+    let rails = owed_core::rails::connect(&Machine::with_environment(folder.path(), variables)?, settings)?;
+    Ok(rails.into_iter().filter(|rail| !rail.name().comes_with_rehearsals()).collect())
 }
 
 fn rail(mut variables: Vec<(&'static str, String)>, changes: &[(&'static str, &str)]) -> Arc<dyn Rail> {

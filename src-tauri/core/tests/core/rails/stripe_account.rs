@@ -6,9 +6,10 @@ use super::{
 };
 use crate::support::*;
 use owed_core::{
-    domain::{account::Person, rail::RailName},
+    domain::account::Person,
     machine::Machine,
     office::{Office, Options},
+    rails,
     store::State,
 };
 use owed_testkit::{
@@ -53,7 +54,7 @@ async fn with_key_of(stripe: &FakeStripe, office: &Scratch) -> Office {
 async fn the_key_of_another_account_is_an_outage_that_no_holder_hears_of(database: Database) {
     let stranger = FakeStripe::start().of_a_stranger();
     let (office, mail) = book(database, &stranger, 30).await;
-    let refusal = office.check_rail(RailName::Stripe).await.unwrap_err();
+    let refusal = office.check_rail(rails::stripe::NAME).await.unwrap_err();
     assert!(refusal.message.contains("another account"), "{refusal}");
     for days in [0, 1, 20] {
         later(&stranger, &office, days * DAY).await;
@@ -64,7 +65,7 @@ async fn the_key_of_another_account_is_an_outage_that_no_holder_hears_of(databas
 
     let own = FakeStripe::start();
     let mended = with_key_of(&own, &office).await;
-    mended.check_rail(RailName::Stripe).await.unwrap();
+    mended.check_rail(rails::stripe::NAME).await.unwrap();
     mended.work_once().await.unwrap();
     assert_eq!((own.charged().len(), cases(&office).await), (30, vec![]));
     assert_eq!(office.row(&subject(PREMIUM)).await.unwrap().attempts, 1);

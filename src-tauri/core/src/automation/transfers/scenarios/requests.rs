@@ -7,12 +7,13 @@ use crate::{
         actor::Role,
         event::Family,
         policy::PolicyEvent,
-        rail::{RailName, Retry, Verdict},
+        rail::{Retry, Verdict},
         reason::Reason,
         record::Record,
         settings::FAULT_WAIT_FIRST,
     },
     office::FLOWS,
+    rails,
     store::State,
 };
 
@@ -41,7 +42,7 @@ fn only_a_worker_requests() {
 
 #[test]
 fn a_rail_takes_only_its_own_premiums() {
-    premium_due(on_sepa()).when(request_through(RailName::Gateway, &PREMIUM)).then_refused("OtherRail");
+    premium_due(on_sepa()).when(request_through(rails::gateway::NAME, &PREMIUM)).then_refused("OtherRail");
 }
 
 #[test]

@@ -8,9 +8,10 @@ use crate::{
     },
     domain::{
         policy::Terms,
-        rail::{RailName, Verdict},
+        rail::Verdict,
         reason::{NO_PROVIDER_RESULT, Reason},
     },
+    rails,
     slices::policies::PolicyChange,
     store::State,
 };
@@ -116,7 +117,7 @@ fn while_its_outcome_is_unknown_it_goes_to_no_other_account_and_by_no_other_rail
         .and(change(PolicyChange::Correct { correction: account(OTHER_IBAN).into() }))
         .and_given([terms_changed(Terms { premium_cents: 9900, ..on_sepa() })])
         .once_due(&PREMIUM)
-        .when(request_through(RailName::Sepa, &PREMIUM))
+        .when(request_through(rails::sepa::NAME, &PREMIUM))
         .then_refused("OtherRail");
     let order = next_order(scenario, &PREMIUM);
     assert_eq!((order.attempt, order.amount.cents, iban_of(&order)), (2, 8500, IBAN));

@@ -1,12 +1,13 @@
 //! What a booked entry of a statement means for our payments.
 
-use super::{Finding, Said, SaidOfFile, Sieve, Stray, Unnamed, joined, key};
+use super::Sieve;
 use crate::{
     domain::{bank_case::ReturnEntry, bank_entry::Sighting, bank_file::Sum, reason::Reason},
-    rails::sepa::{
+    payments::bank::{
+        findings::{Finding, Said, SaidOfFile, Stray, Unnamed, joined, key},
         ids::Id,
-        read::{Amount, Detail, Entry, is_placeholder},
     },
+    rails::sepa::read::{Amount, Detail, Entry, is_placeholder},
 };
 
 /// The way in which a payment moves money on the insurer's account. Its return goes the other way.

@@ -1,9 +1,12 @@
 //! What a status report means for our payments. The most specific level wins.
 
-use super::{Finding, Said, SaidOfFile, Sieve, Stray};
-use crate::rails::sepa::{
-    read::{Amount, BatchStatus, PaymentStatus, Status, StatusReport},
-    reasons::is_duplicate,
+use super::Sieve;
+use crate::{
+    payments::bank::findings::{Finding, Said, SaidOfFile, Stray},
+    rails::sepa::{
+        FORMAT,
+        read::{Amount, BatchStatus, PaymentStatus, Status, StatusReport},
+    },
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +48,8 @@ fn inherited(levels: &[&Status]) -> Standing {
 /// A duplicate code outranks any other, as it forbids sending again. NARR only points to free text.
 fn code(levels: &[&Status]) -> Box<str> {
     let codes = || levels.iter().flat_map(|level| &level.reason_codes);
-    let telling = codes().find(|code| is_duplicate(code)).or_else(|| codes().find(|code| *code != "NARR"));
+    let telling =
+        codes().find(|code| FORMAT.is_duplicate(code)).or_else(|| codes().find(|code| *code != "NARR"));
     let cancelled = levels.iter().any(|level| level.status == "CANC");
     telling.or_else(|| codes().next()).map_or(if cancelled { "CUST" } else { "" }, |code| code).into()
 }

@@ -1,7 +1,13 @@
 use super::*;
 use crate::{
-    domain::{calendar::instant, settings::Settings, transfer::Direction},
-    rails::sepa::{ids::Level, read::read_bytes},
+    domain::{
+        bank_entry::Sighting, bank_file::Sum, calendar::instant, settings::Settings, transfer::Direction,
+    },
+    payments::bank::{
+        findings::*,
+        ids::{Id, Level},
+    },
+    rails::sepa::read::read_bytes,
 };
 
 const ACCOUNT: &str = "DE02120300000000202051";

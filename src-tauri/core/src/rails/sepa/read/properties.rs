@@ -6,10 +6,8 @@ use super::{
 };
 use crate::{
     domain::{calendar::instant, settings::Settings, transfer::Direction},
-    rails::sepa::{
-        findings::Sieve,
-        ids::{Id, Level, Mark},
-    },
+    payments::bank::ids::{Id, Level, Mark},
+    rails::sepa::findings::Sieve,
     sheets::tests::seeded,
 };
 use proptest::{prelude::*, sample::select};

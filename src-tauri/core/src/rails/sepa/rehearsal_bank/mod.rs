@@ -3,16 +3,13 @@
 
 mod replies;
 
-use super::{
-    ids::thirty_bits,
-    read::{
-        Unreadable,
-        walk::{Node, walk},
-    },
+use super::read::{
+    Unreadable,
+    walk::{Node, walk},
 };
-use crate::domain::{
-    calendar::{Date, Instant},
-    money::Money,
+use crate::{
+    domain::{calendar::Date, money::Money},
+    payments::bank::ids::thirty_bits,
 };
 
 /// A file of ours as the bank sees it.
@@ -33,13 +30,6 @@ pub struct LodgedPayment {
     pub name: String,
     pub iban: String,
     pub mandate_id: String,
-}
-
-#[derive(Debug)]
-pub struct Reply {
-    pub at: Instant,
-    pub name: String,
-    pub xml: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

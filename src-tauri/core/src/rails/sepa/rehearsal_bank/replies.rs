@@ -1,6 +1,6 @@
 //! The rehearsal bank's files: pain.002.001.10, camt.053.001.08 and camt.054.001.08.
 
-use super::{Fate, Lodged, LodgedPayment, Reply};
+use super::{Fate, Lodged, LodgedPayment};
 use crate::{
     automation::rail::Moment,
     domain::{
@@ -8,6 +8,7 @@ use crate::{
         money::Money,
         settings::TROUBLE_PERCENT,
     },
+    payments::bank::Reply,
     rails::sepa::xml::Xml,
 };
 use std::collections::BTreeMap;
@@ -60,7 +61,7 @@ impl Lodged {
             xml.line("GrpHdr", |xml| stamp(xml, "MsgId"));
             body(xml, &stamp);
         });
-        Reply { at, name: format!("{id}-{}.xml", message[..8].replace('.', "")), xml }
+        Reply { at, name: format!("{id}-{}.xml", message[..8].replace('.', "")), text: xml }
     }
 
     fn status_report(&self, at: Instant, rejected: &[(&LodgedPayment, &str)]) -> Reply {

@@ -10,14 +10,14 @@ use crate::{
         error::Result,
         event::{Event, Family},
         ids::Tag,
-        rail::RailName,
+        rail::KnownRail,
         restore::{NotedFile, NotedPayment},
         transfer::{Attempt, Outcome, Transfer, TransferEvent},
     },
-    rails::sepa::{
+    payments::bank::{
+        self,
         findings::{Finding, Said, SaidOfFile},
         ids::{Id, Level, Mark},
-        reasons,
     },
     store::Map,
 };
@@ -111,11 +111,11 @@ fn attempt_for(facts: &Facts, payment: &NotedPayment) -> Result<Vec<Event>> {
         return Ok(Vec::new());
     };
     let nameless = transfer.attempts.iter().find(|attempt| {
-        attempt.rail == RailName::Sepa && attempt.reference.is_none() && attempt.is_recovered(&stream)
+        attempt.rail.goes_by_file() && attempt.reference.is_none() && attempt.is_recovered(&stream)
     });
     let (attempt, mut events) = match nameless {
         Some(attempt) => (attempt.number, Vec::new()),
-        None => (transfer.next_attempt(), may_have_been_sent(facts, &transfer, RailName::Sepa)?),
+        None => (transfer.next_attempt(), may_have_been_sent(facts, &transfer, bank::format().rail)?),
     };
     events.push(
         TransferEvent::Prepared { attempt, reference: payment.reference.clone(), indexed: false }.on(subject),
@@ -131,7 +131,7 @@ fn for_each_payment(said: &SaidOfFile, members: &[&Recovered]) -> Option<Vec<Fin
     match said {
         SaidOfFile::Accepted | SaidOfFile::Itemised => Some(Vec::new()),
         SaidOfFile::Held => None,
-        SaidOfFile::Rejected { code, .. } if reasons::is_duplicate(code) => None,
+        SaidOfFile::Rejected { code, .. } if bank::format().is_duplicate(code) => None,
         SaidOfFile::Rejected { code, named: 0 } => {
             Some(each(members, &|_| Said::Rejected { code: code.clone() }))
         }

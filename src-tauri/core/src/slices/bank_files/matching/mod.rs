@@ -26,10 +26,10 @@ use crate::{
         rail::Verdict,
         transfer::{Direction, Transfer},
     },
-    rails::sepa::{
+    payments::bank::{
+        self,
         findings::{Finding, Said, SaidOfFile, Stray},
         ids::{Id, Level, Mark},
-        reasons,
     },
     store::{Lane, Map},
 };
@@ -292,7 +292,7 @@ impl MatchFinding<'_> {
         let reason = if code.is_empty() {
             String::new()
         } else {
-            format!(": {}", reasons::reason(code, id.direction()))
+            format!(": {}", bank::format().reason(code, id.direction()))
         };
         let words = format!("The bank says that {id_text} was {what}{with}{reason}. {why}");
         let (key, is_return) = (format!("{what}-{id_text}"), what == "returned");
@@ -312,9 +312,11 @@ impl MatchFinding<'_> {
             SaidOfFile::Accepted => (!file.accepted).then_some(BankFileEvent::BankFileAccepted {}),
             SaidOfFile::Held => (!file.held).then_some(BankFileEvent::BankFileHeld {}),
             SaidOfFile::Itemised => (!file.booked).then_some(BankFileEvent::BankFileBooked {}),
-            SaidOfFile::Rejected { code, named } => Some((reasons::reason(code, id.direction()), *named))
-                .filter(|rejection| !file.rejections.contains(rejection))
-                .map(|(reason, named)| BankFileEvent::BankFileRejected { reason, named }),
+            SaidOfFile::Rejected { code, named } => {
+                Some((bank::format().reason(code, id.direction()), *named))
+                    .filter(|rejection| !file.rejections.contains(rejection))
+                    .map(|(reason, named)| BankFileEvent::BankFileRejected { reason, named })
+            }
             SaidOfFile::Booked(sum) => (!file.sums.iter().any(|known| known.repeats(sum))).then(|| {
                 BankFileEvent::BankFileSumReported { sum: sum.clone(), statement: Some(self.import.clone()) }
             }),

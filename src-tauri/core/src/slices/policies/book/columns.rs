@@ -30,7 +30,7 @@ columns! {
     FREQUENCY = Column::optional("frequency", Holds::Text,
         "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval zahlweise zahlungsweise \
          zahlungsrhythmus periodicite fractionnement frequence betaaltermijn betalingstermijn betaalfrequentie")
-        .one_of(words::FREQUENCIES)
+        .one_of(|| words::FREQUENCIES)
         .decides_money(Signs::HeaderOrWords("freq interval periodic rhythm paymode paymentmode premiummode billingmode \
             billingcycle billingperiod paymentcycle paymentperiod paymentterm instalments installments peryear \
             zahlweis zahlungsweis turnus termijn fractionn echeancier",
@@ -38,7 +38,7 @@ columns! {
     PRODUCT = Column::optional("product", Holds::Text, "productname plan tariff produkt tarif sparte produit");
     EMAIL = Column::optional("email", Holds::Text, "emailaddress mail emailadresse courriel adresseemail emailadres");
     STATUS = Column::optional("status", Holds::Text, "policystatus vertragsstatus statut polisstatus")
-        .one_of(words::STATUSES)
+        .one_of(|| words::STATUSES)
         .decides_money(Signs::HeaderOrWords("status statut etatdu cancel lapse activ aktiv actie inforce storn kundig resili opzeg royem",
             "terminated expired ended suspended closed void gekundigt beendet ruhend resilie suspendu opgezegd beeindigd"));
     PAID_UNTIL = Column::optional("paid_until", Holds::Date,
@@ -52,7 +52,7 @@ columns! {
         "coolingoffend coolingoffends coolingoffenddate coolingoffuntil widerrufbis finderenonciation bedenktijdtot")
         .decides_money(Signs::Header("coolingoff widerruf renonciation bedenktijd"));
     RAIL = Column::optional("rail", Holds::Text, "paymentrail")
-        .one_of(words::RAILS)
+        .one_of(words::rails)
         .decides_money(Signs::HeaderOrWords("zahlungsart zahlart modedepaiement betaalwijze",
             "directdebit card creditcard invoice cash transfer banktransfer lastschrift rechnung uberweisung \
              prelevement virement incasso factuur"));

@@ -11,6 +11,7 @@ use crate::{
         policy::{Frequency, Terms},
         rail::RailName,
     },
+    registry,
     sheets::{Amount, Column, Registered, Row, RowFault},
 };
 use chrono::Datelike;
@@ -253,9 +254,11 @@ impl Reader<'_> {
         let starts_on = self.note(day(row, STARTS_ON).and_then(|it| row.needed(STARTS_ON, it)));
         let frequency = self.note(frequency(row)).flatten();
         let status = self.note(word(row, STATUS)).flatten();
-        let rail = self.stated(RAIL, || match row.says(RAIL, RailName::Rehearsal.into()) {
-            true => Ok(Some(RailName::Rehearsal)),
-            false => word(row, RAIL),
+        let rail = self.stated(RAIL, || {
+            // A rail for rehearsals is taken by its name, but never offered as what a word may mean.
+            let unlisted =
+                registry::rails().iter().find(|rail| !rail.is_real() && row.says(RAIL, rail.name.as_str()));
+            unlisted.map_or_else(|| word(row, RAIL), |rail| Ok(Some(rail.name)))
         });
         let [paid_until, cooling_off_ends_on, mandate_signed_on, mandate_last_used_on] =
             [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON, MANDATE_LAST_USED_ON]

@@ -3,8 +3,8 @@ use crate::{
     domain::{
         money::{Money, Tally},
         policy::Frequency,
-        rail::RailName,
     },
+    rails,
     sheets::{
         ReadOptions, RowFault,
         tests::{file, seeded},
@@ -54,7 +54,7 @@ fn a_row_becomes_terms_a_person_and_a_status() {
         None,
     );
     assert_eq!((terms.premium().to_string(), terms.frequency), ("85.00 CHF".into(), Frequency::HalfYearly));
-    assert_eq!((terms.rail, terms.ends_on, status), (Some(RailName::Sepa), None, Status::Lapsed));
+    assert_eq!((terms.rail, terms.ends_on, status), (Some(rails::sepa::NAME), None, Status::Lapsed));
     assert_eq!((person.iban.unwrap().as_str(), person.email.as_deref()), (IBAN, Some("ada@example.com")));
     assert_eq!(person.address.unwrap().country.as_deref(), Some("CH"));
 }

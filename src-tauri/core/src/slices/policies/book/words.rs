@@ -1,6 +1,7 @@
 //! The words that books use for a frequency, a status and a rail.
 
-use crate::{domain::policy::Frequency, sheets::Words};
+use crate::{domain::policy::Frequency, registry, sheets::Words};
+use std::sync::LazyLock;
 
 /// A bare number is not among them: 12 may be twelve months or twelve times a year.
 pub(super) const FREQUENCIES: Words = &[
@@ -22,11 +23,13 @@ pub(super) const STATUSES: Words = &[
     ("lapsed", "inactive cancelled canceled inaktiv storniert inactif annule inactief vervallen geroyeerd"),
 ];
 
-pub(super) const RAILS: Words = &[
-    ("gateway", ""),
-    ("sepa", "sepadirectdebit sepadd sepalastschrift prelevementsepa sepaincasso"),
-    ("stripe", ""),
-];
+pub(super) fn rails() -> Words {
+    static WORDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let real = registry::rails().iter().filter(|rail| rail.is_real());
+        real.map(|rail| (rail.name.as_str(), rail.in_a_book)).collect()
+    });
+    &WORDS
+}
 
 /// The frequency that a premium's header names, as "Annual premium" does.
 pub(super) fn frequency_in(header: &str) -> Option<Frequency> {

@@ -107,7 +107,7 @@ fn after_mark(text: &str) -> Option<(Level, Id)> {
     Some((level, Id { payout: direction == "P", request: request.parse().ok()?, check }))
 }
 
-pub(super) fn thirty_bits(text: &str) -> u32 {
+pub fn thirty_bits(text: &str) -> u32 {
     let digest = Sha256::digest(text);
     u32::from_be_bytes([digest[0], digest[1], digest[2], digest[3]]) >> 2
 }
@@ -136,7 +136,7 @@ mod tests {
         let (mark, id) = (mark("a", true), id(99_999_999_999_999, "collection:2027-01:P1", 1, 0));
         for level in [Level::Payment, Level::Batch, Level::File] {
             let text = mark.write(level, id);
-            assert!(text.len() <= 35 && super::super::party::is_identifier(&text), "{text}");
+            assert!(text.len() <= 35 && crate::rails::sepa::party::is_identifier(&text), "{text}");
             assert_eq!(mark.find(&text), [(level, id)]);
         }
     }
