@@ -137,24 +137,44 @@ export type AccountView = {
 	address: Address | null,
 };
 
-export type ActKind = "correctAndRetry" | "retry" | "stateRefund" | "correctClaim" | "withdrawClaim" | "approve" | "decline" | "bill" | "doNotBill" | "markPosted" | "doNotSend" | "lapse" | "keepInForce" | "pickPayment" | "settleElsewhere" | "postpone" | "withdraw" | "writeOff" | "payBack" | "claim" | "assign" | "snooze" | "wake" | "note";
+/**  The name of an action, with what a person answered to its [`Ask`]s. */
+export type Action = {
+	name: string,
+	account: Correction | null,
+	amountCents: number | null,
+	/**  States that an attempt of unknown outcome moved no money. */
+	notPaid: boolean,
+	date: string | null,
+	/**  The end of the days that were asked for. */
+	until: string | null,
+	colleague: string | null,
+	payment: string | null,
+};
 
-/**  `not_paid` states that an attempt of unknown outcome moved no money. */
-export type Action = { kind: "retry"; correction: Correction | null; notPaid: boolean } | { kind: "settleElsewhere" } | { kind: "writeOff"; notPaid: boolean } | { kind: "withdraw"; notPaid: boolean } | { kind: "postpone"; until: string } | { kind: "claim" } | { kind: "assign"; to: string | null } | 
-/**  The reason is the note. */
-{ kind: "note" } | { kind: "snooze"; until: string | null } | { kind: "approve" } | { kind: "decline" } | { kind: "stateRefund"; amountCents: number; account: Correction } | 
-/**  All that is kept, unless an amount is given. */
-{ kind: "payBack"; amountCents: number | null } | 
-/**  What is not given stays as it is. */
-{ kind: "correctClaim"; amountCents: number | null; account: Correction } | { kind: "withdrawClaim" } | 
-/**  Bill a policy that joined late. */
-{ kind: "bill" } | { kind: "doNotBill" } | 
-/**  A notice was printed and has gone by post. The reason may be empty. */
-{ kind: "markPosted" } | { kind: "doNotSend" } | 
-/**  Once a lapse warning's deadline has passed. */
-{ kind: "lapse" } | { kind: "keepInForce" } | 
-/**  Say which payment a return without an id is of. */
-{ kind: "pickPayment"; payment: string };
+/**  Several slices may declare the same name, as with [`RETRY`]. The first that is meant for the row decides. */
+export type ActionKind = {
+	/**  As in `owed cases NAME`. */
+	name: string,
+	label: string,
+	operation: Operation,
+	bulk: Bulk,
+	asks: Ask[],
+	reason: ReasonRule,
+	/**  What it does, said before the person commits. One that neither explains nor asks is done without a form. */
+	explains: string,
+	/**  What its form's button says, where that is not its label. */
+	verb: string | null,
+	key: string | null,
+	danger: boolean,
+	/**  The case stays open in the window afterwards. */
+	stays: boolean,
+	/**  The three with the lowest numbers get a button. The others are in a menu. */
+	button: number | null,
+	/**  A case with one of these fixes, or with `Fix::Action(name)`, opens with this action's form. */
+	formFor: string[],
+	/**  A case with one of these fixes gives it a button before any other. */
+	buttonFor: string[],
+};
 
 export type Actor = {
 	name: string,
@@ -169,6 +189,9 @@ export type Address = {
 	/**  Two capital letters. */
 	country: string | null,
 };
+
+/**  A field of an action's form. A date comes with its label. */
+export type Ask = { kind: "account" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
 
 /**  What is left out asks for nothing. Both days count, in the store's time zone. */
 export type AuditFilter = {
@@ -299,6 +322,9 @@ export type Billing = {
 
 export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "unexplained";
 
+/**  Whether it may be done to many rows at once, and where the window offers that. */
+export type Bulk = { on: "never" } | { on: "lists"; lists: List[] } | { on: "casesAndLists"; lists: List[] } | { on: "everywhere" };
+
 export type BulkRefusals = {
 	count: number,
 	/**  The first refusal of each code, and how many rows had that code. */
@@ -345,7 +371,7 @@ export type CaseView = {
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */
-	offers: Offer<ActKind>[],
+	offers: Offer<string>[],
 };
 
 export type Cause = {
@@ -353,7 +379,7 @@ export type Cause = {
 	railCode: string | null,
 	title: string,
 	advice: string,
-	fix: Fix,
+	fix: string,
 };
 
 export type CauseGroup = {
@@ -645,9 +671,6 @@ export type Finding = {
 	position: number | null,
 	subject: Tag | null,
 };
-
-/**  The form that a case opens with. */
-export type Fix = "correct_account" | "correct_mandate" | "correct_card" | "correct_email" | "retry" | "find_out" | "state_refund" | "approve" | "decide_lapse" | "close";
 
 export type Form = { is: "text" } | 
 /**  A URL without a password. */
@@ -1157,6 +1180,10 @@ export type ReadOptions = {
 	decimalMark?: DecimalMark | null,
 };
 
+export type ReasonRule = "required" | "optional" | "notAsked" | 
+/**  The text is all that the action records. */
+"note";
+
 export type Recovery = {
 	noticedAt: string,
 	/**  What people did after this time is lost, and must be entered again. */
@@ -1335,6 +1362,7 @@ export type Session = {
 	team: boolean,
 	actor: Actor,
 	may: Operation[],
+	actions: ActionKind[],
 	now: string,
 	timeZone: string,
 	paused: Automation[],
