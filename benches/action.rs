@@ -1,7 +1,7 @@
 //! How long a person's act takes during a run: beside the processors, as in the window, and from another process.
 
 use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
-use owed_core::office::{Act, Action};
+use owed_core::slice::{Act, Action};
 use std::{
     sync::Arc,
     time::{Duration, Instant},

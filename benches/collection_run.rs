@@ -1,7 +1,7 @@
 //! One collection run, timed as the peers time theirs: from its start, billing included, until all is collected.
 
 use crate::rig::{BEFORE_THE_RUN, Outcome, RUN_IS_DUE, Rig, rounded};
-use owed_core::store::sql::Value;
+use owed_core::engine::store::sql::Value;
 use std::time::Instant;
 
 pub async fn run(policies: usize) -> Outcome {

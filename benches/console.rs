@@ -2,10 +2,15 @@
 
 use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
 use owed_core::{
-    domain::{error::Result, ids::PolicyId},
-    office::{Action, Office, Selection},
-    slices::{lists::Filter, policies::PolicyFilter},
-    store::{List, PolicyOrder, PolicySort, Sort},
+    domain::PolicyId,
+    engine::{
+        Result,
+        store::{Filter, Sort},
+    },
+    office::Selection,
+    payments::PREMIUMS,
+    slice::{Action, Office},
+    slices::policies::{PolicyFilter, PolicyOrder, PolicySort},
 };
 use serde_json::json;
 use std::time::Instant;
@@ -79,7 +84,7 @@ async fn slowest_policy_page(office: &Office) -> Outcome<f64> {
 pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outcome<Office> {
     rig.owed(now, &["pause", "premiums"])?;
     rig.owed(now, &["work", "--once"])?;
-    let (office, open) = (rig.office(now).await?, Filter::open(List::Premiums));
+    let (office, open) = (rig.office(now).await?, Filter::open(PREMIUMS));
     assert_eq!(office.page(&open, Sort::default(), None, 1).await?.matching.count, policies as i64);
 
     let ids: Vec<PolicyId> = (0..LOOKS)
@@ -111,7 +116,7 @@ pub async fn run(policies: usize, bulk: bool) -> Outcome {
     rig.import(policies)?;
     let (office, database) = (look_at_an_open_run(&rig, RUN_IS_DUE, policies).await?, rig.database());
     if bulk {
-        let (start, all) = (Instant::now(), Selection::Matching { filter: Filter::open(List::Premiums) });
+        let (start, all) = (Instant::now(), Selection::Matching { filter: Filter::open(PREMIUMS) });
         let plan = office.plan_bulk(&all, Action::named("withdraw"), &|_, _| ()).await?;
         let planned = start.elapsed().as_secs_f64();
         let report = office.act_in_bulk(&plan, "Wrong rates", &|_, _| (), &Default::default()).await?;

@@ -1,9 +1,9 @@
 //! A scratch store for a benchmark, reached through the built `owed` or in this process.
 
 use owed_core::{
-    automation::Clock,
+    engine::Clock,
     machine::Machine,
-    office::{Office, Options},
+    slice::{Office, Options},
 };
 use sqlx::{Connection, PgConnection};
 use std::{

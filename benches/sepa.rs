@@ -1,7 +1,7 @@
 //! A SEPA month: the run until its last file is in the outbox, then one statement with a detail for every debit.
 
 use crate::rig::{BEFORE_THE_RUN, Outcome, RUN_IS_DUE, Rig};
-use owed_core::{domain::money::Money, rails::sepa::rehearsal_bank::Lodged};
+use owed_core::{engine::Money, rails::sepa::rehearsal_bank::Lodged};
 use std::{
     fs::{self, File},
     io::{BufWriter, Write},

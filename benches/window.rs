@@ -3,7 +3,7 @@
 
 use crate::rig::{Outcome, Rig, rounded};
 use chrono::{TimeDelta, Utc};
-use owed_core::domain::calendar::Period;
+use owed_core::engine::Period;
 use owed_testkit::{session::Session, webhook::client};
 use serde_json::{Map, Value, json};
 use std::time::{Duration, Instant};

@@ -13,7 +13,9 @@ pub fn context() -> tauri::Context {
 #[cfg(debug_assertions)]
 mod on_disk {
     use std::borrow::Cow;
-    use tauri::utils::assets::{AssetKey, AssetsIter, CspHash};
+    use tauri::utils::assets::AssetKey;
+    use tauri::utils::assets::AssetsIter;
+    use tauri::utils::assets::CspHash;
 
     pub struct Dist;
 

@@ -2,7 +2,7 @@
 
 use clap::Parser;
 use owed_core::{
-    domain::error::{Error, Result},
+    engine::{Error, Result},
     machine::default_data_dir,
 };
 use sha2::{Digest, Sha256};

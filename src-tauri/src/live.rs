@@ -1,7 +1,7 @@
 //! Tells the window when to look again, and how far a long job has got.
 
 use crate::{news, window::logged};
-use owed_core::{domain::error::Error, office::Office};
+use owed_core::{engine::Error, slice::Office};
 use serde::Serialize;
 use std::{sync::Mutex, time::Duration};
 use tauri::AppHandle;

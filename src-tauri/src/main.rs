@@ -4,7 +4,7 @@
 
 mod assets;
 mod commands;
-mod desk;
+mod host;
 mod launch;
 mod live;
 mod log;
@@ -13,9 +13,9 @@ mod tray;
 mod window;
 
 use clap::Parser;
-use desk::Desk;
+use host::Host;
 use launch::{Launch, Options};
-use owed_core::files::create_private_folder;
+use owed_core::engine::create_private_folder;
 use std::{error::Error, process::ExitCode};
 use tauri::{Manager, RunEvent};
 use tauri_plugin_window_state::StateFlags;
@@ -59,7 +59,7 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         .setup(move |app| {
             api.mount_events(app);
             app.manage(launch.clone());
-            Desk::start(app.handle(), launch.clone());
+            Host::start(app.handle(), launch.clone());
             #[cfg(unix)]
             tauri::async_runtime::spawn(quit_when_terminated(app.handle().clone()));
             Ok(window::open(app.handle(), &launch)?)
@@ -67,7 +67,7 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         .build(context)?
         .run(|app, event| {
             if let RunEvent::Exit = event {
-                tauri::async_runtime::block_on(app.state::<Desk>().close());
+                tauri::async_runtime::block_on(app.state::<Host>().close());
             }
         });
     Ok(())
@@ -76,7 +76,8 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
 /// Logging out ends programs this way, and the batches in hand should be recorded first.
 #[cfg(unix)]
 async fn quit_when_terminated(app: tauri::AppHandle) {
-    use tokio::signal::unix::{SignalKind, signal};
+    use tokio::signal::unix::SignalKind;
+    use tokio::signal::unix::signal;
     if let Ok(mut terminated) = signal(SignalKind::terminate()) {
         terminated.recv().await;
         app.exit(0);

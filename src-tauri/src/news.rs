@@ -1,7 +1,7 @@
 //! Desktop notifications: one for a burst of new cases, and one for each run that is overdue.
 
 use crate::window::notify;
-use owed_core::{office::Office, slices::dashboard::Dashboard};
+use owed_core::{slice::Office, views::dashboard::Dashboard};
 use std::time::Duration;
 use tauri::AppHandle;
 

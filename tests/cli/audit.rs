@@ -1,8 +1,10 @@
 //! The commands of an auditor and of whoever keeps the store.
 
 use crate::support::*;
-use owed_testkit::bank::{CREDITOR, empty_outbox};
-use owed_testkit::gateway::FakeGateway;
+use owed_testkit::{
+    bank::{CREDITOR, empty_outbox},
+    gateway::FakeGateway,
+};
 
 on_both_databases!(a_month_is_reported_verified_and_exported);
 

@@ -3,9 +3,9 @@
 use crate::support::*;
 use chrono::{Datelike, Months, TimeDelta, Utc};
 use owed_core::{
-    domain::ids::Tag,
+    engine::Tag,
     machine::Machine,
-    office::{Act, Action, Office, Options},
+    slice::{Act, Action, Office, Options},
 };
 use owed_testkit::{
     cluster::Cluster,
@@ -119,7 +119,7 @@ impl Desktop {
         Some(
             totals
                 .iter()
-                .filter(|total| total.shelf.state == owed_core::store::State::Paid)
+                .filter(|total| total.bucket.state == owed_core::engine::store::State::Paid)
                 .map(|total| total.count)
                 .sum(),
         )

@@ -1,7 +1,7 @@
 //! What an auditor asks for, backups and erasure.
 
 use crate::harness::{Insurer, NEW_IBAN};
-use owed_core::{domain::account::Correction, office::Action};
+use owed_core::{domain::Correction, slice::Action};
 use owed_testkit::gateway::Kind;
 
 #[tokio::test(flavor = "multi_thread")]

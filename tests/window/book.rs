@@ -143,8 +143,8 @@ async fn rows_that_are_refused_for_different_reasons_are_each_named() {
     window.click("Select all 3 matching").await;
     window.click("Retry…").await;
     window.focus_reaches("Reason").await;
-    insurer.colleague("P1", owed_core::office::Action::named("settle"), "Paid at the counter").await;
-    insurer.colleague("P2", owed_core::office::Action::named("write-off"), "Too small").await;
+    insurer.colleague("P1", owed_core::slice::Action::named("settle"), "Paid at the counter").await;
+    insurer.colleague("P2", owed_core::slice::Action::named("write-off"), "Too small").await;
     window.types("The bank mended it").await;
     window.click("Retry: 3 rows").await;
     window.sees("Refused: 2 rows. Each has its own reason.").await;

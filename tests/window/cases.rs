@@ -3,7 +3,7 @@
 mod bank;
 
 use crate::harness::{Insurer, NEW_IBAN, Window};
-use owed_core::office::Action;
+use owed_core::slice::Action;
 use owed_testkit::gateway::{Kind, Reply, Status};
 
 pub const OPEN_CASE: &str = "aside[aria-label=Details] h2";

@@ -2,13 +2,13 @@
 
 use crate::harness::{Insurer, NEW_IBAN, Window};
 use owed_core::{
-    domain::ids::Tag,
-    office::Action,
+    domain::SubjectIds,
+    engine::{Tag, store::State},
+    slice::Action,
     slices::{
         claims::NewClaim,
         policies::{PolicyChange, book::NewPolicy},
     },
-    store::State,
 };
 use owed_testkit::gateway::{Kind, Reply, Status};
 
@@ -23,7 +23,7 @@ async fn after_paying(insurer: &mut Insurer) -> Window {
     window
 }
 
-async fn state(insurer: &Insurer, period: owed_core::domain::calendar::Period) -> State {
+async fn state(insurer: &Insurer, period: owed_core::engine::Period) -> State {
     insurer.office.row(&Tag::from_id(&format!("collection-P1-{period}")).unwrap()).await.unwrap().state
 }
 

@@ -1,7 +1,6 @@
 //! Owed as a citizen of the desktop.
 
 use crate::harness::{Insurer, PATIENCE, PROGRAM, Session, Window, eventually};
-
 use futures::StreamExt;
 use std::collections::HashMap;
 use zbus::zvariant::OwnedValue;

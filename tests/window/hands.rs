@@ -4,7 +4,14 @@ use crate::{
     cases::{OPEN_CASE, desk},
     harness::{Insurer, NEW_IBAN},
 };
-use owed_core::{domain::ids::Tag, office::Action, slices::lists::Filter, store::Sort};
+use owed_core::{
+    domain::SubjectIds,
+    engine::{
+        Tag,
+        store::{Filter, Sort},
+    },
+    slice::Action,
+};
 
 const PANE: &str = "aside[aria-label=Details]";
 

@@ -4,7 +4,7 @@ use crate::{
     cases::desk,
     harness::{Insurer, Window},
 };
-use owed_core::{domain::ids::Tag, slices::policies::book::NewPolicy};
+use owed_core::{domain::SubjectIds, engine::Tag, slices::policies::book::NewPolicy};
 use owed_testkit::gateway::{Reply, Status};
 
 const CHOSEN: &str = "[role=option][aria-selected=true]";

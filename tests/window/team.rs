@@ -96,7 +96,7 @@ async fn a_write_off_takes_two_people_on_a_team_that_grew_from_one() {
         as_login(&cluster.url("postgres", "owed"), "ada", Some(&owner.text("[role=dialog] code").await));
     let mut with_the_old = insurer.office.options().clone();
     with_the_old.database_url = Some(as_ada);
-    let refused = owed_core::office::Office::open(with_the_old).await.err();
+    let refused = owed_core::slice::Office::open(with_the_old).await.err();
     assert_eq!(refused.map(|error| error.code), Some("LoginRefused"));
     owed_testkit::postgres::psql(&anew, "SELECT 1").await.unwrap();
     owner.press("Escape").await;
@@ -111,7 +111,7 @@ async fn a_refused_login_leads_to_the_connect_screen() {
     let cluster = Cluster::start_secured();
     let insurer = Insurer::of(&["Ben Sample"], None).await;
     let (options, url) = (insurer.office.options().clone(), cluster.url("postgres", "owed"));
-    let (owner, _) = owed_core::office::Office::move_to(options, &url, "", &|_, _| ()).await.unwrap();
+    let (owner, _) = owed_core::slice::Office::move_to(options, &url, "", &|_, _| ()).await.unwrap();
     let password = owner.office.add_member("sam", &["staff".parse().unwrap()]).await.unwrap().unwrap();
 
     let window = Window::open(&["--database-url", &cluster.url("sam", "owed")]).await;

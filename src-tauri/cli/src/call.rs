@@ -3,10 +3,9 @@
 use crate::output;
 use chrono::{DateTime, FixedOffset};
 use owed_core::{
-    automation::Clock,
-    domain::error::{Error, Result},
+    engine::{Clock, Error, Result},
     machine::{Machine, default_data_dir},
-    office::{Office, Options},
+    slice::{Office, Options},
 };
 use serde::Serialize;
 use std::{io::IsTerminal, path::PathBuf};
@@ -101,13 +100,15 @@ fn agrees(question: &str) -> bool {
 pub fn stop_signal() -> Result<CancellationToken> {
     #[cfg(unix)]
     let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
+        use tokio::signal::unix::SignalKind;
+        use tokio::signal::unix::signal;
         signal(SignalKind::interrupt())
             .and_then(|interrupt| Ok((interrupt, signal(SignalKind::terminate())?)))
     };
     #[cfg(windows)]
     let signals = {
-        use tokio::signal::windows::{ctrl_c, ctrl_shutdown};
+        use tokio::signal::windows::ctrl_c;
+        use tokio::signal::windows::ctrl_shutdown;
         ctrl_c().and_then(|interrupt| Ok((interrupt, ctrl_shutdown()?)))
     };
     let (mut interrupt, mut terminate) =

@@ -34,7 +34,7 @@ fn main() -> std::io::Result<ExitCode> {
 async fn run() -> ExitCode {
     let Cli { call, command } = Cli::parse();
     let filter = EnvFilter::try_from_env("OWED_LOG")
-        .unwrap_or_else(|_| EnvFilter::new("error,owed=info,owed_core=info"));
+        .unwrap_or_else(|_| EnvFilter::new("error,owed=info,owed_core=info,owed_engine=info"));
     tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(std::io::stderr)

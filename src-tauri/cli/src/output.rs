@@ -2,10 +2,7 @@
 
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use owed_core::domain::{
-    calendar::{Instant, Zone},
-    error::{Error, Result},
-};
+use owed_core::engine::{Error, Instant, Result, Zone};
 use std::{io::Write, time::Duration};
 
 /// A reader that has seen enough, such as `head`, is no error.

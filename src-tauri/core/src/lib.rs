@@ -1,18 +1,21 @@
-//! Owed's rules, store and rails. Imports point down this list: office, slices, rails, payments, automation, store,
-//! machine, sheets, files, domain.
+//! Owed's business. Imports point down this list: demo and server, office, views, slices, slice, rails, payments,
+//! domain, sheets and machine, and last the engine. Only `registry` looks upward.
 
-pub mod automation;
+mod demo;
 pub mod domain;
-pub mod files;
 pub mod machine;
 pub mod office;
 pub mod payments;
 pub mod rails;
 pub mod registry;
-pub mod registry;
+#[cfg(test)]
+mod scenario;
+mod server;
 pub mod sheets;
 #[cfg(test)]
 mod simulation;
 pub mod slice;
 pub mod slices;
-pub mod store;
+pub mod views;
+
+pub use ::engine;

@@ -1,17 +1,12 @@
 //! What an auditor asks for: the period report, the audit log, all events and a verification.
 
 use super::{PAGE_ROWS, desktop::file_to_write};
-use crate::{desk::Desk, live::progress};
+use crate::{host::Host, live::progress};
 use owed_core::{
-    domain::{
-        calendar::Period,
-        error::{Error, Result},
-        ids::{Position, Tag},
-    },
-    office::ReportChoice,
-    slices::{
+    engine::{Error, Period, Position, Result, Tag},
+    views::{
         audit_log::{AuditFilter, AuditPage},
-        report::{PeriodReport, ReportRows},
+        report::{PeriodReport, ReportChoice, ReportRows},
         timeline::Entry,
         verify::Verification,
     },
@@ -26,8 +21,8 @@ static SHOWN: Mutex<BTreeMap<Period, PeriodReport>> = Mutex::const_new(BTreeMap:
 
 #[tauri::command]
 #[specta::specta]
-pub async fn report(desk: State<'_, Desk>, period: Period) -> Result<PeriodReport> {
-    let report = desk.office()?.report(period).await?;
+pub async fn report(host: State<'_, Host>, period: Period) -> Result<PeriodReport> {
+    let report = host.office()?.report(period).await?;
     SHOWN.lock().await.insert(period, report.clone());
     Ok(report)
 }
@@ -35,17 +30,17 @@ pub async fn report(desk: State<'_, Desk>, period: Period) -> Result<PeriodRepor
 #[tauri::command]
 #[specta::specta]
 pub async fn report_rows(
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     choice: ReportChoice,
     after: Option<Tag>,
 ) -> Result<ReportRows> {
-    desk.office()?.report_rows(choice, after, PAGE_ROWS).await
+    host.office()?.report_rows(choice, after, PAGE_ROWS).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn export_report(
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     period: Period,
     digest: String,
     path: String,
@@ -53,82 +48,82 @@ pub async fn export_report(
 ) -> Result<()> {
     let shown = SHOWN.lock().await.get(&period).filter(|report| report.head_digest == digest).cloned();
     let shown = shown.ok_or_else(|| Error::unavailable("ReportGone", "open the report again"))?;
-    desk.office()?.write_report(&shown, &file_to_write(&path, replace)?).await
+    host.office()?.write_report(&shown, &file_to_write(&path, replace)?).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn export_report_rows(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     choice: ReportChoice,
     path: String,
     replace: bool,
 ) -> Result<u64> {
-    desk.office()?.export_report_rows(choice, &file_to_write(&path, replace)?, &progress(&app)).await
+    host.office()?.export_report_rows(choice, &file_to_write(&path, replace)?, &progress(&app)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn audit_log(
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     filter: AuditFilter,
     before: Option<Position>,
 ) -> Result<AuditPage> {
-    desk.office()?.audit_log(&filter, before, PAGE_ROWS).await
+    host.office()?.audit_log(&filter, before, PAGE_ROWS).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn audit_people(desk: State<'_, Desk>) -> Result<Vec<String>> {
-    desk.office()?.audit_people().await
+pub async fn audit_people(host: State<'_, Host>) -> Result<Vec<String>> {
+    host.office()?.audit_people().await
 }
 
 /// A page of a large deed's events, after one position and through another.
 #[tauri::command]
 #[specta::specta]
-pub async fn audit_entries(desk: State<'_, Desk>, after: Position, through: Position) -> Result<Vec<Entry>> {
-    desk.office()?.audit_entries(after, through.min(after.saturating_add(PAGE_ROWS as i64))).await
+pub async fn audit_entries(host: State<'_, Host>, after: Position, through: Position) -> Result<Vec<Entry>> {
+    host.office()?.audit_entries(after, through.min(after.saturating_add(PAGE_ROWS as i64))).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn export_audit_log(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     filter: AuditFilter,
     path: String,
     replace: bool,
 ) -> Result<u64> {
-    desk.office()?.export_audit_log(&filter, &file_to_write(&path, replace)?, &progress(&app)).await
+    host.office()?.export_audit_log(&filter, &file_to_write(&path, replace)?, &progress(&app)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn export_events(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     path: String,
     replace: bool,
 ) -> Result<u64> {
-    desk.office()?.export_events(&file_to_write(&path, replace)?, &progress(&app)).await
+    host.office()?.export_events(&file_to_write(&path, replace)?, &progress(&app)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn verify(app: AppHandle, desk: State<'_, Desk>, noted: Option<String>) -> Result<Verification> {
-    desk.office()?.verify(noted.as_deref(), &progress(&app)).await
+pub async fn verify(app: AppHandle, host: State<'_, Host>, noted: Option<String>) -> Result<Verification> {
+    host.office()?.verify(noted.as_deref(), &progress(&app)).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn rebuild(app: AppHandle, desk: State<'_, Desk>) -> Result<()> {
-    desk.office()?.rebuild(&progress(&app)).await
+pub async fn rebuild(app: AppHandle, host: State<'_, Host>) -> Result<()> {
+    host.office()?.rebuild(&progress(&app)).await
 }
 
 /// Gives the files that were deleted.
 #[tauri::command]
 #[specta::specta]
-pub async fn delete_copies(desk: State<'_, Desk>, confirmed: bool) -> Result<Vec<std::path::PathBuf>> {
-    desk.office()?.delete_copies(confirmed).await
+pub async fn delete_copies(host: State<'_, Host>, confirmed: bool) -> Result<Vec<std::path::PathBuf>> {
+    host.office()?.delete_copies(confirmed).await
 }

@@ -1,25 +1,25 @@
 //! Backups, restoring one, and resuming a store that has gone back in time.
 
-use crate::{desk::Desk, live::progress};
+use crate::{host::Host, live::progress};
 use owed_core::{
-    domain::{error::Result, ids::Position, settings::Settings},
-    office::{Office, Operation, Restored},
+    engine::{Position, Result, Settings, store::Backup},
+    office::Restored,
+    slice::{Office, Operation},
     slices::recovery::{Gap, Recovery},
-    store::Backup,
 };
 use std::path::{Path, PathBuf};
 use tauri::{AppHandle, State};
 
 #[tauri::command]
 #[specta::specta]
-pub async fn backups(desk: State<'_, Desk>) -> Result<Vec<Backup>> {
-    desk.office()?.backups()
+pub async fn backups(host: State<'_, Host>) -> Result<Vec<Backup>> {
+    host.office()?.backups()
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn back_up(desk: State<'_, Desk>, to: Option<String>) -> Result<PathBuf> {
-    desk.office()?.back_up(to.as_deref().map(str::trim).map(Path::new)).await
+pub async fn back_up(host: State<'_, Host>, to: Option<String>) -> Result<PathBuf> {
+    host.office()?.back_up(to.as_deref().map(str::trim).map(Path::new)).await
 }
 
 /// Also where the store is too damaged to open. Work goes on until the person has confirmed.
@@ -27,44 +27,44 @@ pub async fn back_up(desk: State<'_, Desk>, to: Option<String>) -> Result<PathBu
 #[specta::specta]
 pub async fn restore(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     backup: String,
     confirmed: bool,
 ) -> Result<Restored> {
-    let options = match desk.office() {
+    let options = match host.office() {
         Ok(office) => office.allow(Operation::Configure).map(|()| office.options().clone())?,
-        Err(_) => desk.options()?,
+        Err(_) => host.options()?,
     };
     let progress = progress(&app);
     let restoring = Office::restore(options, Path::new(backup.trim()), confirmed, &progress);
-    if confirmed { desk.while_closed(restoring).await } else { restoring.await }
+    if confirmed { host.while_closed(restoring).await } else { restoring.await }
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn recovery(desk: State<'_, Desk>) -> Result<Option<Recovery>> {
-    desk.office()?.recovery().await
+pub async fn recovery(host: State<'_, Host>) -> Result<Option<Recovery>> {
+    host.office()?.recovery().await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn gap(desk: State<'_, Desk>) -> Result<Gap> {
-    desk.office()?.gap().await
+pub async fn gap(host: State<'_, Host>) -> Result<Gap> {
+    host.office()?.gap().await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn declare_restored(desk: State<'_, Desk>, since: Position) -> Result<()> {
-    desk.office()?.unless_changed(&Settings::subject(), since).declare_restored().await
+pub async fn declare_restored(host: State<'_, Host>, since: Position) -> Result<()> {
+    host.office()?.unless_changed(&Settings::subject(), since).declare_restored().await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn resume_after_restore(
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     bank_files_went_out: Option<bool>,
     reason: String,
     confirmed: bool,
 ) -> Result<()> {
-    desk.office()?.resume_after_restore(bank_files_went_out, &reason, confirmed).await
+    host.office()?.resume_after_restore(bank_files_went_out, &reason, confirmed).await
 }

@@ -1,9 +1,10 @@
 //! One act on many rows: first a plan, which stays here while a person confirms it.
 
-use crate::{desk::Desk, live::progress};
+use crate::{host::Host, live::progress};
 use owed_core::{
-    domain::error::{Error, Result},
-    office::{Action, BulkPlan, BulkReport, Selection},
+    engine::{Error, Result},
+    office::{BulkPlan, BulkReport, Selection},
+    slice::Action,
 };
 use serde::Serialize;
 use std::sync::{
@@ -27,12 +28,12 @@ pub struct Planned {
 #[specta::specta]
 pub async fn plan_bulk(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     selection: Selection,
     action: Action,
 ) -> Result<Planned> {
     let id = PLANS_MADE.fetch_add(1, Ordering::Relaxed);
-    let plan = desk.office()?.plan_bulk(&selection, action, &progress(&app)).await?;
+    let plan = host.office()?.plan_bulk(&selection, action, &progress(&app)).await?;
     let report = plan.report.clone();
     let mut latest = LATEST.lock().await;
     if latest.as_ref().is_none_or(|(other, _)| *other < id) {
@@ -45,11 +46,11 @@ pub async fn plan_bulk(
 #[specta::specta]
 pub async fn act_in_bulk(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     plan: u32,
     reason: String,
 ) -> Result<BulkReport> {
     let kept = LATEST.lock().await.clone().filter(|(id, _)| *id == plan);
     let (_, plan) = kept.ok_or_else(|| Error::unavailable("PlanGone", "select the rows again"))?;
-    desk.office()?.act_in_bulk(&plan, &reason, &progress(&app), &Default::default()).await
+    host.office()?.act_in_bulk(&plan, &reason, &progress(&app), &Default::default()).await
 }

@@ -1,12 +1,8 @@
 //! A row, and what is typed into its forms.
 
-use crate::desk::Desk;
+use crate::host::Host;
 use owed_core::{
-    domain::{
-        error::Result,
-        ids::Tag,
-        money::{Currency, Money},
-    },
+    engine::{Currency, Money, Result, Tag},
     office::CaseView,
     sheets,
 };
@@ -14,14 +10,14 @@ use tauri::State;
 
 #[tauri::command]
 #[specta::specta]
-pub async fn open_row(desk: State<'_, Desk>, subject: Tag) -> Result<CaseView> {
-    desk.office()?.case(&subject).await
+pub async fn open_row(host: State<'_, Host>, subject: Tag) -> Result<CaseView> {
+    host.office()?.case(&subject).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn reveal_iban(desk: State<'_, Desk>, subject: Tag) -> Result<Option<String>> {
-    desk.office()?.reveal_iban(&subject).await
+pub async fn reveal_iban(host: State<'_, Host>, subject: Tag) -> Result<Option<String>> {
+    host.office()?.reveal_iban(&subject).await
 }
 
 /// Reads an amount as a person typed it. An ambiguous one is refused.

@@ -1,8 +1,8 @@
 //! Approved claims, from a file.
 
-use crate::{desk::Desk, live::progress};
+use crate::{host::Host, live::progress};
 use owed_core::{
-    domain::error::Result,
+    engine::Result,
     sheets::{ImportOptions, Layout, ReadOptions},
     slices::claims::ClaimsReport,
 };
@@ -11,17 +11,17 @@ use tauri::{AppHandle, State};
 
 #[tauri::command]
 #[specta::specta]
-pub async fn claims_layout(desk: State<'_, Desk>, path: String, options: ReadOptions) -> Result<Layout> {
-    desk.office()?.claims_layout(Path::new(path.trim()), &options).await
+pub async fn claims_layout(host: State<'_, Host>, path: String, options: ReadOptions) -> Result<Layout> {
+    host.office()?.claims_layout(Path::new(path.trim()), &options).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn import_claims(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     path: String,
     options: ImportOptions,
 ) -> Result<ClaimsReport> {
-    desk.office()?.import_claims(Path::new(path.trim()), &options, &progress(&app)).await
+    host.office()?.import_claims(Path::new(path.trim()), &options, &progress(&app)).await
 }

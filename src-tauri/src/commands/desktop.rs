@@ -1,7 +1,7 @@
 //! What the window asks of the desktop around it.
 
 use crate::{launch::Launch, window::Closing};
-use owed_core::domain::error::{Error, Invalid, Result};
+use owed_core::engine::{Error, Invalid, Result};
 use serde::{Deserialize, Serialize};
 use std::{path::PathBuf, sync::atomic::Ordering};
 use tauri::{AppHandle, State, WebviewWindow};

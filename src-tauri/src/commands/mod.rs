@@ -17,7 +17,7 @@ mod store;
 mod team;
 
 use crate::{live, window};
-use owed_core::domain::money::Currency;
+use owed_core::engine::Currency;
 use std::{collections::BTreeMap, error::Error, path::Path};
 use tauri_specta::{Builder, Commands, ErrorHandlingMode, collect_commands, collect_events};
 

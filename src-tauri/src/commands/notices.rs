@@ -1,32 +1,32 @@
 //! Letters, templates and the mail server.
 
-use crate::desk::Desk;
+use crate::host::Host;
 use owed_core::{
-    domain::{error::Result, ids::Tag, notice::Topic},
-    slices::notices::{Letter, TemplateView, Wording},
+    engine::{Result, Tag},
+    slices::notices::{Letter, TemplateView, Topic, Wording},
 };
 use tauri::State;
 
 #[tauri::command]
 #[specta::specta]
-pub async fn letter(desk: State<'_, Desk>, subject: Tag) -> Result<Letter> {
-    desk.office()?.letter(&subject).await
+pub async fn letter(host: State<'_, Host>, subject: Tag) -> Result<Letter> {
+    host.office()?.letter(&subject).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn notice_templates(desk: State<'_, Desk>) -> Result<Vec<TemplateView>> {
-    desk.office()?.notice_templates().await
+pub async fn notice_templates(host: State<'_, Host>) -> Result<Vec<TemplateView>> {
+    host.office()?.notice_templates().await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn preview_template(desk: State<'_, Desk>, topic: Topic, source: String) -> Result<Wording> {
-    desk.office()?.preview_template(topic, &source)
+pub async fn preview_template(host: State<'_, Host>, topic: Topic, source: String) -> Result<Wording> {
+    host.office()?.preview_template(topic, &source)
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn check_mail(desk: State<'_, Desk>) -> Result<String> {
-    desk.office()?.check_mail().await.map(Into::into)
+pub async fn check_mail(host: State<'_, Host>) -> Result<String> {
+    host.office()?.check_mail().await.map(Into::into)
 }

@@ -1,21 +1,21 @@
 //! The schedule and its runs.
 
-use crate::{desk::Desk, live::progress};
+use crate::{host::Host, live::progress};
 use owed_core::{
-    domain::{calendar::Period, error::Result},
-    office::RunPreview,
-    slices::overview::RunsView,
+    engine::{Period, Result},
+    slices::runs::RunPreview,
+    views::overview::RunsView,
 };
 use tauri::{AppHandle, State};
 
 #[tauri::command]
 #[specta::specta]
-pub async fn runs(desk: State<'_, Desk>) -> Result<RunsView> {
-    desk.office()?.runs().await
+pub async fn runs(host: State<'_, Host>) -> Result<RunsView> {
+    host.office()?.runs().await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn preview_run(app: AppHandle, desk: State<'_, Desk>, period: Period) -> Result<RunPreview> {
-    desk.office()?.preview_run(period, &progress(&app)).await
+pub async fn preview_run(app: AppHandle, host: State<'_, Host>, period: Period) -> Result<RunPreview> {
+    host.office()?.preview_run(period, &progress(&app)).await
 }

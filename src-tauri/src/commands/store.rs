@@ -1,9 +1,9 @@
 //! Opening a store, and what is the same on every screen.
 
-use crate::desk::Desk;
+use crate::host::Host;
 use chrono::TimeDelta;
 use owed_core::{
-    domain::{actor::Role, error::Result},
+    engine::{Result, Role},
     office::Session,
     slices::settings::StoreKind,
 };
@@ -12,20 +12,20 @@ use tauri::State;
 /// Fails with `StoreNotFound` on a first start.
 #[tauri::command]
 #[specta::specta]
-pub async fn session(desk: State<'_, Desk>) -> Result<Session> {
-    desk.opened().await?.session().await
+pub async fn session(host: State<'_, Host>) -> Result<Session> {
+    host.opened().await?.session().await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn create_store(desk: State<'_, Desk>, kind: StoreKind) -> Result<()> {
-    desk.create(kind).await
+pub async fn create_store(host: State<'_, Host>, kind: StoreKind) -> Result<()> {
+    host.create(kind).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn show_demo(desk: State<'_, Desk>, demo: bool) -> Result<()> {
-    match desk.reopen(Some(demo)).await {
+pub async fn show_demo(host: State<'_, Host>, demo: bool) -> Result<()> {
+    match host.reopen(Some(demo)).await {
         Err(error) if demo => Err(error),
         // Whatever is amiss with this machine's own store, the session says so.
         _ => Ok(()),
@@ -34,20 +34,20 @@ pub async fn show_demo(desk: State<'_, Desk>, demo: bool) -> Result<()> {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn move_clock(desk: State<'_, Desk>, hours: i32) -> Result<()> {
+pub async fn move_clock(host: State<'_, Host>, hours: i32) -> Result<()> {
     // In the demo the clock belongs to the visitor, whichever role they play.
-    let office = desk.office()?;
+    let office = host.office()?;
     office.as_role(Role::Admin).await.unwrap_or(office).move_clock(TimeDelta::hours(hours.into())).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn play_role(desk: State<'_, Desk>, role: Role) -> Result<()> {
-    desk.play(role).await
+pub async fn play_role(host: State<'_, Host>, role: Role) -> Result<()> {
+    host.play(role).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn restart_demo(desk: State<'_, Desk>) -> Result<()> {
-    desk.restart_demo().await
+pub async fn restart_demo(host: State<'_, Host>) -> Result<()> {
+    host.restart_demo().await
 }

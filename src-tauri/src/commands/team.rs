@@ -1,23 +1,22 @@
 //! Joining a team, and its people.
 
-use crate::{desk::Desk, live::progress};
+use crate::{host::Host, live::progress};
 use owed_core::{
-    domain::{
-        actor::Role,
-        error::{Error, Result},
-        ids::Position,
-        team::Team,
+    engine::{Error, Position, Result, Role},
+    office::TeamAddress,
+    slice::{Office, Operation},
+    slices::{
+        settings::StoreKind,
+        team::{Member, Team},
     },
-    office::{Member, Office, Operation, TeamAddress},
-    slices::settings::StoreKind,
 };
 use tauri::{AppHandle, State};
 
 /// The team that this machine opens, whether or not it can be reached.
 #[tauri::command]
 #[specta::specta]
-pub async fn team_address(desk: State<'_, Desk>) -> Result<Option<TeamAddress>> {
-    Ok(desk.options()?.team_address())
+pub async fn team_address(host: State<'_, Host>) -> Result<Option<TeamAddress>> {
+    Ok(host.options()?.team_address())
 }
 
 #[tauri::command]
@@ -30,60 +29,60 @@ pub fn pasted_address(url: String) -> Result<TeamAddress> {
 #[tauri::command]
 #[specta::specta]
 pub async fn connect(
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     address: TeamAddress,
     password: String,
     create: Option<StoreKind>,
 ) -> Result<Option<Error>> {
-    desk.join(Office::connect(desk.options()?, &address.url()?, &password, create).await?).await
+    host.join(Office::connect(host.options()?, &address.url()?, &password, create).await?).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn change_password(desk: State<'_, Desk>, password: String) -> Result<Option<Error>> {
-    desk.join(desk.office()?.change_password(&password).await?).await
+pub async fn change_password(host: State<'_, Host>, password: String) -> Result<Option<Error>> {
+    host.join(host.office()?.change_password(&password).await?).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub async fn move_to_team(
     app: AppHandle,
-    desk: State<'_, Desk>,
+    host: State<'_, Host>,
     address: TeamAddress,
     password: String,
 ) -> Result<Option<Error>> {
-    let (options, url, progress) = (desk.options()?, address.url()?, progress(&app));
+    let (options, url, progress) = (host.options()?, address.url()?, progress(&app));
     let moving = async {
         let (connected, _) = Office::move_to(options, &url, &password, &progress).await?;
-        Ok(desk.remember(connected))
+        Ok(host.remember(connected))
     };
-    desk.while_closed(moving).await
+    host.while_closed(moving).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn members(desk: State<'_, Desk>) -> Result<Vec<Member>> {
-    desk.office()?.members().await
+pub async fn members(host: State<'_, Host>) -> Result<Vec<Member>> {
+    host.office()?.members().await
 }
 
 /// Gives the first password of a login that had to be created.
 #[tauri::command]
 #[specta::specta]
-pub async fn add_member(desk: State<'_, Desk>, login: String, roles: Vec<Role>) -> Result<Option<String>> {
-    desk.office()?.add_member(&login, &roles).await
+pub async fn add_member(host: State<'_, Host>, login: String, roles: Vec<Role>) -> Result<Option<String>> {
+    host.office()?.add_member(&login, &roles).await
 }
 
 /// Gives the new password.
 #[tauri::command]
 #[specta::specta]
-pub async fn reset_password(desk: State<'_, Desk>, login: String, since: Position) -> Result<String> {
-    desk.office()?.unless_changed(&Team::subject(), since).reset_password(&login).await
+pub async fn reset_password(host: State<'_, Host>, login: String, since: Position) -> Result<String> {
+    host.office()?.unless_changed(&Team::subject(), since).reset_password(&login).await
 }
 
 #[tauri::command]
 #[specta::specta]
-pub async fn send_test_alert(desk: State<'_, Desk>) -> Result<()> {
-    let office = desk.office()?;
+pub async fn send_test_alert(host: State<'_, Host>) -> Result<()> {
+    let office = host.office()?;
     office.allow(Operation::Configure)?;
-    office.lookout().await?.send_test().await
+    office.alerter().await?.send_test().await
 }

@@ -5,7 +5,7 @@
 use crate::support::*;
 use owed_core::{
     machine::Machine,
-    office::{Office, Options},
+    slice::{Office, Options},
 };
 use serde_json::Value;
 use sqlx::{PgPool, SqlitePool, migrate, sqlite::SqliteConnectOptions};

@@ -2,7 +2,10 @@
 
 use crate::harness::Insurer;
 use chrono::Utc;
-use owed_core::{domain::ids::Tag, store::State};
+use owed_core::{
+    domain::SubjectIds,
+    engine::{Tag, store::State},
+};
 use owed_testkit::bank::{CREDITOR, detail, empty_outbox, entry, statement};
 
 #[tokio::test(flavor = "multi_thread")]

@@ -3,9 +3,10 @@
 use super::{Session, Window};
 use chrono::Utc;
 use owed_core::{
-    domain::{calendar::Period, ids::Tag},
+    domain::SubjectIds,
+    engine::{Period, Tag},
     machine::Machine,
-    office::{Act, Action, Office, Options},
+    slice::{Act, Action, Office, Options},
     slices::settings::StoreKind,
 };
 use owed_testkit::gateway::{FakeGateway, Reply, Status};

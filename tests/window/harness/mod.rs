@@ -2,9 +2,6 @@
 
 mod insurer;
 
-pub use insurer::{Insurer, NEW_IBAN};
-pub use owed_testkit::session::Session;
-
 use fantoccini::{
     Client, ClientBuilder,
     actions::{InputSource, KeyAction, KeyActions},
@@ -12,6 +9,8 @@ use fantoccini::{
     key::Key,
 };
 use hyper_util::client::legacy::connect::HttpConnector;
+pub use insurer::{Insurer, NEW_IBAN};
+pub use owed_testkit::session::Session;
 use serde_json::{Value, json};
 use std::{
     path::{Path, PathBuf},

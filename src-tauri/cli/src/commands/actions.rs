@@ -7,11 +7,8 @@ use crate::{
 };
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use owed_core::{
-    domain::{
-        account::Correction,
-        calendar::Date,
-        error::{Error, Invalid, Result},
-    },
+    domain::Correction,
+    engine::{Date, Error, Invalid, Result},
     office::{BulkReport, Proposal, Selection},
     sheets::typed_amount,
     slice::{Action, ActionKind, Ask, Bulk, CORRECT_AND_RETRY, RETRY, ReasonRule},

@@ -5,11 +5,8 @@ use crate::{
     output::{Progress, table, time},
 };
 use owed_core::{
-    domain::{
-        calendar::{Date, Zone},
-        error::Result,
-    },
-    slices::audit_log::{AuditFilter, AuditPage},
+    engine::{Date, Result, Zone},
+    views::audit_log::{AuditFilter, AuditPage},
 };
 use std::path::PathBuf;
 

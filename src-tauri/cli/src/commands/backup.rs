@@ -5,16 +5,12 @@ use crate::{
     output::{Progress, table, time},
 };
 use owed_core::{
-    domain::{
-        calendar::Zone,
-        error::{Invalid, Result},
-        money::Tally,
-        rail::{KnownRail, RailName},
-        restore::LostDeed,
-    },
-    office::{Action, Office, Selection},
-    slices::recovery::{Doubted, Gap, Recovery as Standing},
-    store::Backup as Kept,
+    domain::KnownRail,
+    engine::{Invalid, RailName, Result, Tally, Zone},
+    office::Selection,
+    payments::LostDeed,
+    slice::{Action, Office},
+    slices::recovery::{Doubted, Gap},
 };
 use std::path::PathBuf;
 
@@ -37,7 +33,7 @@ impl Backup {
             });
         }
         let zone = office.zone().await?;
-        let row = |backup: &Kept| {
+        let row = |backup: &owed_core::engine::store::Backup| {
             let size = format!("{:.1} MB", backup.bytes as f64 / 1e6);
             vec![time(zone, backup.at), backup.kind.to_string(), size, backup.path.display().to_string()]
         };
@@ -211,7 +207,7 @@ fn gap_in_words(gap: &Gap, zone: Zone) -> String {
     [deeds].into_iter().chain(cases.into_iter().flatten()).collect::<Vec<_>>().join("\n")
 }
 
-fn in_words(recovery: &Standing, zone: Zone) -> String {
+fn in_words(recovery: &owed_core::slices::recovery::Recovery, zone: Zone) -> String {
     let rails =
         |rails: &[RailName]| rails.iter().map(|rail| rail.in_words()).collect::<Vec<_>>().join(" and ");
     let (since, sepa) = (time(zone, recovery.restored_to), recovery.needs_word_on_bank_files);

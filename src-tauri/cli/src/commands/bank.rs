@@ -2,13 +2,15 @@
 
 use crate::{call::Call, output};
 use owed_core::{
-    domain::{
-        bank_file,
-        error::{Error, Result},
-        ids::Tag,
+    domain::SubjectIds,
+    engine::{Error, Result, Tag},
+    payments::bank::bank_file,
+    rails::sepa::read::{
+        read_path,
+        rows::{Row, rows},
     },
-    office::{BankImported, Office},
-    rails::sepa::read::{Row, read_path, rows},
+    slice::Office,
+    slices::bank_files::BankImported,
 };
 use std::{
     io::{BufWriter, ErrorKind, Write},

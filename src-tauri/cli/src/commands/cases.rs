@@ -9,16 +9,12 @@ use crate::{
     output::{printable, table},
 };
 use owed_core::{
-    domain::{
-        account::{Address, Correction},
-        calendar::{Date, Period},
-        error::Result,
-        money::Currency,
-        rail::RailName,
+    domain::{Address, Correction},
+    engine::{
+        Currency, Date, List, Period, RailName, Result,
+        store::{Filter, Lane, Sort, State},
     },
     office::{Confirmation, Proposal},
-    slices::lists::Filter,
-    store::{Lane, List, Sort, State},
 };
 
 #[derive(clap::Args)]

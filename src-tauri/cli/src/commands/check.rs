@@ -2,10 +2,8 @@
 
 use crate::{call::Call, output::printable};
 use owed_core::{
-    domain::{
-        error::{Error, ErrorKind, Result},
-        rail::{RailName, rail_named},
-    },
+    domain::rail_named,
+    engine::{Error, ErrorKind, RailName, Result},
     office,
 };
 
@@ -26,7 +24,7 @@ impl Check {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
         if self.test_alert {
-            office.lookout().await?.send_test().await?;
+            office.alerter().await?.send_test().await?;
             return call.done("The test message was accepted.");
         } else if let Some(rail) = self.rail {
             office.check_rail(rail).await?;

@@ -7,9 +7,7 @@ use super::{
 };
 use crate::{call::Call, output::Progress};
 use owed_core::{
-    domain::{account::Correction, error::Result},
-    office::{Action, Proposal},
-    slices::claims::NewClaim,
+    domain::Correction, engine::Result, office::Proposal, slice::Action, slices::claims::NewClaim,
 };
 
 #[derive(clap::Args)]

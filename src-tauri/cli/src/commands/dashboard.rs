@@ -5,17 +5,13 @@ use crate::{
     output::{printable, table, time, words},
 };
 use owed_core::{
-    domain::{
-        calendar::Zone,
-        error::Result,
-        money::{Money, Tally},
-    },
-    office::Office,
-    slices::{
+    engine::{Money, Result, Tally, Zone},
+    slice::Office,
+    slices::settings::StoreKind,
+    views::{
         dashboard::{self, Listing},
         health::{Concern, ConcernCode, Level},
         lists::RowView,
-        settings::StoreKind,
     },
 };
 

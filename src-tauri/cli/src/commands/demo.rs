@@ -2,7 +2,7 @@
 
 use super::dashboard::Dashboard;
 use crate::{call::Call, output::Progress};
-use owed_core::{domain::error::Result, office::Office};
+use owed_core::{engine::Result, slice::Office};
 
 #[derive(clap::Args)]
 pub struct Demo {

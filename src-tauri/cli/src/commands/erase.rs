@@ -1,10 +1,7 @@
 //! `owed erase`
 
 use crate::call::Call;
-use owed_core::{
-    domain::{error::Result, ids::PolicyId},
-    office::Erased,
-};
+use owed_core::{domain::PolicyId, engine::Result, slices::erasure::Erased};
 
 #[derive(clap::Args)]
 pub struct Erase {

@@ -2,7 +2,7 @@
 
 use crate::output;
 use owed_core::{
-    domain::error::{Error, Refusal, Result},
+    engine::{Error, Refusal, Result},
     sheets::{
         DateOrder, DecimalMark, Heading, ImportOptions, ImportOutcome, Layout, ReadOptions, RefusedRows, Word,
     },

@@ -1,7 +1,7 @@
 //! `owed init`
 
 use crate::call::Call;
-use owed_core::{domain::error::Result, office::Office, slices::settings::StoreKind};
+use owed_core::{engine::Result, slice::Office, slices::settings::StoreKind};
 
 #[derive(clap::Args)]
 pub struct Init {

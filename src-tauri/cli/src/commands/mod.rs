@@ -26,7 +26,7 @@ mod work;
 
 use crate::{call::Call, output};
 use clap::CommandFactory;
-use owed_core::domain::error::Result;
+use owed_core::engine::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -1,7 +1,7 @@
 //! `owed move`
 
 use crate::{call::Call, output::Progress};
-use owed_core::{domain::error::Result, office::Office};
+use owed_core::{engine::Result, slice::Office};
 
 #[derive(clap::Args)]
 pub struct Move {

@@ -3,8 +3,8 @@
 use crate::{call::Call, output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use owed_core::{
-    domain::{calendar::day_in_words, error::Result, notice::Topic},
-    slices::notices::{Letter, Wording, template_file},
+    engine::{Result, day_in_words},
+    slices::notices::{Letter, Topic, Wording, template_file},
 };
 use std::path::PathBuf;
 

@@ -6,13 +6,8 @@ use super::{
 };
 use crate::{call::Call, output::Progress};
 use owed_core::{
-    domain::{
-        calendar::Date,
-        error::Result,
-        ids::PolicyId,
-        policy::Standing,
-        rail::{RailName, rail_named},
-    },
+    domain::{PolicyId, Standing, rail_named},
+    engine::{Date, RailName, Result},
     slices::policies::{ImportPreview, ImportReport, PolicyFilter, Uncollectable},
 };
 use std::path::PathBuf;

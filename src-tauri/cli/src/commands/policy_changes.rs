@@ -3,9 +3,8 @@
 use super::cases::{Account, named, propose};
 use crate::call::Call;
 use owed_core::{
-    domain::{
-        account::Correction, calendar::Date, error::Result, ids::PolicyId, policy::Frequency, rail::RailName,
-    },
+    domain::{Correction, Frequency, PolicyId},
+    engine::{Date, RailName, Result},
     office::Proposal,
     slices::policies::{PolicyChange, book::NewPolicy},
 };

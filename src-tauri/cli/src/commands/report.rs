@@ -6,13 +6,8 @@ use crate::{
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use owed_core::{
-    domain::{
-        calendar::{Period, Zone},
-        error::{Error, Result},
-        money::Tally,
-    },
-    office::ReportChoice,
-    slices::report::{Line, PeriodReport, ReportRows, ReportSection, RunStage, Section},
+    engine::{Error, Period, Result, Tally, Zone},
+    views::report::{Line, PeriodReport, ReportChoice, ReportRows, ReportSection, RunStage, Section},
 };
 use std::path::PathBuf;
 

@@ -5,9 +5,11 @@ use crate::{
     output::{Progress, table, time, words},
 };
 use owed_core::{
-    domain::{calendar::Period, error::Result, run::Billing},
-    office::{Office, RunPreview},
-    slices::lists::RowView,
+    domain::Billing,
+    engine::{Period, Result},
+    slice::Office,
+    slices::runs::RunPreview,
+    views::lists::RowView,
 };
 
 #[derive(clap::Subcommand)]

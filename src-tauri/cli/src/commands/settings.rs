@@ -2,7 +2,7 @@
 
 use crate::{call::Call, output::table};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use owed_core::domain::{error::Result, settings::Automation};
+use owed_core::engine::{Automation, Result};
 use serde_json::{Map, Value};
 
 #[derive(clap::Subcommand)]
@@ -32,7 +32,7 @@ impl Settings {
 #[derive(clap::Args)]
 pub struct Pause {
     /// Pausing runs stops only their automatic start
-    #[arg(value_parser = PossibleValuesParser::new(Automation::names()).try_map(|name| name.parse::<Automation>()))]
+    #[arg(value_parser = PossibleValuesParser::new(owed_core::registry::automations().map(|it| it.name.to_string())).try_map(|name| name.parse::<Automation>()))]
     automation: Automation,
     #[arg(long, default_value = "", hide_default_value = true, value_name = "TEXT")]
     reason: String,

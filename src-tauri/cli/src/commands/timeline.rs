@@ -5,8 +5,8 @@ use crate::{
     output::{table, time},
 };
 use owed_core::{
-    domain::error::Result,
-    slices::timeline::{EntryMoney, Way},
+    engine::Result,
+    views::timeline::{EntryMoney, Way},
 };
 
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use crate::{
     output::{printable, table},
 };
 use owed_core::{
-    domain::{actor::Role, error::Result},
-    office::Office,
+    engine::{Result, Role},
+    slice::Office,
 };
 use serde_json::json;
 

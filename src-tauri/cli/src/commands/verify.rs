@@ -1,7 +1,7 @@
 //! `owed verify` and `owed rebuild`
 
 use crate::{call::Call, output::Progress};
-use owed_core::{domain::error::Result, slices::verify::Verification};
+use owed_core::{engine::Result, views::verify::Verification};
 
 #[derive(clap::Args)]
 pub struct Verify {

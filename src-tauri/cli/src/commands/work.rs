@@ -5,8 +5,8 @@ use crate::{
     output::{Progress, table},
 };
 use owed_core::{
-    domain::error::{Error, Result},
-    office::Standing,
+    engine::{Error, Result},
+    views::lists::WorkSummary,
 };
 use tokio::net::TcpListener;
 
@@ -23,7 +23,7 @@ pub struct Work {
 impl Work {
     pub async fn run(self, call: &Call) -> Result<()> {
         let (office, stop) = (call.office().await?, stop_signal()?);
-        let (worker, mut lookout) = (office.worker()?, office.lookout().await?);
+        let (worker, mut alerter) = (office.worker()?, office.alerter().await?);
         if self.once {
             let before = office.standing().await?;
             let how_far = async || {
@@ -32,7 +32,7 @@ impl Work {
                 Ok((done, done + now.not_collected.count))
             };
             let worked = Progress::new("Collecting").following(worker.once(&stop), how_far).await;
-            lookout.once().await.unwrap_or_else(|error| tracing::warn!(%error, "nobody could be told"));
+            alerter.once().await.unwrap_or_else(|error| tracing::warn!(%error, "nobody could be told"));
             worked?;
             let warnings = super::dashboard::warnings(&office.health().await?.concerns);
             return call.answer(&office.standing().await?.since(&before), |standing| {
@@ -41,7 +41,7 @@ impl Work {
         }
         let Some(address) = self.listen else {
             tracing::info!("working");
-            tokio::join!(worker.until(&stop), lookout.until(&stop));
+            tokio::join!(worker.until(&stop), alerter.until(&stop));
             return Ok(());
         };
         let unusable = |cause| Error::unavailable("ListenerFailed", format!("{address}: {cause}"));
@@ -51,11 +51,11 @@ impl Work {
             let _stop_working_too = stop.clone().drop_guard();
             office.serve(listener, &stop).await
         };
-        tokio::join!(serving, worker.until(&stop), lookout.until(&stop)).0
+        tokio::join!(serving, worker.until(&stop), alerter.until(&stop)).0
     }
 }
 
-fn in_words(standing: &Standing) -> String {
+fn in_words(standing: &WorkSummary) -> String {
     let rows = [
         ("premiums collected", &standing.collected),
         ("payouts paid", &standing.paid_out),

@@ -1,6 +1,7 @@
 //! A country as people write it, and as a bank file must.
 
 use super::search_terms::plain;
+use engine::Result;
 
 /// ISO 3166-1, and XK, which banks use for Kosovo.
 const CODES: &str = "AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO \

@@ -1,32 +1,43 @@
-//! Events, what they add up to, and the values they are made of. Nothing here does I/O.
+//! What every slice shares: the policy, its holder, the schedule of runs, causes and settings. Nothing here does I/O.
 
-pub mod account;
-pub mod actor;
-pub mod bank_case;
-pub mod bank_entry;
-pub mod bank_file;
-pub mod bank_import;
-pub mod calendar;
-pub mod case;
+mod advice;
+mod cause;
 pub mod country;
-pub mod error;
-pub mod event;
-pub mod families;
-pub mod ids;
-pub mod import;
-pub mod inbox;
-pub mod money;
+mod facts;
+mod ids;
 pub mod month_tags;
-pub mod name;
-pub mod notice;
-pub mod payment_method;
-pub mod policy;
-pub mod rail;
-pub mod reason;
-pub mod record;
-pub mod restore;
-pub mod run;
-pub mod search_terms;
-pub mod settings;
-pub mod team;
-pub mod transfer;
+mod person;
+mod policy;
+mod rail;
+mod record;
+mod restore;
+mod run;
+mod search_terms;
+mod settings;
+
+pub use advice::{
+    ASK_CUSTOMER, ASK_PROVIDER, DECIDE, NEW_ACCOUNT, NEW_CARD, NEW_EMAIL, NEW_MANDATE, PUT_RIGHT, TRY_AGAIN,
+};
+pub use cause::{Cause, Explained, Fix, Holder, Known, NO_PROVIDER_RESULT, Stops};
+pub use facts::{PolicyFacts, RowOwner, changed_policies};
+pub use ids::{ID_CHARACTERS_MAX, PolicyId, SubjectIds};
+pub use person::{Address, Bic, Correction, Iban, Person, TEXT_CHARACTERS_MAX, checked_email, email_address};
+pub use policy::{
+    COOLING_OFF_DAYS, Cancellation, Cover, Exclusion, Frequency, Policy, PolicyEvent, RefundEvent,
+    RefundWait, Standing, StoppedBy, Terms, periods_near,
+};
+pub use rail::{
+    CollectsFrom, DebitTerms, KnownRail, RailTerms, Report, Retry, Verdict, declared_rails, rail_named,
+    refunds_the_method, run_lead_days,
+};
+pub use record::{EventRecords, Record, RedactionEvent};
+pub use restore::{KnownRestores, LostAct, LostActs, Restore};
+pub use run::{Billing, RUN_HOUR, RunEvent, RunProgress, Schedule, ScheduledRun};
+pub use search_terms::{
+    Reference, email_term, iban_end_term, iban_term, mandate_term, name_terms, plain, spellings,
+};
+pub use settings::{
+    ANSWER_MINUTES, APPROVALS, CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, FUNDS_WAIT_FIRST,
+    FUNDS_WAIT_SECOND, GENERAL, GRACE_HOURS, LEAD_DAYS, SettingsEvent, TROUBLE_PERCENT, one_line,
+    settings_from,
+};

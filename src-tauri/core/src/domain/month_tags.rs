@@ -1,10 +1,7 @@
 //! Tags by which a period's report finds the few things that no run counts.
 
-use super::{
-    calendar::{Instant, Period},
-    ids::Tag,
-};
 use chrono::TimeDelta;
+use engine::{Instant, Period, Tag};
 
 fn month(kind: &str, period: Period) -> Tag {
     Tag::new(kind, &period.to_string())

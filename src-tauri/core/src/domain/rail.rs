@@ -1,9 +1,8 @@
 //! The ways money moves, what each can be relied on for, and what a rail can say about an attempt.
 
-pub use super::name::RailName;
-
-use super::{money::Money, reason::Reason, settings::Settings};
 use crate::{payments::InRehearsals, registry};
+pub use engine::RailName;
+use engine::{Money, Reason, Result, Settings};
 use serde::{Deserialize, Serialize};
 
 /// What a rail declares about itself. Decisions need it on machines that cannot reach the rail.

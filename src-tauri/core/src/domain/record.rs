@@ -2,17 +2,12 @@
 //!
 //! A record is stored with the event that brings it in, and that event's position is its id. It is never edited.
 
-use super::{
-    account::Person,
-    error::Invalid,
-    event::{BY_ADMIN, Family, Kind},
-    ids::{Position, Tag},
-};
+use super::{person::Person, search_terms::terms_of};
 use chrono_tz::Tz;
+use easy_ext::ext;
+use engine::{BY_ADMIN, Erasable, Event, Family, Invalid, Kind, RecordId, Result, Tag};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
-
-pub type RecordId = Position;
+use std::{any::Any, sync::Arc};
 
 pub const NOTE_CHARACTERS_MAX: usize = 4000;
 
@@ -65,5 +60,34 @@ impl Family for RedactionEvent {
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         "An erased policyholder's payments were taken out of it.".into()
+    }
+}
+
+impl Erasable for Record {
+    fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a record is plain data")
+    }
+
+    fn search_terms(&self, subject: &Tag) -> Vec<String> {
+        self.person.as_ref().map(|person| terms_of(subject, person)).unwrap_or_default()
+    }
+}
+
+impl Record {
+    pub fn of(stored: &Arc<dyn Erasable>) -> &Self {
+        (&**stored as &dyn Any).downcast_ref().expect("Owed has one type of record")
+    }
+}
+
+#[ext(EventRecords)]
+pub impl Event {
+    /// The person that an event which is not stored yet brings in.
+    fn new_person(&self) -> Option<&Person> {
+        Record::of(self.record.as_ref()?).person.as_deref()
+    }
+
+    /// For acts that need no reason, and keep one if it is given.
+    fn with_any_note(self, text: &str) -> Result<Event> {
+        Ok(if text.trim().is_empty() { self } else { self.with(Record::note(text)?) })
     }
 }

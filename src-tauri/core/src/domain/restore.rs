@@ -1,27 +1,10 @@
-//! A store that has gone back in time: what it may have sent without remembering.
+//! What is known of the times that the store has gone back.
 
-use super::{
-    calendar::{Instant, Period},
-    error::Result,
-    event::{Event, Stream},
-    ids::{PolicyId, Position, Tag},
-    policy::{PolicyEvent, Terms},
-    rail::{KnownRail, RailName},
-    settings::Settings,
-    transfer::{Attempt, Transfer, TransferEvent, Withdrawal},
-};
-use chrono::TimeDelta;
+use super::{ids::PolicyId, policy::Terms};
+use easy_ext::ext;
+use engine::{Instant, Period, Position, Settings, Tag};
 use serde::{Deserialize, Serialize};
-
-/// The causes of the cases that a restore opens.
-pub const SENT_BEFORE_RESTORE: &str = "sent_before_restore";
-pub const MAILED_BEFORE_RESTORE: &str = "mailed_before_restore";
-pub const PAYING_ACCOUNT_UNKNOWN: &str = "paying_account_unknown";
-pub const LOST_ACTS: &str = "lost_acts";
-pub const AFTER_LOST_ACTS: &str = "after_lost_acts";
-
-/// A refund or claim that was lost with its cause has to be entered again. This leaves time for that.
-const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Restore {
@@ -35,22 +18,6 @@ pub struct Restore {
     pub bank_files_went_out: Option<bool>,
 }
 
-/// One commit by a person that a restore took away.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
-pub struct LostDeed {
-    pub at: Instant,
-    pub actor: String,
-    pub steps: Vec<LostStep>,
-    /// How many events followed those.
-    pub more: i64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
-pub struct LostStep {
-    pub id: String,
-    pub text: String,
-}
-
 /// Something that a person did in a gap, without which Owed would move other money than it should.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LostAct {
@@ -60,31 +27,6 @@ pub struct LostAct {
     /// What a change of terms made them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms: Option<Terms>,
-}
-
-impl LostAct {
-    /// Nothing for an act whose loss moves no money wrongly, such as a retry, a release or a note.
-    pub fn of(event: &Event) -> Result<Option<Self>> {
-        use {PolicyEvent::*, TransferEvent::*};
-        let act = |terms| Some(Self { subject: event.subject.clone(), name: event.name.to_string(), terms });
-        Ok(match (event.get()?, event.get()?) {
-            (Some(PolicyTermsChanged { terms, .. }), _) => act(Some(terms.clone())),
-            (Some(PolicyPremiumChanged { .. } | PolicyCancelledInCoolingOff { .. } | PolicyHeld {}), _)
-            | (Some(PolicyLapsed { .. } | PolicyReinstated { .. }), _)
-            | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
-            | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
-            | (_, Some(SettledElsewhere {} | WrittenOff {}))
-            | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
-            _ => None,
-        })
-    }
-
-    /// Whether runs would have billed other amounts or days of cover than they do by these terms.
-    pub fn changes_instalments(&self, now: &Terms) -> bool {
-        let rhythm = |terms: &Terms| (terms.frequency, terms.starts_on);
-        self.name == "PolicyPremiumChanged"
-            || self.terms.as_ref().is_some_and(|then| rhythm(then) != rhythm(now))
-    }
 }
 
 /// Those of one policy in one gap. No money of the policy moves until their case is closed.
@@ -97,73 +39,27 @@ pub struct LostActs {
     pub acts: Vec<LostAct>,
 }
 
-/// A bank file as the logbook has it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NotedFile {
-    pub subject: Tag,
-    pub payments: Vec<NotedPayment>,
+#[derive(Debug, Default)]
+pub(super) struct Restores {
+    pub all: Vec<Restore>,
+    pub lost_acts: BTreeMap<PolicyId, Vec<LostActs>>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NotedPayment {
-    /// The end-to-end id.
-    pub reference: String,
-    pub subject: Tag,
-    pub cents: i64,
+static NONE: Restores = Restores { all: Vec::new(), lost_acts: BTreeMap::new() };
+
+fn of(settings: &Settings) -> &Restores {
+    settings.more.as_ref().and_then(|more| more.downcast_ref()).unwrap_or(&NONE)
 }
 
-impl Attempt {
-    /// It was made in a gap, so its account is only a guess. `stream` is that of its transfer.
-    pub fn is_recovered(&self, stream: &Stream) -> bool {
-        stream.of().flatten().any(|(event, happened)| {
-            event.position == self.request && matches!(happened, TransferEvent::Recovered { .. })
-        })
-    }
-}
-
-impl Restore {
-    /// Whether a transfer may have gone through this rail in the gap, and has not been traced there since.
-    fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName) -> bool {
-        let old_enough = match transfer.subject.period() {
-            Some(period) => period <= self.through,
-            None => {
-                // A refund can wait for months behind a case, and is the same refund then.
-                let refunds = transfer.premium.as_ref().and_then(Tag::period);
-                transfer.due_at <= self.noticed_at + PAYOUTS_IN_DOUBT_FOR
-                    || refunds.is_some_and(|period| period <= self.through)
-            }
-        };
-        let traced =
-            transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
-        old_enough && !traced && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
-    }
-}
-
-impl Settings {
-    /// Nothing is sent while it is in doubt.
-    pub fn doubts(&self, transfer: &Transfer, rail: RailName) -> bool {
-        self.restores.iter().any(|restore| restore.leaves_in_doubt(transfer, rail))
+/// They are kept with the settings, so that a run reads nothing more for them.
+#[ext(KnownRestores)]
+pub impl Settings {
+    /// Each time that the store was found to have gone back, oldest first.
+    fn restores(&self) -> &[Restore] {
+        &of(self).all
     }
 
-    /// If a period's run may have been lost, the time that the store went back to.
-    pub fn gap_before_run(&self, period: Period) -> Option<Instant> {
-        self.restores
-            .iter()
-            .filter(|restore| period <= restore.through)
-            .map(|restore| restore.restored_to)
-            .min()
-    }
-
-    /// Whether a bank file that was written at this position may have left in a gap.
-    pub fn doubts_bank_file(&self, written: Position) -> bool {
-        self.restores
-            .iter()
-            .any(|restore| restore.position > written && restore.bank_files_went_out != Some(false))
-    }
-
-    /// Until an admin has said whether bank files went out, a rail that cannot be asked gets nothing.
-    pub fn awaits_word_on(&self, rail: RailName) -> bool {
-        !rail.terms().can_be_asked
-            && self.restores.iter().any(|restore| restore.bank_files_went_out.is_none())
+    fn lost_acts(&self) -> &BTreeMap<PolicyId, Vec<LostActs>> {
+        &of(self).lost_acts
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! Names stand in the index as they are. Every other kind of term starts with a sign of its own.
 
-use super::{account::Person, ids::Tag};
+use super::person::Person;
+use engine::Tag;
 
 const NAME_WORDS_MAX: usize = 16;
 const WORD_CHARACTERS_MAX: usize = 40;

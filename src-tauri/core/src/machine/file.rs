@@ -1,10 +1,7 @@
 //! `owed.toml`, as flat keys such as `smtp.host`.
 
 use super::{MachineRefusal, keys::*};
-use crate::{
-    domain::error::{Error, Result},
-    files::folder_of,
-};
+use engine::{Error, Result, folder_of};
 use std::{collections::BTreeMap, io::Write, path::Path};
 use toml::{Table, Value};
 

@@ -1,6 +1,6 @@
 //! Where the desktop keeps secrets.
 
-use crate::domain::error::{Error, Result};
+use engine::{Error, Result};
 use secrecy::{ExposeSecret, SecretString};
 use std::{sync::mpsc, time::Duration};
 

@@ -1,5 +1,6 @@
 //! Machine settings, each with its key in `owed.toml` and its environment variable. A rail declares its own.
 
+pub use all::*;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
@@ -38,7 +39,9 @@ pub const fn setting(
 
 #[rustfmt::skip]
 mod all {
-    use super::{Form::*, MachineSetting, setting};
+    use super::Form::*;
+    use super::MachineSetting;
+    use super::setting;
 
     pub const DATABASE_URL: MachineSetting = setting("database.url", "OWED_DATABASE_URL", Address, "Team database");
     pub const DATABASE_PASSWORD: MachineSetting = setting("database.password", "OWED_DATABASE_PASSWORD", Secret, "Database password");
@@ -50,7 +53,6 @@ mod all {
     pub const SMTP_USER: MachineSetting = setting("smtp.user", "OWED_SMTP_USER", Text, "Mail user");
     pub const SMTP_PASSWORD: MachineSetting = setting("smtp.password", "OWED_SMTP_PASSWORD", Secret, "Mail password");
 }
-pub use all::*;
 
 pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const BEFORE: &[MachineSetting] = &[DATABASE_URL, DATABASE_PASSWORD];

@@ -7,14 +7,12 @@ mod file;
 mod keychain;
 mod keys;
 
-pub use keychain::{Keychain, SystemKeychain};
-pub use keys::*;
+pub use keychain::Keychain;
 
-use crate::{
-    domain::error::{Error, Refusal, Result},
-    files::create_private_folder,
-};
+use engine::{Error, Refusal, Result, create_private_folder};
 use file::Values;
+use keychain::SystemKeychain;
+pub use keys::*;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Serialize;
 use std::{

@@ -1,18 +1,12 @@
 //! Approving without a window: the approver states the account and amount, as nothing shows which they saw.
 
-use super::{Act, Action, Office, Operation};
 use crate::{
-    automation::{Command, Facts},
-    domain::{
-        account::Iban,
-        case::Handling,
-        error::{Refusal, Result},
-        ids::Tag,
-        rail::refunds_the_method,
-    },
+    domain::{Iban, refunds_the_method},
     sheets::typed_amount,
-    slices::case_desk::account_of,
+    slice::{Act, Action, Office, Operation},
+    views::case_desk::account_of,
 };
+use engine::{Command, Facts, Handling, Refusal, Result, Tag};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 enum ApprovalRefusal {
@@ -60,6 +54,6 @@ impl Office {
                 Ok(approval)
             }
         };
-        self.clerk.execute(approve).await
+        self.executor.execute(approve).await
     }
 }

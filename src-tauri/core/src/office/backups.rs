@@ -1,27 +1,19 @@
 //! Backup, restore, and what follows when a store has gone back in time.
 
-use super::{Office, Operation, Options, Progress, wiring::Lists};
 use crate::{
-    automation::{Decision, Facts, HighWater},
-    domain::{
-        calendar::{Instant, time_in_words},
-        error::{Error, Invalid, Result},
-        restore::{MAILED_BEFORE_RESTORE, SENT_BEFORE_RESTORE},
-        settings::Settings,
-    },
-    files::{create_private_folder, off_thread},
-    slices::{
-        lists::{Filter, tally},
-        recovery::{self, Doubted, Gap, Recovery, ResumeAfterRestore},
-        verify::{self, Breach, Finding},
-    },
-    store::{Backup, BackupRefusal, Backups, Location, Store, log_of},
+    payments::{HighWater, HighWaterMarks, MAILED_BEFORE_RESTORE, SENT_BEFORE_RESTORE},
+    registry::APPLICATION,
+    slice::{Office, Operation, Options, Progress},
+    slices::recovery::{self, Doubted, Gap, Recovery, ResumeAfterRestore},
+    views::verify::{self, Breach, Finding},
+};
+use engine::{
+    Decision, Error, Facts, Instant, Invalid, Result, Settings, create_private_folder, off_thread,
+    store::{Backup, BackupRefusal, Backups, Filter, Location, Store, log_of, tally},
+    time_in_words,
 };
 use serde::Serialize;
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -83,7 +75,7 @@ impl Office {
         }
         let replaced = Backups::beside(&store_file).replace(&store_file, &copy).await?;
         let office = Self::open(options).await?;
-        office.clerk.keep_mark().await?;
+        office.executor.keep_mark().await?;
         let recovery = office.recovery().await;
         office.close().await;
         Ok(Restored { replaced, recovery: recovery? })
@@ -91,9 +83,9 @@ impl Office {
 
     /// Leaves the mark at this store's head, so that the restored one is compared with all of it.
     async fn hand_over(self, backup: &Settings) -> Result<()> {
-        let same = self.clerk.context().await.map(|context| context.settings.store_id == backup.store_id);
+        let same = self.executor.context().await.map(|context| context.settings.store_id == backup.store_id);
         // A store too damaged for this keeps the mark that it has, which covers all that it sent.
-        _ = self.clerk.keep_mark().await;
+        _ = self.executor.keep_mark().await;
         self.close().await;
         if same == Ok(false) { Err(BackupRefusal::BackupOfAnotherStore.into()) } else { Ok(()) }
     }
@@ -101,36 +93,36 @@ impl Office {
     /// `None` unless the store has gone back in time and waits for an admin.
     pub async fn recovery(&self) -> Result<Option<Recovery>> {
         self.allow(Operation::See)?;
-        Ok(Recovery::of(&self.clerk.context().await?, &self.store().pulses().await?))
+        Ok(Recovery::of(&self.executor.context().await?, &self.store().heartbeats().await?))
     }
 
     /// What recent restores have left for people to do.
     pub async fn gap(&self) -> Result<Gap> {
         self.allow(Operation::See)?;
-        let (totals, now) = (self.store().totals().await?, self.clerk.context().await?.now);
+        let (totals, now) = (self.store().totals().await?, self.executor.context().await?.now);
         let doubted = |cause: &str| {
             let filter = Filter { reason: Some(cause.into()), ..Filter::cases() };
             Doubted { tally: tally(&filter.choose(&totals, now)), filter }
         };
         let (payments, notices) = (doubted(SENT_BEFORE_RESTORE), doubted(MAILED_BEFORE_RESTORE));
-        Ok(Gap { deeds: self.clerk.view(recovery::lost_deeds).await?, payments, notices })
+        Ok(Gap { deeds: self.executor.view(recovery::lost_deeds).await?, payments, notices })
     }
 
     /// Whether the store is older than this machine last saw it, and no worker has noticed yet.
     pub async fn has_gone_back(&self) -> Result<bool> {
         self.allow(Operation::See)?;
-        self.clerk.has_gone_back().await
+        self.executor.has_gone_back().await
     }
 
     /// For a restore that no mark can show, as when the whole data folder came back with it or the machine is new.
     pub async fn declare_restored(&self) -> Result<()> {
         self.allow(Operation::PauseAutomations)?;
         // The mark is no event, so a guard gets its say before it is touched.
-        self.clerk.execute(|_: &Facts| Decision::nothing()).await?;
-        if let Some(high_water) = &self.clerk.high_water {
+        self.executor.execute(|_: &Facts| Decision::nothing()).await?;
+        if let Some(high_water) = self.executor.high_water() {
             high_water.declare_lost().await?;
         }
-        self.clerk.keep_mark().await
+        self.executor.keep_mark().await
     }
 
     /// `bank_files_went_out` must be given where the recovery needs that word. If they did, each payment that
@@ -142,8 +134,8 @@ impl Office {
         confirmed: bool,
     ) -> Result<()> {
         self.allow(Operation::PauseAutomations)?;
-        let pulses = &self.store().pulses().await?;
-        self.clerk.execute(ResumeAfterRestore { pulses, bank_files_went_out, reason, confirmed }).await
+        let heartbeats = &self.store().heartbeats().await?;
+        self.executor.execute(ResumeAfterRestore { heartbeats, bank_files_went_out, reason, confirmed }).await
     }
 }
 
@@ -163,7 +155,7 @@ async fn examine(backup: &Path, copy: &Path, progress: Progress<'_>) -> Result<(
     })
     .await?;
     let store =
-        Store::open(&Location::Embedded(copy.into()), false, Arc::new(Lists)).await.map_err(|error| {
+        Store::open(&Location::Embedded(copy.into()), false, &APPLICATION).await.map_err(|error| {
             if error.code == "StoreNotFound" {
                 Error { message: "it is not a store of Owed's".into(), ..error }
             } else {
@@ -185,8 +177,9 @@ async fn check(store: &Store, progress: Progress<'_>) -> Result<(Settings, Insta
         return Err(finding.into());
     }
     let subject = Settings::subject();
-    let settings =
-        Settings::fold(&store.subjects(std::slice::from_ref(&subject)).await?[&subject].stream(&subject))?;
+    let settings = crate::domain::settings_from(
+        &store.subjects(std::slice::from_ref(&subject)).await?[&subject].stream(&subject),
+    )?;
     let written_at = store.last_commit(verification.head_position, None).await?.map(|(_, at)| at);
     Ok((settings, written_at.ok_or_else(|| Error::broken("StoreDamaged", "it is empty"))?))
 }

@@ -1,22 +1,18 @@
 //! One act on many rows. A plan fixes the set, with the version and the money of each row; acting touches that set and no other.
 
 use super::{
-    Act, Action, Lists, Movement, Office, Progress,
-    confirm::{AsPlanned, Share},
+    confirm::{AsPlanned, Movement, Share},
     desk::ANY_TEXT,
 };
 use crate::{
-    automation::{Cache, Command, Decision, Facts},
-    domain::{
-        error::{Error, Invalid, Refusal, Result},
-        ids::Tag,
-        money::{Money, Tally},
-        restore::SENT_BEFORE_RESTORE,
-        transfer::TransferEvent,
-    },
-    slice::Bulk,
-    slices::lists::{self, Filter},
-    store::{Row, Sort, State, row_of},
+    domain::SubjectIds,
+    payments::{SENT_BEFORE_RESTORE, TransferEvent},
+    registry::APPLICATION,
+    slice::{Act, Action, Bulk, Office, Progress},
+};
+use engine::{
+    Cache, Command, Decision, Error, Facts, Invalid, Money, Refusal, Result, Tag, Tally,
+    store::{Filter, Row, Sort, State, row_of},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -144,7 +140,7 @@ impl Command for OneOfMany<'_> {
             return Err(BulkRefusal::SecondDoubt.into());
         }
         let stream = facts.stream(subject)?;
-        let after = row_of(&Lists, &stream.followed_by(&events))
+        let after = row_of(&APPLICATION, &stream.followed_by(&events))
             .map_or((amount, state), |row| (row.amount, row.state));
         let awaits_approval = after.1 == State::AwaitingApproval && state != State::AwaitingApproval;
         let effect = Effect {
@@ -195,11 +191,12 @@ impl Office {
                     Selection::MatchingExcept { except, .. } => except.iter().collect(),
                     _ => HashSet::new(),
                 };
-                let shelves = filter.choose(&self.store().totals().await?, self.clerk.context().await?.now);
-                let (all, mut done, mut after) = (lists::tally(&shelves).count as u64, 0, None);
+                let buckets =
+                    filter.choose(&self.store().totals().await?, self.executor.context().await?.now);
+                let (all, mut done, mut after) = (engine::store::tally(&buckets).count as u64, 0, None);
                 loop {
                     let places =
-                        self.store().page(&shelves, Sort::default(), after.as_ref(), ROWS_PER_BATCH).await?;
+                        self.store().page(&buckets, Sort::default(), after.as_ref(), ROWS_PER_BATCH).await?;
                     let Some(last) = places.last() else { break };
                     after = Some(last.clone());
                     let wanted = places.into_iter().filter(|place| !except.contains(&place.subject));
@@ -218,13 +215,13 @@ impl Office {
 
     async fn plan_batch(&self, plan: &mut BulkPlan, batch: &[(Tag, Option<u32>)]) -> Result<()> {
         let mut cache = Cache::default();
-        let tried = self.clerk.preview_in(&mut cache, &acts(batch, &plan.action, ANY_TEXT)).await?;
+        let tried = self.executor.preview_in(&mut cache, &acts(batch, &plan.action, ANY_TEXT)).await?;
         let named = ROWS_NAMED.saturating_sub(plan.report.done.count as usize);
         let share = |facts: &Facts, &index: &usize| {
             let events = tried[index].as_ref().map_or(&[][..], |decision| &decision.events);
             Share::of(facts, events, index < named)
         };
-        let shares = self.clerk.view_each(&mut cache, &Vec::from_iter(0..tried.len()), share).await?;
+        let shares = self.executor.view_each(&mut cache, &Vec::from_iter(0..tried.len()), share).await?;
         let mut lines = String::new();
         for (((subject, _), tried), share) in batch.iter().zip(tried).zip(shares) {
             let effect = tried.and_then(|Decision { outcome: effect, .. }| {
@@ -268,8 +265,8 @@ impl Office {
             let read = read.filter(|(batch, _)| !batch.is_empty());
             let (batch, digests) =
                 read.ok_or_else(|| Error::file(plan.rows.path(), "the plan cannot be read"))?;
-            let clerk = self.clerk.guarded(Arc::new(AsPlanned(digests)));
-            let outcomes = clerk.execute_all(&acts(&batch, &plan.action, reason)).await?;
+            let executor = self.executor.guarded(Arc::new(AsPlanned(digests)));
+            let outcomes = executor.execute_all(&acts(&batch, &plan.action, reason)).await?;
             for ((subject, _), outcome) in batch.iter().zip(outcomes) {
                 match outcome {
                     // A fault of the reason is the same for every row, so nothing has been done.

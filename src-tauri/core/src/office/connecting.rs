@@ -1,14 +1,13 @@
 //! Connecting this machine to a team store, and moving its embedded store to one.
 
-use super::{Lists, Office, Options, Progress, STORE_FILE};
 use crate::{
-    domain::{
-        error::{Error, Invalid, Result},
-        ids::Position,
-    },
-    files::off_thread,
     machine::{DATABASE_PASSWORD, DATABASE_URL, Machine, Source},
+    registry::APPLICATION,
+    slice::{Office, Options, Progress, STORE_FILE},
     slices::settings::StoreKind,
+};
+use engine::{
+    Error, Invalid, Position, Result, off_thread,
     store::{Location, Store, StoreRefusal, postgres},
 };
 use secrecy::ExposeSecret;
@@ -191,12 +190,12 @@ impl Office {
         progress: Progress<'_>,
     ) -> Result<(Connected, Position)> {
         let file = Location::Embedded(options.machine.data_dir().join(STORE_FILE));
-        let source = Store::open(&file, false, Arc::new(Lists)).await?;
+        let source = Store::open(&file, false, &APPLICATION).await?;
         if source.head().await?.position == 0 {
             return Err(StoreRefusal::StoreNotFound.into());
         }
         let there = Options { database_url: Some(with_password(url, password)?), ..options.clone() };
-        let target = Store::open(&there.unlocked_location().await?, true, Arc::new(Lists)).await?;
+        let target = Store::open(&there.unlocked_location().await?, true, &APPLICATION).await?;
         let events = source.move_to(&target, &|done, all| progress(done, Some(all))).await;
         source.close().await;
         target.close().await;

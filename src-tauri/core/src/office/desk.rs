@@ -1,23 +1,17 @@
 //! One row opened on the desk, with what may be done to it. Each offer is a dry run of the real command.
 
-use super::{Act, Action, Office, Operation};
 use crate::{
-    automation::{Cache, Decision, Facts},
-    domain::{
-        account::Correction,
-        calendar::{Date, Instant},
-        error::{Error, Invalid, Result},
-        ids::Tag,
-    },
-    slice::{ActionKind, Ask},
-    slices::{
-        bank_files::{self, CandidateView},
+    domain::{Correction, SubjectIds},
+    slice::{Act, Action, ActionKind, Ask, Office, Operation},
+    slices::bank_files::{self, CandidateView},
+    views::{
         case_desk::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
         lists::RowView,
         timeline::{self, Entry},
     },
 };
 use chrono::TimeDelta;
+use engine::{Cache, Date, Decision, Error, Facts, Instant, Invalid, Result, Tag};
 use serde::Serialize;
 
 /// Stands in for what a person will type, so that a dry run is refused only for what they cannot change.
@@ -98,25 +92,25 @@ impl Office {
             ))
         };
         let mut cache = Cache::default();
-        let ((now, today), case) = self.clerk.view_each(&mut cache, &[()], look).await?.remove(0)?;
+        let ((now, today), case) = self.executor.view_each(&mut cache, &[()], look).await?.remove(0)?;
         let acts = ActionKind::all().into_iter().map(|kind| (kind.name, subject, probe(kind, now, today)));
         Ok(CaseView { offers: self.offers(&mut cache, acts.collect()).await?, ..case })
     }
 
     pub async fn act(&self, act: Act<'_>) -> Result<()> {
         self.allow(act.action.kind()?.operation)?;
-        self.clerk.execute(act).await
+        self.executor.execute(act).await
     }
 
     /// The whole IBAN behind a row or a policy, for a person who asks to see it.
     pub async fn reveal_iban(&self, subject: &Tag) -> Result<Option<String>> {
         self.allow(Operation::WorkCases)?;
         let iban = |facts: &Facts| Ok(account_of(facts, subject)?.and_then(|person| person.iban.clone()));
-        Ok(self.clerk.view(iban).await?.map(|iban| iban.as_str().into()))
+        Ok(self.executor.view(iban).await?.map(|iban| iban.as_str().into()))
     }
 
     /// Tries each action on its row, and leaves out those that would do nothing or are not meant for it.
-    pub(super) async fn offers<K>(
+    pub(crate) async fn offers<K>(
         &self,
         cache: &mut Cache,
         tries: Vec<(K, &Tag, Action)>,
@@ -125,7 +119,7 @@ impl Office {
             .iter()
             .map(|(_, subject, action)| Act { subject, seen: None, action, reason: ANY_TEXT })
             .collect();
-        let decided = self.clerk.preview_in(cache, &acts).await?;
+        let decided = self.executor.preview_in(cache, &acts).await?;
         let offer = |((kind, _, action), tried): ((K, &Tag, Action), Result<Decision>)| match tried {
             Ok(decision) if decision.events.is_empty() => None,
             Err(refusal) if action.declarations().any(|it| it.not_meant.contains(&refusal.code)) => None,

@@ -1,23 +1,21 @@
 //! Finding a policy, and its page with what may be done there.
 
-use super::{Action, Offer, Office, Operation, desk::ANY_TEXT};
+use super::desk::{ANY_TEXT, Offer};
 use crate::{
-    automation::{Cache, Command, Decision, Facts},
-    domain::{
-        account::Correction,
-        calendar::Date,
-        error::Result,
-        ids::{PolicyId, Tag},
-    },
+    domain::{Correction, PolicyFacts, PolicyId},
+    slice::{Action, Office, Operation},
     slices::{
         cooling_off::CancelInCoolingOff,
         policies::{ChangePolicy, PolicyChange},
-        policy_page::{PolicyView, policy_view},
         refunds::PAY_BACK,
+    },
+    views::{
+        policy_page::{PolicyView, policy_view},
         search::{Found, search},
     },
 };
 use chrono::Days;
+use engine::{Cache, Command, Date, Decision, Facts, Result, Tag};
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -68,18 +66,18 @@ fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
 impl Office {
     pub async fn search(&self, typed: &str) -> Result<Found> {
         self.allow(Operation::See)?;
-        search(&self.clerk, typed).await
+        search(&self.executor, typed).await
     }
 
     pub async fn policy_page(&self, id: &PolicyId) -> Result<PolicyPage> {
         self.allow(Operation::See)?;
         let mut cache = Cache::default();
         let look = |facts: &Facts, id: &&PolicyId| Ok((policy_view(facts, id)?, facts.today()));
-        let (policy, today) = self.clerk.view_each(&mut cache, &[id], look).await?.remove(0)?;
+        let (policy, today) = self.executor.view_each(&mut cache, &[id], look).await?.remove(0)?;
 
         let probes: Vec<_> =
             PolicyAct::VARIANTS.iter().map(|&act| move |facts: &Facts| probe(facts, id, act)).collect();
-        let tried = PolicyAct::VARIANTS.iter().zip(self.clerk.preview_in(&mut cache, &probes).await?);
+        let tried = PolicyAct::VARIANTS.iter().zip(self.executor.preview_in(&mut cache, &probes).await?);
         let offers = tried.map(|(&kind, tried)| Offer { kind, refusal: tried.err() });
         let offers =
             offers.filter(|it| it.refusal.as_ref().is_none_or(|why| why.code != "NothingChanged")).collect();

@@ -1,23 +1,18 @@
 //! The lists and timelines, which everyone may see.
 
-use super::{Office, Operation};
 use crate::{
-    domain::{
-        actor::Actor,
-        calendar::{Instant, Zone},
-        error::{Error, Invalid, Result},
-        ids::Tag,
-        rail::RailName,
-        settings::Automation,
-    },
-    slice::ActionKind,
-    slices::{
+    domain::SubjectIds,
+    slice::{ActionKind, Office, Operation},
+    slices::settings::StoreKind,
+    views::{
         dashboard::{self, Dashboard},
-        lists::{self, Filter, Page, RowView},
-        settings::StoreKind,
+        lists::{self, Page, RowView},
         timeline::{self, Entry},
     },
-    store::{Cursor, Sort},
+};
+use engine::{
+    Actor, Automation, Error, Instant, Invalid, RailName, Result, Tag,
+    store::{Cursor, Filter, Sort},
 };
 use serde::Serialize;
 use strum::VariantArray;
@@ -42,7 +37,7 @@ pub struct Session {
 
 impl Office {
     pub async fn session(&self) -> Result<Session> {
-        let context = self.clerk.context().await?;
+        let context = self.executor.context().await?;
         Ok(Session {
             kind: StoreKind::of(&context.settings),
             team: context.team,
@@ -62,14 +57,9 @@ impl Office {
         })
     }
 
-    /// The zone in which the store's days begin and its times are shown.
-    pub async fn zone(&self) -> Result<Zone> {
-        Ok(self.clerk.context().await?.settings.zone)
-    }
-
     pub async fn dashboard(&self, limit: usize) -> Result<Dashboard> {
         self.allow(Operation::See)?;
-        dashboard::dashboard(&self.clerk, limit).await
+        dashboard::dashboard(&self.executor, limit).await
     }
 
     pub async fn page(
@@ -80,20 +70,20 @@ impl Office {
         limit: usize,
     ) -> Result<Page> {
         self.allow(Operation::See)?;
-        let shelves = filter.choose(&self.store().totals().await?, self.clerk.context().await?.now);
-        lists::page(&self.clerk, &shelves, sort, after, limit).await
+        let buckets = filter.choose(&self.store().totals().await?, self.executor.context().await?.now);
+        lists::page(&self.executor, &buckets, sort, after, limit).await
     }
 
     /// The subject behind the id of a policy, run, collection, payout or case.
     pub async fn subject(&self, id: &str) -> Result<Tag> {
         self.allow(Operation::See)?;
-        self.clerk.view(|facts| timeline::subject_of(facts, id)).await
+        self.executor.view(|facts| timeline::subject_of(facts, id)).await
     }
 
     /// A subject's row, open or closed.
     pub async fn row(&self, subject: &Tag) -> Result<RowView> {
         self.allow(Operation::See)?;
-        self.clerk
+        self.executor
             .view(|facts| RowView::of(facts, subject))
             .await?
             .ok_or_else(|| Invalid::UnknownId(subject.id()).into())
@@ -101,6 +91,6 @@ impl Office {
 
     pub async fn timeline(&self, subject: &Tag) -> Result<Vec<Entry>> {
         self.allow(Operation::See)?;
-        self.clerk.view(|facts| timeline::timeline(facts, subject)).await
+        self.executor.view(|facts| timeline::timeline(facts, subject)).await
     }
 }

@@ -1,19 +1,11 @@
 //! All that Owed knows of a rail without reaching it.
 
-use super::bank::BankFormat;
+use super::{bank::BankFormat, rail::Rail, transfer::Direction};
 use crate::{
-    automation::rail::Rail,
-    domain::{
-        account::Person,
-        error::Result,
-        money::Money,
-        rail::{RailName, RailTerms},
-        reason::Reason,
-        settings::{Setting, Settings},
-        transfer::Direction,
-    },
+    domain::{Person, RailTerms},
     machine::{Machine, MachineSetting},
 };
+use engine::{Money, RailName, Reason, Result, Setting, Settings};
 use std::sync::Arc;
 
 type Connect = fn(&Machine, &Settings) -> Result<Option<Arc<dyn Rail>>>;

@@ -4,10 +4,8 @@ use super::http::{
     address::Address,
     client::{Client, call},
 };
-use crate::{
-    domain::error::{Error, Result},
-    machine::{Machine, MachineSetting},
-};
+use crate::machine::{Machine, MachineSetting};
+use engine::{Error, Result};
 use reqwest::{Method, RequestBuilder};
 use secrecy::ExposeSecret;
 use serde_json::{Value, json};

@@ -9,11 +9,10 @@ pub mod sepa;
 pub mod stripe;
 
 use crate::{
-    automation::rail::Rail,
-    domain::{error::Result, settings::Settings},
     machine::Machine,
-    payments::{InRehearsals, RailDescription},
+    payments::{InRehearsals, Rail, RailDescription},
 };
+use engine::{Result, Settings};
 use std::sync::Arc;
 
 /// Where several could take a payment that names none, the first is preferred.
@@ -34,7 +33,9 @@ pub fn connect(machine: &Machine, settings: &Settings) -> Result<Vec<Arc<dyn Rai
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::rail::{KnownRail, RailName, rail_named};
+    use crate::domain::KnownRail;
+    use crate::domain::rail_named;
+    use engine::RailName;
 
     #[test]
     fn a_typed_name_is_a_declared_rail_in_any_letter_case() {

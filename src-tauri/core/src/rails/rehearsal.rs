@@ -3,22 +3,14 @@
 //! What happens to a payment follows from its id and attempt alone, so every process gives the same answers.
 
 use crate::{
-    automation::rail::{
-        About, Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Rail, Trace, Translation,
+    domain::{CollectsFrom, Person, RailTerms, Report, Retry, SubjectIds, TROUBLE_PERCENT, Verdict},
+    payments::{
+        About, Answer, Direction, Fetched, InRehearsals, Message, MessageRefusal, Moment, Order, Pace, Rail,
+        RailDescription, Trace, Translation,
     },
-    domain::{
-        account::Person,
-        error::Result,
-        ids::Tag,
-        money::Money,
-        rail::{CollectsFrom, RailName, RailTerms, Report, Retry, Verdict},
-        reason::Reason,
-        settings::{Settings, TROUBLE_PERCENT},
-        transfer::Direction,
-    },
-    payments::{InRehearsals, RailDescription},
 };
 use async_trait::async_trait;
+use engine::{Money, RailName, Reason, Result, Settings, Tag};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use std::sync::Arc;

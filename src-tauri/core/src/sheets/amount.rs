@@ -1,10 +1,7 @@
 //! Amounts as people write them: `85`, `1.234,50 €`, `CHF 1'234.50`, `85,-`.
 
 use super::cell::{Doubt, Habit, Reading, quoted};
-use crate::domain::{
-    error::Invalid,
-    money::{Currency, Money},
-};
+use engine::{Currency, Invalid, Money, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -131,7 +128,8 @@ pub(super) fn split_unit(text: &str) -> (&str, &str) {
 }
 
 pub(super) fn reading(number: &str) -> Result<Reading<Amount, DecimalMark>, &'static str> {
-    use DecimalMark::{Comma, Point};
+    use DecimalMark::Comma;
+    use DecimalMark::Point;
     match (written_with(number, '.', ','), written_with(number, ',', '.')) {
         (Ok(point), Ok(comma)) if point == comma => Ok(Reading::Plain(point)),
         (Ok(point), Ok(comma)) => {

@@ -1,7 +1,7 @@
 //! One cell as the file holds it, before its column gives it a meaning.
 
-use crate::domain::calendar::Date;
 use compact_str::CompactString;
+use engine::{Date, Result};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Cell {

@@ -1,7 +1,7 @@
 //! The columns that a caller wants, and the headers and words by which each is known.
 
 use super::{amount, cell::key};
-use crate::domain::money::Currency;
+use engine::Currency;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holds {

@@ -1,7 +1,7 @@
 //! An import that confirms a preview goes ahead only if the file, and what it would do, are still what was shown.
 
-use super::{FileRefusal, ImportOptions, source};
-use crate::domain::error::{Error, Result};
+use super::{FileRefusal, register::ImportOptions, source};
+use engine::{Error, Result};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::{

@@ -1,8 +1,8 @@
 //! Dates as people write them: `2027-01-31`, `31.01.2027`, `1/31/27`, `31 Jan 2027`, `20270131`.
 
 use super::cell::{Doubt, Habit, Reading, key, quoted};
-use crate::domain::calendar::{Date, day_in_words};
 use chrono::{Datelike, Days};
+use engine::{Date, Result, day_in_words};
 use serde::{Deserialize, Serialize};
 
 /// English, German, French, Dutch, Spanish and Italian. Any start of three letters or more will do.
@@ -82,7 +82,8 @@ pub(super) fn reading(text: &str, habit: Habit<DateOrder>) -> Result<Reading<Dat
 }
 
 fn either_order(first: &str, second: &str, year: &str) -> Result<Reading<Date, DateOrder>, &'static str> {
-    use DateOrder::{DayFirst, MonthFirst};
+    use DateOrder::DayFirst;
+    use DateOrder::MonthFirst;
     match (date(year, number(second), first), date(year, number(first), second)) {
         (Ok(one), Ok(other)) if one == other => Ok(Reading::Plain(one)),
         (Ok(one), Ok(other)) => Ok(Reading::Ambiguous([(one, DayFirst), (other, MonthFirst)])),

@@ -5,9 +5,9 @@ use super::{
     cell::{Cell, Line, quoted},
     source::{Source, Visit},
 };
-use crate::domain::error::{Error, Result};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use engine::{Error, Result};
 use std::{
     fs::File,
     io::{self, Read},

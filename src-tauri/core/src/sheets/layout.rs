@@ -1,13 +1,13 @@
 //! How a file was understood.
 
 use super::{
-    Column, FileRefusal, ReadOptions,
+    FileRefusal,
     cell::{Line, quoted},
-    columns::Claim,
+    columns::{Claim, Column},
     matching::Matching,
+    options::{Matchings, ReadOptions},
     survey::Survey,
 };
-use crate::domain::import::Matchings;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, specta::Type)]

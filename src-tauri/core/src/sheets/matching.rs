@@ -1,12 +1,12 @@
 //! One line taken as the header: which of its cells is which column.
 
 use super::{
-    Column, FileRefusal, Holds, ReadOptions, amount,
+    FileRefusal, amount,
     cell::{Cell, Habit, Line, key, quoted, quoted_list},
-    columns::{Claim, Header},
+    columns::{Claim, Column, Header, Holds},
     date,
+    options::{Matchings, ReadOptions},
 };
-use crate::domain::import::Matchings;
 use sha2::{Digest, Sha256};
 
 /// What a person has said of a header: its column, or with `None` to ignore it.

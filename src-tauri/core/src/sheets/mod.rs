@@ -25,19 +25,19 @@ mod writer;
 pub(crate) mod tests;
 
 pub use amount::{Amount, DecimalMark, typed_amount};
-pub use cell::{key, quoted};
+pub use cell::quoted;
 pub use columns::{Column, Holds, Signs, Words};
 pub use confirm::Shown;
 pub use date::DateOrder;
 pub use layout::{Heading, Layout, Word};
-pub use options::ReadOptions;
+pub use options::{Matchings, ReadOptions};
 pub use reader::{layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
 pub use register::{ImportOptions, ImportOutcome, Register, Registered};
 pub use row::Row;
 pub use writer::{TableWriter, Value};
 
-use crate::domain::error::Refusal;
+use engine::Refusal;
 
 pub const FILE_BYTES_MAX: u64 = 1 << 30;
 pub const ROWS_MAX: u32 = 2_000_000;

@@ -1,7 +1,7 @@
 //! What a person says about a file, and what they have said about earlier ones.
 
-use super::{Column, DateOrder, DecimalMark, FileRefusal, cell::quoted};
-use crate::domain::import::{Matchings, WordMatchings};
+use super::{FileRefusal, amount::DecimalMark, cell::quoted, columns::Column, date::DateOrder};
+use engine::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -49,4 +49,17 @@ impl ReadOptions {
             .filter_map(|(word, value)| Some((word.to_lowercase(), column.values().find(|it| it == value)?)))
             .collect()
     }
+}
+
+/// For each column, from a word in a file to the value that it stands for.
+pub type WordMatchings = BTreeMap<String, BTreeMap<String, String>>;
+
+/// What people have said about the headers and words of one file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Matchings {
+    /// A digest of all the file's headers.
+    pub headers: String,
+    /// From a header to its column, or to `None` where it is ignored.
+    pub columns: BTreeMap<String, Option<String>>,
+    pub words: WordMatchings,
 }

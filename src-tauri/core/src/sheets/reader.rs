@@ -1,15 +1,19 @@
 //! Finds the table in a file and hands over its rows.
 
 use super::{
-    Column, FileRefusal, Layout, ROWS_MAX, ReadOptions, Registered, Row, TITLE_ROWS_MAX,
+    FileRefusal, ROWS_MAX, TITLE_ROWS_MAX,
     cell::{Cell, Line, quoted, quoted_list},
+    columns::Column,
+    layout::Layout,
     matching::{Matching, looks_like_a_row},
-    row::Table,
+    options::ReadOptions,
+    register::Registered,
+    row::{Row, Table},
     source::{self, Source},
     survey::Survey,
     workbook::part_name,
 };
-use crate::domain::error::Result;
+use engine::Result;
 use std::path::Path;
 
 const SAMPLE_ROWS: usize = 3;

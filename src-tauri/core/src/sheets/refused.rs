@@ -1,6 +1,6 @@
 //! The rows of a file that were refused, and why.
 
-use crate::domain::error::{Error, ErrorKind, Result};
+use engine::{Error, ErrorKind, Result};
 use serde::Serialize;
 use std::fmt::{self, Display};
 

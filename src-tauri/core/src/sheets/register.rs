@@ -1,8 +1,18 @@
 //! A file in which each row has an id of its own, and what is to come of it once its rows are checked.
 
-use super::{Column, FileRefusal, Layout, ReadOptions, RefusedRows, Row, RowFault, Shown, quoted, read};
-use crate::domain::{error::Result, ids::likeness};
+use super::{
+    FileRefusal,
+    cell::quoted,
+    columns::Column,
+    confirm::Shown,
+    layout::Layout,
+    options::ReadOptions,
+    reader::read,
+    refused::{RefusedRows, RowFault},
+    row::Row,
+};
 use compact_str::CompactString;
+use engine::{Result, likeness};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 

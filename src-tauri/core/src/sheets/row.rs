@@ -1,12 +1,16 @@
 //! One row, with each cell read as its column says.
 
 use super::{
-    Amount, Column, DateOrder, DecimalMark, Holds, ReadOptions, RowFault, amount,
+    amount::{self, Amount, DecimalMark},
     cell::{Cell, Habit, Line, key, quoted},
-    date,
+    columns::{Column, Holds},
+    date::{self, DateOrder},
     matching::Matching,
+    options::ReadOptions,
+    refused::RowFault,
 };
-use crate::domain::{account::TEXT_CHARACTERS_MAX, calendar::Date, money::Currency};
+use crate::domain::TEXT_CHARACTERS_MAX;
+use engine::{Currency, Date, Result};
 use std::{borrow::Cow, collections::BTreeMap, fmt::Display, str::FromStr};
 
 /// What exports write where they have no value. In a required column it counts as text: Null is a surname.

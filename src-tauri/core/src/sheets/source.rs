@@ -1,10 +1,7 @@
 //! A file as a choice of tables: the sheets of a workbook, or one text split at each likely separator.
 
 use super::{FILE_BYTES_MAX, FileRefusal, cell::Line, delimited::Delimited, workbook::Workbook};
-use crate::domain::{
-    calendar::Date,
-    error::{Error, Result},
-};
+use engine::{Date, Error, Result};
 use std::{fs::File, io::Read, path::Path};
 
 /// Takes a line, and says whether it wants another.

@@ -1,11 +1,13 @@
 //! What a file holds beyond its matched columns and known words, so that none of it is passed over unseen.
 
 use super::{
-    Column, Holds, ReadOptions, Signs, Word, amount,
+    amount,
     cell::{Cell, Habit, Line, key},
-    columns::{Claim, Header, lists},
+    columns::{Claim, Column, Header, Holds, Signs, lists},
     date,
+    layout::Word,
     matching::Matching,
+    options::ReadOptions,
     row::is_placeholder,
 };
 use std::collections::BTreeSet;

@@ -1,10 +1,7 @@
 //! Files as people save them, read through a table of four columns.
 
 use super::*;
-use crate::domain::{
-    error::Result,
-    money::{Currency, Money},
-};
+use engine::{Currency, Money, Result};
 use proptest::{prelude::*, test_runner::RngSeed};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use std::io::{Cursor, Write};
@@ -311,7 +308,7 @@ proptest! {
     fn what_is_written_is_read_back(
         id in "['=+@-]{0,2}[A-Za-z0-9]{1,5}",
         name in "['=+@\"-]{0,2}[aZ=][a-zA-Zü<&,;\" ]{0,9}[a-z\"]",
-        cents in 1..=crate::domain::money::CENTS_MAX,
+        cents in 1..=engine::CENTS_MAX,
         ending in "csv|xlsx",
     ) {
         let book = tempfile::Builder::new().suffix(&format!(".{ending}")).tempfile().unwrap();

@@ -1,6 +1,6 @@
 //! Columns that several kinds of file have, with their usual English, German, French and Dutch headers.
 
-use super::{Column, Holds, Signs};
+use super::columns::{Column, Holds, Signs};
 
 macro_rules! policy_id_aliases {
     () => {

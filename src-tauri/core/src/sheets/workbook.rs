@@ -6,11 +6,8 @@ use super::{
     date,
     source::{Source, Visit},
 };
-use crate::domain::{
-    calendar::Date,
-    error::{Error, Result},
-};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use engine::{Date, Error, Result};
 use std::{
     fmt::Display,
     fs::File,

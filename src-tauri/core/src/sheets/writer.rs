@@ -1,15 +1,12 @@
 //! Writes a table row by row, as CSV or xlsx, in constant memory.
 
-use super::{amount, cell::Reading, workbook::part_name};
-use crate::{
-    domain::{
-        calendar::Date,
-        error::{Error, Result},
-        money::Money,
-    },
-    files::folder_of,
+use super::{
+    amount::{self},
+    cell::Reading,
+    workbook::part_name,
 };
 use chrono::Datelike;
+use engine::{Date, Error, Money, Result, folder_of};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 use std::{
     borrow::Cow,
@@ -249,10 +246,9 @@ impl Sheets {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sheets::{
-        ReadOptions,
-        tests::{file, rows_of},
-    };
+    use crate::sheets::options::ReadOptions;
+    use crate::sheets::tests::file;
+    use crate::sheets::tests::rows_of;
 
     #[test]
     fn text_that_looks_like_a_formula_stays_text_in_csv() {

@@ -1,11 +1,7 @@
 //! A processor that works one batch at a time, since an actor can stand at only one step. Races come from the two
 //! workers.
 
-use crate::{
-    automation::{Appetite, Clerk, Context, Faults, Processor},
-    domain::{error::Result, ids::Tag, settings::Automation},
-    store::Queue,
-};
+use engine::{Automation, BatchLimits, Context, Executor, Faults, Processor, Result, Tag, store::Queue};
 use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
 
@@ -21,15 +17,15 @@ impl Processor for InTurn {
         self.0.queues(context)
     }
 
-    fn appetite(&self, context: &Context) -> Appetite {
-        Appetite { batches_at_once: 1, ..self.0.appetite(context) }
+    fn limits(&self, context: &Context) -> BatchLimits {
+        BatchLimits { batches_at_once: 1, ..self.0.limits(context) }
     }
 
-    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
-        self.0.work(clerk, subjects, stop).await
+    async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+        self.0.work(executor, subjects, stop).await
     }
 
-    async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
-        self.0.tend(clerk, context).await
+    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+        self.0.tend(executor, context).await
     }
 }

@@ -3,16 +3,15 @@
 use super::{
     Flaw,
     outside::{Mishap, Outside},
-    stage::step,
 };
 use crate::{
-    automation::rail::{Answer, Fetched, Lease, Moment, Order, Pace, Preparation, Rail, Trace, Translation},
-    domain::{
-        account::Person, error::Result, ids::Tag, money::Money, rail::RailName, reason::Reason,
-        settings::Settings, transfer::Direction,
+    domain::Person,
+    payments::{
+        Answer, Direction, Fetched, Lease, Moment, Order, Pace, Preparation, Rail, Trace, Translation,
     },
     rails,
 };
+use engine::{Money, RailName, Reason, Result, Settings, Tag, testing::step};
 use parking_lot::Mutex;
 use std::{slice::from_ref, sync::Arc, time::SystemTime};
 
@@ -94,9 +93,9 @@ impl Rail for Line {
         let mut all = Preparation::default();
         for part in orders.chunks(if self.name() == rails::sepa::NAME { orders.len() } else { 1 }) {
             let part: Vec<Order> = part.iter().map(|order| self.as_it_leaves(order)).collect();
-            let Preparation { references, parcel } = self.rail.prepare(&part, moment).await;
+            let Preparation { references, container } = self.rail.prepare(&part, moment).await;
             all.references.extend(references);
-            all.parcel.extend(parcel);
+            all.container.extend(container);
         }
         for (order, reference) in orders.iter().zip(&all.references) {
             reference.iter().for_each(|reference| self.outside.lock().bank.learn(reference, order));

@@ -14,6 +14,7 @@ mod restore;
 pub mod stage;
 mod world;
 
+use engine::Result;
 use std::{ops::Range, panic::catch_unwind};
 use world::World;
 

@@ -3,29 +3,28 @@
 
 use super::{
     judge::Entry,
-    outside::{HOUR, Happening, Outside, Standing},
+    outside::{Fate, HOUR, Happening, Outside},
 };
 use crate::{
-    domain::{
-        account::Correction,
-        actor::Role,
-        calendar::{Date, Period},
-        error::Result,
-        ids::{PolicyId, Tag},
-        rail::RailName,
-        restore::SENT_BEFORE_RESTORE,
-        settings::Automation,
-    },
-    office::{Act, Action, Office, Options},
+    domain::{Correction, PolicyId},
+    payments::{COLLECTING, DISCREPANCIES, PAYOUTS, PREMIUMS, SENT_BEFORE_RESTORE},
     sheets::ImportOptions,
+    slice::{Act, Action, Office, Options},
     slices::{
         claims::NewClaim,
-        lists::RowView,
+        inbox::{INBOX, TRANSLATING},
+        notices::NOTICES,
         policies::{PolicyChange, book::NewPolicy},
+        refunds::REFUNDS,
+        runs::{ARRIVALS, RUNS, STARTING_RUNS},
     },
-    store::{Lane, List, State, Store},
+    views::lists::RowView,
 };
 use chrono::{Days, TimeDelta};
+use engine::{
+    Date, Period, RailName, Result, Role, Tag,
+    store::{Lane, State, Store},
+};
 use futures::future::LocalBoxFuture;
 use owed_testkit::postgres::{as_login, scratch_login};
 use std::path::PathBuf;
@@ -260,7 +259,7 @@ impl People {
                 );
             }
             46..50 => {
-                let automation = outside.one_of([Automation::Runs, Automation::Premiums, Automation::Inbox]);
+                let automation = outside.one_of([STARTING_RUNS, COLLECTING, TRANSLATING]);
                 let admin = self.office.clone();
                 return Box::pin(async move { admin.pause(automation, true, "").await });
             }
@@ -351,10 +350,10 @@ impl People {
         let (admin, somebody, in_the_gap) =
             (self.office.clone(), self.somebody(outside), self.phase == Phase::BackedUp);
         let action = match (row.list, row.lane) {
-            (List::Runs, _) if row.overdue && row.state == State::Open => {
+            (RUNS, _) if row.overdue && row.state == State::Open => {
                 return Some(Box::pin(async move { admin.start_run(row.period.unwrap(), None).await }));
             }
-            (List::Inbox, Lane::Attention) => Action::retry(None, false),
+            (INBOX, Lane::Attention) => Action::retry(None, false),
             _ if outside.trouble_percent == 0 => return None,
             (_, _) if row.state == State::AwaitingApproval => outside.one_of([
                 Action::named("approve"),
@@ -362,15 +361,15 @@ impl People {
                 Action::named("approve"),
                 Action::named("decline"),
             ]),
-            (List::Premiums | List::Payouts, Lane::Attention) => decide(&row, outside)?,
-            (List::Premiums, _) if outside.chance(15) => {
+            (PREMIUMS | PAYOUTS, Lane::Attention) => decide(&row, outside)?,
+            (PREMIUMS, _) if outside.chance(15) => {
                 let until = outside.now.date_naive() + Days::new(outside.dice.u64(1..20));
                 outside.one_of([
                     Action { date: Some(until), ..Action::named("postpone") },
                     Action::named("withdraw"),
                 ])
             }
-            (List::Arrivals, _) => {
+            (ARRIVALS, _) => {
                 let bills = outside.chance(50) || outside.payments().iter().any(|it| it.key == row.id);
                 return Some(act(
                     admin,
@@ -379,7 +378,7 @@ impl People {
                     if bills { Action::named("bill") } else { Action::named("do-not-bill") },
                 ));
             }
-            (List::Refunds, Lane::Attention) if !in_the_gap => {
+            (REFUNDS, Lane::Attention) if !in_the_gap => {
                 let premium =
                     row.policy.as_ref().and_then(|id| self.listed(id)).map_or(5, |listed| listed.euros);
                 let amount_cents = i64::from(outside.one_of([5, premium, premium])) * 100;
@@ -389,8 +388,8 @@ impl People {
                     ..Action::named("refund")
                 }
             }
-            (List::Notices, Lane::Attention) => about_a_notice(&row, outside),
-            (List::Discrepancies, _)
+            (NOTICES, Lane::Attention) => about_a_notice(&row, outside),
+            (DISCREPANCIES, _)
                 if row.reason.as_deref() == Some("paid_after_closing")
                     && !in_the_gap
                     && outside.chance(60) =>
@@ -403,11 +402,11 @@ impl People {
                     Action { amount_cents, ..Action::named("pay-back") },
                 ));
             }
-            (List::Discrepancies, _) => Action::named("settle"),
+            (DISCREPANCIES, _) => Action::named("settle"),
             _ => return None,
         };
         // A holder who has had to prove a payment may have had enough.
-        let fed_up = action.name == "settle" && row.list == List::Premiums && row.outcome_unknown;
+        let fed_up = action.name == "settle" && row.list == PREMIUMS && row.outcome_unknown;
         let cancellation =
             row.policy.filter(|_| fed_up && outside.chance(40)).map(|id| self.cancel(&id, outside));
         let deed = act(somebody, row.subject, Some(row.version), action);
@@ -442,14 +441,12 @@ fn about_a_notice(row: &RowView, outside: &mut Outside) -> Action {
 
 /// On a case about money, after asking the provider. What went out in a restore's gap is left to the bank's files.
 fn decide(row: &RowView, outside: &mut Outside) -> Option<Action> {
-    let live = outside.payments().into_iter().find(|it| it.key == row.id && it.standing != Standing::Gone);
+    let live = outside.payments().into_iter().find(|it| it.key == row.id && it.standing != Fate::Gone);
     let not_paid = row.outcome_unknown;
     let may_settle = row.outcome_unknown && row.reason.as_deref() != Some(SENT_BEFORE_RESTORE);
     Some(match (live.map(|payment| payment.standing), outside.dice.u32(..10)) {
-        (Some(Standing::Moved), 0..3) if may_settle => Action::named("settle"),
-        (Some(Standing::Undecided), 0..3) if may_settle && row.list == List::Premiums => {
-            Action::named("settle")
-        }
+        (Some(Fate::Moved), 0..3) if may_settle => Action::named("settle"),
+        (Some(Fate::Undecided), 0..3) if may_settle && row.list == PREMIUMS => Action::named("settle"),
         (Some(_), _) => return None,
         (None, 0) => Action { not_paid, ..Action::named("write-off") },
         (None, 1) => Action::named("settle"),

@@ -1,10 +1,11 @@
 //! A mail server that is away at times, defers and refuses mails, and takes some without saying so.
 
-use super::{outside::Outside, stage::step};
+use super::outside::Outside;
 use crate::{
-    automation::mail::{Delivery, Mail, Mailer},
-    domain::{error::Result, rail::Retry, reason::Reason},
+    domain::Retry,
+    payments::{Delivery, Mail, Mailer},
 };
+use engine::{Reason, Result, testing::step};
 use parking_lot::Mutex;
 use std::sync::Arc;
 

@@ -8,10 +8,11 @@ use super::{
     world::World,
 };
 use crate::{
-    office::{Act, Action},
-    store::Location,
+    domain::KnownRestores,
+    slice::{Act, Action},
 };
 use chrono::TimeDelta;
+use engine::store::Location;
 use std::{path::PathBuf, process::Command};
 
 #[derive(Clone, Copy)]
@@ -75,7 +76,7 @@ impl World {
             self.crash(0).await;
         }
         let office = self.people.office.clone();
-        self.processes[0].clerk.keep_mark().await.unwrap();
+        self.processes[0].executor.keep_mark().await.unwrap();
         self.gap.lost = judge::entries(office.store(), self.gap.last_kept).await;
         self.close().await;
         match office.options().location() {
@@ -95,7 +96,7 @@ impl World {
             false => self.plan(Step::EnterAgain, &[HOUR, 3 * DAY]),
         }
         // As a worker does when it starts.
-        self.processes[0].clerk.keep_mark().await.unwrap();
+        self.processes[0].executor.keep_mark().await.unwrap();
     }
 
     async fn enter_again(&mut self) {
@@ -113,7 +114,9 @@ impl World {
             office.resume_after_restore(Some(went_out), "Checked", true).await.unwrap();
         }
         // All that matters has been entered again. A case that has closed by itself refuses.
-        for lost in self.processes[0].clerk.context().await.unwrap().settings.lost_acts.values().flatten() {
+        for lost in
+            self.processes[0].executor.context().await.unwrap().settings.lost_acts().values().flatten()
+        {
             let action = &Action::named("settle");
             _ = office.act(Act { subject: &lost.case, seen: None, action, reason: "Checked" }).await;
         }

@@ -3,23 +3,19 @@
 //! A step ends before and after each commit and each call to a rail. No lock is held there.
 
 use super::Flaw;
-use crate::{
-    domain::error::{Error, Result},
+use engine::{
+    Error, Result,
     store::Append,
+    testing::{BEFORE_COMMIT, Cue, WINGS},
 };
 use futures::future::LocalBoxFuture;
-use std::cell::{Cell, RefCell};
-use tokio::sync::{mpsc, oneshot};
+use std::cell::Cell;
+use tokio::sync::mpsc;
 
 const STEP_MOST: std::time::Duration = std::time::Duration::from_secs(60);
 
-type Cue = oneshot::Sender<()>;
-
 thread_local! {
-    /// Set while an actor runs. Other tests, and the simulation's own reads and writes, pass straight through.
-    static WINGS: RefCell<Option<mpsc::UnboundedSender<Cue>>> = const { RefCell::new(None) };
     pub(super) static FLAW: Cell<Option<Flaw>> = const { Cell::new(None) };
-    pub(super) static TEAM: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The core asks where a safeguard is to be taken away.
@@ -27,22 +23,7 @@ pub fn has(flaw: Flaw) -> bool {
     FLAW.get() == Some(flaw)
 }
 
-/// Whether several people work on this thread's store, be it an embedded one.
-pub fn has_a_team() -> bool {
-    TEAM.get()
-}
-
-pub async fn step() {
-    let Some(wings) = WINGS.with_borrow(Clone::clone) else { return };
-    let (cue, waiting) = oneshot::channel();
-    wings.send(cue).expect("the stage waits for its actor");
-    if waiting.await.is_err() {
-        // Its process has crashed.
-        std::future::pending::<()>().await;
-    }
-}
-
-pub async fn before_commit(batch: &mut [Append]) {
+fn take_safeguards_away(batch: &mut [Append]) {
     if has(Flaw::NoAppendCondition) {
         batch.iter_mut().for_each(|append| append.condition.0.clear());
     }
@@ -50,7 +31,6 @@ pub async fn before_commit(batch: &mut [Append]) {
         let stops = |name: &str| matches!(name, "PaymentMethodStopped" | "PolicyPaymentStopped");
         batch.iter_mut().for_each(|append| append.events.retain(|event| !stops(&event.name)));
     }
-    step().await;
 }
 
 /// Dropping it between two steps is a crash.
@@ -68,6 +48,7 @@ impl Actor {
     pub async fn advance(&mut self) -> Option<Result<()>> {
         let (wings, mut stopped) = mpsc::unbounded_channel();
         WINGS.set(Some(wings));
+        BEFORE_COMMIT.set(take_safeguards_away);
         self.cue.take().into_iter().for_each(|cue| _ = cue.send(()));
         let outcome = tokio::select! {
             outcome = &mut self.work => Some(outcome),

@@ -9,29 +9,23 @@ use super::{
     people::{People, Phase},
     post::Post,
     restore::{Gap, Step},
-    stage::{Actor, FLAW, TEAM},
+    stage::{Actor, FLAW},
 };
 use crate::{
-    automation::{
-        Clerk, Clock, Processor, drain,
-        rail::{Message, Rail},
-    },
-    domain::{
-        calendar::{Instant, instant},
-        rail::RailName,
-        settings::Automation,
-    },
     machine::Machine,
-    office::{FLOWS, Lists, Office, Options},
+    payments::{Message, Rail},
     rails,
-    slices::{
-        inbox,
-        lists::{Filter, RowView},
-        settings::StoreKind,
-    },
-    store::{Sort, Store},
+    registry::APPLICATION,
+    slice::{Office, Options},
+    slices::{inbox, runs::STARTING_RUNS, settings::StoreKind},
+    views::lists::RowView,
 };
 use chrono::TimeDelta;
+use engine::{
+    Clock, Executor, Instant, Processor, RailName, Result, drain, instant,
+    store::{Filter, Sort, Store},
+    testing::TEAM,
+};
 use parking_lot::Mutex;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -47,7 +41,7 @@ const ACTORS_AT_ONCE: usize = 4;
 
 /// Each has connections of its own, as a process has.
 pub(super) struct Process {
-    pub clerk: Clerk,
+    pub executor: Executor,
     processors: Vec<Arc<dyn Processor>>,
 }
 
@@ -150,7 +144,7 @@ impl World {
         };
         world.close().await;
         world.start_up().await;
-        let context = world.processes[0].clerk.context().await.unwrap();
+        let context = world.processes[0].executor.context().await.unwrap();
         for (index, processor) in world.processes[0].processors.iter().enumerate() {
             world.queues.extend(processor.queues(&context).iter().map(|queue| (queue.to_string(), index)));
         }
@@ -160,7 +154,7 @@ impl World {
     /// Opens the store for the people and for two workers, who then look at everything.
     pub(super) async fn start_up(&mut self) {
         let office = Office::open(self.people.office.options().clone()).await.unwrap();
-        let real = office.worker().unwrap().clerk.rails;
+        let real = &office.rails;
         let line = |rail: &Arc<dyn Rail>| {
             Arc::new(Line { rail: rail.clone(), outside: self.outside.clone(), batch: self.batch }) as _
         };
@@ -168,9 +162,9 @@ impl World {
         let office = office.with_rails(rails).with_mailer(Arc::new(Post(self.outside.clone())));
         for _ in 0..2 {
             let mut worker = office.worker().unwrap();
-            worker.clerk.store =
-                Store::open(&office.options().location(), false, Arc::new(Lists)).await.unwrap();
-            self.processes.push(Process { clerk: worker.clerk, processors: worker.processors });
+            worker.executor.store =
+                Store::open(&office.options().location(), false, &APPLICATION).await.unwrap();
+            self.processes.push(Process { executor: worker.executor, processors: worker.processors });
         }
         self.people.log_in(office).await;
         self.due = (u64::MAX, Vec::new());
@@ -179,7 +173,7 @@ impl World {
 
     pub(super) async fn close(&mut self) {
         for process in std::mem::take(&mut self.processes) {
-            process.clerk.store.close().await;
+            process.executor.store.close().await;
         }
         for store in self.people.stores() {
             store.close().await;
@@ -272,7 +266,7 @@ impl World {
     }
 
     fn commits(&self) -> u64 {
-        let workers = self.processes.iter().map(|process| &process.clerk.store);
+        let workers = self.processes.iter().map(|process| &process.executor.store);
         workers.chain(self.people.stores()).map(Store::appends_made).sum()
     }
 
@@ -331,11 +325,10 @@ impl World {
     }
 
     fn deliver(&mut self, rail: RailName, message: Message) {
-        let (clerk, messages) =
-            (self.outside.lock().one_of(&self.processes).clerk.clone(), [message.clone()]);
-        let taken_in = async move {
-            inbox::take_in(&clerk, &*clerk.rail(rail).unwrap(), FLOWS, &messages).await.map(drop)
-        };
+        let (executor, messages) =
+            (self.outside.lock().one_of(&self.processes).executor.clone(), [message.clone()]);
+        let line = self.people.office.rail(rail).unwrap().clone();
+        let taken_in = async move { inbox::take_in(&executor, &*line, &messages).await.map(drop) };
         self.actors.push((Part::Webhook(rail, message), Actor::new(taken_in)));
     }
 
@@ -345,8 +338,8 @@ impl World {
         let mut deeds = Vec::new();
         if to_the_desk || self.chance(50) {
             for automation in office.session().await.unwrap().paused {
-                let by_the_restore = self.people.phase == Phase::Recovering && automation != Automation::Runs;
-                if !by_the_restore && (self.is_stormy() || automation != Automation::Runs) {
+                let by_the_restore = self.people.phase == Phase::Recovering && automation != STARTING_RUNS;
+                if !by_the_restore && (self.is_stormy() || automation != STARTING_RUNS) {
                     office.pause(automation, false, "").await.unwrap();
                 }
             }
@@ -361,7 +354,7 @@ impl World {
         if self.is_stormy() {
             deeds.push(self.people.errand(&mut self.outside.lock()));
         } else {
-            office.pause(Automation::Runs, true, "").await.unwrap();
+            office.pause(STARTING_RUNS, true, "").await.unwrap();
         }
         let busy = !deeds.is_empty();
         self.actors.extend(deeds.into_iter().map(|deed| (Part::Person, Actor::new(deed))));
@@ -384,13 +377,13 @@ impl World {
             free.extend(idle.map(|process| (process, queue.clone())));
         }
         let Some((process, queue)) = self.outside.lock().dice.choice(free) else { return false };
-        let Process { clerk, processors } = &self.processes[process];
+        let Process { executor, processors } = &self.processes[process];
         let processor: Arc<dyn Processor> = Arc::new(InTurn(processors[self.queues[&queue]].clone()));
-        let clerk = clerk.clone();
+        let executor = executor.clone();
         self.news.remove(&queue);
-        let part = Part::Pass { process, queue, commits: clerk.store.appends_made() };
+        let part = Part::Pass { process, queue, commits: executor.store.appends_made() };
         self.actors
-            .push((part, Actor::new(async move { drain(&processor, &clerk, &Default::default()).await })));
+            .push((part, Actor::new(async move { drain(&processor, &executor, &Default::default()).await })));
         true
     }
 
@@ -419,7 +412,7 @@ impl World {
             // A pass fails for as long as mail cannot leave, which is how the overview is told.
             (_, Err(error)) if error.code != "MailUnavailable" => return Err(error.to_string()),
             (Part::Pass { process, queue, commits }, _)
-                if self.processes[process].clerk.store.appends_made() == commits =>
+                if self.processes[process].executor.store.appends_made() == commits =>
             {
                 self.resting.insert(queue);
             }

@@ -1,19 +1,12 @@
 //! What a person can do to a row. A slice declares each kind of action once, and it is then offered in the window,
 //! on the command line and, where the declaration allows it, in bulk.
 
-use super::Operation;
+use super::operation::Operation;
 use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        account::Correction,
-        calendar::{Date, Instant},
-        error::{Invalid, Result},
-        ids::Tag,
-        reason::Fix,
-    },
+    domain::{Correction, Fix},
     registry,
-    store::List,
 };
+use engine::{Command, Date, Decision, Facts, Instant, Invalid, List, Result, Tag};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 

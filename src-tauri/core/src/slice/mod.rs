@@ -1,9 +1,90 @@
-//! What a slice declares about itself. The window and the command line offer it from these declarations.
+//! What a slice declares about itself, and what it is given to work with.
 
 mod action;
+pub mod demo;
+mod import_events;
+mod imports;
+mod office;
 mod operation;
 
 pub use action::{
     Act, Action, ActionKind, Ask, Bulk, CORRECT_AND_RETRY, Decide, MenuPlace, RETRY, ReasonRule,
 };
+pub use import_events::{ABSENT_LISTED_MAX, AbsentPolicies, FileKind, ImportEvent};
+pub use office::{Office, Options, Progress, STORE_FILE};
 pub use operation::Operation;
+
+use crate::{domain::Known, payments::Veto};
+use engine::{Automation, Closing, Events, List, Processor, Reaction, Result, Setting, Stream, store::Row};
+use serde::Serialize;
+use std::sync::Arc;
+
+/// All that the rest of Owed knows of a piece of business. The window and the command line offer it from this.
+pub struct Slice {
+    pub events: &'static [Events],
+    pub subjects: &'static [SubjectKind],
+    pub lists: &'static [TodoList],
+    pub automation: Option<AutomationKind>,
+    /// Those that this machine can run.
+    pub processors: fn(&Office) -> Vec<Arc<dyn Processor>>,
+    pub reactions: &'static [Reaction],
+    pub vetoes: &'static [Veto],
+    pub actions: &'static [ActionKind],
+    pub causes: &'static [Known],
+    pub settings: &'static [Setting],
+    pub duties: &'static [Duty],
+}
+
+impl Slice {
+    /// For the parts that a slice does not have.
+    pub const NOTHING: Self = Self {
+        events: &[],
+        subjects: &[],
+        lists: &[],
+        automation: None,
+        processors: |_| Vec::new(),
+        reactions: &[],
+        vetoes: &[],
+        actions: &[],
+        causes: &[],
+        settings: &[],
+        duties: &[],
+    };
+}
+
+/// A kind of subject that has rows. Where two slices name the same kind, at most one gives a subject a row.
+pub struct SubjectKind {
+    pub kind: &'static str,
+    pub row: fn(&Stream) -> Result<Option<Row>>,
+    /// How a person may close its cases, where it has no closing events of its own.
+    pub closed_by_hand: &'static [Closing],
+}
+
+#[derive(Clone, Copy, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct TodoList {
+    pub list: List,
+    /// What JSON calls one of its rows.
+    pub kind: &'static str,
+    /// Its name in the sidebar, and over its page.
+    pub short_title: &'static str,
+    pub title: &'static str,
+    /// What the window calls one of its rows.
+    pub one: &'static str,
+    /// What is said when it is empty.
+    pub clear: &'static str,
+    /// What happens next to an open row, as in "The run is due to start on 1 Feb".
+    #[serde(skip)]
+    pub next: &'static str,
+}
+
+/// An automation has the name of the list that it works.
+#[derive(Clone, Copy)]
+pub struct AutomationKind {
+    pub name: Automation,
+    /// True for one that sends anything, or acts on what was sent.
+    pub paused_by_a_restore: bool,
+}
+
+/// The type of event that opens a duty, and those that end it. In between, `verify` wants its subject on a list.
+pub type Duty = (&'static str, &'static [&'static str]);

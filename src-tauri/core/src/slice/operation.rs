@@ -1,6 +1,6 @@
-//! Who may do what. Each event also declares who may record it, and the clerk checks that as well.
+//! Who may do what. Each event also declares who may record it, and the executor checks that as well.
 
-use crate::domain::actor::Role;
+use engine::Role;
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::VariantArray)]

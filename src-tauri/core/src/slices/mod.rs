@@ -1,29 +1,30 @@
-//! A folder for each piece of the business. Slices meet only through events; read-only views may read any list.
+//! A folder for each piece of the business. Slices meet through each other's events, and never in a circle.
 
-pub mod audit_log;
-pub mod bank_files;
-pub mod case_desk;
-pub mod cases;
-pub mod claims;
-pub mod collection_runs;
-pub mod cooling_off;
-pub mod dashboard;
-pub mod erasure;
-pub mod health;
-pub mod inbox;
-pub mod lists;
-pub mod notices;
-pub mod overview;
-pub mod payment_methods;
-pub mod payouts;
-pub mod policies;
-pub mod policy_page;
-pub mod premium_collection;
-pub mod recovery;
-pub mod refunds;
-pub mod report;
-pub mod search;
-pub mod settings;
-pub mod team;
-pub mod timeline;
-pub mod verify;
+/// Declares each folder, and lists the `SLICE` that it exports.
+macro_rules! register {
+    ($($name:ident,)*) => {
+        $(pub mod $name;)*
+
+        pub static SLICES: &[&crate::slice::Slice] = &[$(&$name::SLICE),*];
+    };
+}
+
+// Reactions and vetoes are asked in this order.
+register! {
+    settings,
+    team,
+    policies,
+    runs,
+    premiums,
+    inbox,
+    cooling_off,
+    refunds,
+    payment_methods,
+    payouts,
+    claims,
+    bank_files,
+    notices,
+    cases,
+    recovery,
+    erasure,
+}

@@ -2,26 +2,14 @@
 
 use crate::support::*;
 use owed_core::{
-    automation::{
-        Clerk, Decision, Facts,
-        rail::{Answer, Lease, Message, Moment, Order, Pace, Preparation, Rail},
-        transfers::RequestTransfer,
+    domain::{Person, Report, Verdict},
+    engine::{
+        BY_ADMIN, Decision, Event, Executor, Facts, Money, RailName, Reason, Result, Settings, Tag,
+        store::State,
     },
-    domain::{
-        account::Person,
-        error::Result,
-        event::{BY_ADMIN, Event},
-        ids::Tag,
-        money::Money,
-        rail::{RailName, Report, Verdict},
-        reason::Reason,
-        settings::Settings,
-        transfer::Direction,
-    },
-    office::FLOWS,
+    payments::{Answer, Direction, Lease, Message, Moment, Order, Pace, Preparation, Rail, RequestTransfer},
     rails,
     slices::inbox::{self, Receipt},
-    store::State,
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
 use serde_json::{Value, json};
@@ -52,8 +40,8 @@ async fn with_gateway(database: Database, policies: &[&str]) -> (FakeGateway, Sc
     (gateway, office)
 }
 
-fn clerk(office: &Scratch) -> Clerk {
-    office.worker().unwrap().clerk
+fn executor(office: &Scratch) -> Executor {
+    office.worker().unwrap().executor
 }
 
 fn charged(gateway: &FakeGateway) -> Vec<String> {
@@ -72,10 +60,10 @@ fn case(id: &str, reason: &str) -> (String, String) {
 }
 
 async fn deliver(office: &Scratch, body: Value) -> Receipt {
-    let (clerk, message) =
-        (clerk(office), Message { id: body["id"].as_str().unwrap().into(), body: body.to_string() });
-    let rail = clerk.rail(rails::gateway::NAME).unwrap();
-    inbox::take_in(&clerk, &*rail, FLOWS, &[message]).await.unwrap().remove(0).unwrap()
+    let (executor, message) =
+        (executor(office), Message { id: body["id"].as_str().unwrap().into(), body: body.to_string() });
+    let rail = office.rail(rails::gateway::NAME).unwrap().clone();
+    inbox::take_in(&executor, &*rail, &[message]).await.unwrap().remove(0).unwrap()
 }
 
 async fn work_hourly_until_evening(office: &Scratch) {
@@ -91,7 +79,7 @@ async fn damage(office: &Scratch, name: &'static str, subject: Tag) {
         event.by = BY_ADMIN;
         Decision::record([event])
     };
-    clerk(office).execute(garbled).await.unwrap();
+    executor(office).execute(garbled).await.unwrap();
 }
 
 async fn a_processor_run_twice_charges_once_and_a_new_period_is_a_new_charge(database: Database) {
@@ -177,12 +165,9 @@ async fn a_crash_between_request_and_call_ends_in_one_charge(database: Database)
     let (gateway, office) = with_gateway(database, &["P1"]).await;
     office.clock.set(at(RUN_DAY));
     office.with_rails(Vec::new()).work_once().await.unwrap();
-    let (clerk, lease) = (clerk(&office), Lease::starting_now());
-    let rail = clerk.rail(rails::gateway::NAME).unwrap();
-    clerk
-        .execute(RequestTransfer { subject: &subject(FIRST), rail: &*rail, flow: FLOWS[0], lease })
-        .await
-        .unwrap();
+    let (executor, lease) = (executor(&office), Lease::starting_now());
+    let rail = office.rail(rails::gateway::NAME).unwrap().clone();
+    executor.execute(RequestTransfer { subject: &subject(FIRST), rail: &*rail, lease }).await.unwrap();
 
     office.work_at("2027-01-01T06:59:00Z").await;
     assert_eq!(gateway.calls().len(), 0);
@@ -242,7 +227,7 @@ impl Rail for Brittle {
     }
 
     async fn prepare(&self, orders: &[Order], _: &Moment) -> Preparation {
-        Preparation { references: Self::each(orders, Ok("reference".into())), parcel: Vec::new() }
+        Preparation { references: Self::each(orders, Ok("reference".into())), container: Vec::new() }
     }
 
     async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {

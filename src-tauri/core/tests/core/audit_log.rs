@@ -1,16 +1,11 @@
 //! What people did, and the export of all events.
 
 use crate::{support::*, verify::troubled};
-use owed_core::office::{Office, Options};
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{
-        actor::{Actor, Role},
-        event::Family,
-        policy::PolicyEvent,
-        record::Record,
-    },
-    slices::audit_log::AuditFilter,
+    domain::{PolicyEvent, Record},
+    engine::{Actor, Decision, Executor, Facts, Family, Role},
+    slice::{Office, Options},
+    views::audit_log::AuditFilter,
 };
 use serde_json::value::RawValue;
 use sha2::{Digest, Sha256};
@@ -34,7 +29,8 @@ async fn the_log_shows_what_people_did_by_person_and_day(database: Database) {
         }
         None => office.store().clone(),
     };
-    let sam = Clerk::new(store, office.clock.clone(), Actor { name: name.clone(), roles: vec![Role::Staff] });
+    let sam =
+        Executor::new(store, office.clock.clone(), Actor { name: name.clone(), roles: vec![Role::Staff] });
     let held = PolicyEvent::PolicyHeld {}.on(&policy("P1").tag()).with(Record::note("=Asked for").unwrap());
     sam.execute(|_: &Facts| Decision::record([held.clone()])).await.unwrap();
 

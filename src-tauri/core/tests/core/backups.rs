@@ -5,11 +5,12 @@ use crate::{
     verify::{tamper, troubled, verified},
 };
 use owed_core::{
-    domain::error::Result,
+    engine::{Result, store::BackupKind},
     machine::Machine,
-    office::{Office, Options, Restored},
-    slices::{health::ConcernCode, settings::StoreKind},
-    store::BackupKind,
+    office::Restored,
+    slice::{Office, Options},
+    slices::settings::StoreKind,
+    views::health::ConcernCode,
 };
 use std::path::Path;
 

@@ -2,12 +2,10 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{
-        account::{Address, Correction},
-        rail::RailName,
-    },
-    office::{Act, Action},
+    domain::{Address, Correction},
+    engine::RailName,
     rails,
+    slice::{Act, Action},
     slices::{claims::NewClaim, policies::book::NewPolicy},
 };
 use owed_testkit::bank::{CREDITOR, SentFile, empty_outbox};

@@ -4,10 +4,11 @@ mod facts;
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Person, bank_file, settings::Automation},
-    office::{Act, Action},
-    slices::bank_files::BankFileState,
-    store::State::{self, NeedsAttention, Paid, Pending, Retrying},
+    domain::Person,
+    engine::store::State::{self, NeedsAttention, Paid, Pending, Retrying},
+    payments::bank::bank_file,
+    slice::{Act, Action},
+    slices::{bank_files::BankFileState, inbox::TRANSLATING},
 };
 use owed_testkit::bank::{CREDITOR, SentFile, detail, empty_outbox, entry, notification, statement};
 
@@ -323,11 +324,11 @@ async fn the_rehearsal_bank_answers_as_the_clock_moves() {
 async fn an_import_waits_in_the_store_while_the_inbox_is_paused() {
     let office = insurer(&POLICIES, &[]).await;
     let file = &taken(&office).await[0];
-    office.pause(Automation::Inbox, true, "").await.unwrap();
+    office.pause(TRANSLATING, true, "").await.unwrap();
     import(&office, &statement(&[file.sum("255.00", 3)])).await;
     office.work_once().await.unwrap();
     assert_eq!(standing(&office).await.0, [Pending; 3]);
-    office.pause(Automation::Inbox, false, "").await.unwrap();
+    office.pause(TRANSLATING, false, "").await.unwrap();
     office.work_once().await.unwrap();
     assert_eq!(office.bank_imports(None, 9).await.unwrap().items[0].summary, "3 paid");
 }

@@ -2,11 +2,11 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Correction, actor::Role, error::Result},
-    office::{Act, Action, Office},
+    domain::Correction,
+    engine::{Result, Role, store::State},
     sheets::{ImportOptions, ImportOutcome},
+    slice::{Act, Action, Office},
     slices::claims::{ClaimsReport, NewClaim},
-    store::State,
 };
 
 on_both_databases!(

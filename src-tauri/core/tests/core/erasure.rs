@@ -7,13 +7,11 @@ use crate::{
     verify::{tamper, verified},
 };
 use owed_core::{
-    domain::{
-        account::{Correction, Person},
-        actor::Role,
-    },
-    office::{Act, Action, Office},
-    slices::{claims::NewClaim, policies::PolicyChange, verify::Breach},
-    store::sql::Value,
+    domain::{Correction, Person},
+    engine::{Role, store::sql::Value},
+    slice::{Act, Action, Office},
+    slices::{claims::NewClaim, policies::PolicyChange, runs::STARTING_RUNS},
+    views::verify::Breach,
 };
 use owed_testkit::{
     bank::{empty_outbox, entry, statement},
@@ -99,7 +97,7 @@ async fn a_refusal_says_why_and_until_when_and_then_nothing_is_left(database: Da
     assert!(obstacle(&office).await.starts_with("PolicyInForce: P1: the policy is in force."));
     end(&office, "P1").await;
     assert!(obstacle(&office).await.contains("in force until 31 Jan 2027"));
-    office.pause(owed_core::domain::settings::Automation::Runs, true, "").await.unwrap();
+    office.pause(STARTING_RUNS, true, "").await.unwrap();
     office.work_at("2027-02-02T06:00:00Z").await;
     assert!(obstacle(&office).await.contains("collection-P1-2027-01 is still open"));
 
@@ -303,7 +301,8 @@ async fn deleting_an_embedded_store_s_backups_leaves_a_new_one_without_her() {
 #[cfg(unix)]
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn the_store_s_files_are_their_owner_s_alone_also_in_an_older_store() {
-    use std::{fs, os::unix::fs::PermissionsExt};
+    use std::fs;
+    use std::os::unix::fs::PermissionsExt;
     let office = Scratch::new(Database::Sqlite, &[]).await;
     let files =
         ["", "-wal", "-shm"].map(|end| office.options().machine.data_dir().join(format!("owed.sqlite{end}")));

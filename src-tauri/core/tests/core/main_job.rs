@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::account::Correction,
-    office::{Act, Action},
+    domain::Correction,
+    slice::{Act, Action},
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
 

@@ -2,14 +2,15 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{
-        account::{Correction, Person},
-        notice::Topic,
-    },
-    office::{Act, Action},
+    domain::{Correction, Person},
+    engine::store::{Filter, Sort, State},
     sheets::ImportOptions,
-    slices::{claims::NewClaim, lists::Filter, policies::PolicyChange},
-    store::{List, Sort, State},
+    slice::{Act, Action},
+    slices::{
+        claims::NewClaim,
+        notices::{NOTICES, NOTIFYING, Topic},
+        policies::PolicyChange,
+    },
 };
 use owed_testkit::{
     gateway::{FakeGateway, Kind, Reply, Status},
@@ -170,7 +171,7 @@ async fn a_bad_address_is_a_case_that_is_corrected_or_posted(database: Database)
     post.does("notice-debits-policy-P3", Action::named("do-not-send")).await.unwrap();
     post.work_once().await.unwrap();
     post.last_says(2, "policy P1");
-    let notices = Filter { lists: vec![List::Notices], ..Filter::default() };
+    let notices = Filter { lists: vec![NOTICES], ..Filter::default() };
     assert_eq!(post.page(&notices, Sort::EarliestDeadline, None, 10).await.unwrap().rows, []);
 }
 
@@ -226,9 +227,9 @@ async fn the_first_advance_notice_names_the_debit_that_is_going_out() {
         post.set_setting(key, value).await.unwrap();
     }
     post.book(&["P1,85,sepa,ada@example.com"]).await;
-    post.pause(owed_core::domain::settings::Automation::Notices, true, "").await.unwrap();
+    post.pause(NOTIFYING, true, "").await.unwrap();
     post.work_at("2027-01-02T07:00:00Z").await;
-    post.pause(owed_core::domain::settings::Automation::Notices, false, "").await.unwrap();
+    post.pause(NOTIFYING, false, "").await.unwrap();
     post.work_once().await.unwrap();
     post.last_says(1, "2 Jan 2027");
 }

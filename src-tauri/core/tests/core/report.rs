@@ -5,19 +5,14 @@ use crate::{
     verify::{tamper, troubled},
 };
 use owed_core::{
-    automation::{Clerk, transfers::RecordPaymentResult},
-    domain::{
-        money::{Money, Tally},
-        rail::{Report, Retry, Verdict},
-        reason::Reason,
-    },
-    office::{Act, Action, FLOWS, Office, ReportChoice},
+    domain::{Report, Retry, Verdict},
+    engine::{Executor, Money, Reason, Tally},
+    payments::RecordPaymentResult,
     rails,
-    slices::{
-        collection_runs::BillPolicy,
-        policies::{ImportOptions, ImportOutcome, PolicyChange},
-        report::{Line, PeriodReport, ReportRow, RunStage, Section},
-    },
+    sheets::{ImportOptions, ImportOutcome},
+    slice::{Act, Action, Office},
+    slices::{policies::PolicyChange, runs::BillPolicy},
+    views::report::{Line, PeriodReport, ReportChoice, ReportRow, RunStage, Section},
 };
 
 on_both_databases!(
@@ -43,8 +38,8 @@ async fn act(office: &Office, id: &str, action: Action) {
         .unwrap();
 }
 
-async fn clerk(office: &Scratch) -> Clerk {
-    Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor)
+async fn executor(office: &Scratch) -> Executor {
+    Executor::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor)
 }
 
 /// Read two at a time, so that every way of going on from a page is used.
@@ -184,7 +179,7 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     office.clock.set(due_at);
     office.start_run(period, None).await.unwrap();
     let bill = BillPolicy { policy: policy("P2"), period, due_at, started: i64::MAX };
-    clerk(&office).await.execute(bill).await.unwrap();
+    executor(&office).await.execute(bill).await.unwrap();
     import(&office, &["P4,Ada,15,2027-01-05"]).await;
     let report = checked(&office, "2027-01").await;
     assert_eq!(
@@ -201,7 +196,7 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     office.bill_run(period, &Default::default()).await.unwrap();
     office.change_policy(&policy("P3"), None, &PolicyChange::Reinstate, "Back").await.unwrap();
     let bill = BillPolicy { policy: policy("P3"), period, due_at, started: i64::MAX };
-    clerk(&office).await.execute(bill).await.unwrap();
+    executor(&office).await.execute(bill).await.unwrap();
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (3, "185.00 EUR".into()));
     act(&office, "collection-P3-2027-01", Action::named("bill")).await;
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (4, "270.00 EUR".into()));
@@ -217,11 +212,7 @@ async fn returns_fees_refunds_and_payouts_add_up(database: Database) {
         let verdict = Verdict::Returned(Reason::new("disputed"), Retry::Never, fee);
         let (subject, rail) = (subject(&format!("collection-{id}-2027-01")), rails::rehearsal::NAME);
         let report = Report { attempt: Some(1), verdict, amount_cents: None };
-        clerk(&office)
-            .await
-            .execute(RecordPaymentResult { subject, rail, report, flows: FLOWS })
-            .await
-            .unwrap();
+        executor(&office).await.execute(RecordPaymentResult { subject, rail, report }).await.unwrap();
     }
     act(&office, "collection-P2-2027-01", Action::retry(None, false)).await;
     office.cancel_policy(&policy("P3"), None, "").await.unwrap();

@@ -1,18 +1,10 @@
 //! A scratch rehearsal office on either database.
 
 use owed_core::{
-    automation::{Clerk, Clock, Decision, Facts},
-    domain::{
-        account::Person,
-        calendar::Instant,
-        event::Family,
-        ids::{PolicyId, Tag},
-        money::Money,
-        policy::{PolicyEvent, Terms},
-        record::Record,
-    },
+    domain::{Person, PolicyEvent, PolicyId, Record, SubjectIds, Terms},
+    engine::{Clock, Decision, Executor, Facts, Family, Instant, Money, Tag},
     machine::Machine,
-    office::{Office, Options},
+    slice::{Office, Options},
     slices::settings::StoreKind,
 };
 use tempfile::TempDir;
@@ -118,7 +110,8 @@ impl Scratch {
     }
 
     pub async fn issue_each(&self, ids: &[&str], person_of: impl Fn(&str) -> Person + Send + Sync) {
-        let clerk = Clerk::new(self.store().clone(), self.clock.clone(), self.session().await.unwrap().actor);
+        let executor =
+            Executor::new(self.store().clone(), self.clock.clone(), self.session().await.unwrap().actor);
         let issue = |facts: &Facts| {
             let terms = Terms::new(Money::eur(8500), "2027-01-01".parse().unwrap());
             let window_closes_at = terms.window_closes_at(facts.settings.zone, facts.now);
@@ -127,7 +120,7 @@ impl Scratch {
             };
             Decision::record(ids.iter().map(|id| issued(id).with(Record::person(person_of(id)))))
         };
-        clerk.execute(issue).await.unwrap();
+        executor.execute(issue).await.unwrap();
     }
 
     pub async fn work_at(&self, now: &str) {

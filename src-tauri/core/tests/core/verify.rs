@@ -2,14 +2,11 @@
 
 use crate::support::*;
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{
-        event::Family,
-        transfer::{Payout, TransferEvent},
-    },
-    office::{Act, Action, Office},
+    engine::{Decision, Executor, Facts, Family},
+    payments::{Payout, TransferEvent},
     rails,
-    slices::verify::{Breach, Finding, Verification},
+    slice::{Act, Action, Office},
+    views::verify::{Breach, Finding, Verification},
 };
 use tokio_util::sync::CancellationToken;
 
@@ -192,8 +189,8 @@ async fn events_that_break_a_promise_are_found(database: Database) {
     let office = Scratch::new(database, &[]).await;
     office.issue(&["P1", "P2", "P3"]).await;
     office.work_at("2027-01-01T06:00:00Z").await;
-    let clerk =
-        Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
+    let executor =
+        Executor::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
     let (at, rail) = (at("2027-01-01T06:00:00Z"), rails::rehearsal::NAME);
     let paid = |attempt| TransferEvent::Paid { attempt, amount_cents: 8500, at, assumed: false };
     let again = TransferEvent::Requested { attempt: 2, rail, account: 1, amount_cents: 8500, at, ask_at: at };
@@ -204,7 +201,7 @@ async fn events_that_break_a_promise_are_found(database: Database) {
     ];
     for (id, happened, breach, words) in wrongs {
         let event = happened.on(&subject(&format!("collection-{id}-2027-01")));
-        clerk.execute(|_: &Facts| Decision::record([event.clone()])).await.unwrap();
+        executor.execute(|_: &Facts| Decision::record([event.clone()])).await.unwrap();
         let finding = found(&office).await;
         assert!(finding.breach == breach && finding.message.contains(words), "{finding:?}");
     }
@@ -225,7 +222,7 @@ async fn a_stated_refund_of_more_than_was_paid_is_found(database: Database) {
     office.act(Act { subject: &policy("P1").tag(), seen: None, action, reason: "By phone" }).await.unwrap();
     office.work_once().await.unwrap();
     let state = office.row(&subject("payout-refund-P1-outside")).await.unwrap().state;
-    assert_eq!((state, verified(&office).await.finding), (owed_core::store::State::Paid, None));
+    assert_eq!((state, verified(&office).await.finding), (owed_core::engine::store::State::Paid, None));
 
     let (at, rail, amount_cents) = (at("2026-12-20T12:00:00Z"), rails::rehearsal::NAME, 8501);
     let payout = Payout {
@@ -243,9 +240,9 @@ async fn a_stated_refund_of_more_than_was_paid_is_found(database: Database) {
     let sent = TransferEvent::Requested { attempt: 1, rail, account: 1, amount_cents, at, ask_at: at };
     let events =
         [TransferEvent::RefundStated(payout), sent].map(|it| it.on(&subject("payout-refund-P2-outside")));
-    let clerk =
-        Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
-    clerk.execute(|_: &Facts| Decision::record(events.clone())).await.unwrap();
+    let executor =
+        Executor::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
+    executor.execute(|_: &Facts| Decision::record(events.clone())).await.unwrap();
     let finding = found(&office).await;
     assert_eq!((finding.breach, finding.subject), (Breach::MovedTwice, Some(policy("P2").tag())));
 }
@@ -282,7 +279,7 @@ async fn a_record_from_an_older_store_is_sealed_once_and_no_other_later() {
     let older = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cli/releases/0.1.0/sqlite/owed.sqlite");
     std::fs::copy(older, folder.path().join("owed.sqlite")).unwrap();
     let machine = owed_core::machine::Machine::with_environment(folder.path(), []).unwrap();
-    let office = Office::open(owed_core::office::Options::new(machine)).await.unwrap();
+    let office = Office::open(owed_core::slice::Options::new(machine)).await.unwrap();
     assert_eq!(verified(&office).await.finding, None);
     let replace = "REPLACE INTO records (position, body) SELECT position, replace(body, 'DE', 'NL') FROM records LIMIT 1";
     tamper(&office, &[replace]).await;

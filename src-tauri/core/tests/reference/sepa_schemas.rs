@@ -2,16 +2,9 @@
 
 use crate::reference;
 use owed_core::{
-    automation::rail::{Lease, Moment, Order, Rail},
-    domain::{
-        account::{Address, Person},
-        calendar::Period,
-        ids::PolicyId,
-        money::{CENTS_MAX, Money},
-        payment_method::MandateAmendment,
-        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings, TROUBLE_PERCENT},
-        transfer::Direction,
-    },
+    domain::{Address, CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Person, PolicyId, TROUBLE_PERCENT},
+    engine::{CENTS_MAX, Money, Period, Settings},
+    payments::{Direction, Lease, Moment, Order, Rail, methods::MandateAmendment},
     rails::sepa::{
         Sepa,
         rehearsal_bank::Lodged,

@@ -2,14 +2,10 @@
 
 use crate::reference;
 use owed_core::{
-    automation::rail::{About, Moment, Translation},
-    domain::{
-        ids::Tag,
-        rail::{Report, Retry, Verdict},
-        reason::Reason,
-        settings::Settings,
-    },
+    domain::{Report, Retry, SubjectIds, Verdict},
+    engine::{Reason, Settings, Tag},
     machine::Machine,
+    payments::{About, Moment, Translation},
 };
 use owed_testkit::stripe::{Endpoint, FakeStripe, WEBHOOK_SECRET, sign};
 use serde_json::{Value, json};

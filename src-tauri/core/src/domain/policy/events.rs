@@ -1,19 +1,19 @@
 //! What can happen to a policy, and to the refund that its cancellation causes.
 
-use super::Terms;
+use super::{state::StoppedBy, terms::Terms};
 use crate::domain::{
-    account::Correction,
-    calendar::{Date, Instant, Period, day_in_words, time_in_words},
-    error::Invalid,
-    event::{BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Event, Family, Kind},
-    ids::{PolicyId, Tag},
-    money::{Currency, Money},
+    cause::Explained,
+    ids::{PolicyId, SubjectIds},
     month_tags,
-    payment_method::{Stop, StoppedBy},
+    person::Correction,
     rail::KnownRail,
-    record::{Record, RecordId},
+    record::Record,
 };
 use chrono_tz::Tz;
+use engine::{
+    BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Currency, Date, Event, Family, Instant, Invalid, Kind,
+    Money, Period, RecordId, Result, Tag, day_in_words, time_in_words,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
@@ -108,7 +108,7 @@ impl Family for PolicyEvent {
             Self::PolicyIssued { .. } => {
                 subject.policy().iter().map(|policy| policy.likeness_tag()).collect()
             }
-            Self::PolicyPaymentStopped(by) => vec![Stop::policies_tag(&by.stop)],
+            Self::PolicyPaymentStopped(by) => vec![StoppedBy::policies_tag(&by.stop)],
             Self::PolicyCancelledInCoolingOff { received_on, .. } => {
                 vec![month_tags::cancelled(Period::of(*received_on))]
             }
@@ -159,7 +159,7 @@ impl Family for PolicyEvent {
             Self::PolicyholderErased { .. } => "The holder's personal data and all notes were erased.".into(),
             Self::PolicyPaymentStopped(by) => format!(
                 "Its payment method was stopped: {}. Nothing is collected until it is put right.",
-                by.reason
+                by.reason.in_words()
             ),
             Self::PolicyPaymentResumed {} => "Its premiums can be collected again.".into(),
             Self::CoolingOffEnded {} => "The cooling-off period ended.".into(),

@@ -1,11 +1,8 @@
 //! Which instalment of a policy starts in a period, if any.
 
-use super::Policy;
-use crate::domain::{
-    calendar::{Date, Period},
-    money::Money,
-};
+use super::state::Policy;
 use chrono::{Datelike, Days};
+use engine::{Date, Money, Period, Result};
 use serde::{Deserialize, Serialize};
 
 /// The longest instalment, and so the furthest that another period's cover can reach.

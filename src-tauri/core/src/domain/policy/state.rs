@@ -1,14 +1,8 @@
 //! What a policy's events add up to.
 
-use super::{PolicyEvent, Terms};
-use crate::domain::{
-    calendar::{Date, Instant},
-    error::Result,
-    event::{Event, Stream},
-    ids::{PolicyId, Position},
-    payment_method::StoppedBy,
-    record::RecordId,
-};
+use super::{events::PolicyEvent, terms::Terms};
+use crate::domain::ids::{PolicyId, SubjectIds};
+use engine::{Date, Event, Instant, Position, Reason, RecordId, Result, Stream, Tag};
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -166,5 +160,19 @@ impl Policy {
     /// The events that had a part in the account of this record. None, if it is the one the policy came with.
     pub fn account_changes_behind(&self, record: RecordId) -> Vec<Position> {
         self.account_changes.iter().copied().filter(|&change| change <= record).collect()
+    }
+}
+
+/// A policy's note that its method is stopped.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoppedBy {
+    pub stop: Tag,
+    pub reason: Reason,
+}
+
+impl StoppedBy {
+    /// Carried by the event with which a policy notes this stop.
+    pub fn policies_tag(stop: &Tag) -> Tag {
+        Tag::new("stopped-by", stop.name())
     }
 }

@@ -1,12 +1,8 @@
 //! What a policy costs and when it is in force.
 
-use crate::domain::{
-    calendar::{Date, Instant, end_of_day},
-    money::{Currency, Money},
-    rail::RailName,
-};
 use chrono::Days;
 use chrono_tz::Tz;
+use engine::{Currency, Date, Instant, Money, RailName, end_of_day};
 use serde::{Deserialize, Serialize};
 
 pub const COOLING_OFF_DAYS: u64 = 30;

@@ -1,21 +1,15 @@
 //! Trying a rail or the mail server from this machine. "Ready" is said only of what was tried here.
 
 use crate::{
-    automation::{Context, Facts},
-    domain::{
-        account::{Person, email_address},
-        error::{Error, Result},
-        ids::Tag,
-        policy::{Policy, Standing},
-        rail::{KnownRail, RailName},
-    },
-    files::off_thread,
-    office::{Office, Operation},
+    domain::{KnownRail, Person, Policy, PolicyFacts, Standing, email_address},
+    payments::Routing,
+    slice::{Office, Operation},
     slices::{
         bank_files::Folders,
         notices::{self, settings::FROM},
     },
 };
+use engine::{Context, Error, Facts, RailName, Result, Tag, off_thread};
 use std::sync::Arc;
 
 /// Enough that a few customers who were deleted at the provider do not fail the check.
@@ -27,13 +21,13 @@ impl Office {
     pub async fn check_rail(&self, name: RailName) -> Result<()> {
         self.allow(Operation::Configure)?;
         self.rails_problem.clone().map_or(Ok(()), Err)?;
-        let rail = self.clerk.rail(name).ok_or_else(|| {
+        let rail = self.rail(name).ok_or_else(|| {
             Error::unavailable(
                 "RailNotConfigured",
                 format!("{} is not set up on this machine", name.in_words()),
             )
         })?;
-        let context = self.clerk.context().await?;
+        let context = self.executor.context().await?;
         rail.check(&context.moment()).await?;
         if name.goes_by_file() {
             let machine = self.options.machine.clone();
@@ -46,7 +40,7 @@ impl Office {
     pub async fn check_mail(&self) -> Result<&'static str> {
         self.allow(Operation::Configure)?;
         let mailer = self.mailer.clone()?.ok_or_else(notices::no_mail_server)?;
-        let from = email_address(self.clerk.context().await?.settings.text(&FROM));
+        let from = email_address(self.executor.context().await?.settings.text(&FROM));
         mailer.check(from.as_ref()).await?;
         Ok(match from {
             Some(_) => "The mail server takes our login and sender. No mail was sent.",
@@ -76,6 +70,6 @@ impl Office {
             let asked = Vec::from_iter(records.iter().map(|&record| facts.record(record)));
             asked.into_iter().filter_map(|record| record.map(|it| it?.person.clone()).transpose()).collect()
         };
-        self.clerk.view(people).await
+        self.executor.view(people).await
     }
 }

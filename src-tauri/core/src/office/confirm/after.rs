@@ -1,17 +1,12 @@
 //! How things will stand once a decision's events are stored.
 
 use crate::{
-    automation::Facts,
-    domain::{
-        account::Person,
-        error::Result,
-        event::{Event, Stream},
-        ids::{PolicyId, Tag},
-        policy::Policy,
-        record::RecordId,
-        transfer::{Direction, Transfer},
-    },
-    office::Lists,
+    domain::{EventRecords, Person, Policy, PolicyFacts, PolicyId},
+    payments::{Direction, Transfer},
+    registry::APPLICATION,
+};
+use engine::{
+    Event, Facts, RecordId, Result, Stream, Tag,
     store::{Row, row_of},
 };
 use indexmap::IndexMap;
@@ -24,7 +19,7 @@ pub(super) struct After<'a> {
 }
 
 pub(super) fn brings_a_person(event: &Event) -> bool {
-    event.record.as_ref().is_some_and(|record| record.person.is_some())
+    event.new_person().is_some()
 }
 
 impl<'a> After<'a> {
@@ -47,7 +42,7 @@ impl<'a> After<'a> {
     }
 
     pub fn row(&self, subject: &Tag) -> Result<Option<Row>> {
-        Ok(row_of(&Lists, &self.stream(subject)?))
+        Ok(row_of(&APPLICATION, &self.stream(subject)?))
     }
 
     /// A case whose events cannot be read must still be workable, so this and the next give nothing for it.
@@ -66,6 +61,6 @@ impl<'a> After<'a> {
             return Ok(self.facts.person(record).ok().flatten());
         }
         let events = self.stream(subject)?.events;
-        Ok(events.into_iter().rev().find_map(|event| event.record.as_ref()?.person.as_deref()))
+        Ok(events.into_iter().rev().find_map(|event| event.new_person()))
     }
 }

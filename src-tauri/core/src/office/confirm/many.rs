@@ -5,10 +5,8 @@ use super::{
     after::After,
     money::{Movement, movements},
 };
-use crate::{
-    automation::{Facts, Guard},
-    domain::{error::Result, event::Event, ids::Tag, record::RecordId, transfer::Direction},
-};
+use crate::{domain::SubjectIds, payments::Direction};
+use engine::{Event, Facts, Guard, RecordId, Result, Tag};
 use std::{
     collections::HashMap,
     hash::{DefaultHasher, Hash, Hasher},

@@ -11,22 +11,19 @@ mod proposal;
 mod questions;
 mod remarks;
 
-pub(super) use many::{AsPlanned, Share};
-pub use money::{Movement, MovementLine};
+pub use many::{AsPlanned, Share};
+pub use money::Movement;
 pub use proposal::Proposal;
 
-use super::{Office, Operation, desk::ANY_TEXT};
+use super::desk::ANY_TEXT;
 use crate::{
-    automation::{Facts, Guard},
-    domain::{
-        error::{Error, Invalid, Refusal, Result},
-        event::Event,
-        families,
-        ids::{PolicyId, Position, Tag},
-        reason::Stops,
-    },
+    domain::{Explained, PolicyId, RowOwner, Stops, SubjectIds},
+    registry::APPLICATION,
+    slice::{Office, Operation},
 };
 use after::After;
+use engine::{Error, Event, Facts, Guard, Invalid, Position, Refusal, Result, Tag};
+use money::MovementLine;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -116,7 +113,7 @@ impl Guard for Unchanged {
         let is_new = |event: &&Event| event.position > since;
         let mut changes: Vec<&Event> =
             facts.stream(&self.subject)?.events.into_iter().filter(is_new).collect();
-        let of_the_row = facts.row(&self.subject)?.and_then(|row| row.policy);
+        let of_the_row = facts.row(&self.subject)?.and_then(|row| row.policy());
         if let Some(policy) = of_the_row.or(self.subject.policy()).or(self.policy.clone()) {
             let (own, concerning) = (facts.stream(&policy.tag()), facts.tagged(&policy.concerning_tag()));
             for event in own?.events.into_iter().chain(concerning?.events).filter(is_new) {
@@ -159,7 +156,7 @@ impl Guard for Witness {
             && cause.is_known()
             && cause.stops() != Stops::Nothing
         {
-            return Err(ConfirmRefusal::FixNotEntered(cause.to_string()).into());
+            return Err(ConfirmRefusal::FixNotEntered(cause.in_words()).into());
         }
         let (preview, message) = self.describe(&After::new(facts, &events)?)?;
         let verdict = self.judge(&preview);
@@ -212,7 +209,7 @@ fn told(after: &After, subject: &Tag, movements: &[Movement]) -> String {
     // A letter that follows from the act is the notices' own business.
     let is_own = |event: &&Event| event.subject.kind() != "notice" || event.subject == *subject;
     let events: Vec<&Event> = after.events.iter().filter(is_own).collect();
-    let sentence = |event: &&Event| families::sentence(event, after.facts.settings.zone);
+    let sentence = |event: &&Event| APPLICATION.families.sentence(event, after.facts.settings.zone);
     let total = |it: &Movement| format!("{}: {}, for {}.", it.title, it.total.count, it.total.amounts());
     let sentences: Vec<String> = match events.len() {
         0 => vec!["Nothing changed: that is how it stood already.".into()],
@@ -255,7 +252,7 @@ impl Office {
     }
 
     fn guarded(&self, guard: Arc<dyn Guard>) -> Self {
-        Self { clerk: self.clerk.guarded(guard), ..self.clone() }
+        Self { executor: self.executor.guarded(guard), ..self.clone() }
     }
 
     async fn witness(

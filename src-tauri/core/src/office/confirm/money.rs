@@ -2,16 +2,13 @@
 
 use super::after::After;
 use crate::{
-    domain::{
-        account::Person,
-        calendar::{Period, month_in_words},
-        error::Result,
-        ids::{PolicyId, Tag},
-        money::{Money, Tally},
-        policy::Cover,
-        transfer::{Payout, Transfer},
-    },
-    store::{Lane, List, Row, State},
+    domain::{Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
+    payments::{PAYOUTS, PREMIUMS, Payout, Transfer},
+    slices::{bank_files::BANK_FILES, notices::NOTICES, refunds::REFUNDS, runs::ARRIVALS},
+};
+use engine::{
+    Money, Period, Result, Tag, Tally, month_in_words,
+    store::{Lane, Row, State},
 };
 use serde::Serialize;
 use std::collections::BTreeSet;
@@ -93,32 +90,32 @@ pub(super) fn count<'a>(
 fn title(row: &Row) -> Option<&'static str> {
     Some(match (row.list, row.state) {
         _ if row.amount.cents == 0 => return None,
-        (List::Notices | List::BankFiles, _) | (_, State::Done) => return None,
+        (NOTICES | BANK_FILES, _) | (_, State::Done) => return None,
         (_, State::WrittenOff) => "Written off for good",
         (_, State::SettledElsewhere) => "Closed for good, as settled outside Owed",
-        (List::Payouts, State::Withdrawn) => "Never paid out",
+        (PAYOUTS, State::Withdrawn) => "Never paid out",
         (_, State::Withdrawn) => "Never collected",
         (_, State::AwaitingApproval) => "Waits for a second person",
         (_, State::JoinedLate) => "For an admin to bill or not",
         (_, State::Held | State::Waiting) => "Stays owed, and waits",
         (_, State::Postponed) => "To be collected later",
         _ if row.lane == Lane::Attention => "Stays owed, with a person",
-        (List::Premiums | List::Arrivals, _) if row.lane == Lane::Open => COLLECTED,
-        (List::Payouts | List::Refunds, _) if row.lane == Lane::Open => PAID_OUT,
+        (PREMIUMS | ARRIVALS, _) if row.lane == Lane::Open => COLLECTED,
+        (PAYOUTS | REFUNDS, _) if row.lane == Lane::Open => PAID_OUT,
         _ => return None,
     })
 }
 
 fn line(after: &After, subject: &Tag, row: &Row) -> Result<MovementLine> {
     let transfer = after.transfer(subject)?;
-    let holder = holder_of(after, row.policy.as_ref())?;
+    let holder = holder_of(after, row.policy().as_ref())?;
     let own_account = transfer.as_ref().and_then(|payout| payout.account);
     let payer = own_account.map_or(Ok(holder), |record| after.person(subject, record))?;
     let moves = matches!(title(row), Some(COLLECTED | PAID_OUT)) || row.state == State::AwaitingApproval;
     Ok(MovementLine {
         subject: subject.clone(),
         is_new: false,
-        policy: row.policy.clone(),
+        policy: row.policy(),
         holder: holder.map(|person| person.holder.clone()),
         what: what(subject, row, transfer.as_ref()),
         cover: transfer.and_then(|premium| premium.cover),
@@ -150,12 +147,12 @@ fn holder_of<'a>(after: &After<'a>, policy: Option<&PolicyId>) -> Result<Option<
 fn what(subject: &Tag, row: &Row, transfer: Option<&Transfer>) -> String {
     let premium = transfer.and_then(|payout| payout.premium.as_ref());
     match (row.list, subject.period(), Payout::claim_id(subject), premium) {
-        (List::Premiums | List::Arrivals, Some(period), ..) => {
+        (PREMIUMS | ARRIVALS, Some(period), ..) => {
             format!("Premium for {}", month_in_words(period))
         }
         (_, _, Some(claim), _) => format!("Claim {claim}"),
         (.., Some(premium)) => refund_of(premium),
-        (List::Payouts, ..) => "Refund of cover paid outside Owed".into(),
+        (PAYOUTS, ..) => "Refund of cover paid outside Owed".into(),
         _ => row.reason.as_ref().map_or_else(|| "Refund".into(), |reason| reason.cause().title),
     }
 }

@@ -2,25 +2,17 @@
 
 use super::Confirmation;
 use crate::{
-    domain::{
-        account::Correction,
-        actor::Role,
-        calendar::{Date, Period},
-        error::Result,
-        ids::{PolicyId, Tag},
-        money::Tally,
-        notice::{TemplateEvent, Topic},
-        run::{RunProgress, Schedule},
-        settings::{Automation, Settings},
-        team::Team,
-        transfer::Payout,
-    },
-    office::{Act, Action, Office},
+    domain::{Correction, PolicyId, RunProgress, Schedule},
+    payments::Payout,
+    slice::{Act, Action, Office},
     slices::{
         claims::NewClaim,
+        notices::{TemplateEvent, Topic},
         policies::{PolicyChange, book::NewPolicy},
+        team::Team,
     },
 };
+use engine::{Automation, Date, Period, Result, Role, Settings, Tag, Tally};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize, specta::Type, strum::VariantNames, strum::IntoStaticStr)]

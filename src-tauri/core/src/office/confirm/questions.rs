@@ -2,10 +2,8 @@
 //! what was paid.
 
 use super::after::After;
-use crate::{
-    domain::{error::Result, transfer::Payout},
-    slices::claims::far_above,
-};
+use crate::{payments::Payout, slices::claims::far_above};
+use engine::Result;
 
 pub(super) fn far_above_the_premiums(after: &After) -> Result<Option<String>> {
     let Some(subject) = after.subjects().find(|subject| Payout::claim_id(subject).is_some()) else {

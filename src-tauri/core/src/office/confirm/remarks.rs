@@ -1,30 +1,24 @@
 //! What a proposal brings about that its own events do not say.
 
 use super::{
-    Proposal,
     after::After,
     money::{self, Movement, PAID_OUT},
+    proposal::Proposal,
 };
 use crate::{
-    automation::{Cache, Facts},
-    domain::{
-        calendar::{Period, day_in_words, month_in_words, time_in_words},
-        error::Result,
-        ids::{PolicyId, Tag},
-        money::Money,
-        policy::{RefundWait, Standing},
-        run::RunEvent,
-        settings::Automation,
-        transfer::{Stage, TransferEvent},
-    },
-    office::Office,
+    domain::{Explained, PolicyFacts, PolicyId, RefundWait, RowOwner, RunEvent, Standing, SubjectIds},
+    payments::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, Stage, TransferEvent, TransferFacts},
+    slice::Office,
     slices::{
-        collection_runs::{SetSchedule, opens_at, preview_run},
-        lists::{Filter, tally},
         policies::PolicyChange,
-        refunds::RefundPlan,
+        refunds::{REFUNDING, REFUNDS, RefundPlan},
+        runs::{STARTING_RUNS, SetSchedule, opens_at, preview_run},
     },
-    store::List,
+};
+use engine::{
+    Cache, Facts, List, Money, Period, Result, Tag, day_in_words, month_in_words,
+    store::{Filter, tally},
+    time_in_words,
 };
 
 #[derive(Default)]
@@ -50,13 +44,15 @@ pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Move
         _ => Words::default(),
     };
     let own = proposal.subject()?;
-    let own = after.row(&own)?.and_then(|row| row.policy).or(own.policy());
+    let own = after.row(&own)?.and_then(|row| row.policy()).or(own.policy());
     for subject in after.subjects().filter(|it| it.kind() == "policy" && it.policy() != own) {
         words.remarks.push(format!("This changes policy {} too.", subject.name()));
     }
     for event in after.events {
         if let Some(TransferEvent::Overruled { reason }) = event.get()? {
-            words.remarks.push(format!("{reason}. It is collected all the same."));
+            words
+                .remarks
+                .push(format!("{reason}. It is collected all the same.", reason = reason.in_words()));
         }
     }
     Ok(words)
@@ -135,18 +131,18 @@ fn no_run_added(after: &After, from: Period) -> Result<Option<String>> {
 
 impl Office {
     /// The money that automations will move as soon as a proposal is recorded.
-    pub(super) async fn what_it_sets_going(&self, proposal: &Proposal) -> Result<Vec<String>> {
+    pub(crate) async fn what_it_sets_going(&self, proposal: &Proposal) -> Result<Vec<String>> {
         let remark = match *proposal {
             Proposal::ScheduleRuns { from, day } => self.run_due_at_once(from, day).await?,
-            Proposal::Pause { automation: Automation::Runs, paused: false } => self.missed_run().await?,
-            Proposal::Pause { automation: Automation::Refunds, paused: false } => {
-                self.waiting_on(List::Refunds, "Refunds").await?
+            Proposal::Pause { automation: STARTING_RUNS, paused: false } => self.missed_run().await?,
+            Proposal::Pause { automation: REFUNDING, paused: false } => {
+                self.waiting_on(REFUNDS, "Refunds").await?
             }
-            Proposal::Pause { automation: Automation::Premiums, paused: false } => {
-                self.waiting_on(List::Premiums, "Premiums").await?
+            Proposal::Pause { automation: COLLECTING, paused: false } => {
+                self.waiting_on(PREMIUMS, "Premiums").await?
             }
-            Proposal::Pause { automation: Automation::Payouts, paused: false } => {
-                self.waiting_on(List::Payouts, "Payouts").await?
+            Proposal::Pause { automation: PAYING_OUT, paused: false } => {
+                self.waiting_on(PAYOUTS, "Payouts").await?
             }
             _ => None,
         };
@@ -154,14 +150,15 @@ impl Office {
     }
 
     async fn waiting_on(&self, list: List, name: &str) -> Result<Option<String>> {
-        let (totals, now) = (self.store().totals().await?, self.clerk.context().await?.now);
+        let (totals, now) = (self.store().totals().await?, self.executor.context().await?.now);
         let open = tally(&Filter::open(list).choose(&totals, now));
         Ok((open.count > 0).then(|| format!("{name} on the list: {}, for {}.", open.count, open.amounts())))
     }
 
     async fn run_due_at_once(&self, from: Period, day: u32) -> Result<Option<String>> {
-        let (now, command) = (self.clerk.context().await?.now, [SetSchedule { from, day, confirmed: true }]);
-        let decision = self.clerk.preview_in(&mut Cache::default(), &command).await?.remove(0)?;
+        let (now, command) =
+            (self.executor.context().await?.now, [SetSchedule { from, day, confirmed: true }]);
+        let decision = self.executor.preview_in(&mut Cache::default(), &command).await?.remove(0)?;
         let due = decision.events.iter().filter(|event| {
             matches!(event.get(), Ok(Some(RunEvent::CollectionRunScheduled { starts_at, .. })) if *starts_at <= now)
         });
@@ -174,13 +171,13 @@ impl Office {
             let due = runs.filter(|(_, run)| run.started.is_none() && opens_at(facts, run) <= facts.now);
             Ok(due.map(|(period, _)| period).collect())
         };
-        self.starting_by_itself(self.clerk.view(due).await?).await
+        self.starting_by_itself(self.executor.view(due).await?).await
     }
 
     async fn starting_by_itself(&self, due: Vec<Period>) -> Result<Option<String>> {
         // Several runs in the past wait for an admin, who sees each before starting it.
         let [period] = due[..] else { return Ok(None) };
-        let billed = preview_run(&self.clerk, period, &|_| ()).await?.billed;
+        let billed = preview_run(&self.executor, period, &|_| ()).await?.billed;
         let (month, amounts) = (month_in_words(period), billed.amounts());
         Ok(Some(format!(
             "The run of {month} is due at once. Premiums in it: {}, for {amounts}.",

@@ -1,14 +1,12 @@
 //! What a bank's file says that concerns this store, whatever its format.
 
-use super::ids::Id;
-use crate::domain::{
-    bank_case::ReturnEntry,
-    bank_entry::{BankEntry, Movement, Sighting},
+use super::{
+    bank_entry::{BankEntry, Movement, ReturnEntry, Sighting},
     bank_file::Sum,
-    ids::Tag,
-    money::Money,
-    transfer::Direction,
+    ids::Id,
 };
+use crate::payments::transfer::Direction;
+use engine::{Money, Tag};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 

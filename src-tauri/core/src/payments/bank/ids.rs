@@ -4,12 +4,8 @@
 //! its attempt without an index. The check covers subject, attempt and time of that request: a store restored
 //! from a backup uses positions again, and must not take an older payment for one of its own.
 
-use crate::domain::{
-    calendar::Instant,
-    ids::{Position, Tag},
-    settings::Settings,
-    transfer::Direction,
-};
+use crate::payments::transfer::Direction;
+use engine::{Instant, Position, Settings, Tag};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -119,7 +115,7 @@ fn spelled(bits: u32) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::calendar::instant;
+    use engine::instant;
 
     fn mark(store: &str, rehearsal: bool) -> Mark {
         let mut settings = Settings::default();

@@ -1,22 +1,17 @@
 //! What the handling of bank files needs from a format. The rail that goes by file supplies it.
 
+pub mod bank_entry;
+pub mod bank_file;
 pub mod findings;
 pub mod ids;
 
+use super::{rail::Moment, transfer::Direction};
 use crate::{
-    automation::rail::Moment,
-    domain::{
-        calendar::Instant,
-        error::Result,
-        money::Money,
-        rail::{RailName, Retry, Verdict},
-        reason::Reason,
-        settings::{Setting, Shape::Switch},
-        transfer::Direction,
-    },
+    domain::{Retry, Verdict},
     machine::MachineSetting,
     registry,
 };
+use engine::{Instant, Money, RailName, Reason, Result, Setting, Shape::Switch};
 use findings::Sifted;
 use ids::Mark;
 use std::path::Path;

@@ -11,21 +11,15 @@ use super::http::{
     signature::SigningKey,
 };
 use crate::{
-    automation::rail::{Answer, Message, MessageRefusal, Moment, Order, Pace, Rail, Translation},
-    domain::{
-        account::Person,
-        calendar::Instant,
-        error::{Error, Result},
-        money::Money,
-        rail::{CollectsFrom, RailName, RailTerms, Report},
-        reason::Reason,
-        settings::Settings,
-        transfer::Direction,
-    },
+    domain::{CollectsFrom, Person, RailTerms, Report, SubjectIds},
     machine::Machine,
-    payments::{InRehearsals, RailDescription},
+    payments::{
+        Answer, Direction, InRehearsals, Message, MessageRefusal, Moment, Order, Pace, Rail, RailDescription,
+        Translation,
+    },
 };
 use async_trait::async_trait;
+use engine::{Error, Instant, Money, RailName, Reason, Result, Settings};
 use reqwest::{Method, header::HeaderMap};
 use settings::{GATEWAY_CONCURRENCY, GATEWAY_TIMEOUT, GATEWAY_TOKEN, GATEWAY_URL, GATEWAY_WEBHOOK_SECRET};
 use std::{sync::Arc, time::Duration};

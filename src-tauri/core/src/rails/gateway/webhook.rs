@@ -2,16 +2,12 @@
 
 use super::{settings::GATEWAY_WEBHOOK_SECRET, wire::verdict};
 use crate::{
-    automation::rail::{About, Message, MessageRefusal, Translation},
-    domain::{
-        calendar::Instant,
-        error::Result,
-        ids::Tag,
-        rail::{Report, Verdict},
-    },
+    domain::{Report, SubjectIds, Verdict},
+    payments::{About, Message, MessageRefusal, Translation},
     rails::http::signature::SigningKey,
 };
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
+use engine::{Instant, Result, Tag};
 use reqwest::header::HeaderMap;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;

@@ -1,15 +1,11 @@
 //! The gateway's requests and replies, and what they mean in our words.
 
 use crate::{
-    automation::rail::{Answer, Order},
-    domain::{
-        account::Iban,
-        money::Currency,
-        rail::{Report, Retry, Verdict},
-        reason::Reason,
-    },
+    domain::{Iban, Report, Retry, Verdict},
+    payments::{Answer, Order},
     rails::http::client::{Reply, not_tried},
 };
+use engine::{Currency, Reason, Result};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
@@ -36,7 +32,7 @@ impl<'a> From<&'a Order> for Request<'a> {
 }
 
 #[derive(Deserialize)]
-struct Standing {
+struct PaymentState {
     status: String,
     attempt: Option<u32>,
     amount_cents: Option<i64>,
@@ -45,7 +41,7 @@ struct Standing {
 
 /// What a reply says about the attempt we `asked` for. `None` if it speaks only of an earlier one that failed.
 pub fn read(reply: &Reply, asked: u32) -> Result<Option<Report>, Answer> {
-    let Standing { status, attempt, amount_cents, failure_code } = match reply.status {
+    let PaymentState { status, attempt, amount_cents, failure_code } = match reply.status {
         200 => reply.json().ok_or(Answer::Unknown)?,
         401 | 403 => return Err(not_tried("bad_credentials")),
         429 => return Err(not_tried("rate_limited")),

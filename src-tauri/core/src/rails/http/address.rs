@@ -1,9 +1,7 @@
 //! Which addresses a rail may have.
 
-use crate::{
-    domain::error::{Refusal, Result},
-    machine::MachineSetting,
-};
+use crate::machine::MachineSetting;
+use engine::{Refusal, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::{Host, Url};
 

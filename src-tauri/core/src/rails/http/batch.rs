@@ -1,9 +1,10 @@
 //! Makes a batch's calls side by side, and stops making them once the rail is plainly down.
 
 use crate::{
-    automation::rail::{Answer, Order},
-    domain::{rail::Report, reason::Reason},
+    domain::Report,
+    payments::{Answer, Order},
 };
+use engine::{Reason, Result};
 use futures::future::join_all;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;

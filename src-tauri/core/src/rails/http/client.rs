@@ -1,14 +1,8 @@
 //! One HTTP client set-up, and the one place that tells "nothing was tried" from "unknown".
 
 use super::address::Address;
-use crate::{
-    automation::rail::Answer,
-    domain::{
-        error::{Error, Result},
-        reason::Reason,
-    },
-    machine::MachineSetting,
-};
+use crate::{machine::MachineSetting, payments::Answer};
+use engine::{Error, Reason, Result};
 use reqwest::{
     Method, RequestBuilder,
     header::{AUTHORIZATION, HeaderMap, HeaderValue},

@@ -1,6 +1,7 @@
 //! Webhook signatures: an HMAC-SHA256 over a time and a body.
 
-use crate::{automation::rail::MessageRefusal, domain::calendar::Instant};
+use crate::payments::MessageRefusal;
+use engine::{Instant, Result};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 

@@ -3,16 +3,12 @@
 mod smtp;
 
 use crate::{
-    automation::mail::{Delivery, Mail, Mailer},
-    domain::{
-        error::{Error, Result},
-        rail::Retry,
-        reason::Reason,
-        settings::Settings,
-    },
+    domain::Retry,
     machine::{Machine, SMTP_HOST},
+    payments::{Delivery, Mail, Mailer},
 };
 use async_trait::async_trait;
+use engine::{Error, Reason, Result, Settings};
 use std::sync::Arc;
 
 /// `None` for a live store on a machine that has no mail server.

@@ -1,16 +1,12 @@
 //! SMTP, command by command: where a refusal comes tells a fault of ours from a fault of the address.
 
 use crate::{
-    automation::mail::{Delivery, Mail, Mailer},
-    domain::{
-        error::{Error, Result},
-        rail::Retry,
-        reason::Reason,
-        settings::Settings,
-    },
+    domain::{Explained, Retry},
     machine::{Machine, SMTP_HOST, SMTP_PASSWORD, SMTP_PORT, SMTP_TLS, SMTP_USER},
+    payments::{Delivery, Mail, Mailer},
 };
 use async_trait::async_trait;
+use engine::{Error, Reason, Result, Settings};
 use lettre::{
     Address, Message,
     message::SinglePart,
@@ -164,7 +160,10 @@ impl Mailer for Smtp {
 
     async fn check(&self, from: Option<&Address>) -> Result<()> {
         let unavailable = |(code, trouble): (&str, Trouble)| {
-            Error::unavailable("MailUnavailable", format!("{}: {}", Reason::new(code), trouble.words))
+            Error::unavailable(
+                "MailUnavailable",
+                format!("{}: {}", Reason::new(code).in_words(), trouble.words),
+            )
         };
         let mut connection = self.connect().await.map_err(unavailable)?;
         let offered = if let Some(from) = from { offer_mail(&mut connection, from).await } else { Ok(()) };

@@ -14,13 +14,10 @@ mod xml;
 pub use rail::Sepa;
 
 use crate::{
-    automation::rail::Rail,
-    domain::{
-        rail::{CollectsFrom, RailName, RailTerms},
-        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME},
-    },
-    payments::{InRehearsals, RailDescription, bank::BankFormat},
+    domain::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, CollectsFrom, RailTerms},
+    payments::{InRehearsals, Rail, RailDescription, bank::BankFormat},
 };
+use engine::RailName;
 use rehearsal_bank::Lodged;
 use settings::{BIC, COUNTRY, INITIATOR_ID, POSTCODE, SEPA_INBOX, SEPA_OUTBOX, STREET, TOWN, USE_OUTBOX};
 use std::sync::Arc;

@@ -1,11 +1,8 @@
 //! A customer as a bank file may describe them: the SEPA character set, countries, address and mandate.
 
-use crate::domain::{
-    account::{Address, Bic, Person},
-    calendar::Date,
-    reason::Reason,
-};
+use crate::domain::{Address, Bic, Person};
 use chrono::Datelike;
+use engine::{Date, Reason, Result};
 
 pub const NAME_CHARACTERS_MAX: usize = 70;
 
@@ -117,7 +114,8 @@ fn mandate(person: &Person) -> Result<(&str, Date), Reason> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::{prelude::*, test_runner::RngSeed};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     #[test]
     fn names_in_any_script_stay_readable() {

@@ -8,24 +8,18 @@ use super::{
     write::{Batch, Payment},
 };
 use crate::{
-    automation::rail::{Answer, Moment, Order, Pace, Preparation, Rail},
-    domain::{
-        account::Person,
-        bank_file::{self, BankFileEvent, Contents},
-        calendar::{Date, local_time},
-        error::{Invalid, Result},
-        event::{Event, Family},
-        money::{Currency, Money},
-        rail::{RailName, Report, Retry, Verdict},
-        reason::Reason,
-        record::Record,
-        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
-        transfer::Direction,
+    domain::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Person, Record, Report, Retry, Verdict},
+    payments::{
+        Answer, Direction, Moment, Order, Pace, Preparation, Rail,
+        bank::{
+            bank_file::{self, BankFileEvent, Contents},
+            ids::{Id, Level, Mark},
+        },
     },
-    payments::bank::ids::{Id, Level, Mark},
 };
 use async_trait::async_trait;
 use chrono::{Days, TimeDelta};
+use engine::{Currency, Date, Event, Family, Invalid, Money, RailName, Reason, Result, Settings, local_time};
 use std::collections::BTreeMap;
 
 const DEBIT_AHEAD_MAX: Days = Days::new(14);
@@ -75,13 +69,13 @@ impl Rail for Sepa {
                 reference
             }));
         }
-        let mut parcel = Vec::new();
+        let mut container = Vec::new();
         for (&(_, settles_on), payments) in &days {
             let files = payments.chunks(self.pace(settings).batch);
-            parcel
+            container
                 .extend(files.map(|payments| written(&Batch { payments, settles_on, mark: &mark, moment })));
         }
-        Preparation { references, parcel }
+        Preparation { references, container }
     }
 
     async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {

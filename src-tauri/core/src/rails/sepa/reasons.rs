@@ -1,9 +1,10 @@
 //! ISO 20022 reason codes in our words, each with its rule for trying again.
 
 use crate::{
-    domain::{rail::Retry, reason::Reason, transfer::Direction},
-    payments::bank::DUPLICATE,
+    domain::Retry,
+    payments::{Direction, bank::DUPLICATE},
 };
+use engine::Reason;
 
 /// An empty code means that the bank gave none.
 pub fn meaning(code: &str, direction: Direction) -> (Reason, Retry) {
@@ -37,15 +38,18 @@ pub fn meaning(code: &str, direction: Direction) -> (Reason, Retry) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{domain::rail::Verdict, rails::sepa::FORMAT};
-    use Direction::{Collect, PayOut};
+    use crate::domain::Explained;
+    use crate::domain::Verdict;
+    use crate::rails::sepa::FORMAT;
+    use Direction::Collect;
+    use Direction::PayOut;
 
     #[test]
     fn every_code_has_plain_words() {
         let codes =
             "AM04 MS03 AB05 DT01 AC01 AC04 AC06 RC01 MD01 MD06 MS02 MD07 AM05 FF01 BE04 FOCR NARR ZZ99";
         for (code, direction) in codes.split(' ').flat_map(|code| [(code, Collect), (code, PayOut)]) {
-            let words = FORMAT.reason(code, direction).to_string();
+            let words = FORMAT.reason(code, direction).in_words();
             assert!(!words.contains("with code") && words.ends_with(&format!("({code})")), "{words}");
         }
     }

@@ -2,19 +2,14 @@
 
 use super::party::is_identifier;
 use crate::{
-    domain::{
-        account::{Address, Bic},
-        calendar::{Date, Instant, add_business_days, is_business_day, local_time},
-        run::RUN_HOUR,
-        settings::{
-            CREDITOR_IBAN, CREDITOR_ID, Setting, Settings,
-            Shape::{Number, Switch, Text},
-            one_line,
-        },
-        transfer::Direction,
-    },
+    domain::{Address, Bic, CREDITOR_IBAN, CREDITOR_ID, RUN_HOUR, one_line},
     machine::{Form::Folder, MachineSetting, setting},
-    payments::bank::REHEARSAL_BANK,
+    payments::{Direction, bank::REHEARSAL_BANK},
+};
+use engine::{
+    Date, Instant, Result, Setting, Settings,
+    Shape::{Number, Switch, Text},
+    add_business_days, is_business_day, local_time,
 };
 
 pub const BIC: Setting =
@@ -168,7 +163,7 @@ mod tests {
     use super::*;
 
     fn day(direction: Direction, now: &str, due: &str) -> String {
-        let settings = Settings::default().with(&crate::domain::settings::TIME_ZONE, "Europe/Berlin");
+        let settings = Settings::default().with(&engine::TIME_ZONE, "Europe/Berlin");
         let earliest = earliest_day(&settings, direction, now.parse().unwrap());
         let day = settlement_day(&settings, direction, due.parse().unwrap(), earliest);
         assert!(hand_in_by(&settings, direction, day) > now.parse::<Instant>().unwrap());

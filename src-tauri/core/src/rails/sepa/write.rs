@@ -6,16 +6,14 @@ use super::{
     xml::Xml,
 };
 use crate::{
-    automation::rail::{Moment, Order},
-    domain::{
-        calendar::Date,
-        money::Money,
-        payment_method::MandateAmendment,
-        settings::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Settings},
-        transfer::{Direction, Payout},
+    domain::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, SubjectIds},
+    payments::{
+        Direction, Moment, Order, Payout,
+        bank::ids::{Id, Level, Mark},
+        methods::MandateAmendment,
     },
-    payments::bank::ids::{Id, Level, Mark},
 };
+use engine::{Date, Money, Settings};
 
 const REMITTANCE_CHARACTERS_MAX: usize = 140;
 

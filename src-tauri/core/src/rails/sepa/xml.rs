@@ -1,6 +1,6 @@
 //! Writes the deeply nested elements of ISO 20022 by their paths.
 
-use crate::domain::money::Money;
+use engine::Money;
 use quick_xml::escape::partial_escape;
 
 pub struct Xml(String);

@@ -4,9 +4,10 @@
 //! The first is a case. The second is an outage: it is no holder's fault, and ends when the key is put right.
 
 use crate::{
-    automation::rail::{Answer, Order},
-    domain::{ids::PolicyId, rail::Verdict, reason::Reason},
+    domain::{PolicyId, Verdict},
+    payments::{Answer, Order},
 };
+use engine::{Reason, Result};
 use parking_lot::Mutex;
 use std::collections::BTreeSet;
 

@@ -5,10 +5,11 @@ use super::{
     pacer::Pacer,
 };
 use crate::{
-    automation::rail::{Answer, Lease},
-    domain::{error::Error, reason::Reason},
+    domain::Explained,
+    payments::{Answer, Lease},
     rails::http::client::{Client, Reply, call},
 };
+use engine::{Error, Reason, Result};
 use reqwest::{Method, RequestBuilder};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -62,7 +63,7 @@ impl From<Fault> for Error {
         let reason = fault.reason();
         Self::unavailable(
             "RailUnavailable",
-            format!("Stripe cannot be used: {reason}. {}", reason.cause().advice),
+            format!("Stripe cannot be used: {}. {}", reason.in_words(), reason.cause().advice),
         )
     }
 }

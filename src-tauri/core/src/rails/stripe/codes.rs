@@ -1,7 +1,8 @@
 //! Which of Stripe's codes are worth a retry, and what they mean in our words.
 
 use super::objects::Failure;
-use crate::domain::{rail::Retry, reason::Reason};
+use crate::domain::Retry;
+use engine::Reason;
 
 #[rustfmt::skip]
 const CODES: &[(&str, Retry, &[&str])] = &[

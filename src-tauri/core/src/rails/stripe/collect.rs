@@ -9,13 +9,11 @@ use super::{
     report,
 };
 use crate::{
-    automation::rail::{Answer, Order, Trace},
-    domain::{
-        rail::{Report, Retry, Verdict},
-        reason::Reason,
-    },
+    domain::{Report, Retry, Verdict},
+    payments::{Answer, Order, Trace},
 };
 use chrono::TimeDelta;
+use engine::{Reason, Result};
 
 /// Keys last 24 hours. A request later than this may repeat one that a store restored from a backup has forgotten.
 const KEYS_TRUSTED: TimeDelta = TimeDelta::hours(20);

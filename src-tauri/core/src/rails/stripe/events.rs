@@ -11,15 +11,11 @@ use super::{
     objects::{Intent, Metadata},
 };
 use crate::{
-    automation::rail::{About, Message, MessageRefusal, Translation},
-    domain::{
-        calendar::Instant,
-        error::Result,
-        ids::Tag,
-        rail::{Report, Verdict},
-    },
+    domain::{Report, Verdict},
+    payments::{About, Message, MessageRefusal, Translation},
     rails::http::signature::SigningKey,
 };
+use engine::{Instant, Result, Tag};
 use reqwest::header::HeaderMap;
 use serde::Deserialize;
 use serde_json::{Value, json};

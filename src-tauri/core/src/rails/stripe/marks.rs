@@ -1,7 +1,8 @@
 //! How an attempt is named at Stripe, and Stripe's objects in our store.
 
 use super::objects::Intent;
-use crate::{automation::rail::Order, domain::ids::Tag};
+use crate::{domain::SubjectIds, payments::Order};
+use engine::Tag;
 use sha2::{Digest, Sha256};
 
 /// The idempotency keys and metadata of one attempt. Both name the store, so that two stores can share an account.

@@ -20,26 +20,18 @@ use super::http::{
     signature::SigningKey,
 };
 use crate::{
-    automation::rail::{
-        Answer, Fetched, Message, MessageRefusal, Moment, Order, Pace, Preparation, Rail, Trace, Translation,
-    },
-    domain::{
-        account::Person,
-        calendar::Instant,
-        error::{Error, Result},
-        money::Money,
-        rail::{CollectsFrom, DebitTerms, RailName, RailTerms, Report, Verdict},
-        reason::Reason,
-        settings::Settings,
-        transfer::Direction,
-    },
+    domain::{CollectsFrom, DebitTerms, Person, RailTerms, Report, Verdict},
     machine::{Machine, Source},
-    payments::{InRehearsals, RailDescription},
+    payments::{
+        Answer, Direction, Fetched, InRehearsals, Message, MessageRefusal, Moment, Order, Pace, Preparation,
+        Rail, RailDescription, Trace, Translation,
+    },
 };
 use account::{Account, MISSING, UNKNOWN_TO_PROVIDER, wrong_account};
 use api::{Api, Fault};
 use async_trait::async_trait;
 use collect::Collecting;
+use engine::{Error, Instant, Money, RailName, Reason, Result, Settings};
 use pacer::Pacer;
 use poll::Poller;
 use refund::Refunding;
@@ -210,7 +202,7 @@ impl Rail for Stripe {
                 Direction::PayOut => self.refunding(order).prepare(),
             }
         });
-        Preparation { references: self.account.sift(orders, references.await), parcel: Vec::new() }
+        Preparation { references: self.account.sift(orders, references.await), container: Vec::new() }
     }
 
     async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {

@@ -1,7 +1,8 @@
 //! The few fields of Stripe's objects that Owed reads. Events follow the account's API version, not ours, so
 //! anything that can be missing is optional.
 
-use crate::domain::ids::Tag;
+use crate::domain::SubjectIds;
+use engine::Tag;
 use serde::Deserialize;
 
 /// Our own marks on an intent, its charges or a refund.

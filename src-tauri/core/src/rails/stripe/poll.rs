@@ -6,11 +6,9 @@ use super::{
     api::Fault,
     events::{INTENT_TYPES, REVIEW_TYPES},
 };
-use crate::{
-    automation::rail::{Fetched, Message},
-    domain::calendar::Instant,
-};
+use crate::payments::{Fetched, Message};
 use chrono::TimeDelta;
+use engine::{Instant, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

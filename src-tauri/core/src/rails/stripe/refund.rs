@@ -11,12 +11,10 @@ use super::{
     report, unanswered,
 };
 use crate::{
-    automation::rail::{Answer, Order, Trace},
-    domain::{
-        rail::{Report, Retry, Verdict},
-        reason::Reason,
-    },
+    domain::{Report, Retry, Verdict},
+    payments::{Answer, Order, Trace},
 };
+use engine::{Reason, Result};
 
 pub struct Refunding<'a> {
     pub api: &'a Api,

@@ -8,12 +8,10 @@ use super::{
     refund,
 };
 use crate::{
-    automation::rail::{About, Translation},
-    domain::{
-        rail::{Report, Retry, Verdict},
-        reason::Reason,
-    },
+    domain::{Report, Retry, Verdict},
+    payments::{About, Translation},
 };
+use engine::{Reason, Result};
 
 impl Stripe {
     /// Says nothing about a payment that is not ours.

@@ -6,16 +6,21 @@ mod model;
 
 use super::{
     Trial,
-    outside::{Payment, Standing},
+    outside::{Fate, Payment},
     people::is_typed,
 };
 use crate::{
-    domain::calendar::Instant,
-    office::Office,
-    slices::lists::RowView,
-    store::{Lane, List, State, Store},
+    domain::SubjectIds,
+    payments::PREMIUMS,
+    slice::Office,
+    slices::{refunds::REFUNDS, runs::RUNS},
+    views::lists::RowView,
 };
 use approvals::Approvals;
+use engine::{
+    Instant, Result,
+    store::{Lane, State, Store},
+};
 use methods::Methods;
 use model::{Debt, Model};
 use serde_json::Value;
@@ -32,7 +37,7 @@ fn require(holds: bool, id: &str, otherwise: &str) -> Verdict {
 /// Asked after every step.
 pub fn nothing_moved_twice(payments: &[Payment]) -> Verdict {
     let mut seen = BTreeSet::new();
-    let mut live = payments.iter().filter(|payment| payment.standing != Standing::Gone);
+    let mut live = payments.iter().filter(|payment| payment.standing != Fate::Gone);
     live.try_for_each(|payment| require(seen.insert(&payment.key), &payment.key, "moved twice"))
 }
 
@@ -73,7 +78,8 @@ pub async fn entries(store: &Store, after: i64) -> Vec<Entry> {
     let (stamps, mut records) =
         (store.stamps(positions()).await.unwrap(), store.records(positions()).await.unwrap());
     let entries = log.iter().map(|event| {
-        let record = records.remove(&event.position).transpose().unwrap().unwrap_or_default();
+        let record = records.remove(&event.position).transpose().unwrap();
+        let record = record.as_ref().map(crate::domain::Record::of).cloned().unwrap_or_default();
         let stamp = &stamps[&event.position];
         Entry {
             position: event.position,
@@ -147,7 +153,7 @@ impl Court<'_> {
             // What a restore took away need not be known again if it moved nothing, or while it waits for a person.
             let waits = self.row(&payment.key).is_some() || self.refund_is_open(&payment.key);
             let forgotten =
-                self.was_lost(&payment.key, "Requested") && (payment.standing == Standing::Gone || waits);
+                self.was_lost(&payment.key, "Requested") && (payment.standing == Fate::Gone || waits);
             require(
                 owed == Some(payment.cents) || forgotten,
                 &payment.key,
@@ -212,7 +218,7 @@ impl Court<'_> {
     }
 
     fn moved(&self, id: &str) -> Option<&Payment> {
-        self.payments.iter().find(|payment| payment.key == id && payment.standing == Standing::Moved)
+        self.payments.iter().find(|payment| payment.key == id && payment.standing == Fate::Moved)
     }
 
     fn may_rest(&self, row: &RowView) -> bool {
@@ -223,18 +229,17 @@ impl Court<'_> {
         };
         let is_on_hold = || row.policy.as_ref().is_some_and(|id| self.model.policies[id.as_str()].held);
         let waits_behind_a_stop = || {
-            let cases =
-                self.rows.iter().filter(|case| case.list == List::Premiums && case.lane == Lane::Attention);
+            let cases = self.rows.iter().filter(|case| case.list == PREMIUMS && case.lane == Lane::Attention);
             let mut pairs = cases.filter_map(|case| case.policy.as_ref().zip(row.policy.as_ref()));
             pairs.any(|(one, other)| self.methods.are_shared(one.as_str(), other.as_str()))
         };
         row.lane == Lane::Attention
-            || (row.list == List::Premiums && row.state == State::Waiting && waits_behind_a_stop())
+            || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
             || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
-            || (row.list == List::Runs && row.id.as_str() > "2027-12")
-            || (row.list == List::Runs && !row.overdue)
-            || (row.list == List::Refunds && waits_for_a_case())
+            || (row.list == RUNS && row.id.as_str() > "2027-12")
+            || (row.list == RUNS && !row.overdue)
+            || (row.list == REFUNDS && waits_for_a_case())
     }
 
     fn is_settled_or_listed(&self, id: &str, debt: &Debt) -> Verdict {

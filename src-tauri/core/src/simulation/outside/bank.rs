@@ -1,7 +1,8 @@
 //! A bank that pays whatever file it is given, however often, and whose answers come late, twice and out of order.
 
-use super::{DAY, Happening, Outside, Payment, Standing};
-use crate::{automation::rail::Order, domain::money::Money};
+use super::{DAY, Fate, Happening, Outside, Payment};
+use crate::{domain::SubjectIds, payments::Order};
+use engine::Money;
 use owed_testkit::bank::{SentFile, detail, empty_outbox, entry, notification, statement};
 use std::{
     collections::BTreeMap,
@@ -48,10 +49,10 @@ impl Outside {
         for id in file.all("EndToEndId") {
             let order = self.bank.orders[id].clone();
             let is_rejected = !lost && self.goes_wrong() && self.chance(40);
-            let standing = if lost || is_rejected { Standing::Gone } else { Standing::Undecided };
+            let standing = if lost || is_rejected { Fate::Gone } else { Fate::Undecided };
             let iban = order.person.iban.as_ref().map(|iban| iban.as_str().into());
             match standing {
-                Standing::Undecided => items.push((self.bank.payments.len(), id.to_owned())),
+                Fate::Undecided => items.push((self.bank.payments.len(), id.to_owned())),
                 _ => rejected.push((id, self.one_of(["AC01", "MS03", "AB05"]))),
             }
             self.bank.payments.push(Payment {
@@ -89,7 +90,7 @@ impl Outside {
         for (index, id) in items.iter().cloned() {
             let payment = &mut self.bank.payments[index];
             let amount = Money::eur(payment.cents).decimal();
-            (payment.standing, sum) = (Standing::Moved, sum + payment.cents);
+            (payment.standing, sum) = (Fate::Moved, sum + payment.cents);
             entries.push(entry(&amount, forth, &detail(&id, "")));
             if self.goes_wrong() && self.chance(60) {
                 let code = if debits {
@@ -99,7 +100,7 @@ impl Outside {
                 };
                 let most = self.one_of([0, 5 * DAY, 50 * DAY]);
                 self.within(most, move |outside| {
-                    outside.bank.payments[index].standing = Standing::Gone;
+                    outside.bank.payments[index].standing = Fate::Gone;
                     outside.bank_says(notification(&[entry(&amount, back, &detail(&id, code))]));
                 });
             }

@@ -1,7 +1,7 @@
 //! A payment hub whose payments fail, hang and come back, and whose webhooks are late, doubled or lost.
 
-use super::{DAY, HOUR, Outside, Payment, Standing};
-use crate::{automation::rail::Message, rails};
+use super::{DAY, Fate, HOUR, Outside, Payment};
+use crate::{payments::Message, rails};
 use owed_testkit::gateway::{FakeGateway, Reply, Status};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -34,9 +34,9 @@ impl Hub {
             cents: payment.amount_cents,
             iban: payment.iban,
             standing: match payment.status {
-                Status::Succeeded => Standing::Moved,
-                Status::Pending => Standing::Undecided,
-                _ => Standing::Gone,
+                Status::Succeeded => Fate::Moved,
+                Status::Pending => Fate::Undecided,
+                _ => Fate::Gone,
             },
         })
     }

@@ -6,11 +6,11 @@ mod stripe;
 
 use super::{Flaw, restore::Step};
 use crate::{
-    automation::rail::{Message, Order},
-    domain::{calendar::Instant, rail::RailName},
+    payments::{Message, Order},
     rails,
 };
 use chrono::TimeDelta;
+use engine::{Instant, RailName};
 use fastrand::Rng;
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -21,7 +21,7 @@ pub const HOUR: i64 = 60;
 pub const DAY: i64 = 24 * HOUR;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Fate {
     /// It may yet move, or has moved and is being disputed.
     Undecided,
     Moved,
@@ -35,7 +35,7 @@ pub struct Payment {
     pub key: String,
     pub cents: i64,
     pub iban: Option<String>,
-    pub standing: Standing,
+    pub standing: Fate,
 }
 
 pub enum Happening {

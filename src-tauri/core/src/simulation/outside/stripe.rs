@@ -1,7 +1,10 @@
 //! A Stripe account with declines, slow debits, disputes and failed refunds. Owed hears of them by polling.
 
-use super::{DAY, Happening, Outside, Payment, Standing};
-use crate::{automation::rail::Order, domain::transfer::Direction};
+use super::{DAY, Fate, Happening, Outside, Payment};
+use crate::{
+    domain::SubjectIds,
+    payments::{Direction, Order},
+};
 use owed_testkit::stripe::{Endpoint, FakeStripe, Fault, Outcome};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -9,7 +12,7 @@ use std::collections::BTreeMap;
 pub struct Account {
     pub fake: FakeStripe,
     /// For each intent or refund that is being followed, where its money stands if it is disputed.
-    followed: BTreeMap<String, Option<Standing>>,
+    followed: BTreeMap<String, Option<Fate>>,
 }
 
 fn text(value: &Value) -> String {
@@ -28,10 +31,10 @@ impl Account {
             iban: None,
             standing: match &*text(&object["status"]) {
                 "succeeded" => {
-                    self.followed.get(&text(&object["id"])).copied().flatten().unwrap_or(Standing::Moved)
+                    self.followed.get(&text(&object["id"])).copied().flatten().unwrap_or(Fate::Moved)
                 }
-                "processing" | "pending" => Standing::Undecided,
-                _ => Standing::Gone,
+                "processing" | "pending" => Fate::Undecided,
+                _ => Fate::Gone,
             },
         })
     }
@@ -114,17 +117,17 @@ impl Outside {
         }
         self.within(40 * DAY, move |outside| {
             if !card {
-                return outside.dispute(&key, &intent, "lost", "insufficient_funds", Standing::Gone);
+                return outside.dispute(&key, &intent, "lost", "insufficient_funds", Fate::Gone);
             }
-            outside.dispute(&key, &intent, "needs_response", "fraudulent", Standing::Undecided);
+            outside.dispute(&key, &intent, "needs_response", "fraudulent", Fate::Undecided);
             outside.within(30 * DAY, move |outside| {
-                let (status, standing) = outside.one_of([("won", Standing::Moved), ("lost", Standing::Gone)]);
+                let (status, standing) = outside.one_of([("won", Fate::Moved), ("lost", Fate::Gone)]);
                 outside.dispute(&key, &intent, status, "fraudulent", standing);
             });
         });
     }
 
-    fn dispute(&mut self, key: &str, intent: &str, status: &str, reason: &str, standing: Standing) {
+    fn dispute(&mut self, key: &str, intent: &str, status: &str, reason: &str, standing: Fate) {
         self.account().fake.dispute(key, status, reason);
         self.account().followed.insert(intent.into(), Some(standing));
         self.stripe_has_news();

@@ -2,7 +2,7 @@
 
 use super::pick::pick;
 use crate::{
-    domain::reason::Fix,
+    domain::Fix,
     slice::{ActionKind, Ask, Bulk, Operation},
 };
 

@@ -1,20 +1,17 @@
 //! What a bank's files leave open is a case, once, however many files repeat it.
 
-use super::import::IMPORTS;
+use super::{
+    bank_case::{self, BankCaseEvent, Concerning},
+    import::IMPORTS,
+};
 use crate::{
-    automation::Facts,
-    domain::{
-        bank_case::{self, BankCaseEvent, Concerning},
-        case::deadline,
-        error::Result,
-        event::{Event, Family, Stream},
-        ids::Tag,
-        money::Money,
-        reason::Reason,
-        record::Record,
-    },
-    payments::bank,
-    store::{Lane, List, Row, State},
+    domain::Record,
+    payments::{DISCREPANCIES, bank},
+    slices::inbox::INBOX,
+};
+use engine::{
+    Event, Facts, Family, Money, Reason, Result, Stream, Tag, deadline,
+    store::{Lane, Row, State},
 };
 
 pub(super) fn subject(key: &str) -> Tag {
@@ -28,7 +25,7 @@ pub fn case_row(stream: &Stream) -> Result<Option<Row>> {
             BankCaseEvent::BankCaseOpened { reason, amount, at, late_at, .. } => {
                 let (late_at, rail) = (Some(*late_at), Some(bank::format().rail));
                 Some(
-                    Row { amount: *amount, late_at, rail, ..Row::new(List::Discrepancies, *at) }
+                    Row { amount: *amount, late_at, rail, ..Row::new(DISCREPANCIES, *at) }
                         .with_a_person(reason.clone()),
                 )
             }
@@ -38,7 +35,7 @@ pub fn case_row(stream: &Stream) -> Result<Option<Row>> {
                 rail,
                 late_at: Some(deadline(at, 1)),
                 next: Some((IMPORTS, at)),
-                ..Row::new(List::Inbox, at)
+                ..Row::new(INBOX, at)
             }),
             BankCaseEvent::BankCaseExplained {} | BankCaseEvent::BankReturnMatched { .. } => {
                 row.map(|row| row.closed(State::Done))

@@ -1,13 +1,10 @@
 //! Where files meet the bank's client.
 
 use crate::{
-    domain::{
-        error::{Error, Result},
-        settings::Settings,
-    },
     machine::Machine,
     payments::bank::{self, BankFormat, findings::key},
 };
+use engine::{Error, Result, Settings};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::{

@@ -1,20 +1,17 @@
 //! Store, then match. A file is read to its end before anything is stored, so a broken one changes nothing.
 
-use super::folders::{digest_of, name_of};
+use super::{
+    bank_import::{BankImportEvent, ImportCounts},
+    folders::{digest_of, name_of},
+};
 use crate::{
-    automation::{Clerk, Decision, Facts},
-    domain::{
-        bank_import::{BankImportEvent, ImportCounts},
-        case::deadline,
-        error::Result,
-        event::{Event, Family, Stream},
-        ids::Tag,
-        record::Record,
-        settings::{CREDITOR_IBAN, Settings, SettingsEvent},
-    },
-    files::off_thread,
+    domain::{CREDITOR_IBAN, Record, SettingsEvent},
     payments::bank::{self, findings::Sifted, ids::Mark},
-    store::{List, Queue, Row, State},
+    slices::inbox::INBOX,
+};
+use engine::{
+    Decision, Event, Executor, Facts, Family, Result, Settings, Stream, Tag, deadline, off_thread,
+    store::{Queue, Row, State},
 };
 use sha2::{Digest, Sha256};
 use std::path::Path;
@@ -38,7 +35,7 @@ pub fn import_row(stream: &Stream) -> Result<Option<Row>> {
         row = match *member?.1 {
             BankImportEvent::BankImportReceived { at, .. } => {
                 let (late_at, next) = (Some(deadline(at, 1)), Some((IMPORTS, at)));
-                Some(Row { late_at, next, rail: Some(bank::format().rail), ..Row::new(List::Inbox, at) })
+                Some(Row { late_at, next, rail: Some(bank::format().rail), ..Row::new(INBOX, at) })
             }
             BankImportEvent::BankImportMatched { .. } => row.map(|row| row.closed(State::Done)),
             BankImportEvent::BankImportPartStored {} | BankImportEvent::BankImportRefused { .. } => row,
@@ -58,9 +55,9 @@ fn accounts_ever_used(facts: &Facts) -> Result<Vec<String>> {
 }
 
 /// Gives the import's subject, and whether it is new. The same bytes are one import under any name.
-pub async fn receive(clerk: &Clerk, path: &Path) -> Result<(Tag, bool)> {
+pub async fn receive(executor: &Executor, path: &Path) -> Result<(Tag, bool)> {
     let (mark, accounts) =
-        clerk.view(|facts| Ok((Mark::of(&facts.settings), accounts_ever_used(facts)?))).await?;
+        executor.view(|facts| Ok((Mark::of(&facts.settings), accounts_ever_used(facts)?))).await?;
     let source = path.to_owned();
     let (subject, sifted) = off_thread(move || sift(&source, mark, accounts)).await?;
     let parts = sifted.findings.chunks(FINDINGS_PER_PART);
@@ -73,21 +70,21 @@ pub async fn receive(clerk: &Clerk, path: &Path) -> Result<(Tag, bool)> {
     for (index, findings) in parts.clone().enumerate() {
         let text = serde_json::to_string(findings).expect("findings are plain data");
         let stored = BankImportEvent::BankImportPartStored {}.on(&part_subject(&subject, index));
-        record_once(clerk, stored.with(Record::raw(text))).await?;
+        record_once(executor, stored.with(Record::raw(text))).await?;
     }
-    let (at, message_types) = (clerk.context().await?.now, sifted.message_types.clone());
+    let (at, message_types) = (executor.context().await?.now, sifted.message_types.clone());
     let received = BankImportEvent::BankImportReceived { at, message_types, parts: parts.len(), counts };
-    let new = record_once(clerk, received.on(&subject).with(Record::raw(name_of(path)))).await?;
+    let new = record_once(executor, received.on(&subject).with(Record::raw(name_of(path)))).await?;
     Ok((subject, new))
 }
 
 /// Records an event if its subject has none yet, and says whether it did.
-pub(super) async fn record_once(clerk: &Clerk, event: Event) -> Result<bool> {
+pub(super) async fn record_once(executor: &Executor, event: Event) -> Result<bool> {
     let record = |facts: &Facts| {
         let new = facts.stream(&event.subject)?.events.is_empty();
         Decision::with(new.then(|| event.clone()), new)
     };
-    clerk.execute(record).await
+    executor.execute(record).await
 }
 
 fn sift(path: &Path, mark: Mark, accounts: Vec<String>) -> Result<(Tag, Sifted)> {

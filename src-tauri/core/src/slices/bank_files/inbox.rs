@@ -1,32 +1,29 @@
 //! Takes in what the bank's client leaves in the inbox folder, and matches every stored import.
 
 use super::{
-    Folders,
+    bank_case::{self, BankCaseEvent, Concerning, InboxFile},
+    bank_import::BankImportEvent,
     cases::BankCase,
-    folders::{create, digest_of, files_in, move_file, name_of, reach},
-    import::{self, IMPORTS, record_once},
-    match_import,
+    folders::{Folders, create, digest_of, files_in, move_file, name_of, reach},
+    import::{self, IMPORTS, receive, record_once},
+    matching::match_import,
     pick::record_pick,
-    receive, rehearsal,
+    rehearsal,
 };
 use crate::{
-    automation::{Clerk, Context, Decision, Facts, Faults, Processor, transfers::Flows},
-    domain::{
-        bank_case::{self, BankCaseEvent, Concerning, InboxFile},
-        bank_import::BankImportEvent,
-        error::{Error, ErrorKind, Result},
-        event::Family,
-        ids::Tag,
-        money::Money,
-        record::Record,
-        settings::Automation,
-    },
-    files::off_thread,
+    domain::Record,
     machine::Machine,
-    payments::bank::{REHEARSAL_BANK, findings::key},
-    store::{Map, Queue},
+    payments::{
+        Routing,
+        bank::{REHEARSAL_BANK, findings::key},
+    },
+    slices::inbox::TRANSLATING,
 };
 use async_trait::async_trait;
+use engine::{
+    Automation, Context, Decision, Error, ErrorKind, Executor, Facts, Family, Faults, Map, Money, Processor,
+    Result, Tag, off_thread, store::Queue,
+};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use std::{
@@ -53,7 +50,6 @@ fn path_key(path: &Path) -> String {
 
 pub(super) struct ImportProcessor {
     machine: Machine,
-    flows: Flows,
     /// Refused files stay where they are, and are read again only when they change.
     refused: Mutex<Map<PathBuf, Version>>,
 }
@@ -61,14 +57,18 @@ pub(super) struct ImportProcessor {
 #[async_trait]
 impl Processor for ImportProcessor {
     fn automation(&self) -> Automation {
-        Automation::Inbox
+        TRANSLATING
+    }
+
+    fn hears_answers(&self) -> bool {
+        true
     }
 
     fn queues(&self, _: &Context) -> Vec<Queue> {
         vec![IMPORTS]
     }
 
-    async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
+    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
         let Folders { outbox, inbox: Some(inbox) } = Folders::of(&self.machine, &context.settings) else {
             return Ok(());
         };
@@ -89,18 +89,18 @@ impl Processor for ImportProcessor {
             if let Some(seen) =
                 version(&path).filter(|seen| !unfinished && self.refused.lock().get(&path) != Some(seen))
             {
-                outcome = outcome.and(self.take(clerk, &inbox, &path, seen).await);
+                outcome = outcome.and(self.take(executor, &inbox, &path, seen).await);
             }
         }
         outcome
     }
 
-    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+    async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
         let mut faults = Faults::new();
         for subject in subjects {
             let worked = match subject.kind() {
-                bank_case::KIND => record_pick(clerk, self.flows, subject).await,
-                _ => match_import(clerk, self.flows, subject, stop).await,
+                bank_case::KIND => record_pick(executor, subject).await,
+                _ => match_import(executor, subject, stop).await,
             };
             match worked {
                 Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
@@ -113,13 +113,13 @@ impl Processor for ImportProcessor {
 }
 
 impl ImportProcessor {
-    pub fn new(machine: Machine, flows: Flows) -> Self {
-        Self { machine, flows, refused: Mutex::default() }
+    pub fn new(machine: Machine) -> Self {
+        Self { machine, refused: Mutex::default() }
     }
 
     /// A file moves to `imported` only once it is stored.
-    async fn take(&self, clerk: &Clerk, inbox: &Path, path: &Path, seen: Version) -> Result<()> {
-        match receive(clerk, path).await {
+    async fn take(&self, executor: &Executor, inbox: &Path, path: &Path, seen: Version) -> Result<()> {
+        match receive(executor, path).await {
             Ok((import, _)) => {
                 self.refused.lock().remove(path);
                 let done = inbox.join("imported");
@@ -131,7 +131,7 @@ impl ImportProcessor {
                 let age = seen.1.and_then(|changed| changed.elapsed().ok()).unwrap_or_default();
                 tokio::time::sleep(STILLNESS.saturating_sub(age)).await;
                 if version(path) == Some(seen) {
-                    refuse(clerk, inbox, path, seen, refusal).await?;
+                    refuse(executor, inbox, path, seen, refusal).await?;
                     self.refused.lock().insert(path.into(), seen);
                 }
                 Ok(())
@@ -154,7 +154,7 @@ fn files_with_cases<'a>(facts: &Facts<'a>) -> Result<Vec<&'a InboxFile>> {
 /// A PDF or a provisional report beside the statements is listed, and troubles nobody. A broken file is a case, once
 /// for each time that it arrives. Giving it another name is no arrival. Only a person closes the case: banks use one
 /// name day after day, so the next file of that name need not hold what this one did.
-async fn refuse(clerk: &Clerk, inbox: &Path, path: &Path, seen: Version, refusal: Error) -> Result<()> {
+async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, refusal: Error) -> Result<()> {
     let times =
         [seen.1, seen.2].map(|time| time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()));
     let (source, digest) = (path.to_owned(), Sha256::new_with_prefix(format!("{times:?}")));
@@ -162,8 +162,9 @@ async fn refuse(clerk: &Clerk, inbox: &Path, path: &Path, seen: Version, refusal
         InboxFile { path: path_key(path), arrival: off_thread(move || digest_of(&source, digest)).await? };
     let key = key(&[&file.path, &file.arrival]);
     let refused =
-        BankImportEvent::BankImportRefused { at: clerk.context().await?.now, code: refusal.code.into() };
-    record_once(clerk, refused.on(&import::subject(&key)).with(Record::raw(refusal.message.clone()))).await?;
+        BankImportEvent::BankImportRefused { at: executor.context().await?.now, code: refusal.code.into() };
+    record_once(executor, refused.on(&import::subject(&key)).with(Record::raw(refusal.message.clone())))
+        .await?;
     if matches!(refusal.code, "NotABankFile" | "ProvisionalReport") {
         return Ok(());
     }
@@ -183,5 +184,5 @@ async fn refuse(clerk: &Clerk, inbox: &Path, path: &Path, seen: Version, refusal
             if files_with_cases(facts)?.iter().any(is_renamed) { None } else { case.opening(facts)? };
         Decision::record(opening)
     };
-    clerk.execute(open).await
+    executor.execute(open).await
 }

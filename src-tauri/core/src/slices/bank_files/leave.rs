@@ -2,22 +2,18 @@
 
 use super::{BankFileRefusal::*, file};
 use crate::{
-    automation::{
-        Command, Decision, Facts,
-        transfers::{Clearance, Flows},
+    domain::{Person, PolicyFacts, Record},
+    payments::{
+        Clearance, Outcome, Transfer, TransferEvent, TransferFacts,
+        bank::{
+            self,
+            bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
+        },
+        clear,
     },
-    domain::{
-        account::Person,
-        bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
-        error::{Invalid, Result},
-        event::{Event, Family, Stream},
-        ids::{Position, Tag},
-        reason::Reason,
-        record::Record,
-        settings::Setting,
-        transfer::{Outcome, Transfer, TransferEvent},
-    },
-    payments::bank,
+};
+use engine::{
+    Command, Decision, Event, Facts, Family, Invalid, Position, Reason, Result, Setting, Stream, Tag,
 };
 
 pub fn bytes_of(facts: &Facts, subject: &Tag) -> Result<String> {
@@ -33,7 +29,7 @@ fn as_in_a_file(person: &Person) -> impl PartialEq {
 
 /// Whether a payment in a file would no longer be sent as it is written there: after a cancellation, a hold, a
 /// stop, a return of its premium, or a change to its account or the insurer's.
-pub fn is_overtaken(facts: &Facts, flows: Flows, members: &[(Position, Tag)]) -> Result<bool> {
+pub fn is_overtaken(facts: &Facts, members: &[(Position, Tag)]) -> Result<bool> {
     let streams = facts.streams(members.iter().map(|(_, subject)| subject.clone()))?;
     let stands = |((request, _), stream): (&(Position, Tag), &Stream)| {
         let Some(given_back) = giving_back(facts, stream, *request)? else { return Ok(false) };
@@ -47,11 +43,8 @@ pub fn is_overtaken(facts: &Facts, flows: Flows, members: &[(Position, Tag)]) ->
             return Ok(false);
         }
         let unsent = Transfer::fold(&stream.followed_by(&[given_back]))?.expect("it has just been folded");
-        let flow = flows
-            .iter()
-            .find(|flow| flow.direction() == unsent.direction)
-            .expect("each direction has a flow");
-        let Clearance::Go(account) = flow.clear(facts, &unsent)? else { return Ok(false) };
+
+        let Clearance::Go(account) = clear(facts, &unsent)? else { return Ok(false) };
         let written =
             sent.attempts.iter().find(|attempt| attempt.request == *request).map_or(account, |it| it.account);
         Ok(account == written
@@ -80,7 +73,6 @@ fn giving_back(facts: &Facts, stream: &Stream, request: Position) -> Result<Opti
 pub struct SaveFile<'a> {
     pub subject: &'a Tag,
     pub members: &'a [(Position, Tag)],
-    pub flows: Flows,
 }
 
 impl Command for SaveFile<'_> {
@@ -97,8 +89,7 @@ impl Command for SaveFile<'_> {
                 Err(BankFileStale.into())
             }
             Route::Unsent | Route::Saved
-                if !file.is_answered()
-                    && (file.overtaken || is_overtaken(facts, self.flows, self.members)?) =>
+                if !file.is_answered() && (file.overtaken || is_overtaken(facts, self.members)?) =>
             {
                 Err(BankFileOvertaken.into())
             }

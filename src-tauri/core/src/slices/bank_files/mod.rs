@@ -1,13 +1,18 @@
 //! Bank files: seeing ours to the bank exactly once, and taking in what the bank answers.
 
 mod actions;
+mod bank_case;
+mod bank_import;
 mod cases;
+mod causes;
 mod changes;
+pub mod demo;
 mod folders;
 mod import;
 mod inbox;
 mod leave;
 mod matching;
+mod office;
 mod outbox;
 mod payment;
 mod pick;
@@ -16,33 +21,76 @@ mod settle;
 mod unnamed;
 mod views;
 
-pub use actions::ACTIONS;
-pub use cases::case_row;
+pub use bank_case::may_have_come_back;
 pub use folders::Folders;
-pub use import::{import_row, receive};
-pub use leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of, is_overtaken};
+pub use import::receive;
 pub use matching::match_import;
+pub use office::BankImported;
 pub use pick::{CandidateView, candidates};
 pub use settle::subjects_in;
 pub use views::{
-    BankFileState, BankFileView, BankImportOutcome, BankImportState, BankImportView, BankPage, files,
-    imports, statement_behind,
+    BankFileState, BankFileView, BankImportOutcome, BankImportView, BankPage, files, imports,
+    statement_behind,
 };
 
 use crate::{
-    automation::{Facts, Processor, transfers::Flows},
-    domain::{
-        bank_file::{BankFile, Route},
-        error::{Invalid, Refusal, Result},
-        event::Stream,
-        ids::Tag,
-        reason::Reason,
-    },
+    domain::SubjectIds,
     machine::Machine,
-    payments::bank,
-    store::{List, Row, State},
+    payments::bank::{
+        self,
+        bank_entry::BankEntryEvent,
+        bank_file::{BankFile, BankFileEvent, Route},
+    },
+    slice::{Slice, SubjectKind, TodoList},
+};
+use bank_case::BankCaseEvent;
+use bank_import::BankImportEvent;
+use engine::{
+    Closing, Events, Facts, Invalid, List, Processor, Reason, Refusal, Result, Stream, Tag,
+    store::{Row, State},
 };
 use std::sync::Arc;
+
+pub const BANK_FILES: List = List::new("bank_files");
+
+pub static SLICE: Slice = Slice {
+    events: &[
+        Events::of::<BankFileEvent>(),
+        Events::of::<BankImportEvent>(),
+        Events::of::<BankCaseEvent>(),
+        Events::of::<BankEntryEvent>(),
+    ],
+    subjects: &[
+        SubjectKind { kind: "bankfile", row: file_row, closed_by_hand: &[] },
+        SubjectKind {
+            kind: "bankimport",
+            row: import::import_row,
+            closed_by_hand: &[Closing::SettledElsewhere],
+        },
+        SubjectKind {
+            kind: "bankcase",
+            row: cases::case_row,
+            closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
+        },
+    ],
+    lists: &[TodoList {
+        list: BANK_FILES,
+        kind: "bank_file",
+        short_title: "Files to send",
+        title: "Files that the bank does not have yet",
+        one: "Bank file",
+        clear: "The bank has every file.",
+        next: "waits to be handed to the bank",
+    }],
+    processors: |office| processors(&office.options().machine),
+    actions: actions::ACTIONS,
+    causes: causes::CAUSES,
+    duties: &[
+        ("BankImportReceived", &["BankImportMatched"]),
+        ("BankCaseOpened", &["BankCaseExplained", "BankReturnMatched"]),
+    ],
+    ..Slice::NOTHING
+};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum BankFileRefusal {
@@ -70,13 +118,13 @@ pub enum BankFileRefusal {
 
 impl Refusal for BankFileRefusal {}
 
-pub fn processors(machine: &Machine, flows: Flows) -> Vec<Arc<dyn Processor>> {
-    let outbox = |payouts| Arc::new(outbox::OutboxProcessor { machine: machine.clone(), payouts, flows });
+pub fn processors(machine: &Machine) -> Vec<Arc<dyn Processor>> {
+    let outbox = |payouts| Arc::new(outbox::OutboxProcessor { machine: machine.clone(), payouts });
     vec![
-        Arc::new(changes::ChangeProcessor::new(flows)),
+        Arc::new(changes::ChangeProcessor),
         outbox(false),
         outbox(true),
-        Arc::new(inbox::ImportProcessor::new(machine.clone(), flows)),
+        Arc::new(inbox::ImportProcessor::new(machine.clone())),
     ]
 }
 
@@ -89,7 +137,7 @@ pub fn file_row(stream: &Stream) -> Result<Option<Row>> {
             late_at: Some(contents.hand_in_by),
             rail: Some(bank::format().rail),
             next: Some((outbox::queue(contents.payouts), contents.leaves_at)),
-            ..Row::new(List::BankFiles, contents.hand_in_by)
+            ..Row::new(BANK_FILES, contents.hand_in_by)
         };
         match file.route {
             Route::Withdrawn => row.closed(State::Withdrawn),

@@ -9,27 +9,27 @@
 //! the store back to any of these steps.
 
 use super::{
-    Folders, WithdrawFile, Withdrawer, bytes_of,
     changes::is_overtaken_since,
     file,
-    folders::{at, create, files_in, move_file, name_of, reach},
-    is_overtaken, subjects_in,
+    folders::{Folders, at, create, files_in, move_file, name_of, reach},
+    leave::{WithdrawFile, Withdrawer, bytes_of, is_overtaken},
+    settle::subjects_in,
 };
 use crate::{
-    automation::{Clerk, Context, Decision, Facts, Faults, Processor, transfers::Flows},
-    domain::{
-        bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
-        error::{Error, ErrorKind, Result},
-        event::Family,
-        ids::Tag,
-        settings::Automation,
-    },
-    files::{create_private_folder, off_thread, sync_folder},
     machine::Machine,
-    payments::bank,
-    store::Queue,
+    payments::{
+        COLLECTING, HighWaterMarks, PAYING_OUT,
+        bank::{
+            self,
+            bank_file::{BankFile, BankFileEvent, Route, Withdrawal},
+        },
+    },
 };
 use async_trait::async_trait;
+use engine::{
+    Automation, Context, Decision, Error, ErrorKind, Executor, Facts, Family, Faults, Processor, Result, Tag,
+    create_private_folder, off_thread, store::Queue, sync_folder,
+};
 use std::{
     fs::{self, File},
     io::Write,
@@ -157,14 +157,13 @@ impl Places {
 pub(super) struct OutboxProcessor {
     pub machine: Machine,
     pub payouts: bool,
-    pub flows: Flows,
 }
 
 #[async_trait]
 impl Processor for OutboxProcessor {
     /// Pausing premiums or payouts holds their files back too.
     fn automation(&self) -> Automation {
-        if self.payouts { Automation::Payouts } else { Automation::Premiums }
+        if self.payouts { PAYING_OUT } else { COLLECTING }
     }
 
     fn queues(&self, context: &Context) -> Vec<Queue> {
@@ -175,10 +174,10 @@ impl Processor for OutboxProcessor {
             .collect()
     }
 
-    async fn work(&self, clerk: &Clerk, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
+    async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
         let (mut faults, mut outage) = (Faults::new(), None);
         for subject in subjects.iter().take_while(|_| !stop.is_cancelled()) {
-            match self.advance(clerk, subject).await {
+            match self.advance(executor, subject).await {
                 Err(error) if error.code == OUTBOX_REPLACED => outage = Some(error),
                 Err(error) if error.kind == ErrorKind::Unavailable => return Err(error),
                 Err(error) if error.kind == ErrorKind::Broken => faults.push((subject.clone(), error)),
@@ -190,18 +189,18 @@ impl Processor for OutboxProcessor {
 }
 
 impl OutboxProcessor {
-    async fn was_overtaken_while_it_waited(&self, clerk: &Clerk, file: &BankFile) -> Result<bool> {
-        if clerk.view(|facts| Ok(facts.now - facts.stamp(file.record)?.at < FRESH_FOR)).await? {
-            return is_overtaken_since(clerk, self.flows, file, file.contents.requests.first()).await;
+    async fn was_overtaken_while_it_waited(&self, executor: &Executor, file: &BankFile) -> Result<bool> {
+        if executor.view(|facts| Ok(facts.now - facts.stamp(file.record)?.at < FRESH_FOR)).await? {
+            return is_overtaken_since(executor, file, file.contents.requests.first()).await;
         }
-        let members = subjects_in(clerk, file).await?;
-        clerk.view(|facts| is_overtaken(facts, self.flows, &members)).await
+        let members = subjects_in(executor, file).await?;
+        executor.view(|facts| is_overtaken(facts, &members)).await
     }
 
-    async fn advance(&self, clerk: &Clerk, subject: &Tag) -> Result<()> {
-        let Context { now, settings, .. } = clerk.context().await?;
+    async fn advance(&self, executor: &Executor, subject: &Tag) -> Result<()> {
+        let Context { now, settings, .. } = executor.context().await?;
         let Some(outbox) = Folders::of(&self.machine, &settings).outbox else { return Ok(()) };
-        let mut file = clerk.view(|facts| file(facts, subject)).await?;
+        let mut file = executor.view(|facts| file(facts, subject)).await?;
         if file.route != Route::Unsent || settings.is_on(&bank::format().use_outbox) {
             reach(&self.machine, &outbox)?;
         }
@@ -213,58 +212,59 @@ impl OutboxProcessor {
         }
         if file.route == Route::Unsent && settings.is_on(&bank::format().use_outbox) {
             if stale {
-                return withdraw(clerk, &file, Withdrawal::Stale).await;
+                return withdraw(executor, &file, Withdrawal::Stale).await;
             }
-            file = stage(clerk, &places, &file).await?;
+            file = stage(executor, &places, &file).await?;
         }
         let Some(token) = file.token().map(String::from) else { return Ok(()) };
         if matches!(file.route, Route::Staged(_)) {
             // Asked only now, so that no change slips in between the question and the staging.
-            if (stale || self.was_overtaken_while_it_waited(clerk, &file).await?) && places.void(&token)? {
-                withdraw(clerk, &file, if stale { Withdrawal::Stale } else { Withdrawal::Overtaken }).await?;
+            if (stale || self.was_overtaken_while_it_waited(executor, &file).await?) && places.void(&token)? {
+                withdraw(executor, &file, if stale { Withdrawal::Stale } else { Withdrawal::Overtaken })
+                    .await?;
                 return places.tidy(Some(&token));
             }
-            clerk.secure_mark(None).await?;
+            executor.secure_mark(None).await?;
             let (places, token) = (places.clone(), token.clone());
             if !off_thread(move || places.put(&token)).await? {
                 return Ok(());
             }
-            file = step(clerk, &file, BankFileEvent::BankFilePutInOutbox {}).await?;
+            file = step(executor, &file, BankFileEvent::BankFilePutInOutbox {}).await?;
         }
         if matches!(file.route, Route::InOutbox(_)) && places.is_taken(&token)? {
-            step(clerk, &file, BankFileEvent::BankFileTaken {}).await?;
+            step(executor, &file, BankFileEvent::BankFileTaken {}).await?;
             places.tidy(Some(&token))?;
         }
         Ok(())
     }
 }
 
-async fn stage(clerk: &Clerk, places: &Places, file: &BankFile) -> Result<BankFile> {
+async fn stage(executor: &Executor, places: &Places, file: &BankFile) -> Result<BankFile> {
     let erased =
         |error: Error| if error.is_refusal() { Error::broken(error.code, error.message) } else { error };
-    let xml = clerk.view(|facts| bytes_of(facts, &file.subject)).await.map_err(erased)?;
+    let xml = executor.view(|facts| bytes_of(facts, &file.subject)).await.map_err(erased)?;
     let token = format!("{:016x}", fastrand::u64(..));
     let (here, ours) = (places.clone(), token.clone());
     off_thread(move || here.stage(&ours, &xml)).await?;
-    let file = step(clerk, file, BankFileEvent::BankFileStaged { token }).await?;
+    let file = step(executor, file, BankFileEvent::BankFileStaged { token }).await?;
     places.tidy(file.token())?;
     Ok(file)
 }
 
-async fn withdraw(clerk: &Clerk, file: &BankFile, why: Withdrawal) -> Result<()> {
-    let (members, by) = (&subjects_in(clerk, file).await?, Withdrawer::Worker { found: &file.route, why });
-    clerk.execute(WithdrawFile { subject: &file.subject, members, by }).await
+async fn withdraw(executor: &Executor, file: &BankFile, why: Withdrawal) -> Result<()> {
+    let (members, by) = (&subjects_in(executor, file).await?, Withdrawer::Worker { found: &file.route, why });
+    executor.execute(WithdrawFile { subject: &file.subject, members, by }).await
 }
 
 /// Records the next step unless the file has moved on, and gives the file as it is then.
-async fn step(clerk: &Clerk, seen: &BankFile, event: BankFileEvent) -> Result<BankFile> {
+async fn step(executor: &Executor, seen: &BankFile, event: BankFileEvent) -> Result<BankFile> {
     let record = |facts: &Facts| {
         let now = file(facts, &seen.subject)?;
         let unchanged = now.route == seen.route && !(now.route == Route::Unsent && now.is_answered());
         Decision::record(unchanged.then(|| event.clone().on(&seen.subject)))
     };
-    clerk.execute(record).await?;
-    clerk.view(|facts| file(facts, &seen.subject)).await
+    executor.execute(record).await?;
+    executor.view(|facts| file(facts, &seen.subject)).await
 }
 
 #[cfg(test)]

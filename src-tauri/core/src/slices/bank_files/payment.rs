@@ -1,31 +1,24 @@
 //! What the bank's word on one attempt means, given all else that it has said of that attempt.
 
 use super::{
+    bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
     cases::{self, BankCase},
     matching::{Effect, Effects},
     settle::files_holding,
 };
 use crate::{
-    automation::{
-        Decision, Facts,
-        transfers::{Flows, record_report},
+    domain::{KnownRail, PolicyFacts, Record, Report, SubjectIds, Verdict},
+    payments::{
+        Attempt, Direction, DiscrepancyEvent, Outcome, Transfer, TransferEvent,
+        bank::{
+            self,
+            bank_entry::{self, BankEntry, BankEntryEvent, Entries, Movement, Repeats, Sighting},
+            findings::Said,
+        },
+        record_report,
     },
-    domain::{
-        bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
-        bank_entry::{self, BankEntry, BankEntryEvent, Entries, Movement, Repeats, Sighting},
-        case::DiscrepancyEvent,
-        error::Result,
-        event::{Event, Family},
-        ids::Tag,
-        money::Money,
-        rail::{KnownRail, Report, Verdict},
-        reason::Reason,
-        record::Record,
-        transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
-    },
-    payments::bank::{self, findings::Said},
-    store::Lane,
 };
+use engine::{Decision, Event, Facts, Family, Money, Reason, Result, Tag, store::Lane};
 
 pub(super) const PAYEE_UNCONFIRMED: &str = "payee_unconfirmed";
 
@@ -58,13 +51,7 @@ impl<'a> Payment<'a> {
         cents.map_or(0, |cents| (cents - self.transfer.amount.cents) * inward)
     }
 
-    pub fn hear(
-        self,
-        facts: &Facts,
-        flows: Flows,
-        said: &Said,
-        statement: &Tag,
-    ) -> Result<Decision<Effects>> {
+    pub fn hear(self, facts: &Facts, said: &Said, statement: &Tag) -> Result<Decision<Effects>> {
         let (stream, entries) = (facts.stream(&self.transfer.subject), self.entries(facts));
         let (stream, mut entries) = (stream?, entries?);
         let new = said.entry(statement);
@@ -95,7 +82,7 @@ impl<'a> Payment<'a> {
         let mut effect = Effect::AlreadyKnown;
         if let Some((verdict, amount_cents)) = verdict {
             let report = Report { attempt: Some(attempt), verdict, amount_cents };
-            let decision = record_report(facts, flows, &stream, bank::format().rail, &report)?;
+            let decision = record_report(facts, &stream, bank::format().rail, &report)?;
             effect = Effect::of(&report.verdict, decision.outcome);
             events.extend(decision.events);
         }

@@ -1,23 +1,16 @@
 //! A person says which payment a return is of, and a worker records it there.
 
 use super::{
+    bank_case::{self, BankCaseEvent, Candidate, UnnamedReturn},
     payment::Payment,
     unnamed::{amount_fits, fit, record_on},
 };
 use crate::{
-    automation::{Clerk, Decision, Facts, transfers::Flows},
-    domain::{
-        bank_case::{self, BankCaseEvent, Candidate, UnnamedReturn},
-        calendar::Instant,
-        error::{Error, Refusal, Result},
-        event::Family,
-        ids::{PolicyId, Tag},
-        money::Money,
-        record::Record,
-        transfer::{Direction, Transfer},
-    },
+    domain::{PolicyId, Record, SubjectIds},
+    payments::{Direction, Transfer, TransferFacts},
     slice::Act,
 };
+use engine::{Decision, Error, Executor, Facts, Family, Instant, Money, Refusal, Result, Tag};
 use serde::Serialize;
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
@@ -101,9 +94,9 @@ pub(super) fn pick(facts: &Facts, act: &Act) -> Result<Decision> {
 }
 
 /// Every step may be repeated. The case, and with it the wait of the refunds, ends only with the last.
-pub(super) async fn record_pick(clerk: &Clerk, flows: Flows, subject: &Tag) -> Result<()> {
+pub(super) async fn record_pick(executor: &Executor, subject: &Tag) -> Result<()> {
     let look = |facts: &Facts| UnnamedReturn::fold(&facts.stream(subject)?);
-    let case = clerk.view(look).await?;
+    let case = executor.view(look).await?;
     let Some(of) = case.picked.as_ref().filter(|_| !case.over) else { return Ok(()) };
     // A person's login can record a pick without the command, so the worker checks the amount once more.
     let fits = |facts: &Facts| {
@@ -112,19 +105,19 @@ pub(super) async fn record_pick(clerk: &Clerk, flows: Flows, subject: &Tag) -> R
         let fits = |payment: Payment| case.reports.iter().all(|(entry, _)| amount_fits(payment, entry));
         Ok(listed && Payment::all_of(&transfer).any(fits))
     };
-    if !clerk.view(fits).await? {
+    if !executor.view(fits).await? {
         return Err(Error::broken(
             "PaymentDoesNotFit",
             format!("the return cannot be of {}", of.payment.id()),
         ));
     }
     for (entry, statement) in &case.reports {
-        clerk.execute(|facts: &Facts| record_on(facts, flows, of, entry, statement)).await?;
+        executor.execute(|facts: &Facts| record_on(facts, of, entry, statement)).await?;
     }
     let matched = |facts: &Facts| {
         let now = look(facts)?;
         let done = !now.over && now.reports.len() == case.reports.len();
         Decision::record(done.then(|| BankCaseEvent::BankReturnMatched { of: of.clone() }.on(subject)))
     };
-    clerk.execute(matched).await
+    executor.execute(matched).await
 }

@@ -1,7 +1,8 @@
 //! Plays the bank's client in a rehearsal: it empties the outbox, and fills the inbox as the clock moves.
 
 use super::folders::{at, create, files_in, move_file, name_of};
-use crate::{automation::rail::Moment, domain::error::Result, payments::bank};
+use crate::payments::{Moment, bank};
+use engine::Result;
 use std::{fs, path::Path};
 
 /// Replies wait in the vault, each under the time at which it is due.

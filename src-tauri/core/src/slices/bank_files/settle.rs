@@ -3,26 +3,24 @@
 //! It is worked out afresh from all that is known, so the order in which the bank's files came makes no difference.
 
 use super::{
+    bank_case::{self, BankCaseEvent, Concerning},
     cases::{self, BankCase},
     matching::{Effect, Matching},
     payment::{PAYEE_UNCONFIRMED, Payment},
 };
 use crate::{
-    automation::{Cache, Clerk, Decision, Facts, transfers::RecordPaymentResult},
-    domain::{
-        bank_case::{self, BankCaseEvent, Concerning},
-        bank_entry::{self, Entries, Movement, Sighting},
-        bank_file::{self, BankFile, BankFileEvent, Route, Sum},
-        error::Result,
-        event::Family,
-        ids::{Position, Tag},
-        money::Money,
-        rail::{Report, Verdict},
-        reason::Reason,
-        transfer::{Direction, Outcome},
+    domain::{Report, Verdict},
+    payments::{
+        Direction, Outcome, RecordPaymentResult, TransferFacts,
+        bank::{
+            self, DUPLICATE,
+            bank_entry::{self, Entries, Movement, Sighting},
+            bank_file::{self, BankFile, BankFileEvent, Route, Sum},
+            findings::Said,
+        },
     },
-    payments::bank::{self, DUPLICATE, findings::Said},
 };
+use engine::{Cache, Decision, Executor, Facts, Family, Money, Position, Reason, Result, Tag};
 
 const PAYMENTS_PER_COMMIT: usize = 4000;
 
@@ -60,8 +58,8 @@ struct Settlement<'m> {
 }
 
 /// The position and subject of each request in a file.
-pub async fn subjects_in(clerk: &Clerk, file: &BankFile) -> Result<Vec<(Position, Tag)>> {
-    let requests = clerk.store.at(file.contents.requests.iter().collect()).await?;
+pub async fn subjects_in(executor: &Executor, file: &BankFile) -> Result<Vec<(Position, Tag)>> {
+    let requests = executor.store.at(file.contents.requests.iter().collect()).await?;
     Ok(requests.into_iter().map(|event| (event.position, event.subject)).collect())
 }
 
@@ -115,27 +113,22 @@ pub(super) fn booked_against_their_files(
 }
 
 pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result<()> {
-    let (clerk, flows, mut cache) = (matching.clerk, matching.flows, Cache::default());
-    let Some(file) = clerk.view(|facts| BankFile::fold(&facts.stream(subject)?)).await? else {
+    let (executor, mut cache) = (matching.executor, Cache::default());
+    let Some(file) = executor.view(|facts| BankFile::fold(&facts.stream(subject)?)).await? else {
         return Ok(());
     };
     let concerns_members = file.held || !file.sums.is_empty() || !file.rejections.is_empty();
-    let members = if concerns_members { members(clerk, &mut cache, &file).await? } else { Vec::new() };
+    let members = if concerns_members { members(executor, &mut cache, &file).await? } else { Vec::new() };
     let Settlement { verdict, stopped, doubts } = settlement(&file, &members);
     for (verdict, members) in verdict.iter().chain(&stopped) {
         for members in members.chunks(PAYMENTS_PER_COMMIT) {
             let command = |member: &&Member| {
                 let report =
                     Report { attempt: Some(member.attempt), verdict: verdict.clone(), amount_cents: None };
-                RecordPaymentResult {
-                    subject: member.subject.clone(),
-                    rail: bank::format().rail,
-                    report,
-                    flows,
-                }
+                RecordPaymentResult { subject: member.subject.clone(), rail: bank::format().rail, report }
             };
             let outcomes =
-                clerk.execute_in(&mut cache, &members.iter().map(command).collect::<Vec<_>>()).await?;
+                executor.execute_in(&mut cache, &members.iter().map(command).collect::<Vec<_>>()).await?;
             matching.count(
                 subject,
                 outcomes.into_iter().map(|recorded| Ok(vec![Effect::of(verdict, recorded?)])).collect(),
@@ -151,7 +144,7 @@ pub(super) async fn settle(matching: &mut Matching<'_>, subject: &Tag) -> Result
     }
     let booked = matches!(verdict, Some((Verdict::Paid, _)));
     matching.counts.cases_opened +=
-        clerk.execute(|facts: &Facts| conclusion(facts, subject, booked, &doubts)).await?;
+        executor.execute(|facts: &Facts| conclusion(facts, subject, booked, &doubts)).await?;
     Ok(())
 }
 
@@ -163,22 +156,22 @@ fn is_apart(seen: &Sighting, file: &BankFile) -> bool {
 
 /// Puts the sum beside the payment's own entry, where it counts as a second booking.
 async fn book_again(matching: &mut Matching<'_>, file: &BankFile, member: &Member) -> Result<()> {
-    let (Matching { clerk, flows, import, .. }, sum) = (&*matching, &file.sums[0]);
+    let (Matching { executor, import, .. }, sum) = (&*matching, &file.sums[0]);
     let notified = sum.source.as_ref().is_some_and(|(notified, _)| *notified);
     let seen = Sighting { booked_on: sum.booked_on, notified, ..Sighting::default() };
     let said = Said::Booked { cents: None, fee: 0, seen };
     let book = |facts: &Facts| {
         let transfer = facts.transfer(&member.subject)?;
         let payment = Payment::all_of(&transfer).find(|payment| payment.attempt.number == member.attempt);
-        payment.map_or(Decision::with([], Vec::new()), |payment| payment.hear(facts, flows, &said, import))
+        payment.map_or(Decision::with([], Vec::new()), |payment| payment.hear(facts, &said, import))
     };
-    let effects = clerk.execute(book).await?;
+    let effects = executor.execute(book).await?;
     matching.counts.cases_opened += i64::from(effects.contains(&Effect::CaseOpened));
     Ok(())
 }
 
 /// Those that a withdrawal gave back and that were requested again are no longer there.
-async fn members(clerk: &Clerk, cache: &mut Cache, file: &BankFile) -> Result<Vec<Member>> {
+async fn members(executor: &Executor, cache: &mut Cache, file: &BankFile) -> Result<Vec<Member>> {
     let member = |facts: &Facts, (request, subject): &(Position, Tag)| {
         let (transfer, entries) = (facts.transfer(subject), facts.stream(&bank_entry::subject(*request)));
         let (transfer, entries) = (transfer?, Entries::fold(&entries?)?);
@@ -195,7 +188,7 @@ async fn members(clerk: &Clerk, cache: &mut Cache, file: &BankFile) -> Result<Ve
             booked_apart,
         }))
     };
-    let found = clerk.view_each(cache, &subjects_in(clerk, file).await?, member).await?;
+    let found = executor.view_each(cache, &subjects_in(executor, file).await?, member).await?;
     found.into_iter().filter_map(Result::transpose).collect()
 }
 

@@ -2,30 +2,28 @@
 //! names those that do.
 
 use super::{
+    bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
     cases::{self, BankCase},
     matching::{Effect, Effects, file_subject},
     payment::Payment,
 };
 use crate::{
-    automation::{Clerk, Command, Decision, Facts, transfers::Flows},
     domain::{
-        bank_case::{BankCaseEvent, Candidate, Concerning, ReturnEntry, UnnamedReturn},
-        bank_entry::{Movement, Repeats},
-        bank_file::BankFile,
-        error::Result,
-        event::{Event, Family},
-        ids::{PolicyId, Tag},
-        money::Money,
-        rail::{KnownRail, Retry, Verdict},
-        search_terms::{iban_term, mandate_term},
-        transfer::{Direction, Outcome, Transfer},
+        KnownRail, PolicyFacts, PolicyId, Retry, RowOwner, SubjectIds, Verdict, iban_term, mandate_term,
     },
-    payments::bank::{
-        self,
-        findings::{Said, Unnamed},
-        ids::Mark,
+    payments::{
+        Direction, Outcome, Transfer, TransferFacts,
+        bank::{
+            self,
+            bank_entry::{Movement, Repeats, ReturnEntry},
+            bank_file::BankFile,
+            findings::{Said, Unnamed},
+            ids::Mark,
+        },
+        methods::after_final_answer,
     },
 };
+use engine::{Command, Decision, Event, Executor, Facts, Family, Money, Result, Tag};
 use std::collections::BTreeSet;
 
 /// Banks add their fees to a return without always saying so. They are a few euros.
@@ -34,12 +32,12 @@ const UNSTATED_FEE_CENTS_MAX: i64 = 2500;
 const RECORDS_MAX: usize = 5000;
 
 /// The policies and payouts that have ever had this account or mandate on file.
-pub(super) async fn subjects_with_account(clerk: &Clerk, unnamed: &Unnamed) -> Result<Vec<Tag>> {
+pub(super) async fn subjects_with_account(executor: &Executor, unnamed: &Unnamed) -> Result<Vec<Tag>> {
     let term =
         if unnamed.iban.is_empty() { mandate_term(&unnamed.mandate) } else { iban_term(&unnamed.iban) };
-    let found = clerk.store.terms_starting(&term, RECORDS_MAX).await?;
+    let found = executor.store.terms_starting(&term, RECORDS_MAX).await?;
     let records = found.into_iter().filter(|(known, _)| *known == term).map(|(_, record)| record);
-    Ok(clerk.store.at(records.collect()).await?.into_iter().map(|event| event.subject).collect())
+    Ok(executor.store.at(records.collect()).await?.into_iter().map(|event| event.subject).collect())
 }
 
 pub(super) fn amount_fits(payment: Payment, entry: &ReturnEntry) -> bool {
@@ -76,7 +74,6 @@ pub(super) fn fit(
 /// Records an entry on the payment that it has been put down to.
 pub(super) fn record_on(
     facts: &Facts,
-    flows: Flows,
     of: &Candidate,
     entry: &ReturnEntry,
     statement: &Tag,
@@ -84,7 +81,7 @@ pub(super) fn record_on(
     let transfer = facts.transfer(&of.payment)?;
     let payment = Payment::all_of(&transfer).find(|payment| payment.attempt.number == of.attempt);
     match payment.zip(Said::of(entry, transfer.direction)) {
-        Some((payment, said)) => payment.hear(facts, flows, &said, statement),
+        Some((payment, said)) => payment.hear(facts, &said, statement),
         None => Decision::with([], vec![Effect::AlreadyKnown]),
     }
 }
@@ -99,14 +96,13 @@ pub(super) struct MatchUnnamed<'a> {
     pub subjects: Vec<Tag>,
     pub statement: &'a Tag,
     pub mark: &'a Mark,
-    pub flows: Flows,
 }
 
 impl Command for MatchUnnamed<'_> {
     type Outcome = Effects;
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Effects>> {
-        let Self { unnamed: Unnamed { entry, is_return, .. }, statement, flows, .. } = *self;
+        let Self { unnamed: Unnamed { entry, is_return, .. }, statement, .. } = *self;
         let (key, known) = self.place(facts)?;
         let subject = cases::subject(&key);
         let news = known
@@ -115,7 +111,7 @@ impl Command for MatchUnnamed<'_> {
             .all(|(known, _)| known != entry)
             .then(|| reported(&subject, entry, statement));
         if let Some(of) = &known.matched {
-            let Decision { events, outcome } = record_on(facts, flows, of, entry, statement)?;
+            let Decision { events, outcome } = record_on(facts, of, entry, statement)?;
             return Decision::with(events.into_iter().chain(news), outcome);
         } else if !known.reports.is_empty() {
             return Decision::with(news, vec![Effect::AlreadyKnown]);
@@ -128,11 +124,11 @@ impl Command for MatchUnnamed<'_> {
         }
         let candidates = self.candidates(facts, on_account)?;
         if let ([of], true) = (&candidates[..], *is_return || entry.reversal) {
-            let Decision { events, outcome } = record_on(facts, flows, of, entry, statement)?;
+            let Decision { events, outcome } = record_on(facts, of, entry, statement)?;
             let matched = BankCaseEvent::BankReturnMatched { of: of.clone() }.on(&subject);
             return Decision::with(events.into_iter().chain(news).chain([matched]), outcome);
         }
-        let stop = stop_common_method(facts, flows, &candidates, entry)?;
+        let stop = stop_common_method(facts, &candidates, entry)?;
         let case = BankCase {
             key,
             code: if candidates.is_empty() { "unmatched_return" } else { "return_unclear" },
@@ -145,12 +141,7 @@ impl Command for MatchUnnamed<'_> {
 }
 
 /// Whichever of one mandate's debits came back, a final answer holds for that mandate, and does not wait for the pick.
-fn stop_common_method(
-    facts: &Facts,
-    flows: Flows,
-    candidates: &[Candidate],
-    entry: &ReturnEntry,
-) -> Result<Vec<Event>> {
+fn stop_common_method(facts: &Facts, candidates: &[Candidate], entry: &ReturnEntry) -> Result<Vec<Event>> {
     let (Verdict::Returned(reason, Retry::Never, _), false) =
         (bank::format().returned(&entry.code, Direction::Collect, None), entry.credit)
     else {
@@ -165,9 +156,7 @@ fn stop_common_method(
     }
     let mut events = Vec::new();
     if let Some((debit, attempt)) = last.filter(|_| methods.iter().all(|method| *method == methods[0])) {
-        for flow in flows {
-            events.extend(flow.after_final_answer(facts, &debit, &attempt, &reason)?);
-        }
+        events.extend(after_final_answer(facts, &debit, &attempt, &reason)?);
     }
     Ok(events)
 }
@@ -198,7 +187,7 @@ impl MatchUnnamed<'_> {
     fn transfers(&self, facts: &Facts) -> Result<Vec<Transfer>> {
         let mut policies: BTreeSet<PolicyId> = BTreeSet::new();
         for stream in facts.streams(self.subjects.iter().cloned())? {
-            policies.extend(stream.tag.policy().or(facts.row(&stream.tag)?.and_then(|row| row.policy)));
+            policies.extend(stream.tag.policy().or(facts.row(&stream.tag)?.and_then(|row| row.policy())));
         }
         // All are asked for before the first is needed, so that they come in one read.
         let owed: Vec<_> =

@@ -1,23 +1,22 @@
 //! Each file that went out with its count, total and state, and what each import did.
 
-use super::{MarkUploaded, SaveFile, WithdrawFile, file};
-use crate::{
-    automation::{Command, Facts},
-    domain::{
-        bank_entry::{self, BankEntryEvent},
-        bank_file::{self, BankFileEvent, Route},
-        bank_import::{self, BankImportEvent, ImportCounts},
-        calendar::{Date, Instant},
-        error::{Invalid, Result},
-        event::Event,
-        ids::{Position, Tag},
-        money::Money,
-        rail::KnownRail,
-        reason::Cause,
-        transfer::{Transfer, TransferEvent},
-    },
-    payments::bank::DUPLICATE,
+use super::{
+    bank_import::{self, BankImportEvent, ImportCounts},
+    file,
+    leave::{MarkUploaded, SaveFile, WithdrawFile},
 };
+use crate::{
+    domain::{Cause, Explained, KnownRail, PolicyFacts, SubjectIds},
+    payments::{
+        Transfer, TransferEvent,
+        bank::{
+            DUPLICATE,
+            bank_entry::{self, BankEntryEvent},
+            bank_file::{self, BankFileEvent, Route},
+        },
+    },
+};
+use engine::{Command, Date, Event, Facts, Instant, Invalid, Money, Position, Result, Tag};
 use serde::Serialize;
 
 const PAGE_ROWS_MAX: usize = 1000;
@@ -109,11 +108,11 @@ impl BankFileView {
             settles_on: file.contents.settles_on,
             hand_in_by: file.contents.hand_in_by,
             state,
-            overdue: facts.row(subject)?.is_some_and(|row| row.shelf().is_late(facts.now)),
+            overdue: facts.row(subject)?.is_some_and(|row| row.bucket().is_late(facts.now)),
             rejection: rejection.map(|reason| reason.cause()),
             at_bank: matches!(file.route, Route::Uploaded | Route::Taken) || file.is_answered(),
             // Its payments are too many to read for a list. They are checked when it is saved.
-            why_not_save: SaveFile { subject, members: &[], flows: &[] }
+            why_not_save: SaveFile { subject, members: &[] }
                 .decide(facts)
                 .err()
                 .map(|refusal| refusal.message),

@@ -7,22 +7,23 @@ use super::{
     retry::retry,
 };
 use crate::{
-    domain::{reason::Fix, transfer::Closing},
+    domain::Fix,
+    payments::PREMIUMS,
     slice::{
         ActionKind, Ask, Bulk, CORRECT_AND_RETRY, Decide, MenuPlace,
         Operation::{self, Approve, WorkCases, WriteOff},
         RETRY, ReasonRule,
     },
-    store::List,
 };
+use engine::Closing;
 
 const NOT_MEANT: &[&str] =
     &["NotACase", "NotAPremium", "NothingToApprove", "CannotBeClosed", "AlreadyClosed"];
 const NO_RETRY: &[&str] = &["NotACase", "NothingToRetry", "NoAccountToCorrect"];
 
 const CASES: Bulk = Bulk::CasesAndLists(&[]);
-const PREMIUMS: Bulk = Bulk::Lists(&[List::Premiums]);
-const CASES_AND_PREMIUMS: Bulk = Bulk::CasesAndLists(&[List::Premiums]);
+const ON_PREMIUMS: Bulk = Bulk::Lists(&[PREMIUMS]);
+const CASES_AND_PREMIUMS: Bulk = Bulk::CasesAndLists(&[PREMIUMS]);
 
 const fn action(
     name: &'static str,
@@ -65,13 +66,13 @@ pub const ACTIONS: &[ActionKind] = &[
         explains: "It is collected on a later day, and stays owed until then.",
         asks: &[Ask::FutureDate("Collect on")],
         button: Some(5),
-        ..action("postpone", "Postpone", WorkCases, PREMIUMS, postpone)
+        ..action("postpone", "Postpone", WorkCases, ON_PREMIUMS, postpone)
     },
     ActionKind {
         explains: "It should not have been billed, and is never collected. This cannot be undone.",
         asks: &[Ask::NotPaid],
         danger: true,
-        ..action("withdraw", "Withdraw", WorkCases, PREMIUMS, |facts, act| {
+        ..action("withdraw", "Withdraw", WorkCases, ON_PREMIUMS, |facts, act| {
             close(facts, act, Closing::Withdrawn)
         })
     },

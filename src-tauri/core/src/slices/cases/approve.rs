@@ -1,19 +1,8 @@
 //! Two people for the risky things: a supervisor other than those who asked approves or declines.
 
 use super::{CaseRefusal, case, close::closing, transfer};
-use crate::{
-    automation::{Decision, Facts},
-    domain::{
-        case::{CaseEvent, Handling},
-        error::Result,
-        event::Family,
-        record::Record,
-        transfer::{Closing, TransferEvent},
-    },
-    slice::Act,
-    slices::payouts::askers,
-    store::State,
-};
+use crate::{domain::Record, payments::TransferEvent, slice::Act, slices::payouts::askers};
+use engine::{CaseEvent, Closing, Decision, Facts, Family, Handling, Result, store::State};
 
 pub(super) fn decide_approval(facts: &Facts, act: &Act, approve: bool) -> Result<Decision> {
     if case(facts, act.subject)?.state != State::AwaitingApproval {

@@ -2,19 +2,11 @@
 
 use super::{CaseRefusal, case, row, statement, transfer};
 use crate::{
-    automation::{Decision, Facts},
-    domain::{
-        calendar::local_time,
-        case::{CLOSED_AS_CASES, CaseEvent},
-        error::Result,
-        event::{Event, Family},
-        ids::Tag,
-        record::Record,
-        transfer::{Closing, Direction, Stage, Transfer, TransferEvent, Withdrawal},
-    },
+    domain::{PolicyFacts, Record},
+    payments::{Direction, GapDoubts, Stage, Transfer, TransferEvent, Withdrawal},
     slice::Act,
-    store::{List, State},
 };
+use engine::{CaseEvent, Closing, Decision, Event, Facts, Family, Result, Tag, local_time, store::State};
 
 /// A premium may be closed while it waits. Anything else must be a case.
 fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
@@ -30,19 +22,16 @@ fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
 /// The event that closes a subject, once it may be closed.
 pub(super) fn closing(facts: &Facts, subject: &Tag, how: Closing) -> Result<Event> {
     let Some(transfer) = transfer(facts, subject)? else {
-        return match (case(facts, subject)?.list, how) {
-            // A row that cannot be read lies among the discrepancies, whatever it is.
-            (List::Discrepancies, _) if !CLOSED_AS_CASES.contains(&subject.kind()) => {
-                Err(CaseRefusal::CannotBeClosed.into())
-            }
-            (List::Inbox | List::Refunds | List::Discrepancies, Closing::SettledElsewhere) => {
-                Ok(CaseEvent::CaseSettledElsewhere {}.on(subject))
-            }
-            (List::Refunds | List::Discrepancies, Closing::WrittenOff) => {
-                Ok(CaseEvent::CaseWrittenOff {}.on(subject))
-            }
-            (_, Closing::Withdrawn) => Err(CaseRefusal::NotAPremium.into()),
-            _ => Err(CaseRefusal::CannotBeClosed.into()),
+        case(facts, subject)?;
+        let stream = facts.stream(subject)?;
+        let allowed = crate::registry::subject_kinds(subject).any(|kind| {
+            kind.closed_by_hand.contains(&how) && (kind.row)(&stream).map_or(true, |row| row.is_some())
+        });
+        return match how {
+            Closing::Withdrawn => Err(CaseRefusal::NotAPremium.into()),
+            _ if !allowed => Err(CaseRefusal::CannotBeClosed.into()),
+            Closing::SettledElsewhere => Ok(CaseEvent::CaseSettledElsewhere {}.on(subject)),
+            Closing::WrittenOff => Ok(CaseEvent::CaseWrittenOff {}.on(subject)),
         };
     };
     at_rest(facts, &transfer)?;

@@ -2,18 +2,11 @@
 
 use super::{CaseRefusal, case, row};
 use crate::{
-    automation::{Decision, Facts},
-    domain::{
-        case::{CaseEvent, deadline},
-        error::{Invalid, Result},
-        event::Family,
-        record::Record,
-        settings::one_line,
-    },
+    domain::{EventRecords, PolicyFacts, Record, RowOwner, SubjectIds, one_line},
     slice::Act,
-    store::Lane,
 };
 use chrono::TimeDelta;
+use engine::{CaseEvent, Decision, Facts, Family, Invalid, Result, deadline, store::Lane};
 
 /// `to` is a login. `None` puts the case back for anyone to take.
 pub(super) fn assign(facts: &Facts, act: &Act, to: Option<&str>) -> Result<Decision> {
@@ -30,7 +23,7 @@ pub(super) fn assign(facts: &Facts, act: &Act, to: Option<&str>) -> Result<Decis
 pub(super) fn note(facts: &Facts, act: &Act) -> Result<Decision> {
     let row = row(facts, act.subject)?;
     // A payment that comes back after an erasure is a case, and still has to be worked.
-    if let Some(policy) = row.policy.or(act.subject.policy()).filter(|_| row.lane == Lane::Closed) {
+    if let Some(policy) = row.policy().or(act.subject.policy()).filter(|_| row.lane == Lane::Closed) {
         facts.not_erased(&facts.policy(&policy)?)?;
     }
     Decision::record([CaseEvent::CaseNoted {}.on(act.subject).with(Record::note(act.reason)?)])

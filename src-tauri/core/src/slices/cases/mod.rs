@@ -8,18 +8,36 @@ mod retry;
 #[cfg(test)]
 mod scenarios;
 
-pub use actions::ACTIONS;
-
 use crate::{
-    automation::Facts,
-    domain::{
-        case::DiscrepancyEvent,
-        error::{Invalid, Refusal, Result},
-        event::{Event, Family, Stream},
-        ids::Tag,
-        transfer::{Direction, Transfer, TransferEvent},
-    },
-    store::{Lane, List, Row},
+    domain::{Fix, Holder::NotTold, Known, Stops, SubjectIds},
+    payments::{DISCREPANCIES, Direction, DiscrepancyEvent, Transfer, TransferEvent, discrepancy_row},
+    slice::{Slice, SubjectKind, TodoList},
+};
+use engine::{
+    CaseEvent, Closing, Event, Events, Facts, Family, Invalid, Refusal, Result, Tag,
+    store::{Lane, Row},
+};
+
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<CaseEvent>(), Events::of::<DiscrepancyEvent>()],
+    subjects: &[SubjectKind {
+        kind: "discrepancy",
+        row: discrepancy_row,
+        closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
+    }],
+    lists: &[TodoList {
+        list: DISCREPANCIES,
+        kind: "discrepancy",
+        short_title: "Discrepancies",
+        title: "Discrepancies",
+        one: "Discrepancy",
+        clear: "All money adds up.",
+        next: "is due to be looked at",
+    }],
+    actions: actions::ACTIONS,
+    causes: CAUSES,
+    duties: &[("DiscrepancyFound", &[])],
+    ..Slice::NOTHING
 };
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
@@ -56,15 +74,6 @@ pub enum CaseRefusal {
 
 impl Refusal for CaseRefusal {}
 
-pub fn discrepancy_row(stream: &Stream) -> Result<Option<Row>> {
-    Ok(stream.of::<DiscrepancyEvent>().next().transpose()?.map(|(_, found)| {
-        let DiscrepancyEvent::DiscrepancyFound { about, policy, reason, amount, at, late_at } = found;
-        let (policy, period, late_at) = (Some(policy.clone()), about.period(), Some(*late_at));
-        Row { amount: *amount, policy, period, late_at, ..Row::new(List::Discrepancies, *at) }
-            .with_a_person(reason.clone())
-    }))
-}
-
 fn row(facts: &Facts, subject: &Tag) -> Result<Row> {
     facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()).into())
 }
@@ -89,3 +98,10 @@ fn statement(transfer: &Transfer, not_paid: bool) -> Result<Option<Event>> {
         }
     }
 }
+
+#[rustfmt::skip]
+const CAUSES: &[Known] = &[
+    ("approval_write_off", "Write-off asked for", "Read the reason, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("processing_failed", "Owed could not work this row", "Look in the log for the cause, then retry.", Fix::Retry, NotTold, Stops::Nothing),
+    ("unreadable", "An event of this row cannot be read", "Run a verification, and restore the store from a backup if it is damaged.", Fix::Retry, NotTold, Stops::Nothing),
+];

@@ -2,21 +2,12 @@
 
 use super::{CaseRefusal, case, row, statement, transfer};
 use crate::{
-    automation::{Decision, Facts},
-    domain::{
-        case::{CaseEvent, Handling},
-        error::{Invalid, Result},
-        event::{Event, Family},
-        policy::PolicyEvent,
-        rail::refunds_the_method,
-        record::Record,
-        restore::PAYING_ACCOUNT_UNKNOWN,
-        transfer::{Direction, Stage, Transfer, TransferEvent},
-    },
+    domain::{PolicyEvent, PolicyFacts, Record, refunds_the_method},
+    payments::{Direction, PAYING_ACCOUNT_UNKNOWN, Stage, Transfer, TransferEvent},
     slice::Act,
-    slices::premium_collection::overrule_doubts,
-    store::{List, State},
+    slices::{inbox::INBOX, premiums::overrule_doubts},
 };
+use engine::{CaseEvent, Decision, Event, Facts, Family, Handling, Invalid, Result, store::State};
 
 pub(super) fn retry(facts: &Facts, act: &Act) -> Result<Decision> {
     // The fix for a stopped payment method can be entered on any premium that waits for it.
@@ -27,7 +18,7 @@ pub(super) fn retry(facts: &Facts, act: &Act) -> Result<Decision> {
     else {
         let stalled = Handling::fold(&facts.stream(act.subject)?)?.is_stalled();
         return match act.action.correction() {
-            _ if !stalled && row.list != List::Inbox => Err(CaseRefusal::NothingToRetry.into()),
+            _ if !stalled && row.list != INBOX => Err(CaseRefusal::NothingToRetry.into()),
             Some(_) => Err(CaseRefusal::NoAccountToCorrect.into()),
             None => Decision::record([CaseEvent::CaseRetried { at }
                 .on(act.subject)

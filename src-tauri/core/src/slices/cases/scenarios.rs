@@ -1,16 +1,10 @@
 use crate::{
-    automation::scenario::*,
-    domain::{
-        actor::Role,
-        case::CaseEvent,
-        event::Family,
-        ids::Tag,
-        rail::{Report, Verdict},
-    },
-    office::{Act, Action},
+    domain::{Report, Verdict},
+    scenario::*,
+    slice::{Act, Action},
     slices::policies::PolicyChange,
-    store::State,
 };
+use engine::{CaseEvent, Family, Role, Tag, store::State};
 
 const WRITE_OFF: Action = Action::named("write-off");
 const WITHDRAW: Action = Action::named("withdraw");

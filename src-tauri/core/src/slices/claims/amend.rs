@@ -2,21 +2,14 @@
 
 use super::ClaimRefusal;
 use crate::{
-    automation::{Decision, Facts},
-    domain::{
-        account::Person,
-        actor::Role,
-        bank_file::{self, BankFile, BankFileEvent, Route},
-        error::Result,
-        event::Family,
-        ids::Tag,
-        money::Money,
-        record::Record,
-        transfer::{Amendment, Attempt, Payout, Stage, Transfer, TransferEvent},
+    domain::{Person, PolicyFacts, Record},
+    payments::{
+        Amendment, Attempt, Payout, Stage, Transfer, TransferEvent, TransferFacts,
+        bank::bank_file::{self, BankFile, BankFileEvent, Route},
     },
     slice::Act,
-    store::State,
 };
+use engine::{Decision, Facts, Family, Money, Result, Role, Tag, store::State};
 
 fn unsent_claim(facts: &Facts, subject: &Tag) -> Result<Transfer> {
     Payout::claim_id(subject).ok_or(ClaimRefusal::NotAClaim)?;

@@ -1,6 +1,7 @@
 //! A claim that may be a slip of the finger, from a form or a file.
 
-use crate::domain::{money::Money, policy::Terms};
+use crate::domain::Terms;
+use engine::Money;
 
 /// Claims are often many premiums, so only one above those of this many years is questioned.
 const YEARS: i32 = 5;

@@ -1,15 +1,10 @@
 //! A claim as a row of a file, or as a form.
 
 use crate::{
-    domain::{
-        account::{Address, Person},
-        country,
-        error::Result,
-        ids::PolicyId,
-        money::Currency,
-    },
+    domain::{Address, Person, PolicyId, country},
     sheets::{self, Amount, Column, Holds, Registered, Row, RowFault, Signs, Words, usual},
 };
+use engine::{Currency, Result};
 use serde::Deserialize;
 
 const CLAIM_ID: usize = 0;

@@ -2,30 +2,25 @@
 
 mod actions;
 mod amend;
+pub mod demo;
 mod doubt;
 mod file;
+mod office;
 
-pub use actions::ACTIONS;
 pub use doubt::far_above;
-pub use file::{COLUMNS, Claim, NewClaim};
+pub use file::NewClaim;
 
 use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        account::Iban,
-        case::deadline,
-        error::{Refusal, Result},
-        event::{Event, Family},
-        ids::PolicyId,
-        money::{Money, Tally},
-        policy::Policy,
-        rail::KnownRail,
-        record::{Record, RecordId},
-        transfer::{Payout, TransferEvent},
-    },
+    domain::{Iban, KnownRail, Policy, PolicyFacts, PolicyId, Record},
+    payments::{Payout, TransferEvent, TransferFacts},
     sheets::{ImportOutcome, Layout, RefusedRows, RowFault, quoted},
+    slice::Slice,
 };
+use engine::{Command, Decision, Event, Facts, Family, Money, RecordId, Refusal, Result, Tally, deadline};
+use file::Claim;
 use serde::Serialize;
+
+pub static SLICE: Slice = Slice { actions: actions::ACTIONS, ..Slice::NOTHING };
 
 /// A claim is late this long after it came in.
 const HOURS_TO_PAY: i64 = 7 * 24;

@@ -4,20 +4,41 @@
 mod scenarios;
 
 use crate::{
-    automation::{Clerk, Command, Context, Decision, Facts, Faults, Processor, faults},
-    domain::{
-        calendar::{Date, Instant, day_in_words, end_of_day},
-        error::{Refusal, Result},
-        event::Family,
-        ids::{PolicyId, Tag},
-        policy::{COOLING_OFF_DAYS, Policy, PolicyEvent},
-        settings::Automation,
-    },
-    store::{List, Queue, Row, State},
+    domain::{COOLING_OFF_DAYS, EventRecords, Policy, PolicyEvent, PolicyFacts, PolicyId},
+    slice::{AutomationKind, Office, Operation, Slice, SubjectKind, TodoList},
 };
-use async_trait::async_trait;
 use chrono::{Days, TimeDelta};
-use tokio_util::sync::CancellationToken;
+use engine::{
+    Automation, Command, Date, Deciding, Decision, Facts, Family, Instant, List, Refusal, Result, Stream,
+    day_in_words, end_of_day,
+    store::{Queue, Row, State},
+};
+use std::sync::Arc;
+
+pub const COOLING_OFF: List = List::new("cooling_off");
+pub const CLOSING_WINDOWS: Automation = Automation::new("cooling-off");
+
+pub static SLICE: Slice = Slice {
+    subjects: &[SubjectKind { kind: "policy", row: window_row, closed_by_hand: &[] }],
+    lists: &[TodoList {
+        list: COOLING_OFF,
+        kind: "cooling_off",
+        short_title: "Cooling-off",
+        title: "Cooling-off windows",
+        one: "Window",
+        clear: "No policy is in its cooling-off window.",
+        next: "closes",
+    }],
+    automation: Some(AutomationKind { name: CLOSING_WINDOWS, paused_by_a_restore: false }),
+    processors: |_| {
+        vec![Arc::new(Deciding {
+            automation: CLOSING_WINDOWS,
+            queue: WINDOWS,
+            decide: |facts, policy| EndCoolingOff(policy.name().parse()?).decide(facts),
+        })]
+    },
+    ..Slice::NOTHING
+};
 
 const WINDOWS: Queue = Queue::named("cooling-off");
 
@@ -45,12 +66,15 @@ pub enum CoolingOffRefusal {
 impl Refusal for CoolingOffRefusal {}
 
 /// Every policy that is not cancelled has this row, so its closed rows count the book.
-pub fn window_row(policy: Policy) -> Row {
-    let Some(closes_at) = policy.window_closes_at else {
-        return Row::new(List::CoolingOff, Instant::UNIX_EPOCH).closed(State::Done);
-    };
-    let (late_at, next) = (Some(closes_at + TimeDelta::days(1)), Some((WINDOWS, closes_at)));
-    Row { late_at, next, policy: Some(policy.id), ..Row::new(List::CoolingOff, closes_at) }
+fn window_row(stream: &Stream) -> Result<Option<Row>> {
+    let policy = Policy::fold(stream)?.filter(|policy| policy.cancellation.is_none());
+    Ok(policy.map(|policy| match policy.window_closes_at {
+        None => Row::new(COOLING_OFF, Instant::UNIX_EPOCH).closed(State::Done),
+        Some(closes_at) => {
+            let (late_at, next) = (Some(closes_at + TimeDelta::days(1)), Some((WINDOWS, closes_at)));
+            Row { late_at, next, owner: Some(stream.tag.clone()), ..Row::new(COOLING_OFF, closes_at) }
+        }
+    }))
 }
 
 pub struct EndCoolingOff(pub PolicyId);
@@ -106,21 +130,15 @@ impl Command for CancelInCoolingOff<'_> {
     }
 }
 
-pub struct WindowProcessor;
-
-#[async_trait]
-impl Processor for WindowProcessor {
-    fn automation(&self) -> Automation {
-        Automation::CoolingOff
-    }
-
-    fn queues(&self, _: &Context) -> Vec<Queue> {
-        vec![WINDOWS]
-    }
-
-    async fn work(&self, clerk: &Clerk, subjects: &[Tag], _: &CancellationToken) -> Result<Faults> {
-        let commands: Vec<EndCoolingOff> =
-            subjects.iter().filter_map(Tag::policy).map(EndCoolingOff).collect();
-        Ok(faults(subjects, &clerk.execute_all(&commands).await?))
+impl Office {
+    /// `received_on` is the day on which the notice came, today if not given. The reason may be empty.
+    pub async fn cancel_policy(
+        &self,
+        policy: &PolicyId,
+        received_on: Option<Date>,
+        reason: &str,
+    ) -> Result<()> {
+        self.allow(Operation::ChangePolicies)?;
+        self.executor.execute(CancelInCoolingOff { policy, received_on, reason }).await
     }
 }

@@ -1,9 +1,6 @@
 use super::EndCoolingOff;
-use crate::{
-    automation::scenario::*,
-    domain::{actor::Role, policy::Terms},
-    store::{List, State},
-};
+use crate::{domain::Terms, scenario::*, slices::refunds::REFUNDS};
+use engine::{Role, store::State};
 
 fn end() -> EndCoolingOff {
     EndCoolingOff(P1.clone())
@@ -35,7 +32,7 @@ fn the_book_can_give_the_window_another_end() {
 #[test]
 fn a_cancellation_closes_the_window_and_opens_the_refund() {
     let scenario = given([issued(terms())]).when(cancel()).then(["PolicyCancelledInCoolingOff"]);
-    assert_eq!(scenario.row(&POLICY).list, List::Refunds);
+    assert_eq!(scenario.row(&POLICY).list, REFUNDS);
     scenario.at("2027-02-01 00:00").when(end()).then_refused("PolicyAlreadyCancelled");
 }
 

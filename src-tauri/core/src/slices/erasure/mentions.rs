@@ -2,17 +2,10 @@
 
 use super::{ErasureRefusal, Shared};
 use crate::{
-    automation::Facts,
-    domain::{
-        account::Person,
-        error::Result,
-        event::Stream,
-        ids::{PolicyId, Tag},
-        inbox::InboxEvent,
-        record::RecordId,
-    },
-    store::Lane,
+    domain::{Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
+    slices::inbox::InboxEvent,
 };
+use engine::{Facts, RecordId, Result, Stream, Tag, store::Lane};
 use serde_json::value::RawValue;
 use std::collections::BTreeSet;
 
@@ -110,8 +103,7 @@ impl Mentions {
             let matched = stream.of::<InboxEvent>().flatten().any(
                 |(_, happened)| matches!(happened, InboxEvent::MessageTranslated { about } if !about.is_empty()),
             );
-            let another_s =
-                row.as_ref().and_then(|row| row.policy.as_ref()).is_some_and(|other| other != policy);
+            let another_s = row.as_ref().and_then(|row| row.policy()).is_some_and(|other| other != *policy);
             if naming.is_empty() || matched || another_s {
                 continue;
             } else if row.map_or(importing, |row| row.lane != Lane::Closed) {

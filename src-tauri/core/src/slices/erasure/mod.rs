@@ -2,26 +2,29 @@
 //! totals, timelines and digests stay as they are.
 
 mod mentions;
+mod office;
 
-pub use mentions::{Mentions, Telling};
+pub use mentions::Telling;
+pub use office::Erased;
 
+use super::inbox::InboxEvent;
 use crate::{
-    automation::{Command, Decision, Facts},
     domain::{
-        bank_file::{self, BankFileEvent},
-        calendar::{Date, day_in_words},
-        error::{Refusal, Result},
-        event::{Family, Stream},
-        ids::{PolicyId, Position, Tag},
-        inbox::InboxEvent,
-        policy::{Policy, PolicyEvent, Standing},
-        rail::KnownRail,
-        record::{Record, RecordId, RedactionEvent},
-        transfer::{Outcome, Transfer, TransferEvent},
+        KnownRail, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, RedactionEvent, Standing, SubjectIds,
     },
-    store::Lane,
+    payments::{
+        Outcome, Transfer, TransferEvent,
+        bank::bank_file::{self, BankFileEvent},
+    },
+    slice::Slice,
 };
 use chrono::Days;
+use engine::{
+    Command, Date, Decision, Events, Facts, Family, Position, RecordId, Refusal, Result, Stream, Tag,
+    day_in_words, store::Lane,
+};
+
+pub static SLICE: Slice = Slice { events: &[Events::of::<RedactionEvent>()], ..Slice::NOTHING };
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum ErasureRefusal {

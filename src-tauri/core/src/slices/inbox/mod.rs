@@ -1,34 +1,57 @@
 //! The inbox: store, then translate. A message delivered twice is recorded once, and one that cannot be translated
 //! or matched is kept as a case.
 
+mod events;
 #[cfg(test)]
 mod scenarios;
 mod translate;
 
-pub use translate::{Receipt, translate_all};
+pub use events::InboxEvent;
+pub use translate::Receipt;
 
 use crate::{
-    automation::{
-        Cache, Clerk, Command, Context, Decision, Facts, Faults, Processor, faults,
-        rail::{Message, Rail},
-        transfers::{Flows, RailPulses},
-    },
-    domain::{
-        case::{Handling, deadline},
-        error::Result,
-        event::{Family, Stream},
-        ids::Tag,
-        inbox::InboxEvent,
-        rail::RailName,
-        record::Record,
-        settings::Automation,
-    },
-    store::{List, Pulse, Queue, Row, State},
+    domain::{Fix, Holder::NotTold, Known, Record, Stops},
+    payments::{Message, Rail, RailHeartbeats, Routing},
+    slice::{AutomationKind, Slice, SubjectKind, TodoList},
 };
 use async_trait::async_trait;
+use engine::{
+    Automation, Cache, Closing, Command, Context, Decision, Events, Executor, Facts, Family, Faults,
+    Handling, List, Processor, RailName, Result, Stream, Tag, deadline, faults,
+    store::{Heartbeat, Queue, Row, State},
+};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use tokio_util::sync::CancellationToken;
+use translate::translate_all;
+
+pub const INBOX: List = List::new("inbox");
+pub const TRANSLATING: Automation = Automation::new("inbox");
+
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<InboxEvent>()],
+    subjects: &[SubjectKind {
+        kind: "message",
+        row: message_row,
+        closed_by_hand: &[Closing::SettledElsewhere],
+    }],
+    lists: &[TodoList {
+        list: INBOX,
+        kind: "message",
+        short_title: "Messages",
+        title: "Messages to translate",
+        one: "Message",
+        clear: "Every message from a rail has been taken in.",
+        next: "is due to be taken in",
+    }],
+    automation: Some(AutomationKind { name: TRANSLATING, paused_by_a_restore: true }),
+    processors: |office| {
+        office.rails_to_work().map(|rail| Arc::new(InboxProcessor { rail: rail.clone() }) as _).collect()
+    },
+    causes: CAUSES,
+    duties: &[("MessageReceived", &["MessageTranslated"])],
+    ..Slice::NOTHING
+};
 
 const MESSAGES_PER_COMMIT: usize = 1000;
 
@@ -52,7 +75,7 @@ pub fn message_row(stream: &Stream) -> Result<Option<Row>> {
         row = match member?.1 {
             &InboxEvent::MessageReceived { rail, at } => {
                 let (late_at, next) = (Some(deadline(at, 1)), Some((queue(rail), at)));
-                received = Some(Row { late_at, next, rail: Some(rail), ..Row::new(List::Inbox, at) });
+                received = Some(Row { late_at, next, rail: Some(rail), ..Row::new(INBOX, at) });
                 received.clone()
             }
             InboxEvent::MessageTranslated { .. } => received.clone().map(|row| row.closed(State::Done)),
@@ -87,19 +110,17 @@ impl Command for ReceiveMessage<'_> {
 /// Stores messages and translates the new ones at once. An error means that a message may not be stored; one that
 /// is stored but not translated stays on the list.
 pub async fn take_in(
-    clerk: &Clerk,
+    executor: &Executor,
     rail: &dyn Rail,
-    flows: Flows,
     messages: &[Message],
 ) -> Result<Vec<Result<Receipt>>> {
-    let (clerk, mut cache) = (clerk.running(Automation::Inbox), Cache::default());
+    let (executor, mut cache) = (executor.running(TRANSLATING), Cache::default());
     let commands: Vec<ReceiveMessage> =
         messages.iter().map(|message| ReceiveMessage { rail: rail.name(), message }).collect();
-    let stored = clerk.execute_in(&mut cache, &commands).await?;
-    let paused = clerk.context().await?.settings.paused.contains(&Automation::Inbox);
+    let stored = executor.execute_in(&mut cache, &commands).await?;
+    let paused = executor.context().await?.settings.paused.contains(&TRANSLATING);
     let new: Vec<Tag> = stored.iter().flatten().flatten().filter(|_| !paused).cloned().collect();
-    let mut receipts =
-        translate_all(&clerk, &mut cache, rail, flows, &new).await.unwrap_or_default().into_iter();
+    let mut receipts = translate_all(&executor, &mut cache, rail, &new).await.unwrap_or_default().into_iter();
     let mut receipt = |subject: Option<Tag>| match subject {
         Some(_) => receipts.next().and_then(Result::ok).unwrap_or(Receipt::Stored),
         None => Receipt::AlreadyKnown,
@@ -109,48 +130,58 @@ pub async fn take_in(
 
 pub struct InboxProcessor {
     pub rail: Arc<dyn Rail>,
-    pub flows: Flows,
 }
 
 #[async_trait]
 impl Processor for InboxProcessor {
     fn automation(&self) -> Automation {
-        Automation::Inbox
+        TRANSLATING
+    }
+
+    fn hears_answers(&self) -> bool {
+        true
     }
 
     fn queues(&self, _: &Context) -> Vec<Queue> {
         vec![queue(self.rail.name())]
     }
 
-    async fn tend(&self, clerk: &Clerk, context: &Context) -> Result<()> {
-        let (rail, name) = (self.rail.name(), format!("cursor/{}", self.rail.name()));
-        let pulses = clerk.store.pulses().await?;
-        let said =
-            |name: &str| pulses.iter().find(|pulse| pulse.name == name).map(|pulse| pulse.detail.clone());
-        let cursor = said(&name);
+    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+        let rail = self.rail.name();
+        let heartbeats = executor.store.heartbeats().await?;
+        let said = |name: &str| {
+            heartbeats
+                .iter()
+                .find(|heartbeat| heartbeat.name == name)
+                .map(|heartbeat| heartbeat.detail.clone())
+        };
+        let cursor = executor.store.cursor(rail.as_str()).await?;
         let Some(fetched) = self.rail.fetch(cursor.as_deref(), &context.moment()).await? else {
             return Ok(());
         };
-        let outage = rail.outage_pulse(Automation::Inbox);
+        let outage = rail.outage_heartbeat(TRANSLATING);
         let detail = fetched.outage.map(|reason| reason.code).unwrap_or_default();
         if !detail.is_empty() || said(&outage).is_some_and(|known| !known.is_empty()) {
-            clerk.store.leave_pulse(&Pulse { name: outage, at: context.now, detail }).await?;
+            executor.store.leave_heartbeat(&Heartbeat { name: outage, at: context.now, detail }).await?;
         }
         for messages in fetched.messages.chunks(MESSAGES_PER_COMMIT) {
             let commands: Vec<ReceiveMessage> =
                 messages.iter().map(|message| ReceiveMessage { rail, message }).collect();
-            clerk.execute_all(&commands).await?.into_iter().try_for_each(|stored| stored.map(drop))?;
+            executor.execute_all(&commands).await?.into_iter().try_for_each(|stored| stored.map(drop))?;
         }
         match fetched.cursor.filter(|new| Some(new) != cursor.as_ref()) {
-            Some(detail) => clerk.store.leave_pulse(&Pulse { name, at: context.now, detail }).await,
+            Some(cursor) => executor.store.move_cursor(rail.as_str(), &cursor).await,
             None => Ok(()),
         }
     }
 
-    async fn work(&self, clerk: &Clerk, subjects: &[Tag], _: &CancellationToken) -> Result<Faults> {
-        Ok(faults(
-            subjects,
-            &translate_all(clerk, &mut Cache::default(), &*self.rail, self.flows, subjects).await?,
-        ))
+    async fn work(&self, executor: &Executor, subjects: &[Tag], _: &CancellationToken) -> Result<Faults> {
+        Ok(faults(subjects, &translate_all(executor, &mut Cache::default(), &*self.rail, subjects).await?))
     }
 }
+
+#[rustfmt::skip]
+const CAUSES: &[Known] = &[
+    ("UnknownProviderEvent", "A message we cannot translate", "Read the message. Try it again after an update, or close the case if it needs nothing.", Fix::Retry, NotTold, Stops::Nothing),
+    ("UnknownCollection", "A message about an unknown payment", "Find out which payment it means. Try it again, or close the case.", Fix::Retry, NotTold, Stops::Nothing),
+];

@@ -1,19 +1,12 @@
 use super::{ReceiveMessage, message_subject, translate::TranslateMessage};
 use crate::{
-    automation::{
-        Command, Facts,
-        rail::{About, Message, MessageRefusal, Translation},
-        scenario::*,
-    },
-    domain::{
-        error::Result,
-        ids::Tag,
-        rail::{RailName, Report, Verdict},
-    },
-    office::{Action, FLOWS},
+    domain::{Report, Verdict},
+    payments::{About, Message, MessageRefusal, Translation},
     rails,
-    store::State,
+    scenario::*,
+    slice::Action,
 };
+use engine::{Command, Facts, RailName, Result, Tag, store::State};
 use std::sync::LazyLock;
 
 const RAIL: RailName = rails::gateway::NAME;
@@ -27,7 +20,7 @@ fn deliver() -> impl Command {
 }
 
 fn translate(says: Result<Vec<Translation>>) -> impl Command {
-    TranslateMessage { subject: &MESSAGE, rail: RAIL, flows: FLOWS, says }
+    TranslateMessage { subject: &MESSAGE, rail: RAIL, says }
 }
 
 fn it_was_paid() -> impl Command {

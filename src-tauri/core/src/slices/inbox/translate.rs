@@ -1,20 +1,15 @@
 //! Turning stored messages into our own events.
 
+use super::events::InboxEvent;
 use crate::{
-    automation::{
-        Cache, Clerk, Command, Decision, Facts,
-        rail::{About, Answer, Lease, MessageRefusal, Moment, Order, Rail, Translation},
-        transfers::{Flows, Recorded, order_for, record_report},
+    domain::{PolicyFacts, Report, SubjectIds, Verdict},
+    payments::{
+        About, Answer, Direction, Lease, MessageRefusal, Moment, Order, Rail, Recorded, Routing, Transfer,
+        TransferEvent, TransferFacts, Translation, order_for, record_report,
     },
-    domain::{
-        error::{Error, Invalid, Result},
-        event::{Event, Family},
-        ids::Tag,
-        inbox::InboxEvent,
-        rail::{RailName, Report, Verdict},
-        reason::Reason,
-        transfer::{Direction, Transfer, TransferEvent},
-    },
+};
+use engine::{
+    Cache, Command, Decision, Error, Event, Executor, Facts, Family, Invalid, RailName, Reason, Result, Tag,
     store::Lane,
 };
 use futures::{StreamExt, stream};
@@ -40,7 +35,6 @@ pub(super) enum Step {
 pub(super) struct TranslateMessage<'a> {
     pub subject: &'a Tag,
     pub rail: RailName,
-    pub flows: Flows,
     pub says: Result<Vec<Translation>>,
 }
 
@@ -89,8 +83,7 @@ impl TranslateMessage<'_> {
                     Transfer::fold(&stream)?.and_then(|t| Some(t.attempt_on(self.rail, object)?.number));
                 report.attempt = Some(attempt.ok_or(MessageRefusal::UnknownCollection)?);
             }
-            let decision =
-                record_report(facts, self.flows, &stream.followed_by(&events), self.rail, &report)?;
+            let decision = record_report(facts, &stream.followed_by(&events), self.rail, &report)?;
             if decision.outcome == Recorded::NeedsLookUp {
                 let transfer = facts.transfer(&subject)?;
                 let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);
@@ -126,10 +119,9 @@ async fn read(rail: &dyn Rail, body: Result<String>, moment: &Moment) -> Result<
 }
 
 pub async fn translate_all(
-    clerk: &Clerk,
+    executor: &Executor,
     cache: &mut Cache,
     rail: &dyn Rail,
-    flows: Flows,
     subjects: &[Tag],
 ) -> Result<Vec<Result<Receipt>>> {
     if subjects.is_empty() {
@@ -139,22 +131,23 @@ pub async fn translate_all(
         let received = facts.stream(subject)?.events.first().map_or(0, |event| event.position);
         Ok(facts.record(received)?.and_then(|record| record.raw.clone()).unwrap_or_default())
     };
-    let (bodies, moment) = (clerk.view_each(cache, subjects, body).await?, clerk.context().await?.moment());
+    let (bodies, moment) =
+        (executor.view_each(cache, subjects, body).await?, executor.context().await?.moment());
     let reads: Vec<_> = bodies.into_iter().map(|body| read(rail, body, &moment)).collect();
     let said: Vec<_> = stream::iter(reads).buffered(TRANSLATIONS_AT_ONCE).collect().await;
     let commands: Vec<TranslateMessage> = subjects
         .iter()
         .zip(said)
-        .map(|(subject, says)| TranslateMessage { subject, rail: rail.name(), flows, says })
+        .map(|(subject, says)| TranslateMessage { subject, rail: rail.name(), says })
         .collect();
-    let steps = clerk.execute_in(cache, &commands).await?;
+    let steps = executor.execute_in(cache, &commands).await?;
 
     let mut receipts = Vec::with_capacity(steps.len());
     for (command, step) in commands.into_iter().zip(steps) {
         receipts.push(match step {
             Ok(Step::Done(receipt)) => Ok(receipt),
             Ok(Step::LookUp(order, earlier_return)) => {
-                look_up(clerk, rail, command, *order, earlier_return, &moment).await
+                look_up(executor, rail, command, *order, earlier_return, &moment).await
             }
             Err(error) => Err(error),
         });
@@ -164,7 +157,7 @@ pub async fn translate_all(
 
 /// The message named no attempt, so what the rail says now is recorded in its place.
 async fn look_up(
-    clerk: &Clerk,
+    executor: &Executor,
     rail: &dyn Rail,
     command: TranslateMessage<'_>,
     order: Order,
@@ -184,7 +177,7 @@ async fn look_up(
         Some(Answer::NoTrace) => Vec::new(),
         _ => return Err(cannot_now("the look-up that the message prompts got no answer")),
     };
-    match clerk.execute(TranslateMessage { says: Ok(says), ..command }).await? {
+    match executor.execute(TranslateMessage { says: Ok(says), ..command }).await? {
         Step::Done(receipt) => Ok(receipt),
         Step::LookUp(..) => unreachable!("a report that names its attempt needs no look-up"),
     }

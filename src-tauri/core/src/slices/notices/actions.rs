@@ -1,21 +1,18 @@
 //! What a person does with a notice that could not be sent, or whose deadline has passed.
 
-use super::{NoticeRefusal, letter::content, notice};
-use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        error::Result,
-        event::{Event, Family},
-        ids::Tag,
-        notice::{Moot, Notice, NoticeEvent, NoticeStage},
-        policy::PolicyEvent,
-        reason::Fix,
-        record::Record,
-        restore::MAILED_BEFORE_RESTORE,
-    },
-    slice::{Act, ActionKind, Bulk, CORRECT_AND_RETRY, Operation::WorkCases, RETRY, ReasonRule},
-    slices::premium_collection::WithPremiums,
+use super::{
+    NoticeRefusal,
+    events::{Moot, NoticeEvent},
+    letter::content,
+    notice,
+    state::{Notice, NoticeStage},
 };
+use crate::{
+    domain::{EventRecords, Fix, PolicyEvent, PolicyFacts, Record},
+    payments::MAILED_BEFORE_RESTORE,
+    slice::{Act, ActionKind, Bulk, CORRECT_AND_RETRY, Operation::WorkCases, RETRY, ReasonRule},
+};
+use engine::{Command, Decision, Event, Facts, Family, Result, Tag};
 
 const NOT_MEANT: &[&str] = &["NotAnUnsentNotice", "NoticeNotDue", "NoLapseToDecide"];
 
@@ -106,5 +103,5 @@ fn decide_lapse(facts: &Facts, act: &Act, lapse: bool) -> Result<Decision> {
         let lapsed = lapse.then(|| PolicyEvent::PolicyLapsed { imported: false }.on(&warning.policy.tag()));
         Decision::record([decided].into_iter().chain(lapsed))
     };
-    WithPremiums { policy: &warning.policy, seen: None, command }.decide(facts)
+    command.decide(facts)
 }

@@ -1,27 +1,25 @@
 //! What a notice says today, if it still has anything to say.
 
 use super::{
-    NoticeRefusal, notice,
+    NoticeRefusal,
+    events::{Deadline, Moot},
+    notice,
     occasions::needs_advance_notice,
     settings::DAYS_TO_PAY,
+    state::{Notice, NoticeStage},
     template::{Values, Wording, source_of},
+    topic::Topic,
 };
 use crate::{
-    automation::Facts,
     domain::{
-        account::{Address, Person},
-        calendar::{Date, Period, day_in_words, end_of_day},
-        error::Result,
-        ids::Tag,
-        notice::{Deadline, Moot, Notice, NoticeStage, Topic},
-        policy::{Cover, Policy, Standing},
-        rail::refunds_the_method,
-        run::{ArrivalEvent, RunProgress},
-        settings::{CREDITOR_ID, CREDITOR_NAME},
-        transfer::{Outcome, Stage, Transfer},
+        Address, CREDITOR_ID, CREDITOR_NAME, Cover, Explained, Person, Policy, PolicyFacts, RunProgress,
+        Standing, SubjectIds, refunds_the_method,
     },
+    payments::{Outcome, Stage, Transfer, TransferFacts},
+    slices::runs::ArrivalEvent,
 };
 use chrono::Days;
+use engine::{Date, Facts, Period, Result, Tag, day_in_words, end_of_day};
 use serde::Serialize;
 
 /// Far enough for a yearly policy that is paid up for a year or two.

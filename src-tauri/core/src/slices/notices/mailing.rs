@@ -1,21 +1,17 @@
 //! Telling all whose rail needs advance notice, when the day of their debits is first set or moves.
 
 use super::{
-    TO_WATCH, late_at,
+    NOTICES, TO_WATCH,
+    events::MailingEvent,
+    late_at,
     occasions::{needs_advance_notice, open},
-    settings::NOTICES,
+    settings::SEND_NOTICES,
+    topic::Topic,
 };
-use crate::{
-    automation::{Cache, Clerk, Decision, Facts},
-    domain::{
-        calendar::Instant,
-        error::Result,
-        event::{Event, Family, Stream},
-        ids::Tag,
-        notice::{MailingEvent, Topic},
-        policy::{Policy, Standing},
-    },
-    store::{List, Row, State},
+use crate::domain::{Policy, Standing};
+use engine::{
+    Cache, Decision, Event, Executor, Facts, Family, Instant, Result, Stream, Tag,
+    store::{Row, State},
 };
 use tokio_util::sync::CancellationToken;
 
@@ -47,21 +43,21 @@ impl Mailing {
 
 pub fn mailing_row(stream: &Stream) -> Result<Option<Row>> {
     Ok(Mailing::fold(stream)?.map(|Mailing { at, finished, .. }| {
-        let row =
-            Row { late_at: Some(late_at(at)), next: Some((TO_WATCH, at)), ..Row::new(List::Notices, at) };
+        let row = Row { late_at: Some(late_at(at)), next: Some((TO_WATCH, at)), ..Row::new(NOTICES, at) };
         if finished { row.closed(State::Done) } else { row }
     }))
 }
 
 /// A page's notices and its progress are one decision, so that nobody is told twice after a crash.
-pub(super) async fn open_notices(clerk: &Clerk, stop: &CancellationToken) -> Result<()> {
+pub(super) async fn open_notices(executor: &Executor, stop: &CancellationToken) -> Result<()> {
     let subject = MailingEvent::subject();
     let current = |facts: &Facts| Mailing::fold(&facts.stream(&subject)?);
-    while let Some(mailing) = clerk.view(current).await?.filter(|it| !it.finished && !stop.is_cancelled()) {
+    while let Some(mailing) = executor.view(current).await?.filter(|it| !it.finished && !stop.is_cancelled())
+    {
         let page =
-            clerk.store.subjects_in_order("policy:", mailing.through.as_ref(), EVENTS_PER_PAGE).await?;
+            executor.store.subjects_in_order("policy:", mailing.through.as_ref(), EVENTS_PER_PAGE).await?;
         let policies: Vec<Tag> = page.iter().map(|(policy, _)| policy.clone()).collect();
-        let step = |facts: &Facts| match policies.last().filter(|_| facts.settings.is_on(&NOTICES)) {
+        let step = |facts: &Facts| match policies.last().filter(|_| facts.settings.is_on(&SEND_NOTICES)) {
             _ if current(facts)?.as_ref() != Some(&mailing) => Decision::nothing(),
             Some(last) => {
                 let progressed = MailingEvent::MailingProgressed { through: last.clone() }.on(&subject);
@@ -71,7 +67,7 @@ pub(super) async fn open_notices(clerk: &Clerk, stop: &CancellationToken) -> Res
         };
         let mut cache = Cache::default();
         cache.subjects.extend(page);
-        clerk.execute_in(&mut cache, &[step]).await?.remove(0)?;
+        executor.execute_in(&mut cache, &[step]).await?.remove(0)?;
     }
     Ok(())
 }

@@ -2,33 +2,72 @@
 //! itself: once a warning's deadline has passed, it asks a person.
 
 mod actions;
+mod causes;
+pub mod demo;
+mod events;
 mod letter;
 mod mailing;
 mod occasions;
+mod office;
 mod processor;
 mod repeats;
 mod send;
 pub mod settings;
+mod state;
 mod template;
+mod topic;
 
-pub use actions::ACTIONS;
+pub use events::{NoticeEvent, TemplateEvent};
 pub use letter::{Letter, letter};
-pub use mailing::mailing_row;
-pub use occasions::Occasions;
-pub use processor::{NoticeProcessor, no_mail_server};
-pub use template::{ReplaceTemplate, TemplateView, Wording, preview, template_file, templates};
+pub use processor::no_mail_server;
+pub use template::{TemplateView, Wording, preview, template_file, templates};
+pub use topic::Topic;
 
 use crate::{
-    automation::Facts,
-    domain::{
-        calendar::Instant,
-        case::deadline,
-        error::{Invalid, Refusal, Result},
-        event::Stream,
-        ids::Tag,
-        notice::{Notice, NoticeStage},
-    },
-    store::{List, Queue, Row, State},
+    domain::SubjectIds,
+    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+};
+use engine::{
+    Automation, Events, Facts, Instant, Invalid, List, Refusal, Result, Stream, Tag, deadline,
+    store::{Queue, Row, State},
+};
+use events::MailingEvent;
+use occasions::OCCASIONS;
+use processor::NoticeProcessor;
+use state::{Notice, NoticeStage};
+use std::sync::Arc;
+
+pub const NOTICES: List = List::new("notices");
+pub const NOTIFYING: Automation = Automation::new("notices");
+
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<NoticeEvent>(), Events::of::<MailingEvent>(), Events::of::<TemplateEvent>()],
+    subjects: &[
+        SubjectKind { kind: "notice", row: notice_row, closed_by_hand: &[] },
+        SubjectKind { kind: "mailing", row: mailing::mailing_row, closed_by_hand: &[] },
+    ],
+    lists: &[TodoList {
+        list: NOTICES,
+        kind: "notice",
+        short_title: "Notices",
+        title: "Notices to send",
+        one: "Notice",
+        clear: "No notice is waiting to be sent.",
+        next: "is due to be sent",
+    }],
+    automation: Some(AutomationKind { name: NOTIFYING, paused_by_a_restore: true }),
+    processors: |office| vec![Arc::new(NoticeProcessor::new(office.mailer.clone()))],
+    reactions: &[OCCASIONS],
+    actions: actions::ACTIONS,
+    causes: causes::CAUSES,
+    settings: settings::ALL,
+    duties: &[
+        ("NoticeFellDue", NOTICE_ENDS),
+        ("NoticeFellDueAgain", NOTICE_ENDS),
+        ("LapseDeadlinePassed", &["LapseDecided", "NoticeWithdrawn"]),
+        ("MailingFellDue", &["MailingFinished"]),
+    ],
+    ..Slice::NOTHING
 };
 
 /// Worked only on machines that have a mail server.
@@ -61,9 +100,9 @@ pub fn notice_row(stream: &Stream) -> Result<Option<Row>> {
     let row = Row {
         late_at: Some(notice.late_at),
         attempts: notice.failures as u32,
-        policy: Some(notice.policy),
+        owner: Some(notice.policy.tag()),
         reason: notice.reason.clone(),
-        ..Row::new(List::Notices, notice.due_at)
+        ..Row::new(NOTICES, notice.due_at)
     };
     Ok(Some(match (notice.stage, notice.reason) {
         (NoticeStage::Waiting(at), None) => Row { next: Some((TO_SEND, at)), ..row },
@@ -93,3 +132,5 @@ fn notice(facts: &Facts, subject: &Tag) -> Result<Notice> {
         _ => NoticeRefusal::NotAnUnsentNotice.into(),
     })
 }
+
+const NOTICE_ENDS: &[&str] = &["NoticeSent", "NoticePosted", "NoticeWithdrawn"];

@@ -2,50 +2,37 @@
 //! for what happened while notices were off.
 
 use super::{
+    events::{MailingEvent, Moot, NoticeEvent},
     late_at,
-    settings::{NOTICES, WARN_AFTER_DAYS},
+    settings::{SEND_NOTICES, WARN_AFTER_DAYS},
+    state::{Notice, NoticeStage},
+    topic::Topic,
 };
 use crate::{
-    automation::{Facts, Sequel},
     domain::{
-        account::Person,
-        calendar::Instant,
-        error::Result,
-        event::{Event, Family},
-        ids::{PolicyId, Tag},
-        notice::{MailingEvent, Moot, Notice, NoticeEvent, NoticeStage, Topic},
-        policy::{Policy, PolicyEvent},
-        rail::{KnownRail, rail_named},
-        run::RunEvent,
-        settings::{CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, Settings, SettingsEvent},
-        transfer::{Direction, Payout, Transfer, TransferEvent},
+        CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, EventRecords, Explained, KnownRail, Person, Policy,
+        PolicyEvent, PolicyFacts, PolicyId, RunEvent, SettingsEvent, SubjectIds, rail_named,
     },
+    payments::{Direction, Payout, Transfer, TransferEvent, TransferFacts},
 };
 use chrono::TimeDelta;
+use engine::{Event, Facts, Family, Instant, Reaction, Result, Tag};
 
-pub struct Occasions;
+pub const OCCASIONS: Reaction = Reaction { is_on: |settings| settings.is_on(&SEND_NOTICES), follow };
 
-impl Sequel for Occasions {
-    fn is_on(&self, settings: &Settings) -> bool {
-        settings.is_on(&NOTICES)
-    }
-
-    fn follow(&self, facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
-        let mut opener = Opener { facts, decided, events: Vec::new() };
-        for event in decided {
-            if let Some(happened) = event.get()? {
-                opener.after_transfer(&event.subject, happened)?;
-            } else if let Some(happened) = event.get()? {
-                opener.after_policy(&event.subject, happened)?;
-                opener.after_new_mandate(event)?;
-            } else if concerns_all_debits(facts, event)? {
-                opener
-                    .events
-                    .push(MailingEvent::MailingFellDue { at: facts.now }.on(&MailingEvent::subject()));
-            }
+fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
+    let mut opener = Opener { facts, decided, events: Vec::new() };
+    for event in decided {
+        if let Some(happened) = event.get()? {
+            opener.after_transfer(&event.subject, happened)?;
+        } else if let Some(happened) = event.get()? {
+            opener.after_policy(&event.subject, happened)?;
+            opener.after_new_mandate(event)?;
+        } else if concerns_all_debits(facts, event)? {
+            opener.events.push(MailingEvent::MailingFellDue { at: facts.now }.on(&MailingEvent::subject()));
         }
-        Ok(opener.events)
     }
+    Ok(opener.events)
 }
 
 fn concerns_all_debits(facts: &Facts, event: &Event) -> Result<bool> {
@@ -225,7 +212,7 @@ impl Opener<'_> {
 
     /// The advance notice names the mandate, by which holders know the debit on their statement.
     fn after_new_mandate(&mut self, event: &Event) -> Result<()> {
-        let (facts, person) = (self.facts, event.record.as_ref().and_then(|record| record.person.as_deref()));
+        let (facts, person) = (self.facts, event.new_person());
         if let Some(Person { mandate_id: mandate @ Some(_), .. }) = person
             && let Some(policy) = Policy::fold(&facts.stream(&event.subject)?)?
             && facts.person(policy.record)?.is_some_and(|before| before.mandate_id != *mandate)

@@ -1,23 +1,24 @@
 //! A mail server cannot be asked what it took, so after a restore a notice that may have left goes to a person.
 
-use super::settings::WARN_AFTER_DAYS;
+use super::{
+    NOTIFYING,
+    events::{MailingEvent, NoticeEvent},
+    settings::WARN_AFTER_DAYS,
+    state::Notice,
+    topic::Topic,
+};
 use crate::{
-    automation::Facts,
-    domain::{
-        error::Result,
-        ids::{Position, Tag},
-        notice::{MailingEvent, Notice, NoticeEvent, Topic},
-        restore::Restore,
-        settings::{Automation, Settings, SettingsEvent},
-    },
+    domain::{KnownRestores, Restore, SettingsEvent, SubjectIds},
+    payments::TransferFacts,
 };
 use chrono::TimeDelta;
+use engine::{Facts, Position, Result, Settings, Tag};
 
 /// News of a payment that comes within this time of a restore may be news from the gap, told again.
 const CATCHING_UP: TimeDelta = TimeDelta::days(30);
 
 pub(super) fn may_have_left(facts: &Facts, notice: &Notice) -> Result<bool> {
-    if facts.settings.restores.is_empty() {
+    if facts.settings.restores().is_empty() {
         return Ok(false);
     }
     let (mut opened, mut cleared) = (0, 0);
@@ -32,7 +33,7 @@ pub(super) fn may_have_left(facts: &Facts, notice: &Notice) -> Result<bool> {
             _ => {}
         }
     }
-    for restore in facts.settings.restores.iter().filter(|restore| cleared < restore.position.max(opened)) {
+    for restore in facts.settings.restores().iter().filter(|restore| cleared < restore.position.max(opened)) {
         let in_doubt = match &notice.about {
             _ if opened < restore.position => notice.due_at <= restore.noticed_at,
             Some(payment) if notice.topic != Topic::Debits => is_old_news(facts, notice, payment, restore)?,
@@ -52,7 +53,7 @@ pub(super) fn may_have_left(facts: &Facts, notice: &Notice) -> Result<bool> {
 fn resumed_after(facts: &Facts, restore: &Restore) -> Result<Position> {
     let resumed = facts.stream(&Settings::subject())?.of().flatten().find(|(event, happened)| {
         event.position > restore.position
-            && matches!(happened, SettingsEvent::AutomationResumed { automation: Automation::Notices })
+            && matches!(happened, SettingsEvent::AutomationResumed { automation: NOTIFYING })
     });
     Ok(resumed.map_or(Position::MAX, |(event, _)| event.position))
 }

@@ -3,33 +3,22 @@
 //! A mail cannot be looked up, and a repeat does no harm, so one that got no answer is sent again.
 
 use super::{
-    NoticeRefusal, late_at,
+    NoticeRefusal,
+    events::{Deadline, Moot, NoticeEvent},
+    late_at,
     letter::{Content, content},
     notice,
     repeats::may_have_left,
-    settings::{FROM, NOTICES},
+    settings::{FROM, SEND_NOTICES},
+    state::{Notice, NoticeStage},
     template::one_line,
 };
 use crate::{
-    automation::{
-        Command, Decision, Facts,
-        mail::{Delivery, Mail},
-        rail::Lease,
-        transfers::{answer_window, retry_at},
-    },
-    domain::{
-        account::email_address,
-        error::{Error, Result},
-        event::{Event, Family},
-        ids::Tag,
-        notice::{Deadline, Moot, Notice, NoticeEvent, NoticeStage},
-        rail::Retry,
-        reason::Reason,
-        restore::MAILED_BEFORE_RESTORE,
-        settings::CREDITOR_NAME,
-    },
+    domain::{CREDITOR_NAME, Retry, email_address},
+    payments::{Delivery, Lease, MAILED_BEFORE_RESTORE, Mail, answer_window, retry_at},
 };
 use chrono::TimeDelta;
+use engine::{Command, Decision, Error, Event, Facts, Family, Reason, Result, Tag};
 use lettre::message::Mailbox;
 use sha2::{Digest, Sha256};
 
@@ -63,7 +52,7 @@ impl Command for RequestNotice<'_> {
                 );
             }
             NoticeStage::Waiting(at) if at <= now => match content(facts, &notice)? {
-                _ if !facts.settings.is_on(&NOTICES) => NoticeWithdrawn { why: Moot::NoticesOff },
+                _ if !facts.settings.is_on(&SEND_NOTICES) => NoticeWithdrawn { why: Moot::NoticesOff },
                 Err(why) => NoticeWithdrawn { why },
                 Ok(content) if content.suspended => NoticeDeferred { until: now + DEFERRAL },
                 Ok(content) => match self.request(facts, &notice, &content)? {

@@ -1,15 +1,12 @@
 //! Whether notices go out, from whom, and how long a lapse takes.
 
-use crate::domain::{
-    account::email_address,
-    error::Invalid,
-    settings::{
-        CREDITOR_NAME, Setting, Settings,
-        Shape::{Number, Switch, Text},
-    },
+use crate::domain::{CREDITOR_NAME, email_address};
+use engine::{
+    Invalid, Result, Setting, Settings,
+    Shape::{Number, Switch, Text},
 };
 
-pub const NOTICES: Setting = Setting::new("notices", "off", Switch, "Send notices to policyholders");
+pub const SEND_NOTICES: Setting = Setting::new("notices", "off", Switch, "Send notices to policyholders");
 pub const FROM: Setting =
     Setting::new("notices.from", "", Text(address), "The address that notices come from");
 pub const WARN_AFTER_DAYS: Setting = Setting::new(
@@ -21,7 +18,7 @@ pub const WARN_AFTER_DAYS: Setting = Setting::new(
 pub const DAYS_TO_PAY: Setting =
     Setting::new("notices.days-to-pay", "14", Number(1, 365), "Days that a lapse warning gives to pay");
 
-pub const ALL: &[Setting] = &[NOTICES, FROM, WARN_AFTER_DAYS, DAYS_TO_PAY];
+pub const ALL: &[Setting] = &[SEND_NOTICES, FROM, WARN_AFTER_DAYS, DAYS_TO_PAY];
 
 fn address(typed: &str) -> Result<String, String> {
     email_address(typed).map(|_| typed.into()).ok_or("must be one address, such as office@example.com".into())
@@ -31,7 +28,7 @@ fn address(typed: &str) -> Result<String, String> {
 pub fn check(settings: &Settings) -> Result<(), Invalid> {
     match [FROM, CREDITOR_NAME]
         .iter()
-        .find(|needed| settings.is_on(&NOTICES) && settings.text(needed).is_empty())
+        .find(|needed| settings.is_on(&SEND_NOTICES) && settings.text(needed).is_empty())
     {
         Some(needed) => Err(Invalid::InvalidSetting {
             key: needed.key.into(),

@@ -1,14 +1,11 @@
 //! The words of a notice: a text file with `Subject:` on its first line and Jinja's `{{ name }}` for values.
 
-use super::NoticeRefusal::{self, BrokenTemplate};
-use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        error::{Error, Result},
-        event::Family,
-        notice::{TemplateEvent, Topic},
-    },
+use super::{
+    NoticeRefusal::{self, BrokenTemplate},
+    events::TemplateEvent,
+    topic::Topic,
 };
+use engine::{Command, Decision, Error, Facts, Family, Result};
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
 use std::{collections::BTreeMap, fs::File, io::Read, path::Path};

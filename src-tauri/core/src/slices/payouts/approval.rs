@@ -1,33 +1,21 @@
 //! Which payouts need a second person. A login can record events without a command, so all of it is worked out here
 //! again from accounts and commits, whatever a payout's own events say of it.
 
+use super::limits::{APPROVAL_ABOVE, Limits};
 use crate::{
-    automation::Facts,
-    domain::{
-        account::Person,
-        actor::Role,
-        calendar::Instant,
-        error::Result,
-        ids::{Position, Tag},
-        policy::Policy,
-        rail::KnownRail,
-        record::RecordId,
-        settings::{APPROVAL_ABOVE, Limits},
-        team::{Team, TeamEvent},
-        transfer::{Attempt, Closing, Outcome, Payout, Stage, Transfer},
+    domain::{KnownRail, Policy, PolicyFacts},
+    payments::{
+        Attempt, LIMIT_PERIOD, Outcome, Payout, Stage, Transfer, TransferFacts, account_key, payee_tag,
     },
+    slices::team::{Team, TeamEvent},
 };
-use chrono::TimeDelta;
-use sha2::{Digest, Sha256};
-
-/// The limit is on what one account gets in this time.
-const LIMIT_PERIOD: TimeDelta = TimeDelta::days(30);
+use engine::{Closing, Event, Facts, Family, Position, Reason, RecordId, Result, Role, Tag};
 
 /// A cancellation that is entered more days than this after its notice came is taken on nobody's word alone.
 const BACKDATED_DAYS_MAX: i64 = 21;
 
 /// Why a payout must wait for a supervisor, if it must.
-pub(super) fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<&'static str>> {
+fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<&'static str>> {
     if !facts.needs_approvals() || is_approved(facts, payout)? {
         return Ok(None);
     }
@@ -112,19 +100,6 @@ fn on_a_person_s_word(payout: &Transfer) -> impl Iterator<Item = &Attempt> {
         .filter(|attempt| attempt.outcome == Outcome::NotPaid && !attempt.rail.terms().resend_is_safe)
 }
 
-/// An IBAN, or without one whatever else tells where the money goes.
-fn account_key(payee: &Person) -> &str {
-    let stripe = payee.stripe_customer.as_deref();
-    payee.iban.as_ref().map(|iban| iban.as_str()).or(stripe).unwrap_or(&payee.holder)
-}
-
-/// Carried by each request for a payout, so that those to one account can be found whatever their policies. All
-/// accounts in the world share 4,096 groups, so the tag identifies nobody.
-pub(super) fn payee_tag(payee: &Person, at: Instant) -> Tag {
-    let group = hex::encode(&Sha256::digest(account_key(payee))[..2]);
-    Tag::new("payees", &format!("{}:{}", at.timestamp() / LIMIT_PERIOD.num_seconds(), &group[..3]))
-}
-
 /// Counts what the account has had in this currency, or may have had, together with this payout.
 fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account: RecordId) -> Result<bool> {
     let Some(payee) = facts.person(account)? else { return Ok(false) };
@@ -160,4 +135,10 @@ fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account:
         .try_fold(payout.amount.cents, |sum, cents| cents.map(|cents| sum.saturating_add(cents)))?;
     let limits: Limits = facts.settings.text(&APPROVAL_ABOVE).parse().unwrap_or_default();
     Ok(sum_cents > limits.of(payout.amount.currency, policy.terms.currency).cents)
+}
+
+/// A payout whose outcome is unknown is sent again as it was approved.
+pub(super) fn veto(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<Vec<Event>>> {
+    let cause = if payout.open_attempt().is_some() { None } else { needed(facts, payout, account)? };
+    Ok(cause.map(|cause| vec![payout.escalation(Reason::new(cause)).on(&payout.subject)]))
 }

@@ -1,12 +1,9 @@
+use super::limits::APPROVAL_ABOVE;
 use crate::{
-    automation::scenario::*,
-    domain::{
-        rail::Verdict,
-        reason::NO_PROVIDER_RESULT,
-        settings::{APPROVAL_ABOVE, APPROVALS},
-    },
-    store::State,
+    domain::{APPROVALS, NO_PROVIDER_RESULT, Verdict},
+    scenario::*,
 };
+use engine::store::State;
 
 fn payout_requested() -> Scenario {
     refund_issued().and(request(&REFUND))

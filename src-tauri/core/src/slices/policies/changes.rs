@@ -1,17 +1,7 @@
 //! What a person changes on a policy's page.
 
-use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        account::Correction,
-        calendar::{Date, plausible_day},
-        error::{Invalid, Refusal, Result},
-        event::Family,
-        ids::PolicyId,
-        policy::PolicyEvent,
-        record::Record,
-    },
-};
+use crate::domain::{Correction, PolicyEvent, PolicyFacts, PolicyId, Record};
+use engine::{Command, Date, Decision, Facts, Family, Invalid, Refusal, Result, plausible_day};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize, specta::Type)]
@@ -66,9 +56,11 @@ impl Command for ChangePolicy<'_> {
                 correction.check_dates(facts.today())?;
                 let corrected =
                     PolicyEvent::correction(self.policy, facts.person_record(&policy)?, correction)?;
-                let mut corrected = corrected.ok_or(PolicyRefusal::NothingChanged)?;
-                corrected.record.get_or_insert_default().note = Record::note(self.reason)?.note;
-                return Decision::record([corrected]);
+                let corrected = corrected.ok_or(PolicyRefusal::NothingChanged)?;
+                let person = corrected.record.as_ref().map(Record::of).cloned().unwrap_or_default();
+                return Decision::record([
+                    corrected.with(Record { note: Record::note(self.reason)?.note, ..person })
+                ]);
             }
             PolicyChange::End { on } if (policy.terms.starts_on - on).num_days() > 1 => {
                 return Err(PolicyRefusal::EndsBeforeStart.into());

@@ -3,19 +3,14 @@
 use super::{
     book::COLUMNS,
     import::policy_pages,
+    index::PolicyOrder,
     list::{PolicyFilter, matching_policies},
 };
 use crate::{
-    automation::Clerk,
-    domain::{
-        account::Person,
-        error::Result,
-        ids::{PolicyId, Tag},
-        policy::Policy,
-    },
+    domain::{Person, Policy, PolicyId, Record},
     sheets::{TableWriter, Value},
-    store::{PolicyOrder, Store},
 };
+use engine::{Executor, Result, Tag, store::Store};
 use futures::{StreamExt, TryStreamExt};
 
 pub fn export_headers() -> Vec<&'static str> {
@@ -24,23 +19,26 @@ pub fn export_headers() -> Vec<&'static str> {
 
 /// Gives the number of policies. `progress` hears how many are written.
 pub async fn export_book(
-    clerk: &Clerk,
+    executor: &Executor,
     filter: &PolicyFilter,
     order: PolicyOrder,
     table: &mut TableWriter,
     progress: &(dyn Fn(u64) + Sync),
 ) -> Result<u64> {
     let erased = Person { holder: "(erased)".into(), ..Person::default() };
-    let (store, mut count) = (&clerk.store, 0);
+    let (store, mut count) = (&executor.store, 0);
     // The whole book is read straight from the events, which is faster.
     let mut pages = match *filter == PolicyFilter::default() && order == PolicyOrder::default() {
         true => policy_pages(store).boxed(),
-        false => matching_policies(clerk, filter, order).and_then(|ids| policies(store, ids)).boxed(),
+        false => matching_policies(executor, filter, order).and_then(|ids| policies(store, ids)).boxed(),
     };
     while let Some(page) = pages.try_next().await? {
         let mut records = store.records(page.iter().map(|policy| policy.record).collect()).await?;
         for policy in &page {
-            let person = records.remove(&policy.record).transpose()?.and_then(|record| record.person);
+            let person = records
+                .remove(&policy.record)
+                .transpose()?
+                .and_then(|record| Record::of(&record).person.clone());
             table.row(&row(policy, person.as_deref().unwrap_or(&erased)))?;
         }
         count += page.len() as u64;

@@ -6,19 +6,11 @@ use super::{
     preview::ImportPreview,
 };
 use crate::{
-    automation::{Clerk, Command, Decision, Facts},
-    domain::{
-        calendar::Instant,
-        error::{Error, Result},
-        event::Family,
-        ids::{PolicyId, Tag},
-        import::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent},
-        money::Tally,
-        policy::{Policy, Standing},
-    },
+    domain::{Policy, PolicyId, Standing},
     sheets::{ImportOutcome, Layout, RefusedRows, RowFault},
-    store::Store,
+    slice::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent},
 };
+use engine::{Command, Decision, Error, Executor, Facts, Family, Instant, Result, Tag, Tally, store::Store};
 use futures::{Stream, TryStreamExt, stream};
 use serde::Serialize;
 
@@ -80,9 +72,9 @@ pub(super) fn policy_pages(store: &Store) -> impl Stream<Item = Result<Vec<Polic
     })
 }
 
-pub async fn absent_from(book: &Book, clerk: &Clerk) -> Result<AbsentPolicies> {
-    let (today, mut absent) = (clerk.context().await?.today(), AbsentPolicies::default());
-    let mut pages = std::pin::pin!(policy_pages(&clerk.store));
+pub async fn absent_from(book: &Book, executor: &Executor) -> Result<AbsentPolicies> {
+    let (today, mut absent) = (executor.context().await?.today(), AbsentPolicies::default());
+    let mut pages = std::pin::pin!(policy_pages(&executor.store));
     while let Some(page) = pages.try_next().await? {
         for policy in page
             .into_iter()

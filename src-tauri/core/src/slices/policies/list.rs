@@ -1,18 +1,11 @@
 //! The list of policies: any page of it, under any filter and in any order.
 
-use super::obstacles::{obstacle, working_rail};
-use crate::{
-    automation::{Cache, Clerk, Context, Facts},
-    domain::{
-        calendar::Date,
-        error::{Error, Result},
-        ids::PolicyId,
-        money::Money,
-        policy::{Frequency, Standing},
-        rail::RailName,
-    },
-    store::{PolicyOrder, PolicyShelf, PolicyTotal},
+use super::{
+    index::{PolicyBucket, PolicyOrder, PolicyPages, PolicyTotal},
+    obstacles::{obstacle, working_rail},
 };
+use crate::domain::{Frequency, PolicyFacts, PolicyId, Standing};
+use engine::{Cache, Context, Date, Error, Executor, Facts, Money, RailName, Result};
 use futures::{Stream, stream};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -32,14 +25,14 @@ pub struct PolicyFilter {
 }
 
 impl PolicyFilter {
-    fn matches(&self, context: &Context, shelf: &PolicyShelf) -> bool {
-        self.standing.is_none_or(|standing| standing == shelf.standing)
+    fn matches(&self, context: &Context, bucket: &PolicyBucket) -> bool {
+        self.standing.is_none_or(|standing| standing == bucket.standing)
             && self
                 .product
                 .as_deref()
-                .is_none_or(|product| product == shelf.product.as_deref().unwrap_or_default())
-            && self.rail.is_none_or(|rail| Some(rail) == shelf.rail.or(context.default_rail))
-            && (!self.uncollectable || is_obstructed(context, shelf))
+                .is_none_or(|product| product == bucket.product.as_deref().unwrap_or_default())
+            && self.rail.is_none_or(|rail| Some(rail) == bucket.rail.or(context.default_rail))
+            && (!self.uncollectable || is_obstructed(context, bucket))
     }
 
     /// How many of the matching policies have each value.
@@ -47,11 +40,11 @@ impl PolicyFilter {
         &self,
         context: &Context,
         totals: &[PolicyTotal],
-        value: impl Fn(&PolicyShelf) -> Option<K>,
+        value: impl Fn(&PolicyBucket) -> Option<K>,
     ) -> Vec<(K, i64)> {
         let mut counts = BTreeMap::new();
-        for total in totals.iter().filter(|total| self.matches(context, &total.shelf)) {
-            value(&total.shelf)
+        for total in totals.iter().filter(|total| self.matches(context, &total.bucket)) {
+            value(&total.bucket)
                 .into_iter()
                 .for_each(|value| *counts.entry(value).or_default() += total.count);
         }
@@ -59,10 +52,10 @@ impl PolicyFilter {
     }
 }
 
-/// Whether the policies on a shelf have an [`obstacle`].
-fn is_obstructed(context: &Context, shelf: &PolicyShelf) -> bool {
-    shelf.standing == Standing::InForce
-        && working_rail(shelf.rail, context).is_none_or(|rail| shelf.unusable_on.contains(&rail))
+/// Whether the policies on a bucket have an [`obstacle`].
+fn is_obstructed(context: &Context, bucket: &PolicyBucket) -> bool {
+    bucket.standing == Standing::InForce
+        && working_rail(bucket.rail, context).is_none_or(|rail| bucket.unusable_on.contains(&rail))
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -117,9 +110,9 @@ pub struct PolicyCounts {
     pub uncollectable: i64,
 }
 
-pub async fn count_policies(clerk: &Clerk, filter: &PolicyFilter) -> Result<PolicyCounts> {
-    let context = &clerk.context().await?;
-    let (totals, same) = (&clerk.store.policy_totals(context.today()).await?, || filter.clone());
+pub async fn count_policies(executor: &Executor, filter: &PolicyFilter) -> Result<PolicyCounts> {
+    let context = &executor.context().await?;
+    let (totals, same) = (&executor.store.policy_totals(context.today()).await?, || filter.clone());
     let count =
         |filter: PolicyFilter| filter.counts(context, totals, |_| Some(())).pop().map_or(0, |all| all.1);
     Ok(PolicyCounts {
@@ -133,37 +126,38 @@ pub async fn count_policies(clerk: &Clerk, filter: &PolicyFilter) -> Result<Poli
     })
 }
 
-async fn shelves(clerk: &Clerk, filter: &PolicyFilter) -> Result<Vec<PolicyTotal>> {
-    let context = clerk.context().await?;
-    let mut totals = clerk.store.policy_totals(context.today()).await?;
-    totals.retain(|total| filter.matches(&context, &total.shelf));
+async fn buckets(executor: &Executor, filter: &PolicyFilter) -> Result<Vec<PolicyTotal>> {
+    let context = executor.context().await?;
+    let mut totals = executor.store.policy_totals(context.today()).await?;
+    totals.retain(|total| filter.matches(&context, &total.bucket));
     Ok(totals)
 }
 
 pub async fn list_policies(
-    clerk: &Clerk,
+    executor: &Executor,
     filter: &PolicyFilter,
     order: PolicyOrder,
     after: Option<&str>,
     limit: usize,
 ) -> Result<PolicyRows> {
-    let shelves = shelves(clerk, filter).await?;
-    let (ids, next) = clerk.store.policy_page(&shelves, order, after, limit.clamp(1, PAGE_ROWS_MAX)).await?;
-    let rows = clerk.view_each(&mut Cache::default(), &ids, PolicyRow::of).await?;
+    let buckets = buckets(executor, filter).await?;
+    let (ids, next) =
+        executor.store.policy_page(&buckets, order, after, limit.clamp(1, PAGE_ROWS_MAX)).await?;
+    let rows = executor.view_each(&mut Cache::default(), &ids, PolicyRow::of).await?;
     // A policy that cannot be read is a case already, and must not hide the others.
     Ok(PolicyRows { rows: rows.into_iter().flatten().collect(), next })
 }
 
 /// All that a filter matches, some thousands at a time.
 pub fn matching_policies<'a>(
-    clerk: &'a Clerk,
+    executor: &'a Executor,
     filter: &'a PolicyFilter,
     order: PolicyOrder,
 ) -> impl Stream<Item = Result<Vec<PolicyId>>> + Send + 'a {
     stream::try_unfold(Some(None::<String>), move |after| async move {
         let Some(after) = after else { return Ok::<_, Error>(None) };
-        let shelves = shelves(clerk, filter).await?;
-        let (ids, next) = clerk.store.policy_page(&shelves, order, after.as_deref(), IDS_PER_STEP).await?;
+        let buckets = buckets(executor, filter).await?;
+        let (ids, next) = executor.store.policy_page(&buckets, order, after.as_deref(), IDS_PER_STEP).await?;
         Ok(Some((ids, next.map(Some))))
     })
 }

@@ -2,18 +2,10 @@
 
 use super::book::{Entry, Listing, Status};
 use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        account::Person,
-        error::{Refusal, Result},
-        event::{Event, Family},
-        ids::{PolicyId, Tag},
-        money::Money,
-        policy::{Policy, PolicyEvent, Terms},
-        record::Record,
-    },
+    domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Terms},
     sheets::{RowFault, quoted},
 };
+use engine::{Command, Decision, Event, Facts, Family, Money, Refusal, Result, Tag};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum ListingRefusal {

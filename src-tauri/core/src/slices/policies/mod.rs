@@ -1,24 +1,34 @@
 //! Policies, and the book they come from.
 
+pub use changes::{ChangePolicy, PolicyChange};
+pub use import::{ImportReport, LatestImport};
+pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
+pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
+pub use obstacles::Uncollectable;
+pub use preview::ImportPreview;
+
+pub use crate::sheets::{ImportOptions, ImportOutcome};
+use crate::{
+    domain::PolicyEvent,
+    slice::{ImportEvent, Slice},
+};
+use engine::Events;
+
 pub mod book;
+mod browsing;
 mod changes;
 mod export;
 mod import;
+mod importing;
+mod index;
 mod list;
 mod listing;
 mod obstacles;
+mod office;
 mod preview;
 
-pub use changes::{ChangePolicy, PolicyChange, PolicyRefusal};
-pub use export::{export_book, export_headers};
-pub use import::{ImportReport, LatestImport, RecordImport, absent_from, latest_import};
-pub use list::{
-    PolicyCounts, PolicyFilter, PolicyRow, PolicyRows, count_policies, list_policies, matching_policies,
-};
-pub use listing::{ImportPolicy, IssuePolicy, Listed};
-pub use obstacles::{Uncollectable, obstacle_on};
-pub use preview::{ImportPreview, RowPreview, mandate_use};
-
-pub use crate::sheets::{ImportOptions, ImportOutcome};
 #[cfg(test)]
 mod scenarios;
+
+pub static SLICE: Slice =
+    Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], ..Slice::NOTHING };

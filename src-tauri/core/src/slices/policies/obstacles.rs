@@ -1,20 +1,11 @@
 //! Which policies could not be collected from, and why.
 
 use crate::{
-    automation::{Context, Facts},
-    domain::{
-        account::Person,
-        error::Result,
-        ids::PolicyId,
-        money::{Money, Tally},
-        policy::{Policy, Standing},
-        rail::RailName,
-        reason::Reason,
-        transfer::Direction,
-    },
+    domain::{Explained, Person, Policy, PolicyId, Standing},
+    payments::{Direction, methods::stop_for},
     registry,
-    slices::payment_methods::stop_for,
 };
+use engine::{Context, Facts, Money, RailName, Reason, Result, Tally};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

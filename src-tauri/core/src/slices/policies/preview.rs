@@ -1,23 +1,16 @@
 //! What an import would do, field by field. It is read off the events that the real decision would record.
 
 use super::{
-    book::{COLUMNS, Entry, MandateUse},
+    book::{Entry, MandateUse},
     export::row,
     obstacles::{Uncollectable, obstacle},
 };
 use crate::{
-    automation::Facts,
-    domain::{
-        account::Person,
-        error::Result,
-        event::Event,
-        ids::{PolicyId, Tag},
-        money::Money,
-        policy::{COOLING_OFF_DAYS, Policy, Standing},
-        rail::KnownRail,
-    },
+    domain::{COOLING_OFF_DAYS, EventRecords, KnownRail, Person, Policy, PolicyFacts, PolicyId, Standing},
     sheets::Value,
+    slices::policies::book::COLUMNS,
 };
+use engine::{Event, Facts, Money, Result, Tag};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -78,7 +71,7 @@ impl<'a> Comparison<'a> {
         let (before, after) = (Policy::fold(&stream)?, Policy::fold(&stream.followed_by(events))?);
         let person_before = before.as_ref().map(|policy| facts.person(policy.record)).transpose()?.flatten();
         let mut own = events.iter().rev().filter(|event| event.subject == *subject);
-        let person = own.find_map(|event| event.record.as_ref()?.person.as_deref()).or(person_before);
+        let person = own.find_map(|event| event.new_person()).or(person_before);
         Ok(after.zip(person).map(|(policy, person)| Self {
             before: before.zip(person_before),
             policy,

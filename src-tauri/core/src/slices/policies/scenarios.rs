@@ -1,8 +1,6 @@
-use super::PolicyChange;
-use crate::{
-    automation::scenario::*,
-    domain::{actor::Role, event::Event},
-};
+use super::changes::PolicyChange;
+use crate::scenario::*;
+use engine::{Event, Role};
 
 fn correct(iban: &str) -> PolicyChange {
     PolicyChange::Correct { correction: account(iban).into() }

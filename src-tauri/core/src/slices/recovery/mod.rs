@@ -3,26 +3,27 @@
 mod lost_acts;
 mod refunds;
 
-pub use lost_acts::EnteredAgain;
-pub use refunds::RefundsInTheGap;
-
 use crate::{
-    automation::{Command, Context, Decision, Facts, transfers::RailPulses},
     domain::{
-        calendar::{Instant, Period, time_in_words},
-        error::{Invalid, Refusal, Result},
-        event::{Event, Family},
-        money::Tally,
-        rail::{KnownRail, RailName},
-        record::Record,
-        restore::LostDeed,
-        settings::{Automation, Settings, SettingsEvent},
+        Fix, Holder::NotTold, Known, KnownRail, KnownRestores, PolicyFacts, Record, SettingsEvent, Stops,
     },
-    slices::lists::Filter,
-    store::Pulse,
+    payments::{COLLECTING, LostDeed, PAYING_OUT, RailHeartbeats, RestoreDoubts},
+    slice::Slice,
 };
 use chrono::TimeDelta;
+use engine::{
+    Automation, Command, Context, Decision, Event, Facts, Family, Instant, Invalid, Period, RailName,
+    Refusal, Result, Settings, Tally,
+    store::{Filter, Heartbeat},
+    time_in_words,
+};
+use lost_acts::ENTERED_AGAIN;
+use refunds::REFUNDS_IN_THE_GAP;
 use serde::Serialize;
+use std::sync::Arc;
+
+pub static SLICE: Slice =
+    Slice { reactions: &[REFUNDS_IN_THE_GAP, ENTERED_AGAIN], causes: CAUSES, ..Slice::NOTHING };
 
 /// How long what people had done in a gap stays on show.
 const LOST_DEEDS_SHOWN_FOR: TimeDelta = TimeDelta::days(90);
@@ -45,13 +46,15 @@ pub struct Recovery {
 
 impl Recovery {
     /// `None` unless something waits for an admin.
-    pub fn of(context: &Context, pulses: &[Pulse]) -> Option<Self> {
-        let (settings, restore) = (&context.settings, context.settings.restores.last()?);
+    pub fn of(context: &Context, heartbeats: &[Heartbeat]) -> Option<Self> {
+        let (settings, restore) = (&context.settings, context.settings.restores().last()?);
         let has_answered = |rail: &RailName| {
-            let names = [Automation::Premiums, Automation::Payouts].map(|it| rail.surveyed_pulse(it));
-            names
-                .iter()
-                .all(|name| pulses.iter().any(|pulse| pulse.name == *name && restore.is_surveyed_in(pulse)))
+            let names = [COLLECTING, PAYING_OUT].map(|it| rail.reconciled_heartbeat(it));
+            names.iter().all(|name| {
+                heartbeats
+                    .iter()
+                    .any(|heartbeat| heartbeat.name == *name && restore.is_reconciled_in(heartbeat))
+            })
         };
         let (asked, to_ask) =
             context.rails.iter().copied().filter(|rail| rail.terms().can_be_asked).partition(has_answered);
@@ -87,7 +90,7 @@ pub struct Doubted {
 pub fn lost_deeds(facts: &Facts) -> Result<Vec<LostDeed>> {
     let mut deeds: Vec<LostDeed> = Vec::new();
     for restore in
-        facts.settings.restores.iter().filter(|it| facts.now - it.noticed_at < LOST_DEEDS_SHOWN_FOR)
+        facts.settings.restores().iter().filter(|it| facts.now - it.noticed_at < LOST_DEEDS_SHOWN_FOR)
     {
         let stored = facts.record(restore.position)?.and_then(|record| record.raw.as_deref());
         deeds.extend(
@@ -112,7 +115,7 @@ pub enum RecoveryRefusal {
 impl Refusal for RecoveryRefusal {}
 
 pub struct ResumeAfterRestore<'a> {
-    pub pulses: &'a [Pulse],
+    pub heartbeats: &'a [Heartbeat],
     pub bank_files_went_out: Option<bool>,
     pub reason: &'a str,
     pub confirmed: bool,
@@ -123,8 +126,8 @@ impl Command for ResumeAfterRestore<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let subject = Settings::subject();
-        let settings = Settings::fold(&facts.stream(&subject)?)?.into();
-        let recovery = Recovery::of(&Context { settings, ..Context::clone(facts) }, self.pulses);
+        let settings = facts.stored_settings()?.into();
+        let recovery = Recovery::of(&Context { settings, ..Context::clone(facts) }, self.heartbeats);
         let (recovery, note) =
             (recovery.ok_or(RecoveryRefusal::NothingToRecover)?, Record::note(self.reason)?);
         let since = time_in_words(facts.settings.zone, recovery.restored_to);
@@ -146,7 +149,17 @@ impl Command for ResumeAfterRestore<'_> {
             recovery.paused.into_iter().map(|automation| SettingsEvent::AutomationResumed { automation });
         let mut events: Vec<Event> =
             word.into_iter().chain(resumed).map(|event| event.on(&subject)).collect();
-        events[0].record = Some(note.into());
+        events[0].record = Some(Arc::new(note));
         Decision::record(events)
     }
 }
+
+#[rustfmt::skip]
+const CAUSES: &[Known] = &[
+    ("sent_before_restore", "May have been sent before the store was restored", "Import the bank's files of that time, which close the case if they show the payment. Send it again only if the bank has it in no file.", Fix::FindOut, NotTold, Stops::Nothing),
+    ("paying_account_unknown", "The account that paid is not known", "The premium was collected in the time that a restore took away. Ask the provider or bank which account paid it, enter that and retry.", Fix::CorrectAccount, NotTold, Stops::Nothing),
+    ("refunded_before_restore", "Came back, and may have been refunded before the store was restored", "Ask the provider or bank whether a refund left in the time that the store lost. If so, recover it from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("lost_acts", "Something done to this policy was lost in a restore", "No money of the policy moves meanwhile. Enter again what is listed here, which closes the case. Close it yourself only once you know that the rest does not matter, and that no other rail collected in that time.", Fix::Close, NotTold, Stops::Nothing),
+    ("after_lost_acts", "Held back, as a restore lost something done to its policy", "See to the policy's case about what was lost first. Then retry, or close this case if it is no longer owed.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mailed_before_restore", "May have been mailed before the store was restored", "Look in the mail server's log. Mark it as posted if it went out, and retry if it did not.", Fix::Retry, NotTold, Stops::Nothing),
+];

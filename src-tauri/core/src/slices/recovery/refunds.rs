@@ -2,50 +2,36 @@
 //! refund may have left in the gap, a person finds out.
 
 use crate::{
-    automation::{Facts, Sequel},
-    domain::{
-        case::DiscrepancyEvent,
-        error::Result,
-        event::Event,
-        policy::Policy,
-        settings::Settings,
-        transfer::{Direction, Transfer, TransferEvent, Withdrawal},
+    domain::{KnownRestores, Policy, SubjectIds},
+    payments::{
+        Direction, DiscrepancyEvent, RestoreDoubts, Routing, Transfer, TransferEvent, TransferFacts,
+        Withdrawal,
     },
 };
+use engine::{Event, Facts, Reaction, Result};
 
-pub struct RefundsInTheGap;
+pub const REFUNDS_IN_THE_GAP: Reaction =
+    Reaction { is_on: |settings| !settings.restores().is_empty(), follow };
 
-impl Sequel for RefundsInTheGap {
-    fn is_on(&self, settings: &Settings) -> bool {
-        !settings.restores.is_empty()
-    }
-
-    fn follow(&self, facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
-        let mut events = Vec::new();
-        for event in decided {
-            let Some(TransferEvent::Withdrawn { why }) = event.get()? else { continue };
-            let transfer = facts.transfer(&event.subject)?;
-            let may_be_refunded = match why {
-                Withdrawal::PremiumReturned => {
-                    let rail = transfer.route().or(facts.rail_for(Direction::PayOut));
-                    rail.is_some_and(|rail| facts.settings.doubts(&transfer, rail))
-                }
-                Withdrawal::PolicyCancelled => was_cancelled_before_it_came_back(facts, &transfer, decided)?,
-                _ => false,
-            };
-            if may_be_refunded {
-                let cents = transfer.amount.cents;
-                events.push(DiscrepancyEvent::found(
-                    &transfer,
-                    1,
-                    "refunded_before_restore",
-                    cents,
-                    facts.now,
-                ));
+fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
+    let mut events = Vec::new();
+    for event in decided {
+        let Some(TransferEvent::Withdrawn { why }) = event.get()? else { continue };
+        let transfer = facts.transfer(&event.subject)?;
+        let may_be_refunded = match why {
+            Withdrawal::PremiumReturned => {
+                let rail = transfer.route().or(facts.rail_for(Direction::PayOut));
+                rail.is_some_and(|rail| facts.settings.doubts(&transfer, rail))
             }
+            Withdrawal::PolicyCancelled => was_cancelled_before_it_came_back(facts, &transfer, decided)?,
+            _ => false,
+        };
+        if may_be_refunded {
+            let cents = transfer.amount.cents;
+            events.push(DiscrepancyEvent::found(&transfer, 1, "refunded_before_restore", cents, facts.now));
         }
-        Ok(events)
     }
+    Ok(events)
 }
 
 /// Whether the notice came before a restore and the return was recorded after it, with no refund on record.
@@ -56,7 +42,7 @@ fn was_cancelled_before_it_came_back(facts: &Facts, premium: &Transfer, decided:
     let Some((returned, _)) = returned else { return Ok(false) };
     let policy = Policy::fold(&facts.stream(&premium.policy.tag())?.followed_by(decided))?;
     let Some(notice) = policy.and_then(|policy| policy.cancellation) else { return Ok(false) };
-    let in_doubt = facts.settings.restores.iter().any(|restore| {
+    let in_doubt = facts.settings.restores().iter().any(|restore| {
         // An event that is being decided has no position yet.
         !(1..restore.position).contains(&returned.position)
             && notice.received_on <= facts.settings.day(restore.noticed_at)

@@ -2,7 +2,7 @@
 
 use super::{pay_back::pay_back, state_refund};
 use crate::{
-    domain::reason::Fix,
+    domain::Fix,
     slice::{ActionKind, Ask, Bulk, Operation},
 };
 

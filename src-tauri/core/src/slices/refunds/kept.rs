@@ -3,18 +3,13 @@
 
 use super::plan::may_be_paid_elsewhere;
 use crate::{
-    automation::Facts,
-    domain::{
-        calendar::{Date, Period},
-        case::{DiscrepancyEvent, Handling},
-        error::Result,
-        event::{Event, Family},
-        ids::{PolicyId, Tag},
-        policy::{Policy, PolicyEvent, RefundEvent},
-        transfer::{Closing, Outcome, Payout, Stage, Transfer, TransferEvent, Withdrawal},
+    domain::{Policy, PolicyEvent, PolicyFacts, PolicyId, RefundEvent, SubjectIds},
+    payments::{
+        DiscrepancyEvent, Outcome, Payout, Stage, Transfer, TransferEvent, TransferFacts, Withdrawal,
     },
 };
 use chrono::Datelike;
+use engine::{Closing, Date, Event, Facts, Family, Period, Result, Tag};
 
 /// What was really collected, less all that has been given back or is on its way.
 pub fn kept_cents(facts: &Facts, premium: &Transfer) -> Result<i64> {
@@ -116,7 +111,7 @@ impl Giving<'_> {
     fn refunded_by_hand(&self, premium: &Transfer) -> Result<bool> {
         let stream = self.facts.stream(&self.policy.tag())?;
         let issued = matches!(super::latest(&stream)?, Some(RefundEvent::CoolingOffRefundEscalated {}));
-        let settled = Handling::fold(&stream)?.closing == Some(Closing::SettledElsewhere);
+        let settled = super::handling(&stream)?.closing == Some(Closing::SettledElsewhere);
         Ok(settled && (was_settled(premium) || !issued))
     }
 

@@ -1,16 +1,11 @@
+use super::kept::kept_cents;
 use crate::{
-    automation::{Command, scenario::*},
-    domain::{
-        event::Family,
-        ids::Tag,
-        money::Currency,
-        policy::{PolicyEvent, Terms},
-        rail::{Report, Verdict},
-    },
-    office::Action,
-    slices::refunds::kept_cents,
-    store::State,
+    domain::{PolicyEvent, PolicyFacts, Report, Terms, Verdict},
+    payments::TransferFacts,
+    scenario::*,
+    slice::Action,
 };
+use engine::{Command, Currency, Family, Tag, store::State};
 use std::sync::LazyLock;
 
 static STATED: LazyLock<Tag> = LazyLock::new(|| "payout:refund-P1-outside".into());

@@ -7,35 +7,65 @@ mod kept;
 mod kept_scenarios;
 mod pay_back;
 mod plan;
+mod returns;
 #[cfg(test)]
 mod scenarios;
 
-pub use actions::{ACTIONS, PAY_BACK};
+pub use actions::PAY_BACK;
 pub use kept::{cut_to_what_is_kept, kept_cents};
 pub use plan::RefundPlan;
 
 use crate::{
-    automation::{Clerk, Command, Context, Decision, Facts, Faults, Processor, faults},
     domain::{
-        case::Handling,
-        error::{Refusal, Result},
-        event::{Event, Family, Stream},
-        ids::{PolicyId, Tag},
-        money::Money,
-        policy::{Cancellation, Policy, RefundEvent, RefundWait},
-        rail::KnownRail,
-        reason::Reason,
-        record::Record,
-        settings::Automation,
-        transfer::{Payout, TransferEvent, Withdrawal},
+        Fix, Holder::NotTold, Known, KnownRail, Policy, PolicyEvent, PolicyFacts, PolicyId, Record,
+        RefundEvent, RefundWait, Stops, SubjectIds,
     },
-    slice::Act,
-    store::{Lane, List, Queue, Row, State},
+    payments::{Direction, Payout, TransferEvent, Veto, Withdrawal},
+    slice::{Act, AutomationKind, Slice, SubjectKind, TodoList},
 };
-use async_trait::async_trait;
-use tokio_util::sync::CancellationToken;
+use engine::{
+    Automation, Closing, Command, Deciding, Decision, Event, Events, Facts, Family, Handling, List, Money,
+    Reaction, Reason, Refusal, Result, Stream, Tag,
+    store::{Lane, Queue, Row, State},
+};
+use std::sync::Arc;
 
-const REFUNDS: Queue = Queue::named("refunds");
+pub const REFUNDS: List = List::new("refunds");
+pub const REFUNDING: Automation = Automation::new("refunds");
+
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<RefundEvent>()],
+    subjects: &[SubjectKind {
+        kind: "policy",
+        row: refund_row,
+        closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
+    }],
+    lists: &[TodoList {
+        list: REFUNDS,
+        kind: "refund",
+        short_title: "Refunds",
+        title: "Refunds to issue",
+        one: "Refund",
+        clear: "No refund is waiting to be issued.",
+        next: "is due to be issued",
+    }],
+    automation: Some(AutomationKind { name: REFUNDING, paused_by_a_restore: true }),
+    processors: |_| {
+        vec![Arc::new(Deciding {
+            automation: REFUNDING,
+            queue: TO_ISSUE,
+            decide: |facts, policy| IssueCoolingOffRefund(policy.name().parse()?).decide(facts),
+        })]
+    },
+    reactions: &[Reaction::always(returns::after_a_setback)],
+    vetoes: &[Veto { direction: Direction::PayOut, objects: returns::veto }],
+    actions: actions::ACTIONS,
+    causes: CAUSES,
+    duties: &[("PolicyCancelledInCoolingOff", &["CoolingOffRefundCompleted", "CoolingOffNothingToRefund"])],
+    ..Slice::NOTHING
+};
+
+const TO_ISSUE: Queue = Queue::named("refunds");
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum RefundRefusal {
@@ -63,19 +93,37 @@ fn latest<'a>(stream: &Stream<'a>) -> Result<Option<&'a RefundEvent>> {
     Ok(stream.of::<RefundEvent>().last().transpose()?.map(|(_, happened)| happened))
 }
 
-pub fn refund_row(stream: &Stream, policy: Policy, cancellation: Cancellation) -> Result<Row> {
+/// A refund starts afresh at the cancellation, whatever was recorded on its policy before.
+fn opening(stream: &Stream) -> Option<usize> {
+    stream
+        .events
+        .iter()
+        .rposition(|event| matches!(event.get(), Ok(Some(PolicyEvent::PolicyCancelledInCoolingOff { .. }))))
+}
+
+fn handling(stream: &Stream) -> Result<Handling> {
+    Handling::since(stream, opening(stream).unwrap_or(0))
+}
+
+fn refund_row(stream: &Stream) -> Result<Option<Row>> {
+    let (Some(opened_by), Some(policy @ Policy { cancellation: Some(cancellation), .. })) =
+        (opening(stream), Policy::fold(stream)?)
+    else {
+        return Ok(None);
+    };
     let row = Row {
         amount: Money::new(0, policy.terms.currency),
         late_at: Some(cancellation.refund_late_at),
-        next: Some((REFUNDS, cancellation.at)),
-        policy: Some(policy.id),
-        ..Row::new(List::Refunds, cancellation.at)
+        next: Some((TO_ISSUE, cancellation.at)),
+        owner: Some(stream.tag.clone()),
+        opened_by,
+        ..Row::new(REFUNDS, cancellation.at)
     };
-    Ok(match latest(stream)? {
+    Ok(Some(match latest(stream)? {
         None => row,
         Some(&RefundEvent::CoolingOffRefundDeferred { wait, amount_cents }) => {
             let next = if let RefundWait::ReturnWindowUntil(until) = wait {
-                Some((REFUNDS, until))
+                Some((TO_ISSUE, until))
             } else {
                 row.next
             };
@@ -85,7 +133,7 @@ pub fn refund_row(stream: &Stream, policy: Policy, cancellation: Cancellation) -
         Some(RefundEvent::CoolingOffRefundCompleted { .. } | RefundEvent::CoolingOffNothingToRefund {}) => {
             row.closed(State::Done)
         }
-    })
+    }))
 }
 
 pub struct IssueCoolingOffRefund(pub PolicyId);
@@ -101,7 +149,7 @@ impl Command for IssueCoolingOffRefund {
             Some(&RefundEvent::CoolingOffRefundDeferred { wait, amount_cents }) => Some((wait, amount_cents)),
             Some(_) => return Err(RefundRefusal::RefundAlreadyIssued.into()),
         };
-        if Handling::fold(&facts.stream(&subject)?)?.keeps_processors_off() {
+        if handling(&facts.stream(&subject)?)?.keeps_processors_off() {
             return Err(RefundRefusal::RefundNotOpen.into());
         }
         let plan = RefundPlan::of(facts, &policy)?;
@@ -172,20 +220,9 @@ fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
     ])
 }
 
-pub struct RefundProcessor;
-
-#[async_trait]
-impl Processor for RefundProcessor {
-    fn automation(&self) -> Automation {
-        Automation::Refunds
-    }
-
-    fn queues(&self, _: &Context) -> Vec<Queue> {
-        vec![REFUNDS]
-    }
-
-    async fn work(&self, clerk: &Clerk, subjects: &[Tag], _: &CancellationToken) -> Result<Faults> {
-        let commands: Vec<_> = subjects.iter().filter_map(Tag::policy).map(IssueCoolingOffRefund).collect();
-        Ok(faults(subjects, &clerk.execute_all(&commands).await?))
-    }
-}
+#[rustfmt::skip]
+const CAUSES: &[Known] = &[
+    ("more_than_paid", "Withdrawn, as it is more than is left of what was paid", "Money went back another way before it left. Pay back what is still owed, if anything, then close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("refunded_and_returned", "Refunded, and then taken back as well", "Unless the payout was withdrawn before it left, recover the money from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund, NotTold, Stops::Nothing),
+];

@@ -1,21 +1,16 @@
 //! A supervisor pays back all or part of a collected premium, never more than was kept.
 
 use super::{
-    RefundRefusal, kept_cents,
+    RefundRefusal,
+    kept::kept_cents,
     plan::{payout_of, payout_subject, refundable_from},
 };
 use crate::{
-    automation::{Decision, Facts},
-    domain::{
-        case::deadline,
-        error::Result,
-        event::Family,
-        money::Money,
-        record::Record,
-        transfer::{Direction, Stage, TransferEvent},
-    },
+    domain::{PolicyFacts, Record},
+    payments::{Direction, Stage, TransferEvent, TransferFacts},
     slice::Act,
 };
+use engine::{Decision, Facts, Family, Money, Result, deadline};
 
 /// A pay-back is late this long after it could first leave.
 const HOURS_TO_PAY: i64 = 7 * 24;

@@ -1,20 +1,16 @@
 //! Working out what goes back. The refund itself and its preview read the same plan.
 
-use super::{RefundRefusal, kept_cents};
+use super::{RefundRefusal, kept::kept_cents};
 use crate::{
-    automation::Facts,
-    domain::{
-        bank_case::may_have_come_back,
-        calendar::{Instant, business_days_after},
-        error::Result,
-        event::Stream,
-        ids::Tag,
-        policy::{Policy, RefundWait},
-        run::ArrivalEvent,
-        transfer::{Closing, Outcome, Payout, Stage, Transfer},
+    domain::{Policy, PolicyFacts, RefundWait, SubjectIds},
+    payments::{LostActsFacts, Outcome, Payout, Stage, Transfer, TransferFacts},
+    slices::{
+        bank_files::may_have_come_back,
+        runs::{ArrivalEvent, GapFacts},
     },
 };
 use chrono::Days;
+use engine::{Closing, Facts, Instant, Result, Stream, Tag, business_days_after};
 
 #[derive(Debug, Default)]
 pub struct RefundPlan {

@@ -1,19 +1,10 @@
 use crate::{
-    automation::{Command, scenario::*},
-    domain::{
-        account::{Correction, Person},
-        actor::Role,
-        case::CaseEvent,
-        event::Family,
-        ids::Tag,
-        policy::{PolicyEvent, Terms},
-        rail::{Report, Verdict},
-        record::Record,
-    },
-    office::Action,
-    slices::{collection_runs::Start, policies::PolicyChange},
-    store::State,
+    domain::{Correction, Person, PolicyEvent, Record, Report, Terms, Verdict},
+    scenario::*,
+    slice::Action,
+    slices::{policies::PolicyChange, runs::Start},
 };
+use engine::{CaseEvent, Command, Family, Role, Tag, store::State};
 
 fn pay_back(amount_cents: Option<i64>) -> impl Command {
     act(&PREMIUM, Action { amount_cents, ..Action::named("pay-back") })

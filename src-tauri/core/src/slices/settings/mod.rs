@@ -1,20 +1,25 @@
 //! Creating a store, changing its settings, pausing its automations and moving a rehearsal's clock.
 
+mod office;
 #[cfg(test)]
 mod scenarios;
 
+pub use office::{SettingChange, SettingView};
+
 use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        error::{Refusal, Result},
-        event::Family,
-        settings::{Automation, DEFAULT_RAIL, Setting, Settings, SettingsEvent},
-    },
+    domain::{DEFAULT_RAIL, EventRecords, GENERAL, SettingsEvent},
     registry,
-    store::StoreRefusal,
+    slice::Slice,
 };
 use chrono::TimeDelta;
+use engine::{
+    Automation, Command, Decision, Events, Facts, Family, Invalid, Refusal, Result, Setting, Settings,
+    store::StoreRefusal,
+};
 use serde::{Deserialize, Serialize};
+
+pub static SLICE: Slice =
+    Slice { events: &[Events::of::<SettingsEvent>()], settings: GENERAL, ..Slice::NOTHING };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "snake_case")]
@@ -50,7 +55,7 @@ pub enum SettingsRefusal {
 impl Refusal for SettingsRefusal {}
 
 fn current(facts: &Facts) -> Result<Settings> {
-    Settings::fold(&facts.stream(&Settings::subject())?)
+    facts.stored_settings()
 }
 
 pub struct CreateStore {
@@ -107,6 +112,9 @@ impl Command for PauseAutomation<'_> {
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let automation = self.automation;
+        if !crate::registry::automations().any(|known| known.name == automation) {
+            return Err(Invalid::InvalidText(format!("there is no automation {automation}")).into());
+        }
         let event = match (current(facts)?.paused.contains(&automation), self.paused) {
             (false, true) => SettingsEvent::AutomationPaused { automation },
             (true, false) => SettingsEvent::AutomationResumed { automation },

@@ -1,12 +1,11 @@
 use super::{ChangeSetting, CreateStore, MoveClock, PauseAutomation, StoreKind};
 use crate::{
-    automation::scenario::*,
-    domain::{
-        actor::Role,
-        settings::{ANSWER_MINUTES, Automation, DEFAULT_RAIL},
-    },
+    domain::{ANSWER_MINUTES, DEFAULT_RAIL},
+    payments::COLLECTING,
+    scenario::*,
 };
 use chrono::TimeDelta;
+use engine::Role;
 
 fn create(kind: StoreKind) -> CreateStore {
     CreateStore { kind, store_id: "EXAMPLE".into(), time_zone: "UTC".into() }
@@ -62,6 +61,6 @@ fn only_an_admin_configures_and_pauses() {
         .by("ben", &[Role::Supervisor, Role::Worker])
         .when(window("90"))
         .then_refused("NotAllowed")
-        .when(PauseAutomation { automation: Automation::Premiums, paused: true, reason: "" })
+        .when(PauseAutomation { automation: COLLECTING, paused: true, reason: "" })
         .then_refused("NotAllowed");
 }

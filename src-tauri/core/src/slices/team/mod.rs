@@ -1,14 +1,14 @@
 //! Adding people to a team store, changing their roles and removing them.
 
-use crate::{
-    automation::{Command, Decision, Facts},
-    domain::{
-        actor::Role,
-        error::{Refusal, Result},
-        event::Family,
-        team::{Team, TeamEvent},
-    },
-};
+mod events;
+mod office;
+pub use events::{Team, TeamEvent};
+pub use office::Member;
+
+use crate::slice::Slice;
+use engine::{Command, Decision, Events, Facts, Family, Refusal, Result, Role};
+
+pub static SLICE: Slice = Slice { events: &[Events::of::<TeamEvent>()], ..Slice::NOTHING };
 
 /// PostgreSQL would cut a longer name short.
 const LOGIN_BYTES_MAX: usize = 63;

@@ -2,14 +2,17 @@
 
 use crate::support::*;
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{account::Person, event::Family, ids::Tag, transfer::TransferEvent},
-    office::{Act, Action, Office},
+    domain::Person,
+    engine::{
+        Decision, Executor, Facts, Family, Tag,
+        store::State::{self, NeedsAttention, Paid, Pending, Retrying},
+    },
+    payments::TransferEvent,
+    slice::{Act, Action, Office},
     slices::{
         bank_files::{BankFileState, BankImportOutcome, BankImportView},
         claims::NewClaim,
     },
-    store::State::{self, NeedsAttention, Paid, Pending, Retrying},
 };
 use owed_testkit::bank::{CREDITOR, SentFile, detail, empty_outbox, entry, notification, statement};
 use std::{fs, path::PathBuf};
@@ -352,9 +355,9 @@ async fn a_debit_that_was_booked_before_entries_were_kept_is_not_booked_again_un
         assumed: false,
     };
     let paid = [P1, P2].map(subject).map(|premium| paid().on(&premium));
-    let clerk =
-        Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
-    clerk.execute(|_: &Facts| Decision::record(paid.clone())).await.unwrap();
+    let executor =
+        Executor::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
+    executor.execute(|_: &Facts| Decision::record(paid.clone())).await.unwrap();
     office.clock.set(at("2027-01-13T06:00:00Z"));
     import(&office, &statement(&[on(6, &file.booking("P2", "85.00"))])).await;
     assert!(cases(&office).await.is_empty(), "its own statement, delivered again");

@@ -2,9 +2,10 @@
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Correction, error::Result},
-    office::Office,
+    domain::Correction,
+    engine::Result,
     sheets::{ImportOptions, ImportOutcome, ReadOptions},
+    slice::Office,
     slices::{
         claims::ClaimsReport,
         policies::{ImportReport, PolicyChange},

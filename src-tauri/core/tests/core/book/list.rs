@@ -2,11 +2,11 @@
 
 use crate::{support::*, team::join};
 use owed_core::{
-    domain::{account::Correction, actor::Role, policy::Standing},
-    office::Office,
+    domain::{Correction, Standing},
+    engine::Role,
     rails,
-    slices::policies::{PolicyChange, PolicyFilter},
-    store::{PolicyOrder, PolicySort},
+    slice::Office,
+    slices::policies::{PolicyChange, PolicyFilter, PolicyOrder, PolicySort},
 };
 use owed_testkit::{
     bank::CREDITOR,

@@ -5,9 +5,10 @@ mod list;
 
 use crate::support::*;
 use owed_core::{
-    domain::account::Correction,
-    office::Office,
-    slices::policies::{ImportOptions, ImportOutcome, ImportReport, PolicyChange, book::NewPolicy},
+    domain::Correction,
+    sheets::{ImportOptions, ImportOutcome},
+    slice::Office,
+    slices::policies::{ImportReport, PolicyChange, book::NewPolicy},
 };
 
 on_both_databases!(

@@ -2,14 +2,14 @@
 
 use super::{table::World, *};
 use owed_core::{
-    domain::{actor::Role, money::Money, settings::Settings, team::Team},
-    office::{Selection, SettingChange},
+    engine::{Money, Role, Settings, store::Filter},
+    office::Selection,
     sheets::ImportOptions,
-    slices::lists::Filter,
+    slices::{runs::ARRIVALS, settings::SettingChange, team::Team},
 };
 use std::collections::BTreeSet;
 
-const QUIET: owed_core::office::Progress = &|_, _| ();
+const QUIET: owed_core::slice::Progress = &|_, _| ();
 
 /// `confirm` has its rows in `table`, and each of the others a test of its name below.
 const WITH_A_ROW: &str = "confirm act_in_bulk save_settings save_bank_file import_policies import_claims add_member \
@@ -51,7 +51,7 @@ async fn act_in_bulk() {
     let world = World::new().await;
     world.me.work_at("2027-01-01T06:00:00Z").await;
     world.me.issue_policy(&new_policy("P2", "2026-06-01")).await.unwrap();
-    let late = Selection::Matching { filter: Filter::open(owed_core::store::List::Arrivals) };
+    let late = Selection::Matching { filter: Filter::open(ARRIVALS) };
     let show = async || world.me.plan_bulk(&late, Action::named("bill"), QUIET).await.unwrap();
     // The row stays as it was, and yet it would now be billed for more.
     let raises_the_premium = async || {

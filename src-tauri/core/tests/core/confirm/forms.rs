@@ -1,7 +1,7 @@
 //! A form keeps, refuses or saves all that was typed.
 
 use super::*;
-use owed_core::{domain::account::Address, office::SettingChange};
+use owed_core::{domain::Address, slices::settings::SettingChange};
 
 on_both_databases!(
     a_new_street_keeps_the_rest_of_the_address,

@@ -8,8 +8,10 @@ mod table;
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Correction, error::Result, ids::Position},
-    office::{Act, Action, Confirmation, Done, Office, Preview, Proposal},
+    domain::Correction,
+    engine::{Position, Result},
+    office::{Confirmation, Done, Preview, Proposal},
+    slice::{Act, Action, Office},
     slices::{
         claims::NewClaim,
         policies::{PolicyChange, book::NewPolicy},
@@ -98,7 +100,7 @@ fn new_policy(id: &str, starts_on: &str) -> NewPolicy {
     NewPolicy { id: id.into(), holder, premium, starts_on, account, ..NewPolicy::default() }
 }
 
-async fn act(office: &Office, subject: &owed_core::domain::ids::Tag, action: Action) {
+async fn act(office: &Office, subject: &owed_core::engine::Tag, action: Action) {
     office.act(Act { subject, seen: None, action: &action, reason: "Agreed" }).await.unwrap();
 }
 

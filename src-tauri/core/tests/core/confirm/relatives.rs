@@ -2,10 +2,10 @@
 
 use super::*;
 use owed_core::{
-    domain::settings::Automation, office::Selection, sheets::ImportOptions, slices::lists::Filter,
+    engine::store::Filter, office::Selection, sheets::ImportOptions, slices::runs::STARTING_RUNS,
 };
 
-const QUIET: owed_core::office::Progress = &|_, _| ();
+const QUIET: owed_core::slice::Progress = &|_, _| ();
 const RETRY: Action = Action::named("retry");
 
 async fn with_a_case(code: &'static str) -> (Scratch, FakeGateway) {
@@ -28,9 +28,9 @@ async fn an_act_on_many_rows_is_bound_to_their_accounts() {
 #[tokio::test]
 async fn resuming_automatic_starts_shows_the_run_that_is_due() {
     let (office, _gateway) = insurer(Database::Sqlite).await;
-    confirmed(&office, Proposal::Pause { automation: Automation::Runs, paused: true }).await;
+    confirmed(&office, Proposal::Pause { automation: STARTING_RUNS, paused: true }).await;
     office.work_at("2027-01-02T06:00:00Z").await;
-    let form = Form::open(&office, Proposal::Pause { automation: Automation::Runs, paused: false }).await;
+    let form = Form::open(&office, Proposal::Pause { automation: STARTING_RUNS, paused: false }).await;
     assert_eq!(
         form.shows.remarks,
         ["The run of January 2027 is due at once. Premiums in it: 1, for 85.00 EUR."]

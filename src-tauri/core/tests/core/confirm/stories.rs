@@ -2,10 +2,13 @@
 
 use super::*;
 use owed_core::{
-    domain::{money::Money, settings::Automation},
-    office::{ReportChoice, Selection},
-    slices::lists::Filter,
-    store::State,
+    engine::{
+        Money,
+        store::{Filter, State},
+    },
+    office::Selection,
+    slices::runs::STARTING_RUNS,
+    views::report::ReportChoice,
 };
 
 on_both_databases!(
@@ -166,7 +169,7 @@ async fn a_message_tells_what_was_recorded(database: Database) {
     confirmed(&office, end_on("2026-12-31")).await;
     assert!(confirmed(&office, change(PolicyChange::Reinstate)).await.contains("the policy stays ended"));
 
-    office.pause(Automation::Runs, true, "").await.unwrap();
+    office.pause(STARTING_RUNS, true, "").await.unwrap();
     office.clock.set(at("2027-02-10T06:00:00Z"));
     office.schedule_runs("2027-03".parse().unwrap(), 1, true).await.unwrap();
     let asked = office.schedule_runs("2027-02".parse().unwrap(), 1, false).await.unwrap_err().message;

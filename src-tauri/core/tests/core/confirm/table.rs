@@ -7,9 +7,11 @@
 use super::*;
 use crate::team::{Person, join};
 use owed_core::{
-    domain::{actor::Role, ids::Tag, notice::Topic, settings::Automation},
+    engine::{Role, Tag},
     office::PolicyAct,
+    payments::PAYING_OUT,
     slice::ActionKind,
+    slices::notices::Topic,
 };
 use owed_testkit::bank::{CREDITOR, detail, entry, statement};
 use strum::{VariantArray, VariantNames};
@@ -245,7 +247,7 @@ async fn every_other_proposal() {
     let january = "2027-01".parse().unwrap();
     let start = || Proposal::StartRun { period: january, bring_forward: true, billed: Default::default() };
     let schedule = |day| Proposal::ScheduleRuns { from: january, day };
-    let pause = |paused| Proposal::Pause { automation: Automation::Payouts, paused };
+    let pause = |paused| Proposal::Pause { automation: PAYING_OUT, paused };
     let template = |word: &str| Proposal::ReplaceTemplate {
         topic: Topic::Refund,
         source: Some(format!("Subject: {word}\n\nWe refund {{{{ amount }}}}.")),

@@ -1,8 +1,8 @@
 use super::*;
 use owed_core::{
-    domain::money::Money,
+    engine::Money,
     office::{SeenRow, Selection},
-    store::List,
+    payments::{COLLECTING, PREMIUMS},
 };
 use tokio_util::sync::CancellationToken;
 
@@ -63,7 +63,7 @@ async fn a_whole_run_is_exported_and_withdrawn_across_batches(database: Database
     let (office, go) = (Scratch::new(database, &[]).await, CancellationToken::new());
     let ids: Vec<String> = (0..5001).map(|number| format!("=P{number}")).collect();
     office.issue(&ids.iter().map(String::as_str).collect::<Vec<_>>()).await;
-    office.pause(owed_core::domain::settings::Automation::Premiums, true, "").await.unwrap();
+    office.pause(COLLECTING, true, "").await.unwrap();
     office.work_at("2027-01-01T06:00:00Z").await;
     let filter = office.runs().await.unwrap().runs[1].premiums.owed.filter.clone();
 
@@ -83,5 +83,5 @@ async fn a_whole_run_is_exported_and_withdrawn_across_batches(database: Database
     assert_eq!((first.done.count, first.skipped), (2000, 3001));
     let rest = office.act_in_bulk(&plan, "Wrong rates", QUIET, &go).await.unwrap();
     assert_eq!((rest.done.count, rest.refused.count), (3001, 2000));
-    assert_eq!(rows(&office, &Filter::open(List::Premiums)).await, []);
+    assert_eq!(rows(&office, &Filter::open(PREMIUMS)).await, []);
 }

@@ -1,5 +1,9 @@
 use super::*;
-use owed_core::{automation::Clock, domain::actor::Role, slices::settings::StoreKind, store::List};
+use owed_core::{
+    engine::{Clock, Role},
+    payments::{PAYOUTS, PREMIUMS},
+    slices::settings::StoreKind,
+};
 use std::{collections::BTreeSet, fs};
 use tempfile::TempDir;
 
@@ -14,7 +18,7 @@ async fn opens_with_work_to_do(now: &str) -> (Office, TempDir) {
     assert_eq!((dashboard.runs_not_started.overdue, figures.periods.len()), (1, 3), "{now}");
     assert!(figures.policies > 2000 && figures.periods.iter().all(|period| period.collected.count > 1700));
     assert!(dashboard.premiums_not_collected.overdue >= 10, "{now}");
-    for list in [List::Premiums, List::Payouts] {
+    for list in [PREMIUMS, PAYOUTS] {
         let cases = dashboard.needs_attention.items.iter().filter(|case| case.list == list);
         assert!(cases.map(|case| &case.reason).collect::<BTreeSet<_>>().len() >= 3, "{now}: {list}");
     }

@@ -1,19 +1,18 @@
 use super::*;
 use owed_core::{
-    domain::{money::Money, settings::Automation},
+    engine::{Money, store::Heartbeat},
     machine::Machine,
-    office::Options,
+    payments::{PAYING_OUT, PREMIUMS},
     rails,
-    slices::{
+    slice::Options,
+    slices::{policies::book::NewPolicy, refunds::REFUNDING, settings::StoreKind},
+    views::{
         health::{
             ConcernCode::{self, *},
             Level, RailState,
         },
         overview::RunPhase,
-        policies::book::NewPolicy,
-        settings::StoreKind,
     },
-    store::{List, Pulse},
 };
 
 on_both_databases!(
@@ -39,7 +38,7 @@ async fn every_figure_leads_to_its_rows(database: Database) {
     act(&office, "collection-P3-2027-01", Action::named("claim")).await;
     let overview = office.overview().await.unwrap();
     let (figures, cases) = (&overview.figures, &overview.figures.cases);
-    let premiums = figures.lists.iter().find(|list| list.list == List::Premiums).unwrap();
+    let premiums = figures.lists.iter().find(|list| list.list == PREMIUMS).unwrap();
     assert_eq!(premiums.owed.totals, [Money::eur(25_500)]);
     assert_eq!(premiums.late.late_since, Some(at("2027-01-02T06:00:00Z")));
     assert_eq!(figures.failures[0].cause.title, "Account closed");
@@ -71,16 +70,16 @@ async fn a_paused_stalled_or_failing_processor_is_never_all_clear(database: Data
     office.work_at("2027-01-01T06:00:00Z").await;
     assert_eq!(office.health().await.unwrap().level, Level::AllClear);
 
-    office.pause(Automation::Payouts, true, "").await.unwrap();
+    office.pause(PAYING_OUT, true, "").await.unwrap();
     assert_eq!(concerns(&office).await, [AutomationPaused]);
-    office.pause(Automation::Payouts, false, "").await.unwrap();
+    office.pause(PAYING_OUT, false, "").await.unwrap();
 
     for (when, detail, concern) in [
         ("2027-01-01T05:50:00Z", "", AutomationStalled),
         ("2027-01-01T06:00:00Z", "disk full", AutomationFailing),
     ] {
-        let pulse = Pulse { name: Automation::Refunds.pulse_name(), at: at(when), detail: detail.into() };
-        office.store().leave_pulse(&pulse).await.unwrap();
+        let heartbeat = Heartbeat { name: REFUNDING.heartbeat_name(), at: at(when), detail: detail.into() };
+        office.store().leave_heartbeat(&heartbeat).await.unwrap();
         assert_eq!(concerns(&office).await, [concern]);
     }
     office.clock.set(at("2027-01-01T06:10:00Z"));
@@ -107,7 +106,7 @@ async fn missed_runs_late_joiners_and_rails_that_nobody_has_are_named(database: 
         holder: "Ada Example".into(),
         premium: "10".into(),
         starts_on: "2026-01-01".parse().ok(),
-        account: owed_core::domain::account::Correction { iban: Some(IBAN.into()), ..Default::default() },
+        account: owed_core::domain::Correction { iban: Some(IBAN.into()), ..Default::default() },
         rail,
         ..NewPolicy::default()
     };

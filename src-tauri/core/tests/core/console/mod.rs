@@ -10,13 +10,13 @@ mod timeline;
 
 use crate::support::*;
 use owed_core::{
-    office::{Act, Action, Office},
-    slices::lists::{Filter, RowView},
-    store::Sort,
+    engine::store::{Filter, Sort},
+    slice::{Act, Action, Office},
+    views::lists::RowView,
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
 
-const QUIET: owed_core::office::Progress = &|_, _| ();
+const QUIET: owed_core::slice::Progress = &|_, _| ();
 
 async fn rows(office: &Office, filter: &Filter) -> Vec<RowView> {
     office.page(filter, Sort::default(), None, 5000).await.unwrap().rows

@@ -1,11 +1,10 @@
 use super::*;
 use owed_core::{
-    domain::{account::Correction, money::Money, policy::Standing},
+    domain::{Correction, Standing},
+    engine::Money,
     office::{PolicyAct, Proposal},
-    slices::{
-        policies::{PolicyChange, book::NewPolicy},
-        search::{HITS_MAX, Matched},
-    },
+    slices::policies::{PolicyChange, book::NewPolicy},
+    views::search::{HITS_MAX, Matched},
 };
 
 on_both_databases!(a_policy_is_found_as_people_name_it, a_policy_page_tells_what_is_kept_and_what_comes_next);

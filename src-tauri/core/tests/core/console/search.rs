@@ -1,7 +1,7 @@
 //! People are found as they are asked for on the phone.
 
 use super::*;
-use owed_core::{domain::account::Person, slices::search::Matched};
+use owed_core::{domain::Person, views::search::Matched};
 
 on_both_databases!(
     a_name_is_found_however_it_is_spelled,

@@ -1,7 +1,7 @@
 //! A timeline leads with the money.
 
 use super::*;
-use owed_core::slices::timeline::Way;
+use owed_core::views::timeline::Way;
 
 on_both_databases!(money_stands_out_and_attempts_fold_away);
 

@@ -6,10 +6,11 @@ mod unsent_files;
 
 use crate::support::*;
 use owed_core::{
-    domain::{account::Correction, error::Result},
-    office::{Act, Action},
-    slices::policies::{ImportOptions, ImportReport, PolicyChange},
-    store::State,
+    domain::Correction,
+    engine::{Result, store::State},
+    sheets::ImportOptions,
+    slice::{Act, Action},
+    slices::policies::{ImportReport, PolicyChange},
 };
 use owed_testkit::bank::{CREDITOR, SentFile, empty_outbox, statement};
 

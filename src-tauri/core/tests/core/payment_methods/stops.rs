@@ -2,8 +2,8 @@
 
 use super::*;
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{event::Family, reason::Reason, transfer::TransferEvent},
+    engine::{Decision, Executor, Facts, Family, Reason},
+    payments::TransferEvent,
 };
 use owed_testkit::{
     bank::{detail, entry},
@@ -159,7 +159,7 @@ async fn a_case_that_an_earlier_release_left_open_stops_its_method(database: Dat
         Decision::record([returned.on(&premium), escalated.on(&premium)])
     };
     let actor = office.session().await.unwrap().actor;
-    Clerk::new(office.store().clone(), office.clock.clone(), actor).execute(as_of_old).await.unwrap();
+    Executor::new(office.store().clone(), office.clock.clone(), actor).execute(as_of_old).await.unwrap();
 
     assert!(debited(&sent_at(&office, FEBRUARY).await).is_empty());
     assert_eq!(cases(&office).await, ["collection-P1-2027-01 holder_deceased"]);

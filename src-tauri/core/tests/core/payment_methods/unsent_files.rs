@@ -2,7 +2,8 @@
 
 use super::*;
 use owed_core::{
-    domain::ids::Tag,
+    domain::SubjectIds,
+    engine::Tag,
     slices::bank_files::{BankFileState, BankFileView},
 };
 

@@ -1,7 +1,7 @@
 //! What the automations rely on, asked of each HTTP rail in the same words.
 
 use super::*;
-use owed_core::domain::rail::Retry;
+use owed_core::domain::Retry;
 use owed_testkit::{
     gateway::{FakeGateway, Kind, Outage, Reply, Status},
     stripe::{Endpoint, FakeStripe, Fault, Outcome},

@@ -2,9 +2,9 @@
 
 use crate::support::{Scratch, own_iban, subject};
 use owed_core::{
-    domain::account::{Correction, Person},
-    office::{Act, Action, Office},
-    store::State,
+    domain::{Correction, Person},
+    engine::store::State,
+    slice::{Act, Action, Office},
 };
 use std::{net::SocketAddr, time::Duration};
 use tokio::net::TcpListener;
@@ -46,9 +46,10 @@ pub async fn retry(office: &Office, id: &str, correction: Option<Correction>) {
 
 /// The reason codes that the dashboard has for rails that are down.
 pub async fn outages(office: &Office) -> Vec<String> {
-    let pulses = office.store().pulses().await.unwrap().into_iter();
-    let down = pulses.filter(|pulse| pulse.name.starts_with("rail-outage/") && !pulse.detail.is_empty());
-    down.map(|pulse| pulse.detail).collect()
+    let heartbeats = office.store().heartbeats().await.unwrap().into_iter();
+    let down = heartbeats
+        .filter(|heartbeat| heartbeat.name.starts_with("rail-outage/") && !heartbeat.detail.is_empty());
+    down.map(|heartbeat| heartbeat.detail).collect()
 }
 
 pub async fn issue_many(office: &Scratch, count: usize) {

@@ -1,7 +1,8 @@
 use super::*;
 use owed_core::{
-    automation::rail::About,
-    domain::{calendar::instant, ids::Tag, rail::Retry},
+    domain::Retry,
+    engine::{Tag, instant},
+    payments::About,
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Outage, Reply, Status, WEBHOOK_SECRET, sign, webhook};
 use serde_json::json;

@@ -3,7 +3,7 @@
 use super::desk::*;
 use crate::support::*;
 use chrono::{TimeDelta, Utc};
-use owed_core::store::State;
+use owed_core::engine::store::State;
 use owed_testkit::gateway::{FakeGateway, Kind, Outage, Reply, Status, WEBHOOK_SECRET, sign, webhook};
 use serde_json::json;
 

@@ -11,19 +11,10 @@ mod stripe_events;
 pub mod stripe_stories;
 
 use owed_core::{
-    automation::rail::{Answer, Lease, Moment, Order, Rail},
-    domain::{
-        account::Person,
-        calendar::Period,
-        error::Result,
-        ids::PolicyId,
-        money::Money,
-        rail::{KnownRail, Report, Verdict},
-        reason::Reason,
-        settings::Settings,
-        transfer::Direction,
-    },
+    domain::{KnownRail, Person, PolicyId, Report, Verdict},
+    engine::{Money, Period, Reason, Result, Settings},
     machine::Machine,
+    payments::{Answer, Direction, Lease, Moment, Order, Rail},
 };
 use std::sync::Arc;
 

@@ -2,17 +2,10 @@
 
 use crate::{rails::desk::*, support::*};
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{
-        event::Family,
-        ids::Tag,
-        money::Money,
-        policy::{PolicyEvent, Terms},
-        record::Record,
-    },
+    domain::{PolicyEvent, Record, Terms},
+    engine::{Decision, Executor, Facts, Family, Money, Tag, store::State},
     sheets::ImportOptions,
     slices::claims::NewClaim,
-    store::State,
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status, webhook};
 use serde_json::json;
@@ -53,8 +46,8 @@ async fn ids_that_look_alike_are_refused(database: Database) {
 
 async fn so_is_one_that_looks_like_an_id_which_the_first_release_tagged(database: Database) {
     let office = Scratch::new(database, &[]).await;
-    let clerk =
-        Clerk::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
+    let executor =
+        Executor::new(office.store().clone(), office.clock.clone(), office.session().await.unwrap().actor);
     let issue_as_it_was = |_: &Facts| {
         let terms = Terms::new(Money::eur(8500), "2027-01-01".parse().unwrap());
         let mut issued =
@@ -62,7 +55,7 @@ async fn so_is_one_that_looks_like_an_id_which_the_first_release_tagged(database
         issued.tags = vec![Tag::from("like:c\u{200b}1")];
         Decision::record([issued.with(Record::person(Default::default()))])
     };
-    clerk.execute(issue_as_it_was).await.unwrap();
+    executor.execute(issue_as_it_was).await.unwrap();
     for (id, refused) in [("C1", 1), (LIKE_C1[1], 1), (LIKE_C1[0], 0), ("C2", 0)] {
         assert_eq!(policies_refused(&office, &[id]).await, refused, "{id:?}");
     }

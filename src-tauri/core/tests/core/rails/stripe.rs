@@ -1,6 +1,6 @@
 use super::*;
 use chrono::TimeDelta;
-use owed_core::domain::rail::Retry;
+use owed_core::domain::Retry;
 use owed_testkit::stripe::{Endpoint, FakeStripe, Fault, LIVE_KEY, Outcome, TEST_KEY};
 
 const ID: &str = "collection-P1-2027-01";

@@ -6,11 +6,11 @@ use super::{
 };
 use crate::support::*;
 use owed_core::{
-    domain::account::Person,
+    domain::Person,
+    engine::store::State,
     machine::Machine,
-    office::{Office, Options},
     rails,
-    store::State,
+    slice::{Office, Options},
 };
 use owed_testkit::{
     mail::MailServer,

@@ -5,7 +5,7 @@ use super::{
     stripe_stories::{DAY, later, paid_by_card, start},
 };
 use crate::support::{Database::Sqlite, *};
-use owed_core::{domain::calendar::instant, store::State};
+use owed_core::engine::{instant, store::State};
 use owed_testkit::stripe::{Endpoint, FakeStripe, Fault, Outcome, WEBHOOK_SECRET, sign};
 use reqwest::header::HeaderMap;
 use serde_json::Value;

@@ -4,8 +4,8 @@ use super::desk::*;
 use crate::support::*;
 use chrono::TimeDelta;
 use owed_core::{
-    domain::account::{Correction, Person},
-    store::State,
+    domain::{Correction, Person},
+    engine::store::State,
 };
 use owed_testkit::{
     gateway::{FakeGateway, Kind},

@@ -3,10 +3,14 @@
 use super::{dump, files_taken, posts, put_back, resume, with_a_bank};
 use crate::{rails::desk::state, support::*, verify::verified};
 use owed_core::{
-    domain::{account::Correction, error::Result},
-    office::{Act, Action, Office, Selection},
-    slices::{lists::Filter, policies::PolicyChange},
-    store::{Lane, State},
+    domain::Correction,
+    engine::{
+        Result,
+        store::{Filter, Lane, State},
+    },
+    office::Selection,
+    slice::{Act, Action, Office},
+    slices::policies::PolicyChange,
 };
 use owed_testkit::{
     bank::{empty_outbox, statement},

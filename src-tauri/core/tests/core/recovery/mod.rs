@@ -11,14 +11,15 @@ use crate::{
     verify::verified,
 };
 use owed_core::{
-    automation::drain,
-    domain::{
-        account::{Correction, Person},
-        settings::Automation,
+    domain::{Correction, Person},
+    engine::{
+        drain,
+        store::{Location, State},
     },
-    office::{Act, Action, Office},
-    slices::{bank_files::BankFileState, health::ConcernCode, policies::PolicyChange, verify::Breach},
-    store::{Location, State},
+    payments::{COLLECTING, PAYING_OUT},
+    slice::{Act, Action, Office},
+    slices::{bank_files::BankFileState, policies::PolicyChange},
+    views::{health::ConcernCode, verify::Breach},
 };
 use owed_testkit::{
     bank::{CREDITOR, empty_outbox},
@@ -81,7 +82,7 @@ fn posts(gateway: &FakeGateway) -> usize {
 async fn one_pass(office: &Office) {
     let worker = office.worker().unwrap();
     for processor in &worker.processors {
-        _ = drain(processor, &worker.clerk, &Default::default()).await;
+        _ = drain(processor, &worker.executor, &Default::default()).await;
     }
 }
 
@@ -112,9 +113,7 @@ async fn a_run_that_was_lost_whole_is_found_at_the_gateway(database: Database) {
     office.work_at("2027-01-03T06:00:00Z").await;
     let recovery = office.recovery().await.unwrap().unwrap();
     assert_eq!((recovery.restored_to, recovery.to_ask), (at("2026-12-20T12:00:00Z"), vec![]));
-    assert!(
-        recovery.paused.contains(&Automation::Premiums) && recovery.paused.contains(&Automation::Payouts)
-    );
+    assert!(recovery.paused.contains(&COLLECTING) && recovery.paused.contains(&PAYING_OUT));
     assert_eq!(state(&office, "collection-P2-2027-01").await, State::Paid);
 
     assert_eq!(
@@ -321,7 +320,7 @@ async fn a_second_machine_does_not_pause_the_store_again() {
     let machine =
         owed_core::machine::Machine::with_environment(elsewhere.path(), Vec::<(&str, String)>::new())
             .unwrap();
-    let options = owed_core::office::Options { machine, ..office.options().clone() };
+    let options = owed_core::slice::Options { machine, ..office.options().clone() };
     office.issue(&["P1"]).await;
     let dump = dump(&office).await;
     office.work_at("2027-01-01T06:00:00Z").await;
@@ -370,7 +369,7 @@ async fn sepa_waits_for_a_person_s_word(database: Database) {
             office.resume_after_restore(None, "Checked", true).await.unwrap_err().code,
             "BankFilesUnconfirmed"
         );
-        office.pause(Automation::Premiums, false, "").await.unwrap();
+        office.pause(COLLECTING, false, "").await.unwrap();
         office.work_once().await.unwrap();
         assert_eq!(files_taken(&office).await, 0);
 
@@ -423,7 +422,7 @@ async fn a_bank_file_that_may_have_left_stays(database: Database) {
     assert_eq!(files_taken(&office).await, 0);
     let file = office
         .store()
-        .subjects_tagged(&owed_core::domain::bank_file::register(), i64::MAX)
+        .subjects_tagged(&owed_core::payments::bank::bank_file::register(), i64::MAX)
         .await
         .unwrap()
         .remove(0);

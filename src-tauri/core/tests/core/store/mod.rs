@@ -1,22 +1,17 @@
 //! The one contract of the event store, on both databases.
 
+mod pipeline;
 mod racing;
-mod relay;
 
 use crate::support::*;
 use owed_core::{
-    domain::{
-        actor::Stamp,
-        error::Result,
-        event::{Event, Stream},
-        ids::Tag,
-        money::Money,
+    engine::{
+        Application, Event, Money, Result, Stamp, Stream, Tag,
+        store::{Append, Condition, Contents, Head, Location, QueryItem, Row, Sort, Store, Streams},
     },
-    store::{
-        Append, Condition, Contents, Head, List, Location, Projection, QueryItem, Row, Sort, Store, Streams,
-    },
+    payments::PREMIUMS,
+    registry::application,
 };
-use std::sync::Arc;
 
 on_both_databases!(
     a_query_is_an_or_of_items_that_want_any_type_and_all_tags,
@@ -28,19 +23,18 @@ on_both_databases!(
 );
 
 /// Each subject is a row of as many cents as it has events, late on a day that its name decides.
-struct Counting;
-
-impl Projection for Counting {
-    fn row(&self, stream: &Stream) -> Result<Option<Row>> {
-        let late_at = at("2027-01-01T00:00:00Z")
-            + chrono::TimeDelta::days(stream.tag.as_str().bytes().map(i64::from).sum::<i64>() % 40);
-        Ok(Some(Row {
-            amount: Money::eur(stream.version().into()),
-            late_at: Some(late_at),
-            ..Row::new(List::Premiums, late_at)
-        }))
-    }
+fn counting(stream: &Stream) -> Result<Option<Row>> {
+    let late_at = at("2027-01-01T00:00:00Z")
+        + chrono::TimeDelta::days(stream.tag.as_str().bytes().map(i64::from).sum::<i64>() % 40);
+    Ok(Some(Row {
+        amount: Money::eur(stream.version().into()),
+        late_at: Some(late_at),
+        ..Row::new(PREMIUMS, late_at)
+    }))
 }
+
+static COUNTING: std::sync::LazyLock<Application> =
+    std::sync::LazyLock::new(|| Application { row: counting, ..application() });
 
 struct Place {
     location: Location,
@@ -58,7 +52,7 @@ impl Place {
     }
 
     async fn open(&self) -> Store {
-        Store::open(&self.location, true, Arc::new(Counting)).await.unwrap()
+        Store::open(&self.location, true, &COUNTING).await.unwrap()
     }
 }
 
@@ -219,7 +213,7 @@ async fn pages_visit_every_row_once_in_every_order(database: Database) {
     let streams = store.subjects_in_order("row:", None, 10_000).await.unwrap();
     let rows: Vec<(Tag, Row)> = streams
         .iter()
-        .map(|(tag, loaded)| (tag.clone(), Counting.row(&loaded.stream(tag)).unwrap().unwrap()))
+        .map(|(tag, loaded)| (tag.clone(), counting(&loaded.stream(tag)).unwrap().unwrap()))
         .collect();
     let totals = store.totals().await.unwrap();
     for (sort, by_deadline, reversed) in [
@@ -247,8 +241,5 @@ async fn a_newer_store_is_refused(database: Database) {
     let place = Place::new(database).await;
     let mut connection = place.open().await.database().write().await.unwrap();
     connection.execute("UPDATE _sqlx_migrations SET version = version + 1000", &[]).await.unwrap();
-    assert_eq!(
-        Store::open(&place.location, true, Arc::new(Counting)).await.err().unwrap().code,
-        "StoreTooNew"
-    );
+    assert_eq!(Store::open(&place.location, true, &COUNTING).await.err().unwrap().code, "StoreTooNew");
 }

@@ -3,8 +3,8 @@
 use super::{Place, append, append_as_automation, event, item, sound_log};
 use crate::support::*;
 use fastrand::Rng;
-use owed_core::{
-    domain::event::Event,
+use owed_core::engine::{
+    Event,
     store::{Append, Condition, QueryItem, Store},
 };
 

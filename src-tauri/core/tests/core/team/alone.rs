@@ -3,16 +3,11 @@
 use super::*;
 use crate::verify::verified;
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{
-        account::Correction,
-        case::CaseEvent,
-        event::{Event, Family},
-        policy::PolicyEvent,
-        transfer::TransferEvent,
-    },
-    slices::{claims::NewClaim, policies::book::NewPolicy, verify::Breach},
-    store::State,
+    domain::{Correction, PolicyEvent},
+    engine::{CaseEvent, Decision, Event, Executor, Facts, Family, store::State},
+    payments::{COLLECTING, TransferEvent},
+    slices::{claims::NewClaim, policies::book::NewPolicy},
+    views::verify::Breach,
 };
 
 struct Team {
@@ -40,8 +35,8 @@ async fn claim(office: &Office, id: &str, policy: &str, amount: &str, iban: &str
 /// As psql could: an event that the role may record, but that no command would.
 async fn by_hand(office: &Office, event: Event) -> Result<()> {
     let (store, clock) = (office.store().clone(), office.options().clock.clone());
-    let clerk = Clerk::new(store, clock, office.store().actor().await?);
-    clerk.execute(|_: &Facts| Decision::record([event.clone()])).await
+    let executor = Executor::new(store, clock, office.store().actor().await?);
+    executor.execute(|_: &Facts| Decision::record([event.clone()])).await
 }
 
 impl Team {
@@ -149,7 +144,7 @@ async fn staff_close_nothing_that_awaits_approval() {
     let team = team().await;
     let (payout, premium) = ("payout-claim-C1", "collection-P1-2027-01");
     claim(&team.staff, "C1", "P1", "8000", IBAN).await;
-    team.owner.pause(owed_core::domain::settings::Automation::Premiums, true, "").await.unwrap();
+    team.owner.pause(COLLECTING, true, "").await.unwrap();
     team.owner.work_at("2027-01-01T06:00:00Z").await;
     act(&team.supervisor, premium, Action::named("write-off")).await.unwrap();
     for id in [payout, premium] {
@@ -228,7 +223,7 @@ async fn a_payout_that_is_with_the_bank_is_not_sent_again_and_again_on_one_perso
     claim(&team.staff, "C1", "P1", "3000", IBAN).await;
     assert_eq!(team.outcome("claim-C1").await, "pending");
     by_hand(&team.staff, retried.clone()).await.unwrap();
-    assert_eq!(team.outcome("claim-C1").await, owed_core::domain::reason::NO_PROVIDER_RESULT);
+    assert_eq!(team.outcome("claim-C1").await, owed_core::domain::NO_PROVIDER_RESULT);
 
     for attempt in 1..=2 {
         by_hand(&team.staff, TransferEvent::StatedNotPaid { attempt }.on(&payout)).await.unwrap();

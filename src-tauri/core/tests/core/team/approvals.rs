@@ -2,10 +2,10 @@
 
 use super::*;
 use owed_core::{
-    automation::{Clerk, Decision, Facts},
-    domain::{account::Correction, event::Family, record::Record, transfer::TransferEvent},
+    domain::{Correction, Record},
+    engine::{Decision, Executor, Facts, Family, store::State},
+    payments::{TransferEvent, TransferFacts},
     slices::policies::PolicyChange,
-    store::State,
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
 
@@ -77,7 +77,7 @@ async fn a_later_change_by_another_does_not_let_the_first_approve_their_own_acco
     team.owner.cancel_policy(&policy("P1"), None, "").await.unwrap();
     assert_eq!(team.after_work(REFUND).await, waits("approval_changed_account"));
     let (subject, action) = (&subject(REFUND), &Action::named("approve"));
-    let approval = || owed_core::office::Act { subject, seen: None, action, reason: "Checked" };
+    let approval = || owed_core::slice::Act { subject, seen: None, action, reason: "Checked" };
     assert!(team.ada.act(approval()).await.unwrap_err().is_refusal());
     team.ben.act(approval()).await.unwrap();
 }
@@ -190,7 +190,7 @@ async fn the_worker_believes_neither_that_an_account_is_unchanged_nor_an_approva
     team.gateway.script(Kind::Payout, "P1", [Reply::Is(Status::Rejected("account_closed"))]);
     team.after_work(REFUND).await;
     let store = team.ada.store();
-    let by_hand = Clerk::new(store.clone(), team.owner.clock.clone(), store.actor().await.unwrap());
+    let by_hand = Executor::new(store.clone(), team.owner.clock.clone(), store.actor().await.unwrap());
     let (refund, person) = (subject(REFUND), account(OTHER_IBAN).applied_to(&Default::default()).unwrap());
     let correct = |facts: &Facts| {
         let corrected = TransferEvent::AccountCorrected { account_changed: false }.on(&refund);

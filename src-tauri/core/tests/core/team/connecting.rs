@@ -2,7 +2,7 @@
 
 use super::*;
 use owed_core::{
-    domain::error::Error,
+    engine::Error,
     machine::{Keychain, Machine},
     slices::settings::StoreKind,
 };

@@ -1,7 +1,7 @@
 //! Adding, changing and removing people, and what they see of each other.
 
 use super::*;
-use owed_core::domain::settings::Automation;
+use owed_core::slices::runs::STARTING_RUNS;
 use owed_testkit::{
     gateway::{FakeGateway, Kind, Reply, Status},
     postgres::psql,
@@ -11,10 +11,10 @@ use owed_testkit::{
 async fn a_change_of_roles_reaches_a_program_that_is_running() {
     let owner = Scratch::new(Database::Postgres, &[]).await;
     let ada = join(&owner, "ada", &[Role::Admin]).await;
-    assert_eq!(code(ada.pause(Automation::Runs, true, "").await), "done");
+    assert_eq!(code(ada.pause(STARTING_RUNS, true, "").await), "done");
 
     owner.change_roles(&ada.login, &[Role::Staff]).await.unwrap();
-    assert_eq!(code(ada.pause(Automation::Runs, false, "").await), "NotAllowed");
+    assert_eq!(code(ada.pause(STARTING_RUNS, false, "").await), "NotAllowed");
     assert_eq!(code(ada.print_policies(&Default::default(), std::io::sink()).await), "NotAllowed");
 
     owner.change_roles(&ada.login, &[Role::Supervisor, Role::Staff]).await.unwrap();

@@ -11,8 +11,8 @@ mod workers;
 
 use crate::support::*;
 use owed_core::{
-    domain::{actor::Role, error::Result},
-    office::{Act, Action, Office, Options},
+    engine::{Result, Role},
+    slice::{Act, Action, Office, Options},
 };
 use owed_testkit::postgres::{as_login, scratch_login};
 

@@ -55,9 +55,9 @@ async fn a_move_that_fails_leaves_the_file_working() {
     assert_eq!(code(move_to(&file, taken.options().database_url.as_ref().unwrap()).await), "StoreExists");
 
     let url = scratch_database().await;
-    let location = owed_core::store::Location::Postgres(url.clone());
+    let location = owed_core::engine::store::Location::Postgres(url.clone());
     let empty =
-        owed_core::store::Store::open(&location, true, std::sync::Arc::new(owed_core::office::Lists)).await;
+        owed_core::engine::store::Store::open(&location, true, &owed_core::registry::APPLICATION).await;
     let spoil = "CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.body = '{}'; RETURN NEW; END $$; \
                  CREATE TRIGGER spoil BEFORE INSERT ON records FOR EACH ROW EXECUTE FUNCTION spoil()";
     psql(&url, spoil).await.unwrap();

@@ -1,7 +1,7 @@
 //! What each role can and cannot do with psql.
 
 use super::*;
-use owed_core::{domain::families, slices::settings::StoreKind};
+use owed_core::slices::settings::StoreKind;
 use owed_testkit::postgres::{psql, scratch_database};
 
 const HEAD: &str = "(SELECT max(last_position) FROM commits)";
@@ -37,7 +37,7 @@ async fn each_role_records_just_the_events_that_their_families_declare_for_it() 
     for role in [Role::Staff, Role::Supervisor, Role::Admin, Role::Worker] {
         let person = join(&owner, "ada", &[role]).await;
         let actor = person.session().await.unwrap().actor;
-        for kind in families::kinds() {
+        for kind in owed_core::registry::APPLICATION.families.kinds() {
             let subject = format!("{}:x", kind.subjects[0]);
             let outcome =
                 tried(&person.url, &record(kind.name, &subject, "", r#"{"login":"x","roles":[]}"#)).await;

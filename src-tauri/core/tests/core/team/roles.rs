@@ -2,8 +2,8 @@
 
 use super::*;
 use owed_core::{
-    domain::settings::Automation,
-    office::Operation::{self, *},
+    payments::COLLECTING,
+    slice::Operation::{self, *},
     slices::policies::PolicyChange,
 };
 use strum::VariantArray;
@@ -31,7 +31,7 @@ async fn store_with_work() -> Scratch {
     owner.issue(&["paid"]).await;
     owner.work_at("2027-01-01T06:00:00Z").await;
     owner.issue(&["open", "asked"]).await;
-    owner.pause(Automation::Premiums, true, "").await.unwrap();
+    owner.pause(COLLECTING, true, "").await.unwrap();
     owner.work_at("2027-02-01T06:00:00Z").await;
     act(&owner, "collection-asked-2027-02", Action::named("write-off")).await.unwrap();
     owner
@@ -56,7 +56,7 @@ async fn attempt(office: &Office, operation: Operation) -> Result<()> {
         }
         SeeReports => office.print_policies(&Default::default(), std::io::sink()).await.map(drop),
         RunCollections => office.start_run("2027-03".parse().unwrap(), Some("Holidays")).await,
-        PauseAutomations => office.pause(Automation::Premiums, false, "").await,
+        PauseAutomations => office.pause(COLLECTING, false, "").await,
         Import => {
             let book = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/book.csv");
             office.import_policies(book.as_ref(), &Default::default(), &|_, _| ()).await.map(drop)

@@ -2,9 +2,12 @@
 
 use super::*;
 use owed_core::{
-    domain::{actor::Stamp, settings::Automation},
+    engine::{
+        Stamp,
+        store::{Streams, sql::Value},
+    },
     machine::Machine,
-    store::{Streams, sql::Value},
+    slices::runs::STARTING_RUNS,
 };
 use owed_testkit::{
     gateway::{FakeGateway, Kind, Outage},
@@ -24,13 +27,13 @@ async fn each_condition_is_told_once_by_one_of_several_workers_and_so_is_its_end
     let told_after_work = async |now| {
         office.work_at(now).await;
         for _ in 0..2 {
-            let looks = workers.iter().map(async |worker| worker.lookout().await?.once().await);
+            let looks = workers.iter().map(async |worker| worker.alerter().await?.once().await);
             futures::future::try_join_all(looks).await.unwrap();
         }
         listener.heard(CHAT)
     };
     office.issue(&["P1"]).await;
-    office.pause(Automation::Runs, true, "").await.unwrap();
+    office.pause(STARTING_RUNS, true, "").await.unwrap();
     assert_eq!(told_after_work("2026-12-31T06:00:00Z").await, [""; 0]);
     assert_eq!(listener.heard("/ping").len(), 6);
 
@@ -41,7 +44,7 @@ async fn each_condition_is_told_once_by_one_of_several_workers_and_so_is_its_end
     );
 
     gateway.set_outage(Some(Outage::Http(503)));
-    office.pause(Automation::Runs, false, "").await.unwrap();
+    office.pause(STARTING_RUNS, false, "").await.unwrap();
     let told = told_after_work("2027-01-01T08:00:00Z").await;
     assert_eq!(told.len(), 3, "{told:?}");
     assert!(told[1..].iter().any(|text| text.contains("the gateway, which has been down")), "{told:?}");
@@ -57,9 +60,9 @@ async fn an_alert_that_could_not_be_delivered_is_sent_later() {
     let listener = Listener::start();
     let office = Scratch::new(Database::Sqlite, &[("OWED_ALERT_URL", listener.url(CHAT))]).await;
     office.clock.set(at("2027-01-01T07:00:00Z"));
-    let mut lookout = office.lookout().await.unwrap();
+    let mut alerter = office.alerter().await.unwrap();
     listener.set_reachable(false);
-    let failure = lookout.once().await.unwrap_err();
+    let failure = alerter.once().await.unwrap_err();
     assert!(failure.code == "HookFailed" && !failure.message.contains("secret"), "{failure}");
 
     listener.set_reachable(true);
@@ -73,7 +76,7 @@ async fn an_alert_that_could_not_be_delivered_is_sent_later() {
         .execute(a_minute_passes, &[Value::Int(60)])
         .await
         .unwrap();
-    lookout.once().await.unwrap();
+    alerter.once().await.unwrap();
     assert_eq!(listener.heard(CHAT).len(), 1);
 }
 

@@ -2,13 +2,15 @@
 
 use super::Sieve;
 use crate::{
-    domain::{bank_case::ReturnEntry, bank_entry::Sighting, bank_file::Sum, reason::Reason},
     payments::bank::{
+        bank_entry::{ReturnEntry, Sighting},
+        bank_file::Sum,
         findings::{Finding, Said, SaidOfFile, Stray, Unnamed, joined, key},
         ids::Id,
     },
     rails::sepa::read::{Amount, Detail, Entry, is_placeholder},
 };
+use engine::Reason;
 
 /// The way in which a payment moves money on the insurer's account. Its return goes the other way.
 fn natural_direction(id: Id) -> &'static str {

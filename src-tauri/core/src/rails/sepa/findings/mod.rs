@@ -5,13 +5,11 @@ mod entries;
 mod reports;
 
 use super::read::{Item, Overview, read_path};
-use crate::{
-    domain::error::Result,
-    payments::bank::{
-        findings::{Finding, Sifted, Stray, key},
-        ids::Mark,
-    },
+use crate::payments::bank::{
+    findings::{Finding, Sifted, Stray, key},
+    ids::Mark,
 };
+use engine::Result;
 use std::{collections::HashMap, path::Path};
 
 pub fn sift(path: &Path, mark: Mark, accounts: Vec<String>) -> Result<Sifted> {

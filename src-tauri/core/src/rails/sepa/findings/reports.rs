@@ -10,7 +10,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq)]
-enum Standing {
+enum ReportedStatus {
     Unsaid,
     Waiting,
     Accepted,
@@ -19,14 +19,14 @@ enum Standing {
     Rejected,
 }
 
-fn standing(said: &Status) -> Standing {
+fn standing(said: &Status) -> ReportedStatus {
     match &*said.status {
-        "" => Standing::Unsaid,
-        "ACCP" | "ACSP" | "ACWC" | "ACSC" | "ACCC" => Standing::Accepted,
-        "PART" => Standing::Mixed,
-        "RVCM" | "RVMC" | "RVNM" | "RVNA" => Standing::Held,
-        "RJCT" | "CANC" => Standing::Rejected,
-        _ => Standing::Waiting,
+        "" => ReportedStatus::Unsaid,
+        "ACCP" | "ACSP" | "ACWC" | "ACSC" | "ACCC" => ReportedStatus::Accepted,
+        "PART" => ReportedStatus::Mixed,
+        "RVCM" | "RVMC" | "RVNM" | "RVNA" => ReportedStatus::Held,
+        "RJCT" | "CANC" => ReportedStatus::Rejected,
+        _ => ReportedStatus::Waiting,
     }
 }
 
@@ -37,12 +37,12 @@ fn payee_doubt(said: &Status) -> Option<&str> {
 }
 
 /// The first level that says anything.
-fn inherited(levels: &[&Status]) -> Standing {
+fn inherited(levels: &[&Status]) -> ReportedStatus {
     levels
         .iter()
         .map(|level| standing(level))
-        .find(|said| *said != Standing::Unsaid)
-        .unwrap_or(Standing::Unsaid)
+        .find(|said| *said != ReportedStatus::Unsaid)
+        .unwrap_or(ReportedStatus::Unsaid)
 }
 
 /// A duplicate code outranks any other, as it forbids sending again. NARR only points to free text.
@@ -74,11 +74,11 @@ impl Sieve {
             }
         }
         let said = match inherited(&[batch, file]) {
-            Standing::Rejected => {
+            ReportedStatus::Rejected => {
                 SaidOfFile::Rejected { code: code(&[batch, file]), named: payments.len() as i64 }
             }
-            standing if held || standing == Standing::Held => SaidOfFile::Held,
-            Standing::Accepted | Standing::Mixed => SaidOfFile::Accepted,
+            standing if held || standing == ReportedStatus::Held => SaidOfFile::Held,
+            ReportedStatus::Accepted | ReportedStatus::Mixed => SaidOfFile::Accepted,
             _ => return ours,
         };
         match self.mark.file(&batch.id).or_else(|| self.mark.file(&file.id)) {
@@ -94,9 +94,9 @@ impl Sieve {
 
     fn payment_status(&mut self, levels: [&Status; 3], PaymentStatus { payment, amount }: &PaymentStatus) {
         let rejected = match inherited(&levels) {
-            Standing::Rejected => true,
+            ReportedStatus::Rejected => true,
             // Under PART, the payments that a bank names with a reason and no status are those that failed.
-            Standing::Mixed => payment.status.is_empty() && !payment.reason_codes.is_empty(),
+            ReportedStatus::Mixed => payment.status.is_empty() && !payment.reason_codes.is_empty(),
             _ => false,
         };
         if !rejected {

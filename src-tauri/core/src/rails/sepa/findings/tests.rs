@@ -1,14 +1,17 @@
 use super::*;
 use crate::{
-    domain::{
-        bank_entry::Sighting, bank_file::Sum, calendar::instant, settings::Settings, transfer::Direction,
-    },
-    payments::bank::{
-        findings::*,
-        ids::{Id, Level},
+    payments::{
+        Direction,
+        bank::{
+            bank_entry::Sighting,
+            bank_file::Sum,
+            findings::*,
+            ids::{Id, Level},
+        },
     },
     rails::sepa::read::read_bytes,
 };
+use engine::{Settings, instant};
 
 const ACCOUNT: &str = "DE02120300000000202051";
 

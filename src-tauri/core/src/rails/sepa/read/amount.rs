@@ -1,6 +1,6 @@
 //! An amount as a bank writes it: unsigned, with up to five decimals, and never rounded.
 
-use crate::domain::money::{Currency, Money};
+use engine::{Currency, Money};
 use std::fmt;
 
 const DECIMALS: usize = 5;

@@ -3,17 +3,16 @@
 //! Real banks' files often fail their schemas, so elements are matched by local name and unknown ones are ignored.
 
 mod amount;
-mod rows;
+pub mod rows;
 mod statement;
 mod status;
 pub(super) mod walk;
 
 pub use amount::Amount;
-pub use rows::{Row, rows};
-pub use statement::{BatchNote, Detail, Entry, is_placeholder};
+pub use statement::{Detail, Entry, is_placeholder};
 pub use status::{BatchStatus, PaymentStatus, Status, StatusReport};
 
-use crate::domain::error::{Error, Refusal, Result};
+use engine::{Error, Refusal, Result};
 use std::{
     fs::File,
     io::{BufRead, BufReader, Read, Seek},

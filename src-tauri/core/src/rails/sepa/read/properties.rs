@@ -5,11 +5,14 @@ use super::{
     tests::{STATEMENT, zipped},
 };
 use crate::{
-    domain::{calendar::instant, settings::Settings, transfer::Direction},
-    payments::bank::ids::{Id, Level, Mark},
+    payments::{
+        Direction,
+        bank::ids::{Id, Level, Mark},
+    },
     rails::sepa::findings::Sieve,
     sheets::tests::seeded,
 };
+use engine::{Settings, instant};
 use proptest::{prelude::*, sample::select};
 
 fn mark() -> Mark {
@@ -20,7 +23,7 @@ fn mark() -> Mark {
 fn sift(bytes: &[u8]) -> Result<Option<&'static str>, TestCaseError> {
     let mut sieve = Sieve::new(mark(), Vec::new());
     let read = read_bytes("in.xml", bytes, &mut |origin, item| {
-        rows(origin, item, &mut |_| {});
+        rows::rows(origin, item, &mut |_| {});
         sieve.take(item);
     });
     let Err(error) = read else { return Ok(None) };

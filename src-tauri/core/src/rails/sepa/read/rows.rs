@@ -1,6 +1,11 @@
 //! What a file says, as a flat table for people and scripts.
 
-use super::{Amount, Entry, Item, Origin, Status, StatusReport};
+use super::{
+    Item, Origin,
+    amount::Amount,
+    statement::Entry,
+    status::{Status, StatusReport},
+};
 use serde::Serialize;
 
 /// An empty cell means that the file does not say. The `tx` rows of a statement break their entry down.

@@ -1,7 +1,8 @@
 //! The entries of camt.053 and camt.054, versions 02 to 08.
 
-use super::{Amount, PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, walk::Element};
+use super::{PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, amount::Amount, walk::Element};
 use compact_str::CompactString;
+use engine::Result;
 use std::mem::take;
 
 /// Free text is kept to find ids in and to show in a case.

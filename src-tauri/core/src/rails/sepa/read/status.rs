@@ -1,9 +1,10 @@
 //! A pain.002: the bank's word on a file, its batches and their payments, each as written at its own level.
 
 use super::{
-    Amount, PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, statement::add_words, walk::Element,
+    PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, amount::Amount, statement::add_words, walk::Element,
 };
 use compact_str::CompactString;
+use engine::Result;
 use std::mem::take;
 
 /// Empty text means that the file does not say.

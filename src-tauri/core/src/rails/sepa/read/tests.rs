@@ -13,7 +13,7 @@ const ROWS: [&str; 2] = ["camt.053.001.08 1  88.50 BOOK ", "camt.053.001.08 1.1 
 fn said(bytes: &[u8]) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     read_bytes("in.xml", bytes, &mut |origin, item| {
-        rows(origin, item, &mut |row| {
+        rows::rows(origin, item, &mut |row| {
             let cells = [
                 row.message_type,
                 &row.position,

@@ -1,6 +1,7 @@
 //! Streams an XML file as the elements of its messages, each with its path, in bounded memory.
 
-use super::{Amount, Unreadable};
+use super::{Unreadable, amount::Amount};
+use engine::Result;
 use quick_xml::{
     Reader,
     encoding::DecodingReader,

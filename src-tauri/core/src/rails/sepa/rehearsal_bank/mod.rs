@@ -7,10 +7,8 @@ use super::read::{
     Unreadable,
     walk::{Node, walk},
 };
-use crate::{
-    domain::{calendar::Date, money::Money},
-    payments::bank::ids::thirty_bits,
-};
+use crate::payments::bank::ids::thirty_bits;
+use engine::{Date, Money, Result};
 
 /// A file of ours as the bank sees it.
 #[derive(Debug, Default)]

@@ -2,15 +2,11 @@
 
 use super::{Fate, Lodged, LodgedPayment};
 use crate::{
-    automation::rail::Moment,
-    domain::{
-        calendar::{Date, Instant, add_business_days, local_time},
-        money::Money,
-        settings::TROUBLE_PERCENT,
-    },
-    payments::bank::Reply,
+    domain::TROUBLE_PERCENT,
+    payments::{Moment, bank::Reply},
     rails::sepa::xml::Xml,
 };
+use engine::{Date, Instant, Money, add_business_days, local_time};
 use std::collections::BTreeMap;
 
 const STATEMENT_HOUR: u32 = 18;

@@ -3,24 +3,20 @@
 
 use super::file_subject;
 use crate::{
-    automation::{Clerk, Decision, Facts, transfers::may_have_been_sent},
-    domain::{
-        bank_entry::Sighting,
-        bank_file::Sum,
-        error::Result,
-        event::{Event, Family},
-        ids::Tag,
-        rail::KnownRail,
-        restore::{NotedFile, NotedPayment},
-        transfer::{Attempt, Outcome, Transfer, TransferEvent},
+    domain::{KnownRail, KnownRestores},
+    payments::{
+        Attempt, Logbooks, NotedFile, NotedPayment, Outcome, Transfer, TransferEvent,
+        bank::{
+            self,
+            bank_entry::Sighting,
+            bank_file::Sum,
+            findings::{Finding, Said, SaidOfFile},
+            ids::{Id, Level, Mark},
+        },
+        may_have_been_sent,
     },
-    payments::bank::{
-        self,
-        findings::{Finding, Said, SaidOfFile},
-        ids::{Id, Level, Mark},
-    },
-    store::Map,
 };
+use engine::{Decision, Event, Executor, Facts, Family, Map, Result, Tag};
 
 /// A forgotten payment that has an attempt again.
 struct Recovered {
@@ -33,16 +29,21 @@ struct Recovered {
 pub(super) struct Forgotten(Vec<NotedFile>);
 
 impl Forgotten {
-    pub async fn load(clerk: &Clerk) -> Result<Self> {
+    pub async fn load(executor: &Executor) -> Result<Self> {
         let mut files = Vec::new();
-        for restore in &clerk.context().await?.settings.restores {
-            files.extend(clerk.bank_files_lost(restore).await?);
+        for restore in executor.context().await?.settings.restores() {
+            files.extend(executor.bank_files_lost(restore).await?);
         }
         Ok(Self(files))
     }
 
     /// The findings, with those about forgotten files and payments turned into findings about their attempts.
-    pub async fn recover(&self, clerk: &Clerk, mark: &Mark, findings: Vec<Finding>) -> Result<Vec<Finding>> {
+    pub async fn recover(
+        &self,
+        executor: &Executor,
+        mark: &Mark,
+        findings: Vec<Finding>,
+    ) -> Result<Vec<Finding>> {
         if self.0.is_empty() {
             return Ok(findings);
         }
@@ -59,7 +60,7 @@ impl Forgotten {
         }
         named.sort_by_key(|payment| &payment.reference);
         named.dedup_by_key(|payment| payment.reference.clone());
-        let recovered = give_attempts_to(clerk, &named).await?;
+        let recovered = give_attempts_to(executor, &named).await?;
         let translate = |finding: Finding| {
             let instead = match &finding {
                 Finding::Payment(id, said) => (recovered.get(&*mark.write(Level::Payment, *id)))
@@ -78,14 +79,14 @@ impl Forgotten {
 
 /// By end-to-end id. One whose premium or payout is not owed again yet is left out, and so opens a case.
 async fn give_attempts_to<'a>(
-    clerk: &Clerk,
+    executor: &Executor,
     payments: &[&'a NotedPayment],
 ) -> Result<Map<&'a str, Recovered>> {
     let commands: Vec<_> = payments
         .iter()
         .map(|&payment| move |facts: &Facts| Decision::record(attempt_for(facts, payment)?))
         .collect();
-    clerk.execute_all(&commands).await?.into_iter().collect::<Result<Vec<()>>>()?;
+    executor.execute_all(&commands).await?.into_iter().collect::<Result<Vec<()>>>()?;
     let look = |facts: &Facts, payment: &&NotedPayment| {
         Ok(Transfer::fold(&facts.stream(&payment.subject)?)?.and_then(|transfer| {
             let Attempt { request, number, at, outcome, .. } = *own_attempt(&transfer, payment)?;
@@ -93,7 +94,7 @@ async fn give_attempts_to<'a>(
             Some(Recovered { id, cents: payment.cents, rejected: outcome == Outcome::Failed })
         }))
     };
-    let found = clerk.view_each(&mut Default::default(), payments, look).await?;
+    let found = executor.view_each(&mut Default::default(), payments, look).await?;
     let found =
         payments.iter().zip(found).filter_map(|(payment, found)| Some((&*payment.reference, found.ok()??)));
     Ok(found.collect())

@@ -3,6 +3,8 @@
 mod forgotten;
 
 use super::{
+    bank_case::Concerning,
+    bank_import::{BankImportEvent, ImportCounts},
     cases::{self, BankCase},
     import::part_subject,
     payment::Payment,
@@ -10,28 +12,20 @@ use super::{
     unnamed::{MatchUnnamed, reported, subjects_with_account},
 };
 use crate::{
-    automation::{
-        Clerk, Command, Decision, Facts, Faults, faults,
-        transfers::{Flows, Recorded},
+    domain::{Explained, PolicyFacts, SubjectIds, Verdict},
+    payments::{
+        Direction, Recorded, Transfer,
+        bank::{
+            self, bank_entry,
+            bank_file::{self, BankFile, BankFileEvent},
+            findings::{Finding, Said, SaidOfFile, Stray},
+            ids::{Id, Level, Mark},
+        },
     },
-    domain::{
-        bank_case::Concerning,
-        bank_entry,
-        bank_file::{self, BankFile, BankFileEvent},
-        bank_import::{BankImportEvent, ImportCounts},
-        error::{Error, ErrorKind, Result},
-        event::{Event, Family},
-        ids::{Position, Tag},
-        money::Money,
-        rail::Verdict,
-        transfer::{Direction, Transfer},
-    },
-    payments::bank::{
-        self,
-        findings::{Finding, Said, SaidOfFile, Stray},
-        ids::{Id, Level, Mark},
-    },
-    store::{Lane, Map},
+};
+use engine::{
+    Command, Decision, Error, ErrorKind, Event, Executor, Facts, Family, Faults, Map, Money, Position,
+    Result, Tag, faults, store::Lane,
 };
 use forgotten::Forgotten;
 use std::collections::BTreeSet;
@@ -78,8 +72,7 @@ impl Effect {
 
 /// Everything that matching one import works with.
 pub(super) struct Matching<'a> {
-    pub clerk: &'a Clerk,
-    pub flows: Flows,
+    pub executor: &'a Executor,
     pub import: &'a Tag,
     pub counts: ImportCounts,
     /// One payment that cannot be read holds up no other, and leaves the import on its list.
@@ -101,11 +94,11 @@ impl Matching<'_> {
 
     /// Matches all that names its payment or file, and gives the files that are to be settled afresh.
     async fn named(&mut self, findings: &[Finding], mark: &Mark) -> Result<Vec<Tag>> {
-        let Self { clerk, flows, import, .. } = *self;
-        let subjects = &subjects_requested(clerk, findings).await?;
+        let Self { executor, import, .. } = *self;
+        let subjects = &subjects_requested(executor, findings).await?;
         let commands: Vec<MatchFinding> =
-            findings.iter().map(|finding| MatchFinding { finding, subjects, import, mark, flows }).collect();
-        let effects = clerk.execute_all(&commands).await?;
+            findings.iter().map(|finding| MatchFinding { finding, subjects, import, mark }).collect();
+        let effects = executor.execute_all(&commands).await?;
         let in_vain: Vec<_> = (findings.iter().zip(&effects))
             .filter_map(|found| match found {
                 (Finding::Payment(id, Said::Booked { seen, .. }), Ok(effects))
@@ -118,7 +111,7 @@ impl Matching<'_> {
             .collect();
         let mut files = match in_vain.is_empty() {
             true => Vec::new(),
-            false => clerk.execute(|facts: &Facts| booked_against_their_files(facts, &in_vain)).await?,
+            false => executor.execute(|facts: &Facts| booked_against_their_files(facts, &in_vain)).await?,
         };
         self.count(import, effects)?;
         files.extend(findings.iter().filter_map(|finding| match finding {
@@ -132,22 +125,22 @@ impl Matching<'_> {
 /// Two imports matched side by side in one process would each count the other's work as already known.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
 
-pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &CancellationToken) -> Result<()> {
+pub async fn match_import(executor: &Executor, import: &Tag, stop: &CancellationToken) -> Result<()> {
     let _turn = ONE_AT_A_TIME.lock().await;
     // The simulation's workers stand for several processes, and must race here as those do.
     #[cfg(test)]
     drop(_turn);
-    let Some((parts, counts)) = clerk.view(|facts| unmatched(facts, import)).await? else { return Ok(()) };
-    let mark = Mark::of(&clerk.context().await?.settings);
-    let mut matching = Matching { clerk, flows, import, counts, faults: Faults::new() };
+    let Some((parts, counts)) = executor.view(|facts| unmatched(facts, import)).await? else { return Ok(()) };
+    let mark = Mark::of(&executor.context().await?.settings);
+    let mut matching = Matching { executor, import, counts, faults: Faults::new() };
     let (mut files, mut unnamed) = (BTreeSet::new(), Vec::new());
-    let forgotten = Forgotten::load(clerk).await?;
+    let forgotten = Forgotten::load(executor).await?;
     for index in 0..parts {
         if stop.is_cancelled() {
             return Ok(());
         }
-        let findings = clerk.view(|facts| findings(facts, &part_subject(import, index))).await?;
-        let findings = forgotten.recover(clerk, &mark, findings).await?;
+        let findings = executor.view(|facts| findings(facts, &part_subject(import, index))).await?;
+        let findings = forgotten.recover(executor, &mark, findings).await?;
         files.extend(matching.named(&findings, &mark).await?);
         unnamed.extend(findings.into_iter().filter_map(|finding| match finding {
             Finding::Unnamed(unnamed) => Some(unnamed),
@@ -156,11 +149,11 @@ pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &Canc
     }
     // These come last, since a payment whose return the file names is no candidate for another.
     for unnamed in &unnamed {
-        let subjects = subjects_with_account(clerk, unnamed).await?;
-        let command = MatchUnnamed { unnamed, subjects, statement: import, mark: &mark, flows };
-        matching.count(import, clerk.execute_all(&[command]).await?)?;
+        let subjects = subjects_with_account(executor, unnamed).await?;
+        let command = MatchUnnamed { unnamed, subjects, statement: import, mark: &mark };
+        matching.count(import, executor.execute_all(&[command]).await?)?;
     }
-    files.extend(clerk.view(files_in_doubt).await?);
+    files.extend(executor.view(files_in_doubt).await?);
     for file in &files {
         settle(&mut matching, file).await?;
     }
@@ -173,7 +166,7 @@ pub async fn match_import(clerk: &Clerk, flows: Flows, import: &Tag, stop: &Canc
                 .map(|_| BankImportEvent::BankImportMatched { counts: matching.counts }.on(import)),
         )
     };
-    clerk.execute(matched).await
+    executor.execute(matched).await
 }
 
 fn unmatched(facts: &Facts, import: &Tag) -> Result<Option<(usize, ImportCounts)>> {
@@ -194,12 +187,12 @@ fn findings(facts: &Facts, part: &Tag) -> Result<Vec<Finding>> {
 }
 
 /// The payment behind each position that an id points to.
-async fn subjects_requested(clerk: &Clerk, findings: &[Finding]) -> Result<Map<Position, Tag>> {
+async fn subjects_requested(executor: &Executor, findings: &[Finding]) -> Result<Map<Position, Tag>> {
     let positions: BTreeSet<Position> = findings
         .iter()
         .filter_map(|finding| if let Finding::Payment(id, _) = finding { Some(id.request) } else { None })
         .collect();
-    let events = clerk.store.at(positions.into_iter().collect()).await?.into_iter();
+    let events = executor.store.at(positions.into_iter().collect()).await?.into_iter();
     Ok(events
         .filter(|event| Direction::of(&event.subject).is_some())
         .map(|event| (event.position, event.subject))
@@ -215,7 +208,6 @@ struct MatchFinding<'a> {
     subjects: &'a Map<Position, Tag>,
     import: &'a Tag,
     mark: &'a Mark,
-    flows: Flows,
 }
 
 impl Command for MatchFinding<'_> {
@@ -275,7 +267,7 @@ impl MatchFinding<'_> {
                     &format!("It is the id of {}, which was for {amount}.", subject.id()),
                 )
             }
-            (Some(payment), _) => payment.hear(facts, self.flows, said, self.import),
+            (Some(payment), _) => payment.hear(facts, said, self.import),
         }
     }
 
@@ -292,7 +284,7 @@ impl MatchFinding<'_> {
         let reason = if code.is_empty() {
             String::new()
         } else {
-            format!(": {}", bank::format().reason(code, id.direction()))
+            format!(": {}", bank::format().reason(code, id.direction()).in_words())
         };
         let words = format!("The bank says that {id_text} was {what}{with}{reason}. {why}");
         let (key, is_return) = (format!("{what}-{id_text}"), what == "returned");

@@ -2,19 +2,12 @@
 
 use super::{columns::*, words};
 use crate::{
-    domain::{
-        account::{Address, Bic, Iban, Person, checked_email},
-        calendar::{Date, day_in_words, past_day, plausible_day},
-        country,
-        ids::PolicyId,
-        money::{Currency, Money},
-        policy::{Frequency, Terms},
-        rail::RailName,
-    },
+    domain::{Address, Bic, Frequency, Iban, Person, PolicyId, Terms, checked_email, country},
     registry,
     sheets::{Amount, Column, Registered, Row, RowFault},
 };
 use chrono::Datelike;
+use engine::{Currency, Date, Money, RailName, day_in_words, past_day, plausible_day};
 use std::{borrow::Cow, fmt::Display, str::FromStr};
 
 /// An empty cell leaves a value as it is, so removing one takes a word.

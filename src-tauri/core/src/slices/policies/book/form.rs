@@ -1,10 +1,11 @@
 //! A policy typed into a form, checked as a row of the book is.
 
-use super::{Entry, columns::*};
+use super::{columns::*, entry::Entry};
 use crate::{
-    domain::{account::Correction, calendar::Date, error::Result, policy::Frequency, rail::RailName},
+    domain::{Correction, Frequency},
     sheets,
 };
+use engine::{Date, RailName, Result};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, Deserialize, specta::Type)]

@@ -1,7 +1,9 @@
 //! A mandate has one account, however many rows use it.
 
-use super::{COLUMNS, Entry, columns::MANDATE_ID};
-use crate::{domain::calendar::Date, sheets::RowFault};
+use super::COLUMNS;
+use super::{columns::MANDATE_ID, entry::Entry};
+use crate::sheets::RowFault;
+use engine::Date;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// A row's mandate and account. A million are held at once, so each is kept as a hash.

@@ -9,9 +9,10 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-pub use columns::COLUMNS;
 pub use entry::{Entry, Listing, Status};
 pub use form::NewPolicy;
 pub use mandates::{MandateUse, mandates_with_two_accounts};
+
+pub use columns::COLUMNS;
 
 pub type Book = crate::sheets::Register<Entry>;

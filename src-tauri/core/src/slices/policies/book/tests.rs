@@ -1,15 +1,13 @@
 use super::*;
 use crate::{
-    domain::{
-        money::{Money, Tally},
-        policy::Frequency,
-    },
+    domain::Frequency,
     rails,
     sheets::{
         ReadOptions, RowFault,
         tests::{file, seeded},
     },
 };
+use engine::{Money, Tally};
 use proptest::prelude::*;
 
 const HEADER: &str = "policy_id,holder,premium,starts_on";

@@ -1,6 +1,6 @@
 //! The words that books use for a frequency, a status and a rail.
 
-use crate::{domain::policy::Frequency, registry, sheets::Words};
+use crate::{domain::Frequency, registry, sheets::Words};
 use std::sync::LazyLock;
 
 /// A bare number is not among them: 12 may be twelve months or twelve times a year.

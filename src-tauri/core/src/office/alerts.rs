@@ -1,0 +1,142 @@
+//! Somebody is told: an alert once for each condition, however many workers see it, and a ping while all works.
+
+use crate::{
+    machine::{ALERT_URL, PING_URL},
+    rails::alerts::Hook,
+    slice::{Office, Operation},
+    views::health::{Concern, ConcernCode, Health, Level},
+};
+use chrono::TimeDelta;
+use engine::{Instant, Map, Result, store::Heartbeat};
+use std::time::Duration;
+use tokio_util::sync::CancellationToken;
+
+/// An alert's heartbeat is empty while a worker sends it, and then holds what was said.
+const PREFIX: &str = "alert/";
+const LOOK: Duration = Duration::from_secs(5);
+/// A processor with nothing to do looks at its list every ten seconds, so a run is overdue that long in good health.
+const SETTLING: Duration = Duration::from_secs(12);
+/// A restart or a hiccup can look like a fault for a while.
+const SETTLING_LONG: Duration = Duration::from_secs(120);
+/// After this long, an alert that a worker took on and never delivered is anyone's again.
+const SENDING_MAX: TimeDelta = TimeDelta::seconds(30);
+const PING: Duration = Duration::from_secs(60);
+
+pub struct Alerter {
+    office: Office,
+    alerts: Option<Hook>,
+    ping: Option<Hook>,
+    /// Since when each alert has been waiting to be raised or called off.
+    unsettled: Map<String, std::time::Instant>,
+}
+
+/// How long a concern must last before people are told, if they are at all.
+fn settling(concern: &Concern) -> Option<Duration> {
+    use ConcernCode::*;
+    match concern.code {
+        RunOverdue | SeveralRunsMissed | RailOutage => Some(SETTLING),
+        // A pause is somebody's own doing, and the other two say more about this machine than about the store.
+        AutomationPaused | NothingWorking | RailsMisconfigured => None,
+        _ => (concern.level == Level::Stopped).then_some(SETTLING_LONG),
+    }
+}
+
+impl Office {
+    /// With this machine's addresses for alerts and pings. The demo tells nobody.
+    pub async fn alerter(&self) -> Result<Alerter> {
+        let (demo, machine) = (self.executor.context().await?.settings.demo, &self.options.machine);
+        let hook = |setting| if demo { Ok(None) } else { Hook::configured(machine, setting) };
+        Ok(Alerter {
+            office: self.clone(),
+            alerts: hook(&ALERT_URL)?,
+            ping: hook(&PING_URL)?,
+            unsettled: Map::default(),
+        })
+    }
+}
+
+impl Alerter {
+    pub async fn until(&mut self, stop: &CancellationToken) {
+        let (mut pinged, mut failure) = (None::<std::time::Instant>, None);
+        let watch = async {
+            while self.alerts.is_some() || self.ping.is_some() {
+                tokio::time::sleep(LOOK).await;
+                let ping_is_due = pinged.is_none_or(|at| at.elapsed() >= PING);
+                let outcome = self.look(true, ping_is_due).await;
+                pinged = if ping_is_due { Some(std::time::Instant::now()) } else { pinged };
+                if let Some(error) = outcome.as_ref().err().filter(|error| failure.as_ref() != Some(*error)) {
+                    tracing::warn!(%error, "nobody could be told");
+                }
+                failure = outcome.err();
+            }
+        };
+        stop.run_until_cancelled(watch).await;
+    }
+
+    /// After the lists were worked until nothing more was due, whatever is wrong is told at once.
+    pub async fn once(&mut self) -> Result<()> {
+        if self.alerts.is_none() && self.ping.is_none() { Ok(()) } else { self.look(false, true).await }
+    }
+
+    /// Shows that the alert address works.
+    pub async fn send_test(&self) -> Result<()> {
+        let hook = self.alerts.as_ref().ok_or_else(|| ALERT_URL.refuse("is not set on this machine"))?;
+        hook.say(&self.signed("This is a test. Alerts will arrive here.").await?).await
+    }
+
+    async fn look(&mut self, patient: bool, with_ping: bool) -> Result<()> {
+        let health = self.office.health().await?;
+        self.office.allow(Operation::Work)?;
+        let pinged = match &self.ping {
+            Some(hook) if with_ping && health.is_working() => hook.ping().await,
+            _ => Ok(()),
+        };
+        self.alert(&health, patient).await.and(pinged)
+    }
+
+    async fn alert(&mut self, health: &Health, patient: bool) -> Result<()> {
+        let (store, name) =
+            (self.office.store().clone(), |it: &Concern| format!("{PREFIX}{}/{}", it.code, it.about));
+        let (now, mut raised) = (store.outlook().await?.now, store.heartbeats().await?);
+        raised.retain(|heartbeat| heartbeat.name.starts_with(PREFIX));
+        let before = std::mem::take(&mut self.unsettled);
+        let mut has_settled = |name: &str, settling: Duration| {
+            let since = before.get(name).copied().unwrap_or_else(std::time::Instant::now);
+            self.unsettled.insert(name.into(), since);
+            !patient || since.elapsed() >= settling
+        };
+        let is_told = |name: &str| {
+            raised.iter().any(|heartbeat| heartbeat.name == name && !heartbeat.detail.is_empty())
+        };
+        let new: Vec<&Concern> = (health.concerns.iter())
+            .filter(|it| settling(it).is_some_and(|wait| !is_told(&name(it)) && has_settled(&name(it), wait)))
+            .collect();
+        raised.retain(|heartbeat| {
+            health.concerns.iter().all(|it| name(it) != heartbeat.name)
+                && has_settled(&format!("end of {}", heartbeat.name), SETTLING)
+        });
+        let Some(hook) = &self.alerts else { return Ok(()) };
+        for concern in new {
+            self.raise(hook, name(concern), &concern.text, now).await?;
+        }
+        for over in raised {
+            if store.remove_heartbeat(&over.name).await? && !over.detail.is_empty() {
+                hook.say(&self.signed(&format!("No longer so: {}", over.detail)).await?).await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn raise(&self, hook: &Hook, name: String, text: &str, now: Instant) -> Result<()> {
+        if self.office.store().claim_heartbeat(&name, now, now - SENDING_MAX).await? {
+            hook.say(&self.signed(text).await?).await?;
+            self.office.store().leave_heartbeat(&Heartbeat { name, at: now, detail: text.into() }).await?;
+        }
+        Ok(())
+    }
+
+    async fn signed(&self, text: &str) -> Result<String> {
+        let rehearsal = self.office.executor.context().await?.settings.rehearsal;
+        Ok(format!("Owed{}: {text}", if rehearsal { " (rehearsal)" } else { "" }))
+    }
+}

@@ -1,0 +1,208 @@
+//! The logbook: what a restore would make the store forget and no rail can tell, kept in files outside the store.
+//!
+//! It lists what people did and which payments went into which bank file. It is written from events and ids, so it
+//! holds no personal data. Nothing waits for it: without it, people have more to look up after a restore.
+
+use super::HighWaterMarks;
+use crate::{
+    domain::{LostAct, PolicyId, Restore, SubjectIds},
+    payments::{
+        bank::bank_file::BankFileEvent,
+        rail::Order,
+        restore::{LostDeed, LostStep, NotedFile, NotedPayment},
+        transfer::Transfer,
+    },
+    registry::APPLICATION,
+};
+use easy_ext::ext;
+use engine::{
+    Error, Event, Executor, Instant, Period, Position, Result, Tag, Zone, create_private_folder, off_thread,
+    store::{Commit, Head},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+};
+
+/// This month and the three before it. A debit can come back for eight weeks without a reason.
+const MONTHS_KEPT: i32 = 4;
+/// An import or an act in bulk holds thousands of events, of which the first stand for the rest.
+const STEPS_PER_DEED: i64 = 50;
+/// How far a machine that is new to a store looks back.
+const EVENTS_BEHIND_MAX: i64 = 100_000;
+const COMMITS_PER_PAGE: usize = 1000;
+
+const DEEDS: &str = "deeds";
+const BANK_FILES: &str = "bank-files";
+
+#[derive(Serialize, Deserialize)]
+pub struct NotedDeed {
+    position: Position,
+    digest: String,
+    pub deed: LostDeed,
+    /// All of them, however few steps the deed shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub acts: Vec<NotedAct>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NotedAct {
+    pub policy: PolicyId,
+    pub act: LostAct,
+    pub text: String,
+}
+
+/// A file of JSON lines for each topic and month.
+#[derive(Clone)]
+pub struct Logbook {
+    folder: PathBuf,
+    store_id: String,
+}
+
+impl Logbook {
+    pub fn new(data_dir: &Path, store_id: &str) -> Self {
+        Self { folder: data_dir.join("logbook"), store_id: store_id.into() }
+    }
+
+    fn path(&self, topic: &str, month: Period) -> PathBuf {
+        self.folder.join(format!("{}-{topic}-{month}.jsonl", self.store_id))
+    }
+
+    async fn add(&self, topic: &'static str, at: Instant, entry: &impl Serialize) {
+        // The line break comes first, so that a line which a crash cut short spoils no other.
+        let line = format!("\n{}", serde_json::to_string(entry).expect("an entry is plain data"));
+        let (book, month) = (self.clone(), Period::of(at.date_naive()));
+        let write = move || book.write(topic, month, &line).map_err(|cause| Error::file(&book.folder, cause));
+        if let Err(error) = off_thread(write).await {
+            tracing::warn!(%error, "the logbook could not be written");
+        }
+    }
+
+    fn write(&self, topic: &str, month: Period, line: &str) -> io::Result<()> {
+        let path = self.path(topic, month);
+        if !path.exists() {
+            create_private_folder(&self.folder)?;
+            for old in month.plus(-MONTHS_KEPT - 12).through(month.plus(-MONTHS_KEPT)) {
+                _ = fs::remove_file(self.path(topic, old));
+            }
+        }
+        File::options().append(true).create(true).open(path)?.write_all(line.as_bytes())
+    }
+
+    /// The entries of the months from one time to another.
+    async fn read<T: DeserializeOwned + Send + 'static>(
+        &self,
+        topic: &str,
+        from: Instant,
+        to: Instant,
+    ) -> Result<Vec<T>> {
+        let months = Period::of(from.date_naive()).through(Period::of(to.date_naive()));
+        let paths: Vec<PathBuf> = months.map(|month| self.path(topic, month)).collect();
+        off_thread(move || {
+            let files = paths.iter().filter_map(|path| File::open(path).ok());
+            let lines = files.flat_map(|file| BufReader::new(file).split(b'\n').map_while(io::Result::ok));
+            Ok(lines.filter_map(|line| serde_json::from_slice(&line).ok()).collect())
+        })
+        .await
+    }
+}
+
+#[ext(Logbooks)]
+pub impl Executor {
+    fn logbook(&self) -> Option<&Logbook> {
+        self.high_water().map(|high_water| &high_water.logbook)
+    }
+
+    /// Notes what anybody did after one position, through another.
+    async fn note_deeds(&self, after: Option<Position>, through: Position, zone: Zone) -> Result<()> {
+        let Some(logbook) = self.logbook() else { return Ok(()) };
+        let mut after = after.unwrap_or((through - EVENTS_BEHIND_MAX).max(0));
+        while after < through {
+            let commits = self.store.commits(after, COMMITS_PER_PAGE).await?;
+            after = commits.last().map_or(through, |commit| commit.last_position);
+            for commit in commits.into_iter().filter(|commit| commit.stamp.automation.is_none()) {
+                let Commit { first_position, last_position: position, stamp, digest, .. } = commit;
+                let shown = position.min(first_position + STEPS_PER_DEED - 1);
+                let events = self.store.log(first_position - 1, position).await?;
+                let acts = self.acts_among(&events, zone).await?;
+                let step = |event: &Event| LostStep {
+                    id: event.subject.id(),
+                    text: APPLICATION.families.sentence(event, zone),
+                };
+                // Notices fall due beside the act that calls for them, and do so again when it is entered again.
+                let steps = events
+                    .iter()
+                    .filter(|it| it.position <= shown && !it.name.starts_with("NoticeFellDue"))
+                    .map(step);
+                let deed = LostDeed {
+                    at: stamp.at,
+                    actor: stamp.actor,
+                    steps: steps.collect(),
+                    more: position - shown,
+                };
+                logbook.add(DEEDS, stamp.at, &NotedDeed { position, digest, deed, acts }).await;
+            }
+        }
+        Ok(())
+    }
+
+    async fn acts_among(&self, events: &[Event], zone: Zone) -> Result<Vec<NotedAct>> {
+        let acts: Vec<_> =
+            events.iter().filter_map(|event| Some((event, LostAct::of(event).ok()??))).collect();
+        let payouts = acts.iter().map(|(event, _)| &event.subject).filter(|it| it.policy().is_none());
+        let payouts = self.store.subjects(&payouts.cloned().collect::<Vec<_>>()).await?;
+        let noted = |(event, act): (&Event, LostAct)| {
+            let subject = &event.subject;
+            let of_payout = || Some(Transfer::fold(&payouts[subject].stream(subject)).ok()??.policy);
+            let text = format!("{}: {}", subject.id(), APPLICATION.families.sentence(event, zone));
+            Some(NotedAct { policy: subject.policy().or_else(of_payout)?, act, text })
+        };
+        Ok(acts.into_iter().filter_map(noted).collect())
+    }
+
+    /// What people did from this time on that the store no longer holds, oldest first.
+    async fn deeds_lost(&self, since: Instant, now: Instant) -> Result<Vec<NotedDeed>> {
+        let Some(logbook) = self.logbook() else { return Ok(Vec::new()) };
+        let noted = logbook.read::<NotedDeed>(DEEDS, since, now).await?;
+        // Processes that share the folder may each have noted the same commit.
+        let once: BTreeMap<_, _> = (noted.into_iter().filter(|it| it.deed.at >= since))
+            .map(|it| ((it.deed.at, it.position, it.digest.clone()), it))
+            .collect();
+        let mut lost = Vec::new();
+        for ((_, position, digest), deed) in once {
+            if !self.store.holds(&Head { position, digest }).await? {
+                lost.push(deed);
+            }
+        }
+        Ok(lost)
+    }
+
+    /// Notes the bank files among these events, which were just stored with these orders.
+    async fn note_bank_files(&self, container: &[Event], orders: &[Order]) {
+        let Some((logbook, first)) = self.logbook().zip(orders.first()) else { return };
+        for event in container {
+            let Ok(Some(BankFileEvent::BankFileWritten { contents, .. })) = event.get() else { continue };
+            let payments =
+                orders.iter().filter(|order| contents.requests.contains(order.request)).map(|order| {
+                    let reference = order.reference.clone().unwrap_or_default();
+                    NotedPayment { reference, subject: order.subject.clone(), cents: order.amount.cents }
+                });
+            let file = NotedFile { subject: event.subject.clone(), payments: payments.collect() };
+            logbook.add(BANK_FILES, first.requested_at, &file).await;
+        }
+    }
+
+    /// The bank files that this machine wrote in the time that a restore took away.
+    async fn bank_files_lost(&self, restore: &Restore) -> Result<Vec<NotedFile>> {
+        let Some(logbook) = self.logbook() else { return Ok(Vec::new()) };
+        let mut files =
+            logbook.read::<NotedFile>(BANK_FILES, restore.restored_to, restore.noticed_at).await?;
+        let subjects: Vec<Tag> = files.iter().map(|file| file.subject.clone()).collect();
+        let known = self.store.subjects(&subjects).await?;
+        files.retain(|file| known[&file.subject].events.is_empty());
+        Ok(files)
+    }
+}

@@ -1,0 +1,132 @@
+//! A store that has gone back in time: what it may have sent without remembering.
+
+use super::transfer::{Attempt, Transfer, TransferEvent, Withdrawal};
+use crate::domain::{KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms};
+use chrono::TimeDelta;
+use easy_ext::ext;
+use engine::{Event, Instant, Period, Position, RailName, Result, Settings, Stream, Tag};
+use serde::{Deserialize, Serialize};
+
+/// The causes of the cases that a restore opens.
+pub const SENT_BEFORE_RESTORE: &str = "sent_before_restore";
+pub const MAILED_BEFORE_RESTORE: &str = "mailed_before_restore";
+pub const PAYING_ACCOUNT_UNKNOWN: &str = "paying_account_unknown";
+pub const LOST_ACTS: &str = "lost_acts";
+pub const AFTER_LOST_ACTS: &str = "after_lost_acts";
+
+/// A refund or claim that was lost with its cause has to be entered again. This leaves time for that.
+const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
+
+/// One commit by a person that a restore took away.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct LostDeed {
+    pub at: Instant,
+    pub actor: String,
+    pub steps: Vec<LostStep>,
+    /// How many events followed those.
+    pub more: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct LostStep {
+    pub id: String,
+    pub text: String,
+}
+
+impl LostAct {
+    /// Nothing for an act whose loss moves no money wrongly, such as a retry, a release or a note.
+    pub fn of(event: &Event) -> Result<Option<Self>> {
+        use PolicyEvent::*;
+        use TransferEvent::*;
+        let act = |terms| Some(Self { subject: event.subject.clone(), name: event.name.to_string(), terms });
+        Ok(match (event.get()?, event.get()?) {
+            (Some(PolicyTermsChanged { terms, .. }), _) => act(Some(terms.clone())),
+            (Some(PolicyPremiumChanged { .. } | PolicyCancelledInCoolingOff { .. } | PolicyHeld {}), _)
+            | (Some(PolicyLapsed { .. } | PolicyReinstated { .. }), _)
+            | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
+            | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
+            | (_, Some(SettledElsewhere {} | WrittenOff {}))
+            | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
+            _ => None,
+        })
+    }
+
+    /// Whether runs would have billed other amounts or days of cover than they do by these terms.
+    pub fn changes_instalments(&self, now: &Terms) -> bool {
+        let rhythm = |terms: &Terms| (terms.frequency, terms.starts_on);
+        self.name == "PolicyPremiumChanged"
+            || self.terms.as_ref().is_some_and(|then| rhythm(then) != rhythm(now))
+    }
+}
+
+/// A bank file as the logbook has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NotedFile {
+    pub subject: Tag,
+    pub payments: Vec<NotedPayment>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NotedPayment {
+    /// The end-to-end id.
+    pub reference: String,
+    pub subject: Tag,
+    pub cents: i64,
+}
+
+impl Attempt {
+    /// It was made in a gap, so its account is only a guess. `stream` is that of its transfer.
+    pub fn is_recovered(&self, stream: &Stream) -> bool {
+        stream.of().flatten().any(|(event, happened)| {
+            event.position == self.request && matches!(happened, TransferEvent::Recovered { .. })
+        })
+    }
+}
+
+impl Restore {
+    /// Whether a transfer may have gone through this rail in the gap, and has not been traced there since.
+    fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName) -> bool {
+        let old_enough = match transfer.subject.period() {
+            Some(period) => period <= self.through,
+            None => {
+                // A refund can wait for months behind a case, and is the same refund then.
+                let refunds = transfer.premium.as_ref().and_then(Tag::period);
+                transfer.due_at <= self.noticed_at + PAYOUTS_IN_DOUBT_FOR
+                    || refunds.is_some_and(|period| period <= self.through)
+            }
+        };
+        let traced =
+            transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
+        old_enough && !traced && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
+    }
+}
+
+#[ext(RestoreDoubts)]
+pub impl Settings {
+    /// Nothing is sent while it is in doubt.
+    fn doubts(&self, transfer: &Transfer, rail: RailName) -> bool {
+        self.restores().iter().any(|restore| restore.leaves_in_doubt(transfer, rail))
+    }
+
+    /// If a period's run may have been lost, the time that the store went back to.
+    fn gap_before_run(&self, period: Period) -> Option<Instant> {
+        self.restores()
+            .iter()
+            .filter(|restore| period <= restore.through)
+            .map(|restore| restore.restored_to)
+            .min()
+    }
+
+    /// Whether a bank file that was written at this position may have left in a gap.
+    fn doubts_bank_file(&self, written: Position) -> bool {
+        self.restores()
+            .iter()
+            .any(|restore| restore.position > written && restore.bank_files_went_out != Some(false))
+    }
+
+    /// Until an admin has said whether bank files went out, a rail that cannot be asked gets nothing.
+    fn awaits_word_on(&self, rail: RailName) -> bool {
+        !rail.terms().can_be_asked
+            && self.restores().iter().any(|restore| restore.bank_files_went_out.is_none())
+    }
+}

@@ -1,0 +1,197 @@
+//! After a store has gone back in time, a rail is asked what it knows of each transfer before that is sent again.
+
+use super::{
+    gap::GapDoubts,
+    report::record_report,
+    request::{Call, RequestRefusal, order_for},
+    veto::account,
+};
+use crate::{
+    domain::{KnownRail, KnownRestores, NO_PROVIDER_RESULT, PolicyFacts, Report, Verdict},
+    payments::{
+        facts::{Routing, TransferFacts},
+        high_water::LostActsFacts,
+        rail::{Answer, Lease, Order, Trace},
+        restore::{AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, RestoreDoubts, SENT_BEFORE_RESTORE},
+        transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
+    },
+};
+use engine::{Command, Decision, Event, Facts, Family, RailName, Reason, Result, Tag};
+
+/// No real payment has had more attempts than this, so a higher number is a rail's mistake.
+const UNSEEN_ATTEMPTS_MAX: u32 = 100;
+
+/// What must happen in place of a request, if anything. It is asked before the policy's standing: a premium that
+/// was collected in the gap must be found although its policy has been cancelled since.
+pub(super) fn before_request(
+    facts: &Facts,
+    transfer: &Transfer,
+    rail: RailName,
+) -> Result<Option<Decision<Call>>> {
+    if facts.settings.restores().is_empty()
+        || transfer.route().or(facts.rail_for(transfer.direction)) != Some(rail)
+    {
+        return Ok(None);
+    }
+    let instead = match facts.settings.doubts(transfer, rail) {
+        _ if facts.settings.awaits_word_on(rail) => return Err(RequestRefusal::PausedAfterRestore.into()),
+        true if rail.terms().can_be_asked => {
+            Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?))
+        }
+        true => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
+        false if follows_a_forgotten_file(facts, transfer, rail)? => {
+            Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing)
+        }
+        false if repeats_a_forgotten_payout(facts, transfer)? => {
+            let escalation = transfer.escalation(Reason::new(NO_PROVIDER_RESULT));
+            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
+        }
+        false if awaits_lost_acts(facts, transfer)? => {
+            let escalation = transfer.escalation(Reason::new(AFTER_LOST_ACTS));
+            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
+        }
+        false if goes_to_a_guessed_account(facts, transfer, rail)? => {
+            let escalation = transfer.escalation(Reason::new(PAYING_ACCOUNT_UNKNOWN));
+            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
+        }
+        false => {
+            return Ok(on_to_a_new_rail(facts, transfer)?
+                .map(|event| Decision { events: vec![event], outcome: Call::Nothing }));
+        }
+    };
+    instead.map(Some)
+}
+
+/// A person who retries it has seen why it was held back.
+fn awaits_lost_acts(facts: &Facts, transfer: &Transfer) -> Result<bool> {
+    let released = transfer.overruled.iter().any(|code| code == AFTER_LOST_ACTS);
+    Ok(!released && !facts.lost_acts_of(&transfer.policy)?.is_empty())
+}
+
+/// A policy that has moved to another rail may have paid by that one in the gap, so it is asked too.
+fn on_to_a_new_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Event>> {
+    if transfer.direction == Direction::PayOut || transfer.open_attempt().is_some() {
+        return Ok(None);
+    }
+    let rail = facts.policy(&transfer.policy)?.terms.rail;
+    Ok(facts.untraced_on(transfer, rail).map(|_| TransferEvent::Rerouted { rail }.on(&transfer.subject)))
+}
+
+/// The bank has said that an attempt from the gap failed or came back. Nothing says that it was not tried again then.
+fn follows_a_forgotten_file(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<bool> {
+    let stream = facts.stream(&transfer.subject)?;
+    Ok(transfer.attempts.last().is_some_and(|last| {
+        let is_over = matches!(last.outcome, Outcome::Failed | Outcome::Returned);
+        !last.rail.terms().can_be_asked && last.rail == rail && is_over && last.is_recovered(&stream)
+    }))
+}
+
+/// An unanswered payout is sent again without a further approval, as it goes where the first went. Where one from the
+/// gap went is not known.
+fn repeats_a_forgotten_payout(facts: &Facts, payout: &Transfer) -> Result<bool> {
+    let stream = facts.stream(&payout.subject)?;
+    Ok(payout.direction == Direction::PayOut
+        && payout.open_attempt().is_some_and(|open| open.is_recovered(&stream)))
+}
+
+/// A premium that was found after a restore may have been paid from an account that was corrected in the gap.
+/// A rail that only refunds gives back the payment itself, and so needs no account.
+fn goes_to_a_guessed_account(facts: &Facts, payout: &Transfer, rail: RailName) -> Result<bool> {
+    let unsent = !rail.terms().only_refunds && payout.open_attempt().is_none();
+    let Some(premium) = payout.premium.as_ref().filter(|_| unsent) else { return Ok(false) };
+    let (stream, premium) = (facts.stream(premium)?, facts.transfer(premium)?);
+    Ok(premium
+        .payment()
+        .is_some_and(|paid| payout.account == Some(paid.account) && paid.is_recovered(&stream)))
+}
+
+/// The attempt that would be made next, as a rail needs it to look for earlier ones.
+pub(super) fn order_to_trace(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<Order> {
+    let attempt = Attempt {
+        number: transfer.next_attempt(),
+        request: 0,
+        rail,
+        account: account(facts, transfer)?,
+        at: facts.now,
+        reference: None,
+        earlier_reference: transfer.reference_to_reuse(rail),
+        outcome: Outcome::Requested,
+    };
+    order_for(facts, transfer, &attempt, Lease::starting_now())
+}
+
+/// Where a rail cannot be asked, the transfer goes to a person with an attempt of unknown outcome.
+pub fn may_have_been_sent(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<Vec<Event>> {
+    let (attempt, reason) = (transfer.next_attempt(), Reason::new(SENT_BEFORE_RESTORE));
+    let events = [
+        TransferEvent::Recovered {
+            attempt,
+            rail,
+            account: account(facts, transfer)?,
+            reference: None,
+            at: facts.now,
+        },
+        TransferEvent::AttemptFailed { attempt, reason: reason.clone(), unknown: true, retry_at: None },
+        TransferEvent::Escalated { attempts: transfer.attempts_made() as u32 + 1, reason },
+        TransferEvent::Traced { rail },
+    ];
+    Ok(events.map(|event| event.on(&transfer.subject)).into())
+}
+
+pub(super) struct RecordTrace<'a> {
+    pub subject: &'a Tag,
+    pub rail: RailName,
+    pub trace: Trace,
+}
+
+impl Command for RecordTrace<'_> {
+    type Outcome = ();
+
+    fn decide(&self, facts: &Facts) -> Result<Decision> {
+        let transfer = facts.transfer(self.subject)?;
+        let found = match &self.trace.answer {
+            _ if !facts.settings.doubts(&transfer, self.rail) => return Decision::nothing(),
+            Answer::NotTried(_) | Answer::Unknown => return Decision::nothing(),
+            Answer::NoTrace => Vec::new(),
+            Answer::Reported(report) => self.catch_up(facts, &transfer, report)?,
+        };
+        Decision::record(
+            found.into_iter().chain([TransferEvent::Traced { rail: self.rail }.on(self.subject)]),
+        )
+    }
+}
+
+impl RecordTrace<'_> {
+    /// The attempts that the store never saw, so that their numbers are not used again and they count toward the
+    /// three, and then what became of the last.
+    fn catch_up(&self, facts: &Facts, transfer: &Transfer, report: &Report) -> Result<Vec<Event>> {
+        let (rail, next, account) = (self.rail, transfer.next_attempt(), account(facts, transfer)?);
+        // A rail that does not number its attempts may put a later one, still pending, down to one that is over.
+        let fits = |known: &Attempt| {
+            known.rail == rail && (known.outcome.is_open() || report.verdict != Verdict::Pending)
+        };
+        let is_known = |number| transfer.attempt(number).is_some_and(fits);
+        let last = match report.attempt {
+            Some(number) if is_known(number) || (next..next + UNSEEN_ATTEMPTS_MAX).contains(&number) => {
+                number
+            }
+            _ => next,
+        };
+        let mut events = Vec::new();
+        if let Some(paid) = transfer.payment().filter(|paid| paid.rail == rail && last >= next) {
+            // A rail that pays once per key took a later attempt only because this payment had come back.
+            let reason = Reason::new("no_reason_given");
+            events.push(TransferEvent::Returned { attempt: paid.number, reason, fee: None, retry_at: None });
+        }
+        events.extend((next..=last).map(|attempt| {
+            let reference = self.trace.reference.clone().filter(|_| attempt == last);
+            TransferEvent::Recovered { attempt, rail, account, reference, at: facts.now }
+        }));
+        let mut events: Vec<Event> = events.into_iter().map(|event| event.on(self.subject)).collect();
+        let (stream, report) =
+            (facts.stream(self.subject)?, Report { attempt: Some(last), ..report.clone() });
+        let outcome = record_report(facts, &stream.followed_by(&events), rail, &report)?;
+        events.extend(outcome.events);
+        Ok(events)
+    }
+}

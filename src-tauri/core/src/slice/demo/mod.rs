@@ -1,0 +1,6 @@
+//! What a slice acts out its chapter of the demo with.
+
+pub mod cast;
+mod stage;
+
+pub use stage::{Stage, opening};

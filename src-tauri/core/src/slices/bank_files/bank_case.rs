@@ -1,0 +1,185 @@
+//! What a bank's files leave open, and how a return that names no payment finds its own.
+
+use crate::{
+    domain::{Explained, PolicyId, SubjectIds},
+    payments::bank::bank_entry::ReturnEntry,
+};
+use chrono_tz::Tz;
+use engine::{
+    BY_WORKER, BY_WORKER_OR_STAFF, Family, Handling, Instant, Kind, Money, Reason, Result, Stream, Tag,
+};
+use serde::{Deserialize, Serialize};
+
+pub const KIND: &str = "bankcase";
+
+/// Carried by the opening of each case about a file of ours.
+pub fn file_cases() -> Tag {
+    Tag::from("bank:file-cases")
+}
+
+/// Carried by the opening of each case about a file in the inbox.
+pub fn inbox_cases() -> Tag {
+    Tag::from("bank:inbox-cases")
+}
+
+/// Digests by which a file in the inbox is known again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct InboxFile {
+    pub path: String,
+    /// Of its content and the time at which it came.
+    pub arrival: String,
+}
+
+/// One attempt of a premium or payout.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Candidate {
+    pub payment: Tag,
+    pub policy: PolicyId,
+    pub attempt: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Concerning {
+    /// A file of ours.
+    pub file: Option<Tag>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inbox_file: Option<InboxFile>,
+    /// The payments that a return may be of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
+}
+
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum BankCaseEvent {
+    /// Its record says what the bank wrote.
+    BankCaseOpened {
+        reason: Reason,
+        amount: Money,
+        at: Instant,
+        late_at: Instant,
+        #[serde(flatten)]
+        concerning: Concerning,
+    },
+    /// Another file has answered the question. It may come first, and then no case opens.
+    BankCaseExplained {},
+    BankReturnReported {
+        entry: ReturnEntry,
+        statement: Tag,
+    },
+    /// By a person, or because another file has named the payment. A worker then records the return on it.
+    BankReturnPicked {
+        of: Candidate,
+        at: Instant,
+    },
+    /// Where just one payment fits, no case comes before it.
+    BankReturnMatched {
+        of: Candidate,
+    },
+}
+
+impl Family for BankCaseEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("BankCaseOpened", &[KIND], BY_WORKER),
+        Kind::new("BankCaseExplained", &[KIND], BY_WORKER),
+        Kind::new("BankReturnReported", &[KIND], BY_WORKER),
+        Kind::new("BankReturnPicked", &[KIND], BY_WORKER_OR_STAFF),
+        Kind::new("BankReturnMatched", &[KIND], BY_WORKER),
+    ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        let Self::BankCaseOpened { concerning: Concerning { file, inbox_file, candidates }, .. } = self
+        else {
+            return Vec::new();
+        };
+        let mut tags: Vec<Tag> = candidates.iter().map(|it| it.policy.concerning_tag()).collect();
+        tags.extend(
+            file.as_ref().map(|_| file_cases()).into_iter().chain(inbox_file.as_ref().map(|_| inbox_cases())),
+        );
+        tags.sort_unstable();
+        tags.dedup();
+        tags
+    }
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        match self {
+            Self::BankCaseOpened { reason, concerning: Concerning { file: Some(file), .. }, .. } => {
+                format!(
+                    "A case was opened about the bank file {}: {reason}.",
+                    file.name(),
+                    reason = reason.in_words()
+                )
+            }
+            Self::BankCaseOpened { reason, concerning, .. } if !concerning.candidates.is_empty() => {
+                let mut ids: Vec<String> = concerning.candidates.iter().map(|it| it.payment.id()).collect();
+                ids.dedup();
+                format!(
+                    "A case was opened: {reason}. It may be {}.",
+                    ids.join(" or "),
+                    reason = reason.in_words()
+                )
+            }
+            Self::BankCaseOpened { reason, .. } => {
+                format!("A case was opened: {reason}.", reason = reason.in_words())
+            }
+            Self::BankCaseExplained {} => "Another file from the bank explained it.".into(),
+            Self::BankReturnReported { entry, .. } => {
+                format!("A file from the bank shows {} going back.", Money::eur(entry.cents))
+            }
+            Self::BankReturnPicked { of, .. } => format!("The return was put down to {}.", of.payment.id()),
+            Self::BankReturnMatched { of } => format!("The return was recorded on {}.", of.payment.id()),
+        }
+    }
+}
+
+/// A return that names no payment. It has no reports if its subject is some other case.
+#[derive(Debug, Default)]
+pub struct UnnamedReturn {
+    /// Each with the import that brought it.
+    pub reports: Vec<(ReturnEntry, Tag)>,
+    pub candidates: Vec<Candidate>,
+    pub picked: Option<Candidate>,
+    pub matched: Option<Candidate>,
+    /// It is matched or explained, or a person has closed its case.
+    pub over: bool,
+}
+
+impl UnnamedReturn {
+    pub fn fold(stream: &Stream) -> Result<Self> {
+        let mut unnamed = Self { over: Handling::fold(stream)?.closing.is_some(), ..Self::default() };
+        for member in stream.of::<BankCaseEvent>() {
+            match member?.1 {
+                BankCaseEvent::BankCaseOpened { concerning, .. } => {
+                    unnamed.candidates.clone_from(&concerning.candidates)
+                }
+                BankCaseEvent::BankCaseExplained {} => unnamed.over = true,
+                BankCaseEvent::BankReturnReported { entry, statement } => {
+                    unnamed.reports.push((entry.clone(), statement.clone()))
+                }
+                BankCaseEvent::BankReturnPicked { of, .. } => unnamed.picked = Some(of.clone()),
+                BankCaseEvent::BankReturnMatched { of } => {
+                    (unnamed.matched, unnamed.over) = (Some(of.clone()), true)
+                }
+            }
+        }
+        Ok(unnamed)
+    }
+
+    /// The open cases, among the subjects that concern a policy, whose return may be of this payment.
+    pub fn perhaps_of(payment: &Tag, concerning: &[Stream]) -> Result<Vec<(Tag, Self)>> {
+        let mut open = Vec::new();
+        for stream in concerning.iter().filter(|stream| stream.tag.kind() == KIND) {
+            let unnamed = Self::fold(stream)?;
+            if !unnamed.over && unnamed.candidates.iter().any(|it| it.payment == *payment) {
+                open.push((stream.tag.clone(), unnamed));
+            }
+        }
+        Ok(open)
+    }
+}
+
+/// Whether a premium may have come back unnamed. Nothing of it is given back until that is known.
+pub fn may_have_come_back(premium: &Tag, concerning: &[Stream]) -> Result<bool> {
+    Ok(!UnnamedReturn::perhaps_of(premium, concerning)?.is_empty())
+}

@@ -1,0 +1,17 @@
+//! Why a notice goes to a person.
+
+use crate::domain::{Fix, Holder::NotTold, Known, NEW_EMAIL, Stops};
+
+#[rustfmt::skip]
+pub const CAUSES: &[Known] = &[
+    ("no_email", "No email address on file", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("email_unusable", "The email address is malformed", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("email_refused", "The mail server refused the notice", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("email_delayed", "The mail server put the notice off", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("mail_unanswered", "No answer from the mail server", "It may have arrived. Retry, or print the letter and mark it as posted.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mail_unreachable", "The mail server could not be reached", "Check the network, and the mail server's name and port.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mail_not_encrypted", "No encrypted connection to the mail server", "Check that it offers TLS with a valid certificate.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mail_sender_refused", "The mail server refused our login or sender", "Check the mail user, the password and the address that notices come from.", Fix::Retry, NotTold, Stops::Nothing),
+    ("template_failed", "The template fails for this notice", "Have an admin replace the template, then retry.", Fix::Retry, NotTold, Stops::Nothing),
+    ("lapse_deadline_passed", "Unpaid after the lapse warning's deadline", "Check that no payment has come or is on its way. Then lapse the policy, or keep it in force.", Fix::DecideLapse, NotTold, Stops::Nothing),
+];

@@ -1,0 +1,165 @@
+//! Premiums to collect: what a policy's standing means for the premiums that are still open.
+
+#[cfg(test)]
+mod scenarios;
+
+use crate::{
+    domain::{
+        DECIDE, Fix, Holder::NotTold, Known, NO_PROVIDER_RESULT, Policy, PolicyEvent, PolicyFacts, Stops,
+        changed_policies,
+    },
+    payments::{
+        COLLECTING, Direction, GapDoubts, Outcome, PREMIUMS, Stage, Transfer, TransferEvent, TransferFacts,
+        Veto, Withdrawal, set_back, transfer_row,
+    },
+    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+};
+use engine::{Context, Event, Events, Facts, Family, Instant, Reaction, Reason, RecordId, Result, Tag};
+
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<TransferEvent>()],
+    subjects: &[SubjectKind { kind: "collection", row: transfer_row, closed_by_hand: &[] }],
+    lists: &[TodoList {
+        list: PREMIUMS,
+        kind: "premium",
+        short_title: "Premiums",
+        title: "Premiums not collected",
+        one: "Premium",
+        clear: "No premium is waiting to be collected.",
+        next: "is due to be collected",
+    }],
+    automation: Some(AutomationKind { name: COLLECTING, paused_by_a_restore: true }),
+    processors: |office| office.senders(Direction::Collect),
+    reactions: &[Reaction::always(after_a_change), Reaction::always(after_a_setback)],
+    vetoes: &[Veto { direction: Direction::Collect, objects: veto }],
+    causes: CAUSES,
+    ..Slice::NOTHING
+};
+
+/// Each request is checked against its policy as it stands then.
+fn veto(facts: &Facts, premium: &Transfer, _: RecordId) -> Result<Option<Vec<Event>>> {
+    let event = consequence(&facts.policy(&premium.policy)?, premium, facts);
+    Ok(event.map(|event| vec![event.on(&premium.subject)]))
+}
+
+fn after_a_change(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
+    let waives =
+        |event: &Event| matches!(event.get(), Ok(Some(PolicyEvent::PolicyReleased { arrears_waived: true })));
+    let mut events = Vec::new();
+    for (before, after) in changed_policies(facts, decided)? {
+        events.extend(review(facts, &before, &after, decided.iter().any(waives))?);
+    }
+    Ok(events)
+}
+
+/// A premium that was in flight when its policy changed meets that change once it has failed or come back.
+fn after_a_setback(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
+    let mut events = Vec::new();
+    for premium in set_back(facts, decided)?.iter().filter(|it| it.direction == Direction::Collect) {
+        events.extend(
+            consequence(&facts.policy(&premium.policy)?, premium, facts).map(|it| it.on(&premium.subject)),
+        );
+    }
+    Ok(events)
+}
+
+/// Each reason why a premium may no longer be owed, unless a person has set it aside.
+fn doubts(policy: &Policy, premium: &Transfer, context: &Context) -> impl Iterator<Item = &'static str> {
+    let ended = policy.ended_on.is_some_and(|last| last <= context.today());
+    let doubts = premium.cover.map(|cover| {
+        [
+            (ended || policy.last_day().is_some_and(|last| last < cover.to), "policy_ended"),
+            (policy.lapsed, "policy_lapsed"),
+            (policy.cuts_short(cover), "cover_cut_short"),
+            (policy.terms.paid_until.is_some_and(|paid| paid >= cover.from), "cover_already_paid"),
+        ]
+    });
+    let stands = |code: &&str| !premium.overruled.iter().any(|known| known == code);
+    doubts.into_iter().flatten().filter_map(|(applies, code)| applies.then_some(code)).filter(stands)
+}
+
+/// Whoever retries a premium that is with them for one such doubt has decided that it is owed. So the retry sets
+/// aside the others that hold now, and the case does not come straight back under the next. A case about something
+/// else decides nothing of the kind, so it goes to a person again at once, where the preview shows it.
+pub fn overrule_doubts(facts: &Facts, subject: &Tag) -> Result<Vec<Event>> {
+    let stream = facts.stream(subject)?;
+    let premium = (Direction::of(subject) == Some(Direction::Collect)).then(|| Transfer::fold(&stream));
+    let Some(Ok(Some(premium))) = premium else { return Ok(Vec::new()) };
+    let Some(cause) = premium.reason.as_ref().filter(|_| premium.stage() == Stage::WithAPerson) else {
+        return Ok(Vec::new());
+    };
+    let policy = facts.policy(&premium.policy)?;
+    let (own, others): (Vec<&str>, Vec<&str>) =
+        doubts(&policy, &premium, facts).partition(|code| *code == cause.code);
+    if let (true, Some(doubt)) = (own.is_empty(), others.first()) {
+        return Ok(vec![premium.escalation(Reason::new(doubt)).on(subject)]);
+    }
+    let overruled = |code| TransferEvent::Overruled { reason: Reason::new(code) }.on(subject);
+    Ok(others.into_iter().map(overruled).collect())
+}
+
+/// A cancellation withdraws what is unsent, a lapse or an ending sends it to a person, and a hold parks it.
+/// What is in flight is left to its answer.
+fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option<TransferEvent> {
+    let (stage, unknown) = (premium.stage(), premium.open_attempt().is_some());
+    let (cancelled, doubt) = (policy.cancellation.is_some(), doubts(policy, premium, context).next());
+    match (stage, doubt) {
+        (Stage::InFlight(_) | Stage::Paid | Stage::Closed(_), _) => None,
+        _ if cancelled && !unknown => Some(TransferEvent::Withdrawn { why: Withdrawal::PolicyCancelled }),
+        (Stage::WithAPerson, _) => None,
+        _ if cancelled => Some(premium.escalation(Reason::new(NO_PROVIDER_RESULT))),
+        (_, Some(code)) => Some(premium.escalation(Reason::new(code))),
+        (Stage::Held, _) if premium.is_blocked() => policy.held.then_some(TransferEvent::Held {}),
+        (Stage::Held, _) => (!policy.held).then_some(TransferEvent::Released { at: context.now }),
+        _ if policy.held => Some(TransferEvent::Held {}),
+        _ => (premium.rail != policy.terms.rail && !unknown)
+            .then_some(TransferEvent::Rerouted { rail: policy.terms.rail }),
+    }
+}
+
+/// What a change to a policy does to its open premiums at once. Each request checks again, so this is for the
+/// lists' sake, except that only this releases a held premium. The arrears that can be waived are those that fell
+/// due during the hold.
+fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -> Result<Vec<Event>> {
+    let standing = |p: &Policy| (p.cancellation.is_some(), p.lapsed, p.held, p.last_day(), p.terms.rail);
+    if standing(before) == standing(after) {
+        return Ok(Vec::new());
+    }
+    let held_at = if waive_arrears { held_at(facts, before)? } else { facts.now };
+    let events = facts.premiums_of(&after.id)?.into_iter().filter_map(|premium| {
+        let in_arrears = matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::WithAPerson)
+            && (held_at..=facts.now).contains(&premium.due_at);
+        let event = match waive_arrears && in_arrears && premium.open_attempt().is_none() {
+            true => TransferEvent::Withdrawn { why: Withdrawal::ArrearsWaived },
+            false if waive_arrears && would_be_sent_again(&premium) => {
+                premium.escalation(Reason::new(NO_PROVIDER_RESULT))
+            }
+            false if facts.awaits_trace(&premium, after) => return None,
+            false => consequence(after, &premium, facts)?,
+        };
+        Some(event.on(&premium.subject))
+    });
+    Ok(events.collect())
+}
+
+/// Owed finds out what became of an attempt without an answer by sending it again. Whoever waives the arrears expects
+/// no charge, so a person finds out instead.
+fn would_be_sent_again(premium: &Transfer) -> bool {
+    matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::InFlight(_))
+        && premium.open_attempt().is_some_and(|attempt| attempt.outcome != Outcome::Pending)
+}
+
+/// When the policy's latest hold began.
+fn held_at(facts: &Facts, policy: &Policy) -> Result<Instant> {
+    let stream = facts.stream(&policy.id.tag())?;
+    let holds = stream.of().flatten().filter(|(_, it)| matches!(it, PolicyEvent::PolicyHeld {}));
+    holds.last().map_or(Ok(facts.now), |(held, _)| Ok(facts.stamp(held.position)?.at))
+}
+
+#[rustfmt::skip]
+const CAUSES: &[Known] = &[
+    ("policy_lapsed", "The policy has lapsed", DECIDE, Fix::Close, NotTold, Stops::Nothing),
+    ("policy_ended", "The policy has ended", DECIDE, Fix::Close, NotTold, Stops::Nothing),
+    ("cover_already_paid", "The book says this cover is paid", DECIDE, Fix::Close, NotTold, Stops::Nothing),
+    ("cover_cut_short", "The policy ends early in this instalment", "Retry to collect it whole, and have any part that is not owed paid back. Or close the case.", Fix::Close, NotTold, Stops::Nothing),
+];

@@ -1,0 +1,89 @@
+//! The last line of every story: what happens next, to what, and who does it.
+
+use crate::{
+    domain::KnownRail,
+    payments::{PAYOUTS, PREMIUMS, Payout},
+    registry,
+    slices::{
+        bank_files::BANK_FILES,
+        cooling_off::COOLING_OFF,
+        notices::{NOTICES, Topic},
+        refunds::REFUNDS,
+        runs::{ARRIVALS, RUNS},
+    },
+    views::lists::RowView,
+};
+use engine::{
+    Automation, Context, Money,
+    store::{Lane, State},
+    time_in_words,
+};
+
+pub fn what_comes_next(context: &Context, row: &RowView) -> String {
+    let in_words = |at| time_in_words(context.settings.zone, at);
+    let when = match row.next_at {
+        Some(at) if at > context.now => format!("on {}", in_words(at)),
+        _ => "now".into(),
+    };
+    let it = name_of(row);
+    let cause = row.cause.as_ref().map(|cause| format!(": {}", cause.title)).unwrap_or_default();
+    let next = match (row.lane, row.state, row.list) {
+        (Lane::Closed, ..) => return "Nothing more is due.".into(),
+        (_, State::AwaitingApproval, _) => return format!("{it} waits for a second person to approve it."),
+        (Lane::Attention, ..) => {
+            let who = row.assignee.as_deref().unwrap_or("a person");
+            let snoozed = row.snoozed_until.map(|until| format!(" It is snoozed until {}.", in_words(until)));
+            return format!("{it} waits for {who}{cause}.{}", snoozed.unwrap_or_default());
+        }
+        (_, State::Held, _) => return format!("{it} is not collected until the policy's hold is released."),
+        (_, State::Waiting, PREMIUMS) => {
+            return format!("{it} waits until the payment method is corrected on its case{cause}.");
+        }
+        (_, State::JoinedLate, _) => return format!("{it} waits for an admin to decide whether to bill it."),
+        (_, State::Billing, _) => return format!("{it} is billing its policies."),
+        (_, State::Sending, NOTICES) => format!("{it} waits for the mail server's answer."),
+        (_, State::Waiting, NOTICES) => {
+            format!(
+                "{it} has gone out. If the premium is still unpaid, a person decides on the lapse {when}."
+            )
+        }
+        (_, State::Sending | State::Unanswered | State::Pending, _) => {
+            let rail = row.rail.map_or("its rail", |rail| rail.in_words());
+            format!("{it} waits for an answer through {rail}. Owed asks for it {when}.")
+        }
+        (_, State::Retrying, _) => format!("{it} failed{cause}. It is tried again {when}."),
+        (_, State::Waiting, REFUNDS) if when == "now" => {
+            format!("{it} is issued once it is known what was collected.")
+        }
+        (.., ARRIVALS) => return format!("{it} {}.", registry::list(ARRIVALS).next),
+        (.., BANK_FILES) => return format!("{it} {}. See Bank files.", registry::list(BANK_FILES).next),
+        (.., list) => format!("{it} {} {when}.", registry::list(list).next),
+    };
+    match row.list.to_string().parse::<Automation>() {
+        Ok(automation) if context.settings.paused.contains(&automation) => {
+            format!("{next} But the {automation} automation is paused.")
+        }
+        _ => next,
+    }
+}
+
+/// `The 2027-01 premium of 85.00 EUR`, `The lapse warning`. A policy can have several rows open at once.
+fn name_of(row: &RowView) -> String {
+    let period = row.period.map(|period| format!("{period} ")).unwrap_or_default();
+    let amount = match row.amount_cents {
+        0 => String::new(),
+        cents => format!(" of {}", Money::new(cents, row.currency)),
+    };
+    if let Some(topic) = Topic::of(&row.subject) {
+        return format!("The {}", topic.in_words());
+    } else if let Some(claim) = Payout::claim_id(&row.subject) {
+        return format!("The claim {claim}{amount}");
+    }
+    match row.list {
+        PREMIUMS | ARRIVALS => format!("The {period}premium{amount}"),
+        RUNS => format!("The {period}run"),
+        COOLING_OFF => "The cooling-off window".into(),
+        PAYOUTS if row.subject.name().starts_with("refund-") => format!("The refund{amount}"),
+        list => format!("The {}{amount}", registry::list(list).kind.replace('_', " ")),
+    }
+}

@@ -1,0 +1,120 @@
+//! A policy's whole story on one page: how it stands, what it paid, what went back and what comes next.
+
+use super::{
+    case_desk::{AccountView, what_comes_next},
+    lists::RowView,
+    timeline::{Entry, timeline},
+};
+use crate::{
+    domain::{Cover, Frequency, Policy, PolicyFacts, PolicyId, Standing},
+    payments::{Stage, Transfer, TransferFacts},
+    slices::{cooling_off::COOLING_OFF, refunds::kept_cents},
+};
+use engine::{Date, Facts, Money, RailName, Result, Tag, day_in_words, store::Lane};
+use serde::Serialize;
+
+/// A yearly policy that starts in a year has its first instalment within this many months.
+const MONTHS_AHEAD: i32 = 24;
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct PremiumLine {
+    pub row: RowView,
+    pub cover: Option<Cover>,
+    /// Of a collected premium, what has not gone back.
+    pub kept: Option<Money>,
+}
+
+#[derive(Clone, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct PolicyView {
+    pub id: PolicyId,
+    pub subject: Tag,
+    /// To be sent back with a change, which is refused if the policy has changed since.
+    pub version: u32,
+    pub standing: Standing,
+    pub held: bool,
+    pub premium: Money,
+    pub frequency: Frequency,
+    pub product: Option<String>,
+    /// Its own rail, or else the default.
+    pub rail: Option<RailName>,
+    pub starts_on: Date,
+    pub ends_on: Option<Date>,
+    pub paid_outside_until: Option<Date>,
+    pub cooling_off_until: Date,
+    /// `None` once erased.
+    pub account: Option<AccountView>,
+    /// The newest first.
+    pub premiums: Vec<PremiumLine>,
+    /// Its refund, payouts and whatever else concerns it, the newest first.
+    pub other_rows: Vec<RowView>,
+    pub story: Vec<Entry>,
+    pub next: Vec<String>,
+}
+
+pub fn policy_view(facts: &Facts, id: &PolicyId) -> Result<PolicyView> {
+    let subject = id.tag();
+    // Asked for together, so that they share their reads.
+    let (story, policy, payouts) = (timeline(facts, &subject), facts.policy(id), facts.payouts_of(id));
+    let (story, policy, _) = (story?, policy?, payouts?);
+    let mut premiums = Vec::new();
+    for stream in facts.collections_of(id)?.iter().rev() {
+        let premium = Transfer::fold(stream).ok().flatten();
+        let paid = premium.as_ref().filter(|premium| premium.stage() == Stage::Paid);
+        let kept = paid
+            .map(|paid| kept_cents(facts, paid).map(|cents| Money { cents, ..paid.amount }))
+            .transpose()?;
+        let cover = premium.and_then(|premium| premium.cover);
+        premiums.extend(RowView::of(facts, &stream.tag)?.map(|row| PremiumLine { row, cover, kept }));
+    }
+    let mut other_rows = Vec::new();
+    for other in facts.concerning(id)?.iter().rev().map(|stream| &stream.tag).chain([&subject]) {
+        other_rows.extend(RowView::of(facts, other)?);
+    }
+    let rows = premiums.iter().map(|line| &line.row).chain(&other_rows);
+    let mut next: Vec<String> =
+        rows.filter(|row| row.lane != Lane::Closed).map(|row| what_comes_next(facts, row)).collect();
+    next.push(next_instalment(facts, &policy, &premiums)?);
+    other_rows.retain(|row| row.list != COOLING_OFF || row.lane == Lane::Attention);
+    Ok(PolicyView {
+        id: id.clone(),
+        version: facts.stream(&subject)?.version(),
+        subject,
+        standing: policy.standing(facts.today()),
+        held: policy.held,
+        premium: policy.terms.premium(),
+        frequency: policy.terms.frequency,
+        rail: policy.terms.rail.or(facts.default_rail),
+        starts_on: policy.terms.starts_on,
+        ends_on: policy.last_day(),
+        paid_outside_until: policy.terms.paid_until,
+        cooling_off_until: policy.terms.last_cooling_off_day(),
+        account: facts.person(policy.record)?.map(AccountView::from),
+        product: policy.terms.product,
+        premiums,
+        other_rows,
+        story,
+        next,
+    })
+}
+
+fn next_instalment(facts: &Facts, policy: &Policy, premiums: &[PremiumLine]) -> Result<String> {
+    let schedule = facts.schedule()?;
+    let waiting = schedule.runs.iter().find(|(_, run)| run.started.is_none()).map(|(period, _)| *period);
+    let (Some((_, day)), Some(first)) = (schedule.plan, waiting) else {
+        return Ok("No runs are scheduled, so nothing is billed.".into());
+    };
+    let billed: Vec<Cover> =
+        premiums.iter().filter(|_| policy.rescheduled).filter_map(|line| line.cover).collect();
+    let mut periods = first.through(first.plus(MONTHS_AHEAD));
+    Ok(match periods.find(|&period| policy.instalment(period, &billed).is_ok()) {
+        None => "No further premium will be billed.".into(),
+        Some(period) => format!(
+            "The next premium, {}, is billed by the {period} run, due on {}.{}",
+            policy.terms.premium(),
+            day_in_words(period.day(day)),
+            if policy.held { " It waits there while the policy is on hold." } else { "" }
+        ),
+    })
+}

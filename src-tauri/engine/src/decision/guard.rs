@@ -1,0 +1,14 @@
+//! A check around whatever an executor is asked to record, as for something that a person has confirmed.
+
+use super::facts::Facts;
+use crate::{Event, Result};
+
+/// It runs inside the decision, so all that it reads guards the append too, and nothing can slip in between the
+/// check and the commit.
+pub trait Guard: Send + Sync {
+    /// Gives the events of `decide`, or refuses them. It runs again whenever the decision does.
+    fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>>;
+
+    /// The events that it last let through are stored.
+    fn stored(&self) {}
+}

@@ -1,0 +1,122 @@
+//! Appending a batch of independent decisions in one commit, together with the rows that they change.
+
+use super::{
+    Store,
+    changes::Changes,
+    commits::{Commit, Contents},
+    conditions::{self, Footprint, Recent},
+    query::Condition,
+    read::{self, Streams},
+    sql::Connection,
+};
+use crate::{Event, Result, Stamp, Stream};
+
+/// Batches of this many decisions queue among themselves, so that a person's act never waits behind them all.
+const BULK: usize = 256;
+
+/// The events of one decision. They are stored together, or not at all.
+#[derive(Debug)]
+pub struct Append {
+    pub events: Vec<Event>,
+    pub condition: Condition,
+}
+
+impl Store {
+    /// Says which appends passed their conditions, and gives their events positions.
+    ///
+    /// `known` holds streams that the caller has read. It only saves reading them again: one that is missing or
+    /// out of date is read under the lock.
+    pub async fn append(&self, stamp: &Stamp, batch: &mut [Append], known: &Streams) -> Result<Vec<bool>> {
+        // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
+        let (mut passes, mut changes) = (vec![true; batch.len()], Changes::default());
+        self.project(&mut changes, batch.iter(), known);
+        let footprint = Footprint::of(batch, known);
+        let indexed = self.application.index.changes(batch, stamp.at.date_naive());
+        let _lane = match batch.len() >= BULK {
+            true => self.bulk_lanes.acquire().await.ok(),
+            false => None,
+        };
+        if let Some(footprint) = footprint.as_ref().filter(|_| self.is_team() && stamp.automation.is_some())
+            && indexed.is_none()
+            && self.append_in_pipeline(stamp, batch, footprint, &changes).await?
+        {
+            return Ok(passes);
+        }
+
+        let _turn = self.turn.lock().await;
+        let mut connection = self.db.lock().await?;
+        let mut recent = self.recent.lock().await;
+        recent.catch_up(&mut connection, batch).await?;
+        if !footprint.is_some_and(|footprint| recent.clears(&footprint)) {
+            passes = conditions::check(&mut connection, &recent, batch).await?;
+            let disturbed = disturbed(&mut connection, &recent, batch, &passes, known).await?;
+            if !disturbed.is_empty() {
+                changes.forget(|subject| disturbed.contains_key(subject));
+                self.project(&mut changes, passed(batch.iter(), &passes), &disturbed);
+            }
+        }
+        let unsealed: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
+        let (contents, records) = Contents::sealing(unsealed.into_iter())?;
+        let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
+        let Some(commit) = Commit::after(recent.head(), stamp, unnumbered, contents) else {
+            return Ok(passes);
+        };
+        let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
+        commit.insert(&mut connection, &events, &records).await?;
+        changes.apply(&mut connection).await?;
+        if let Some(indexed) = indexed {
+            indexed.apply(&mut connection, &passes).await?;
+        }
+        connection.commit().await?;
+        recent.note(events.into_iter(), commit.head());
+        self.made(&commit);
+        Ok(passes)
+    }
+
+    /// Notes how these appends change the row of each subject that is among `streams`.
+    fn project<'a>(
+        &self,
+        changes: &mut Changes,
+        appends: impl Iterator<Item = &'a Append>,
+        streams: &Streams,
+    ) {
+        let mut events: Vec<&Event> = appends.flat_map(|append| &append.events).collect();
+        events.sort_by(|a, b| a.subject.cmp(&b.subject));
+        for new in events.chunk_by(|a, b| a.subject == b.subject) {
+            if let Some(stored) = streams.get(&new[0].subject) {
+                let whole = Stream::new(&new[0].subject, stored.events.iter().chain(new.iter().copied()));
+                changes.add(self.application, whole, stored.events.len());
+            }
+        }
+    }
+}
+
+/// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
+async fn disturbed(
+    connection: &mut Connection,
+    recent: &Recent,
+    batch: &[Append],
+    passes: &[bool],
+    known: &Streams,
+) -> Result<Streams> {
+    let (mut suspects, mut failed) = (Vec::new(), foldhash::HashSet::default());
+    for (append, &passed) in batch.iter().zip(passes) {
+        for Event { subject, .. } in &append.events {
+            let stale = known.get(subject).is_none_or(|it| recent.may_have_touched(subject, it.as_of));
+            suspects.extend((stale || !passed).then(|| subject.clone()));
+            failed.extend((!passed).then_some(subject));
+        }
+    }
+    if suspects.is_empty() || !passes.contains(&true) {
+        return Ok(Streams::default());
+    }
+    let mut disturbed = read::subjects_on(connection, &suspects).await?;
+    disturbed.retain(|subject, now| {
+        failed.contains(subject) || known.get(subject).is_none_or(|it| it.events.len() != now.events.len())
+    });
+    Ok(disturbed)
+}
+
+fn passed<T>(batch: impl Iterator<Item = T>, passes: &[bool]) -> impl Iterator<Item = T> {
+    batch.zip(passes).filter_map(|(append, &passed)| passed.then_some(append))
+}

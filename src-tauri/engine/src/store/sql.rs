@@ -1,0 +1,233 @@
+//! One SQL text for both databases. Parameters are `$1`, `$2`; `{rows}` stands for a table of bound values, and
+//! `{in}` for being one of a column of them.
+
+use super::{
+    postgres::answered,
+    rows::{postgres_rows, sqlite_rows},
+};
+pub use crate::store::rows::Column;
+use crate::{Error, Result};
+use futures::future::BoxFuture;
+use sqlx::{
+    AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool, Transaction, pool::PoolConnection,
+    postgres::PgRow, sqlite::SqliteRow,
+};
+
+/// The advisory lock that every append on PostgreSQL holds until it commits: "owed" in ASCII.
+const WRITE_LOCK: i32 = 1870095716;
+const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
+
+/// SQLite takes rows as a `VALUES` list. Sizes are powers of two, so that few statements need preparing.
+const SQLITE_ROWS_MAX: usize = 512;
+
+#[derive(Clone)]
+pub enum Database {
+    /// The one writing connection keeps its page cache, which a commit by any other would empty.
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+pub enum Connection {
+    Sqlite(PoolConnection<Sqlite>),
+    Postgres(PoolConnection<Postgres>),
+    SqliteTransaction(Transaction<'static, Sqlite>),
+    PostgresTransaction(Transaction<'static, Postgres>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Value<'a> {
+    Int(i64),
+    Text(&'a str),
+}
+
+pub trait Decoded: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
+impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Decoded for T {}
+
+impl From<sqlx::Error> for Error {
+    fn from(cause: sqlx::Error) -> Self {
+        match cause {
+            sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => Self::broken("StoreDamaged", cause),
+            _ => {
+                super::access::refusal(&cause).unwrap_or_else(|| Self::unavailable("StoreUnavailable", cause))
+            }
+        }
+    }
+}
+
+impl Database {
+    pub fn is_postgres(&self) -> bool {
+        matches!(self, Self::Postgres(_))
+    }
+
+    pub async fn read(&self) -> Result<Connection> {
+        Ok(match self {
+            Self::Sqlite { readers, .. } => Connection::Sqlite(readers.acquire().await?),
+            Self::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
+        })
+    }
+
+    /// A transaction that holds the store's one write lock, and sees all that was committed before it got it.
+    pub async fn lock(&self) -> Result<Connection> {
+        Ok(match self {
+            Self::Sqlite { writer, .. } => {
+                let _place = super::fair_lock::pass(writer.connect_options().get_filename()).await;
+                Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Self::Postgres(pool) => {
+                let begin = AssertSqlSafe(format!("{BEGIN}; SELECT pg_advisory_xact_lock({WRITE_LOCK})"));
+                Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?)
+            }
+        })
+    }
+
+    /// A transaction that shares the write lock with others of one process. There is none while another process shares
+    /// it, nor on SQLite. Each marks the lock as its own before it looks, so of two that meet, one sees the other.
+    pub(super) async fn share_lock(&self, process: i32) -> Result<Option<Connection>> {
+        let Self::Postgres(pool) = self else { return Ok(None) };
+        let begin = AssertSqlSafe(format!(
+            "{BEGIN}; SELECT pg_advisory_xact_lock_shared({WRITE_LOCK}), \
+             pg_advisory_xact_lock_shared({WRITE_LOCK}, {process})"
+        ));
+        let mut connection = Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?);
+        let others = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid::bigint = $1 AND objid::bigint <> $2 \
+                      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
+        let values = [Value::Int(WRITE_LOCK.into()), Value::Int(process.into())];
+        Ok(connection.fetch::<(i32,)>(others, &values).await?.is_empty().then_some(connection))
+    }
+
+    /// A transaction that reads the store as it was at its first statement, whatever is committed meanwhile.
+    pub async fn snapshot(&self) -> Result<Connection> {
+        // It holds no lock, so its reader may take its time between statements.
+        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; \
+                     SET LOCAL idle_in_transaction_session_timeout = '10min'";
+        Ok(match self {
+            Self::Sqlite { readers, .. } => Connection::SqliteTransaction(readers.begin().await?),
+            Self::Postgres(pool) => Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?),
+        })
+    }
+
+    /// For a single statement that changes something outside the log.
+    pub async fn write(&self) -> Result<Connection> {
+        match self {
+            Self::Sqlite { writer, .. } => Ok(Connection::Sqlite(writer.acquire().await?)),
+            Self::Postgres(_) => self.read().await,
+        }
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+/// A statement with its values bound, for either database.
+macro_rules! query {
+    ($sql:expr, $values:expr) => {
+        $values.iter().fold(sqlx::query(AssertSqlSafe($sql)), |query, value| match *value {
+            Value::Int(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+        })
+    };
+}
+
+enum Rows {
+    Sqlite(Vec<SqliteRow>),
+    Postgres(Vec<PgRow>),
+}
+
+enum Raw<'c> {
+    Sqlite(&'c mut sqlx::SqliteConnection),
+    Postgres(&'c mut sqlx::PgConnection),
+}
+
+impl Connection {
+    fn raw(&mut self) -> Raw<'_> {
+        match self {
+            Self::Sqlite(connection) => Raw::Sqlite(connection),
+            Self::SqliteTransaction(transaction) => Raw::Sqlite(transaction),
+            Self::Postgres(connection) => Raw::Postgres(connection),
+            Self::PostgresTransaction(transaction) => Raw::Postgres(transaction),
+        }
+    }
+
+    pub fn is_postgres(&self) -> bool {
+        matches!(self, Self::Postgres(_) | Self::PostgresTransaction(_))
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
+            Self::PostgresTransaction(transaction) => answered(transaction.commit()).await,
+            Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
+        }
+    }
+
+    /// `sql` is always the program's own text. Anything from outside goes in `values`.
+    pub fn execute<'a>(&'a mut self, sql: &'a str, values: &'a [Value<'a>]) -> BoxFuture<'a, Result<u64>> {
+        Box::pin(async move {
+            Ok(match self.raw() {
+                Raw::Sqlite(raw) => query!(sql, values).execute(raw).await?.rows_affected(),
+                Raw::Postgres(raw) => answered(query!(sql, values).execute(raw)).await?.rows_affected(),
+            })
+        })
+    }
+
+    pub async fn fetch<T: Decoded>(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Vec<T>> {
+        Ok(match self.rows(sql, values).await? {
+            Rows::Sqlite(rows) => rows.iter().map(T::from_row).collect::<sqlx::Result<_>>()?,
+            Rows::Postgres(rows) => rows.iter().map(T::from_row).collect::<sqlx::Result<_>>()?,
+        })
+    }
+
+    /// Boxed, like the other statements, so that sqlx's futures are compiled here and not again for each caller.
+    fn rows<'a>(&'a mut self, sql: &'a str, values: &'a [Value<'a>]) -> BoxFuture<'a, Result<Rows>> {
+        Box::pin(async move {
+            Ok(match self.raw() {
+                Raw::Sqlite(raw) => Rows::Sqlite(query!(sql, values).fetch_all(raw).await?),
+                Raw::Postgres(raw) => Rows::Postgres(answered(query!(sql, values).fetch_all(raw)).await?),
+            })
+        })
+    }
+
+    /// For a statement that gives one text, such as a `string_agg`. NULL is the empty text.
+    pub async fn fetch_text(&mut self, sql: &str, values: &[Value<'_>]) -> Result<String> {
+        Ok(self
+            .fetch::<(Option<String>,)>(sql, values)
+            .await?
+            .pop()
+            .and_then(|row| row.0)
+            .unwrap_or_default())
+    }
+
+    /// Runs a statement over `{rows}`, in as many parts as the database needs, and gathers any texts it gives.
+    pub fn over_rows<'a>(
+        &'a mut self,
+        sql: &'a str,
+        columns: &'a [Column<'a>],
+    ) -> BoxFuture<'a, Result<Vec<String>>> {
+        Box::pin(async move {
+            let mut texts: Vec<Option<String>> = Vec::new();
+            match self.raw() {
+                _ if columns[0].len() == 0 => {}
+                Raw::Postgres(raw) => texts = answered(postgres_rows(sql, columns).fetch_all(raw)).await?,
+                Raw::Sqlite(raw) => {
+                    let mut done = 0;
+                    while let Some(power) = (columns[0].len() - done).checked_ilog2() {
+                        let part = done..done + SQLITE_ROWS_MAX.min(1 << power);
+                        done = part.end;
+                        texts.extend(sqlite_rows(sql, columns, part).fetch_all(&mut *raw).await?);
+                    }
+                }
+            }
+            Ok(texts.into_iter().flatten().collect())
+        })
+    }
+}

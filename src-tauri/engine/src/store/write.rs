@@ -1,0 +1,83 @@
+//! Making a commit of some events, and inserting both.
+
+use super::{
+    commits::{COMMIT_COLUMNS, Commit, Contents, Head},
+    read, records,
+    rows::Column,
+    seals::Sealed,
+    sql::Connection,
+};
+use crate::{Event, Result, Stamp, Tag};
+
+impl Commit {
+    /// Gives the events the positions that follow a head. Without events there is no commit.
+    pub(super) fn after<'a>(
+        head: &Head,
+        stamp: &Stamp,
+        events: impl Iterator<Item = &'a mut Event>,
+        contents: Contents,
+    ) -> Option<Self> {
+        let (first_position, mut last_position) = (head.position + 1, head.position);
+        for event in events {
+            last_position += 1;
+            event.position = last_position;
+        }
+        let commit = Self {
+            first_position,
+            last_position,
+            stamp: stamp.clone(),
+            digest: contents.digest(head, stamp),
+        };
+        (first_position <= last_position).then_some(commit)
+    }
+
+    pub(super) fn head(&self) -> Head {
+        Head { position: self.last_position, digest: self.digest.clone() }
+    }
+
+    /// The commit comes first, since PostgreSQL admits events and records only into a commit of their transaction.
+    pub(super) async fn insert(
+        &self,
+        connection: &mut Connection,
+        events: &[&Event],
+        sealed: &[Sealed],
+    ) -> Result<()> {
+        let columns = [
+            Column::Int(vec![self.first_position]),
+            Column::Int(vec![self.last_position]),
+            Column::Int(vec![self.stamp.at.timestamp()]),
+            Column::Text(vec![&self.stamp.actor]),
+            Column::TextOrNull(vec![self.stamp.automation.as_deref()]),
+            Column::Text(vec![&self.digest]),
+        ];
+        connection.over_rows(&format!("INSERT INTO commits ({COMMIT_COLUMNS}) {{rows}}"), &columns).await?;
+        insert_events(connection, events).await?;
+        records::insert(connection, events, sealed).await
+    }
+}
+
+async fn insert_events(connection: &mut Connection, events: &[&Event]) -> Result<()> {
+    let joined =
+        |event: &&Event| event.tags.iter().map(Tag::as_str).collect::<Vec<_>>().join(read::BETWEEN_TAGS);
+    let tags: Vec<String> = events.iter().map(joined).collect();
+    let columns = [
+        Column::Int(events.iter().map(|event| event.position).collect()),
+        Column::Text(events.iter().map(|event| &*event.name).collect()),
+        Column::Text(events.iter().map(|event| event.subject.as_str()).collect()),
+        Column::Text(tags.iter().map(String::as_str).collect()),
+        Column::Text(events.iter().map(|event| event.data.as_str()).collect()),
+    ];
+    connection.over_rows("INSERT INTO events (position, type, subject, tags, data) {rows}", &columns).await?;
+    if connection.is_postgres() {
+        // Its trigger indexes the tags, so that no client can index others than an event has.
+        return Ok(());
+    }
+
+    let mut further: Vec<(&str, i64)> =
+        events.iter().flat_map(|event| event.tags.iter().map(|tag| (tag.as_str(), event.position))).collect();
+    further.sort_unstable();
+    further.dedup();
+    let (tags, positions) = further.into_iter().unzip();
+    let columns = [Column::Text(tags), Column::Int(positions)];
+    connection.over_rows("INSERT INTO event_tags (tag, position) {rows}", &columns).await.map(drop)
+}

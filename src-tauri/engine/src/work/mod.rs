@@ -1,0 +1,12 @@
+//! The loop that works the lists.
+mod hand_off;
+mod processor;
+mod stalls;
+mod status;
+mod worker;
+
+pub use hand_off::HandOff;
+pub use processor::{BatchLimits, Deciding, Faults, Processor, drain, faults};
+pub use stalls::{RecordStall, fault_wait, with_handling};
+pub use status::WorkerStatus;
+pub use worker::{BACKUP_HEARTBEAT, Worker};
