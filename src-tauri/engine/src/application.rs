@@ -16,7 +16,7 @@ pub struct Application {
     pub settings: fn(&Stream) -> Result<Settings>,
     /// In the order in which they are preferred.
     pub rails: Vec<RailName>,
-    /// Of the rails that can be reached, the one for work that names none.
+    /// Chooses, among the reachable rails, the one for work that names no rail.
     pub default_rail: fn(&[RailName], &Settings) -> Option<RailName>,
     pub reactions: Vec<Reaction>,
     /// Reads what [`Erasable::to_json`] wrote.
@@ -31,7 +31,7 @@ pub struct Application {
 pub trait Erasable: Any + std::fmt::Debug + Send + Sync {
     fn to_json(&self) -> String;
 
-    /// What it is found by. The terms are erased with it.
+    /// The terms under which search finds the record. They are erased with it.
     fn search_terms(&self, subject: &Tag) -> Vec<String>;
 }
 
@@ -40,13 +40,13 @@ pub type RecordId = Position;
 /// Tables of the application's own, kept in step with the events in the transaction that stores them.
 #[async_trait::async_trait]
 pub trait Index: Send + Sync {
-    /// Those that hold personal data, with commas between them.
+    /// The names of the index's tables that hold personal data, separated by commas.
     fn tables(&self) -> &'static str;
 
     /// Worked out before the write lock is taken. `None` if the batch changes nothing in the index.
     fn changes(&self, batch: &[Append], today: Date) -> Option<Box<dyn IndexChanges>>;
 
-    /// Makes it anew, under the write lock.
+    /// Rebuilds the index from the events, under the write lock.
     async fn rebuild(&self, connection: &mut Connection) -> Result<()>;
 
     /// Whether the store is older than the index, which must then be built before it is used.

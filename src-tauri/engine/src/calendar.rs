@@ -33,7 +33,7 @@ pub fn end_of_day(zone: Tz, day: Date) -> Instant {
     local_time(zone, day + Days::new(1), 0)
 }
 
-/// Refuses a year that is a slip of the finger, such as 27 for 2027. The cause is worded to follow a field's name.
+/// Refuses a mistyped year, such as 27 for 2027. The cause is worded to follow a field's name.
 pub fn plausible_day(day: Date) -> Result<Date, String> {
     match (1900..=2199).contains(&day.year()) {
         true => Ok(day),
@@ -49,7 +49,7 @@ pub fn past_day(day: Date, today: Date) -> Result<Date, String> {
     }
 }
 
-/// `1 Jan 2027`, which reads the same in every country.
+/// For example `1 Jan 2027`, which reads the same in every country.
 pub fn day_in_words(day: Date) -> String {
     day.format("%-d %b %Y").to_string()
 }
@@ -119,7 +119,7 @@ impl Period {
         Self::new(day.year(), day.month())
     }
 
-    /// Written digit by digit, since each tag of a run holds it.
+    /// For example, `January 2027`.
     pub fn text(self) -> ArrayString<7> {
         let (year, month) = (self.0 / 12, self.0 % 12 + 1);
         let digit = |number: i32| b'0' + number.rem_euclid(10) as u8;

@@ -11,23 +11,23 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum CaseEvent {
-    /// `None` lets go of it.
+    /// An assignee of `None` unassigns the case.
     CaseAssigned {
         to: Option<String>,
     },
     CaseNoted {},
-    /// `None` wakes it.
+    /// `None` ends the snooze.
     CaseSnoozed {
         until: Option<Instant>,
     },
     WriteOffAsked {},
     WriteOffDeclined {},
-    /// The processor failed on this row. Without `retry_at` it has done so three times, and a person has it.
+    /// The processor failed on this row. After the third failure there is no `retry_at`, and the row is a case.
     RowStalled {
         code: String,
         retry_at: Option<Instant>,
     },
-    /// A subject may have its own events for this and the two below.
+    /// Some kinds of subject have their own events for retrying, resolving and writing off.
     CaseRetried {
         at: Instant,
     },
@@ -92,7 +92,7 @@ impl Handling {
         Self::since(stream, 0)
     }
 
-    /// Of a row that this event of the stream opened. No closing from before it counts.
+    /// The handling of a row that the event at index `opening` opened. Earlier closings are ignored.
     pub fn since(stream: &Stream, opening: usize) -> Result<Self> {
         let mut handling = Self::default();
         for (index, event) in stream.events.iter().enumerate() {
@@ -124,7 +124,7 @@ impl Handling {
         Self { assignee: self.assignee, closing: self.closing, ..Self::default() }
     }
 
-    /// A person has the row or has closed it, whatever a processor read from the list a moment ago.
+    /// Whether the row is a case or closed. A processor checks this, as its list may be out of date.
     pub fn keeps_processors_off(&self) -> bool {
         self.is_stalled() || self.write_off_asked.is_some() || self.closing.is_some()
     }

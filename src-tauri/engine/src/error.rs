@@ -47,7 +47,7 @@ impl Error {
     }
 }
 
-/// The system words a fault as "Not a directory (os error 20)", and the number tells a person nothing.
+/// Strips "(os error 20)" from messages such as "Not a directory (os error 20)": it tells a person nothing.
 fn without_error_number(message: impl Display) -> String {
     let mut text = message.to_string();
     while let Some(start) = text.find(" (os error ")

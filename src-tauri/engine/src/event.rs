@@ -18,7 +18,7 @@ pub struct Kind {
     pub subjects: &'static [&'static str],
     /// Any one of these roles will do.
     pub by: &'static [Role],
-    /// The kinds of further tags that staff and supervisors may give it.
+    /// The kinds of tag, beyond the subject, that staff and supervisors may put on it.
     pub tags: &'static [&'static str],
 }
 
@@ -28,7 +28,7 @@ impl Kind {
         Self::on(subjects, name, name, by)
     }
 
-    /// One of several names that a variant has, each on its own kinds of subject.
+    /// For a variant that is stored under several names, each on its own kinds of subject.
     pub const fn on(
         subjects: &'static [&'static str],
         variant: &'static str,
@@ -49,7 +49,7 @@ impl Kind {
 
 /// Stands for every kind of subject that the application gives rows.
 pub const WITH_ROWS: &[&str] = &["(with rows)"];
-/// Stands for those of them whose cases a person may close, and that have no closing events of their own.
+/// Stands for the kinds of subject with rows that a person may close, and that have no closing events of their own.
 pub const CLOSED_BY_HAND: &[&str] = &["(closed by hand)"];
 
 pub const BY_STAFF: &[Role] = &[Role::Staff];
@@ -59,7 +59,7 @@ pub const BY_WORKER: &[Role] = &[Role::Worker];
 pub const BY_WORKER_OR_STAFF: &[Role] = &[Role::Worker, Role::Staff];
 pub const BY_WORKER_OR_ADMIN: &[Role] = &[Role::Worker, Role::Admin];
 
-/// An enum of events that belong together. Every variant holds named fields, if only none: `Held {}`.
+/// An enum of events that belong together. Every variant has braces, even without fields: `Held {}`.
 pub trait Family: Serialize + DeserializeOwned + Send + Sync + 'static {
     const KINDS: &'static [Kind];
 
@@ -108,7 +108,7 @@ pub struct Event {
     pub data: String,
     /// Who may record it. Known only before it is stored.
     pub by: &'static [Role],
-    /// To be stored beside it.
+    /// The erasable record to store beside the event.
     pub record: Option<Arc<dyn Erasable>>,
     /// A run reads each event several times, so it is parsed once.
     decoded: OnceLock<Box<dyn Any + Send + Sync>>,

@@ -1,9 +1,9 @@
-//! Small things that all work on files needs.
+//! Helpers for working with files.
 
 use crate::{Error, Result};
 use std::{fs, io, path::Path};
 
-/// The store holds names and accounts, which are no business of the machine's other users.
+/// Creates a folder that only its owner can read, since the store holds names and accounts.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
@@ -20,7 +20,7 @@ pub fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
-/// Keeps work on a file or the keychain from holding up the window and the processors.
+/// Runs blocking work, such as on a file or the keychain, where it cannot hold up the window or a processor.
 pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await?
 }

@@ -49,5 +49,5 @@ pub use work::{
     drain, fault_wait, faults, with_handling,
 };
 
-/// For keys that no outsider chooses freely.
+/// A fast hash map. It does not resist hash flooding, so use it only for keys that no outsider chooses freely.
 pub type Map<K, V> = foldhash::HashMap<K, V>;

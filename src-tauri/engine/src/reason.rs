@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 pub struct Reason {
     pub code: String,
-    /// The rail's own code, such as AC04, where it has another.
+    /// The rail's own code, such as AC04, if it differs from ours.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rail_code: Option<String>,
 }
@@ -18,7 +18,7 @@ fn code_shaped(code: &str) -> Option<&str> {
 }
 
 impl Reason {
-    /// Outside codes pass through here too. One that is not shaped like a code may be personal text, and is dropped.
+    /// Also takes codes from outside. One that is not shaped like a code may be personal text, and is dropped.
     pub fn new(code: &str) -> Self {
         Self { code: code_shaped(code).unwrap_or("unknown_reason").into(), rail_code: None }
     }

@@ -45,7 +45,7 @@ impl Setting {
         Self { key, default, shape, label }
     }
 
-    /// The value as it is stored.
+    /// Validates what a person typed, and gives the value to store.
     pub fn tidy(&self, typed: &str) -> Result<String, Invalid> {
         let typed = typed.trim();
         let tidied = match self.shape {
@@ -78,12 +78,12 @@ pub struct Settings {
     pub zone: Tz,
     pub clock_offset_seconds: i64,
     pub paused: BTreeSet<Automation>,
-    /// Those of them that no person paused.
+    /// The paused automations that a restore paused, not a person.
     pub paused_by_restore: BTreeSet<Automation>,
     /// Whatever else the application works out from the same events.
     pub more: Option<Arc<dyn Any + Send + Sync>>,
     values: BTreeMap<String, String>,
-    /// Each change, oldest first: where it stands, its key, and the value that it replaced unless that was the default.
+    /// Each change, oldest first: its position, its key, and the value that it replaced unless that was the default.
     changes: Vec<(Position, String, Option<String>)>,
 }
 
@@ -119,7 +119,7 @@ impl Settings {
         }
     }
 
-    /// Where a value that had been set was last replaced.
+    /// The position at which a value that had been set was last replaced.
     pub fn changed_at(&self, setting: &Setting) -> Option<Position> {
         self.changes
             .iter()

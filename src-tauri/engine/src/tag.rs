@@ -34,7 +34,7 @@ macro_rules! serde_as_text {
 }
 pub(crate) use serde_as_text;
 
-/// How the kinds of tag start that hold a [`likeness`].
+/// The prefix of the kinds of tag that hold a [`likeness`].
 pub const LIKENESS: &str = "like";
 
 /// An id without what spreadsheets change (leading zeros, letter case and spaces) and what a reader cannot see.

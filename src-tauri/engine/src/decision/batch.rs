@@ -1,4 +1,4 @@
-//! One read, many pure decisions, one commit; and again for those that lost a race.
+//! Runs a batch: one read, many pure decisions, one commit. Decisions that lost a race are run again.
 //!
 //! Commands are seen here only through [`Batch`], so this is compiled once and not once for each command.
 

@@ -1,4 +1,4 @@
-//! The executor carries out commands for one actor: one read, many pure decisions, one commit.
+//! The executor carries out commands for one actor, in batches.
 
 use super::{
     batch::{self, Commands},
@@ -42,7 +42,7 @@ pub struct RailHere {
 /// What this machine has seen of the store, kept outside it.
 #[async_trait::async_trait]
 pub trait StoreMark: Any + Send + Sync {
-    /// Moves the mark up to the head. If the store has gone back in time, that is recorded first.
+    /// Advances the mark to the head of the log. If the store is behind the mark, records the restore first.
     async fn keep(&self, executor: &Executor) -> Result<()>;
 }
 
@@ -50,11 +50,11 @@ pub trait StoreMark: Any + Send + Sync {
 pub struct Executor {
     pub store: Store,
     pub clock: Clock,
-    /// With the most roles that it may use. On a team store, the database says which of them it holds now.
+    /// Its roles are an upper limit. On a team store, the database says which of them the actor holds now.
     pub actor: Arc<Actor>,
-    /// Those that this machine can reach.
+    /// The rails that this machine can reach.
     pub rails: Arc<[RailHere]>,
-    /// Without one, a store that has gone back in time is not noticed.
+    /// Without a mark, a restore of an older copy of the store goes unnoticed.
     pub mark: Option<Arc<dyn StoreMark>>,
 
     pub(super) guard: Option<Arc<dyn Guard>>,
@@ -157,7 +157,7 @@ impl Executor {
         Ok(batch.outcomes)
     }
 
-    /// Decides and records nothing: a dry run is the real command.
+    /// Runs the real decisions as a dry run, and commits nothing.
     pub async fn preview_in<C: Command>(
         &self,
         cache: &mut Cache,
@@ -173,12 +173,12 @@ impl Executor {
             .collect())
     }
 
-    /// Works something out from the facts.
+    /// Runs a read-only function over the facts, loading what it asks for.
     pub async fn view<T: Send>(&self, look: impl Fn(&Facts) -> Result<T> + Send + Sync) -> Result<T> {
         self.view_each(&mut Cache::default(), &[()], |facts, _| look(facts)).await?.remove(0)
     }
 
-    /// Works something out for each item, with shared reads.
+    /// As [`Self::view`] for each item, with shared reads.
     pub async fn view_each<I: Sync, T: Send>(
         &self,
         cache: &mut Cache,

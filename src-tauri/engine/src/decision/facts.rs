@@ -20,7 +20,7 @@ pub trait Command: Send + Sync {
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Self::Outcome>>;
 
-    /// Lets an outcome learn the positions of its events.
+    /// Called after the commit, so that an outcome can note the positions of its events.
     fn stored(&self, _outcome: &mut Self::Outcome, _events: &[Event]) {}
 }
 
@@ -74,8 +74,7 @@ impl Context {
     }
 }
 
-/// What has been read. It can be carried from one batch to the next: what has gone stale fails its condition,
-/// and is read again.
+/// What has been read, kept from one batch to the next. A stale stream fails its append condition and is read again.
 #[derive(Debug, Default)]
 pub struct Cache {
     pub subjects: Streams,
@@ -98,7 +97,7 @@ impl Cache {
             if let Some(stream) = self.subjects.get_mut(&event.subject) {
                 (event.record, stream.as_of) = (None, event.position);
                 if stream.events.is_empty() {
-                    // Its opening, a request and the answer.
+                    // A transfer's stream usually has three events: its opening, a request and the answer.
                     stream.events.reserve_exact(3);
                 }
                 stream.events.push(event);
@@ -305,7 +304,7 @@ impl<'a> Facts<'a> {
         (self.application.settings)(&self.stream(&Settings::subject())?)
     }
 
-    /// Who recorded an event, and when.
+    /// Whether this login recorded any of these events in person, not through an automation.
     pub fn stamp(&self, position: Position) -> Result<&'a Stamp> {
         match self.cache.stamps.get(&position) {
             Some(stamp) => stamp
@@ -343,7 +342,7 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// Refuses if there are any. What a colleague did is told rather than what an automation then made of it.
+    /// Refuses if there are any changes. The message prefers a colleague's acts to an automation's follow-ups.
     pub fn refuse_changes(&self, changes: &[&Event]) -> Result<()> {
         let Some(latest) = changes.last() else { return Ok(()) };
         let stamps: Vec<Result<&Stamp>> = changes.iter().map(|event| self.stamp(event.position)).collect();

@@ -1,4 +1,4 @@
-//! A check around whatever an executor is asked to record, as for something that a person has confirmed.
+//! A check around every decision of an executor, such as that it matches the preview a person confirmed.
 
 use super::facts::Facts;
 use crate::{Event, Result};
@@ -9,6 +9,6 @@ pub trait Guard: Send + Sync {
     /// Gives the events of `decide`, or refuses them. It runs again whenever the decision does.
     fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>>;
 
-    /// The events that it last let through are stored.
+    /// Called once the events that last passed the check are stored.
     fn stored(&self) {}
 }

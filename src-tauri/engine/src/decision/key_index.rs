@@ -8,9 +8,9 @@ use crate::{
 };
 use std::sync::Arc;
 
-/// The few events that are found so.
+/// Describes the events that the index covers. There should be few of them.
 pub struct KeyedEvents {
-    /// Each of them carries this tag.
+    /// Every indexed event carries this tag.
     pub register: Tag,
     /// The record that an event's keys come from.
     pub record: fn(&Event) -> Option<RecordId>,
@@ -19,7 +19,7 @@ pub struct KeyedEvents {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyIndex {
-    /// It holds every such event up to here.
+    /// The index is complete up to this position.
     pub as_of: Position,
     latest: Position,
     subjects: Arc<Map<u64, Vec<Tag>>>,

@@ -1,4 +1,4 @@
-//! Pure decisions, and the executor that reads for them and commits them.
+//! Pure decisions, and the executor that loads their facts and commits their events.
 mod batch;
 mod executor;
 mod facts;

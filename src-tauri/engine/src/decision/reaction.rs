@@ -1,4 +1,4 @@
-//! How one part of an application follows what another decides, without that one knowing of it.
+//! Reactions let one part of an application add events to another's decisions, which need not know of it.
 
 use super::facts::Facts;
 use crate::{Event, Result, Settings};
@@ -9,7 +9,7 @@ use crate::{Event, Result, Settings};
 pub struct Reaction {
     /// Asked once for a batch, so a reaction that is off costs a run nothing.
     pub is_on: fn(&Settings) -> bool,
-    /// The facts do not hold the decided events yet.
+    /// Gives the events to add. The facts do not include the decided events yet.
     pub follow: fn(&Facts, &[Event]) -> Result<Vec<Event>>,
 }
 

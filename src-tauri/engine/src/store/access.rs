@@ -28,7 +28,7 @@ pub(super) enum AccessRefusal {
 
 impl Refusal for AccessRefusal {}
 
-/// What a refusal by the database's own guards looks like.
+/// Recognises an error from the database's own guards, and turns it into a refusal.
 pub(super) fn refusal(cause: &sqlx::Error) -> Option<Error> {
     let said = cause.as_database_error().filter(|said| said.code().as_deref() == Some("42501"))?;
     Some(AccessRefusal::NotAllowed(said.message().into()).into())
@@ -67,7 +67,7 @@ impl Store {
         Ok(!self.db.read().await?.fetch_text(sql, &[Value::Text(login)]).await?.is_empty())
     }
 
-    /// Creates a login unless the server has it, and gives a new one's first password.
+    /// Creates the login unless it exists. Gives the first password of a new one.
     pub async fn provide_login(&self, login: &str) -> Result<Option<String>> {
         if matches!(login, "public" | "none") || login.starts_with("pg_") {
             return Err(AccessRefusal::ReservedLogin(login.into()).into());
@@ -101,7 +101,7 @@ impl Store {
         self.db.write().await?.fetch_text("SELECT reset_password($1)", &[Value::Text(login)]).await
     }
 
-    /// Of the connected login. Connections that are opened from now on use it.
+    /// Changes the connected login's password. Connections that are opened from now on use it.
     pub async fn change_password(&self, password: &str) -> Result<()> {
         self.db.write().await?.execute("SELECT change_password($1)", &[Value::Text(password)]).await?;
         if let Database::Postgres(pool) = &self.db {
@@ -114,7 +114,7 @@ impl Store {
 /// Turns the database's "permission denied" into words that say what to do, if the login is not on the team.
 pub(super) async fn explain_to_outsider(db: &Database, error: Error) -> Error {
     match db {
-        // A removed member may not even be let in to ask who they are.
+        // A removed member may not even be allowed to connect.
         Database::Postgres(pool) if error.code == "NotAllowed" => {
             AccessRefusal::NotAMember(pool.connect_options().get_username().into()).into()
         }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{Event, Result, Stamp, Stream};
 
-/// Batches of this many decisions queue among themselves, so that a person's act never waits behind them all.
+/// Batches of this many decisions have their own queue, so that a person's act never waits behind all of them.
 const BULK: usize = 256;
 
 /// The events of one decision. They are stored together, or not at all.
@@ -91,7 +91,7 @@ impl Store {
     }
 }
 
-/// The streams whose rows were not foreseen rightly: they have moved on, or an append to them has failed.
+/// The streams whose precomputed rows are wrong, because they have new events or an append to them failed.
 async fn disturbed(
     connection: &mut Connection,
     recent: &Recent,

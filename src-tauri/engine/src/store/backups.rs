@@ -24,7 +24,7 @@ pub enum BackupKind {
     Daily,
     ByHand,
     BeforeMigration,
-    /// The store that a restore replaced.
+    /// The store as it was before a restore replaced it.
     BeforeRestore,
 }
 
@@ -106,7 +106,7 @@ impl Backups {
         self.prune(kind, &path).map(|()| path)
     }
 
-    /// Only once a new one is whole. It stays even if a clock that ran ahead has named older ones as newer.
+    /// Deletes old backups once `new` is complete. `new` stays even if a fast clock gave older ones later names.
     fn prune(&self, kind: BackupKind, new: &Path) -> Result<()> {
         let others = self.list()?.into_iter().filter(|backup| backup.kind == kind && backup.path != new);
         let abandoned = self.entries()?.filter(|entry| {
@@ -127,7 +127,7 @@ impl Backups {
             fs::rename(store_file, aside).map_err(|cause| Error::file(store_file, cause))?;
             if_there(store_file, fs::rename(log_of(store_file), log_of(aside)))?;
         }
-        // SQLite would play a log that is left over into the restored file.
+        // SQLite would replay a leftover write-ahead log into the restored file.
         if_there(store_file, fs::remove_file(log_of(store_file)))?;
         let placed = fs::rename(by, store_file).and_then(|()| sync_folder(folder_of(store_file)));
         placed.map_err(|cause| Error::file(store_file, cause))?;
@@ -135,7 +135,7 @@ impl Backups {
     }
 }
 
-/// SQLite leaves write-ahead mode only for the one connection to a file. A damaged file fails in another way.
+/// Detects other users: SQLite leaves write-ahead mode only if no other connection has the file open.
 async fn refuse_if_in_use(path: &Path) -> Result<()> {
     let options = SqliteConnectOptions::new().filename(path).busy_timeout(Duration::from_secs(2));
     let Ok(mut connection) = options.disable_statement_logging().connect().await else { return Ok(()) };
@@ -146,7 +146,7 @@ async fn refuse_if_in_use(path: &Path) -> Result<()> {
     if code.is_some_and(|code| code & 0xff == BUSY) { Err(BackupRefusal::StoreInUse.into()) } else { Ok(()) }
 }
 
-/// A database's write-ahead log.
+/// The path of a database's write-ahead log.
 pub fn log_of(path: &Path) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push("-wal");
@@ -159,7 +159,7 @@ fn if_there(path: &Path, done: io::Result<()>) -> Result<()> {
     )
 }
 
-/// One snapshot, so no writer waits. The file appears only once it is whole and on disk.
+/// Copies from one snapshot, so no writer waits. The file appears only once it is complete and on disk.
 async fn copy(db: &Database, to: &Path) -> Result<()> {
     if to.exists() {
         return Err(BackupRefusal::FileExists(to.display().to_string()).into());
@@ -189,12 +189,12 @@ impl Database {
 }
 
 impl Store {
-    /// The newest first. A team store has none of Owed's.
+    /// The newest first. Owed makes no backups of a team store.
     pub fn backups(&self) -> Result<Vec<Backup>> {
         self.db.backups().map_or(Ok(Vec::new()), |backups| backups.list())
     }
 
-    /// Has SQLite read every page of its file and compare each index with its table. A team's server sees to its own.
+    /// Has SQLite read every page of its file and compare each index with its table. Skipped on PostgreSQL.
     pub async fn check_pages(&self) -> Result<()> {
         if self.is_team() {
             return Ok(());
@@ -206,7 +206,7 @@ impl Store {
         }
     }
 
-    /// To this file, or among the store's own backups.
+    /// Backs up to the given file, or else into the store's folder of backups.
     pub async fn back_up(&self, to: Option<&Path>) -> Result<PathBuf> {
         match (self.db.backups()?, to) {
             (_, Some(to)) => copy(&self.db, to).await.map(|()| to.into()),
@@ -214,7 +214,7 @@ impl Store {
         }
     }
 
-    /// Backs up, unless that was done within a day. A job that runs at one time each day must not miss it by seconds.
+    /// Backs up unless that was done within about a day. The slack keeps a daily job from missing it by seconds.
     pub async fn back_up_daily(&self) -> Result<()> {
         let (backups, recent) = (self.db.backups()?, Utc::now() - TimeDelta::hours(23)..=Utc::now());
         if !backups

@@ -36,7 +36,7 @@ struct Change {
     id: Tag,
     before: Option<Slot>,
     after: Option<Slot>,
-    /// The stored events can no longer be read, so only the table knows what they once gave.
+    /// The stored events can no longer be read, so the old row has to be taken from the table.
     before_is_lost: bool,
 }
 

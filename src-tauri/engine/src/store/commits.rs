@@ -55,7 +55,7 @@ impl Contents {
         contents
     }
 
-    /// Of events that are about to be stored, with their records as they will be.
+    /// The contents of events that are about to be stored, with their sealed records.
     pub(super) fn sealing<'a>(
         events: impl Iterator<Item = &'a Event> + Clone,
     ) -> Result<(Self, Vec<Sealed>)> {
@@ -112,7 +112,7 @@ pub struct CommitFilter<'a> {
 }
 
 impl Store {
-    /// Also tells those who watch this store of commits by other processes.
+    /// Reads the head, and tells this store's watchers of commits by other processes.
     pub async fn head(&self) -> Result<Head> {
         let head = async { head(&mut self.db.read().await?).await }.await;
         let head = match head {
@@ -123,12 +123,12 @@ impl Store {
         Ok(head)
     }
 
-    /// Whether this was once the store's head, and not one that a restore took away or of another store.
+    /// Whether the log contains this commit. It does not if a restore removed it, or it is from another store.
     pub async fn holds(&self, head: &Head) -> Result<bool> {
         holds(&mut self.db.read().await?, head).await
     }
 
-    /// Also finds out whether the login's roles have changed, and whether the store has moved or been upgraded.
+    /// Reads the [`Outlook`], and checks whether the login's roles changed or the store was moved or upgraded.
     pub async fn outlook(&self) -> Result<Outlook> {
         let particulars = match self.is_team() {
             true => {
@@ -185,7 +185,7 @@ impl Store {
         Ok(rows.into_iter().map(Commit::from).collect())
     }
 
-    /// The end and the time of the latest commit that lies after neither a position nor a time.
+    /// The last position and the time of the latest commit at or before both a position and a time.
     pub async fn last_commit(
         &self,
         position: Position,
@@ -203,7 +203,7 @@ impl Store {
             .map(|(end, at)| (end, instant(at))))
     }
 
-    /// The actors of those commits.
+    /// The actors of the commits that no automation made.
     pub async fn people(&self) -> Result<Vec<String>> {
         let sql = "SELECT DISTINCT actor FROM commits WHERE automation IS NULL ORDER BY actor";
         Ok(self.db.read().await?.fetch::<(String,)>(sql, &[]).await?.into_iter().map(|row| row.0).collect())

@@ -15,7 +15,7 @@ use std::hash::BuildHasher;
 /// How many of the latest events are remembered: several batches of a run.
 const EVENTS_REMEMBERED: Position = 80_000;
 
-/// Which tags the latest events carried. It can clear a condition without a read; it never fails one.
+/// Which tags the latest events carried. It can prove without a read that a condition holds, never that it fails.
 #[derive(Default)]
 pub(super) struct Recent {
     /// Everything after this position, up to the head, is in `touched`.
@@ -36,7 +36,7 @@ impl Recent {
         let head = commits::head(connection).await?;
         let guards: usize = batch.iter().map(|append| append.condition.0.len()).sum();
         let unseen = head.position - self.head.position;
-        // After a failed pipeline or a restore, others' events stand at the positions that are remembered.
+        // After a failed pipeline or a restore, the remembered positions may hold other events.
         if (1..=guards as Position * 2).contains(&unseen) && commits::holds(connection, &self.head).await? {
             let events = read::log_on(connection, self.head.position, head.position).await?;
             self.note(events.iter(), head);
@@ -79,8 +79,8 @@ fn key(tag: &Tag) -> u64 {
     foldhash::fast::FixedState::default().hash_one(tag)
 }
 
-/// The tags that a batch rests on, each with the position up to which it was read. It is worked out before the lock
-/// is taken. A batch has none if its appends may bear on each other, or if it rests on more than tags.
+/// The tags that a batch read, each with the position up to which it was read. It is worked out before the lock is
+/// taken. A batch has no footprint if its appends may conflict, or if its conditions use more than tags.
 pub(super) struct Footprint(Vec<(u64, Position)>);
 
 impl Footprint {
@@ -133,7 +133,7 @@ pub(super) async fn check(
     Ok(passes.collect())
 }
 
-/// Events with their positions. Those of the batch itself lie after everything.
+/// Events with their positions. The batch's own events sort after all stored ones.
 #[derive(Default)]
 struct Seen<'a> {
     all: Vec<(&'a Event, Position)>,

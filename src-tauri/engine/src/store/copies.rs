@@ -22,7 +22,7 @@ pub(super) fn keep_private(path: &Path) -> io::Result<()> {
     let mut new = fs::File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut new, 0o600);
-    // A file that is there is not opened: closing it would drop this process's locks on it.
+    // Do not open an existing file: closing it would drop this process's locks on it.
     match new.write(true).create_new(true).open(path) {
         Err(cause) if !path.exists() => return Err(cause),
         _ => {}
@@ -42,7 +42,7 @@ pub(super) fn keep_private(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// One text from a database that is neither migrated nor changed for it.
+/// Reads one text from a database file without migrating or changing it.
 async fn ask(path: &Path, sql: &'static str) -> Option<String> {
     let options = SqliteConnectOptions::new().filename(path).read_only(true).disable_statement_logging();
     let mut connection = options.connect().await.ok()?;
@@ -72,7 +72,7 @@ impl Store {
         Ok(own)
     }
 
-    /// An embedded store is backed up anew first, so that it is never without a backup. Gives what was deleted.
+    /// Deletes those copies and lists them. An embedded store is backed up first, so that it always has a backup.
     pub async fn delete_copies(&self, store_file: &Path) -> Result<Vec<PathBuf>> {
         let copies = self.copies(store_file).await?;
         if !self.is_team() && !copies.is_empty() {

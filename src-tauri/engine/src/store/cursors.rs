@@ -5,8 +5,8 @@ use crate::{Position, Result};
 impl Store {
     /// Gives `work` the stretch of the log that this follower has not seen: after one position, through another.
     ///
-    /// The cursor moves only if `work` succeeds and says so. After a crash, or beside another worker, a stretch comes
-    /// again, so `work` must be safe to repeat.
+    /// The cursor moves only if `work` returns `Ok(true)`. After a crash, or with a second worker, a stretch can be
+    /// delivered again, so `work` must be safe to repeat.
     pub async fn follow<F: Future<Output = Result<bool>>>(
         &self,
         follower: &str,

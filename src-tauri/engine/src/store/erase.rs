@@ -69,7 +69,7 @@ impl Store {
     }
 }
 
-/// A rewrite copies every deleted row that an older transaction could still see. Says whether all those have ended.
+/// Waits for older transactions, since a rewrite keeps every deleted row they could see. Says whether all ended.
 async fn outwait_older_transactions(connection: &mut Connection) -> Result<bool> {
     let now = connection.fetch_text("SELECT pg_current_xact_id()::text", &[]).await?;
     let ended = "SELECT pg_snapshot_xmin(pg_current_snapshot()) > $1::xid8 AND NOT EXISTS (SELECT FROM \

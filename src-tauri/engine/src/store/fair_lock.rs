@@ -9,7 +9,7 @@ use std::{
 
 const TRIES: u32 = 500;
 
-/// It only makes turns fair, so one that cannot be had within a second or so is done without.
+/// Takes the lock file. It only makes turns fair, so after about a second the writer goes on without it.
 pub(super) async fn pass(store_file: &Path) -> Option<File> {
     let file =
         File::options().create(true).append(true).read(true).open(store_file.with_extension("turn")).ok()?;

@@ -7,7 +7,7 @@ use super::{
 use crate::{Currency, Instant, List, Period, RailName, Tally};
 use serde::{Deserialize, Serialize};
 
-/// What is left out asks for nothing.
+/// A field that is `None` matches every row.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Filter {

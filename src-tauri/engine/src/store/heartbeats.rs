@@ -24,7 +24,7 @@ impl Store {
         self.db.write().await?.execute(sql, &values).await.map(drop)
     }
 
-    /// Leaves an empty heartbeat, unless there is one that is filled or more recent than `lapsed`. Of many, one succeeds.
+    /// Writes an empty heartbeat, unless there is one with a detail or newer than `lapsed`. Only one caller wins.
     pub async fn claim_heartbeat(&self, name: &str, at: Instant, lapsed: Instant) -> Result<bool> {
         let sql = "INSERT INTO pulses (name, at, detail) VALUES ($1, $2, '') \
                    ON CONFLICT (name) DO UPDATE SET at = excluded.at WHERE pulses.detail = '' AND pulses.at < $3";
@@ -32,7 +32,7 @@ impl Store {
         Ok(self.db.write().await?.execute(sql, &values).await? == 1)
     }
 
-    /// Says whether it was there.
+    /// Says whether the heartbeat existed.
     pub async fn remove_heartbeat(&self, name: &str) -> Result<bool> {
         Ok(self.db.write().await?.execute("DELETE FROM pulses WHERE name = $1", &[Value::Text(name)]).await?
             == 1)

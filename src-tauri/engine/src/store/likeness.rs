@@ -8,7 +8,7 @@ use crate::{Event, LIKENESS, Map, Position, Result, Tag};
 pub(super) type Retagged = Map<Tag, Position>;
 
 impl Store {
-    /// The events that would carry one of these tags if they were recorded today, each with that tag.
+    /// Older events that would carry one of these tags under today's rule, each with that tag.
     pub(super) async fn tagged_otherwise(&self, tags: &[Tag]) -> Result<Vec<(Tag, Event)>> {
         if !tags.iter().any(|tag| tag.kind().starts_with(LIKENESS)) {
             return Ok(Vec::new());

@@ -66,7 +66,7 @@ pub struct Store {
     pub application: &'static Application,
     /// Writers in this process wait here in order of arrival, and not each on a connection.
     turn: Arc<Mutex<()>>,
-    /// As many large batches as keep the database busy: a full pipeline, or on SQLite one with the lock and one waiting.
+    /// Limits the large batches in flight: a full pipeline, or on SQLite one with the lock and one waiting.
     bulk_lanes: Arc<Semaphore>,
     pipeline_places: Arc<Semaphore>,
     /// Tells this store's pipeline from those of other processes.

@@ -1,8 +1,8 @@
 //! Carrying an embedded store to PostgreSQL, so that the two can never both work.
 //!
-//! The file is frozen first. The copy is made and checked in one transaction, and the file is bound to that
-//! destination before the transaction commits. So a file that is only frozen has no copy anywhere, and may thaw or
-//! go elsewhere; one that is bound can only finish its move.
+//! The file is frozen first. The copy is made and checked in one transaction, and the file is bound to that destination
+//! before the transaction commits. So a file that is only frozen has no copy anywhere, and may be unfrozen or moved
+//! elsewhere; one that is bound can only finish its move.
 
 use super::{
     Store,
@@ -65,8 +65,7 @@ impl Store {
         if self.is_team() { Ok(None) } else { moved_on(&mut self.db.read().await?).await }
     }
 
-    /// Gives the number of events. Called again after a crash, it finishes the move. `progress` hears of rows done,
-    /// of all there are.
+    /// Gives the number of events moved. Called again after a crash, it finishes. `progress` gets rows done and total.
     pub async fn move_to(&self, target: &Store, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Position> {
         let (Database::Sqlite { readers, .. }, Database::Postgres(pool)) = (&self.db, &target.db) else {
             unreachable!("a move goes from SQLite to PostgreSQL")
@@ -117,7 +116,7 @@ impl Store {
         progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<()> {
         let (tables, mut copy) = (tables(source).await?, target.begin().await?);
-        // The guards would refuse commits in other people's names. Only this transaction sees them off.
+        // The guards would refuse commits in other people's names, so they are disabled for this transaction only.
         let begin = "SET LOCAL idle_in_transaction_session_timeout = '10min'; SET LOCAL enable_seqscan = on; \
                      ALTER TABLE commits DISABLE TRIGGER USER; ALTER TABLE events DISABLE TRIGGER USER";
         sqlx::raw_sql(begin).execute(&mut *copy).await?;

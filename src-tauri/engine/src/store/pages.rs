@@ -32,7 +32,7 @@ impl Sort {
         matches!(self, Self::LatestDeadline | Self::SmallestAmount)
     }
 
-    /// A row without a deadline comes after all others, at a time that JavaScript can still hold.
+    /// Rows without a deadline sort last, under a time that JavaScript can still hold.
     fn deadline(self, total: &Total) -> i64 {
         match self {
             Self::EarliestDeadline | Self::LatestDeadline => {

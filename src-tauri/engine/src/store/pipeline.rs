@@ -1,7 +1,7 @@
-//! On PostgreSQL, the batches of one process's automations are written side by side and committed in turn.
+//! On PostgreSQL, the batches of one process's automations are written concurrently and committed in order.
 //!
-//! They share the write lock, so nobody else commits meanwhile, and each can take its positions and its digest from
-//! the one before. Should that ever be untrue, two events meet at one position, and the table's key refuses one.
+//! They share the write lock, so nobody else commits meanwhile, and each can take its positions and its digest from the
+//! one before. Should that ever be untrue, two events meet at one position, and the table's key refuses one.
 
 use super::{
     Store,
@@ -22,8 +22,8 @@ use tokio::{sync::oneshot, time::timeout};
 /// The batches of a pipeline each hold a connection, and must leave some for people and for reads.
 pub(super) const STAGES: usize = postgres::CONNECTIONS as usize - 2;
 
-/// The server cannot see one batch wait for another. It would find no deadlock through them, and cuts off a
-/// transaction that idles for twice this long.
+/// How long a batch waits for the one before. The server cannot see that wait, so it would detect no deadlock. It cuts
+/// off a transaction that idles for twice this long.
 const PATIENCE: Duration = Duration::from_secs(4);
 
 /// The batches that have their positions and have not ended.
@@ -51,8 +51,8 @@ impl Pipeline {
 }
 
 impl Store {
-    /// Commits a batch whose every condition memory can clear. With `false` nothing is stored, and the batch has to
-    /// take the lock alone, where any fault that it met here comes again.
+    /// Commits a batch whose conditions can all be checked from memory. On `false` nothing is stored, and the caller
+    /// appends under the exclusive lock, where any error met here recurs and is reported.
     pub(super) async fn append_in_pipeline(
         &self,
         stamp: &Stamp,

@@ -13,7 +13,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Many times what any statement takes on a million subjects.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(120);
 const RECENTLY: Duration = Duration::from_millis(100);
-/// They are used in turn, and each server process pays again for every page and plan, so more make a run slower.
+/// The pool size. Each server process has its own cache of pages and plans, so a larger pool slows a run.
 pub(super) const CONNECTIONS: u32 = 5;
 const VERSION_LEAST: u32 = 15_00_00;
 
@@ -117,7 +117,7 @@ pub(super) async fn connect(url: &str, create: bool) -> Result<Database> {
     Ok(Database::Postgres(pool.idle_timeout(Duration::from_secs(60)).connect_lazy_with(options)))
 }
 
-/// A server that vanishes without a word, as in a failover or a change of network, would be waited for for ever.
+/// Adds a timeout, since a server that vanishes in a failover or a network change would never answer.
 pub(super) async fn answered<T>(statement: impl Future<Output = sqlx::Result<T>>) -> Result<T> {
     let silent = |_| Error::unavailable("StoreUnavailable", "the database has not answered for two minutes");
     Ok(tokio::time::timeout(ANSWER_TIMEOUT, statement).await.map_err(silent)??)

@@ -1,4 +1,4 @@
-//! The start of a range in the two indexes that search reads. The cost is that of the entries given back.
+//! Prefix look-ups in the two indexes that search reads. Their cost depends only on the entries returned.
 
 use super::{
     Store,

@@ -3,7 +3,7 @@
 use crate::{Event, Position, Tag};
 use smallvec::SmallVec;
 
-/// Matches an event that has any of the types and all of the tags. An empty list asks for nothing.
+/// Matches an event that has any of the types and all of the tags. An empty list matches all.
 #[derive(Clone, Debug, Default)]
 pub struct QueryItem {
     pub types: Vec<String>,

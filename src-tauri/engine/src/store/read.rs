@@ -28,18 +28,18 @@ impl Loaded {
         Stream::new(tag, &self.events)
     }
 
-    /// `head` was read before the events. Seeing a later event means seeing everything before it.
+    /// `head` was read before the events. If a later event was read, so was everything before it.
     fn new(mut events: Vec<Event>, head: Position) -> Self {
         events.sort_unstable_by_key(|event| event.position);
         Self { as_of: events.last().map_or(head, |last| last.position.max(head)), events }
     }
 }
 
-/// A batch goes through its subjects in one order many times, and here they lie in memory in that order too.
+/// Keeps insertion order: a batch visits its subjects in the same order many times, which suits the CPU cache.
 pub type Streams = indexmap::IndexMap<Tag, Loaded, foldhash::fast::RandomState>;
 
 impl Store {
-    /// The events that match a query after a position, and the position up to which that answer is whole.
+    /// The events that match a query after a position, and the position up to which that answer is complete.
     pub async fn read(&self, query: &[QueryItem], after: Position) -> Result<Loaded> {
         let mut connection = self.db.read().await?;
         let head = super::commits::head(&mut connection).await?.position;
@@ -204,7 +204,7 @@ pub async fn subjects_on(connection: &mut Connection, subjects: &[Tag]) -> Resul
     Ok(streams)
 }
 
-/// At least all events after a position that match any of the items, each once and in order.
+/// A superset of the events after a position that match any of the items, each once and in order.
 pub(super) async fn candidates(
     connection: &mut Connection,
     items: Vec<&QueryItem>,

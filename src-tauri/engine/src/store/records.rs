@@ -28,8 +28,8 @@ pub(super) async fn insert(connection: &mut Connection, events: &[&Event], seale
 }
 
 impl Store {
-    /// The records of these events. An event with no record, or an erased one, has no entry. One that was
-    /// edited is an error, so nothing is done on its strength.
+    /// The records of these events. An event with no record, or an erased one, has no entry. One that was edited is an
+    /// error, so nothing acts on forged data.
     pub async fn records(&self, ids: Vec<RecordId>) -> Result<Map<RecordId, Result<Arc<dyn Erasable>>>> {
         records_on(&mut self.db.read().await?, self.application, ids).await
     }

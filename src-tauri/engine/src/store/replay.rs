@@ -83,7 +83,7 @@ impl Snapshot {
             .await
     }
 
-    /// Describes the first total that differs from a whole replay's.
+    /// Describes the first stored total that differs from a complete replay's.
     pub async fn wrong_total(&mut self, replay: &Replay) -> Result<Option<String>> {
         let sql =
             "SELECT shelf, label, count, amount_cents FROM todo_totals WHERE count <> 0 OR amount_cents <> 0";
@@ -109,7 +109,7 @@ impl Snapshot {
 }
 
 impl Store {
-    /// Makes all rows and totals anew from the events, in one transaction. Appends wait meanwhile; readers do not.
+    /// Rebuilds all rows and totals from the events, in one transaction. Appends wait meanwhile; readers do not.
     /// `progress` hears how many events have been read.
     pub async fn rebuild(&self, progress: &(dyn Fn(u64) + Sync)) -> Result<()> {
         let application = self.application;

@@ -41,7 +41,7 @@ pub enum State {
     Retrying,
     Postponed,
     Held,
-    /// For something else to happen first.
+    /// Waiting for something else to happen first.
     Waiting,
     Billing,
     JoinedLate,
@@ -85,8 +85,8 @@ pub struct Row {
     pub late_at: Option<Instant>,
     /// Which processor looks at it next, and from when.
     pub next: Option<(Queue, Instant)>,
-    /// An earlier time under which it stays in that queue, so that a request need not write its row. Until the
-    /// answer is in, its processor may look at it in vain.
+    /// The earlier due time under which the row stays stored in its queue, so that a request need not write it. Until
+    /// the answer is in, the processor may pick the row up and find nothing to do.
     pub queued_since: Option<Instant>,
     pub attempts: u32,
     pub reason: Option<Reason>,
@@ -182,7 +182,7 @@ pub fn row_of(application: &Application, stream: &Stream) -> Option<Row> {
     project(application, stream).unwrap_or_else(|case| Some(*case))
 }
 
-/// A stream that cannot be read gives, as the error, a case made of as much of it as can.
+/// The row of a stream. If the stream cannot be read, the error is a case built from its readable part.
 pub(super) fn project(
     application: &Application,
     stream: &Stream,

@@ -47,8 +47,9 @@ pub(super) fn is_intact(salt: &str, digest: &str, body: &str) -> bool {
     digest_of(salt, body) == digest.as_bytes()
 }
 
-/// Seals the records that an embedded store had before format 3. SQLite has no SHA-256, so its migration leaves an
-/// index of them. That index goes in the same transaction, so a record that is slipped in later is never sealed.
+/// Seals the records that an embedded store had before format 3. SQLite has no SHA-256, so its migration only marks
+/// them with an index. That index is dropped in the same transaction, so a record that is slipped in later is never
+/// sealed.
 pub(super) async fn seal_older_records(db: &Database) -> Result<()> {
     let waiting = "SELECT name FROM sqlite_schema WHERE name = 'records_unsealed'";
     if db.is_postgres() || db.read().await?.fetch_text(waiting, &[]).await?.is_empty() {
@@ -90,7 +91,7 @@ pub enum RecordState {
 #[derive(Debug)]
 pub struct Seal {
     pub record: RecordId,
-    /// As its commit covers it. `None` for a record from before format 3, whose commit does not.
+    /// The digest that its commit covers. `None` for a record from before format 3, whose commit covers none.
     pub chained_digest: Option<String>,
     pub state: RecordState,
 }
@@ -124,7 +125,7 @@ async fn seals_on(connection: &mut Connection, after: Position, through: Positio
 }
 
 impl Store {
-    /// Of the records after one position, up to and including another, in order.
+    /// The seals of the records after one position, up to and including another, in order.
     pub async fn seals(&self, after: Position, through: Position) -> Result<Vec<Seal>> {
         seals_on(&mut self.db.read().await?, after, through).await
     }

@@ -11,8 +11,8 @@ const RECORDS_PER_COMMIT: i64 = 10_000;
 /// A migration that empties the index leaves one row in part -1. Its term is the last record still to be indexed.
 const STILL_TO_INDEX: &str = "SELECT term FROM record_terms WHERE part = -1";
 
-/// Terms come in no order, so each batch of an import would touch every page of one large index. They go into a part
-/// of it that stays small. All others go into part 0.
+/// Terms come in no order, so each batch of an import would touch every page of one large index. So large batches go
+/// into a partition that stays small, and all others into part 0.
 fn part_for(terms: &[(String, RecordId)]) -> i64 {
     const IMPORTED_FROM_TERMS: usize = 1000;
     const POSITIONS_PER_PART: i64 = 50_000;

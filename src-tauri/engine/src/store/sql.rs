@@ -83,8 +83,8 @@ impl Database {
         })
     }
 
-    /// A transaction that shares the write lock with others of one process. There is none while another process shares
-    /// it, nor on SQLite. Each marks the lock as its own before it looks, so of two that meet, one sees the other.
+    /// A transaction that shares the write lock with others of one process. `None` on SQLite, or while another process
+    /// shares it. A process marks the lock before it checks, so of two that race, one sees the other.
     pub(super) async fn share_lock(&self, process: i32) -> Result<Option<Connection>> {
         let Self::Postgres(pool) = self else { return Ok(None) };
         let begin = AssertSqlSafe(format!(
@@ -170,7 +170,7 @@ impl Connection {
         }
     }
 
-    /// `sql` is always the program's own text. Anything from outside goes in `values`.
+    /// Runs a statement. `sql` must be the program's own text: anything from outside goes in `values`.
     pub fn execute<'a>(&'a mut self, sql: &'a str, values: &'a [Value<'a>]) -> BoxFuture<'a, Result<u64>> {
         Box::pin(async move {
             Ok(match self.raw() {

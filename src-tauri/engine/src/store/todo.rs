@@ -52,7 +52,7 @@ impl Store {
         Ok(rows)
     }
 
-    /// The count and amount on every bucket, closed ones included.
+    /// The count and amount of every bucket, closed ones included.
     pub async fn totals(&self) -> Result<Vec<Total>> {
         totals_on(&mut self.db.read().await?).await
     }

@@ -69,7 +69,7 @@ async fn insert_events(connection: &mut Connection, events: &[&Event]) -> Result
     ];
     connection.over_rows("INSERT INTO events (position, type, subject, tags, data) {rows}", &columns).await?;
     if connection.is_postgres() {
-        // Its trigger indexes the tags, so that no client can index others than an event has.
+        // On PostgreSQL a trigger indexes the tags, so that no client can index tags that an event lacks.
         return Ok(());
     }
 

@@ -14,7 +14,7 @@ thread_local! {
     /// Set while a simulated actor runs. All other work passes straight through.
     pub static WINGS: RefCell<Option<mpsc::UnboundedSender<Cue>>> = const { RefCell::new(None) };
     pub static BEFORE_COMMIT: Cell<fn(&mut [Append])> = const { Cell::new(|_| ()) };
-    /// Several people work on this thread's store, be it an embedded one.
+    /// Makes an embedded store on this thread behave as a team store.
     pub static TEAM: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -23,7 +23,7 @@ pub async fn step() {
     let (cue, waiting) = oneshot::channel();
     wings.send(cue).expect("the stage waits for its actor");
     if waiting.await.is_err() {
-        // Its process has crashed.
+        // The simulation has crashed this actor's process.
         std::future::pending::<()>().await;
     }
 }

@@ -18,10 +18,10 @@ use tokio::{
 
 const ROWS_WANTED: usize = 5120;
 const ROWS_MAX: usize = 15_360;
-/// Billing waits for room only while rows are taken this many at a time, so no slow rail holds it up.
+/// Billing waits for room only while rows are taken at least this many at a time, so no slow rail holds it up.
 const BRISK: usize = 500;
 const PATIENCE: Duration = Duration::from_secs(1);
-/// How long rows are kept that nobody comes for.
+/// How long rows are kept if no processor takes them.
 const KEPT_FOR: Duration = Duration::from_secs(10);
 
 /// A row's own stream, and one that is read with it.
@@ -38,7 +38,7 @@ pub struct HandOff {
 struct State {
     /// In order.
     rows: Vec<(Tag, HandedRow)>,
-    /// The first and last row of the latest batches. A row can be asked for just before it is left.
+    /// The first and last row of the latest batches. A row can be asked for just before billing hands it off.
     asked: VecDeque<(Tag, Tag)>,
     left_at: Option<Instant>,
     taken_briskly_at: Option<Instant>,
@@ -86,7 +86,7 @@ impl HandOff {
             streams.insert(subject, own);
             streams.extend(other);
         }
-        // A rail that gathers more rows than are wanted would wait for billing while billing waits for it.
+        // Avoids a deadlock: a rail that gathers a larger batch would wait for billing while billing waits for room.
         if streams.len() >= 2 * BRISK && subjects.len() <= ROWS_WANTED {
             state.taken_briskly_at = Some(Instant::now());
         }
@@ -94,12 +94,12 @@ impl HandOff {
         streams
     }
 
-    /// Changes whenever rows are left.
+    /// Changes whenever rows are handed off.
     pub(super) fn watch(&self) -> watch::Receiver<()> {
         self.left.subscribe()
     }
 
-    /// Drops what nobody came for: all of it, or only once it is old.
+    /// Drops the rows that no processor took: all of them, or only old ones.
     pub(super) fn clear(&self, all: bool) {
         let mut state = self.state.lock();
         if state.left_at.is_some_and(|at| all || at.elapsed() > KEPT_FOR) {

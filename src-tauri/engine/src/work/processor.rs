@@ -1,4 +1,4 @@
-//! The one loop that works every list. It reads due rows and hands them over; it decides nothing.
+//! The one loop that works every list. It reads due rows and passes them to a processor; it decides nothing.
 
 use super::stalls::RecordStall;
 use crate::{
@@ -45,7 +45,7 @@ pub trait Processor: Send + Sync {
     /// Sends one command for each row. Long work ends early, at a safe point, once `stop` is set.
     async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults>;
 
-    /// Work that no row asks for, such as fetching messages or leaving a sign of life. Called before each pass.
+    /// Work that no row asks for, such as fetching messages or writing a heartbeat. Called before each pass.
     async fn tend(&self, _executor: &Executor, _context: &Context) -> Result<()> {
         Ok(())
     }
@@ -105,7 +105,7 @@ async fn feed(
         }
         let rows = executor.store.due(queue, context.now, cursor.as_ref(), limits.batch).await?;
         if rows.is_empty() {
-            // More may fall due while the batches in hand are finished, as when a run is billing.
+            // More rows may fall due while the running batches finish, as when a run is billing.
             match next_done(running).await? {
                 true => continue,
                 false => break,
@@ -124,7 +124,7 @@ async fn next_done(running: &mut JoinSet<Result<()>>) -> Result<bool> {
     Ok(done?.transpose()?.is_some())
 }
 
-/// A batch that breaks as a whole is halved until the rows at fault stand alone.
+/// A batch that fails as a whole is split in half again and again, to isolate the faulty rows.
 async fn work_batch(
     processor: Arc<dyn Processor>,
     executor: Executor,

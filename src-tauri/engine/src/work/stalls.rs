@@ -33,7 +33,7 @@ impl From<Closing> for State {
     }
 }
 
-/// Lays over a slice's row what the loop and people have recorded on it.
+/// Applies the stalls and people's case events (assigned, snoozed, closed) to the row that a slice worked out.
 pub fn with_handling(mut row: Row, stream: &Stream) -> Result<Row> {
     let handling = Handling::since(stream, row.opened_by)?;
     match handling.closing {

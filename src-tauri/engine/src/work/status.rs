@@ -1,4 +1,4 @@
-//! A running worker says so every few seconds, by the database's clock, which no rehearsal and no machine can move.
+//! A running worker writes a heartbeat every few seconds, timed by the database's clock and never a rehearsal's.
 
 use crate::{Executor, Instant, RailName, Result, store::Heartbeat};
 use chrono::TimeDelta;
@@ -10,7 +10,7 @@ const PREFIX: &str = "worker/";
 const BEAT: Duration = Duration::from_secs(10);
 /// Three missed beats, and time for the fourth to wait its turn at a busy store.
 const SILENCE_MAX: TimeDelta = TimeDelta::seconds(45);
-/// How long a worker that died stays on show while others live.
+/// How long a dead worker stays listed while others are alive.
 const REMEMBERED: TimeDelta = TimeDelta::hours(1);
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -22,7 +22,7 @@ pub struct WorkerStatus {
     /// `owed` or `owed-desktop`.
     pub program: String,
     pub version: String,
-    /// Those whose rows it takes.
+    /// The rails whose rows it works.
     pub rails: Vec<RailName>,
     /// In real time, also on a rehearsal store.
     pub last_seen: Instant,
@@ -30,7 +30,7 @@ pub struct WorkerStatus {
 }
 
 impl WorkerStatus {
-    /// The living first. `now` is the database's real time.
+    /// Live workers first. `now` is the database's real time.
     pub fn all(heartbeats: &[Heartbeat], now: Instant) -> Vec<Self> {
         let read = |heartbeat: &Heartbeat| {
             let beat: Self = serde_json::from_str(&heartbeat.detail).ok()?;
@@ -46,7 +46,7 @@ impl WorkerStatus {
     }
 }
 
-/// Beats for as long as the work lasts. A worker that stops cleanly leaves no trace.
+/// Writes heartbeats for as long as `work` runs. A worker that stops cleanly removes its heartbeat.
 pub(super) async fn beating(executor: &Executor, work: impl Future) {
     let name = format!("{PREFIX}{:016x}", fastrand::u64(..));
     let beats = async {

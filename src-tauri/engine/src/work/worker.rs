@@ -41,9 +41,9 @@ impl Automation {
 impl Worker {
     /// Works every list until a whole round passes with nothing recorded, here or by a worker that was quicker.
     pub async fn once(&self, stop: &CancellationToken) -> Result<()> {
-        // A restore is noticed first, or news of what it lost would be taken for news of something unknown.
-        // Then answers that have come in meanwhile are heard, or a request would be taken for unanswered.
-        // What fails here fails again in the rounds below, and is reported there.
+        // Check for a restore first, or answers to the transfers it lost would look like answers to unknown ones. Then
+        // read the answers that have arrived, or their requests would count as unanswered. Errors are ignored here:
+        // they recur in the rounds below, which report them.
         _ = self.executor.keep_mark().await;
         let inboxes = self.processors.iter().filter(|processor| processor.hears_answers());
         join_all(inboxes.map(|processor| drain(processor, &self.executor, stop))).await;
@@ -95,9 +95,10 @@ impl Worker {
         }
     }
 
-    /// Each processor has its own loop, so a slow rail holds up no other list. Batches in hand are finished.
+    /// Works until `stop`, then finishes running batches. Each processor has its own loop, so a slow rail delays no
+    /// other.
     pub async fn until(&self, stop: &CancellationToken) {
-        // A store that has gone back in time is paused before anything looks at it.
+        // After a restore, the automations must be paused before any processor starts.
         _ = self.executor.keep_mark().await;
         let backups = stop.run_until_cancelled(async {
             loop {
@@ -120,7 +121,7 @@ impl Worker {
         tokio::join!(follow_others, backups, beating(&self.executor, work));
     }
 
-    /// A rehearsal holds nothing that could be lost, and a team's server has backups of its own.
+    /// The daily backup. A rehearsal needs none, and a team's server has backups of its own.
     async fn back_up(&self) -> Result<()> {
         let context = self.executor.context().await?;
         if context.team || context.settings.rehearsal {
