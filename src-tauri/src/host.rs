@@ -103,7 +103,7 @@ impl Host {
         outcome
     }
 
-    /// In the demo, whose eyes the window looks through. The processors go on as they were.
+    /// In the demo, switches the role that the window acts in. The processors keep running.
     pub async fn play(&self, role: Role) -> Result<()> {
         let _shift = self.shift.lock().await;
         self.show(Ok(self.office()?.as_role(role).await?));

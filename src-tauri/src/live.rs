@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep, timeout};
 const BREATH: Duration = Duration::from_millis(400);
 /// How often commits by others are looked for.
 const POLL: Duration = Duration::from_secs(1);
-/// Time alone makes rows late and processors stale.
+/// How often to refresh when nothing is committed, since time alone makes rows late and processors stale.
 const QUIET: Duration = Duration::from_secs(30);
 /// A database that takes longer than this to answer counts as lost.
 const SILENCE: Duration = Duration::from_secs(8);

@@ -1,4 +1,4 @@
-//! Owed as a citizen of the desktop.
+//! How Owed behaves on the desktop, beyond its own window.
 
 use crate::harness::{Insurer, PATIENCE, PROGRAM, Session, Window, eventually};
 use futures::StreamExt;

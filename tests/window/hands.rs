@@ -1,4 +1,4 @@
-//! What is under a person's hands stays there: the open row, the keys, the typed text and the selection.
+//! Live updates keep what a person is working on: the open row, the keys, the typed text and the selection.
 
 use crate::{
     cases::{OPEN_CASE, desk},

@@ -79,7 +79,7 @@ pub async fn audit_people(host: State<'_, Host>) -> Result<Vec<String>> {
     host.office()?.audit_people().await
 }
 
-/// A page of a large deed's events, after one position and through another.
+/// A page of a large commit's events, after one position and through another.
 #[tauri::command]
 #[specta::specta]
 pub async fn audit_entries(host: State<'_, Host>, after: Position, through: Position) -> Result<Vec<Entry>> {

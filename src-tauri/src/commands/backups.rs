@@ -1,4 +1,4 @@
-//! Backups, restoring one, and resuming a store that has gone back in time.
+//! Backups, restoring one, and resuming a restored store.
 
 use crate::{host::Host, live::progress};
 use owed_core::{

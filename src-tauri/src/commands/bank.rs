@@ -1,5 +1,3 @@
-//! Files to and from the bank.
-
 use super::{PAGE_ROWS, desktop::file_to_write};
 use crate::host::Host;
 use owed_core::{

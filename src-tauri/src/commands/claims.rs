@@ -1,5 +1,3 @@
-//! Approved claims, from a file.
-
 use crate::{host::Host, live::progress};
 use owed_core::{
     engine::Result,

@@ -1,5 +1,3 @@
-//! Letters, templates and the mail server.
-
 use crate::host::Host;
 use owed_core::{
     engine::{Result, Tag},

@@ -1,5 +1,3 @@
-//! The schedule and its runs.
-
 use crate::{host::Host, live::progress};
 use owed_core::{
     engine::{Period, Result},

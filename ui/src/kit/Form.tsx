@@ -9,7 +9,7 @@ import { Notice, ProblemNotice } from "./Notice";
 import { toast } from "./Toast";
 
 type FormProps<T> = {
-  /** What the button says. It names the deed: "Write off", never "OK". */
+  /** What the button says. It names the action: "Write off", never "OK". */
   verb: string;
   /** Called again with `true` once the person has confirmed what the core asked about. */
   submit: (confirmed: boolean) => Promise<T>;
@@ -22,7 +22,7 @@ type FormProps<T> = {
   /** Shown while it is being sent, such as a `Progress`. */
   working?: ReactNode;
   children?: ReactNode;
-  /** Fields that come and go by themselves. Below the buttons, they cannot move one from under a press. */
+  /** Fields that appear by themselves. They go below the buttons, so that no button moves under a click. */
   below?: ReactNode;
 };
 

@@ -48,7 +48,7 @@ const TYPING = "form *, input:not([type=checkbox]), textarea, select";
 const LEADER_MS = 1500;
 let leader = { name: "", until: 0 };
 
-/** The person believes that they are in a field. It may have gone from under them, or never have come. */
+/** True while keys are meant for a field, even if that field has just vanished or has not appeared yet. */
 let typing = false;
 
 /** For a key that leads into a form. Until the person leaves it, what they type is no shortcut. */

@@ -23,7 +23,7 @@ export function store<T>(initial: T): Store<T> {
   return { get, set, subscribe, use: () => useSyncExternalStore(subscribe, get) };
 }
 
-/** A store that outlasts the window. It is for taste, never for personal data. */
+/** A store that survives a restart. It is for preferences, never for personal data. */
 export function preference<T>(key: string, initial: T): Store<T> {
   const kept = localStorage.getItem(key);
   const value = store<T>(kept ? JSON.parse(kept) : initial);

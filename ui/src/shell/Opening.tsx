@@ -3,7 +3,7 @@ import { Progress } from "@/kit/Progress";
 
 const UNNOTICED_MS = 400;
 
-/** A store opens before anyone could read this. Only the demo's first start takes a moment. */
+/** The loading screen. It is rarely seen, except while the demo is first built. */
 export function Opening() {
   const [slow, setSlow] = useState(false);
   useEffect(() => {

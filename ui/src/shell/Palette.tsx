@@ -28,7 +28,7 @@ function commandsFor(typed: string): [string, Result[]][] {
   ]);
 }
 
-/** Stands first when nobody is found, so that a command runs only once the person has moved on to it. */
+/** The first item when nobody is found, so that Enter runs no command that the person has not chosen. */
 const NOBODY = "nobody";
 const MOVES = ["ArrowDown", "ArrowUp", "Home", "End"];
 

@@ -130,7 +130,7 @@ pub enum Recovery {
     Status,
     /// Treat the store as restored, where no high-water mark can show it: a new machine, or a restored data folder
     Start,
-    /// List what people had done in the time that the store lost, and count what may have left in it
+    /// List what people did in the time that a restore lost, and count the payments and notices that may have left
     Gap,
     /// Decide on all SEPA payments that may have left
     Payments(Decide),

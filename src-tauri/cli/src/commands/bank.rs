@@ -1,5 +1,3 @@
-//! `owed bank`
-
 use crate::{call::Call, output};
 use owed_core::{
     domain::SubjectIds,

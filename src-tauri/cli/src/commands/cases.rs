@@ -1,5 +1,3 @@
-//! `owed cases`
-
 use super::{
     actions::Acting,
     dashboard::{COLUMNS, cells},

@@ -1,5 +1,3 @@
-//! `owed check`
-
 use crate::{call::Call, output::printable};
 use owed_core::{
     domain::rail_named,
@@ -9,7 +7,7 @@ use owed_core::{
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Do not ask for a living worker, as where a scheduler runs `owed work --once`
+    /// Do not require a running worker, as where a scheduler runs `owed work --once`
     #[arg(long)]
     without_worker: bool,
     /// Only send a test message to OWED_ALERT_URL

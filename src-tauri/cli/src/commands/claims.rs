@@ -1,5 +1,3 @@
-//! `owed claims`
-
 use super::{
     actions::act,
     cases::{Account, propose},

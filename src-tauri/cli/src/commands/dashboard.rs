@@ -1,5 +1,3 @@
-//! `owed dashboard`
-
 use crate::{
     call::Call,
     output::{printable, table, time, words},

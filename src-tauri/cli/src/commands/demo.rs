@@ -1,5 +1,3 @@
-//! `owed demo`
-
 use super::dashboard::Dashboard;
 use crate::{call::Call, output::Progress};
 use owed_core::{engine::Result, slice::Office};

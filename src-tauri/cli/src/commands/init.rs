@@ -1,11 +1,9 @@
-//! `owed init`
-
 use crate::call::Call;
 use owed_core::{engine::Result, slice::Office, slices::settings::StoreKind};
 
 #[derive(clap::Args)]
 pub struct Init {
-    /// For good a store that can reach no real money, and whose clock can be set
+    /// Make a rehearsal store: it can never reach real money, and its clock can be set
     #[arg(long)]
     rehearsal: bool,
 }

@@ -1,5 +1,3 @@
-//! `owed move`
-
 use crate::{call::Call, output::Progress};
 use owed_core::{engine::Result, slice::Office};
 

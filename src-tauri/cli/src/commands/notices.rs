@@ -1,5 +1,3 @@
-//! `owed notices`
-
 use crate::{call::Call, output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use owed_core::{

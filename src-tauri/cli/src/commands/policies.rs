@@ -1,5 +1,3 @@
-//! `owed policies`
-
 use super::{
     import::{self, Import},
     policy_changes::{Change, Issue},

@@ -43,9 +43,9 @@ pub enum Change {
         #[arg(long, value_name = "DATE")]
         on: Date,
     },
-    /// Let the cover go on without an end
+    /// Remove the end date, so that the cover goes on
     RemoveEnd(Policy),
-    /// Bill it no longer
+    /// Lapse the policy, so that it is no longer billed
     Lapse(Policy),
     /// Put a lapsed policy back in force
     Reinstate(Policy),

@@ -1,5 +1,3 @@
-//! `owed runs`
-
 use crate::{
     call::{Call, stop_signal},
     output::{Progress, table, time, words},

@@ -1,5 +1,3 @@
-//! `owed timeline`
-
 use crate::{
     call::Call,
     output::{table, time},

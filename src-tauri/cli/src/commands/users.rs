@@ -1,5 +1,3 @@
-//! `owed users`
-
 use crate::{
     call::Call,
     output::{printable, table},

@@ -1,5 +1,3 @@
-//! `owed work`
-
 use crate::{
     call::{Call, stop_signal},
     output::{Progress, table},

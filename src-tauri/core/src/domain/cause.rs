@@ -24,15 +24,15 @@ pub enum Fix {
     Action(&'static str),
 }
 
-/// Whether a premium that fails for this cause is the holder's to put right. If so they get a notice, and later a
-/// lapse warning. A fault of ours or of a bank is no reason to write to them.
+/// Whether a premium that fails for this cause is the holder's to fix. If so they get a notice, and later a lapse
+/// warning. A fault of ours or of a bank is no reason to write to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {
     Told,
     NotTold,
 }
 
-/// What can no longer be collected from, once a rail has given this cause as its final answer.
+/// What may no longer be collected from, once a rail has given this cause as a final failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stops {
@@ -59,7 +59,7 @@ pub struct Cause {
 
 #[ext(Explained)]
 pub impl Reason {
-    /// Whether it is one of ours, and not a provider's own.
+    /// Whether a slice declares this cause. Otherwise it is a provider's own code.
     fn is_known(&self) -> bool {
         self.known().is_some()
     }

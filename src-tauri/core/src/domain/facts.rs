@@ -34,7 +34,7 @@ pub impl<'a> Facts<'a> {
         Policy::fold(&self.stream(&id.tag())?)?.ok_or_else(|| Invalid::UnknownId(id.to_string()).into())
     }
 
-    /// Nothing new begins on an erased policy, since it would bring the person back.
+    /// Refuses an erased policy: anything new on it would store personal data again.
     fn not_erased(&self, policy: &Policy) -> Result<()> {
         if policy.erased { Err(PersonRefusal::PersonErased.into()) } else { Ok(()) }
     }
@@ -75,7 +75,7 @@ pub impl Row {
     }
 }
 
-/// For reactions: each known policy whose terms, standing or hold these events change, before them and after.
+/// For reactions: each existing policy whose terms, status or hold these events change, before and after.
 pub fn changed_policies(facts: &Facts, decided: &[Event]) -> Result<Vec<(Policy, Policy)>> {
     use PolicyEvent::*;
     let mut changed: Vec<(Policy, Policy)> = Vec::new();

@@ -1,4 +1,4 @@
-//! Tags by which a period's report finds the few things that no run counts.
+//! Tags by which a period's report finds the few things that a run's totals leave out.
 
 use chrono::TimeDelta;
 use engine::{Instant, Period, Tag};
@@ -12,7 +12,7 @@ pub fn billed_late(period: Period) -> Tag {
     month("billed-late", period)
 }
 
-/// On an instalment that its run counted as not billed, and that has a row all the same.
+/// On an instalment that its run counted as not billed, but that has a row for an admin to decide on.
 pub fn left_out(period: Period) -> Tag {
     month("left-out", period)
 }

@@ -174,7 +174,7 @@ impl Correction {
         self.mandate_signed_on.is_some() || ids.into_iter().flatten().any(|id| !id.trim().is_empty())
     }
 
-    /// The one rule that [`Self::applied_to`] cannot hold it to, as it needs to know the day.
+    /// Refuses a mandate that is signed in the future. It is apart from [`Self::applied_to`] as it needs today's date.
     pub fn check_dates(&self, today: Date) -> Result<(), Invalid> {
         let signed_on = self.mandate_signed_on.map(|day| past_day(day, today)).transpose();
         signed_on.map(drop).map_err(|cause| invalid("the day on which the mandate was signed:", cause))

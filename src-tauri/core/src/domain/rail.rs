@@ -13,9 +13,9 @@ pub struct RailTerms {
     pub only_refunds: bool,
     /// The payer must be told of a collection beforehand.
     pub needs_advance_notice: bool,
-    /// The rail keeps at most one standing payment per thing owed, so an unanswered attempt may be sent again.
+    /// An unanswered attempt may be sent again, as the rail never has two live payments for one thing owed.
     pub resend_is_safe: bool,
-    /// It can say what it knows of a payment that the store has forgotten.
+    /// It can be asked about payments that the store lost in a restore.
     pub can_be_asked: bool,
     /// Nothing leaves until a preparation is stored, so a request without one was never sent.
     pub prepares: bool,
@@ -45,15 +45,15 @@ pub enum CollectsFrom {
     SavedMethod,
 }
 
-/// The id of a saved payment method does not say what it is. A debit shows itself by being answered later.
+/// The terms for a debit. A saved method's id does not say if it is a card, so a late answer marks it as a debit.
 #[derive(Clone, Copy, Debug)]
 pub struct DebitTerms {
     pub business_days_normal: i64,
     pub refund_wait_business_days: i64,
 }
 
-/// For a stored name that this version does not declare, such as a newer version's rail. No worker sends its
-/// payments, none is moved to another rail, and an open attempt goes to a person.
+/// The terms of a rail that this version does not declare, such as a newer version's. No worker sends its payments,
+/// none is moved to another rail, and an open attempt goes to a person.
 const UNDECLARED: RailTerms = RailTerms {
     collects_from: CollectsFrom::Account,
     only_refunds: false,
@@ -149,15 +149,15 @@ pub enum Verdict {
     Doubtful(Reason),
     /// Somebody stopped the payment at the rail. Even after a failure, that overrules a planned retry.
     Cancelled(Reason),
-    /// A return was undone, as when a dispute is won. Only a rail's present state may say so, never a mere message.
+    /// A return was undone, as when a dispute is won. Only a look-up may report this, since messages can be stale.
     Reinstated,
-    /// The payment stands, less the report's amount: all that has now gone back at the rail, which may be nothing.
+    /// Partly refunded at the rail. The report's amount is the total that has gone back so far, and may be zero.
     PartlyReturned,
-    /// The payment stands, but a person must look at it, as when the bank is asking about it.
+    /// The payment remains paid, but a person must look at it, as when the bank has opened an inquiry.
     Questioned(Reason),
 }
 
-/// A rail's word on one attempt, whether it came as a reply, a look-up, a webhook or a bank file.
+/// What a rail reports about one attempt, in a reply, a look-up, a webhook or a bank file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     /// `None` when the rail did not say which.

@@ -1,4 +1,4 @@
-//! What is known of the times that the store has gone back.
+//! Restores from a backup. The gap is the time between the backup and the restore, whose events the store has lost.
 
 use super::{ids::PolicyId, policy::Terms};
 use easy_ext::ext;
@@ -14,22 +14,22 @@ pub struct Restore {
     pub restored_to: Instant,
     /// The latest period whose premiums may have been sent.
     pub through: Period,
-    /// An admin's word on whether any bank file went to the bank in the gap.
+    /// Whether any bank file went to the bank in the gap, as an admin has stated.
     pub bank_files_went_out: Option<bool>,
 }
 
-/// Something that a person did in a gap, without which Owed would move other money than it should.
+/// Something that a person did in a gap and that affects what money moves, such as a hold or a cancellation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LostAct {
     pub subject: Tag,
     /// The type of its event.
     pub name: String,
-    /// What a change of terms made them.
+    /// For a change of terms, the new terms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms: Option<Terms>,
 }
 
-/// Those of one policy in one gap. No money of the policy moves until their case is closed.
+/// The lost acts of one policy in one gap. No money of the policy moves until their case is closed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LostActs {
     pub policy: PolicyId,
@@ -54,7 +54,7 @@ fn of(settings: &Settings) -> &Restores {
 /// They are kept with the settings, so that a run reads nothing more for them.
 #[ext(KnownRestores)]
 pub impl Settings {
-    /// Each time that the store was found to have gone back, oldest first.
+    /// Every restore that has been detected, oldest first.
     fn restores(&self) -> &[Restore] {
         &of(self).all
     }

@@ -1,6 +1,6 @@
-//! What the search index holds of a person, in the forms in which people are asked for on the phone.
+//! The terms under which search finds a person, in the forms in which callers give them on the phone.
 //!
-//! Names stand in the index as they are. Every other kind of term starts with a sign of its own.
+//! Names are indexed without a prefix. Every other kind of term starts with a character of its own, such as `#`.
 
 use super::person::Person;
 use engine::Tag;
@@ -14,7 +14,7 @@ const PARTICLES: &[&str] = &[
     "ten", "ter", "van", "von",
 ];
 
-/// The terms of a record of this subject. Each name is there once per word, turned so that this word comes first.
+/// The search terms of a record. A name is indexed once for each of its words, rotated so that the word comes first.
 pub fn terms_of(subject: &Tag, person: &Person) -> Vec<String> {
     let names = std::iter::once(&person.holder).chain(&person.account_holder);
     let mut terms: Vec<String> = names.flat_map(|name| name_terms(name)).collect();
@@ -63,8 +63,8 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(NAME_WORDS_MAX)
 }
 
-/// Drops what a listener cannot tell apart, so that Müller, Mueller and Muler are one, as are Meyer and Meier.
-/// The start of a word gives the start of its result.
+/// A phonetic key, so that Müller, Mueller and Muler match, as do Meyer and Meier. The key of a prefix is a prefix of
+/// the word's key.
 fn as_heard(word: &str) -> String {
     let mut heard = String::new();
     for letter in word.chars().take(WORD_CHARACTERS_MAX).map(|c| if c == 'y' { 'i' } else { c }) {

@@ -66,7 +66,7 @@ impl Family for SettingsEvent {
             Self::StoreCreated { rehearsal: true, .. } => "A rehearsal store was created.".into(),
             Self::StoreCreated { .. } => "A live store was created.".into(),
             Self::SettingChanged { key, value } => {
-                // Rails and notices keep their settings themselves, so theirs go by the words of their keys.
+                // Settings of rails and slices are not listed here, so their labels are made from their keys.
                 let general = GENERAL.iter().find(|setting| setting.key == key);
                 let name = general.map_or_else(|| key.replace(['.', '-'], " "), |it| it.label.into());
                 format!("The setting \"{name}\" became \"{value}\".")

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 
 pub(super) type Values = BTreeMap<&'static str, String>;
 
-/// What stands in the file in place of a secret.
+/// What the file holds in place of a secret.
 pub(super) const IN_KEYCHAIN: &str = "keychain";
 
 pub(super) fn read(path: &Path) -> Result<Values> {
@@ -43,7 +43,7 @@ fn flatten((name, value): (String, Value)) -> Vec<(String, Value)> {
     }
 }
 
-/// Whether a value may stand in the file. The cause never repeats the value.
+/// Whether the file may hold this value. The error never repeats the value.
 pub(super) fn check(setting: &MachineSetting, text: &str) -> Result<(), String> {
     let secret = |what| format!("must not hold {what}: enter that in the app, or use the environment");
     match setting.form {

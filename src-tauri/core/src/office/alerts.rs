@@ -1,4 +1,4 @@
-//! Somebody is told: an alert once for each condition, however many workers see it, and a ping while all works.
+//! Sends one alert for each problem, however many workers see it, and pings a dead man's switch while all is well.
 
 use crate::{
     machine::{ALERT_URL, PING_URL},
@@ -14,11 +14,11 @@ use tokio_util::sync::CancellationToken;
 /// An alert's heartbeat is empty while a worker sends it, and then holds what was said.
 const PREFIX: &str = "alert/";
 const LOOK: Duration = Duration::from_secs(5);
-/// A processor with nothing to do looks at its list every ten seconds, so a run is overdue that long in good health.
+/// An idle processor looks at its list every ten seconds, so even a healthy run can be overdue for that long.
 const SETTLING: Duration = Duration::from_secs(12);
 /// A restart or a hiccup can look like a fault for a while.
 const SETTLING_LONG: Duration = Duration::from_secs(120);
-/// After this long, an alert that a worker took on and never delivered is anyone's again.
+/// After this long, another worker may take over an alert that was claimed and never delivered.
 const SENDING_MAX: TimeDelta = TimeDelta::seconds(30);
 const PING: Duration = Duration::from_secs(60);
 
@@ -35,7 +35,7 @@ fn settling(concern: &Concern) -> Option<Duration> {
     use ConcernCode::*;
     match concern.code {
         RunOverdue | SeveralRunsMissed | RailOutage => Some(SETTLING),
-        // A pause is somebody's own doing, and the other two say more about this machine than about the store.
+        // Somebody chose to pause, and the other two describe this machine more than the store.
         AutomationPaused | NothingWorking | RailsMisconfigured => None,
         _ => (concern.level == Level::Stopped).then_some(SETTLING_LONG),
     }
@@ -73,7 +73,7 @@ impl Alerter {
         stop.run_until_cancelled(watch).await;
     }
 
-    /// After the lists were worked until nothing more was due, whatever is wrong is told at once.
+    /// For `owed work --once`: alerts about every problem now, without waiting to see whether it lasts.
     pub async fn once(&mut self) -> Result<()> {
         if self.alerts.is_none() && self.ping.is_none() { Ok(()) } else { self.look(false, true).await }
     }

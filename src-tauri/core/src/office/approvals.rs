@@ -1,4 +1,4 @@
-//! Approving without a window: the approver states the account and amount, as nothing shows which they saw.
+//! Approving on the command line. No form shows the account and amount there, so the approver must state them.
 
 use crate::{
     domain::{Iban, refunds_the_method},

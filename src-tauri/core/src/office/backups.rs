@@ -1,4 +1,4 @@
-//! Backup, restore, and what follows when a store has gone back in time.
+//! Backup, restore, and the recovery that follows a restore.
 
 use crate::{
     payments::{HighWater, HighWaterMarks, MAILED_BEFORE_RESTORE, SENT_BEFORE_RESTORE},
@@ -81,7 +81,7 @@ impl Office {
         Ok(Restored { replaced, recovery: recovery? })
     }
 
-    /// Leaves the mark at this store's head, so that the restored one is compared with all of it.
+    /// Sets the high-water mark to this store's head, so that the restored store can tell everything that it lost.
     async fn hand_over(self, backup: &Settings) -> Result<()> {
         let same = self.executor.context().await.map(|context| context.settings.store_id == backup.store_id);
         // A store too damaged for this keeps the mark that it has, which covers all that it sent.
@@ -90,7 +90,7 @@ impl Office {
         if same == Ok(false) { Err(BackupRefusal::BackupOfAnotherStore.into()) } else { Ok(()) }
     }
 
-    /// `None` unless the store has gone back in time and waits for an admin.
+    /// `None` unless the store was restored and waits for an admin to resume it.
     pub async fn recovery(&self) -> Result<Option<Recovery>> {
         self.allow(Operation::See)?;
         Ok(Recovery::of(&self.executor.context().await?, &self.store().heartbeats().await?))
@@ -117,7 +117,7 @@ impl Office {
     /// For a restore that no mark can show, as when the whole data folder came back with it or the machine is new.
     pub async fn declare_restored(&self) -> Result<()> {
         self.allow(Operation::PauseAutomations)?;
-        // The mark is no event, so a guard gets its say before it is touched.
+        // Changing the mark records no event, so an empty decision runs first to let a guard refuse.
         self.executor.execute(|_: &Facts| Decision::nothing()).await?;
         if let Some(high_water) = self.executor.high_water() {
             high_water.declare_lost().await?;
@@ -125,8 +125,8 @@ impl Office {
         self.executor.keep_mark().await
     }
 
-    /// `bank_files_went_out` must be given where the recovery needs that word. If they did, each payment that
-    /// may have been in one goes to a person instead of the bank.
+    /// `bank_files_went_out` is required where a rail sends bank files. If they did go out, each payment that may have
+    /// been in one goes to a person instead of the bank.
     pub async fn resume_after_restore(
         &self,
         bank_files_went_out: Option<bool>,
@@ -143,7 +143,7 @@ impl Office {
 async fn examine(backup: &Path, copy: &Path, progress: Progress<'_>) -> Result<(Settings, Instant)> {
     let (from, to) = (backup.to_owned(), copy.to_owned());
     off_thread(move || {
-        // A store's file that was copied by hand may have its latest commits in its log.
+        // A store's file that was copied by hand may have its latest commits in its write-ahead log.
         let log = Some((log_of(&from), log_of(&to))).filter(|(log, _)| log.exists());
         [(from, to)].into_iter().chain(log).try_for_each(|(from, to)| {
             let copied = std::fs::File::open(&from).and_then(|mut source| {
@@ -170,7 +170,7 @@ async fn examine(backup: &Path, copy: &Path, progress: Progress<'_>) -> Result<(
 async fn check(store: &Store, progress: Progress<'_>) -> Result<(Settings, Instant)> {
     store.check_pages().await?;
     let verification = verify::verify(store, None, progress).await?;
-    // Lists can be rebuilt, and money that went wrong is history. Nothing mends the log or its index.
+    // Wrong lists can be rebuilt and wrong payments are history, but a damaged log or index cannot be repaired.
     let beyond_repair =
         |finding: &Finding| matches!(finding.breach, Breach::ChainBroken | Breach::TagIndexWrong);
     if let Some(finding) = verification.finding.filter(beyond_repair) {

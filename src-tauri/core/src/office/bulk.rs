@@ -78,7 +78,7 @@ pub struct BulkRefusals {
 #[serde(rename_all = "camelCase")]
 pub struct BulkReport {
     pub done: Tally,
-    /// Those of them that are only asked for, until a second person approves.
+    /// How many of those are only requested, and wait for a second person's approval.
     pub awaiting_approval: i64,
     /// Of a plan: what it does to money, also on rows that are not selected.
     pub movements: Vec<Movement>,
@@ -131,7 +131,7 @@ impl Command for OneOfMany<'_> {
         let (subject, events) = (self.0.subject, self.0.decide(facts)?.events);
         let Row { amount, state, outcome_unknown, reason, .. } =
             facts.row(subject)?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
-        // One look at the bank's files answers for all that a restore left in doubt. Other outcomes are asked about singly.
+        // After a restore, one check at the bank settles all doubtful payments. Other unknown outcomes go one by one.
         let after_restore = reason.is_some_and(|reason| reason.code == SENT_BEFORE_RESTORE);
         if self.0.action.not_paid && outcome_unknown && !after_restore {
             return Err(BulkRefusal::NotInBulk.into());
@@ -269,7 +269,7 @@ impl Office {
             let outcomes = executor.execute_all(&acts(&batch, &plan.action, reason)).await?;
             for ((subject, _), outcome) in batch.iter().zip(outcomes) {
                 match outcome {
-                    // A fault of the reason is the same for every row, so nothing has been done.
+                    // A missing or invalid reason fails every row alike, so nothing has been done.
                     Err(fault) if matches!(fault.code, "ReasonRequired" | "InvalidText") => {
                         return Err(fault);
                     }

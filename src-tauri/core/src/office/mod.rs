@@ -104,7 +104,7 @@ impl Office {
     /// Lets SQLite fold its write-ahead log into the store's file.
     pub async fn close(&self) {
         if self.store().appends_made() > 0 {
-            // Only what is sent depends on the mark, and that is marked before it leaves.
+            // Failure is harmless here: the mark is always written before anything is sent.
             _ = self.executor.keep_mark().await;
         }
         self.executor.store.close().await;

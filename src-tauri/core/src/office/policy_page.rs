@@ -42,7 +42,7 @@ pub struct PolicyPage {
     pub pay_backs: Vec<Offer<Tag>>,
 }
 
-/// The act with its form filled in as well as it could be.
+/// The act with placeholder answers, for a dry run.
 fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
     let (last_day, terms) = facts.policy(policy).map(|policy| (policy.last_day(), policy.terms))?;
     let change = match act {

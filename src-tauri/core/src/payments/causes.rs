@@ -53,7 +53,7 @@ pub const CAUSES: &[Known] = &[
     ("mandate_unusable", "A bank would refuse the mandate's id or date", "The id may have up to 35 letters, digits, spaces and / - ? : ( ) . , ' +, and the date must not lie ahead. Correct it and retry.", Fix::CorrectMandate, NotTold, Stops::Nothing),
     ("no_account", "No account on file", NEW_ACCOUNT, Fix::CorrectAccount, Told, Stops::Nothing),
     ("no_payment_method", "No saved payment method", NEW_CARD, Fix::CorrectCard, Told, Stops::Method),
-    // Silence.
+    // No answer came.
     (NO_PROVIDER_RESULT, "No answer from the provider", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
     ("pending_too_long", "Pending for too long", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
     ("terms_lost", "A restore lost a change to the policy's instalments", "Import the book again and see to the policy's case. Then bill it: Owed first asks whether it was collected.", Fix::Close, NotTold, Stops::Nothing),

@@ -26,7 +26,7 @@ pub enum Delivery {
     NotTried(Reason),
 }
 
-/// How it bears on the server's health. A server that fails every mail is down, whatever it says of each.
+/// What a delivery says about the server's health. A server that fails every mail is down, whatever its reasons.
 impl From<&Delivery> for Answer {
     fn from(delivery: &Delivery) -> Self {
         match delivery {

@@ -38,7 +38,7 @@ pub struct Order {
     pub lease: Lease,
 }
 
-/// How long a recorded request may still be sent. Past it, another worker may be about to decide that it never was.
+/// How long a recorded request may still be sent. After that, another worker may conclude that it never was.
 #[derive(Clone, Copy, Debug)]
 pub struct Lease {
     wall: SystemTime,
@@ -57,8 +57,8 @@ impl Lease {
         Self { wall, steady: std::time::Instant::now() }
     }
 
-    /// A rail asks this right before each call that can move money. The steady clock stands still while a
-    /// laptop sleeps and the wall clock can be set back, so both must agree.
+    /// A rail asks this right before each call that can move money. The monotonic clock stands still while a laptop
+    /// sleeps and the wall clock can be set back, so both must agree.
     pub fn holds(&self) -> bool {
         self.steady.elapsed() < Self::LENGTH && self.wall.elapsed().unwrap_or_default() < Self::LENGTH
     }
@@ -75,7 +75,7 @@ pub enum Answer {
     NoTrace,
 }
 
-/// What a rail knows of a transfer, whatever the store remembers of it.
+/// What a rail knows of a transfer, as asked after a restore.
 #[derive(Clone, Debug)]
 pub struct Trace {
     /// About its latest attempt, which a report names if the rail numbers them.
@@ -199,8 +199,8 @@ pub trait Rail: Send + Sync {
 
     async fn look_up(&self, orders: &[Order], moment: &Moment) -> Vec<Answer>;
 
-    /// Asked after the store has gone back in time, where the rail's terms say that it can be. Each order is the
-    /// attempt that would be made next. A look-up of attempt 1 will do for a rail that answers for the latest.
+    /// Asked after a restore, if the rail's terms say `can_be_asked`. Each order is the attempt that would be made
+    /// next. For a rail that always answers about the latest attempt, a look-up of attempt 1 will do.
     async fn trace(&self, orders: &[Order], moment: &Moment) -> Vec<Trace> {
         let firsts: Vec<Order> = orders.iter().map(|order| Order { attempt: 1, ..order.clone() }).collect();
         self.look_up(&firsts, moment).await.into_iter().map(Trace::from).collect()
@@ -235,7 +235,7 @@ pub trait Rail: Send + Sync {
         Ok(None)
     }
 
-    /// What a stored message says. Nothing at all means that it is none of our business.
+    /// Translates a stored message. An empty result means that it does not concern this store.
     async fn translate(&self, _body: &str, _moment: &Moment) -> Result<Vec<Translation>> {
         Err(MessageRefusal::UnknownProviderEvent.into())
     }

@@ -1,4 +1,4 @@
-//! A store that has gone back in time: what it may have sent without remembering.
+//! After a restore: which transfers may have been sent in the gap, the time whose events were lost.
 
 use super::transfer::{Attempt, Transfer, TransferEvent, Withdrawal};
 use crate::domain::{KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms};
@@ -14,7 +14,7 @@ pub const PAYING_ACCOUNT_UNKNOWN: &str = "paying_account_unknown";
 pub const LOST_ACTS: &str = "lost_acts";
 pub const AFTER_LOST_ACTS: &str = "after_lost_acts";
 
-/// A refund or claim that was lost with its cause has to be entered again. This leaves time for that.
+/// How long after a restore new payouts count as possibly sent, since a lost refund or claim is entered again.
 const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
 
 /// One commit by a person that a restore took away.
@@ -34,7 +34,7 @@ pub struct LostStep {
 }
 
 impl LostAct {
-    /// Nothing for an act whose loss moves no money wrongly, such as a retry, a release or a note.
+    /// `None` for an act whose loss moves no money wrongly, such as a retry, a release or a note.
     pub fn of(event: &Event) -> Result<Option<Self>> {
         use PolicyEvent::*;
         use TransferEvent::*;
@@ -75,7 +75,7 @@ pub struct NotedPayment {
 }
 
 impl Attempt {
-    /// It was made in a gap, so its account is only a guess. `stream` is that of its transfer.
+    /// Whether the attempt was recovered from a gap, so that its account is only a guess. `stream` is its transfer's.
     pub fn is_recovered(&self, stream: &Stream) -> bool {
         stream.of().flatten().any(|(event, happened)| {
             event.position == self.request && matches!(happened, TransferEvent::Recovered { .. })
@@ -103,7 +103,7 @@ impl Restore {
 
 #[ext(RestoreDoubts)]
 pub impl Settings {
-    /// Nothing is sent while it is in doubt.
+    /// Whether any restore leaves this transfer in doubt. It is not sent while one does.
     fn doubts(&self, transfer: &Transfer, rail: RailName) -> bool {
         self.restores().iter().any(|restore| restore.leaves_in_doubt(transfer, rail))
     }
@@ -124,7 +124,7 @@ pub impl Settings {
             .any(|restore| restore.position > written && restore.bank_files_went_out != Some(false))
     }
 
-    /// Until an admin has said whether bank files went out, a rail that cannot be asked gets nothing.
+    /// Whether a rail that cannot be asked is blocked, until an admin says whether bank files went out in the gap.
     fn awaits_word_on(&self, rail: RailName) -> bool {
         !rail.terms().can_be_asked
             && self.restores().iter().any(|restore| restore.bank_files_went_out.is_none())

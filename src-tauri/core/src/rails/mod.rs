@@ -1,4 +1,4 @@
-//! The outside world. Its vocabulary stops here.
+//! The adapters to the outside world. A provider's own terms and codes stay inside its folder.
 
 pub mod alerts;
 pub mod gateway;

@@ -79,7 +79,7 @@ const TROUBLES: [Trouble; 13] = [
     Trouble::ConfirmedTwice,
 ];
 
-/// The trouble in store for a payment, when this percent of all payments get some.
+/// The simulated fault of a payment, if any, when this percentage of all payments get one.
 pub fn trouble(subject: &Tag, percent: i64) -> Option<Trouble> {
     let seed = (percent > 0).then(|| Sha256::digest(subject.as_str()))?;
     let troubled = i64::from(u16::from_be_bytes([seed[0], seed[1]]) % 100) < percent;

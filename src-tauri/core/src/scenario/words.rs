@@ -1,4 +1,4 @@
-//! The words that scenarios are told in. They are about one policy, P1, of 85.00 EUR a month from January 2027.
+//! Helpers that scenarios are written in. They are about one policy, P1, of 85.00 EUR a month from January 2027.
 
 use super::{Scenario, given};
 use crate::{

@@ -1,4 +1,4 @@
-//! The door for webhooks. Each is durable before its reply, and those that arrive together share a commit.
+//! The HTTP server for webhooks. Each is durable before its reply, and those that arrive together share a commit.
 mod healthz;
 use crate::{
     payments::{Message, Rail},
@@ -81,7 +81,7 @@ async fn take_in(executor: Executor, rail: Arc<dyn Rail>, mut deliveries: mpsc::
     while deliveries.recv_many(&mut waiting, MESSAGES_PER_COMMIT).await > 0 {
         let (messages, callers): (Vec<Message>, Vec<_>) = waiting.drain(..).unzip();
         let (executor, rail) = (executor.clone(), rail.clone());
-        // In a task of its own, so that a panic costs these callers a retry and leaves the door open.
+        // In a task of its own, so that a panic only costs these callers a retry and the server keeps running.
         match tokio::spawn(async move { inbox::take_in(&executor, &*rail, &messages).await }).await {
             Ok(Ok(receipts)) => {
                 callers.into_iter().zip(receipts).for_each(|(caller, receipt)| _ = caller.send(receipt))

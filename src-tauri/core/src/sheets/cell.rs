@@ -79,18 +79,18 @@ pub(super) fn quoted_list<'a>(texts: impl IntoIterator<Item = &'a str>) -> Strin
     texts.into_iter().take(30).map(quoted).collect::<Vec<_>>().join(", ")
 }
 
-/// What a value says, and what it shows of how its column is written (`W`).
+/// A parsed value, and what it reveals about its column's format `W`, such as the date order or the decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Reading<T, W> {
-    /// The same however the column is written.
+    /// Has the same meaning in any format.
     Plain(T),
-    /// Makes sense only one way, and so speaks for its column.
+    /// Is valid in only one format, which shows the column's format. `13/02/2027` is an example.
     Telling(T, W),
     /// Makes sense both ways, with different results.
     Ambiguous([(T, W); 2]),
 }
 
-/// How a column is written, as far as a person or its own values have said.
+/// A column's format, as far as a person has stated it or its values have shown it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Habit<W> {
     Unknown,

@@ -25,19 +25,18 @@ pub struct Column {
     /// Other headers for it.
     pub aliases: &'static str,
     pub words: fn() -> Words,
-    /// Given for a column whose default decides money.
+    /// Set for a column whose default would affect money, so that a header for it must not be missed.
     pub signs: Option<Signs>,
 }
 
-/// What suggests that a header which was matched to nothing holds a column after all. The column's own words and
-/// currency codes always do.
+/// Hints that an unmatched header is this column after all. The column's own words and currency codes always count.
 #[derive(Clone, Copy, Debug)]
 pub enum Signs {
     /// One of these is part of the header.
     Header(&'static str),
-    /// That, or it holds one of the second list, which are words that the column does not know.
+    /// As `Header`, or the values include one of the second list: related words that the column does not accept.
     HeaderOrWords(&'static str, &'static str),
-    /// That, or it holds dates.
+    /// As `Header`, or the values are dates.
     HeaderOrDates(&'static str),
     /// One of these is part of the header, even though another was taken for the column: "Payee IBAN" beside "IBAN".
     Rival(&'static str),
@@ -94,7 +93,7 @@ pub(super) fn lists(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
 
-/// Of several headers for one column, the strongest claim wins.
+/// How a header was matched to a column. Of several headers for one column, the strongest match wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Claim {
     Alias,

@@ -18,7 +18,7 @@ pub struct Shown {
 }
 
 impl Shown {
-    /// Runs `read` between two looks at the file, so that the digest is of what was read.
+    /// Hashes the file before and after `read`, so that the digest is of what was read.
     pub(super) fn reading<T>(
         path: &Path,
         options: &ImportOptions,

@@ -46,7 +46,7 @@ pub(super) fn read(text: &str, habit: Habit<DateOrder>) -> Result<Date, String> 
 
 /// A workbook's count of days, whose fraction is the time of day.
 pub(super) fn from_serial(serial: f64, day_zero: Date) -> Option<Date> {
-    // Sums of times fall a hair short of midnight.
+    // Floating-point sums of times can fall just short of midnight.
     let days = (serial >= 1.0).then_some((serial + 1e-7) as u64)?;
     day_zero.checked_add_days(Days::new(days)).filter(|day| day.year() <= 9999)
 }

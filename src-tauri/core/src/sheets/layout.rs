@@ -47,7 +47,7 @@ pub struct Heading {
     pub column: Option<String>,
     /// An earlier import said so.
     pub remembered: bool,
-    /// Columns that decide money and that it seems to hold. It must then be matched, or ignored by name.
+    /// Columns that affect money and that this header seems to be. It must then be matched, or ignored by name.
     pub suspects: Vec<String>,
     /// Its first few values. Only [`super::layout`] gives them.
     pub samples: Vec<String>,

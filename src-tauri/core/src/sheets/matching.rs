@@ -25,7 +25,7 @@ pub(super) struct Matching {
     pub fit: Fit,
 }
 
-/// How much a line looks like the header, the weightiest sign first.
+/// How much a line looks like the header, the most important criterion first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fit {
     /// Every required column has a header, if perhaps more than one.
@@ -151,7 +151,7 @@ fn strongest_claims(column: &Column, headers: &[Header], said: &[Option<Said>]) 
         Some((claim, chosen)) => (chosen.as_deref() == Some(column.name)).then_some(*claim),
         None => column.claim(header),
     };
-    // What was learned from another file is no surer than a usual name.
+    // A match that was learned from another file ranks no higher than a known alias.
     let rank = |claim| if claim == Claim::Learned { Claim::Alias } else { claim };
     let claims: Vec<Option<Claim>> = headers.iter().zip(said).map(|it| claim(it).map(rank)).collect();
     let strongest = claims.iter().flatten().max();

@@ -65,7 +65,7 @@ pub fn read(
     let mut rows = Rows { is_text: sheet.is_none(), width: None, held: None, skipped: Vec::new() };
     let (mut survey, mut rows_above) = (Survey::new(columns, &matching), Vec::new());
 
-    // From the first value that its column must settle, the rest is only observed, and then read again.
+    // From the first ambiguous value on, rows are only scanned for the column's format, and then read again.
     let (mut count, mut waiting_from) = (0, None);
     source.scan(index, &mut |line| {
         if line.number < matching.line.number {

@@ -1,4 +1,4 @@
-//! A file in which each row has an id of its own, and what is to come of it once its rows are checked.
+//! A file in which each row has a unique id, such as a book or a list of claims, and the options for importing it.
 
 use super::{
     FileRefusal,

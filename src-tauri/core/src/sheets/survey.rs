@@ -1,4 +1,4 @@
-//! What a file holds beyond its matched columns and known words, so that none of it is passed over unseen.
+//! Finds the unmatched headers and unknown words in a file, so that none is ignored without a person seeing it.
 
 use super::{
     amount,

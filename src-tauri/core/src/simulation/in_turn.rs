@@ -1,5 +1,4 @@
-//! A processor that works one batch at a time, since an actor can stand at only one step. Races come from the two
-//! workers.
+//! A processor that works one batch at a time, as a simulated actor has one current step. Two workers make the races.
 
 use engine::{Automation, BatchLimits, Context, Executor, Faults, Processor, Result, Tag, store::Queue};
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! A real rail behind a bad line, which is down at times and loses or doubles calls and replies.
+//! A real rail behind an unreliable network, which is down at times and loses or doubles calls and replies.
 
 use super::{
     Flaw,

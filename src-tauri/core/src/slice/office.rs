@@ -64,7 +64,7 @@ impl Office {
         Ok(self.executor.context().await?.settings.zone)
     }
 
-    /// Each keeps the worker role, as the processors run inside the app whoever is looking.
+    /// The office as the demo's person in this role. It keeps the worker role, as the processors run inside the app.
     pub(crate) fn played_by(&self, role: Role) -> Self {
         let name = match role {
             Role::Staff => "Sam Staff",

@@ -20,7 +20,7 @@ type Place<Row> = {
   moves: number;
   /** The row as it was last read. */
   row?: Row;
-  /** The reading of the rows during which the person let go of it. */
+  /** The `readAt` at which the cursor was released, so that its row may leave with the next refresh. */
   looseAt?: number;
 };
 

@@ -69,7 +69,7 @@ export function useRows<Row, Cursor>(source: Source<Row, Cursor>, stays = false)
   const done = actions.use();
   useEffect(() => void catchUp(done), [done]);
 
-  // What is shown from the cache while it is read again is too old to hold on to.
+  // Cached rows that are being refetched are too old for the cursor to pin.
   const readAt = query.isFetching && !query.isFetchedAfterMount ? undefined : query.dataUpdatedAt;
   const cursor = useCursor({ view, rows, idOf, placeholder: query.isPlaceholderData, readAt, stays });
   const isTicked = (row: Row) => row !== cursor.gone && selection.ids.has(idOf(row)) !== selection.allBut;

@@ -108,7 +108,7 @@ type PartProps<T> = {
   onChange: (value: T | null) => void;
 };
 
-/** A value is written behind `=`, since "no product" is the empty text and so is "any". */
+/** Values get the prefix `=`, since "no product" and "any" would otherwise both be the empty text. */
 function Part<T extends string>({ label, counts = [], name, value, onChange }: PartProps<T>) {
   const gone = value != null && !counts.some(([one]) => one === value);
   const offered = gone ? [...counts, [value, 0] as const] : counts;

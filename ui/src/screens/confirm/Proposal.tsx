@@ -13,7 +13,7 @@ type Own = {
   typed?: unknown;
   propose: () => Proposal | Promise<Proposal>;
   reason?: string;
-  /** Says at once why it would be refused. Without this, a half-typed form is left in peace until it is sent. */
+  /** Shows a refusal at once. Otherwise a half-typed form shows none until it is sent. */
   eager?: boolean;
   /** Runs once the core's message is shown. */
   done?: (done: Done) => void;

@@ -22,7 +22,7 @@ export function usePane(rows: Rows<RowView>, opened: boolean, open: () => void, 
   const latest = useRef(rows);
   latest.current = rows;
   const moveOn = () => {
-    // Or a row that comes back would take the cursor into its form.
+    // Reset, or a row that returns to the list would move the focus into its form.
     setFocus(UNASKED);
     latest.current.moveOn();
     document.querySelector<HTMLElement>("[role=grid]")?.focus();

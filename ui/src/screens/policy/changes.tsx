@@ -88,7 +88,7 @@ function ChangeDialog({ kind, page }: { kind: Change; page: PolicyPage }) {
 }
 
 export function actionsOnPolicy(page: PolicyPage): (Action & { kind: PolicyAct })[] {
-  // Where both halves of a pair are refused, one of them is enough to say why.
+  // Of a pair such as hold and release, show only one if both are refused.
   const { held, standing } = page.policy;
   const halves: PolicyAct[] = [held ? "hold" : "release", standing === "lapsed" ? "lapse" : "reinstate"];
   return page.offers

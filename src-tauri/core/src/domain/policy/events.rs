@@ -31,7 +31,7 @@ pub enum PolicyEvent {
         premium_cents: i64,
         currency: Currency,
     },
-    /// Any of the terms but the premium. It holds them all as they now are.
+    /// A change to any term but the premium. It holds all terms as they are afterwards.
     PolicyTermsChanged {
         terms: Terms,
         window_closes_at: Option<Instant>,
@@ -44,7 +44,7 @@ pub enum PolicyEvent {
     PolicyDetailsChanged {
         imported: bool,
     },
-    /// The book now says what a person had put right. Its record holds the whole person.
+    /// An imported book now agrees with a person's earlier correction. Its record holds the whole person.
     PolicyCorrectionConfirmed {},
     PolicyLapsed {
         imported: bool,
@@ -56,7 +56,7 @@ pub enum PolicyEvent {
     PolicyEnded {
         on: Date,
     },
-    /// A person moved the end beyond the book's, or removed it. That stands until the book gives another day.
+    /// A person moved the end date beyond the book's, or removed it. That holds until the book gives another date.
     PolicyEndOverruled {
         on: Option<Date>,
     },
@@ -69,7 +69,7 @@ pub enum PolicyEvent {
     /// It has another method now, or the stop is over.
     PolicyPaymentResumed {},
     CoolingOffEnded {},
-    /// These records are deleted next. No other may be missing, but for one that was redacted.
+    /// These records are deleted next. `verify` reports any other missing record, unless it was redacted.
     PolicyholderErased {
         #[serde(default)]
         records: Vec<RecordId>,

@@ -64,7 +64,7 @@ impl Policy {
             return Err(Exclusion::NotStarted);
         }
 
-        // After a change of frequency the new rhythm starts where billed cover ends, so that no day is left out.
+        // After a change of frequency the new cycle starts where billed cover ends, so that no day is left out.
         let billed_until = billed.iter().filter(|cover| cover.from < from).map(|cover| cover.to).max();
         let first = match billed_until {
             Some(until) if until >= from => return Err(Exclusion::PaidUp),

@@ -47,14 +47,14 @@ pub struct Policy {
     pub record: RecordId,
     /// Each event that changed where the money comes from.
     pub account_changes: Vec<Position>,
-    /// Whether a person typed the account that it came with.
+    /// Whether a person typed the account with which the policy was issued.
     pub account_typed: bool,
     pub lapsed: bool,
     /// What the book last said, which a person may have overruled since.
     pub lapsed_in_book: bool,
     /// The last day of cover, where a person ended the policy.
     pub ended_on: Option<Date>,
-    /// A person has set the book's last day aside.
+    /// A person has overridden the end date that the book gave.
     end_overruled: bool,
     pub held: bool,
     /// Noted once a rail's final answer has stopped the method that it pays with.
@@ -157,7 +157,7 @@ impl Policy {
         }
     }
 
-    /// The events that had a part in the account of this record. None, if it is the one the policy came with.
+    /// The events that chose the account in this record. Empty if it is the account the policy was issued with.
     pub fn account_changes_behind(&self, record: RecordId) -> Vec<Position> {
         self.account_changes.iter().copied().filter(|&change| change <= record).collect()
     }

@@ -1,4 +1,4 @@
-//! How things will stand once a decision's events are stored.
+//! The facts as they will be once a decision's events are stored.
 
 use crate::{
     domain::{EventRecords, Person, Policy, PolicyFacts, PolicyId},

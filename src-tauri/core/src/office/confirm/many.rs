@@ -15,7 +15,7 @@ use std::{
 /// A plan names this many premiums or payouts of each kind, and gives the months and total of them all.
 const LINES_MAX: usize = 3;
 
-/// What the events of one row do to money, there and on any row that they set going.
+/// What acting on one row does to money, on that row and on any that it releases.
 pub struct Share {
     movements: Vec<Movement>,
     /// The records of the accounts that it would move from or to.
@@ -23,7 +23,7 @@ pub struct Share {
 }
 
 impl Share {
-    /// Only a `named` one reads whose money it is.
+    /// Reads the names of the holders only if `named`.
     pub fn of(facts: &Facts, events: &[Event], named: bool) -> Result<Self> {
         let (after, mut accounts) = (After::new(facts, events)?, Vec::new());
         let movements = movements(&after, if named { LINES_MAX } else { 0 })?;
@@ -39,7 +39,7 @@ impl Share {
         Ok(Self { movements, accounts })
     }
 
-    /// Good within this process, as a plan is.
+    /// Only comparable within this process, which is also as long as a plan lives.
     pub fn digest(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         for Movement { title, total, months, .. } in &self.movements {

@@ -1,8 +1,8 @@
-//! What a person confirms is what happens.
+//! Preview and confirmation, which ensure that exactly what a person was shown is recorded.
 //!
 //! A [`Proposal`] is first previewed: the real decision is made, put into words and not recorded. Its confirmation
-//! brings back the preview's digest and the position at which the form was opened. The decision is then made again,
-//! and is recorded only if nobody has touched its subject since and it still reads the same.
+//! brings back the preview's digest and the position at which the form was opened. The decision is then made again, and
+//! is recorded only if nobody has touched its subject since and it still reads the same.
 
 mod after;
 mod many;
@@ -47,7 +47,7 @@ enum ConfirmRefusal {
         "{0}, and nothing that you entered changes how it is paid. Enter the new account, mandate or card. To send it as it stands, choose Retry"
     )]
     FixNotEntered(String),
-    /// Stops a preview short of the commit. Nobody reads it.
+    /// Aborts a preview before the commit. It is never shown.
     #[error("this was only a preview")]
     OnlyPreviewed,
 }
@@ -61,7 +61,7 @@ pub struct Preview {
     pub movements: Vec<Movement>,
     /// What else the person should know before they confirm.
     pub remarks: Vec<String>,
-    /// Why it looks like a mistake. It then goes through only once the person has answered.
+    /// A warning that this looks like a mistake. The proposal then needs the person's explicit yes.
     pub question: Option<String>,
     pub digest: String,
 }
@@ -71,7 +71,7 @@ pub struct Preview {
 pub struct Confirmation {
     /// The store's head when the form was opened.
     pub since: Option<Position>,
-    /// Of the preview that was shown. Without one, only the money of the proposal's own row may be touched.
+    /// The digest of the preview that was shown. Without one, only the money of the proposal's own row may be touched.
     pub digest: Option<String>,
     pub reason: String,
     /// The person has answered the question that an earlier try was refused with.
@@ -92,7 +92,7 @@ struct Unchanged {
     /// For a subject that is still to be made, and so cannot say whose it is.
     policy: Option<PolicyId>,
     since: Option<Position>,
-    /// What an act records after its first commit only follows from that, and is let through.
+    /// Set after the act's first commit. Its later commits only follow from that one, and are not checked.
     stored: AtomicBool,
 }
 
@@ -131,11 +131,11 @@ impl Guard for Unchanged {
     }
 }
 
-/// Stands between a proposal's decision and its commit.
+/// The guard that builds a proposal's preview, and at confirmation checks that it is still the same.
 struct Witness {
     proposal: Proposal,
     unchanged: Unchanged,
-    /// Those that take more than the facts of one decision to work out.
+    /// Remarks that were worked out beforehand, as they need more than the facts of one decision.
     remarks: Vec<String>,
     /// `None` for a preview.
     confirmation: Option<Confirmation>,
@@ -206,7 +206,7 @@ impl Witness {
 
 /// The events in the timeline's words, or where they are many, the first of them and the totals.
 fn told(after: &After, subject: &Tag, movements: &[Movement]) -> String {
-    // A letter that follows from the act is the notices' own business.
+    // Notices that the act triggers are left out of its message.
     let is_own = |event: &&Event| event.subject.kind() != "notice" || event.subject == *subject;
     let events: Vec<&Event> = after.events.iter().filter(is_own).collect();
     let sentence = |event: &&Event| APPLICATION.families.sentence(event, after.facts.settings.zone);
@@ -245,8 +245,8 @@ impl Office {
         Ok(Done { message: witness.take()?.1, subject: witness.unchanged.subject.clone() })
     }
 
-    /// The same office, which refuses to record anything if the subject has changed since that position. It is for
-    /// one act that has nothing to preview.
+    /// This office, guarded so that it records nothing if the subject has changed since that position. For a single act
+    /// that has no preview.
     pub fn unless_changed(&self, subject: &Tag, since: Position) -> Self {
         self.guarded(Arc::new(Unchanged::new(subject.clone(), None, Some(since))))
     }

@@ -19,7 +19,7 @@ pub(super) const LINES_MAX: usize = 5;
 pub(super) const PAID_OUT: &str = "To be paid out";
 const COLLECTED: &str = "To be collected";
 
-/// The premiums or payouts that all go the same way.
+/// The premiums or payouts to which the same thing happens, such as being collected or written off.
 #[derive(Clone, Debug, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Movement {

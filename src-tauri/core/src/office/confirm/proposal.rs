@@ -122,7 +122,7 @@ impl Proposal {
         }
     }
 
-    /// Whether the person means to put an account right, so that it must not go to the old one unchanged.
+    /// The account correction that the person typed, if the proposal has one.
     pub(super) fn correction(&self) -> Option<&Correction> {
         match self {
             Self::Act { action, .. } => action.correction(),

@@ -1,4 +1,4 @@
-//! What a proposal brings about that its own events do not say.
+//! Consequences of a proposal that its own events do not show, such as a refund that will follow.
 
 use super::{
     after::After,
@@ -115,7 +115,7 @@ fn known_claim(after: &After, payout: &Tag) -> Result<String> {
     Ok(format!("This claim was entered before, and {standing}. It is not paid again."))
 }
 
-/// Up to the latest run that has started, a new schedule adds none.
+/// A new schedule adds no run for periods up to the latest run that has started.
 fn no_run_added(after: &After, from: Period) -> Result<Option<String>> {
     let schedule = after.facts.schedule()?;
     let latest = schedule.started().next_back().filter(|latest| from < *latest);

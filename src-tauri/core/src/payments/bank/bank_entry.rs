@@ -22,7 +22,7 @@ pub enum Movement {
     ReturnTakenBack,
 }
 
-/// Where a movement was seen, which is all that tells it from another of its kind.
+/// Where a movement of money was reported. Nothing else tells two equal movements apart.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Sighting {
@@ -31,7 +31,7 @@ pub struct Sighting {
     pub notified: bool,
     /// A digest of the bank's reference, where it gives a real one.
     pub reference: Option<String>,
-    /// How many movements just like it the same message has shown before it.
+    /// How many identical movements come before it in the same message.
     pub earlier: u32,
 }
 
@@ -107,7 +107,7 @@ impl Entries {
         self.0.iter().filter(move |entry| entry.movement == movement)
     }
 
-    /// How often it happened. Notifications and statements tell the same story, so the fuller of the two counts.
+    /// How often the movement happened. Notifications and statements overlap, so the higher of their counts is used.
     pub fn times(&self, movement: Movement) -> i64 {
         let in_view = |notified| {
             let mut days: BTreeMap<Option<Date>, (u32, BTreeSet<&String>)> = BTreeMap::new();
@@ -124,8 +124,8 @@ impl Entries {
         in_view(true).max(in_view(false))
     }
 
-    /// How often the money stands moved: 1 for a payment, 0 once it has come back, and anything else is a mistake of
-    /// the bank's. A return proves a booking, although its statement may be missing or show only a sum.
+    /// Bookings less returns: 1 if paid, 0 if returned, and anything else is the bank's mistake. A return implies a
+    /// booking, whose statement may be missing or show only a sum.
     pub fn balance(&self) -> i64 {
         use Movement::*;
         let last_day = |movement| self.of(movement).filter_map(|entry| entry.seen.booked_on).max();
@@ -136,7 +136,7 @@ impl Entries {
     }
 
     /// A statement lists all of a day's movements. So if a notification has shown this attempt's return and the
-    /// statement does not name it, the statement's nameless return of that day is the same one.
+    /// statement does not name it, the statement's return without an id on that day is the same one.
     pub fn repeated_by(&self, BankEntry { movement, seen, statement }: &BankEntry) -> Repeats {
         let that_day = self.of(*movement).filter(|known| known.seen.booked_on == seen.booked_on);
         let (same_view, other_view): (Vec<_>, Vec<_>) =

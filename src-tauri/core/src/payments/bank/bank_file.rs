@@ -19,7 +19,7 @@ pub fn register() -> Tag {
     Tag::from("bank:files")
 }
 
-/// Positions as runs from first to last. The requests of one file mostly stand side by side.
+/// Positions as ranges. The requests of one file are mostly consecutive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Positions(Vec<(Position, Position)>);
 
@@ -64,7 +64,7 @@ pub struct Contents {
     pub leaves_at: Instant,
     /// The bank's cut-off for that day.
     pub hand_in_by: Instant,
-    /// From here on a person may have its payments, and send them another way. So it may no longer leave.
+    /// From this time the file may no longer leave, since its payments become cases and may be sent another way.
     pub stale_at: Instant,
     /// The request event of each attempt in the file.
     pub requests: Positions,
@@ -119,7 +119,7 @@ pub enum BankFileEvent {
     BankFileWritten {
         contents: Contents,
     },
-    /// One copy, known by this token, lies ready beside an outbox. Only that copy may be moved in.
+    /// One copy, known by this token, is staged beside an outbox. Only that copy may be moved in.
     BankFileStaged {
         token: String,
     },
@@ -127,14 +127,14 @@ pub enum BankFileEvent {
     BankFileTaken {},
     BankFileSaved {},
     BankFileUploaded {},
-    /// Something in it has changed since a person saved it.
+    /// After a person saved the file, something in it changed, such as an account or a cancellation.
     BankFileOvertaken {},
     BankFileWithdrawn {
         why: Withdrawal,
     },
     BankFileAccepted {},
     BankFileHeld {},
-    /// `named` counts the payments that the report lists. With none, it speaks of all.
+    /// `named` counts the payments that the report lists. If it lists none, all are rejected.
     BankFileRejected {
         reason: Reason,
         named: i64,
@@ -199,7 +199,7 @@ Self::BankFileAccepted {} => "The bank accepted the file.".into(),
     }
 }
 
-/// How far a file has got on our side. It takes the outbox or a person's hands, never both.
+/// How far a file has got on our side. It leaves through the outbox or is uploaded by a person, never both.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Route {
     Unsent,
@@ -271,7 +271,7 @@ impl BankFile {
         }
     }
 
-    /// The store has gone back in time since it was written, and may have forgotten that it left.
+    /// The store was restored since the file was written, and may have lost the record that it left.
     pub fn may_have_left(&self, settings: &Settings) -> bool {
         matches!(self.route, Route::Unsent | Route::Staged(_) | Route::Saved)
             && settings.doubts_bank_file(self.record)
@@ -281,7 +281,7 @@ impl BankFile {
         if let Route::Staged(token) | Route::InOutbox(token) = &self.route { Some(token) } else { None }
     }
 
-    /// The bank has it, whatever our own events say: they may be a restored backup's.
+    /// The bank has replied about the file, so it has it, even if a restore lost our own events.
     pub fn is_answered(&self) -> bool {
         self.accepted || self.held || self.booked || !self.rejections.is_empty() || !self.sums.is_empty()
     }

@@ -92,7 +92,7 @@ pub struct Unnamed {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SaidOfFile {
     Accepted,
-    /// The check of the payees' names wants a person to release the file at the bank.
+    /// After Verification of Payee, the bank waits for a person to release the file.
     Held,
     /// `named` counts the payments that the report lists. With none, all are rejected.
     Rejected {
@@ -105,14 +105,14 @@ pub enum SaidOfFile {
     Itemised,
 }
 
-/// A return, or a use of one of our ids, that leads to no payment.
+/// A return, or an entry with one of our ids, that matches no payment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stray {
     /// The same in every file that repeats it.
     pub key: String,
     pub is_return: bool,
     pub amount: Option<Money>,
-    /// Of a return, so that a person can put it down to a payment.
+    /// For a return: its details, so that a person can assign it to a payment.
     #[serde(default)]
     pub entry: Option<ReturnEntry>,
     /// For the person who gets the case. It holds personal data.

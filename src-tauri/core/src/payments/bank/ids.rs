@@ -59,7 +59,7 @@ impl Mark {
         format!("{}{level}{direction}{}-{}", self.0, id.request, spelled(id.check))
     }
 
-    /// Whether a text holds this store's mark, be the id behind it whole or not.
+    /// Whether a text holds this store's mark, even if the rest of the id is cut off.
     pub fn is_in(&self, text: &str) -> bool {
         squeezed(text).contains(&self.0)
     }

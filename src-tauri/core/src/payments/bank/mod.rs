@@ -1,4 +1,4 @@
-//! What the handling of bank files needs from a format. The rail that goes by file supplies it.
+//! What the handling of bank files needs from a format. The rail that sends files supplies it.
 
 pub mod bank_entry;
 pub mod bank_file;

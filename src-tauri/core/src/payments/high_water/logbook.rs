@@ -1,4 +1,4 @@
-//! The logbook: what a restore would make the store forget and no rail can tell, kept in files outside the store.
+//! The logbook: files outside the store, for what a restore would lose and no rail can report.
 //!
 //! It lists what people did and which payments went into which bank file. It is written from events and ids, so it
 //! holds no personal data. Nothing waits for it: without it, people have more to look up after a restore.
@@ -29,7 +29,7 @@ use std::{
 
 /// This month and the three before it. A debit can come back for eight weeks without a reason.
 const MONTHS_KEPT: i32 = 4;
-/// An import or an act in bulk holds thousands of events, of which the first stand for the rest.
+/// An import or a bulk action holds thousands of events, of which only the first are noted.
 const STEPS_PER_DEED: i64 = 50;
 /// How far a machine that is new to a store looks back.
 const EVENTS_BEHIND_MAX: i64 = 100_000;
@@ -43,7 +43,7 @@ pub struct NotedDeed {
     position: Position,
     digest: String,
     pub deed: LostDeed,
-    /// All of them, however few steps the deed shows.
+    /// Every act that affects money, even beyond the limit on `steps`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub acts: Vec<NotedAct>,
 }
@@ -132,7 +132,7 @@ pub impl Executor {
                     id: event.subject.id(),
                     text: APPLICATION.families.sentence(event, zone),
                 };
-                // Notices fall due beside the act that calls for them, and do so again when it is entered again.
+                // Notices are left out: entering the act again opens them again.
                 let steps = events
                     .iter()
                     .filter(|it| it.position <= shown && !it.name.starts_with("NoticeFellDue"))

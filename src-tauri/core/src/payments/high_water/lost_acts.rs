@@ -1,4 +1,4 @@
-//! A rail can say what it moved, but not what people had decided. So a policy whose acts a restore took away becomes
+//! A rail can say what it moved, but not what people had decided. So a policy that lost such acts in a restore becomes
 //! a case, and none of its money moves until they are entered again or a person has closed that case.
 
 use super::logbook::{NotedAct, NotedDeed};
@@ -46,7 +46,7 @@ pub(super) fn cases(
 
 #[ext(LostActsFacts)]
 pub impl Facts<'_> {
-    /// Those that nobody has entered again, not even with the events that are being decided.
+    /// The lost acts that nobody has entered again, counting the events that are being decided.
     fn still_lost<'l>(&self, lost: &'l LostActs, decided: &[Event]) -> Result<Vec<&'l LostAct>> {
         let policy = self.stream(&lost.policy.tag());
         let streams = self.streams(lost.acts.iter().map(|act| act.subject.clone()))?;
@@ -77,7 +77,7 @@ pub impl Facts<'_> {
         Ok(acts)
     }
 
-    /// A lost run may have billed it by other terms, and billing it by these would cover days twice.
+    /// Whether a lost run may have billed the policy on other terms, so that billing it now could cover days twice.
     fn has_lost_its_instalments(&self, policy: &Policy) -> Result<bool> {
         Ok(self.lost_acts_of(&policy.id)?.iter().any(|act| act.changes_instalments(&policy.terms)))
     }

@@ -1,7 +1,7 @@
 //! The high-water mark: the latest commit that this machine has seen, kept in a file outside the store.
 //!
-//! It names the commit by its digest, so a store that lacks it has gone back in time, even one that has since grown
-//! past the same position. It is on disk before a rail is called, so no payment lies beyond it.
+//! It names the commit by its digest, so a store that lacks it was restored from an older copy, even one that has since
+//! grown past the same position. It is on disk before a rail is called, so no payment lies beyond it.
 
 mod logbook;
 mod lost_acts;
@@ -40,11 +40,11 @@ pub struct Mark {
 }
 
 impl Mark {
-    /// No store holds it. It stands for a mark that is empty, damaged, or lost with its machine.
+    /// A mark that matches no store. It stands for one that is empty, damaged, or lost with its machine.
     const LOST: Self =
         Self { position: Position::MAX, digest: String::new(), at: None, restores: usize::MAX, period: None };
 
-    /// Another worker has noticed the restore that took this mark away, and allowed for all that was sent from here.
+    /// Whether another worker has already recorded this restore, covering all that this machine had sent.
     fn is_allowed_for(&self, settings: &Settings) -> bool {
         settings
             .restores()
@@ -72,7 +72,7 @@ impl HighWater {
         self.path.exists()
     }
 
-    /// Whoever next compares the store with the mark finds that it has gone back.
+    /// Invalidates the mark, so that the next comparison treats the store as restored.
     pub async fn declare_lost(&self) -> Result<()> {
         *self.kept.lock() = Head::default();
         self.change(true, |old| Mark { period: old.and_then(|old| old.period), ..Mark::LOST }).await
@@ -160,8 +160,8 @@ pub impl Executor {
         (self.mark.as_deref()? as &dyn Any).downcast_ref()
     }
 
-    /// To be called after something is recorded and before it leaves. An error means that it must not leave.
-    /// `period` is the latest of which premiums are about to be sent.
+    /// Call this after recording a request and before sending it. On an error, do not send. `period` is the latest one
+    /// whose premiums are about to be sent.
     async fn secure_mark(&self, period: Option<Period>) -> Result<()> {
         let Some(high_water) = self.high_water() else { return Ok(()) };
         match self.raise(high_water, true, period).await? {
@@ -188,7 +188,7 @@ pub impl Executor {
         Ok((!held).then_some(mark))
     }
 
-    /// Records that the store has gone back, and gives the last position that it kept.
+    /// Records the restore, and gives the last position that survived it.
     async fn notice_restore(&self, mark: &Mark) -> Result<Position> {
         let now = self.context().await?.now;
         let (last_kept, restored_to) =

@@ -58,7 +58,7 @@ fn latest_collected(debits: Vec<Attempt>) -> Option<Attempt> {
     debits.into_iter().filter(|debit| debit.outcome.is_paid()).max_by_key(|debit| debit.request)
 }
 
-/// A bank is told of each change to a mandate until one debit with the new details has been collected.
+/// The mandate amendment to send, if any. It is repeated until one debit with the new details has been collected.
 pub fn amendment(
     facts: &Facts,
     policy: &Policy,

@@ -13,7 +13,7 @@ use engine::{Date, Facts, Period, Result};
 
 const UNUSED_MAX: Months = Months::new(36);
 
-/// The cheap signs of use are asked first, since in an old book most mandates get past the first of them.
+/// Checks the cheap evidence of use first. In an old book, the signing date alone clears few mandates.
 pub(super) fn has_expired(facts: &Facts, policy: &Policy, payer: Payer, premium: &Transfer) -> Result<bool> {
     let (PaymentMethod::Mandate { id, .. }, Some(_)) = (payer.method(), payer.person.mandate_signed_on)
     else {

@@ -13,7 +13,7 @@ use engine::{Event, Facts, Family, Result, Tag};
 /// For each event that gives a policy a person: if it moves a mandate to another account, the events that move the
 /// other policies on that mandate too. It is refused if it joins a mandate that has another account.
 ///
-/// `has_own_row` names the policies that the same import sees to.
+/// `has_own_row` names the policies that have their own row in the same import.
 pub fn keep_mandates_whole<'e>(
     facts: &Facts,
     decided: impl IntoIterator<Item = &'e Event>,
@@ -37,7 +37,7 @@ pub fn keep_mandates_whole<'e>(
         let others = others.filter(|other| other.policy().is_some_and(|other| !has_own_row(&other)));
         for (other, record, person) in using(facts, mandate, others.cloned())? {
             match before {
-                // An earlier release may have let a stranger in under the same id, and they must not move.
+                // Version 0.1.0 allowed an unrelated holder under the same mandate id. Their account must not change.
                 Some(before) if person.iban != before.iban => {}
                 Some(_) => events.extend(moved(event, &other, record, person, after)),
                 None if person.iban == after.iban || other.standing(facts.today()) == Standing::Ended => {}

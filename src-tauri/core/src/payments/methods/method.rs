@@ -42,7 +42,7 @@ impl<'a> Payer<'a> {
         }
     }
 
-    /// What a stop of this extent is found by: the method's own id, its account, or both.
+    /// The keys under which such a stop is indexed: the method's own id, its account, or both.
     pub fn keys(self, extent: Stops) -> impl Iterator<Item = MethodKey> {
         let (first, second) = match (self.method(), extent) {
             (PaymentMethod::Mandate { id, .. }, Stops::Method) => (id, None),
@@ -54,7 +54,7 @@ impl<'a> Payer<'a> {
         std::iter::once(first).chain(second).map(MethodKey::of)
     }
 
-    /// Whether a final answer about this payer, to a request of that day, holds for another payer too, or for the
+    /// Whether a final failure for this payer, on a request of that day, also applies to `other`: another payer, or the
     /// same one after a correction.
     pub fn answers_for(self, other: Self, reason: &Reason, sent_on: Date) -> bool {
         match reason.stops() {
@@ -156,7 +156,7 @@ pub enum StopEvent {
     /// Its case was closed with the method still stopped, so another premium is the case now.
     PaymentMethodCaseMoved { premium: Tag },
     PaymentMethodResumed {
-        /// A person vouched for the mandate on a new account, which says nothing of the one that got the answer.
+        /// A person retried the mandate with a new account. The account that failed stays stopped.
         #[serde(default)]
         on_another_account: bool,
     },
@@ -211,7 +211,7 @@ pub struct Stop {
     /// The premium and attempt that got the answer.
     pub answered: (Tag, Option<u32>),
     pub sent_on: Date,
-    /// The premium that a person has for it. All others wait behind this one.
+    /// The premium that is the case for this stop. All others wait behind it.
     pub case: Tag,
     pub resumed: bool,
     /// Its mandate was resumed on another account, so it holds only for the account that got the answer.

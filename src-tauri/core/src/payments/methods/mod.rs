@@ -37,7 +37,7 @@ pub const PAYMENT_METHODS: Reaction = Reaction::always(follow);
 fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
     use PolicyEvent::PolicyAccountChanged;
     use PolicyEvent::PolicyDetailsChanged;
-    // An import sees to mandates itself, since it knows which policies have rows of their own.
+    // An import keeps mandates consistent itself, since it knows which policies have their own row in the file.
     let corrections = decided.iter().filter(|event| {
         matches!(
             event.get(),

@@ -92,8 +92,8 @@ impl<'a> After<'a> {
         payer.map_or(Ok(false), question)
     }
 
-    /// A person has retried with the same method, or the payment that came back stands again. If so, it says
-    /// whether that is on another account.
+    /// `Some` if the stop ends, because a person retried the same method or the return was reversed. The value says
+    /// whether it resumes on another account.
     fn resumes(&self, stop: &Stop) -> Result<Option<bool>> {
         for event in self.decided {
             let is_postponed = || {
@@ -122,7 +122,7 @@ impl<'a> After<'a> {
         Ok(None)
     }
 
-    /// Whether it may change more than one premium. Closing one of thousands that wait does not.
+    /// Whether the decision may affect other premiums too. Closing one of thousands that wait does not.
     fn matters_to(&self, stop: &Stop) -> bool {
         self.decided.iter().any(|event| event.subject == stop.case || event.subject.kind() == "policy")
     }

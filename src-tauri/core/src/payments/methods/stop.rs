@@ -34,7 +34,7 @@ pub fn stop_for(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Resu
     Ok(payer.map(|payer| stops_on(facts, payer)).transpose()?.and_then(|stops| stops.into_iter().next()))
 }
 
-/// Why no payout should go to this account unseen: a debit has shown it to be closed or wrong, or its holder dead.
+/// Why a person must check a payout to this account: a debit showed it to be closed or wrong, or its holder dead.
 pub fn unfit_for_payout(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<Reason>> {
     let Some(person) = facts.person(account)?.filter(|_| !refunds_the_method(payout.rail)) else {
         return Ok(None);

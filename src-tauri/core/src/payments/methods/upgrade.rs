@@ -1,4 +1,4 @@
-//! A store of 0.1.0 has cases for final answers that stopped nothing. Their methods are stopped before any is used again.
+//! Version 0.1.0 made cases of final failures but stopped no method. This stops them before any is used again.
 
 use super::{method::Stop, stop::after_final_answer};
 use crate::{

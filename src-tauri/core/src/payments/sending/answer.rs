@@ -18,8 +18,8 @@ pub struct RecordAnswer<'a> {
 }
 
 impl RecordAnswer<'_> {
-    /// The request may have been given back and made again meanwhile, under the same number. Of the first, only
-    /// money that moved is still news.
+    /// The order's attempt. If it was given back and requested again under the same number, a late answer to the first
+    /// request counts only if money moved.
     fn own_attempt<'t>(&self, transfer: &'t Transfer) -> Option<&'t Attempt> {
         transfer.attempt(self.order.attempt).filter(|attempt| attempt.request == self.order.request)
     }
@@ -39,7 +39,7 @@ impl Command for RecordAnswer<'_> {
             match record_report(facts, &stream, self.rail, &report) {
                 Ok(decision) if !decision.events.is_empty() => return Decision::record(decision.events),
                 Err(error) if !error.is_refusal() => return Err(error),
-                // It says nothing new, so about an attempt that is still awaited it is as good as silence.
+                // The report adds nothing, so for an attempt that still awaits its answer it counts as no answer.
                 _ => {}
             }
         }

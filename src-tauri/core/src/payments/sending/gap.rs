@@ -27,7 +27,7 @@ pub impl Context {
         [premium.route(), policy.terms.rail].into_iter().any(|rail| self.untraced_on(premium, rail).is_some())
     }
 
-    /// Whether a rail is about to say what became of a transfer in the gap, so that nobody should close it yet.
+    /// Whether the rail has yet to report on this transfer after a restore. Nobody may close it until then.
     fn awaits_its_rail_s_word(&self, transfer: &Transfer) -> bool {
         self.untraced_on(transfer, transfer.route()).is_some_and(|rail| rail.terms().can_be_asked)
     }

@@ -1,4 +1,4 @@
-//! An outage is not the customer's failure: a rail that is down is backed off from, and probed with a few rows.
+//! Backs off from a rail that is down, and probes it with a few rows, so that an outage uses up no attempts.
 
 use crate::{
     domain::NO_PROVIDER_RESULT,
@@ -7,7 +7,7 @@ use crate::{
 use chrono::TimeDelta;
 use engine::{BatchLimits, Instant, Map, Reason, Tag};
 
-/// This many unknown outcomes in a row are an outage, and no longer that many unlucky payments.
+/// This many unknown outcomes in a row count as an outage of the rail.
 const UNKNOWN_STREAK: usize = 20;
 const PROBE_ROWS: usize = 4;
 const BACK_OFF_FIRST: TimeDelta = TimeDelta::seconds(2);

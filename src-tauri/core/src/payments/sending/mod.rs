@@ -1,5 +1,5 @@
-//! Collecting and paying out are one mechanism: request, send, answer, wait, retry, escalate. What slices have
-//! to say before a request, they say in a [`Veto`].
+//! Collecting and paying out are one mechanism: request, send, answer, wait, retry, escalate. A slice holds a transfer
+//! back with a [`Veto`].
 
 mod answer;
 mod calls;

@@ -1,5 +1,5 @@
-//! After a restore, a sender goes through all that may have changed at its rail, paused or not. Requests do not rely
-//! on this, as each is traced by itself. It is for the books: cases, payments in flight, and recent ones that came back.
+//! Reconciliation after a restore: a sender, even if paused, asks its rail about cases, payments in flight and recent
+//! payments that may have come back. This only corrects the books: each request is traced by itself.
 
 use super::{
     heartbeats::RailHeartbeats,
@@ -28,10 +28,10 @@ const EVENTS_PER_PAGE: usize = 1024;
 /// What was paid or closed this long before the gap is asked about too. Most returns come within eight weeks.
 const RECENT: TimeDelta = TimeDelta::days(90);
 
-/// A recent payment may be that of a premium this much older, which was a case meanwhile.
+/// A recent payment can be for a premium up to this many months older, if that was a case meanwhile.
 const MONTHS_LATE_MAX: i32 = 12;
 
-/// A turn ends soon after this, so that the worker can be stopped.
+/// Reconciling yields after about this long, so that the worker can be stopped.
 const TURN: Duration = Duration::from_secs(2);
 
 /// Which restore a reconciliation is for, and how many rows its list had. A run that is billed again adds to them.

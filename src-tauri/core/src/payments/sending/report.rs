@@ -1,4 +1,4 @@
-//! `RecordPaymentResult`: what follows from a rail's word on an attempt, whenever and however often it comes.
+//! `RecordPaymentResult`: what follows from a rail's report on an attempt, however late or often it comes.
 
 mod restated;
 
@@ -52,7 +52,8 @@ pub fn record_report(
     let hearing = Hearing { facts, stream, transfer: &transfer, attempt };
     let outranks = rail.terms().rejection_outranks_booking;
     let cents = report.amount_cents.unwrap_or(transfer.amount.cents);
-    // No attempt fails beside a standing payment, so the success that was put down to this one has come back.
+    // A success that named no attempt was assumed to be this one's. The rail starts no attempt while a payment is live,
+    // so if this attempt failed, that payment must have been returned.
     let only_assumed = matches!(attempt.outcome, Outcome::Paid { assumed: true, .. });
     let events = match &report.verdict {
         Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
@@ -99,7 +100,7 @@ fn attempt_meant<'t>(
         let awaits_its_own = latest.outcome == Outcome::Pending && !came_back_since_last_request(stream)?;
         return Ok(match on_rail.next() {
             None => Some((latest, false)),
-            // It may be the late success of the payment that came back, which its return outranks.
+            // This may be the delayed success message of a payment that has since been returned, so ask the rail.
             Some(_) if came_back && payment.is_none() && !awaits_its_own => None,
             Some(_) if report.verdict == Verdict::Paid => Some((payment.unwrap_or(latest), true)),
             Some(_) => None,
@@ -112,7 +113,7 @@ fn attempt_meant<'t>(
             && matches!(report.verdict, Verdict::Failed(..));
         return if forgotten { Ok(None) } else { Err(MessageRefusal::UnknownCollection.into()) };
     };
-    // A payment that was put down to the latest attempt may have been this one all along.
+    // A success that named no attempt was assumed to be the latest one's, but may belong to the attempt named here.
     let of_money =
         matches!(report.verdict, Verdict::Paid | Verdict::Returned(..)) && named.outcome != Outcome::Returned;
     let assumed =
@@ -130,7 +131,7 @@ fn came_back_since_last_request(stream: &Stream) -> Result<bool> {
     })
 }
 
-/// One attempt, about to hear what became of it.
+/// One attempt, with all that is needed to apply a report to it.
 pub(super) struct Hearing<'a> {
     pub facts: &'a Facts<'a>,
     pub stream: &'a Stream<'a>,
@@ -143,7 +144,7 @@ impl Hearing<'_> {
         self.transfer.attempts.last().is_some_and(|latest| latest.number == self.attempt.number)
     }
 
-    /// The automation is waiting for this very answer.
+    /// Whether the automation is waiting for this attempt's answer.
     pub(super) fn is_awaited(&self) -> bool {
         self.is_latest()
             && self.attempt.outcome.is_in_flight()
@@ -182,7 +183,7 @@ impl Hearing<'_> {
         Ok(events)
     }
 
-    /// Only a premium that came back can be open although its policy's refund has been worked out.
+    /// Whether the policy's refund was worked out without this premium, as it had been returned and was open again.
     fn missed_its_refund(&self) -> Result<bool> {
         let came_back = self.transfer.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
         Ok(came_back && self.transfer.direction == Direction::Collect && self.refund_is_worked_out()?)
@@ -219,7 +220,7 @@ impl Hearing<'_> {
         news.then(|| self.event(event)).into_iter().collect()
     }
 
-    /// A late failure of an earlier attempt changes nothing, unless it has to outrank a booking still to come.
+    /// A late failure of an earlier attempt is recorded only where it must override a booking that is still to come.
     fn failed(&self, reason: &Reason, retry: Retry) -> Result<Vec<Event>> {
         let (attempt, outcome) = (self.attempt.number, self.attempt.outcome);
         let open = self.is_latest() && outcome.is_open();
@@ -260,7 +261,7 @@ impl Hearing<'_> {
         if cents > 0 {
             events.extend(self.questioned(&Reason::new("partly_returned"), cents)?);
         }
-        // The policy's refund left this money out, and now it is with us again.
+        // The policy's refund deducted this money as returned, but we have it again, so more is owed to the holder.
         if cents < known && self.refund_is_worked_out()? {
             events.extend(self.case("paid_after_closing", known - cents)?);
         }
@@ -274,7 +275,7 @@ impl Hearing<'_> {
         Ok(self.facts.stream(&found.subject)?.events.is_empty().then_some(found).into_iter().collect())
     }
 
-    /// `RecordAttemptFailed`: the rail has no trace of the attempt, or gives no answer.
+    /// `RecordAttemptFailed`: the rail has no trace of the attempt, or does not answer.
     pub(super) fn silent(&self) -> Result<Vec<Event>> {
         let retry = if self.attempt.rail.terms().resend_is_safe { Retry::InHours } else { Retry::Never };
         self.set_back(&Reason::new(NO_PROVIDER_RESULT), Some(retry), |reason, retry_at| {
@@ -297,7 +298,7 @@ impl Hearing<'_> {
         }
         let others = || transfer.attempts.iter().filter(|other| other.number != attempt);
         let paid_twice = others().any(|other| other.outcome.is_paid());
-        // After a restore, earlier attempts can still look in flight. A rail that pays once per key has answered for them.
+        // After a restore, earlier attempts can look in flight. If the rail pays once per key, this answer ends them.
         let rail = self.attempt.rail;
         let is_over =
             |other: &Attempt| other.number < attempt && other.rail == rail && rail.terms().resend_is_safe;
@@ -308,7 +309,7 @@ impl Hearing<'_> {
         let mut events = self.set_back(reason, governs.then_some(retry), |reason, retry_at| {
             TransferEvent::Returned { attempt, reason, fee, retry_at }
         })?;
-        // No row reopens in these two cases, yet a person has counted on this money or has made up for it.
+        // In these two cases no row reopens, but a person has relied on this money or replaced it, and must be told.
         let settled =
             transfer.closing == Some(Closing::SettledElsewhere) && (outcome.is_paid() || outcome.is_open());
         if settled || (paid_twice && outcome.is_paid()) {
@@ -327,7 +328,7 @@ impl Hearing<'_> {
         Ok(events)
     }
 
-    /// Records a setback. With a rule, the transfer then waits or escalates by it; without, it stays where it is.
+    /// Records a failure or return. With a retry rule the transfer then waits or escalates; without one it stays put.
     fn set_back(
         &self,
         reason: &Reason,

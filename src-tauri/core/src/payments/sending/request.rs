@@ -102,7 +102,7 @@ impl RequestTransfer<'_> {
             Clearance::Instead(events) => return Decision::with(events, Call::Nothing),
             Clearance::Go(account) => transfer.open_attempt().map_or(account, |open| open.account),
         };
-        // No command puts it back in its queue then, but a login can record a retry without one.
+        // No command retries an attempt that is unsafe to resend, but a retry recorded with plain SQL could.
         if transfer.open_attempt().is_some_and(|open| !open.rail.terms().resend_is_safe) {
             let unknown = transfer.escalation(Reason::new(NO_PROVIDER_RESULT));
             return Decision::with([unknown.on(self.subject)], Call::Nothing);
@@ -140,7 +140,7 @@ impl RequestTransfer<'_> {
         Decision::with([requested], Call::Send(order))
     }
 
-    /// The request is past its window. Silence is not failure, so the rail is asked first.
+    /// The answer window has passed. The payment may still have gone through, so the rail is asked first.
     fn sweep(&self, facts: &Facts, transfer: &Transfer, attempt: &Attempt) -> Result<Decision<Call>> {
         let event = match attempt.outcome {
             _ if attempt.rail.terms().prepares && attempt.reference.is_none() => TransferEvent::GivenBack {

@@ -163,7 +163,7 @@ impl Sender {
         }
     }
 
-    /// While a run is billing, a rail that gathers takes only full batches.
+    /// Whether to wait for more rows: while a run is billing, a rail that writes files takes only full batches.
     async fn more_are_coming(&self, executor: &Executor, context: &Context) -> Result<bool> {
         let gathers = self.rail.gathers() && self.direction == Direction::Collect;
         if !gathers || !self.rail.is_ready(&context.settings) {
@@ -191,7 +191,7 @@ impl Sender {
         let age = |order: &Order| (context.now - order.requested_at).to_std().unwrap_or_default();
         let mut answers = match orders.first() {
             None => Vec::new(),
-            // What is in a stored container leaves with it, however late, and so cannot be given back.
+            // These orders are in a stored bank file and leave with it, however late, so they cannot be given back.
             Some(_) if !self.rail.name().terms().resend_is_safe => {
                 calls::send(&*self.rail, &orders, &context.moment()).await
             }

@@ -1,4 +1,4 @@
-//! After a store has gone back in time, a rail is asked what it knows of each transfer before that is sent again.
+//! After a restore, a rail is asked what it knows of each transfer before that is sent again.
 
 use super::{
     gap::GapDoubts,
@@ -21,8 +21,8 @@ use engine::{Command, Decision, Event, Facts, Family, RailName, Reason, Result, 
 /// No real payment has had more attempts than this, so a higher number is a rail's mistake.
 const UNSEEN_ATTEMPTS_MAX: u32 = 100;
 
-/// What must happen in place of a request, if anything. It is asked before the policy's standing: a premium that
-/// was collected in the gap must be found although its policy has been cancelled since.
+/// What must happen in place of a request, if anything. It is asked before the vetoes: a premium that was collected in
+/// the gap must be found even if its policy has been cancelled since.
 pub(super) fn before_request(
     facts: &Facts,
     transfer: &Transfer,
@@ -62,7 +62,7 @@ pub(super) fn before_request(
     instead.map(Some)
 }
 
-/// A person who retries it has seen why it was held back.
+/// Whether it waits for lost acts. Not once a person has retried it, as they have seen why it was held back.
 fn awaits_lost_acts(facts: &Facts, transfer: &Transfer) -> Result<bool> {
     let released = transfer.overruled.iter().any(|code| code == AFTER_LOST_ACTS);
     Ok(!released && !facts.lost_acts_of(&transfer.policy)?.is_empty())
@@ -77,7 +77,7 @@ fn on_to_a_new_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Event>>
     Ok(facts.untraced_on(transfer, rail).map(|_| TransferEvent::Rerouted { rail }.on(&transfer.subject)))
 }
 
-/// The bank has said that an attempt from the gap failed or came back. Nothing says that it was not tried again then.
+/// The bank reported that an attempt from the gap failed or came back, but it may have been retried in the gap too.
 fn follows_a_forgotten_file(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<bool> {
     let stream = facts.stream(&transfer.subject)?;
     Ok(transfer.attempts.last().is_some_and(|last| {
@@ -86,8 +86,8 @@ fn follows_a_forgotten_file(facts: &Facts, transfer: &Transfer, rail: RailName) 
     }))
 }
 
-/// An unanswered payout is sent again without a further approval, as it goes where the first went. Where one from the
-/// gap went is not known.
+/// An unanswered payout is normally resent without a new approval, as it goes to the same account. For an attempt from
+/// the gap, that account is not known.
 fn repeats_a_forgotten_payout(facts: &Facts, payout: &Transfer) -> Result<bool> {
     let stream = facts.stream(&payout.subject)?;
     Ok(payout.direction == Direction::PayOut
@@ -166,7 +166,7 @@ impl RecordTrace<'_> {
     /// three, and then what became of the last.
     fn catch_up(&self, facts: &Facts, transfer: &Transfer, report: &Report) -> Result<Vec<Event>> {
         let (rail, next, account) = (self.rail, transfer.next_attempt(), account(facts, transfer)?);
-        // A rail that does not number its attempts may put a later one, still pending, down to one that is over.
+        // On a rail that does not number attempts, a pending report may be about a later attempt than our finished one.
         let fits = |known: &Attempt| {
             known.rail == rail && (known.outcome.is_open() || report.verdict != Verdict::Pending)
         };

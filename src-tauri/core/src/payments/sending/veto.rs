@@ -9,8 +9,8 @@ use engine::{Event, Facts, RecordId, Result};
 /// Asked before each request, and again for a payment in a bank file that has not left.
 pub struct Veto {
     pub direction: Direction,
-    /// `None` lets it go, from or to the account in that record. Otherwise these events say why it may not, and with
-    /// none it stays due and is asked about again.
+    /// Gets the record of the account to be used. `None` allows the request. `Some` holds it back and records these
+    /// events; if they are empty, the transfer stays due and is checked again.
     pub objects: fn(&Facts, &Transfer, RecordId) -> Result<Objection>,
 }
 

@@ -28,7 +28,7 @@ pub(super) fn pending_deadline(transfer: &Transfer, attempt: &Attempt) -> Instan
     attempt.at.max(transfer.due_at) + TimeDelta::days(attempt.rail.terms().pending_days_max)
 }
 
-/// Each look-up is an event, so they thin out as an attempt ages: about twenty in three days.
+/// Each look-up is an event, so they get rarer as an attempt ages: about twenty in three days.
 pub(super) fn next_look_up(context: &Context, transfer: &Transfer, attempt: &Attempt) -> Instant {
     let least = answer_window(context).max(TimeDelta::minutes(attempt.rail.terms().look_up_minutes));
     let by_age = TimeDelta::seconds((context.now - attempt.at).num_seconds() / 4).min(TimeDelta::hours(6));

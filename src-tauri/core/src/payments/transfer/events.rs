@@ -19,7 +19,7 @@ pub struct Premium {
     /// `None` leaves it to the store's default rail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rail: Option<RailName>,
-    /// Where a rail must have it before it is due.
+    /// Set where a rail needs the request before the due date, as a bank does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub send_at: Option<Instant>,
 }
@@ -78,13 +78,14 @@ pub enum TransferEvent {
     RefundStated(Payout),
     PayBackOrdered(Payout),
     ClaimApproved(Payout),
-    /// Its record holds the payee. It counts once no attempt is open, so a file that holds the claim is withdrawn first.
+    /// Its record holds the payee. It takes effect once no attempt is open, so a file that holds the claim is withdrawn
+    /// first.
     ClaimCorrected {
         amount: Money,
     },
-    /// It counts from the same moment as a correction would.
+    /// Like a correction, it takes effect once no attempt is open.
     ClaimWithdrawn {},
-    /// The attempt fixes its rail, account and amount. From `ask_at` on, silence prompts a look-up.
+    /// The attempt fixes its rail, account and amount. Without an answer by `ask_at`, it is looked up.
     Requested {
         attempt: u32,
         rail: RailName,
@@ -98,7 +99,7 @@ pub enum TransferEvent {
         reference: String,
         indexed: bool,
     },
-    /// An attempt that the store lost when it went back in time. Its outcome is unknown until an event gives it.
+    /// An attempt that was lost in a restore. Its outcome is unknown until a later event gives it.
     Recovered {
         attempt: u32,
         rail: RailName,
@@ -123,7 +124,7 @@ pub enum TransferEvent {
         reason: Reason,
         at: Instant,
     },
-    /// With `unknown`, the failure is only silence. Without `retry_at`, an escalation follows or nothing is left to do.
+    /// `unknown` means that no answer came. Without `retry_at`, an escalation follows or nothing is left to do.
     AttemptFailed {
         attempt: u32,
         reason: Reason,
@@ -171,7 +172,7 @@ pub enum TransferEvent {
     Retried {
         at: Instant,
     },
-    /// With a retry: a further reason not to collect it, which the person was shown and set aside too.
+    /// Recorded with a retry: another reason not to collect, which the person was shown and overruled as well.
     Overruled {
         reason: Reason,
     },

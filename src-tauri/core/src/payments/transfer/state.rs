@@ -16,13 +16,13 @@ pub enum Outcome {
     Requested,
     Unanswered,
     Pending,
-    /// Counted as a failure after silence. Money may have moved all the same.
+    /// Counted as a failure because no answer came. Money may still have moved.
     Unknown,
     /// Was open when another attempt under the same key was answered, on a rail that pays once per key.
     Superseded,
     GivenBack,
     Failed,
-    /// On a person's word, which the rail's outranks.
+    /// A person stated that it was not paid. A later report from the rail overrides that.
     NotPaid,
     Paid {
         cents: i64,
@@ -115,7 +115,7 @@ pub struct Transfer {
     pub premium: Option<Tag>,
     /// The rail that was last asked about it after a restore, and where that is recorded.
     pub traced: Option<(RailName, Position)>,
-    /// Where it stands unless it is paid or closed. Neither is final, so this is kept beneath them.
+    /// Its stage if it is neither paid nor closed. It is kept even then, since a return can reopen the transfer.
     step: Stage,
     /// Whether it is held by a stopped payment method, and not by a hold on its policy.
     blocked: bool,
@@ -378,8 +378,8 @@ impl Transfer {
         (self.step, self.postponed) = (Stage::InFlight(ask_at), false);
     }
 
-    /// A premium that turns out to be a debit gets the days that it would have had from the start, had that been
-    /// known. Only the first attempt can show it, so no retry moves the late-by time.
+    /// Extends the deadline of a premium that turns out to be a debit, which is slower than a card. Only the first
+    /// attempt does so, so that no retry moves the deadline.
     fn note_pending(&mut self, attempt: u32) {
         let first = self.last_pending.replace(attempt).is_none() && attempt == 1;
         let debit = self.attempt(attempt).and_then(|attempt| attempt.rail.terms().debit);
@@ -394,8 +394,8 @@ impl Transfer {
         self.step = retry_at.map_or(self.step, Stage::Waiting);
     }
 
-    /// A rail that pays once per key answers for the key: a payment settles all other attempts, and a failure or a
-    /// return the earlier ones. When that payment comes back, later attempts are open again: one may have replaced it.
+    /// Ends an attempt. On a rail that pays once per key, a payment also ends all other attempts, and a failure or
+    /// return the earlier ones. A return reopens later attempts, since one may have replaced the payment.
     fn conclude(&mut self, number: u32, outcome: Outcome) {
         let Some(rail) = self.attempt(number).map(|attempt| attempt.rail) else { return };
         let definite = matches!(outcome, Outcome::Failed | Outcome::Returned | Outcome::Paid { .. });
@@ -475,7 +475,7 @@ impl Transfer {
         self.attempts.iter().rfind(|attempt| attempt.outcome.is_open())
     }
 
-    /// The first attempt that may have been paid unseen, unless a payment or a return is on record.
+    /// The first attempt that got no answer and so may have been paid, unless a payment or return is on record.
     pub fn perhaps_paid(&self, rail: RailName) -> Option<&Attempt> {
         use Outcome::*;
         let seen = self.attempts.iter().any(|attempt| matches!(attempt.outcome, Paid { .. } | Returned));
@@ -493,7 +493,7 @@ impl Transfer {
         self.attempts.iter().filter(|attempt| attempt.outcome != Outcome::GivenBack).count()
     }
 
-    /// Those that count toward the three.
+    /// The attempts that count toward the limit of three.
     pub fn attempts_since_retry(&self) -> usize {
         self.attempts_made().saturating_sub(self.attempts_before_retry)
     }

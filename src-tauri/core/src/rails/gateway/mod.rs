@@ -1,4 +1,4 @@
-//! An insurer's own payment hub, which keeps at most one standing payment per key. docs/gateway.md has the contract.
+//! An insurer's own payment hub, which keeps at most one live payment per key. docs/gateway.md has the contract.
 
 pub mod settings;
 mod webhook;
@@ -55,7 +55,7 @@ pub static RAIL: RailDescription = RailDescription {
     machine_settings: settings::ALL,
 };
 
-/// Two batches of this many calls a lane fit in a lease as long as a call takes under seven seconds.
+/// Calls that one connection makes for a batch. Two batches fit in a lease if a call takes under seven seconds.
 const CALLS_PER_LANE: usize = 8;
 const FIRST_BATCH_MAX: usize = 16;
 
@@ -126,7 +126,7 @@ impl Rail for Gateway {
         self.has_token
     }
 
-    /// The second batch keeps the lanes full while the first one's answers are stored.
+    /// The second batch keeps the connections busy while the first one's answers are stored.
     fn pace(&self, _: &Settings) -> Pace {
         let batch = self.concurrency * CALLS_PER_LANE;
         Pace { first_batch: batch.min(FIRST_BATCH_MAX), batch, batches_at_once: 2 }

@@ -14,7 +14,7 @@ use std::time::Duration;
 /// Room for a page of a hundred large events.
 const REPLY_BYTES_MAX: usize = 16 << 20;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Many servers close an idle connection after five seconds, and a request that meets the closing ends as unknown.
+/// Many servers close an idle connection after five seconds, and a request that races with that has an unknown outcome.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 
 pub struct Client {

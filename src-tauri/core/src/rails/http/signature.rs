@@ -10,7 +10,7 @@ const AGE_SECONDS_MAX: u64 = 300;
 pub struct SigningKey(Hmac<Sha256>);
 
 impl SigningKey {
-    /// Anyone could sign with an empty key, so there is no such key.
+    /// `None` for an empty key, with which anyone could sign.
     pub fn new(bytes: &[u8]) -> Option<Self> {
         Hmac::new_from_slice(bytes).ok().filter(|_| !bytes.is_empty()).map(Self)
     }

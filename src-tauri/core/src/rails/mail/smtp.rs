@@ -46,7 +46,7 @@ async fn step<T>(work: impl Future<Output = Result<T, smtp::Error>>) -> Result<T
 }
 
 impl Trouble {
-    /// The cause, where it is our sender that was not taken.
+    /// The reason code to use if the server refused our sender address.
     fn of_the_sender(&self) -> &'static str {
         if self.code >= Some(500) { "mail_sender_refused" } else { "mail_unreachable" }
     }
@@ -80,7 +80,7 @@ impl Smtp {
         Ok(Self { host: host.into(), port: machine.number(&SMTP_PORT) as u16, encrypted, credentials })
     }
 
-    /// A failure comes with its reason code. Without encryption, where it is asked for, nothing more is said.
+    /// A failure comes with its reason code. If TLS is required and not offered, nothing more is sent.
     async fn connect(&self) -> Result<Connection, (&'static str, Trouble)> {
         let (name, unencrypted) = (ClientId::default(), |trouble| ("mail_not_encrypted", trouble));
         let tls = async { self.encrypted.then(|| TlsParameters::new(self.host.clone())).transpose() };
@@ -139,7 +139,7 @@ impl Mailer for Smtp {
                     let delivery = deliver(&mut connection, mail).await;
                     let goes_on = match &delivery {
                         Delivery::Accepted => true,
-                        // After silence, the next reply could be the one to this mail.
+                        // After a timeout the connection is out of step: the next reply could be the one to this mail.
                         Delivery::Failed(reason, _) => {
                             reason.rail_code.is_some()
                                 && step(connection.command(commands::Rset)).await.is_ok()

@@ -1,5 +1,5 @@
-//! SEPA as a rail. Preparing writes the files, which are stored with their attempts in one commit. From there
-//! the bank files slice sees them to the bank, so sending and looking up have nothing to add.
+//! SEPA as a rail. Preparing writes the files, which are stored with their attempts in one commit. The bank files slice
+//! then delivers them, so sending and looking up have nothing to add.
 
 use super::{
     NAME, RAIL,

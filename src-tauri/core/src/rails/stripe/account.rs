@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 pub const MISSING: &str = "resource_missing";
 pub const UNKNOWN_TO_PROVIDER: &str = "unknown_to_provider";
 
-/// This many policies missing, and none found, are the wrong account and no longer that many wrong ids.
+/// If this many policies are missing and none is found, the key is taken to be for the wrong account.
 const MISSING_STREAK: usize = 3;
 
 pub fn wrong_account() -> Reason {
@@ -24,7 +24,7 @@ pub fn wrong_account() -> Reason {
 enum Evidence {
     /// Only these policies have been asked for, and all were missing.
     Missing(BTreeSet<PolicyId>),
-    /// It lacks a payment that this store has made.
+    /// The account lacks a payment that this store has made, so it is not ours.
     Foreign,
     /// It has a customer or payment of this store. A rail keeps its key, so this is final.
     Ours,
@@ -58,7 +58,7 @@ impl Account {
         }
     }
 
-    /// Takes in a whole batch's outcomes, and gives back those that may be missing only from this account.
+    /// Looks at a batch's outcomes. If the account may be the wrong one, "missing" attempts are given back uncounted.
     pub fn sift<T>(&self, orders: &[Order], mut outcomes: Vec<Result<T, Answer>>) -> Vec<Result<T, Answer>> {
         let missing = orders.iter().zip(&outcomes).filter(|(_, outcome)| is_missing(outcome));
         let doubted = match &mut *self.0.lock() {

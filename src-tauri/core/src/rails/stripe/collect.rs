@@ -1,5 +1,5 @@
-//! Collecting in two steps on one intent. Stripe never lets an intent pay twice, and unlike a key that guard does
-//! not expire.
+//! Collecting in two steps on one intent. Stripe never lets an intent pay twice, and unlike an idempotency key, that
+//! never expires.
 
 use super::{
     account::MISSING,
@@ -15,7 +15,7 @@ use crate::{
 use chrono::TimeDelta;
 use engine::{Reason, Result};
 
-/// Keys last 24 hours. A request later than this may repeat one that a store restored from a backup has forgotten.
+/// Idempotency keys last 24 hours. A request later than this may repeat one that was lost in a restore.
 const KEYS_TRUSTED: TimeDelta = TimeDelta::hours(20);
 
 pub struct Collecting<'a> {
@@ -72,7 +72,7 @@ impl Collecting<'_> {
         Ok(intents.into_iter().min_by_key(|intent| !intent.has_taken_money()))
     }
 
-    /// False only once the intent can no longer leave us with the money.
+    /// Whether to keep using the intent: false only once it can no longer result in money that we keep.
     async fn still_serves(&self, intent: &Intent) -> Result<bool, Answer> {
         let amount = self.order.amount;
         let unchanged = intent.amount == amount.cents
@@ -163,7 +163,7 @@ impl Collecting<'_> {
             }
             Err(Fault::Refused(_) | Fault::Unknown) => self.api.intent(reference.intent).await,
         };
-        // A confirmation that shows no effect yet may still have one.
+        // A confirmation that shows no effect yet may still be running at Stripe.
         let standing = self.standing(&intent.map_err(|_| Answer::Unknown)?, reference).await;
         standing.ok().flatten().ok_or(Answer::Unknown)
     }

@@ -51,7 +51,7 @@ pub struct Intent {
 }
 
 impl Intent {
-    /// Or is about to.
+    /// Whether it has taken money, or is about to.
     pub fn has_taken_money(&self) -> bool {
         matches!(self.status, IntentStatus::Succeeded | IntentStatus::Processing)
     }

@@ -120,7 +120,7 @@ impl Stripe {
                 return Ok(messages);
             }
         }
-        // Once the overlap has been read after it has passed, a quiet account costs one page a poll.
+        // After one read of the overlap once it has ended, a quiet account costs one page a poll.
         let settled = from_the_top && now - cursor.newest_seen_at >= OVERLAP;
         cursor.since = cursor.since.max(cursor.newest - if settled { 0 } else { OVERLAP.num_seconds() });
         Ok(messages)

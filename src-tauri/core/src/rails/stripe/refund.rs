@@ -46,7 +46,7 @@ impl Refunding<'_> {
             Ok(refund) => Ok(report(order, verdict(&refund), Some(refund.amount))),
             Err(Fault::NotTried(reason)) => Err(Answer::NotTried(reason)),
             Err(Fault::Unknown) => self.standing(intent).await.ok().flatten().ok_or(Answer::Unknown),
-            // An earlier attempt that Stripe finished late may be what stands in the way.
+            // Stripe may refuse because an earlier attempt's refund went through late.
             Err(Fault::Refused(failure)) => {
                 let standing = self.standing(intent).await.map_err(|_| Answer::Unknown)?;
                 Ok(standing.unwrap_or_else(|| report(order, refused(&failure), None)))
@@ -65,7 +65,7 @@ impl Refunding<'_> {
         Ok(Trace { answer, reference: Some(intent) })
     }
 
-    /// A refund for this payout that stands, from any attempt, or else this attempt's failed one.
+    /// This payout's refund that has not failed, from any attempt, or else this attempt's failed one.
     async fn standing(&self, intent: &str) -> Result<Option<Report>, Fault> {
         let order = self.order;
         let mut refunds = self.api.refunds(intent).await?;

@@ -104,7 +104,7 @@ pub struct Evidence<'a> {
     pub lost: &'a [Entry],
 }
 
-/// Once the faults have stopped and all has come to rest.
+/// The final check, once the faults have stopped and no work is left.
 pub(super) async fn hold_court(
     office: &Office,
     evidence: Evidence<'_>,

@@ -1,4 +1,4 @@
-//! What the demo's history is acted out with: its three people, its clock and its calendar.
+//! The setting of the demo's history: its three people, its clock and its calendar.
 
 use crate::slice::{
     action::{Act, Action},

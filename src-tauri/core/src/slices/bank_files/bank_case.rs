@@ -1,4 +1,4 @@
-//! What a bank's files leave open, and how a return that names no payment finds its own.
+//! Cases from bank files, and the events that match a return without an id to its payment.
 
 use crate::{
     domain::{Explained, PolicyId, SubjectIds},
@@ -179,7 +179,7 @@ impl UnnamedReturn {
     }
 }
 
-/// Whether a premium may have come back unnamed. Nothing of it is given back until that is known.
+/// Whether an unmatched return may be of this premium. It is not refunded until that is known.
 pub fn may_have_come_back(premium: &Tag, concerning: &[Stream]) -> Result<bool> {
     Ok(!UnnamedReturn::perhaps_of(premium, concerning)?.is_empty())
 }

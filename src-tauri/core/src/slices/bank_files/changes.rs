@@ -1,5 +1,5 @@
-//! A file that has not left follows every change to what it holds. One that nobody has yet is withdrawn, and its
-//! payments are written anew. One that a person has saved becomes a case, as only they know where it is.
+//! Keeps unsent bank files up to date. A file whose payments have changed is withdrawn, and they are written anew. If a
+//! person has saved the file it becomes a case, as only they know whether it was uploaded.
 
 use super::{
     file,
@@ -55,7 +55,7 @@ async fn touched_since(
     Ok(members)
 }
 
-/// Whether something that was recorded after a position has overtaken a file.
+/// Whether something that was recorded after a position has made a file out of date.
 pub(super) async fn is_overtaken_since(
     executor: &Executor,
     file: &BankFile,
@@ -121,7 +121,7 @@ impl Processor for ChangeProcessor {
         let look = |after: Position, _| async move {
             let files = executor.view(files_not_left).await?;
             for file in &files {
-                // A file that is new to this follower may have been overtaken before it was written.
+                // A file that is new to this follower may have gone out of date between its requests and its writing.
                 let since = if file.record > after { file.contents.requests.first() } else { after };
                 if is_overtaken_since(executor, file, since).await? {
                     // A refusal means that the file has left meanwhile.

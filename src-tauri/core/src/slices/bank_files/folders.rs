@@ -1,4 +1,4 @@
-//! Where files meet the bank's client.
+//! The outbox and inbox folders that are shared with the bank's client.
 
 use crate::{
     machine::Machine,

@@ -151,9 +151,9 @@ fn files_with_cases<'a>(facts: &Facts<'a>) -> Result<Vec<&'a InboxFile>> {
     Ok(cases.collect())
 }
 
-/// A PDF or a provisional report beside the statements is listed, and troubles nobody. A broken file is a case, once
-/// for each time that it arrives. Giving it another name is no arrival. Only a person closes the case: banks use one
-/// name day after day, so the next file of that name need not hold what this one did.
+/// Records a refused file. A PDF or a provisional report is only listed. A broken file is a case each time it arrives,
+/// though not when it is renamed. Only a person closes that case: banks reuse file names, so the next file of that name
+/// need not replace this one.
 async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, refusal: Error) -> Result<()> {
     let times =
         [seen.1, seen.2].map(|time| time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()));

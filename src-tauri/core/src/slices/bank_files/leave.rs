@@ -69,7 +69,7 @@ fn giving_back(facts: &Facts, stream: &Stream, request: Position) -> Result<Opti
     }
 }
 
-/// Takes the file off the outbox's route for good. It may be saved again, with the same bytes.
+/// Marks the file as saved by hand, so it never goes to the outbox. It may be saved again, with the same bytes.
 pub struct SaveFile<'a> {
     pub subject: &'a Tag,
     pub members: &'a [(Position, Tag)],

@@ -1,4 +1,3 @@
-//! Files to and from the bank.
 use super::{
     folders::Folders,
     leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of},

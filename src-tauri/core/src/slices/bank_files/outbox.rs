@@ -38,10 +38,10 @@ use std::{
 };
 use tokio_util::sync::CancellationToken;
 
-/// Time alone, as when a policy's last day passes, has not overtaken a file that is younger than this.
+/// A younger file is not rechecked for changes that come from time alone, such as a policy's last day passing.
 const FRESH_FOR: chrono::TimeDelta = chrono::TimeDelta::minutes(1);
 
-/// It holds up no other file.
+/// The error for an outbox that was replaced by another folder. It holds up no other file.
 const OUTBOX_REPLACED: &str = "OutboxReplaced";
 
 pub(super) fn queue(payouts: bool) -> Queue {
@@ -110,7 +110,7 @@ impl Places {
         Ok(!self.voided(folder, token).exists() && self.staged_in(token).is_some())
     }
 
-    /// Takes a staged copy out of play, unless it has been put. Of the two renames, only one can succeed.
+    /// Voids a staged copy, unless it is in the outbox already. Of the two renames, only one can succeed.
     fn void(&self, token: &str) -> Result<bool> {
         let Some(folder) = self.staged_in(token) else { return Ok(false) };
         move_file(&self.copy(folder, token), &self.voided(folder, token))?;
@@ -118,7 +118,7 @@ impl Places {
         if !voided.exists() {
             return Ok(false);
         }
-        // Its name is kept as the marker is, and what it says of people is not.
+        // Empties the voided copy: its name is kept as a marker, but its personal data is not.
         at(&voided, File::create(&voided))?;
         Ok(true)
     }

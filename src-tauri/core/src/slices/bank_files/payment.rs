@@ -1,4 +1,4 @@
-//! What the bank's word on one attempt means, given all else that it has said of that attempt.
+//! What the bank's report on one attempt means, given its earlier reports on that attempt.
 
 use super::{
     bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
@@ -44,8 +44,8 @@ impl<'a> Payment<'a> {
         Entries::fold(&facts.stream(&bank_entry::subject(self.attempt.request))?)
     }
 
-    /// What going back for this amount would have cost the insurer. A fee lessens what comes in and adds to what
-    /// goes out, so with less than nothing it cannot be this payment.
+    /// The fee that a return of this amount would imply. A fee reduces what comes in and adds to what goes out, so a
+    /// negative result means that the return is not of this payment.
     pub fn cost_of_return(self, cents: Option<i64>) -> i64 {
         let inward = if self.transfer.direction == Direction::Collect { 1 } else { -1 };
         cents.map_or(0, |cents| (cents - self.transfer.amount.cents) * inward)
@@ -100,8 +100,8 @@ impl<'a> Payment<'a> {
         Decision::with(events, effects)
     }
 
-    /// A store of 0.1.0 has payments without the entries that booked them. A booking of a later day than that on which
-    /// one was recorded cannot be the same, so the first is put beside it. A sum with a day is compared with its file.
+    /// Version 0.1.0 recorded payments without their bank entries. A booking dated after the payment was recorded must
+    /// be a second one, so an entry for the first is added. A dated sum is compared with its file instead.
     fn booked_unseen(
         self,
         facts: &Facts,
@@ -126,8 +126,8 @@ impl<'a> Payment<'a> {
             .on(&bank_entry::subject(self.attempt.request))
     }
 
-    /// The reversal of a second booking is no return. But it is news to a person who has closed the case about that
-    /// booking, and may have paid the customer.
+    /// The reversal of a second booking is not a return. But a person who has closed the case about that booking must
+    /// be told, as they may have paid the customer back.
     fn booked_twice(self, facts: &Facts, entries: &Entries, latest: Movement) -> Result<Option<Event>> {
         let bookings = entries.times(Movement::Booked);
         let case = |code| {

@@ -5,7 +5,7 @@ use crate::payments::{Moment, bank};
 use engine::Result;
 use std::{fs, path::Path};
 
-/// Replies wait in the vault, each under the time at which it is due.
+/// Pending replies wait in the `vault` folder, each named by the time at which it is due.
 pub(super) fn open_for_business(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
     create(vault)?;
     for path in files_in(outbox)? {

@@ -92,8 +92,8 @@ pub(super) fn files_holding(facts: &Facts, requests: &[Position]) -> Result<Vec<
     facts.streams(holding)?.iter().filter_map(|stream| BankFile::fold(stream).transpose()).collect()
 }
 
-/// The files that bookings which changed nothing contradict: those rejected whole, which are noted as booked, and
-/// those booked as a sum on another day. Each booking comes with the position of its request.
+/// The files that conflict with bookings which changed no payment: files that were rejected whole (now noted as
+/// booked), and files booked as a sum on another day. Each booking comes with the position of its request.
 pub(super) fn booked_against_their_files(
     facts: &Facts,
     bookings: &[(Position, &Sighting)],

@@ -71,7 +71,7 @@ pub(super) fn fit(
     Ok(Some(entries.repeated_by(&shown)).filter(|repeats| could_be_news || *repeats != Repeats::No))
 }
 
-/// Records an entry on the payment that it has been put down to.
+/// Records an entry on the payment that it was matched to.
 pub(super) fn record_on(
     facts: &Facts,
     of: &Candidate,
@@ -140,7 +140,7 @@ impl Command for MatchUnnamed<'_> {
     }
 }
 
-/// Whichever of one mandate's debits came back, a final answer holds for that mandate, and does not wait for the pick.
+/// If all candidates share one mandate, a final reason stops it at once, without waiting for a person's pick.
 fn stop_common_method(facts: &Facts, candidates: &[Candidate], entry: &ReturnEntry) -> Result<Vec<Event>> {
     let (Verdict::Returned(reason, Retry::Never, _), false) =
         (bank::format().returned(&entry.code, Direction::Collect, None), entry.credit)
@@ -162,8 +162,8 @@ fn stop_common_method(facts: &Facts, candidates: &[Candidate], entry: &ReturnEnt
 }
 
 impl MatchUnnamed<'_> {
-    /// Returns that are alike in day, amount, mandate and account are numbered. This one is that with its reference,
-    /// else that with its number in its own file, unless the references tell the two apart.
+    /// Identifies a return among those with the same day, amount, mandate and account: by its bank reference, or else
+    /// by its number within its file, unless the references show that the two differ.
     fn place(&self, facts: &Facts) -> Result<(String, UnnamedReturn)> {
         let (seen, mut alike) = (&self.unnamed.entry.seen, Vec::new());
         loop {

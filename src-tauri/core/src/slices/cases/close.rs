@@ -8,7 +8,7 @@ use crate::{
 };
 use engine::{CaseEvent, Closing, Decision, Event, Facts, Family, Result, Tag, local_time, store::State};
 
-/// A premium may be closed while it waits. Anything else must be a case.
+/// Refuses unless it may be closed by hand: a premium while it waits, and anything else only as a case.
 fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
     match (transfer.stage(), transfer.direction) {
         (Stage::InFlight(_), _) => Err(CaseRefusal::InFlight.into()),
@@ -62,7 +62,7 @@ pub(super) fn close(facts: &Facts, act: &Act, how: Closing) -> Result<Decision> 
     Decision::record(stated.into_iter().chain([closed.with(Record::note(act.reason)?)]))
 }
 
-/// The premium is collected on a later day. It is late all the same.
+/// Collects the premium on a later day. Its deadline does not move, so it still counts as late.
 pub(super) fn postpone(facts: &Facts, act: &Act) -> Result<Decision> {
     let premium = transfer(facts, act.subject)?.filter(|transfer| transfer.direction == Direction::Collect);
     let premium = premium.ok_or(CaseRefusal::NotAPremium)?;

@@ -29,7 +29,7 @@ pub(super) fn note(facts: &Facts, act: &Act) -> Result<Decision> {
     Decision::record([CaseEvent::CaseNoted {}.on(act.subject).with(Record::note(act.reason)?)])
 }
 
-/// A snoozed case is out of sight on the desk, and still counted as owed.
+/// A snoozed case is hidden from the list of cases, and still counted as owed.
 pub(super) fn snooze(facts: &Facts, act: &Act) -> Result<Decision> {
     case(facts, act.subject)?;
     let latest = facts.now + TimeDelta::days(366);

@@ -1,4 +1,4 @@
-//! A claim that may be a slip of the finger, from a form or a file.
+//! Warns of a claim whose amount may be mistyped, in a form or a file.
 
 use crate::domain::Terms;
 use engine::Money;
@@ -10,7 +10,7 @@ const YEARS: i32 = 5;
 pub fn far_above(terms: &Terms, amount: Money) -> Option<String> {
     let (premium, frequency) = (terms.premium(), terms.frequency);
     let usual = Money { cents: premium.cents * i64::from(YEARS * 12 / frequency.months()), ..premium };
-    // Between two currencies there is no rate, and the plain figures still show a slip of the finger.
+    // There are no exchange rates here, but comparing whole units still catches a mistyped amount.
     let whole = |money: Money| money.cents / 10i64.pow(money.currency.decimals());
     (whole(amount) > whole(usual)).then(|| {
         format!(

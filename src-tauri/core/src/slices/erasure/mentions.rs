@@ -1,4 +1,4 @@
-//! Telling a person's unmatched messages and bank entries from everybody else's.
+//! Finds the unmatched messages and bank entries that mention one person.
 
 use super::{ErasureRefusal, Shared};
 use crate::{
@@ -88,8 +88,8 @@ impl Mentions {
     /// The kinds of subject that hold such text.
     pub const KINDS: [&str; 3] = ["message", "bankcase", "bankpart"];
 
-    /// Once the name is gone they can no longer be found, so one that somebody still has to work on is a reason to
-    /// wait. A part of an import has no row, and is needed while `importing`.
+    /// Finds the person's mentions. Erasure must wait while one is still open, as it cannot be found without the name.
+    /// A part of an import has no row, and counts as open while `importing`.
     pub fn among(
         facts: &Facts,
         (policy, telling): (&PolicyId, &Telling),
@@ -99,7 +99,7 @@ impl Mentions {
         let mut mentions = Self::default();
         for stream in facts.streams(candidates.iter().cloned())? {
             let (naming, row) = (naming(facts, &stream, telling), facts.row(&stream.tag)?);
-            // What was matched is erased with the policy that it was matched to, be that a namesake's.
+            // A matched message is erased with the policy that it was matched to, even if that is a namesake's.
             let matched = stream.of::<InboxEvent>().flatten().any(
                 |(_, happened)| matches!(happened, InboxEvent::MessageTranslated { about } if !about.is_empty()),
             );

@@ -28,7 +28,7 @@ pub enum Receipt {
 
 pub(super) enum Step {
     Done(Receipt),
-    /// With the message's return, put down to an earlier attempt, in case the latest proves not to be meant.
+    /// Look the payment up. The message's return is kept for an earlier attempt, in case it is not the latest one's.
     LookUp(Box<Order>, Option<Report>),
 }
 
@@ -167,7 +167,7 @@ async fn look_up(
     let says = match rail.look_up(std::slice::from_ref(&order), moment).await.pop() {
         Some(Answer::Reported(report)) => {
             let report = Report { attempt: report.attempt.or(Some(order.attempt)), ..report };
-            // Were the return dropped, its payment's success would count if it came late.
+            // If the return were dropped, a late success message for that payment would mark it as paid.
             let overtaken = matches!(report.verdict, Verdict::Failed(..) | Verdict::Pending);
             let reports = earlier_return.filter(|_| overtaken).into_iter().chain([report]);
             reports

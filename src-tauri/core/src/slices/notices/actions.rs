@@ -50,7 +50,7 @@ pub const ACTIONS: &[ActionKind] = &[
     },
 ];
 
-/// One that is due and has not left will do as well as a case, as when the mail server is down.
+/// The notice, if it is a case or is due and not sent yet, as when the mail server is down.
 fn unsent(facts: &Facts, subject: &Tag) -> Result<Notice> {
     let notice = notice(facts, subject)?;
     match notice.stage {

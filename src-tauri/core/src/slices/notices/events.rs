@@ -17,7 +17,7 @@ pub struct Deadline {
     pub over_at: Instant,
 }
 
-/// Why a notice needs nothing more.
+/// Why a notice no longer needs to be sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Moot {
@@ -49,7 +49,7 @@ pub enum NoticeEvent {
     NoticeDeferred {
         until: Instant,
     },
-    /// Attempts are numbered through all rounds. From `given_up_at` on, silence counts as a failure.
+    /// Attempts are numbered through all rounds. No answer by `given_up_at` counts as a failure.
     NoticeRequested {
         attempt: u32,
         given_up_at: Instant,

@@ -85,7 +85,7 @@ pub(super) fn open(
             }
             _ => return Ok(None),
         },
-        // It is a case already, and must not keep money that moved from being recorded.
+        // An unreadable notice is a case already, and must not keep a payment from being recorded.
         Err(_) => return Ok(None),
     };
     Ok(Some(event.on(&subject)))
@@ -224,7 +224,7 @@ impl Opener<'_> {
         Ok(())
     }
 
-    /// For the lists' sake, and so that a case closes by itself. Each notice is checked again before it is sent.
+    /// Withdraws notices early, so that lists are current and cases close. Each is checked again before it is sent.
     fn withdraw(&mut self, subjects: impl IntoIterator<Item = Tag>, why: Moot) -> Result<()> {
         for stream in self.facts.streams(subjects)? {
             let notice = Notice::fold(&stream).ok().flatten().filter(Notice::is_at_rest);

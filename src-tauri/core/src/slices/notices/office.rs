@@ -1,5 +1,3 @@
-//! Letters, templates and the mail server.
-
 use super::{
     letter::Letter,
     template::{ReplaceTemplate, TemplateView, Wording},

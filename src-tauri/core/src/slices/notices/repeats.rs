@@ -14,7 +14,7 @@ use crate::{
 use chrono::TimeDelta;
 use engine::{Facts, Position, Result, Settings, Tag};
 
-/// News of a payment that comes within this time of a restore may be news from the gap, told again.
+/// A payment report within this time of a restore may repeat one from the gap.
 const CATCHING_UP: TimeDelta = TimeDelta::days(30);
 
 pub(super) fn may_have_left(facts: &Facts, notice: &Notice) -> Result<bool> {

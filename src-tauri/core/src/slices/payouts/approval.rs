@@ -1,5 +1,5 @@
-//! Which payouts need a second person. A login can record events without a command, so all of it is worked out here
-//! again from accounts and commits, whatever a payout's own events say of it.
+//! Which payouts need a second person. A login can record events with plain SQL, so this is worked out again from
+//! accounts and commits, without trusting the payout's own events.
 
 use super::limits::{APPROVAL_ABOVE, Limits};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 use engine::{Closing, Event, Facts, Family, Position, Reason, RecordId, Result, Role, Tag};
 
-/// A cancellation that is entered more days than this after its notice came is taken on nobody's word alone.
+/// If a cancellation is entered more than this many days after its notice came, its refunds need approval.
 const BACKDATED_DAYS_MAX: i64 = 21;
 
 /// Why a payout must wait for a supervisor, if it must.
@@ -69,7 +69,7 @@ fn follows_a_doubtful_notice(facts: &Facts, policy: &Policy, payout: &Transfer) 
         || notice.received_on > policy.terms.last_cooling_off_day())
 }
 
-/// Whether it goes to the account that paid a premium, which then has no more back than it paid.
+/// Whether it only returns a premium to the account that paid it, and no more than was paid.
 fn only_gives_back(facts: &Facts, payout: &Transfer) -> Result<bool> {
     let Some(premium) = payout.premium.as_ref().map(|premium| facts.transfer(premium)).transpose()? else {
         return Ok(false);
@@ -85,14 +85,14 @@ fn only_gives_back(facts: &Facts, payout: &Transfer) -> Result<bool> {
         && given_cents <= premium.paid_cents())
 }
 
-/// Until then the store's owner is its only person, and imports both the book and the claims.
+/// Whether the store has ever had a second person. Before that, the owner imports both the book and the claims.
 fn has_had_colleagues(facts: &Facts) -> Result<bool> {
     Ok(facts.stream(&Team::subject())?.of().flatten().any(
         |(_, change)| matches!(change, TeamEvent::MemberRolesChanged { roles, .. } if roles[..] != [Role::Worker]),
     ))
 }
 
-/// Attempts that may have moved money beside a later one, since only a person's word says that they did not.
+/// Attempts that only a person, and no rail, has said were not paid. They may still have moved money.
 fn on_a_person_s_word(payout: &Transfer) -> impl Iterator<Item = &Attempt> {
     payout
         .attempts

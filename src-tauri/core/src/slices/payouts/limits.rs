@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, fmt, str::FromStr};
 pub struct Limits(BTreeMap<Option<Currency>, u32>);
 
 impl Limits {
-    /// The general limit holds only for the `usual` currency. Were it to hold for all, each would add as much again.
+    /// The general limit applies only to the `usual` currency. Otherwise each further currency would add as much again.
     pub fn of(&self, currency: Currency, usual: Currency) -> Money {
         let whole = self.0.get(&Some(currency)).or(self.0.get(&None).filter(|_| currency == usual));
         Money::new(i64::from(whole.copied().unwrap_or(0)) * 10i64.pow(currency.decimals()), currency)

@@ -87,7 +87,7 @@ pub async fn absent_from(book: &Book, executor: &Executor) -> Result<AbsentPolic
     Ok(absent)
 }
 
-/// An import that changed nothing, and lacks what the one before it lacked, leaves no trace.
+/// Records an import, unless it changed nothing and lacks the same policies as the import before it.
 pub struct RecordImport<'a>(pub &'a ImportReport);
 
 impl Command for RecordImport<'_> {

@@ -52,7 +52,7 @@ impl PolicyFilter {
     }
 }
 
-/// Whether the policies on a bucket have an [`obstacle`].
+/// Whether the policies in a bucket have an [`obstacle`].
 fn is_obstructed(context: &Context, bucket: &PolicyBucket) -> bool {
     bucket.standing == Standing::InForce
         && working_rail(bucket.rail, context).is_none_or(|rail| bucket.unusable_on.contains(&rail))

@@ -71,7 +71,7 @@ impl Command for ImportPolicy<'_> {
             Ok(listing) => listing,
             Err(fault) => return Decision::with([], Err(fault)),
         };
-        // An export shows the day on which a person ended the policy, which is no news.
+        // If the file only repeats the end date that a person entered, as an export does, nothing has changed.
         if listing.terms.ends_on == policy.last_day() {
             listing.terms.ends_on = policy.terms.ends_on;
         }

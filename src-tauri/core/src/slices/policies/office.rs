@@ -1,5 +1,3 @@
-//! Changing a policy.
-
 use super::changes::{ChangePolicy, PolicyChange};
 use crate::{
     domain::PolicyId,

@@ -1,4 +1,4 @@
-//! Where a store that has gone back in time stands, and letting it send again.
+//! The state of a recovery after a restore, and resuming the automations.
 
 mod lost_acts;
 mod refunds;
@@ -40,7 +40,7 @@ pub struct Recovery {
     /// Rails that have said what happened since, and those that a worker has yet to ask.
     pub asked: Vec<RailName>,
     pub to_ask: Vec<RailName>,
-    /// A rail that goes by file cannot be asked, so resuming takes an admin's word on whether bank files went out.
+    /// A rail that sends files cannot be asked, so to resume, an admin must state whether bank files went out.
     pub needs_word_on_bank_files: bool,
 }
 

@@ -1,5 +1,5 @@
-//! A refund that is never issued again is never traced. So where a premium comes back after a restore, and its
-//! refund may have left in the gap, a person finds out.
+//! After a restore, a refund is traced only when it is issued again, and a returned premium gets no refund. So if a
+//! premium comes back and its refund may have left in the gap, a person must check.
 
 use crate::{
     domain::{KnownRestores, Policy, SubjectIds},

@@ -21,10 +21,10 @@ pub fn most_paid_outside(facts: &Facts, policy: &Policy) -> Result<i64> {
     Giving { facts, policy: &policy.id, apart_from: None }.paid_outside(policy)
 }
 
-/// What takes the place of an unsent payout that has come to be more than is left. Empty, if it still fits.
+/// Replaces an unsent payout that now exceeds what is left to give back. Empty if it still fits.
 ///
 /// A cooling-off refund is issued anew for the rest. An amount that a person chose goes back to a person, since what
-/// went back meanwhile may be the very sum that they meant.
+/// was given back meanwhile may be the same money.
 pub fn cut_to_what_is_kept(
     facts: &Facts,
     payout: &Transfer,
@@ -125,7 +125,8 @@ impl Giving<'_> {
                     if may_be_paid_elsewhere(&stream)? { stream.tag.period() } else { elsewhere_until };
                 continue;
             };
-            // A book may only repeat that Owed collected it, and know nothing of its return.
+            // For a returned premium, the book's `paid_until` may only reflect Owed's own collection, so it does not
+            // count.
             let came_back = premium.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
             let in_the_book =
                 !came_back && premium.cover.is_some_and(|cover| terms.paid_until >= Some(cover.from));

@@ -51,8 +51,8 @@ pub(super) fn after_a_setback(facts: &Facts, decided: &[Event]) -> Result<Vec<Ev
     Ok(events)
 }
 
-/// A rail refuses a refund when part of the premium has gone back there. Whichever of the two is heard of last, the
-/// refund then leaves its case and is cut to what is kept.
+/// A rail refuses a refund when part of the premium has gone back there. Once both the refusal and that return are
+/// known, the case ends and the refund is reduced to what is left.
 fn cut_case(facts: &Facts, payout: &Transfer, premium: &Transfer) -> Result<Vec<Event>> {
     let refused = payout.stage() == Stage::WithAPerson && payout.open_attempt().is_none();
     match refused && premium.stage() == Stage::Paid && payout.premium.as_ref() == Some(&premium.subject) {

@@ -81,7 +81,7 @@ impl ArrivalEvent {
         matches!(self, Self::PolicyJoinedLate { .. } | Self::InstalmentLeftOut { .. })
     }
 
-    /// The latest word on an arrival, unless it has become a premium since.
+    /// The latest event of an arrival, unless it has become a premium since.
     pub fn latest<'a>(stream: &Stream<'a>) -> Result<Option<&'a Self>> {
         let billed = stream.of::<TransferEvent>().next().is_some();
         Ok(stream.of::<Self>().filter(|_| !billed).last().transpose()?.map(|(_, happened)| happened))

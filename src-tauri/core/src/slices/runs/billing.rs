@@ -26,7 +26,7 @@ pub struct BillPolicy {
     pub policy: PolicyId,
     pub period: Period,
     pub due_at: Instant,
-    /// Where the run started. Policies issued later are arrivals, and none of its business.
+    /// The position at which the run started. Policies issued later are arrivals, and it skips them.
     pub started: Position,
 }
 
@@ -217,7 +217,7 @@ impl Pass {
     }
 }
 
-/// A policy that breaks its run's decision is not passed over in silence: its instalment becomes a row.
+/// If billing a policy fails, its instalment becomes a row, so that it is not skipped unnoticed.
 struct RecordBillingFailed(Tag);
 
 impl Command for RecordBillingFailed {

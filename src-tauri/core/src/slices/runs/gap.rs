@@ -21,7 +21,7 @@ pub impl Facts<'_> {
                 && matches!(second.get(), Ok(Some(PolicyEvent::PolicyLapsed { imported: true })))
         });
         let (first, mut kept) = (1 + usize::from(came_lapsed), events.len());
-        // A restore that is declared late seems to end after the run, and after what was entered since.
+        // If a restore is declared late, its gap seems to end after the run and after what was entered since.
         while kept > first && self.stamp(events[kept - 1].position)?.at > restored_to.min(due_at) {
             kept -= 1;
         }

@@ -79,7 +79,7 @@ impl Command for SetSchedule {
             );
         }
 
-        // Up to the latest run that has started, the past stands. Beyond it, the new plan decides.
+        // Runs that have started are kept. The new plan decides all later ones.
         let mut new = Schedule { plan: Some((from, day)), runs: old.runs.clone() };
         new.runs.retain(|&period, run| run.started.is_some() || (period >= from && Some(period) < started));
         new.runs.extend(missing_runs(&new, &facts.settings, now));

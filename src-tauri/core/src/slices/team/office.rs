@@ -1,5 +1,3 @@
-//! The people of a team store.
-
 use super::{ChangeMembership, Membership, ResetPassword, TeamRefusal, events::Team, tidy_login};
 use crate::slice::{Office, Operation};
 use engine::{Cache, Facts, Result, Role};

@@ -13,7 +13,7 @@ pub const DEEDS_MAX: usize = 500;
 const ENTRIES_SHOWN: i64 = 5;
 const EVENTS_PER_PAGE: i64 = 8192;
 
-/// What is left out asks for nothing. Both days count, in the store's time zone.
+/// A field that is `None` matches everything. Both days are included, in the store's time zone.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase", default)]
 pub struct AuditFilter {

@@ -28,7 +28,7 @@ impl Office {
         self.store().people().await
     }
 
-    /// More of a large deed: the events after one position, through another, and at most 5,000.
+    /// More events of a large commit: those after one position, through another, and at most 5,000.
     pub async fn audit_entries(&self, after: Position, through: Position) -> Result<Vec<Entry>> {
         self.allow(Operation::SeeReports)?;
         let events = self.store().log(after, through.min(after.saturating_add(PAGE_ROWS_MAX as i64))).await?;

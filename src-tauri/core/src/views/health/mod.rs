@@ -1,4 +1,4 @@
-//! Is everything that should be happening, happening? All clear is only what is left when nothing here objects.
+//! Whether everything that should be happening is. The level is "all clear" only if no check here finds a concern.
 
 mod automations;
 mod rails;

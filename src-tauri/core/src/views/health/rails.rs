@@ -99,7 +99,7 @@ fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Conc
         return None;
     }
     let abandoned = context.team && last_sign.is_none_or(|at| context.now - at > OFFER_LASTS);
-    // Only a row can show that an outage is over, so without rows an old one says nothing. Polling needs no row.
+    // Only a request can show that an outage is over, so it is ignored if no rows wait. Polling needs no row.
     let outage = crate::registry::automations().map(|it| it.name).find_map(|automation| {
         let waited_for = automation == TRANSLATING
             || rows.iter().any(|total| Some(total.bucket.list) == list_of(automation));

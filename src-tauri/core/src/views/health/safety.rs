@@ -1,4 +1,4 @@
-//! Whether the store has gone back in time, and whether it is being backed up.
+//! Whether the store was restored and awaits recovery, and whether it is being backed up.
 
 use super::{Concern, ConcernCode::*, Place, Signs};
 use crate::slices::recovery::Recovery;

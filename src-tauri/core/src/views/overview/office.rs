@@ -1,4 +1,4 @@
-//! The overview, the health of the whole and the runs, which everyone may see.
+//! The overview, the health and the runs, which everyone may see.
 
 use super::{
     Figures,

@@ -14,7 +14,7 @@ pub struct View {
     pub(super) head: Position,
     pub(super) run: RunProgress,
     scheduled: Option<ScheduledRun>,
-    /// The last policy of each page that the run has billed, and where it said so.
+    /// The last policy of each page that the run has billed, with the position of that progress event.
     pages: Vec<(PolicyId, Position)>,
 }
 
@@ -56,7 +56,7 @@ impl View {
         }
     }
 
-    /// Where the run said that it had looked at this policy, if it has.
+    /// The position of the progress event that covers this policy, if the run has reached it.
     pub(super) fn looked_at(&self, policy: &PolicyId) -> Option<Position> {
         self.pages
             .get(self.pages.partition_point(|(through, _)| through < policy))

@@ -215,7 +215,7 @@ impl Verifier<'_> {
         }
     }
 
-    /// A record that was deleted before format 3 left no digest, but a holder's is missed all the same.
+    /// A record that was deleted before format 3 left no digest, so a holder's record is checked for directly.
     async fn people(&mut self, page: &[(Tag, Loaded)]) -> Result<(), Halt> {
         let streams = page.iter().filter(|(subject, _)| subject.kind() == "policy");
         let policies: Vec<Policy> =
@@ -268,7 +268,7 @@ impl Verifier<'_> {
     }
 }
 
-/// Recorded on anything but a case, these would take it off its list before anybody had worked it.
+/// Closing events are valid only on a case. On any other row they would remove work that nobody had done.
 fn closed_only_as_a_case(application: &Application, stream: &Stream) -> Result<(), Finding> {
     let Some(closing) =
         stream.events.iter().position(|event| promises::CLOSINGS_BY_HAND.contains(&&*event.name))

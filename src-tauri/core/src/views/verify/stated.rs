@@ -1,5 +1,5 @@
-//! The most that a stated refund may give back, read apart from the rule that limits it. Where that rule must choose,
-//! as among the premiums that a policy has had, this takes the larger, so that it never finds a sound refund wrong.
+//! An independent check of the most that a stated refund may give back. Where the real rule must choose, as among the
+//! premiums that a policy has had, this takes the larger, so that it never rejects a valid refund.
 
 use super::{Breach, Finding, Halt, ledger::Ledger};
 use crate::domain::{PolicyEvent, PolicyId, Terms};

@@ -104,7 +104,7 @@ async fn a_stale_export_never_undoes_a_person(database: Database) {
         "{book}"
     );
 
-    // Once the book has caught up, going back to the first account is news.
+    // Once the book has the corrected account, going back to the first one is a real change.
     assert_eq!(import(&office, &[&row(OTHER_IBAN, "")]).await, (0, 0, 1));
     assert_eq!(import(&office, &[&row(IBAN, "")]).await, (0, 1, 0));
     assert!(exported(&office).await.contains(IBAN));

@@ -78,7 +78,7 @@ fn posts(gateway: &FakeGateway) -> usize {
     gateway.calls().iter().filter(|call| call.body.is_some()).count()
 }
 
-/// With none of a worker's own care for the mark, as when it is killed right after a call.
+/// One pass without updating the high-water mark afterwards, as when a worker is killed right after a call.
 async fn one_pass(office: &Office) {
     let worker = office.worker().unwrap();
     for processor in &worker.processors {

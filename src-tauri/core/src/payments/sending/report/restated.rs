@@ -8,7 +8,7 @@ use crate::{
 };
 use engine::{Event, Reason, Result};
 
-/// A rail that gives no reason says least. A bank's code for "no reason given" at least has a rule of its own.
+/// Ranks reasons by how much they tell. No reason at all is lowest; a bank's "no reason given" has a retry rule.
 fn weight(reason: &Reason) -> u8 {
     match &*reason.code {
         "no_reason_given" | "unknown_reason" | "bank_free_text" => reason.rail_code.is_some().into(),

@@ -1,4 +1,4 @@
-//! Silence is not failure.
+//! A request without an answer is looked up before it counts as failed.
 
 use crate::{
     domain::{NO_PROVIDER_RESULT, Terms, Verdict},

@@ -80,7 +80,7 @@ impl Sieve {
         }
     }
 
-    /// `what` is the same for all the entries that would be one and the same movement in another file.
+    /// `what` identifies the movement: entries with the same value in two files may be the same movement.
     fn sighting(&mut self, entry: &Entry, what: &str) -> Sighting {
         let what = format!("{what} {}", entry.booked_on);
         let reference =

@@ -1,5 +1,5 @@
-//! Sifts what a bank's file says for what concerns this store. It needs no store: our ids speak for themselves.
-//! Whether an id is one that we really gave, and for that amount, is decided when a finding is matched.
+//! Filters a bank's file for what concerns this store. It needs no store, since our ids carry the store's mark. Whether
+//! we really issued an id, and for that amount, is checked when the finding is matched.
 
 mod entries;
 mod reports;

@@ -1,4 +1,4 @@
-//! A pain.002: the bank's word on a file, its batches and their payments, each as written at its own level.
+//! A pain.002: the bank's status report on a file, its batches and their payments, each at its own level.
 
 use super::{
     PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, amount::Amount, statement::add_words, walk::Element,

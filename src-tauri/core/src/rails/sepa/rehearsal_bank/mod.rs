@@ -70,7 +70,7 @@ impl Lodged {
         Ok(lodged)
     }
 
-    /// The same account on the same day always fares the same, so a rehearsal can be repeated.
+    /// The outcome depends only on the account and the day, so a rehearsal can be repeated.
     fn fate(&self, payment: &LodgedPayment, trouble_percent: i64) -> Fate {
         let dice = thirty_bits(&format!("{} {} {}", payment.iban, payment.mandate_id, self.settles_on));
         let returned =

@@ -1,5 +1,5 @@
-//! Files that went to the bank in a restore's gap. The store has forgotten their ids, and the logbook has not: when
-//! the bank speaks of such a file, its payments get their attempts back and are matched like any others.
+//! Files that went to the bank in a restore's gap. The store has lost their ids, but the logbook has them: when the
+//! bank reports on such a file, its payments get their attempts back and are matched like any others.
 
 use super::file_subject;
 use crate::{
@@ -124,7 +124,7 @@ fn attempt_for(facts: &Facts, payment: &NotedPayment) -> Result<Vec<Event>> {
     Ok(events)
 }
 
-/// What a word on a whole file says of each payment. `None` leaves it to a person.
+/// What a report on a whole file means for each payment. `None` leaves it to a person.
 fn for_each_payment(said: &SaidOfFile, members: &[&Recovered]) -> Option<Vec<Finding>> {
     let each = |members: &[&Recovered], said: &dyn Fn(&Recovered) -> Said| {
         members.iter().map(|member| Finding::Payment(member.id, said(member))).collect()

@@ -1,6 +1,6 @@
 //! The index behind the list of policies. It only finds them: whatever is shown comes from their events.
 //!
-//! Policies that agree in everything that can be filtered by lie on one bucket, and each bucket is kept in every order.
+//! Policies that agree in everything that can be filtered by share one bucket, and each bucket is kept in every order.
 //! So a page reads little more than its own rows, whatever the filter.
 
 mod filing;
