@@ -207,8 +207,8 @@ export type AuditPage = {
 	next: number | null,
 };
 
-/**  What an admin can pause. Pausing runs stops only their automatic start. */
-export type Automation = "runs" | "premiums" | "inbox" | "cooling-off" | "refunds" | "payouts" | "notices";
+/**  Work that goes on by itself, and that an admin can pause. */
+export type Automation = string;
 
 export type AutomationHealth = {
 	automation: Automation,
@@ -703,20 +703,7 @@ export type Health = {
 	concerns: Concern[],
 	automations: AutomationHealth[],
 	rails: RailHealth[],
-	workers: Heartbeat[],
-};
-
-export type Heartbeat = {
-	login: string,
-	host: string,
-	/**  `owed` or `owed-desktop`. */
-	program: string,
-	version: string,
-	/**  Those whose rows it takes. */
-	rails: RailName[],
-	/**  In real time, also on a rehearsal store. */
-	lastSeen: string,
-	alive: boolean,
+	workers: WorkerStatus[],
 };
 
 export type Hit = {
@@ -835,13 +822,8 @@ export type Level = "all_clear" |
 /**  Something that should be working is not. */
 "stopped";
 
-export type List = "runs" | "premiums" | 
-/**  Instalments of policies that arrived after their run. */
-"arrivals" | "inbox" | "cooling_off" | "refunds" | "payouts" | 
-/**  Files that the bank does not have yet. */
-"bank_files" | "notices" | 
-/**  Money that does not add up, and rows that cannot be read. */
-"discrepancies";
+/**  A todo list. */
+export type List = string;
 
 export type ListFigures = {
 	list: List,
@@ -1363,6 +1345,9 @@ export type Session = {
 	actor: Actor,
 	may: Operation[],
 	actions: ActionKind[],
+	lists: TodoList[],
+	/**  The words for each kind of subject that has rows. */
+	subjects: { [key in string]: SubjectWords },
 	now: string,
 	timeZone: string,
 	paused: Automation[],
@@ -1419,7 +1404,17 @@ export type StoreKind = "live" | "rehearsal" |
 /**  A rehearsal store that ignores the machine's rails. */
 "demo";
 
-/**  `kind:name`. The first tag of an event is its subject: the policy, run, payment or message it is about. */
+/**  What the window calls the subjects of a kind. */
+export type SubjectWords = {
+	/**  A timeline's link to one, such as "The premium". */
+	link: string,
+	/**  False where its id would tell a person nothing. The audit log then shows `link` instead. */
+	idIsReadable: boolean,
+	/**  The start of a subject, and what such a row is called instead of its list's `one`. */
+	finer: ([string, string])[],
+};
+
+/**  `kind:name`. The first tag of an event is its subject: the thing that it is about. */
 export type Tag = string;
 
 /**  How many things, and what they add up to in each currency. */
@@ -1448,6 +1443,21 @@ export type TemplateView = {
 	builtIn: boolean,
 	/**  The names that it may use. */
 	values: string[],
+};
+
+export type TodoList = {
+	list: List,
+	/**  What JSON calls one of its rows. */
+	kind: string,
+	/**  Its name in the sidebar, and over its page. */
+	shortTitle: string,
+	title: string,
+	/**  What the window calls one of its rows. */
+	one: string,
+	/**  What is said when it is empty. */
+	clear: string,
+	/**  Its place under "Lists" in the sidebar, and the key that opens it after `g`. */
+	sidebar: [number, string] | null,
 };
 
 /**  Each has a template of its own. */
@@ -1488,6 +1498,19 @@ export type Way = "in" | "out" |
 export type Wording = {
 	subject: string,
 	body: string,
+};
+
+export type WorkerStatus = {
+	login: string,
+	host: string,
+	/**  `owed` or `owed-desktop`. */
+	program: string,
+	version: string,
+	/**  Those whose rows it takes. */
+	rails: RailName[],
+	/**  In real time, also on a rehearsal store. */
+	lastSeen: string,
+	alive: boolean,
 };
 
 /* Tauri Specta runtime */

@@ -56,8 +56,12 @@ pub fn settings() -> impl Iterator<Item = &'static Setting> {
     all(|slice| slice.settings).chain(rails().iter().flat_map(|rail| rail.settings))
 }
 
+pub fn subjects() -> impl Iterator<Item = &'static SubjectKind> {
+    all(|slice| slice.subjects)
+}
+
 pub fn subject_kinds(subject: &Tag) -> impl Iterator<Item = &'static SubjectKind> {
-    static KINDS: LazyLock<Vec<&SubjectKind>> = LazyLock::new(|| all(|slice| slice.subjects).collect());
+    static KINDS: LazyLock<Vec<&SubjectKind>> = LazyLock::new(|| subjects().collect());
     let kind = subject.kind();
     KINDS.iter().copied().filter(move |declared| declared.kind == kind)
 }
@@ -72,7 +76,7 @@ pub static APPLICATION: LazyLock<Application> = LazyLock::new(application);
 /// Owed, as the engine sees it.
 pub fn application() -> Application {
     let kinds = |wanted: fn(&&SubjectKind) -> bool| {
-        let kinds: BTreeSet<&str> = all(|slice| slice.subjects).filter(wanted).map(|it| it.kind).collect();
+        let kinds: BTreeSet<&str> = subjects().filter(wanted).map(|it| it.kind).collect();
         Vec::from_iter(kinds)
     };
     Application {
@@ -123,6 +127,7 @@ mod tests {
         assert!(is_unique(all(|slice| slice.causes).map(|cause| cause.0)));
         assert!(is_unique(settings().map(|setting| setting.key)));
         assert!(is_unique(lists().map(|it| it.list.as_str())));
+        assert!(is_unique(lists().filter_map(|it| Some(it.sidebar?.1))));
     }
 
     #[test]

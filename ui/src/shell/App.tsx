@@ -4,6 +4,7 @@ import { commands, events, type Problem, type Session } from "@/bindings";
 import { Dialogs } from "@/kit/Dialog";
 import { Toasts } from "@/kit/Toast";
 import { problemOf, refresh, useHostEvent } from "@/lib/api";
+import { declared } from "@/lib/declared";
 import { showTimesIn } from "@/lib/format";
 import { SessionContext } from "@/lib/session";
 import { NoStore } from "@/screens/setup/NoStore";
@@ -14,6 +15,7 @@ import { Shell } from "./Shell";
 async function readSession(): Promise<Session> {
   const session = await commands.session();
   showTimesIn(session.timeZone);
+  Object.assign(declared, session);
   return session;
 }
 

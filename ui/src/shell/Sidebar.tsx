@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Keyboard, Moon, Search, Sun } from "lucide-react";
+import { useState } from "react";
 import { type Counted, commands } from "@/bindings";
 import { Badge, Status, type Tone } from "@/kit/Badge";
 import { Button, Keys } from "@/kit/Button";
@@ -13,19 +14,20 @@ import { useOverview } from "@/screens/overview/useOverview";
 import { PARTS } from "@/screens/settings/Settings";
 import logo from "../../../src-tauri/icons/icon.svg";
 import { Help } from "./Help";
-import { enter, type Lane, SECTIONS } from "./lanes";
+import { enter, type Lane, sections } from "./lanes";
 import { Palette } from "./Palette";
 
-const COUNTED = SECTIONS.flatMap(({ lanes }) => lanes).filter((lane) => lane.counts);
 const RANKS = ["admin", "supervisor", "staff", "worker"] as const;
 
 export function Sidebar({ lost }: { lost: boolean }) {
   const { may, kind, team } = useSession();
-  const filters = COUNTED.map((lane) => lane.counts ?? {});
+  const [all] = useState(sections);
+  const counted = all.flatMap(({ lanes }) => lanes).filter((lane) => lane.counts);
+  const filters = counted.map((lane) => lane.counts ?? {});
   const { data, error } = useQuery({ queryKey: ["counts"], queryFn: () => commands.counts(filters) });
   const counts = lost || error ? undefined : data;
   const open = (lane: Lane) => (!lane.needs || may.includes(lane.needs)) && (team || !lane.teamOnly);
-  const lanes = SECTIONS.flatMap((section) => section.lanes).filter(open);
+  const lanes = all.flatMap((section) => section.lanes).filter(open);
   useShortcuts(
     "Go to",
     lanes.map((lane) => ({
@@ -59,7 +61,7 @@ export function Sidebar({ lost }: { lost: boolean }) {
         <Search aria-hidden /> <span className="grow text-left">Search</span> <Keys keys="/" />
       </button>
       <nav className="flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 py-1">
-        {SECTIONS.map(({ title, lanes }) => (
+        {all.map(({ title, lanes }) => (
           <div key={title ?? ""}>
             {title && <p className="px-2.5 py-1 font-medium text-soft text-xs">{title}</p>}
             {lanes.filter(open).map((lane) => (
@@ -67,7 +69,7 @@ export function Sidebar({ lost }: { lost: boolean }) {
                 key={lane.title}
                 lane={lane}
                 current={lane === current}
-                counted={counts?.[COUNTED.indexOf(lane)]}
+                counted={counts?.[counted.indexOf(lane)]}
               />
             ))}
           </div>

@@ -9,6 +9,7 @@ import {
   Inbox,
   Landmark,
   LayoutDashboard,
+  ListTodo,
   type LucideIcon,
   Mails,
   ScrollText,
@@ -18,10 +19,10 @@ import {
   UserRoundCheck,
   UserRoundPlus,
 } from "lucide-react";
-import type { Filter, List, Operation } from "@/bindings";
+import type { Filter, Operation } from "@/bindings";
+import { declared } from "@/lib/declared";
 import { go, type Route } from "@/lib/route";
 import { readListAhead } from "@/screens/lists/source";
-import { LISTS } from "@/screens/lists/words";
 
 export type Lane = {
   title: string;
@@ -43,15 +44,28 @@ export function enter({ prepare, route }: Lane): void {
   go(route);
 }
 
-function list(name: List, icon: LucideIcon, key: string): Lane {
-  const counts: Filter = { lists: [name], lane: "open" };
-  const route: Route = { screen: "list", list: name };
-  return { title: LISTS[name].lane, icon, key, route, counts, prepare: () => readListAhead(counts) };
+const LIST_ICONS: Record<string, LucideIcon> = {
+  premiums: ArrowDownToLine,
+  payouts: ArrowUpFromLine,
+  refunds: Undo2,
+  notices: Send,
+  cooling_off: Hourglass,
+  arrivals: UserRoundPlus,
+  inbox: Mails,
+};
+
+function listLanes(): Lane[] {
+  const lists = [...declared.lists].sort((a, b) => (a.sidebar?.[0] ?? 0) - (b.sidebar?.[0] ?? 0));
+  return lists.flatMap(({ list, shortTitle: title, sidebar }): Lane[] => {
+    const counts: Filter = { lists: [list], lane: "open" };
+    const lane = { title, icon: LIST_ICONS[list] ?? ListTodo, counts, prepare: () => readListAhead(counts) };
+    return sidebar ? [{ ...lane, key: sidebar[1], route: { screen: "list", list } }] : [];
+  });
 }
 
 const TO_APPROVE: Filter = { lane: "attention", snoozed: false, states: ["awaiting_approval"] };
 
-export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
+export const sections = (): { title?: string; lanes: Lane[] }[] => [
   {
     lanes: [
       { title: "Overview", icon: LayoutDashboard, key: "o", route: { screen: "overview" } },
@@ -88,18 +102,7 @@ export const SECTIONS: { title?: string; lanes: Lane[] }[] = [
       },
     ],
   },
-  {
-    title: "Lists",
-    lanes: [
-      list("premiums", ArrowDownToLine, "p"),
-      list("payouts", ArrowUpFromLine, "y"),
-      list("refunds", Undo2, "f"),
-      list("notices", Send, "n"),
-      list("cooling_off", Hourglass, "w"),
-      list("arrivals", UserRoundPlus, "l"),
-      list("inbox", Mails, "m"),
-    ],
-  },
+  { title: "Lists", lanes: listLanes() },
   {
     title: "Office",
     lanes: [

@@ -2,7 +2,8 @@
 
 use crate::{
     domain::SubjectIds,
-    slice::{ActionKind, Office, Operation},
+    registry,
+    slice::{ActionKind, Office, Operation, SubjectWords, TodoList},
     slices::settings::StoreKind,
     views::{
         dashboard::{self, Dashboard},
@@ -15,6 +16,7 @@ use engine::{
     store::{Cursor, Filter, Sort},
 };
 use serde::Serialize;
+use std::collections::BTreeMap;
 use strum::VariantArray;
 
 /// Who is working in which store, and when.
@@ -26,6 +28,9 @@ pub struct Session {
     pub actor: Actor,
     pub may: Vec<Operation>,
     pub actions: Vec<&'static ActionKind>,
+    pub lists: Vec<&'static TodoList>,
+    /// The words for each kind of subject that has rows.
+    pub subjects: BTreeMap<&'static str, SubjectWords>,
     pub now: Instant,
     pub time_zone: String,
     pub paused: Vec<Automation>,
@@ -48,6 +53,8 @@ impl Office {
                 .filter(|&operation| self.allow(operation).is_ok())
                 .collect(),
             actions: ActionKind::all(),
+            lists: registry::lists().collect(),
+            subjects: registry::subjects().map(|it| (it.kind, it.words)).collect(),
             now: context.now,
             time_zone: context.settings.zone.name().into(),
             paused: context.settings.paused.iter().copied().collect(),

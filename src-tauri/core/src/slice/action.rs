@@ -29,6 +29,9 @@ pub struct ActionKind {
     /// The codes of refusals that only a person's own answer can avoid. A dry run does not count them.
     #[serde(skip)]
     pub wrong_answers: &'static [&'static str],
+    /// Of those with one name, this is tried last, wherever its slice is registered.
+    #[serde(skip)]
+    pub is_fallback: bool,
     pub asks: &'static [Ask],
     pub reason: ReasonRule,
     /// What it does, said before the person commits. One that neither explains nor asks is done without a form.
@@ -111,6 +114,7 @@ impl ActionKind {
             decide,
             not_meant: &[],
             wrong_answers: &[],
+            is_fallback: false,
             asks: &[],
             reason: ReasonRule::Required,
             explains: "",
@@ -215,11 +219,13 @@ impl Action {
 
     pub fn kind(&self) -> Result<&'static ActionKind> {
         let unknown = || Invalid::InvalidText(format!("there is no action {}", self.name));
-        Ok(self.declarations().next().ok_or_else(unknown)?)
+        Ok(self.declarations().last().ok_or_else(unknown)?)
     }
 
     pub fn declarations(&self) -> impl Iterator<Item = &'static ActionKind> {
-        registry::actions().filter(|kind| kind.name == self.name)
+        let named =
+            move |last| registry::actions().filter(move |it| it.name == self.name && it.is_fallback == last);
+        named(false).chain(named(true))
     }
 }
 
@@ -249,7 +255,7 @@ impl Command for Act<'_> {
                 }
             }
         }
-        // No slice takes it for this row, and the first says why.
+        // No slice takes it for this row, and the last says why.
         (self.action.kind()?.decide)(facts, self)
     }
 }

@@ -55,9 +55,32 @@ impl Slice {
 /// A kind of subject that has rows. Where two slices name the same kind, at most one gives a subject a row.
 pub struct SubjectKind {
     pub kind: &'static str,
+    pub words: SubjectWords,
     pub row: fn(&Stream) -> Result<Option<Row>>,
     /// How a person may close its cases, where it has no closing events of its own.
     pub closed_by_hand: &'static [Closing],
+}
+
+/// What the window calls the subjects of a kind.
+#[derive(Clone, Copy, Debug, Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
+pub struct SubjectWords {
+    /// A timeline's link to one, such as "The premium".
+    pub link: &'static str,
+    /// False where its id would tell a person nothing. The audit log then shows `link` instead.
+    pub id_is_readable: bool,
+    /// The start of a subject, and what such a row is called instead of its list's `one`.
+    pub finer: &'static [(&'static str, &'static str)],
+}
+
+impl SubjectWords {
+    pub const fn named(link: &'static str) -> Self {
+        Self { link, id_is_readable: true, finer: &[] }
+    }
+
+    pub const fn nameless(link: &'static str) -> Self {
+        Self { id_is_readable: false, ..Self::named(link) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, specta::Type)]
@@ -73,6 +96,8 @@ pub struct TodoList {
     pub one: &'static str,
     /// What is said when it is empty.
     pub clear: &'static str,
+    /// Its place under "Lists" in the sidebar, and the key that opens it after `g`.
+    pub sidebar: Option<(u8, &'static str)>,
     /// What happens next to an open row, as in "The run is due to start on 1 Feb".
     #[serde(skip)]
     pub next: &'static str,

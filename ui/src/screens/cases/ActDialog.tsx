@@ -4,19 +4,20 @@ import { type Binder, useFields } from "@/kit/Field";
 import { perform } from "@/kit/Form";
 import type { Action } from "@/kit/Menu";
 import { toast } from "@/kit/Toast";
+import { actionOf } from "@/lib/declared";
 import { money, month, sentence } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { ProposalDialog, ProposalForm } from "@/screens/confirm/Proposal";
 import { amountOf, kindOf, nameOf } from "@/screens/lists/words";
 import { ActFields, ReasonField } from "./ActFields";
-import { answered, BLANK, type Typed, useActionKind } from "./acts";
+import { answered, BLANK, type Typed } from "./acts";
 
 type Props = { kind: string; row: RowView; onDone?: (kind: ActionKind) => void };
 
 /** What the dialog and the form in a case's pane have in common. */
 function useAct({ kind: name, row, onDone }: Props, { reason, ...typed }: Typed) {
   const { now } = useSession();
-  const kind = useActionKind(name);
+  const kind = actionOf(name);
   const propose = async () => ({
     kind: "act" as const,
     subject: row.subject,
@@ -35,7 +36,7 @@ function useAct({ kind: name, row, onDone }: Props, { reason, ...typed }: Typed)
 
 export function ActDialog(props: Props) {
   const { kind, row } = props;
-  const { label, explains } = useActionKind(kind);
+  const { label, explains } = actionOf(kind);
   const [typed, field] = useFields(BLANK);
   return (
     <ProposalDialog title={label} {...useAct(props, typed)}>
@@ -66,19 +67,18 @@ export function ActForm({ typed, field, whyNot, ...props }: FormProps) {
 }
 
 /** What may be done to a row, for buttons, a menu, keys and the palette. */
-export function useActionsOn(
+export function actionsOn(
   row: RowView,
   offers: Offer<string>[],
   onDone?: Props["onDone"],
 ): (Action & { kind: ActionKind })[] {
-  const { actions, now } = useSession();
   return offers.map(({ kind: name, refusal }) => {
-    const kind = actions.find((known) => known.name === name) as ActionKind;
+    const kind = actionOf(name);
     const { label, key } = kind;
     const atOnce = async () => {
       const { subject, version: seen } = row;
       const { message } = await commands.confirm(
-        { kind: "act", subject, seen, action: await answered(kind, BLANK, now, row.currency) },
+        { kind: "act", subject, seen, action: await answered(kind, BLANK, "", row.currency) },
         { since: null, digest: null, reason: "", answered: false },
       );
       toast(message);

@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { commands, type RowView } from "@/bindings";
 import { type Binder, type Bound, Checkbox, DateField, Segments, Select, TextField } from "@/kit/Field";
+import { actionOf } from "@/lib/declared";
 import { day, money } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { AccountFields } from "./AccountFields";
-import { asks, type Typed, useActionKind } from "./acts";
+import { asks, type Typed } from "./acts";
 
 const SNOOZES = [
   ["1", "A day"],
@@ -18,7 +19,7 @@ type Props = { kind: string; field: Binder<Typed>; row?: RowView };
 
 /** What an act asks besides its reason. */
 export function ActFields({ kind: name, field, row }: Props) {
-  const kind = useActionKind(name);
+  const kind = actionOf(name);
   const date = kind.asks.find((ask) => "label" in ask);
   return (
     <>
@@ -79,7 +80,7 @@ function Colleague(bound: Bound<string>) {
 }
 
 export function ReasonField({ kind, field }: Props) {
-  const { reason } = useActionKind(kind);
+  const { reason } = actionOf(kind);
   const label = reason === "note" ? "Note" : reason === "optional" ? "Reason, if any" : "Reason";
   return (
     reason !== "notAsked" && (

@@ -7,17 +7,18 @@ import { Form } from "@/kit/Form";
 import { Notice, ProblemNotice } from "@/kit/Notice";
 import { Figure } from "@/kit/Page";
 import { Progress } from "@/kit/Progress";
+import { actionOf } from "@/lib/declared";
 import { count, plural, sentence, totals } from "@/lib/format";
 import { useSession } from "@/lib/session";
 import { Movements } from "@/screens/confirm/Movements";
 import { ActFields, ReasonField } from "./ActFields";
-import { answered, asks, BLANK, useActionKind } from "./acts";
+import { answered, asks, BLANK } from "./acts";
 
 type Props = { kind: string; selection: Selection; onDone?: () => void };
 
 /** Fixes the exact set, has the person confirm its count and total, acts on just that set, and reports each refusal. */
 export function Bulk({ kind, selection, onDone }: Props) {
-  const act = useActionKind(kind);
+  const act = actionOf(kind);
   const { now } = useSession();
   const [typed, field] = useFields(BLANK);
   const [plan, setPlan] = useState<Planned & { notPaid: boolean }>();

@@ -15,7 +15,7 @@ import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { amountOf, kindOf, nameOf, RAILS, STATES } from "@/screens/lists/words";
 import { Letter } from "@/screens/notices/Letter";
-import { ActForm, useActionsOn } from "./ActDialog";
+import { ActForm, actionsOn } from "./ActDialog";
 import { BLANK } from "./acts";
 import { Iban } from "./Iban";
 
@@ -64,7 +64,7 @@ function Detail({ view, focusAsked, onFinished }: Props) {
     forgetDrafts(row.subject);
     onFinished?.();
   };
-  const actions = useActionsOn(row, offers, did);
+  const actions = actionsOn(row, offers, did);
   const fix = fixOf(row);
   const kind =
     entered ?? actions.find(({ kind }) => kind.name === fix || kind.formFor.includes(fix))?.kind.name;
@@ -106,7 +106,7 @@ function Detail({ view, focusAsked, onFinished }: Props) {
 
 const fixOf = (row: RowView) => (row.lane === "attention" && row.cause?.fix) || "";
 
-function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof useActionsOn> }) {
+function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof actionsOn> }) {
   const printing = printLetter(row, others);
   const rank = ({ kind }: { kind: ActionKind }) => (kind.buttonFor.includes(fixOf(row)) ? -1 : kind.button);
   const handy = others.filter((it) => rank(it) !== null).sort((a, b) => Number(rank(a)) - Number(rank(b)));
@@ -132,7 +132,7 @@ function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof
 }
 
 /** A notice that can be marked as posted can be printed first. */
-function printLetter(row: RowView, actions: ReturnType<typeof useActionsOn>): Action[] {
+function printLetter(row: RowView, actions: ReturnType<typeof actionsOn>): Action[] {
   return actions
     .filter(({ kind }) => kind.name === "posted")
     .map((markPosted) => ({

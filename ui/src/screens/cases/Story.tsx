@@ -3,6 +3,7 @@ import type { Entry, Way } from "@/bindings";
 import type { Tone } from "@/kit/Badge";
 import { Link } from "@/kit/Button";
 import { Timeline } from "@/kit/Timeline";
+import { subjectWords } from "@/lib/declared";
 import { money } from "@/lib/format";
 import { go, type Route } from "@/lib/route";
 
@@ -14,42 +15,26 @@ const TONES: [RegExp, Tone][] = [
   [/(Requested|Submitted|Retried)$/, "busy"],
 ];
 
-const WITH_A_ROW = /^(collection|payout|message|notice|mailing|discrepancy|bankfile|bankimport|bankcase):/;
-
 /** The screen that shows a subject. Settings and the like have none. */
 export function placeOf({ subject, id }: { subject: string; id: string }): Route | undefined {
   if (subject.startsWith("policy:")) return { screen: "policy", id };
   if (subject.startsWith("run:")) return { screen: "runs", period: id };
-  return WITH_A_ROW.test(subject) ? { screen: "row", subject } : undefined;
+  return subjectWords(subject) ? { screen: "row", subject } : undefined;
 }
 
 const SIGNS: Record<Way, string> = { in: "+", out: "−", closed: "" };
 
-const OPENS: Record<string, string> = {
-  policy: "The policy",
-  collection: "The premium",
-  payout: "The payout",
-  notice: "The notice",
-  discrepancy: "The discrepancy",
-};
-
-const NAMELESS: Record<string, string> = {
-  bankimport: "A file from the bank",
-  bankcase: "A bank case",
-  bankfile: "A file to the bank",
-  message: "A message",
-};
-
 /** What an entry is about: its id, unless that is made of nothing that a person knows. */
 export function aboutOf({ subject, id }: Entry): string {
-  return NAMELESS[subject.split(":")[0] ?? ""] ?? id;
+  const kind = subjectWords(subject);
+  return kind && !kind.idIsReadable ? kind.link : id;
 }
 
 /** In a subject's own story the text says which row is meant. Elsewhere the link gives its id. */
 function linksOf(entry: Entry, subject?: string): ReactNode[] {
   const { statement } = entry;
   const place = entry.subject !== subject && placeOf(entry);
-  const name = (subject && OPENS[entry.subject.split(":")[0] ?? ""]) || aboutOf(entry);
+  const name = (subject && subjectWords(entry.subject)?.link) || aboutOf(entry);
   return [
     place && (
       <Link key="row" onPress={() => go(place)}>

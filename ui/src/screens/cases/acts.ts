@@ -1,5 +1,5 @@
 import { type Action, type ActionKind, type Ask, commands, type List } from "@/bindings";
-import { useSession } from "@/lib/session";
+import { declared } from "@/lib/declared";
 import { correctionOf, NO_CORRECTION } from "./AccountFields";
 
 export const BLANK = {
@@ -16,11 +16,6 @@ export const BLANK = {
 export type Typed = typeof BLANK;
 
 const DAY_MS = 86_400_000;
-
-/** The declaration of an action. The core sends them all with the session. */
-export function useActionKind(name: string): ActionKind {
-  return useSession().actions.find((kind) => kind.name === name) as ActionKind;
-}
 
 export function asks(kind: ActionKind, ...fields: Ask["kind"][]): boolean {
   return kind.asks.some((ask) => fields.includes(ask.kind));
@@ -51,9 +46,9 @@ export function namesList({ bulk }: ActionKind, list?: List): boolean {
 }
 
 /** What is offered for many rows of a list, or of the cases: the list's own first, and the dangerous last. */
-export function inBulk(kinds: ActionKind[], onCases: boolean, list?: List): ActionKind[] {
+export function inBulk(onCases: boolean, list?: List): ActionKind[] {
   const rank = (kind: ActionKind) => (kind.danger ? 2 : namesList(kind, list) ? 0 : 1);
   const isOffered = (kind: ActionKind) =>
     kind.bulk.on === "everywhere" || (onCases ? kind.bulk.on === "casesAndLists" : namesList(kind, list));
-  return kinds.filter(isOffered).sort((a, b) => rank(a) - rank(b));
+  return declared.actions.filter(isOffered).sort((a, b) => rank(a) - rank(b));
 }

@@ -29,7 +29,7 @@ export function BulkButtons({
     rows.select();
     rows.letGo();
   };
-  const kinds = inBulk(session.actions, onCases, onCases ? undefined : filter.lists?.[0]);
+  const kinds = inBulk(onCases, onCases ? undefined : filter.lists?.[0]);
   const actions = kinds.map(({ name, label, key, operation }) => {
     return {
       label: `${label}…`,

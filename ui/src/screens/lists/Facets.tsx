@@ -1,8 +1,9 @@
 import type { Filter, List, State } from "@/bindings";
+import { declared } from "@/lib/declared";
 import { month } from "@/lib/format";
 import { useOverview } from "@/screens/overview/useOverview";
 import { Facet } from "./Filters";
-import { LISTS, RAILS, STATES } from "./words";
+import { RAILS, STATES } from "./words";
 
 export type FacetName = "kind" | "state" | "cause" | "period" | "rail";
 
@@ -17,7 +18,7 @@ export function Facets({ names, ...bound }: Props) {
   const facets = {
     kind: {
       label: "Kind",
-      values: Object.entries(LISTS).map(([list, { one }]) => [list, one]),
+      values: declared.lists.map(({ list, one }) => [list, one]),
       value: filter.lists?.[0],
       part: (list) => ({ lists: list ? [list as List] : [] }),
     },

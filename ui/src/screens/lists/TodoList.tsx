@@ -1,8 +1,8 @@
 import type { Filter, List } from "@/bindings";
+import { listOf } from "@/lib/declared";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
 import { Workbench } from "./Workbench";
-import { LISTS } from "./words";
 
 declare module "@/lib/route" {
   interface Screens {
@@ -36,15 +36,15 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
   ];
   return (
     <Workbench
-      title={list ? LISTS[list].title : "All lists"}
-      base={{ lists: list && [list], lane: "open" }}
+      title={list ? listOf(list).title : "All lists"}
+      base={{ lists: list ? [list] : undefined, lane: "open" }}
       filter={filter}
       scopes={SCOPES}
       facets={list ? ["state", "cause", "period", "rail"] : ["kind", "state", "cause", "period"]}
       columns={({ narrow }) =>
         list === "notices" ? (narrow ? NOTICES_NARROW : NOTICES) : narrow ? NARROW : wide
       }
-      clear={list ? LISTS[list].clear : "Nothing is owed."}
+      clear={list ? listOf(list).clear : "Nothing is owed."}
     />
   );
 }

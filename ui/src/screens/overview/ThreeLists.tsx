@@ -4,11 +4,12 @@ import { commands, type Figure, type Figures, type ListFigures, type RowView } f
 import { Badge } from "@/kit/Badge";
 import { Link } from "@/kit/Button";
 import { Card, Line } from "@/kit/Page";
+import { listOf } from "@/lib/declared";
 import { count, day, money, month, relative, span, totals } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { showRows } from "@/screens/lists/source";
-import { amountOf, LISTS } from "@/screens/lists/words";
+import { amountOf } from "@/screens/lists/words";
 
 const LINES = 3;
 
@@ -130,7 +131,7 @@ function Owing({ title, all, late, snoozed, rows, detail }: OwingProps) {
       </Headline>
       {rows?.map((row) => (
         <Line key={row.subject} onPress={() => go({ screen: "row", subject: row.subject })}>
-          <span className="max-w-1/2 truncate">{row.holder ?? LISTS[row.list].one}</span>
+          <span className="max-w-1/2 truncate">{row.holder ?? listOf(row.list).one}</span>
           <span className="flex-1 truncate text-right text-soft text-xs">{detail(row)}</span>
           <span className="min-w-14 shrink-0 text-right tabular-nums">
             {row.amountCents !== 0 && money(amountOf(row))}
@@ -147,7 +148,7 @@ export function OtherLists({ lists }: { lists: ListFigures[] }) {
     <Card flush title="Other lists">
       {others.map(({ list, open, late }) => (
         <Line key={list} onPress={() => showRows(open.filter)}>
-          <span className="grow truncate">{LISTS[list].lane}</span>
+          <span className="grow truncate">{listOf(list).shortTitle}</span>
           {late.count > 0 && <span className="whitespace-nowrap text-bad">{count(late.count)} late</span>}
           <span className="truncate text-soft tabular-nums">
             {open.totals.length > 0 && totals(open.totals)}

@@ -62,7 +62,7 @@ function StartButton({ run }: { run: RunView }) {
 
 function WholeRun({ run: { premiums, phase } }: { run: RunView }) {
   const session = useSession();
-  const kinds = inBulk(session.actions, false, "premiums").filter((kind) => namesList(kind, "premiums"));
+  const kinds = inBulk(false, "premiums").filter((kind) => namesList(kind, "premiums"));
   const whyNot =
     (phase === "billing" &&
       "Wait until it has billed every policy. To stop it collecting, pause premiums.") ||

@@ -41,7 +41,7 @@ use crate::{
         bank_entry::BankEntryEvent,
         bank_file::{BankFile, BankFileEvent, Route},
     },
-    slice::{Slice, SubjectKind, TodoList},
+    slice::{Slice, SubjectKind, SubjectWords, TodoList},
 };
 use bank_case::BankCaseEvent;
 use bank_import::BankImportEvent;
@@ -61,14 +61,24 @@ pub static SLICE: Slice = Slice {
         Events::of::<BankEntryEvent>(),
     ],
     subjects: &[
-        SubjectKind { kind: "bankfile", row: file_row, closed_by_hand: &[] },
+        SubjectKind {
+            kind: "bankfile",
+            words: SubjectWords::nameless("A file to the bank"),
+            row: file_row,
+            closed_by_hand: &[],
+        },
         SubjectKind {
             kind: "bankimport",
+            words: SubjectWords {
+                finer: &[("bankimport:", "File from the bank")],
+                ..SubjectWords::nameless("A file from the bank")
+            },
             row: import::import_row,
             closed_by_hand: &[Closing::SettledElsewhere],
         },
         SubjectKind {
             kind: "bankcase",
+            words: SubjectWords::nameless("A bank case"),
             row: cases::case_row,
             closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
         },
@@ -80,6 +90,7 @@ pub static SLICE: Slice = Slice {
         title: "Files that the bank does not have yet",
         one: "Bank file",
         clear: "The bank has every file.",
+        sidebar: None,
         next: "waits to be handed to the bank",
     }],
     processors: |office| processors(&office.options().machine),

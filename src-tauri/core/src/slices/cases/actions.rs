@@ -40,8 +40,8 @@ const fn action(
 }
 
 pub const ACTIONS: &[ActionKind] = &[
-    ActionKind { decide: retry, not_meant: NO_RETRY, ..CORRECT_AND_RETRY },
-    ActionKind { decide: retry, not_meant: NO_RETRY, ..RETRY },
+    ActionKind { decide: retry, not_meant: NO_RETRY, is_fallback: true, ..CORRECT_AND_RETRY },
+    ActionKind { decide: retry, not_meant: NO_RETRY, is_fallback: true, ..RETRY },
     ActionKind {
         explains: "Your approval covers exactly this amount and this account.",
         form_for: &[Fix::Approve],

@@ -11,7 +11,7 @@ mod scenarios;
 use crate::{
     domain::{Fix, Holder::NotTold, Known, Stops, SubjectIds},
     payments::{DISCREPANCIES, Direction, DiscrepancyEvent, Transfer, TransferEvent, discrepancy_row},
-    slice::{Slice, SubjectKind, TodoList},
+    slice::{Slice, SubjectKind, SubjectWords, TodoList},
 };
 use engine::{
     CaseEvent, Closing, Event, Events, Facts, Family, Invalid, Refusal, Result, Tag,
@@ -22,6 +22,7 @@ pub static SLICE: Slice = Slice {
     events: &[Events::of::<CaseEvent>(), Events::of::<DiscrepancyEvent>()],
     subjects: &[SubjectKind {
         kind: "discrepancy",
+        words: SubjectWords::named("The discrepancy"),
         row: discrepancy_row,
         closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
     }],
@@ -32,6 +33,7 @@ pub static SLICE: Slice = Slice {
         title: "Discrepancies",
         one: "Discrepancy",
         clear: "All money adds up.",
+        sidebar: None,
         next: "is due to be looked at",
     }],
     actions: actions::ACTIONS,

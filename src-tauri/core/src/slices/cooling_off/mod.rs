@@ -5,7 +5,7 @@ mod scenarios;
 
 use crate::{
     domain::{COOLING_OFF_DAYS, EventRecords, Policy, PolicyEvent, PolicyFacts, PolicyId},
-    slice::{AutomationKind, Office, Operation, Slice, SubjectKind, TodoList},
+    slice::{AutomationKind, Office, Operation, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use chrono::{Days, TimeDelta};
 use engine::{
@@ -19,7 +19,12 @@ pub const COOLING_OFF: List = List::new("cooling_off");
 pub const CLOSING_WINDOWS: Automation = Automation::new("cooling-off");
 
 pub static SLICE: Slice = Slice {
-    subjects: &[SubjectKind { kind: "policy", row: window_row, closed_by_hand: &[] }],
+    subjects: &[SubjectKind {
+        kind: "policy",
+        words: SubjectWords::named("The policy"),
+        row: window_row,
+        closed_by_hand: &[],
+    }],
     lists: &[TodoList {
         list: COOLING_OFF,
         kind: "cooling_off",
@@ -27,6 +32,7 @@ pub static SLICE: Slice = Slice {
         title: "Cooling-off windows",
         one: "Window",
         clear: "No policy is in its cooling-off window.",
+        sidebar: Some((5, "w")),
         next: "closes",
     }],
     automation: Some(AutomationKind { name: CLOSING_WINDOWS, paused_by_a_restore: false }),

@@ -12,7 +12,7 @@ pub use translate::Receipt;
 use crate::{
     domain::{Fix, Holder::NotTold, Known, Record, Stops},
     payments::{Message, Rail, RailHeartbeats, Routing},
-    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+    slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use async_trait::async_trait;
 use engine::{
@@ -32,6 +32,7 @@ pub static SLICE: Slice = Slice {
     events: &[Events::of::<InboxEvent>()],
     subjects: &[SubjectKind {
         kind: "message",
+        words: SubjectWords::nameless("A message"),
         row: message_row,
         closed_by_hand: &[Closing::SettledElsewhere],
     }],
@@ -42,6 +43,7 @@ pub static SLICE: Slice = Slice {
         title: "Messages to translate",
         one: "Message",
         clear: "Every message from a rail has been taken in.",
+        sidebar: Some((7, "m")),
         next: "is due to be taken in",
     }],
     automation: Some(AutomationKind { name: TRANSLATING, paused_by_a_restore: true }),

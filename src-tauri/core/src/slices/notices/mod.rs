@@ -25,7 +25,7 @@ pub use topic::Topic;
 
 use crate::{
     domain::SubjectIds,
-    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+    slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use engine::{
     Automation, Events, Facts, Instant, Invalid, List, Refusal, Result, Stream, Tag, deadline,
@@ -43,8 +43,26 @@ pub const NOTIFYING: Automation = Automation::new("notices");
 pub static SLICE: Slice = Slice {
     events: &[Events::of::<NoticeEvent>(), Events::of::<MailingEvent>(), Events::of::<TemplateEvent>()],
     subjects: &[
-        SubjectKind { kind: "notice", row: notice_row, closed_by_hand: &[] },
-        SubjectKind { kind: "mailing", row: mailing::mailing_row, closed_by_hand: &[] },
+        SubjectKind {
+            kind: "notice",
+            words: SubjectWords {
+                finer: &[
+                    ("notice:debits", "Debit notice"),
+                    ("notice:failed-payment", "Failure notice"),
+                    ("notice:refund", "Refund notice"),
+                    ("notice:lapse-warning", "Lapse warning"),
+                ],
+                ..SubjectWords::named("The notice")
+            },
+            row: notice_row,
+            closed_by_hand: &[],
+        },
+        SubjectKind {
+            kind: "mailing",
+            words: SubjectWords::named("The mailing"),
+            row: mailing::mailing_row,
+            closed_by_hand: &[],
+        },
     ],
     lists: &[TodoList {
         list: NOTICES,
@@ -53,6 +71,7 @@ pub static SLICE: Slice = Slice {
         title: "Notices to send",
         one: "Notice",
         clear: "No notice is waiting to be sent.",
+        sidebar: Some((4, "n")),
         next: "is due to be sent",
     }],
     automation: Some(AutomationKind { name: NOTIFYING, paused_by_a_restore: true }),

@@ -10,12 +10,20 @@ pub use approval::askers;
 use crate::{
     domain::{Fix, Holder::NotTold, Known, Stops},
     payments::{Direction, PAYING_OUT, PAYOUTS, Veto, transfer_row},
-    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+    slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use limits::APPROVAL_ABOVE;
 
 pub static SLICE: Slice = Slice {
-    subjects: &[SubjectKind { kind: "payout", row: transfer_row, closed_by_hand: &[] }],
+    subjects: &[SubjectKind {
+        kind: "payout",
+        words: SubjectWords {
+            finer: &[("payout:claim", "Claim payout")],
+            ..SubjectWords::named("The payout")
+        },
+        row: transfer_row,
+        closed_by_hand: &[],
+    }],
     lists: &[TodoList {
         list: PAYOUTS,
         kind: "payout",
@@ -23,6 +31,7 @@ pub static SLICE: Slice = Slice {
         title: "Payouts to send",
         one: "Payout",
         clear: "No payout is waiting to be sent.",
+        sidebar: Some((2, "y")),
         next: "is due to be sent",
     }],
     automation: Some(AutomationKind { name: PAYING_OUT, paused_by_a_restore: true }),

@@ -12,13 +12,18 @@ use crate::{
         COLLECTING, Direction, GapDoubts, Outcome, PREMIUMS, Stage, Transfer, TransferEvent, TransferFacts,
         Veto, Withdrawal, set_back, transfer_row,
     },
-    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+    slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use engine::{Context, Event, Events, Facts, Family, Instant, Reaction, Reason, RecordId, Result, Tag};
 
 pub static SLICE: Slice = Slice {
     events: &[Events::of::<TransferEvent>()],
-    subjects: &[SubjectKind { kind: "collection", row: transfer_row, closed_by_hand: &[] }],
+    subjects: &[SubjectKind {
+        kind: "collection",
+        words: SubjectWords::named("The premium"),
+        row: transfer_row,
+        closed_by_hand: &[],
+    }],
     lists: &[TodoList {
         list: PREMIUMS,
         kind: "premium",
@@ -26,6 +31,7 @@ pub static SLICE: Slice = Slice {
         title: "Premiums not collected",
         one: "Premium",
         clear: "No premium is waiting to be collected.",
+        sidebar: Some((1, "p")),
         next: "is due to be collected",
     }],
     automation: Some(AutomationKind { name: COLLECTING, paused_by_a_restore: true }),

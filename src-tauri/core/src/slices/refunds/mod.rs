@@ -21,7 +21,7 @@ use crate::{
         RefundEvent, RefundWait, Stops, SubjectIds,
     },
     payments::{Direction, Payout, TransferEvent, Veto, Withdrawal},
-    slice::{Act, AutomationKind, Slice, SubjectKind, TodoList},
+    slice::{Act, AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use engine::{
     Automation, Closing, Command, Deciding, Decision, Event, Events, Facts, Family, Handling, List, Money,
@@ -37,6 +37,7 @@ pub static SLICE: Slice = Slice {
     events: &[Events::of::<RefundEvent>()],
     subjects: &[SubjectKind {
         kind: "policy",
+        words: SubjectWords::named("The policy"),
         row: refund_row,
         closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
     }],
@@ -47,6 +48,7 @@ pub static SLICE: Slice = Slice {
         title: "Refunds to issue",
         one: "Refund",
         clear: "No refund is waiting to be issued.",
+        sidebar: Some((3, "f")),
         next: "is due to be issued",
     }],
     automation: Some(AutomationKind { name: REFUNDING, paused_by_a_restore: true }),

@@ -21,7 +21,7 @@ pub use start::{Start, StartCollectionRun, opens_at};
 
 use crate::{
     domain::{Fix, Holder::NotTold, Known, RunEvent, ScheduledRun, Stops, SubjectIds, run_lead_days},
-    slice::{AutomationKind, Slice, SubjectKind, TodoList},
+    slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use async_trait::async_trait;
 use billing::bill_run;
@@ -42,8 +42,13 @@ pub const STARTING_RUNS: Automation = Automation::new("runs");
 pub static SLICE: Slice = Slice {
     events: &[Events::of::<RunEvent>(), Events::of::<ArrivalEvent>()],
     subjects: &[
-        SubjectKind { kind: "run", row: run_row, closed_by_hand: &[] },
-        SubjectKind { kind: "collection", row: arrivals::arrival_row, closed_by_hand: &[] },
+        SubjectKind { kind: "run", words: SubjectWords::named("The run"), row: run_row, closed_by_hand: &[] },
+        SubjectKind {
+            kind: "collection",
+            words: SubjectWords::named("The premium"),
+            row: arrivals::arrival_row,
+            closed_by_hand: &[],
+        },
     ],
     lists: &[
         TodoList {
@@ -53,6 +58,7 @@ pub static SLICE: Slice = Slice {
             title: "Runs due",
             one: "Run",
             clear: "No run is waiting.",
+            sidebar: None,
             next: "is due to start",
         },
         TodoList {
@@ -62,6 +68,7 @@ pub static SLICE: Slice = Slice {
             title: "Policies that joined late or were left out",
             one: "Late joiner",
             clear: "No policy has arrived after its run.",
+            sidebar: Some((6, "l")),
             next: "is about to be billed",
         },
     ],
