@@ -127,9 +127,14 @@ impl Host {
         Ok(Options { database_url, ..Options::new(machine) })
     }
 
+    /// Tells the window how far one of the office's long jobs has got.
+    pub fn progress(&self) -> impl Fn(u64, Option<u64>) + Sync {
+        live::progress(&self.app)
+    }
+
     async fn open(&self, demo: bool) -> Result<Office> {
         match demo {
-            true => Office::demo(&self.launch.data_dir, Default::default(), &live::progress(&self.app)).await,
+            true => Office::demo(&self.launch.data_dir, Default::default(), &self.progress()).await,
             false => Office::open(self.options()?).await,
         }
     }

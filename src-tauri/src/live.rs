@@ -50,7 +50,6 @@ pub struct JobProgressed {
     total: Option<u64>,
 }
 
-/// For the office's long jobs: `office.preview_run(period, &progress(&app))`.
 pub fn progress(app: &AppHandle) -> impl Fn(u64, Option<u64>) + Sync {
     let told = Mutex::new(Instant::now());
     move |done, total| {

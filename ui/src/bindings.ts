@@ -5,13 +5,69 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
+	planBulk: (selection: Selection, action: Action) => __TAURI_INVOKE<Planned>("plan_bulk", { selection, action }),
+	actInBulk: (plan: number, reason: string) => __TAURI_INVOKE<BulkReport>("act_in_bulk", { plan, reason }),
 	report: (period: Period) => __TAURI_INVOKE<PeriodReport>("report", { period }),
-	reportRows: (choice: ReportChoice, after: Tag | null) => __TAURI_INVOKE<ReportRows>("report_rows", { choice, after }),
 	exportReport: (period: Period, digest: string, path: string, replace: boolean) => __TAURI_INVOKE<null>("export_report", { period, digest, path, replace }),
+	desktop: () => __TAURI_INVOKE<Desktop>("desktop"),
+	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
+	/**  Opens the system's own file dialog, at the folder of what is typed. Gives nothing if the person cancels it. */
+	choosePath: (wanted: Wanted, typed: string) => __TAURI_INVOKE<string | null>("choose_path", { wanted, typed }),
+	/**  Opens the system's print dialog. The page's print styles decide what goes on paper. */
+	printPage: () => __TAURI_INVOKE<null>("print_page"),
+	keepOpen: () => __TAURI_INVOKE<void>("keep_open"),
+	quit: () => __TAURI_INVOKE<void>("quit"),
+	/**  Fails with `StoreNotFound` on a first start. */
+	session: () => __TAURI_INVOKE<Session>("session"),
+	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
+	showDemo: (demo: boolean) => __TAURI_INVOKE<null>("show_demo", { demo }),
+	moveClock: (hours: number) => __TAURI_INVOKE<null>("move_clock", { hours }),
+	playRole: (role: Role) => __TAURI_INVOKE<null>("play_role", { role }),
+	restartDemo: () => __TAURI_INVOKE<null>("restart_demo"),
+	overview: () => __TAURI_INVOKE<Overview>("overview"),
+	dashboard: () => __TAURI_INVOKE<Dashboard>("dashboard"),
+	search: (typed: string) => __TAURI_INVOKE<Found>("search", { typed }),
+	counts: (filters: Filter[]) => __TAURI_INVOKE<Counted[]>("counts", { filters }),
+	causes: (filter: Filter) => __TAURI_INVOKE<CauseGroup[]>("causes", { filter }),
+	tally: (filter: Filter) => __TAURI_INVOKE<Tally>("tally", { filter }),
+	page: (filter: Filter, sort: Sort, after: Cursor | null) => __TAURI_INVOKE<Page>("page", { filter, sort, after }),
+	exportRows: (filter: Filter, sort: Sort, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_rows", { filter, sort, path, replace }),
+	openRow: (subject: Tag) => __TAURI_INVOKE<CaseView>("open_row", { subject }),
+	revealIban: (subject: Tag) => __TAURI_INVOKE<string | null>("reveal_iban", { subject }),
+	head: () => __TAURI_INVOKE<number>("head"),
+	preview: (proposal: Proposal, since: number) => __TAURI_INVOKE<Preview>("preview", { proposal, since }),
+	confirm: (proposal: Proposal, confirmation: Confirmation) => __TAURI_INVOKE<Done>("confirm", { proposal, confirmation }),
+	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
+	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
+	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
+	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
+	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
+	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
+	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
+	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
+	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
+	claimsLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("claims_layout", { path, options }),
+	importClaims: (path: string, options: ImportOptions) => __TAURI_INVOKE<ClaimsReport>("import_claims", { path, options }),
+	runs: () => __TAURI_INVOKE<RunsView>("runs"),
+	previewRun: (period: Period) => __TAURI_INVOKE<RunPreview>("preview_run", { period }),
+	erasureObstacle: (id: PolicyId) => __TAURI_INVOKE<Problem | null>("erasure_obstacle", { id }),
+	erase: (id: PolicyId, confirmed: boolean, since: number) => __TAURI_INVOKE<Erased>("erase", { id, confirmed, since }),
+	/**  Gives the files that were deleted. */
+	deleteCopies: (confirmed: boolean) => __TAURI_INVOKE<string[]>("delete_copies", { confirmed }),
+	bankFolders: () => __TAURI_INVOKE<BankFolders>("bank_folders"),
+	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
+	bankImports: (before: number | null) => __TAURI_INVOKE<BankPage<BankImportView>>("bank_imports", { before }),
+	importBankFile: (path: string) => __TAURI_INVOKE<BankImported>("import_bank_file", { path }),
+	saveBankFile: (file: Tag, path: string, replace: boolean, since: number) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace, since }),
+	letter: (subject: Tag) => __TAURI_INVOKE<Letter>("letter", { subject }),
+	noticeTemplates: () => __TAURI_INVOKE<TemplateView[]>("notice_templates"),
+	previewTemplate: (topic: Topic, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, source }),
+	checkMail: () => __TAURI_INVOKE<string>("check_mail"),
+	reportRows: (choice: ReportChoice, after: Tag | null) => __TAURI_INVOKE<ReportRows>("report_rows", { choice, after }),
 	exportReportRows: (choice: ReportChoice, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_report_rows", { choice, path, replace }),
 	auditLog: (filter: AuditFilter, before: number | null) => __TAURI_INVOKE<AuditPage>("audit_log", { filter, before }),
 	auditPeople: () => __TAURI_INVOKE<string[]>("audit_people"),
-	/**  A page of a large deed's events, after one position and through another. */
+	/**  A page of a large commit's events, after one position and through another. */
 	auditEntries: (after: number, through: number) => __TAURI_INVOKE<Entry[]>("audit_entries", { after, through }),
 	exportAuditLog: (filter: AuditFilter, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_audit_log", { filter, path, replace }),
 	exportEvents: (path: string, replace: boolean) => __TAURI_INVOKE<number>("export_events", { path, replace }),
@@ -22,74 +78,18 @@ export const commands = {
 	/**  Also where the store is too damaged to open. Work goes on until the person has confirmed. */
 	restore: (backup: string, confirmed: boolean) => __TAURI_INVOKE<Restored>("restore", { backup, confirmed }),
 	recovery: () => __TAURI_INVOKE<Recovery | null>("recovery"),
-	declareRestored: (since: number) => __TAURI_INVOKE<null>("declare_restored", { since }),
 	gap: () => __TAURI_INVOKE<Gap>("gap"),
+	declareRestored: (since: number) => __TAURI_INVOKE<null>("declare_restored", { since }),
 	resumeAfterRestore: (bankFilesWentOut: boolean | null, reason: string, confirmed: boolean) => __TAURI_INVOKE<null>("resume_after_restore", { bankFilesWentOut, reason, confirmed }),
-	bankFolders: () => __TAURI_INVOKE<BankFolders>("bank_folders"),
-	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
-	bankImports: (before: number | null) => __TAURI_INVOKE<BankPage<BankImportView>>("bank_imports", { before }),
-	importBankFile: (path: string) => __TAURI_INVOKE<BankImported>("import_bank_file", { path }),
-	saveBankFile: (file: Tag, path: string, replace: boolean, since: number) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace, since }),
-	planBulk: (selection: Selection, action: Action) => __TAURI_INVOKE<Planned>("plan_bulk", { selection, action }),
-	actInBulk: (plan: number, reason: string) => __TAURI_INVOKE<BulkReport>("act_in_bulk", { plan, reason }),
-	openRow: (subject: Tag) => __TAURI_INVOKE<CaseView>("open_row", { subject }),
-	revealIban: (subject: Tag) => __TAURI_INVOKE<string | null>("reveal_iban", { subject }),
-	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
-	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
-	claimsLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("claims_layout", { path, options }),
-	importClaims: (path: string, options: ImportOptions) => __TAURI_INVOKE<ClaimsReport>("import_claims", { path, options }),
-	head: () => __TAURI_INVOKE<number>("head"),
-	preview: (proposal: Proposal, since: number) => __TAURI_INVOKE<Preview>("preview", { proposal, since }),
-	confirm: (proposal: Proposal, confirmation: Confirmation) => __TAURI_INVOKE<Done>("confirm", { proposal, confirmation }),
-	desktop: () => __TAURI_INVOKE<Desktop>("desktop"),
-	setStartAtLogin: (on: boolean) => __TAURI_INVOKE<null>("set_start_at_login", { on }),
-	/**  Opens the system's own file dialog, at the folder of what is typed. Gives nothing if the person cancels it. */
-	choosePath: (wanted: Wanted, typed: string) => __TAURI_INVOKE<string | null>("choose_path", { wanted, typed }),
-	/**  Opens the system's print dialog. The page's print styles decide what goes on paper. */
-	printPage: () => __TAURI_INVOKE<null>("print_page"),
-	keepOpen: () => __TAURI_INVOKE<void>("keep_open"),
-	quit: () => __TAURI_INVOKE<void>("quit"),
-	counts: (filters: Filter[]) => __TAURI_INVOKE<Counted[]>("counts", { filters }),
-	dashboard: () => __TAURI_INVOKE<Dashboard>("dashboard"),
-	page: (filter: Filter, sort: Sort, after: Cursor | null) => __TAURI_INVOKE<Page>("page", { filter, sort, after }),
-	tally: (filter: Filter) => __TAURI_INVOKE<Tally>("tally", { filter }),
-	causes: (filter: Filter) => __TAURI_INVOKE<CauseGroup[]>("causes", { filter }),
-	overview: () => __TAURI_INVOKE<Overview>("overview"),
-	search: (typed: string) => __TAURI_INVOKE<Found>("search", { typed }),
-	exportRows: (filter: Filter, sort: Sort, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_rows", { filter, sort, path, replace }),
-	letter: (subject: Tag) => __TAURI_INVOKE<Letter>("letter", { subject }),
-	noticeTemplates: () => __TAURI_INVOKE<TemplateView[]>("notice_templates"),
-	previewTemplate: (topic: Topic, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, source }),
-	checkMail: () => __TAURI_INVOKE<string>("check_mail"),
-	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
-	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
-	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
-	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
-	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
-	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
-	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
-	erasureObstacle: (id: PolicyId) => __TAURI_INVOKE<Problem | null>("erasure_obstacle", { id }),
-	erase: (id: PolicyId, confirmed: boolean, since: number) => __TAURI_INVOKE<Erased>("erase", { id, confirmed, since }),
-	/**  Gives the files that were deleted. */
-	deleteCopies: (confirmed: boolean) => __TAURI_INVOKE<string[]>("delete_copies", { confirmed }),
-	runs: () => __TAURI_INVOKE<RunsView>("runs"),
-	previewRun: (period: Period) => __TAURI_INVOKE<RunPreview>("preview_run", { period }),
 	settings: () => __TAURI_INVOKE<SettingView[]>("settings"),
+	/**  Those of the open store's own folder, so the demo never shows or changes the real ones. */
+	machineSettings: () => __TAURI_INVOKE<MachineSettingView[]>("machine_settings"),
 	/**
 	 *  An empty text removes one of this machine's settings. The processors start again with the new ones, once their
 	 *  batches are recorded.
 	 */
 	saveSettings: (business: SettingChange[], own: ([string, string])[]) => __TAURI_INVOKE<null>("save_settings", { business, own }),
 	checkRail: (rail: RailName) => __TAURI_INVOKE<null>("check_rail", { rail }),
-	/**  Those of the open store's own folder, so the demo never shows or changes the real ones. */
-	machineSettings: () => __TAURI_INVOKE<MachineSettingView[]>("machine_settings"),
-	/**  Fails with `StoreNotFound` on a first start. */
-	session: () => __TAURI_INVOKE<Session>("session"),
-	createStore: (kind: StoreKind) => __TAURI_INVOKE<null>("create_store", { kind }),
-	showDemo: (demo: boolean) => __TAURI_INVOKE<null>("show_demo", { demo }),
-	moveClock: (hours: number) => __TAURI_INVOKE<null>("move_clock", { hours }),
-	playRole: (role: Role) => __TAURI_INVOKE<null>("play_role", { role }),
-	restartDemo: () => __TAURI_INVOKE<null>("restart_demo"),
 	/**  The team that this machine opens, whether or not it can be reached. */
 	teamAddress: () => __TAURI_INVOKE<TeamAddress | null>("team_address"),
 	pastedAddress: (url: string) => __TAURI_INVOKE<TeamAddress>("pasted_address", { url }),
@@ -115,6 +115,8 @@ export const events = {
 
 /* Constants */
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
+
+export const SAVED_METHOD_RAILS = ["stripe"] as const;
 
 /* Types */
 /**  Policies in force that a file lacked. */
@@ -193,7 +195,7 @@ export type Address = {
 /**  A field of an action's form. A date comes with its label. */
 export type Ask = { kind: "account" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
 
-/**  What is left out asks for nothing. Both days count, in the store's time zone. */
+/**  A field that is `None` matches everything. Both days are included, in the store's time zone. */
 export type AuditFilter = {
 	person?: string | null,
 	from?: string | null,
@@ -229,7 +231,7 @@ export type Backup = {
 };
 
 export type BackupKind = "daily" | "by-hand" | "before-migration" | 
-/**  The store that a restore replaced. */
+/**  The store as it was before a restore replaced it. */
 "before-restore";
 
 export type BankFileState = 
@@ -336,7 +338,7 @@ export type BulkRefusals = {
 /**  Of a plan, what would happen. Of an act, what did. */
 export type BulkReport = {
 	done: Tally,
-	/**  Those of them that are only asked for, until a second person approves. */
+	/**  How many of those are only requested, and wait for a second person's approval. */
 	awaitingApproval: number,
 	/**  Of a plan: what it does to money, also on rows that are not selected. */
 	movements: Movement[],
@@ -429,7 +431,7 @@ export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" |
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
 	since: number | null,
-	/**  Of the preview that was shown. Without one, only the money of the proposal's own row may be touched. */
+	/**  The digest of the preview that was shown. Without one, only the money of the proposal's own row may be touched. */
 	digest: string | null,
 	reason: string,
 	/**  The person has answered the question that an earlier try was refused with. */
@@ -609,7 +611,7 @@ export type FileHeading = {
 	column: string | null,
 	/**  An earlier import said so. */
 	remembered: boolean,
-	/**  Columns that decide money and that it seems to hold. It must then be matched, or ignored by name. */
+	/**  Columns that affect money and that this header seems to be. It must then be matched, or ignored by name. */
 	suspects: string[],
 	/**  Its first few values. Only [`super::layout`] gives them. */
 	samples: string[],
@@ -647,7 +649,7 @@ export type FileWord = {
 
 export type FilesDropped = string[];
 
-/**  What is left out asks for nothing. */
+/**  A field that is `None` matches every row. */
 export type Filter = {
 	lists?: List[],
 	/**  Both open rows and cases, if not given. */
@@ -887,7 +889,7 @@ export type Money = {
 	currency: Currency,
 };
 
-/**  The premiums or payouts that all go the same way. */
+/**  The premiums or payouts to which the same thing happens, such as being collected or written off. */
 export type Movement = {
 	title: string,
 	total: Tally,
@@ -1114,7 +1116,7 @@ export type Preview = {
 	movements: Movement[],
 	/**  What else the person should know before they confirm. */
 	remarks: string[],
-	/**  Why it looks like a mistake. It then goes through only once the person has answered. */
+	/**  A warning that this looks like a mistake. The proposal then needs the person's explicit yes. */
 	question: string | null,
 	digest: string,
 };
@@ -1176,7 +1178,7 @@ export type Recovery = {
 	/**  Rails that have said what happened since, and those that a worker has yet to ask. */
 	asked: RailName[],
 	toAsk: RailName[],
-	/**  A rail that goes by file cannot be asked, so resuming takes an admin's word on whether bank files went out. */
+	/**  A rail that sends files cannot be asked, so to resume, an admin must state whether bank files went out. */
 	needsWordOnBankFiles: boolean,
 };
 
@@ -1389,7 +1391,7 @@ export type State = "open" |
 "unanswered" | 
 /**  Taken by the rail, with its answer still to come. */
 "pending" | "retrying" | "postponed" | "held" | 
-/**  For something else to happen first. */
+/**  Waiting for something else to happen first. */
 "waiting" | "billing" | "joined_late" | "needs_attention" | "awaiting_approval" | "paid" | "done" | "settled_elsewhere" | "withdrawn" | "written_off";
 
 /**  The lanes of the articles. [`State`] is finer. */
@@ -1506,7 +1508,7 @@ export type WorkerStatus = {
 	/**  `owed` or `owed-desktop`. */
 	program: string,
 	version: string,
-	/**  Those whose rows it takes. */
+	/**  The rails whose rows it works. */
 	rails: RailName[],
 	/**  In real time, also on a rehearsal store. */
 	lastSeen: string,

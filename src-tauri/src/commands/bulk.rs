@@ -1,6 +1,6 @@
 //! One act on many rows: first a plan, which stays here while a person confirms it.
 
-use crate::{host::Host, live::progress};
+use crate::host::Host;
 use owed_core::{
     engine::{Error, Result},
     office::{BulkPlan, BulkReport, Selection},
@@ -11,7 +11,7 @@ use std::sync::{
     Arc,
     atomic::{AtomicU32, Ordering},
 };
-use tauri::{AppHandle, State};
+use tauri::State;
 use tokio::sync::Mutex;
 
 static PLANS_MADE: AtomicU32 = AtomicU32::new(0);
@@ -26,14 +26,9 @@ pub struct Planned {
 
 #[tauri::command]
 #[specta::specta]
-pub async fn plan_bulk(
-    app: AppHandle,
-    host: State<'_, Host>,
-    selection: Selection,
-    action: Action,
-) -> Result<Planned> {
+pub async fn plan_bulk(host: State<'_, Host>, selection: Selection, action: Action) -> Result<Planned> {
     let id = PLANS_MADE.fetch_add(1, Ordering::Relaxed);
-    let plan = host.office()?.plan_bulk(&selection, action, &progress(&app)).await?;
+    let plan = host.office()?.plan_bulk(&selection, action, &host.progress()).await?;
     let report = plan.report.clone();
     let mut latest = LATEST.lock().await;
     if latest.as_ref().is_none_or(|(other, _)| *other < id) {
@@ -44,13 +39,8 @@ pub async fn plan_bulk(
 
 #[tauri::command]
 #[specta::specta]
-pub async fn act_in_bulk(
-    app: AppHandle,
-    host: State<'_, Host>,
-    plan: u32,
-    reason: String,
-) -> Result<BulkReport> {
+pub async fn act_in_bulk(host: State<'_, Host>, plan: u32, reason: String) -> Result<BulkReport> {
     let kept = LATEST.lock().await.clone().filter(|(id, _)| *id == plan);
     let (_, plan) = kept.ok_or_else(|| Error::unavailable("PlanGone", "select the rows again"))?;
-    host.office()?.act_in_bulk(&plan, &reason, &progress(&app), &Default::default()).await
+    host.office()?.act_in_bulk(&plan, &reason, &host.progress(), &Default::default()).await
 }
