@@ -40,14 +40,15 @@ export function Toolbar({ children }: { children: ReactNode }) {
   );
 }
 
-type CardProps = { title: ReactNode; aside?: ReactNode; flush?: boolean; children: ReactNode };
+type CardProps = Pick<PageProps, "title" | "actions" | "children"> & { aside?: ReactNode; flush?: boolean };
 
-export function Card({ title, aside, flush, children }: CardProps) {
+export function Card({ title, aside, actions, flush, children }: CardProps) {
   return (
     <section className="flex min-w-0 flex-col overflow-hidden rounded-lg border bg-raised">
       <div className="flex h-11 shrink-0 items-center justify-between gap-3 px-4">
         <h2 className="truncate font-semibold">{title}</h2>
-        <div className="flex shrink-0 items-center gap-2 text-soft">{aside}</div>
+        {aside && <div className="flex shrink-0 items-center gap-2 text-soft">{aside}</div>}
+        {actions && <div className="flex shrink-0 gap-1.5">{actions}</div>}
       </div>
       <div className={`flex grow flex-col ${flush ? "" : "gap-3 px-4 pb-4"}`}>{children}</div>
     </section>
@@ -70,15 +71,9 @@ export function Facts({ facts }: { facts: [string, ReactNode][] }) {
   );
 }
 
-export function Figure({
-  label,
-  value,
-  children,
-}: {
-  label: string;
-  value: ReactNode;
-  children?: ReactNode;
-}) {
+type FigureProps = { label: string; value: ReactNode; children?: ReactNode };
+
+export function Figure({ label, value, children }: FigureProps) {
   return (
     <div className="min-w-0">
       <p className="text-soft text-xs">{label}</p>

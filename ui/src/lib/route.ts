@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { store } from "./store";
 
-/** Each screen adds its name, and what it can be opened with, in its own file. */
-// biome-ignore lint/suspicious/noEmptyInterface: screens extend it by declaration merging.
+/** The name of each screen, with the props that it can be opened with. */
+// biome-ignore lint/suspicious/noEmptyInterface: screens/index.ts extends it by declaration merging.
 export interface Screens {}
 
 export type Route = { [Name in keyof Screens]: { screen: Name } & Screens[Name] }[keyof Screens];

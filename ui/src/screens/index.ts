@@ -1,5 +1,3 @@
-import type { ComponentType } from "react";
-import type { Screens } from "@/lib/route";
 import { Audit } from "./audit/Audit";
 import { Bank } from "./bank/Bank";
 import { Book } from "./book/Book";
@@ -15,7 +13,7 @@ import { Runs } from "./runs/Runs";
 import { Settings } from "./settings/Settings";
 import { Setup } from "./setup/Setup";
 
-export const SCREENS: { [Name in keyof Screens]: ComponentType<Screens[Name]> } = {
+export const SCREENS = {
   overview: Overview,
   cases: Cases,
   list: TodoList,
@@ -31,3 +29,10 @@ export const SCREENS: { [Name in keyof Screens]: ComponentType<Screens[Name]> } 
   reportRows: ReportRows,
   audit: Audit,
 };
+
+type PropsOf<Screen> = Screen extends (props: infer Props) => unknown ? Props : never;
+type ScreenProps = { [Name in keyof typeof SCREENS]: PropsOf<(typeof SCREENS)[Name]> };
+
+declare module "@/lib/route" {
+  interface Screens extends ScreenProps {}
+}

@@ -48,22 +48,19 @@ function Lost({ problem }: { problem: Problem }) {
   const connect = address && (
     <Button onPress={() => openDialog(<Connect known={address} />)}>Connect again</Button>
   );
-  if (problem.code === "NotAMember") {
-    return (
-      <div role="alert" className="flex flex-1">
+  return (
+    <div role="alert" className="flex flex-1">
+      {problem.code === "NotAMember" ? (
         <Empty icon={UserX} tone="bad" title="You were removed from the team" action={connect}>
           This login no longer has any rights in the store. If that is a mistake, ask an admin to add it
           again.
         </Empty>
-      </div>
-    );
-  }
-  return (
-    <div role="alert" className="flex flex-1">
-      <Empty icon={Unplug} tone="bad" title="Contact with the database is lost" action={connect}>
-        {sentence(problem.message)} Owed cannot tell what is owed, and this machine sends nothing. It keeps
-        trying, and brings you back to where you were.
-      </Empty>
+      ) : (
+        <Empty icon={Unplug} tone="bad" title="Contact with the database is lost" action={connect}>
+          {sentence(problem.message)} Owed cannot tell what is owed, and this machine sends nothing. It keeps
+          trying, and brings you back to where you were.
+        </Empty>
+      )}
     </div>
   );
 }

@@ -88,7 +88,7 @@ export function Table<Row, Sort>(props: Props<Row, Sort>) {
                 aria-selected={selectable ? ticked : undefined}
                 aria-current={at === index}
                 onClick={(event) => click(event, row, at)}
-                className={`${ROW} absolute inset-x-0 ${row === rows.gone ? "text-soft line-through" : ""} ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
+                className={`${ROW} absolute inset-x-0 ${row === rows.gone ? "text-soft line-through" : ""} ${at === index || ticked ? "bg-chosen" : "hover:bg-hover"} ${at === index ? "shadow-[inset_2px_0_var(--color-brand)] -outline-offset-1 outline-brand group-focus-visible:outline" : ""}`}
                 style={{ gridTemplateColumns, top: end - 2 * ROW_PX }}
               >
                 <Cells row={row} columns={columns} ticked={selectable ? ticked : undefined} />

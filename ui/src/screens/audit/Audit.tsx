@@ -19,12 +19,6 @@ import { aboutOf, placeOf, Story } from "@/screens/cases/Story";
 import { SaveTable } from "@/screens/lists/Export";
 import { VerifyDialog } from "./Verify";
 
-declare module "@/lib/route" {
-  interface Screens {
-    audit: object;
-  }
-}
-
 const eventsIn = (deed: Deed) => deed.entries.length + deed.more;
 const idOf = (deed: Deed) => `${deed.firstPosition}`;
 

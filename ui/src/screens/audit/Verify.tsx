@@ -71,16 +71,15 @@ function Verdict({ finding, events, listedRows, paidTwice, notedPosition, headDi
           ["Rows on lists", count(listedRows)],
           ["Paid twice by a rail", paidTwice > 0 && `${count(paidTwice)}, each with its case`],
           ["Noted digest", notedPosition !== null && `Found at event ${count(notedPosition)}`],
-          [
-            "Digest",
-            <code key="digest" className="select-all text-xs">
-              {headDigest}
-            </code>,
-          ],
+          ["Digest", <Digest key="digest" value={headDigest} />],
         ]}
       />
     </>
   );
+}
+
+export function Digest({ value }: { value: string }) {
+  return <code className="select-all text-xs">{value}</code>;
 }
 
 function Rebuild() {

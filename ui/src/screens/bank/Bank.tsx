@@ -19,12 +19,6 @@ import { BankFile, FileState } from "./BankFile";
 import { BankImport, ImportOutcome } from "./BankImport";
 import { ImportBankFiles } from "./ImportBankFiles";
 
-declare module "@/lib/route" {
-  interface Screens {
-    bank: object;
-  }
-}
-
 const WAYS = [
   ["out", "To the bank"],
   ["in", "From the bank"],

@@ -16,12 +16,6 @@ import { Absent, ImportBook } from "./ImportBook";
 import { IssuePolicy } from "./IssuePolicy";
 import { PolicyList, WHOLE_BOOK } from "./PolicyList";
 
-declare module "@/lib/route" {
-  interface Screens {
-    book: { importing?: boolean; dropped?: string };
-  }
-}
-
 export function useLatestImport() {
   return useQuery({ queryKey: ["latest import"], queryFn: commands.latestImport }).data;
 }

@@ -1,4 +1,4 @@
-import type { Frequency, RailName } from "@/bindings";
+import { type Frequency, type RailName, SAVED_METHOD_RAILS } from "@/bindings";
 import { DateField, Select, TextField, useFields } from "@/kit/Field";
 import { words } from "@/lib/format";
 import { go } from "@/lib/route";
@@ -65,7 +65,7 @@ export function IssuePolicy() {
           <TextField label="IBAN" {...accountField("iban")} />
         </div>
         <TextField label="Email address" {...accountField("email")} />
-        {(typed.rail || defaultRail) === "stripe" ? (
+        {SAVED_METHOD_RAILS.some((rail) => rail === (typed.rail || defaultRail)) ? (
           <>
             <TextField label="Stripe customer" {...accountField("stripeCustomer")} />
             <TextField label="Stripe payment method" {...accountField("stripePaymentMethod")} />

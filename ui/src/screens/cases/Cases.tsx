@@ -3,12 +3,6 @@ import { useSession } from "@/lib/session";
 import type { Scopes } from "@/screens/lists/Filters";
 import { Workbench } from "@/screens/lists/Workbench";
 
-declare module "@/lib/route" {
-  interface Screens {
-    cases: { filter?: Filter };
-  }
-}
-
 export function Cases({ filter }: { filter?: Filter }) {
   const { actor, team } = useSession();
   const teamScopes: Scopes = [

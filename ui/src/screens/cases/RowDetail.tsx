@@ -1,19 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { type ActionKind, type CaseView, commands, type RowView } from "@/bindings";
+import { ActionButtons } from "@/kit/Actions";
 import { Badge } from "@/kit/Badge";
-import { Button, Link } from "@/kit/Button";
+import { Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
 import { focusFirstField, useFields } from "@/kit/Field";
-import { type Action, asShortcut, Menu } from "@/kit/Menu";
+import { type Action, asShortcut } from "@/kit/Menu";
 import { Facts } from "@/kit/Page";
 import { DraftScope, forgetDrafts } from "@/lib/draft";
 import { day, money, month, span } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
-import { amountOf, kindOf, nameOf, RAILS, STATES } from "@/screens/lists/words";
+import { amountOf, kindOf, nameOf, railTitle, STATES } from "@/screens/lists/words";
 import { Letter } from "@/screens/notices/Letter";
 import { ActForm, actionsOn } from "./ActDialog";
 import { BLANK } from "./acts";
@@ -115,18 +115,7 @@ function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof
   useShortcuts("This row", [...printing, ...others].map(asShortcut));
   return (
     <div className="flex flex-wrap gap-1.5">
-      {atHand.map(({ label, run, whyNot, keys }) => (
-        <Button key={label} small onPress={run} whyNot={whyNot} shortcut={keys?.[0]}>
-          {label}
-        </Button>
-      ))}
-      {more.length > 0 && (
-        <Menu actions={more}>
-          <Button small>
-            Other actions <ChevronDown aria-hidden className="size-3" />
-          </Button>
-        </Menu>
-      )}
+      <ActionButtons small actions={atHand} others={more} />
     </div>
   );
 }
@@ -208,7 +197,7 @@ function Particulars({ view: { row, account, message } }: { view: CaseView }) {
         ["Email", row.cause?.fix === "correct_email" && account?.email],
         ["Due", due],
         ["Id", pays && row.id],
-        ["Rail", row.rail && RAILS[row.rail]],
+        ["Rail", row.rail && railTitle(row.rail)],
         [
           "Message",
           message && (

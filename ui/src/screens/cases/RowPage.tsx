@@ -7,12 +7,6 @@ import { kindOf } from "@/screens/lists/words";
 import { RowDetail, useRow } from "./RowDetail";
 import { Story } from "./Story";
 
-declare module "@/lib/route" {
-  interface Screens {
-    row: { subject: string };
-  }
-}
-
 /** Any one row, open or closed, reached from a search, a policy or the overview. */
 export function RowPage({ subject }: { subject: string }) {
   const query = useRow(subject);

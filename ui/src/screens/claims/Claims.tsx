@@ -12,12 +12,6 @@ import { FileImport } from "@/screens/book/FileImport";
 import { Findings } from "@/screens/book/Findings";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
 
-declare module "@/lib/route" {
-  interface Screens {
-    claims: object;
-  }
-}
-
 export function Claims() {
   const session = useSession();
   const actions = [

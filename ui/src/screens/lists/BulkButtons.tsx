@@ -10,16 +10,10 @@ import { Bulk } from "@/screens/cases/Bulk";
 
 const AT_HAND = 1;
 
+type Props = { onCases: boolean; rows: Rows<RowView>; filter: Filter };
+
 /** While rows are selected, the keys of the acts mean the selection and not the row under the cursor. */
-export function BulkButtons({
-  onCases,
-  rows,
-  filter,
-}: {
-  onCases: boolean;
-  rows: Rows<RowView>;
-  filter: Filter;
-}) {
+export function BulkButtons({ onCases, rows, filter }: Props) {
   const session = useSession();
   const selection = (): Selection =>
     rows.selection.allBut
@@ -30,14 +24,12 @@ export function BulkButtons({
     rows.letGo();
   };
   const kinds = inBulk(onCases, onCases ? undefined : filter.lists?.[0]);
-  const actions = kinds.map(({ name, label, key, operation }) => {
-    return {
-      label: `${label}…`,
-      keys: key ? [key] : undefined,
-      whyNot: barred(session, operation),
-      run: () => openDialog(<Bulk kind={name} selection={selection()} onDone={finish} />),
-    };
-  });
+  const actions = kinds.map(({ name, label, key, operation }) => ({
+    label: `${label}…`,
+    keys: key ? [key] : undefined,
+    whyNot: barred(session, operation),
+    run: () => openDialog(<Bulk kind={name} selection={selection()} onDone={finish} />),
+  }));
   useShortcuts("Selected rows", actions.map(asShortcut), true);
   return (
     <>

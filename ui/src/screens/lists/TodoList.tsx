@@ -4,13 +4,6 @@ import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
 import { Workbench } from "./Workbench";
 
-declare module "@/lib/route" {
-  interface Screens {
-    /** Without a list, the rows of every list. */
-    list: { list?: List; filter?: Filter };
-  }
-}
-
 const SCOPES: Scopes = [
   ["Open", { lane: "open" }],
   ["Late", { lane: "open", late: true }],
@@ -23,6 +16,7 @@ const NARROW: ColumnName[] = ["holder", "policy", "state", "amount", "deadline"]
 const NOTICES: ColumnName[] = ["holder", "policy", "kind", "state", "cause", "next", "deadline"];
 const NOTICES_NARROW: ColumnName[] = ["holder", "kind", "state", "deadline"];
 
+/** Without a list, the rows of every list. */
 export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
   const wide: ColumnName[] = [
     "holder",

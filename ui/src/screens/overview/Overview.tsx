@@ -11,12 +11,6 @@ import { OtherLists, ThreeLists } from "./ThreeLists";
 import { Failures, Periods } from "./Trends";
 import { useOverview } from "./useOverview";
 
-declare module "@/lib/route" {
-  interface Screens {
-    overview: object;
-  }
-}
-
 export function Overview() {
   const { team } = useSession();
   const query = useOverview();

@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { ChevronDown } from "lucide-react";
 import { commands, type PolicyAct, type PolicyPage, type PolicyView, type Standing } from "@/bindings";
+import { ActionButtons } from "@/kit/Actions";
 import { Badge, type Tone } from "@/kit/Badge";
-import { Button } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
-import { type Action, asShortcut, Menu } from "@/kit/Menu";
+import { type Action, asShortcut } from "@/kit/Menu";
 import { Loaded } from "@/kit/Notice";
 import { Card, Facts, Page } from "@/kit/Page";
 import { day, money, words } from "@/lib/format";
@@ -16,12 +15,6 @@ import { railTitle } from "@/screens/lists/words";
 import { actionsOnPolicy } from "./changes";
 import { Erase } from "./Erase";
 import { OtherRows, Premiums } from "./Payments";
-
-declare module "@/lib/route" {
-  interface Screens {
-    policy: { id: string };
-  }
-}
 
 export const STANDINGS: Record<Standing, Tone> = {
   in_force: "good",
@@ -85,20 +78,7 @@ function Actions({ page }: { page: PolicyPage }) {
   const actions: (Action & { kind: string })[] = [...actionsOnPolicy(page), erase];
   useShortcuts("This policy", actions.map(asShortcut));
   const atHand = actions.filter(({ kind }) => AT_HAND.some((handy) => handy === kind));
-  return (
-    <>
-      {atHand.map(({ label, run, whyNot, keys }) => (
-        <Button key={label} onPress={run} whyNot={whyNot} shortcut={keys?.[0]}>
-          {label}
-        </Button>
-      ))}
-      <Menu actions={actions.filter((action) => !atHand.includes(action))}>
-        <Button>
-          Other actions <ChevronDown aria-hidden className="size-3" />
-        </Button>
-      </Menu>
-    </>
-  );
+  return <ActionButtons actions={atHand} others={actions.filter((action) => !atHand.includes(action))} />;
 }
 
 function Terms({ policy }: { policy: PolicyView }) {

@@ -18,15 +18,9 @@ import { SaveFile } from "@/kit/SaveFile";
 import { count, moment, money, month, months } from "@/lib/format";
 import { go, useKept } from "@/lib/route";
 import { useSession } from "@/lib/session";
-import { VerifyDialog } from "@/screens/audit/Verify";
+import { Digest, VerifyDialog } from "@/screens/audit/Verify";
 import { useOverview } from "@/screens/overview/useOverview";
 import { ExportRows } from "./ReportRows";
-
-declare module "@/lib/route" {
-  interface Screens {
-    report: object;
-  }
-}
 
 const MONTHS_BACK = 120;
 
@@ -138,12 +132,7 @@ function Seal({ report }: { report: PeriodReport }) {
           ["Run", STAGES[report.run]],
           ["Policies", count(report.policies)],
           ["Events", count(report.headPosition)],
-          [
-            "Digest",
-            <code key="digest" className="select-all text-xs">
-              {report.headDigest}
-            </code>,
-          ],
+          ["Digest", <Digest key="digest" value={report.headDigest} />],
         ]}
       />
       <p className="text-soft text-xs">

@@ -12,12 +12,6 @@ import { back, go } from "@/lib/route";
 import { placeOf } from "@/screens/cases/Story";
 import { SaveTable } from "@/screens/lists/Export";
 
-declare module "@/lib/route" {
-  interface Screens {
-    reportRows: { choice: ReportChoice; title: string };
-  }
-}
-
 const COLUMNS: Column<ReportRow>[] = [
   { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.policy },
   { title: "Policy", width: "minmax(0, 2fr)", cell: (row) => row.policy },

@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import {
   type Billing,
   commands,
@@ -8,7 +7,7 @@ import {
   type RunView,
   type Tally,
 } from "@/bindings";
-import { TextField } from "@/kit/Field";
+import { TextField, useFields } from "@/kit/Field";
 import { ProblemNotice } from "@/kit/Notice";
 import { Figure } from "@/kit/Page";
 import { Progress } from "@/kit/Progress";
@@ -101,7 +100,7 @@ export function Preview({ run }: { run: RunView }) {
 /** Confirms against a preview of its own, as the one on the page may be hours old. A refusal counts again. */
 export function Start({ run }: { run: RunView }) {
   const { data, error } = usePreview(run, `start ${actions.use()}`);
-  const [reason, setReason] = useState("");
+  const [{ reason }, field] = useFields({ reason: "" });
   const early = run.phase === "coming";
   const billed = data?.billing.billed ?? { count: 0, totals: [] };
   return (
@@ -125,13 +124,7 @@ export function Start({ run }: { run: RunView }) {
       )}
       <p className="text-soft">A run starts once. Its premiums are collected as soon as they are billed.</p>
       {early && (
-        <TextField
-          label="Reason"
-          required
-          placeholder="It goes on the timeline"
-          value={reason}
-          onChange={setReason}
-        />
+        <TextField label="Reason" required placeholder="It goes on the timeline" {...field("reason")} />
       )}
     </ProposalDialog>
   );

@@ -1,5 +1,6 @@
 import { ChevronDown } from "lucide-react";
 import type { Figure as Rows, RunPhase, RunView, Tally } from "@/bindings";
+import { Actions } from "@/kit/Actions";
 import { Badge, type Tone } from "@/kit/Badge";
 import { Button, Link } from "@/kit/Button";
 import { Bar } from "@/kit/Chart";
@@ -30,9 +31,13 @@ export function Run({ run }: { run: RunView }) {
     </span>
   );
   return (
-    <Card title={title} aside={run.progress ? <WholeRun run={run} /> : <StartButton run={run} />}>
+    <Card
+      title={title}
+      aside={run.progress && <WholeRun run={run} />}
+      actions={!run.progress && <StartButton run={run} />}
+    >
       <p>{run.text}</p>
-      {run.progress && <Shares run={run} progress={run.progress} />}
+      {run.progress && <Shares run={run} />}
       {run.phase !== "billing" && <Preview run={run} />}
     </Card>
   );
@@ -42,22 +47,11 @@ function StartButton({ run }: { run: RunView }) {
   const start = {
     label: run.phase === "coming" ? "Bring forward" : "Start now",
     keys: ["s"],
+    primary: run.phase !== "coming",
     whyNot: barred(useSession(), "runCollections"),
     run: () => openDialog(<Start run={run} />),
   };
-  useShortcuts("This run", [asShortcut(start)]);
-  return (
-    <span className="text-ink">
-      <Button
-        look={run.phase === "coming" ? "plain" : "primary"}
-        shortcut="s"
-        whyNot={start.whyNot}
-        onPress={start.run}
-      >
-        {start.label}
-      </Button>
-    </span>
-  );
+  return <Actions title="This run" actions={[start]} />;
 }
 
 function WholeRun({ run: { premiums, phase } }: { run: RunView }) {
@@ -83,13 +77,8 @@ function WholeRun({ run: { premiums, phase } }: { run: RunView }) {
   );
 }
 
-function Shares({
-  run: { phase, premiums },
-  progress: [done, all],
-}: {
-  run: RunView;
-  progress: [number, number];
-}) {
+function Shares({ run: { phase, premiums, progress } }: { run: RunView }) {
+  const [done, all] = progress ?? [0, 0];
   const shares: [label: string, tone: Tone, rows: Tally | Rows][] = [
     ["Collected", "good", premiums.collected],
     ["Waiting", "busy", premiums.waiting],

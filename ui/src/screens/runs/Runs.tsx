@@ -17,12 +17,6 @@ import { Pauses } from "./Pauses";
 import { PHASES, Run } from "./Run";
 import { ScheduleForm } from "./Schedule";
 
-declare module "@/lib/route" {
-  interface Screens {
-    runs: { period?: string };
-  }
-}
-
 export function useRuns() {
   return useQuery({ queryKey: ["runs"], queryFn: commands.runs, gcTime: 0 });
 }

@@ -25,12 +25,6 @@ export const PARTS = [
 
 type Part = (typeof PARTS)[number][0];
 
-declare module "@/lib/route" {
-  interface Screens {
-    settings: { part?: Part };
-  }
-}
-
 /** A setting's card is named after the first word of its key, unless it is one of these. */
 const CARDS: Record<string, string> = {
   "time-zone": "Times",

@@ -14,12 +14,6 @@ import { ScheduleForm } from "@/screens/runs/Schedule";
 import { RailForm, REAL_RAILS, usePassed } from "@/screens/settings/Rails";
 import { SettingsForm } from "@/screens/settings/SettingsForm";
 
-declare module "@/lib/route" {
-  interface Screens {
-    setup: object;
-  }
-}
-
 /** The four steps from an empty store to a working one. Each can be left for later. */
 export function Setup() {
   const { defaultRail } = useSession();

@@ -55,15 +55,7 @@ function Backups() {
     { label: "Back up now", run: () => perform(commands.backUp(null), "The store is backed up.") },
   ];
   return (
-    <Card
-      flush
-      title="Backups"
-      aside={
-        <span className="flex gap-1.5 text-ink">
-          <Actions small title="Backups" actions={actions} />
-        </span>
-      }
-    >
+    <Card flush title="Backups" actions={<Actions small title="Backups" actions={actions} />}>
       <p className="px-4 pb-3 text-soft">
         A live store is backed up daily. Backups share its disk, so keep a copy elsewhere too.
       </p>

@@ -25,15 +25,7 @@ export function People() {
   const query = useQuery({ queryKey: ["members"], queryFn: commands.members });
   const add = { label: "Add a person", whyNot, run: () => openDialog(<Membership />) };
   return (
-    <Card
-      flush
-      title="People"
-      aside={
-        <span className="text-ink">
-          <Actions small title="Team" actions={[add]} />
-        </span>
-      }
-    >
+    <Card flush title="People" actions={<Actions small title="Team" actions={[add]} />}>
       <Loaded query={query}>
         {(members) =>
           members.map((member) => (

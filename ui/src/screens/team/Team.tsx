@@ -60,14 +60,7 @@ function Joined() {
   ];
   return (
     <>
-      <Card
-        title="Connection"
-        aside={
-          <span className="flex gap-1.5 text-ink">
-            <Actions small title="Team" actions={actions} />
-          </span>
-        }
-      >
+      <Card title="Connection" actions={<Actions small title="Team" actions={actions} />}>
         <Facts
           facts={[
             ["Database", address && `${address.database} on ${address.host}:${address.port}`],
