@@ -40,6 +40,7 @@ async fn every_declared_action_is_reachable() {
             Ask::Amount | Ask::OptionalAmount => vec!["--amount", "1.00"],
             Ask::NotPaid => vec!["--not-paid"],
             Ask::FutureDate(_) | Ask::PastDate(_) => vec!["--date", "2027-01-01"],
+            Ask::Email => vec!["--email", "ada@example.com"],
             Ask::Days => vec!["--days", "3"],
             Ask::Colleague => vec!["--to", "ada"],
             Ask::Payment => vec!["collection-P1-2027-01"],

@@ -3,10 +3,15 @@
 use crate::{
     domain::{Known, Record, SubjectIds, settings_from},
     payments::{DISCREPANCIES, Payout, RailDescription, Veto, default_rail, methods::stops_by_method},
-    slice::{ActionKind, AutomationKind, Duty, Slice, SubjectKind, TodoList},
+    slice::{
+        ActionKind, AutomationKind, Duty, Intake, ListReport, Particulars, Slice, SubjectKind, TodoList,
+        demo::{Chapter, Scene},
+    },
     slices::{SLICES, policies::PolicyIndex},
 };
-use engine::{Application, Families, Instant, List, RailName, Setting, Tag, store::Row, with_handling};
+use engine::{
+    Application, Facts, Families, Instant, List, RailName, Result, Setting, Tag, store::Row, with_handling,
+};
 use std::{
     collections::BTreeSet,
     sync::{Arc, LazyLock},
@@ -36,6 +41,28 @@ pub fn automations() -> impl Iterator<Item = AutomationKind> {
 
 pub fn cause(code: &str) -> Option<&'static Known> {
     all(|slice| slice.causes).find(|known| known.0 == code)
+}
+
+pub fn chapters(scene: Scene) -> Vec<&'static Chapter> {
+    all(|slice| slice.demo).filter(|chapter| chapter.scene == scene).collect()
+}
+
+pub fn intakes() -> impl Iterator<Item = &'static Intake> {
+    SLICES.iter().filter_map(|slice| slice.intake.as_ref())
+}
+
+pub fn reports() -> impl Iterator<Item = &'static ListReport> {
+    SLICES.iter().filter_map(|slice| slice.report.as_ref())
+}
+
+pub fn report(list: List) -> Option<&'static ListReport> {
+    reports().find(|report| report.list == list)
+}
+
+pub fn particulars(facts: &Facts, subject: &Tag) -> Result<Option<Particulars>> {
+    let is_its_own = |slice: &Slice| slice.subjects.iter().any(|it| it.kind == subject.kind());
+    let describe = SLICES.iter().find_map(|slice| slice.particulars.filter(|_| is_its_own(slice)));
+    describe.map(|describe| describe(facts, subject)).transpose()
 }
 
 pub fn duties() -> &'static [&'static Duty] {
@@ -126,6 +153,7 @@ mod tests {
         assert!(is_unique(all(|slice| slice.events).flat_map(|family| family.kinds).map(|kind| kind.name)));
         assert!(is_unique(all(|slice| slice.causes).map(|cause| cause.0)));
         assert!(is_unique(settings().map(|setting| setting.key)));
+        assert!(is_unique(reports().flat_map(|it| it.lines).map(|line| line.1)));
         assert!(is_unique(lists().map(|it| it.list.as_str())));
         assert!(is_unique(lists().filter_map(|it| Some(it.sidebar?.1))));
     }

@@ -40,7 +40,7 @@ pub use event::{
 pub use families::{Events, Families};
 pub use files::{create_private_folder, folder_of, off_thread, sync_folder};
 pub use money::{CENTS_MAX, Currency, Money, Tally};
-pub use name::{Automation, List, RailName};
+pub use name::{Automation, List, Name, RailName};
 pub use reason::Reason;
 pub use settings::{FAULT_WAIT_FIRST, FAULT_WAIT_SECOND, Setting, Settings, Shape, TIME_ZONE};
 pub use tag::{LIKENESS, Position, Tag, likeness};

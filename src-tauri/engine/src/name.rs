@@ -65,3 +65,8 @@ name!(
     /// Work that goes on by itself, and that an admin can pause.
     Automation
 );
+
+name!(
+    /// Anything else that an application declares, such as a line of a report.
+    Name
+);

@@ -73,6 +73,7 @@ fn ask(command: Command, ask: &Ask) -> Command {
         Ask::FutureDate(label) | Ask::PastDate(label) => {
             option("date", "DATE", label).value_parser(value_parser!(Date)).required(true)
         }
+        Ask::Email => option("email", "ADDRESS", "The right address").required(true),
         Ask::Days => option("days", "N", "For how many days").value_parser(value_parser!(u16)).required(true),
         Ask::Colleague => option("to", "LOGIN", "Leave it out to put the case back for anyone"),
         Ask::Payment => {
@@ -123,8 +124,12 @@ impl Acting {
     pub async fn run(self, call: &Call) -> Result<()> {
         let (office, reason) = (call.office().await?, self.get::<String>("reason").unwrap_or_default());
         let now = office.session().await?.now;
+        let email = self.get("email").map(|email| Correction { email: Some(email), ..Correction::default() });
         let mut action = Action {
-            account: asks(self.kind).contains(&Ask::Account).then(|| self.parsed::<Account>().into()),
+            account: asks(self.kind)
+                .contains(&Ask::Account)
+                .then(|| self.parsed::<Account>().into())
+                .or(email),
             not_paid: self.get("not-paid").unwrap_or_default(),
             date: self.get("date"),
             until: self.get("days").map(|days: u16| now + chrono::Days::new(days.into())),

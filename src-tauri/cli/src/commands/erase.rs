@@ -25,7 +25,7 @@ impl Erase {
     }
 }
 
-fn in_words(erased: &Erased) -> String {
+pub fn in_words(erased: &Erased) -> String {
     let (records, files) = (erased.records_deleted, erased.bank_files_redacted);
     let done =
         format!("Erased. Records deleted: {records}. Stored bank files redacted: {files}. What remains:");

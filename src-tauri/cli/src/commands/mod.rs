@@ -12,6 +12,7 @@ mod demo;
 mod erase;
 mod import;
 mod init;
+mod intakes;
 mod moving;
 mod notices;
 mod policies;
@@ -43,6 +44,8 @@ pub enum Command {
     /// Import, enter, correct and withdraw claims
     #[command(subcommand)]
     Claims(claims::Claims),
+    #[command(flatten)]
+    Intake(intakes::Entering),
     /// Schedule, preview and start collection runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -102,6 +105,7 @@ impl Command {
             Self::Settings(command) => command.run(call).await,
             Self::Policies(command) => command.run(call).await,
             Self::Claims(command) => command.run(call).await,
+            Self::Intake(command) => command.run(call).await,
             Self::Notices(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,

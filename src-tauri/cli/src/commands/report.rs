@@ -1,5 +1,6 @@
 //! `owed report`
 
+use super::cases::named;
 use crate::{
     call::Call,
     output::{Progress, table, time},
@@ -19,10 +20,10 @@ pub struct Report {
     #[arg(long)]
     rows: bool,
     /// Only the rows of this section [default: premiums, or in a file all]
-    #[arg(long, value_parser = PossibleValuesParser::new(Section::names()).try_map(|name| name.parse::<Section>()))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Section::all().iter().map(Section::to_string)).try_map(|name| named::<Section>(&name)))]
     section: Option<Section>,
     /// Only the rows of this line, such as written_off
-    #[arg(long, hide_possible_values = true, value_parser = PossibleValuesParser::new(Line::names()).try_map(|name| name.parse::<Line>()))]
+    #[arg(long, hide_possible_values = true, value_parser = PossibleValuesParser::new(Line::names()).try_map(|name| named::<Line>(&name)))]
     line: Option<Line>,
     /// The most rows to print. A file gets them all
     #[arg(long, default_value_t = 100)]

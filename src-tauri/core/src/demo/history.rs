@@ -7,14 +7,15 @@ use crate::{
     sheets::ImportOptions,
     slice::{
         Action, Office, Progress,
-        demo::{
-            Stage,
-            cast::{self, TROUBLE_PERCENT},
-        },
+        demo::{Scene, Stage},
     },
     slices::{
-        bank_files, claims, notices,
-        policies::{PolicyChange, book::NewPolicy},
+        notices,
+        policies::{
+            PolicyChange,
+            book::NewPolicy,
+            demo::{self as cast, TROUBLE_PERCENT},
+        },
         runs::STARTING_RUNS,
     },
     views::lists::RowView,
@@ -28,12 +29,12 @@ use engine::{
 /// After a run: the look-ups, the waits after technical faults, and those after a lack of funds.
 const HOURS_TO_LOOK_AGAIN: [i64; 6] = [0, 2, 7, 12, 7 * 24, 16 * 24];
 
-/// The chapters, in order of time. A new part of the product adds its own where it belongs.
+/// The story of the book and its runs, with the chapters of the slices in between.
 pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_>) -> Result<()> {
     let stage = &Stage::new(office, now, progress).await?;
     let latest = stage.overdue.plus(-1);
     set_up(stage).await?;
-    bank_files::demo::sign_up_direct_debits(stage).await?;
+    chapters(stage, Scene::Opening).await?;
     for period in [latest.plus(-2), latest.plus(-1)] {
         collect(stage, period).await?;
         clear_cases(stage).await?;
@@ -43,8 +44,7 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
     collect(stage, latest).await?;
     begin_on_cases(stage).await?;
     stage.admin.pause(STARTING_RUNS, true, "Waiting for the new rates to be confirmed").await?;
-    notices::demo::turn_on(stage).await?;
-    notices::demo::warn_in_vain(stage, latest).await?;
+    chapters(stage, Scene::AfterTheRuns).await?;
 
     stage.until(stage.hours_ago(120)).await?;
 
@@ -55,10 +55,17 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
         stage.until(stage.hours_ago(hours)).await?;
     }
     late_arrivals(stage, latest).await?;
-    claims::demo::approve_some(stage).await?;
+    chapters(stage, Scene::LastDays).await?;
     stage.until(stage.hours_ago(28)).await?;
     short_of_funds(stage, latest).await?;
     stage.until(stage.now).await
+}
+
+async fn chapters(stage: &Stage<'_>, scene: Scene) -> Result<()> {
+    for chapter in crate::registry::chapters(scene) {
+        (chapter.act)(stage).await?;
+    }
+    Ok(())
 }
 
 async fn set_up(stage: &Stage<'_>) -> Result<()> {

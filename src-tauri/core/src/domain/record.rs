@@ -5,7 +5,7 @@
 use super::{person::Person, search_terms::terms_of};
 use chrono_tz::Tz;
 use easy_ext::ext;
-use engine::{BY_ADMIN, Erasable, Event, Family, Invalid, Kind, RecordId, Result, Tag};
+use engine::{BY_ADMIN, Erasable, Event, Family, Invalid, Kind, RecordId, Result, Tag, WITH_ROWS};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, sync::Arc};
 
@@ -48,18 +48,25 @@ impl Record {
     }
 }
 
-/// On the subject of a record that was about several people, of whom one is erased.
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 pub enum RedactionEvent {
-    /// Its own record holds what is left. The earlier one is deleted next.
+    /// A record was about several people, of whom one is erased. This event's own holds what is left.
     RecordRedacted { record: RecordId },
+    /// Those of a closed row that has a person of its own.
+    RecordsErased { records: Vec<RecordId> },
 }
 
 impl Family for RedactionEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("RecordRedacted", &["bankfile", "bankpart"], BY_ADMIN)];
+    const KINDS: &'static [Kind] = &[
+        Kind::new("RecordRedacted", &["bankfile", "bankpart"], BY_ADMIN),
+        Kind::new("RecordsErased", WITH_ROWS, BY_ADMIN),
+    ];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
-        "An erased policyholder's payments were taken out of it.".into()
+        match self {
+            Self::RecordRedacted { .. } => "An erased policyholder's payments were taken out of it.".into(),
+            Self::RecordsErased { .. } => "Its names, addresses and notes were erased.".into(),
+        }
     }
 }
 

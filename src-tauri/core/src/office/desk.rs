@@ -17,6 +17,7 @@ use serde::Serialize;
 /// Stands in for what a person will type, so that a dry run is refused only for what they cannot change.
 pub(super) const ANY_TEXT: &str = "?";
 const ANY_IBAN: &str = "DE89370400440532013000";
+const ANY_EMAIL: &str = "anyone@example.invalid";
 
 /// The action with its form filled in as well as it could be.
 fn probe(kind: &ActionKind, now: Instant, today: Date) -> Action {
@@ -33,6 +34,9 @@ fn probe(kind: &ActionKind, now: Instant, today: Date) -> Action {
                 });
             }
             Ask::Amount | Ask::OptionalAmount => action.amount_cents = Some(1),
+            Ask::Email => {
+                action.account = Some(Correction { email: Some(ANY_EMAIL.into()), ..Correction::default() })
+            }
             Ask::NotPaid => action.not_paid = true,
             Ask::FutureDate(_) => action.date = Some(soon.date_naive()),
             Ask::PastDate(_) => action.date = Some(today),
@@ -61,6 +65,8 @@ pub struct CaseView {
     pub message: Option<String>,
     /// The payments that a return without an id may be of.
     pub candidates: Vec<CandidateView>,
+    /// What its slice has to tell of it, each with a label.
+    pub details: Vec<(&'static str, String)>,
     pub timeline: Vec<Entry>,
     pub next: String,
     /// The acts that are meant for this row.
@@ -77,7 +83,8 @@ impl Office {
             let candidates = bank_files::candidates(facts, subject)?;
             let row = row?.ok_or_else(|| Invalid::UnknownId(subject.id()))?;
             let next = wait_for_a_pick(facts, subject)?.unwrap_or_else(|| what_comes_next(facts, &row));
-            let account = account?.map(AccountView::from);
+            let own = crate::registry::particulars(facts, subject).ok().flatten();
+            let account = account?.filter(|_| own.is_none()).map(AccountView::from);
             Ok((
                 (facts.now, facts.today()),
                 CaseView {
@@ -85,6 +92,7 @@ impl Office {
                     account,
                     message: message?,
                     candidates,
+                    details: own.map(|own| own.details).unwrap_or_default(),
                     timeline: timeline?,
                     next,
                     offers: vec![],

@@ -3,7 +3,7 @@
 use crate::{
     domain::SubjectIds,
     registry,
-    slice::{ActionKind, Office, Operation, SubjectWords, TodoList},
+    slice::{ActionKind, Intake, Office, Operation, SubjectWords, TodoList},
     slices::settings::StoreKind,
     views::{
         dashboard::{self, Dashboard},
@@ -31,6 +31,7 @@ pub struct Session {
     pub lists: Vec<&'static TodoList>,
     /// The words for each kind of subject that has rows.
     pub subjects: BTreeMap<&'static str, SubjectWords>,
+    pub intakes: Vec<&'static Intake>,
     pub now: Instant,
     pub time_zone: String,
     pub paused: Vec<Automation>,
@@ -55,6 +56,7 @@ impl Office {
             actions: ActionKind::all(),
             lists: registry::lists().collect(),
             subjects: registry::subjects().map(|it| (it.kind, it.words)).collect(),
+            intakes: registry::intakes().collect(),
             now: context.now,
             time_zone: context.settings.zone.name().into(),
             paused: context.settings.paused.iter().copied().collect(),

@@ -69,6 +69,8 @@ pub enum Bulk {
 #[serde(tag = "kind", content = "label", rename_all = "camelCase")]
 pub enum Ask {
     Account,
+    /// Only the email address of an account.
+    Email,
     Amount,
     OptionalAmount,
     NotPaid,

@@ -16,20 +16,6 @@ pub struct AbsentPolicies {
     pub ids: Vec<PolicyId>,
 }
 
-#[derive(Clone, Copy, Debug, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum FileKind {
-    Book,
-    Claims,
-}
-
-impl FileKind {
-    /// Holds the matchings for such files.
-    pub fn subject(self) -> Tag {
-        format!("matchings:{self}").into()
-    }
-}
-
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum ImportEvent {
@@ -65,6 +51,11 @@ impl Family for ImportEvent {
 impl ImportEvent {
     pub fn subject() -> Tag {
         Tag::from("imports")
+    }
+
+    /// Holds the matchings for one kind of file, such as `book`.
+    pub fn matchings_subject(kind: &str) -> Tag {
+        Tag::new("matchings", kind)
     }
 
     /// The latest import, with what it lacked.

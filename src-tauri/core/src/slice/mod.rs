@@ -4,18 +4,27 @@ mod action;
 pub mod demo;
 mod import_events;
 mod imports;
+mod intake;
+mod mail;
 mod office;
 mod operation;
 
 pub use action::{
     Act, Action, ActionKind, Ask, Bulk, CORRECT_AND_RETRY, Decide, MenuPlace, RETRY, ReasonRule,
 };
-pub use import_events::{ABSENT_LISTED_MAX, AbsentPolicies, FileKind, ImportEvent};
+pub use import_events::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent};
+pub use imports::{Imported, ImportedRow};
+pub use intake::{Intake, IntakeReport, IntakeRows, Taken};
+pub use mail::{MAIL_FROM, MailWork, Outgoing, mail_to, on_one_line};
 pub use office::{Office, Options, Progress, STORE_FILE};
 pub use operation::Operation;
 
 use crate::{domain::Known, payments::Veto};
-use engine::{Automation, Closing, Events, List, Processor, Reaction, Result, Setting, Stream, store::Row};
+use engine::{
+    Automation, Closing, Event, Events, Facts, List, Period, Processor, Reaction, Result, Setting, Stream,
+    Tag,
+    store::{Row, State},
+};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -33,6 +42,13 @@ pub struct Slice {
     pub causes: &'static [Known],
     pub settings: &'static [Setting],
     pub duties: &'static [Duty],
+    pub intake: Option<Intake>,
+    pub report: Option<ListReport>,
+    /// Given where its rows have a person of their own, and not their policy's holder.
+    pub particulars: Option<Describe>,
+    /// The events that other stories than their subject's own, such as a policy's, show only on request.
+    pub folds: fn(&Event) -> bool,
+    pub demo: &'static [demo::Chapter],
 }
 
 impl Slice {
@@ -49,6 +65,11 @@ impl Slice {
         causes: &[],
         settings: &[],
         duties: &[],
+        intake: None,
+        report: None,
+        particulars: None,
+        folds: |_| false,
+        demo: &[],
     };
 }
 
@@ -101,6 +122,28 @@ pub struct TodoList {
     /// What happens next to an open row, as in "The run is due to start on 1 Feb".
     #[serde(skip)]
     pub next: &'static str,
+}
+
+/// A section of the period report, which counts the rows of a list by the period of their `due_at`.
+pub struct ListReport {
+    pub list: List,
+    pub title: &'static str,
+    pub total_label: &'static str,
+    /// Carried by an event of each row that is due in that period.
+    pub tag: fn(Period) -> Tag,
+    /// The states that have a line of their own, each with its name and label. The others get the usual lines.
+    pub lines: &'static [(State, &'static str, &'static str)],
+}
+
+pub type Describe = fn(&Facts, &Tag) -> Result<Particulars>;
+
+/// What lists and cases show of a row from its records. What is erased is left out.
+#[derive(Default)]
+pub struct Particulars {
+    pub name: Option<String>,
+    pub about: Option<String>,
+    /// Each with its label.
+    pub details: Vec<(&'static str, String)>,
 }
 
 /// An automation has the name of the list that it works.

@@ -3,11 +3,8 @@
 use crate::{
     domain::{KnownRail, Person, Policy, PolicyFacts, Standing, email_address},
     payments::Routing,
-    slice::{Office, Operation},
-    slices::{
-        bank_files::Folders,
-        notices::{self, settings::FROM},
-    },
+    slice::{MAIL_FROM, Office, Operation},
+    slices::bank_files::Folders,
 };
 use engine::{Context, Error, Facts, RailName, Result, Tag, off_thread};
 use std::sync::Arc;
@@ -39,8 +36,8 @@ impl Office {
     /// Tries this machine's mail server with our login and sender, and says what it has tried. It sends nothing.
     pub async fn check_mail(&self) -> Result<&'static str> {
         self.allow(Operation::Configure)?;
-        let mailer = self.mailer.clone()?.ok_or_else(notices::no_mail_server)?;
-        let from = email_address(self.executor.context().await?.settings.text(&FROM));
+        let mailer = self.mail_server()?;
+        let from = email_address(self.executor.context().await?.settings.text(&MAIL_FROM));
         mailer.check(from.as_ref()).await?;
         Ok(match from {
             Some(_) => "The mail server takes our login and sender. No mail was sent.",

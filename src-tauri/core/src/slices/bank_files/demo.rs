@@ -3,8 +3,8 @@
 use crate::{
     payments::bank::REHEARSAL_BANK,
     rails,
-    slice::demo::{Stage, cast},
-    slices::policies::book::NewPolicy,
+    slice::demo::Stage,
+    slices::policies::{book::NewPolicy, demo as cast},
 };
 use engine::Result;
 

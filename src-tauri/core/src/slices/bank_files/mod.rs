@@ -6,7 +6,7 @@ mod bank_import;
 mod cases;
 mod causes;
 mod changes;
-pub mod demo;
+mod demo;
 mod folders;
 mod import;
 mod inbox;
@@ -41,7 +41,10 @@ use crate::{
         bank_entry::BankEntryEvent,
         bank_file::{BankFile, BankFileEvent, Route},
     },
-    slice::{Slice, SubjectKind, SubjectWords, TodoList},
+    slice::{
+        Slice, SubjectKind, SubjectWords, TodoList,
+        demo::{Chapter, Scene},
+    },
 };
 use bank_case::BankCaseEvent;
 use bank_import::BankImportEvent;
@@ -100,6 +103,7 @@ pub static SLICE: Slice = Slice {
         ("BankImportReceived", &["BankImportMatched"]),
         ("BankCaseOpened", &["BankCaseExplained", "BankReturnMatched"]),
     ],
+    demo: &[Chapter { scene: Scene::Opening, act: |stage| Box::pin(demo::sign_up_direct_debits(stage)) }],
     ..Slice::NOTHING
 };
 

@@ -4,10 +4,8 @@ use super::file::NewClaim;
 use crate::{
     payments::Payout,
     rails::rehearsal::{Trouble, trouble},
-    slice::demo::{
-        Stage,
-        cast::{self, TROUBLE_PERCENT},
-    },
+    slice::demo::Stage,
+    slices::policies::demo::{self as cast, TROUBLE_PERCENT},
 };
 use engine::Result;
 

@@ -2,7 +2,7 @@
 
 mod actions;
 mod amend;
-pub mod demo;
+mod demo;
 mod doubt;
 mod file;
 mod office;
@@ -13,14 +13,21 @@ pub use file::NewClaim;
 use crate::{
     domain::{Iban, KnownRail, Policy, PolicyFacts, PolicyId, Record},
     payments::{Payout, TransferEvent, TransferFacts},
-    sheets::{ImportOutcome, Layout, RefusedRows, RowFault, quoted},
-    slice::Slice,
+    sheets::{ImportOutcome, Layout, RefusedRows, quoted},
+    slice::{
+        ImportedRow, Slice,
+        demo::{Chapter, Scene},
+    },
 };
 use engine::{Command, Decision, Event, Facts, Family, Money, RecordId, Refusal, Result, Tally, deadline};
 use file::Claim;
 use serde::Serialize;
 
-pub static SLICE: Slice = Slice { actions: actions::ACTIONS, ..Slice::NOTHING };
+pub static SLICE: Slice = Slice {
+    actions: actions::ACTIONS,
+    demo: &[Chapter { scene: Scene::LastDays, act: |stage| Box::pin(demo::approve_some(stage)) }],
+    ..Slice::NOTHING
+};
 
 /// A claim is late this long after it came in.
 const HOURS_TO_PAY: i64 = 7 * 24;
@@ -56,19 +63,17 @@ pub enum ClaimRefusal {
 
 impl Refusal for ClaimRefusal {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Serialize)]
 pub enum Accepted {
-    New(Money),
+    New { amount: Money, question: Option<String> },
     AlreadyKnown,
 }
 
-pub struct AcceptClaim<'a>(pub &'a Claim);
-
-impl Command for AcceptClaim<'_> {
+impl Command for Claim {
     type Outcome = Accepted;
 
     fn decide(&self, facts: &Facts) -> Result<Decision<Accepted>> {
-        let (claim, subject) = (self.0, Payout::of_claim(&self.0.id));
+        let (claim, subject) = (self, Payout::of_claim(&self.id));
         let (stream, alike) = (facts.stream(&subject), facts.tagged(&Payout::claim_likeness(&claim.id)));
         let policy = Policy::fold(&facts.stream(&claim.policy.tag())?)?
             .ok_or_else(|| ClaimRefusal::UnknownPolicy(quoted(claim.policy.as_str())))?;
@@ -80,6 +85,7 @@ impl Command for AcceptClaim<'_> {
         }
         facts.not_erased(&policy)?;
         let amount = amount_in(policy.terms.currency)?;
+        let question = far_above(&policy.terms, amount);
         let own_account = facts.person(policy.record)?.is_some_and(|holder| holder.iban == claim.payee.iban);
         let changes = if own_account { policy.account_changes_behind(policy.record) } else { Vec::new() };
         let payout = Payout {
@@ -96,11 +102,28 @@ impl Command for AcceptClaim<'_> {
         };
         let approved =
             TransferEvent::ClaimApproved(payout).on(&subject).with(Record::person(claim.payee.clone()));
-        Decision::with([approved], Accepted::New(amount))
+        Decision::with([approved], Accepted::New { amount, question })
     }
 }
 
-impl AcceptClaim<'_> {
+impl ImportedRow for Claim {
+    fn column_at_fault(code: &str) -> &'static str {
+        match code {
+            "UnknownPolicy" | "PersonErased" => "policy_id",
+            "InvalidAmount" => "amount",
+            _ => "claim_id",
+        }
+    }
+
+    fn question(outcomes: &[(usize, Accepted)]) -> Option<String> {
+        let count =
+            outcomes.iter().filter(|(_, it)| matches!(it, Accepted::New { question: Some(_), .. })).count();
+        (count > 0)
+            .then(|| format!("Claims far above their policies' premiums: {count}. Check their amounts."))
+    }
+}
+
+impl Claim {
     /// A claim passes as it first came in or as it was corrected, so both the old file and a new one can be imported.
     fn compare(
         &self,
@@ -111,9 +134,9 @@ impl AcceptClaim<'_> {
     ) -> Result<Decision<Accepted>> {
         let differs_from = |account: RecordId, owed: Money| -> Result<Option<&'static str>> {
             Ok(match facts.person(account)? {
-                _ if known.policy != self.0.policy => Some("policy"),
+                _ if known.policy != self.policy => Some("policy"),
                 _ if amount != Some(owed) => Some("amount"),
-                Some(payee) if payee.iban != self.0.payee.iban => Some("account"),
+                Some(payee) if payee.iban != self.payee.iban => Some("account"),
                 _ => None,
             })
         };
@@ -151,29 +174,4 @@ pub struct ClaimPayment {
     pub payee: String,
     pub iban: Option<Iban>,
     pub amount: Money,
-}
-
-impl ClaimPayment {
-    pub fn new(claim: &Claim, amount: Money) -> Self {
-        let (payee, iban) = (claim.payee.holder.clone(), claim.payee.iban.clone());
-        Self { claim: claim.id.clone(), policy: claim.policy.clone(), payee, iban, amount }
-    }
-}
-
-impl ClaimsReport {
-    pub fn count(&mut self, claim: &Claim, outcome: Result<Accepted>) -> Result<()> {
-        match outcome {
-            Ok(Accepted::New(amount)) => self.new.add(1, amount),
-            Ok(Accepted::AlreadyKnown) => self.unchanged += 1,
-            Err(error) => {
-                let column = match error.code {
-                    "UnknownPolicy" | "PersonErased" => "policy_id",
-                    "InvalidAmount" => "amount",
-                    _ => "claim_id",
-                };
-                self.refused.add([RowFault::from_error(claim.line, column, &error)?]);
-            }
-        }
-        Ok(())
-    }
 }

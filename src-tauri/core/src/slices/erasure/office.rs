@@ -1,13 +1,13 @@
 //! Erasing a policyholder, and saying truthfully what remains.
 
-use super::{ErasePolicyholder, Redact, Shared, mentions::Mentions};
+use super::{ErasePolicyholder, ErasureRefusal, Redact, Shared, mentions::Mentions};
 use crate::{
-    domain::PolicyId,
+    domain::{PolicyId, RedactionEvent, SubjectIds},
     payments::bank,
     slice::{Office, Operation, STORE_FILE},
     slices::{erasure, inbox::INBOX},
 };
-use engine::{Error, Invalid, Result, Tag, store::Lane};
+use engine::{Decision, Error, Facts, Family, Invalid, Result, Tag, store::Lane};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -61,6 +61,38 @@ impl Office {
             erased.records_deleted += self.store().erase(&found.own).await? as i64;
             erased.bank_files_redacted += found.bank_files.len() as i64;
         }
+        self.scrubbed(erased).await
+    }
+
+    /// Erases rows that came by an intake, and so need not belong to any policy. All must be closed.
+    pub async fn erase_rows(&self, subjects: &[Tag], confirmed: bool) -> Result<Erased> {
+        self.allow(Operation::Configure)?;
+        let erase = |facts: &Facts| {
+            let (mut events, mut all) = (Vec::new(), Vec::new());
+            for stream in facts.streams(subjects.iter().cloned())? {
+                let row = facts
+                    .row(&stream.tag)?
+                    .filter(|row| crate::registry::intakes().any(|it| it.list == row.list));
+                if row.ok_or_else(|| Invalid::UnknownId(stream.tag.id()))?.lane != Lane::Closed {
+                    return Err(ErasureRefusal::SomethingStillOpen(stream.tag.id()).into());
+                }
+                let records: Vec<_> = stream.events.iter().map(|event| event.position).collect();
+                all.extend_from_slice(&records);
+                events.push(RedactionEvent::RecordsErased { records }.on(&stream.tag));
+            }
+            let question =
+                format!("This erases the names, addresses and notes of {} rows for good.", events.len());
+            if confirmed {
+                Decision::with(events, all)
+            } else {
+                Err(Invalid::ConfirmationRequired(question).into())
+            }
+        };
+        let records_deleted = self.store().erase(&self.executor.execute(erase).await?).await? as i64;
+        self.scrubbed(Erased { records_deleted, ..Erased::default() }).await
+    }
+
+    async fn scrubbed(&self, erased: Erased) -> Result<Erased> {
         let (scrubbed, copies) =
             (self.store().scrub().await?, self.store().copies(&self.store_file()).await?);
         Ok(Erased { remains: self.what_remains(scrubbed, &copies), copies, ..erased })

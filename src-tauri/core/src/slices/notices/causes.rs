@@ -6,8 +6,8 @@ use crate::domain::{Fix, Holder::NotTold, Known, NEW_EMAIL, Stops};
 pub const CAUSES: &[Known] = &[
     ("no_email", "No email address on file", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
     ("email_unusable", "The email address is malformed", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
-    ("email_refused", "The mail server refused the notice", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
-    ("email_delayed", "The mail server put the notice off", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("email_refused", "The mail server refused the mail", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("email_delayed", "The mail server put the mail off", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
     ("mail_unanswered", "No answer from the mail server", "It may have arrived. Retry, or print the letter and mark it as posted.", Fix::Retry, NotTold, Stops::Nothing),
     ("mail_unreachable", "The mail server could not be reached", "Check the network, and the mail server's name and port.", Fix::Retry, NotTold, Stops::Nothing),
     ("mail_not_encrypted", "No encrypted connection to the mail server", "Check that it offers TLS with a valid certificate.", Fix::Retry, NotTold, Stops::Nothing),

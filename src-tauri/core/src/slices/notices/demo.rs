@@ -3,26 +3,23 @@
 use super::settings;
 use crate::{
     rails::rehearsal::Trouble,
-    slice::demo::{Stage, cast},
-    slices::policies::book::NewPolicy,
+    slice::{MAIL_FROM, demo::Stage},
+    slices::policies::{book::NewPolicy, demo as cast},
 };
 use chrono::TimeDelta;
-use engine::{Period, Result};
+use engine::Result;
 
-pub async fn turn_on(stage: &Stage<'_>) -> Result<()> {
+/// A first premium is rejected, and the warning that follows runs out before the history ends.
+pub async fn warn_in_vain(stage: &Stage<'_>) -> Result<()> {
     for (setting, value) in [
-        (settings::FROM, "office@example.com"),
+        (MAIL_FROM, "office@example.com"),
         (settings::WARN_AFTER_DAYS, "3"),
         (settings::DAYS_TO_PAY, "7"),
         (settings::SEND_NOTICES, "on"),
     ] {
         stage.admin.set_setting(setting.key, value).await?;
     }
-    Ok(())
-}
-
-/// A first premium is rejected, and the warning that follows runs out before the history ends.
-pub async fn warn_in_vain(stage: &Stage<'_>, period: Period) -> Result<()> {
+    let period = stage.overdue.plus(-1);
     let number = cast::number_with(70_000, period, Some(Trouble::Rejected("account_closed")), None);
     stage.staff.issue_policy(&cast::policy(number, period.day(28))).await?;
     stage.work().await?;

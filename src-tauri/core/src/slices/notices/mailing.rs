@@ -49,8 +49,11 @@ pub fn mailing_row(stream: &Stream) -> Result<Option<Row>> {
 }
 
 /// A page's notices and its progress are one decision, so that nobody is told twice after a crash.
-pub(super) async fn open_notices(executor: &Executor, stop: &CancellationToken) -> Result<()> {
+pub(super) async fn open_notices(executor: &Executor, due: &[Tag], stop: &CancellationToken) -> Result<()> {
     let subject = MailingEvent::subject();
+    if !due.contains(&subject) {
+        return Ok(());
+    }
     let current = |facts: &Facts| Mailing::fold(&facts.stream(&subject)?);
     while let Some(mailing) = executor.view(current).await?.filter(|it| !it.finished && !stop.is_cancelled())
     {

@@ -9,7 +9,6 @@ mod letter;
 mod mailing;
 mod occasions;
 mod office;
-mod processor;
 mod repeats;
 mod send;
 pub mod settings;
@@ -19,13 +18,15 @@ mod topic;
 
 pub use events::{NoticeEvent, TemplateEvent};
 pub use letter::{Letter, letter};
-pub use processor::no_mail_server;
 pub use template::{TemplateView, Wording, preview, template_file, templates};
 pub use topic::Topic;
 
 use crate::{
-    domain::SubjectIds,
-    slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
+    domain::{SubjectIds, month_tags},
+    slice::{
+        AutomationKind, ListReport, MailWork, Slice, SubjectKind, SubjectWords, TodoList,
+        demo::{Chapter, Scene},
+    },
 };
 use engine::{
     Automation, Events, Facts, Instant, Invalid, List, Refusal, Result, Stream, Tag, deadline,
@@ -33,9 +34,7 @@ use engine::{
 };
 use events::MailingEvent;
 use occasions::OCCASIONS;
-use processor::NoticeProcessor;
 use state::{Notice, NoticeStage};
-use std::sync::Arc;
 
 pub const NOTICES: List = List::new("notices");
 pub const NOTIFYING: Automation = Automation::new("notices");
@@ -75,7 +74,7 @@ pub static SLICE: Slice = Slice {
         next: "is due to be sent",
     }],
     automation: Some(AutomationKind { name: NOTIFYING, paused_by_a_restore: true }),
-    processors: |office| vec![Arc::new(NoticeProcessor::new(office.mailer.clone()))],
+    processors: |office| vec![SENDING.processor(office)],
     reactions: &[OCCASIONS],
     actions: actions::ACTIONS,
     causes: causes::CAUSES,
@@ -86,7 +85,38 @@ pub static SLICE: Slice = Slice {
         ("LapseDeadlinePassed", &["LapseDecided", "NoticeWithdrawn"]),
         ("MailingFellDue", &["MailingFinished"]),
     ],
+    report: Some(ListReport {
+        list: NOTICES,
+        title: "Notices that last fell due in the period",
+        total_label: "To send",
+        tag: month_tags::notices,
+        lines: &[
+            (State::Done, "sent", "Sent or posted"),
+            (State::Waiting, "warned", "Sent, and its deadline is running"),
+        ],
+    }),
+    // A lapse warning that has gone out gives a deadline, which matters as much as the money.
+    folds: |event| {
+        matches!(event.get(), Ok(Some(NoticeEvent::NoticeSent { deadline: None })))
+            || FOLDED.contains(&&*event.name)
+    },
+    demo: &[Chapter { scene: Scene::AfterTheRuns, act: |stage| Box::pin(demo::warn_in_vain(stage)) }],
     ..Slice::NOTHING
+};
+
+#[rustfmt::skip]
+const FOLDED: &[&str] = &[
+    "NoticeFellDue", "NoticeFellDueAgain", "NoticeDeferred", "NoticeRequested", "NoticeGivenBack", "NoticeAttemptFailed",
+    "NoticeWithdrawn",
+];
+
+const SENDING: MailWork = MailWork {
+    automation: NOTIFYING,
+    to_send: TO_SEND,
+    to_watch: TO_WATCH,
+    switch: Some(settings::SEND_NOTICES),
+    step: send::step,
+    afterwards: Some(|executor, due, stop| Box::pin(mailing::open_notices(executor, due, stop))),
 };
 
 /// Worked only on machines that have a mail server.

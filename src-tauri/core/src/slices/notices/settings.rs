@@ -1,14 +1,12 @@
 //! Whether notices go out, from whom, and how long a lapse takes.
 
-use crate::domain::{CREDITOR_NAME, email_address};
+use crate::{domain::CREDITOR_NAME, slice::MAIL_FROM};
 use engine::{
     Invalid, Result, Setting, Settings,
-    Shape::{Number, Switch, Text},
+    Shape::{Number, Switch},
 };
 
 pub const SEND_NOTICES: Setting = Setting::new("notices", "off", Switch, "Send notices to policyholders");
-pub const FROM: Setting =
-    Setting::new("notices.from", "", Text(address), "The address that notices come from");
 pub const WARN_AFTER_DAYS: Setting = Setting::new(
     "notices.warn-after-days",
     "14",
@@ -18,15 +16,11 @@ pub const WARN_AFTER_DAYS: Setting = Setting::new(
 pub const DAYS_TO_PAY: Setting =
     Setting::new("notices.days-to-pay", "14", Number(1, 365), "Days that a lapse warning gives to pay");
 
-pub const ALL: &[Setting] = &[SEND_NOTICES, FROM, WARN_AFTER_DAYS, DAYS_TO_PAY];
-
-fn address(typed: &str) -> Result<String, String> {
-    email_address(typed).map(|_| typed.into()).ok_or("must be one address, such as office@example.com".into())
-}
+pub const ALL: &[Setting] = &[SEND_NOTICES, MAIL_FROM, WARN_AFTER_DAYS, DAYS_TO_PAY];
 
 /// Notices cannot be on without saying whom they come from.
 pub fn check(settings: &Settings) -> Result<(), Invalid> {
-    match [FROM, CREDITOR_NAME]
+    match [MAIL_FROM, CREDITOR_NAME]
         .iter()
         .find(|needed| settings.is_on(&SEND_NOTICES) && settings.text(needed).is_empty())
     {

@@ -5,6 +5,7 @@ use super::{
     events::TemplateEvent,
     topic::Topic,
 };
+use crate::slice::on_one_line;
 use engine::{Command, Decision, Error, Facts, Family, Result};
 use minijinja::{Environment, UndefinedBehavior};
 use serde::Serialize;
@@ -85,19 +86,13 @@ fn broken(cause: minijinja::Error) -> NoticeRefusal {
     BrokenTemplate(format!("{line}{}", cause.detail().map_or(cause.kind().to_string(), String::from)))
 }
 
-/// No value can start a line of its own, in a header or in the text.
-pub(super) fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
-}
-
 impl Wording {
     pub(super) fn render(source: &str, values: &Values) -> Result<Self, NoticeRefusal> {
         let values: BTreeMap<&str, String> =
-            values.iter().map(|(name, value)| (*name, one_line(value))).collect();
+            values.iter().map(|(name, value)| (*name, on_one_line(value))).collect();
         let text = environment().render_str(source, values).map_err(broken)?;
         let (first, body) = text.split_once('\n').unwrap_or((&text, ""));
-        match first.strip_prefix("Subject:").map(one_line) {
+        match first.strip_prefix("Subject:").map(on_one_line) {
             _ if text.len() > WORDS_BYTES_MAX => {
                 Err(BrokenTemplate("it gives more than 100 kB of text".into()))
             }

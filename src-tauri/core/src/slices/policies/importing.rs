@@ -9,14 +9,15 @@ use super::{
 use crate::{
     domain::PolicyId,
     payments::methods::keep_mandates_whole,
-    sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, RowFault, Shown},
-    slice::{FileKind, Office, Operation, Progress},
+    sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, Registered, RowFault, Shown},
+    slice::{Office, Operation, Progress},
     slices::runs::{ArrivalEvent, BillArrival},
 };
 use engine::{Cache, Command, Decision, Executor, Facts, Result, Tag};
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use std::{path::Path, sync::Arc};
 
+const BOOK: &str = "book";
 const ROWS_PER_BATCH: usize = 3000;
 const BATCHES_AT_ONCE: usize = 3;
 
@@ -42,7 +43,7 @@ struct Decided {
 impl Office {
     /// The headers of a book with their columns and first values, for a person to match the rest.
     pub async fn book_layout(&self, path: &Path, options: &ReadOptions) -> Result<Layout> {
-        self.layout_of::<Entry>(FileKind::Book, path, options).await
+        self.layout_of(BOOK, Entry::COLUMNS, path, options).await
     }
 
     /// Refused rows are no error: the report's outcome says whether anything was taken.
@@ -54,7 +55,7 @@ impl Office {
         progress: Progress<'_>,
     ) -> Result<ImportReport> {
         progress(0, None);
-        let mut book: Book = self.read_to_import(FileKind::Book, path, options).await?;
+        let mut book: Book = self.read_to_import(BOOK, path, options).await?;
         let today = self.executor.context().await?.today();
         book.refuse(book.entries.iter().filter_map(|entry| entry.check_days(today).err()).collect());
         book.refuse(mandates_with_two_accounts(MandateUse::stated(&book.entries, today)));
@@ -89,7 +90,7 @@ impl Office {
             progress(tried + (rows - tried) * stored / to_store, Some(rows));
         }
         self.executor.execute(RecordImport(&settled)).await?;
-        self.remember_matchings(FileKind::Book, &book.layout).await?;
+        self.remember_matchings(BOOK, &book.layout).await?;
         progress(rows, Some(rows));
         Ok(ImportReport { outcome: ImportOutcome::Imported, ..settled })
     }

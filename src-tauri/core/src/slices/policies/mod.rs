@@ -17,6 +17,7 @@ use engine::Events;
 pub mod book;
 mod browsing;
 mod changes;
+pub mod demo;
 mod export;
 mod import;
 mod importing;

@@ -41,7 +41,9 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
         }
         (_, State::JoinedLate, _) => return format!("{it} waits for an admin to decide whether to bill it."),
         (_, State::Billing, _) => return format!("{it} is billing its policies."),
-        (_, State::Sending, NOTICES) => format!("{it} waits for the mail server's answer."),
+        (_, State::Sending, _) if row.amount_cents == 0 => {
+            format!("{it} waits for the mail server's answer.")
+        }
         (_, State::Waiting, NOTICES) => {
             format!(
                 "{it} has gone out. If the premium is still unpaid, a person decides on the lapse {when}."

@@ -65,7 +65,10 @@ pub struct RowView {
     /// `None` for the store's default rail.
     pub rail: Option<RailName>,
     pub policy: Option<PolicyId>,
+    /// The policy's holder, unless the row has a person of its own.
     pub holder: Option<String>,
+    /// What it is for, where no amount says that.
+    pub about: Option<String>,
     pub period: Option<Period>,
     pub assignee: Option<String>,
     pub snoozed_until: Option<Instant>,
@@ -102,6 +105,7 @@ impl RowView {
             rail: row.rail,
             policy,
             holder: None,
+            about: None,
             period: row.period,
             assignee: row.assignee,
             snoozed_until: row.snoozed_until.filter(|until| *until > now),
@@ -118,8 +122,11 @@ impl RowView {
         let holder = policy
             .and_then(|policy| facts.person(policy.record).ok().flatten())
             .map(|person| person.holder.clone());
+        let own = crate::registry::particulars(facts, subject).ok().flatten();
+        let (holder, about) = own.map_or((holder, None), |own| (own.name, own.about));
         Ok(Some(Self {
             holder,
+            about,
             version: facts.stream(subject)?.version(),
             ..Self::new(subject, row, facts.now)
         }))

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     domain::{PolicyId, RefundEvent, RowOwner, SubjectIds, month_tags},
     payments::{Payout, TransferEvent},
+    registry,
 };
 use engine::{
     Money, Reason, Result, Stream, Tag, Tally,
@@ -79,7 +80,9 @@ impl<'a> Items<'a> {
             }
             Section::Refunds => tagged(vec![month_tags::cancelled(period)]).await?,
             Section::Payouts | Section::Claims => tagged(vec![month_tags::payouts(period)]).await?,
-            Section::Notices => tagged(vec![month_tags::notices(period)]).await?,
+            Section::Of(list) => {
+                tagged(Vec::from_iter(registry::report(list).map(|it| (it.tag)(period)))).await?
+            }
             Section::Discrepancies => Source::Range { prefix: "discrepancy:".into(), after: after.clone() },
         };
         Ok(Self { view, section, line, source })
@@ -143,7 +146,7 @@ impl<'a> Items<'a> {
             Section::Claims if Payout::claim_id(&stream.tag).is_none() => return None,
             _ => row.amount,
         };
-        let amount = (self.section != Section::Notices).then_some(amount);
+        let amount = (!matches!(self.section, Section::Of(_))).then_some(amount);
         Some(Item { amount, ..Item::of(&stream.tag, row) })
     }
 }

@@ -1,31 +1,14 @@
 //! The sections of a period's report, and the lines that everything in them is sorted into.
 
-use crate::{
-    domain::Exclusion,
-    payments::PREMIUMS,
-    slices::{notices::NOTICES, runs::ARRIVALS},
-};
+use crate::{domain::Exclusion, payments::PREMIUMS, registry, slices::runs::ARRIVALS};
 use engine::{
-    List,
+    List, Name,
     store::{Lane, State},
 };
 use serde::{Deserialize, Serialize};
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    specta::Type,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantArray,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "snake_case", rename = "ReportSectionKind")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Section {
     Premiums,
@@ -35,12 +18,17 @@ pub enum Section {
     Payouts,
     Claims,
     Discrepancies,
-    Notices,
+    /// That which a slice declares for this list.
+    #[serde(untagged)]
+    #[strum(to_string = "{0}")]
+    Of(List),
 }
 
 impl Section {
-    pub fn names() -> &'static [&'static str] {
-        <Self as strum::VariantNames>::VARIANTS
+    pub fn all() -> Vec<Self> {
+        use Section::*;
+        let of_money = [Premiums, Returns, Fees, Refunds, Payouts, Claims, Discrepancies];
+        of_money.into_iter().chain(registry::reports().map(|it| Of(it.list))).collect()
     }
 
     /// Its title, and what its total is of.
@@ -53,7 +41,7 @@ impl Section {
             Self::Payouts => ("Payouts of refunds and pay-backs that fell due in the period", "Due"),
             Self::Claims => ("Claims that fell due in the period", "Due"),
             Self::Discrepancies => ("Money that did not add up", "In question"),
-            Self::Notices => ("Notices that last fell due in the period", "To send"),
+            Self::Of(list) => registry::report(list).map(|it| (it.title, it.total_label)).unwrap_or_default(),
         }
     }
 }
@@ -69,19 +57,15 @@ impl Section {
     Ord,
     Serialize,
     Deserialize,
-    specta::Type,
     strum::Display,
-    strum::EnumString,
     strum::VariantNames,
 )]
-#[serde(rename_all = "snake_case", rename = "ReportLineKind")]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Line {
     Collected,
     Paid,
     Issued,
-    Sent,
-    Warned,
     Queued,
     InFlight,
     WaitingToRetry,
@@ -104,15 +88,25 @@ pub enum Line {
     Lapsed,
     Ended,
     Cancelled,
+    /// One that a slice declares. These come first.
+    #[serde(untagged)]
+    #[strum(to_string = "{0}")]
+    Declared(Name),
 }
 
 impl Line {
-    pub fn names() -> &'static [&'static str] {
-        <Self as strum::VariantNames>::VARIANTS
+    pub fn names() -> Vec<&'static str> {
+        let shared = <Self as strum::VariantNames>::VARIANTS.split_last().map_or(&[][..], |(_, named)| named);
+        shared.iter().copied().chain(declared_lines().map(|(_, name, _)| *name)).collect()
     }
 
     /// Rows and totals are sorted by this one rule, so a figure and its rows agree.
     pub fn of(list: List, lane: Lane, state: State) -> Self {
+        if let Some((_, name, _)) =
+            registry::report(list).and_then(|it| it.lines.iter().find(|line| line.0 == state))
+        {
+            return Self::Declared(Name::new(name));
+        }
         match (list, lane, state) {
             (ARRIVALS, _, State::JoinedLate) => Self::JoinedLate,
             (ARRIVALS, Lane::Closed, _) => Self::Dismissed,
@@ -121,8 +115,6 @@ impl Line {
                 Self::WithAPerson
             }
             (PREMIUMS, _, State::Paid) => Self::Collected,
-            (NOTICES, _, State::Done) => Self::Sent,
-            (NOTICES, _, State::Waiting) => Self::Warned,
             (.., State::Paid) => Self::Paid,
             (.., State::Done) => Self::Issued,
             (.., State::Open | State::Sending | State::Billing | State::JoinedLate) => Self::Queued,
@@ -139,7 +131,7 @@ impl Line {
 
     /// The lines of policies that have no premium in the period are no part of what is due.
     pub fn is_due(self) -> bool {
-        self < Self::NotBilledYet
+        self < Self::NotBilledYet || matches!(self, Self::Declared(_))
     }
 
     pub fn in_words(self) -> &'static str {
@@ -147,8 +139,9 @@ impl Line {
             Self::Collected => "Collected",
             Self::Paid => "Paid",
             Self::Issued => "Issued",
-            Self::Sent => "Sent or posted",
-            Self::Warned => "Sent, and its deadline is running",
+            Self::Declared(name) => {
+                declared_lines().find(|line| line.1 == name.as_str()).map_or("", |line| line.2)
+            }
             Self::Queued => "About to be sent",
             Self::InFlight => "In flight",
             Self::WaitingToRetry => "Waiting to retry",
@@ -173,6 +166,10 @@ impl Line {
             Self::Cancelled => "Not billed: cancelled",
         }
     }
+}
+
+fn declared_lines() -> impl Iterator<Item = &'static (State, &'static str, &'static str)> {
+    registry::reports().flat_map(|it| it.lines)
 }
 
 impl From<Exclusion> for Line {

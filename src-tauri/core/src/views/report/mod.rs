@@ -18,7 +18,6 @@ use engine::{Cache, Executor, Facts, Instant, Money, Period, Position, Result, T
 use items::Items;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use strum::VariantArray;
 use view::View;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
@@ -48,6 +47,7 @@ pub struct PeriodReport {
 #[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct ReportSection {
+    #[specta(type = String)]
     pub section: Section,
     pub title: &'static str,
     pub total_label: &'static str,
@@ -61,6 +61,7 @@ pub struct ReportSection {
 #[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct ReportLine {
+    #[specta(type = String)]
     pub line: Line,
     pub label: &'static str,
     pub due: bool,
@@ -93,7 +94,9 @@ impl Lines {
                 totals,
             },
         );
-        ReportSection { section, title, total_label, total, balanced, lines: lines.collect() }
+        let mut lines: Vec<ReportLine> = lines.collect();
+        lines.sort_by_key(|it| !matches!(it.line, Line::Declared(_)));
+        ReportSection { section, title, total_label, total, balanced, lines }
     }
 }
 
@@ -103,7 +106,7 @@ pub async fn report(executor: &Executor, period: Period) -> Result<PeriodReport>
     drop(snapshot);
     let view = View::at(executor, period, head.position).await?;
     let mut sections = vec![premiums::section(&view, &totals).await?];
-    for &section in Section::VARIANTS.iter().filter(|section| **section != Section::Premiums) {
+    for section in Section::all().into_iter().filter(|section| *section != Section::Premiums) {
         let (lines, total) = Items::of(&view, section, None, None).await?.add_up().await?;
         sections.push(lines.into_section(section, total));
     }
@@ -128,6 +131,7 @@ pub struct ReportRow {
     pub policy: Option<PolicyId>,
     /// `None` once erased.
     pub holder: Option<String>,
+    #[specta(type = String)]
     pub line: Line,
     pub amount: Option<Money>,
     /// The latest failure, or why a person has it.
@@ -163,6 +167,9 @@ pub async fn rows(
 
 pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRow>> {
     let holder = |facts: &Facts, item: &Item| {
+        if let Some(particulars) = crate::registry::particulars(facts, &item.subject)? {
+            return Ok(particulars.name);
+        }
         let Some(policy) = &item.policy else { return Ok(None) };
         Ok(facts.person(facts.policy(policy)?.record)?.map(|person| person.holder.clone()))
     };

@@ -14,7 +14,6 @@ use crate::{
 use engine::{Money, Period, Position, Result, Tag, off_thread};
 use serde::Deserialize;
 use std::path::Path;
-use strum::VariantArray;
 
 const FIGURE_HEADERS: [&str; 8] =
     ["period", "section", "line", "meaning", "part_of_total", "count", "amount", "currency"];
@@ -29,7 +28,9 @@ pub struct ReportChoice {
     /// The report's `head_position`, so that the rows are those that it counted. The present, if not given.
     pub as_of: Option<Position>,
     /// Every section, if not given. A page is of one section, and then of the premiums.
+    #[specta(type = Option<String>)]
     pub section: Option<Section>,
+    #[specta(type = Option<String>)]
     pub line: Option<Line>,
 }
 
@@ -96,9 +97,7 @@ impl Office {
         let (view, period) = (self.report_view(choice).await?, choice.period);
         let (mut table, mut written) =
             (TableWriter::create(path, &format!("Rows {period}"), &ROW_HEADERS)?, 0);
-        for &section in
-            Section::VARIANTS.iter().filter(|&&section| choice.section.is_none_or(|only| only == section))
-        {
+        for section in choice.section.map_or_else(Section::all, |only| vec![only]) {
             let mut items = Items::of(&view, section, choice.line, None).await?;
             while let Some(page) = items.next().await? {
                 let rows = report::named(&self.executor, page).await?;

@@ -1,9 +1,6 @@
 //! What a timeline leads with, and what it folds away.
 
-use crate::{
-    payments::{Direction, Transfer, TransferEvent},
-    slices::notices::NoticeEvent,
-};
+use crate::payments::{Direction, Transfer, TransferEvent};
 use engine::{Event, Facts, Money, Result, Tag};
 use serde::Serialize;
 
@@ -42,9 +39,8 @@ pub(super) fn movement(facts: &Facts, event: &Event) -> Result<Option<EntryMoney
     Ok(owed.map(|owed| EntryMoney { way, amount: Money::new(cents.unwrap_or(owed.cents), owed.currency) }))
 }
 
-/// Only what is named here folds, so that an event of a new kind is never hidden. A notice's own story shows its mails.
+/// Only what is named here folds, so that an event of a new kind is never hidden. A row's own story shows its mails.
 pub(super) fn folds(event: &Event, story_of: &Tag) -> bool {
-    use NoticeEvent::*;
     use TransferEvent::*;
     let attempt = matches!(
         event.get::<TransferEvent>(),
@@ -59,19 +55,5 @@ pub(super) fn folds(event: &Event, story_of: &Tag) -> bool {
                 | Rejected { .. }
         ))
     );
-    // A lapse warning that has gone out gives a deadline, which matters as much as the money.
-    let mail = matches!(
-        event.get::<NoticeEvent>(),
-        Ok(Some(
-            NoticeFellDue { .. }
-                | NoticeFellDueAgain { .. }
-                | NoticeDeferred { .. }
-                | NoticeRequested { .. }
-                | NoticeGivenBack { .. }
-                | NoticeAttemptFailed { .. }
-                | NoticeSent { deadline: None, .. }
-                | NoticeWithdrawn { .. }
-        ))
-    );
-    attempt || (mail && event.subject != *story_of)
+    attempt || (event.subject != *story_of && crate::slices::SLICES.iter().any(|slice| (slice.folds)(event)))
 }

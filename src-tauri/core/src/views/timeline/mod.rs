@@ -71,8 +71,11 @@ pub fn subject_of(facts: &Facts, id: &str) -> Result<Tag> {
         Some(Tag::from(id)),
         Some(Payout::of_claim(id)),
     ];
-    let known =
-        facts.streams(candidates.into_iter().flatten())?.into_iter().find(|stream| !stream.events.is_empty());
+    let entered = crate::registry::intakes().map(|intake| Tag::new(intake.list.as_str(), id));
+    let known = facts
+        .streams(candidates.into_iter().flatten().chain(entered))?
+        .into_iter()
+        .find(|stream| !stream.events.is_empty());
     known.map(|stream| stream.tag).ok_or_else(|| Invalid::UnknownId(id.into()).into())
 }
 

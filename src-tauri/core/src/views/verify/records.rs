@@ -36,11 +36,13 @@ impl Records {
             }
             self.deleted.insert(seal.record, subject.clone());
         }
-        for event in
-            events.iter().filter(|event| matches!(&*event.name, "PolicyholderErased" | "RecordRedacted"))
+        for event in events
+            .iter()
+            .filter(|event| matches!(&*event.name, "PolicyholderErased" | "RecordRedacted" | "RecordsErased"))
         {
             let erased = match (event.get(), event.get()) {
-                (Ok(Some(PolicyEvent::PolicyholderErased { records })), _) => &records[..],
+                (Ok(Some(PolicyEvent::PolicyholderErased { records })), _)
+                | (_, Ok(Some(RedactionEvent::RecordsErased { records }))) => &records[..],
                 (_, Ok(Some(RedactionEvent::RecordRedacted { record }))) => std::slice::from_ref(record),
                 _ => continue,
             };

@@ -21,15 +21,18 @@ const READING: &str = "head preview plan_bulk report report_rows export_report e
     bank_imports open_row reveal_iban typed_amount claims_layout counts dashboard page tally causes overview search \
     export_rows letter notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
     export_policies erasure_obstacle runs preview_run settings check_rail machine_settings session team_address \
-    pasted_address members send_test_alert";
+    pasted_address members send_test_alert intake_layout";
 
 /// They concern only the person's own desktop, files, login or store, which no second person has.
 const ONE_S_OWN: &str = "desktop set_start_at_login choose_path print_page keep_open quit create_store show_demo \
     play_role restart_demo connect change_password move_to_team restore delete_copies";
 
 /// Nothing is shown that could go stale. A bank's file is a fact that counts once, lists are made anew from the
-/// events, and each press is meant to move a rehearsal's clock.
-const NOTHING_TO_CONFIRM: &str = "import_bank_file rebuild move_clock";
+/// events, and each press is meant to move a rehearsal's clock. A form refuses an id that is in use.
+const NOTHING_TO_CONFIRM: &str = "import_bank_file rebuild move_clock enter_row";
+
+/// It confirms its preview by the same code as `import_claims`.
+const LIKE_CLAIMS: &str = "import_intake";
 
 #[test]
 fn every_command_of_the_window_is_accounted_for() {
@@ -37,8 +40,9 @@ fn every_command_of_the_window_is_accounted_for() {
     let list = source.split_once("collect_commands![").unwrap().1.split_once(']').unwrap().0;
     let offered: BTreeSet<&str> =
         list.split(',').filter_map(|path| Some(path.split_once("::")?.1.trim())).collect();
-    let known =
-        [WITH_A_ROW, READING, ONE_S_OWN, NOTHING_TO_CONFIRM].into_iter().flat_map(str::split_whitespace);
+    let known = [WITH_A_ROW, READING, ONE_S_OWN, NOTHING_TO_CONFIRM, LIKE_CLAIMS]
+        .into_iter()
+        .flat_map(str::split_whitespace);
     let strays: Vec<&str> = offered.symmetric_difference(&known.collect()).copied().collect();
     assert!(strays.is_empty(), "each command needs a row or a reason here: {strays:?}");
     for name in WITH_A_ROW.split_whitespace().skip(1) {

@@ -1,11 +1,11 @@
 //! The demo's policyholders. Every name means "example" somewhere, and no bank has the code 00000000.
 
-use super::stage::Stage;
+use super::book::NewPolicy;
 use crate::{
     domain::{Correction, Frequency, PolicyId},
     rails::rehearsal::{Trouble, trouble},
     sheets::{TableWriter, Value},
-    slices::policies::book::NewPolicy,
+    slice::demo::Stage,
 };
 use chrono::TimeDelta;
 use engine::{Date, Money, Period, Result, Tag};
