@@ -14,7 +14,7 @@ use owed_core::{
     slice::{Action, ActionKind, Ask, Bulk, CORRECT_AND_RETRY, RETRY, ReasonRule},
 };
 
-/// Without a window nothing shows what an approver saw, so this command has them state it.
+/// No form shows the amount and account here, so this action has the approver state them.
 const APPROVE: &str = "approve";
 const REFUSALS_SHOWN: usize = 20;
 

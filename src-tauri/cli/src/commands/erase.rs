@@ -1,5 +1,3 @@
-//! `owed erase`
-
 use crate::call::Call;
 use owed_core::{domain::PolicyId, engine::Result, slices::erasure::Erased};
 

@@ -70,7 +70,7 @@ pub enum Command {
     Events(audit::Events),
     /// Check the digest chain, the lists against the events, and the three promises. Changes nothing
     Verify(verify::Verify),
-    /// Make the lists anew from the events
+    /// Rebuild the lists from the events
     Rebuild,
     /// Exit with 1, saying why, if something is overdue or no worker is alive
     Check(check::Check),
@@ -85,7 +85,7 @@ pub enum Command {
     Backup(backup::Backup),
     /// Replace the embedded store by a backup
     Restore(backup::Restore),
-    /// See to a store that has gone back in time
+    /// Recover a store that was restored from a backup
     #[command(subcommand)]
     Recovery(backup::Recovery),
     /// Erase the personal data of policyholders

@@ -1,5 +1,3 @@
-//! `owed report`
-
 use super::cases::named;
 use crate::{
     call::Call,

@@ -26,7 +26,7 @@ use engine::{
     store::{Filter, Sort},
 };
 
-/// After a run: the look-ups, the waits after technical faults, and those after a lack of funds.
+/// Hours after a run at which to work again: for look-ups, retries after faults, and retries after a lack of funds.
 const HOURS_TO_LOOK_AGAIN: [i64; 6] = [0, 2, 7, 12, 7 * 24, 16 * 24];
 
 /// The story of the book and its runs, with the chapters of the slices in between.
@@ -126,7 +126,7 @@ async fn hold_some(stage: &Stage<'_>) -> Result<()> {
     Ok(())
 }
 
-/// New customers who will cancel in cooling-off. Some refunds go through, and the others each meet a trouble.
+/// New customers who will cancel in cooling-off. Some refunds go through, and each of the others fails in its own way.
 async fn sign_up_leavers(stage: &Stage<'_>, period: Period) -> Result<Vec<PolicyId>> {
     let closed = Some(Trouble::Rejected("account_closed"));
     let refunds =
@@ -145,7 +145,7 @@ async fn sign_up_leavers(stage: &Stage<'_>, period: Period) -> Result<Vec<Policy
     Ok(leavers)
 }
 
-/// The latest run's cases are left for the visitor, with a few already in hand.
+/// Starts work on a few of the latest run's cases, and leaves the rest for the visitor.
 async fn begin_on_cases(stage: &Stage<'_>) -> Result<()> {
     let (staff, later) = (&stage.staff, stage.now + TimeDelta::days(4));
     let acts = [

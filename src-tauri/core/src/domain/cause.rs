@@ -32,7 +32,7 @@ pub enum Holder {
     NotTold,
 }
 
-/// What may no longer be collected from, once a rail has given this cause as a final failure.
+/// What may no longer be collected from, once a rail has given this cause as its final answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stops {

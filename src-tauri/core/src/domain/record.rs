@@ -36,7 +36,7 @@ impl Record {
         Self { raw: Some(text), ..Self::default() }
     }
 
-    /// Refuses an empty or an endless reason.
+    /// Refuses a reason that is empty or too long.
     pub fn note(text: &str) -> Result<Self, Invalid> {
         match text.trim() {
             "" => Err(Invalid::ReasonRequired),
@@ -50,9 +50,9 @@ impl Record {
 
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 pub enum RedactionEvent {
-    /// A record was about several people, of whom one is erased. This event's own holds what is left.
+    /// One of several people in a record is erased. This event's record holds what is left.
     RecordRedacted { record: RecordId },
-    /// Those of a closed row that has a person of its own.
+    /// Erases the records of a closed row that has a person of its own.
     RecordsErased { records: Vec<RecordId> },
 }
 

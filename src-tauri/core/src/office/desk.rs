@@ -1,4 +1,4 @@
-//! One row opened on the desk, with what may be done to it. Each offer is a dry run of the real command.
+//! One row in detail, with the actions that are offered on it. Each offer is a dry run of the real command.
 
 use crate::{
     domain::{Correction, SubjectIds},
@@ -19,7 +19,7 @@ pub(super) const ANY_TEXT: &str = "?";
 const ANY_IBAN: &str = "DE89370400440532013000";
 const ANY_EMAIL: &str = "anyone@example.invalid";
 
-/// The action with its form filled in as well as it could be.
+/// The action with placeholder answers, for a dry run.
 fn probe(kind: &ActionKind, now: Instant, today: Date) -> Action {
     let (mut action, soon) = (Action::named(kind.name), now + TimeDelta::days(3));
     for ask in kind.asks {

@@ -23,10 +23,10 @@ pub struct ActionKind {
     pub bulk: Bulk,
     #[serde(skip)]
     pub decide: Decide,
-    /// The codes of refusals which say that it is not meant for this row. It is then not shown at all.
+    /// The codes of refusals which mean that the action does not apply to this row. It is then hidden, not disabled.
     #[serde(skip)]
     pub not_meant: &'static [&'static str],
-    /// The codes of refusals that only a person's own answer can avoid. A dry run does not count them.
+    /// The codes of refusals that depend on what the person will type. A dry run ignores them.
     #[serde(skip)]
     pub wrong_answers: &'static [&'static str],
     /// Of those with one name, this is tried last, wherever its slice is registered.

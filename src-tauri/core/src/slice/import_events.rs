@@ -1,5 +1,4 @@
-//! The record that a book was imported, and of how people have said that files are to be read. What an import
-//! changed stands on each policy.
+//! Events that record an import, and how people matched a file's headers and words. Changes are on each policy.
 
 use crate::{domain::PolicyId, sheets::Matchings};
 use chrono_tz::Tz;

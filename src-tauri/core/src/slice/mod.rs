@@ -34,7 +34,7 @@ pub struct Slice {
     pub subjects: &'static [SubjectKind],
     pub lists: &'static [TodoList],
     pub automation: Option<AutomationKind>,
-    /// Those that this machine can run.
+    /// Builds the slice's processors that this machine can run.
     pub processors: fn(&Office) -> Vec<Arc<dyn Processor>>,
     pub reactions: &'static [Reaction],
     pub vetoes: &'static [Veto],
@@ -46,7 +46,7 @@ pub struct Slice {
     pub report: Option<ListReport>,
     /// Given where its rows have a person of their own, and not their policy's holder.
     pub particulars: Option<Describe>,
-    /// The events that other stories than their subject's own, such as a policy's, show only on request.
+    /// Whether an event is hidden until asked for on timelines other than its subject's, such as a policy's.
     pub folds: fn(&Event) -> bool,
     pub demo: &'static [demo::Chapter],
 }
@@ -154,5 +154,5 @@ pub struct AutomationKind {
     pub paused_by_a_restore: bool,
 }
 
-/// The type of event that opens a duty, and those that end it. In between, `verify` wants its subject on a list.
+/// The type of event that opens a duty, and those that end it. In between, `verify` requires the subject on a list.
 pub type Duty = (&'static str, &'static [&'static str]);

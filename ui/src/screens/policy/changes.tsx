@@ -88,7 +88,7 @@ function ChangeDialog({ kind, page }: { kind: Change; page: PolicyPage }) {
 }
 
 export function actionsOnPolicy(page: PolicyPage): (Action & { kind: PolicyAct })[] {
-  // Of a pair such as hold and release, show only one if both are refused.
+  // Of a pair such as hold and release, leave out the one that does not fit the policy's state.
   const { held, standing } = page.policy;
   const halves: PolicyAct[] = [held ? "hold" : "release", standing === "lapsed" ? "lapse" : "reinstate"];
   return page.offers

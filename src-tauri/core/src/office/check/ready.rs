@@ -47,7 +47,7 @@ impl Office {
         })
     }
 
-    /// The people of the first policies in force that go by this rail.
+    /// The holders of the first few policies in force that use this rail.
     async fn some_payers(&self, rail: RailName, context: &Context) -> Result<Vec<Arc<Person>>> {
         let (mut records, mut after) = (Vec::new(), None::<Tag>);
         while records.len() < PAYERS_TRIED {

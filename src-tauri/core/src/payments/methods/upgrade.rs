@@ -1,4 +1,4 @@
-//! Version 0.1.0 made cases of final failures but stopped no method. This stops them before any is used again.
+//! Version 0.1.0 made cases of final answers but stopped no method. This stops them before any is used again.
 
 use super::{method::Stop, stop::after_final_answer};
 use crate::{

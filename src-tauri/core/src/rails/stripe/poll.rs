@@ -120,7 +120,7 @@ impl Stripe {
                 return Ok(messages);
             }
         }
-        // After one read of the overlap once it has ended, a quiet account costs one page a poll.
+        // Once `OVERLAP` has passed since the newest event, it is not read again, so a quiet account costs one page.
         let settled = from_the_top && now - cursor.newest_seen_at >= OVERLAP;
         cursor.since = cursor.since.max(cursor.newest - if settled { 0 } else { OVERLAP.num_seconds() });
         Ok(messages)

@@ -1,5 +1,3 @@
-//! Taking in approved claims.
-
 use super::{
     Accepted, ClaimPayment, ClaimsReport,
     file::{COLUMNS, Claim, NewClaim},

@@ -1,4 +1,4 @@
-//! Telling all whose rail needs advance notice, when the day of their debits is first set or moves.
+//! Opens an advance notice for every policy whose rail needs one, when the debit day is first set or moves.
 
 use super::{
     NOTICES, TO_WATCH,

@@ -89,7 +89,7 @@ fn record(
 ) -> Result<Decision> {
     let notice = notice(facts, subject)?;
     let event = match delivery {
-        // There has been news since, or the attempt was given up, and either way another mail is to follow.
+        // The notice fell due again, or the attempt was given up. Either way another mail will follow.
         _ if notice.attempt != attempt || !matches!(notice.stage, NoticeStage::InFlight(_)) => {
             return Decision::nothing();
         }

@@ -1,5 +1,3 @@
-//! Importing and issuing policies.
-
 use super::{
     book::{Book, Entry, MandateUse, NewPolicy, mandates_with_two_accounts},
     import::{ImportReport, LatestImport, RecordImport, absent_from, latest_import},
@@ -65,7 +63,7 @@ impl Office {
         let mut settled = ImportReport { refused, layout, absent, ..ImportReport::default() };
         let (mut changes, rows) = ((0..book.entries.len()).collect(), book.entries.len() as u64);
 
-        // An empty store has nothing that could refuse a row, so the first import is spared the trial.
+        // An empty store has nothing that could refuse a row, so the first import skips the dry run.
         let is_first = self.policy_count().await? == 0;
         let is_tried =
             !is_first || book.shown.is_some() || options.outcome(&settled.refused) != ImportOutcome::Imported;
@@ -210,7 +208,7 @@ fn batches(
 }
 
 async fn decide(executor: &Executor, book: &Book, rows: Vec<usize>, pass: Pass) -> Result<Vec<Decided>> {
-    // A row that gives no IBAN does not see to its policy's account, so that policy moves with its mandate.
+    // A row without an IBAN does not set its policy's account, so that policy moves with its mandate.
     let sees_to = &|policy: &PolicyId| book.entry(policy.as_str()).is_some_and(Entry::states_iban);
     let command = |&index: &usize| {
         let entry = &book.entries[index];
@@ -243,7 +241,7 @@ async fn decide(executor: &Executor, book: &Book, rows: Vec<usize>, pass: Pass) 
     Ok(rows.into_iter().zip(outcomes).map(decided).collect())
 }
 
-/// What this actor may not bill stays on the arrivals list for a worker, and what joined late for an admin.
+/// Bills new policies' first premiums. What this actor may not bill waits for a worker, late joiners for an admin.
 async fn bill_first_premiums(executor: &Executor, arrivals: Vec<Tag>) -> Result<()> {
     let bills: Vec<_> = (arrivals.iter())
         .map(|subject| {

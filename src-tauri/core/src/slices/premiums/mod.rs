@@ -1,4 +1,4 @@
-//! Premiums to collect: what a policy's standing means for the premiums that are still open.
+//! Premiums to collect, and what a policy's status means for those that are still open.
 
 #[cfg(test)]
 mod scenarios;
@@ -58,7 +58,7 @@ fn after_a_change(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
     Ok(events)
 }
 
-/// A premium that was in flight when its policy changed meets that change once it has failed or come back.
+/// If a policy changed while its premium was in flight, the change applies once the premium fails or comes back.
 fn after_a_setback(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
     let mut events = Vec::new();
     for premium in set_back(facts, decided)?.iter().filter(|it| it.direction == Direction::Collect) {
@@ -84,9 +84,9 @@ fn doubts(policy: &Policy, premium: &Transfer, context: &Context) -> impl Iterat
     doubts.into_iter().flatten().filter_map(|(applies, code)| applies.then_some(code)).filter(stands)
 }
 
-/// Whoever retries a premium that is with them for one such doubt has decided that it is owed. So the retry sets
-/// aside the others that hold now, and the case does not come straight back under the next. A case about something
-/// else decides nothing of the kind, so it goes to a person again at once, where the preview shows it.
+/// A person who retries a premium that was a case for one of these doubts has decided that it is owed. The retry
+/// therefore overrules all current doubts, so that the case does not reopen for the next one. Retrying a case with
+/// another cause overrules none: the premium goes back to a person at once, and the preview says so.
 pub fn overrule_doubts(facts: &Facts, subject: &Tag) -> Result<Vec<Event>> {
     let stream = facts.stream(subject)?;
     let premium = (Direction::of(subject) == Some(Direction::Collect)).then(|| Transfer::fold(&stream));
@@ -123,9 +123,8 @@ fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option
     }
 }
 
-/// What a change to a policy does to its open premiums at once. Each request checks again, so this is for the
-/// lists' sake, except that only this releases a held premium. The arrears that can be waived are those that fell
-/// due during the hold.
+/// Applies a policy change to its open premiums at once. The veto would catch most of it at the next request, but only
+/// this releases a held premium. Only arrears that fell due during the hold can be waived.
 fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -> Result<Vec<Event>> {
     let standing = |p: &Policy| (p.cancellation.is_some(), p.lapsed, p.held, p.last_day(), p.terms.rail);
     if standing(before) == standing(after) {
@@ -148,8 +147,8 @@ fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -
     Ok(events.collect())
 }
 
-/// Owed finds out what became of an attempt without an answer by sending it again. Whoever waives the arrears expects
-/// no charge, so a person finds out instead.
+/// Whether an unanswered attempt would be resent. Whoever waives the arrears expects no charge, so it goes to a person
+/// instead.
 fn would_be_sent_again(premium: &Transfer) -> bool {
     matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::InFlight(_))
         && premium.open_attempt().is_some_and(|attempt| attempt.outcome != Outcome::Pending)

@@ -1,4 +1,4 @@
-//! The last line of every story: what happens next, to what, and who does it.
+//! The last line of every timeline: what happens next, to what, and who does it.
 
 use crate::{
     domain::KnownRail,

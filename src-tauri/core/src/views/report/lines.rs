@@ -129,7 +129,7 @@ impl Line {
         }
     }
 
-    /// The lines of policies that have no premium in the period are no part of what is due.
+    /// Whether the line counts toward what is due. Those for policies without a premium in the period do not.
     pub fn is_due(self) -> bool {
         self < Self::NotBilledYet || matches!(self, Self::Declared(_))
     }
