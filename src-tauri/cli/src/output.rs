@@ -5,9 +5,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use owed_core::engine::{Error, Instant, Result, Zone};
 use std::{io::Write, time::Duration};
 
-/// A reader that has seen enough, such as `head`, is no error.
 pub fn print(text: &str) -> Result<()> {
-    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+    written(writeln!(std::io::stdout(), "{}", text.trim_end()))
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn written(outcome: std::io::Result<()>) -> Result<()> {
+    match outcome {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::unavailable("OutputUnavailable", cause))
         }
@@ -39,6 +43,12 @@ pub fn time(zone: Zone, at: Instant) -> String {
 /// `needs_attention` as `needs attention`.
 pub fn words(code: impl ToString) -> String {
     code.to_string().replace('_', " ")
+}
+
+/// A bar for one of the office's long jobs: `office.rebuild(&progress("Rebuilding"))`.
+pub fn progress(what: &str) -> impl Fn(u64, Option<u64>) + Sync {
+    let bar = Progress::new(what);
+    move |done, of| bar.show(done, of)
 }
 
 /// On standard error, and only on a terminal. It goes away when it is dropped.

@@ -2,7 +2,7 @@
 
 use crate::{
     call::Call,
-    output::{Progress, table, time},
+    output::{progress, table, time},
 };
 use owed_core::{
     engine::{Date, Result, Zone},
@@ -38,9 +38,7 @@ impl Audit {
             return call
                 .answer(&office.audit_log(&filter, None, self.limit).await?, |page| in_words(page, zone));
         };
-        let bar = Progress::new("Writing");
-        let count = office.export_audit_log(&filter, &path, &|done, of| bar.show(done, of)).await?;
-        drop(bar);
+        let count = office.export_audit_log(&filter, &path, &progress("Writing")).await?;
         call.done(format!("{count} entries were written to {}.", path.display()))
     }
 }
@@ -86,9 +84,7 @@ impl Events {
         let Some(path) = self.export else {
             return office.print_events(std::io::stdout(), &|_, _| ()).await.map(drop);
         };
-        let bar = Progress::new("Writing");
-        let count = office.export_events(&path, &|done, of| bar.show(done, of)).await?;
-        drop(bar);
+        let count = office.export_events(&path, &progress("Writing")).await?;
         call.done(format!("{count} events were written to {}.", path.display()))
     }
 }

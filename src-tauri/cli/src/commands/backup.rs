@@ -2,7 +2,7 @@
 
 use crate::{
     call::Call,
-    output::{Progress, table, time},
+    output::{progress, table, time},
 };
 use owed_core::{
     domain::KnownRail,
@@ -53,24 +53,16 @@ pub struct Restore {
 impl Restore {
     pub async fn run(self, call: &Call) -> Result<()> {
         let restore = async |confirmed| {
-            let bar = Progress::new("Checking the backup");
-            Office::restore(call.options()?, &self.file, confirmed, &|done, of| bar.show(done, of)).await
+            Office::restore(call.options()?, &self.file, confirmed, &progress("Checking the backup")).await
         };
         let restored = call.confirming(restore).await?;
         let zone = call.office().await?.zone().await?;
         call.answer(&restored, |restored| {
-            let replaced = restored
-                .replaced
-                .iter()
-                .map(|path| format!("The store it replaced is kept as {}.", path.display()));
+            let kept = |path: &PathBuf| format!("The store it replaced is kept as {}.\n", path.display());
+            let replaced = restored.replaced.as_ref().map(kept).unwrap_or_default();
             let next =
                 restored.recovery.as_ref().map_or("It lacked nothing.".into(), |it| in_words(it, zone));
-            ["The backup was restored.".into()]
-                .into_iter()
-                .chain(replaced)
-                .chain([next])
-                .collect::<Vec<_>>()
-                .join("\n")
+            format!("The backup was restored.\n{replaced}{next}")
         })
     }
 }

@@ -11,7 +11,7 @@ use owed_core::{
     slices::bank_files::BankImported,
 };
 use std::{
-    io::{BufWriter, ErrorKind, Write},
+    io::{BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -167,13 +167,9 @@ fn read(file: &Path, json: bool) -> Result<()> {
             separator = if json { ",\n" } else { "\n" };
         })
     })?;
-    match written.and_then(|()| writeln!(out, "{}", if json { "\n]" } else { "" })).and_then(|()| out.flush())
-    {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::unavailable("OutputUnavailable", cause))
-        }
-        _ => Ok(()),
-    }
+    output::written(
+        written.and_then(|()| writeln!(out, "{}", if json { "\n]" } else { "" })).and_then(|()| out.flush()),
+    )
 }
 
 fn line(row: &Row) -> String {

@@ -143,12 +143,7 @@ impl Cases {
             Self::List { limit, only } => {
                 call.answer(&office.page(&only.into(), Sort::default(), None, limit).await?, |page| {
                     let rows = table(COLUMNS, page.rows.iter().map(|row| cells(row, zone)));
-                    format!(
-                        "{rows}
-{} of {} shown.",
-                        page.rows.len(),
-                        page.matching.count
-                    )
+                    format!("{rows}\n{} of {} shown.", page.rows.len(), page.matching.count)
                 })
             }
             Self::Show { id } => call.answer(&office.case(&office.subject(&id).await?).await?, |case| {
@@ -158,20 +153,9 @@ impl Cases {
                 });
                 let (row, offers) =
                     (table(COLUMNS, [cells(&case.row, zone)]), table(&["action", "why not"], offers));
-                let advice = case
-                    .row
-                    .cause
-                    .as_ref()
-                    .filter(|_| case.row.lane == Lane::Attention)
-                    .map_or("", |cause| cause.advice);
-                format!(
-                    "{row}
-
-{} {advice}
-
-{offers}",
-                    printable(&case.next)
-                )
+                let cause = case.row.cause.as_ref().filter(|_| case.row.lane == Lane::Attention);
+                let advice = cause.map_or("", |cause| cause.advice);
+                format!("{row}\n\n{} {advice}\n\n{offers}", printable(&case.next))
             }),
         }
     }

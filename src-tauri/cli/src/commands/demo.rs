@@ -1,5 +1,5 @@
 use super::dashboard::Dashboard;
-use crate::{call::Call, output::Progress};
+use crate::{call::Call, output::progress};
 use owed_core::{engine::Result, slice::Office};
 
 #[derive(clap::Args)]
@@ -17,10 +17,7 @@ impl Demo {
         if self.reset {
             Office::reset_demo(&data_dir).await?;
         }
-        let office = {
-            let bar = Progress::new("Building the demo");
-            Office::demo(&data_dir, call.clock(), &|done, of| bar.show(done, of)).await?
-        };
+        let office = Office::demo(&data_dir, call.clock(), &progress("Building the demo")).await?;
         let printed = self.dashboard.print(call, &office).await;
         office.close().await;
         if !call.json {

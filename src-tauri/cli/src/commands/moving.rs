@@ -1,4 +1,4 @@
-use crate::{call::Call, output::Progress};
+use crate::{call::Call, output::progress};
 use owed_core::{engine::Result, slice::Office};
 
 #[derive(clap::Args)]
@@ -10,10 +10,7 @@ pub struct Move {
 
 impl Move {
     pub async fn run(self, call: &Call) -> Result<()> {
-        let bar = Progress::new("Moving");
-        let (connected, events) =
-            Office::move_to(call.options()?, &self.to, "", &|done, of| bar.show(done, of)).await?;
-        drop(bar);
+        let (connected, events) = Office::move_to(call.options()?, &self.to, "", &progress("Moving")).await?;
         connected.office.close().await;
         let next = match connected.not_remembered {
             None => "This data folder opens the PostgreSQL store from now on, with any password from OWED_DATABASE_PASSWORD.".into(),

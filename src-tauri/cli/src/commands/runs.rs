@@ -1,6 +1,6 @@
 use crate::{
     call::{Call, stop_signal},
-    output::{Progress, table, time, words},
+    output::{Progress, progress, table, time, words},
 };
 use owed_core::{
     domain::Billing,
@@ -46,9 +46,7 @@ impl Runs {
                 call.done(runs.iter().map(line).collect::<Vec<_>>().join("\n"))
             }
             Self::Preview { period } => {
-                let bar = Progress::new("Previewing");
-                let preview = office.preview_run(period, &|done, of| bar.show(done, of)).await?;
-                drop(bar);
+                let preview = office.preview_run(period, &progress("Previewing")).await?;
                 call.answer(&preview, preview_in_words)
             }
             Self::Start { period, reason } => start(call, office, period, reason.as_deref()).await,

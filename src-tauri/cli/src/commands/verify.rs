@@ -1,6 +1,6 @@
 //! `owed verify` and `owed rebuild`
 
-use crate::{call::Call, output::Progress};
+use crate::{call::Call, output::progress};
 use owed_core::{engine::Result, views::verify::Verification};
 
 #[derive(clap::Args)]
@@ -12,9 +12,8 @@ pub struct Verify {
 
 impl Verify {
     pub async fn run(self, call: &Call) -> Result<()> {
-        let (office, bar) = (call.office().await?, Progress::new("Verifying"));
-        let verification = office.verify(self.digest.as_deref(), &|done, of| bar.show(done, of)).await?;
-        drop(bar);
+        let office = call.office().await?;
+        let verification = office.verify(self.digest.as_deref(), &progress("Verifying")).await?;
         call.answer(&verification, in_words)?;
         verification.finding.map_or(Ok(()), |finding| Err(finding.into()))
     }
@@ -43,8 +42,6 @@ fn in_words(checked: &Verification) -> String {
 }
 
 pub async fn rebuild(call: &Call) -> Result<()> {
-    let (office, bar) = (call.office().await?, Progress::new("Rebuilding"));
-    office.rebuild(&|done, of| bar.show(done, of)).await?;
-    drop(bar);
+    call.office().await?.rebuild(&progress("Rebuilding")).await?;
     call.done("The lists were made anew from the events.")
 }
