@@ -41,7 +41,7 @@ pub fn plausible_day(day: Date) -> Result<Date, String> {
     }
 }
 
-/// As [`plausible_day`], for what has already happened, such as the signing of a mandate.
+/// As [`plausible_day`], for what has already happened, such as the signing of a contract.
 pub fn past_day(day: Date, today: Date) -> Result<Date, String> {
     match plausible_day(day)? <= today {
         true => Ok(day),

@@ -67,8 +67,6 @@ impl<R: Refusal> From<R> for Error {
 /// A typed value that is not what it should be.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Invalid {
-    #[error("the IBAN {0}")]
-    InvalidIban(&'static str),
     #[error("\"{0}\" is not a three-letter currency code such as EUR")]
     InvalidCurrency(String),
     #[error("{0}")]

@@ -6,8 +6,8 @@ use owed_core::{
     domain::Billing,
     engine::{Period, Result},
     slice::Office,
-    slices::runs::RunPreview,
     views::lists::RowView,
+    views::run_preview::RunPreview,
 };
 
 #[derive(clap::Subcommand)]

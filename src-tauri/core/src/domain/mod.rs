@@ -21,14 +21,14 @@ pub use advice::{
 pub use cause::{Cause, Explained, Fix, Holder, Known, NO_PROVIDER_RESULT, Stops};
 pub use facts::{PolicyFacts, RowOwner, changed_policies};
 pub use ids::{ID_CHARACTERS_MAX, PolicyId, SubjectIds};
-pub use person::{Address, Bic, Correction, Iban, Person, TEXT_CHARACTERS_MAX, checked_email, email_address};
+pub use person::{Address, Bic, Correction, Iban, Person, checked_email, email_address};
 pub use policy::{
     COOLING_OFF_DAYS, Cancellation, Cover, Exclusion, Frequency, Policy, PolicyEvent, RefundEvent,
     RefundWait, Standing, StoppedBy, Terms, periods_near,
 };
 pub use rail::{
-    CollectsFrom, DebitTerms, KnownRail, RailTerms, Report, Retry, Verdict, declared_rails, rail_named,
-    refunds_the_method, run_lead_days,
+    CollectsFrom, DebitTerms, InRehearsals, KnownRail, RailTerms, Report, Retry, Verdict, declared_rails,
+    rail_named, refunds_the_method, run_lead_days,
 };
 pub use record::{EventRecords, Record, RedactionEvent};
 pub use restore::{KnownRestores, LostAct, LostActs, Restore};

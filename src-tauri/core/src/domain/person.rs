@@ -1,11 +1,10 @@
 //! Who a policyholder is and how they pay. All of it is personal data, so it lives in records, never in events.
 
 use super::country;
+use crate::sheets::TEXT_CHARACTERS_MAX;
 use engine::{Date, Invalid, Result, past_day};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
-
-pub const TEXT_CHARACTERS_MAX: usize = 300;
 
 /// An IBAN in upper case without spaces. `parse` checks it; a stored one was checked when it came in.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -27,10 +26,17 @@ impl Iban {
     }
 }
 
-impl FromStr for Iban {
-    type Err = Invalid;
+#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
+pub enum IbanRefusal {
+    #[error("the IBAN {0}")]
+    InvalidIban(&'static str),
+}
+impl engine::Refusal for IbanRefusal {}
 
-    fn from_str(text: &str) -> Result<Self, Invalid> {
+impl FromStr for Iban {
+    type Err = IbanRefusal;
+
+    fn from_str(text: &str) -> Result<Self, IbanRefusal> {
         use iban::ParseBaseIbanError as Base;
         use iban::ParseIbanError as Cause;
         let mut plain: String =
@@ -46,7 +52,7 @@ impl FromStr for Iban {
             Err(Cause::InvalidBban(_)) => "has the wrong length or layout for its country",
             Err(Cause::UnknownCountry(_)) => "starts with an unknown country code",
         };
-        Err(Invalid::InvalidIban(cause))
+        Err(IbanRefusal::InvalidIban(cause))
     }
 }
 
@@ -180,10 +186,10 @@ impl Correction {
         signed_on.map(drop).map_err(|cause| invalid("the day on which the mandate was signed:", cause))
     }
 
-    pub fn applied_to(&self, person: &Person) -> Result<Person, Invalid> {
+    pub fn applied_to(&self, person: &Person) -> Result<Person> {
         let mut corrected = person.clone();
         if let Some(iban) = filled(&self.iban)? {
-            corrected.set_iban(Some(iban.parse()?));
+            corrected.set_iban(Some(iban.parse::<Iban>()?));
         }
         if let Some(bic) = filled(&self.bic)? {
             corrected.bic = Some(bic.parse()?);

@@ -1,6 +1,6 @@
 //! The ways money moves, what each can be relied on for, and what a rail can say about an attempt.
 
-use crate::{payments::InRehearsals, registry};
+use crate::registry;
 pub use engine::RailName;
 use engine::{Money, Reason, Result, Settings};
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,16 @@ pub struct RailTerms {
     pub return_window_days: i64,
     /// Where a rail takes both cards and debits, the figures above are a card's.
     pub debit: Option<DebitTerms>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InRehearsals {
+    /// A rehearsal store has it where a machine sets it up. The demo never does.
+    IfSetUp,
+    /// A rehearsal store always has it, and reaches no real money through it.
+    BuiltIn,
+    /// Built in, and no live store has it.
+    Only,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use super::{bank::BankFormat, rail::Rail, transfer::Direction};
 use crate::{
-    domain::{Person, RailTerms},
+    domain::{InRehearsals, Person, RailTerms},
     machine::{Machine, MachineSetting},
 };
 use engine::{Money, RailName, Reason, Result, Setting, Settings};
@@ -30,16 +30,6 @@ pub struct RailDescription {
     /// What it needs among those settings, in words, if it needs nothing on a machine.
     pub needs: Option<&'static str>,
     pub machine_settings: &'static [MachineSetting],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum InRehearsals {
-    /// A rehearsal store has it where a machine sets it up. The demo never does.
-    IfSetUp,
-    /// A rehearsal store always has it, and reaches no real money through it.
-    BuiltIn,
-    /// Built in, and no live store has it.
-    Only,
 }
 
 impl RailDescription {

@@ -15,7 +15,7 @@ mod sending;
 mod transfer;
 
 pub use causes::CAUSES;
-pub use description::{InRehearsals, RailDescription};
+pub use description::RailDescription;
 pub use discrepancy::{DISCREPANCIES, DiscrepancyEvent, discrepancy_row};
 pub use facts::{Routing, TransferFacts, default_rail, set_back};
 pub use high_water::{HighWater, HighWaterMarks, Logbooks, LostActsFacts};

@@ -9,8 +9,9 @@ pub mod sepa;
 pub mod stripe;
 
 use crate::{
+    domain::InRehearsals,
     machine::Machine,
-    payments::{InRehearsals, Rail, RailDescription},
+    payments::{Rail, RailDescription},
 };
 use engine::{Result, Settings};
 use std::sync::Arc;

@@ -3,9 +3,11 @@
 //! What happens to a payment follows from its id and attempt alone, so every process gives the same answers.
 
 use crate::{
-    domain::{CollectsFrom, Person, RailTerms, Report, Retry, SubjectIds, TROUBLE_PERCENT, Verdict},
+    domain::{
+        CollectsFrom, InRehearsals, Person, RailTerms, Report, Retry, SubjectIds, TROUBLE_PERCENT, Verdict,
+    },
     payments::{
-        About, Answer, Direction, Fetched, InRehearsals, Message, MessageRefusal, Moment, Order, Pace, Rail,
+        About, Answer, Direction, Fetched, Message, MessageRefusal, Moment, Order, Pace, Rail,
         RailDescription, Trace, Translation,
     },
 };

@@ -42,6 +42,7 @@ use engine::Refusal;
 pub const FILE_BYTES_MAX: u64 = 1 << 30;
 pub const ROWS_MAX: u32 = 2_000_000;
 pub const COLUMNS_MAX: usize = 1000;
+pub const TEXT_CHARACTERS_MAX: usize = 300;
 pub const ROW_BYTES_MAX: u64 = 1 << 20;
 /// How many filled rows may stand above the header.
 pub const TITLE_ROWS_MAX: usize = 100;

@@ -1,5 +1,6 @@
 //! One row, with each cell read as its column says.
 
+use super::TEXT_CHARACTERS_MAX;
 use super::{
     amount::{self, Amount, DecimalMark},
     cell::{Cell, Habit, Line, key, quoted},
@@ -9,7 +10,6 @@ use super::{
     options::ReadOptions,
     refused::RowFault,
 };
-use crate::domain::TEXT_CHARACTERS_MAX;
 use engine::{Currency, Date, Result};
 use std::{borrow::Cow, collections::BTreeMap, fmt::Display, str::FromStr};
 

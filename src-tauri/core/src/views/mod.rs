@@ -3,11 +3,13 @@
 pub mod audit_log;
 pub mod case_desk;
 pub mod dashboard;
+pub mod figure;
 pub mod health;
 pub mod lists;
 pub mod overview;
 pub mod policy_page;
 pub mod report;
+pub mod run_preview;
 pub mod search;
 pub mod timeline;
 pub mod verify;

@@ -10,6 +10,7 @@ mod claims;
 mod confirm;
 mod console;
 mod erasure;
+mod layers;
 mod main_job;
 mod notices;
 mod payment_methods;

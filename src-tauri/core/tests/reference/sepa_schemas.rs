@@ -81,7 +81,7 @@ async fn files(moment: &Moment) -> Vec<String> {
     let orders: Vec<Order> = (0..400).map(|number| order(number, directions[number / 200], moment)).collect();
     let preparation = Sepa.prepare(&orders, moment).await;
     assert!(preparation.references.iter().all(Result::is_ok));
-    preparation.parcel.into_iter().map(|event| event.record.unwrap().raw.unwrap()).collect()
+    preparation.container.into_iter().map(|event| event.record.unwrap().raw.unwrap()).collect()
 }
 
 /// Gives the name of the schema that the file passed.

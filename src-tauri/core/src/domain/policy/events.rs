@@ -11,8 +11,8 @@ use crate::domain::{
 };
 use chrono_tz::Tz;
 use engine::{
-    BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Currency, Date, Event, Family, Instant, Invalid, Kind,
-    Money, Period, RecordId, Result, Tag, day_in_words, time_in_words,
+    BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Currency, Date, Event, Family, Instant, Kind, Money,
+    Period, RecordId, Result, Tag, day_in_words, time_in_words,
 };
 use serde::{Deserialize, Serialize};
 
@@ -176,11 +176,7 @@ impl Family for PolicyEvent {
 impl PolicyEvent {
     /// The event for a person's correction of a policy's record, if it changes anything. The new record keeps what
     /// was last imported, so that a stale export cannot undo the correction.
-    pub fn correction(
-        policy: &PolicyId,
-        record: &Record,
-        correction: &Correction,
-    ) -> Result<Option<Event>, Invalid> {
+    pub fn correction(policy: &PolicyId, record: &Record, correction: &Correction) -> Result<Option<Event>> {
         let before = record.person.clone().unwrap_or_default();
         let after = correction.applied_to(&before)?;
         let event = match () {

@@ -11,11 +11,10 @@ use super::http::{
     signature::SigningKey,
 };
 use crate::{
-    domain::{CollectsFrom, Person, RailTerms, Report, SubjectIds},
+    domain::{CollectsFrom, InRehearsals, Person, RailTerms, Report, SubjectIds},
     machine::Machine,
     payments::{
-        Answer, Direction, InRehearsals, Message, MessageRefusal, Moment, Order, Pace, Rail, RailDescription,
-        Translation,
+        Answer, Direction, Message, MessageRefusal, Moment, Order, Pace, Rail, RailDescription, Translation,
     },
 };
 use async_trait::async_trait;

@@ -14,8 +14,8 @@ mod xml;
 pub use rail::Sepa;
 
 use crate::{
-    domain::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, CollectsFrom, RailTerms},
-    payments::{InRehearsals, Rail, RailDescription, bank::BankFormat},
+    domain::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, CollectsFrom, InRehearsals, RailTerms},
+    payments::{Rail, RailDescription, bank::BankFormat},
 };
 use engine::RailName;
 use rehearsal_bank::Lodged;

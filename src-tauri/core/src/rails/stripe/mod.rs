@@ -20,11 +20,11 @@ use super::http::{
     signature::SigningKey,
 };
 use crate::{
-    domain::{CollectsFrom, DebitTerms, Person, RailTerms, Report, Verdict},
+    domain::{CollectsFrom, DebitTerms, InRehearsals, Person, RailTerms, Report, Verdict},
     machine::{Machine, Source},
     payments::{
-        Answer, Direction, Fetched, InRehearsals, Message, MessageRefusal, Moment, Order, Pace, Preparation,
-        Rail, RailDescription, Trace, Translation,
+        Answer, Direction, Fetched, Message, MessageRefusal, Moment, Order, Pace, Preparation, Rail,
+        RailDescription, Trace, Translation,
     },
 };
 use account::{Account, MISSING, UNKNOWN_TO_PROVIDER, wrong_account};

@@ -49,9 +49,11 @@ fn a_retry_gives_a_fresh_three_attempts_and_the_numbers_go_on() {
 
 #[test]
 fn correcting_the_account_of_a_premium_corrects_its_policy_too() {
-    let scenario = premium_rejected()
-        .when(retry_with(&PREMIUM, OTHER_IBAN))
-        .then(["PolicyAccountChanged", "PremiumCollectionRetried"]);
+    let scenario = premium_rejected().when(retry_with(&PREMIUM, OTHER_IBAN)).then([
+        "PolicyAccountChanged",
+        "PremiumCollectionRetried",
+        "PolicyPaymentResumed",
+    ]);
     assert_eq!(iban_of(&next_order(scenario, &PREMIUM)), OTHER_IBAN);
 }
 
@@ -127,7 +129,7 @@ fn staff_work_cases_and_supervisors_write_off() {
         .when(act(&PREMIUM, WRITE_OFF))
         .then_refused("NotAllowed")
         .when(retry(&PREMIUM))
-        .then(["PremiumCollectionRetried"]);
+        .then(["PremiumCollectionRetried", "PaymentMethodResumed", "PolicyPaymentResumed"]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub use arrival_events::ArrivalEvent;
 pub use arrivals::BillArrival;
 pub use billing::{BillPolicy, Billed, preview_run};
 pub use gap::GapFacts;
-pub use office::RunPreview;
+
 pub use schedule::{SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};
 

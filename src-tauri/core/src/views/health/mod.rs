@@ -7,7 +7,7 @@ mod work;
 
 pub use rails::RailState;
 
-use super::overview::Buckets;
+use super::figure::Buckets;
 use automations::{AutomationHealth, AutomationState};
 use engine::{
     Error, Facts, Instant, Result, WorkerStatus,

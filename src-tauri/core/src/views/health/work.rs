@@ -6,8 +6,8 @@ use crate::{
     slices::runs::RUNS,
     views::{
         dashboard::runs_not_started,
+        figure::{Buckets, Figure},
         lists::policy_count,
-        overview::{Buckets, Figure},
     },
 };
 use engine::{

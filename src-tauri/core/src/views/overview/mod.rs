@@ -1,19 +1,20 @@
 //! What is owed and what is late, from the totals of the buckets: the cost does not grow with the rows.
 
-mod figure;
 mod office;
 mod runs;
 
-pub use figure::{Buckets, CauseGroup, Figure};
 pub use office::Overview;
 pub use runs::{RunPhase, RunsView, runs};
 
-use super::lists::policy_count;
+use super::{
+    figure::{Buckets, CauseGroup, Figure, PeriodFigures},
+    lists::policy_count,
+};
 use engine::{
     Facts, Instant, List, Result,
     store::{Filter, Lane, State},
 };
-use figure::PeriodFigures;
+
 use runs::RunView;
 use serde::Serialize;
 use std::collections::BTreeSet;

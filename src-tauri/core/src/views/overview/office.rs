@@ -1,14 +1,11 @@
 //! The overview, the health and the runs, which everyone may see.
 
-use super::{
-    Figures,
-    figure::{Buckets, CauseGroup},
-    runs::RunsView,
-};
+use super::{Figures, runs::RunsView};
 use crate::{
     payments::HighWaterMarks,
     slice::{Office, Operation},
     views::{
+        figure::{Buckets, CauseGroup},
         health::{self, Health, Signs},
         overview,
     },

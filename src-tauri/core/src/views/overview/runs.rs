@@ -1,6 +1,6 @@
 //! The schedule, and how far each run has got.
 
-use super::figure::{Buckets, Figure, PeriodFigures};
+use crate::views::figure::{Buckets, Figure, PeriodFigures};
 use crate::{
     domain::{PolicyFacts, RunProgress, ScheduledRun},
     slices::runs::{RUNS, STARTING_RUNS, missing_runs, opens_at},

@@ -37,8 +37,9 @@ async fn each_role_records_just_the_events_that_their_families_declare_for_it() 
     for role in [Role::Staff, Role::Supervisor, Role::Admin, Role::Worker] {
         let person = join(&owner, "ada", &[role]).await;
         let actor = person.session().await.unwrap().actor;
-        for kind in owed_core::registry::APPLICATION.families.kinds() {
-            let subject = format!("{}:x", kind.subjects[0]);
+        let families = &owed_core::registry::APPLICATION.families;
+        for kind in families.kinds() {
+            let subject = format!("{}:x", families.subjects_of(kind)[0]);
             let outcome =
                 tried(&person.url, &record(kind.name, &subject, "", r#"{"login":"x","roles":[]}"#)).await;
             let refusal = format!("{} may not record {}", person.login, kind.name);
