@@ -97,7 +97,8 @@ commands! {
     search(typed: String) -> Found = host.office()?.search(&typed).await;
     counts(filters: Vec<Filter>) -> Vec<Counted> = host.office()?.counts(&filters).await;
     causes(filter: Filter) -> Vec<CauseGroup> = host.office()?.causes(&filter).await;
-    tally(filter: Filter) -> Tally = Ok(host.office()?.page(&filter, Sort::default(), None, 1).await?.matching);
+    tally(filter: Filter) -> Tally =
+        Ok(host.office()?.page(&filter, Sort::default(), None, 1).await?.matching);
     page(filter: Filter, sort: Sort, after: Option<Cursor>) -> Page =
         host.office()?.page(&filter, sort, after.as_ref(), PAGE_ROWS).await;
     export_rows(filter: Filter, sort: Sort, path: String, replace: bool) -> u64 =
@@ -108,7 +109,8 @@ commands! {
     // Every form that changes the book, its money or its schedule is previewed and then confirmed.
 
     head() -> Position = host.office()?.head().await;
-    preview(proposal: Proposal, since: Position) -> Preview = host.office()?.preview(&proposal, Some(since)).await;
+    preview(proposal: Proposal, since: Position) -> Preview =
+        host.office()?.preview(&proposal, Some(since)).await;
     confirm(proposal: Proposal, confirmation: Confirmation) -> Done =
         host.office()?.confirm(&proposal, &confirmation).await;
     /// Reads an amount as a person typed it. An ambiguous one is refused.
@@ -149,7 +151,8 @@ commands! {
         host.office()?.bank_files(before, PAGE_ROWS).await;
     bank_imports(before: Option<Position>) -> BankPage<BankImportView> =
         host.office()?.bank_imports(before, PAGE_ROWS).await;
-    import_bank_file(path: String) -> BankImported = host.office()?.import_bank_file(Path::new(path.trim())).await;
+    import_bank_file(path: String) -> BankImported =
+        host.office()?.import_bank_file(Path::new(path.trim())).await;
     save_bank_file(file: Tag, path: String, replace: bool, since: Position) -> PathBuf =
         host.office()?.unless_changed(&file, since).save_bank_file(&file, &file_to_write(&path, replace)?).await;
 
@@ -157,7 +160,8 @@ commands! {
 
     letter(subject: Tag) -> Letter = host.office()?.letter(&subject).await;
     notice_templates() -> Vec<TemplateView> = host.office()?.notice_templates().await;
-    preview_template(topic: Topic, source: String) -> Wording = host.office()?.preview_template(topic, &source);
+    preview_template(topic: Topic, source: String) -> Wording =
+        host.office()?.preview_template(topic, &source);
     check_mail() -> String = host.office()?.check_mail().await.map(Into::into);
 
     // What an auditor asks for.
@@ -176,13 +180,15 @@ commands! {
         host.office()?.export_audit_log(&filter, &file_to_write(&path, replace)?, &host.progress()).await;
     export_events(path: String, replace: bool) -> u64 =
         host.office()?.export_events(&file_to_write(&path, replace)?, &host.progress()).await;
-    verify(noted: Option<String>) -> Verification = host.office()?.verify(noted.as_deref(), &host.progress()).await;
+    verify(noted: Option<String>) -> Verification =
+        host.office()?.verify(noted.as_deref(), &host.progress()).await;
     rebuild() -> () = host.office()?.rebuild(&host.progress()).await;
 
     // Backups, restoring one, and resuming a restored store.
 
     backups() -> Vec<Backup> = host.office()?.backups();
-    back_up(to: Option<String>) -> PathBuf = host.office()?.back_up(to.as_deref().map(str::trim).map(Path::new)).await;
+    back_up(to: Option<String>) -> PathBuf =
+        host.office()?.back_up(to.as_deref().map(str::trim).map(Path::new)).await;
     /// Also where the store is too damaged to open. Work goes on until the person has confirmed.
     restore(backup: String, confirmed: bool) -> Restored = {
         let options = match host.office() {
@@ -234,7 +240,8 @@ commands! {
     };
     members() -> Vec<Member> = host.office()?.members().await;
     /// Gives the first password of a login that had to be created.
-    add_member(login: String, roles: Vec<Role>) -> Option<String> = host.office()?.add_member(&login, &roles).await;
+    add_member(login: String, roles: Vec<Role>) -> Option<String> =
+        host.office()?.add_member(&login, &roles).await;
     /// Gives the new password.
     reset_password(login: String, since: Position) -> String =
         host.office()?.unless_changed(&Team::subject(), since).reset_password(&login).await;
