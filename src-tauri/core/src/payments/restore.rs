@@ -42,7 +42,7 @@ impl LostAct {
         Ok(match (event.get()?, event.get()?) {
             (Some(PolicyTermsChanged { terms, .. }), _) => act(Some(terms.clone())),
             (Some(PolicyPremiumChanged { .. } | PolicyCancelledInCoolingOff { .. } | PolicyHeld {}), _)
-            | (Some(PolicyLapsed { .. } | PolicyReinstated { .. }), _)
+            | (Some(PolicyLapsed { .. } | PolicyReinstated { .. } | PolicyAccountChanged { .. }), _)
             | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
             | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
             | (_, Some(SettledElsewhere {} | WrittenOff {}))

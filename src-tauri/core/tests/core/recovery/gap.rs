@@ -33,6 +33,7 @@ on_both_databases!(
     a_lost_pay_back_is_not_refunded_too,
     a_lost_change_of_rail_is_not_collected_on_the_old_one_too,
     a_lost_change_of_frequency_bills_no_day_twice,
+    a_lost_change_of_account_debits_nothing_from_the_old_one,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
     a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it,
 );
@@ -436,6 +437,26 @@ async fn a_lost_change_of_rail_is_not_collected_on_the_old_one_too(database: Dat
         (State::Paid, 1, 0)
     );
     assert_eq!(verified(&office).await.finding, None);
+}
+
+async fn a_lost_change_of_account_debits_nothing_from_the_old_one(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    office.issue(&["P1"]).await;
+    let dump = dump(&office).await;
+    let correction = Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() }.into();
+    let change = PolicyChange::Correct { correction };
+    office.change_policy(&policy("P1"), None, &change, "By phone").await.unwrap();
+    office.work_at("2026-12-31T06:00:00Z").await;
+
+    restore_in_a_hurry(&mut office, &dump).await;
+    assert_eq!((cause(&office, PREMIUM).await.as_deref(), posts(&gateway)), (Some("after_lost_acts"), 0));
+    office.change_policy(&policy("P1"), None, &change, "By phone").await.unwrap();
+    assert_eq!(cause(&office, LOST).await, None);
+    act(&office, PREMIUM, retry_with(None)).await.unwrap();
+    office.work_once().await.unwrap();
+    let debited: Vec<_> = gateway.moved(Kind::Charge).into_iter().map(|payment| payment.iban).collect();
+    assert_eq!(debited, [Some(OTHER_IBAN.into())]);
 }
 
 async fn a_lost_change_of_frequency_bills_no_day_twice(database: Database) {
