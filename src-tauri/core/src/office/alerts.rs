@@ -130,7 +130,7 @@ impl Alerter {
     async fn raise(&self, hook: &Hook, name: String, text: &str, now: Instant) -> Result<()> {
         if self.office.store().claim_heartbeat(&name, now, now - SENDING_MAX).await? {
             hook.say(&self.signed(text).await?).await?;
-            self.office.store().leave_heartbeat(&Heartbeat { name, at: now, detail: text.into() }).await?;
+            self.office.store().leave_heartbeat(&name, now, text).await?;
         }
         Ok(())
     }

@@ -11,7 +11,6 @@ use crate::{
     },
     views::{
         policy_page::{PolicyView, policy_view},
-        search::{Found, search},
     },
 };
 use chrono::Days;
@@ -64,11 +63,6 @@ fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
 }
 
 impl Office {
-    pub async fn search(&self, typed: &str) -> Result<Found> {
-        self.allow(Operation::See)?;
-        search(&self.executor, typed).await
-    }
-
     pub async fn policy_page(&self, id: &PolicyId) -> Result<PolicyPage> {
         self.allow(Operation::See)?;
         let mut cache = Cache::default();

@@ -137,8 +137,6 @@ pub enum About {
     Subject(Tag),
     /// The subject's latest attempt whose reference starts with this word, for a rail whose attempts share an object.
     Object(Tag, String),
-    /// A reference that `prepare` gave. The rail must say `references_are_indexed`.
-    Reference(String),
 }
 
 /// One thing that a message says, in our words.
@@ -188,11 +186,6 @@ pub trait Rail: Send + Sync {
     /// Moves no money. Called only if the rail's terms say that it prepares.
     async fn prepare(&self, _orders: &[Order], _moment: &Moment) -> Preparation {
         Preparation::default()
-    }
-
-    /// Whether messages find their payment by its reference, which costs an index entry per attempt.
-    fn references_are_indexed(&self) -> bool {
-        false
     }
 
     async fn send(&self, orders: &[Order], moment: &Moment) -> Vec<Answer>;

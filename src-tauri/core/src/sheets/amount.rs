@@ -128,8 +128,7 @@ pub(super) fn split_unit(text: &str) -> (&str, &str) {
 }
 
 pub(super) fn reading(number: &str) -> Result<Reading<Amount, DecimalMark>, &'static str> {
-    use DecimalMark::Comma;
-    use DecimalMark::Point;
+    use DecimalMark::{Comma, Point};
     match (written_with(number, '.', ','), written_with(number, ',', '.')) {
         (Ok(point), Ok(comma)) if point == comma => Ok(Reading::Plain(point)),
         (Ok(point), Ok(comma)) => {

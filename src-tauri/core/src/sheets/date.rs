@@ -82,8 +82,7 @@ pub(super) fn reading(text: &str, habit: Habit<DateOrder>) -> Result<Reading<Dat
 }
 
 fn either_order(first: &str, second: &str, year: &str) -> Result<Reading<Date, DateOrder>, &'static str> {
-    use DateOrder::DayFirst;
-    use DateOrder::MonthFirst;
+    use DateOrder::{DayFirst, MonthFirst};
     match (date(year, number(second), first), date(year, number(first), second)) {
         (Ok(one), Ok(other)) if one == other => Ok(Reading::Plain(one)),
         (Ok(one), Ok(other)) => Ok(Reading::Ambiguous([(one, DayFirst), (other, MonthFirst)])),

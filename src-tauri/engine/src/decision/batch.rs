@@ -3,9 +3,8 @@
 //! Commands are seen here only through [`Batch`], so this is compiled once and not once for each command.
 
 use super::{
-    executor::Executor,
+    executor::{Executor, Guard},
     facts::{Cache, Command, Context, Facts, Missing},
-    guard::Guard,
 };
 use crate::{Error, Event, Result, Stamp, store::Append};
 use futures::future::BoxFuture;

@@ -3,10 +3,11 @@
 use super::{
     batch::{self, Commands},
     facts::{Cache, Command, Context, Decision, Facts},
-    guard::Guard,
     key_index::KeyIndex,
 };
-use crate::{Actor, Automation, HandOff, Instant, Position, RailName, Result, Role, Settings, store::Store};
+use crate::{
+    Actor, Automation, Event, HandOff, Instant, Position, RailName, Result, Role, Settings, store::Store,
+};
 use chrono::{SubsecRound, TimeDelta};
 use parking_lot::Mutex;
 use std::{any::Any, sync::Arc};
@@ -192,4 +193,16 @@ impl Executor {
         batch::preview(self, cache, &mut batch).await?;
         Ok(batch.outcomes)
     }
+}
+
+/// A check around every decision of an executor, such as that it matches the preview a person confirmed.
+///
+/// It runs inside the decision, so all that it reads guards the append too, and nothing can slip in between the
+/// check and the commit.
+pub trait Guard: Send + Sync {
+    /// Gives the events of `decide`, or refuses them. It runs again whenever the decision does.
+    fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>>;
+
+    /// Called once the events that last passed the check are stored.
+    fn stored(&self) {}
 }

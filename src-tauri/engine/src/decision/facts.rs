@@ -4,7 +4,7 @@
 //! there, the executor loads what the whole batch asked for in one read, and the decision runs again. Every stream
 //! that it was given then guards its append, so no decision can rest on something that has changed.
 
-use super::{guard::Guard, key_index::KeyIndex, reaction::Reaction};
+use super::{executor::Guard, key_index::KeyIndex, reaction::Reaction};
 use crate::{
     Actor, Application, Date, Erasable, Error, Event, Instant, Map, Position, RailName, RecordId, Refusal,
     Result, Settings, Stamp, Stream, Tag,

@@ -2,12 +2,10 @@
 mod batch;
 mod executor;
 mod facts;
-mod guard;
 mod key_index;
 mod reaction;
 
-pub use executor::{Clock, Executor, RailHere, StoreMark};
+pub use executor::{Clock, Executor, Guard, RailHere, StoreMark};
 pub use facts::{Cache, Command, Context, Decision, Facts, Missing};
-pub use guard::Guard;
 pub use key_index::KeyedEvents;
 pub use reaction::Reaction;

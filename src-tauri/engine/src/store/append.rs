@@ -4,8 +4,7 @@ use super::{
     Store,
     changes::Changes,
     commits::{Commit, Contents},
-    conditions::{self, Footprint, Recent},
-    query::Condition,
+    conditions::{self, Condition, Footprint, Recent},
     read::{self, Streams},
     sql::Connection,
 };

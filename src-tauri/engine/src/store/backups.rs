@@ -153,7 +153,7 @@ pub fn log_of(path: &Path) -> PathBuf {
     name.into()
 }
 
-fn if_there(path: &Path, done: io::Result<()>) -> Result<()> {
+pub(super) fn if_there(path: &Path, done: io::Result<()>) -> Result<()> {
     done.or_else(
         |cause| if cause.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(Error::file(path, cause)) },
     )
@@ -217,11 +217,8 @@ impl Store {
     /// Backs up unless that was done within about a day. The slack keeps a daily job from missing it by seconds.
     pub async fn back_up_daily(&self) -> Result<()> {
         let (backups, recent) = (self.db.backups()?, Utc::now() - TimeDelta::hours(23)..=Utc::now());
-        if !backups
-            .list()?
-            .iter()
-            .any(|backup| backup.kind == BackupKind::Daily && recent.contains(&backup.at))
-        {
+        let is_recent = |backup: &Backup| backup.kind == BackupKind::Daily && recent.contains(&backup.at);
+        if !backups.list()?.iter().any(is_recent) {
             backups.take(&self.db, BackupKind::Daily).await?;
         }
         Ok(())

@@ -10,13 +10,7 @@ use super::{
 use crate::{Application, Map, Result, Stream, Tag};
 use sha2::{Digest, Sha256};
 
-impl Bucket {
-    /// The key under which it is stored, and its stored description.
-    pub(super) fn stored(&self) -> (i64, String) {
-        bucket_key(self)
-    }
-}
-
+/// The key under which a bucket is stored, and its stored description.
 pub fn bucket_key(bucket: &impl serde::Serialize) -> (i64, String) {
     let label = serde_json::to_string(bucket).expect("a shelf is plain data");
     let digest = Sha256::digest(&label);
@@ -67,7 +61,7 @@ impl Changes {
 
     fn slot(&mut self, row: &Row) -> Slot {
         Slot {
-            bucket: self.buckets.entry(row.bucket()).or_insert_with_key(Bucket::stored).0,
+            bucket: self.buckets.entry(row.bucket()).or_insert_with_key(bucket_key).0,
             cents: row.amount.cents,
             next: row.place_in_queue(),
             listed: row.lane != Lane::Closed,

@@ -193,14 +193,8 @@ impl Store {
     ) -> Result<Option<(Position, Instant)>> {
         let sql = "SELECT last_position, at FROM commits WHERE last_position <= $1 AND at <= $2 ORDER BY last_position DESC LIMIT 1";
         let values = [Value::Int(position), Value::Int(at.map_or(i64::MAX, |at| at.timestamp()))];
-        Ok(self
-            .db
-            .read()
-            .await?
-            .fetch::<(i64, i64)>(sql, &values)
-            .await?
-            .pop()
-            .map(|(end, at)| (end, instant(at))))
+        let mut rows = self.db.read().await?.fetch::<(i64, i64)>(sql, &values).await?;
+        Ok(rows.pop().map(|(end, at)| (end, instant(at))))
     }
 
     /// The actors of the commits that no automation made.

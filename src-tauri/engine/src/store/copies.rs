@@ -1,6 +1,9 @@
 //! The files on this machine that hold a store's personal data: kept from other users, and found for an erasure.
 
-use super::{Store, backups::Backups};
+use super::{
+    Store,
+    backups::{Backups, if_there},
+};
 use crate::{Error, Result};
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 use std::{
@@ -79,12 +82,7 @@ impl Store {
             self.back_up(None).await?;
         }
         for file in copies.iter().flat_map(|copy| with_side_files(copy)) {
-            match fs::remove_file(&file) {
-                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    return Err(Error::file(&file, cause));
-                }
-                _ => {}
-            }
+            if_there(&file, fs::remove_file(&file))?;
         }
         Ok(copies)
     }

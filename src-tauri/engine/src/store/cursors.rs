@@ -23,22 +23,11 @@ impl Store {
     /// How far a follower has got, in the log or in something outside, such as a provider's list of events.
     pub async fn cursor(&self, follower: &str) -> Result<Option<String>> {
         let sql = "SELECT detail FROM pulses WHERE name = 'cursor/' || $1";
-        Ok(self
-            .db
-            .read()
-            .await?
-            .fetch::<(String,)>(sql, &[Value::Text(follower)])
-            .await?
-            .pop()
-            .map(|row| row.0))
+        let mut rows = self.db.read().await?.fetch::<(String,)>(sql, &[Value::Text(follower)]).await?;
+        Ok(rows.pop().map(|row| row.0))
     }
 
     pub async fn move_cursor(&self, follower: &str, to: &str) -> Result<()> {
-        self.leave_heartbeat(&Heartbeat {
-            name: format!("cursor/{follower}"),
-            at: chrono::Utc::now(),
-            detail: to.into(),
-        })
-        .await
+        self.leave_heartbeat(&format!("cursor/{follower}"), chrono::Utc::now(), to).await
     }
 }

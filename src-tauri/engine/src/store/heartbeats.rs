@@ -13,14 +13,10 @@ pub struct Heartbeat {
 }
 
 impl Store {
-    pub async fn leave_heartbeat(&self, heartbeat: &Heartbeat) -> Result<()> {
+    pub async fn leave_heartbeat(&self, name: &str, at: Instant, detail: &str) -> Result<()> {
         let sql = "INSERT INTO pulses (name, at, detail) VALUES ($1, $2, $3) \
                    ON CONFLICT (name) DO UPDATE SET at = excluded.at, detail = excluded.detail";
-        let values = [
-            Value::Text(&heartbeat.name),
-            Value::Int(heartbeat.at.timestamp()),
-            Value::Text(&heartbeat.detail),
-        ];
+        let values = [Value::Text(name), Value::Int(at.timestamp()), Value::Text(detail)];
         self.db.write().await?.execute(sql, &values).await.map(drop)
     }
 

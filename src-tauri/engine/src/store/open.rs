@@ -62,12 +62,9 @@ impl Store {
         }
         seals::seal_older_records(&db).await?;
         search_index::catch_up(&db, application).await?;
+        let bulk_lanes = if db.is_postgres() { pipeline::STAGES } else { 2 };
         let store = Self {
-            bulk_lanes: Arc::new(tokio::sync::Semaphore::new(if db.is_postgres() {
-                pipeline::STAGES
-            } else {
-                2
-            })),
+            bulk_lanes: Arc::new(tokio::sync::Semaphore::new(bulk_lanes)),
             process: fastrand::i32(1..),
             pipeline_places: Arc::new(tokio::sync::Semaphore::new(pipeline::STAGES)),
             turn: Arc::default(),
@@ -131,13 +128,10 @@ async fn migrate(db: &Database, create: bool) -> Result<()> {
     };
     let known = format_known(db);
     let mut connection = db.read().await?;
+    let latest = "SELECT coalesce(max(version), 0) FROM _sqlx_migrations";
     let found = match connection.fetch_text(has_table, &[]).await?.is_empty() {
         true => 0,
-        false => {
-            connection.fetch::<(i64,)>("SELECT coalesce(max(version), 0) FROM _sqlx_migrations", &[]).await?
-                [0]
-            .0
-        }
+        false => connection.fetch::<(i64,)>(latest, &[]).await?[0].0,
     };
     drop(connection);
     if let Some(backups) = db.backups().ok().filter(|_| (1..known).contains(&found)) {
@@ -154,12 +148,10 @@ async fn migrate(db: &Database, create: bool) -> Result<()> {
         MigrateError::Execute(failed) | MigrateError::ExecuteMigration(failed, _)
             if access::refusal(failed).is_some() =>
         {
-            if found == 0 {
-                StoreRefusal::CannotCreateStore
-            } else {
-                StoreRefusal::StoreNeedsUpgrade { found }
+            match found {
+                0 => StoreRefusal::CannotCreateStore.into(),
+                _ => StoreRefusal::StoreNeedsUpgrade { found }.into(),
             }
-            .into()
         }
         _ => Error::unavailable("MigrationFailed", cause),
     })

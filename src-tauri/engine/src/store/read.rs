@@ -2,7 +2,7 @@
 
 use super::{
     Store,
-    query::QueryItem,
+    conditions::QueryItem,
     rows::Column,
     sql::{Connection, Value},
 };

@@ -1,7 +1,7 @@
 //! Replaying all events: to compare the stored lists with them, or to make the lists anew.
 
 use super::{
-    Store,
+    Store, bucket_key,
     changes::Changes,
     read,
     row::{Bucket, Lane, Row},
@@ -34,7 +34,7 @@ impl Replay {
     pub fn compare(&mut self, row: Option<&Row>, stored: Option<&StoredRow>) -> Option<&'static str> {
         let key = row.map(|row| {
             let counted =
-                self.buckets.entry(row.bucket()).or_insert_with_key(|bucket| (bucket.stored().0, 0, 0));
+                self.buckets.entry(row.bucket()).or_insert_with_key(|bucket| (bucket_key(bucket).0, 0, 0));
             (counted.1, counted.2) = (counted.1 + 1, counted.2 + row.amount.cents);
             counted.0
         });
@@ -93,7 +93,7 @@ impl Snapshot {
         let mut buckets: Vec<_> = replay.buckets.iter().collect();
         buckets.sort_by_key(|(bucket, counted)| (bucket.list, bucket.period, counted.0));
         for (bucket, &(_, count, cents)) in buckets {
-            let found = stored.remove(&bucket.stored()).unwrap_or_default();
+            let found = stored.remove(&bucket_key(bucket)).unwrap_or_default();
             if found != (count, cents) {
                 let period = bucket.period.map(|period| format!(" in {period}")).unwrap_or_default();
                 let words = |(count, cents)| format!("{count} for {}", Money::new(cents, bucket.currency));

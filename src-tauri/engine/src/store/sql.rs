@@ -199,12 +199,8 @@ impl Connection {
 
     /// For a statement that gives one text, such as a `string_agg`. NULL is the empty text.
     pub async fn fetch_text(&mut self, sql: &str, values: &[Value<'_>]) -> Result<String> {
-        Ok(self
-            .fetch::<(Option<String>,)>(sql, values)
-            .await?
-            .pop()
-            .and_then(|row| row.0)
-            .unwrap_or_default())
+        let mut rows = self.fetch::<(Option<String>,)>(sql, values).await?;
+        Ok(rows.pop().and_then(|row| row.0).unwrap_or_default())
     }
 
     /// Runs a statement over `{rows}`, in as many parts as the database needs, and gathers any texts it gives.

@@ -82,6 +82,6 @@ async fn beat(executor: &Executor, name: &str) -> Result<()> {
         alive: true,
     };
     let detail = serde_json::to_string(&beat).expect("a heartbeat is plain data");
-    executor.store.leave_heartbeat(&Heartbeat { name: name.into(), at, detail }).await?;
+    executor.store.leave_heartbeat(name, at, &detail).await?;
     executor.store.prune_heartbeats(PREFIX, at - REMEMBERED).await
 }

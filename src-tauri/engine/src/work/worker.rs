@@ -129,12 +129,7 @@ impl Worker {
         }
         let outcome = self.executor.store.back_up_daily().await;
         let detail = outcome.as_ref().err().map(|error| error.message.clone()).unwrap_or_default();
-        outcome.and(
-            self.executor
-                .store
-                .leave_heartbeat(&Heartbeat { name: BACKUP_HEARTBEAT.into(), at: context.now, detail })
-                .await,
-        )
+        outcome.and(self.executor.store.leave_heartbeat(BACKUP_HEARTBEAT, context.now, &detail).await)
     }
 
     async fn keep_working(&self, processor: &Arc<dyn Processor>, stop: &CancellationToken) {
@@ -179,9 +174,6 @@ impl Worker {
     async fn leave_heartbeat(&self, automation: Automation, pass: &Result<()>) -> Result<()> {
         let detail = pass.as_ref().err().map(ToString::to_string).unwrap_or_default();
         let at = self.executor.context().await?.now;
-        self.executor
-            .store
-            .leave_heartbeat(&Heartbeat { name: automation.heartbeat_name(), at, detail })
-            .await
+        self.executor.store.leave_heartbeat(&automation.heartbeat_name(), at, &detail).await
     }
 }

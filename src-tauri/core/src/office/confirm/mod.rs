@@ -8,7 +8,6 @@ mod after;
 mod many;
 mod money;
 mod proposal;
-mod questions;
 mod remarks;
 
 pub use many::{AsPlanned, Share};
@@ -174,7 +173,7 @@ impl Witness {
         let mut movements = money::movements(after, money::LINES_MAX)?;
         let words = remarks::words(&self.proposal, after, &mut movements)?;
         let remarks = self.remarks.iter().cloned().chain(words.remarks).collect();
-        let question = questions::far_above_the_premiums(after)?;
+        let question = remarks::far_above_the_premiums(after)?;
         let mut preview = Preview { movements, remarks, question, digest: String::new() };
 
         let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&preview).expect("it is plain data"));

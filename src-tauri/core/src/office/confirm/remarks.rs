@@ -7,9 +7,10 @@ use super::{
 };
 use crate::{
     domain::{Explained, PolicyFacts, PolicyId, RefundWait, RowOwner, RunEvent, Standing, SubjectIds},
-    payments::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, Stage, TransferEvent, TransferFacts},
+    payments::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, Payout, Stage, TransferEvent, TransferFacts},
     slice::Office,
     slices::{
+        claims::far_above,
         policies::PolicyChange,
         refunds::{REFUNDING, REFUNDS, RefundPlan},
         runs::{STARTING_RUNS, SetSchedule, opens_at, preview_run},
@@ -50,9 +51,7 @@ pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Move
     }
     for event in after.events {
         if let Some(TransferEvent::Overruled { reason }) = event.get()? {
-            words
-                .remarks
-                .push(format!("{reason}. It is collected all the same.", reason = reason.in_words()));
+            words.remarks.push(format!("{}. It is collected all the same.", reason.in_words()));
         }
     }
     Ok(words)
@@ -134,16 +133,13 @@ impl Office {
     pub(crate) async fn what_it_sets_going(&self, proposal: &Proposal) -> Result<Vec<String>> {
         let remark = match *proposal {
             Proposal::ScheduleRuns { from, day } => self.run_due_at_once(from, day).await?,
-            Proposal::Pause { automation: STARTING_RUNS, paused: false } => self.missed_run().await?,
-            Proposal::Pause { automation: REFUNDING, paused: false } => {
-                self.waiting_on(REFUNDS, "Refunds").await?
-            }
-            Proposal::Pause { automation: COLLECTING, paused: false } => {
-                self.waiting_on(PREMIUMS, "Premiums").await?
-            }
-            Proposal::Pause { automation: PAYING_OUT, paused: false } => {
-                self.waiting_on(PAYOUTS, "Payouts").await?
-            }
+            Proposal::Pause { automation, paused: false } => match automation {
+                STARTING_RUNS => self.missed_run().await?,
+                REFUNDING => self.waiting_on(REFUNDS, "Refunds").await?,
+                COLLECTING => self.waiting_on(PREMIUMS, "Premiums").await?,
+                PAYING_OUT => self.waiting_on(PAYOUTS, "Payouts").await?,
+                _ => None,
+            },
             _ => None,
         };
         Ok(remark.into_iter().collect())
@@ -184,4 +180,17 @@ impl Office {
             billed.count
         )))
     }
+}
+
+/// A claim is questioned when it is far above what its policy pays. A refund needs no question: it is refused above
+/// what was paid.
+pub(super) fn far_above_the_premiums(after: &After) -> Result<Option<String>> {
+    let Some(subject) = after.subjects().find(|subject| Payout::claim_id(subject).is_some()) else {
+        return Ok(None);
+    };
+    let was = after.facts.row(subject)?.map(|row| row.amount);
+    let Some(claim) = after.transfer(subject)?.filter(|claim| was != Some(claim.amount)) else {
+        return Ok(None);
+    };
+    Ok(after.policy(&claim.policy)?.and_then(|policy| far_above(&policy.terms, claim.amount)))
 }

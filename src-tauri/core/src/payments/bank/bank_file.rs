@@ -3,8 +3,8 @@
 use crate::{domain::Explained, payments::restore::RestoreDoubts};
 use chrono_tz::Tz;
 use engine::{
-    BY_ADMIN, BY_WORKER, BY_WORKER_OR_ADMIN, Date, Family, Instant, Kind, Money, Position, Reason, RecordId,
-    Result, Settings, Stream, Tag, day_in_words,
+    BY_ADMIN, BY_WORKER, BY_WORKER_OR_ADMIN, Date, Event, Facts, Family, Instant, Kind, Money, Position,
+    Reason, RecordId, Result, Settings, Stream, Tag, day_in_words,
 };
 use serde::{Deserialize, Serialize};
 
@@ -190,7 +190,7 @@ impl Family for BankFileEvent {
             Self::BankFileOvertaken {} => "Something in the file has changed since it was saved. It must be withdrawn.".into(),
 Self::BankFileAccepted {} => "The bank accepted the file.".into(),
             Self::BankFileHeld {} => "The bank holds the file: a payee's name could not be confirmed.".into(),
-            Self::BankFileRejected { reason, .. } => format!("The bank rejected the file: {reason}.", reason = reason.in_words()),
+            Self::BankFileRejected { reason, .. } => format!("The bank rejected the file: {}.", reason.in_words()),
             Self::BankFileSumReported { sum, .. } => {
                 format!("A statement shows the file as one sum of {}.", Money::eur(sum.cents))
             }
@@ -292,4 +292,13 @@ impl BankFile {
         let kind = if self.contents.payouts { "payouts" } else { "debits" };
         format!("{mark}{kind}-{}-{}.xml", self.contents.settles_on, self.subject.name())
     }
+}
+
+/// The first event of each file whose contents pass the test, oldest first.
+pub fn written<'a>(facts: &Facts<'a>, test: impl Fn(&Contents) -> bool) -> Result<Vec<&'a Event>> {
+    let mut events = facts.tagged(&register())?.events;
+    events.retain(
+        |it| matches!(it.get(), Ok(Some(BankFileEvent::BankFileWritten { contents })) if test(contents)),
+    );
+    Ok(events)
 }

@@ -70,8 +70,7 @@ impl<'a> Payer<'a> {
 
     /// Whether the two draw on different accounts. A card is no account.
     pub fn has_another_account_than(self, other: Self) -> bool {
-        use PaymentMethod::Account;
-        use PaymentMethod::Mandate;
+        use PaymentMethod::{Account, Mandate};
         matches!((self.method(), other.method()), (Mandate { iban, .. } | Account(iban), Mandate { iban: other, .. } | Account(other)) if iban != other)
     }
 
@@ -80,8 +79,7 @@ impl<'a> Payer<'a> {
     }
 
     fn has_account_of(self, other: Self) -> bool {
-        use PaymentMethod::Account;
-        use PaymentMethod::Mandate;
+        use PaymentMethod::{Account, Mandate};
         match (self.method(), other.method()) {
             // A joint account goes on under the mandates of its other holder.
             (Mandate { id, iban }, Mandate { id: other_id, iban: other_iban }) => {
@@ -182,10 +180,7 @@ impl Family for StopEvent {
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         match self {
             Self::PaymentMethodStopped { policy, reason, .. } => {
-                format!(
-                    "The payment method of policy {policy} was stopped: {reason}.",
-                    reason = reason.in_words()
-                )
+                format!("The payment method of policy {policy} was stopped: {}.", reason.in_words())
             }
             Self::PaymentMethodCaseMoved { premium } => {
                 format!("The case for the stopped payment method is now {}.", premium.id())

@@ -2,7 +2,6 @@
 //! A mandate also has one account, whichever policies use it, and expires when it is not used.
 
 pub mod amendment;
-mod expiry;
 mod mandates;
 mod method;
 mod release;
@@ -35,8 +34,7 @@ impl Refusal for MethodRefusal {}
 pub const PAYMENT_METHODS: Reaction = Reaction::always(follow);
 
 fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
-    use PolicyEvent::PolicyAccountChanged;
-    use PolicyEvent::PolicyDetailsChanged;
+    use PolicyEvent::{PolicyAccountChanged, PolicyDetailsChanged};
     // An import keeps mandates consistent itself, since it knows which policies have their own row in the file.
     let corrections = decided.iter().filter(|event| {
         matches!(

@@ -2,7 +2,7 @@
 
 use super::{
     applies,
-    expiry::has_expired,
+    mandates::has_expired,
     method::{MANDATE_EXPIRED, Payer, PaymentMethod, Stop, StopEvent},
     payer,
 };
@@ -203,11 +203,10 @@ pub const STOPPED_METHODS: &[Veto] = &[
     Veto {
         direction: Direction::PayOut,
         objects: |facts, payout, account| {
-            let reason = if payout.open_attempt().is_some() {
-                None
-            } else {
-                unfit_for_payout(facts, payout, account)?
-            };
+            if payout.open_attempt().is_some() {
+                return Ok(None);
+            }
+            let reason = unfit_for_payout(facts, payout, account)?;
             Ok(reason.map(|reason| vec![payout.escalation(reason).on(&payout.subject)]))
         },
     },

@@ -64,7 +64,6 @@ impl Command for RecordAnswer<'_> {
 /// Stores the references of some orders, and the container that holds them, or none of it.
 pub(super) struct RecordPreparation<'a> {
     pub orders: &'a [Order],
-    pub indexed: bool,
     pub container: &'a [Event],
 }
 
@@ -92,7 +91,7 @@ impl Command for RecordPreparation<'_> {
             let reference =
                 order.reference.clone().filter(|_| fresh).ok_or(PreparationRefusal::RequestWentStale)?;
             events.push(
-                TransferEvent::Prepared { attempt: order.attempt, reference, indexed: self.indexed }
+                TransferEvent::Prepared { attempt: order.attempt, reference, indexed: false }
                     .on(&order.subject),
             );
         }

@@ -5,7 +5,8 @@ use crate::{
     payments::rail::{Answer, Pace},
 };
 use chrono::TimeDelta;
-use engine::{BatchLimits, Instant, Map, Reason, Tag};
+use easy_ext::ext;
+use engine::{Automation, BatchLimits, Instant, Map, RailName, Reason, Tag};
 
 /// This many unknown outcomes in a row count as an outage of the rail.
 const UNKNOWN_STREAK: usize = 20;
@@ -96,5 +97,29 @@ impl RailHealth {
 
     pub fn passes_over(&self, subject: &Tag, now: Instant) -> bool {
         self.passed_over.get(subject).is_some_and(|pause| !pause.is_over(now))
+    }
+}
+
+/// The names of the heartbeats that workers keep for a rail.
+#[ext(RailHeartbeats)]
+pub impl RailName {
+    /// The heartbeat by which a worker tells a team that it can reach this rail.
+    fn offered_heartbeat(self) -> String {
+        format!("rail/{self}")
+    }
+
+    /// The heartbeat that says when this rail last answered.
+    fn worked_heartbeat(self) -> String {
+        format!("rail-worked/{self}")
+    }
+
+    /// The heartbeat whose detail is the reason code while this rail is down for an automation, and empty otherwise.
+    fn outage_heartbeat(self, automation: Automation) -> String {
+        format!("rail-outage/{self}/{automation}")
+    }
+
+    /// The heartbeat that says for which restore this rail has been asked about everything.
+    fn reconciled_heartbeat(self, automation: Automation) -> String {
+        format!("rail-surveyed/{self}/{automation}")
     }
 }

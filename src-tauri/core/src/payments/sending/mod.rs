@@ -3,9 +3,7 @@
 
 mod answer;
 mod calls;
-mod gap;
 mod health;
-mod heartbeats;
 mod reconciliation;
 mod report;
 mod request;
@@ -18,13 +16,11 @@ mod veto;
 mod waits;
 
 pub use answer::RecordAnswer;
-pub use gap::GapDoubts;
-pub use health::RailHealth;
-pub use heartbeats::RailHeartbeats;
+pub use health::{RailHealth, RailHeartbeats};
 pub use report::{RecordPaymentResult, Recorded, record_report};
 pub use request::{Call, RequestTransfer, order_for};
 pub use row::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, transfer_row};
 pub use sender::Sender;
-pub use trace::may_have_been_sent;
+pub use trace::{GapDoubts, may_have_been_sent};
 pub use veto::{Clearance, Veto, clear};
 pub use waits::{answer_window, retry_at};

@@ -2,7 +2,7 @@
 //! payments that may have come back. This only corrects the books: each request is traced by itself.
 
 use super::{
-    heartbeats::RailHeartbeats,
+    health::RailHeartbeats,
     row::{PAYOUTS, PREMIUMS},
     sender::Sender,
     trace::order_to_trace,
@@ -64,13 +64,8 @@ impl Sender {
         let Ok(mut reconciliation) = self.reconciliation.try_lock() else { return Ok(()) };
         let name = rail.reconciled_heartbeat(self.automation());
         if reconciliation.done.is_none() {
-            reconciliation.done = executor
-                .store
-                .heartbeats()
-                .await?
-                .iter()
-                .find(|heartbeat| heartbeat.name == name)
-                .and_then(extent);
+            let heartbeats = executor.store.heartbeats().await?;
+            reconciliation.done = heartbeats.iter().find(|it| it.name == name).and_then(extent);
         }
         let paused = settings.paused_by_restore.contains(&self.automation());
         let since = restore.restored_to - RECENT;
@@ -88,10 +83,7 @@ impl Sender {
         if reconciliation.done == Some(whole) {
             return Ok(());
         } else if reconciliation.done.take().is_some() {
-            executor
-                .store
-                .leave_heartbeat(&Heartbeat { name: name.clone(), at: context.now, detail: String::new() })
-                .await?;
+            executor.store.leave_heartbeat(&name, context.now, "").await?;
         }
         let (began, appends) = (std::time::Instant::now(), executor.store.appends_made());
         while let Some(last) =
@@ -108,17 +100,13 @@ impl Sender {
             return Err(unanswered(rail));
         }
         reconciliation.done = Some(whole);
-        executor
-            .store
-            .leave_heartbeat(&Heartbeat { name, at: context.now, detail: format!("{} {}", whole.0, whole.1) })
-            .await
+        executor.store.leave_heartbeat(&name, context.now, &format!("{} {}", whole.0, whole.1)).await
     }
 
     /// How many rows the list has ever had, and a tag that sorts before the first to be looked at.
     fn start(&self, totals: &[Total], since: Instant) -> (i64, Tag) {
         let collecting = self.direction == Direction::Collect;
-        let buckets =
-            totals.iter().filter(|it| it.bucket.list == if collecting { PREMIUMS } else { PAYOUTS });
+        let buckets = totals.iter().filter(|it| it.bucket.list == self.direction.list());
         let open =
             buckets.clone().filter(|it| it.bucket.lane != Lane::Closed).filter_map(|it| it.bucket.period);
         let first = open.fold(Period::of(since.date_naive()).plus(-MONTHS_LATE_MAX), Period::min);

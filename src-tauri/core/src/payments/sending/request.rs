@@ -15,7 +15,10 @@ use crate::{
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
 };
-use engine::{Command, Decision, Event, Facts, Family, Handling, Reason, Refusal, Result, Tag};
+use engine::{
+    Command, Decision, Event, Facts, Family, Handling, Instant, RailName, Reason, RecordId, Refusal, Result,
+    Tag,
+};
 
 pub struct RequestTransfer<'a> {
     pub subject: &'a Tag,
@@ -118,18 +121,8 @@ impl RequestTransfer<'_> {
         if let Some(reason) = objection {
             return Decision::with([transfer.escalation(reason).on(self.subject)], Call::Nothing);
         }
-        let (number, at, earlier_reference) =
-            (transfer.next_attempt(), facts.now, transfer.reference_to_reuse(rail));
-        let attempt = Attempt {
-            number,
-            request: 0,
-            rail,
-            account,
-            at,
-            reference: None,
-            earlier_reference,
-            outcome: Outcome::Requested,
-        };
+        let attempt = transfer.upcoming_attempt(rail, account, facts.now);
+        let Attempt { number, at, .. } = attempt;
         let order = order_for(facts, transfer, &attempt, self.lease)?;
         let (amount_cents, ask_at) = (transfer.amount.cents, at + answer_window(facts));
         let requested = TransferEvent::Requested { attempt: number, rail, account, amount_cents, at, ask_at };

@@ -3,8 +3,7 @@
 use super::{
     answer::{RecordAnswer, RecordPreparation},
     calls,
-    health::RailHealth,
-    heartbeats::RailHeartbeats,
+    health::{RailHealth, RailHeartbeats},
     reconciliation::Reconciliation,
     request::{Call, RequestTransfer},
     row::queue,
@@ -85,10 +84,7 @@ impl Processor for Sender {
             && self.offered.lock().is_none_or(|at| at.elapsed() > HEARTBEAT)
         {
             let name = self.rail.name().offered_heartbeat();
-            executor
-                .store
-                .leave_heartbeat(&Heartbeat { name, at: context.now, detail: String::new() })
-                .await?;
+            executor.store.leave_heartbeat(&name, context.now, "").await?;
             *self.offered.lock() = Some(Instant::now());
         }
         self.reconcile(executor, context).await
@@ -227,11 +223,9 @@ impl Sender {
             }
         }
         let together = if preparation.container.is_empty() { 1 } else { prepared.len().max(1) };
-        let (indexed, container) = (self.rail.references_are_indexed(), &preparation.container[..]);
-        let commands: Vec<_> = prepared
-            .chunks(together)
-            .map(|orders| RecordPreparation { orders, indexed, container })
-            .collect();
+        let container = &preparation.container[..];
+        let commands: Vec<_> =
+            prepared.chunks(together).map(|orders| RecordPreparation { orders, container }).collect();
         let stored = executor.execute_in(cache, &commands).await?;
         let mut ready = Vec::with_capacity(prepared.len());
         for (index, order) in prepared.into_iter().enumerate() {
@@ -335,16 +329,10 @@ impl Sender {
         let detail = outage.as_ref().map(|reason| reason.code.clone()).unwrap_or_default();
         if changed {
             outage.iter().for_each(|reason| tracing::warn!(%rail, reason = reason.in_words(), "backing off"));
-            executor
-                .store
-                .leave_heartbeat(&Heartbeat { name: rail.outage_heartbeat(self.automation()), at, detail })
-                .await?;
+            executor.store.leave_heartbeat(&rail.outage_heartbeat(self.automation()), at, &detail).await?;
         }
         if outage.is_none() {
-            executor
-                .store
-                .leave_heartbeat(&Heartbeat { name: rail.worked_heartbeat(), at, detail: String::new() })
-                .await?;
+            executor.store.leave_heartbeat(&rail.worked_heartbeat(), at, "").await?;
         }
         *self.reported.lock() = Some((at.timestamp(), outage));
         Ok(())

@@ -1,22 +1,22 @@
 //! After a restore, a rail is asked what it knows of each transfer before that is sent again.
 
 use super::{
-    gap::GapDoubts,
     report::record_report,
     request::{Call, RequestRefusal, order_for},
     veto::account,
 };
 use crate::{
-    domain::{KnownRail, KnownRestores, NO_PROVIDER_RESULT, PolicyFacts, Report, Verdict},
+    domain::{KnownRail, KnownRestores, NO_PROVIDER_RESULT, Policy, PolicyFacts, Report, Verdict},
     payments::{
         facts::{Routing, TransferFacts},
         high_water::LostActsFacts,
         rail::{Answer, Lease, Order, Trace},
         restore::{AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, RestoreDoubts, SENT_BEFORE_RESTORE},
-        transfer::{Attempt, Direction, Outcome, Transfer, TransferEvent},
+        transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
 };
-use engine::{Command, Decision, Event, Facts, Family, RailName, Reason, Result, Tag};
+use easy_ext::ext;
+use engine::{Command, Context, Decision, Event, Facts, Family, RailName, Reason, Result, Tag};
 
 /// No real payment has had more attempts than this, so a higher number is a rail's mistake.
 const UNSEEN_ATTEMPTS_MAX: u32 = 100;
@@ -33,6 +33,8 @@ pub(super) fn before_request(
     {
         return Ok(None);
     }
+    let to_a_person =
+        |code| Decision::with([transfer.escalation(Reason::new(code)).on(&transfer.subject)], Call::Nothing);
     let instead = match facts.settings.doubts(transfer, rail) {
         _ if facts.settings.awaits_word_on(rail) => return Err(RequestRefusal::PausedAfterRestore.into()),
         true if rail.terms().can_be_asked => {
@@ -42,18 +44,9 @@ pub(super) fn before_request(
         false if follows_a_forgotten_file(facts, transfer, rail)? => {
             Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing)
         }
-        false if repeats_a_forgotten_payout(facts, transfer)? => {
-            let escalation = transfer.escalation(Reason::new(NO_PROVIDER_RESULT));
-            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
-        }
-        false if awaits_lost_acts(facts, transfer)? => {
-            let escalation = transfer.escalation(Reason::new(AFTER_LOST_ACTS));
-            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
-        }
-        false if goes_to_a_guessed_account(facts, transfer, rail)? => {
-            let escalation = transfer.escalation(Reason::new(PAYING_ACCOUNT_UNKNOWN));
-            Decision::with([escalation.on(&transfer.subject)], Call::Nothing)
-        }
+        false if repeats_a_forgotten_payout(facts, transfer)? => to_a_person(NO_PROVIDER_RESULT),
+        false if awaits_lost_acts(facts, transfer)? => to_a_person(AFTER_LOST_ACTS),
+        false if goes_to_a_guessed_account(facts, transfer, rail)? => to_a_person(PAYING_ACCOUNT_UNKNOWN),
         false => {
             return Ok(on_to_a_new_rail(facts, transfer)?
                 .map(|event| Decision { events: vec![event], outcome: Call::Nothing }));
@@ -107,16 +100,7 @@ fn goes_to_a_guessed_account(facts: &Facts, payout: &Transfer, rail: RailName) -
 
 /// The attempt that would be made next, as a rail needs it to look for earlier ones.
 pub(super) fn order_to_trace(facts: &Facts, transfer: &Transfer, rail: RailName) -> Result<Order> {
-    let attempt = Attempt {
-        number: transfer.next_attempt(),
-        request: 0,
-        rail,
-        account: account(facts, transfer)?,
-        at: facts.now,
-        reference: None,
-        earlier_reference: transfer.reference_to_reuse(rail),
-        outcome: Outcome::Requested,
-    };
+    let attempt = transfer.upcoming_attempt(rail, account(facts, transfer)?, facts.now);
     order_for(facts, transfer, &attempt, Lease::starting_now())
 }
 
@@ -193,5 +177,28 @@ impl RecordTrace<'_> {
         let outcome = record_report(facts, &stream.followed_by(&events), rail, &report)?;
         events.extend(outcome.events);
         Ok(events)
+    }
+}
+
+/// What decisions must allow for after a restore. The gap is the time that the store has forgotten, and people
+/// enter what they did in it again in any order: before a lost run is billed again, or after.
+#[ext(GapDoubts)]
+pub impl Context {
+    /// The rail, or else the default one, if a transfer looks unsent although it may have gone through it in the gap.
+    fn untraced_on(&self, transfer: &Transfer, rail: Option<RailName>) -> Option<RailName> {
+        let looks_unsent = matches!(transfer.stage(), Stage::Waiting(from) if from <= self.now);
+        rail.or(self.rail_for(transfer.direction))
+            .filter(|&rail| looks_unsent && self.settings.doubts(transfer, rail))
+    }
+
+    /// Whether a premium may have been collected in the gap, by its own rail or by one that its policy has moved to.
+    /// Its next request finds that out.
+    fn awaits_trace(&self, premium: &Transfer, policy: &Policy) -> bool {
+        [premium.route(), policy.terms.rail].into_iter().any(|rail| self.untraced_on(premium, rail).is_some())
+    }
+
+    /// Whether the rail has yet to report on this transfer after a restore. Nobody may close it until then.
+    fn awaits_its_rail_s_word(&self, transfer: &Transfer) -> bool {
+        self.untraced_on(transfer, transfer.route()).is_some_and(|rail| rail.terms().can_be_asked)
     }
 }

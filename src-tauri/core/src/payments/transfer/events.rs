@@ -97,6 +97,7 @@ pub enum TransferEvent {
     Prepared {
         attempt: u32,
         reference: String,
+        /// Always false. It stays because stored events have it.
         indexed: bool,
     },
     /// An attempt that was lost in a restore. Its outcome is unknown until a later event gives it.
@@ -292,7 +293,6 @@ impl Family for TransferEvent {
                     .collect()
             }
             Self::Returned { .. } => subject.period().map(month_tags::returned).into_iter().collect(),
-            Self::Prepared { reference, indexed: true, .. } => vec![Self::reference_tag(reference)],
             _ => Vec::new(),
         }
     }
@@ -315,9 +315,5 @@ impl TransferEvent {
         let further =
             fee.filter(|fee| fee.cents > known).map(|fee| Money { cents: fee.cents - known, ..fee });
         Ok(further.map(|fee| Self::FeeCharged { attempt: number, fee }.on(&stream.tag)))
-    }
-
-    pub fn reference_tag(reference: &str) -> Tag {
-        Tag::new("reference", reference)
     }
 }

@@ -59,21 +59,21 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
             format!("Attempt {attempt} was not made and does not count: {}.", reason.in_words())
         }
         AttemptFailed { attempt, reason, retry_at, .. } => {
-            format!("Attempt {attempt} failed: {reason}.{}", next(retry_at), reason = reason.in_words())
+            format!("Attempt {attempt} failed: {}.{}", reason.in_words(), next(retry_at))
         }
         Rejected { attempt, reason } => format!("Attempt {attempt} was rejected: {}.", reason.in_words()),
         Paid { .. } => format!("{it} was {}.", if collecting { "collected" } else { "paid" }),
         Returned { reason, fee, retry_at, .. } => {
             let fee = fee.map(|fee| format!(" The bank charged {fee}.")).unwrap_or_default();
-            format!("{it} came back: {reason}.{fee}{}", next(retry_at), reason = reason.in_words())
+            format!("{it} came back: {}.{fee}{}", reason.in_words(), next(retry_at))
         }
         PartlyReturned { amount } if amount.cents == 0 => format!("{it} is with us in full again."),
         PartlyReturned { amount } => format!("{it} has in part gone back at the provider: {amount} in all."),
         ReasonGiven { attempt, reason, retry_at } => {
             format!(
-                "A further report gave the reason for attempt {attempt}: {reason}.{}",
-                next(retry_at),
-                reason = reason.in_words()
+                "A further report gave the reason for attempt {attempt}: {}.{}",
+                reason.in_words(),
+                next(retry_at)
             )
         }
         FeeCharged { attempt, fee } => format!("The bank charged {fee} for the return of attempt {attempt}."),

@@ -243,29 +243,13 @@ impl Transfer {
             }
             ClaimWithdrawn {} => self.amendment = Some(Amendment::Withdrawal),
             Requested { attempt: number, rail, account, at, ask_at, .. } => {
-                let (reference, earlier_reference, outcome) =
-                    (None, self.reference_to_reuse(rail), Outcome::Requested);
-                self.begin(
-                    Attempt {
-                        number,
-                        request: position,
-                        rail,
-                        account,
-                        at,
-                        reference,
-                        earlier_reference,
-                        outcome,
-                    },
-                    ask_at,
-                );
+                let attempt = self.upcoming_attempt(rail, account, at);
+                self.begin(Attempt { number, request: position, ..attempt }, ask_at);
             }
             Recovered { attempt: number, rail, account, ref reference, at } => {
-                let (reference, earlier_reference) = (reference.clone(), self.reference_to_reuse(rail));
-                let (request, outcome) = (position, Outcome::Unanswered);
-                self.begin(
-                    Attempt { number, request, rail, account, at, reference, earlier_reference, outcome },
-                    at,
-                );
+                let (attempt, reference) = (self.upcoming_attempt(rail, account, at), reference.clone());
+                let outcome = Outcome::Unanswered;
+                self.begin(Attempt { number, request: position, reference, outcome, ..attempt }, at);
             }
             Traced { rail } => self.traced = Some((rail, position)),
             Prepared { attempt, ref reference, .. } => {
@@ -285,12 +269,8 @@ impl Transfer {
                 self.step = Stage::Waiting(at);
             }
             AttemptFailed { attempt, ref reason, unknown, retry_at } => {
-                self.set_back(
-                    attempt,
-                    if unknown { Outcome::Unknown } else { Outcome::Failed },
-                    reason,
-                    retry_at,
-                );
+                let outcome = if unknown { Outcome::Unknown } else { Outcome::Failed };
+                self.set_back(attempt, outcome, reason, retry_at);
             }
             Rejected { attempt, ref reason } => self.set_back(attempt, Outcome::Failed, reason, None),
             PartlyReturned { amount } => self.taken_back_cents = Some(amount.cents),
@@ -500,6 +480,13 @@ impl Transfer {
 
     pub fn next_attempt(&self) -> u32 {
         self.attempts.last().map_or(1, |last| last.number + u32::from(last.outcome != Outcome::GivenBack))
+    }
+
+    /// The attempt that a request would make. It has no position until that request is stored.
+    pub fn upcoming_attempt(&self, rail: RailName, account: RecordId, at: Instant) -> Attempt {
+        let (number, earlier_reference) = (self.next_attempt(), self.reference_to_reuse(rail));
+        let outcome = Outcome::Requested;
+        Attempt { number, request: 0, rail, account, at, reference: None, earlier_reference, outcome }
     }
 
     /// The rail that must take the next step. While an outcome is open, nothing goes another way.

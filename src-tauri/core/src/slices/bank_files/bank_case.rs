@@ -105,23 +105,15 @@ impl Family for BankCaseEvent {
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         match self {
             Self::BankCaseOpened { reason, concerning: Concerning { file: Some(file), .. }, .. } => {
-                format!(
-                    "A case was opened about the bank file {}: {reason}.",
-                    file.name(),
-                    reason = reason.in_words()
-                )
+                format!("A case was opened about the bank file {}: {}.", file.name(), reason.in_words())
             }
             Self::BankCaseOpened { reason, concerning, .. } if !concerning.candidates.is_empty() => {
                 let mut ids: Vec<String> = concerning.candidates.iter().map(|it| it.payment.id()).collect();
                 ids.dedup();
-                format!(
-                    "A case was opened: {reason}. It may be {}.",
-                    ids.join(" or "),
-                    reason = reason.in_words()
-                )
+                format!("A case was opened: {}. It may be {}.", reason.in_words(), ids.join(" or "))
             }
             Self::BankCaseOpened { reason, .. } => {
-                format!("A case was opened: {reason}.", reason = reason.in_words())
+                format!("A case was opened: {}.", reason.in_words())
             }
             Self::BankCaseExplained {} => "Another file from the bank explained it.".into(),
             Self::BankReturnReported { entry, .. } => {

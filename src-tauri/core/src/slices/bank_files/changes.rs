@@ -92,13 +92,8 @@ fn has_not_left(facts: &Facts, file: &BankFile) -> bool {
 
 /// A stale file can no longer leave at all.
 fn files_not_left(facts: &Facts) -> Result<Vec<BankFile>> {
-    let register = facts.tagged(&bank_file::register())?;
-    let recent = register.of().flatten().filter_map(|(event, written)| match written {
-        BankFileEvent::BankFileWritten { contents } if facts.now < contents.stale_at => {
-            Some(event.subject.clone())
-        }
-        _ => None,
-    });
+    let recent = bank_file::written(facts, |file| facts.now < file.stale_at)?;
+    let recent = recent.iter().map(|event| event.subject.clone());
     let files = facts.streams(recent)?.into_iter().filter_map(|stream| BankFile::fold(&stream).ok()?);
     Ok(files.filter(|file| has_not_left(facts, file)).collect())
 }

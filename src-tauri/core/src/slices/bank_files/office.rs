@@ -83,11 +83,8 @@ impl Office {
     }
 
     async fn members_of(&self, file: &Tag) -> Result<Vec<(Position, Tag)>> {
-        bank_files::subjects_in(
-            &self.executor,
-            &self.executor.view(|facts| bank_files::file(facts, file)).await?,
-        )
-        .await
+        let file = self.executor.view(|facts| bank_files::file(facts, file)).await?;
+        bank_files::subjects_in(&self.executor, &file).await
     }
 
     pub async fn mark_bank_file_uploaded(&self, file: &Tag) -> Result<()> {

@@ -80,16 +80,9 @@ pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
 }
 
 pub(super) fn files_holding(facts: &Facts, requests: &[Position]) -> Result<Vec<BankFile>> {
-    let register = facts.tagged(&bank_file::register())?;
-    let holding = register.of().flatten().filter_map(|(event, written)| match written {
-        BankFileEvent::BankFileWritten { contents }
-            if requests.iter().any(|it| contents.requests.contains(*it)) =>
-        {
-            Some(event.subject.clone())
-        }
-        _ => None,
-    });
-    facts.streams(holding)?.iter().filter_map(|stream| BankFile::fold(stream).transpose()).collect()
+    let holding = bank_file::written(facts, |file| requests.iter().any(|it| file.requests.contains(*it)))?;
+    let streams = facts.streams(holding.iter().map(|event| event.subject.clone()))?;
+    streams.iter().filter_map(|stream| BankFile::fold(stream).transpose()).collect()
 }
 
 /// The files that conflict with bookings which changed no payment: files that were rejected whole (now noted as

@@ -234,9 +234,8 @@ pub fn statement_behind(facts: &Facts, event: &Event) -> Result<Option<Tag>> {
     } else if !paid {
         return Ok(None);
     }
-    let files = facts.tagged(&bank_file::register())?;
-    let holds_it = |(_, written): &(_, &BankFileEvent)| matches!(written, BankFileEvent::BankFileWritten { contents } if contents.requests.contains(request));
-    let Some((written, _)) = files.of().flatten().find(holds_it) else { return Ok(None) };
+    let holding = bank_file::written(facts, |file| file.requests.contains(request))?;
+    let Some(written) = holding.first() else { return Ok(None) };
     let statement = facts.stream(&written.subject)?.of().flatten().find_map(|(_, happened)| match happened {
         BankFileEvent::BankFileSumReported { statement, .. } => statement.clone(),
         _ => None,

@@ -3,7 +3,6 @@
 mod actions;
 mod approve;
 mod close;
-mod handle;
 mod retry;
 #[cfg(test)]
 mod scenarios;

@@ -169,12 +169,8 @@ pub fn whereabouts(facts: &Facts, policy: &PolicyId) -> Result<Whereabouts> {
             _ => {}
         }
     }
-    for (event, happened) in facts.tagged(&bank_file::register())?.of::<BankFileEvent>().flatten() {
-        if let BankFileEvent::BankFileWritten { contents } = happened
-            && requests.iter().any(|&request| contents.requests.contains(request))
-        {
-            found.bank_files.push(Shared { subject: event.subject.clone(), record: event.position });
-        }
+    for event in bank_file::written(facts, |file| requests.iter().any(|&it| file.requests.contains(it)))? {
+        found.bank_files.push(Shared { subject: event.subject.clone(), record: event.position });
     }
     Ok(found)
 }

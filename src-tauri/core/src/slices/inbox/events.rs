@@ -44,7 +44,7 @@ impl Family for InboxEvent {
                 format!("It was taken in for {}.", about.iter().map(Tag::id).collect::<Vec<_>>().join(", "))
             }
             Self::MessageKeptAsCase { reason } => {
-                format!("It went to a person: {reason}.", reason = reason.in_words())
+                format!("It went to a person: {}.", reason.in_words())
             }
         }
     }

@@ -151,20 +151,15 @@ impl Processor for InboxProcessor {
     async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
         let rail = self.rail.name();
         let heartbeats = executor.store.heartbeats().await?;
-        let said = |name: &str| {
-            heartbeats
-                .iter()
-                .find(|heartbeat| heartbeat.name == name)
-                .map(|heartbeat| heartbeat.detail.clone())
-        };
         let cursor = executor.store.cursor(rail.as_str()).await?;
         let Some(fetched) = self.rail.fetch(cursor.as_deref(), &context.moment()).await? else {
             return Ok(());
         };
         let outage = rail.outage_heartbeat(TRANSLATING);
         let detail = fetched.outage.map(|reason| reason.code).unwrap_or_default();
-        if !detail.is_empty() || said(&outage).is_some_and(|known| !known.is_empty()) {
-            executor.store.leave_heartbeat(&Heartbeat { name: outage, at: context.now, detail }).await?;
+        let was_down = heartbeats.iter().any(|it| it.name == outage && !it.detail.is_empty());
+        if !detail.is_empty() || was_down {
+            executor.store.leave_heartbeat(&outage, context.now, &detail).await?;
         }
         for messages in fetched.messages.chunks(MESSAGES_PER_COMMIT) {
             let commands: Vec<ReceiveMessage> =

@@ -65,17 +65,8 @@ impl TranslateMessage<'_> {
     fn record(&self, facts: &Facts) -> Result<Decision<Step>> {
         let (mut events, mut about): (Vec<Event>, Vec<Tag>) = Default::default();
         for translation in self.says.as_ref().map_err(Error::clone)? {
-            let subject = match &translation.about {
-                About::Subject(subject) | About::Object(subject, _) => Some(subject.clone()),
-                About::Reference(known) => facts
-                    .tagged(&TransferEvent::reference_tag(known))?
-                    .events
-                    .last()
-                    .map(|event| event.subject.clone()),
-            };
-            let subject = subject
-                .filter(|subject| Direction::of(subject).is_some())
-                .ok_or(MessageRefusal::UnknownCollection)?;
+            let (About::Subject(subject) | About::Object(subject, _)) = translation.about.clone();
+            Direction::of(&subject).ok_or(MessageRefusal::UnknownCollection)?;
             let stream = facts.stream(&subject)?;
             let mut report = translation.report.clone();
             if let About::Object(_, object) = &translation.about {
@@ -87,12 +78,8 @@ impl TranslateMessage<'_> {
             if decision.outcome == Recorded::NeedsLookUp {
                 let transfer = facts.transfer(&subject)?;
                 let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);
-                let order = order_for(
-                    facts,
-                    &transfer,
-                    latest.ok_or(MessageRefusal::UnknownCollection)?,
-                    Lease::starting_now(),
-                )?;
+                let latest = latest.ok_or(MessageRefusal::UnknownCollection)?;
+                let order = order_for(facts, &transfer, latest, Lease::starting_now())?;
                 let earlier_return = (transfer.perhaps_paid(self.rail))
                     .filter(|it| it.number < order.attempt && matches!(report.verdict, Verdict::Returned(..)))
                     .map(|it| Report { attempt: Some(it.number), ..report });

@@ -1,7 +1,6 @@
 //! Payouts to send: the risky ones wait for a second person.
 
 mod approval;
-mod limits;
 #[cfg(test)]
 mod scenarios;
 
@@ -12,7 +11,7 @@ use crate::{
     payments::{Direction, PAYING_OUT, PAYOUTS, Veto, transfer_row},
     slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
-use limits::APPROVAL_ABOVE;
+use approval::APPROVAL_ABOVE;
 
 pub static SLICE: Slice = Slice {
     subjects: &[SubjectKind {

@@ -1,4 +1,4 @@
-use super::limits::APPROVAL_ABOVE;
+use super::approval::APPROVAL_ABOVE;
 use crate::{
     domain::{APPROVALS, NO_PROVIDER_RESULT, Verdict},
     scenario::*,

@@ -3,7 +3,10 @@
 mod candidates;
 
 use super::{lists::RowView, timeline::subject_of};
-use crate::domain::{Frequency, ID_CHARACTERS_MAX, PolicyFacts, PolicyId, RowOwner, Standing, SubjectIds};
+use crate::{
+    domain::{Frequency, ID_CHARACTERS_MAX, PolicyFacts, PolicyId, RowOwner, Standing, SubjectIds},
+    slice::{Office, Operation},
+};
 use engine::{Cache, Event, Executor, Facts, Money, Position, Result};
 use serde::Serialize;
 
@@ -46,42 +49,43 @@ pub struct Found {
     pub more: bool,
 }
 
-pub async fn search(executor: &Executor, typed: &str) -> Result<Found> {
-    let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
-    if typed.is_empty() || typed.chars().count() > 2 * ID_CHARACTERS_MAX {
-        return Ok(Found::default());
-    }
-    let exact = |facts: &Facts| match subject_of(facts, &typed) {
-        Ok(subject) if subject.kind() != "policy" => RowView::of(facts, &subject),
-        _ => Ok(None),
-    };
-    let (candidates, row) =
-        tokio::try_join!(candidates::candidates(&executor.store, &typed), executor.view(exact))?;
-    let events = executor.store.at(candidates.iter().map(|(position, _)| *position).collect()).await?;
-    let look = |facts: &Facts, &(position, matched): &(Position, Matched)| {
-        events
-            .iter()
-            .find(|event| event.position == position)
-            .map_or(Ok(None), |event| hit(facts, event, matched))
-    };
-    let mut policies: Vec<Hit> = Vec::new();
-    for hit in
-        executor.view_each(&mut Cache::default(), &candidates, look).await?.into_iter().flatten().flatten()
-    {
-        match policies.iter_mut().find(|known| known.policy == hit.policy) {
-            Some(known) if known.matched == Matched::OtherAccount => *known = hit,
-            Some(_) => {}
-            None => policies.push(hit),
+impl Office {
+    pub async fn search(&self, typed: &str) -> Result<Found> {
+        self.allow(Operation::See)?;
+        let executor = &self.executor;
+        let typed = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+        if typed.is_empty() || typed.chars().count() > 2 * ID_CHARACTERS_MAX {
+            return Ok(Found::default());
         }
+        let exact = |facts: &Facts| match subject_of(facts, &typed) {
+            Ok(subject) if subject.kind() != "policy" => RowView::of(facts, &subject),
+            _ => Ok(None),
+        };
+        let (candidates, row) =
+            tokio::try_join!(candidates::candidates(&executor.store, &typed), executor.view(exact))?;
+        let events = executor.store.at(candidates.iter().map(|(position, _)| *position).collect()).await?;
+        let look = |facts: &Facts, &(position, matched): &(Position, Matched)| {
+            let event = events.iter().find(|event| event.position == position);
+            event.map_or(Ok(None), |event| hit(facts, event, matched))
+        };
+        let hits = executor.view_each(&mut Cache::default(), &candidates, look).await?;
+        let mut policies: Vec<Hit> = Vec::new();
+        for hit in hits.into_iter().flatten().flatten() {
+            match policies.iter_mut().find(|known| known.policy == hit.policy) {
+                Some(known) if known.matched == Matched::OtherAccount => *known = hit,
+                Some(_) => {}
+                None => policies.push(hit),
+            }
+        }
+        policies.sort_by_key(|hit| hit.matched == Matched::OtherAccount);
+        // Among names that sound alike, those that are spelled as typed come first.
+        for alike in policies.chunk_by_mut(|one, next| one.matched == next.matched) {
+            alike.sort_by_cached_key(|hit| hit.matched == Matched::NameOrIban && !is_spelled_so(hit, &typed));
+        }
+        let more = policies.len() > HITS_MAX;
+        policies.truncate(HITS_MAX);
+        Ok(Found { row, policies, more })
     }
-    policies.sort_by_key(|hit| hit.matched == Matched::OtherAccount);
-    // Among names that sound alike, those that are spelled as typed come first.
-    for alike in policies.chunk_by_mut(|one, next| one.matched == next.matched) {
-        alike.sort_by_cached_key(|hit| hit.matched == Matched::NameOrIban && !is_spelled_so(hit, &typed));
-    }
-    let more = policies.len() > HITS_MAX;
-    policies.truncate(HITS_MAX);
-    Ok(Found { row, policies, more })
 }
 
 fn is_spelled_so(hit: &Hit, typed: &str) -> bool {

@@ -3,12 +3,15 @@
 
 mod chain;
 mod ledger;
-mod office;
 mod promises;
 mod records;
 mod stated;
 
-use crate::domain::{Policy, SubjectIds};
+use crate::{
+    domain::{Policy, SubjectIds},
+    payments::HighWaterMarks,
+    slice::{Office, Operation, Progress},
+};
 use engine::{
     Application, Error, Invalid, Position, Result, Stream, Tag,
     store::{Lane, Loaded, Replay, Snapshot, Store, StoredRow, row_of},
@@ -80,6 +83,10 @@ impl Finding {
         let message = format!("{} {what}.", subject.id());
         Self { subject: Some(subject.clone()), ..Self::new(breach, message) }
     }
+
+    fn unexplained(subject: &Tag, position: Position, what: &str) -> Self {
+        Self { position: Some(position), ..Self::about(subject, Breach::Unexplained, what) }
+    }
 }
 
 impl From<Finding> for Error {
@@ -136,24 +143,16 @@ struct Verifier<'a> {
     promises: Promises,
     records: Records,
     result: Verification,
-    progress: &'a (dyn Fn(u64, Option<u64>) + Sync),
+    progress: Progress<'a>,
 }
 
 /// `noted` is a head digest from earlier. The chain must still hold it, so nothing up to there has been rewritten.
-pub async fn verify(
-    store: &Store,
-    noted: Option<&str>,
-    progress: &(dyn Fn(u64, Option<u64>) + Sync),
-) -> Result<Verification> {
+pub async fn verify(store: &Store, noted: Option<&str>, progress: Progress<'_>) -> Result<Verification> {
     let noted = noted.map(|typed| typed.split_whitespace().collect::<String>().to_ascii_lowercase());
-    if noted
-        .as_ref()
-        .is_some_and(|d| !NOTED_DIGITS.contains(&d.len()) || !d.bytes().all(|c| c.is_ascii_hexdigit()))
-    {
-        return Err(Invalid::InvalidText(
-            "a digest is 64 hexadecimal digits; give at least the first 16".into(),
-        )
-        .into());
+    let is_digest = |it: &str| NOTED_DIGITS.contains(&it.len()) && it.bytes().all(|c| c.is_ascii_hexdigit());
+    if !noted.as_deref().is_none_or(is_digest) {
+        let rule = "a digest is 64 hexadecimal digits; give at least the first 16";
+        return Err(Invalid::InvalidText(rule.into()).into());
     }
     let snapshot = store.snapshot().await?;
     let (head_position, head_digest) = (snapshot.head.position, snapshot.head.digest.clone());
@@ -226,18 +225,11 @@ impl Verifier<'_> {
         else {
             return Ok(());
         };
-        Err(Halt::Found(match policy.erased {
-            true => Finding::about(
-                &policy.id.tag(),
-                Breach::ErasureUnfinished,
-                "was erased, but its holder is still on record",
-            ),
-            false => Finding::about(
-                &policy.id.tag(),
-                Breach::RecordMissing,
-                "has lost its holder's record, and nobody erased it",
-            ),
-        }))
+        let (breach, what) = match policy.erased {
+            true => (Breach::ErasureUnfinished, "was erased, but its holder is still on record"),
+            false => (Breach::RecordMissing, "has lost its holder's record, and nobody erased it"),
+        };
+        Err(Finding::about(&policy.id.tag(), breach, what).into())
     }
 
     /// Both are in order of subject.
@@ -281,5 +273,33 @@ fn closed_only_as_a_case(application: &Application, stream: &Stream) -> Result<(
     }
     let position = stream.events[closing].position;
     let what = format!("was closed by hand while it was no case (event {position})");
-    Err(Finding { position: Some(position), ..Finding::about(&stream.tag, Breach::Unexplained, &what) })
+    Err(Finding::unexplained(&stream.tag, position, &what))
+}
+
+impl Office {
+    /// `noted` is a head digest from an earlier report or verification. What is wrong is a finding, not an error.
+    pub async fn verify(&self, noted: Option<&str>, progress: Progress<'_>) -> Result<Verification> {
+        self.allow(Operation::See)?;
+        if let Err(damage) = self.store().check_pages().await {
+            let message = format!("The store cannot be relied on: {}.", damage.message);
+            let finding = Some(Finding::new(Breach::ChainBroken, message));
+            return Ok(Verification { finding, ..Verification::default() });
+        }
+        let verification = verify(self.store(), noted, progress).await?;
+        if verification.ok && self.executor.has_gone_back().await? {
+            let message = "The store lacks commits that this machine has seen in it.".into();
+            return Ok(Verification {
+                ok: false,
+                finding: Some(Finding::new(Breach::StoreWentBack, message)),
+                ..verification
+            });
+        }
+        Ok(verification)
+    }
+
+    pub async fn rebuild(&self, progress: Progress<'_>) -> Result<()> {
+        self.allow(Operation::Configure)?;
+        let events = self.store().head().await?.position as u64;
+        self.store().rebuild(&|read| progress(read, Some(events.max(read)))).await
+    }
 }

@@ -45,27 +45,18 @@ impl Promises {
     pub fn of_subject(&mut self, stream: &Stream, listed: bool) -> Result<(), Finding> {
         if let Some(event) = stream.events.iter().find(|event| !APPLICATION.families.is_readable(event)) {
             let what = format!("has an event that cannot be read (event {}, {})", event.position, event.name);
-            return Err(Finding {
-                position: Some(event.position),
-                ..Finding::about(&stream.tag, Breach::Unexplained, &what)
-            });
+            return Err(Finding::unexplained(&stream.tag, event.position, &what));
         }
         let belongs = |event: &Event| APPLICATION.families.belongs(event);
         if let Some(event) = stream.events.iter().find(|event| !belongs(event)) {
             let what =
                 format!("has an event that does not belong there (event {}, {})", event.position, event.name);
-            return Err(Finding {
-                position: Some(event.position),
-                ..Finding::about(&stream.tag, Breach::Unexplained, &what)
-            });
+            return Err(Finding::unexplained(&stream.tag, event.position, &what));
         }
         let ledger = Ledger::of(stream)?;
         if !listed && is_owed(stream, &ledger) {
-            return Err(Finding::about(
-                &stream.tag,
-                Breach::OwedVanished,
-                "is on no list, and no event took it off",
-            ));
+            let what = "is on no list, and no event took it off";
+            return Err(Finding::about(&stream.tag, Breach::OwedVanished, what));
         }
         self.paid_twice.extend(ledger.paid_twice.then(|| stream.tag.clone()));
         if let Some((policy, cents)) = ledger.stated() {
@@ -106,12 +97,8 @@ impl Promises {
     /// Once every subject has been seen. Gives the number of second payments, each of which has a case.
     pub async fn across_subjects(&self, snapshot: &mut Snapshot) -> Result<i64, Halt> {
         if let Some(subject) = self.paid_twice.difference(&self.with_a_case).next() {
-            return Err(Finding::about(
-                subject,
-                Breach::MovedTwice,
-                "was paid twice, and no case was opened",
-            )
-            .into());
+            let what = "was paid twice, and no case was opened";
+            return Err(Finding::about(subject, Breach::MovedTwice, what).into());
         }
         let premiums: Vec<Tag> = self.given_back_cents.keys().cloned().collect();
         for premiums in premiums.chunks(PREMIUMS_PER_READ) {

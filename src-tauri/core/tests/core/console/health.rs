@@ -78,8 +78,7 @@ async fn a_paused_stalled_or_failing_processor_is_never_all_clear(database: Data
         ("2027-01-01T05:50:00Z", "", AutomationStalled),
         ("2027-01-01T06:00:00Z", "disk full", AutomationFailing),
     ] {
-        let heartbeat = Heartbeat { name: REFUNDING.heartbeat_name(), at: at(when), detail: detail.into() };
-        office.store().leave_heartbeat(&heartbeat).await.unwrap();
+        office.store().leave_heartbeat(&REFUNDING.heartbeat_name(), at(when), detail).await.unwrap();
         assert_eq!(concerns(&office).await, [concern]);
     }
     office.clock.set(at("2027-01-01T06:10:00Z"));

@@ -86,7 +86,7 @@ fn a_rail_that_could_move_the_money_twice_leaves_silence_to_a_person() {
 fn a_request_that_was_never_prepared_was_never_sent() {
     let (order, _) = premium_requested(on_sepa()).see(|facts| latest_order(facts, &PREMIUM));
     let orders = [crate::payments::rail::Order { reference: Some("R1".into()), ..order }];
-    let preparation = || RecordPreparation { orders: &orders, indexed: false, container: &[] };
+    let preparation = || RecordPreparation { orders: &orders, container: &[] };
     premium_requested(on_sepa()).when(preparation()).then(["PremiumCollectionPrepared"]);
     premium_requested(on_sepa())
         .once_due(&PREMIUM)

@@ -260,12 +260,8 @@ impl MatchFinding<'_> {
                 if payment.cost_of_return(cents) < 0 =>
             {
                 let Transfer { subject, amount, .. } = payment.transfer;
-                self.unmatched(
-                    facts,
-                    id,
-                    said,
-                    &format!("It is the id of {}, which was for {amount}.", subject.id()),
-                )
+                let why = format!("It is the id of {}, which was for {amount}.", subject.id());
+                self.unmatched(facts, id, said, &why)
             }
             (Some(payment), _) => payment.hear(facts, said, self.import),
         }

@@ -1,7 +1,11 @@
 //! The columns of the book, and the usual English, German, French and Dutch headers under which they are known.
 
-use super::words;
-use crate::sheets::{Column, Holds, Signs, usual};
+use crate::{
+    domain::Frequency,
+    registry,
+    sheets::{Column, Holds, Signs, Words, usual},
+};
+use std::sync::LazyLock;
 
 /// Declares the list, and a constant for each column's index in it.
 macro_rules! columns {
@@ -30,7 +34,7 @@ columns! {
     FREQUENCY = Column::optional("frequency", Holds::Text,
         "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval zahlweise zahlungsweise \
          zahlungsrhythmus periodicite fractionnement frequence betaaltermijn betalingstermijn betaalfrequentie")
-        .one_of(|| words::FREQUENCIES)
+        .one_of(|| FREQUENCIES)
         .decides_money(Signs::HeaderOrWords("freq interval periodic rhythm paymode paymentmode premiummode billingmode \
             billingcycle billingperiod paymentcycle paymentperiod paymentterm instalments installments peryear \
             zahlweis zahlungsweis turnus termijn fractionn echeancier",
@@ -38,7 +42,7 @@ columns! {
     PRODUCT = Column::optional("product", Holds::Text, "productname plan tariff produkt tarif sparte produit");
     EMAIL = Column::optional("email", Holds::Text, "emailaddress mail emailadresse courriel adresseemail emailadres");
     STATUS = Column::optional("status", Holds::Text, "policystatus vertragsstatus statut polisstatus")
-        .one_of(|| words::STATUSES)
+        .one_of(|| STATUSES)
         .decides_money(Signs::HeaderOrWords("status statut etatdu cancel lapse activ aktiv actie inforce storn kundig resili opzeg royem",
             "terminated expired ended suspended closed void gekundigt beendet ruhend resilie suspendu opgezegd beeindigd"));
     PAID_UNTIL = Column::optional("paid_until", Holds::Date,
@@ -52,7 +56,7 @@ columns! {
         "coolingoffend coolingoffends coolingoffenddate coolingoffuntil widerrufbis finderenonciation bedenktijdtot")
         .decides_money(Signs::Header("coolingoff widerruf renonciation bedenktijd"));
     RAIL = Column::optional("rail", Holds::Text, "paymentrail")
-        .one_of(words::rails)
+        .one_of(rails)
         .decides_money(Signs::HeaderOrWords("zahlungsart zahlart modedepaiement betaalwijze",
             "directdebit card creditcard invoice cash transfer banktransfer lastschrift rechnung uberweisung \
              prelevement virement incasso factuur"));
@@ -74,4 +78,47 @@ columns! {
     BIC = usual::BIC;
     MANDATE_LAST_USED_ON = Column::optional("mandate_last_used_on", Holds::Date,
         "mandatelastused mandatelastuse lastcollectiondate lastdebitdate");
+}
+
+/// A bare number is not among them: 12 may be twelve months or twelve times a year.
+pub(super) const FREQUENCIES: Words = &[
+    ("monthly", "month monatlich mensuel mensuelle maandelijks maand permaand"),
+    (
+        "quarterly",
+        "quarter vierteljahrlich vierteljaehrlich quartalsweise trimestriel trimestrielle kwartaal perkwartaal",
+    ),
+    (
+        "half-yearly",
+        "halfyear semiannual semiannually sixmonthly halbjahrlich halbjaehrlich semestriel semestrielle halfjaarlijks halfjaar perhalfjaar",
+    ),
+    ("yearly", "year annual annually jahrlich jaehrlich annuel annuelle jaarlijks jaar perjaar"),
+];
+
+/// Only a person cancels in cooling-off. What was cancelled elsewhere is merely not billed.
+pub(super) const STATUSES: Words = &[
+    ("in_force", "active aktiv inkraft actif envigueur actief lopend"),
+    ("lapsed", "inactive cancelled canceled inaktiv storniert inactif annule inactief vervallen geroyeerd"),
+];
+
+pub(super) fn rails() -> Words {
+    static WORDS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let real = registry::rails().iter().filter(|rail| rail.is_real());
+        real.map(|rail| (rail.name.as_str(), rail.in_a_book)).collect()
+    });
+    &WORDS
+}
+
+/// The frequency that a premium's header names, as "Annual premium" does.
+pub(super) fn frequency_in(header: &str) -> Option<Frequency> {
+    const PARTS: [(Frequency, &[&str]); 4] = [
+        (Frequency::HalfYearly, &["halfyear", "semiannual", "halbjahr", "semestr", "halfjaar"]),
+        (Frequency::Quarterly, &["quarter", "quartal", "vierteljahr", "trimestr", "kwartaal"]),
+        (
+            Frequency::Yearly,
+            &["annual", "yearly", "peryear", "annum", "jahres", "jahrlich", "annuel", "jaar"],
+        ),
+        (Frequency::Monthly, &["monthly", "permonth", "monats", "monatlich", "mensu", "maand"]),
+    ];
+    let named = PARTS.iter().find(|(_, parts)| parts.iter().any(|part| header.contains(part)));
+    named.map(|(frequency, _)| *frequency)
 }

@@ -1,6 +1,6 @@
 //! One row of the book: what it states, and what that makes of a policy.
 
-use super::{columns::*, words};
+use super::columns::{self, *};
 use crate::{
     domain::{Address, Bic, Frequency, Iban, Person, PolicyId, Terms, checked_email, country},
     registry,
@@ -322,7 +322,7 @@ fn word<T: FromStr>(row: &Row<'_>, column: usize) -> Result<Option<T>, RowFault>
 
 /// An "Annual premium" is never billed every month.
 fn frequency(row: &Row<'_>) -> Result<Option<Frequency>, RowFault> {
-    match (word(row, FREQUENCY)?, words::frequency_in(row.header(PREMIUM))) {
+    match (word(row, FREQUENCY)?, columns::frequency_in(row.header(PREMIUM))) {
         (Some(stated), Some(headed)) if stated != headed => Err(row.fault(
             PREMIUM,
             format!(

@@ -4,7 +4,6 @@ mod columns;
 mod entry;
 mod form;
 mod mandates;
-mod words;
 
 #[cfg(test)]
 mod tests;
