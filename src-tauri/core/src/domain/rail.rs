@@ -1,6 +1,7 @@
 //! The ways money moves, what each can be relied on for, and what a rail can say about an attempt.
 
 use crate::registry;
+use easy_ext::ext;
 pub use engine::RailName;
 use engine::{Money, Reason, Result, Settings};
 use serde::{Deserialize, Serialize};
@@ -81,19 +82,13 @@ const UNDECLARED: RailTerms = RailTerms {
 };
 
 /// What a rail's description says, asked by its name.
-pub trait KnownRail {
-    fn terms(self) -> &'static RailTerms;
-    /// How a sentence names it.
-    fn in_words(self) -> &'static str;
-    fn goes_by_file(self) -> bool;
-    fn comes_with_rehearsals(self) -> bool;
-}
-
-impl KnownRail for RailName {
+#[ext(KnownRail)]
+pub impl RailName {
     fn terms(self) -> &'static RailTerms {
         registry::rail(self).map_or(&UNDECLARED, |rail| &rail.terms)
     }
 
+    /// How a sentence names it.
     fn in_words(self) -> &'static str {
         registry::rail(self).map_or("a rail that this version of Owed does not know", |rail| rail.in_words)
     }

@@ -7,7 +7,7 @@ use crate::{
     views::health::{Concern, ConcernCode, Health, Level},
 };
 use chrono::TimeDelta;
-use engine::{Instant, Map, Result, store::Heartbeat};
+use engine::{Instant, Map, Result};
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 

@@ -6,7 +6,6 @@ use crate::{
     slice::{ActionKind, Intake, Office, Operation, SubjectWords, TodoList},
     slices::settings::StoreKind,
     views::{
-        dashboard::{self, Dashboard},
         lists::{self, Page, RowView},
         timeline::{self, Entry},
     },
@@ -64,11 +63,6 @@ impl Office {
             default_rail: context.default_rail,
             rails_problem: self.rails_problem.clone(),
         })
-    }
-
-    pub async fn dashboard(&self, limit: usize) -> Result<Dashboard> {
-        self.allow(Operation::See)?;
-        dashboard::dashboard(&self.executor, limit).await
     }
 
     pub async fn page(

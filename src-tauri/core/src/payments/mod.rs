@@ -21,19 +21,7 @@ pub use facts::{Routing, TransferFacts, default_rail, set_back};
 pub use high_water::{HighWater, HighWaterMarks, Logbooks, LostActsFacts};
 pub use mail::{Delivery, Mail, Mailer};
 pub use payees::{LIMIT_PERIOD, account_key, payee_tag};
-pub use rail::{
-    About, Answer, Fetched, Lease, Message, MessageRefusal, Moment, Order, Pace, Preparation, Rail, Trace,
-    Translation,
-};
-pub use restore::{
-    LostDeed, MAILED_BEFORE_RESTORE, NotedFile, NotedPayment, PAYING_ACCOUNT_UNKNOWN, RestoreDoubts,
-    SENT_BEFORE_RESTORE,
-};
-pub use sending::{
-    COLLECTING, Call, Clearance, GapDoubts, PAYING_OUT, PAYOUTS, PREMIUMS, RailHealth, RailHeartbeats,
-    RecordAnswer, RecordPaymentResult, Recorded, RequestTransfer, Sender, Veto, answer_window, clear,
-    may_have_been_sent, order_for, record_report, retry_at, transfer_row,
-};
-pub use transfer::{
-    Amendment, Attempt, Direction, Outcome, Payout, Premium, Stage, Transfer, TransferEvent, Withdrawal,
-};
+pub use rail::*;
+pub use restore::*;
+pub use sending::*;
+pub use transfer::*;

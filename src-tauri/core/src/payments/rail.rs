@@ -181,7 +181,9 @@ pub trait Rail: Send + Sync {
     fn pace(&self, settings: &Settings) -> Pace;
 
     /// What is missing for this payment, such as a mandate. It then goes to a person and uses up no attempt.
-    fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason>;
+    fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
+        (crate::registry::rail(self.name())?.objection)(direction, person, amount)
+    }
 
     /// Moves no money. Called only if the rail's terms say that it prepares.
     async fn prepare(&self, _orders: &[Order], _moment: &Moment) -> Preparation {

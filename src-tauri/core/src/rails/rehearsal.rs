@@ -3,16 +3,14 @@
 //! What happens to a payment follows from its id and attempt alone, so every process gives the same answers.
 
 use crate::{
-    domain::{
-        CollectsFrom, InRehearsals, Person, RailTerms, Report, Retry, SubjectIds, TROUBLE_PERCENT, Verdict,
-    },
+    domain::{InRehearsals, Report, Retry, SubjectIds, TROUBLE_PERCENT, Verdict},
     payments::{
         About, Answer, Direction, Fetched, Message, MessageRefusal, Moment, Order, Pace, Rail,
         RailDescription, Trace, Translation,
     },
 };
 use async_trait::async_trait;
-use engine::{Money, RailName, Reason, Result, Settings, Tag};
+use engine::{RailName, Reason, Result, Settings, Tag};
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
@@ -24,21 +22,8 @@ pub static RAIL: RailDescription = RailDescription {
     in_words: "the rehearsal rail",
     in_a_book: "",
     in_rehearsals: InRehearsals::Only,
-    terms: RailTerms {
-        collects_from: CollectsFrom::Account,
-        only_refunds: false,
-        needs_advance_notice: false,
-        resend_is_safe: true,
-        can_be_asked: true,
-        prepares: false,
-        rejection_outranks_booking: false,
-        business_days_normal: 0,
-        pending_days_max: 3,
-        look_up_minutes: 60,
-        refund_wait_business_days: 0,
-        return_window_days: 397,
-        debit: None,
-    },
+    // It stands in for a gateway, so that a rehearsal goes through the same steps.
+    terms: super::gateway::RAIL.terms,
     lead_days: |_| 0,
     objection: |_, _, _| None,
     files: None,
@@ -141,10 +126,6 @@ impl Rail for RehearsalRail {
 
     fn pace(&self, _: &Settings) -> Pace {
         Pace { first_batch: 2560, batch: 2560, batches_at_once: 3 }
-    }
-
-    fn objection(&self, _: Direction, _: &Person, _: Money) -> Option<Reason> {
-        None
     }
 
     async fn send(&self, orders: &[Order], moment: &Moment) -> Vec<Answer> {

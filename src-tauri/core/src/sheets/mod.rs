@@ -5,7 +5,6 @@
 mod amount;
 mod cell;
 mod columns;
-mod confirm;
 mod date;
 mod delimited;
 mod layout;
@@ -27,13 +26,12 @@ pub(crate) mod tests;
 pub use amount::{Amount, DecimalMark, typed_amount};
 pub use cell::quoted;
 pub use columns::{Column, Holds, Signs, Words};
-pub use confirm::Shown;
 pub use date::DateOrder;
 pub use layout::{Heading, Layout, Word};
 pub use options::{Matchings, ReadOptions};
 pub use reader::{layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
-pub use register::{ImportOptions, ImportOutcome, Register, Registered};
+pub use register::{ImportOptions, ImportOutcome, Register, Registered, Shown, digest_file};
 pub use row::Row;
 pub use writer::{TableWriter, Value};
 

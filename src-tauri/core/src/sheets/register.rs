@@ -4,17 +4,22 @@ use super::{
     FileRefusal,
     cell::quoted,
     columns::Column,
-    confirm::Shown,
     layout::Layout,
     options::ReadOptions,
     reader::read,
     refused::{RefusedRows, RowFault},
     row::Row,
+    source,
 };
 use compact_str::CompactString;
-use engine::{Result, likeness};
+use engine::{Error, Result, likeness};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use sha2::{Digest, Sha256};
+use std::{
+    fs::File,
+    io::{BufRead, BufReader},
+    path::Path,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase", default)]
@@ -181,4 +186,63 @@ fn repeats<T: Registered>(
     }
     lines.sort_unstable();
     lines
+}
+
+// An import that confirms a preview goes ahead only if the file, and what it would do, are still what was shown.
+
+/// Adds up what a preview shows. Its digest is that of the file, a dash, and that of all that was noted.
+#[derive(Clone, Debug)]
+pub struct Shown {
+    file: String,
+    effects: Sha256,
+}
+
+impl Shown {
+    /// Hashes the file before and after `read`, so that the digest is of what was read.
+    pub(super) fn reading<T>(
+        path: &Path,
+        options: &ImportOptions,
+        read: impl FnOnce() -> Result<T>,
+    ) -> Result<(T, Self)> {
+        let digest = || digest_file(path, Sha256::new()).map(short);
+        // Only a file of a size that could be imported is read to its end.
+        source::check(path)?;
+        let file = digest()?;
+        if options.confirms.as_ref().is_some_and(|shown| !shown.starts_with(&file)) {
+            return Err(FileRefusal::FileChanged.into());
+        }
+        let read = read()?;
+        if digest()? != file {
+            return Err(FileRefusal::FileChanged.into());
+        }
+        Ok((read, Self { file, effects: Sha256::new() }))
+    }
+
+    pub fn note(&mut self, effect: &impl Serialize) {
+        self.effects.update(serde_json::to_vec(effect).expect("an effect is plain data"));
+    }
+
+    /// Gives the digest, unless the import confirms another.
+    pub fn confirm(self, options: &ImportOptions) -> Result<String> {
+        let digest = format!("{}-{}", self.file, short(self.effects));
+        match &options.confirms {
+            Some(shown) if *shown != digest => Err(FileRefusal::PreviewOutdated.into()),
+            _ => Ok(digest),
+        }
+    }
+}
+
+fn short(digest: Sha256) -> String {
+    hex::encode(&digest.finalize()[..16])
+}
+
+/// Adds all that a file holds to a digest.
+pub fn digest_file(path: &Path, mut digest: Sha256) -> Result<Sha256> {
+    let unavailable = |cause| Error::file(path, cause);
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path).map_err(unavailable)?);
+    while let count @ 1.. = file.fill_buf().map_err(unavailable)?.len() {
+        digest.update(file.buffer());
+        file.consume(count);
+    }
+    Ok(digest)
 }

@@ -4,7 +4,7 @@ use super::{
     Store,
     backups::{Backups, if_there},
 };
-use crate::{Error, Result};
+use crate::Result;
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 use std::{
     fs, io,

@@ -1,6 +1,6 @@
 //! Following the log. A cursor is kept in the store, so it outlasts a restart, and a restore takes it back too.
 
-use super::{Store, heartbeats::Heartbeat, sql::Value};
+use super::{Store, sql::Value};
 use crate::{Position, Result};
 impl Store {
     /// Gives `work` the stretch of the log that this follower has not seen: after one position, through another.

@@ -4,7 +4,7 @@ use super::{
     processor::{Processor, drain},
     status::beating,
 };
-use crate::{Automation, Executor, Result, store::Heartbeat};
+use crate::{Automation, Executor, Result};
 use futures::future::join_all;
 use std::{sync::Arc, time::Duration};
 use tokio::{

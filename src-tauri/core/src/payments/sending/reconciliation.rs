@@ -1,12 +1,7 @@
 //! Reconciliation after a restore: a sender, even if paused, asks its rail about cases, payments in flight and recent
 //! payments that may have come back. This only corrects the books: each request is traced by itself.
 
-use super::{
-    health::RailHeartbeats,
-    row::{PAYOUTS, PREMIUMS},
-    sender::Sender,
-    trace::order_to_trace,
-};
+use super::{health::RailHeartbeats, sender::Sender, trace::order_to_trace};
 use crate::{
     domain::{KnownRail, KnownRestores, Restore},
     payments::{

@@ -15,10 +15,7 @@ use crate::{
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
 };
-use engine::{
-    Command, Decision, Event, Facts, Family, Handling, Instant, RailName, Reason, RecordId, Refusal, Result,
-    Tag,
-};
+use engine::{Command, Decision, Event, Facts, Family, Handling, Reason, Refusal, Result, Tag};
 
 pub struct RequestTransfer<'a> {
     pub subject: &'a Tag,

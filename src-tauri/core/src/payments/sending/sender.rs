@@ -24,7 +24,7 @@ use async_trait::async_trait;
 use engine::{
     Automation, BatchLimits, Cache, Context, ErrorKind, Executor, Faults, Processor, Reason, Result, Tag,
     faults,
-    store::{Heartbeat, Lane, Queue, State},
+    store::{Lane, Queue, State},
 };
 use parking_lot::Mutex;
 use std::{

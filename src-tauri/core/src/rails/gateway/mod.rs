@@ -11,14 +11,14 @@ use super::http::{
     signature::SigningKey,
 };
 use crate::{
-    domain::{CollectsFrom, InRehearsals, Person, RailTerms, Report, SubjectIds},
+    domain::{CollectsFrom, InRehearsals, RailTerms, Report, SubjectIds},
     machine::Machine,
     payments::{
         Answer, Direction, Message, MessageRefusal, Moment, Order, Pace, Rail, RailDescription, Translation,
     },
 };
 use async_trait::async_trait;
-use engine::{Error, Instant, Money, RailName, Reason, Result, Settings};
+use engine::{Error, Instant, RailName, Result, Settings};
 use reqwest::{Method, header::HeaderMap};
 use settings::{GATEWAY_CONCURRENCY, GATEWAY_TIMEOUT, GATEWAY_TOKEN, GATEWAY_URL, GATEWAY_WEBHOOK_SECRET};
 use std::{sync::Arc, time::Duration};
@@ -46,6 +46,7 @@ pub static RAIL: RailDescription = RailDescription {
         debit: None,
     },
     lead_days: |_| 0,
+    // A hub may know the account by the policy, so it is for the hub to reject a payment without an IBAN.
     objection: |_, _, _| None,
     files: None,
     connect: |machine, settings| Ok(Gateway::configured(machine, settings)?.map(|rail| Arc::new(rail) as _)),
@@ -131,11 +132,6 @@ impl Rail for Gateway {
         Pace { first_batch: batch.min(FIRST_BATCH_MAX), batch, batches_at_once: 2 }
     }
 
-    /// A hub may know the account by the policy, so it is for the hub to reject a payment without an IBAN.
-    fn objection(&self, _: Direction, _: &Person, _: Money) -> Option<Reason> {
-        None
-    }
-
     async fn send(&self, orders: &[Order], _: &Moment) -> Vec<Answer> {
         answers(self.lanes.each(orders, |order| self.post(order)).await)
     }
@@ -173,12 +169,8 @@ impl Rail for Gateway {
         body: &[u8],
         now: Instant,
     ) -> Result<Message, MessageRefusal> {
-        webhook::authenticate(
-            self.signing_key.as_ref().ok_or(MessageRefusal::BadSignature)?,
-            headers,
-            body,
-            now,
-        )
+        let key = self.signing_key.as_ref().ok_or(MessageRefusal::BadSignature)?;
+        webhook::authenticate(key, headers, body, now)
     }
 
     async fn translate(&self, body: &str, _: &Moment) -> Result<Vec<Translation>> {

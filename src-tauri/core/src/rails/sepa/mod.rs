@@ -5,7 +5,6 @@ pub(crate) mod party;
 mod rail;
 pub mod read;
 mod reasons;
-mod redact;
 pub mod rehearsal_bank;
 pub mod settings;
 mod write;
@@ -15,7 +14,7 @@ pub use rail::Sepa;
 
 use crate::{
     domain::{CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, CollectsFrom, InRehearsals, RailTerms},
-    payments::{Rail, RailDescription, bank::BankFormat},
+    payments::{RailDescription, bank::BankFormat},
 };
 use engine::RailName;
 use rehearsal_bank::Lodged;
@@ -45,7 +44,7 @@ pub static RAIL: RailDescription = RailDescription {
         debit: None,
     },
     lead_days: settings::run_lead_days,
-    objection: |direction, person, amount| Sepa.objection(direction, person, amount),
+    objection: |direction, person, amount| rail::party(direction, person, amount, true).err(),
     files: Some(&FORMAT),
     connect: |_, _| Ok(Some(Arc::new(Sepa))),
     settings: settings::ALL,
@@ -57,7 +56,7 @@ static FORMAT: BankFormat = BankFormat {
     rail: NAME,
     sift: findings::sift,
     meaning: reasons::meaning,
-    without_payments: redact::without_payments,
+    without_payments: write::without_payments,
     rehearsal_replies: |file, moment| Lodged::read(file).ok().map(|lodged| lodged.replies(moment)),
     in_every_file: &[
         CREDITOR_NAME,

@@ -51,10 +51,6 @@ impl Rail for Sepa {
         }
     }
 
-    fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
-        party(direction, person, amount, true).err()
-    }
-
     async fn prepare(&self, orders: &[Order], moment: &Moment) -> Preparation {
         let (settings, mark) = (&*moment.settings, Mark::of(&moment.settings));
         let earliest = [Direction::Collect, Direction::PayOut]
@@ -101,7 +97,7 @@ fn creditor_is_known(settings: &Settings) -> Result<(), Invalid> {
     Ok(())
 }
 
-fn party(
+pub(super) fn party(
     direction: Direction,
     person: &Person,
     amount: Money,

@@ -189,10 +189,6 @@ impl Rail for Stripe {
         Pace { first_batch: batch.div_ceil(4).min(25), batch, batches_at_once: 4 }
     }
 
-    fn objection(&self, direction: Direction, person: &Person, amount: Money) -> Option<Reason> {
-        objection(direction, person, amount)
-    }
-
     async fn prepare(&self, orders: &[Order], _: &Moment) -> Preparation {
         let references = self.preparing.each(orders, |order| async move {
             match order.direction {

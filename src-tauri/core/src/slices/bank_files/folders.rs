@@ -8,8 +8,7 @@ use engine::{Error, Result, Settings};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::{
-    fs::{self, File},
-    io::{self, BufRead, BufReader},
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -81,14 +80,8 @@ pub(super) fn reach(machine: &Machine, folder: &Path) -> Result<()> {
 }
 
 /// Of all that a file holds, after what the digest has been given already.
-pub(super) fn digest_of(path: &Path, mut digest: Sha256) -> Result<String> {
-    let mut source = BufReader::with_capacity(1 << 16, at(path, File::open(path))?);
-    while let bytes @ [_, ..] = at(path, source.fill_buf())? {
-        digest.update(bytes);
-        let length = bytes.len();
-        source.consume(length);
-    }
-    Ok(hex::encode(&digest.finalize()[..10]))
+pub(super) fn digest_of(path: &Path, digest: Sha256) -> Result<String> {
+    Ok(hex::encode(&crate::sheets::digest_file(path, digest)?.finalize()[..10]))
 }
 
 /// The visible files of a folder, in order of name.

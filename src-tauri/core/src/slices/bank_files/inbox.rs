@@ -1,11 +1,9 @@
 //! Takes in what the bank's client leaves in the inbox folder, and matches every stored import.
 
 use super::{
-    bank_case::{self, BankCaseEvent, Concerning, InboxFile},
-    bank_import::BankImportEvent,
-    cases::BankCase,
+    bank_case::{self, BankCase, BankCaseEvent, Concerning, InboxFile},
     folders::{Folders, create, digest_of, files_in, move_file, name_of, reach},
-    import::{self, IMPORTS, receive, record_once},
+    import::{self, BankImportEvent, IMPORTS, receive, record_once},
     matching::match_import,
     pick::record_pick,
     rehearsal,

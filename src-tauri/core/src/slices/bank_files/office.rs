@@ -1,10 +1,13 @@
 use super::{
     folders::Folders,
+    import::{self, receive},
     leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of},
-    views::{BankFileView, BankImportView, BankPage},
+    matching::match_import,
+    settle::subjects_in,
+    views::{BankFileView, BankImportView, BankPage, page},
 };
 use crate::{
-    payments::HighWaterMarks,
+    payments::{HighWaterMarks, bank::bank_file},
     slice::{Office, Operation},
     slices::{bank_files, inbox::TRANSLATING},
 };
@@ -32,7 +35,7 @@ impl Office {
 
     pub async fn bank_files(&self, before: Option<Position>, limit: usize) -> Result<BankPage<BankFileView>> {
         self.allow(Operation::See)?;
-        self.executor.view(|facts| bank_files::files(facts, before, limit)).await
+        self.executor.view(|facts| page(facts, &bank_file::register(), before, limit, BankFileView::of)).await
     }
 
     pub async fn bank_file(&self, file: &Tag) -> Result<BankFileView> {
@@ -46,18 +49,17 @@ impl Office {
         limit: usize,
     ) -> Result<BankPage<BankImportView>> {
         self.allow(Operation::See)?;
-        self.executor.view(|facts| bank_files::imports(facts, before, limit)).await
+        self.executor.view(|facts| page(facts, &import::register(), before, limit, BankImportView::of)).await
     }
 
     /// Stores a pain.002, a camt file or a zip of them. It is matched at once if this login may work and the
     /// inbox is not paused, and otherwise by a worker.
     pub async fn import_bank_file(&self, path: &Path) -> Result<BankImported> {
         self.allow(Operation::Import).or_else(|refusal| self.allow(Operation::Work).or(Err(refusal)))?;
-        let (import, new) = bank_files::receive(&self.executor, path).await?;
+        let (import, new) = receive(&self.executor, path).await?;
         let paused = self.executor.context().await?.settings.paused.contains(&TRANSLATING);
         if !paused && self.allow(Operation::Work).is_ok() {
-            bank_files::match_import(&self.executor.running(TRANSLATING), &import, &Default::default())
-                .await?;
+            match_import(&self.executor.running(TRANSLATING), &import, &Default::default()).await?;
         }
         Ok(BankImported {
             repeated: !new,
@@ -84,7 +86,7 @@ impl Office {
 
     async fn members_of(&self, file: &Tag) -> Result<Vec<(Position, Tag)>> {
         let file = self.executor.view(|facts| bank_files::file(facts, file)).await?;
-        bank_files::subjects_in(&self.executor, &file).await
+        subjects_in(&self.executor, &file).await
     }
 
     pub async fn mark_bank_file_uploaded(&self, file: &Tag) -> Result<()> {

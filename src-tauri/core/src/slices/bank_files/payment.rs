@@ -1,8 +1,7 @@
 //! What the bank's report on one attempt means, given its earlier reports on that attempt.
 
 use super::{
-    bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
-    cases::{self, BankCase},
+    bank_case::{self, BankCase, BankCaseEvent, Candidate, Concerning, UnnamedReturn},
     matching::{Effect, Effects},
     settle::files_holding,
 };
@@ -162,7 +161,7 @@ impl<'a> Payment<'a> {
         match entries.balance() {
             _ if returns < 2 => Ok(None),
             ..0 => case.opening(facts),
-            _ => cases::closing(facts, &case.key),
+            _ => bank_case::closing(facts, &case.key),
         }
     }
 

@@ -6,9 +6,9 @@ use super::{
     unnamed::{amount_fits, fit, record_on},
 };
 use crate::{
-    domain::{PolicyId, Record, SubjectIds},
+    domain::{Fix, PolicyId, Record, SubjectIds},
     payments::{Direction, Transfer, TransferFacts},
-    slice::Act,
+    slice::{Act, ActionKind, Ask, Bulk, Operation},
 };
 use engine::{Decision, Error, Executor, Facts, Family, Instant, Money, Refusal, Result, Tag};
 use serde::Serialize;
@@ -121,3 +121,13 @@ pub(super) async fn record_pick(executor: &Executor, subject: &Tag) -> Result<()
     };
     executor.execute(matched).await
 }
+
+pub const ACTIONS: &[ActionKind] = &[ActionKind {
+    verb: Some("Record the return"),
+    explains: "The return is recorded on this payment, which is then owed again.",
+    asks: &[Ask::Payment],
+    form_for: &[Fix::Close],
+    not_meant: &["NothingToPick"],
+    wrong_answers: &["NotACandidate", "PaymentDoesNotFit"],
+    ..ActionKind::new("pick", "Pick the payment", Operation::WorkCases, Bulk::Never, pick)
+}];

@@ -3,8 +3,7 @@
 //! It is worked out afresh from all that is known, so the order in which the bank's files came makes no difference.
 
 use super::{
-    bank_case::{self, BankCaseEvent, Concerning},
-    cases::{self, BankCase},
+    bank_case::{self, BankCase, BankCaseEvent, Concerning},
     matching::{Effect, Matching},
     payment::{PAYEE_UNCONFIRMED, Payment},
 };
@@ -71,7 +70,7 @@ pub(super) fn files_in_doubt(facts: &Facts) -> Result<Vec<Tag>> {
     for member in openings.of::<BankCaseEvent>() {
         if let (event, BankCaseEvent::BankCaseOpened { concerning: Concerning { file: Some(file), .. }, .. }) =
             member?
-            && cases::is_open(facts, &event.subject)?
+            && bank_case::is_open(facts, &event.subject)?
         {
             files.push(file.clone());
         }
@@ -260,7 +259,7 @@ fn covered<'m>(sums: &[Sum], file: &BankFile, members: &'m [Member]) -> Option<V
 fn conclusion(facts: &Facts, subject: &Tag, booked: bool, doubts: &[Doubt]) -> Result<Decision<i64>> {
     let key = |doubt: &Doubt| format!("{}-{}", <&str>::from(doubt), subject.name());
     let all = <Doubt as strum::VariantArray>::VARIANTS;
-    facts.streams(all.iter().map(|doubt| cases::subject(&key(doubt))).chain([subject.clone()]))?;
+    facts.streams(all.iter().map(|doubt| bank_case::subject(&key(doubt))).chain([subject.clone()]))?;
     let file = super::file(facts, subject)?;
     let sums: Vec<String> = file.sums.iter().map(|sum| Money::eur(sum.cents).to_string()).collect();
     let sums =
@@ -277,7 +276,7 @@ fn conclusion(facts: &Facts, subject: &Tag, booked: bool, doubts: &[Doubt]) -> R
     }
     let opened = events.len() as i64;
     for answered in all.iter().filter(|doubt| !doubts.contains(doubt)) {
-        events.extend(cases::closing(facts, &key(answered))?);
+        events.extend(bank_case::closing(facts, &key(answered))?);
     }
     events.extend((booked && !file.booked).then(|| BankFileEvent::BankFileBooked {}.on(subject)));
     Decision::with(events, opened)

@@ -2,8 +2,7 @@
 //! names those that do.
 
 use super::{
-    bank_case::{BankCaseEvent, Candidate, Concerning, UnnamedReturn},
-    cases::{self, BankCase},
+    bank_case::{self, BankCase, BankCaseEvent, Candidate, Concerning, UnnamedReturn},
     matching::{Effect, Effects, file_subject},
     payment::Payment,
 };
@@ -104,7 +103,7 @@ impl Command for MatchUnnamed<'_> {
     fn decide(&self, facts: &Facts) -> Result<Decision<Effects>> {
         let Self { unnamed: Unnamed { entry, is_return, .. }, statement, .. } = *self;
         let (key, known) = self.place(facts)?;
-        let subject = cases::subject(&key);
+        let subject = bank_case::subject(&key);
         let news = known
             .reports
             .iter()
@@ -168,7 +167,7 @@ impl MatchUnnamed<'_> {
         let (seen, mut alike) = (&self.unnamed.entry.seen, Vec::new());
         loop {
             let key = format!("{}-{}", self.unnamed.key, alike.len() + 1);
-            let known = UnnamedReturn::fold(&facts.stream(&cases::subject(&key))?)?;
+            let known = UnnamedReturn::fold(&facts.stream(&bank_case::subject(&key))?)?;
             let is_free = known.reports.is_empty() && alike.len() >= seen.earlier as usize;
             if known.reports.iter().any(|(known, _)| known.seen.has_reference_of(seen)) {
                 return Ok((key, known));

@@ -1,8 +1,8 @@
 //! Each file that went out with its count, total and state, and what each import did.
 
 use super::{
-    bank_import::{self, BankImportEvent, ImportCounts},
     file,
+    import::{BankImportEvent, ImportCounts},
     leave::{MarkUploaded, SaveFile, WithdrawFile},
 };
 use crate::{
@@ -243,15 +243,7 @@ pub fn statement_behind(facts: &Facts, event: &Event) -> Result<Option<Tag>> {
     Ok(statement)
 }
 
-pub fn files(facts: &Facts, before: Option<Position>, limit: usize) -> Result<BankPage<BankFileView>> {
-    page(facts, &bank_file::register(), before, limit, BankFileView::of)
-}
-
-pub fn imports(facts: &Facts, before: Option<Position>, limit: usize) -> Result<BankPage<BankImportView>> {
-    page(facts, &bank_import::register(), before, limit, BankImportView::of)
-}
-
-fn page<T>(
+pub(super) fn page<T>(
     facts: &Facts,
     register: &Tag,
     before: Option<Position>,

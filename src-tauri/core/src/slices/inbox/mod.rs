@@ -18,7 +18,7 @@ use async_trait::async_trait;
 use engine::{
     Automation, Cache, Closing, Command, Context, Decision, Events, Executor, Facts, Family, Faults,
     Handling, List, Processor, RailName, Result, Stream, Tag, deadline, faults,
-    store::{Heartbeat, Queue, Row, State},
+    store::{Queue, Row, State},
 };
 use sha2::{Digest, Sha256};
 use std::sync::Arc;

@@ -5,7 +5,7 @@ use crate::{
     domain::{PolicyFacts, Report, SubjectIds, Verdict},
     payments::{
         About, Answer, Direction, Lease, MessageRefusal, Moment, Order, Rail, Recorded, Routing, Transfer,
-        TransferEvent, TransferFacts, Translation, order_for, record_report,
+        TransferFacts, Translation, order_for, record_report,
     },
 };
 use engine::{

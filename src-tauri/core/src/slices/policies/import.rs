@@ -63,7 +63,7 @@ impl ImportReport {
 }
 
 /// Every policy in order of id, a page at a time. One that cannot be read is a case already, and is left out.
-pub(super) fn policy_pages(store: &Store) -> impl Stream<Item = Result<Vec<Policy>>> + Send {
+pub fn policy_pages(store: &Store) -> impl Stream<Item = Result<Vec<Policy>>> + Send {
     stream::try_unfold(None::<Tag>, move |after| async move {
         let page = store.subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
         let policies =

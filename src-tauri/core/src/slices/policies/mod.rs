@@ -1,7 +1,7 @@
 //! Policies, and the book they come from.
 
 pub use changes::{ChangePolicy, PolicyChange};
-pub use import::{ImportReport, LatestImport};
+pub use import::{ImportReport, LatestImport, policy_pages};
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
 pub use obstacles::Uncollectable;

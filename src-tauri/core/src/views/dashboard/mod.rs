@@ -4,6 +4,7 @@ use super::lists::{self, RowView};
 use crate::{
     domain::{PolicyFacts, RunProgress},
     payments::PREMIUMS,
+    slice::{Office, Operation},
     slices::runs::{RUNS, missing_runs, scheduled_row},
 };
 use engine::{
@@ -30,27 +31,6 @@ pub struct Dashboard {
     pub premiums_not_collected: Listing,
     pub needs_attention: Listing,
     pub late_elsewhere: Listing,
-}
-
-/// It only reads, and starts nothing.
-pub async fn dashboard(executor: &Executor, limit: usize) -> Result<Dashboard> {
-    let (now, totals) = (executor.context().await?.now, executor.store.totals().await?);
-    let mut runs = executor.view(runs_not_started).await?;
-    let (count, overdue) = (runs.len() as i64, runs.iter().filter(|run| run.overdue).count() as i64);
-    runs.truncate(limit);
-    let mut elsewhere =
-        Filter { lane: Some(Lane::Open), late: Some(true), ..Filter::default() }.choose(&totals, now);
-    elsewhere.retain(|total| {
-        !matches!((total.bucket.list, total.bucket.state), (PREMIUMS, _) | (RUNS, State::Open))
-    });
-    Ok(Dashboard {
-        now,
-        runs_not_started: Listing { count, overdue, totals: Vec::new(), items: runs },
-        premiums_not_collected: listing(executor, &Filter::open(PREMIUMS).choose(&totals, now), now, limit)
-            .await?,
-        needs_attention: listing(executor, &Filter::cases().choose(&totals, now), now, limit).await?,
-        late_elsewhere: listing(executor, &elsewhere, now, limit).await?,
-    })
 }
 
 /// Runs missed while nothing was working are not on the list yet, and are shown all the same. Of those still to
@@ -84,4 +64,29 @@ async fn listing(executor: &Executor, buckets: &[Total], now: Instant, limit: us
         engine::store::tally(buckets.iter().filter(|total| total.bucket.is_late(now))),
     );
     Ok(Listing { count: all.count, overdue: late.count, totals: all.totals, items })
+}
+
+impl Office {
+    /// It only reads, and starts nothing.
+    pub async fn dashboard(&self, limit: usize) -> Result<Dashboard> {
+        self.allow(Operation::See)?;
+        let executor = &self.executor;
+        let (now, totals) = (executor.context().await?.now, executor.store.totals().await?);
+        let mut runs = executor.view(runs_not_started).await?;
+        let (count, overdue) = (runs.len() as i64, runs.iter().filter(|run| run.overdue).count() as i64);
+        runs.truncate(limit);
+        let mut elsewhere =
+            Filter { lane: Some(Lane::Open), late: Some(true), ..Filter::default() }.choose(&totals, now);
+        elsewhere.retain(|total| {
+            !matches!((total.bucket.list, total.bucket.state), (PREMIUMS, _) | (RUNS, State::Open))
+        });
+        let premiums = Filter::open(PREMIUMS).choose(&totals, now);
+        Ok(Dashboard {
+            now,
+            runs_not_started: Listing { count, overdue, totals: Vec::new(), items: runs },
+            premiums_not_collected: listing(executor, &premiums, now, limit).await?,
+            needs_attention: listing(executor, &Filter::cases().choose(&totals, now), now, limit).await?,
+            late_elsewhere: listing(executor, &elsewhere, now, limit).await?,
+        })
+    }
 }

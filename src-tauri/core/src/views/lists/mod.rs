@@ -1,10 +1,8 @@
 //! Any todo list, filtered, sorted and a page at a time.
 
-mod counts;
 mod export;
 mod summary;
-pub use counts::Counted;
-pub use summary::WorkSummary;
+pub use summary::{Counted, WorkSummary};
 
 use crate::{
     domain::{Cause, Explained, Policy, PolicyFacts, PolicyId, RowOwner, SubjectIds},

@@ -1,9 +1,9 @@
-//! What a worker has moved, and what is left for it and for people.
+//! The lists in figures: how many rows each filter holds, what a worker has moved and what is left.
 
 use super::policy_count;
 use crate::{
     payments::{PAYOUTS, PREMIUMS},
-    slice::Office,
+    slice::{Office, Operation},
 };
 use engine::{
     Money, Result, Tally,
@@ -48,5 +48,27 @@ impl Office {
 
     pub async fn policy_count(&self) -> Result<i64> {
         Ok(policy_count(&self.store().totals().await?))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, specta::Type)]
+pub struct Counted {
+    pub all: i64,
+    pub late: i64,
+}
+
+impl Office {
+    pub async fn counts(&self, filters: &[Filter]) -> Result<Vec<Counted>> {
+        self.allow(Operation::See)?;
+        let (now, totals) = (self.executor.context().await?.now, self.store().totals().await?);
+        let counted = |filter: &Filter| {
+            let mut counted = Counted::default();
+            for total in totals.iter().filter(|total| filter.matches(&total.bucket, now)) {
+                counted.all += total.count;
+                counted.late += if total.bucket.is_late(now) { total.count } else { 0 };
+            }
+            counted
+        };
+        Ok(filters.iter().map(counted).collect())
     }
 }

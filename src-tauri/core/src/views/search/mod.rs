@@ -7,7 +7,7 @@ use crate::{
     domain::{Frequency, ID_CHARACTERS_MAX, PolicyFacts, PolicyId, RowOwner, Standing, SubjectIds},
     slice::{Office, Operation},
 };
-use engine::{Cache, Event, Executor, Facts, Money, Position, Result};
+use engine::{Cache, Event, Facts, Money, Position, Result};
 use serde::Serialize;
 
 pub const HITS_MAX: usize = 30;

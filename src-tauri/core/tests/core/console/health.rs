@@ -1,6 +1,6 @@
 use super::*;
 use owed_core::{
-    engine::{Money, store::Heartbeat},
+    engine::Money,
     machine::Machine,
     payments::{PAYING_OUT, PREMIUMS},
     rails,

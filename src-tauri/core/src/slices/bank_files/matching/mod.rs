@@ -3,10 +3,8 @@
 mod forgotten;
 
 use super::{
-    bank_case::Concerning,
-    bank_import::{BankImportEvent, ImportCounts},
-    cases::{self, BankCase},
-    import::part_subject,
+    bank_case::{self, BankCase, Concerning},
+    import::{BankImportEvent, ImportCounts, part_subject},
     payment::Payment,
     settle::{booked_against_their_files, files_in_doubt, settle},
     unnamed::{MatchUnnamed, reported, subjects_with_account},
@@ -220,8 +218,9 @@ impl Command for MatchFinding<'_> {
             Finding::Unnamed(_) => Decision::with([], Vec::new()),
             Finding::Stray(stray) => self.stray(facts, stray),
             Finding::Explained(key) => {
-                let unknown = facts.stream(&cases::subject(key))?.events.is_empty();
-                let event = if unknown { Some(cases::explained(key)) } else { cases::closing(facts, key)? };
+                let unknown = facts.stream(&bank_case::subject(key))?.events.is_empty();
+                let event =
+                    if unknown { Some(bank_case::explained(key)) } else { bank_case::closing(facts, key)? };
                 Decision::with(event, Vec::new())
             }
         }

@@ -1,17 +1,51 @@
-//! Trying a rail or the mail server from this machine. "Ready" is said only of what was tried here.
+//! Health as a monitor asks for it (`owed check`), and trying a rail or the mail server from this machine.
+//! "Ready" is said only of what was tried here.
 
 use crate::{
-    domain::{KnownRail, Person, Policy, PolicyFacts, Standing, email_address},
+    domain::{KnownRail, Person, PolicyFacts, Standing, email_address},
     payments::Routing,
     slice::{MAIL_FROM, Office, Operation},
-    slices::bank_files::Folders,
+    slices::{bank_files::Folders, policies::policy_pages},
+    views::health::{Concern, ConcernCode, Level},
 };
-use engine::{Context, Error, Facts, RailName, Result, Tag, off_thread};
+use engine::{Context, Error, Facts, RailName, Result, WorkerStatus, off_thread};
+use futures::TryStreamExt;
+use serde::Serialize;
 use std::sync::Arc;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Check {
+    pub ok: bool,
+    /// What is overdue or has stopped.
+    pub failures: Vec<Concern>,
+    /// What waits for people, is paused or is not set up yet.
+    pub notes: Vec<Concern>,
+    pub workers: Vec<WorkerStatus>,
+}
+
+impl Office {
+    /// Without `worker_needed`, as where a scheduler runs `owed work --once`, silence alone is no failure.
+    pub async fn check(&self, worker_needed: bool) -> Result<Check> {
+        use ConcernCode::*;
+        let mut health = self.health().await?;
+        let alive = health.workers.iter().any(|worker| worker.alive);
+        health.concerns.retain(|concern| concern.code != NothingWorking || alive);
+        if !alive && worker_needed {
+            health
+                .concerns
+                .insert(0, Concern::new(NothingWorking, "", "No worker is alive. Start `owed work`."));
+        }
+        let fails = |concern: &Concern| match concern.code {
+            AutomationPaused => false,
+            _ => matches!(concern.level, Level::Late | Level::Stopped),
+        };
+        let (failures, notes): (Vec<_>, _) = health.concerns.into_iter().partition(fails);
+        Ok(Check { ok: failures.is_empty(), failures, notes, workers: health.workers })
+    }
+}
 
 /// Enough that a few customers who were deleted at the provider do not fail the check.
 const PAYERS_TRIED: usize = 10;
-const EVENTS_PER_PAGE: usize = 4096;
 
 impl Office {
     /// Tries a rail's address, credentials and folders, and whether it knows the book's customers. No money moves.
@@ -49,14 +83,11 @@ impl Office {
 
     /// The holders of the first few policies in force that use this rail.
     async fn some_payers(&self, rail: RailName, context: &Context) -> Result<Vec<Arc<Person>>> {
-        let (mut records, mut after) = (Vec::new(), None::<Tag>);
-        while records.len() < PAYERS_TRIED {
-            let page = self.store().subjects_in_order("policy:", after.as_ref(), EVENTS_PER_PAGE).await?;
-            let Some((last, _)) = page.last() else { break };
-            after = Some(last.clone());
-            let policies =
-                page.iter().filter_map(|(subject, loaded)| Policy::fold(&loaded.stream(subject)).ok()?);
-            let paying = policies.filter(|policy| {
+        let (mut records, mut pages) = (Vec::new(), std::pin::pin!(policy_pages(self.store())));
+        while records.len() < PAYERS_TRIED
+            && let Some(page) = pages.try_next().await?
+        {
+            let paying = page.into_iter().filter(|policy| {
                 policy.terms.rail.or(context.default_rail) == Some(rail)
                     && policy.standing(context.today()) == Standing::InForce
             });
