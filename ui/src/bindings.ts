@@ -46,6 +46,9 @@ export const commands = {
 	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
+	intakeLayout: (list: List, path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("intake_layout", { list, path, options }),
+	importIntake: (list: List, path: string, options: ImportOptions) => __TAURI_INVOKE<IntakeReport>("import_intake", { list, path, options }),
+	enterRow: (list: List, typed: string[]) => __TAURI_INVOKE<Tag>("enter_row", { list, typed }),
 	claimsLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("claims_layout", { path, options }),
 	importClaims: (path: string, options: ImportOptions) => __TAURI_INVOKE<ClaimsReport>("import_claims", { path, options }),
 	runs: () => __TAURI_INVOKE<RunsView>("runs"),
@@ -193,7 +196,9 @@ export type Address = {
 };
 
 /**  A field of an action's form. A date comes with its label. */
-export type Ask = { kind: "account" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
+export type Ask = { kind: "account" } | 
+/**  Only the email address of an account. */
+{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
 
 /**  A field that is `None` matches everything. Both days are included, in the store's time zone. */
 export type AuditFilter = {
@@ -370,6 +375,8 @@ export type CaseView = {
 	message: string | null,
 	/**  The payments that a return without an id may be of. */
 	candidates: CandidateView[],
+	/**  What its slice has to tell of it, each with a label. */
+	details: ([string, string])[],
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */
@@ -788,6 +795,30 @@ export type ImportReport = {
 	preview: ImportPreview | null,
 };
 
+export type Intake = {
+	/**  Its name is also that of the command, and the kind of the rows' subjects. */
+	list: List,
+	/**  What an import does. */
+	explains: string,
+	/**  What the form is called, and what its button says. */
+	form: string,
+	/**  Who may use the form. Any import takes an admin. */
+	operation: Operation,
+	/**  The form's labels for the first columns of the file, in their order. All of them must be filled. */
+	fields: string[],
+};
+
+export type IntakeReport = {
+	outcome: ImportOutcome,
+	new: number,
+	changed: number,
+	closed: number,
+	unchanged: number,
+	refused: RefusedRows,
+	layout: FileLayout,
+	digest: string | null,
+};
+
 export type JobProgressed = {
 	done: number,
 	total: number | null,
@@ -1195,20 +1226,17 @@ export type ReportChoice = {
 	/**  The report's `head_position`, so that the rows are those that it counted. The present, if not given. */
 	asOf: number | null,
 	/**  Every section, if not given. A page is of one section, and then of the premiums. */
-	section: ReportSectionKind | null,
-	line: ReportLineKind | null,
+	section: string | null,
+	line: string | null,
 };
 
 export type ReportLine = {
-	line: ReportLineKind,
+	line: string,
 	label: string,
 	due: boolean,
 	count: number,
 	totals: Money[],
 };
-
-/**  In the order of the report. */
-export type ReportLineKind = "collected" | "paid" | "issued" | "sent" | "warned" | "queued" | "in_flight" | "waiting_to_retry" | "waiting" | "postponed" | "with_a_person" | "held" | "settled_elsewhere" | "withdrawn" | "written_off" | "nothing_to_refund" | "not_billed_yet" | "joined_late" | "dismissed" | "arrived_later" | "not_started" | "not_due" | "paid_up" | "partly_paid" | "lapsed" | "ended" | "cancelled";
 
 export type ReportRow = {
 	id: string,
@@ -1217,7 +1245,7 @@ export type ReportRow = {
 	policy: PolicyId | null,
 	/**  `None` once erased. */
 	holder: string | null,
-	line: ReportLineKind,
+	line: string,
 	amount: Money | null,
 	/**  The latest failure, or why a person has it. */
 	cause: string | null,
@@ -1232,7 +1260,7 @@ export type ReportRows = {
 export type ReportRunStage = "not_scheduled" | "not_started" | "billing" | "billed";
 
 export type ReportSection = {
-	section: ReportSectionKind,
+	section: string,
 	title: string,
 	totalLabel: string,
 	/**  What the lines that are `due` add up to. */
@@ -1241,8 +1269,6 @@ export type ReportSection = {
 	/**  Only those that hold anything. */
 	lines: ReportLine[],
 };
-
-export type ReportSectionKind = "premiums" | "returns" | "fees" | "refunds" | "payouts" | "claims" | "discrepancies" | "notices";
 
 export type Restored = {
 	/**  Where the store that was replaced is kept. */
@@ -1286,7 +1312,10 @@ export type RowView = {
 	/**  `None` for the store's default rail. */
 	rail: RailName | null,
 	policy: PolicyId | null,
+	/**  The policy's holder, unless the row has a person of its own. */
 	holder: string | null,
+	/**  What it is for, where no amount says that. */
+	about: string | null,
 	period: Period | null,
 	assignee: string | null,
 	snoozedUntil: string | null,
@@ -1350,6 +1379,7 @@ export type Session = {
 	lists: TodoList[],
 	/**  The words for each kind of subject that has rows. */
 	subjects: { [key in string]: SubjectWords },
+	intakes: Intake[],
 	now: string,
 	timeZone: string,
 	paused: Automation[],

@@ -6,13 +6,13 @@ use chrono::TimeDelta;
 use owed_core::{
     domain::PolicyId,
     engine::{
-        Currency, Error, Money, Period, Position, RailName, Result, Role, Settings, Tag, Tally,
+        Currency, Error, List, Money, Period, Position, RailName, Result, Role, Settings, Tag, Tally,
         store::{Backup, Cursor, Filter, Sort},
     },
     machine::MachineSettingView,
     office::{CaseView, Confirmation, Done, PolicyPage, Preview, Proposal, Restored, Session, TeamAddress},
     sheets::{self, ImportOptions, Layout, ReadOptions},
-    slice::{Office, Operation},
+    slice::{IntakeReport, Office, Operation},
     slices::{
         bank_files::{BankFileView, BankImportView, BankImported, BankPage, Folders},
         claims::ClaimsReport,
@@ -129,6 +129,11 @@ commands! {
     import_policies(path: String, options: ImportOptions) -> ImportReport =
         host.office()?.import_policies(Path::new(path.trim()), &options, &host.progress()).await;
     latest_import() -> Option<LatestImport> = host.office()?.latest_import().await;
+    intake_layout(list: List, path: String, options: ReadOptions) -> Layout =
+        host.office()?.intake_layout(list, Path::new(path.trim()), &options).await;
+    import_intake(list: List, path: String, options: ImportOptions) -> IntakeReport =
+        host.office()?.import_intake(list, Path::new(path.trim()), &options, &host.progress()).await;
+    enter_row(list: List, typed: Vec<String>) -> Tag = host.office()?.enter_row(list, typed).await;
     claims_layout(path: String, options: ReadOptions) -> Layout =
         host.office()?.claims_layout(Path::new(path.trim()), &options).await;
     import_claims(path: String, options: ImportOptions) -> ClaimsReport =

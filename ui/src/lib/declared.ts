@@ -1,8 +1,9 @@
 import type { ActionKind, List, Session, TodoList } from "@/bindings";
 
 /** What the core's slices declare. It comes with the session, and is the same for every store. */
-export const declared: Pick<Session, "actions" | "lists" | "subjects"> = {
+export const declared: Pick<Session, "actions" | "intakes" | "lists" | "subjects"> = {
   actions: [],
+  intakes: [],
   lists: [],
   subjects: {},
 };

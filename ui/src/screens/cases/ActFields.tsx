@@ -31,6 +31,7 @@ export function ActFields({ kind: name, field, row }: Props) {
         />
       )}
       {asks(kind, "account") && <AccountFields field={field} cause={row?.cause} />}
+      {asks(kind, "email") && <TextField label="Email address" required {...field("email")} />}
       {date && <DateField label={date.label} required {...field("date")} />}
       {asks(kind, "days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
       {asks(kind, "colleague") && <Colleague {...field("to")} />}

@@ -180,12 +180,13 @@ function Cause({ row: { cause, lane } }: { row: RowView }) {
   );
 }
 
-function Particulars({ view: { row, account, message } }: { view: CaseView }) {
+function Particulars({ view: { row, account, message, details } }: { view: CaseView }) {
   const pays = row.list === "payouts";
   const due = row.period ? `${day(row.dueAt)}, for ${month(row.period)}` : day(row.dueAt);
   return (
     <Facts
       facts={[
+        ...details,
         ["Payee", pays && account?.nameOnAccount],
         [
           "Account",

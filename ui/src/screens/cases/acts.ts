@@ -29,9 +29,10 @@ export async function answered(
   currency: string,
 ): Promise<Action> {
   const amount = asks(kind, "amount") || (asks(kind, "optionalAmount") && typed.amount.trim());
+  const email = asks(kind, "email") ? { email: typed.email } : null;
   return {
     name: kind.name,
-    account: asks(kind, "account") ? correctionOf(typed) : null,
+    account: asks(kind, "account") ? correctionOf(typed) : email,
     amountCents: amount ? (await commands.typedAmount(typed.amount, currency)).cents : null,
     notPaid: asks(kind, "notPaid") && typed.notPaid,
     date: (asks(kind, "futureDate", "pastDate") && typed.date) || null,

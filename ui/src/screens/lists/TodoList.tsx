@@ -1,7 +1,8 @@
 import type { Filter, List } from "@/bindings";
-import { listOf } from "@/lib/declared";
+import { declared, listOf } from "@/lib/declared";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
+import { IntakeButtons } from "./Intake";
 import { Workbench } from "./Workbench";
 
 const SCOPES: Scopes = [
@@ -16,6 +17,9 @@ const NARROW: ColumnName[] = ["holder", "policy", "state", "amount", "deadline"]
 const NOTICES: ColumnName[] = ["holder", "policy", "kind", "state", "cause", "next", "deadline"];
 const NOTICES_NARROW: ColumnName[] = ["holder", "kind", "state", "deadline"];
 
+const ENTERED: ColumnName[] = ["id", "name", "about", "state", "cause", "next", "deadline"];
+const ENTERED_NARROW: ColumnName[] = ["id", "name", "state", "deadline"];
+
 /** Without a list, the rows of every list. */
 export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
   const wide: ColumnName[] = [
@@ -28,16 +32,23 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
     "amount",
     "deadline",
   ];
+  const intake = declared.intakes.find((it) => it.list === list);
+  const usual = list === "notices" ? [NOTICES, NOTICES_NARROW] : [wide, NARROW];
   return (
     <Workbench
       title={list ? listOf(list).title : "All lists"}
       base={{ lists: list ? [list] : undefined, lane: "open" }}
       filter={filter}
       scopes={SCOPES}
-      facets={list ? ["state", "cause", "period", "rail"] : ["kind", "state", "cause", "period"]}
-      columns={({ narrow }) =>
-        list === "notices" ? (narrow ? NOTICES_NARROW : NOTICES) : narrow ? NARROW : wide
+      facets={
+        intake
+          ? ["state", "cause"]
+          : list
+            ? ["state", "cause", "period", "rail"]
+            : ["kind", "state", "cause", "period"]
       }
+      columns={({ narrow }) => (intake ? [ENTERED, ENTERED_NARROW] : usual)[Number(narrow)] ?? wide}
+      buttons={intake && <IntakeButtons intake={intake} />}
       clear={list ? listOf(list).clear : "Nothing is owed."}
     />
   );

@@ -34,6 +34,7 @@ type Props = {
   facets: FacetName[];
   columns: (shape: { narrow: boolean; grouped: boolean }) => ColumnName[];
   clear: string;
+  buttons?: ReactNode;
 };
 
 /** Any list: filters above, the table in the middle, the row under the cursor on the right. */
@@ -61,6 +62,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
       <Button icon={Download} onPress={exportRows}>
         Export
       </Button>
+      {props.buttons}
     </>
   );
   const summary =

@@ -30,6 +30,9 @@ function Deadline({ row: { lateAt, overdue }, now }: { row: RowView; now: string
 export function columnsAt(now: string) {
   return {
     holder: { title: "Holder", width: "minmax(7.5rem, 3fr)", cell: (row) => nameOf(row) },
+    id: { title: "Id", width: "minmax(0, 6rem)", cell: (row) => soft(row.subject.replace(/^.*?:/, "")) },
+    name: { title: "Name", width: "minmax(7.5rem, 3fr)", cell: (row) => nameOf(row) },
+    about: { title: "About", width: "minmax(0, 3fr)", cell: (row) => row.about },
     policy: { title: "Policy", width: "4.5rem", whole: (row) => row.policy, cell: (row) => soft(row.policy) },
     kind: { title: "Kind", width: "minmax(0, 6rem)", cell: (row) => soft(kindOf(row)) },
     assignee: { title: "With", width: "minmax(0, 1.3fr)", cell: (row) => row.assignee },
