@@ -160,30 +160,30 @@ TRUNCATE record_terms;
 INSERT INTO record_terms (term, position, part)
 SELECT CAST(position AS text), -1, -1 FROM records ORDER BY records.position DESC LIMIT 1;
 
--- The list of policies. The program fills both tables as it opens a store that has policies and no shelves.
+-- The list of policies. The program fills both tables as it opens a store that has policies and no buckets.
 CREATE TABLE policy_index (
     id         text COLLATE "C" PRIMARY KEY,
-    shelf      bigint NOT NULL,
+    bucket     bigint NOT NULL,
     by_holder  text COLLATE "C" NOT NULL,
     by_premium text COLLATE "C" NOT NULL,
     last_day   bigint,
     ended      bigint NOT NULL
 );
-CREATE INDEX policy_index_by_id ON policy_index (shelf, id);
-CREATE INDEX policy_index_by_holder ON policy_index (shelf, by_holder);
-CREATE INDEX policy_index_by_premium ON policy_index (shelf, by_premium);
+CREATE INDEX policy_index_by_id ON policy_index (bucket, id);
+CREATE INDEX policy_index_by_holder ON policy_index (bucket, by_holder);
+CREATE INDEX policy_index_by_premium ON policy_index (bucket, by_premium);
 CREATE INDEX policy_index_by_last_day ON policy_index (ended, last_day) WHERE last_day IS NOT NULL;
 
-CREATE TABLE policy_shelves (
-    shelf bigint PRIMARY KEY,
+CREATE TABLE policy_buckets (
+    bucket bigint PRIMARY KEY,
     label text COLLATE "C" NOT NULL,
     count bigint NOT NULL
 ) WITH (fillfactor = 50);
 
 -- Every member writes them, even one who only reads: no event says that a last day of cover has passed. Nothing is
 -- billed or paid by them, and `owed rebuild` makes them anew.
-GRANT SELECT, INSERT, UPDATE, DELETE ON policy_index, policy_shelves TO PUBLIC;
+GRANT SELECT, INSERT, UPDATE, DELETE ON policy_index, policy_buckets TO PUBLIC;
 ALTER TABLE policy_index ENABLE ROW LEVEL SECURITY;
 CREATE POLICY for_members ON policy_index USING ((SELECT roles_held() <> '{}'));
-ALTER TABLE policy_shelves ENABLE ROW LEVEL SECURITY;
-CREATE POLICY for_members ON policy_shelves USING ((SELECT roles_held() <> '{}'));
+ALTER TABLE policy_buckets ENABLE ROW LEVEL SECURITY;
+CREATE POLICY for_members ON policy_buckets USING ((SELECT roles_held() <> '{}'));

@@ -24,22 +24,22 @@ DELETE FROM record_terms;
 INSERT INTO record_terms (term, position, part)
 SELECT CAST(position AS text), -1, -1 FROM records ORDER BY records.position DESC LIMIT 1;
 
--- The list of policies. The program fills both tables as it opens a store that has policies and no shelves.
+-- The list of policies. The program fills both tables as it opens a store that has policies and no buckets.
 CREATE TABLE policy_index (
     id         TEXT PRIMARY KEY,
-    shelf      INTEGER NOT NULL,
+    bucket     INTEGER NOT NULL,
     by_holder  TEXT NOT NULL,
     by_premium TEXT NOT NULL,
     last_day   INTEGER,
     ended      INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX policy_index_by_id ON policy_index (shelf, id);
-CREATE INDEX policy_index_by_holder ON policy_index (shelf, by_holder);
-CREATE INDEX policy_index_by_premium ON policy_index (shelf, by_premium);
+CREATE INDEX policy_index_by_id ON policy_index (bucket, id);
+CREATE INDEX policy_index_by_holder ON policy_index (bucket, by_holder);
+CREATE INDEX policy_index_by_premium ON policy_index (bucket, by_premium);
 CREATE INDEX policy_index_by_last_day ON policy_index (ended, last_day) WHERE last_day IS NOT NULL;
 
-CREATE TABLE policy_shelves (
-    shelf INTEGER PRIMARY KEY,
+CREATE TABLE policy_buckets (
+    bucket INTEGER PRIMARY KEY,
     label TEXT NOT NULL,
     count INTEGER NOT NULL
 ) STRICT;

@@ -26,10 +26,10 @@ pub struct Host {
     database_url: RwLock<Option<String>>,
     office: RwLock<Result<Office>>,
     /// Held while a store opens or closes.
-    shift: Mutex<Shift>,
+    working: Mutex<Working>,
 }
 
-struct Shift {
+struct Working {
     demo: bool,
     running: Option<(CancellationToken, JoinHandle<()>)>,
 }
@@ -38,9 +38,9 @@ impl Host {
     /// Opens the store while the window is still loading, and keeps trying if its database is out of reach.
     pub fn start(app: &AppHandle, launch: Launch) {
         let office = RwLock::new(Err(Error::unavailable("StoreNotOpen", "the store is still opening")));
-        let shift = Mutex::new(Shift { demo: launch.demo, running: None });
+        let working = Mutex::new(Working { demo: launch.demo, running: None });
         let database_url = RwLock::new(launch.database_url.clone());
-        app.manage(Self { app: app.clone(), launch, database_url, office, shift });
+        app.manage(Self { app: app.clone(), launch, database_url, office, working });
         let app = app.clone();
         tauri::async_runtime::spawn(async move {
             while app.state::<Self>().opened().await.is_err_and(|error| error.kind == ErrorKind::Unavailable)
@@ -56,28 +56,28 @@ impl Host {
 
     /// The office, opened now if it was not yet.
     pub async fn opened(&self) -> Result<Office> {
-        let mut shift = self.shift.lock().await;
-        if shift.running.is_none() {
-            let opened = self.open(shift.demo).await;
-            self.take_over(&mut shift, opened).await;
+        let mut working = self.working.lock().await;
+        if working.running.is_none() {
+            let opened = self.open(working.demo).await;
+            self.take_over(&mut working, opened).await;
         }
         self.office()
     }
 
     /// Opens the store afresh, as is needed once this machine's settings have changed, or changes to or from the demo.
     pub async fn reopen(&self, demo: Option<bool>) -> Result<Office> {
-        let mut shift = self.shift.lock().await;
-        shift.demo = demo.unwrap_or(shift.demo);
-        let opened = self.open(shift.demo).await;
-        self.take_over(&mut shift, opened).await;
+        let mut working = self.working.lock().await;
+        working.demo = demo.unwrap_or(working.demo);
+        let opened = self.open(working.demo).await;
+        self.take_over(&mut working, opened).await;
         self.office()
     }
 
     pub async fn create(&self, kind: StoreKind) -> Result<()> {
-        let mut shift = self.shift.lock().await;
+        let mut working = self.working.lock().await;
         let created = Office::create(self.options()?, kind).await?;
-        shift.demo = false;
-        self.take_over(&mut shift, Ok(created)).await;
+        working.demo = false;
+        self.take_over(&mut working, Ok(created)).await;
         Ok(())
     }
 
@@ -95,17 +95,17 @@ impl Host {
 
     /// For a job that needs the store to itself. Whatever store is there afterwards is opened, also if it failed.
     pub async fn while_closed<T>(&self, job: impl Future<Output = Result<T>>) -> Result<T> {
-        let mut shift = self.shift.lock().await;
-        shift.stop().await;
+        let mut working = self.working.lock().await;
+        working.stop().await;
         let outcome = job.await;
-        let opened = self.open(shift.demo).await;
-        self.take_over(&mut shift, opened).await;
+        let opened = self.open(working.demo).await;
+        self.take_over(&mut working, opened).await;
         outcome
     }
 
     /// In the demo, switches the role that the window acts in. The processors keep running.
     pub async fn play(&self, role: Role) -> Result<()> {
-        let _shift = self.shift.lock().await;
+        let _shift = self.working.lock().await;
         self.show(Ok(self.office()?.as_role(role).await?));
         Ok(())
     }
@@ -116,7 +116,7 @@ impl Host {
     }
 
     pub async fn close(&self) {
-        let stopped = async { self.shift.lock().await.stop().await };
+        let stopped = async { self.working.lock().await.stop().await };
         _ = tokio::time::timeout(QUIT_PATIENCE, stopped).await;
     }
 
@@ -144,9 +144,9 @@ impl Host {
     }
 
     /// The store that was open finishes its batches in hand before the next one starts.
-    async fn take_over(&self, shift: &mut Shift, next: Result<Office>) {
+    async fn take_over(&self, working: &mut Working, next: Result<Office>) {
         self.show(next.clone());
-        shift.stop().await;
+        working.stop().await;
         let Ok(office) = next else { return };
         let (app, stop) = (self.app.clone(), CancellationToken::new());
         let stopped = stop.clone();
@@ -160,7 +160,7 @@ impl Host {
             tokio::join!(work, stopped.run_until_cancelled(live::follow(&app, &office)));
             office.close().await;
         });
-        shift.running = Some((stop, task));
+        working.running = Some((stop, task));
     }
 }
 
@@ -171,7 +171,7 @@ async fn keep_alerter(office: &Office, stop: &CancellationToken) {
     }
 }
 
-impl Shift {
+impl Working {
     async fn stop(&mut self) {
         if let Some((stop, task)) = self.running.take() {
             stop.cancel();

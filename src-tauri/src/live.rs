@@ -9,7 +9,7 @@ use tauri_specta::Event;
 use tokio::time::{Instant, sleep, timeout};
 
 /// The least time between two updates, so that a run's commits leave the window free for its user.
-const BREATH: Duration = Duration::from_millis(400);
+const PASS_GAP: Duration = Duration::from_millis(400);
 /// How often commits by others are looked for.
 const POLL: Duration = Duration::from_secs(1);
 /// How often to refresh when nothing is committed, since time alone makes rows late and processors stale.
@@ -38,7 +38,7 @@ async fn changes(app: &AppHandle, office: &Office) {
         if committed || told.as_ref().is_none_or(|(at, last)| *last != change || at.elapsed() >= QUIET) {
             logged(change.emit(app));
             told = Some((Instant::now(), change));
-            sleep(BREATH).await;
+            sleep(PASS_GAP).await;
         }
         _ = timeout(POLL, commits.clone().changed()).await;
     }
@@ -54,7 +54,7 @@ pub fn progress(app: &AppHandle) -> impl Fn(u64, Option<u64>) + Sync {
     let told = Mutex::new(Instant::now());
     move |done, total| {
         let mut told = told.lock().expect("nothing panics under this lock");
-        if told.elapsed() >= BREATH / 2 {
+        if told.elapsed() >= PASS_GAP / 2 {
             *told = Instant::now();
             logged(JobProgressed { done, total }.emit(app));
         }

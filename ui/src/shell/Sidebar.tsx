@@ -75,7 +75,7 @@ export function Sidebar({ lost }: { lost: boolean }) {
           </div>
         ))}
       </nav>
-      <Pulse lost={lost} />
+      <WorkStatus lost={lost} />
       <Footer />
     </aside>
   );
@@ -135,7 +135,7 @@ function brief(value: number): string {
 }
 
 /** On every screen: whether the unattended work is being done. */
-function Pulse({ lost }: { lost: boolean }) {
+function WorkStatus({ lost }: { lost: boolean }) {
   const { data, error } = useOverview();
   const stopped = data?.health.concerns.filter(({ level }) => level === "stopped") ?? [];
   const states: [boolean, string, Tone][] = [

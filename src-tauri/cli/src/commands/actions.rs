@@ -3,7 +3,7 @@
 use super::cases::{Account, Only, propose};
 use crate::{
     call::Call,
-    output::{Progress, printable},
+    output::{printable, progress},
 };
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use owed_core::{
@@ -170,17 +170,16 @@ impl Acting {
     }
 
     async fn in_bulk(&self, call: &Call, action: Action, reason: &str) -> Result<()> {
-        let (office, progress) = (call.office().await?, Progress::new("Checking each row"));
+        let office = call.office().await?;
         let selection = Selection::Matching { filter: self.parsed::<Only>().into() };
-        let plan = office.plan_bulk(&selection, action, &|done, of| progress.show(done, of)).await?;
-        drop(progress);
+        let plan = office.plan_bulk(&selection, action, &progress("Checking each row")).await?;
         let planned = in_words(self.kind.label, &plan.report);
         let act = async |agreed: bool| {
             if !agreed && plan.report.done.count > 0 {
                 return Err(Invalid::ConfirmationRequired(planned.clone()).into());
             }
-            let (progress, stop) = (Progress::new("Working"), crate::call::stop_signal()?);
-            office.act_in_bulk(&plan, reason, &|done, of| progress.show(done, of), &stop).await
+            let stop = crate::call::stop_signal()?;
+            office.act_in_bulk(&plan, reason, &progress("Working"), &stop).await
         };
         let report = call.confirming(act).await?;
         let answer = serde_json::json!({ "plan": plan.report, "report": report });

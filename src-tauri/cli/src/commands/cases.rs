@@ -65,7 +65,6 @@ impl From<Account> for Correction {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Filters")]
 pub struct Only {
     /// The rows that Owed still works on by itself, instead of the cases
     #[arg(long)]

@@ -3,7 +3,7 @@ use super::{
     cases::{Account, propose},
     import::{self, Import},
 };
-use crate::{call::Call, output::Progress};
+use crate::{call::Call, output::progress};
 use owed_core::{
     domain::Correction, engine::Result, office::Proposal, slice::Action, slices::claims::NewClaim,
 };
@@ -71,12 +71,10 @@ impl Claims {
 
     async fn import(call: &Call, import: &Import) -> Result<()> {
         let office = call.office().await?;
-        let progress = Progress::new("Importing");
         let report = office
-            .import_claims(&import.file, &import.options(), &|done, of| progress.show(done, of))
+            .import_claims(&import.file, &import.options(), &progress("Importing"))
             .await
             .map_err(import::advised)?;
-        drop(progress);
         let mut lines = vec![
             format!("{} new, {} already known", report.new.count, report.unchanged),
             format!("To be paid: {}.", report.new.amounts()),

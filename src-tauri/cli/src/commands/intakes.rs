@@ -4,7 +4,7 @@ use super::{
     erase,
     import::{self, Import},
 };
-use crate::{call::Call, output::Progress};
+use crate::{call::Call, output::progress};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use owed_core::{
     domain::SubjectIds,
@@ -78,10 +78,8 @@ impl Entering {
             return call.answer(&erased, erase::in_words);
         }
         let import = Import::from_arg_matches(typed).expect("clap has checked the options");
-        let bar = Progress::new("Importing");
         let report =
-            office.import_intake(list, &import.file, &import.options(), &|done, of| bar.show(done, of)).await;
-        drop(bar);
+            office.import_intake(list, &import.file, &import.options(), &progress("Importing")).await;
         let report = report.map_err(import::advised)?;
         let IntakeReport { outcome, new, changed, closed, unchanged, ref refused, .. } = report;
         let mut lines = vec![format!("{new} new, {changed} changed, {closed} closed, {unchanged} unchanged")];

@@ -2,9 +2,9 @@ use super::{
     import::{self, Import},
     policy_changes::{Change, Issue},
 };
-use crate::{call::Call, output::Progress};
+use crate::{call::Call, output::progress};
 use owed_core::{
-    domain::{PolicyId, Standing, rail_named},
+    domain::{PolicyId, PolicyStatus, rail_named},
     engine::{Date, RailName, Result},
     slices::policies::{ImportPreview, ImportReport, PolicyFilter, Uncollectable},
 };
@@ -43,7 +43,7 @@ pub enum Policies {
 pub struct Only {
     /// Only policies with this status
     #[arg(long, value_name = "in_force|lapsed|ended|cancelled")]
-    status: Option<Standing>,
+    status: Option<PolicyStatus>,
     /// Only those of this product
     #[arg(long, value_name = "NAME")]
     product: Option<String>,
@@ -66,12 +66,10 @@ impl Policies {
         let office = call.office().await?;
         match self {
             Self::Import(import) => {
-                let progress = Progress::new("Importing");
                 let report = office
-                    .import_policies(&import.file, &import.options(), &|done, of| progress.show(done, of))
+                    .import_policies(&import.file, &import.options(), &progress("Importing"))
                     .await
                     .map_err(import::advised)?;
-                drop(progress);
                 call.answer(&report, |report| {
                     import::in_words(report.outcome, lines(report), &report.layout, &report.refused)
                 })?;
@@ -84,13 +82,9 @@ impl Policies {
                 }
             }
             Self::Export { to: Some(path), only } => {
-                let progress = Progress::new("Exporting");
                 let count = office
-                    .export_matching(&only.into(), Default::default(), &path, &|done, of| {
-                        progress.show(done, of)
-                    })
+                    .export_matching(&only.into(), Default::default(), &path, &progress("Exporting"))
                     .await?;
-                drop(progress);
                 call.done(format!("Policies written to {}: {count}.", path.display()))
             }
             Self::Issue(issue) => issue.run(call).await,

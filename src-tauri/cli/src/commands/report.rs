@@ -1,7 +1,7 @@
 use super::cases::named;
 use crate::{
     call::Call,
-    output::{Progress, table, time},
+    output::{progress, table, time},
 };
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use owed_core::{
@@ -40,9 +40,7 @@ impl Report {
                 return call.answer(&office.report_rows(choice, None, self.limit).await?, rows_in_words);
             }
             (true, Some(path)) => {
-                let bar = Progress::new("Writing");
-                let count = office.export_report_rows(choice, &path, &|done, of| bar.show(done, of)).await?;
-                drop(bar);
+                let count = office.export_report_rows(choice, &path, &progress("Writing")).await?;
                 return call.done(format!("{count} rows were written to {}.", path.display()));
             }
             (false, Some(path)) => office.export_report(period, &path).await?,

@@ -11,11 +11,11 @@ use serde_json::json;
 #[derive(clap::Args)]
 pub struct Users {
     #[command(subcommand)]
-    wish: Option<Wish>,
+    command: Option<UserCommand>,
 }
 
 #[derive(clap::Subcommand)]
-enum Wish {
+enum UserCommand {
     /// Show who is on the team
     List,
     /// Add logins. One that the server does not have yet is created, and its first password printed
@@ -65,21 +65,21 @@ fn in_words(roles: &[Role]) -> String {
 impl Users {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
-        match self.wish.unwrap_or(Wish::List) {
-            Wish::List => {}
-            Wish::Add(grants) => return add(call, office, &grants).await,
-            Wish::Change(grants) => {
+        match self.command.unwrap_or(UserCommand::List) {
+            UserCommand::List => {}
+            UserCommand::Add(grants) => return add(call, office, &grants).await,
+            UserCommand::Change(grants) => {
                 for (login, roles) in grants.each() {
                     office.change_roles(login, roles).await?;
                 }
             }
-            Wish::ResetPassword { login } => {
+            UserCommand::ResetPassword { login } => {
                 let password = office.reset_password(&login).await?;
                 return call.answer(&json!({ "login": login, "password": password }), |_| {
                     printable(&format!("The new password of {login} is shown only now: {password}"))
                 });
             }
-            Wish::Remove { login } => {
+            UserCommand::Remove { login } => {
                 office.remove_member(&login).await?;
                 return call.done(format!(
                     "Removed {login}. The login stays on the server, with no rights in this store."

@@ -97,7 +97,7 @@ impl Alerter {
     async fn alert(&mut self, health: &Health, patient: bool) -> Result<()> {
         let (store, name) =
             (self.office.store().clone(), |it: &Concern| format!("{PREFIX}{}/{}", it.code, it.about));
-        let (now, mut raised) = (store.outlook().await?.now, store.heartbeats().await?);
+        let (now, mut raised) = (store.store_status().await?.now, store.heartbeats().await?);
         raised.retain(|heartbeat| heartbeat.name.starts_with(PREFIX));
         let before = std::mem::take(&mut self.unsettled);
         let mut has_settled = |name: &str, settling: Duration| {

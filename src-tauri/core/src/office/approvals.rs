@@ -4,7 +4,7 @@ use crate::{
     domain::{Iban, refunds_the_method},
     sheets::typed_amount,
     slice::{Act, Action, Office, Operation},
-    views::case_desk::account_of,
+    views::case::account_of,
 };
 use engine::{Command, Facts, Handling, Refusal, Result, Tag};
 

@@ -1,8 +1,8 @@
 //! One act on many rows. A plan fixes the set, with the version and the money of each row; acting touches that set and no other.
 
 use super::{
+    case::ANY_TEXT,
     confirm::{AsPlanned, Movement, Share},
-    desk::ANY_TEXT,
 };
 use crate::{
     domain::SubjectIds,

@@ -2,7 +2,7 @@
 //! "Ready" is said only of what was tried here.
 
 use crate::{
-    domain::{KnownRail, Person, PolicyFacts, Standing, email_address},
+    domain::{KnownRail, Person, PolicyFacts, PolicyStatus, email_address},
     payments::Routing,
     slice::{MAIL_FROM, Office, Operation},
     slices::{bank_files::Folders, policies::policy_pages},
@@ -89,7 +89,7 @@ impl Office {
         {
             let paying = page.into_iter().filter(|policy| {
                 policy.terms.rail.or(context.default_rail) == Some(rail)
-                    && policy.standing(context.today()) == Standing::InForce
+                    && policy.standing(context.today()) == PolicyStatus::InForce
             });
             let wanted = PAYERS_TRIED - records.len();
             records.extend(paying.map(|policy| policy.record).take(wanted));

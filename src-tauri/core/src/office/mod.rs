@@ -4,19 +4,19 @@ mod alerts;
 mod approvals;
 mod backups;
 mod bulk;
+mod case;
 mod check;
 mod confirm;
 mod connecting;
-mod desk;
 mod policy_page;
 mod views;
 
 pub use backups::Restored;
 pub use bulk::{BulkPlan, BulkReport, SeenRow, Selection};
+pub use case::CaseView;
 pub use check::Check;
 pub use confirm::{Confirmation, Done, Movement, Preview, Proposal};
 pub use connecting::{Connected, TeamAddress};
-pub use desk::CaseView;
 pub use policy_page::{PolicyAct, PolicyPage};
 pub use views::Session;
 

@@ -1,6 +1,6 @@
 //! Finding a policy, and its page with what may be done there.
 
-use super::desk::{ANY_TEXT, Offer};
+use super::case::{ANY_TEXT, Offer};
 use crate::{
     domain::{Correction, PolicyFacts, PolicyId},
     slice::{Action, Office, Operation},
@@ -9,9 +9,7 @@ use crate::{
         policies::{ChangePolicy, PolicyChange},
         refunds::PAY_BACK,
     },
-    views::{
-        policy_page::{PolicyView, policy_view},
-    },
+    views::policy_page::{PolicyView, policy_view},
 };
 use chrono::Days;
 use engine::{Cache, Command, Date, Decision, Facts, Result, Tag};

@@ -1,6 +1,6 @@
 //! Amounts as people write them: `85`, `1.234,50 €`, `CHF 1'234.50`, `85,-`.
 
-use super::cell::{Doubt, Habit, Reading, quoted};
+use super::cell::{ColumnFormat, Doubt, Reading, quoted};
 use engine::{Currency, Invalid, Money, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -74,14 +74,15 @@ const NO_AMOUNT: &str = "is not an amount; write it like 85.00";
 
 /// Reads one amount from a form or a command line. `1.234` is refused, as it could be either of two.
 pub fn typed_amount(text: &str, currency: Currency) -> Result<Money, Invalid> {
-    let (amount, named) = read(text, Habit::Unknown, Some(currency)).map_err(Invalid::InvalidAmount)?;
+    let (amount, named) =
+        read(text, ColumnFormat::Unknown, Some(currency)).map_err(Invalid::InvalidAmount)?;
     amount.money(named.unwrap_or(currency))
 }
 
 /// The amount and its currency, which is `expected` or else the one written beside it.
 pub(super) fn read(
     text: &str,
-    habit: Habit<DecimalMark>,
+    habit: ColumnFormat<DecimalMark>,
     expected: Option<Currency>,
 ) -> Result<(Amount, Option<Currency>), String> {
     let refuse = |cause: &str| format!("{} {cause}", quoted(text));
@@ -136,8 +137,8 @@ pub(super) fn reading(number: &str) -> Result<Reading<Amount, DecimalMark>, &'st
             both.sort_by_key(|(amount, _)| amount.thousandths);
             Ok(Reading::Ambiguous(both))
         }
-        (Ok(amount), Err(_)) => Ok(Reading::Telling(amount, Point)),
-        (Err(_), Ok(amount)) => Ok(Reading::Telling(amount, Comma)),
+        (Ok(amount), Err(_)) => Ok(Reading::Decisive(amount, Point)),
+        (Err(_), Ok(amount)) => Ok(Reading::Decisive(amount, Comma)),
         _ if number.starts_with(['-', '−', '(']) || number.ends_with('-') => Err(NEGATIVE),
         (Err(NO_AMOUNT), Err(cause)) | (Err(cause), Err(_)) => Err(cause),
     }

@@ -85,21 +85,21 @@ pub(super) enum Reading<T, W> {
     /// Has the same meaning in any format.
     Plain(T),
     /// Is valid in only one format, which shows the column's format. `13/02/2027` is an example.
-    Telling(T, W),
+    Decisive(T, W),
     /// Makes sense both ways, with different results.
     Ambiguous([(T, W); 2]),
 }
 
 /// A column's format, as far as a person has stated it or its values have shown it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Habit<W> {
+pub(super) enum ColumnFormat<W> {
     Unknown,
     Chosen(W),
     Seen(W),
     Mixed,
 }
 
-impl<W: Copy + PartialEq> Habit<W> {
+impl<W: Copy + PartialEq> ColumnFormat<W> {
     pub fn new(chosen: Option<W>) -> Self {
         chosen.map_or(Self::Unknown, Self::Chosen)
     }
@@ -107,8 +107,8 @@ impl<W: Copy + PartialEq> Habit<W> {
     /// Takes note of a value, and says whether it can be read only once the whole column has been seen.
     pub fn observe<T>(&mut self, reading: &Reading<T, W>) -> bool {
         match (reading, *self) {
-            (Reading::Telling(_, way), Self::Unknown) => *self = Self::Seen(*way),
-            (Reading::Telling(_, way), Self::Seen(seen)) if *way != seen => *self = Self::Mixed,
+            (Reading::Decisive(_, way), Self::Unknown) => *self = Self::Seen(*way),
+            (Reading::Decisive(_, way), Self::Seen(seen)) if *way != seen => *self = Self::Mixed,
             _ => {}
         }
         matches!(reading, Reading::Ambiguous(_)) && !matches!(self, Self::Chosen(_))
@@ -116,8 +116,8 @@ impl<W: Copy + PartialEq> Habit<W> {
 
     pub fn settle<T: Copy>(self, reading: Reading<T, W>) -> Result<T, Doubt<T>> {
         match (reading, self) {
-            (Reading::Telling(_, way), Self::Chosen(chosen)) if way != chosen => Err(Doubt::AgainstChoice),
-            (Reading::Plain(value) | Reading::Telling(value, _), _) => Ok(value),
+            (Reading::Decisive(_, way), Self::Chosen(chosen)) if way != chosen => Err(Doubt::AgainstChoice),
+            (Reading::Plain(value) | Reading::Decisive(value, _), _) => Ok(value),
             (Reading::Ambiguous([first, second]), Self::Chosen(way) | Self::Seen(way)) => {
                 Ok(if first.1 == way { first.0 } else { second.0 })
             }

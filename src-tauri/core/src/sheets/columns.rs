@@ -73,7 +73,7 @@ impl Column {
         })
     }
 
-    pub(super) fn claim(&self, header: &Header) -> Option<Claim> {
+    pub(super) fn claim(&self, header: &Header) -> Option<MatchStrength> {
         let remark_is_harmless = match self.holds {
             Holds::Amount => header.currency.is_some(),
             Holds::Date => header.remark.contains("mm"),
@@ -82,9 +82,9 @@ impl Column {
         let names = [Some(&header.whole), remark_is_harmless.then_some(&header.stem)];
         let mut names = names.into_iter().flatten();
         if names.clone().any(|name| name.chars().eq(self.name.chars().filter(|c| *c != '_'))) {
-            Some(Claim::Name)
+            Some(MatchStrength::Name)
         } else {
-            names.any(|name| lists(self.aliases, name)).then_some(Claim::Alias)
+            names.any(|name| lists(self.aliases, name)).then_some(MatchStrength::Alias)
         }
     }
 }
@@ -95,7 +95,7 @@ pub(super) fn lists(list: &str, word: &str) -> bool {
 
 /// How a header was matched to a column. Of several headers for one column, the strongest match wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Claim {
+pub(super) enum MatchStrength {
     Alias,
     /// A person matched this header in a file with other headers.
     Learned,

@@ -1,6 +1,6 @@
 //! Dates as people write them: `2027-01-31`, `31.01.2027`, `1/31/27`, `31 Jan 2027`, `20270131`.
 
-use super::cell::{Doubt, Habit, Reading, key, quoted};
+use super::cell::{ColumnFormat, Doubt, Reading, key, quoted};
 use chrono::{Datelike, Days};
 use engine::{Date, Result, day_in_words};
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,7 @@ pub enum DateOrder {
     MonthFirst,
 }
 
-pub(super) fn read(text: &str, habit: Habit<DateOrder>) -> Result<Date, String> {
+pub(super) fn read(text: &str, habit: ColumnFormat<DateOrder>) -> Result<Date, String> {
     let refuse = |cause: &str| format!("{} {cause}", quoted(text));
     habit.settle(reading(text, habit).map_err(refuse)?).map_err(|doubt| match doubt {
         Doubt::Either(one, other) => refuse(&format!(
@@ -51,7 +51,10 @@ pub(super) fn from_serial(serial: f64, day_zero: Date) -> Option<Date> {
     day_zero.checked_add_days(Days::new(days)).filter(|day| day.year() <= 9999)
 }
 
-pub(super) fn reading(text: &str, habit: Habit<DateOrder>) -> Result<Reading<Date, DateOrder>, &'static str> {
+pub(super) fn reading(
+    text: &str,
+    habit: ColumnFormat<DateOrder>,
+) -> Result<Reading<Date, DateOrder>, &'static str> {
     let text = without_time(text)?;
     let mut parts = text.split([' ', '-', '/', '.', ',', '\u{a0}']).filter(|part| !part.is_empty());
     let is_word = |part: &str| part.starts_with(char::is_alphabetic);
@@ -71,7 +74,7 @@ pub(super) fn reading(text: &str, habit: Habit<DateOrder>) -> Result<Reading<Dat
         [Some(_), Some(_), Some(year), None] if year.len() == 2 && text.contains('-') => Err(SHORT_YEAR),
         // Where dates are written with dots, the day comes first.
         [Some(day), Some(month), Some(year), None]
-            if text.contains('.') && habit != Habit::Chosen(DateOrder::MonthFirst) =>
+            if text.contains('.') && habit != ColumnFormat::Chosen(DateOrder::MonthFirst) =>
         {
             date(year, number(month), day)
         }
@@ -86,8 +89,8 @@ fn either_order(first: &str, second: &str, year: &str) -> Result<Reading<Date, D
     match (date(year, number(second), first), date(year, number(first), second)) {
         (Ok(one), Ok(other)) if one == other => Ok(Reading::Plain(one)),
         (Ok(one), Ok(other)) => Ok(Reading::Ambiguous([(one, DayFirst), (other, MonthFirst)])),
-        (Ok(day), Err(_)) => Ok(Reading::Telling(day, DayFirst)),
-        (Err(_), Ok(day)) => Ok(Reading::Telling(day, MonthFirst)),
+        (Ok(day), Err(_)) => Ok(Reading::Decisive(day, DayFirst)),
+        (Err(_), Ok(day)) => Ok(Reading::Decisive(day, MonthFirst)),
         (Err(cause), Err(_)) => Err(cause),
     }
 }
@@ -137,9 +140,9 @@ mod tests {
         let spellings = "2027-03-14|2027/3/14|20270314|14.03.2027|14.3.27|14/03/2027|3/14/27|14-03-2027|14-Mar-27|\
             14. März 2027|March 14th, 2027|14 mars 2027|2027-03-14 00:00:00|2027-03-14T00:00:00Z|3/14/2027 1:30 PM";
         for text in spellings.split('|') {
-            assert_eq!(read(text, Habit::Unknown), Ok("2027-03-14".parse().unwrap()), "{text}");
+            assert_eq!(read(text, ColumnFormat::Unknown), Ok("2027-03-14".parse().unwrap()), "{text}");
         }
-        assert_eq!(read("01.02.2027", Habit::Unknown), Ok("2027-02-01".parse().unwrap()));
+        assert_eq!(read("01.02.2027", ColumnFormat::Unknown), Ok("2027-02-01".parse().unwrap()));
     }
 
     #[test]
@@ -155,7 +158,7 @@ mod tests {
             ("Jan 2027", "not a date"),
             ("0027-01-31", "not a date"),
         ] {
-            let refusal = read(text, Habit::Unknown).unwrap_err();
+            let refusal = read(text, ColumnFormat::Unknown).unwrap_err();
             assert!(refusal.contains(cause), "{text}: {refusal}");
         }
     }

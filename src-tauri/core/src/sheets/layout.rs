@@ -3,10 +3,10 @@
 use super::{
     FileRefusal,
     cell::{Line, quoted},
-    columns::{Claim, Column},
+    columns::{Column, MatchStrength},
     matching::Matching,
     options::{Matchings, ReadOptions},
-    survey::Survey,
+    unmatched::Unmatched,
 };
 use serde::Serialize;
 
@@ -68,11 +68,11 @@ impl Layout {
     pub(super) fn new(
         columns: &[Column],
         matching: &Matching,
-        survey: &Survey<'_>,
+        unmatched: &Unmatched<'_>,
         options: &ReadOptions,
         samples: &[Line],
     ) -> Self {
-        let unmatched = |required: bool| {
+        let lacking = |required: bool| {
             (columns.iter().zip(&matching.places))
                 .filter(|(column, place)| place.is_none() && column.required == required)
                 .map(|(column, _)| column.name.into())
@@ -81,21 +81,23 @@ impl Layout {
         let in_use = |place: &usize| {
             !matching.headers[*place].text.is_empty()
                 || matching.said[*place].is_some()
-                || survey.values_at(*place).next().is_some()
+                || unmatched.values_at(*place).next().is_some()
         };
         let heading = |place: usize| Heading {
             header: matching.headers[place].label.clone(),
             column: matching.column_at(place).map(|column| columns[column].name.into()),
-            remembered: matching.said[place].as_ref().is_some_and(|(claim, _)| *claim != Claim::Chosen),
-            suspects: survey.suspects(place).into_iter().map(Into::into).collect(),
+            remembered: matching.said[place]
+                .as_ref()
+                .is_some_and(|(claim, _)| *claim != MatchStrength::Chosen),
+            suspects: unmatched.suspects(place).into_iter().map(Into::into).collect(),
             samples: samples.iter().map(|line| line.cell(place).shown()).collect(),
         };
         Self {
             header_line: matching.line.number,
             headings: (0..matching.headers.len()).filter(in_use).map(heading).collect(),
-            missing: unmatched(true),
-            absent: unmatched(false),
-            words: survey.words(options),
+            missing: lacking(true),
+            absent: lacking(false),
+            words: unmatched.words(options),
             to_remember: matching.to_remember(columns, options),
             ..Self::default()
         }

@@ -2,15 +2,15 @@
 
 use super::{
     FileRefusal, amount,
-    cell::{Cell, Habit, Line, key, quoted, quoted_list},
-    columns::{Claim, Column, Header, Holds},
+    cell::{Cell, ColumnFormat, Line, key, quoted, quoted_list},
+    columns::{Column, Header, Holds, MatchStrength},
     date,
     options::{Matchings, ReadOptions},
 };
 use sha2::{Digest, Sha256};
 
 /// What a person has said of a header: its column, or with `None` to ignore it.
-type Said = (Claim, Option<String>);
+type Said = (MatchStrength, Option<String>);
 
 #[derive(Debug)]
 pub(super) struct Matching {
@@ -120,12 +120,12 @@ fn said_of(
     let same_headers = options.remembered.iter().rfind(|earlier| earlier.headers == digest);
     let remembered = |header: &Header| {
         if let Some(same) = same_headers {
-            return Some((Claim::Remembered, same.columns.get(&header.label)?.clone()));
+            return Some((MatchStrength::Remembered, same.columns.get(&header.label)?.clone()));
         } else if header.text.is_empty() || columns.iter().any(|column| column.claim(header).is_some()) {
             return None;
         }
         let latest = options.remembered.iter().rev().find_map(|it| it.columns.get(&header.label)?.clone());
-        Some((Claim::Learned, Some(latest?)))
+        Some((MatchStrength::Learned, Some(latest?)))
     };
     let (mut said, mut fault) = (headers.iter().map(remembered).collect::<Vec<_>>(), None);
 
@@ -138,7 +138,7 @@ fn said_of(
         for (header, said) in headers.iter().zip(&mut said) {
             let alike = || !loose.is_empty() && (header.whole == loose || key(&header.label) == loose);
             if header.label == *name || (!exact && alike()) {
-                (*said, found) = (Some((Claim::Chosen, column.clone())), true);
+                (*said, found) = (Some((MatchStrength::Chosen, column.clone())), true);
             }
         }
         fault = fault.or((!found).then(|| FileRefusal::UnknownHeader(quoted(name))));
@@ -152,8 +152,8 @@ fn strongest_claims(column: &Column, headers: &[Header], said: &[Option<Said>]) 
         None => column.claim(header),
     };
     // A match that was learned from another file ranks no higher than a known alias.
-    let rank = |claim| if claim == Claim::Learned { Claim::Alias } else { claim };
-    let claims: Vec<Option<Claim>> = headers.iter().zip(said).map(|it| claim(it).map(rank)).collect();
+    let rank = |claim| if claim == MatchStrength::Learned { MatchStrength::Alias } else { claim };
+    let claims: Vec<Option<MatchStrength>> = headers.iter().zip(said).map(|it| claim(it).map(rank)).collect();
     let strongest = claims.iter().flatten().max();
     (0..claims.len()).filter(|place| strongest.is_some() && claims[*place].as_ref() == strongest).collect()
 }
@@ -169,7 +169,7 @@ fn is_amount(cell: &Cell) -> bool {
 
 fn is_date(cell: &Cell) -> bool {
     matches!(cell, Cell::Date(_))
-        || cell.as_text().is_some_and(|it| date::reading(it, Habit::Unknown).is_ok())
+        || cell.as_text().is_some_and(|it| date::reading(it, ColumnFormat::Unknown).is_ok())
 }
 
 /// It has a cell for each required column, with an amount and a date where those are required.

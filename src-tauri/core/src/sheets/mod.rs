@@ -15,7 +15,7 @@ mod refused;
 mod register;
 mod row;
 mod source;
-mod survey;
+mod unmatched;
 pub mod usual;
 mod workbook;
 mod writer;

@@ -10,7 +10,7 @@ use super::{
     register::Registered,
     row::{Row, Table},
     source::{self, Source},
-    survey::Survey,
+    unmatched::Unmatched,
     workbook::part_name,
 };
 use engine::Result;
@@ -19,7 +19,7 @@ use std::path::Path;
 const SAMPLE_ROWS: usize = 3;
 const FIRST_LINES: usize = 20;
 /// A layout is asked for after each choice that a person makes, so it does not read a long file to its end.
-const LINES_SURVEYED_FOR_LAYOUT: u32 = 5000;
+const LINES_READ_FOR_LAYOUT: u32 = 5000;
 const SKIPPED_LINES_LISTED_MAX: usize = 100;
 
 /// The headers of a file with their columns and first values, so that a person can match the rest.
@@ -27,8 +27,8 @@ const SKIPPED_LINES_LISTED_MAX: usize = 100;
 pub fn layout(path: &Path, columns: &[Column], options: &ReadOptions) -> Result<Layout> {
     let Found { mut source, table: index, matching, sheet, question } =
         Found::in_file(path, columns, options)?;
-    let (table, mut survey) =
-        (Table::new(columns, &matching, options, None), Survey::new(columns, &matching));
+    let (table, mut unmatched) =
+        (Table::new(columns, &matching, options, None), Unmatched::new(columns, &matching));
     let (mut samples, mut first_lines, header_line) = (Vec::new(), Vec::new(), matching.line.number);
     source.scan(index, &mut |line| {
         if first_lines.len() < FIRST_LINES || line.number <= header_line {
@@ -38,12 +38,12 @@ pub fn layout(path: &Path, columns: &[Column], options: &ReadOptions) -> Result<
         if line.number > header_line {
             samples.extend((samples.len() < SAMPLE_ROWS).then(|| line.clone()));
             if !table.is_no_data(line) {
-                survey.note(line);
+                unmatched.note(line);
             }
         }
-        Ok(line.number < header_line.saturating_add(LINES_SURVEYED_FOR_LAYOUT))
+        Ok(line.number < header_line.saturating_add(LINES_READ_FOR_LAYOUT))
     })?;
-    let layout = Layout::new(columns, &matching, &survey, options, &samples);
+    let layout = Layout::new(columns, &matching, &unmatched, options, &samples);
     let question = question.or(layout.undecided()).map(|question| question.to_string());
     Ok(Layout { sheet, sheets: source.sheets().to_vec(), question, first_lines, ..layout })
 }
@@ -63,7 +63,7 @@ pub fn read(
     }
     let mut table = Table::new(columns, &matching, options, source.day_zero());
     let mut rows = Rows { is_text: sheet.is_none(), width: None, held: None, skipped: Vec::new() };
-    let (mut survey, mut rows_above) = (Survey::new(columns, &matching), Vec::new());
+    let (mut unmatched, mut rows_above) = (Unmatched::new(columns, &matching), Vec::new());
 
     // From the first ambiguous value on, rows are only scanned for the column's format, and then read again.
     let (mut count, mut waiting_from) = (0, None);
@@ -79,7 +79,7 @@ pub fn read(
                 return Err(FileRefusal::FileTooLarge("the file has more than 2,000,000 rows".into()).into());
             }
             if !table.is_no_data(line) {
-                survey.note(line);
+                unmatched.note(line);
                 if table.observe(line) {
                     waiting_from.get_or_insert(line.number);
                 }
@@ -90,7 +90,7 @@ pub fn read(
         }
         Ok(true)
     })?;
-    let layout = Layout::new(columns, &matching, &survey, options, &[]);
+    let layout = Layout::new(columns, &matching, &unmatched, options, &[]);
     if let Some(undecided) = layout.undecided() {
         return Err(undecided.into());
     }

@@ -3,7 +3,7 @@
 use super::TEXT_CHARACTERS_MAX;
 use super::{
     amount::{self, Amount, DecimalMark},
-    cell::{Cell, Habit, Line, key, quoted},
+    cell::{Cell, ColumnFormat, Line, key, quoted},
     columns::{Column, Holds},
     date::{self, DateOrder},
     matching::Matching,
@@ -35,8 +35,8 @@ pub(super) struct Table<'a> {
     pub columns: &'a [Column],
     pub matching: &'a Matching,
     day_zero: Option<Date>,
-    marks: Vec<Habit<DecimalMark>>,
-    orders: Vec<Habit<DateOrder>>,
+    marks: Vec<ColumnFormat<DecimalMark>>,
+    orders: Vec<ColumnFormat<DateOrder>>,
     words: Vec<BTreeMap<String, &'static str>>,
 }
 
@@ -47,13 +47,13 @@ impl<'a> Table<'a> {
         options: &ReadOptions,
         day_zero: Option<Date>,
     ) -> Self {
-        let marks = vec![Habit::new(options.decimal_mark); columns.len()];
+        let marks = vec![ColumnFormat::new(options.decimal_mark); columns.len()];
         Self {
             columns,
             matching,
             day_zero,
             marks,
-            orders: vec![Habit::new(options.date_order); columns.len()],
+            orders: vec![ColumnFormat::new(options.date_order); columns.len()],
             words: columns.iter().map(|column| options.words_for(column)).collect(),
         }
     }

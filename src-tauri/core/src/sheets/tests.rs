@@ -326,7 +326,7 @@ proptest! {
     #[test]
     fn any_value_is_read_or_refused_in_a_short_message(text in "([0-9]{1,4}|[,.' /:T€é+-]|Mar|\\PC){0,9}") {
         let amount = typed_amount(&text, Currency::EUR).map_err(|cause| cause.to_string());
-        let day = date::read(&text, cell::Habit::Unknown);
+        let day = date::read(&text, cell::ColumnFormat::Unknown);
         prop_assert!(amount.iter().all(|money| money.payable().is_ok()));
         prop_assert!(amount.err().into_iter().chain(day.err()).all(|cause| cause.chars().count() < 200));
     }

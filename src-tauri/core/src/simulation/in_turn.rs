@@ -24,7 +24,7 @@ impl Processor for InTurn {
         self.0.work(executor, subjects, stop).await
     }
 
-    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
-        self.0.tend(executor, context).await
+    async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
+        self.0.before_pass(executor, context).await
     }
 }

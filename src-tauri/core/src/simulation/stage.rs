@@ -6,7 +6,7 @@ use super::Flaw;
 use engine::{
     Error, Result,
     store::Append,
-    testing::{BEFORE_COMMIT, Cue, WINGS},
+    testing::{BEFORE_COMMIT, NextStep, STEP_HOOK},
 };
 use futures::future::LocalBoxFuture;
 use std::cell::Cell;
@@ -36,7 +36,7 @@ fn take_safeguards_away(batch: &mut [Append]) {
 /// Dropping it between two steps is a crash.
 pub(super) struct Actor {
     work: LocalBoxFuture<'static, Result<()>>,
-    cue: Option<Cue>,
+    cue: Option<NextStep>,
 }
 
 impl Actor {
@@ -47,7 +47,7 @@ impl Actor {
     /// Runs to the end of its next step. `Some` once it has finished.
     pub async fn advance(&mut self) -> Option<Result<()>> {
         let (wings, mut stopped) = mpsc::unbounded_channel();
-        WINGS.set(Some(wings));
+        STEP_HOOK.set(Some(wings));
         BEFORE_COMMIT.set(take_safeguards_away);
         self.cue.take().into_iter().for_each(|cue| _ = cue.send(()));
         let outcome = tokio::select! {
@@ -58,7 +58,7 @@ impl Actor {
             }
             () = tokio::time::sleep(STEP_MOST) => Some(Err(Error::broken("Stuck", "a step never ended"))),
         };
-        WINGS.set(None);
+        STEP_HOOK.set(None);
         outcome
     }
 }

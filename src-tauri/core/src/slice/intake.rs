@@ -15,6 +15,7 @@ use futures::future::BoxFuture;
 use serde::Serialize;
 use std::path::Path;
 
+type Enter = fn(&Facts, List, &[(usize, String)]) -> Result<Decision<Tag>>;
 type Import = for<'a> fn(
     &'a Office,
     List,
@@ -45,7 +46,7 @@ pub struct Intake {
 pub struct IntakeRows {
     pub columns: &'static [Column],
     import: Import,
-    enter: fn(&Facts, List, &[(usize, String)]) -> Result<Decision<Tag>>,
+    enter: Enter,
 }
 
 impl IntakeRows {

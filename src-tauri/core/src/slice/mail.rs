@@ -129,7 +129,7 @@ impl Processor for MailProcessor {
     }
 
     /// Fails, and so shows on the dashboard, for as long as mail cannot leave.
-    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+    async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
         let another_worker_may = context.team && matches!(self.mailer, Ok(None));
         let outage = self.health.lock().outage().filter(|reason| reason.code != NO_PROVIDER_RESULT).cloned();
         let outage = outage.map(|reason| {

@@ -1,7 +1,7 @@
 //! What is read across all slices: lists, timelines, health, reports and verification. Nothing here records an event.
 
 pub mod audit_log;
-pub mod case_desk;
+pub mod case;
 pub mod dashboard;
 pub mod figure;
 pub mod health;

@@ -70,7 +70,7 @@ fn modules(source: &str) -> Vec<(Vec<String>, String)> {
         .collect()
 }
 
-/// Tests may import anything.
+/// Tests may import anything, and anything may ask the registry or, in a test build, the simulation.
 fn imports() -> Vec<Import> {
     let is_test = |step: &String| ["scenarios", "tests", "properties"].iter().any(|it| step.ends_with(it));
     let mut imports = Vec::new();
@@ -86,8 +86,11 @@ fn imports() -> Vec<Import> {
                 0 => continue,
                 up => [&by[..by.len() - up], &path[up..]].concat(),
             };
-            imports
-                .extend(of.first().is_some_and(|it| it != "registry").then(|| Import { by: by.clone(), of }));
+            imports.extend(
+                of.first()
+                    .is_some_and(|it| it != "registry" && it != "simulation")
+                    .then(|| Import { by: by.clone(), of }),
+            );
         }
     }
     assert!(imports.len() > 1000, "only {} imports were found", imports.len());

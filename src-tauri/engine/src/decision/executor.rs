@@ -111,25 +111,27 @@ impl Executor {
     }
 
     pub async fn context(&self) -> Result<Context> {
-        let outlook = self.store.outlook().await?;
+        let store_status = self.store.store_status().await?;
         let (position, mut settings) = self.settings.lock().clone();
-        if position != outlook.settings_position {
+        if position != store_status.settings_position {
             let subject = Settings::subject();
             let streams = self.store.subjects(std::slice::from_ref(&subject)).await?;
             settings = Arc::new((self.store.application.settings)(&streams[&subject].stream(&subject))?);
-            *self.settings.lock() = (outlook.settings_position, settings.clone());
+            *self.settings.lock() = (store_status.settings_position, settings.clone());
         }
         let team = self.store.is_team();
         #[cfg(feature = "testing")]
         let team = team || crate::testing::TEAM.get();
         let here = self.rails.iter().filter(|rail| (rail.is_ready)(&settings)).map(|rail| rail.name);
-        let elsewhere = outlook.rails.iter().filter(|_| team).filter_map(|name| name.parse().ok());
+        let elsewhere = store_status.rails.iter().filter(|_| team).filter_map(|name| name.parse().ok());
         let reached: Vec<RailName> = here.chain(elsewhere).collect();
         let rails: Vec<RailName> =
             self.store.application.rails.iter().copied().filter(|rail| reached.contains(rail)).collect();
         let default_rail = (self.store.application.default_rail)(&rails, &settings);
-        let now =
-            self.clock.fixed_at().unwrap_or(outlook.now + TimeDelta::seconds(settings.clock_offset_seconds));
+        let now = self
+            .clock
+            .fixed_at()
+            .unwrap_or(store_status.now + TimeDelta::seconds(settings.clock_offset_seconds));
         Ok(Context { now, settings, actor: self.actor().into(), team, rails, default_rail })
     }
 

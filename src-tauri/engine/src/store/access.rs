@@ -51,7 +51,7 @@ impl Store {
         *self.roles.lock() = listed.split(' ').filter_map(|role| role.parse().ok()).collect();
     }
 
-    /// The roles that the database last reported for this login. Every [`Store::outlook`] asks again.
+    /// The roles that the database last reported for this login. Every [`Store::store_status`] asks again.
     pub fn roles(&self) -> Option<Vec<Role>> {
         self.is_team().then(|| self.roles.lock().clone())
     }

@@ -32,7 +32,7 @@ impl Store {
         let footprint = Footprint::of(batch, known);
         let indexed = self.application.index.changes(batch, stamp.at.date_naive());
         let _lane = match batch.len() >= BULK {
-            true => self.bulk_lanes.acquire().await.ok(),
+            true => self.bulk_slots.acquire().await.ok(),
             false => None,
         };
         if let Some(footprint) = footprint.as_ref().filter(|_| self.is_team() && stamp.automation.is_some())

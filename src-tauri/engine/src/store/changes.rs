@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 /// The key under which a bucket is stored, and its stored description.
 pub fn bucket_key(bucket: &impl serde::Serialize) -> (i64, String) {
-    let label = serde_json::to_string(bucket).expect("a shelf is plain data");
+    let label = serde_json::to_string(bucket).expect("a bucket is plain data");
     let digest = Sha256::digest(&label);
     (i64::from_be_bytes(digest[..8].try_into().expect("a digest has 32 bytes")), label)
 }

@@ -96,7 +96,7 @@ pub(super) async fn holds(connection: &mut Connection, head: &Head) -> Result<bo
 }
 
 /// What every batch of decisions starts from.
-pub struct Outlook {
+pub struct StoreStatus {
     /// PostgreSQL's clock, or on SQLite the machine's.
     pub now: Instant,
     /// Changes whenever a setting does.
@@ -128,8 +128,8 @@ impl Store {
         holds(&mut self.db.read().await?, head).await
     }
 
-    /// Reads the [`Outlook`], and checks whether the login's roles changed or the store was moved or upgraded.
-    pub async fn outlook(&self) -> Result<Outlook> {
+    /// Reads the [`StoreStatus`], and checks whether the login's roles changed or the store was moved or upgraded.
+    pub async fn store_status(&self) -> Result<StoreStatus> {
         let particulars = match self.is_team() {
             true => {
                 "floor(extract(epoch FROM clock_timestamp()))::bigint, array_to_string(roles_held(), ' '), false"
@@ -155,7 +155,7 @@ impl Store {
             return Err(moved.into());
         }
         let rails = rails.iter().flat_map(|rails| rails.split(' ')).map(Into::into).collect();
-        Ok(Outlook { now: instant(now), settings_position, rails })
+        Ok(StoreStatus { now: instant(now), settings_position, rails })
     }
 
     /// Up to `limit` commits in order, from the one that holds the first event after a position.

@@ -66,7 +66,7 @@ pub struct Store {
     /// Writers in this process wait here in order of arrival, and not each on a connection.
     turn: Arc<Mutex<()>>,
     /// Limits the large batches in flight: a full pipeline, or on SQLite one with the lock and one waiting.
-    bulk_lanes: Arc<Semaphore>,
+    bulk_slots: Arc<Semaphore>,
     pipeline_places: Arc<Semaphore>,
     /// Tells this store's pipeline from those of other processes.
     process: i32,

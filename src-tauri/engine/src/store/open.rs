@@ -62,9 +62,9 @@ impl Store {
         }
         seals::seal_older_records(&db).await?;
         search_index::catch_up(&db, application).await?;
-        let bulk_lanes = if db.is_postgres() { pipeline::STAGES } else { 2 };
+        let bulk_slots = if db.is_postgres() { pipeline::STAGES } else { 2 };
         let store = Self {
-            bulk_lanes: Arc::new(tokio::sync::Semaphore::new(bulk_lanes)),
+            bulk_slots: Arc::new(tokio::sync::Semaphore::new(bulk_slots)),
             process: fastrand::i32(1..),
             pipeline_places: Arc::new(tokio::sync::Semaphore::new(pipeline::STAGES)),
             turn: Arc::default(),

@@ -8,18 +8,18 @@ use std::cell::{Cell, RefCell};
 use tokio::sync::{mpsc, oneshot};
 
 /// Lets an actor that waits at the end of a step go on.
-pub type Cue = oneshot::Sender<()>;
+pub type NextStep = oneshot::Sender<()>;
 
 thread_local! {
     /// Set while a simulated actor runs. All other work passes straight through.
-    pub static WINGS: RefCell<Option<mpsc::UnboundedSender<Cue>>> = const { RefCell::new(None) };
+    pub static STEP_HOOK: RefCell<Option<mpsc::UnboundedSender<NextStep>>> = const { RefCell::new(None) };
     pub static BEFORE_COMMIT: Cell<fn(&mut [Append])> = const { Cell::new(|_| ()) };
     /// Makes an embedded store on this thread behave as a team store.
     pub static TEAM: Cell<bool> = const { Cell::new(false) };
 }
 
 pub async fn step() {
-    let Some(wings) = WINGS.with_borrow(Clone::clone) else { return };
+    let Some(wings) = STEP_HOOK.with_borrow(Clone::clone) else { return };
     let (cue, waiting) = oneshot::channel();
     wings.send(cue).expect("the stage waits for its actor");
     if waiting.await.is_err() {

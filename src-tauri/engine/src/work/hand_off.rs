@@ -19,7 +19,7 @@ use tokio::{
 const ROWS_WANTED: usize = 5120;
 const ROWS_MAX: usize = 15_360;
 /// Billing waits for room only while rows are taken at least this many at a time, so no slow rail holds it up.
-const BRISK: usize = 500;
+const FAST_BATCH: usize = 500;
 const PATIENCE: Duration = Duration::from_secs(1);
 /// How long rows are kept if no processor takes them.
 const KEPT_FOR: Duration = Duration::from_secs(10);
@@ -87,7 +87,7 @@ impl HandOff {
             streams.extend(other);
         }
         // Avoids a deadlock: a rail that gathers a larger batch would wait for billing while billing waits for room.
-        if streams.len() >= 2 * BRISK && subjects.len() <= ROWS_WANTED {
+        if streams.len() >= 2 * FAST_BATCH && subjects.len() <= ROWS_WANTED {
             state.taken_briskly_at = Some(Instant::now());
         }
         self.taken.notify_waiters();
@@ -119,9 +119,9 @@ mod tests {
 
     fn billing_waits_after_a_batch_of(size: usize) -> bool {
         let hand_off = HandOff::default();
-        let parcel =
+        let handed_over =
             |n| (Loaded::default(), Some((Tag::new("customer", &format!("{n}")), Loaded::default())));
-        hand_off.leave((0..size + ROWS_WANTED).map(|n| (row(n), parcel(n))));
+        hand_off.leave((0..size + ROWS_WANTED).map(|n| (row(n), handed_over(n))));
         hand_off.take(&Vec::from_iter((0..size).map(row)));
         hand_off.wait_for_room().now_or_never().is_none()
     }

@@ -46,7 +46,7 @@ pub trait Processor: Send + Sync {
     async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults>;
 
     /// Work that no row asks for, such as fetching messages or writing a heartbeat. Called before each pass.
-    async fn tend(&self, _executor: &Executor, _context: &Context) -> Result<()> {
+    async fn before_pass(&self, _executor: &Executor, _context: &Context) -> Result<()> {
         Ok(())
     }
 }
@@ -70,7 +70,7 @@ pub async fn drain(
     let executor = executor.running(processor.automation());
     let context = executor.context().await?;
     context.require_worker()?;
-    let mut outcome = processor.tend(&executor, &context).await;
+    let mut outcome = processor.before_pass(&executor, &context).await;
     for queue in processor.queues(&context) {
         let mut running = JoinSet::new();
         outcome = outcome.and(feed(processor, &executor, &context, queue, &mut running, stop).await);

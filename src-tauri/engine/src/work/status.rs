@@ -64,7 +64,7 @@ pub(super) async fn beating(executor: &Executor, work: impl Future) {
 }
 
 async fn beat(executor: &Executor, name: &str) -> Result<()> {
-    let (at, context) = (executor.store.outlook().await?.now, executor.context().await?);
+    let (at, context) = (executor.store.store_status().await?.now, executor.context().await?);
     context.require_worker()?;
     let program = std::env::current_exe().ok();
     let beat = WorkerStatus {

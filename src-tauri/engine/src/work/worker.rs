@@ -18,7 +18,7 @@ const POLL: Duration = Duration::from_millis(500);
 /// How often a list is looked at when nothing is being committed, since time alone makes rows due.
 const IDLE: Duration = Duration::from_secs(10);
 /// The least time between two passes, so that a run's commits do not keep every other processor spinning.
-const BREATH: Duration = Duration::from_millis(400);
+const PASS_GAP: Duration = Duration::from_millis(400);
 const HEARTBEAT: Duration = Duration::from_secs(30);
 
 const BACKUP_LOOK: Duration = Duration::from_secs(600);
@@ -89,7 +89,7 @@ impl Worker {
         let (mut left, takes_them) = (self.executor.hand_off.watch(), processor.takes_hand_offs());
         async move {
             tokio::select! {
-                () = sleep(BREATH) => {}
+                () = sleep(PASS_GAP) => {}
                 _ = left.changed(), if takes_them => {}
             }
         }

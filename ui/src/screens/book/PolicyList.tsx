@@ -10,7 +10,7 @@ import { count, money, plural, words } from "@/lib/format";
 import { go } from "@/lib/route";
 import { Nothing } from "@/screens/lists/Nothing";
 import { railTitle } from "@/screens/lists/words";
-import { STANDINGS } from "@/screens/policy/Policy";
+import { STATUS_TONES } from "@/screens/policy/Policy";
 
 const PAGE_ROWS = 100;
 
@@ -18,16 +18,16 @@ const COLUMNS: Column<PolicyRow, PolicySort>[] = [
   { title: "Policy", width: "minmax(6rem, 2fr)", sort: "id", cell: (row) => row.id, whole: (row) => row.id },
   { title: "Holder", width: "minmax(0, 4fr)", sort: "holder", cell: (row) => row.holder ?? "Erased" },
   { title: "Product", width: "minmax(0, 2fr)", cell: (row) => row.product },
-  { title: "Status", width: "minmax(0, 4fr)", cell: (row) => <Standing row={row} /> },
+  { title: "Status", width: "minmax(0, 4fr)", cell: (row) => <StatusBadges row={row} /> },
   { title: "Rail", width: "5rem", cell: (row) => row.rail && railTitle(row.rail) },
   { title: "Frequency", width: "5.5rem", cell: (row) => words(row.frequency) },
   { title: "Premium", width: "7rem", figures: true, sort: "premium", cell: (row) => money(row.premium) },
 ];
 
-function Standing({ row: { standing, held, obstacle } }: { row: PolicyRow }) {
+function StatusBadges({ row: { standing, held, obstacle } }: { row: PolicyRow }) {
   const remark = obstacle ?? (held && standing === "in_force" ? "On hold" : null);
   return (
-    <Status tone={remark ? "warn" : STANDINGS[standing]}>
+    <Status tone={remark ? "warn" : STATUS_TONES[standing]}>
       {words(standing)}
       {remark && ` · ${remark}`}
     </Status>

@@ -12,7 +12,7 @@ const GRID = "grid w-full grid-cols-[7.5rem_minmax(0,1fr)_auto_5rem] items-cente
 
 const open = (row: RowView) => () => go({ screen: "row", subject: row.subject });
 
-function Standing({ row }: { row: RowView }) {
+function RowState({ row }: { row: RowView }) {
   const [state, tone] = STATES[row.state];
   const cause = row.lane !== "closed" && row.cause?.title;
   return (
@@ -36,7 +36,7 @@ export function Premiums({ page: { policy, payBacks } }: { page: PolicyPage }) {
               <span title={cover ? `Cover from ${day(cover.from)} to ${day(cover.to)}` : undefined}>
                 <Link onPress={open(row)}>{row.period ? month(row.period) : row.id}</Link>
               </span>
-              <Standing row={row} />
+              <RowState row={row} />
               <span className="text-right">
                 {kept && kept.cents !== row.amountCents && (
                   <span className="text-soft">{money(kept)} kept of </span>
@@ -77,7 +77,7 @@ export function OtherRows({ rows }: { rows: RowView[] }) {
               <span title={row.id}>
                 <Link onPress={open(row)}>{kindOf(row)}</Link>
               </span>
-              <Standing row={row} />
+              <RowState row={row} />
               <span className="text-right">{row.amountCents !== 0 && money(amountOf(row))}</span>
               <span className="whitespace-nowrap text-right text-soft text-xs">{day(row.dueAt)}</span>
             </div>

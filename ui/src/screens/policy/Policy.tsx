@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { commands, type PolicyAct, type PolicyPage, type PolicyView, type Standing } from "@/bindings";
+import { commands, type PolicyAct, type PolicyPage, type PolicyStatus, type PolicyView } from "@/bindings";
 import { ActionButtons } from "@/kit/Actions";
 import { Badge, type Tone } from "@/kit/Badge";
 import { openDialog } from "@/kit/Dialog";
@@ -16,7 +16,7 @@ import { actionsOnPolicy } from "./changes";
 import { Erase } from "./Erase";
 import { OtherRows, Premiums } from "./Payments";
 
-export const STANDINGS: Record<Standing, Tone> = {
+export const STATUS_TONES: Record<PolicyStatus, Tone> = {
   in_force: "good",
   lapsed: "warn",
   ended: "plain",
@@ -31,7 +31,7 @@ export function Policy({ id }: { id: string }) {
   const summary = policy && (
     <>
       <span className="truncate">{policy.id}</span>
-      <Badge tone={STANDINGS[policy.standing]}>{words(policy.standing)}</Badge>
+      <Badge tone={STATUS_TONES[policy.standing]}>{words(policy.standing)}</Badge>
       {policy.held && <Badge tone="warn">On hold</Badge>}
     </>
   );

@@ -7,5 +7,5 @@ mod terms;
 
 pub use events::{PolicyEvent, RefundEvent, RefundWait};
 pub use instalment::{Cover, Exclusion, periods_near};
-pub use state::{Cancellation, Policy, Standing, StoppedBy};
+pub use state::{Cancellation, Policy, PolicyStatus, StoppedBy};
 pub use terms::{COOLING_OFF_DAYS, Frequency, Terms};

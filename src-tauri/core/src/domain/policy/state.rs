@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
-pub enum Standing {
+pub enum PolicyStatus {
     InForce,
     Lapsed,
     Ended,
@@ -145,15 +145,15 @@ impl Policy {
         self.terms.ends_on.filter(|_| !self.end_overruled).into_iter().chain(self.ended_on).min()
     }
 
-    pub fn standing(&self, today: Date) -> Standing {
+    pub fn standing(&self, today: Date) -> PolicyStatus {
         if self.cancellation.is_some() {
-            Standing::Cancelled
+            PolicyStatus::Cancelled
         } else if self.last_day().is_some_and(|last| last < today) {
-            Standing::Ended
+            PolicyStatus::Ended
         } else if self.lapsed {
-            Standing::Lapsed
+            PolicyStatus::Lapsed
         } else {
-            Standing::InForce
+            PolicyStatus::InForce
         }
     }
 

@@ -14,7 +14,7 @@ pub use many::{AsPlanned, Share};
 pub use money::Movement;
 pub use proposal::Proposal;
 
-use super::desk::ANY_TEXT;
+use super::case::ANY_TEXT;
 use crate::{
     domain::{Explained, PolicyId, RowOwner, Stops, SubjectIds},
     registry::APPLICATION,
@@ -131,7 +131,7 @@ impl Guard for Unchanged {
 }
 
 /// The guard that builds a proposal's preview, and at confirmation checks that it is still the same.
-struct Witness {
+struct PreviewGuard {
     proposal: Proposal,
     unchanged: Unchanged,
     /// Remarks that were worked out beforehand, as they need more than the facts of one decision.
@@ -141,7 +141,7 @@ struct Witness {
     latest: Mutex<Option<(Preview, String)>>,
 }
 
-impl Guard for Witness {
+impl Guard for PreviewGuard {
     fn check(&self, facts: &Facts, decide: &mut dyn FnMut() -> Result<Vec<Event>>) -> Result<Vec<Event>> {
         if self.unchanged.is_stored() {
             return decide();
@@ -168,7 +168,7 @@ impl Guard for Witness {
     }
 }
 
-impl Witness {
+impl PreviewGuard {
     fn describe(&self, after: &After) -> Result<(Preview, String)> {
         let mut movements = money::movements(after, money::LINES_MAX)?;
         let words = remarks::words(&self.proposal, after, &mut movements)?;
@@ -259,8 +259,8 @@ impl Office {
         proposal: &Proposal,
         since: Option<Position>,
         confirmation: Option<Confirmation>,
-    ) -> Result<Arc<Witness>> {
-        Ok(Arc::new(Witness {
+    ) -> Result<Arc<PreviewGuard>> {
+        Ok(Arc::new(PreviewGuard {
             proposal: proposal.clone(),
             unchanged: Unchanged::new(proposal.subject()?, proposal.policy(), since),
             remarks: self.what_it_sets_going(proposal).await?,

@@ -6,7 +6,7 @@ use super::{
     proposal::Proposal,
 };
 use crate::{
-    domain::{Explained, PolicyFacts, PolicyId, RefundWait, RowOwner, RunEvent, Standing, SubjectIds},
+    domain::{Explained, PolicyFacts, PolicyId, PolicyStatus, RefundWait, RowOwner, RunEvent, SubjectIds},
     payments::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, Payout, Stage, TransferEvent, TransferFacts},
     slice::Office,
     slices::{
@@ -94,7 +94,7 @@ fn refund(after: &After, policy: &PolicyId, movements: &mut Vec<Movement>) -> Re
 
 fn still_ended(after: &After, policy: &PolicyId) -> Result<Option<String>> {
     let ended =
-        after.policy(policy)?.filter(|policy| policy.standing(after.facts.today()) == Standing::Ended);
+        after.policy(policy)?.filter(|policy| policy.standing(after.facts.today()) == PolicyStatus::Ended);
     Ok(ended.and_then(|policy| policy.last_day()).map(|last| {
         format!(
             "The lapse is lifted, but the policy stays ended, with cover until {}. To bill it again, change or \

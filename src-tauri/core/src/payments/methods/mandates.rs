@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     domain::{
-        EventRecords, Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Standing, SubjectIds,
+        EventRecords, Person, Policy, PolicyEvent, PolicyFacts, PolicyId, PolicyStatus, Record, SubjectIds,
         mandate_term,
     },
     payments::transfer::{Attempt, Transfer},
@@ -47,7 +47,8 @@ pub fn keep_mandates_whole<'e>(
                 // Version 0.1.0 allowed an unrelated holder under the same mandate id. Their account must not change.
                 Some(before) if person.iban != before.iban => {}
                 Some(_) => events.extend(moved(event, &other, record, person, after)),
-                None if person.iban == after.iban || other.standing(facts.today()) == Standing::Ended => {}
+                None if person.iban == after.iban || other.standing(facts.today()) == PolicyStatus::Ended => {
+                }
                 None => return Err(MethodRefusal::MandateHasAnotherAccount(quoted(other.id.as_str())).into()),
             }
         }

@@ -54,7 +54,7 @@ impl<'a> Payer<'a> {
         std::iter::once(first).chain(second).map(MethodKey::of)
     }
 
-    /// Whether a final failure for this payer, on a request of that day, also applies to `other`: another payer, or the
+    /// Whether a final answer for this payer, on a request of that day, also applies to `other`: another payer, or the
     /// same one after a correction.
     pub fn answers_for(self, other: Self, reason: &Reason, sent_on: Date) -> bool {
         match reason.stops() {

@@ -1,5 +1,5 @@
 //! Recording what a rail made of a preparation, a request or a look-up.
-use super::report::{Hearing, record_report};
+use super::report::{ReportedAttempt, record_report};
 use crate::{
     domain::{Report, Verdict},
     payments::{
@@ -45,12 +45,12 @@ impl Command for RecordAnswer<'_> {
         }
         let transfer = facts.transfer(subject)?;
         let Some(attempt) = self.own_attempt(&transfer) else { return Decision::nothing() };
-        let hearing = Hearing { facts, stream: &stream, transfer: &transfer, attempt };
+        let reported_attempt = ReportedAttempt { facts, stream: &stream, transfer: &transfer, attempt };
         let overdue = matches!(transfer.stage(), Stage::InFlight(ask_at) if ask_at <= facts.now);
         let event = match &self.answer {
-            _ if !hearing.is_awaited() => return Decision::nothing(),
+            _ if !reported_attempt.is_awaited() => return Decision::nothing(),
             Answer::NotTried(_) if self.looked_up => return Decision::nothing(),
-            _ if self.looked_up && overdue => return Decision::record(hearing.silent()?),
+            _ if self.looked_up && overdue => return Decision::record(reported_attempt.silent()?),
             _ if self.looked_up || attempt.outcome != Outcome::Requested => return Decision::nothing(),
             Answer::NotTried(reason) => {
                 TransferEvent::GivenBack { attempt: number, reason: reason.clone(), at: facts.now }

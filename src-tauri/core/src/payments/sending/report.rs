@@ -49,7 +49,7 @@ pub fn record_report(
     let Some((attempt, assumed)) = attempt_meant(&transfer, stream, rail, report)? else {
         return Decision::with([], Recorded::NeedsLookUp);
     };
-    let hearing = Hearing { facts, stream, transfer: &transfer, attempt };
+    let reported_attempt = ReportedAttempt { facts, stream, transfer: &transfer, attempt };
     let outranks = rail.terms().rejection_outranks_booking;
     let cents = report.amount_cents.unwrap_or(transfer.amount.cents);
     // A success that named no attempt was assumed to be this one's. The rail starts no attempt while a payment is live,
@@ -58,28 +58,28 @@ pub fn record_report(
     let events = match &report.verdict {
         Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
         Verdict::Paid if attempt.outcome == Outcome::Failed && outranks => Vec::new(),
-        Verdict::Paid | Verdict::Reinstated if !hearing.is_possible(cents) => {
-            let mut events = hearing.paid(transfer.amount.cents, assumed)?;
-            events.extend(hearing.case("impossible_amount", transfer.amount.cents)?);
+        Verdict::Paid | Verdict::Reinstated if !reported_attempt.is_possible(cents) => {
+            let mut events = reported_attempt.paid(transfer.amount.cents, assumed)?;
+            events.extend(reported_attempt.case("impossible_amount", transfer.amount.cents)?);
             events
         }
-        Verdict::Paid | Verdict::Reinstated => hearing.paid(cents, assumed)?,
-        Verdict::Pending => hearing.pending(),
+        Verdict::Paid | Verdict::Reinstated => reported_attempt.paid(cents, assumed)?,
+        Verdict::Pending => reported_attempt.pending(),
         Verdict::Failed(reason, retry) if attempt.outcome.is_paid() && (outranks || only_assumed) => {
-            hearing.returned(reason, *retry, None)?
+            reported_attempt.returned(reason, *retry, None)?
         }
         Verdict::Failed(reason, retry) if matches!(attempt.outcome, Outcome::Failed | Outcome::Returned) => {
-            hearing.restated(reason, *retry)?
+            reported_attempt.restated(reason, *retry)?
         }
-        Verdict::Failed(reason, retry) => hearing.failed(reason, *retry)?,
-        Verdict::Returned(reason, retry, fee) => hearing.returned(reason, *retry, *fee)?,
-        Verdict::Doubtful(reason) if hearing.is_awaited() => {
+        Verdict::Failed(reason, retry) => reported_attempt.failed(reason, *retry)?,
+        Verdict::Returned(reason, retry, fee) => reported_attempt.returned(reason, *retry, *fee)?,
+        Verdict::Doubtful(reason) if reported_attempt.is_awaited() => {
             vec![transfer.escalation(reason.clone()).on(&transfer.subject)]
         }
         Verdict::Doubtful(_) => Vec::new(),
-        Verdict::Cancelled(reason) => hearing.cancelled(reason)?,
-        Verdict::PartlyReturned => hearing.partly_returned(cents.clamp(0, transfer.amount.cents))?,
-        Verdict::Questioned(reason) => hearing.questioned(reason, cents.clamp(0, CENTS_MAX))?,
+        Verdict::Cancelled(reason) => reported_attempt.cancelled(reason)?,
+        Verdict::PartlyReturned => reported_attempt.partly_returned(cents.clamp(0, transfer.amount.cents))?,
+        Verdict::Questioned(reason) => reported_attempt.questioned(reason, cents.clamp(0, CENTS_MAX))?,
     };
     let outcome = if events.is_empty() { Recorded::AlreadyKnown } else { Recorded::New };
     Decision::with(events, outcome)
@@ -132,14 +132,14 @@ fn came_back_since_last_request(stream: &Stream) -> Result<bool> {
 }
 
 /// One attempt, with all that is needed to apply a report to it.
-pub(super) struct Hearing<'a> {
+pub(super) struct ReportedAttempt<'a> {
     pub facts: &'a Facts<'a>,
     pub stream: &'a Stream<'a>,
     pub transfer: &'a Transfer,
     pub attempt: &'a Attempt,
 }
 
-impl Hearing<'_> {
+impl ReportedAttempt<'_> {
     fn is_latest(&self) -> bool {
         self.transfer.attempts.last().is_some_and(|latest| latest.number == self.attempt.number)
     }

@@ -77,7 +77,7 @@ impl Processor for Sender {
         BatchLimits { batch: if paused { 0 } else { limits.batch }, ..limits }
     }
 
-    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+    async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
         self.get_ready(executor).await?;
         self.began_during_billing.store(self.more_are_coming(executor, context).await?, Ordering::Relaxed);
         if self.rail.is_ready(&context.settings)

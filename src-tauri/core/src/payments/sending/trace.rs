@@ -198,7 +198,7 @@ pub impl Context {
     }
 
     /// Whether the rail has yet to report on this transfer after a restore. Nobody may close it until then.
-    fn awaits_its_rail_s_word(&self, transfer: &Transfer) -> bool {
+    fn awaits_trace_result(&self, transfer: &Transfer) -> bool {
         self.untraced_on(transfer, transfer.route()).is_some_and(|rail| rail.terms().can_be_asked)
     }
 }

@@ -6,7 +6,7 @@ mod wire;
 
 use super::http::{
     address::{Address, RailRefusal},
-    batch::{Lanes, answers},
+    batch::{CallSlots, answers},
     client::{Client, bearer, call, not_tried},
     signature::SigningKey,
 };
@@ -56,7 +56,7 @@ pub static RAIL: RailDescription = RailDescription {
 };
 
 /// Calls that one connection makes for a batch. Two batches fit in a lease if a call takes under seven seconds.
-const CALLS_PER_LANE: usize = 8;
+const CALLS_PER_SLOT: usize = 8;
 const FIRST_BATCH_MAX: usize = 16;
 
 pub struct Gateway {
@@ -64,7 +64,7 @@ pub struct Gateway {
     has_token: bool,
     signing_key: Option<SigningKey>,
     concurrency: usize,
-    lanes: Lanes,
+    lanes: CallSlots,
 }
 
 impl Gateway {
@@ -83,7 +83,7 @@ impl Gateway {
             has_token: token.is_some(),
             signing_key: machine.secret(&GATEWAY_WEBHOOK_SECRET).map(webhook::signing_key).transpose()?,
             concurrency,
-            lanes: Lanes::new(concurrency),
+            lanes: CallSlots::new(concurrency),
         }))
     }
 
@@ -128,7 +128,7 @@ impl Rail for Gateway {
 
     /// The second batch keeps the connections busy while the first one's answers are stored.
     fn pace(&self, _: &Settings) -> Pace {
-        let batch = self.concurrency * CALLS_PER_LANE;
+        let batch = self.concurrency * CALLS_PER_SLOT;
         Pace { first_batch: batch.min(FIRST_BATCH_MAX), batch, batches_at_once: 2 }
     }
 

@@ -14,7 +14,7 @@ const STREAK_MAX: usize = 5;
 
 /// The calls that one rail may have under way, across all its batches. Orders take their turn first come, first
 /// served.
-pub struct Lanes(Semaphore);
+pub struct CallSlots(Semaphore);
 
 #[derive(Default)]
 struct Streak {
@@ -22,7 +22,7 @@ struct Streak {
     down: Option<Reason>,
 }
 
-impl Lanes {
+impl CallSlots {
     pub fn new(count: usize) -> Self {
         Self(Semaphore::new(count))
     }

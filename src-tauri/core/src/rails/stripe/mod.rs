@@ -15,7 +15,7 @@ pub mod settings;
 
 use super::http::{
     address::{Address, RailRefusal},
-    batch::{Lanes, answers},
+    batch::{CallSlots, answers},
     client::{Client, bearer},
     signature::SigningKey,
 };
@@ -87,9 +87,9 @@ pub struct Stripe {
     poller: Poller,
     requests_per_second: usize,
     /// Apart, so that one batch's confirmations never queue behind another's preparations.
-    preparing: Lanes,
-    sending: Lanes,
-    looking_up: Lanes,
+    preparing: CallSlots,
+    sending: CallSlots,
+    looking_up: CallSlots,
 }
 
 impl Stripe {
@@ -105,7 +105,7 @@ impl Stripe {
         headers.insert("stripe-version", HeaderValue::from_static(API_VERSION));
         let rate = machine.number(&STRIPE_RATE);
         // Enough to keep up the pace while a call takes two seconds.
-        let lanes = || Lanes::new((2 * rate as usize).min(128));
+        let lanes = || CallSlots::new((2 * rate as usize).min(128));
         Ok(Some(Self {
             api: Api {
                 client: Client::new(address, headers, TIMEOUT)?,

@@ -11,19 +11,19 @@ const SHARE_OF_LIMIT: f64 = 0.96;
 
 pub struct Pacer {
     per_endpoint: u32,
-    endpoints: parking_lot::Mutex<HashMap<String, Arc<Turnstile>>>,
-    account: Turnstile,
+    endpoints: parking_lot::Mutex<HashMap<String, Arc<Ticker>>>,
+    account: Ticker,
     quiet_until: parking_lot::Mutex<Instant>,
 }
 
 /// Lets one caller through per tick, in the order in which they came.
-struct Turnstile {
+struct Ticker {
     gap: Duration,
     /// Made on first use, as it needs a runtime.
     ticks: Mutex<Option<Interval>>,
 }
 
-impl Turnstile {
+impl Ticker {
     fn new(per_second: u32) -> Self {
         Self {
             gap: Duration::from_secs_f64(1.0 / (f64::from(per_second) * SHARE_OF_LIMIT)),
@@ -49,13 +49,13 @@ impl Pacer {
         Self {
             per_endpoint,
             endpoints: Default::default(),
-            account: Turnstile::new(if live { 4 * per_endpoint } else { per_endpoint }),
+            account: Ticker::new(if live { 4 * per_endpoint } else { per_endpoint }),
             quiet_until: Instant::now().into(),
         }
     }
 
     pub async fn turn(&self, endpoint: &str) {
-        let new = || Arc::new(Turnstile::new(self.per_endpoint));
+        let new = || Arc::new(Ticker::new(self.per_endpoint));
         let own = Arc::clone(self.endpoints.lock().entry(endpoint.into()).or_insert_with(new));
         own.pass(&self.quiet_until).await;
         self.account.pass(&self.quiet_until).await;

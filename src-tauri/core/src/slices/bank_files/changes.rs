@@ -112,7 +112,7 @@ impl Processor for ChangeProcessor {
         Ok(Faults::new())
     }
 
-    async fn tend(&self, executor: &Executor, _: &Context) -> Result<()> {
+    async fn before_pass(&self, executor: &Executor, _: &Context) -> Result<()> {
         let look = |after: Position, _| async move {
             let files = executor.view(files_not_left).await?;
             for file in &files {

@@ -66,7 +66,7 @@ impl Processor for ImportProcessor {
         vec![IMPORTS]
     }
 
-    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+    async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
         let Folders { outbox, inbox: Some(inbox) } = Folders::of(&self.machine, &context.settings) else {
             return Ok(());
         };
@@ -77,7 +77,7 @@ impl Processor for ImportProcessor {
             reach(&self.machine, &outbox)?;
             let (vault, inbox, moment) =
                 (self.machine.data_dir().join("rehearsal-bank"), inbox.clone(), context.moment());
-            off_thread(move || rehearsal::open_for_business(&outbox, &vault, &inbox, &moment)).await?;
+            off_thread(move || rehearsal::play_bank_client(&outbox, &vault, &inbox, &moment)).await?;
         }
         let mut outcome = Ok(());
         for path in files_in(&inbox)? {

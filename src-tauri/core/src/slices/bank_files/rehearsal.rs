@@ -6,7 +6,7 @@ use engine::Result;
 use std::{fs, path::Path};
 
 /// Pending replies wait in the `vault` folder, each named by the time at which it is due.
-pub(super) fn open_for_business(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
+pub(super) fn play_bank_client(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
     create(vault)?;
     for path in files_in(outbox)? {
         let replies = fs::read(&path).ok().and_then(|file| (bank::format().rehearsal_replies)(&file, moment));

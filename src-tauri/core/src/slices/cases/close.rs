@@ -13,7 +13,7 @@ fn at_rest(facts: &Facts, transfer: &Transfer) -> Result<()> {
     match (transfer.stage(), transfer.direction) {
         (Stage::InFlight(_), _) => Err(CaseRefusal::InFlight.into()),
         (Stage::Paid | Stage::Closed(_), _) => Err(CaseRefusal::AlreadyClosed.into()),
-        _ if facts.awaits_its_rail_s_word(transfer) => Err(CaseRefusal::InFlight.into()),
+        _ if facts.awaits_trace_result(transfer) => Err(CaseRefusal::InFlight.into()),
         (_, Direction::Collect) => Ok(()),
         (_, Direction::PayOut) => case(facts, &transfer.subject).map(drop),
     }

@@ -14,9 +14,9 @@ const CHARACTERS_MIN: usize = 6;
 
 /// Every name, account and email address that a person has had, as others may write them.
 #[derive(Debug, Default)]
-pub struct Telling(pub Vec<String>);
+pub struct Identifiers(pub Vec<String>);
 
-impl Telling {
+impl Identifiers {
     pub(super) fn of<'a>(versions: impl Iterator<Item = &'a Person>) -> Self {
         let mut texts = BTreeSet::new();
         for person in versions {
@@ -36,15 +36,15 @@ impl Telling {
     fn is_in(&self, text: &str) -> bool {
         // In JSON, a line break before a name is written with a letter.
         let text = text.replace("\\n", " ").replace("\\t", " ").to_lowercase();
-        self.0.iter().map(|telling| telling.to_lowercase()).any(|telling| {
+        self.0.iter().map(|identifiers| identifiers.to_lowercase()).any(|identifiers| {
             let joiners = match () {
-                _ if telling.contains('@') => "._+-",
-                _ if telling.contains(' ') => "-'’",
+                _ if identifiers.contains('@') => "._+-",
+                _ if identifiers.contains(' ') => "-'’",
                 _ => "",
             };
-            text.match_indices(&telling).any(|(at, _)| {
+            text.match_indices(&identifiers).any(|(at, _)| {
                 !goes_on(text[..at].chars().rev(), joiners)
-                    && !goes_on(text[at + telling.len()..].chars(), joiners)
+                    && !goes_on(text[at + identifiers.len()..].chars(), joiners)
             })
         })
     }
@@ -92,13 +92,13 @@ impl Mentions {
     /// A part of an import has no row, and counts as open while `importing`.
     pub fn among(
         facts: &Facts,
-        (policy, telling): (&PolicyId, &Telling),
+        (policy, identifiers): (&PolicyId, &Identifiers),
         candidates: &[Tag],
         importing: bool,
     ) -> Result<Self> {
         let mut mentions = Self::default();
         for stream in facts.streams(candidates.iter().cloned())? {
-            let (naming, row) = (naming(facts, &stream, telling), facts.row(&stream.tag)?);
+            let (naming, row) = (naming(facts, &stream, identifiers), facts.row(&stream.tag)?);
             // A matched message is erased with the policy that it was matched to, even if that is a namesake's.
             let matched = stream.of::<InboxEvent>().flatten().any(
                 |(_, happened)| matches!(happened, InboxEvent::MessageTranslated { about } if !about.is_empty()),
@@ -123,10 +123,10 @@ impl Mentions {
     }
 }
 
-fn naming(facts: &Facts, stream: &Stream, telling: &Telling) -> Vec<RecordId> {
+fn naming(facts: &Facts, stream: &Stream, identifiers: &Identifiers) -> Vec<RecordId> {
     let names = |id: &RecordId| {
         let record = facts.record(*id).ok().flatten();
-        record.is_some_and(|record| record.raw.iter().chain(&record.note).any(|text| telling.is_in(text)))
+        record.is_some_and(|record| record.raw.iter().chain(&record.note).any(|text| identifiers.is_in(text)))
     };
     stream.events.iter().map(|event| event.position).filter(names).collect()
 }
@@ -139,7 +139,7 @@ mod tests {
     fn only_a_whole_name_or_address_is_hers() {
         let email = Some("anna@example.com".into());
         let anna = Person { holder: "Anna Bürg".into(), email, ..Person::default() };
-        let telling = Telling::of([&anna].into_iter());
+        let identifiers = Identifiers::of([&anna].into_iter());
         for hers in [
             "ANNA BÜRG",
             "Premium of Anna Burg.",
@@ -147,12 +147,12 @@ mod tests {
             r#""Hi\nAnna Bürg""#,
             "<anna@example.com>",
         ] {
-            assert!(telling.is_in(hers), "{hers}");
+            assert!(identifiers.is_in(hers), "{hers}");
         }
         for other in
             ["Anna Bürgmann", "Johanna Bürg", "Anna Bürg-Olsen", "jo.anna@example.com", "anna@example.com.au"]
         {
-            assert!(!telling.is_in(other), "{other}");
+            assert!(!identifiers.is_in(other), "{other}");
         }
     }
 }

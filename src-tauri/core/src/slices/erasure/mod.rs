@@ -3,12 +3,13 @@
 
 mod mentions;
 
-pub use mentions::Telling;
+pub use mentions::Identifiers;
 
 use super::inbox::InboxEvent;
 use crate::{
     domain::{
-        KnownRail, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, RedactionEvent, Standing, SubjectIds,
+        KnownRail, Policy, PolicyEvent, PolicyFacts, PolicyId, PolicyStatus, Record, RedactionEvent,
+        SubjectIds,
     },
     payments::{
         Outcome, Transfer, TransferEvent,
@@ -47,13 +48,13 @@ impl Refusal for ErasureRefusal {}
 
 /// Where a policyholder's data lies.
 #[derive(Debug, Default)]
-pub struct Whereabouts {
+pub struct DataLocations {
     /// Records that are about nobody else: the person, notes and messages.
     pub own: Vec<RecordId>,
     /// Bank files of ours that hold a payment of theirs, and the references of those payments.
     pub bank_files: Vec<Shared>,
     pub references: Vec<String>,
-    pub telling: Telling,
+    pub identifiers: Identifiers,
 }
 
 /// A record that is about other people too, as it was first stored.
@@ -70,10 +71,10 @@ pub struct ErasePolicyholder<'a> {
 }
 
 impl Command for ErasePolicyholder<'_> {
-    type Outcome = Whereabouts;
+    type Outcome = DataLocations;
 
-    fn decide(&self, facts: &Facts) -> Result<Decision<Whereabouts>> {
-        let mut found = whereabouts(facts, self.policy)?;
+    fn decide(&self, facts: &Facts) -> Result<Decision<DataLocations>> {
+        let mut found = data_locations(facts, self.policy)?;
         found.own.extend(self.mentions);
         let erased = PolicyEvent::PolicyholderErased { records: found.own.clone() };
         Decision::with([erased.on(&self.policy.tag())], found)
@@ -141,7 +142,7 @@ fn streams_if_erasable<'a>(facts: &Facts<'a>, id: &PolicyId) -> Result<Vec<Strea
 
 fn out_of_force(policy: &Policy, today: Date) -> Result<(), ErasureRefusal> {
     let until = policy.last_day().map(|last| format!(" until {}", day_in_words(last))).unwrap_or_default();
-    if policy.standing(today) == Standing::InForce {
+    if policy.standing(today) == PolicyStatus::InForce {
         Err(ErasureRefusal::PolicyInForce(until))
     } else {
         Ok(())
@@ -149,7 +150,7 @@ fn out_of_force(policy: &Policy, today: Date) -> Result<(), ErasureRefusal> {
 }
 
 /// Refuses while the holder cannot be erased.
-pub fn whereabouts(facts: &Facts, policy: &PolicyId) -> Result<Whereabouts> {
+pub fn data_locations(facts: &Facts, policy: &PolicyId) -> Result<DataLocations> {
     let streams = streams_if_erasable(facts, policy)?;
     let events = || streams.iter().flat_map(|stream| &stream.events);
     let records: Vec<_> = events().map(|event| facts.person(event.position)).collect();
@@ -159,12 +160,12 @@ pub fn whereabouts(facts: &Facts, policy: &PolicyId) -> Result<Whereabouts> {
     let messages = facts
         .streams(translated.iter().flat_map(|stream| &stream.events).map(|event| event.subject.clone()))?;
 
-    let mut found = Whereabouts::default();
+    let mut found = DataLocations::default();
     found.own.extend(
         events().chain(messages.iter().flat_map(|stream| &stream.events)).map(|event| event.position),
     );
     // A record that was edited cannot be read, and is erased all the same.
-    found.telling = Telling::of(records.into_iter().filter_map(|person| person.ok().flatten()));
+    found.identifiers = Identifiers::of(records.into_iter().filter_map(|person| person.ok().flatten()));
 
     let mut requests: Vec<Position> = Vec::new();
     for (event, happened) in streams.iter().flat_map(Stream::of::<TransferEvent>).flatten() {
@@ -225,7 +226,7 @@ impl Office {
                 (bank::format().without_payments)(file, &found.references)
             })
             .await?;
-            self.redact(&mentions.parts, &|part| found.telling.taken_out_of(part)).await?;
+            self.redact(&mentions.parts, &|part| found.identifiers.taken_out_of(part)).await?;
             // Last, since the holder's name is what finds the rest again if this is cut short.
             erased.records_deleted += self.store().erase(&found.own).await? as i64;
             erased.bank_files_redacted += found.bank_files.len() as i64;
@@ -292,15 +293,17 @@ impl Office {
     }
 
     async fn mentions(&self, policy: &PolicyId) -> Result<Mentions> {
-        let telling = self.executor.view(|facts| whereabouts(facts, policy)).await?.telling;
+        let identifiers = self.executor.view(|facts| data_locations(facts, policy)).await?.identifiers;
         let mut candidates: Vec<Tag> = Vec::new();
-        for kind in Mentions::KINDS.iter().filter(|_| !telling.0.is_empty()) {
-            candidates.extend(self.store().subjects_mentioning(kind, &telling.0).await?);
+        for kind in Mentions::KINDS.iter().filter(|_| !identifiers.0.is_empty()) {
+            candidates.extend(self.store().subjects_mentioning(kind, &identifiers.0).await?);
         }
         let totals = self.store().totals().await?;
         let importing =
             totals.iter().any(|total| (total.bucket.list, total.bucket.lane) == (INBOX, Lane::Open));
-        self.executor.view(|facts| Mentions::among(facts, (policy, &telling), &candidates, importing)).await
+        self.executor
+            .view(|facts| Mentions::among(facts, (policy, &identifiers), &candidates, importing))
+            .await
     }
 
     fn what_remains(&self, scrubbed: bool, copies: &[PathBuf]) -> Vec<String> {

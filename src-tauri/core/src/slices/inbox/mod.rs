@@ -148,7 +148,7 @@ impl Processor for InboxProcessor {
         vec![queue(self.rail.name())]
     }
 
-    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+    async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
         let rail = self.rail.name();
         let heartbeats = executor.store.heartbeats().await?;
         let cursor = executor.store.cursor(rail.as_str()).await?;

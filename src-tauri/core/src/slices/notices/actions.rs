@@ -2,7 +2,7 @@
 
 use super::{
     NoticeRefusal,
-    events::{Moot, NoticeEvent},
+    events::{NoticeEvent, WithdrawnBecause},
     letter::content,
     notice,
     state::{Notice, NoticeStage},
@@ -86,7 +86,7 @@ fn mark_posted(facts: &Facts, act: &Act) -> Result<Decision> {
 
 fn withdraw(facts: &Facts, act: &Act) -> Result<Decision> {
     unsent(facts, act.subject)?;
-    let withdrawn = NoticeEvent::NoticeWithdrawn { why: Moot::ByAPerson };
+    let withdrawn = NoticeEvent::NoticeWithdrawn { why: WithdrawnBecause::ByAPerson };
     Decision::record([withdrawn.on(act.subject).with(Record::note(act.reason)?)])
 }
 

@@ -20,7 +20,7 @@ pub struct Deadline {
 /// Why a notice no longer needs to be sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Moot {
+pub enum WithdrawnBecause {
     NoticesOff,
     NotInForce,
     NoDebitAhead,
@@ -80,7 +80,7 @@ pub enum NoticeEvent {
         before_restore: bool,
     },
     NoticeWithdrawn {
-        why: Moot,
+        why: WithdrawnBecause,
     },
     LapseDeadlinePassed {
         late_at: Instant,
@@ -170,7 +170,7 @@ impl Family for NoticeEvent {
     }
 }
 
-impl Moot {
+impl WithdrawnBecause {
     fn in_words(self) -> &'static str {
         match self {
             Self::NoticesOff => "notices are turned off",

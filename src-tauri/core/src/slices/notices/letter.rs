@@ -2,7 +2,7 @@
 
 use super::{
     NoticeRefusal,
-    events::{Deadline, Moot},
+    events::{Deadline, WithdrawnBecause},
     notice,
     occasions::needs_advance_notice,
     settings::DAYS_TO_PAY,
@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     domain::{
-        Address, CREDITOR_ID, CREDITOR_NAME, Cover, Explained, Person, Policy, PolicyFacts, RunProgress,
-        Standing, SubjectIds, refunds_the_method,
+        Address, CREDITOR_ID, CREDITOR_NAME, Cover, Explained, Person, Policy, PolicyFacts, PolicyStatus,
+        RunProgress, SubjectIds, refunds_the_method,
     },
     payments::{Outcome, Stage, Transfer, TransferFacts},
     slices::runs::ArrivalEvent,
@@ -39,10 +39,13 @@ impl Content<'_> {
     }
 }
 
-pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<Content<'a>, Moot>> {
+pub(super) fn content<'a>(
+    facts: &Facts<'a>,
+    notice: &Notice,
+) -> Result<Result<Content<'a>, WithdrawnBecause>> {
     let about = notice.about.as_ref().map(|about| facts.transfer(about)).transpose();
     let (policy, about) = (facts.policy(&notice.policy)?, about?);
-    let Some(person) = facts.person(policy.record)? else { return Ok(Err(Moot::HolderGone)) };
+    let Some(person) = facts.person(policy.record)? else { return Ok(Err(WithdrawnBecause::HolderGone)) };
     let mut values = Values::from([
         ("holder", person.holder.clone()),
         ("policy_id", policy.id.to_string()),
@@ -73,13 +76,15 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
             let by_card = refunds_the_method(payout.rail);
             values.insert("account", masked(payee.filter(|_| !by_card)));
         }
-        (Topic::Refund, _) => return Ok(Err(Moot::NotOnItsWay)),
-        _ if policy.standing(facts.today()) != Standing::InForce => return Ok(Err(Moot::NotInForce)),
+        (Topic::Refund, _) => return Ok(Err(WithdrawnBecause::NotOnItsWay)),
+        _ if policy.standing(facts.today()) != PolicyStatus::InForce => {
+            return Ok(Err(WithdrawnBecause::NotInForce));
+        }
         (Topic::Debits, _) => {
             let day =
                 if about.is_some() { next_attempt } else { next_debit(facts, &policy, notice.round == 1)? };
             let Some(day) = day.filter(|_| needs_advance_notice(facts, &policy)) else {
-                return Ok(Err(Moot::NoDebitAhead));
+                return Ok(Err(WithdrawnBecause::NoDebitAhead));
             };
             let frequency = about.is_none().then(|| policy.terms.frequency.to_string());
             values.extend([("date", day_in_words(day)), ("frequency", frequency.unwrap_or_default())]);
@@ -87,7 +92,7 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
         (topic, Some(premium)) if !matches!(premium.stage(), Stage::Paid | Stage::Closed(_)) => {
             let reason = premium.reason.as_ref();
             if reason.is_some_and(|reason| reason.code == "holder_deceased") {
-                return Ok(Err(Moot::HolderGone));
+                return Ok(Err(WithdrawnBecause::HolderGone));
             }
             let day = facts.today() + Days::new(facts.settings.number(&DAYS_TO_PAY) as u64);
             let over_at = end_of_day(facts.settings.zone, day);
@@ -103,7 +108,7 @@ pub(super) fn content<'a>(facts: &Facts<'a>, notice: &Notice) -> Result<Result<C
                 ("deadline", day_in_words(day)),
             ]);
         }
-        _ => return Ok(Err(Moot::NoLongerOwed)),
+        _ => return Ok(Err(WithdrawnBecause::NoLongerOwed)),
     }
     Ok(Ok(Content { person, values, deadline, suspended }))
 }

@@ -8,7 +8,7 @@ use super::{
     settings::SEND_NOTICES,
     topic::Topic,
 };
-use crate::domain::{Policy, Standing};
+use crate::domain::{Policy, PolicyStatus};
 use engine::{
     Cache, Decision, Event, Executor, Facts, Family, Instant, Result, Stream, Tag,
     store::{Row, State},
@@ -78,7 +78,7 @@ pub(super) async fn open_notices(executor: &Executor, due: &[Tag], stop: &Cancel
 fn notices_for(facts: &Facts, policies: &[Tag]) -> Result<Vec<Event>> {
     let streams = facts.streams(policies.iter().cloned())?;
     let debited = (streams.iter().filter_map(|stream| Policy::fold(stream).ok()?)).filter(|policy| {
-        needs_advance_notice(facts, policy) && policy.standing(facts.today()) == Standing::InForce
+        needs_advance_notice(facts, policy) && policy.standing(facts.today()) == PolicyStatus::InForce
     });
     // All are asked for before the first is needed, so that they come in one read.
     let opened: Vec<_> =

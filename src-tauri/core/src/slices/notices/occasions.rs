@@ -2,7 +2,7 @@
 //! for what happened while notices were off.
 
 use super::{
-    events::{MailingEvent, Moot, NoticeEvent},
+    events::{MailingEvent, NoticeEvent, WithdrawnBecause},
     late_at,
     settings::{SEND_NOTICES, WARN_AFTER_DAYS},
     state::{Notice, NoticeStage},
@@ -80,7 +80,7 @@ pub(super) fn open(
             (Topic::Debits | Topic::FailedPayment, _) if !known.is_at_rest() => {
                 NoticeEvent::NoticeFellDueAgain { due_at, late_at }
             }
-            (_, NoticeStage::Withdrawn(why)) if why != Moot::ByAPerson => {
+            (_, NoticeStage::Withdrawn(why)) if why != WithdrawnBecause::ByAPerson => {
                 NoticeEvent::NoticeFellDueAgain { due_at, late_at }
             }
             _ => return Ok(None),
@@ -131,7 +131,7 @@ impl Opener<'_> {
                 {
                     let notices =
                         [Topic::FailedPayment, Topic::LapseWarning].map(|topic| topic.subject(subject));
-                    self.withdraw(notices, Moot::NoLongerOwed)?;
+                    self.withdraw(notices, WithdrawnBecause::NoLongerOwed)?;
                 }
                 Ok(())
             }
@@ -202,7 +202,7 @@ impl Opener<'_> {
                     concerning.iter().flat_map(|stream| &stream.events).map(|event| event.subject.clone());
                 self.withdraw(
                     subjects.filter(|it| Topic::of(it).is_some_and(|it| it != Topic::Refund)),
-                    Moot::NotInForce,
+                    WithdrawnBecause::NotInForce,
                 )?;
             }
             _ => {}
@@ -225,7 +225,7 @@ impl Opener<'_> {
     }
 
     /// Withdraws notices early, so that lists are current and cases close. Each is checked again before it is sent.
-    fn withdraw(&mut self, subjects: impl IntoIterator<Item = Tag>, why: Moot) -> Result<()> {
+    fn withdraw(&mut self, subjects: impl IntoIterator<Item = Tag>, why: WithdrawnBecause) -> Result<()> {
         for stream in self.facts.streams(subjects)? {
             let notice = Notice::fold(&stream).ok().flatten().filter(Notice::is_at_rest);
             self.add(notice.map(|notice| NoticeEvent::NoticeWithdrawn { why }.on(&notice.subject)));

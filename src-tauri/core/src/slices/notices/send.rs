@@ -2,7 +2,7 @@
 
 use super::{
     NoticeRefusal,
-    events::{Deadline, Moot, NoticeEvent},
+    events::{Deadline, NoticeEvent, WithdrawnBecause},
     late_at,
     letter::{Content, content},
     notice,
@@ -32,7 +32,9 @@ pub(super) fn step(facts: &Facts, subject: &Tag, lease: Lease) -> Result<Decisio
             );
         }
         NoticeStage::Waiting(at) if at <= now => match content(facts, &notice)? {
-            _ if !facts.settings.is_on(&SEND_NOTICES) => NoticeWithdrawn { why: Moot::NoticesOff },
+            _ if !facts.settings.is_on(&SEND_NOTICES) => {
+                NoticeWithdrawn { why: WithdrawnBecause::NoticesOff }
+            }
             Err(why) => NoticeWithdrawn { why },
             Ok(content) if content.suspended => NoticeDeferred { until: now + DEFERRAL },
             Ok(content) => match mail(facts, &notice, &content, lease)? {

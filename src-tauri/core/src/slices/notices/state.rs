@@ -1,7 +1,7 @@
 //! What a notice's events add up to.
 
 use super::{
-    events::{Moot, NoticeEvent},
+    events::{NoticeEvent, WithdrawnBecause},
     topic::Topic,
 };
 use crate::domain::PolicyId;
@@ -18,7 +18,7 @@ pub enum NoticeStage {
     Warned(Instant),
     LapseToDecide,
     Done,
-    Withdrawn(Moot),
+    Withdrawn(WithdrawnBecause),
 }
 
 #[derive(Clone, Debug)]

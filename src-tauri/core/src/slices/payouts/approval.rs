@@ -56,7 +56,7 @@ pub fn askers(facts: &Facts, payout: &Transfer) -> Result<Vec<Position>> {
 fn is_approved(facts: &Facts, payout: &Transfer) -> Result<bool> {
     match payout.approved {
         Some((approval, to, cents)) if (Some(to), cents) == (payout.account, payout.amount.cents) => {
-            Ok(on_a_person_s_word(payout).all(|attempt| attempt.request < approval)
+            Ok(stated_not_paid(payout).all(|attempt| attempt.request < approval)
                 && !facts.recorded_any(&facts.stamp(approval)?.actor, &askers(facts, payout)?)?)
         }
         _ => Ok(false),
@@ -96,7 +96,7 @@ fn has_had_colleagues(facts: &Facts) -> Result<bool> {
 }
 
 /// Attempts that only a person, and no rail, has said were not paid. They may still have moved money.
-fn on_a_person_s_word(payout: &Transfer) -> impl Iterator<Item = &Attempt> {
+fn stated_not_paid(payout: &Transfer) -> impl Iterator<Item = &Attempt> {
     payout
         .attempts
         .iter()
@@ -126,7 +126,7 @@ fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account:
     let others: Vec<Transfer> =
         facts.streams(subjects)?.iter().filter_map(|stream| Transfer::fold(stream).ok().flatten()).collect();
     let sent = others.iter().chain([payout]).flat_map(|other| {
-        let attempts = other.payment().or(other.open_attempt()).into_iter().chain(on_a_person_s_word(other));
+        let attempts = other.payment().or(other.open_attempt()).into_iter().chain(stated_not_paid(other));
         attempts.map(move |attempt| (other, attempt))
     });
     let sent =

@@ -6,7 +6,7 @@ use super::{
     preview::ImportPreview,
 };
 use crate::{
-    domain::{Policy, PolicyId, Standing},
+    domain::{Policy, PolicyId, PolicyStatus},
     sheets::{ImportOutcome, Layout, RefusedRows, RowFault},
     slice::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent},
 };
@@ -78,7 +78,7 @@ pub async fn absent_from(book: &Book, executor: &Executor) -> Result<AbsentPolic
     while let Some(page) = pages.try_next().await? {
         for policy in page
             .into_iter()
-            .filter(|it| it.standing(today) == Standing::InForce && !book.names(it.id.as_str()))
+            .filter(|it| it.standing(today) == PolicyStatus::InForce && !book.names(it.id.as_str()))
         {
             absent.count += 1;
             absent.ids.extend((absent.ids.len() < ABSENT_LISTED_MAX).then_some(policy.id));
@@ -120,7 +120,8 @@ pub fn latest_import(facts: &Facts) -> Result<Option<LatestImport>> {
     };
     let (stamp, mut ids) = (facts.stamp(position)?, Vec::new());
     for stream in facts.streams(absent.ids.iter().map(PolicyId::tag))? {
-        let in_force = Policy::fold(&stream)?.filter(|it| it.standing(facts.today()) == Standing::InForce);
+        let in_force =
+            Policy::fold(&stream)?.filter(|it| it.standing(facts.today()) == PolicyStatus::InForce);
         ids.extend(in_force.map(|policy| policy.id));
     }
     let absent = AbsentPolicies { count: absent.count - (absent.ids.len() - ids.len()) as u32, ids };

@@ -4,7 +4,7 @@ use super::{
     index::{PolicyBucket, PolicyOrder, PolicyPages, PolicyTotal},
     obstacles::{obstacle, working_rail},
 };
-use crate::domain::{Frequency, PolicyFacts, PolicyId, Standing};
+use crate::domain::{Frequency, PolicyFacts, PolicyId, PolicyStatus};
 use engine::{Cache, Context, Date, Error, Executor, Facts, Money, RailName, Result};
 use futures::{Stream, stream};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ const IDS_PER_STEP: usize = 4096;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(default)]
 pub struct PolicyFilter {
-    pub standing: Option<Standing>,
+    pub standing: Option<PolicyStatus>,
     /// The empty text stands for policies without one.
     pub product: Option<String>,
     /// The policy's own, else the default.
@@ -54,7 +54,7 @@ impl PolicyFilter {
 
 /// Whether the policies in a bucket have an [`obstacle`].
 fn is_obstructed(context: &Context, bucket: &PolicyBucket) -> bool {
-    bucket.standing == Standing::InForce
+    bucket.standing == PolicyStatus::InForce
         && working_rail(bucket.rail, context).is_none_or(|rail| bucket.unusable_on.contains(&rail))
 }
 
@@ -65,7 +65,7 @@ pub struct PolicyRow {
     /// `None` once erased.
     pub holder: Option<String>,
     pub product: Option<String>,
-    pub standing: Standing,
+    pub standing: PolicyStatus,
     pub held: bool,
     pub premium: Money,
     pub frequency: Frequency,
@@ -104,7 +104,7 @@ pub struct PolicyRows {
 #[derive(Clone, Debug, Serialize, specta::Type)]
 pub struct PolicyCounts {
     pub matching: i64,
-    pub standings: Vec<(Standing, i64)>,
+    pub standings: Vec<(PolicyStatus, i64)>,
     pub products: Vec<(String, i64)>,
     pub rails: Vec<(RailName, i64)>,
     pub uncollectable: i64,

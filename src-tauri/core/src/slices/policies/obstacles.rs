@@ -1,7 +1,7 @@
 //! Which policies could not be collected from, and why.
 
 use crate::{
-    domain::{Explained, Person, Policy, PolicyId, Standing},
+    domain::{Explained, Person, Policy, PolicyId, PolicyStatus},
     payments::{Direction, methods::stop_for},
     registry,
 };
@@ -30,7 +30,7 @@ pub(super) fn working_rail(own: Option<RailName>, context: &Context) -> Option<R
 /// What would stop the next premium before any attempt is made, in plain words. Only a policy in force has one.
 pub(super) fn obstacle(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Result<Option<String>> {
     Ok(match working_rail(policy.terms.rail, facts) {
-        _ if policy.standing(facts.today()) != Standing::InForce => None,
+        _ if policy.standing(facts.today()) != PolicyStatus::InForce => None,
         Some(rail) => {
             let stopped = stop_for(facts, policy, person)?.map(|stop| stop.reason);
             stopped.or_else(|| objection(rail, policy, person)).map(|reason| reason.cause().title)

@@ -6,7 +6,9 @@ use super::{
     obstacles::{Uncollectable, obstacle},
 };
 use crate::{
-    domain::{COOLING_OFF_DAYS, EventRecords, KnownRail, Person, Policy, PolicyFacts, PolicyId, Standing},
+    domain::{
+        COOLING_OFF_DAYS, EventRecords, KnownRail, Person, Policy, PolicyFacts, PolicyId, PolicyStatus,
+    },
     sheets::Value,
     slices::policies::book::COLUMNS,
 };
@@ -123,7 +125,7 @@ pub fn mandate_use(facts: &Facts, entry: &Entry, events: &[Event]) -> Result<Opt
     };
     let (Some(mandate), Some(iban)) = (&person.mandate_id, &person.iban) else { return Ok(None) };
     let is_new = before.is_none_or(|(_, was)| was.mandate_id != person.mandate_id || was.iban != person.iban);
-    let in_use = matches!(policy.standing(facts.today()), Standing::InForce | Standing::Lapsed);
+    let in_use = matches!(policy.standing(facts.today()), PolicyStatus::InForce | PolicyStatus::Lapsed);
     let counts = in_use && (is_new || entry.states_iban());
     Ok(counts.then(|| MandateUse::new(mandate, iban.as_str(), entry.line, is_new)))
 }

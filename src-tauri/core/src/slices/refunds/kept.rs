@@ -13,12 +13,12 @@ use engine::{Closing, Date, Event, Facts, Family, Period, Result, Tag};
 
 /// What was really collected, less all that has been given back or is on its way.
 pub fn kept_cents(facts: &Facts, premium: &Transfer) -> Result<i64> {
-    Giving { facts, policy: &premium.policy, apart_from: None }.kept(premium)
+    GivenBack { facts, policy: &premium.policy, apart_from: None }.kept(premium)
 }
 
 /// The most that a person may state as the refund for cover paid outside Owed.
 pub fn most_paid_outside(facts: &Facts, policy: &Policy) -> Result<i64> {
-    Giving { facts, policy: &policy.id, apart_from: None }.paid_outside(policy)
+    GivenBack { facts, policy: &policy.id, apart_from: None }.paid_outside(policy)
 }
 
 /// Replaces an unsent payout that now exceeds what is left to give back. Empty if it still fits.
@@ -30,13 +30,13 @@ pub fn cut_to_what_is_kept(
     payout: &Transfer,
     premium: Option<&Transfer>,
 ) -> Result<Vec<Event>> {
-    let giving = Giving { facts, policy: &payout.policy, apart_from: Some(&payout.subject) };
+    let given_back = GivenBack { facts, policy: &payout.policy, apart_from: Some(&payout.subject) };
     let stream = facts.stream(&payout.subject)?;
     let opening = stream.of::<TransferEvent>().next().transpose()?.map(|(_, opening)| opening);
     let left = match (opening.and_then(giving_back), premium) {
         (None, _) => return Ok(Vec::new()),
-        (_, Some(premium)) => giving.kept(premium)?,
-        (_, None) => giving.paid_outside(&facts.policy(&payout.policy)?)?,
+        (_, Some(premium)) => given_back.kept(premium)?,
+        (_, None) => given_back.paid_outside(&facts.policy(&payout.policy)?)?,
     };
     let instead = match opening {
         _ if payout.amount.cents <= left => return Ok(Vec::new()),
@@ -72,14 +72,14 @@ fn was_settled(premium: &Transfer) -> bool {
 }
 
 /// What one policy has been given back.
-struct Giving<'a> {
+struct GivenBack<'a> {
     facts: &'a Facts<'a>,
     policy: &'a PolicyId,
     /// The payout that is about to leave.
     apart_from: Option<&'a Tag>,
 }
 
-impl Giving<'_> {
+impl GivenBack<'_> {
     fn kept(&self, premium: &Transfer) -> Result<i64> {
         let own = self.left_of(premium)?;
         #[cfg(test)]

@@ -206,11 +206,11 @@ impl Pass {
                 .filter(|(_, outcome)| matches!(outcome, Ok(Billed::Premium(_))));
             let mut take =
                 |tag: Tag| cache.subjects.get_mut(&tag).map(|stream| (tag, std::mem::take(stream)));
-            let parcels = billed.filter_map(|((bill, subject), _)| {
+            let handed_over = billed.filter_map(|((bill, subject), _)| {
                 let (subject, own) = take(subject.clone())?;
                 Some((subject, (own, take(bill.policy.tag()))))
             });
-            executor.hand_off.leave(parcels);
+            executor.hand_off.leave(handed_over);
         }
         let through = bills.into_iter().next_back().expect("a page is never empty").policy;
         Ok(Page { through, part })

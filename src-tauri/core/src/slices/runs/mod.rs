@@ -162,7 +162,7 @@ impl Processor for RunProcessor {
         BatchLimits { batch: 1000, batches_at_once: 1 }
     }
 
-    async fn tend(&self, executor: &Executor, context: &Context) -> Result<()> {
+    async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
         let paused = context.settings.paused.contains(&STARTING_RUNS);
         if paused || run_lead_days(&context.settings, &context.rails) == 0 {
             return Ok(());

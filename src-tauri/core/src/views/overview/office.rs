@@ -49,15 +49,15 @@ impl Office {
     ) -> Result<T> {
         self.allow(Operation::See)?;
         let store = self.store();
-        let (totals, heartbeats, outlook) =
-            tokio::try_join!(store.totals(), store.heartbeats(), store.outlook())?;
+        let (totals, heartbeats, store_status) =
+            tokio::try_join!(store.totals(), store.heartbeats(), store.store_status())?;
         // A mark that cannot be read stops the senders, which say so themselves.
         let gone_back = self.executor.has_gone_back().await.unwrap_or_default();
         let rails_problem = self.rails_problem.as_ref();
         let signs = |now| Signs {
             buckets: Buckets { totals: &totals, now },
             heartbeats: &heartbeats,
-            real_now: outlook.now,
+            real_now: store_status.now,
             rails_problem,
             gone_back,
         };

@@ -1,12 +1,12 @@
 //! A policy's whole story on one page: how it stands, what it paid, what went back and what comes next.
 
 use super::{
-    case_desk::{AccountView, what_comes_next},
+    case::{AccountView, what_comes_next},
     lists::RowView,
     timeline::{Entry, timeline},
 };
 use crate::{
-    domain::{Cover, Frequency, Policy, PolicyFacts, PolicyId, Standing},
+    domain::{Cover, Frequency, Policy, PolicyFacts, PolicyId, PolicyStatus},
     payments::{Stage, Transfer, TransferFacts},
     slices::{cooling_off::COOLING_OFF, refunds::kept_cents},
 };
@@ -32,7 +32,7 @@ pub struct PolicyView {
     pub subject: Tag,
     /// To be sent back with a change, which is refused if the policy has changed since.
     pub version: u32,
-    pub standing: Standing,
+    pub standing: PolicyStatus,
     pub held: bool,
     pub premium: Money,
     pub frequency: Frequency,

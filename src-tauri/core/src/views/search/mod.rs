@@ -4,7 +4,7 @@ mod candidates;
 
 use super::{lists::RowView, timeline::subject_of};
 use crate::{
-    domain::{Frequency, ID_CHARACTERS_MAX, PolicyFacts, PolicyId, RowOwner, Standing, SubjectIds},
+    domain::{Frequency, ID_CHARACTERS_MAX, PolicyFacts, PolicyId, PolicyStatus, RowOwner, SubjectIds},
     slice::{Office, Operation},
 };
 use engine::{Cache, Event, Facts, Money, Position, Result};
@@ -30,7 +30,7 @@ pub struct Hit {
     /// `None` once erased.
     pub holder: Option<String>,
     pub masked_iban: Option<String>,
-    pub standing: Standing,
+    pub standing: PolicyStatus,
     pub premium: Money,
     pub frequency: Frequency,
     pub product: Option<String>,

@@ -2,7 +2,7 @@
 
 use crate::{support::*, team::join};
 use owed_core::{
-    domain::{Correction, Standing},
+    domain::{Correction, PolicyStatus},
     engine::Role,
     rails,
     slice::Office,
@@ -44,7 +44,7 @@ async fn listed(office: &Office, filter: &PolicyFilter, order: PolicyOrder) -> V
     }
 }
 
-async fn with_standing(office: &Office, standing: Standing) -> Vec<String> {
+async fn with_standing(office: &Office, standing: PolicyStatus) -> Vec<String> {
     listed(
         office,
         &PolicyFilter { standing: Some(standing), ..PolicyFilter::default() },
@@ -76,7 +76,7 @@ async fn pages_visit_every_matching_policy_once_in_every_order(database: Databas
     for (plan, lapsed) in [(None, false), (Some(7), false), (None, true), (Some(7), true), (Some(99), false)]
     {
         let (product_named, standing) =
-            (plan.map(|plan| format!("Plan {plan}")), lapsed.then_some(Standing::Lapsed));
+            (plan.map(|plan| format!("Plan {plan}")), lapsed.then_some(PolicyStatus::Lapsed));
         let filter = PolicyFilter { product: product_named, standing, ..PolicyFilter::default() };
         for sort in [PolicySort::Id, PolicySort::Holder, PolicySort::Premium] {
             let matches =
@@ -100,13 +100,13 @@ async fn the_list_follows_changes_and_the_calendar(database: Database) {
     import(&office, "P1,Ada,85,2027-01-01\nP2,Ben,10,2027-01-01\nP3,Cleo,5,2026-01-01,,,2026-12-31").await;
     change(&office, "P1", PolicyChange::Lapse).await;
     office.cancel_policy(&policy("P2"), None, "").await.unwrap();
-    assert_eq!(with_standing(&office, Standing::Lapsed).await, ["P1"]);
-    assert_eq!(with_standing(&office, Standing::Cancelled).await, ["P2"]);
+    assert_eq!(with_standing(&office, PolicyStatus::Lapsed).await, ["P1"]);
+    assert_eq!(with_standing(&office, PolicyStatus::Cancelled).await, ["P2"]);
 
     for (now, standing) in [
-        ("2026-12-31T23:00:00Z", Standing::InForce),
-        ("2027-01-01T00:00:00Z", Standing::Ended),
-        ("2026-12-31T12:00:00Z", Standing::InForce),
+        ("2026-12-31T23:00:00Z", PolicyStatus::InForce),
+        ("2027-01-01T00:00:00Z", PolicyStatus::Ended),
+        ("2026-12-31T12:00:00Z", PolicyStatus::InForce),
     ] {
         office.clock.set(at(now));
         assert_eq!(with_standing(&office, standing).await, ["P3"], "{now}");
@@ -176,11 +176,11 @@ async fn an_emptied_index_is_filled_on_opening_and_erasure_clears_the_name(datab
     let office = Scratch::new(database, &[]).await;
     import(&office, "P1,Ada Example,85,2020-01-01,,,2020-12-31\nP2,Ben Sample,10,2027-01-01").await;
     let mut connection = office.store().database().write().await.unwrap();
-    for table in ["policy_index", "policy_shelves"] {
+    for table in ["policy_index", "policy_buckets"] {
         connection.execute(&format!("DELETE FROM {table}"), &[]).await.unwrap();
     }
     drop(connection);
-    assert_eq!(with_standing(&office.reopen().await, Standing::Ended).await, ["P1"]);
+    assert_eq!(with_standing(&office.reopen().await, PolicyStatus::Ended).await, ["P1"]);
 
     office.erase(&[policy("P1")], true).await.unwrap();
     let mut connection = office.store().database().read().await.unwrap();
@@ -196,6 +196,6 @@ async fn staff_keep_the_list_in_step() {
     let staff = join(&office, "ada", &[Role::Staff]).await;
     change(&staff, "P2", PolicyChange::Lapse).await;
     office.clock.set(at("2027-01-01T12:00:00Z"));
-    assert_eq!(with_standing(&staff, Standing::Ended).await, ["P1"]);
-    assert_eq!(with_standing(&staff, Standing::Lapsed).await, ["P2"]);
+    assert_eq!(with_standing(&staff, PolicyStatus::Ended).await, ["P1"]);
+    assert_eq!(with_standing(&staff, PolicyStatus::Lapsed).await, ["P2"]);
 }

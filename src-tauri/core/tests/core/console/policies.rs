@@ -1,6 +1,6 @@
 use super::*;
 use owed_core::{
-    domain::{Correction, Standing},
+    domain::{Correction, PolicyStatus},
     engine::Money,
     office::{PolicyAct, Proposal},
     slices::policies::{PolicyChange, book::NewPolicy},
@@ -73,7 +73,7 @@ async fn a_policy_page_tells_what_is_kept_and_what_comes_next(database: Database
     let page = office.policy_page(&policy("P1")).await.unwrap();
     assert_eq!(
         (page.policy.standing, &*page.policy.next[0]),
-        (Standing::Cancelled, "No further premium will be billed.")
+        (PolicyStatus::Cancelled, "No further premium will be billed.")
     );
     assert!(page.offers.iter().all(|offer| offer.refusal.is_some()));
     assert_eq!(page.pay_backs[0].refusal.as_ref().unwrap().code, "MoreThanKept");

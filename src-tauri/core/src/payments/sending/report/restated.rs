@@ -1,7 +1,7 @@
 //! A failure or return is often reported twice: first bare, then with its reason and fee. The fuller report counts,
 //! whichever comes first.
 
-use super::Hearing;
+use super::ReportedAttempt;
 use crate::{
     domain::Retry,
     payments::transfer::{Stage, TransferEvent},
@@ -25,7 +25,7 @@ pub(super) struct Restatement {
     pub rule: Option<Retry>,
 }
 
-impl Hearing<'_> {
+impl ReportedAttempt<'_> {
     /// The reason on record for this attempt, and whether a person has sent the transfer on since.
     fn known_reason(&self) -> Result<Option<(&Reason, bool)>> {
         use TransferEvent::*;

@@ -2,7 +2,7 @@
 
 use super::{BEFORE_ID, PolicyBucket};
 use crate::{
-    domain::{EventRecords, Person, Policy, PolicyEvent, Record, Standing, declared_rails},
+    domain::{EventRecords, Person, Policy, PolicyEvent, PolicyStatus, Record, declared_rails},
     registry::APPLICATION,
     slices::policies::obstacles::obstacle_on,
 };
@@ -41,7 +41,7 @@ impl Entry {
         let (terms, standing, person) =
             (&policy.terms, policy.standing(today), person.filter(|_| !policy.erased));
         let unusable = |rail: &RailName| {
-            standing == Standing::InForce
+            standing == PolicyStatus::InForce
                 && terms.rail.is_none_or(|own| own == *rail)
                 && obstacle_on(*rail, policy, person).is_some()
         };
@@ -59,8 +59,8 @@ impl Entry {
             label,
             by_holder: format!("{name}{BEFORE_ID}{}", policy.id),
             by_premium: format!("{}{:012}{BEFORE_ID}{}", terms.currency, terms.premium_cents, policy.id),
-            last_day: policy.last_day().filter(|_| standing != Standing::Cancelled).map(day_number),
-            ended: standing == Standing::Ended,
+            last_day: policy.last_day().filter(|_| standing != PolicyStatus::Cancelled).map(day_number),
+            ended: standing == PolicyStatus::Ended,
         }
     }
 }
@@ -120,7 +120,7 @@ async fn refile(connection: &mut Connection, subjects: &[Tag], today: Date) -> R
     }
     let streams = subjects_on(connection, subjects).await?;
     let ids = Column::Text(streams.keys().map(Tag::name).collect());
-    let remove = "DELETE FROM policy_index WHERE id {in} RETURNING shelf || '\x1f' || id";
+    let remove = "DELETE FROM policy_index WHERE id {in} RETURNING bucket || '\x1f' || id";
     let removed = connection.over_rows(remove, &[ids]).await?;
     let buckets = removed.iter().filter_map(|row| {
         let (bucket, id) = row.split_once(BETWEEN_FIELDS)?;
@@ -150,7 +150,7 @@ async fn write(connection: &mut Connection, entries: &[&Entry], were_on: Map<&st
     if entries.is_empty() && were_on.is_empty() {
         return Ok(());
     }
-    let filed = "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) FROM policy_shelves";
+    let filed = "SELECT CAST(coalesce(sum(count), 0) AS BIGINT) FROM policy_buckets";
     let latest_part = connection.fetch::<(i64,)>(filed, &[]).await?[0].0 / POLICIES_PER_PART;
     let bucket =
         |entry: &&Entry| entry.bucket | (were_on.get(&*entry.id).unwrap_or(&latest_part) & PART_BITS);
@@ -162,7 +162,7 @@ async fn write(connection: &mut Connection, entries: &[&Entry], were_on: Map<&st
         Column::IntOrNull(entries.iter().map(|entry| entry.last_day).collect()),
         Column::Int(entries.iter().map(|entry| entry.ended.into()).collect()),
     ];
-    let insert = "INSERT INTO policy_index (id, shelf, by_holder, by_premium, last_day, ended) {rows}";
+    let insert = "INSERT INTO policy_index (id, bucket, by_holder, by_premium, last_day, ended) {rows}";
     connection.over_rows(insert, &columns).await?;
 
     let mut counts: Map<i64, (&str, i64)> = Map::default();
@@ -173,11 +173,11 @@ async fn write(connection: &mut Connection, entries: &[&Entry], were_on: Map<&st
         Column::Text(counts.values().map(|(label, _)| *label).collect()),
         Column::Int(counts.values().map(|(_, count)| *count).collect()),
     ];
-    let add = "INSERT INTO policy_shelves (shelf, label, count) {rows} \
-               ON CONFLICT (shelf) DO UPDATE SET count = policy_shelves.count + excluded.count";
+    let add = "INSERT INTO policy_buckets (bucket, label, count) {rows} \
+               ON CONFLICT (bucket) DO UPDATE SET count = policy_buckets.count + excluded.count";
     connection.over_rows(add, &columns).await?;
     if !were_on.is_empty() {
-        connection.execute("DELETE FROM policy_shelves WHERE count = 0", &[]).await?;
+        connection.execute("DELETE FROM policy_buckets WHERE count = 0", &[]).await?;
     }
     Ok(())
 }
@@ -209,13 +209,13 @@ impl Index for PolicyIndex {
 
     async fn is_unbuilt(&self, connection: &mut Connection) -> Result<bool> {
         let unfiled = "SELECT subject FROM events WHERE subject > 'policy:' AND subject < 'policy;' \
-                       AND NOT EXISTS (SELECT 1 FROM policy_shelves) LIMIT 1";
+                       AND NOT EXISTS (SELECT 1 FROM policy_buckets) LIMIT 1";
         Ok(!connection.fetch_text(unfiled, &[]).await?.is_empty())
     }
 
     async fn rebuild(&self, connection: &mut Connection) -> Result<()> {
         connection.execute("DELETE FROM policy_index", &[]).await?;
-        connection.execute("DELETE FROM policy_shelves", &[]).await?;
+        connection.execute("DELETE FROM policy_buckets", &[]).await?;
         let (mut after, today) = (None, chrono::Utc::now().date_naive());
         loop {
             let page = in_order_on(connection, "policy:", after.as_ref(), POLICIES_PER_STEP).await?;

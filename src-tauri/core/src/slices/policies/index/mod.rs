@@ -9,13 +9,13 @@ mod pages;
 pub use filing::PolicyIndex;
 pub use pages::{PolicyOrder, PolicyPages, PolicySort, PolicyTotal};
 
-use crate::domain::Standing;
+use crate::domain::PolicyStatus;
 use engine::RailName;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PolicyBucket {
-    pub standing: Standing,
+    pub standing: PolicyStatus,
     pub product: Option<String>,
     /// The policy's own. The default rail is a setting, which changes without any policy changing.
     pub rail: Option<RailName>,

@@ -45,8 +45,8 @@ impl PolicyOrder {
         let (beyond, within, way) = if self.descending { ("<", ">=", "DESC") } else { (">", "<=", "ASC") };
         format!(
             "SELECT v.column1 || '\x1f' || (SELECT string_agg(k, '\x1e') FROM (SELECT {key} AS k FROM policy_index \
-             WHERE (shelf, {key}) {beyond} (v.column1, v.column2) AND shelf {within} v.column1 \
-             ORDER BY shelf {way}, {key} {way} LIMIT {count}) AS next) FROM ({{rows}}) AS v"
+             WHERE (bucket, {key}) {beyond} (v.column1, v.column2) AND bucket {within} v.column1 \
+             ORDER BY bucket {way}, {key} {way} LIMIT {count}) AS next) FROM ({{rows}}) AS v"
         )
     }
 
@@ -59,7 +59,7 @@ impl PolicyOrder {
 pub impl Store {
     async fn policy_totals(&self, today: Date) -> Result<Vec<PolicyTotal>> {
         refile_ended(self, today).await?;
-        let sql = "SELECT shelf, label, count FROM policy_shelves";
+        let sql = "SELECT bucket, label, count FROM policy_buckets";
         let mut buckets: Map<String, (i64, Vec<i64>)> = Map::default();
         for (key, label, count) in self.database().read().await?.fetch::<(i64, String, i64)>(sql, &[]).await?
         {

@@ -2,8 +2,8 @@
 
 use super::{
     amount,
-    cell::{Cell, Habit, Line, key},
-    columns::{Claim, Column, Header, Holds, Signs, lists},
+    cell::{Cell, ColumnFormat, Line, key},
+    columns::{Column, Header, Holds, MatchStrength, Signs, lists},
     date,
     layout::Word,
     matching::Matching,
@@ -18,14 +18,14 @@ const VALUES_KEPT_MAX: usize = 200;
 const HARMLESS_DATES: &str = "birth born dob geburt naissance geboorte creat modifi update export sign issue \
                               timestamp erstellt geandert aangemaakt gewijzigd";
 
-pub(super) struct Survey<'a> {
+pub(super) struct Unmatched<'a> {
     columns: &'a [Column],
     matching: &'a Matching,
     /// The different values under each header that is unmatched or holds words.
     values: Vec<(usize, BTreeSet<String>)>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Unmatched<'a> {
     pub fn new(columns: &'a [Column], matching: &'a Matching) -> Self {
         let watched =
             |place: &usize| matching.column_at(*place).is_none_or(|it| !(columns[it].words)().is_empty());
@@ -66,7 +66,8 @@ impl<'a> Survey<'a> {
     /// The columns that decide money and that this header seems to hold, unless it is matched or ignored by name.
     pub fn suspects(&self, place: usize) -> Vec<&'static str> {
         let (matching, values) = (self.matching, self.values_at(place).collect::<Vec<_>>());
-        let is_decided = matching.said[place].as_ref().is_some_and(|(claim, _)| *claim >= Claim::Remembered);
+        let is_decided =
+            matching.said[place].as_ref().is_some_and(|(claim, _)| *claim >= MatchStrength::Remembered);
         if values.is_empty() || is_decided || matching.column_at(place).is_some() {
             return Vec::new();
         }
@@ -86,7 +87,7 @@ impl<'a> Survey<'a> {
 
     /// As "Approved amount" does beside "Amount", or "Gross premium" where "Amount" was taken for the premium.
     fn rivals(&self, header: &Header, column: &Column, matched: usize) -> bool {
-        let is_guess = column.claim(&self.matching.headers[matched]) == Some(Claim::Alias);
+        let is_guess = column.claim(&self.matching.headers[matched]) == Some(MatchStrength::Alias);
         let sounds_alike = || header.mentions(column.name) || header.mentions(column.aliases);
         let as_amount =
             column.holds == Holds::Amount && (column.claim(header).is_some() || (is_guess && sounds_alike()));
@@ -115,7 +116,7 @@ fn likelihood(column: &Column, header: &Header, values: &[&String]) -> u8 {
         Holds::Currency => amount::currency_named(value).is_some(),
         _ => is_known(value.as_str()) || phrase_words(value).into_iter().any(is_known),
     };
-    let dates = || values.iter().filter(|value| date::reading(value, Habit::Unknown).is_ok()).count();
+    let dates = || values.iter().filter(|value| date::reading(value, ColumnFormat::Unknown).is_ok()).count();
     if values.iter().any(tells) {
         3
     } else if header.mentions(parts) {

@@ -5,7 +5,7 @@ use crate::{
     slice::{Act, Action, ActionKind, Ask, Office, Operation},
     slices::bank_files::{self, CandidateView},
     views::{
-        case_desk::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
+        case::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
         lists::RowView,
         timeline::{self, Entry},
     },
