@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { commands, type Intake, type IntakeReport } from "@/bindings";
 import { Actions } from "@/kit/Actions";
-import { Dialog, openDialog } from "@/kit/Dialog";
+import { Button } from "@/kit/Button";
+import { closeDialog, Dialog, openDialog } from "@/kit/Dialog";
 import { TextField } from "@/kit/Field";
 import { FormDialog } from "@/kit/Form";
 import { Figure } from "@/kit/Page";
@@ -38,6 +39,11 @@ function Import({ list, explains }: Intake) {
         layoutOf={(path, read) => commands.intakeLayout(list, path, read)}
         run={(path, options) => commands.importIntake(list, path, options)}
         figures={figures}
+        afterwards={
+          <Button look="primary" onPress={closeDialog}>
+            Show the list
+          </Button>
+        }
       />
     </Dialog>
   );
