@@ -72,11 +72,6 @@ impl Office {
         Ok(Self { rails_problem, ..office.with_rails(rails.unwrap_or_default()) })
     }
 
-    #[cfg(test)]
-    pub(crate) fn with_mailer(self, mailer: Arc<dyn crate::payments::Mailer>) -> Self {
-        Self { mailer: Ok(Some(mailer)), ..self }
-    }
-
     /// Every processor that this machine can run. A worker remembers which rails are down, so keep it.
     pub fn worker(&self) -> Result<Worker> {
         self.allow(Operation::Work)?;

@@ -454,3 +454,16 @@ fn decide(row: &RowView, outside: &mut Outside) -> Option<Action> {
         (None, _) => Action::retry(None, not_paid),
     })
 }
+
+impl Office {
+    /// An embedded store knows one person. The simulation has several.
+    pub(super) fn as_person(&self, name: &str) -> Self {
+        let mut office = self.clone();
+        std::sync::Arc::make_mut(&mut office.executor.actor).name = name.into();
+        office
+    }
+
+    pub(super) fn with_mailer(self, mailer: std::sync::Arc<dyn crate::payments::Mailer>) -> Self {
+        Self { mailer: Ok(Some(mailer)), ..self }
+    }
+}

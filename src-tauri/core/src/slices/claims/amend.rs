@@ -7,9 +7,27 @@ use crate::{
         Amendment, Attempt, Payout, Stage, Transfer, TransferEvent, TransferFacts,
         bank::bank_file::{self, BankFile, BankFileEvent, Route},
     },
-    slice::Act,
+    slice::{Act, ActionKind, Ask, Bulk, Operation::WorkCases},
 };
 use engine::{Decision, Facts, Family, Money, Result, Role, Tag, store::State};
+
+const NOT_MEANT: &[&str] = &["NotAClaim", "ClaimClosed"];
+
+pub const ACTIONS: &[ActionKind] = &[
+    ActionKind {
+        explains: "An empty field stays as it is. On a team, a corrected claim waits for a second person.",
+        asks: &[Ask::OptionalAmount, Ask::Account],
+        button: Some(1),
+        not_meant: NOT_MEANT,
+        ..ActionKind::new("correct-claim", "Correct the claim", WorkCases, Bulk::Never, correct)
+    },
+    ActionKind {
+        explains: "It is never paid, and its id cannot be used again. This cannot be undone.",
+        danger: true,
+        not_meant: NOT_MEANT,
+        ..ActionKind::new("withdraw-claim", "Withdraw the claim", WorkCases, Bulk::Never, withdraw)
+    },
+];
 
 fn unsent_claim(facts: &Facts, subject: &Tag) -> Result<Transfer> {
     Payout::claim_id(subject).ok_or(ClaimRefusal::NotAClaim)?;
@@ -39,7 +57,7 @@ fn lies_in_an_unsent_file(facts: &Facts, attempt: &Attempt) -> Result<bool> {
 }
 
 /// On a team store, a corrected claim always waits for a second person.
-pub(super) fn correct(facts: &Facts, act: &Act) -> Result<Decision> {
+fn correct(facts: &Facts, act: &Act) -> Result<Decision> {
     let claim = unsent_claim(facts, act.subject)?;
     let (account, owed) = match claim.amendment {
         Some(Amendment::Correction { payee, amount }) => (Some(payee), amount),
@@ -61,7 +79,7 @@ pub(super) fn correct(facts: &Facts, act: &Act) -> Result<Decision> {
 }
 
 /// Its id stays taken, so a file that still holds the claim does not bring it back.
-pub(super) fn withdraw(facts: &Facts, act: &Act) -> Result<Decision> {
+fn withdraw(facts: &Facts, act: &Act) -> Result<Decision> {
     unsent_claim(facts, act.subject)?;
     let awaits_approval = facts.row(act.subject)?.is_some_and(|row| row.state == State::AwaitingApproval);
     if awaits_approval && !facts.actor.has(Role::Supervisor) {

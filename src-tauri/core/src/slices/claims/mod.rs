@@ -1,6 +1,5 @@
 //! Approved claims go on the payout list, once for each claim id. From there each is a payout like any other.
 
-mod actions;
 mod amend;
 mod demo;
 mod doubt;
@@ -24,7 +23,7 @@ use file::Claim;
 use serde::Serialize;
 
 pub static SLICE: Slice = Slice {
-    actions: actions::ACTIONS,
+    actions: amend::ACTIONS,
     demo: &[Chapter { scene: Scene::LastDays, act: |stage| Box::pin(demo::approve_some(stage)) }],
     ..Slice::NOTHING
 };

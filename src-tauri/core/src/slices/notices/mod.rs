@@ -8,7 +8,6 @@ mod events;
 mod letter;
 mod mailing;
 mod occasions;
-mod office;
 mod repeats;
 mod send;
 pub mod settings;
@@ -24,7 +23,7 @@ pub use topic::Topic;
 use crate::{
     domain::{SubjectIds, month_tags},
     slice::{
-        AutomationKind, ListReport, MailWork, Slice, SubjectKind, SubjectWords, TodoList,
+        AutomationKind, ListReport, MailWork, Office, Operation, Slice, SubjectKind, SubjectWords, TodoList,
         demo::{Chapter, Scene},
     },
 };
@@ -183,3 +182,28 @@ fn notice(facts: &Facts, subject: &Tag) -> Result<Notice> {
 }
 
 const NOTICE_ENDS: &[&str] = &["NoticeSent", "NoticePosted", "NoticeWithdrawn"];
+
+impl Office {
+    /// A notice that is still to be sent, as it would read today.
+    pub async fn letter(&self, subject: &Tag) -> Result<Letter> {
+        self.allow(Operation::WorkCases)?;
+        self.executor.view(|facts| letter(facts, subject)).await
+    }
+
+    pub async fn notice_templates(&self) -> Result<Vec<TemplateView>> {
+        self.allow(Operation::See)?;
+        self.executor.view(templates).await
+    }
+
+    /// Checks a template and fills it with samples. Nothing changes.
+    pub fn preview_template(&self, topic: Topic, source: &str) -> Result<Wording> {
+        self.allow(Operation::See)?;
+        Ok(preview(topic, source)?)
+    }
+
+    /// `None` brings back the built-in one. Gives the preview.
+    pub async fn replace_template(&self, topic: Topic, source: Option<&str>) -> Result<Wording> {
+        self.allow(Operation::Configure)?;
+        self.executor.execute(template::ReplaceTemplate { topic, source }).await
+    }
+}

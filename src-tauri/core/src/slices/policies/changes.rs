@@ -1,6 +1,9 @@
 //! What a person changes on a policy's page.
 
-use crate::domain::{Correction, PolicyEvent, PolicyFacts, PolicyId, Record};
+use crate::{
+    domain::{Correction, PolicyEvent, PolicyFacts, PolicyId, Record},
+    slice::{Office, Operation},
+};
 use engine::{Command, Date, Decision, Facts, Family, Invalid, Refusal, Result, plausible_day};
 use serde::Deserialize;
 
@@ -85,5 +88,22 @@ impl Command for ChangePolicy<'_> {
             _ => return Err(PolicyRefusal::NothingChanged.into()),
         };
         Decision::record([event.on(&self.policy.tag()).with(Record::note(self.reason)?)])
+    }
+}
+
+impl Office {
+    pub async fn change_policy(
+        &self,
+        policy: &PolicyId,
+        seen: Option<u32>,
+        change: &PolicyChange,
+        reason: &str,
+    ) -> Result<()> {
+        self.allow(Operation::ChangePolicies)?;
+        let change = |facts: &Facts| {
+            facts.unchanged_since(&policy.tag(), seen)?;
+            ChangePolicy { policy, change, reason }.decide(facts)
+        };
+        self.executor.execute(change).await
     }
 }

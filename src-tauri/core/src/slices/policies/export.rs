@@ -9,42 +9,72 @@ use super::{
 use crate::{
     domain::{Person, Policy, PolicyId, Record},
     sheets::{TableWriter, Value},
+    slice::{Office, Operation, Progress},
 };
-use engine::{Executor, Result, Tag, store::Store};
+use engine::{Result, Tag, off_thread, store::Store};
 use futures::{StreamExt, TryStreamExt};
+use std::{io::Write, path::Path};
 
-pub fn export_headers() -> Vec<&'static str> {
-    COLUMNS.iter().map(|column| column.name).collect()
+impl Office {
+    /// The whole book. It writes xlsx if the name ends so, and otherwise CSV. Gives the number of policies.
+    pub async fn export_policies(&self, path: &Path, progress: Progress<'_>) -> Result<u64> {
+        self.export_matching(&PolicyFilter::default(), PolicyOrder::default(), path, progress).await
+    }
+
+    pub async fn export_matching(
+        &self,
+        filter: &PolicyFilter,
+        order: PolicyOrder,
+        path: &Path,
+        progress: Progress<'_>,
+    ) -> Result<u64> {
+        self.allow(Operation::SeeReports)?;
+        self.export_to(TableWriter::create(path, "Policies", &headers())?, filter, order, progress).await
+    }
+
+    pub async fn print_policies(
+        &self,
+        filter: &PolicyFilter,
+        to: impl Write + Send + 'static,
+    ) -> Result<u64> {
+        self.allow(Operation::SeeReports)?;
+        self.export_to(TableWriter::csv(to, &headers())?, filter, PolicyOrder::default(), &|_, _| ()).await
+    }
+
+    async fn export_to(
+        &self,
+        mut table: TableWriter,
+        filter: &PolicyFilter,
+        order: PolicyOrder,
+        progress: Progress<'_>,
+    ) -> Result<u64> {
+        let erased = Person { holder: "(erased)".into(), ..Person::default() };
+        let (executor, store, mut count) = (&self.executor, self.store(), 0);
+        let matching = self.count_policies(filter).await?.matching as u64;
+        // The whole book is read straight from the events, which is faster.
+        let mut pages = match *filter == PolicyFilter::default() && order == PolicyOrder::default() {
+            true => policy_pages(store).boxed(),
+            false => matching_policies(executor, filter, order).and_then(|ids| policies(store, ids)).boxed(),
+        };
+        while let Some(page) = pages.try_next().await? {
+            let mut records = store.records(page.iter().map(|policy| policy.record).collect()).await?;
+            for policy in &page {
+                let person = records
+                    .remove(&policy.record)
+                    .transpose()?
+                    .and_then(|record| Record::of(&record).person.clone());
+                table.row(&row(policy, person.as_deref().unwrap_or(&erased)))?;
+            }
+            count += page.len() as u64;
+            progress(count, Some(matching));
+        }
+        off_thread(|| table.finish()).await?;
+        Ok(count)
+    }
 }
 
-/// Gives the number of policies. `progress` hears how many are written.
-pub async fn export_book(
-    executor: &Executor,
-    filter: &PolicyFilter,
-    order: PolicyOrder,
-    table: &mut TableWriter,
-    progress: &(dyn Fn(u64) + Sync),
-) -> Result<u64> {
-    let erased = Person { holder: "(erased)".into(), ..Person::default() };
-    let (store, mut count) = (&executor.store, 0);
-    // The whole book is read straight from the events, which is faster.
-    let mut pages = match *filter == PolicyFilter::default() && order == PolicyOrder::default() {
-        true => policy_pages(store).boxed(),
-        false => matching_policies(executor, filter, order).and_then(|ids| policies(store, ids)).boxed(),
-    };
-    while let Some(page) = pages.try_next().await? {
-        let mut records = store.records(page.iter().map(|policy| policy.record).collect()).await?;
-        for policy in &page {
-            let person = records
-                .remove(&policy.record)
-                .transpose()?
-                .and_then(|record| Record::of(&record).person.clone());
-            table.row(&row(policy, person.as_deref().unwrap_or(&erased)))?;
-        }
-        count += page.len() as u64;
-        progress(count);
-    }
-    Ok(count)
+fn headers() -> Vec<&'static str> {
+    COLUMNS.iter().map(|column| column.name).collect()
 }
 
 async fn policies(store: &Store, ids: Vec<PolicyId>) -> Result<Vec<Policy>> {

@@ -4,7 +4,10 @@ use super::{
     index::{PolicyBucket, PolicyOrder, PolicyPages, PolicyTotal},
     obstacles::{obstacle, working_rail},
 };
-use crate::domain::{Frequency, PolicyFacts, PolicyId, PolicyStatus};
+use crate::{
+    domain::{Frequency, PolicyFacts, PolicyId, PolicyStatus},
+    slice::{Office, Operation},
+};
 use engine::{Cache, Context, Date, Error, Executor, Facts, Money, RailName, Result};
 use futures::{Stream, stream};
 use serde::{Deserialize, Serialize};
@@ -110,42 +113,11 @@ pub struct PolicyCounts {
     pub uncollectable: i64,
 }
 
-pub async fn count_policies(executor: &Executor, filter: &PolicyFilter) -> Result<PolicyCounts> {
-    let context = &executor.context().await?;
-    let (totals, same) = (&executor.store.policy_totals(context.today()).await?, || filter.clone());
-    let count =
-        |filter: PolicyFilter| filter.counts(context, totals, |_| Some(())).pop().map_or(0, |all| all.1);
-    Ok(PolicyCounts {
-        matching: count(same()),
-        standings: PolicyFilter { standing: None, ..same() }.counts(context, totals, |it| Some(it.standing)),
-        products: PolicyFilter { product: None, ..same() }
-            .counts(context, totals, |it| Some(it.product.clone().unwrap_or_default())),
-        rails: PolicyFilter { rail: None, ..same() }
-            .counts(context, totals, |it| it.rail.or(context.default_rail)),
-        uncollectable: count(PolicyFilter { uncollectable: true, ..same() }),
-    })
-}
-
 async fn buckets(executor: &Executor, filter: &PolicyFilter) -> Result<Vec<PolicyTotal>> {
     let context = executor.context().await?;
     let mut totals = executor.store.policy_totals(context.today()).await?;
     totals.retain(|total| filter.matches(&context, &total.bucket));
     Ok(totals)
-}
-
-pub async fn list_policies(
-    executor: &Executor,
-    filter: &PolicyFilter,
-    order: PolicyOrder,
-    after: Option<&str>,
-    limit: usize,
-) -> Result<PolicyRows> {
-    let buckets = buckets(executor, filter).await?;
-    let (ids, next) =
-        executor.store.policy_page(&buckets, order, after, limit.clamp(1, PAGE_ROWS_MAX)).await?;
-    let rows = executor.view_each(&mut Cache::default(), &ids, PolicyRow::of).await?;
-    // A policy that cannot be read is a case already, and must not hide the others.
-    Ok(PolicyRows { rows: rows.into_iter().flatten().collect(), next })
 }
 
 /// All that a filter matches, some thousands at a time.
@@ -160,4 +132,41 @@ pub fn matching_policies<'a>(
         let (ids, next) = executor.store.policy_page(&buckets, order, after.as_deref(), IDS_PER_STEP).await?;
         Ok(Some((ids, next.map(Some))))
     })
+}
+
+impl Office {
+    pub async fn count_policies(&self, filter: &PolicyFilter) -> Result<PolicyCounts> {
+        self.allow(Operation::See)?;
+        let context = &self.executor.context().await?;
+        let (totals, same) = (&self.store().policy_totals(context.today()).await?, || filter.clone());
+        let count =
+            |filter: PolicyFilter| filter.counts(context, totals, |_| Some(())).pop().map_or(0, |all| all.1);
+        Ok(PolicyCounts {
+            matching: count(same()),
+            standings: PolicyFilter { standing: None, ..same() }
+                .counts(context, totals, |it| Some(it.standing)),
+            products: PolicyFilter { product: None, ..same() }
+                .counts(context, totals, |it| Some(it.product.clone().unwrap_or_default())),
+            rails: PolicyFilter { rail: None, ..same() }
+                .counts(context, totals, |it| it.rail.or(context.default_rail)),
+            uncollectable: count(PolicyFilter { uncollectable: true, ..same() }),
+        })
+    }
+
+    /// `after` is the `next` of the page before.
+    pub async fn list_policies(
+        &self,
+        filter: &PolicyFilter,
+        order: PolicyOrder,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<PolicyRows> {
+        self.allow(Operation::See)?;
+        let buckets = buckets(&self.executor, filter).await?;
+        let (ids, next) =
+            self.store().policy_page(&buckets, order, after, limit.clamp(1, PAGE_ROWS_MAX)).await?;
+        let rows = self.executor.view_each(&mut Cache::default(), &ids, PolicyRow::of).await?;
+        // A policy that cannot be read is a case already, and must not hide the others.
+        Ok(PolicyRows { rows: rows.into_iter().flatten().collect(), next })
+    }
 }

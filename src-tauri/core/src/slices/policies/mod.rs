@@ -1,5 +1,19 @@
 //! Policies, and the book they come from.
 
+pub mod book;
+mod changes;
+pub mod demo;
+mod export;
+mod import;
+mod importing;
+mod index;
+mod list;
+mod listing;
+mod obstacles;
+mod preview;
+#[cfg(test)]
+mod scenarios;
+
 pub use changes::{ChangePolicy, PolicyChange};
 pub use import::{ImportReport, LatestImport, policy_pages};
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
@@ -13,23 +27,6 @@ use crate::{
     slice::{ImportEvent, Slice},
 };
 use engine::Events;
-
-pub mod book;
-mod browsing;
-mod changes;
-pub mod demo;
-mod export;
-mod import;
-mod importing;
-mod index;
-mod list;
-mod listing;
-mod obstacles;
-mod office;
-mod preview;
-
-#[cfg(test)]
-mod scenarios;
 
 pub static SLICE: Slice =
     Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], ..Slice::NOTHING };

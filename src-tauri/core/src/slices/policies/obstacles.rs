@@ -1,11 +1,18 @@
 //! Which policies could not be collected from, and why.
 
+use super::{
+    PolicyFilter, PolicyOrder,
+    list::{PolicyRow, matching_policies},
+};
 use crate::{
     domain::{Explained, Person, Policy, PolicyId, PolicyStatus},
     payments::{Direction, methods::stop_for},
     registry,
+    slice::Office,
+    slices::runs::{BillPolicy, Billed},
 };
-use engine::{Context, Facts, Money, RailName, Reason, Result, Tally};
+use engine::{Cache, Command, Context, Facts, Money, Period, Position, RailName, Reason, Result, Tally};
+use futures::TryStreamExt;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -57,5 +64,29 @@ impl Uncollectable {
         self.policies
             .extend((self.policies.len() < POLICIES_NAMED_MAX).then(|| (policy.clone(), cause.clone())));
         *self.causes.entry(cause).or_default() += 1;
+    }
+}
+
+impl Office {
+    /// Of the premiums that a run would bill. Only the policies that the index names are looked at.
+    pub(crate) async fn uncollectable_in(&self, period: Period) -> Result<Uncollectable> {
+        let filter = PolicyFilter { uncollectable: true, ..PolicyFilter::default() };
+        let look = |facts: &Facts, id: &PolicyId| {
+            let bill = BillPolicy { policy: id.clone(), period, due_at: facts.now, started: Position::MAX };
+            Ok(match bill.decide(facts)?.outcome {
+                Billed::Premium(amount) => PolicyRow::of(facts, id)?.obstacle.map(|cause| (amount, cause)),
+                Billed::Excluded(_) | Billed::ArrivedLater => None,
+            })
+        };
+        let mut pages = std::pin::pin!(matching_policies(&self.executor, &filter, PolicyOrder::default()));
+        let mut found = Uncollectable::default();
+        while let Some(ids) = pages.try_next().await? {
+            for (id, seen) in
+                ids.iter().zip(self.executor.view_each(&mut Cache::default(), &ids, look).await?)
+            {
+                seen.into_iter().flatten().for_each(|(amount, cause)| found.add(id, amount, cause));
+            }
+        }
+        Ok(found)
     }
 }

@@ -15,7 +15,6 @@ pub use arrival_events::ArrivalEvent;
 pub use arrivals::BillArrival;
 pub use billing::{BillPolicy, Billed, preview_run};
 pub use gap::GapFacts;
-
 pub use schedule::{SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};
 
@@ -102,6 +101,10 @@ pub enum RunRefusal {
     CollectionRunNotScheduled,
     #[error("several runs are due at once, which may be a wrong clock. An admin must start them")]
     SeveralRunsMissed,
+    #[error(
+        "the book has changed since the run was counted, so it was not started. Look at the new count and total"
+    )]
+    PreviewChanged,
     #[error("automatic starts are paused")]
     AutomaticStartsPaused,
     #[error("another worker has billed further")]

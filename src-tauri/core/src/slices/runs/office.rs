@@ -1,6 +1,7 @@
 //! Scheduling and starting runs.
 
 use super::{
+    RunRefusal,
     billing::{bill_run, preview_run},
     schedule::SetSchedule,
     start::{Start, StartCollectionRun},
@@ -9,19 +10,8 @@ use crate::{
     domain::RunProgress,
     slice::{Office, Operation},
 };
-use engine::{Period, Refusal, Result, Tally};
-
+use engine::{Period, Result, Tally};
 use tokio_util::sync::CancellationToken;
-
-#[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
-enum StartRefusal {
-    #[error(
-        "the book has changed since the run was counted, so it was not started. Look at the new count and total"
-    )]
-    PreviewChanged,
-}
-
-impl Refusal for StartRefusal {}
 
 impl Office {
     pub async fn schedule_runs(&self, from: Period, day: u32, confirmed: bool) -> Result<()> {
@@ -42,7 +32,7 @@ impl Office {
         let billed = preview_run(&self.executor, period, &|_| ()).await?.billed;
         match billed == *shown && self.policy_count().await? == policies {
             true => Ok(()),
-            false => Err(StartRefusal::PreviewChanged.into()),
+            false => Err(RunRefusal::PreviewChanged.into()),
         }
     }
 

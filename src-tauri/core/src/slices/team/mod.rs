@@ -111,14 +111,6 @@ pub struct Member {
 }
 
 impl Office {
-    /// An embedded store knows one person. The simulation has several.
-    #[cfg(test)]
-    pub(crate) fn as_person(&self, name: &str) -> Self {
-        let mut office = self.clone();
-        std::sync::Arc::make_mut(&mut office.executor.actor).name = name.into();
-        office
-    }
-
     /// The owner first. An embedded store has only its one user.
     pub async fn members(&self) -> Result<Vec<Member>> {
         self.allow(Operation::See)?;

@@ -14,7 +14,6 @@ use engine::{
     Facts, Instant, List, Result,
     store::{Filter, Lane, State},
 };
-
 use runs::RunView;
 use serde::Serialize;
 use std::collections::BTreeSet;
