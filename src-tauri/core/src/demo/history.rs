@@ -40,6 +40,7 @@ pub(super) async fn act_out(office: &Office, now: Instant, progress: Progress<'_
         clear_cases(stage).await?;
     }
     hold_some(stage).await?;
+    chapters(stage, Scene::BeforeTheLatestRun).await?;
     let leavers = sign_up_leavers(stage, latest).await?;
     collect(stage, latest).await?;
     begin_on_cases(stage).await?;

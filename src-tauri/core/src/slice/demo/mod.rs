@@ -16,6 +16,8 @@ pub struct Chapter {
 pub enum Scene {
     /// The book is imported, and no run has started. It is more than three months ago.
     Opening,
+    /// The latest run is still to come. It is about seven weeks ago.
+    BeforeTheLatestRun,
     /// The latest run is over. It is about two weeks ago.
     AfterTheRuns,
     /// Three days ago.
