@@ -1,7 +1,7 @@
 //! The command line can do what the window can: every action, singly and in bulk, and a policy's changes.
 
 use crate::support::*;
-use owed_core::slice::{ActionKind, Ask, ReasonRule};
+use owed_core::slice::{Action, ActionKind, Ask, ReasonRule};
 use serde_json::{Value, json};
 
 on_both_databases!(cases_are_listed_shown_and_closed_in_bulk_after_a_plan);
@@ -50,7 +50,11 @@ async fn every_declared_action_is_reachable() {
         let error = String::from_utf8(output.stderr).unwrap();
         match kind.name {
             "note" => assert!(output.status.success(), "{error}"),
-            _ => assert!(kind.not_meant.iter().any(|code| error.contains(code)), "{line:?}: {error}"),
+            _ => {
+                let action = Action::named(kind.name);
+                let mut codes = action.declarations().flat_map(|it| it.not_meant);
+                assert!(codes.any(|code| error.contains(code)), "{line:?}: {error}")
+            }
         }
     }
 }
@@ -71,6 +75,7 @@ async fn cases_are_listed_shown_and_closed_in_bulk_after_a_plan(database: Databa
     let snoozed = owed.json(&words("cases show collection-P2-2027-01"));
     assert_eq!(snoozed["row"]["snoozedUntil"], "2027-01-04T07:00:00Z");
 
+    assert_eq!(owed.run(&words("cases list --list premium")).status.code(), Some(2));
     for wrong in ["withdraw", "withdraw --late", "withdraw collection-P1-2027-01 --late", "approve --all"] {
         assert_eq!(
             owed.run(&words(&format!("cases {wrong} --reason Gone"))).status.code(),

@@ -123,7 +123,7 @@ commands! {
         host.office()?.list_policies(&filter, order, after.as_deref(), limit as usize).await;
     count_policies(filter: PolicyFilter) -> PolicyCounts = host.office()?.count_policies(&filter).await;
     export_policies(filter: PolicyFilter, order: PolicyOrder, path: String, replace: bool) -> u64 =
-        host.office()?.export_matching(&filter, order, &file_to_write(&path, replace)?, &host.progress()).await;
+        host.office()?.export_policies(&filter, order, &file_to_write(&path, replace)?, &host.progress()).await;
     book_layout(path: String, options: ReadOptions) -> Layout =
         host.office()?.book_layout(Path::new(path.trim()), &options).await;
     import_policies(path: String, options: ImportOptions) -> ImportReport =

@@ -6,6 +6,7 @@ use crate::{
     call::Call,
     output::{printable, table},
 };
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use owed_core::{
     domain::{Address, Correction},
     engine::{
@@ -13,6 +14,7 @@ use owed_core::{
         store::{Filter, Lane, Sort, State},
     },
     office::{Confirmation, Proposal},
+    registry::lists,
 };
 
 #[derive(clap::Args)]
@@ -69,8 +71,7 @@ pub struct Only {
     /// The rows that Owed still works on by itself, instead of the cases
     #[arg(long)]
     open: bool,
-    /// Such as premiums or payouts
-    #[arg(long, value_parser = named::<List>)]
+    #[arg(long, value_parser = PossibleValuesParser::new(lists().map(|it| it.list.as_str())).try_map(|name| named::<List>(&name)))]
     list: Vec<List>,
     /// Such as retrying or awaiting_approval
     #[arg(long, value_parser = named::<State>)]

@@ -60,11 +60,11 @@ impl Claims {
                 propose(call, &Proposal::EnterClaim { form: form.into() }, "").await
             }
             Self::Withdraw(Case { id, reason }) => {
-                act(call, &id, Action::named("withdraw-claim"), None, &reason).await
+                act(call, &payout(&id), Action::named("withdraw-claim"), None, &reason).await
             }
             Self::Correct { claim: Case { id, reason }, amount, account } => {
                 let action = Action { account: Some((*account).into()), ..Action::named("correct-claim") };
-                act(call, &id, action, amount, &reason).await
+                act(call, &payout(&id), action, amount, &reason).await
             }
         }
     }
@@ -93,4 +93,9 @@ impl Claims {
         })?;
         import::verdict(report.outcome, &report.refused)
     }
+}
+
+/// A claim's number may be a policy's too.
+fn payout(id: &str) -> String {
+    format!("payout-claim-{}", id.trim().trim_start_matches("payout-claim-"))
 }

@@ -72,7 +72,8 @@ impl Entering {
             return call
                 .done(format!("{} is on the list.", office.enter_row(list, fields.collect()).await?.id()));
         } else if name == "erase" {
-            let subjects: Vec<Tag> = texts("id").iter().map(|id| Tag::new(list.as_str(), id)).collect();
+            let subject = |id: &String| Tag::new(list.as_str(), id.trim_start_matches(&format!("{list}-")));
+            let subjects: Vec<Tag> = texts("id").iter().map(subject).collect();
             let erased =
                 call.confirming(async |confirmed| office.erase_rows(&subjects, confirmed).await).await?;
             return call.answer(&erased, erase::in_words);

@@ -47,7 +47,7 @@ pub struct Only {
     /// Only those of this product
     #[arg(long, value_name = "NAME")]
     product: Option<String>,
-    /// Only those on this rail
+    /// Only those on this rail, such as sepa
     #[arg(long, value_name = "RAIL", value_parser = rail_named)]
     rail: Option<RailName>,
     /// Only those in force that cannot be collected
@@ -83,7 +83,7 @@ impl Policies {
             }
             Self::Export { to: Some(path), only } => {
                 let count = office
-                    .export_matching(&only.into(), Default::default(), &path, &progress("Exporting"))
+                    .export_policies(&only.into(), Default::default(), &path, &progress("Exporting"))
                     .await?;
                 call.done(format!("Policies written to {}: {count}.", path.display()))
             }

@@ -251,7 +251,7 @@ impl Office {
                 events.push(RedactionEvent::RecordsErased { records }.on(&stream.tag));
             }
             let question =
-                format!("This erases the names, addresses and notes of {} rows for good.", events.len());
+                format!("This erases the names, addresses and notes for good. Rows: {}.", events.len());
             if confirmed {
                 Decision::with(events, all)
             } else {

@@ -16,12 +16,8 @@ use futures::{StreamExt, TryStreamExt};
 use std::{io::Write, path::Path};
 
 impl Office {
-    /// The whole book. It writes xlsx if the name ends so, and otherwise CSV. Gives the number of policies.
-    pub async fn export_policies(&self, path: &Path, progress: Progress<'_>) -> Result<u64> {
-        self.export_matching(&PolicyFilter::default(), PolicyOrder::default(), path, progress).await
-    }
-
-    pub async fn export_matching(
+    /// It writes xlsx if the name ends so, and otherwise CSV. Gives the number of policies.
+    pub async fn export_policies(
         &self,
         filter: &PolicyFilter,
         order: PolicyOrder,

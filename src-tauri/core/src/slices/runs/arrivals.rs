@@ -12,7 +12,7 @@ use crate::{
         month_tags,
     },
     payments::{LostActsFacts, Premium, TransferEvent},
-    slice::Act,
+    slice::{Act, ActionKind, Bulk, Operation::RunCollections, ReasonRule},
 };
 use engine::{
     Command, Decision, Event, Facts, Family, Money, Reason, Result, Role, Stream, Tag, deadline,
@@ -21,6 +21,26 @@ use engine::{
 
 pub(super) const TO_BILL: Queue = Queue::named("arrivals");
 const HOURS_TO_DECIDE: i64 = 7 * 24;
+
+const ON_ARRIVALS: Bulk = Bulk::Lists(&[ARRIVALS]);
+
+pub const ACTIONS: &[ActionKind] = &[
+    ActionKind {
+        explains: "The instalment is collected. Make sure that it was not billed elsewhere.",
+        reason: ReasonRule::NotAsked,
+        button: Some(1),
+        not_meant: &["NotAnArrival"],
+        ..ActionKind::new("bill", "Bill", RunCollections, ON_ARRIVALS, |facts, act| {
+            BillArrival { subject: act.subject.clone() }.decide(facts)
+        })
+    },
+    ActionKind {
+        explains: "The instalment is never collected by Owed.",
+        button: Some(1),
+        not_meant: &["NotAnArrival"],
+        ..ActionKind::new("do-not-bill", "Do not bill", RunCollections, ON_ARRIVALS, dismiss)
+    },
+];
 
 /// The row of a collection that has not fallen due.
 pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
@@ -136,7 +156,7 @@ impl Command for BillArrival {
     }
 }
 
-pub(super) fn dismiss(facts: &Facts, act: &Act) -> Result<Decision> {
+fn dismiss(facts: &Facts, act: &Act) -> Result<Decision> {
     if !ArrivalEvent::latest(&facts.stream(act.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin) {
         return Err(RunRefusal::NotAnArrival.into());
     }

@@ -1,6 +1,5 @@
 //! Runs due: the monthly schedule, starting a run, and billing its policies.
 
-mod actions;
 mod arrival_events;
 mod arrivals;
 mod billing;
@@ -75,7 +74,7 @@ pub static SLICE: Slice = Slice {
     automation: Some(AutomationKind { name: STARTING_RUNS, paused_by_a_restore: false }),
     processors: |_| vec![Arc::new(RunProcessor)],
     reactions: &[Reaction::always(arrivals::after_a_change)],
-    actions: actions::ACTIONS,
+    actions: arrivals::ACTIONS,
     causes: CAUSES,
     duties: &[
         ("CollectionRunScheduled", &["CollectionRunBilled", "CollectionRunUnscheduled"]),

@@ -346,7 +346,7 @@ async fn a_row_moves_its_mandate_with_all_its_policies_or_is_refused(database: D
     assert_eq!(changes, [("P1", OTHER_IBAN), ("P2", OTHER_IBAN), ("P3", OTHER_IBAN)]);
     book(&office, &moving, confirming(report.digest)).await.unwrap();
     let export = file("");
-    office.export_policies(export.path(), &|_, _| ()).await.unwrap();
+    office.export_policies(&Default::default(), Default::default(), export.path(), &|_, _| ()).await.unwrap();
     assert_eq!(std::fs::read_to_string(export.path()).unwrap().matches(OTHER_IBAN).count(), 3);
 }
 

@@ -153,7 +153,7 @@ async fn what_cannot_be_collected_is_listed_previewed_and_exported(database: Dat
     let filter =
         PolicyFilter { uncollectable: true, rail: Some(rails::sepa::NAME), ..PolicyFilter::default() };
     let order = PolicyOrder { sort: PolicySort::Premium, descending: true };
-    office.export_matching(&filter, order, file.path(), &|_, _| ()).await.unwrap();
+    office.export_policies(&filter, order, file.path(), &|_, _| ()).await.unwrap();
     let exported = std::fs::read_to_string(file.path()).unwrap();
     assert_eq!(exported.lines().skip(1).map(|line| &line[..2]).collect::<Vec<_>>(), ["P4", "P3"]);
 }

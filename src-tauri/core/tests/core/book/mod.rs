@@ -35,7 +35,7 @@ async fn import(office: &Office, rows: &[&str]) -> (u32, u32, u32) {
 
 async fn exported(office: &Office) -> String {
     let file = tempfile::NamedTempFile::new().unwrap();
-    office.export_policies(file.path(), &|_, _| ()).await.unwrap();
+    office.export_policies(&Default::default(), Default::default(), file.path(), &|_, _| ()).await.unwrap();
     std::fs::read_to_string(file.path()).unwrap()
 }
 
@@ -122,7 +122,7 @@ async fn an_export_is_imported_unchanged(database: Database) {
     let folder = tempfile::tempdir().unwrap();
     for name in ["book.csv", "book.xlsx"] {
         let path = folder.path().join(name);
-        office.export_policies(&path, &|_, _| ()).await.unwrap();
+        office.export_policies(&Default::default(), Default::default(), &path, &|_, _| ()).await.unwrap();
         let report = office.import_policies(&path, &ImportOptions::default(), &|_, _| ()).await.unwrap();
         assert_eq!((report.refused.faults, report.unchanged, report.closed), (vec![], 3, 1));
     }

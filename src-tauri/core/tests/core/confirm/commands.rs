@@ -36,10 +36,11 @@ const LIKE_CLAIMS: &str = "import_intake";
 
 #[test]
 fn every_command_of_the_window_is_accounted_for() {
-    let source = include_str!("../../../../src/commands/mod.rs");
-    let list = source.split_once("collect_commands![").unwrap().1.split_once(']').unwrap().0;
-    let offered: BTreeSet<&str> =
-        list.split(',').filter_map(|path| Some(path.split_once("::")?.1.trim())).collect();
+    let table = include_str!("../../../../src/commands/table.rs").split_once("\ncommands! {").unwrap().1;
+    let (functions, rows) = table.split_once("];").unwrap();
+    let functions = functions.split(',').filter_map(|path| Some(path.split_once("::")?.1.trim()));
+    let rows = rows.lines().filter_map(|line| Some(line.strip_prefix("    ")?.split_once('(')?.0));
+    let offered: BTreeSet<&str> = functions.chain(rows.filter(|name| !name.contains([' ', '/']))).collect();
     let known = [WITH_A_ROW, READING, ONE_S_OWN, NOTHING_TO_CONFIRM, LIKE_CLAIMS]
         .into_iter()
         .flat_map(str::split_whitespace);

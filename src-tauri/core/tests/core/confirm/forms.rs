@@ -78,6 +78,10 @@ async fn settings_are_saved_all_or_none(database: Database) {
 async fn a_fault_of_the_system_is_told_without_its_number() {
     let office = Scratch::new(Database::Sqlite, &[]).await;
     let under_a_file = office.options().machine.data_dir().join("owed.sqlite").join("book.csv");
-    let told = office.export_policies(&under_a_file, &|_, _| ()).await.unwrap_err().message;
+    let told = office
+        .export_policies(&Default::default(), Default::default(), &under_a_file, &|_, _| ())
+        .await
+        .unwrap_err()
+        .message;
     assert!(told.contains("book.csv") && !told.contains("os error"), "{told}");
 }
