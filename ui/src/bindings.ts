@@ -720,7 +720,7 @@ export type Hit = {
 	/**  `None` once erased. */
 	holder: string | null,
 	maskedIban: string | null,
-	standing: Standing,
+	standing: PolicyStatus,
 	premium: Money,
 	frequency: Frequency,
 	product: string | null,
@@ -1054,14 +1054,14 @@ export type PolicyChange =
 /**  How many policies a filter matches, and how many it would with each other choice for one of its parts. */
 export type PolicyCounts = {
 	matching: number,
-	standings: ([Standing, number])[],
+	standings: ([PolicyStatus, number])[],
 	products: ([string, number])[],
 	rails: ([RailName, number])[],
 	uncollectable: number,
 };
 
 export type PolicyFilter = {
-	standing?: Standing | null,
+	standing?: PolicyStatus | null,
 	/**  The empty text stands for policies without one. */
 	product?: string | null,
 	/**  The policy's own, else the default. */
@@ -1090,7 +1090,7 @@ export type PolicyRow = {
 	/**  `None` once erased. */
 	holder: string | null,
 	product: string | null,
-	standing: Standing,
+	standing: PolicyStatus,
 	held: boolean,
 	premium: Money,
 	frequency: Frequency,
@@ -1109,12 +1109,14 @@ export type PolicySort = "id" | "holder" |
 /**  Within each currency. */
 "premium";
 
+export type PolicyStatus = "in_force" | "lapsed" | "ended" | "cancelled";
+
 export type PolicyView = {
 	id: PolicyId,
 	subject: Tag,
 	/**  To be sent back with a change, which is refused if the policy has changed since. */
 	version: number,
-	standing: Standing,
+	standing: PolicyStatus,
 	held: boolean,
 	premium: Money,
 	frequency: Frequency,
@@ -1411,8 +1413,6 @@ export type Sort =
 "earliest_deadline" | "latest_deadline" | "largest_amount" | "smallest_amount";
 
 export type Source = "unset" | "file" | "keychain" | "environment";
-
-export type Standing = "in_force" | "lapsed" | "ended" | "cancelled";
 
 export type State = "open" | 
 /**  Requested a moment ago. Totals count it as open, so that a request changes no index and no total. */
