@@ -127,6 +127,8 @@ async fn a_premium_found_again_goes_back_only_to_an_account_that_a_person_gives(
         put_back(&mut office, &dump).await;
         office.work_at("2027-01-02T06:00:00Z").await;
         resume(&office, None).await;
+        // The new account was lost too, and a person goes on without it.
+        act(&office, LOST, Action::named("settle")).await.unwrap();
         act(&office, PREMIUM, Action { amount_cents: Some(8500), ..Action::named("pay-back") })
             .await
             .unwrap();

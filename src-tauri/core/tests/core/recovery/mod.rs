@@ -187,11 +187,13 @@ async fn attempts_that_the_store_never_saw_are_caught_up_with(database: Database
         [(NeedsAttention, 3), (Paid, 2), (Paid, 2), (NeedsAttention, 1), (Paid, 2), (Retrying, 2)]
     );
     resume(&office, None).await;
-    assert_eq!((posts(&gateway), office.dashboard(9).await.unwrap().needs_attention.count), (sent, 2));
+    // Two cases are premiums, and two are the accounts that P2 and P6 were given in the gap.
+    assert_eq!((posts(&gateway), office.dashboard(9).await.unwrap().needs_attention.count), (sent, 4));
 
     let correction = Correction { iban: Some("AT611904300234573201".into()), ..Correction::default() };
     let correct = PolicyChange::Correct { correction: correction.into() };
     office.change_policy(&policy("P6"), None, &correct, "Entered again").await.unwrap();
+    assert_eq!(office.dashboard(9).await.unwrap().needs_attention.count, 3);
     // The gateway fails the test if a number is used again with another account.
     office.work_at("2027-01-08T06:00:00Z").await;
     assert_eq!(
