@@ -8,6 +8,7 @@ mod contract;
 #[cfg(unix)]
 mod crashes;
 mod demo;
+mod evidence;
 mod notices;
 mod rails;
 mod releases;

@@ -12,6 +12,7 @@ mod connecting;
 mod contact;
 mod days;
 mod desktop;
+mod evidence;
 mod first_start;
 mod hands;
 mod harness;

@@ -81,7 +81,13 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
         for command in ["verify", "dashboard", "report 2027-01", "settings show"] {
             let said: Value =
                 serde_json::from_str(&then(&format!("{}.json", command.replace(' ', "-")))).unwrap();
-            let says = owed.json(&Vec::from_iter(command.split(' ')));
+            let mut says = owed.json(&Vec::from_iter(command.split(' ')));
+            // Sections that came later stand at the end, and hold nothing of an older store.
+            if let (Some(Value::Array(now)), Some(Value::Array(then))) =
+                (says.get_mut("sections"), said.get("sections"))
+            {
+                assert!(now.drain(then.len()..).all(|later| later["total"]["count"] == 0));
+            }
             assert!(holds(&says, &said), "{release} {command}: {says:#}");
         }
         // Columns that came later stand at the end.

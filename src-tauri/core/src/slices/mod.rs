@@ -24,6 +24,7 @@ register! {
     claims,
     bank_files,
     notices,
+    evidence,
     cases,
     recovery,
     erasure,

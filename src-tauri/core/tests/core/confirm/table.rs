@@ -11,7 +11,7 @@ use owed_core::{
     office::PolicyAct,
     payments::PAYING_OUT,
     slice::ActionKind,
-    slices::notices::Topic,
+    slices::{evidence::EVIDENCE, notices::Topic},
 };
 use owed_testkit::bank::{CREDITOR, detail, entry, statement};
 use strum::{VariantArray, VariantNames};
@@ -140,6 +140,14 @@ impl World {
     /// Brings about a row that offers the act, and gives its id.
     async fn row_for(&self, kind: &'static str) -> Tag {
         match kind {
+            "received" | "waive" | "mark-asked" | "correct-address" | "reopen" => {
+                let request = ["E1", "P1", "A report", "Dr Example", "dr@example.com"].map(String::from);
+                let request = self.me.enter_row(EVIDENCE, request.into()).await.unwrap();
+                if kind == "reopen" {
+                    act(&self.me, &request, Action::named("waive")).await;
+                }
+                return request;
+            }
             "pick" => return self.with_a_nameless_return().await,
             "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
@@ -190,6 +198,11 @@ fn action(kind: &'static str) -> Action {
             account: Some(Correction::default()),
             ..Action::named("correct-claim")
         },
+        "received" => Action { date: Some("2026-12-01".parse().unwrap()), ..Action::named(kind) },
+        "correct-address" => {
+            let account = Correction { email: Some("new@example.com".into()), ..Correction::default() };
+            Action { account: Some(account), ..Action::named(kind) }
+        }
         "assign" => Action { colleague: Some("ada".into()), ..Action::named("assign") },
         "snooze" => Action { until: Some(at("2027-01-05T06:00:00Z")), ..Action::named("snooze") },
         _ => Action::named(kind),

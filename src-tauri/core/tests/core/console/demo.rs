@@ -24,7 +24,13 @@ async fn opens_with_work_to_do(now: &str) -> (Office, TempDir) {
     }
     let reasons: Vec<_> =
         dashboard.needs_attention.items.iter().filter_map(|case| case.reason.as_deref()).collect();
-    for reason in ["no_email", "email_refused", "lapse_deadline_passed"] {
+    for reason in [
+        "no_email",
+        "email_refused",
+        "lapse_deadline_passed",
+        "evidence_not_received",
+        "evidence_undelivered",
+    ] {
         assert!(reasons.contains(&reason), "{now}: {reason}");
     }
     assert!(dashboard.needs_attention.items.iter().any(|case| case.id.starts_with("payout-claim-")), "{now}");
