@@ -116,9 +116,9 @@ fn attempt_meant<'t>(
     // A success that named no attempt was assumed to be the latest one's, but may belong to the attempt named here.
     let of_money =
         matches!(report.verdict, Verdict::Paid | Verdict::Returned(..)) && named.outcome != Outcome::Returned;
-    let assumed =
-        payment.filter(|payment| of_money && matches!(payment.outcome, Outcome::Paid { assumed: true, .. }));
-    Ok(Some((assumed.unwrap_or(named), false)))
+    let is_assumed = |payment: &Attempt| matches!(payment.outcome, Outcome::Paid { assumed: true, .. });
+    let same = payment.filter(|payment| of_money && (is_assumed(payment) || payment.is_one_with(named)));
+    Ok(Some((same.unwrap_or(named), false)))
 }
 
 /// If so, the latest attempt may be pending only because it waited on the one that came back.

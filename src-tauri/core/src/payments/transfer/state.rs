@@ -61,6 +61,14 @@ pub struct Attempt {
     pub outcome: Outcome,
 }
 
+impl Attempt {
+    /// Tries at one payment, which succeeds at most once, have references that begin with the same word.
+    pub fn is_one_with(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| it.reference.as_ref().and_then(|it| it.split(' ').next()));
+        own.is_some() && own == others
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// To be requested from this time on.

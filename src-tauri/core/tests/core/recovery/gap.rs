@@ -26,6 +26,7 @@ on_both_databases!(
     a_cancellation_does_not_hide_a_debit_that_may_have_left,
     payments_in_no_file_are_stated_not_paid_in_bulk,
     the_gap_s_statements_close_its_cases,
+    a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
     a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
     an_empty_mark_pauses_the_store,
@@ -280,6 +281,30 @@ async fn the_gap_s_statements_close_its_cases(database: Database) {
         );
         assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
     }
+}
+
+async fn a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid(database: Database) {
+    let mut office = with_a_bank(database, &[]).await;
+    let (dump, book) = (dump(&office).await, book("rail", "85", "sepa"));
+    import(&office, &book).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let file = empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap()).remove(0);
+    let bank_says = async |office: &Office, entry: String| {
+        let path = office.options().machine.data_dir().join("statement.xml");
+        std::fs::write(&path, statement(&[entry])).unwrap();
+        office.import_bank_file(&path).await.unwrap();
+    };
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-07T06:00:00Z").await;
+    resume(&office, Some(true)).await;
+    bank_says(&office, file.return_of("P1", "85.00", "AM04")).await;
+    import(&office, &book).await;
+    office.work_once().await.unwrap();
+    assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
+    bank_says(&office, file.booking("P1", "85.00")).await;
+    assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
+    assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
 }
 
 async fn a_refund_from_the_gap_is_not_hidden_by_a_return(database: Database) {

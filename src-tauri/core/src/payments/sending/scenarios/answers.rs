@@ -2,11 +2,11 @@
 
 use crate::{
     domain::{NO_PROVIDER_RESULT, Report, Retry, Verdict},
-    payments::sending::report::Recorded,
+    payments::{Answer, TransferEvent, sending::report::Recorded},
     scenario::*,
     slice::Action,
 };
-use engine::{Command, Reason, store::State};
+use engine::{Command, Family, Reason, store::State};
 
 fn without_attempt(verdict: Verdict) -> impl Command<Outcome = Recorded> {
     rail_reports(&PREMIUM, Report { attempt: None, verdict, amount_cents: None })
@@ -77,6 +77,25 @@ fn a_late_failure_of_the_latest_attempt_settles_its_outcome_and_counts_once() {
         .then(["PremiumCollectionAttemptFailed"])
         .waits_until(&PREMIUM, "2027-01-06 07:00");
     assert_eq!((scenario.row(&PREMIUM).attempts, scenario.row(&PREMIUM).outcome_unknown), (1, false));
+}
+
+#[test]
+fn two_tries_at_one_payment_are_paid_once_and_come_back_once() {
+    let through = |attempt, reference: &str| {
+        [TransferEvent::Prepared { attempt, reference: reference.into(), indexed: false }.on(&PREMIUM)]
+    };
+    premium_requested(terms())
+        .and_given(through(1, "pi_1"))
+        .once_due(&PREMIUM)
+        .and(look_up_finds(&PREMIUM, Answer::NoTrace))
+        .once_due(&PREMIUM)
+        .and(request(&PREMIUM))
+        .and_given(through(2, "pi_1 after ch_1"))
+        .and(rail_says(&PREMIUM, 1, Verdict::Paid))
+        .when(rail_says(&PREMIUM, 2, Verdict::Paid))
+        .then_nothing()
+        .and(rail_says(&PREMIUM, 2, disputed()))
+        .a_person_has(&PREMIUM, "disputed");
 }
 
 #[test]

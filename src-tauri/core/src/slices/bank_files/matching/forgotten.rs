@@ -1,7 +1,7 @@
 //! Files that went to the bank in a restore's gap. The store has lost their ids, but the logbook has them: when the
 //! bank reports on such a file, its payments get their attempts back and are matched like any others.
 
-use super::file_subject;
+use super::{bank_case, file_subject};
 use crate::{
     domain::{KnownRail, KnownRestores},
     payments::{
@@ -111,6 +111,12 @@ fn attempt_for(facts: &Facts, payment: &NotedPayment) -> Result<Vec<Event>> {
     let Some(transfer) = Transfer::fold(&stream)?.filter(|it| own_attempt(it, payment).is_none()) else {
         return Ok(Vec::new());
     };
+    // If the bank's return or reject came first and is a case, its booking must not make the payment count as paid.
+    let cases =
+        ["returned", "rejected"].map(|what| bank_case::subject(&format!("{what}-{}", payment.reference)));
+    if facts.streams(cases)?.iter().any(|case| !case.events.is_empty()) {
+        return Ok(Vec::new());
+    }
     let nameless = transfer.attempts.iter().find(|attempt| {
         attempt.rail.goes_by_file() && attempt.reference.is_none() && attempt.is_recovered(&stream)
     });
