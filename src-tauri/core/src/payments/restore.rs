@@ -45,10 +45,16 @@ impl LostAct {
             | (Some(PolicyLapsed { .. } | PolicyReinstated { .. } | PolicyAccountChanged { .. }), _)
             | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
             | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
+            | (_, Some(ClaimApproved(_)))
             | (_, Some(SettledElsewhere {} | WrittenOff {}))
             | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
             _ => None,
         })
+    }
+
+    /// A lost claim holds up nothing. It is kept so that its id is in doubt, however late it is entered again.
+    pub fn is_a_claim(&self) -> bool {
+        self.name == "ClaimApproved"
     }
 
     /// Whether runs would have billed other amounts or days of cover than they do by these terms.
@@ -85,14 +91,16 @@ impl Attempt {
 
 impl Restore {
     /// Whether a transfer may have gone through this rail in the gap, and has not been traced there since.
-    fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName) -> bool {
+    fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName, settings: &Settings) -> bool {
         let old_enough = match transfer.subject.period() {
             Some(period) => period <= self.through,
             None => {
                 // A refund can wait for months behind a case, and is the same refund then.
                 let refunds = transfer.premium.as_ref().and_then(Tag::period);
+                let mut acts = settings.lost_acts().values().flatten().flat_map(|lost| &lost.acts);
                 transfer.due_at <= self.noticed_at + PAYOUTS_IN_DOUBT_FOR
                     || refunds.is_some_and(|period| period <= self.through)
+                    || acts.any(|act| act.is_a_claim() && act.subject == transfer.subject)
             }
         };
         let traced =
@@ -105,7 +113,7 @@ impl Restore {
 pub impl Settings {
     /// Whether any restore leaves this transfer in doubt. It is not sent while one does.
     fn doubts(&self, transfer: &Transfer, rail: RailName) -> bool {
-        self.restores().iter().any(|restore| restore.leaves_in_doubt(transfer, rail))
+        self.restores().iter().any(|restore| restore.leaves_in_doubt(transfer, rail, self))
     }
 
     /// If a period's run may have been lost, the time that the store went back to.

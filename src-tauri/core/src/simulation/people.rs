@@ -220,6 +220,7 @@ impl People {
                         .cancel_policy(&id.parse().unwrap(), text(&data["receivedOn"]).parse().ok(), "")
                         .await
                 }
+                "PolicyEnded" => change(PolicyChange::End { on: text(&data["on"]).parse().unwrap() }).await,
                 "PolicyLapsed" => change(PolicyChange::Lapse).await,
                 "PolicyReinstated" => change(PolicyChange::Reinstate).await,
                 "ClaimApproved" => {

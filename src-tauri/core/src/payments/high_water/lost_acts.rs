@@ -37,11 +37,12 @@ pub(super) fn cases(
             late_at: deadline(facts.now, 24),
         };
         let opening = found.on(&lost.case).with(Record { note: Some(lines.join(" ")), ..Record::default() });
-        Ok((!lines.is_empty()).then_some((lost, opening)))
+        Ok((lost, (!lines.is_empty()).then_some(opening)))
     };
     // All are asked for before the first is needed, so that they share their reads.
     let cases: Vec<Result<_>> = by_policy.into_iter().map(case).collect();
-    cases.into_iter().filter_map(Result::transpose).collect()
+    let (lost, openings): (_, Vec<_>) = cases.into_iter().collect::<Result<Vec<_>>>()?.into_iter().unzip();
+    Ok((lost, openings.into_iter().flatten().collect()))
 }
 
 #[ext(LostActsFacts)]
@@ -57,7 +58,7 @@ pub impl Facts<'_> {
             let is_alike = |event: &Event| event.subject == act.subject && *event.name == *act.name;
             let entered = match (&act.terms, stream.events.iter().rfind(|event| is_alike(event))) {
                 (Some(terms), _) => policy.as_ref().is_some_and(|it| deciding(&it.terms) == deciding(terms)),
-                _ if decided.iter().any(is_alike) => true,
+                _ if act.is_a_claim() || decided.iter().any(is_alike) => true,
                 (_, Some(latest)) => self.stamp(latest.position)?.at > lost.since,
                 (_, None) => false,
             };
@@ -70,7 +71,8 @@ pub impl Facts<'_> {
     fn lost_acts_of(&self, policy: &PolicyId) -> Result<Vec<&LostAct>> {
         let mut acts = Vec::new();
         for lost in self.settings.lost_acts().get(policy).into_iter().flatten() {
-            if Handling::fold(&self.stream(&lost.case)?)?.closing.is_none() {
+            let case = self.stream(&lost.case)?;
+            if !case.events.is_empty() && Handling::fold(&case)?.closing.is_none() {
                 acts.extend(self.still_lost(lost, &[])?);
             }
         }

@@ -1,5 +1,5 @@
-//! Reconciliation after a restore: a sender, even if paused, asks its rail about cases, payments in flight and recent
-//! payments that may have come back. This only corrects the books: each request is traced by itself.
+//! Reconciliation after a restore: a sender, even if paused, asks its rail about cases, payments in flight and
+//! payments that can still come back. This only corrects the books: each request is traced by itself.
 
 use super::{health::RailHeartbeats, sender::Sender, trace::order_to_trace};
 use crate::{
@@ -19,9 +19,6 @@ use engine::{
 use std::time::Duration;
 
 const EVENTS_PER_PAGE: usize = 1024;
-
-/// What was paid or closed this long before the gap is asked about too. Most returns come within eight weeks.
-const RECENT: TimeDelta = TimeDelta::days(90);
 
 /// A recent payment can be for a premium up to this many months older, if that was a case meanwhile.
 const MONTHS_LATE_MAX: i32 = 12;
@@ -63,7 +60,7 @@ impl Sender {
             reconciliation.done = heartbeats.iter().find(|it| it.name == name).and_then(extent);
         }
         let paused = settings.paused_by_restore.contains(&self.automation());
-        let since = restore.restored_to - RECENT;
+        let since = restore.restored_to - TimeDelta::days(rail.terms().return_window_days);
         let (whole, mut after) =
             match reconciliation.under_way.take().filter(|((of, _), _)| *of == restore.position) {
                 Some(under_way) => under_way,

@@ -26,6 +26,8 @@ on_both_databases!(
     a_cancellation_does_not_hide_a_debit_that_may_have_left,
     payments_in_no_file_are_stated_not_paid_in_bulk,
     the_gap_s_statements_close_its_cases,
+    a_late_return_in_the_gap_is_found,
+    a_lost_claim_is_in_doubt_however_late_it_is_entered_again,
     a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
     a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
@@ -305,6 +307,49 @@ async fn a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid(d
     bank_says(&office, file.booking("P1", "85.00")).await;
     assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
     assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
+}
+
+async fn a_late_return_in_the_gap_is_found(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    import(&office, &book("frequency", "1000", "yearly")).await;
+    for month in 1..=6 {
+        office.work_at(&format!("2027-0{month}-01T06:00:00Z")).await;
+    }
+    let dump = dump(&office).await;
+    gateway.settle(PREMIUM, Status::Returned("disputed"));
+    office.work_at("2027-07-01T06:00:00Z").await;
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-07-02T06:00:00Z").await;
+    assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("disputed"));
+}
+
+async fn a_lost_claim_is_in_doubt_however_late_it_is_entered_again(database: Database) {
+    let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+    let [claim_id, policy_id, amount, holder, iban] =
+        ["C1", "P1", "250", "Ada Example", IBAN].map(String::from);
+    let claim = owed_core::slices::claims::NewClaim {
+        claim_id,
+        policy_id,
+        amount,
+        holder,
+        iban,
+        ..Default::default()
+    };
+    let dump = dump(&office).await;
+    office.enter_claim(&claim).await.unwrap();
+    office.work_at("2026-12-21T06:00:00Z").await;
+    assert_eq!(files_taken(&office).await, 1);
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2026-12-22T06:00:00Z").await;
+    resume(&office, Some(true)).await;
+    assert_eq!(office.dashboard(9).await.unwrap().needs_attention.count, 0);
+    office.work_at("2027-06-01T06:00:00Z").await;
+    office.enter_claim(&claim).await.unwrap();
+    office.work_once().await.unwrap();
+    assert_eq!(cause(&office, "payout-claim-C1").await.as_deref(), Some("sent_before_restore"));
 }
 
 async fn a_refund_from_the_gap_is_not_hidden_by_a_return(database: Database) {
