@@ -1,7 +1,7 @@
 //! Real banks' files are read as `expected.tsv` says.
 
 use crate::reference;
-use owed_core::rails::sepa::read::{read_path, rows};
+use owed_core::rails::sepa::read::{read_path, rows::rows};
 use std::collections::BTreeMap;
 
 type Cells = BTreeMap<String, String>;

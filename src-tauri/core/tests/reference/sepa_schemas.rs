@@ -2,7 +2,7 @@
 
 use crate::reference;
 use owed_core::{
-    domain::{Address, CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Person, PolicyId, TROUBLE_PERCENT},
+    domain::{Address, CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Person, PolicyId, Record, TROUBLE_PERCENT},
     engine::{CENTS_MAX, Money, Period, Settings},
     payments::{Direction, Lease, Moment, Order, Rail, methods::MandateAmendment},
     rails::sepa::{
@@ -81,7 +81,11 @@ async fn files(moment: &Moment) -> Vec<String> {
     let orders: Vec<Order> = (0..400).map(|number| order(number, directions[number / 200], moment)).collect();
     let preparation = Sepa.prepare(&orders, moment).await;
     assert!(preparation.references.iter().all(Result::is_ok));
-    preparation.container.into_iter().map(|event| event.record.unwrap().raw.unwrap()).collect()
+    preparation
+        .container
+        .into_iter()
+        .map(|event| Record::of(&event.record.unwrap()).raw.clone().unwrap())
+        .collect()
 }
 
 /// Gives the name of the schema that the file passed.
