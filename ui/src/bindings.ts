@@ -327,7 +327,7 @@ export type Billing = {
 	excluded: Partial<{ [key in Exclusion]: number }>,
 };
 
-export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "unexplained";
+export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "unexplained";
 
 /**  Whether it may be done to many rows at once, and where the window offers that. */
 export type Bulk = { on: "never" } | { on: "lists"; lists: List[] } | { on: "casesAndLists"; lists: List[] } | { on: "everywhere" };
@@ -774,6 +774,10 @@ export type ImportPreview = {
 	defaults: DefaultTaken[],
 	/**  Of the file's policies, as they would be afterwards. */
 	uncollectable: Uncollectable,
+	/**  What it charges and credits for cover that is billed already, and what it lists for an admin to bill or not. */
+	charged: Tally,
+	credited: Tally,
+	listed: Tally,
 };
 
 export type ImportReport = {
@@ -1049,7 +1053,13 @@ export type PolicyChange =
 /**  `on` is the last day of cover. */
 { kind: "end"; on: string } | 
 /**  Whether a person gave it or the book did. */
-{ kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" };
+{ kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" } | 
+/**  Cover ends on that day, and a refund waits for the estate's account. */
+{ kind: "died"; on: string } | 
+/**  Such as a fee. It goes on the next collection. */
+{ kind: "charge"; amountCents: number } | 
+/**  Such as goodwill. */
+{ kind: "credit"; amountCents: number };
 
 /**  How many policies a filter matches, and how many it would with each other choice for one of its parts. */
 export type PolicyCounts = {

@@ -1,7 +1,7 @@
 //! The one file that looks upward: lower layers ask it what the application declares.
 
 use crate::{
-    domain::{Known, Record, SubjectIds, settings_from},
+    domain::{Known, Policy, Record, SubjectIds, settings_from},
     payments::{DISCREPANCIES, Payout, RailDescription, Veto, default_rail, methods::stops_by_method},
     slice::{
         ActionKind, AutomationKind, Duty, Intake, ListReport, Particulars, Slice, SubjectKind, TodoList,
@@ -96,6 +96,10 @@ pub fn subject_kinds(subject: &Tag) -> impl Iterator<Item = &'static SubjectKind
 pub fn vetoes() -> &'static [&'static Veto] {
     static VETOES: LazyLock<Vec<&Veto>> = LazyLock::new(|| all(|slice| slice.vetoes).collect());
     &VETOES
+}
+
+pub fn charges_are_deferred(facts: &Facts, policy: &Policy) -> Result<bool> {
+    SLICES.iter().try_fold(false, |deferred, slice| Ok(deferred || (slice.defers_charges)(facts, policy)?))
 }
 
 pub static APPLICATION: LazyLock<Application> = LazyLock::new(application);

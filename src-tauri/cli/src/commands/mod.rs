@@ -1,5 +1,6 @@
 //! A file for each group of commands.
 
+mod account;
 mod actions;
 mod audit;
 mod backup;
@@ -57,6 +58,8 @@ pub enum Command {
     Resume(settings::Pause),
     /// Show runs not started, premiums not collected and what needs attention
     Dashboard(dashboard::Dashboard),
+    /// Print a policy's account: its balance, and each charge, payment and credit
+    Account(account::Account),
     /// Tell the story of a policy, run, collection, payout or case
     Timeline(timeline::Timeline),
     /// List, show and act on cases and other rows
@@ -112,6 +115,7 @@ impl Command {
             Self::Pause(command) => command.run(call, true).await,
             Self::Resume(command) => command.run(call, false).await,
             Self::Dashboard(command) => command.run(call).await,
+            Self::Account(command) => command.run(call).await,
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
             Self::Report(command) => command.run(call).await,

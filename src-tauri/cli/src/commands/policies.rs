@@ -143,6 +143,14 @@ fn preview_lines(preview: &ImportPreview) -> Vec<String> {
     for taken in &preview.defaults {
         lines.push(format!("New policies without {} ({}): {}.", taken.field, taken.policies, taken.value));
     }
+    let money = [
+        ("Charged", &preview.charged),
+        ("Credited", &preview.credited),
+        ("For an admin to bill or not", &preview.listed),
+    ];
+    for (title, sum) in money.into_iter().filter(|(_, sum)| sum.count > 0) {
+        lines.push(format!("{title}: {}, for {}.", sum.count, sum.amounts()));
+    }
     lines.extend(uncollectable_lines(&preview.uncollectable));
     lines
 }

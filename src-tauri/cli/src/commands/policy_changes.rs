@@ -17,6 +17,22 @@ pub struct Policy {
     reason: String,
 }
 
+#[derive(clap::Args)]
+pub struct Entry {
+    #[command(flatten)]
+    policy: Policy,
+    /// In the policy's currency, such as 3.50
+    #[arg(long)]
+    amount: String,
+}
+
+impl Entry {
+    async fn cents(&self, call: &Call) -> Result<i64> {
+        let currency = call.office().await?.account(&self.policy.id, None).await?.currency;
+        Ok(owed_core::sheets::typed_amount(&self.amount, currency)?.cents)
+    }
+}
+
 #[derive(clap::Subcommand)]
 pub enum Change {
     /// Correct the account, mandate, payment method, address or email
@@ -49,6 +65,17 @@ pub enum Change {
     Lapse(Policy),
     /// Put a lapsed policy back in force
     Reinstate(Policy),
+    /// Record the holder's death, which ends the cover
+    Died {
+        #[command(flatten)]
+        policy: Policy,
+        #[arg(long, value_name = "DATE")]
+        on: Date,
+    },
+    /// Add a charge, which goes on the next collection
+    Charge(Entry),
+    /// Add a credit, which goes against the oldest debt or the next premium
+    Credit(Entry),
 }
 
 impl Change {
@@ -63,6 +90,15 @@ impl Change {
             Self::RemoveEnd(policy) => (policy, PolicyChange::RemoveEnd),
             Self::Lapse(policy) => (policy, PolicyChange::Lapse),
             Self::Reinstate(policy) => (policy, PolicyChange::Reinstate),
+            Self::Died { policy, on } => (policy, PolicyChange::Died { on }),
+            Self::Charge(entry) => {
+                let amount_cents = entry.cents(call).await?;
+                (entry.policy, PolicyChange::Charge { amount_cents })
+            }
+            Self::Credit(entry) => {
+                let amount_cents = entry.cents(call).await?;
+                (entry.policy, PolicyChange::Credit { amount_cents })
+            }
         };
         propose(call, &Proposal::ChangePolicy { policy: id, change }, &reason).await
     }

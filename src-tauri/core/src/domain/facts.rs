@@ -88,7 +88,7 @@ pub fn changed_policies(facts: &Facts, decided: &[Event]) -> Result<Vec<(Policy,
                 | PolicyReinstated { .. },
             ) => true,
             Some(PolicyEnded { .. } | PolicyEndOverruled { .. } | PolicyCancelledInCoolingOff { .. }) => true,
-            happened => matches!(happened, Some(PolicyHeld {} | PolicyReleased { .. })),
+            happened => matches!(happened, Some(PolicyHeld {} | PolicyReleased { .. } | PolicyholderDied {})),
         };
         if changes && changed.iter().all(|(known, _)| known.id.as_str() != event.subject.name()) {
             let stream = facts.stream(&event.subject)?;

@@ -40,14 +40,16 @@ pub struct LostActs {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Restores {
-    pub all: Vec<Restore>,
+pub(super) struct StorePast {
+    pub began_without_accounts: bool,
+    pub restores: Vec<Restore>,
     pub lost_acts: BTreeMap<PolicyId, Vec<LostActs>>,
 }
 
-static NONE: Restores = Restores { all: Vec::new(), lost_acts: BTreeMap::new() };
+static NONE: StorePast =
+    StorePast { began_without_accounts: false, restores: Vec::new(), lost_acts: BTreeMap::new() };
 
-fn of(settings: &Settings) -> &Restores {
+fn of(settings: &Settings) -> &StorePast {
     settings.more.as_ref().and_then(|more| more.downcast_ref()).unwrap_or(&NONE)
 }
 
@@ -56,7 +58,12 @@ fn of(settings: &Settings) -> &Restores {
 pub impl Settings {
     /// Every restore that has been detected, oldest first.
     fn restores(&self) -> &[Restore] {
-        &of(self).all
+        &of(self).restores
+    }
+
+    /// Owed 0.1.0 created it.
+    fn began_without_accounts(&self) -> bool {
+        of(self).began_without_accounts
     }
 
     fn lost_acts(&self) -> &BTreeMap<PolicyId, Vec<LostActs>> {

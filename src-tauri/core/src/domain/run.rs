@@ -124,6 +124,8 @@ pub struct Schedule {
     /// The first period and the day of the month. A new store has none.
     pub plan: Option<(Period, u32)>,
     pub runs: BTreeMap<Period, ScheduledRun>,
+    /// Where it last changed which periods get a run, or 0.
+    pub replanned: Position,
 }
 
 impl Schedule {
@@ -140,11 +142,18 @@ impl Schedule {
         for member in stream.of::<RunEvent>() {
             let (event, happened) = member?;
             match (happened, event.subject.period()) {
-                (&RunEvent::CollectionScheduleSet { from, day }, _) => schedule.plan = Some((from, day)),
+                (&RunEvent::CollectionScheduleSet { from, day }, _) => {
+                    if schedule.plan.replace((from, day)).is_some_and(|(before, _)| from < before) {
+                        schedule.replanned = event.position;
+                    }
+                }
                 (&RunEvent::CollectionRunScheduled { starts_at, due_at }, Some(period)) => {
                     schedule.runs.insert(period, ScheduledRun { starts_at, due_at, started: None });
                 }
-                (RunEvent::CollectionRunUnscheduled {}, Some(period)) => _ = schedule.runs.remove(&period),
+                (RunEvent::CollectionRunUnscheduled {}, Some(period)) => {
+                    schedule.runs.remove(&period);
+                    schedule.replanned = event.position;
+                }
                 (&RunEvent::CollectionRunStarted { due_at, .. }, Some(period)) => {
                     schedule
                         .runs
@@ -156,6 +165,11 @@ impl Schedule {
             }
         }
         Ok(schedule)
+    }
+
+    /// The period from which on every run is still to come. `None` while there is no schedule.
+    pub fn first_ahead(&self) -> Option<Period> {
+        self.started().next_back().map(|latest| latest.plus(1)).max(self.plan.map(|(from, _)| from))
     }
 
     /// The periods in which a policy can have a premium.

@@ -3,7 +3,7 @@
 use super::{
     person::Iban,
     rail::rail_named,
-    restore::{LostActs, Restore, Restores},
+    restore::{LostActs, Restore, StorePast},
 };
 use chrono_tz::Tz;
 use engine::{
@@ -22,6 +22,9 @@ pub enum SettingsEvent {
         rehearsal: bool,
         demo: bool,
         time_zone: String,
+        /// False for a store of 0.1.0, which did not compare what was owed with what was billed.
+        #[serde(default)]
+        keeps_accounts: bool,
     },
     SettingChanged {
         key: String,
@@ -142,11 +145,12 @@ mod keys {
 }
 
 pub fn settings_from(stream: &Stream) -> Result<Settings> {
-    let (mut settings, mut restores) = (Settings::default(), Restores::default());
+    let (mut settings, mut past) = (Settings::default(), StorePast::default());
     for member in stream.of::<SettingsEvent>() {
         let (event, happened) = member?;
         match happened {
-            SettingsEvent::StoreCreated { store_id, rehearsal, demo, time_zone } => {
+            SettingsEvent::StoreCreated { store_id, rehearsal, demo, time_zone, keeps_accounts } => {
+                past.began_without_accounts = !keeps_accounts;
                 (settings.store_id, settings.rehearsal, settings.demo) =
                     (store_id.clone(), *rehearsal, *demo);
                 settings = settings.with(&TIME_ZONE, time_zone);
@@ -159,10 +163,10 @@ pub fn settings_from(stream: &Stream) -> Result<Settings> {
             }
             &SettingsEvent::StoreWentBack { at: noticed_at, restored_to, through, ref paused, ref lost } => {
                 for acts in lost {
-                    restores.lost_acts.entry(acts.policy.clone()).or_default().push(acts.clone());
+                    past.lost_acts.entry(acts.policy.clone()).or_default().push(acts.clone());
                 }
                 let position = event.position;
-                restores.all.push(Restore {
+                past.restores.push(Restore {
                     position,
                     noticed_at,
                     restored_to,
@@ -173,13 +177,13 @@ pub fn settings_from(stream: &Stream) -> Result<Settings> {
                 settings.paused_by_restore.extend(newly);
             }
             SettingsEvent::BankFilesConfirmed { went_out } => {
-                restores.all.iter_mut().for_each(|it| _ = it.bank_files_went_out.get_or_insert(*went_out));
+                past.restores.iter_mut().for_each(|it| _ = it.bank_files_went_out.get_or_insert(*went_out));
             }
             SettingsEvent::ClockMoved { offset_seconds } => settings.clock_offset_seconds = *offset_seconds,
         }
     }
 
-    settings.more = Some(Arc::new(restores));
+    settings.more = Some(Arc::new(past));
     Ok(settings)
 }
 

@@ -1,7 +1,9 @@
 //! After a restore: which transfers may have been sent in the gap, the time whose events were lost.
 
 use super::transfer::{Attempt, Transfer, TransferEvent, Withdrawal};
-use crate::domain::{KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms};
+use crate::domain::{
+    AccountEvent, KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms,
+};
 use chrono::TimeDelta;
 use easy_ext::ext;
 use engine::{Event, Instant, Period, Position, RailName, Result, Settings, Stream, Tag};
@@ -46,9 +48,14 @@ impl LostAct {
             | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
             | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
             | (_, Some(ClaimApproved(_)))
+            | (Some(PolicyholderDied {}), _)
             | (_, Some(SettledElsewhere {} | WrittenOff {}))
             | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
-            _ => None,
+            _ => match event.get()? {
+                Some(AccountEvent::ChargeAdded { .. } | AccountEvent::CreditAdded { .. }) => act(None),
+                Some(AccountEvent::CoverCharged { .. } | AccountEvent::CreditClosed { .. }) => act(None),
+                _ => None,
+            },
         })
     }
 
@@ -60,7 +67,7 @@ impl LostAct {
     /// Whether runs would have billed other amounts or days of cover than they do by these terms.
     pub fn changes_instalments(&self, now: &Terms) -> bool {
         let rhythm = |terms: &Terms| (terms.frequency, terms.starts_on);
-        self.name == "PolicyPremiumChanged"
+        matches!(&*self.name, "PolicyPremiumChanged" | "ChargeAdded" | "CreditAdded" | "CoverCharged")
             || self.terms.as_ref().is_some_and(|then| rhythm(then) != rhythm(now))
     }
 }

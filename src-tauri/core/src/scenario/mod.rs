@@ -11,8 +11,7 @@ pub use words::{
     state_not_paid_and_retry, terms, terms_changed,
 };
 
-use crate::rails;
-use crate::registry::APPLICATION;
+use crate::{rails, registry::APPLICATION};
 use chrono::NaiveDateTime;
 use engine::{
     Actor, Command, Context, Decision, Event, Facts, Instant, Position, Result, Role, Setting, Settings,
@@ -119,7 +118,11 @@ impl Scenario {
         self
     }
 
-    fn decide<C: Command>(&self, command: &C) -> Result<Decision<C::Outcome>> {
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.log.iter().map(|(event, _)| event)
+    }
+
+    pub fn decide<C: Command>(&self, command: &C) -> Result<Decision<C::Outcome>> {
         let settings = Stream::new(&Settings::subject(), self.log.iter().map(|(event, _)| event));
         let context = Context {
             now: self.now,

@@ -16,7 +16,7 @@ use crate::{
         cooling_off::CancelInCoolingOff,
         policies::{ChangePolicy, PolicyChange},
         refunds::IssueCoolingOffRefund,
-        runs::{BillPolicy, Billed, SetSchedule, Start, StartCollectionRun},
+        runs::{BillPolicy, Billed, LookBack, SetSchedule, Start, StartCollectionRun},
     },
 };
 use engine::{
@@ -71,8 +71,14 @@ pub fn bill(period: &str) -> impl Command<Outcome = Billed> + use<> {
     let period = month(period);
     move |facts: &Facts| {
         let run = facts.schedule()?.runs[&period];
-        BillPolicy { policy: P1.clone(), period, due_at: run.due_at, started: run.started.unwrap() }
-            .decide(facts)
+        BillPolicy {
+            policy: P1.clone(),
+            period,
+            due_at: run.due_at,
+            started: run.started.unwrap(),
+            looks_back: LookBack::of(facts, period)?,
+        }
+        .decide(facts)
     }
 }
 

@@ -14,6 +14,8 @@ mod restore;
 pub mod stage;
 mod world;
 
+pub use judge::Calendar;
+
 use engine::Result;
 use std::{ops::Range, panic::catch_unwind};
 use world::World;
@@ -31,6 +33,7 @@ pub enum Flaw {
     NoHighWater,
     NoStop,
     NoRefundCeiling,
+    NoComparison,
     /// The payouts that would wait for a second person with this cause go without.
     NoApproval(&'static str),
 }
@@ -106,6 +109,9 @@ fn the_promises_hold_on_sqlite() {
         "PremiumStatedNotPaid",
         "PremiumReturned",
         "PremiumHeld",
+        "PremiumAdjusted",
+        "CoverRepriced",
+        "CreditRefunded",
         "CoolingOffRefundIssued",
         "PayoutReturned",
         "PayoutAccountCorrected",
@@ -188,4 +194,10 @@ fn the_judge_fails_unapproved_payouts_beyond_the_limit() {
 #[test]
 fn the_judge_fails_an_unapproved_refund_on_a_backdated_notice() {
     the_judge_finds(Flaw::NoApproval("approval_late_notice"), "dated far back with one person");
+}
+
+#[test]
+fn the_judge_fails_a_change_that_is_not_compared() {
+    the_judge_finds(Flaw::NoComparison, "is not billed at its own rate");
+    the_judge_finds(Flaw::NoComparison, "that nobody accounts for");
 }

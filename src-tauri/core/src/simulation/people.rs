@@ -267,7 +267,18 @@ impl People {
             50..58 => PolicyChange::Hold,
             58..76 => PolicyChange::Release { waive_arrears: outside.chance(25) },
             76..80 => PolicyChange::Lapse,
-            80..92 => PolicyChange::Reinstate,
+            80..87 => PolicyChange::Reinstate,
+            87..92 => {
+                let amount_cents = outside.dice.i64(1..15_000);
+                let on = today - Days::new(outside.dice.u64(..90));
+                let changes = [
+                    PolicyChange::End { on },
+                    PolicyChange::RemoveEnd,
+                    PolicyChange::Charge { amount_cents },
+                    PolicyChange::Credit { amount_cents },
+                ];
+                if self.phase.is_settled() { outside.one_of(changes) } else { PolicyChange::Reinstate }
+            }
             92..94 => PolicyChange::End { on: today + Days::new(outside.dice.u64(..60)) },
             _ => PolicyChange::Correct { correction: new_account(outside).into() },
         };
@@ -368,6 +379,19 @@ impl People {
                 outside.one_of([
                     Action { date: Some(until), ..Action::named("postpone") },
                     Action::named("withdraw"),
+                ])
+            }
+            (ARRIVALS | REFUNDS, _) if in_the_gap && matches!(row.subject.kind(), "cover" | "credit") => {
+                return None;
+            }
+            (REFUNDS, Lane::Attention) if row.subject.kind() == "credit" => {
+                let to_the_estate =
+                    Action { account: Some(new_account(outside)), ..Action::named("refund-to-estate") };
+                outside.one_of([
+                    Action::named("refund-credit"),
+                    Action::named("refund-credit"),
+                    to_the_estate,
+                    Action::named("settle"),
                 ])
             }
             (ARRIVALS, _) => {

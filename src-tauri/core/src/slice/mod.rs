@@ -19,7 +19,10 @@ pub use mail::{MAIL_FROM, MailWork, Outgoing, mail_to, on_one_line};
 pub use office::{Office, Options, Progress, STORE_FILE};
 pub use operation::Operation;
 
-use crate::{domain::Known, payments::Veto};
+use crate::{
+    domain::{Known, Policy},
+    payments::Veto,
+};
 use engine::{
     Automation, Closing, Event, Events, Facts, List, Period, Processor, Reaction, Result, Setting, Stream,
     Tag,
@@ -38,6 +41,8 @@ pub struct Slice {
     pub processors: fn(&Office) -> Vec<Arc<dyn Processor>>,
     pub reactions: &'static [Reaction],
     pub vetoes: &'static [Veto],
+    /// Whether a run must leave what was charged to this policy for a later run.
+    pub defers_charges: fn(&Facts, &Policy) -> Result<bool>,
     pub actions: &'static [ActionKind],
     pub causes: &'static [Known],
     pub settings: &'static [Setting],
@@ -61,6 +66,7 @@ impl Slice {
         processors: |_| Vec::new(),
         reactions: &[],
         vetoes: &[],
+        defers_charges: |_, _| Ok(false),
         actions: &[],
         causes: &[],
         settings: &[],

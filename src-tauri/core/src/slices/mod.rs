@@ -19,6 +19,7 @@ register! {
     inbox,
     cooling_off,
     refunds,
+    account,
     payment_methods,
     payouts,
     claims,

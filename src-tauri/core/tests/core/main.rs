@@ -1,5 +1,6 @@
 //! The core against real databases and sockets.
 
+mod account;
 mod articles;
 mod audit_log;
 mod backups;

@@ -11,7 +11,10 @@ use owed_core::{
     rails,
     sheets::{ImportOptions, ImportOutcome},
     slice::{Act, Action, Office},
-    slices::{policies::PolicyChange, runs::BillPolicy},
+    slices::{
+        policies::PolicyChange,
+        runs::{BillPolicy, LookBack},
+    },
     views::report::{Line, PeriodReport, ReportChoice, ReportRow, RunStage, Section},
 };
 
@@ -137,7 +140,7 @@ async fn every_policy_is_in_the_line_that_says_what_became_of_it(database: Datab
 }
 
 #[tokio::test]
-async fn what_a_run_leaves_out_or_would_overcharge_goes_to_a_person() {
+async fn what_a_run_leaves_out_goes_to_a_person() {
     let office = Scratch::new(Database::Sqlite, &[]).await;
     let book = tempfile::NamedTempFile::new().unwrap();
     let rows = "policy_id,holder,premium,starts_on,frequency,paid_until,ends_on,status\n\
@@ -151,15 +154,15 @@ async fn what_a_run_leaves_out_or_would_overcharge_goes_to_a_person() {
     }
     let standing =
         async || lines(&office, &checked(&office, "2027-01").await, Section::Premiums).await.join(", ");
-    assert_eq!(standing().await, "CUT with_a_person, LAPSED joined_late, PART joined_late");
+    assert_eq!(standing().await, "CUT collected, LAPSED joined_late, PART joined_late");
     office.clock.set(at("2027-01-09T06:00:00Z"));
     assert_eq!(office.dashboard(9).await.unwrap().late_elsewhere.count, 2);
 
-    act(&office, "collection-CUT-2027-01", Action::named("withdraw")).await;
+    assert_eq!(office.row(&subject("collection-CUT-2027-01")).await.unwrap().amount_cents, 328);
     act(&office, "collection-LAPSED-2027-01", Action::named("do-not-bill")).await;
     act(&office, "collection-PART-2027-01", Action::named("bill")).await;
     office.work_once().await.unwrap();
-    assert_eq!(standing().await, "CUT withdrawn, LAPSED dismissed, PART collected");
+    assert_eq!(standing().await, "CUT collected, LAPSED dismissed, PART collected");
     assert_eq!(office.row(&subject("collection-PART-2027-01")).await.unwrap().amount_cents, 36_000);
     assert_eq!(crate::verify::verified(&office).await.finding, None);
 }
@@ -178,7 +181,8 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     let due_at = at("2027-01-01T06:00:00Z");
     office.clock.set(due_at);
     office.start_run(period, None).await.unwrap();
-    let bill = BillPolicy { policy: policy("P2"), period, due_at, started: i64::MAX };
+    let bill =
+        BillPolicy { policy: policy("P2"), period, due_at, started: i64::MAX, looks_back: LookBack::AtNone };
     executor(&office).await.execute(bill).await.unwrap();
     import(&office, &["P4,Ada,15,2027-01-05"]).await;
     let report = checked(&office, "2027-01").await;
@@ -195,7 +199,8 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     office.change_policy(&policy("P3"), None, &PolicyChange::Lapse, "Gone").await.unwrap();
     office.bill_run(period, &Default::default()).await.unwrap();
     office.change_policy(&policy("P3"), None, &PolicyChange::Reinstate, "Back").await.unwrap();
-    let bill = BillPolicy { policy: policy("P3"), period, due_at, started: i64::MAX };
+    let bill =
+        BillPolicy { policy: policy("P3"), period, due_at, started: i64::MAX, looks_back: LookBack::AtNone };
     executor(&office).await.execute(bill).await.unwrap();
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (3, "185.00 EUR".into()));
     act(&office, "collection-P3-2027-01", Action::named("bill")).await;

@@ -1,6 +1,10 @@
 //! What can happen to a policy, and to the refund that its cancellation causes.
 
-use super::{state::StoppedBy, terms::Terms};
+use super::{
+    rates::Applies,
+    state::StoppedBy,
+    terms::{CollectionDay, Frequency, Terms},
+};
 use crate::domain::{
     cause::Explained,
     ids::{PolicyId, SubjectIds},
@@ -27,9 +31,18 @@ pub enum PolicyEvent {
     },
     /// On a team store, a person typed the account that the policy was issued with.
     PolicyAccountTyped {},
+    /// Owed 0.1.0 gave neither frequency nor day.
     PolicyPremiumChanged {
         premium_cents: i64,
         currency: Currency,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        frequency: Option<Frequency>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        applies: Option<Applies>,
+    },
+    /// Of the oldest change of premium or frequency that was recorded with no day.
+    PolicyPremiumDated {
+        applies: Applies,
     },
     /// A change to any term but the premium. It holds all terms as they are afterwards.
     PolicyTermsChanged {
@@ -60,6 +73,8 @@ pub enum PolicyEvent {
     PolicyEndOverruled {
         on: Option<Date>,
     },
+    /// The end of the cover is an event of its own.
+    PolicyholderDied {},
     PolicyHeld {},
     PolicyReleased {
         arrears_waived: bool,
@@ -86,6 +101,8 @@ impl Family for PolicyEvent {
         Kind::new("PolicyIssued", &["policy"], BY_STAFF).tagged(&["like"]),
         Kind::new("PolicyAccountTyped", &["policy"], BY_STAFF),
         Kind::new("PolicyPremiumChanged", &["policy"], BY_ADMIN),
+        Kind::new("PolicyPremiumDated", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("PolicyholderDied", &["policy"], BY_STAFF),
         Kind::new("PolicyTermsChanged", &["policy"], BY_ADMIN),
         Kind::new("PolicyAccountChanged", &["policy"], BY_STAFF),
         Kind::new("PolicyDetailsChanged", &["policy"], BY_STAFF),
@@ -123,9 +140,19 @@ impl Family for PolicyEvent {
             Self::PolicyAccountTyped {} => {
                 "Its account was typed in, so payouts to it need a second person.".into()
             }
-            Self::PolicyPremiumChanged { premium_cents, currency } => {
-                format!("The premium became {}.", Money::new(*premium_cents, *currency))
+            Self::PolicyPremiumChanged { premium_cents, currency, frequency, applies } => {
+                let premium = Money::new(*premium_cents, *currency);
+                match frequency.zip(*applies) {
+                    Some((frequency, applies)) => {
+                        format!("The premium became {premium} {frequency}, {}.", applies.in_words())
+                    }
+                    None => format!("The premium became {premium}."),
+                }
             }
+            Self::PolicyPremiumDated { applies } => {
+                format!("An earlier change of premium or frequency counts {}.", applies.in_words())
+            }
+            Self::PolicyholderDied {} => "The holder's death was recorded.".into(),
             Self::PolicyTermsChanged { terms, .. } => format!("The terms became: {}.", terms_in_words(terms)),
             Self::PolicyAccountChanged { imported } => {
                 format!("The account was changed{}.", source(imported))
@@ -195,6 +222,10 @@ fn terms_in_words(terms: &Terms) -> String {
     parts.extend(terms.ends_on.map(|day| format!("until {}", day_in_words(day))));
     parts.extend(terms.paid_until.map(|day| format!("paid until {}", day_in_words(day))));
     parts.extend(terms.rail.map(|rail| format!("through {}", rail.in_words())));
+    parts.extend(terms.collection_day.map(|day| match day {
+        CollectionDay::Day(day) => format!("due on day {day}"),
+        CollectionDay::Start => "due as each instalment starts".into(),
+    }));
     parts.join(", ")
 }
 

@@ -1,31 +1,51 @@
-//! Which instalment of a policy starts in a period, if any.
+//! What a policy's dated terms make owed: its instalments, and the price of any days of cover.
 
 use super::state::Policy;
 use chrono::{Datelike, Days};
-use engine::{Date, Money, Period, Result};
+use engine::{Date, Period, Result, day_in_words};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-/// The longest instalment, and so the furthest that another period's cover can reach.
-const MONTHS_OF_COVER_MAX: i32 = 12;
+const DAY: Days = Days::new(1);
 
-/// The other periods whose premiums may cover days of an instalment that starts in this one.
-pub fn periods_near(period: Period) -> impl Iterator<Item = Period> {
-    period
-        .plus(-MONTHS_OF_COVER_MAX)
-        .through(period.plus(MONTHS_OF_COVER_MAX))
-        .filter(move |other| *other != period)
-}
-
-/// The days that one premium pays for, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+/// Days of cover, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, specta::Type)]
 pub struct Cover {
     pub from: Date,
     pub to: Date,
 }
 
 impl Cover {
-    fn days(self) -> i64 {
+    /// `None` if there is no such day.
+    pub fn between(from: Date, to: Date) -> Option<Self> {
+        (from <= to).then_some(Self { from, to })
+    }
+
+    pub(super) fn days(self) -> i64 {
         (self.to - self.from).num_days() + 1
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.from <= other.to && other.from <= self.to
+    }
+
+    /// The stretches that none of the others cover, in order.
+    pub fn without(self, others: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut others: Vec<Self> = others.into_iter().filter(|other| self.overlaps(*other)).collect();
+        others.sort_unstable();
+        let (mut rest, mut from) = (Vec::new(), self.from);
+        for other in others {
+            rest.extend(Self::between(from, other.from - DAY));
+            from = from.max(other.to + DAY);
+        }
+        rest.extend(Self::between(from, self.to));
+        rest
+    }
+}
+
+impl std::fmt::Display for Cover {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "from {} to {}", day_in_words(self.from), day_in_words(self.to))
     }
 }
 
@@ -39,67 +59,110 @@ pub enum Exclusion {
     NotStarted,
     NotDue,
     PaidUp,
-    /// The instalment starts inside paid cover and ends after it. Billing it would bill days twice.
+    /// The instalment starts inside cover that was paid outside Owed, and ends after it.
     PartlyPaid,
     Lapsed,
     Ended,
     Cancelled,
 }
 
+#[derive(Clone, Copy)]
+struct Instalment {
+    /// A new frequency cuts it short.
+    cover: Cover,
+    /// Its whole length, over which its premium is spread.
+    days: i64,
+}
+
 impl Policy {
-    /// `billed` is the cover of the premiums of other periods. It matters only once a policy is `rescheduled`:
-    /// until then instalments follow from the start date, and cannot overlap.
-    pub fn instalment(&self, period: Period, billed: &[Cover]) -> Result<Cover, Exclusion> {
-        let (start, months) = (self.terms.starts_on, self.terms.frequency.months());
-        let from = period.day(start.day());
-        let to = period.plus(months).day(start.day()) - Days::new(1);
-        let to = self.last_day().map_or(to, |last| to.min(last));
-        if self.cancellation.is_some() {
-            return Err(Exclusion::Cancelled);
-        } else if to < from {
-            return Err(Exclusion::Ended);
-        } else if self.lapsed {
-            return Err(Exclusion::Lapsed);
-        } else if from < start {
-            return Err(Exclusion::NotStarted);
-        }
-
-        // After a change of frequency the new cycle starts where billed cover ends, so that no day is left out.
-        let billed_until = billed.iter().filter(|cover| cover.from < from).map(|cover| cover.to).max();
-        let first = match billed_until {
-            Some(until) if until >= from => return Err(Exclusion::PaidUp),
-            Some(until) if until >= Period::of(until).day(start.day()) => Period::of(until).plus(1),
-            Some(until) => Period::of(until),
-            None => Period::of(start),
+    /// The days that a period's run bills, or why it bills none.
+    pub fn instalment(&self, period: Period) -> Result<Cover, Exclusion> {
+        let (start, last, cover) = (self.terms.starts_on, self.last_day(), self.cover_of(period));
+        let ended =
+            last.is_some_and(|last| last < cover.map_or_else(|| period.day(start.day()), |it| it.from));
+        let cover = match cover {
+            _ if self.cancellation.is_some() => return Err(Exclusion::Cancelled),
+            _ if ended => return Err(Exclusion::Ended),
+            _ if self.lapsed => return Err(Exclusion::Lapsed),
+            None if period < Period::of(start) => return Err(Exclusion::NotStarted),
+            None => return Err(Exclusion::NotDue),
+            Some(cover) => Cover { to: last.map_or(cover.to, |last| last.min(cover.to)), ..cover },
         };
-        if period.months_since(first) % months != 0 {
-            return Err(Exclusion::NotDue);
-        }
-        let overlaps_later = billed.iter().any(|cover| (from..=to).contains(&cover.from));
         match self.terms.paid_until {
-            Some(paid) if paid >= to => Err(Exclusion::PaidUp),
-            Some(paid) if paid >= from => Err(Exclusion::PartlyPaid),
-            _ if overlaps_later => Err(Exclusion::PartlyPaid),
-            _ => Ok(Cover { from, to }),
+            Some(paid) if paid >= cover.to => Err(Exclusion::PaidUp),
+            Some(paid) if paid >= cover.from => Err(Exclusion::PartlyPaid),
+            _ => Ok(cover),
         }
     }
 
-    /// The days of an instalment that lie beyond `paid_until`, and their share of the premium, rounded down.
-    pub fn unpaid_rest(&self, period: Period, billed: &[Cover]) -> Option<(Cover, Money)> {
-        let mut unpaid = self.clone();
-        let (paid, whole) = (unpaid.terms.paid_until.take()?, unpaid.instalment(period, billed).ok()?);
-        let rest = Cover { from: paid + Days::new(1), ..whole };
-        let cents = self.terms.premium_cents * rest.days() / self.days_of_instalment(whole.from);
-        (paid >= whole.from && cents > 0).then_some((rest, Money { cents, ..self.terms.premium() }))
+    /// The days of the instalments that start in a period, whether or not the policy lasts that long. There are two
+    /// only where the frequency changes within the month.
+    pub fn cover_of(&self, period: Period) -> Option<Cover> {
+        Cover::between(self.first_day_from(period), self.first_day_from(period.plus(1)) - DAY)
     }
 
-    /// The policy ends before half of the instalment is over.
-    pub fn cuts_short(&self, cover: Cover) -> bool {
-        self.last_day() == Some(cover.to) && 2 * cover.days() < self.days_of_instalment(cover.from)
+    /// The day on which the first instalment of this period or a later one starts.
+    pub fn first_day_from(&self, period: Period) -> Date {
+        let eve = period.day(1) - DAY;
+        if eve < self.terms.starts_on { self.terms.starts_on } else { self.instalment_on(eve).cover.to + DAY }
     }
 
-    fn days_of_instalment(&self, from: Date) -> i64 {
-        (Period::of(from).plus(self.terms.frequency.months()).day(self.terms.starts_on.day()) - from)
-            .num_days()
+    /// The period in which the instalment of a day starts.
+    pub fn period_of(&self, day: Date) -> Period {
+        Period::of(self.instalment_on(day.max(self.terms.starts_on)).cover.from)
+    }
+
+    /// What these days cost: pro rata by day, rounded down, and nothing before the start or after the end.
+    pub fn price(&self, cover: Cover) -> i64 {
+        self.shares(cover).map(|(instalment, cent_days)| cent_days / instalment.days).sum()
+    }
+
+    /// As [`Self::price`], for covers that are billed one after another. Each instalment is rounded only once, so
+    /// its parts add up to its premium.
+    pub fn pricing(&self) -> impl FnMut(Cover) -> i64 {
+        let mut counted = BTreeMap::<Date, i64>::new();
+        move |cover| {
+            let part = |(instalment, cent_days): (Instalment, i64)| {
+                let so_far = counted.entry(instalment.cover.from).or_default();
+                let before = std::mem::replace(so_far, *so_far + cent_days);
+                *so_far / instalment.days - before / instalment.days
+            };
+            self.shares(cover).map(part).sum()
+        }
+    }
+
+    /// Each instalment with insured days in this cover, and the sum of the premium that counts on those days.
+    fn shares(&self, cover: Cover) -> impl Iterator<Item = (Instalment, i64)> {
+        let mut from = cover.from.max(self.terms.starts_on);
+        let to = self.last_day().map_or(cover.to, |last| last.min(cover.to));
+        std::iter::from_fn(move || {
+            let instalment = (from <= to).then(|| self.instalment_on(from))?;
+            let part = Cover { from, to: to.min(instalment.cover.to) };
+            from = part.to + DAY;
+            Some((instalment, self.rates.cent_days(part)))
+        })
+    }
+
+    /// Instalments follow from the start, and from each day on which the frequency changes.
+    fn instalment_on(&self, day: Date) -> Instalment {
+        let start = self.terms.starts_on;
+        let (mut since, mut frequency, mut until) = (start, self.rates.on(start).frequency, Date::MAX);
+        for &(from, rate) in self.rates.later.iter().filter(|(from, _)| *from > start) {
+            match rate.frequency == frequency {
+                true => {}
+                false if from <= day => (since, frequency) = (from, rate.frequency),
+                false => {
+                    until = from;
+                    break;
+                }
+            }
+        }
+        // A policy of the 31st stays one, even if its new frequency begins on 28 February.
+        let anchor = if Period::of(since).day(start.day()) == since { start.day() } else { since.day() };
+        let (period, months) = (Period::of(day), frequency.months());
+        let age = period.months_since(Period::of(since)) - i32::from(day < period.day(anchor));
+        let first = Period::of(since).plus(age - age % months);
+        let (from, next) = (first.day(anchor), first.plus(months).day(anchor));
+        Instalment { cover: Cover { from, to: next.min(until) - DAY }, days: (next - from).num_days() }
     }
 }

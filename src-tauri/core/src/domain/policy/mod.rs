@@ -1,11 +1,15 @@
 //! A policy: its events, what they add up to, and the instalments that follow from its terms.
 
+mod account_events;
 mod events;
 mod instalment;
+mod rates;
 mod state;
 mod terms;
 
+pub use account_events::AccountEvent;
 pub use events::{PolicyEvent, RefundEvent, RefundWait};
-pub use instalment::{Cover, Exclusion, periods_near};
+pub use instalment::{Cover, Exclusion};
+pub use rates::{Applies, Rate};
 pub use state::{Cancellation, Policy, PolicyStatus, StoppedBy};
-pub use terms::{COOLING_OFF_DAYS, Frequency, Terms};
+pub use terms::{COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};

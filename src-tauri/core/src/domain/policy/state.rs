@@ -1,8 +1,14 @@
 //! What a policy's events add up to.
 
-use super::{events::PolicyEvent, terms::Terms};
+use super::{
+    account_events::AccountEvent,
+    events::PolicyEvent,
+    instalment::Exclusion,
+    rates::{Applies, Rates, UndatedRates},
+    terms::Terms,
+};
 use crate::domain::ids::{PolicyId, SubjectIds};
-use engine::{Date, Event, Instant, Position, Reason, RecordId, Result, Stream, Tag};
+use engine::{Date, Event, Instant, Period, Position, Reason, RecordId, Result, Stream, Tag};
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -40,7 +46,18 @@ pub struct Cancellation {
 pub struct Policy {
     pub id: PolicyId,
     pub issued: Position,
+    /// What the book last said. The premium and frequency of a given day are in `rates`.
     pub terms: Terms,
+    pub rates: Rates,
+    pub undated: Option<Box<UndatedRates>>,
+    /// Charges less credits that are in no premium or payout yet.
+    pub balance_cents: i64,
+    /// What the payouts of its credits come to.
+    pub refunded_cents: i64,
+    /// The last day that an admin has billed or waived apart from any premium.
+    decided_until: Option<Date>,
+    /// A person has recorded it.
+    pub died: bool,
     /// The start or the frequency has changed, so earlier instalments need not line up with later ones.
     pub rescheduled: bool,
     /// The person as they are now.
@@ -78,14 +95,62 @@ impl Policy {
                 (_, None, _) => {}
             }
         }
+        if let Some(policy) = policy.as_mut().filter(|_| stream.events.len() > 1) {
+            stream.of().try_for_each(|member| member.map(|(_, entry)| policy.enter(entry)))?;
+        }
         Ok(policy)
+    }
+
+    fn enter(&mut self, entry: &AccountEvent) {
+        self.balance_cents += entry.cents();
+        match *entry {
+            AccountEvent::CreditRefunded { amount } => self.refunded_cents += amount.cents,
+            AccountEvent::CoverCharged { cover, .. } | AccountEvent::CoverWaived { cover, .. } => {
+                self.decided_until = self.decided_until.max(Some(cover.to))
+            }
+            _ => {}
+        }
+    }
+
+    /// Until a rate has its day, it is taken to count from the start.
+    fn take_terms(&mut self, terms: Terms, applies: Option<Applies>, position: Position) {
+        let (before, rate) = (std::mem::replace(&mut self.terms, terms), self.terms.rate());
+        self.rescheduled |= (before.starts_on, before.frequency) != (self.terms.starts_on, rate.frequency);
+        match applies.or((before.currency != self.terms.currency).then_some(Applies::FromTheStart)) {
+            Some(applies) => {
+                self.undated = None;
+                self.rates.set(rate, applies);
+            }
+            None if rate != before.rate() => {
+                let known = std::mem::replace(&mut self.rates, Rates::new(rate));
+                let undated =
+                    self.undated.get_or_insert_with(|| UndatedRates { known, changes: Vec::new() }.into());
+                undated.changes.push((position, rate));
+            }
+            None => {}
+        }
+    }
+
+    fn date_a_rate(&mut self, applies: Applies) {
+        let Some(mut undated) = self.undated.take() else { return };
+        undated.known.set(undated.changes.remove(0).1, applies);
+        match undated.changes.is_empty() {
+            true => self.rates = undated.known,
+            false => self.undated = Some(undated),
+        }
     }
 
     fn issued(id: PolicyId, position: Position, terms: Terms, window_closes_at: Option<Instant>) -> Self {
         Self {
             id,
             issued: position,
+            rates: Rates::new(terms.rate()),
             terms,
+            undated: None,
+            balance_cents: 0,
+            refunded_cents: 0,
+            decided_until: None,
+            died: false,
             rescheduled: false,
             record: position,
             account_changes: Vec::new(),
@@ -107,14 +172,20 @@ impl Policy {
         match *happened {
             PolicyIssued { .. } => {}
             PolicyAccountTyped {} => self.account_typed = true,
-            PolicyPremiumChanged { premium_cents, currency } => {
-                (self.terms.premium_cents, self.terms.currency) = (premium_cents, currency);
+            PolicyPremiumChanged { premium_cents, currency, frequency, applies } => {
+                let frequency = frequency.unwrap_or(self.terms.frequency);
+                self.take_terms(
+                    Terms { premium_cents, currency, frequency, ..self.terms.clone() },
+                    applies,
+                    event.position,
+                );
             }
+            PolicyPremiumDated { applies } => self.date_a_rate(applies),
+            PolicyholderDied {} => self.died = true,
             PolicyTermsChanged { ref terms, window_closes_at } => {
-                self.rescheduled |=
-                    (terms.starts_on, terms.frequency) != (self.terms.starts_on, self.terms.frequency);
                 self.end_overruled &= terms.ends_on == self.terms.ends_on;
-                (self.terms, self.window_closes_at) = (terms.clone(), window_closes_at);
+                self.window_closes_at = window_closes_at;
+                self.take_terms(terms.clone(), None, event.position);
             }
             PolicyAccountChanged { .. } => {
                 self.record = event.position;
@@ -126,7 +197,9 @@ impl Policy {
                 self.lapsed_in_book = if imported { self.lapsed } else { self.lapsed_in_book };
             }
             PolicyEnded { on } => self.ended_on = Some(on),
-            PolicyEndOverruled { on } => (self.ended_on, self.end_overruled) = (on, true),
+            PolicyEndOverruled { on } => {
+                (self.ended_on, self.end_overruled, self.died) = (on, true, self.died && on.is_some())
+            }
             PolicyHeld {} => self.held = true,
             PolicyReleased { .. } => self.held = false,
             PolicyholderErased { .. } => self.erased = true,
@@ -143,6 +216,31 @@ impl Policy {
     /// The last day of cover, whether the book gave it or a person did.
     pub fn last_day(&self) -> Option<Date> {
         self.terms.ends_on.filter(|_| !self.end_overruled).into_iter().chain(self.ended_on).min()
+    }
+
+    /// A person has recorded it, or a bank has said so.
+    pub fn holder_has_died(&self) -> bool {
+        self.died || self.stop.as_ref().is_some_and(|stopped| stopped.reason.code == "holder_deceased")
+    }
+
+    /// Whether a period's premium is simply its instalment, so that billing it takes no look at other premiums.
+    pub fn is_plain_in(&self, period: Period) -> bool {
+        self.balance_cents == 0
+            && !self.rescheduled
+            && self.undated.is_none()
+            && self.decided_until.is_none_or(|last| Period::of(last) < period)
+    }
+
+    /// Whether a run that bills no instalment, for this reason, collects a balance by itself. An increase that is dated
+    /// ahead waits for its month.
+    pub fn bills_a_balance_alone(&self, period: Period, why: Exclusion) -> bool {
+        match why {
+            Exclusion::NotDue | Exclusion::PaidUp => {
+                self.rates.effective_from.is_none_or(|day| Period::of(day) <= period)
+            }
+            Exclusion::Lapsed | Exclusion::Ended => true,
+            Exclusion::NotStarted | Exclusion::PartlyPaid | Exclusion::Cancelled => false,
+        }
     }
 
     pub fn standing(&self, today: Date) -> PolicyStatus {

@@ -1,8 +1,9 @@
 //! What a policy costs and when it is in force.
 
-use chrono::Days;
+use super::{instalment::Cover, rates::Rate};
+use chrono::{Datelike, Days};
 use chrono_tz::Tz;
-use engine::{Currency, Date, Instant, Money, RailName, end_of_day};
+use engine::{Currency, Date, Instant, Money, Period, RailName, end_of_day};
 use serde::{Deserialize, Serialize};
 
 pub const COOLING_OFF_DAYS: u64 = 30;
@@ -61,6 +62,9 @@ pub struct Terms {
     pub product: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rail: Option<RailName>,
+    /// Without one, a premium is due with its run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub collection_day: Option<CollectionDay>,
 }
 
 impl Terms {
@@ -76,11 +80,16 @@ impl Terms {
             cooling_off_ends_on: None,
             product: None,
             rail: None,
+            collection_day: None,
         }
     }
 
     pub fn premium(&self) -> Money {
         Money::new(self.premium_cents, self.currency)
+    }
+
+    pub fn rate(&self) -> Rate {
+        Rate { premium_cents: self.premium_cents, frequency: self.frequency }
     }
 
     /// When the cooling-off window closes, unless it has already.
@@ -91,5 +100,47 @@ impl Terms {
     /// The last day on which a notice of cancellation may be received.
     pub fn last_cooling_off_day(&self) -> Date {
         self.cooling_off_ends_on.unwrap_or(self.starts_on + Days::new(COOLING_OFF_DAYS))
+    }
+}
+
+/// When in the month a policy's premiums are due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CollectionDay {
+    /// From 1 to 31. A shorter month has its last day.
+    Day(u32),
+    /// The day on which the instalment starts.
+    Start,
+}
+
+impl CollectionDay {
+    /// Nothing is due before its run, so a day of the month that has passed by then is that of the next month.
+    pub fn due_on(self, period: Period, run_day: Date, cover: Option<Cover>) -> Date {
+        match self {
+            Self::Day(day) if Period::of(run_day) == period && day < run_day.day() => period.plus(1).day(day),
+            Self::Day(day) => period.day(day).max(run_day),
+            Self::Start => cover.map_or(run_day, |cover| cover.from.max(run_day)),
+        }
+    }
+}
+
+impl std::str::FromStr for CollectionDay {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        match text.trim().parse() {
+            Ok(day @ 1..=31) => Ok(Self::Day(day)),
+            _ if text.trim().eq_ignore_ascii_case("start") => Ok(Self::Start),
+            _ => Err("must be a day of the month from 1 to 31, or start"),
+        }
+    }
+}
+
+impl std::fmt::Display for CollectionDay {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Day(day) => day.fmt(f),
+            Self::Start => f.write_str("start"),
+        }
     }
 }

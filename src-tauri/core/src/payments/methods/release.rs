@@ -13,7 +13,7 @@ use crate::{
         transfer::{Stage, Transfer, TransferEvent},
     },
 };
-use engine::{Event, Facts, Family, Handling, Result, Stream, Tag};
+use engine::{Event, Facts, Family, Handling, Money, Result, Stream, Tag};
 
 /// The stops on which these events may bear. A premium that is paid at its first attempt costs no read.
 pub(super) fn stops_touched(facts: &Facts, decided: &[Event], more: &[Event]) -> Result<Vec<Stop>> {
@@ -22,13 +22,18 @@ pub(super) fn stops_touched(facts: &Facts, decided: &[Event], more: &[Event]) ->
     let mut stops: Vec<Stop> = Vec::new();
     for event in decided.iter().chain(more) {
         let ends_a_case = match event.get().ok().flatten() {
-            Some(Paid { .. } | Retried { .. } | SettledElsewhere {} | WrittenOff {} | Withdrawn { .. }) => {
-                facts
-                    .stream(&event.subject)?
-                    .events
-                    .iter()
-                    .any(|earlier| matches!(earlier.get(), Ok(Some(Escalated { .. } | Blocked { .. }))))
-            }
+            Some(
+                Adjusted { amount: Money { cents: 0, .. } }
+                | Paid { .. }
+                | Retried { .. }
+                | SettledElsewhere {}
+                | WrittenOff {}
+                | Withdrawn { .. },
+            ) => facts
+                .stream(&event.subject)?
+                .events
+                .iter()
+                .any(|earlier| matches!(earlier.get(), Ok(Some(Escalated { .. } | Blocked { .. })))),
             Some(_) => continue,
             None => false,
         };

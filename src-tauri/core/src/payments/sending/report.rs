@@ -51,7 +51,7 @@ pub fn record_report(
     };
     let reported_attempt = ReportedAttempt { facts, stream, transfer: &transfer, attempt };
     let outranks = rail.terms().rejection_outranks_booking;
-    let cents = report.amount_cents.unwrap_or(transfer.amount.cents);
+    let cents = report.amount_cents.unwrap_or(attempt.cents);
     // A success that named no attempt was assumed to be this one's. The rail starts no attempt while a payment is live,
     // so if this attempt failed, that payment must have been returned.
     let only_assumed = matches!(attempt.outcome, Outcome::Paid { assumed: true, .. });
@@ -59,8 +59,8 @@ pub fn record_report(
         Verdict::Paid if attempt.outcome == Outcome::Returned => Vec::new(),
         Verdict::Paid if attempt.outcome == Outcome::Failed && outranks => Vec::new(),
         Verdict::Paid | Verdict::Reinstated if !reported_attempt.is_possible(cents) => {
-            let mut events = reported_attempt.paid(transfer.amount.cents, assumed)?;
-            events.extend(reported_attempt.case("impossible_amount", transfer.amount.cents)?);
+            let mut events = reported_attempt.paid(attempt.cents, assumed)?;
+            events.extend(reported_attempt.case("impossible_amount", attempt.cents)?);
             events
         }
         Verdict::Paid | Verdict::Reinstated => reported_attempt.paid(cents, assumed)?,
@@ -78,7 +78,7 @@ pub fn record_report(
         }
         Verdict::Doubtful(_) => Vec::new(),
         Verdict::Cancelled(reason) => reported_attempt.cancelled(reason)?,
-        Verdict::PartlyReturned => reported_attempt.partly_returned(cents.clamp(0, transfer.amount.cents))?,
+        Verdict::PartlyReturned => reported_attempt.partly_returned(cents.clamp(0, attempt.cents))?,
         Verdict::Questioned(reason) => reported_attempt.questioned(reason, cents.clamp(0, CENTS_MAX))?,
     };
     let outcome = if events.is_empty() { Recorded::AlreadyKnown } else { Recorded::New };
@@ -158,7 +158,7 @@ impl ReportedAttempt<'_> {
     /// Fees and rounding explain a difference, but not nothing at all or more than double. Such a figure, say one in
     /// the wrong unit, must reach no total and no refund, so the payment counts at the amount that was asked for.
     fn is_possible(&self, cents: i64) -> bool {
-        (1..=2 * self.transfer.amount.cents).contains(&cents)
+        (1..=2 * self.attempt.cents.max(self.transfer.billed_cents)).contains(&cents)
     }
 
     /// Money that moved is always recorded. What does not add up opens a case beside it.
@@ -167,7 +167,7 @@ impl ReportedAttempt<'_> {
         let mut events = Vec::with_capacity(1);
         let discrepancy = match self.attempt.outcome {
             Outcome::Paid { cents: known, .. } => {
-                (cents != known && cents != transfer.amount.cents).then_some("wrong_amount")
+                (cents != known && cents != self.attempt.cents).then_some("wrong_amount")
             }
             _ => {
                 events.push(self.event(TransferEvent::Paid { attempt, amount_cents: cents, at, assumed }));
@@ -313,7 +313,7 @@ impl ReportedAttempt<'_> {
         let settled =
             transfer.closing == Some(Closing::SettledElsewhere) && (outcome.is_paid() || outcome.is_open());
         if settled || (paid_twice && outcome.is_paid()) {
-            events.extend(self.case("returned_after_closing", transfer.amount.cents)?);
+            events.extend(self.case("returned_after_closing", self.attempt.cents)?);
         }
         self.if_final(events, reason, retry)
     }

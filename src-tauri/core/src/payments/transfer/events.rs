@@ -12,10 +12,15 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "camelCase")]
 pub struct Premium {
     pub amount_cents: i64,
+    /// The part of it that is the balance of the policy's account, and not the price of its cover.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub carried_cents: i64,
     pub currency: Currency,
     pub due_at: Instant,
     pub late_at: Instant,
-    pub cover: Cover,
+    /// `None` where it collects only a balance.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cover: Option<Cover>,
     /// `None` leaves it to the store's default rail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rail: Option<RailName>,
@@ -74,6 +79,10 @@ pub enum Withdrawal {
 #[serde(rename_all_fields = "camelCase")]
 pub enum TransferEvent {
     FellDue(Premium),
+    /// A credit has gone against a premium, or has been taken back. At nothing, it is closed.
+    Adjusted {
+        amount: Money,
+    },
     RefundIssued(Payout),
     RefundStated(Payout),
     PayBackOrdered(Payout),
@@ -224,6 +233,7 @@ impl Family for TransferEvent {
         premium("FellDue", "PremiumFellDue", BY_WORKER_OR_ADMIN),
         premium("Requested", "PremiumCollectionRequested", BY_WORKER),
         premium("Paid", "PremiumCollected", BY_WORKER),
+        premium("Adjusted", "PremiumAdjusted", BY_WORKER_OR_STAFF),
         premium("Prepared", "PremiumCollectionPrepared", BY_WORKER),
         premium("Recovered", "PremiumCollectionRecovered", BY_WORKER),
         premium("Traced", "PremiumCollectionTraced", BY_WORKER),
@@ -316,4 +326,8 @@ impl TransferEvent {
             fee.filter(|fee| fee.cents > known).map(|fee| Money { cents: fee.cents - known, ..fee });
         Ok(further.map(|fee| Self::FeeCharged { attempt: number, fee }.on(&stream.tag)))
     }
+}
+
+fn is_zero(cents: &i64) -> bool {
+    *cents == 0
 }

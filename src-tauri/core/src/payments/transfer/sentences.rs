@@ -6,7 +6,7 @@ use super::{
 };
 use crate::domain::{Explained, KnownRail, SubjectIds};
 use chrono_tz::Tz;
-use engine::{Instant, Money, Tag, day_in_words, time_in_words};
+use engine::{Instant, Money, Tag, time_in_words};
 
 #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
 pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String {
@@ -19,12 +19,14 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
     let amount = |payout: &Payout| Money::new(payout.amount_cents, payout.currency);
     match event {
         FellDue(premium) => {
-            let (from, to) = (day_in_words(premium.cover.from), day_in_words(premium.cover.to));
-            format!(
-                "{it} of {} fell due, for cover from {from} to {to}.",
-                Money::new(premium.amount_cents, premium.currency)
-            )
+            let purpose =
+                premium.cover.map_or("the account's balance".into(), |cover| format!("cover {cover}"));
+            format!("{it} of {} fell due, for {purpose}.", Money::new(premium.amount_cents, premium.currency))
         }
+        Adjusted { amount } if amount.cents == 0 => {
+            format!("Nothing is left to collect of {}.", it.replacen('T', "t", 1))
+        }
+        Adjusted { amount } => format!("{it} is now {amount}."),
         RefundIssued(payout) => {
             format!("A refund of {} was issued, to the account that paid.", amount(payout))
         }

@@ -51,6 +51,8 @@ impl Outcome {
 #[derive(Clone, Debug)]
 pub struct Attempt {
     pub number: u32,
+    /// What it asked for. A credit may have reduced the premium since.
+    pub cents: i64,
     pub request: Position,
     pub rail: RailName,
     pub account: RecordId,
@@ -106,6 +108,9 @@ pub struct Transfer {
     pub closing: Option<Closing>,
     /// How much of a premium's payment has gone back at the provider, if the provider has ever said.
     pub taken_back_cents: Option<i64>,
+    /// What it fell due at, and the part of that which was its account's balance.
+    pub billed_cents: i64,
+    pub carried_cents: i64,
     /// What a premium pays for.
     pub cover: Option<Cover>,
     /// Where a payout goes.
@@ -185,6 +190,8 @@ impl Transfer {
             postponed: false,
             closing: None,
             taken_back_cents: None,
+            billed_cents: amount.cents,
+            carried_cents: 0,
             cover: None,
             account: None,
             account_changed: false,
@@ -206,7 +213,8 @@ impl Transfer {
         let amount = Money::new(premium.amount_cents, premium.currency);
         Some(Self {
             rail: premium.rail,
-            cover: Some(premium.cover),
+            cover: premium.cover,
+            carried_cents: premium.carried_cents,
             step: Stage::Waiting(premium.send_at.unwrap_or(premium.due_at)),
             ..Self::new(
                 subject,
@@ -249,15 +257,24 @@ impl Transfer {
                 self.amendment = Some(Amendment::Correction { payee: position, amount });
                 self.asked.push(position);
             }
+            Adjusted { amount } => {
+                // Nothing releases a closed premium, so its next request finds out whether it is still held.
+                if amount.cents == 0 && self.step == Stage::Held {
+                    self.unblock();
+                    self.step = Stage::Waiting(self.waits_until);
+                }
+                self.amount = amount;
+            }
             ClaimWithdrawn {} => self.amendment = Some(Amendment::Withdrawal),
-            Requested { attempt: number, rail, account, at, ask_at, .. } => {
+            Requested { attempt: number, rail, account, amount_cents: cents, at, ask_at } => {
                 let attempt = self.upcoming_attempt(rail, account, at);
-                self.begin(Attempt { number, request: position, ..attempt }, ask_at);
+                self.begin(Attempt { number, cents, request: position, ..attempt }, ask_at);
             }
             Recovered { attempt: number, rail, account, ref reference, at } => {
                 let (attempt, reference) = (self.upcoming_attempt(rail, account, at), reference.clone());
                 let outcome = Outcome::Unanswered;
-                self.begin(Attempt { number, request: position, reference, outcome, ..attempt }, at);
+                let cents = if self.amount.cents > 0 { self.amount.cents } else { self.billed_cents };
+                self.begin(Attempt { number, cents, request: position, reference, outcome, ..attempt }, at);
             }
             Traced { rail } => self.traced = Some((rail, position)),
             Prepared { attempt, ref reference, .. } => {
@@ -418,6 +435,7 @@ impl Transfer {
         match (self.payment(), self.closing) {
             (Some(_), _) => Stage::Paid,
             (None, Some(closing)) => Stage::Closed(closing),
+            (None, None) if self.amount.cents == 0 => Stage::Closed(Closing::Withdrawn),
             (None, None) => self.step,
         }
     }
@@ -493,8 +511,8 @@ impl Transfer {
     /// The attempt that a request would make. It has no position until that request is stored.
     pub fn upcoming_attempt(&self, rail: RailName, account: RecordId, at: Instant) -> Attempt {
         let (number, earlier_reference) = (self.next_attempt(), self.reference_to_reuse(rail));
-        let outcome = Outcome::Requested;
-        Attempt { number, request: 0, rail, account, at, reference: None, earlier_reference, outcome }
+        let (cents, outcome) = (self.amount.cents, Outcome::Requested);
+        Attempt { number, cents, request: 0, rail, account, at, reference: None, earlier_reference, outcome }
     }
 
     /// The rail that must take the next step. While an outcome is open, nothing goes another way.

@@ -1,8 +1,12 @@
 //! The judge compares three things: what the providers really did, the log as plain JSON, and the stored lists.
 
 mod approvals;
+mod cover;
+pub mod days;
 mod methods;
 mod model;
+
+pub use days::Calendar;
 
 use super::{
     Trial,
@@ -120,15 +124,18 @@ pub(super) async fn hold_court(
     let (mut model, mut methods, mut approvals) =
         (Model::default(), Methods::default(), Approvals::default());
     let (mut census, mut messages) = (Census::new(), BTreeSet::new());
+    let mut covers = cover::Covers::default();
     for entry in &log {
         *census.entry(entry.name.clone()).or_default() += 1;
         let is_new = entry.name != "MessageReceived" || messages.insert(&entry.raw);
         require(is_new, &entry.id, "was stored twice")
             .and_then(|()| model.read(&entry.id, &entry.name, &entry.data))
+            .and_then(|()| covers.read(&entry.id, &entry.name, &entry.data))
             .and_then(|()| methods.read(entry))
             .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
+    covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
     Court { model, methods, payments, rows, lost }.sit()?;
@@ -149,16 +156,14 @@ struct Court<'a> {
 impl Court<'_> {
     fn sit(&self) -> Verdict {
         for payment in self.payments {
-            let owed = self.model.debts.get(&payment.key).map(|debt| debt.cents);
+            let was_owed =
+                self.model.debts.get(&payment.key).is_some_and(|debt| debt.amounts.contains(&payment.cents));
+            // A credit may have gone against it at another moment than in the time that a restore took away.
+            let is_flagged = payment.standing == Fate::Gone || self.model.doubted.contains(&payment.key);
             // What a restore took away need not be known again if it moved nothing, or while it waits for a person.
             let waits = self.row(&payment.key).is_some() || self.refund_is_open(&payment.key);
-            let forgotten =
-                self.was_lost(&payment.key, "Requested") && (payment.standing == Fate::Gone || waits);
-            require(
-                owed == Some(payment.cents) || forgotten,
-                &payment.key,
-                "was tried for an amount that is not owed",
-            )?;
+            let forgotten = self.was_lost(&payment.key, "Requested") && (is_flagged || waits);
+            require(was_owed || forgotten, &payment.key, "was tried for an amount that is not owed")?;
         }
         self.model.policies.keys().try_for_each(|policy| self.got_back_no_more_than_it_paid(policy))?;
         for (id, debt) in &self.model.debts {
@@ -247,7 +252,11 @@ impl Court<'_> {
         if !debt.paid.is_empty() {
             return require(moved, id, "counts as paid, and no money has moved");
         }
-        require(debt.closed.is_some() || self.row(id).is_some(), id, "is owed and on no list")?;
+        require(
+            debt.closed.is_some() || debt.cents == 0 || self.row(id).is_some(),
+            id,
+            "is owed and on no list",
+        )?;
         let seen_by_a_person = self.row(id).is_some() || debt.was_settled_by_hand();
         require(!moved || seen_by_a_person, id, "has moved money, and nobody knows")
     }
@@ -273,7 +282,11 @@ impl Court<'_> {
         let flagged =
             self.model.doubted.contains(id) || payouts().any(|(id, _)| self.model.doubted.contains(id));
         let kept = self.moved(id).map_or(0, |payment| payment.cents) - given;
-        require(given <= premium.cents && (kept >= 0 || flagged), id, "had more given back than was kept")?;
+        require(
+            given <= premium.amounts.last().copied().unwrap_or(0) && (kept >= 0 || flagged),
+            id,
+            "had more given back than was kept",
+        )?;
         let refund_is_open = self.row(&premium.policy).is_some() || premium.was_settled_by_hand();
         let owes_a_refund = self.model.policies[&premium.policy].cancelled && kept > with_people;
         require(!owes_a_refund || refund_is_open || flagged, id, "is kept although its policy was cancelled")

@@ -15,7 +15,8 @@ pub struct Policy {
     pub held: bool,
     ending: bool,
     pub cancelled: bool,
-    covers: Vec<(String, String)>,
+    /// The first day of each premium.
+    covers: Vec<String>,
     /// Instalments that an admin was asked about.
     passed_over: i64,
 }
@@ -47,6 +48,8 @@ impl Policy {
 pub struct Debt {
     pub policy: String,
     pub cents: i64,
+    /// Each amount that it has stood at.
+    pub amounts: BTreeSet<i64>,
     pub gives_back: Option<String>,
     pub corrected: bool,
     pub came_back: bool,
@@ -106,6 +109,10 @@ impl Debt {
             "Retried" => (self.with_a_person, self.tries, self.not_before) = (false, 0, String::new()),
             "Approved" | "Blocked" => self.with_a_person = false,
             "Postponed" => self.not_before = text(&data["until"]),
+            "Adjusted" => {
+                self.cents = number(&data["amount"]["cents"]);
+                self.amounts.insert(self.cents);
+            }
             "AccountCorrected" => self.corrected = true,
             "SettledElsewhere" | "WrittenOff" | "Withdrawn" => self.closed = Some(name.into()),
             _ => {}
@@ -167,10 +174,21 @@ impl Model {
                     None => about.replacen(':', "-", 1),
                 });
             }
-            "ArrivalNotBilled" | "CoolingOffRefundCompleted" | "CoolingOffNothingToRefund" => {
+            "CaseSettledElsewhere" | "CaseWrittenOff" if id.starts_with("credit-") => {
                 _ = self.unanswered.remove(id)
             }
-            "PolicyJoinedLate" | "InstalmentLeftOut" | "FirstPremiumOwed" | "NoticeFellDue"
+            "ArrivalNotBilled"
+            | "DifferencesCleared"
+            | "CreditSettled"
+            | "CoolingOffRefundCompleted"
+            | "CoolingOffNothingToRefund" => _ = self.unanswered.remove(id),
+            "PolicyJoinedLate"
+            | "InstalmentLeftOut"
+            | "InstalmentListedAgain"
+            | "DifferencesListed"
+            | "CreditAwaitsRefund"
+            | "FirstPremiumOwed"
+            | "NoticeFellDue"
             | "NoticeFellDueAgain" => _ = self.unanswered.insert(id.into()),
             "NoticeRequested" => {
                 require(self.unanswered.contains(id) && !self.warned.contains(id), id, "was sent again")?
@@ -204,7 +222,7 @@ impl Model {
 
     fn open(&mut self, id: &str, policy: String, gives_back: Option<String>, data: &Value) -> Verdict {
         let (cents, due_at) = (number(&data["amountCents"]), text(&data["dueAt"]));
-        let debt = Debt { policy, gives_back, cents, due_at, ..Debt::default() };
+        let debt = Debt { policy, gives_back, cents, amounts: [cents].into(), due_at, ..Debt::default() };
         require(self.debts.insert(id.into(), debt).is_none(), id, "was opened twice")
     }
 
@@ -212,17 +230,14 @@ impl Model {
         let (policy_id, period) = (&id["collection-".len()..id.len() - 8], &id[id.len() - 7..]);
         self.open(id, policy_id.into(), None, data)?;
         let policy = self.policies.get_mut(policy_id).expect("only a policy is billed");
-        let (from, to) = (text(&data["cover"]["from"]), text(&data["cover"]["to"]));
+        let from = text(&data["cover"]["from"]);
         let in_force = policy.is_in_force() || period <= self.lost_through.as_str();
         let due = in_force && (policy.changed_frequency || policy.has_instalment(period));
-        require(due && from.starts_with(period), id, "was billed although it was not due")?;
-        require(number(&data["amountCents"]) == policy.cents, id, "was billed for another amount")?;
-        require(
-            policy.covers.iter().all(|(start, end)| *end < from || to < *start),
-            id,
-            "bills a day twice",
-        )?;
-        policy.covers.push((from, to));
+        // Amounts and days are judged with the policy's account.
+        if !data["cover"].is_null() {
+            require(due && from.starts_with(period), id, "was billed although it was not due")?;
+            policy.covers.push(from);
+        }
         self.unanswered.remove(id);
         self.runs.get_mut(period).ok_or(format!("{id} was billed before its run"))?.remove(policy_id);
         Ok(())
@@ -256,7 +271,7 @@ impl Model {
     /// Instalments that Owed never billed may have been paid before it had the policy.
     pub fn paid_outside_at_most(&self, id: &str) -> i64 {
         let policy = &self.policies[id];
-        let first_billed = policy.covers.iter().map(|(from, _)| month_number(from)).min();
+        let first_billed = policy.covers.iter().map(|from| month_number(from)).min();
         let months = (first_billed.unwrap_or(month_number("2028-01")) - policy.starts_in).max(0);
         (i64::from(months) + policy.passed_over) * policy.cents
     }

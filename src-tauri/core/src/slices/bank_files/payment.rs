@@ -47,7 +47,7 @@ impl<'a> Payment<'a> {
     /// negative result means that the return is not of this payment.
     pub fn cost_of_return(self, cents: Option<i64>) -> i64 {
         let inward = if self.transfer.direction == Direction::Collect { 1 } else { -1 };
-        cents.map_or(0, |cents| (cents - self.transfer.amount.cents) * inward)
+        cents.map_or(0, |cents| (cents - self.attempt.cents) * inward)
     }
 
     pub fn hear(self, facts: &Facts, said: &Said, statement: &Tag) -> Result<Decision<Effects>> {
@@ -131,7 +131,7 @@ impl<'a> Payment<'a> {
         let bookings = entries.times(Movement::Booked);
         let case = |code| {
             let occasion = format!("{}-{bookings}", self.attempt.number);
-            DiscrepancyEvent::found(self.transfer, occasion, code, self.transfer.amount.cents, facts.now)
+            DiscrepancyEvent::found(self.transfer, occasion, code, self.attempt.cents, facts.now)
         };
         let dealt_with = || {
             let row = facts.row(&case("booked_twice").subject);
@@ -151,7 +151,7 @@ impl<'a> Payment<'a> {
         let case = BankCase {
             key: format!("returned_twice-{id}-{}-{returns}", self.attempt.number),
             code: "returned_twice",
-            amount: self.transfer.amount,
+            amount: Money { cents: self.attempt.cents, ..self.transfer.amount },
             concerning: Concerning::default(),
             words: format!(
                 "The bank's files show {returns} returns of attempt {} of {id}.",

@@ -171,7 +171,7 @@ async fn members(executor: &Executor, cache: &mut Cache, file: &BankFile) -> Res
         Ok(transfer.attempts.iter().find(|attempt| attempt.request == *request).map(|attempt| Member {
             subject: subject.clone(),
             attempt: attempt.number,
-            cents: transfer.amount.cents,
+            cents: attempt.cents,
             outcome: attempt.outcome,
             payee_unconfirmed: transfer
                 .reason

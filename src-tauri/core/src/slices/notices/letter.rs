@@ -12,18 +12,15 @@ use super::{
 };
 use crate::{
     domain::{
-        Address, CREDITOR_ID, CREDITOR_NAME, Cover, Explained, Person, Policy, PolicyFacts, PolicyStatus,
-        RunProgress, SubjectIds, refunds_the_method,
+        Address, CREDITOR_ID, CREDITOR_NAME, Explained, Person, Policy, PolicyFacts, PolicyStatus,
+        RunProgress, SubjectIds, Terms, refunds_the_method,
     },
     payments::{Outcome, Stage, Transfer, TransferFacts},
-    slices::runs::ArrivalEvent,
+    slices::account::{ArrivalEvent, next_premium},
 };
 use chrono::Days;
-use engine::{Date, Facts, Period, Result, Tag, day_in_words, end_of_day};
+use engine::{Date, Facts, Money, Result, Tag, day_in_words, end_of_day};
 use serde::Serialize;
-
-/// Far enough for a yearly policy that is paid up for a year or two.
-const MONTHS_AHEAD_MAX: i32 = 36;
 
 pub(super) struct Content<'a> {
     pub person: &'a Person,
@@ -81,13 +78,21 @@ pub(super) fn content<'a>(
             return Ok(Err(WithdrawnBecause::NotInForce));
         }
         (Topic::Debits, _) => {
-            let day =
-                if about.is_some() { next_attempt } else { next_debit(facts, &policy, notice.round == 1)? };
-            let Some(day) = day.filter(|_| needs_advance_notice(facts, &policy)) else {
+            let debit = match &about {
+                Some(premium) => next_attempt.map(|day| (day, premium.amount)),
+                None => next_debit(facts, &policy, notice.round == 1)?,
+            };
+            let Some((day, amount)) = debit.filter(|_| needs_advance_notice(facts, &policy)) else {
                 return Ok(Err(WithdrawnBecause::NoDebitAhead));
             };
-            let frequency = about.is_none().then(|| policy.terms.frequency.to_string());
-            values.extend([("date", day_in_words(day)), ("frequency", frequency.unwrap_or_default())]);
+            // A debit with a balance or part of an instalment in it differs from those that follow.
+            let Terms { frequency, .. } = policy.terms;
+            let then = match policy.terms.premium() {
+                _ if about.is_some() => String::new(),
+                premium if premium == amount => frequency.to_string(),
+                premium => format!("{premium} {frequency}"),
+            };
+            values.extend([("date", day_in_words(day)), ("amount", amount.to_string()), ("frequency", then)]);
         }
         (topic, Some(premium)) if !matches!(premium.stage(), Stage::Paid | Stage::Closed(_)) => {
             let reason = premium.reason.as_ref();
@@ -121,8 +126,8 @@ fn is_on_its_way(payout: &Transfer) -> bool {
     payout.stage() == Stage::Paid || payout.open_attempt().is_some_and(|it| it.outcome == Outcome::Pending)
 }
 
-/// The day from which the next premium on the policy's present terms is collected.
-fn next_debit(facts: &Facts, policy: &Policy, is_first_notice: bool) -> Result<Option<Date>> {
+/// The day and amount of the next debit, or where a new premium is dated ahead, of the first at that premium.
+fn next_debit(facts: &Facts, policy: &Policy, is_first_notice: bool) -> Result<Option<(Date, Money)>> {
     let schedule = facts.schedule()?;
     let (Some((first, day)), latest) = (schedule.plan, schedule.started().next_back()) else {
         return Ok(None);
@@ -136,21 +141,22 @@ fn next_debit(facts: &Facts, policy: &Policy, is_first_notice: bool) -> Result<O
                 if it.amount == policy.terms.premium()
                     && matches!(it.stage(), Stage::Waiting(_) | Stage::InFlight(_)) =>
             {
-                return Ok(Some(facts.settings.day(it.due_at).max(facts.today())));
+                return Ok(Some((facts.settings.day(it.due_at).max(facts.today()), it.amount)));
             }
-            (None, Some(ArrivalEvent::FirstPremiumOwed { .. })) => return Ok(Some(facts.today())),
+            (None, Some(ArrivalEvent::FirstPremiumOwed { amount, .. })) => {
+                return Ok(Some((facts.today(), *amount)));
+            }
             (None, None) if !RunProgress::fold(&facts.stream(&RunProgress::subject(latest))?)?.finished => {
                 from = latest
             }
             _ => {}
         }
     }
-    let premiums = if policy.rescheduled { facts.premiums_of(&policy.id)? } else { Vec::new() };
-    let billed: Vec<Cover> = premiums.iter().filter_map(|premium| premium.cover).collect();
-    let from = from.max(Period::of(policy.terms.starts_on));
-    let due =
-        from.through(from.plus(MONTHS_AHEAD_MAX)).find(|period| policy.instalment(*period, &billed).is_ok());
-    Ok(due.map(|period| period.day(day).max(facts.today())))
+    if let Some(dated) = policy.rates.effective_from.filter(|_| policy.balance_cents == 0 && !is_first_notice)
+    {
+        from = from.max(policy.period_of(dated));
+    }
+    Ok(next_premium(facts, policy, from, day)?.map(|next| (next.due_on.max(facts.today()), next.amount)))
 }
 
 /// A notice as it is printed.

@@ -75,6 +75,7 @@ pub static SLICE: Slice = Slice {
     automation: Some(AutomationKind { name: NOTIFYING, paused_by_a_restore: true }),
     processors: |office| vec![SENDING.processor(office)],
     reactions: &[OCCASIONS],
+    defers_charges: occasions::awaits_its_advance_notice,
     actions: actions::ACTIONS,
     causes: causes::CAUSES,
     settings: settings::ALL,

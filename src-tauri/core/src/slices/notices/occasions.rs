@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{
     domain::{
-        CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, EventRecords, Explained, KnownRail, Person, Policy,
-        PolicyEvent, PolicyFacts, PolicyId, RunEvent, SettingsEvent, SubjectIds, rail_named,
+        AccountEvent, CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, EventRecords, Explained, KnownRail, Person,
+        Policy, PolicyEvent, PolicyFacts, PolicyId, RunEvent, SettingsEvent, SubjectIds, rail_named,
     },
     payments::{Direction, Payout, Transfer, TransferEvent, TransferFacts},
 };
 use chrono::TimeDelta;
-use engine::{Event, Facts, Family, Instant, Reaction, Result, Tag};
+use engine::{Event, Facts, Family, Instant, Money, Reaction, Result, Tag};
 
 pub const OCCASIONS: Reaction = Reaction { is_on: |settings| settings.is_on(&SEND_NOTICES), follow };
 
@@ -28,6 +28,8 @@ fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
         } else if let Some(happened) = event.get()? {
             opener.after_policy(&event.subject, happened)?;
             opener.after_new_mandate(event)?;
+        } else if let Some(entry) = event.get()? {
+            opener.after_entry(&event.subject, entry)?;
         } else if concerns_all_debits(facts, event)? {
             opener.events.push(MailingEvent::MailingFellDue { at: facts.now }.on(&MailingEvent::subject()));
         }
@@ -57,6 +59,15 @@ fn concerns_all_debits(facts: &Facts, event: &Event) -> Result<bool> {
 
 pub(super) fn needs_advance_notice(facts: &Facts, policy: &Policy) -> bool {
     policy.terms.rail.or(facts.default_rail).is_some_and(|rail| rail.terms().needs_advance_notice)
+}
+
+/// Whether the holder has yet to be told of their next debit.
+pub(super) fn awaits_its_advance_notice(facts: &Facts, policy: &Policy) -> Result<bool> {
+    if !facts.settings.is_on(&SEND_NOTICES) || !needs_advance_notice(facts, policy) {
+        return Ok(false);
+    }
+    let notice = Notice::fold(&facts.stream(&Topic::Debits.subject(&policy.id.tag()))?)?;
+    Ok(notice.is_some_and(|notice| !matches!(notice.stage, NoticeStage::Done | NoticeStage::Withdrawn(_))))
 }
 
 /// The event that puts a notice on the list, unless it is there already or has been dealt with for good.
@@ -123,7 +134,11 @@ impl Opener<'_> {
             }
             (
                 Some(Direction::Collect),
-                Paid { .. } | SettledElsewhere {} | WrittenOff {} | Withdrawn { .. },
+                Paid { .. }
+                | SettledElsewhere {}
+                | WrittenOff {}
+                | Withdrawn { .. }
+                | Adjusted { amount: Money { cents: 0, .. } },
             ) => {
                 // A premium that was paid at its first attempt costs no read.
                 if Transfer::fold(&facts.stream(subject)?)?
@@ -172,9 +187,9 @@ impl Opener<'_> {
         let debits = |policy: &Policy| {
             let terms = &policy.terms;
             (
-                terms.premium(),
+                (policy.rates.clone(), terms.currency),
                 terms.starts_on,
-                terms.frequency,
+                terms.collection_day,
                 needs_advance_notice(facts, policy),
                 policy.lapsed,
             )
@@ -206,6 +221,19 @@ impl Opener<'_> {
                 )?;
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// A charge makes the next debit higher than the holder was told.
+    fn after_entry(&mut self, subject: &Tag, entry: &AccountEvent) -> Result<()> {
+        let facts = self.facts;
+        if entry.cents() > 0
+            && let Some(policy) = Policy::fold(&facts.stream(subject)?.followed_by(self.decided))?
+            && policy.balance_cents > 0
+            && needs_advance_notice(facts, &policy)
+        {
+            self.add(open(facts, Topic::Debits, &policy.id, None, facts.now)?);
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! What a person changes on a policy's page.
 
 use crate::{
-    domain::{Correction, PolicyEvent, PolicyFacts, PolicyId, Record},
+    domain::{AccountEvent, Correction, Policy, PolicyEvent, PolicyFacts, PolicyId, Record},
     slice::{Office, Operation},
 };
-use engine::{Command, Date, Decision, Facts, Family, Invalid, Refusal, Result, plausible_day};
+use engine::{Command, Date, Decision, Facts, Family, Invalid, Money, Refusal, Result, plausible_day};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize, specta::Type)]
@@ -26,6 +26,18 @@ pub enum PolicyChange {
     RemoveEnd,
     Lapse,
     Reinstate,
+    /// Cover ends on that day, and a refund waits for the estate's account.
+    Died {
+        on: Date,
+    },
+    /// Such as a fee. It goes on the next collection.
+    Charge {
+        amount_cents: i64,
+    },
+    /// Such as goodwill.
+    Credit {
+        amount_cents: i64,
+    },
 }
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
@@ -76,6 +88,15 @@ impl Command for ChangePolicy<'_> {
                     false => PolicyEvent::PolicyEnded { on },
                 }
             }
+            PolicyChange::Died { on } if !policy.died => return self.died(facts, &policy, on),
+            PolicyChange::Charge { amount_cents } | PolicyChange::Credit { amount_cents } => {
+                let amount = Money::new(amount_cents, policy.terms.currency).payable()?;
+                let entry = match self.change {
+                    PolicyChange::Charge { .. } => AccountEvent::ChargeAdded { amount },
+                    _ => AccountEvent::CreditAdded { amount: Money { cents: -amount.cents, ..amount } },
+                };
+                return Decision::record([entry.on(&self.policy.tag()).with(Record::note(self.reason)?)]);
+            }
             PolicyChange::RemoveEnd if policy.last_day().is_some() => {
                 PolicyEvent::PolicyEndOverruled { on: None }
             }
@@ -88,6 +109,21 @@ impl Command for ChangePolicy<'_> {
             _ => return Err(PolicyRefusal::NothingChanged.into()),
         };
         Decision::record([event.on(&self.policy.tag()).with(Record::note(self.reason)?)])
+    }
+}
+
+impl ChangePolicy<'_> {
+    fn died(&self, facts: &Facts, policy: &Policy, on: Date) -> Result<Decision> {
+        engine::past_day(on, facts.today())
+            .map_err(|cause| Invalid::InvalidText(format!("the day of the death: {cause}")))?;
+        // Cover that had not begun ends on the day before its start.
+        let (subject, on) = (self.policy.tag(), on.max(policy.terms.starts_on - chrono::Days::new(1)));
+        let died = PolicyEvent::PolicyholderDied {}.on(&subject).with(Record::note(self.reason)?);
+        let ended = policy
+            .last_day()
+            .is_none_or(|last| on < last)
+            .then(|| PolicyEvent::PolicyEnded { on }.on(&subject));
+        Decision::record([died].into_iter().chain(ended))
     }
 }
 

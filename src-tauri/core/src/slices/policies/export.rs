@@ -111,5 +111,7 @@ pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COL
         address.and_then(|address| address.country.as_deref()).into(),
         person.bic.as_ref().map(|bic| bic.as_str()).into(),
         person.mandate_last_used_on.into(),
+        policy.rates.effective_from.filter(|day| *day >= terms.starts_on).into(),
+        terms.collection_day.map(|day| day.to_string()).into(),
     ]
 }

@@ -9,7 +9,7 @@ use crate::{
     payments::methods::keep_mandates_whole,
     sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, Registered, RowFault, Shown},
     slice::{Office, Operation, Progress},
-    slices::runs::{ArrivalEvent, BillArrival},
+    slices::{account::ArrivalEvent, runs::BillArrival},
 };
 use engine::{Cache, Command, Decision, Executor, Facts, Result, Tag};
 use futures::{Stream, StreamExt, TryStreamExt, stream};

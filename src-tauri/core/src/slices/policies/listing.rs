@@ -4,8 +4,9 @@ use super::book::{Entry, Listing, Status};
 use crate::{
     domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Terms},
     sheets::{RowFault, quoted},
+    slices::account::{change_premium, compare},
 };
-use engine::{Command, Decision, Event, Facts, Family, Money, Refusal, Result, Tag};
+use engine::{Command, Date, Decision, Event, Facts, Family, Money, Refusal, Result, Tag};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum ListingRefusal {
@@ -36,7 +37,7 @@ pub struct Listed {
     pub premium: Money,
     /// Whether it records anything, as it also does when the book has only caught up with a correction.
     pub records: bool,
-    /// Its instalments in runs that started before it came.
+    /// The rows of its cover that no run will bill.
     pub arrivals: Vec<Tag>,
 }
 
@@ -64,6 +65,7 @@ impl Command for ImportPolicy<'_> {
         };
         let last = Listing {
             terms: policy.terms.clone(),
+            effective_from: None,
             person: record.imported.as_deref().unwrap_or(person).clone(),
             status: if policy.lapsed_in_book { Status::Lapsed } else { Status::InForce },
         };
@@ -81,12 +83,11 @@ impl Command for ImportPolicy<'_> {
             true => PolicyEvent::PolicyLapsed { imported: true },
             false => PolicyEvent::PolicyReinstated { imported: true },
         });
-        let changed = listing.terms != policy.terms
-            || merged != *person
-            || (status.is_some() && lapsed != policy.lapsed);
         let (subject, premium) = (policy.id.tag(), listing.terms.premium());
-        let happened = terms_events(facts, &policy, listing.terms).chain(status);
-        let mut events: Vec<Event> = happened.map(|event| event.on(&subject)).collect();
+        let mut events = terms_events(facts, &policy, listing.terms, listing.effective_from)?;
+        let changed =
+            !events.is_empty() || merged != *person || (status.is_some() && lapsed != policy.lapsed);
+        events.extend(status.map(|event| event.on(&subject)));
         if listing.person != last.person {
             events.push(person_event(&subject, person, merged, listing.person));
         }
@@ -121,7 +122,7 @@ fn issue(facts: &Facts, id: &PolicyId, listing: Listing) -> Result<Decision<List
         let (id, known) = (quoted(id.as_str()), quoted(known.subject.name()));
         return Err(ListingRefusal::LookAlikePolicyId { id, known }.into());
     }
-    let (Listing { terms, person, status }, subject, schedule) = (listing, id.tag(), schedule?);
+    let (Listing { terms, person, status, .. }, subject, schedule) = (listing, id.tag(), schedule?);
     let (premium, window_closes_at) =
         (terms.premium(), terms.window_closes_at(facts.settings.zone, facts.now));
     let mut events =
@@ -129,28 +130,32 @@ fn issue(facts: &Facts, id: &PolicyId, listing: Listing) -> Result<Decision<List
     events.extend(
         (status == Status::Lapsed).then(|| PolicyEvent::PolicyLapsed { imported: true }.on(&subject)),
     );
-    let missed = match schedule.started().next() {
-        Some(_) => Policy::fold(&facts.stream(&subject)?.followed_by(&events))?,
-        None => None,
-    };
-    let missed = missed.map(|policy| schedule.arrivals(&policy, facts.now)).unwrap_or_default();
+    let missed = if schedule.plan.is_some() { compare(facts, id, &events)? } else { Vec::new() };
     let arrivals = missed.iter().map(|event| event.subject.clone()).collect();
     events.extend(missed);
     Decision::with(events, Listed { effect: Effect::New, premium, records: true, arrivals })
 }
 
-fn terms_events(facts: &Facts, policy: &Policy, terms: Terms) -> impl Iterator<Item = PolicyEvent> + use<> {
-    let Terms { premium_cents, currency, .. } = terms;
-    let premium = (terms.premium() != policy.terms.premium())
-        .then_some(PolicyEvent::PolicyPremiumChanged { premium_cents, currency });
+/// What a known policy records on being given these terms. `effective_from` dates their premium and frequency.
+pub fn terms_events(
+    facts: &Facts,
+    policy: &Policy,
+    mut terms: Terms,
+    effective_from: Option<Date>,
+) -> Result<Vec<Event>> {
+    let mut events = change_premium(facts, policy, &terms, effective_from)?;
+    if events.is_empty() {
+        (terms.premium_cents, terms.frequency) = (policy.terms.premium_cents, policy.terms.frequency);
+    }
     let window_closes_at = match terms.last_cooling_off_day() == policy.terms.last_cooling_off_day() {
         true => policy.window_closes_at,
         false => terms.window_closes_at(facts.settings.zone, facts.now),
     };
-    let others_differ = terms != Terms { premium_cents, currency, ..policy.terms.clone() };
-    premium
-        .into_iter()
-        .chain(others_differ.then_some(PolicyEvent::PolicyTermsChanged { terms, window_closes_at }))
+    let Terms { premium_cents, currency, .. } = terms;
+    if terms != (Terms { premium_cents, currency, ..policy.terms.clone() }) {
+        events.push(PolicyEvent::PolicyTermsChanged { terms, window_closes_at }.on(&policy.id.tag()));
+    }
+    Ok(events)
 }
 
 fn person_event(subject: &Tag, before: &Person, after: Person, listed: Person) -> Event {

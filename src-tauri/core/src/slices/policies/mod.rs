@@ -18,6 +18,8 @@ pub use changes::{ChangePolicy, PolicyChange};
 pub use import::{ImportReport, LatestImport, policy_pages};
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
+#[cfg(test)]
+pub(crate) use listing::terms_events;
 pub use obstacles::Uncollectable;
 pub use preview::ImportPreview;
 

@@ -9,7 +9,7 @@ use crate::{
     payments::{Direction, methods::stop_for},
     registry,
     slice::Office,
-    slices::runs::{BillPolicy, Billed},
+    slices::runs::{BillPolicy, Billed, LookBack},
 };
 use engine::{Cache, Command, Context, Facts, Money, Period, Position, RailName, Reason, Result, Tally};
 use futures::TryStreamExt;
@@ -72,7 +72,13 @@ impl Office {
     pub(crate) async fn uncollectable_in(&self, period: Period) -> Result<Uncollectable> {
         let filter = PolicyFilter { uncollectable: true, ..PolicyFilter::default() };
         let look = |facts: &Facts, id: &PolicyId| {
-            let bill = BillPolicy { policy: id.clone(), period, due_at: facts.now, started: Position::MAX };
+            let bill = BillPolicy {
+                policy: id.clone(),
+                period,
+                due_at: facts.now,
+                started: Position::MAX,
+                looks_back: LookBack::AtNone,
+            };
             Ok(match bill.decide(facts)?.outcome {
                 Billed::Premium(amount) => PolicyRow::of(facts, id)?.obstacle.map(|cause| (amount, cause)),
                 Billed::Excluded(_) | Billed::ArrivedLater => None,

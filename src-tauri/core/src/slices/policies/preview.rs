@@ -5,6 +5,7 @@ use super::{
     export::row,
     obstacles::{Uncollectable, obstacle},
 };
+use crate::slices::account::Effect;
 use crate::{
     domain::{
         COOLING_OFF_DAYS, EventRecords, KnownRail, Person, Policy, PolicyFacts, PolicyId, PolicyStatus,
@@ -12,7 +13,7 @@ use crate::{
     sheets::Value,
     slices::policies::book::COLUMNS,
 };
-use engine::{Event, Facts, Money, Result, Tag};
+use engine::{Event, Facts, Money, Result, Tag, Tally};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -46,6 +47,10 @@ pub struct ImportPreview {
     pub defaults: Vec<DefaultTaken>,
     /// Of the file's policies, as they would be afterwards.
     pub uncollectable: Uncollectable,
+    /// What it charges and credits for cover that is billed already, and what it lists for an admin to bill or not.
+    pub charged: Tally,
+    pub credited: Tally,
+    pub listed: Tally,
 }
 
 /// What one row would do.
@@ -58,6 +63,7 @@ pub struct RowPreview {
     changes: Vec<FieldChange>,
     defaults: Vec<(&'static str, String)>,
     obstacle: Option<String>,
+    effect: Effect,
 }
 
 /// A policy before a row's events and after them.
@@ -113,6 +119,7 @@ impl RowPreview {
             changes,
             defaults: if own.before.is_none() { defaults(facts, entry, &own.policy) } else { Vec::new() },
             obstacle: obstacle(facts, &own.policy, Some(own.person))?,
+            effect: Effect::of(facts, &entry.id, events)?,
         }))
     }
 }
@@ -151,6 +158,12 @@ fn defaults(facts: &Facts, entry: &Entry, policy: &Policy) -> Vec<(&'static str,
 
 impl ImportPreview {
     pub fn add(&mut self, policy: &PolicyId, row: RowPreview) {
+        let Effect { charged, credited, listed } = row.effect;
+        for (sum, amount) in
+            [(&mut self.charged, charged), (&mut self.credited, credited), (&mut self.listed, listed)]
+        {
+            sum.add(i64::from(amount.cents != 0), amount);
+        }
         for change in row.changes {
             *self.changes_by_field.entry(change.field).or_default() += 1;
             self.changes.extend((self.changes.len() < CHANGES_LISTED_MAX).then_some(change));

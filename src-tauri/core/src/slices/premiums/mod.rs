@@ -5,8 +5,8 @@ mod scenarios;
 
 use crate::{
     domain::{
-        DECIDE, Fix, Holder::NotTold, Known, NO_PROVIDER_RESULT, Policy, PolicyEvent, PolicyFacts, Stops,
-        changed_policies,
+        DECIDE, Fix, Holder::NotTold, Known, NO_PROVIDER_RESULT, Policy, PolicyEvent, PolicyFacts,
+        PolicyStatus, Stops, changed_policies,
     },
     payments::{
         COLLECTING, Direction, GapDoubts, Outcome, PREMIUMS, Stage, Transfer, TransferEvent, TransferFacts,
@@ -69,19 +69,24 @@ fn after_a_setback(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
     Ok(events)
 }
 
-/// Each reason why a premium may no longer be owed, unless a person has set it aside.
+/// Each reason why a premium is not simply to be collected, unless a person has set it aside.
 fn doubts(policy: &Policy, premium: &Transfer, context: &Context) -> impl Iterator<Item = &'static str> {
-    let ended = policy.ended_on.is_some_and(|last| last <= context.today());
-    let doubts = premium.cover.map(|cover| {
-        [
-            (ended || policy.last_day().is_some_and(|last| last < cover.to), "policy_ended"),
-            (policy.lapsed, "policy_lapsed"),
-            (policy.cuts_short(cover), "cover_cut_short"),
-            (policy.terms.paid_until.is_some_and(|paid| paid >= cover.from), "cover_already_paid"),
-        ]
-    });
+    let has_ended = policy.standing(context.today()) == PolicyStatus::Ended;
+    // Neither a balance nor a refund that is to be recovered has had an advance notice.
+    let came_back = premium.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
+    let is_in_the_book = premium.cover.is_some_and(|cover| policy.terms.paid_until >= Some(cover.from));
+    let doubts = [
+        (policy.died, "holder_died"),
+        (
+            (has_ended && premium.cover.is_none())
+                || (came_back && policy.refunded_cents > 0 && policy.last_day().is_some()),
+            "policy_ended",
+        ),
+        (policy.lapsed, "policy_lapsed"),
+        (is_in_the_book, "cover_already_paid"),
+    ];
     let stands = |code: &&str| !premium.overruled.iter().any(|known| known == code);
-    doubts.into_iter().flatten().filter_map(|(applies, code)| applies.then_some(code)).filter(stands)
+    doubts.into_iter().filter_map(|(applies, code)| applies.then_some(code)).filter(stands)
 }
 
 /// A person who retries a premium that was a case for one of these doubts has decided that it is owed. The retry
@@ -104,7 +109,7 @@ pub fn overrule_doubts(facts: &Facts, subject: &Tag) -> Result<Vec<Event>> {
     Ok(others.into_iter().map(overruled).collect())
 }
 
-/// A cancellation withdraws what is unsent, a lapse or an ending sends it to a person, and a hold parks it.
+/// A cancellation withdraws what is unsent, a lapse or a death sends it to a person, and a hold parks it.
 /// What is in flight is left to its answer.
 fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option<TransferEvent> {
     let (stage, unknown) = (premium.stage(), premium.open_attempt().is_some());
@@ -126,7 +131,7 @@ fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option
 /// Applies a policy change to its open premiums at once. The veto would catch most of it at the next request, but only
 /// this releases a held premium. Only arrears that fell due during the hold can be waived.
 fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -> Result<Vec<Event>> {
-    let standing = |p: &Policy| (p.cancellation.is_some(), p.lapsed, p.held, p.last_day(), p.terms.rail);
+    let standing = |p: &Policy| (p.cancellation.is_some(), p.lapsed, p.held, p.died, p.terms.rail);
     if standing(before) == standing(after) {
         return Ok(Vec::new());
     }
@@ -165,6 +170,7 @@ fn held_at(facts: &Facts, policy: &Policy) -> Result<Instant> {
 const CAUSES: &[Known] = &[
     ("policy_lapsed", "The policy has lapsed", DECIDE, Fix::Close, NotTold, Stops::Nothing),
     ("policy_ended", "The policy has ended", DECIDE, Fix::Close, NotTold, Stops::Nothing),
+    ("holder_died", "The holder has died", "Claim it from the estate and close the case, or retry to collect it from the account on file.", Fix::Close, NotTold, Stops::Nothing),
     ("cover_already_paid", "The book says this cover is paid", DECIDE, Fix::Close, NotTold, Stops::Nothing),
-    ("cover_cut_short", "The policy ends early in this instalment", "Retry to collect it whole, and have any part that is not owed paid back. Or close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("cover_cut_short", "The policy ends early in this instalment", DECIDE, Fix::Close, NotTold, Stops::Nothing),
 ];

@@ -50,11 +50,10 @@ fn a_cancelled_policy_is_not_charged_again_to_find_out_what_happened() {
 }
 
 #[test]
-fn a_lapse_or_an_ending_sends_it_to_a_person() {
+fn a_lapse_sends_it_to_a_person_and_an_ending_reduces_it() {
     premium_due(terms()).and(change(PolicyChange::Lapse)).a_person_has(&PREMIUM, "policy_lapsed");
-    premium_due(terms())
-        .and(change(PolicyChange::End { on: day("2027-01-10") }))
-        .a_person_has(&PREMIUM, "policy_ended");
+    let ended = premium_due(terms()).and(change(PolicyChange::End { on: day("2027-01-10") }));
+    assert_eq!(next_order(ended, &PREMIUM).amount.cents, 2741);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The two ways in which a person gives money back.
+//! The ways in which a person gives money back.
 
 use super::{pay_back::pay_back, state_refund};
 use crate::{
@@ -24,4 +24,31 @@ pub const ACTIONS: &[ActionKind] = &[
         ..ActionKind::new("refund", "State the refund", Operation::WorkCases, Bulk::Never, state_refund)
     },
     PAY_BACK,
+    ActionKind {
+        explains: "The credit goes back to the accounts that paid it.",
+        danger: true,
+        button: Some(1),
+        not_meant: &["NoCreditToRefund", "HolderHasDied"],
+        ..ActionKind::new(
+            "refund-credit",
+            "Refund",
+            Operation::PayBack,
+            Bulk::Never,
+            super::credits::refund_to_the_payer,
+        )
+    },
+    ActionKind {
+        explains: "The credit is paid to this account.",
+        asks: &[Ask::Account],
+        danger: true,
+        button: Some(1),
+        not_meant: &["NoCreditToRefund", "NoEstate"],
+        ..ActionKind::new(
+            "refund-to-estate",
+            "Refund to the estate",
+            Operation::PayBack,
+            Bulk::Never,
+            super::credits::refund_to_the_estate,
+        )
+    },
 ];

@@ -158,7 +158,12 @@ fn a_refund_that_was_written_off_gave_nothing_back() {
 #[test]
 fn cover_that_was_paid_outside_counts_at_the_premium_of_its_time() {
     let paid_outside = Terms { paid_until: Some(day("2027-01-31")), ..terms() };
-    let raised = PolicyEvent::PolicyPremiumChanged { premium_cents: 85_000, currency: Currency::EUR };
+    let raised = PolicyEvent::PolicyPremiumChanged {
+        premium_cents: 85_000,
+        currency: Currency::EUR,
+        frequency: None,
+        applies: None,
+    };
     let scenario = given([issued(paid_outside)]).at("2027-01-10 09:00").and_given([raised.on(&POLICY)]);
     assert_eq!(scenario.see(|facts| super::kept::most_paid_outside(facts, &facts.policy(&P1)?)), 8500);
 }

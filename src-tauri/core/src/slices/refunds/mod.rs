@@ -2,6 +2,7 @@
 //! A supervisor's pay-back gives money back by the same measure.
 
 mod actions;
+mod credits;
 mod kept;
 #[cfg(test)]
 mod kept_scenarios;
@@ -12,7 +13,7 @@ mod returns;
 mod scenarios;
 
 pub use actions::PAY_BACK;
-pub use kept::{cut_to_what_is_kept, kept_cents};
+pub use kept::kept_cents;
 pub use plan::RefundPlan;
 
 use crate::{
@@ -35,12 +36,20 @@ pub const REFUNDING: Automation = Automation::new("refunds");
 
 pub static SLICE: Slice = Slice {
     events: &[Events::of::<RefundEvent>()],
-    subjects: &[SubjectKind {
-        kind: "policy",
-        words: SubjectWords::named("The policy"),
-        row: refund_row,
-        closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
-    }],
+    subjects: &[
+        SubjectKind {
+            kind: "credit",
+            words: SubjectWords::named("The credit"),
+            row: credits::credit_row,
+            closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
+        },
+        SubjectKind {
+            kind: "policy",
+            words: SubjectWords::named("The policy"),
+            row: refund_row,
+            closed_by_hand: &[Closing::SettledElsewhere, Closing::WrittenOff],
+        },
+    ],
     lists: &[TodoList {
         list: REFUNDS,
         kind: "refund",
@@ -56,14 +65,20 @@ pub static SLICE: Slice = Slice {
         vec![Arc::new(Deciding {
             automation: REFUNDING,
             queue: TO_ISSUE,
-            decide: |facts, policy| IssueCoolingOffRefund(policy.name().parse()?).decide(facts),
+            decide: |facts, subject| match subject.policy() {
+                Some(policy) => IssueCoolingOffRefund(policy).decide(facts),
+                None => credits::look_again(facts, subject),
+            },
         })]
     },
     reactions: &[Reaction::always(returns::after_a_setback)],
     vetoes: &[Veto { direction: Direction::PayOut, objects: returns::veto }],
     actions: actions::ACTIONS,
     causes: CAUSES,
-    duties: &[("PolicyCancelledInCoolingOff", &["CoolingOffRefundCompleted", "CoolingOffNothingToRefund"])],
+    duties: &[
+        ("PolicyCancelledInCoolingOff", &["CoolingOffRefundCompleted", "CoolingOffNothingToRefund"]),
+        ("CreditAwaitsRefund", &["CreditSettled"]),
+    ],
     ..Slice::NOTHING
 };
 
@@ -87,6 +102,14 @@ pub enum RefundRefusal {
     MoreThanKept(Money),
     #[error("by its premiums, at most {0} was paid outside Owed and has not gone back yet")]
     MoreThanPaid(Money),
+    #[error("this is not a credit that waits to be refunded")]
+    NoCreditToRefund,
+    #[error("the holder has died, so the refund goes to the estate's account")]
+    HolderHasDied,
+    #[error("no death is on record, so the refund goes to the account that paid")]
+    NoEstate,
+    #[error("it is more than Owed collected and still keeps. Pay it another way, then close the case")]
+    CreditNotCollected,
 }
 
 impl Refusal for RefundRefusal {}
@@ -227,4 +250,6 @@ const CAUSES: &[Known] = &[
     ("more_than_paid", "Withdrawn, as it is more than is left of what was paid", "Money went back another way before it left. Pay back what is still owed, if anything, then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("refunded_and_returned", "Refunded, and then taken back as well", "Unless the payout was withdrawn before it left, recover the money from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund, NotTold, Stops::Nothing),
+    ("credit_to_refund", "A credit that no premium will use up", "Check the policy's account, then refund it.", Fix::Action("refund-credit"), NotTold, Stops::Nothing),
+    ("estate_account_needed", "A credit of a holder who has died", "Check the policy's account, ask the estate for its bank account, and refund it there.", Fix::Action("refund-to-estate"), NotTold, Stops::Nothing),
 ];

@@ -2,15 +2,12 @@
 
 use super::{RefundRefusal, kept::kept_cents};
 use crate::{
-    domain::{Policy, PolicyFacts, RefundWait, SubjectIds},
+    domain::{AccountEvent, Policy, PolicyFacts, RefundWait, SubjectIds},
     payments::{LostActsFacts, Outcome, Payout, Stage, Transfer, TransferFacts},
-    slices::{
-        bank_files::may_have_come_back,
-        runs::{ArrivalEvent, GapFacts},
-    },
+    slices::{account::ArrivalEvent, bank_files::may_have_come_back, runs::GapFacts},
 };
 use chrono::Days;
-use engine::{Closing, Facts, Instant, Result, Stream, Tag, business_days_after};
+use engine::{Closing, Facts, Instant, Period, Result, Stream, Tag, business_days_after};
 
 #[derive(Debug, Default)]
 pub struct RefundPlan {
@@ -51,6 +48,7 @@ impl RefundPlan {
         }
         // A book that only repeats what Owed collected says nothing new.
         plan.paid_outside |= policy.terms.paid_until.is_some_and(|paid| paid > collected_until);
+        plan.paid_outside |= begins_before_any_run(facts, policy)?;
         let concerning = facts.concerning(&policy.id)?;
         for (premium, _) in &plan.kept {
             if may_have_come_back(&premium.subject, &concerning)? {
@@ -77,12 +75,34 @@ pub(super) fn refundable_from(facts: &Facts, premium: &Transfer) -> Instant {
     }
 }
 
+/// The last period before Owed's runs. Until one has started, cover counts only as far as the cooling-off window.
+pub(super) fn last_period_before_runs(facts: &Facts, policy: &Policy) -> Result<Period> {
+    let (schedule, window) = (facts.schedule()?, Period::of(policy.terms.last_cooling_off_day()));
+    let planned = schedule.plan.map_or(Period::of(facts.today()), |(first, _)| first.plus(-1));
+    Ok(schedule.started().next().map_or(planned.min(window), |first| first.plus(-1)))
+}
+
+/// Such cover may have been billed elsewhere, unless an admin has had Owed charge it.
+fn begins_before_any_run(facts: &Facts, policy: &Policy) -> Result<bool> {
+    let start = policy.terms.starts_on;
+    let is_charged =
+        facts.stream(&policy.id.tag())?.of().flatten().any(
+            |(_, entry)| matches!(entry, AccountEvent::CoverCharged { cover, .. } if cover.from <= start),
+        );
+    Ok(!is_charged
+        && start < facts.today()
+        && Period::of(start) <= last_period_before_runs(facts, policy)?
+        && (facts.schedule()?.plan.is_some() || start < facts.settings.day(facts.stamp(policy.issued)?.at)))
+}
+
 /// An instalment that Owed did not bill although it was owed, as that of a policy that joined late.
 pub(super) fn may_be_paid_elsewhere(collection: &Stream) -> Result<bool> {
-    Ok(matches!(
-        ArrivalEvent::latest(collection)?,
-        Some(ArrivalEvent::PolicyJoinedLate { .. } | ArrivalEvent::ArrivalNotBilled { exclusion: None })
-    ))
+    let joined_late =
+        matches!(collection.of().flatten().next(), Some((_, ArrivalEvent::PolicyJoinedLate { .. })));
+    Ok(ArrivalEvent::latest(collection)?.is_some_and(|latest| {
+        (joined_late && latest.awaits_an_admin())
+            || matches!(latest, ArrivalEvent::ArrivalNotBilled { exclusion: None, .. })
+    }))
 }
 
 /// `payout-refund-P1-2027-01`, `payout-payback-P1-2027-01-2`

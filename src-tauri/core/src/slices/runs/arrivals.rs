@@ -3,39 +3,34 @@
 
 use super::{
     ARRIVALS, RunRefusal,
-    arrival_events::ArrivalEvent,
-    billing::{as_before_the_restore, covers_near, premium},
+    bill::{as_before_the_restore, premium},
 };
 use crate::{
-    domain::{
-        Exclusion, Policy, PolicyEvent, PolicyFacts, Record, RunProgress, SubjectIds, changed_policies,
-        month_tags,
-    },
+    domain::{Exclusion, PolicyFacts, Record, SubjectIds, month_tags},
     payments::{LostActsFacts, Premium, TransferEvent},
     slice::{Act, ActionKind, Bulk, Operation::RunCollections, ReasonRule},
+    slices::account::{Account, ArrivalEvent, compare},
 };
 use engine::{
-    Command, Decision, Event, Facts, Family, Money, Reason, Result, Role, Stream, Tag, deadline,
-    store::{Queue, Row, State},
+    Command, Decision, Facts, Family, Money, Reason, Result, Role, Stream, Tag, deadline,
+    store::{Lane, Queue, Row, State},
 };
 
 pub(super) const TO_BILL: Queue = Queue::named("arrivals");
-const HOURS_TO_DECIDE: i64 = 7 * 24;
+pub(super) const HOURS_TO_DECIDE: i64 = 7 * 24;
 
 const ON_ARRIVALS: Bulk = Bulk::Lists(&[ARRIVALS]);
 
 pub const ACTIONS: &[ActionKind] = &[
     ActionKind {
-        explains: "The instalment is collected. Make sure that it was not billed elsewhere.",
+        explains: "The cover is billed and collected. Make sure that it was not billed elsewhere.",
         reason: ReasonRule::NotAsked,
         button: Some(1),
         not_meant: &["NotAnArrival"],
-        ..ActionKind::new("bill", "Bill", RunCollections, ON_ARRIVALS, |facts, act| {
-            BillArrival { subject: act.subject.clone() }.decide(facts)
-        })
+        ..ActionKind::new("bill", "Bill", RunCollections, ON_ARRIVALS, bill)
     },
     ActionKind {
-        explains: "The instalment is never collected by Owed.",
+        explains: "The cover is waived, and never collected by Owed.",
         button: Some(1),
         not_meant: &["NotAnArrival"],
         ..ActionKind::new("do-not-bill", "Do not bill", RunCollections, ON_ARRIVALS, dismiss)
@@ -63,11 +58,16 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
             ArrivalEvent::FirstPremiumOwed { amount, at } => Some(to_bill(amount, at)),
             ArrivalEvent::BillingFailed { at } => Some(to_bill(Money::NONE, at)),
             ArrivalEvent::PolicyJoinedLate { amount, at } => Some(to_decide(amount, at)),
-            ArrivalEvent::InstalmentLeftOut { why, amount, at } => {
+            ArrivalEvent::InstalmentListedAgain { amount, at } => row.map(|row: Row| match row.lane {
+                Lane::Closed => Row { reason: row.reason, ..to_decide(amount, at) },
+                _ => Row { amount, ..row },
+            }),
+            ArrivalEvent::InstalmentLeftOut { why, amount, at, terms_lost } => {
                 let code = match why {
+                    _ if terms_lost => "terms_lost",
                     Exclusion::PartlyPaid => "partly_paid",
-                    Exclusion::NotDue => "terms_lost",
-                    _ => "reinstated",
+                    Exclusion::Lapsed | Exclusion::Ended => "reinstated",
+                    _ => "cover_not_billed",
                 };
                 Some(Row { reason: Some(Reason::new(code)), ..to_decide(amount, at) })
             }
@@ -75,44 +75,6 @@ pub fn arrival_row(stream: &Stream) -> Result<Option<Row>> {
         };
     }
     Ok(row.filter(|_| stream.of::<TransferEvent>().next().is_none()))
-}
-
-/// The instalments that runs passed over while a policy was lapsed or ended, and that a change makes due again.
-fn left_out_meanwhile(facts: &Facts, before: &Policy, policy: &Policy) -> Result<Vec<Event>> {
-    let runs_longer = before.last_day().is_some_and(|was| policy.last_day().is_none_or(|last| last > was));
-    if policy.lapsed || !(before.lapsed || runs_longer) {
-        return Ok(Vec::new());
-    }
-    let stream = facts.stream(&policy.id.tag())?;
-    let lapses = stream.of().flatten().filter(|(_, it)| matches!(it, PolicyEvent::PolicyLapsed { .. }));
-    let (lapsed, schedule) = (lapses.last().map_or(0, |(event, _)| event.position), facts.schedule()?);
-    let runs = facts.streams(schedule.started().map(RunProgress::subject));
-    let collections = facts.streams(schedule.started().map(|period| policy.id.collection(period)));
-    let (amount, at, mut events) = (policy.terms.premium(), facts.now, Vec::new());
-    for ((period, run), collection) in schedule.started().zip(runs?).zip(collections?) {
-        let started = schedule.runs[&period].started.unwrap_or_default();
-        let progress = RunProgress::fold(&run)?;
-        let passed = progress.finished || progress.through.as_ref() >= Some(&policy.id);
-        let (why, since) = match before.instalment(period, &[]) {
-            Err(Exclusion::Lapsed) => (Exclusion::Lapsed, lapsed),
-            Err(Exclusion::Ended) => (Exclusion::Ended, 0),
-            _ => continue,
-        };
-        let event = match started > policy.issued {
-            _ if !collection.events.is_empty() => continue,
-            true if passed && run.events.last().is_some_and(|last| last.position > since) => {
-                ArrivalEvent::InstalmentLeftOut { why, amount, at }
-            }
-            false if schedule.started().next_back() == Some(period) => {
-                ArrivalEvent::PolicyJoinedLate { amount, at }
-            }
-            _ => continue,
-        };
-        if policy.instalment(period, &covers_near(facts, policy, period)?).is_ok() {
-            events.push(event.on(&collection.tag));
-        }
-    }
-    Ok(events)
 }
 
 pub struct BillArrival {
@@ -130,45 +92,48 @@ impl Command for BillArrival {
             Some(arrival) => arrival.awaits_an_admin(),
         };
         by_an_admin.then(|| facts.actor.require(&[Role::Admin])).transpose()?;
-        let policy = facts.policy(&policy)?;
-        if by_an_admin && facts.has_lost_its_instalments(&policy)? {
+        let account = Account::of(facts, &policy, &[])?;
+        let policy = &account.policy;
+        if by_an_admin && facts.has_lost_its_instalments(policy)? {
             return Err(RunRefusal::TermsLostInRestore.into());
         }
         let due_at = facts.schedule()?.runs.get(&period).map_or(facts.now, |run| run.due_at.max(facts.now));
-        let billed = covers_near(facts, &policy, period)?;
-        let whole = policy.instalment(period, &billed).map(|cover| (cover, policy.terms.premium()));
-        let rest = |why| policy.unpaid_rest(period, &billed).filter(|_| by_an_admin).ok_or(why);
-        let owed = whole.or_else(rest).map(|(cover, amount)| Premium {
-            amount_cents: amount.cents,
-            ..premium(facts, &policy, cover, due_at)
-        });
-        let lost = as_before_the_restore(facts, &policy, period, &billed, due_at)?
-            .filter(|_| !by_an_admin || owed.is_err());
-        Decision::record([match lost.map_or(owed, Ok) {
+        let owed = account.to_bill(policy, period, by_an_admin);
+        let owed = owed.map(|owed| premium(facts, policy, period, Some(owed.cover), owed.cents, due_at));
+        let lost =
+            as_before_the_restore(facts, &account, period, due_at)?.filter(|_| !by_an_admin || owed.is_err());
+        let mut events = vec![match lost.map_or(owed, Ok) {
             Ok(premium) => {
                 let late_at = deadline(premium.late_at, 0);
                 let mut fell_due = TransferEvent::FellDue(Premium { late_at, ..premium }).on(&self.subject);
                 fell_due.tags.push(month_tags::billed_late(period));
                 fell_due
             }
-            Err(why) => ArrivalEvent::ArrivalNotBilled { exclusion: Some(why) }.on(&self.subject),
-        }])
+            Err(why) => {
+                ArrivalEvent::ArrivalNotBilled { exclusion: Some(why), cover: None }.on(&self.subject)
+            }
+        }];
+        events.extend(compare(facts, &policy.id, &events)?);
+        Decision::record(events)
+    }
+}
+
+fn bill(facts: &Facts, act: &Act) -> Result<Decision> {
+    match act.subject.kind() {
+        "cover" => super::differences::decide(facts, act, true),
+        _ => BillArrival { subject: act.subject.clone() }.decide(facts),
     }
 }
 
 fn dismiss(facts: &Facts, act: &Act) -> Result<Decision> {
-    if !ArrivalEvent::latest(&facts.stream(act.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin) {
-        return Err(RunRefusal::NotAnArrival.into());
+    if act.subject.kind() == "cover" {
+        return super::differences::decide(facts, act, false);
     }
-    Decision::record([ArrivalEvent::ArrivalNotBilled { exclusion: None }
-        .on(act.subject)
-        .with(Record::note(act.reason)?)])
-}
-
-pub(super) fn after_a_change(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
-    let mut events = Vec::new();
-    for (before, after) in changed_policies(facts, decided)? {
-        events.extend(left_out_meanwhile(facts, &before, &after)?);
-    }
-    Ok(events)
+    let is_listed =
+        ArrivalEvent::latest(&facts.stream(act.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin);
+    let instalment = act.subject.policy().zip(act.subject.period()).filter(|_| is_listed);
+    let (policy, period) = instalment.ok_or(RunRefusal::NotAnArrival)?;
+    let cover = Account::of(facts, &policy, &[])?.listed_in(period);
+    let dismissed = ArrivalEvent::ArrivalNotBilled { exclusion: None, cover };
+    Decision::record([dismissed.on(act.subject).with(Record::note(act.reason)?)])
 }

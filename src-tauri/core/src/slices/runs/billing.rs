@@ -1,17 +1,16 @@
 //! Billing a run's policies, a page at a time. A preview makes the same decisions and stores none.
 
-use super::{RunRefusal, arrival_events::ArrivalEvent, gap::GapFacts};
-use crate::{
-    domain::{
-        Billing, Cover, Exclusion, GRACE_HOURS, KnownRail, Policy, PolicyFacts, PolicyId, RunEvent,
-        RunProgress, SubjectIds, periods_near,
-    },
-    payments::{LostActsFacts, Premium, Transfer, TransferEvent},
+use super::{
+    RunRefusal,
+    bill::{BillPolicy, Billed, LookBack},
 };
-use chrono::TimeDelta;
+use crate::{
+    domain::{Billing, PolicyFacts, PolicyId, RunEvent, RunProgress, SubjectIds},
+    slices::account::ArrivalEvent,
+};
 use engine::{
-    Cache, Command, Decision, Error, ErrorKind, Executor, Facts, Family, Instant, Money, Period, Position,
-    Result, Tag, business_days_after, faults, store::Loaded,
+    Cache, Command, Decision, Error, ErrorKind, Executor, Facts, Family, Instant, Period, Position, Result,
+    Tag, faults, store::Loaded,
 };
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use tokio_util::sync::CancellationToken;
@@ -22,114 +21,12 @@ const PAGES_AT_ONCE: usize = 3;
 /// A commit takes a few milliseconds however small it is.
 const PAGES_PER_PROGRESS: usize = 8;
 
-pub struct BillPolicy {
-    pub policy: PolicyId,
-    pub period: Period,
-    pub due_at: Instant,
-    /// The position at which the run started. Policies issued later are arrivals, and it skips them.
-    pub started: Position,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Billed {
-    Premium(Money),
-    Excluded(Exclusion),
-    ArrivedLater,
-}
-
-impl Command for BillPolicy {
-    type Outcome = Billed;
-
-    fn decide(&self, facts: &Facts) -> Result<Decision<Billed>> {
-        let (policy, subject) = (facts.policy(&self.policy)?, self.policy.collection(self.period));
-        if policy.issued > self.started {
-            return Decision::with([], Billed::ArrivedLater);
-        }
-        let stream = facts.stream(&subject)?;
-        if let Some((_, &ArrivalEvent::InstalmentLeftOut { why, .. })) = stream.of().next().transpose()? {
-            return Decision::with([], Billed::Excluded(why));
-        } else if let Some(billed) = Transfer::fold(&stream)? {
-            return Decision::with([], Billed::Premium(billed.amount));
-        } else if facts.has_lost_its_instalments(&policy)? {
-            let (why, amount) = (Exclusion::NotDue, policy.terms.premium());
-            let left_out = ArrivalEvent::InstalmentLeftOut { why, amount, at: facts.now };
-            return Decision::with([left_out.on(&subject)], Billed::Excluded(why));
-        }
-        let billed = covers_near(facts, &policy, self.period)?;
-        if let Some(premium) = as_before_the_restore(facts, &policy, self.period, &billed, self.due_at)? {
-            let amount = Money::new(premium.amount_cents, premium.currency);
-            return Decision::with([TransferEvent::FellDue(premium).on(&subject)], Billed::Premium(amount));
-        }
-        match policy.instalment(self.period, &billed) {
-            Ok(cover) => {
-                let fell_due = TransferEvent::FellDue(premium(facts, &policy, cover, self.due_at));
-                Decision::with([fell_due.on(&subject)], Billed::Premium(policy.terms.premium()))
-            }
-            Err(why) => {
-                let rest = (why == Exclusion::PartlyPaid)
-                    .then(|| policy.unpaid_rest(self.period, &billed))
-                    .flatten();
-                let left_out =
-                    rest.map(|(_, amount)| ArrivalEvent::InstalmentLeftOut { why, amount, at: facts.now });
-                Decision::with(left_out.map(|event| event.on(&subject)), Billed::Excluded(why))
-            }
-        }
-    }
-}
-
-/// The premium that a run which was lost in a restore may have billed. A cancellation, a lapse or another rail that
-/// was entered since takes effect only once its first rail has said whether it was collected.
-pub(super) fn as_before_the_restore(
-    facts: &Facts,
-    policy: &Policy,
-    period: Period,
-    billed: &[Cover],
-    due_at: Instant,
-) -> Result<Option<Premium>> {
-    let states = facts.policy_since_the_gap(policy, period, due_at)?;
-    let mut owed = states.iter().filter_map(|state| Some((state, state.instalment(period, billed).ok()?)));
-    let (Some(first), latest) = (owed.next(), owed.next_back()) else { return Ok(None) };
-    let (latest, cover) = latest.unwrap_or(first);
-    let mut billed_as = latest.clone();
-    billed_as.terms.rail = first.0.terms.rail;
-    Ok(Some(premium(facts, &billed_as, cover, due_at)))
-}
-
-/// Only a rescheduled policy has its other periods read, so the cost of a run does not grow with the book's age.
-pub(super) fn covers_near(facts: &Facts, policy: &Policy, period: Period) -> Result<Vec<Cover>> {
-    let mut billed = Vec::new();
-    if policy.rescheduled {
-        for stream in facts.streams(periods_near(period).map(|other| policy.id.collection(other)))? {
-            billed.extend(Transfer::fold(&stream)?.and_then(|premium| premium.cover));
-        }
-    }
-    Ok(billed)
-}
-
-pub(super) fn premium(facts: &Facts, policy: &Policy, cover: Cover, due_at: Instant) -> Premium {
-    let rail = policy.terms.rail.or(facts.default_rail);
-    let arrives_at = business_days_after(
-        facts.settings.zone,
-        due_at,
-        rail.map_or(0, |rail| rail.terms().business_days_normal),
-    );
-    Premium {
-        amount_cents: policy.terms.premium_cents,
-        currency: policy.terms.currency,
-        due_at,
-        late_at: arrives_at + TimeDelta::hours(facts.settings.number(&GRACE_HOURS)),
-        cover,
-        rail: policy.terms.rail,
-        // A bank file names the day on which to collect, and has to be at the bank before then.
-        send_at: (rail.is_some_and(KnownRail::goes_by_file) && facts.now < due_at).then_some(facts.now),
-    }
-}
-
 #[derive(Clone, Copy)]
 struct Pass {
     period: Period,
     due_at: Instant,
     started: Position,
+    looks_back: LookBack,
     dry_run: bool,
 }
 
@@ -162,11 +59,11 @@ impl Pass {
     }
 
     async fn page(self, executor: Executor, policies: Vec<(Tag, Loaded)>) -> Result<Page> {
-        let Self { period, due_at, started, dry_run } = self;
+        let Self { period, due_at, started, looks_back, dry_run } = self;
         let bills: Vec<BillPolicy> = policies
             .iter()
             .filter_map(|(subject, _)| subject.policy())
-            .map(|policy| BillPolicy { policy, period, due_at, started })
+            .map(|policy| BillPolicy { policy, period, due_at, started, looks_back })
             .collect();
         let collections: Vec<Tag> = bills.iter().map(|bill| bill.policy.collection(period)).collect();
         let mut cache = Cache::of(executor.store.neighbours(&collections).await?);
@@ -266,8 +163,9 @@ pub async fn bill_run(executor: &Executor, period: Period, stop: &CancellationTo
     else {
         return Ok(());
     };
-    let pages =
-        Pass { period, due_at, started, dry_run: false }.pages(executor, through.as_ref().map(PolicyId::tag));
+    let looks_back = executor.view(|facts| LookBack::of(facts, period)).await?;
+    let pages = Pass { period, due_at, started, looks_back, dry_run: false }
+        .pages(executor, through.as_ref().map(PolicyId::tag));
     let (mut pages, mut cache) = (pages.fuse().boxed(), Cache::default());
     while !stop.is_cancelled() {
         let mut page: Option<Page> = None;
@@ -295,7 +193,13 @@ pub async fn preview_run(
     period: Period,
     progress: &(dyn Fn(i64) + Sync),
 ) -> Result<Billing> {
-    let pass = Pass { period, due_at: executor.context().await?.now, started: Position::MAX, dry_run: true };
+    let pass = Pass {
+        period,
+        due_at: executor.context().await?.now,
+        started: Position::MAX,
+        looks_back: LookBack::AtNone,
+        dry_run: true,
+    };
     let (mut pages, mut billing) = (pass.pages(executor, None).boxed(), Billing::default());
     while let Some(page) = pages.try_next().await? {
         billing.merge(&page.part);

@@ -1,9 +1,9 @@
 //! Billing after a restore, where a run may have been lost with the time that the store has forgotten.
 
-use super::arrival_events::ArrivalEvent;
 use crate::{
     domain::{KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
     payments::{GapDoubts, RestoreDoubts, Transfer},
+    slices::account::ArrivalEvent,
 };
 use easy_ext::ext;
 use engine::{Facts, Instant, Period, Result, Stream};

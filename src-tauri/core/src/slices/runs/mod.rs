@@ -1,8 +1,9 @@
 //! Runs due: the monthly schedule, starting a run, and billing its policies.
 
-mod arrival_events;
 mod arrivals;
+mod bill;
 mod billing;
+mod differences;
 mod gap;
 mod office;
 #[cfg(test)]
@@ -10,9 +11,9 @@ mod scenarios;
 mod schedule;
 mod start;
 
-pub use arrival_events::ArrivalEvent;
 pub use arrivals::BillArrival;
-pub use billing::{BillPolicy, Billed, preview_run};
+pub use bill::{BillPolicy, Billed, LookBack};
+pub use billing::preview_run;
 pub use gap::GapFacts;
 pub use schedule::{SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};
@@ -25,8 +26,8 @@ use async_trait::async_trait;
 use billing::bill_run;
 use chrono::TimeDelta;
 use engine::{
-    Automation, BatchLimits, Context, Events, Executor, Faults, List, Processor, Reaction, Refusal, Result,
-    Stream, Tag, faults,
+    Automation, BatchLimits, Context, Events, Executor, Faults, List, Processor, Refusal, Result, Stream,
+    Tag, faults,
     store::{Queue, Row, State},
 };
 use schedule::ScheduleComingRuns;
@@ -38,13 +39,19 @@ pub const ARRIVALS: List = List::new("arrivals");
 pub const STARTING_RUNS: Automation = Automation::new("runs");
 
 pub static SLICE: Slice = Slice {
-    events: &[Events::of::<RunEvent>(), Events::of::<ArrivalEvent>()],
+    events: &[Events::of::<RunEvent>()],
     subjects: &[
         SubjectKind { kind: "run", words: SubjectWords::named("The run"), row: run_row, closed_by_hand: &[] },
         SubjectKind {
             kind: "collection",
             words: SubjectWords::named("The premium"),
             row: arrivals::arrival_row,
+            closed_by_hand: &[],
+        },
+        SubjectKind {
+            kind: "cover",
+            words: SubjectWords::named("The cover"),
+            row: differences::differences_row,
             closed_by_hand: &[],
         },
     ],
@@ -73,7 +80,6 @@ pub static SLICE: Slice = Slice {
     // Billing sends nothing, and after a restore it brings back the premiums that are to be traced.
     automation: Some(AutomationKind { name: STARTING_RUNS, paused_by_a_restore: false }),
     processors: |_| vec![Arc::new(RunProcessor)],
-    reactions: &[Reaction::always(arrivals::after_a_change)],
     actions: arrivals::ACTIONS,
     causes: CAUSES,
     duties: &[
@@ -81,6 +87,8 @@ pub static SLICE: Slice = Slice {
         ("FirstPremiumOwed", &["PremiumFellDue", "ArrivalNotBilled"]),
         ("PolicyJoinedLate", &["PremiumFellDue", "ArrivalNotBilled"]),
         ("InstalmentLeftOut", &["PremiumFellDue", "ArrivalNotBilled"]),
+        ("InstalmentListedAgain", &["PremiumFellDue", "ArrivalNotBilled"]),
+        ("DifferencesListed", &["DifferencesCleared"]),
         ("BillingFailed", &["PremiumFellDue", "ArrivalNotBilled"]),
     ],
     ..Slice::NOTHING
@@ -165,6 +173,7 @@ impl Processor for RunProcessor {
     }
 
     async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
+        crate::slices::account::open_accounts(executor, context).await?;
         let paused = context.settings.paused.contains(&STARTING_RUNS);
         if paused || run_lead_days(&context.settings, &context.rails) == 0 {
             return Ok(());
@@ -197,4 +206,6 @@ impl Processor for RunProcessor {
 const CAUSES: &[Known] = &[
     ("partly_paid", "Paid in part before Owed had it", "Bill the remaining days pro rata, or decide not to.", Fix::Close, NotTold, Stops::Nothing),
     ("reinstated", "Fell due while the policy was lapsed or ended", "Bill it if cover was restored for that time, or decide not to.", Fix::Close, NotTold, Stops::Nothing),
+    ("cover_not_billed", "Its terms changed after its run", "Bill it unless it was billed elsewhere, or decide not to.", Fix::Close, NotTold, Stops::Nothing),
+    ("cover_differs", "What was billed differs from the terms", "Bill it, and the difference goes on the next collection. If it was dealt with elsewhere, decide not to.", Fix::Close, NotTold, Stops::Nothing),
 ];

@@ -1,12 +1,12 @@
 use super::{
     STARTING_RUNS,
     arrivals::BillArrival,
-    billing::Billed,
+    bill::Billed,
     schedule::{ScheduleComingRuns, SetSchedule},
     start::Start,
 };
 use crate::{
-    domain::{Exclusion, Frequency, PolicyEvent, PolicyFacts, Terms},
+    domain::{Exclusion, Frequency, PolicyEvent, Terms},
     payments::TransferFacts,
     scenario::*,
     slice::Action,
@@ -44,9 +44,9 @@ fn cover_billed(mut scenario: Scenario, months: std::ops::RangeInclusive<u32>) -
 
 /// The policy is issued now, with what its arrival records.
 fn arrives(scenario: Scenario, terms: Terms) -> crate::scenario::Then<()> {
-    scenario
-        .and_given([issued(terms)])
-        .when(|facts: &Facts| Decision::record(facts.schedule()?.arrivals(&facts.policy(&P1)?, facts.now)))
+    let issue = [issued(terms)];
+    let missed = scenario.see(|facts| crate::slices::account::compare(facts, &P1, &issue));
+    scenario.and_given(issue).when(|_: &Facts| Decision::record(missed.clone()))
 }
 
 fn bill_arrival() -> impl Command {
@@ -191,7 +191,12 @@ fn a_run_never_bills_an_earlier_instalment() {
 
 #[test]
 fn a_new_premium_changes_nothing_that_is_billed() {
-    let dearer = PolicyEvent::PolicyPremiumChanged { premium_cents: 9900, currency: terms().currency };
+    let dearer = PolicyEvent::PolicyPremiumChanged {
+        premium_cents: 9900,
+        currency: terms().currency,
+        frequency: None,
+        applies: None,
+    };
     assert_eq!(next_order(premium_due(terms()).and_given([dearer.on(&POLICY)]), &PREMIUM).amount.cents, 8500);
 }
 

@@ -80,7 +80,7 @@ impl Command for SetSchedule {
         }
 
         // Runs that have started are kept. The new plan decides all later ones.
-        let mut new = Schedule { plan: Some((from, day)), runs: old.runs.clone() };
+        let mut new = Schedule { plan: Some((from, day)), ..old.clone() };
         new.runs.retain(|&period, run| run.started.is_some() || (period >= from && Some(period) < started));
         new.runs.extend(missing_runs(&new, &facts.settings, now));
         let changed: Vec<_> =

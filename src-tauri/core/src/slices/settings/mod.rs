@@ -71,9 +71,14 @@ impl Command for CreateStore {
         }
         let (rehearsal, demo) = (self.kind != StoreKind::Live, self.kind == StoreKind::Demo);
         let (store_id, time_zone) = (self.store_id.clone(), self.time_zone.clone());
-        Decision::record([
-            SettingsEvent::StoreCreated { store_id, rehearsal, demo, time_zone }.on(&Settings::subject())
-        ])
+        Decision::record([SettingsEvent::StoreCreated {
+            store_id,
+            rehearsal,
+            demo,
+            time_zone,
+            keeps_accounts: true,
+        }
+        .on(&Settings::subject())])
     }
 }
 

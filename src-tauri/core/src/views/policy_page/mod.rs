@@ -8,13 +8,10 @@ use super::{
 use crate::{
     domain::{Cover, Frequency, Policy, PolicyFacts, PolicyId, PolicyStatus},
     payments::{Stage, Transfer, TransferFacts},
-    slices::{cooling_off::COOLING_OFF, refunds::kept_cents},
+    slices::{account::NextPremium, cooling_off::COOLING_OFF, refunds::kept_cents},
 };
 use engine::{Date, Facts, Money, RailName, Result, Tag, day_in_words, store::Lane};
 use serde::Serialize;
-
-/// A yearly policy that starts in a year has its first instalment within this many months.
-const MONTHS_AHEAD: i32 = 24;
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -75,7 +72,7 @@ pub fn policy_view(facts: &Facts, id: &PolicyId) -> Result<PolicyView> {
     let rows = premiums.iter().map(|line| &line.row).chain(&other_rows);
     let mut next: Vec<String> =
         rows.filter(|row| row.lane != Lane::Closed).map(|row| what_comes_next(facts, row)).collect();
-    next.push(next_instalment(facts, &policy, &premiums)?);
+    next.push(next_instalment(facts, &policy)?);
     other_rows.retain(|row| row.list != COOLING_OFF || row.lane == Lane::Attention);
     Ok(PolicyView {
         id: id.clone(),
@@ -99,21 +96,17 @@ pub fn policy_view(facts: &Facts, id: &PolicyId) -> Result<PolicyView> {
     })
 }
 
-fn next_instalment(facts: &Facts, policy: &Policy, premiums: &[PremiumLine]) -> Result<String> {
+fn next_instalment(facts: &Facts, policy: &Policy) -> Result<String> {
     let schedule = facts.schedule()?;
     let waiting = schedule.runs.iter().find(|(_, run)| run.started.is_none()).map(|(period, _)| *period);
     let (Some((_, day)), Some(first)) = (schedule.plan, waiting) else {
         return Ok("No runs are scheduled, so nothing is billed.".into());
     };
-    let billed: Vec<Cover> =
-        premiums.iter().filter(|_| policy.rescheduled).filter_map(|line| line.cover).collect();
-    let mut periods = first.through(first.plus(MONTHS_AHEAD));
-    Ok(match periods.find(|&period| policy.instalment(period, &billed).is_ok()) {
+    Ok(match crate::slices::account::next_premium(facts, policy, first, day)? {
         None => "No further premium will be billed.".into(),
-        Some(period) => format!(
-            "The next premium, {}, is billed by the {period} run, due on {}.{}",
-            policy.terms.premium(),
-            day_in_words(period.day(day)),
+        Some(NextPremium { period, due_on, amount }) => format!(
+            "The next premium, {amount}, is billed by the {period} run, due on {}.{}",
+            day_in_words(due_on),
             if policy.held { " It waits there while the policy is on hold." } else { "" }
         ),
     })

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     domain::month_tags,
     payments::{PREMIUMS, TransferEvent},
-    slices::runs::{ARRIVALS, ArrivalEvent},
+    slices::{account::ArrivalEvent, runs::ARRIVALS},
     views::lists::policy_count,
 };
 use engine::{LIKENESS, Money, Result, Tally, store::Total};

@@ -1,6 +1,6 @@
 //! What a timeline leads with, and what it folds away.
 
-use crate::payments::{Direction, Transfer, TransferEvent};
+use crate::payments::{Direction, Transfer, TransferEvent, TransferFacts};
 use engine::{Event, Facts, Money, Result, Tag};
 use serde::Serialize;
 
@@ -28,7 +28,10 @@ pub(super) fn movement(facts: &Facts, event: &Event) -> Result<Option<EntryMoney
     };
     let (way, cents) = match happened {
         TransferEvent::Paid { amount_cents, .. } => (forth, Some(*amount_cents)),
-        TransferEvent::Returned { .. } => (back, None),
+        TransferEvent::Returned { attempt, .. } => {
+            let transfer = facts.transfer(&event.subject).ok();
+            (back, transfer.and_then(|transfer| Some(transfer.attempt(*attempt)?.cents)))
+        }
         TransferEvent::WrittenOff { .. }
         | TransferEvent::Withdrawn { .. }
         | TransferEvent::SettledElsewhere { .. } => (Way::Closed, None),

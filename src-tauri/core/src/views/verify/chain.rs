@@ -45,7 +45,10 @@ impl Verifier<'_> {
         if self.noted.as_ref().is_some_and(|noted| commit.digest.starts_with(noted)) {
             self.result.noted_position = Some(commit.last_position);
         }
-        events.iter().for_each(|event| self.promises.in_order(event));
+        for event in events {
+            self.promises.in_order(event);
+            self.covers.in_order(event, commit);
+        }
     }
 
     async fn end_of_chain(&mut self, tags: i64) -> Result<Option<Finding>, Halt> {

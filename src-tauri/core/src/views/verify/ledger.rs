@@ -43,7 +43,7 @@ impl Ledger {
     }
 
     pub fn is_outstanding(&self) -> bool {
-        self.owed_cents.is_some() && self.standing.is_empty() && !self.closed
+        self.owed_cents.is_some_and(|cents| cents > 0) && self.standing.is_empty() && !self.closed
     }
 
     /// Of a stated refund that was sent. Until then, one that is too large is still withdrawn.
@@ -102,6 +102,7 @@ impl Ledger {
                 self.most_paid_cents = self.most_paid_cents.max(amount_cents);
             }
             ClaimCorrected { amount } => self.amendment = Some(Some(amount.cents)),
+            Adjusted { amount } => self.owed_cents = Some(amount.cents),
             ClaimWithdrawn {} => self.amendment = Some(None),
             StatedNotPaid { .. } => (self.in_flight, self.in_doubt) = (None, None),
             SettledElsewhere {} => self.closed = true,

@@ -2,6 +2,7 @@
 //! a page at a time, changes nothing, and stops at the first thing that is wrong.
 
 mod chain;
+mod cover;
 mod ledger;
 mod promises;
 mod records;
@@ -12,6 +13,7 @@ use crate::{
     payments::HighWaterMarks,
     slice::{Office, Operation, Progress},
 };
+use cover::Covers;
 use engine::{
     Application, Error, Invalid, Position, Result, Stream, Tag,
     store::{Lane, Loaded, Replay, Snapshot, Store, StoredRow, row_of},
@@ -38,6 +40,7 @@ pub enum Breach {
     ListsDiffer,
     MovedTwice,
     OwedVanished,
+    CoverUnaccounted,
     Unexplained,
 }
 
@@ -59,6 +62,9 @@ impl Finding {
             }
             Breach::StoreWentBack => {
                 "If it was restored, let a worker run: it pauses the store and asks the rails. If not, find out who removed its latest commits."
+            }
+            Breach::CoverUnaccounted => {
+                "Compare the policy's account with its terms. Any change to its start, end or premium compares them again."
             }
             Breach::ErasureUnfinished => "Erase this policy's holder again.",
             Breach::ChainBroken
@@ -141,6 +147,7 @@ struct Verifier<'a> {
     application: &'a Application,
     noted: Option<String>,
     promises: Promises,
+    covers: Covers,
     records: Records,
     result: Verification,
     progress: Progress<'a>,
@@ -162,6 +169,7 @@ pub async fn verify(store: &Store, noted: Option<&str>, progress: Progress<'_>) 
         application: store.application,
         noted,
         promises: Promises::default(),
+        covers: Covers::default(),
         records: Records::default(),
         result,
         progress,
@@ -179,6 +187,7 @@ impl Verifier<'_> {
         self.records.all_explained(&mut self.snapshot).await?;
         self.replay().await?;
         self.result.paid_twice = self.promises.across_subjects(&mut self.snapshot).await?;
+        self.covers.check(&mut self.snapshot, &self.promises.given_back_cents).await?;
         Ok(())
     }
 

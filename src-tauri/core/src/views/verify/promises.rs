@@ -23,7 +23,7 @@ pub(super) struct Promises {
     set_aside: Map<Period, i64>,
     paid_twice: BTreeSet<Tag>,
     with_a_case: BTreeSet<Tag>,
-    given_back_cents: BTreeMap<Tag, i64>,
+    pub given_back_cents: BTreeMap<Tag, i64>,
     stated_cents: BTreeMap<PolicyId, i64>,
 }
 

@@ -31,7 +31,9 @@ pub(super) async fn check(
         }
     }
     let (mut most_cents, mut billed) = (0_i64, Vec::new());
-    let mut elsewhere_until = runs.first().map(|first| first.plus(-1));
+    // Until a run has started, any cover up to the end of cooling-off may have been paid elsewhere.
+    let without_runs = terms.iter().map(|terms| Period::of(terms.last_cooling_off_day())).max();
+    let mut elsewhere_until = runs.first().map(|first| first.plus(-1)).or(without_runs);
     for (&period, collection) in runs.iter().zip(&subjects) {
         let stream = streams[collection].stream(collection);
         let ledger = Ledger::of(&stream)?;

@@ -63,12 +63,12 @@ async fn a_new_email_address_is_no_fix_for_a_closed_account() {
 }
 
 #[tokio::test]
-async fn a_retry_says_beforehand_that_the_policy_has_ended_since() {
+async fn a_retry_says_beforehand_that_the_policy_has_lapsed_since() {
     let (office, gateway) = with_a_case("refused_by_customer").await;
-    confirmed(&office, end_on("2026-12-31")).await;
+    confirmed(&office, change(PolicyChange::Lapse)).await;
     let form = Form::open(&office, on(JANUARY, RETRY)).await;
     assert_eq!(form.money(), ["Stays owed, with a person, 85.00 EUR: Premium for January 2027"]);
-    assert!(form.send(false).await.unwrap().message.ends_with("went to a person: The policy has ended."));
+    assert!(form.send(false).await.unwrap().message.ends_with("went to a person: The policy has lapsed."));
     office.work_once().await.unwrap();
     assert!(gateway.moved(Kind::Charge).is_empty());
 }

@@ -75,10 +75,10 @@ async fn waiving_gives_up_just_the_arrears_of_the_hold(database: Database) {
     confirmed(&office, change(PolicyChange::Hold)).await;
     office.work_at("2027-02-01T06:00:00Z").await;
     office.work_at("2027-03-01T06:00:00Z").await;
-    // An end inside March, since taken back, leaves that premium with a person.
+    // An end inside March, since taken back, leaves that premium as it was.
     confirmed(&office, end_on("2027-03-20")).await;
     confirmed(&office, change(PolicyChange::RemoveEnd)).await;
-    assert_eq!(state(&office, "collection-P1-2027-03").await, State::NeedsAttention);
+    assert_eq!(state(&office, "collection-P1-2027-03").await, State::Held);
 
     let form = Form::open(&office, change(PolicyChange::Release { waive_arrears: true })).await;
     assert_eq!(
@@ -178,21 +178,16 @@ async fn a_message_tells_what_was_recorded(database: Database) {
 
 async fn a_retry_on_an_ended_policy_is_collected(database: Database) {
     let (office, gateway) = insurer(database).await;
-    confirmed(&office, end_on("2027-01-10")).await;
-    office.work_at("2027-01-15T06:00:00Z").await;
+    office.clock.set(at("2027-01-15T06:00:00Z"));
+    confirmed(&office, change(PolicyChange::Died { on: "2027-01-10".parse().unwrap() })).await;
+    office.work_once().await.unwrap();
     confirmed(&office, change(PolicyChange::Lapse)).await;
     let retry = Action::retry(None, false);
     let cases = Selection::Matching { filter: Filter::cases() };
     let in_bulk = office.plan_bulk(&cases, retry.clone(), &|_, _| ()).await.unwrap().report;
     assert_eq!(in_bulk.refused.causes[0].0.code, "SecondDoubt");
     let form = Form::open(&office, on(JANUARY, retry)).await;
-    assert_eq!(
-        form.shows.remarks,
-        [
-            "The policy has lapsed. It is collected all the same.",
-            "The policy ends early in this instalment. It is collected all the same."
-        ]
-    );
+    assert_eq!(form.shows.remarks, ["The policy has lapsed. It is collected all the same."]);
     form.send(false).await.unwrap();
     office.work_once().await.unwrap();
     assert_eq!((state(&office, JANUARY).await, gateway.moved(Kind::Charge).len()), (State::Paid, 1));

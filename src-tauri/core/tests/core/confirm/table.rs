@@ -153,6 +153,7 @@ impl World {
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
                 self.me.work_at(RUN).await
             }
+            "refund-credit" | "refund-to-estate" => self.me.work_at(RUN).await,
             _ => self.with_a_case().await,
         }
         let (january, snooze) =
@@ -174,6 +175,14 @@ impl World {
                 self.me.work_at(RUN).await;
                 return policy("P1").tag();
             }
+            "refund-credit" => {
+                confirmed(&self.me, end_on("2026-12-31")).await;
+                return subject("credit-P1-1");
+            }
+            "refund-to-estate" => {
+                confirmed(&self.me, change(PolicyChange::Died { on: "2027-01-01".parse().unwrap() })).await;
+                return subject("credit-P1-1");
+            }
             "posted" | "do-not-send" => return subject(WARNING),
             "lapse" | "keep-in-force" => {
                 act(&self.me, &subject(WARNING), Action::named("posted")).await;
@@ -190,6 +199,7 @@ fn action(kind: &'static str) -> Action {
     match kind {
         "correct-and-retry" => Action::retry(Some(iban(OTHER_IBAN)), false),
         "refund" => Action { amount_cents: Some(8500), account: Some(iban(IBAN)), ..Action::named("refund") },
+        "refund-to-estate" => Action { account: Some(iban(OTHER_IBAN)), ..Action::named(kind) },
         "pick" => Action { payment: Some(JANUARY.into()), ..Action::named("pick") },
         "postpone" => Action { date: Some("2027-01-20".parse().unwrap()), ..Action::named("postpone") },
         "pay-back" => Action { amount_cents: Some(1000), ..Action::named("pay-back") },

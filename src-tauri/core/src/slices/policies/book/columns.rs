@@ -78,6 +78,8 @@ columns! {
     BIC = usual::BIC;
     MANDATE_LAST_USED_ON = Column::optional("mandate_last_used_on", Holds::Date,
         "mandatelastused mandatelastuse lastcollectiondate lastdebitdate");
+    EFFECTIVE_FROM = Column::optional("effective_from", Holds::Date, "premiumeffectivefrom premiumfrom premiumvalidfrom");
+    COLLECTION_DAY = Column::optional("collection_day", Holds::Text, "debitday billingday einzugstag jourdeprelevement incassodag");
 }
 
 /// A bare number is not among them: 12 may be twelve months or twelve times a year.

@@ -2,7 +2,7 @@
 
 use super::columns::{self, *};
 use crate::{
-    domain::{Address, Bic, Frequency, Iban, Person, PolicyId, Terms, checked_email, country},
+    domain::{Address, Bic, CollectionDay, Frequency, Iban, Person, PolicyId, Terms, checked_email, country},
     registry,
     sheets::{Amount, Column, Registered, Row, RowFault},
 };
@@ -48,6 +48,8 @@ pub enum Status {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Listing {
     pub terms: Terms,
+    /// The day from which its premium and frequency count.
+    pub effective_from: Option<Date>,
     pub person: Person,
     pub status: Status,
 }
@@ -94,6 +96,8 @@ struct Cells {
     cooling_off_ends_on: Stated<Date>,
     mandate_signed_on: Stated<Date>,
     mandate_last_used_on: Stated<Date>,
+    effective_from: Option<Date>,
+    collection_day: Stated<CollectionDay>,
     texts: Box<str>,
 }
 
@@ -158,7 +162,7 @@ impl Entry {
         self.cells.mandate_last_used_on.apply(&mut person.mandate_last_used_on);
         person.address = (address != Address::default()).then(|| address.into());
         let status = self.cells.status.or(last.map(|last| last.status)).unwrap_or_default();
-        Ok(Listing { terms, person, status })
+        Ok(Listing { terms, effective_from: self.cells.effective_from, person, status })
     }
 
     /// A mandate is neither signed nor used in the future.
@@ -217,6 +221,11 @@ impl Entry {
         cells.paid_until.apply(&mut terms.paid_until);
         cells.ends_on.apply(&mut terms.ends_on);
         cells.cooling_off_ends_on.apply(&mut terms.cooling_off_ends_on);
+        cells.collection_day.apply(&mut terms.collection_day);
+        if let Some(day) = cells.effective_from.filter(|day| *day < terms.starts_on).map(day_in_words) {
+            let start = day_in_words(terms.starts_on);
+            return Err(self.fault(EFFECTIVE_FROM, format!("{day} is before the policy starts on {start}")));
+        }
         // Ending on the day before the start means that there never was cover.
         match terms.ends_on.filter(|end| (terms.starts_on - *end).num_days() > 1).map(day_in_words) {
             Some(end) => {
@@ -260,6 +269,9 @@ impl Reader<'_> {
             Ok(Some(never)) if never.year() >= NEVER_FROM_YEAR => Stated::Removed,
             _ => self.stated(ENDS_ON, || day(row, ENDS_ON)),
         };
+        let effective_from = self.note(day(row, EFFECTIVE_FROM)).flatten();
+        let collection_day =
+            self.stated(COLLECTION_DAY, || row.parsed(COLLECTION_DAY, str::parse::<CollectionDay>));
         let texts = self.texts();
         let ((premium, currency), starts_on) = (premium?, starts_on?);
         Some(Cells {
@@ -275,6 +287,8 @@ impl Reader<'_> {
             cooling_off_ends_on,
             mandate_signed_on,
             mandate_last_used_on,
+            effective_from,
+            collection_day,
             texts,
         })
     }

@@ -46,7 +46,7 @@ fn the_example_and_the_template_are_good_books() {
 
 #[test]
 fn a_row_becomes_terms_a_person_and_a_status() {
-    let Listing { terms, person, status } = listing(
+    let Listing { terms, person, status, .. } = listing(
         "Currency,Payment frequency,Status,Rail,IBAN,E-mail,City,Country,End date,Agent",
         "chf,Half Yearly,Lapsed,SEPA,de89 3704 0044 0532 0130 00,ada@example.com,Bern,Schweiz,9999-12-31,x",
         None,

@@ -1,0 +1,121 @@
+//! Charges and credits beside a policy's premiums. They lie on the policy's own subject, so that a run learns of a
+//! balance without a further read.
+
+use super::instalment::Cover;
+use chrono_tz::Tz;
+use engine::{
+    BY_ADMIN, BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind, Money, Period, Tag,
+};
+use serde::{Deserialize, Serialize};
+
+/// An amount above zero is owed to the insurer, and one below zero to the holder.
+#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
+#[serde(rename_all_fields = "camelCase")]
+pub enum AccountEvent {
+    /// Cover that was billed now costs this much more.
+    CoverRepriced {
+        cover: Cover,
+        amount: Money,
+    },
+    /// An admin bills days that no run did.
+    CoverCharged {
+        cover: Cover,
+        amount: Money,
+    },
+    /// An admin lets go of days that no run billed, or of a difference on days that one did.
+    CoverWaived {
+        cover: Cover,
+        amount: Money,
+    },
+    ChargeAdded {
+        amount: Money,
+    },
+    CreditAdded {
+        amount: Money,
+    },
+    ReturnFeePassedOn {
+        period: Period,
+        amount: Money,
+    },
+    /// This much of the balance is now part of a period's premium.
+    BalanceCarried {
+        period: Period,
+        amount: Money,
+    },
+    /// Payouts were opened for a credit, or with an amount below zero, withdrawn.
+    CreditRefunded {
+        amount: Money,
+    },
+    /// A person closed the case of a credit, as paid another way or written off.
+    CreditClosed {
+        amount: Money,
+        written_off: bool,
+    },
+}
+
+impl AccountEvent {
+    /// What it adds to the balance that is in no premium or payout yet.
+    pub fn cents(&self) -> i64 {
+        use AccountEvent::*;
+        match self {
+            CoverWaived { .. } => 0,
+            BalanceCarried { amount, .. } => -amount.cents,
+            CoverRepriced { amount, .. }
+            | CoverCharged { amount, .. }
+            | ChargeAdded { amount }
+            | CreditAdded { amount }
+            | ReturnFeePassedOn { amount, .. }
+            | CreditRefunded { amount }
+            | CreditClosed { amount, .. } => amount.cents,
+        }
+    }
+}
+
+impl Family for AccountEvent {
+    const KINDS: &'static [Kind] = &[
+        Kind::new("CoverRepriced", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("CoverCharged", &["policy"], BY_ADMIN),
+        Kind::new("CoverWaived", &["policy"], BY_ADMIN),
+        Kind::new("ChargeAdded", &["policy"], BY_STAFF),
+        Kind::new("CreditAdded", &["policy"], BY_SUPERVISOR),
+        Kind::new("ReturnFeePassedOn", &["policy"], BY_WORKER),
+        Kind::new("BalanceCarried", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("CreditRefunded", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("CreditClosed", &["policy"], BY_STAFF),
+    ];
+
+    fn sentence(&self, _: &Tag, _: Tz) -> String {
+        use AccountEvent::*;
+        let size = |amount: &Money| Money { cents: amount.cents.abs(), ..*amount };
+        match self {
+            CoverRepriced { cover, amount } => {
+                let way = if amount.cents > 0 { "charged" } else { "credited" };
+                format!("{} was {way} for the cover {cover}.", size(amount))
+            }
+            CoverCharged { cover, amount } => {
+                format!("{amount} was charged for the cover {cover}, which no run had billed.")
+            }
+            CoverWaived { cover, amount } => {
+                let way = if amount.cents < 0 { "credit" } else { "bill" };
+                format!("It was decided not to {way} {} for the cover {cover}.", size(amount))
+            }
+            ChargeAdded { amount } => format!("A charge of {amount} was added."),
+            CreditAdded { amount } => format!("A credit of {} was added.", size(amount)),
+            ReturnFeePassedOn { period, amount } => {
+                format!("The bank's fee of {amount} for the return of the {period} premium was passed on.")
+            }
+            BalanceCarried { period, amount } if amount.cents > 0 => {
+                format!("{amount} is collected with the {period} premium.")
+            }
+            BalanceCarried { period, amount } => {
+                format!("{} was set against the {period} premium.", size(amount))
+            }
+            CreditRefunded { amount } if amount.cents > 0 => format!("A credit of {amount} is refunded."),
+            CreditRefunded { amount } => {
+                format!("{} is a credit again, as its refund did not leave.", size(amount))
+            }
+            CreditClosed { amount, written_off: true } => format!("A credit of {amount} was written off."),
+            CreditClosed { amount, .. } => format!("A credit of {amount} was refunded outside Owed."),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! What a run bills one policy. For nearly all, the policy's own events say so.
+
+use super::gap::GapFacts;
+use crate::{
+    domain::{
+        AccountEvent, Cover, Exclusion, GRACE_HOURS, KnownRail, Policy, PolicyFacts, PolicyId, RUN_HOUR,
+        run_lead_days,
+    },
+    payments::{LostActsFacts, Premium, Transfer, TransferEvent},
+    slices::account::{Account, ArrivalEvent, Difference, assumes_takeover, compare},
+};
+use chrono::{Days, TimeDelta};
+use engine::{
+    Command, Date, Decision, Facts, Family, Instant, Money, Period, Position, Result, Tag,
+    business_days_after, local_time,
+};
+
+pub struct BillPolicy {
+    pub policy: PolicyId,
+    pub period: Period,
+    pub due_at: Instant,
+    /// The position at which the run started. Policies issued later are arrivals, and it skips them.
+    pub started: Position,
+    pub looks_back: LookBack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Billed {
+    Premium(Money),
+    Excluded(Exclusion),
+    ArrivedLater,
+}
+
+/// The policies that may have cover which the schedule has passed over.
+#[derive(Clone, Copy, Debug)]
+pub enum LookBack {
+    AtNone,
+    /// It is the first run of a store that was created on this day.
+    AtEarlierCover(Date),
+    AtAll,
+}
+
+impl LookBack {
+    pub fn of(facts: &Facts, period: Period) -> Result<Self> {
+        let schedule = facts.schedule()?;
+        let started = schedule.runs.get(&period).and_then(|run| run.started).unwrap_or(Position::MAX);
+        let previous = schedule.runs.values().filter_map(|run| run.started).filter(|it| *it < started).max();
+        Ok(match schedule.runs.range(..period).next_back() {
+            _ if schedule.replanned > previous.unwrap_or(0) => Self::AtAll,
+            None => Self::AtEarlierCover(facts.settings.day(facts.stamp(1)?.at)),
+            Some((before, _)) if before.plus(1) == period => Self::AtNone,
+            Some(_) => Self::AtAll,
+        })
+    }
+
+    fn takes_in(self, policy: &Policy, period: Period) -> bool {
+        let Self::AtEarlierCover(created) = self else { return matches!(self, Self::AtAll) };
+        let first_unpaid = policy.terms.paid_until.map_or(policy.terms.starts_on, |paid| paid + Days::new(1));
+        !assumes_takeover(&policy.terms, created) && first_unpaid < policy.first_day_from(period)
+    }
+}
+
+impl Command for BillPolicy {
+    type Outcome = Billed;
+
+    fn decide(&self, facts: &Facts) -> Result<Decision<Billed>> {
+        let (policy, subject) = (facts.policy(&self.policy)?, self.policy.collection(self.period));
+        if policy.issued > self.started {
+            return Decision::with([], Billed::ArrivedLater);
+        }
+        let stream = facts.stream(&subject)?;
+        let known = match stream.of().next().transpose()? {
+            Some((_, &ArrivalEvent::InstalmentLeftOut { why, .. })) => Some(Billed::Excluded(why)),
+            _ => Transfer::fold(&stream)?
+                .map(|it| Billed::Premium(Money { cents: it.billed_cents, ..it.amount })),
+        };
+        let looks_back = self.looks_back.takes_in(&policy, self.period);
+        if let Some(known) = known {
+            return Decision::with([], known);
+        } else if facts.has_lost_its_instalments(&policy)? {
+            let (why, amount) = (Exclusion::NotDue, policy.terms.premium());
+            let left_out = ArrivalEvent::InstalmentLeftOut { why, amount, at: facts.now, terms_lost: true };
+            return Decision::with([left_out.on(&subject)], Billed::Excluded(why));
+        }
+        let instalment = policy.instalment(self.period);
+        if looks_back
+            || !policy.is_plain_in(self.period)
+            || instalment == Err(Exclusion::PartlyPaid)
+            || facts.policy_since_the_gap(&policy, self.period, self.due_at)?.len() > 1
+        {
+            return self.with_its_account(facts, &subject);
+        }
+        match instalment {
+            Ok(cover) => {
+                let premium =
+                    premium(facts, &policy, self.period, Some(cover), policy.price(cover), self.due_at);
+                let amount = Money::new(premium.amount_cents, premium.currency);
+                Decision::with([TransferEvent::FellDue(premium).on(&subject)], Billed::Premium(amount))
+            }
+            Err(why) => Decision::with([], Billed::Excluded(why)),
+        }
+    }
+}
+
+impl BillPolicy {
+    fn with_its_account(&self, facts: &Facts, subject: &Tag) -> Result<Decision<Billed>> {
+        let (account, period) = (Account::of(facts, &self.policy, &[])?, self.period);
+        let policy = &account.policy;
+        let balance = match policy.balance_cents {
+            cents if cents > 0 && crate::registry::charges_are_deferred(facts, policy)? => 0,
+            cents => cents,
+        };
+        let owed = match as_before_the_restore(facts, &account, period, self.due_at)? {
+            Some(premium) => Ok(premium),
+            None => match account.to_bill(policy, period, false) {
+                Ok(owed) => Ok(premium(facts, policy, period, Some(owed.cover), owed.cents, self.due_at)),
+                Err(why) if balance > 0 && policy.bills_a_balance_alone(period, why) => {
+                    Ok(premium(facts, policy, period, None, 0, self.due_at))
+                }
+                Err(why) => Err(why),
+            },
+        };
+        let (mut events, outcome) = match owed {
+            Err(why) => (Vec::new(), Billed::Excluded(why)),
+            Ok(premium) => {
+                let carried = Money::new(balance.max(-premium.amount_cents), premium.currency);
+                let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
+                let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
+                let entry = AccountEvent::BalanceCarried { period, amount: carried };
+                let entry = (carried.cents != 0).then(|| entry.on(&self.policy.tag()));
+                (
+                    [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(entry).collect(),
+                    Billed::Premium(amount),
+                )
+            }
+        };
+        events.extend(compare(facts, &self.policy, &events)?);
+        Decision::with(events, outcome)
+    }
+}
+
+/// The premium that a run which was lost in a restore may have billed. A cancellation, a lapse or another rail that
+/// was entered since takes effect only once its first rail has said whether it was collected.
+pub(super) fn as_before_the_restore(
+    facts: &Facts,
+    account: &Account,
+    period: Period,
+    due_at: Instant,
+) -> Result<Option<Premium>> {
+    let states = facts.policy_since_the_gap(&account.policy, period, due_at)?;
+    let mut owed =
+        states.iter().filter_map(|state| Some((state, account.to_bill(state, period, false).ok()?)));
+    let (Some(first), latest) = (owed.next(), owed.next_back()) else { return Ok(None) };
+    let (latest, Difference { cover, cents }) = latest.unwrap_or(first);
+    let mut billed_as = latest.clone();
+    billed_as.terms.rail = first.0.terms.rail;
+    Ok(Some(premium(facts, &billed_as, period, Some(cover), cents, due_at)))
+}
+
+/// It is due on the policy's own collection day, and never before `earliest`.
+pub(super) fn premium(
+    facts: &Facts,
+    policy: &Policy,
+    period: Period,
+    cover: Option<Cover>,
+    amount_cents: i64,
+    earliest: Instant,
+) -> Premium {
+    let (settings, rail) = (&facts.settings, policy.terms.rail.or(facts.default_rail));
+    let own_day = policy.terms.collection_day.map(|day| day.due_on(period, settings.day(earliest), cover));
+    let due_at = own_day.map_or(earliest, |day| local_time(settings.zone, day, RUN_HOUR).max(earliest));
+    let arrives_at =
+        business_days_after(settings.zone, due_at, rail.map_or(0, |rail| rail.terms().business_days_normal));
+    // A bank file names the day on which to collect, and has to be at the bank before then.
+    let send_at =
+        (rail.is_some_and(KnownRail::goes_by_file) && facts.now < due_at).then(|| match due_at > earliest {
+            true => business_days_after(settings.zone, due_at, -run_lead_days(settings, &facts.rails))
+                .max(facts.now),
+            false => facts.now,
+        });
+    Premium {
+        amount_cents,
+        carried_cents: 0,
+        currency: policy.terms.currency,
+        due_at,
+        late_at: arrives_at + TimeDelta::hours(settings.number(&GRACE_HOURS)),
+        cover,
+        rail: policy.terms.rail,
+        send_at,
+    }
+}
