@@ -22,6 +22,8 @@ pub struct Column {
     pub name: &'static str,
     pub holds: Holds,
     pub required: bool,
+    /// It is required, but not in a file of changes to what is known.
+    pub only_if_new: bool,
     /// Other headers for it.
     pub aliases: &'static str,
     pub words: fn() -> Words,
@@ -44,11 +46,15 @@ pub enum Signs {
 
 impl Column {
     pub const fn required(name: &'static str, holds: Holds, aliases: &'static str) -> Self {
-        Self { name, holds, required: true, aliases, words: || &[], signs: None }
+        Self { name, holds, required: true, only_if_new: false, aliases, words: || &[], signs: None }
     }
 
     pub const fn optional(name: &'static str, holds: Holds, aliases: &'static str) -> Self {
         Self { required: false, ..Self::required(name, holds, aliases) }
+    }
+
+    pub const fn only_if_new(self) -> Self {
+        Self { only_if_new: true, ..self }
     }
 
     pub const fn one_of(self, words: fn() -> Words) -> Self {

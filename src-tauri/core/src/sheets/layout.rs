@@ -31,6 +31,9 @@ pub struct Layout {
     pub question: Option<String>,
     /// The numbers and texts of the file's first lines, any of which can be made the header.
     pub first_lines: Vec<(u32, String)>,
+    /// It names known entries with what has changed, and so says nothing of those that it lacks.
+    #[serde(skip)]
+    pub lists_changes: bool,
     /// Lines above the header that look like rows.
     #[serde(skip)]
     pub rows_above: Vec<u32>,
@@ -74,7 +77,7 @@ impl Layout {
     ) -> Self {
         let lacking = |required: bool| {
             (columns.iter().zip(&matching.places))
-                .filter(|(column, place)| place.is_none() && column.required == required)
+                .filter(|(column, place)| place.is_none() && matching.requires(column) == required)
                 .map(|(column, _)| column.name.into())
                 .collect()
         };
@@ -97,6 +100,7 @@ impl Layout {
             headings: (0..matching.headers.len()).filter(in_use).map(heading).collect(),
             missing: lacking(true),
             absent: lacking(false),
+            lists_changes: matching.fit.lists_changes,
             words: unmatched.words(options),
             to_remember: matching.to_remember(columns, options),
             ..Self::default()

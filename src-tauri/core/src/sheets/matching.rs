@@ -30,6 +30,8 @@ pub(super) struct Matching {
 pub(super) struct Fit {
     /// Every required column has a header, if perhaps more than one.
     pub complete: bool,
+    /// It lacks only columns that a new entry needs. No header is unknown, so none can be such a column after all.
+    pub lists_changes: bool,
     /// It has a cell for each required column, as few titles have.
     wide: bool,
     /// It holds no amount or date. So a row whose product is called "Premium" never outranks unknown headers.
@@ -37,6 +39,12 @@ pub(super) struct Fit {
     required_found: usize,
     found: usize,
     filled: usize,
+}
+
+impl Fit {
+    pub fn is_usable(self) -> bool {
+        self.complete || self.lists_changes
+    }
 }
 
 impl Matching {
@@ -52,13 +60,20 @@ impl Matching {
                 let (first, second) = (quoted(&headers[first].label), quoted(&headers[second].label));
                 fault.get_or_insert(FileRefusal::AmbiguousColumns { column: column.name, first, second });
             } else if best.is_empty() && column.required {
-                missing.push(column.name);
+                missing.push(column);
             }
         }
         let filled: Vec<&str> = headers.iter().map(|it| &*it.text).filter(|it| !it.is_empty()).collect();
         let required = columns.iter().filter(|column| column.required).count();
+        let is_known =
+            |at: usize| headers[at].text.is_empty() || said[at].is_some() || places.contains(&Some(at));
+        let lists_changes = !missing.is_empty()
+            && missing.iter().all(|column| column.only_if_new)
+            && found > 1
+            && (0..headers.len()).all(is_known);
         let fit = Fit {
             complete: missing.is_empty(),
+            lists_changes,
             wide: filled.len() >= required,
             only_words: !line.cells.iter().any(|cell| is_amount(cell) || is_date(cell)),
             required_found: required - missing.len(),
@@ -68,13 +83,18 @@ impl Matching {
         let amount_heads_amounts = (columns.iter().zip(&places)).any(|(column, at)| {
             column.holds == Holds::Amount && at.is_some_and(|at| is_amount(line.cell(at)))
         });
-        if looks_like_a_row(line, columns) && (amount_heads_amounts || !fit.complete) {
+        if looks_like_a_row(line, columns) && (amount_heads_amounts || !fit.is_usable()) {
             fault = Some(FileRefusal::NoHeader(line.number));
-        } else if !fit.complete && !matches!(fault, Some(FileRefusal::UnknownHeader(_))) {
-            let (missing, found) = (missing.join(", "), quoted_list(filled));
+        } else if !fit.is_usable() && !matches!(fault, Some(FileRefusal::UnknownHeader(_))) {
+            let names: Vec<&str> = missing.iter().map(|column| column.name).collect();
+            let (missing, found) = (names.join(", "), quoted_list(filled));
             fault = Some(FileRefusal::MissingColumns { missing, line: line.number, found });
         }
         Self { line: line.clone(), headers, said, places, fault, fit }
+    }
+
+    pub fn requires(&self, column: &Column) -> bool {
+        column.required && !(column.only_if_new && self.fit.lists_changes)
     }
 
     pub fn header_of(&self, column: usize) -> Option<&Header> {

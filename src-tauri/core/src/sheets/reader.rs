@@ -179,18 +179,24 @@ impl Found {
             // Under the wrong separator a sound file can look broken, so this counts only if none fits.
             failure = failure.or(scanned.err());
             let Some(matching) = header else { continue };
-            suitable.extend(source.sheets().get(table).filter(|_| matching.fit.complete).cloned());
+            let sheet = source.sheets().get(table).filter(|_| matching.fit.is_usable());
+            suitable.extend(sheet.map(|name| (name.clone(), matching.fit.complete)));
             if best.as_ref().is_none_or(|(_, best)| matching.fit > best.fit) {
                 best = Some((table, matching));
             }
         }
-        let Some((table, matching)) = best.filter(|(_, best)| best.fit.complete || failure.is_none()) else {
+        let Some((table, matching)) = best.filter(|(_, best)| best.fit.is_usable() || failure.is_none())
+        else {
             let nothing = options.header_line.map_or(FileRefusal::EmptyFile, FileRefusal::UnknownLine);
             return Err(failure.unwrap_or(nothing.into()));
         };
+        suitable.retain(|(_, complete)| *complete == matching.fit.complete);
         let (sheet, question) = match suitable.len() {
             0 | 1 => (source.sheets().get(table).cloned(), matching.fault.clone()),
-            _ => (None, Some(FileRefusal::SeveralSheets(quoted_list(suitable.iter().map(String::as_str))))),
+            _ => (
+                None,
+                Some(FileRefusal::SeveralSheets(quoted_list(suitable.iter().map(|(name, _)| name.as_str())))),
+            ),
         };
         Ok(Self { source, table, matching, sheet, question })
     }

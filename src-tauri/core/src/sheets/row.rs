@@ -132,6 +132,15 @@ impl Row<'_> {
         value.ok_or_else(|| self.fault(column, "it is empty, but is required"))
     }
 
+    /// As [`Self::needed`], unless this file may leave the column out.
+    pub fn if_needed<T>(&self, column: usize, value: Option<T>) -> Result<Option<T>, RowFault> {
+        if self.requires(column) { self.needed(column, value).map(Some) } else { Ok(value) }
+    }
+
+    fn requires(&self, column: usize) -> bool {
+        self.table.matching.requires(&self.table.columns[column])
+    }
+
     fn cell(&self, column: usize) -> Result<&Cell, RowFault> {
         let Some(place) = self.table.matching.places[column] else { return Ok(&Cell::Empty) };
         if let Some(width) = self.width.filter(|width| self.line.cells.len() > *width) {
@@ -145,9 +154,7 @@ impl Row<'_> {
         match self.line.cell(place) {
             Cell::Error(text) => failed(text),
             Cell::Text(text) if FORMULA_ERRORS.contains(&&**text) => failed(text),
-            Cell::Text(text) if !self.table.columns[column].required && is_placeholder(text) => {
-                Ok(&Cell::Empty)
-            }
+            Cell::Text(text) if !self.requires(column) && is_placeholder(text) => Ok(&Cell::Empty),
             cell => Ok(cell),
         }
     }

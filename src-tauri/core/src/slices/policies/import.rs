@@ -73,6 +73,9 @@ pub fn policy_pages(store: &Store) -> impl Stream<Item = Result<Vec<Policy>>> + 
 }
 
 pub async fn absent_from(book: &Book, executor: &Executor) -> Result<AbsentPolicies> {
+    if book.layout.lists_changes {
+        return Ok(AbsentPolicies::default());
+    }
     let (today, mut absent) = (executor.context().await?.today(), AbsentPolicies::default());
     let mut pages = std::pin::pin!(policy_pages(&executor.store));
     while let Some(page) = pages.try_next().await? {
@@ -96,6 +99,8 @@ impl Command for RecordImport<'_> {
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let &ImportReport { new, changed, unchanged, ref refused, ref absent, .. } = self.0;
         let latest = ImportEvent::latest(&facts.stream(&ImportEvent::subject())?)?;
+        // What the latest whole book lacked still holds after a file of changes.
+        let absent = latest.filter(|_| self.0.layout.lists_changes).map_or(absent, |(_, before)| before);
         if new + changed == 0 && latest.is_some_and(|(_, before)| before == absent) {
             return Decision::nothing();
         }

@@ -64,7 +64,7 @@ impl Office {
         let (mut changes, rows) = ((0..book.entries.len()).collect(), book.entries.len() as u64);
 
         // An empty store has nothing that could refuse a row, so the first import skips the dry run.
-        let is_first = self.policy_count().await? == 0;
+        let is_first = !book.layout.lists_changes && self.policy_count().await? == 0;
         let is_tried =
             !is_first || book.shown.is_some() || options.outcome(&settled.refused) != ImportOutcome::Imported;
         if is_tried {

@@ -16,6 +16,7 @@ on_both_databases!(
     a_refused_row_holds_back_the_file_unless_the_good_rows_are_asked_for,
     a_stale_export_never_undoes_a_person,
     an_export_is_imported_unchanged,
+    a_file_of_changes_needs_only_the_id,
     a_policy_that_comes_after_its_run_is_billed_or_shown,
 );
 
@@ -151,4 +152,29 @@ async fn a_policy_that_comes_after_its_run_is_billed_or_shown(database: Database
     ] {
         assert_eq!(office.issue_policy(&form(id, premium)).await.unwrap_err().code, code);
     }
+}
+
+async fn import_text(office: &Office, text: &str) -> owed_core::engine::Result<ImportReport> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), text).unwrap();
+    office.import_policies(file.path(), &ImportOptions::default(), &|_, _| ()).await
+}
+
+async fn a_file_of_changes_needs_only_the_id(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    import(&office, &["P1,Ada,85,2027-01-01", "P2,Ben,10,2027-01-01", "P3,Cleo,5,2027-01-01"]).await;
+    let changes = "policy_id,premium,effective_from,ends_on\nP1,105,2027-03-01,\nP2,,,2027-03-31";
+    let report = import_text(&office, changes).await.unwrap();
+    assert_eq!((report.outcome, report.changed, report.absent.count), (ImportOutcome::Imported, 2, 0));
+    let book = exported(&office).await;
+    assert!(book.contains("P1,Ada,105.00,2027-01-01") && book.contains("P2,Ben,10.00,2027-01-01"), "{book}");
+    assert!(book.contains("2027-03-01") && book.contains("2027-03-31"), "{book}");
+
+    let before = events(&office).await;
+    let wrong = "policy_id,frequency,ends_on\nP1,yearly,\nP2,,2026-01-01\nP4,,2027-03-31";
+    let faults = import_text(&office, wrong).await.unwrap().refused.faults;
+    let places: Vec<_> = faults.iter().map(|it| (it.line, it.column.as_deref().unwrap())).collect();
+    assert_eq!(places, [(2, "premium"), (3, "ends_on"), (4, "policy_id")]);
+    let misnamed = import_text(&office, "policy_id,holder,Fee,starts_on\nP1,Ada,90,2027-01-01").await;
+    assert_eq!((misnamed.unwrap_err().code, events(&office).await), ("MissingColumns", before));
 }

@@ -22,14 +22,17 @@ columns! {
     HOLDER = Column::required("holder", Holds::Text,
         "name fullname holdername policyholder policyholdername customer customername insured insuredname \
          versicherungsnehmer kunde kundenname nom nomcomplet souscripteur assure preneurdassurance \
-         naam verzekeringnemer polishouder klantnaam");
+         naam verzekeringnemer polishouder klantnaam")
+        .only_if_new();
     PREMIUM = Column::required("premium", Holds::Amount,
         "amount premiumamount instalment installment instalmentamount installmentamount \
-         beitrag zahlbeitrag pramie praemie betrag prime cotisation montant premie termijnpremie bedrag");
+         beitrag zahlbeitrag pramie praemie betrag prime cotisation montant premie termijnpremie bedrag")
+        .only_if_new();
     STARTS_ON = Column::required("starts_on", Holds::Date,
         "start starts startdate policystart policystartdate coverstart inception inceptiondate effectivedate \
          beginn versicherungsbeginn vertragsbeginn startdatum dateeffet datedeffet debut datededebut \
-         ingangsdatum begindatum");
+         ingangsdatum begindatum")
+        .only_if_new();
     CURRENCY = usual::CURRENCY;
     FREQUENCY = Column::optional("frequency", Holds::Text,
         "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval zahlweise zahlungsweise \

@@ -4,7 +4,7 @@ use super::columns::{self, *};
 use crate::{
     domain::{Address, Bic, CollectionDay, Frequency, Iban, Person, PolicyId, Terms, checked_email, country},
     registry,
-    sheets::{Amount, Column, Registered, Row, RowFault},
+    sheets::{Amount, Column, Registered, Row, RowFault, quoted},
 };
 use chrono::Datelike;
 use engine::{Currency, Date, Money, RailName, day_in_words, past_day, plausible_day};
@@ -83,14 +83,14 @@ pub struct Entry {
 
 #[derive(Debug, PartialEq)]
 struct Cells {
-    premium: Amount,
+    premium: Option<Amount>,
     currency: Option<Currency>,
     frequency: Option<Frequency>,
     status: Option<Status>,
     /// The status is the word that an export gives a cancelled policy.
     cancelled: bool,
     rail: Stated<RailName>,
-    starts_on: Date,
+    starts_on: Option<Date>,
     paid_until: Stated<Date>,
     ends_on: Stated<Date>,
     cooling_off_ends_on: Stated<Date>,
@@ -109,7 +109,9 @@ impl Registered for Entry {
         match (reader.note(row.required(POLICY_ID)), reader.cells()) {
             (Some(id), Some(cells)) if reader.faults.is_empty() => {
                 let entry = Self { id, line: row.line(), cells };
-                entry.terms(None).map(|_| entry).map_err(|fault| vec![fault])
+                // A change can be checked only against its policy.
+                let checked = if entry.lacks().is_none() { entry.terms(None).map(drop) } else { Ok(()) };
+                checked.map(|()| entry).map_err(|fault| vec![fault])
             }
             _ => Err(reader.faults),
         }
@@ -180,7 +182,35 @@ impl Entry {
 
     pub fn premium(&self, last: Option<&Terms>) -> Result<Money, RowFault> {
         let currency = self.cells.currency.or(last.map(|last| last.currency)).unwrap_or(Currency::EUR);
-        self.cells.premium.money(currency).map_err(|cause| self.fault(PREMIUM, cause))
+        match (self.cells.premium, last) {
+            (Some(amount), _) => amount.money(currency).map_err(|cause| self.fault(PREMIUM, cause)),
+            (None, None) => Err(self.unknown(PREMIUM)),
+            (None, Some(last)) => {
+                let is_new_rate = currency != last.currency
+                    || self.cells.frequency.is_some_and(|frequency| frequency != last.frequency)
+                    || self.cells.effective_from.is_some();
+                match is_new_rate {
+                    true => Err(self
+                        .fault(PREMIUM, "a new currency, frequency or effective_from needs the premium too")),
+                    false => Ok(last.premium()),
+                }
+            }
+        }
+    }
+
+    /// The first column that a new policy needs and that this row leaves out.
+    fn lacks(&self) -> Option<usize> {
+        let stated = [
+            (HOLDER, self.text(HOLDER).is_some()),
+            (PREMIUM, self.cells.premium.is_some()),
+            (STARTS_ON, self.cells.starts_on.is_some()),
+        ];
+        stated.into_iter().find_map(|(column, is_stated)| (!is_stated).then_some(column))
+    }
+
+    fn unknown(&self, lacking: usize) -> RowFault {
+        let (id, lacking) = (quoted(self.id.as_str()), COLUMNS[lacking].name);
+        self.fault(POLICY_ID, format!("there is no policy {id}, and a new one needs its {lacking}"))
     }
 
     fn text(&self, column: usize) -> Option<&str> {
@@ -212,10 +242,15 @@ impl Entry {
     }
 
     fn terms(&self, last: Option<&Terms>) -> Result<Terms, RowFault> {
+        if let Some(column) = last.is_none().then(|| self.lacks()).flatten() {
+            return Err(self.unknown(column));
+        }
         let (cells, premium) = (&self.cells, self.premium(last)?);
-        let mut terms = last.cloned().unwrap_or(Terms::new(premium, cells.starts_on));
+        let starts_on =
+            cells.starts_on.or(last.map(|last| last.starts_on)).expect("a new policy lacks nothing");
+        let mut terms = last.cloned().unwrap_or(Terms::new(premium, starts_on));
         (terms.premium_cents, terms.currency) = (premium.cents, premium.currency);
-        terms.starts_on = cells.starts_on;
+        terms.starts_on = starts_on;
         terms.frequency = cells.frequency.unwrap_or(terms.frequency);
         cells.rail.apply(&mut terms.rail);
         cells.paid_until.apply(&mut terms.paid_until);
@@ -252,8 +287,8 @@ impl Reader<'_> {
     fn cells(&mut self) -> Option<Cells> {
         let row = self.row;
         let currency = self.note(row.currency(CURRENCY)).flatten();
-        let premium = self.note(row.amount(PREMIUM, currency).and_then(|it| row.needed(PREMIUM, it)));
-        let starts_on = self.note(day(row, STARTS_ON).and_then(|it| row.needed(STARTS_ON, it)));
+        let premium = self.note(row.amount(PREMIUM, currency).and_then(|it| row.if_needed(PREMIUM, it)));
+        let starts_on = self.note(day(row, STARTS_ON).and_then(|it| row.if_needed(STARTS_ON, it)));
         let frequency = self.note(frequency(row)).flatten();
         let status = self.note(word(row, STATUS)).flatten();
         let rail = self.stated(RAIL, || {
@@ -273,7 +308,9 @@ impl Reader<'_> {
         let collection_day =
             self.stated(COLLECTION_DAY, || row.parsed(COLLECTION_DAY, str::parse::<CollectionDay>));
         let texts = self.texts();
-        let ((premium, currency), starts_on) = (premium?, starts_on?);
+        let (premium, starts_on) = (premium?, starts_on?);
+        let (premium, currency) =
+            premium.map_or((None, currency), |(amount, currency)| (Some(amount), currency));
         Some(Cells {
             premium,
             currency,
@@ -297,7 +334,7 @@ impl Reader<'_> {
         let (row, mut packed) = (self.row, String::with_capacity(256));
         for column in TEXTS {
             let text = self.stated(column, || match column {
-                HOLDER => row.needed(HOLDER, row.text(HOLDER)?).map(Some),
+                HOLDER => row.if_needed(HOLDER, row.text(HOLDER)?),
                 IBAN => {
                     row.parsed(IBAN, |text| text.parse::<Iban>().map(|it| it.as_str().to_string().into()))
                 }
