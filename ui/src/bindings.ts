@@ -778,6 +778,8 @@ export type ImportPreview = {
 	charged: Tally,
 	credited: Tally,
 	listed: Tally,
+	/**  What a person must answer before the file is imported. */
+	question: string | null,
 };
 
 export type ImportReport = {

@@ -89,6 +89,7 @@ pub fn advised(error: Error) -> Error {
             "--encoding windows-1252 for Excel's plain CSV, --encoding macintosh for its CSV (Macintosh)"
         }
         "SeveralSheets" => "--sheet NAME",
+        "ConfirmationRequired" => "--dry-run shows the changes, and --confirm DIGEST then imports them",
         _ => return error,
     };
     Error { message: format!("{} ({advice})", error.message), ..error }

@@ -152,6 +152,7 @@ fn preview_lines(preview: &ImportPreview) -> Vec<String> {
         lines.push(format!("{title}: {}, for {}.", sum.count, sum.amounts()));
     }
     lines.extend(uncollectable_lines(&preview.uncollectable));
+    lines.extend(preview.question.clone());
     lines
 }
 

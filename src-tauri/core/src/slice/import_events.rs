@@ -2,7 +2,7 @@
 
 use crate::{domain::PolicyId, sheets::Matchings};
 use chrono_tz::Tz;
-use engine::{BY_ADMIN, Family, Kind, Position, Result, Stream, Tag};
+use engine::{BY_ADMIN, Family, Instant, Kind, Position, Result, Stream, Tag};
 use serde::{Deserialize, Serialize};
 
 pub const ABSENT_LISTED_MAX: usize = 1000;
@@ -18,8 +18,19 @@ pub struct AbsentPolicies {
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum ImportEvent {
-    BookImported { new: u32, changed: u32, unchanged: u32, refused: u32, absent: AbsentPolicies },
-    MatchingsRemembered { matchings: Matchings },
+    BookImported {
+        new: u32,
+        changed: u32,
+        unchanged: u32,
+        refused: u32,
+        absent: AbsentPolicies,
+        /// When the file was last written.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        saved_at: Option<Instant>,
+    },
+    MatchingsRemembered {
+        matchings: Matchings,
+    },
 }
 
 impl Family for ImportEvent {
@@ -30,7 +41,7 @@ impl Family for ImportEvent {
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         match self {
-            Self::BookImported { new, changed, unchanged, refused, absent } => format!(
+            Self::BookImported { new, changed, unchanged, refused, absent, .. } => format!(
                 "The book was imported: {new} new, {changed} changed, {unchanged} unchanged, {refused} refused, and \
                  {} in force but not in the file.",
                 absent.count
@@ -61,6 +72,14 @@ impl ImportEvent {
     pub fn latest<'a>(stream: &Stream<'a>) -> Result<Option<(Position, &'a AbsentPolicies)>> {
         Ok(match stream.of::<Self>().last().transpose()? {
             Some((event, Self::BookImported { absent, .. })) => Some((event.position, absent)),
+            _ => None,
+        })
+    }
+
+    /// When the file of the latest import was written.
+    pub fn latest_saved_at(stream: &Stream) -> Result<Option<Instant>> {
+        Ok(match stream.of::<Self>().last().transpose()? {
+            Some((_, Self::BookImported { saved_at, .. })) => *saved_at,
             _ => None,
         })
     }

@@ -10,7 +10,10 @@ use crate::{
     sheets::{ImportOutcome, Layout, RefusedRows, RowFault},
     slice::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent},
 };
-use engine::{Command, Decision, Error, Executor, Facts, Family, Instant, Result, Tag, Tally, store::Store};
+use engine::{
+    Command, Decision, Error, Executor, Facts, Family, Instant, Result, Tag, Tally, store::Store,
+    time_in_words,
+};
 use futures::{Stream, TryStreamExt, stream};
 use serde::Serialize;
 
@@ -91,23 +94,38 @@ pub async fn absent_from(book: &Book, executor: &Executor) -> Result<AbsentPolic
 }
 
 /// Records an import, unless it changed nothing and lacks the same policies as the import before it.
-pub struct RecordImport<'a>(pub &'a ImportReport);
+pub struct RecordImport<'a> {
+    pub report: &'a ImportReport,
+    pub saved_at: Option<Instant>,
+}
 
 impl Command for RecordImport<'_> {
     type Outcome = ();
 
     fn decide(&self, facts: &Facts) -> Result<Decision> {
-        let &ImportReport { new, changed, unchanged, ref refused, ref absent, .. } = self.0;
+        let &ImportReport { new, changed, unchanged, ref refused, ref absent, .. } = self.report;
         let latest = ImportEvent::latest(&facts.stream(&ImportEvent::subject())?)?;
         // What the latest whole book lacked still holds after a file of changes.
-        let absent = latest.filter(|_| self.0.layout.lists_changes).map_or(absent, |(_, before)| before);
+        let absent = latest.filter(|_| self.report.layout.lists_changes).map_or(absent, |(_, before)| before);
         if new + changed == 0 && latest.is_some_and(|(_, before)| before == absent) {
             return Decision::nothing();
         }
         let (refused, absent) = (refused.count, absent.clone());
-        let imported = ImportEvent::BookImported { new, changed, unchanged, refused, absent };
+        let imported =
+            ImportEvent::BookImported { new, changed, unchanged, refused, absent, saved_at: self.saved_at };
         Decision::record([imported.on(&ImportEvent::subject())])
     }
+}
+
+/// What to ask of a file that was written before the one last imported, since it may undo what that one brought.
+pub fn question_if_older(facts: &Facts, saved_at: Option<Instant>, changed: u32) -> Result<Option<String>> {
+    let latest = ImportEvent::latest_saved_at(&facts.stream(&ImportEvent::subject())?)?;
+    let older = saved_at.zip(latest).filter(|(own, latest)| changed > 0 && own < latest);
+    Ok(older.map(|(own, latest)| {
+let [own, latest] = [own, latest].map(|at| time_in_words(facts.settings.zone, at));
+format!("This file ({own}) is older than the one last imported ({latest}), and may undo what that one brought. \
+             Known policies that it would change: {changed}.")
+}))
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]

@@ -51,6 +51,8 @@ pub struct ImportPreview {
     pub charged: Tally,
     pub credited: Tally,
     pub listed: Tally,
+    /// What a person must answer before the file is imported.
+    pub question: Option<String>,
 }
 
 /// What one row would do.

@@ -17,6 +17,7 @@ on_both_databases!(
     a_stale_export_never_undoes_a_person,
     an_export_is_imported_unchanged,
     a_file_of_changes_needs_only_the_id,
+    an_older_export_undoes_nothing_unasked,
     a_policy_that_comes_after_its_run_is_billed_or_shown,
 );
 
@@ -177,4 +178,30 @@ async fn a_file_of_changes_needs_only_the_id(database: Database) {
     assert_eq!(places, [(2, "premium"), (3, "ends_on"), (4, "policy_id")]);
     let misnamed = import_text(&office, "policy_id,holder,Fee,starts_on\nP1,Ada,90,2027-01-01").await;
     assert_eq!((misnamed.unwrap_err().code, events(&office).await), ("MissingColumns", before));
+}
+
+async fn an_older_export_undoes_nothing_unasked(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    let export = |premium: u32, saved: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(file.path(), format!("{HEADER}\nP1,Ada,{premium},2027-01-01")).unwrap();
+        file.as_file().set_modified(at(saved).into()).unwrap();
+        file
+    };
+    let (older, newer) = (export(85, "2026-11-01T09:00:00Z"), export(90, "2026-12-01T09:00:00Z"));
+    let take = async |file: &tempfile::NamedTempFile, options: ImportOptions| {
+        office.import_policies(file.path(), &options, &|_, _| ()).await
+    };
+    take(&older, ImportOptions::default()).await.unwrap();
+    assert_eq!(take(&newer, ImportOptions::default()).await.unwrap().changed, 1);
+
+    let before = events(&office).await;
+    let shown = take(&older, ImportOptions { dry_run: true, ..Default::default() }).await.unwrap();
+    assert!(shown.preview.unwrap().question.unwrap().contains("older than the one last imported"));
+    let confirming = ImportOptions { confirms: shown.digest, ..Default::default() };
+    for unasked in [ImportOptions { answered: true, ..Default::default() }, confirming.clone()] {
+        assert_eq!(take(&older, unasked).await.unwrap_err().code, "ConfirmationRequired");
+    }
+    assert_eq!(events(&office).await, before);
+    assert_eq!(take(&older, ImportOptions { answered: true, ..confirming }).await.unwrap().changed, 1);
 }
