@@ -6,7 +6,7 @@ use crate::{call::Call, output::progress};
 use owed_core::{
     domain::{PolicyId, PolicyStatus, rail_named},
     engine::{Date, RailName, Result},
-    slices::policies::{ImportPreview, ImportReport, PolicyFilter, Uncollectable},
+    slices::policies::{Disagreement, ImportPreview, ImportReport, PolicyFilter, Uncollectable},
 };
 use std::path::PathBuf;
 
@@ -98,9 +98,9 @@ impl Policies {
 }
 
 fn lines(report: &ImportReport) -> Vec<String> {
-    let ImportReport { new, changed, unchanged, closed, arrivals, premiums, absent, .. } = report;
-    let mut ids: Vec<&str> = absent.ids.iter().take(IDS_SHOWN).map(PolicyId::as_str).collect();
-    ids.extend((absent.ids.len() > IDS_SHOWN).then_some("and more"));
+    let ImportReport { new, changed, unchanged, closed, arrivals, assumed_paid, premiums, absent, .. } =
+        report;
+
     let lines = [
         (true, format!("{new} new, {changed} changed, {unchanged} unchanged")),
         (true, format!("Premiums per instalment: {}.", premiums.amounts())),
@@ -112,15 +112,33 @@ fn lines(report: &ImportReport) -> Vec<String> {
             ),
         ),
         (
+            *assumed_paid > 0,
+            format!("New without paid_until, and taken as paid up to their first run: {assumed_paid}."),
+        ),
+        (
             absent.count > 0,
-            format!("In force but not in the file, and still billed: {} ({}).", absent.count, ids.join(", ")),
+            format!(
+                "In force but not in the file, and still billed: {} ({}).",
+                absent.count,
+                first_ids(&absent.ids)
+            ),
         ),
     ];
     let lines = lines.into_iter().filter_map(|(applies, line)| applies.then_some(line));
+    let disagreement = |Disagreement { field, count, ids }: &Disagreement| {
+        format!("Owed keeps another {field}, which a person entered: {count} ({}).", first_ids(ids))
+    };
     lines
+        .chain(report.disagreements.iter().map(disagreement))
         .chain(report.preview.iter().flat_map(preview_lines))
         .chain(import::confirmation(report.outcome, report.digest.as_deref()))
         .collect()
+}
+
+fn first_ids(all: &[PolicyId]) -> String {
+    let mut ids: Vec<&str> = all.iter().take(IDS_SHOWN).map(PolicyId::as_str).collect();
+    ids.extend((all.len() > IDS_SHOWN).then_some("and more"));
+    ids.join(", ")
 }
 
 fn preview_lines(preview: &ImportPreview) -> Vec<String> {

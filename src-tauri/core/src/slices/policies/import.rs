@@ -30,6 +30,10 @@ pub struct ImportReport {
     pub closed: u32,
     /// Of the new, those with an instalment in a run that had already started.
     pub arrivals: u32,
+    /// Of the new, those that started earlier and have no `paid_until`. Their cover before the first run counts as paid.
+    pub assumed_paid: u32,
+    /// Where Owed keeps what a person entered, although the file says otherwise.
+    pub disagreements: Vec<Disagreement>,
     pub refused: RefusedRows,
     /// The good rows, and their premiums per instalment.
     pub premiums: Tally,
@@ -40,7 +44,26 @@ pub struct ImportReport {
     pub preview: Option<ImportPreview>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, specta::Type)]
+pub struct Disagreement {
+    /// A column of the book.
+    pub field: &'static str,
+    pub count: u32,
+    /// The first 1,000.
+    pub ids: Vec<PolicyId>,
+}
+
 impl ImportReport {
+    fn disagree(&mut self, field: &'static str, policy: &PolicyId) {
+        match self.disagreements.iter_mut().find(|known| known.field == field) {
+            Some(known) => {
+                known.count += 1;
+                known.ids.extend((known.ids.len() < ABSENT_LISTED_MAX).then(|| policy.clone()));
+            }
+            None => self.disagreements.push(Disagreement { field, count: 1, ids: vec![policy.clone()] }),
+        }
+    }
+
     /// Counts what became of a row. Only a fault that is not the row's own is an error.
     pub fn count(&mut self, entry: &Entry, outcome: &Result<Result<Listed, RowFault>>) -> Result<()> {
         match outcome {
@@ -53,6 +76,8 @@ impl ImportReport {
                 self.closed += u32::from(listed.effect == Effect::Closed);
                 self.arrivals += u32::from(!listed.arrivals.is_empty());
                 self.premiums.add(1, listed.premium);
+                self.assumed_paid += u32::from(listed.assumed_paid);
+                listed.disagrees.iter().for_each(|field| self.disagree(field, &entry.id));
             }
             Ok(Err(fault)) => self.refused.add([fault.clone()]),
             Err(error) => {

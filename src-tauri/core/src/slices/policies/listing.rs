@@ -4,9 +4,9 @@ use super::book::{Entry, Listing, Status};
 use crate::{
     domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Terms},
     sheets::{RowFault, quoted},
-    slices::account::{change_premium, compare},
+    slices::account::{assumes_takeover, change_premium, compare},
 };
-use engine::{Command, Date, Decision, Event, Facts, Family, Money, Refusal, Result, Tag};
+use engine::{Command, Date, Decision, Event, Facts, Family, Money, Period, Refusal, Result, Tag};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 pub enum ListingRefusal {
@@ -39,6 +39,10 @@ pub struct Listed {
     pub records: bool,
     /// The rows of its cover that no run will bill.
     pub arrivals: Vec<Tag>,
+    /// It is new, and its cover before its first run is taken to be paid.
+    pub assumed_paid: bool,
+    /// The columns in which Owed keeps what a person entered, although the row says otherwise.
+    pub disagrees: Vec<&'static str>,
 }
 
 /// Issues a new policy, and changes a known one where the row differs from what was last imported.
@@ -56,12 +60,14 @@ impl Command for ImportPolicy<'_> {
                 Err(fault) => Decision::with([], Err(fault)),
             };
         };
-        let listed = |effect, premium, records| Ok(Listed { effect, premium, records, arrivals: Vec::new() });
+        let listed = |effect, premium, records, disagrees| {
+            Ok(Listed { effect, premium, records, arrivals: Vec::new(), assumed_paid: false, disagrees })
+        };
         let record = facts.record(policy.record)?.filter(|_| policy.cancellation.is_none() && !policy.erased);
         let Some((person, record)) = record.and_then(|record| Some((record.person.as_deref()?, record)))
         else {
             let premium = entry.premium(Some(&policy.terms)).unwrap_or(policy.terms.premium());
-            return Decision::with([], listed(Effect::Closed, premium, false));
+            return Decision::with([], listed(Effect::Closed, premium, false, Vec::new()));
         };
         let last = Listing {
             terms: policy.terms.clone(),
@@ -73,6 +79,7 @@ impl Command for ImportPolicy<'_> {
             Ok(listing) => listing,
             Err(fault) => return Decision::with([], Err(fault)),
         };
+        let listed_end = listing.terms.ends_on;
         // If the file only repeats the end date that a person entered, as an export does, nothing has changed.
         if listing.terms.ends_on == policy.last_day() {
             listing.terms.ends_on = policy.terms.ends_on;
@@ -88,11 +95,23 @@ impl Command for ImportPolicy<'_> {
         let changed =
             !events.is_empty() || merged != *person || (status.is_some() && lapsed != policy.lapsed);
         events.extend(status.map(|event| event.on(&subject)));
+        let after = match events.is_empty() {
+            true => None,
+            false => Policy::fold(&facts.stream(&subject)?.followed_by(&events))?,
+        };
+        let after = after.as_ref().unwrap_or(&policy);
+        let compared = [
+            ("status", entry.states_status() && lapsed != after.lapsed),
+            ("ends_on", (entry.states_end() || entry.states_status()) && listed_end != after.last_day()),
+            ("iban", entry.states_iban() && listing.person.iban != merged.iban),
+        ];
+        let disagrees =
+            compared.into_iter().filter_map(|(column, differs)| differs.then_some(column)).collect();
         if listing.person != last.person {
             events.push(person_event(&subject, person, merged, listing.person));
         }
-        let outcome =
-            listed(if changed { Effect::Changed } else { Effect::Unchanged }, premium, !events.is_empty());
+        let effect = if changed { Effect::Changed } else { Effect::Unchanged };
+        let outcome = listed(effect, premium, !events.is_empty(), disagrees);
         Decision::with(events, outcome)
     }
 }
@@ -125,6 +144,12 @@ fn issue(facts: &Facts, id: &PolicyId, listing: Listing) -> Result<Decision<List
     let (Listing { terms, person, status, .. }, subject, schedule) = (listing, id.tag(), schedule?);
     let (premium, window_closes_at) =
         (terms.premium(), terms.window_closes_at(facts.settings.zone, facts.now));
+    let is_before_any_run = schedule
+        .started()
+        .next()
+        .or(schedule.plan.map(|(from, _)| from))
+        .is_none_or(|first| Period::of(terms.starts_on) < first);
+    let assumed_paid = is_before_any_run && assumes_takeover(&terms, facts.today());
     let mut events =
         vec![PolicyEvent::PolicyIssued { terms, window_closes_at }.on(&subject).with(Record::person(person))];
     events.extend(
@@ -133,7 +158,10 @@ fn issue(facts: &Facts, id: &PolicyId, listing: Listing) -> Result<Decision<List
     let missed = if schedule.plan.is_some() { compare(facts, id, &events)? } else { Vec::new() };
     let arrivals = missed.iter().map(|event| event.subject.clone()).collect();
     events.extend(missed);
-    Decision::with(events, Listed { effect: Effect::New, premium, records: true, arrivals })
+    Decision::with(
+        events,
+        Listed { effect: Effect::New, premium, records: true, arrivals, assumed_paid, disagrees: Vec::new() },
+    )
 }
 
 /// What a known policy records on being given these terms. `effective_from` dates their premium and frequency.

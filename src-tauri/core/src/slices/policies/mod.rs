@@ -15,7 +15,7 @@ mod preview;
 mod scenarios;
 
 pub use changes::{ChangePolicy, PolicyChange};
-pub use import::{ImportReport, LatestImport, policy_pages};
+pub use import::{Disagreement, ImportReport, LatestImport, policy_pages};
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
 #[cfg(test)]

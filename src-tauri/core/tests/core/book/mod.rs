@@ -18,6 +18,7 @@ on_both_databases!(
     an_export_is_imported_unchanged,
     a_file_of_changes_needs_only_the_id,
     an_older_export_undoes_nothing_unasked,
+    an_import_says_what_it_assumes_and_where_owed_disagrees,
     a_policy_that_comes_after_its_run_is_billed_or_shown,
 );
 
@@ -204,4 +205,23 @@ async fn an_older_export_undoes_nothing_unasked(database: Database) {
     }
     assert_eq!(events(&office).await, before);
     assert_eq!(take(&older, ImportOptions { answered: true, ..confirming }).await.unwrap().changed, 1);
+}
+
+async fn an_import_says_what_it_assumes_and_where_owed_disagrees(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    let first = format!("P1,Ada,85,2027-01-01,{IBAN},in_force");
+    let book = [&*first, "P2,Ben,10,2025-01-01,,in_force", "P3,Cleo,5,2027-01-01,,in_force"];
+    let report = import_with(&office, &book, ImportOptions::default()).await;
+    assert_eq!((report.assumed_paid, report.disagreements), (1, vec![]));
+
+    correct_iban(&office, "P1").await;
+    office.change_policy(&policy("P2"), None, &PolicyChange::Lapse, "Unpaid").await.unwrap();
+    let end = PolicyChange::End { on: "2027-03-31".parse().unwrap() };
+    office.change_policy(&policy("P3"), None, &end, "Sold").await.unwrap();
+    let found = import_with(&office, &book, ImportOptions::default()).await.disagreements;
+    let found: Vec<_> = found.iter().map(|it| (it.field, it.count, it.ids[0].as_str())).collect();
+    assert_eq!(found, [("iban", 1, "P1"), ("status", 1, "P2"), ("ends_on", 1, "P3")]);
+
+    let caught_up = format!("policy_id,iban,status,ends_on\nP1,{OTHER_IBAN},,\nP2,,lapsed,\nP3,,,2027-03-31");
+    assert_eq!(import_text(&office, &caught_up).await.unwrap().disagreements, []);
 }

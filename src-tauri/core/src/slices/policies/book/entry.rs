@@ -229,6 +229,10 @@ impl Entry {
         self.text(IBAN).is_some()
     }
 
+    pub fn states_end(&self) -> bool {
+        self.cells.ends_on != Stated::Nothing
+    }
+
     pub fn states_currency(&self) -> bool {
         self.cells.currency.is_some()
     }
