@@ -187,3 +187,91 @@ ALTER TABLE policy_index ENABLE ROW LEVEL SECURITY;
 CREATE POLICY for_members ON policy_index USING ((SELECT roles_held() <> '{}'));
 ALTER TABLE policy_buckets ENABLE ROW LEVEL SECURITY;
 CREATE POLICY for_members ON policy_buckets USING ((SELECT roles_held() <> '{}'));
+
+-- The journal and its running totals follow from the events. Days are written 2027-01-31, and no day as ''.
+CREATE TABLE journal (
+    number      bigint PRIMARY KEY,
+    position    bigint NOT NULL,
+    day         text COLLATE "C" NOT NULL,
+    belongs_on  text COLLATE "C" NOT NULL,
+    debit       text COLLATE "C" NOT NULL,
+    credit      text COLLATE "C" NOT NULL,
+    cents       bigint NOT NULL,
+    currency    text COLLATE "C" NOT NULL,
+    kind        text COLLATE "C" NOT NULL,
+    policy      text COLLATE "C" NOT NULL,
+    subject     text COLLATE "C" NOT NULL,
+    statement   text COLLATE "C" NOT NULL,
+    words       text COLLATE "C" NOT NULL,
+    country     text COLLATE "C" NOT NULL,
+    product     text COLLATE "C" NOT NULL,
+    taxed_cents bigint NOT NULL
+);
+
+CREATE TABLE journal_days (
+    day          text COLLATE "C" NOT NULL,
+    debit        text COLLATE "C" NOT NULL,
+    credit       text COLLATE "C" NOT NULL,
+    kind         text COLLATE "C" NOT NULL,
+    currency     text COLLATE "C" NOT NULL,
+    country      text COLLATE "C" NOT NULL,
+    product      text COLLATE "C" NOT NULL,
+    late         bigint NOT NULL,
+    count        bigint NOT NULL,
+    cents        bigint NOT NULL,
+    taxed_cents  bigint NOT NULL,
+    first_number bigint NOT NULL,
+    last_number  bigint NOT NULL,
+    PRIMARY KEY (day, debit, credit, kind, currency, country, product, late)
+);
+
+-- What a month adds to an unpaid premium, an unmatched receipt or the rest of a balance.
+CREATE TABLE journal_items (
+    account  text COLLATE "C" NOT NULL,
+    due_on   text COLLATE "C" NOT NULL,
+    subject  text COLLATE "C" NOT NULL,
+    currency text COLLATE "C" NOT NULL,
+    period   text COLLATE "C" NOT NULL,
+    cents    bigint NOT NULL,
+    PRIMARY KEY (account, due_on, subject, currency, period)
+);
+CREATE INDEX journal_items_settled ON journal_items (cents) WHERE cents = 0;
+
+-- The same, added up over all subjects.
+CREATE TABLE journal_ages (
+    account  text COLLATE "C" NOT NULL,
+    due_on   text COLLATE "C" NOT NULL,
+    subject  text COLLATE "C" NOT NULL,
+    currency text COLLATE "C" NOT NULL,
+    period   text COLLATE "C" NOT NULL,
+    cents    bigint NOT NULL,
+    PRIMARY KEY (account, due_on, subject, currency, period)
+);
+CREATE INDEX journal_ages_settled ON journal_ages (cents) WHERE cents = 0;
+
+CREATE TABLE journal_cursor (
+    one      bigint PRIMARY KEY,
+    position bigint NOT NULL,
+    number   bigint NOT NULL
+);
+
+-- Every member reads the journal. Workers keep it, and so does whoever may read reports and finds it behind. Nobody
+-- edits an entry, only an admin's rebuild deletes any, and `owed verify` compares all of it with the events.
+DO $$
+DECLARE
+    keeper constant text := '(SELECT roles_held() && ''{worker,supervisor,admin}'')';
+    name text;
+BEGIN
+    FOREACH name IN ARRAY '{journal,journal_days,journal_items,journal_ages,journal_cursor}'::text[] LOOP
+        EXECUTE format('GRANT SELECT, INSERT, DELETE ON %I TO PUBLIC', name);
+        EXECUTE format('ALTER TABLE %I ENABLE ROW LEVEL SECURITY', name);
+        EXECUTE format('CREATE POLICY seen_by_members ON %I FOR SELECT USING ((SELECT roles_held() <> ''{}''))', name);
+        IF name = 'journal' THEN
+            EXECUTE format('CREATE POLICY kept ON journal FOR INSERT WITH CHECK (%s)', keeper);
+            CREATE POLICY rebuilt ON journal FOR DELETE USING ((SELECT 'admin' = ANY (roles_held())));
+        ELSE
+            EXECUTE format('GRANT UPDATE ON %I TO PUBLIC', name);
+            EXECUTE format('CREATE POLICY kept ON %I USING (%s)', name, keeper);
+        END IF;
+    END LOOP;
+END $$;

@@ -43,3 +43,70 @@ CREATE TABLE policy_buckets (
     label TEXT NOT NULL,
     count INTEGER NOT NULL
 ) STRICT;
+
+-- The journal and its running totals follow from the events. Days are written 2027-01-31, and no day as ''.
+CREATE TABLE journal (
+    number      INTEGER PRIMARY KEY,
+    position    INTEGER NOT NULL,
+    day         TEXT NOT NULL,
+    belongs_on  TEXT NOT NULL,
+    debit       TEXT NOT NULL,
+    credit      TEXT NOT NULL,
+    cents       INTEGER NOT NULL,
+    currency    TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    policy      TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    statement   TEXT NOT NULL,
+    words       TEXT NOT NULL,
+    country     TEXT NOT NULL,
+    product     TEXT NOT NULL,
+    taxed_cents INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE journal_days (
+    day          TEXT NOT NULL,
+    debit        TEXT NOT NULL,
+    credit       TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    currency     TEXT NOT NULL,
+    country      TEXT NOT NULL,
+    product      TEXT NOT NULL,
+    late         INTEGER NOT NULL,
+    count        INTEGER NOT NULL,
+    cents        INTEGER NOT NULL,
+    taxed_cents  INTEGER NOT NULL,
+    first_number INTEGER NOT NULL,
+    last_number  INTEGER NOT NULL,
+    PRIMARY KEY (day, debit, credit, kind, currency, country, product, late)
+) STRICT, WITHOUT ROWID;
+
+-- What a month adds to an unpaid premium, an unmatched receipt or the rest of a balance.
+CREATE TABLE journal_items (
+    account  TEXT NOT NULL,
+    due_on   TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    period   TEXT NOT NULL,
+    cents    INTEGER NOT NULL,
+    PRIMARY KEY (account, due_on, subject, currency, period)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX journal_items_settled ON journal_items (cents) WHERE cents = 0;
+
+-- The same, added up over all subjects.
+CREATE TABLE journal_ages (
+    account  TEXT NOT NULL,
+    due_on   TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    currency TEXT NOT NULL,
+    period   TEXT NOT NULL,
+    cents    INTEGER NOT NULL,
+    PRIMARY KEY (account, due_on, subject, currency, period)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX journal_ages_settled ON journal_ages (cents) WHERE cents = 0;
+
+CREATE TABLE journal_cursor (
+    one      INTEGER PRIMARY KEY,
+    position INTEGER NOT NULL,
+    number   INTEGER NOT NULL
+) STRICT;

@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use owed_core::{
     domain::PolicyId,
     engine::{
-        Currency, Error, List, Money, Period, Position, RailName, Result, Role, Settings, Tag, Tally,
+        Currency, Date, Error, List, Money, Period, Position, RailName, Result, Role, Settings, Tag, Tally,
         store::{Backup, Cursor, Filter, Sort},
     },
     machine::MachineSettingView,
@@ -17,6 +17,8 @@ use owed_core::{
         bank_files::{BankFileView, BankImportView, BankImported, BankPage, Folders},
         claims::ClaimsReport,
         erasure::Erased,
+        journal::{EntryFilter, ItemFilter, JournalExport, JournalPage},
+        month_end::{MonthEnd, OpenItems},
         notices::{Letter, TemplateView, Topic, Wording},
         policies::{ImportReport, LatestImport, PolicyCounts, PolicyFilter, PolicyOrder, PolicyRows},
         recovery::{Gap, Recovery},
@@ -224,6 +226,23 @@ commands! {
         if reopens { saved.and(host.reopen(None).await.map(drop)) } else { saved }
     };
     check_rail(rail: RailName) -> () = host.office()?.check_rail(rail).await;
+
+    // Month end.
+
+    month_end(period: Period) -> MonthEnd = host.office()?.month_end(period).await;
+    keep_journal() -> () = host.office()?.keep_journal(&host.progress()).await;
+    close_month(period: Period, seen: String, confirmed: bool) -> MonthEnd =
+        host.office()?.close_month(period, Some(&seen), confirmed).await;
+    journal(filter: EntryFilter, after: Option<i64>) -> JournalPage =
+        host.office()?.journal(&filter, after, PAGE_ROWS).await;
+    open_items(filter: ItemFilter, after: Option<(Option<Date>, Tag)>) -> OpenItems =
+        host.office()?.open_items(&filter, after.as_ref(), PAGE_ROWS).await;
+    export_journal(choice: JournalExport, path: String, replace: bool) -> u64 =
+        host.office()?.export_journal(&choice, &file_to_write(&path, replace)?, &host.progress()).await;
+    export_open_items(filter: ItemFilter, path: String, replace: bool) -> u64 =
+        host.office()?.export_open_items(&filter, &file_to_write(&path, replace)?, &host.progress()).await;
+    export_month_end(period: Period, path: String, replace: bool) -> MonthEnd =
+        host.office()?.export_month_end(period, &file_to_write(&path, replace)?, &host.progress()).await;
 
     // Joining a team, and its people.
 

@@ -14,6 +14,8 @@ mod erase;
 mod import;
 mod init;
 mod intakes;
+mod journal;
+mod month_end;
 mod moving;
 mod notices;
 mod policies;
@@ -67,13 +69,19 @@ pub enum Command {
     Cases(cases::Cases),
     /// Account for every policy and every cent of a period
     Report(report::Report),
+    /// Print or export the double-entry journal of a period
+    Journal(journal::Journal),
+    /// Show what stands in the way of closing a period, its receivables, bank balance, debt by age and tax
+    MonthEnd(month_end::MonthEnd),
+    /// Close a period that is over, for good
+    Close(month_end::Close),
     /// Show what people did
     Audit(audit::Audit),
     /// Print all events as JSON Lines
     Events(audit::Events),
     /// Check the digest chain, the lists against the events, and the three promises. Changes nothing
     Verify(verify::Verify),
-    /// Rebuild the lists from the events
+    /// Rebuild the lists and the journal from the events
     Rebuild,
     /// Exit with 1, saying why, if something is overdue or no worker is alive
     Check(check::Check),
@@ -119,6 +127,9 @@ impl Command {
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
             Self::Report(command) => command.run(call).await,
+            Self::Journal(command) => command.run(call).await,
+            Self::MonthEnd(command) => command.run(call).await,
+            Self::Close(command) => command.run(call).await,
             Self::Audit(command) => command.run(call).await,
             Self::Events(command) => command.run(call).await,
             Self::Verify(command) => command.run(call).await,

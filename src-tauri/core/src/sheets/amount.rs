@@ -27,6 +27,10 @@ pub struct Amount {
 }
 
 impl Amount {
+    pub fn is_zero(self) -> bool {
+        self.thousandths == 0
+    }
+
     /// Refuses what cannot be owed, and never rounds.
     pub fn money(self, currency: Currency) -> Result<Money, Invalid> {
         let step = 10i64.pow(3 - currency.decimals());

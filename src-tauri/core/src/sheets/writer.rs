@@ -6,7 +6,7 @@ use super::{
     workbook::part_name,
 };
 use chrono::Datelike;
-use engine::{Date, Error, Money, Result, folder_of};
+use engine::{Date, Error, Invalid, Money, Result, folder_of};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 use std::{
     borrow::Cow,
@@ -124,6 +124,14 @@ impl TableWriter {
         }
     }
 
+    /// Goes on with another table, on a sheet of its own. A CSV file has room for only one.
+    pub fn next_table(&mut self, title: &str, headers: &[&str]) -> Result<()> {
+        match &mut self.output {
+            Output::Csv(_) => Err(Invalid::InvalidText("a workbook's name must end in .xlsx".into()).into()),
+            Output::Xlsx(sheets, _) => sheets.begin_table(title, headers).map_err(unwritten),
+        }
+    }
+
     /// It blocks while a workbook is packed.
     pub fn finish(self) -> Result<()> {
         match self.output {
@@ -173,12 +181,14 @@ fn with_apostrophe_kept(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// One table on as many sheets as it needs, each with the header.
+/// Each table on as many sheets as it needs, each with the header.
 struct Sheets {
     book: Workbook,
     title: String,
     headers: Vec<String>,
     rows_max: u32,
+    sheets: usize,
+    /// How many of them the latest table has.
     parts: usize,
     next_row: u32,
     date: Format,
@@ -191,20 +201,27 @@ impl Sheets {
         let format = |pattern| Format::new().set_num_format(pattern);
         let mut sheets = Self {
             book: Workbook::new(),
-            title: title.into(),
-            headers: headers.iter().map(|header| header.to_string()).collect(),
+            title: String::new(),
+            headers: Vec::new(),
             rows_max,
+            sheets: 0,
             parts: 0,
             next_row: 0,
             date: format("yyyy-mm-dd"),
             amounts: ["#,##0", "#,##0.0", "#,##0.00", "#,##0.000"].map(format),
         };
-        sheets.begin_part()?;
+        sheets.begin_table(title, headers)?;
         Ok(sheets)
     }
 
+    fn begin_table(&mut self, title: &str, headers: &[&str]) -> Result<(), XlsxError> {
+        self.headers = headers.iter().map(|header| header.to_string()).collect();
+        (self.title, self.parts) = (title.into(), 0);
+        self.begin_part()
+    }
+
     fn begin_part(&mut self) -> Result<(), XlsxError> {
-        (self.parts, self.next_row) = (self.parts + 1, 1);
+        (self.sheets, self.parts, self.next_row) = (self.sheets + 1, self.parts + 1, 1);
         let sheet = self.book.add_worksheet_with_constant_memory()?;
         sheet.set_name(part_name(&self.title, self.parts))?.set_freeze_panes(1, 0)?;
         for (column, header) in (0..).zip(&self.headers) {
@@ -218,7 +235,7 @@ impl Sheets {
         if self.next_row == self.rows_max {
             self.begin_part()?;
         }
-        let (sheet, row) = (self.book.worksheet_from_index(self.parts - 1)?, self.next_row);
+        let (sheet, row) = (self.book.worksheet_from_index(self.sheets - 1)?, self.next_row);
         for (column, value) in (0..).zip(values) {
             match value {
                 Value::Empty => continue,

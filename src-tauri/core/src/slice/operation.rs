@@ -14,6 +14,7 @@ pub enum Operation {
     WriteOff,
     PayBack,
     SeeReports,
+    CloseMonths,
     /// Schedule, start and bring forward runs, and decide on policies that joined late.
     RunCollections,
     PauseAutomations,
@@ -29,7 +30,7 @@ impl Operation {
         match self {
             Self::See => &[Role::Staff, Role::Worker],
             Self::WorkCases | Self::ChangePolicies => &[Role::Staff],
-            Self::Approve | Self::WriteOff | Self::PayBack | Self::SeeReports => &[Role::Supervisor],
+            Self::Approve | Self::WriteOff | Self::PayBack | Self::SeeReports | Self::CloseMonths => &[Role::Supervisor],
             Self::RunCollections | Self::PauseAutomations | Self::Import | Self::Configure => &[Role::Admin],
             Self::Work => &[Role::Worker],
         }

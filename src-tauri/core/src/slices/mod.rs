@@ -26,6 +26,8 @@ register! {
     bank_files,
     notices,
     evidence,
+    journal,
+    month_end,
     cases,
     recovery,
     erasure,

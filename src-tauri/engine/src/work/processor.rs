@@ -49,6 +49,11 @@ pub trait Processor: Send + Sync {
     async fn before_pass(&self, _executor: &Executor, _context: &Context) -> Result<()> {
         Ok(())
     }
+
+    /// Work that no row asks for and that may take long, such as following the log. Called after each pass.
+    async fn after_pass(&self, _executor: &Executor, _stop: &CancellationToken) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The rows whose commands broke. A refusal is no fault: somebody else was quicker, or the time has not come.
@@ -77,7 +82,7 @@ pub async fn drain(
         // Whatever went wrong, batches that have called a rail must get to record its answers.
         outcome = running.join_all().await.into_iter().fold(outcome, Result::and);
     }
-    outcome
+    outcome.and(processor.after_pass(&executor, stop).await)
 }
 
 async fn feed(

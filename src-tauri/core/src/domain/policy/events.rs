@@ -226,6 +226,8 @@ fn terms_in_words(terms: &Terms) -> String {
         CollectionDay::Day(day) => format!("due on day {day}"),
         CollectionDay::Start => "due as each instalment starts".into(),
     }));
+    let tax = terms.tax.as_ref().map(|tax| Money::new(tax.within(terms.premium_cents), terms.currency));
+    parts.extend(tax.map(|tax| format!("with {tax} of tax in it")));
     parts.join(", ")
 }
 

@@ -5,6 +5,7 @@ mod events;
 mod instalment;
 mod rates;
 mod state;
+mod tax;
 mod terms;
 
 pub use account_events::AccountEvent;
@@ -12,4 +13,5 @@ pub use events::{PolicyEvent, RefundEvent, RefundWait};
 pub use instalment::{Cover, Exclusion};
 pub use rates::{Applies, Rate};
 pub use state::{Cancellation, Policy, PolicyStatus, StoppedBy};
+pub use tax::{Tax, TaxPart, Taxes};
 pub use terms::{COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};

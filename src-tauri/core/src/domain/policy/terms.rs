@@ -1,6 +1,6 @@
 //! What a policy costs and when it is in force.
 
-use super::{instalment::Cover, rates::Rate};
+use super::{instalment::Cover, rates::Rate, tax::Tax};
 use chrono::{Datelike, Days};
 use chrono_tz::Tz;
 use engine::{Currency, Date, Instant, Money, Period, RailName, end_of_day};
@@ -65,6 +65,8 @@ pub struct Terms {
     /// Without one, a premium is due with its run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub collection_day: Option<CollectionDay>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tax: Option<Box<Tax>>,
 }
 
 impl Terms {
@@ -81,6 +83,7 @@ impl Terms {
             product: None,
             rail: None,
             collection_day: None,
+            tax: None,
         }
     }
 

@@ -7,6 +7,7 @@ mod dating;
 mod events;
 mod ledger;
 mod listing;
+mod postings;
 #[cfg(test)]
 mod properties;
 mod reaction;
@@ -19,8 +20,9 @@ pub use comparison::{Effect, compare};
 pub use dating::change_premium;
 pub use events::{ArrivalEvent, CreditEvent, CreditWait, Difference, DifferenceEvent};
 pub use ledger::{Account, CREDIT_PAYOUT, NextPremium, assumes_takeover, next_premium};
+pub use postings::{FileSums, Occasion, Posting, Postings};
 pub use statement::{LineKind, Statement, StatementLine, view};
-pub use upgrade::open_accounts;
+pub use upgrade::{open_accounts, was_before_accounts};
 
 use crate::{
     domain::{AccountEvent, PolicyId},

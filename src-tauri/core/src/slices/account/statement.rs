@@ -2,14 +2,14 @@
 
 use super::{
     events::{ArrivalEvent, Difference, DifferenceEvent},
-    ledger::refunds_a_credit,
+    postings::{FileSums, Occasion, Posting, Postings, subjects_of},
 };
 use crate::{
     domain::{AccountEvent, Cover, Policy, PolicyFacts, PolicyId, SubjectIds},
-    payments::{Direction, Stage, Transfer, TransferEvent},
+    payments::{Direction, Stage, Transfer},
 };
 use chrono::Days;
-use engine::{Closing, Currency, Date, Event, Facts, Money, Position, Result, Stream, Tag, month_in_words};
+use engine::{Currency, Date, Facts, Position, Result, Stream, Tag};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display)]
@@ -58,28 +58,25 @@ pub fn view(facts: &Facts, id: &PolicyId, as_of: Option<Date>) -> Result<Stateme
     let (policy, collections, others) = (facts.policy(id), facts.collections_of(id), facts.concerning(id));
     let (policy, mut streams) = (policy?, [vec![facts.stream(&id.tag())?], collections?, others?].concat());
     streams.retain(|it| matches!(it.tag.kind(), "policy" | "cover") || Direction::of(&it.tag).is_some());
+    let subjects = subjects_of(facts, id)?;
+    let postings = Postings { facts, sums: &FileSums::of(facts, &subjects)?, between: (0, Position::MAX) };
     // All are asked for before the first is needed, so that they come in one read.
-    let stamps: Vec<_> =
-        streams.iter().flat_map(|it| &it.events).map(|it| facts.stamp(it.position)).collect();
-    stamps.into_iter().try_for_each(|stamp| stamp.map(drop))?;
-    let mut writer = Writer { facts, lines: Vec::new() };
+    let days: Vec<_> =
+        streams.iter().flat_map(|it| &it.events).map(|it| postings.recorded_on(it.position)).collect();
+    days.into_iter().try_for_each(|day| day.map(drop))?;
+    let counts = |day: Date| as_of.is_none_or(|last| day <= last);
     for stream in &mut streams {
-        stream.events.retain(|event| as_of.is_none_or(|last| writer.day(event) <= last));
+        stream.events.retain(|event| postings.recorded_on(event.position).is_ok_and(counts));
     }
     let policy = Policy::fold(&streams[0])?.unwrap_or(policy);
-    for stream in &streams {
-        match (Transfer::fold(stream)?, stream.tag.kind()) {
-            (Some(premium), "collection") => writer.premium(stream, &premium),
-            (Some(payout), _) => writer.payout(stream, &payout),
-            (None, _) => writer.entries(stream)?,
-        }
-    }
-    writer.cancellation(&streams[0], &policy);
-    let mut lines = writer.lines;
-    lines.retain(|(_, line)| as_of.is_none_or(|last| line.date <= last));
-    lines.sort_by_key(|(position, line)| (line.date, *position));
-    let (lines, currency) = (Vec::from_iter(lines.into_iter().map(|(_, line)| line)), policy.terms.currency);
-    let undecided = undecided(&policy, &streams)?;
+    let mut postings = postings.of_all(&subjects)?;
+    postings.retain(|it| it.is_the_holder_s() && counts(it.date));
+    postings.sort_by_key(|it| (it.date, it.position));
+    // A cancellation takes many postings back, and reads as one line.
+    let together = postings.chunk_by(|one, next| one.cancels && next.cancels && (one.date, one.amount.currency) == (next.date, next.amount.currency));
+    let mut lines = together.map(|postings| line(facts, postings)).collect::<Result<Vec<_>>>()?;
+    lines.retain(|line| line.amount_cents != 0);
+    let (currency, undecided) = (policy.terms.currency, undecided(&policy, &streams)?);
     Ok(Statement {
         balance_cents: lines
             .iter()
@@ -93,175 +90,34 @@ pub fn view(facts: &Facts, id: &PolicyId, as_of: Option<Date>) -> Result<Stateme
     })
 }
 
-struct Writer<'a> {
-    facts: &'a Facts<'a>,
-    lines: Vec<(Position, StatementLine)>,
-}
-
-impl Writer<'_> {
-    fn day(&self, event: &Event) -> Date {
-        self.facts.settings.day(self.facts.stamp(event.position).map_or(self.facts.now, |stamp| stamp.at))
-    }
-
-    fn add(&mut self, event: &Event, kind: LineKind, amount: Money, cover: Option<Cover>, text: String) {
-        let (date, subject) = (self.day(event), event.subject.clone());
-        let line = StatementLine {
-            date,
-            amount_cents: amount.cents,
-            currency: amount.currency,
-            text,
-            kind,
-            cover,
-            subject,
-        };
-        self.lines.extend((amount.cents != 0).then_some((event.position, line)));
-    }
-
-    fn premium(&mut self, stream: &Stream, premium: &Transfer) {
-        use TransferEvent::*;
-        let month = stream.tag.period().map(month_in_words).unwrap_or_default();
-        let (money, cover) = (|cents| Money { cents, ..premium.amount }, premium.cover);
-        let (mut paid, mut gone) = (Vec::<(u32, i64)>::new(), 0);
-        for (event, happened) in stream.of::<TransferEvent>().flatten() {
-            let mut add = |kind, cents, what: &str| {
-                self.add(event, kind, money(cents), cover, format!("{what} {month}"))
-            };
-            match *happened {
-                FellDue(_) => {
-                    add(LineKind::Premium, premium.billed_cents - premium.carried_cents, "Premium for")
-                }
-                Paid { attempt, amount_cents, .. } => {
-                    paid.push((attempt, amount_cents));
-                    add(LineKind::Payment, -amount_cents, "Payment for");
-                }
-                Returned { attempt, .. } => {
-                    let cents: i64 = paid.extract_if(.., |it| it.0 == attempt).map(|it| it.1).sum();
-                    add(LineKind::Return, cents, "Return of the payment for");
-                }
-                PartlyReturned { amount } => {
-                    let cents = amount.cents - std::mem::replace(&mut gone, amount.cents);
-                    add(LineKind::Credit, -cents, "Granted at the provider for");
-                    add(LineKind::Refund, cents, "Gone back at the provider for");
-                }
-                _ if premium.stage() == Stage::Paid => {}
-                SettledElsewhere {} => {
-                    add(LineKind::Closed, -premium.amount.cents, "Settled elsewhere: premium for")
-                }
-                WrittenOff {} => add(LineKind::Closed, -premium.amount.cents, "Written off: premium for"),
-                Withdrawn { .. } => add(LineKind::Closed, -premium.amount.cents, "Withdrawn: premium for"),
-                _ => {}
-            }
-            if let (FellDue(_), Some((_, line))) =
-                (happened, self.lines.last_mut().filter(|it| it.0 == event.position))
-            {
-                line.date = self.facts.settings.day(premium.due_at);
-            }
-        }
-        // A second payment, or another amount than was asked for, has a case of its own in which it is put right.
-        if let Some(last) = stream.events.last().filter(|_| !paid.is_empty()) {
-            let excess = paid.iter().map(|it| it.1).sum::<i64>() - premium.amount.cents;
-            self.add(
-                last,
-                LineKind::Closed,
-                money(excess),
-                cover,
-                format!("Difference for {month}, left to its case"),
-            );
-        }
-    }
-
-    /// A refund lessens the balance only once it has left.
-    fn payout(&mut self, stream: &Stream, payout: &Transfer) {
-        use TransferEvent::*;
-        let events = || stream.of::<TransferEvent>().flatten();
-        let Some((opening, purpose)) =
-            events().next().filter(|_| payout.stage() != Stage::Closed(Closing::Withdrawn))
-        else {
-            return;
-        };
-        let granted = Money { cents: -payout.amount.cents, ..payout.amount };
-        match purpose {
-            ClaimApproved(_) => return,
-            RefundStated(_) => {
-                self.add(opening, LineKind::Payment, granted, None, "Paid outside Owed".into())
-            }
-            PayBackOrdered(_) if !refunds_a_credit(&payout.subject) => {
-                self.add(opening, LineKind::Credit, granted, None, "Pay-back granted".into())
-            }
-            _ => {}
-        }
-        let text = match payout.stage() {
-            Stage::Paid => "Refund paid",
-            Stage::Closed(Closing::WrittenOff) => "Refund written off",
-            Stage::Closed(_) => "Refund settled elsewhere",
-            _ => return,
-        };
-        let closing =
-            events().filter(|(_, it)| matches!(it, Paid { .. } | SettledElsewhere {} | WrittenOff {})).last();
-        closing
-            .into_iter()
-            .for_each(|(event, _)| self.add(event, LineKind::Refund, payout.amount, None, text.into()));
-    }
-
-    fn entries(&mut self, stream: &Stream) -> Result<()> {
-        use AccountEvent::*;
-        for member in stream.of::<AccountEvent>() {
-            let (event, entry) = member?;
-            let with_its_reason = |what: &str| -> Result<String> {
-                let note = self.facts.record(event.position)?.and_then(|record| record.note.as_deref());
-                Ok(note.map_or(what.into(), |note| format!("{what}: {note}")))
-            };
-            let (amount, cover, text) = match *entry {
-                CoverRepriced { cover, amount } => {
-                    (amount, Some(cover), format!("Change of terms, for the cover {cover}"))
-                }
-                CoverCharged { cover, amount } => {
-                    (amount, Some(cover), format!("Premium for the cover {cover}"))
-                }
-                ChargeAdded { amount } => (amount, None, with_its_reason("Charge")?),
-                CreditAdded { amount } => (amount, None, with_its_reason("Credit")?),
-                ReturnFeePassedOn { period, amount } => {
-                    (amount, None, format!("Return fee for {}", month_in_words(period)))
-                }
-                CreditClosed { amount, written_off } => {
-                    let text = if written_off { "Credit written off" } else { "Refund settled elsewhere" };
-                    self.add(event, LineKind::Refund, amount, None, text.into());
-                    continue;
-                }
-                CoverWaived { .. } | BalanceCarried { .. } | CreditRefunded { .. } => continue,
-            };
-            self.add(
-                event,
-                if amount.cents > 0 { LineKind::Charge } else { LineKind::Credit },
-                amount,
-                cover,
-                text,
-            );
-        }
-        Ok(())
-    }
-
-    /// Nothing is owed for a cancelled policy, so what remains is the money that is to go back.
-    fn cancellation(&mut self, stream: &Stream, policy: &Policy) {
-        let position = policy.cancellation.map(|cancellation| cancellation.position);
-        let Some(event) = stream.events.iter().find(|event| Some(event.position) == position) else { return };
-        let (currency, today) = (policy.terms.currency, self.day(event));
-        let is_money = |kind| matches!(kind, LineKind::Payment | LineKind::Return | LineKind::Refund);
-        let mut cents = 0;
-        for (_, line) in self.lines.iter_mut().filter(|(_, it)| it.currency == currency && !is_money(it.kind))
-        {
-            // A premium that was billed ahead is taken back now, and must not stand after that.
-            line.date = if line.kind == LineKind::Premium { line.date.min(today) } else { line.date };
-            cents -= line.amount_cents;
-        }
-        self.add(
-            event,
-            LineKind::Credit,
-            Money::new(cents, currency),
-            None,
-            "Cancelled in cooling-off".into(),
-        );
-    }
+fn line(facts: &Facts, postings: &[Posting]) -> Result<StatementLine> {
+    use Occasion::*;
+    let (first, amount_cents) = (&postings[0], postings.iter().map(|it| it.amount.cents).sum());
+    let kind = match first.occasion {
+        _ if first.cancels => LineKind::Credit,
+        Premium => LineKind::Premium,
+        CoverCharged | Repriced | Charge | ReturnFee | Carried | BankFee if amount_cents > 0 => LineKind::Charge,
+        CoverCharged | Repriced | Charge | ReturnFee | Carried | BankFee => LineKind::Credit,
+        Credit | GrantedAtProvider | PayBackGranted => LineKind::Credit,
+        Withdrawn | WrittenOff | Shortfall | SettledElsewhere | Difference => LineKind::Closed,
+        Payment | Receipt | PaidOutside => LineKind::Payment,
+        Return => LineKind::Return,
+        GoneBackAtProvider | PayoutPaid | PayoutReturned | PayoutDifference | PayoutWrittenOff
+        | PayoutSettledElsewhere => LineKind::Refund,
+    };
+    // A person's reason can be erased, so it is no part of a posting.
+    let has_a_reason = matches!(first.occasion, Charge | Credit) && !first.cancels;
+    let record = has_a_reason.then(|| facts.record(first.position)).transpose()?.flatten();
+    let reason = record.and_then(|record| record.note.as_deref());
+    Ok(StatementLine {
+        date: first.date,
+        amount_cents,
+        currency: first.amount.currency,
+        text: reason.map_or(first.text.clone(), |reason| format!("{}: {reason}", first.text)),
+        kind,
+        cover: first.cover,
+        subject: first.subject.clone(),
+    })
 }
 
 fn undecided(policy: &Policy, streams: &[Stream]) -> Result<Vec<Difference>> {

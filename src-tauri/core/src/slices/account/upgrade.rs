@@ -3,7 +3,7 @@
 use super::compare;
 use crate::domain::{KnownRestores, SubjectIds};
 use chrono_tz::Tz;
-use engine::{BY_WORKER, Context, Decision, ErrorKind, Executor, Facts, Family, Kind, Result, Tag};
+use engine::{BY_WORKER, Context, Decision, ErrorKind, Executor, Facts, Family, Kind, Position, Result, Tag};
 use serde::{Deserialize, Serialize};
 
 /// Each policy is read with all its premiums, so a page is small.
@@ -31,6 +31,12 @@ impl Family for AccountsEvent {
 pub(super) fn are_opened(facts: &Facts) -> Result<bool> {
     Ok(!facts.settings.began_without_accounts()
         || !facts.stream(&AccountsEvent::subject())?.events.is_empty())
+}
+
+/// Whether an event is from the time of Owed 0.1.0.
+pub fn was_before_accounts(facts: &Facts, position: Position) -> Result<bool> {
+    Ok(facts.settings.began_without_accounts()
+        && facts.stream(&AccountsEvent::subject())?.events.iter().all(|opened| opened.position > position))
 }
 
 /// Cut short, it starts again, and records nothing twice.

@@ -11,7 +11,7 @@ use crate::{
     sheets::{TableWriter, Value},
     slice::{Office, Operation, Progress},
 };
-use engine::{Result, Tag, off_thread, store::Store};
+use engine::{Money, Result, Tag, off_thread, store::Store};
 use futures::{StreamExt, TryStreamExt};
 use std::{io::Write, path::Path};
 
@@ -113,5 +113,6 @@ pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COL
         person.mandate_last_used_on.into(),
         policy.rates.effective_from.filter(|day| *day >= terms.starts_on).into(),
         terms.collection_day.map(|day| day.to_string()).into(),
+        terms.tax.as_ref().map(|tax| Money::new(tax.within(terms.premium_cents), terms.currency)).into(),
     ]
 }

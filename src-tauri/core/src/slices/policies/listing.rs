@@ -173,6 +173,10 @@ pub fn terms_events(
 ) -> Result<Vec<Event>> {
     let mut events = change_premium(facts, policy, &terms, effective_from)?;
     if events.is_empty() {
+        // The row shows today's premium while another is dated ahead, and so its tax is no news either.
+        if terms.premium_cents != policy.terms.premium_cents {
+            terms.tax.clone_from(&policy.terms.tax);
+        }
         (terms.premium_cents, terms.frequency) = (policy.terms.premium_cents, policy.terms.frequency);
     }
     let window_closes_at = match terms.last_cooling_off_day() == policy.terms.last_cooling_off_day() {

@@ -41,6 +41,7 @@ pub enum Breach {
     MovedTwice,
     OwedVanished,
     CoverUnaccounted,
+    JournalDiffers,
     Unexplained,
 }
 
@@ -65,6 +66,9 @@ impl Finding {
             }
             Breach::CoverUnaccounted => {
                 "Compare the policy's account with its terms. Any change to its start, end or premium compares them again."
+            }
+            Breach::JournalDiffers => {
+                "Rebuild from the events, verify again, and compare the journal with what the general ledger was given."
             }
             Breach::ErasureUnfinished => "Erase this policy's holder again.",
             Breach::ChainBroken
@@ -303,12 +307,17 @@ impl Office {
                 ..verification
             });
         }
+        if verification.ok && let Some(message) = self.check_journal(progress).await? {
+            let finding = Some(Finding::new(Breach::JournalDiffers, message));
+            return Ok(Verification { ok: false, finding, ..verification });
+        }
         Ok(verification)
     }
 
     pub async fn rebuild(&self, progress: Progress<'_>) -> Result<()> {
         self.allow(Operation::Configure)?;
         let events = self.store().head().await?.position as u64;
-        self.store().rebuild(&|read| progress(read, Some(events.max(read)))).await
+        self.store().rebuild(&|read| progress(read, Some(events.max(read)))).await?;
+        self.rebuild_journal(progress).await
     }
 }

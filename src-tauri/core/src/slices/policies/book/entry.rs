@@ -2,7 +2,7 @@
 
 use super::columns::{self, *};
 use crate::{
-    domain::{Address, Bic, CollectionDay, Frequency, Iban, Person, PolicyId, Terms, checked_email, country},
+    domain::{Address, Bic, CollectionDay, Frequency, Iban, Person, PolicyId, Tax, Terms, checked_email, country},
     registry,
     sheets::{Amount, Column, Registered, Row, RowFault, quoted},
 };
@@ -98,6 +98,7 @@ struct Cells {
     mandate_last_used_on: Stated<Date>,
     effective_from: Option<Date>,
     collection_day: Stated<CollectionDay>,
+    tax: Stated<Amount>,
     texts: Box<str>,
 }
 
@@ -162,6 +163,7 @@ impl Entry {
         }
         self.cells.mandate_signed_on.apply(&mut person.mandate_signed_on);
         self.cells.mandate_last_used_on.apply(&mut person.mandate_last_used_on);
+        terms.tax.iter_mut().for_each(|tax| tax.country.clone_from(&address.country));
         person.address = (address != Address::default()).then(|| address.into());
         let status = self.cells.status.or(last.map(|last| last.status)).unwrap_or_default();
         Ok(Listing { terms, effective_from: self.cells.effective_from, person, status })
@@ -261,6 +263,7 @@ impl Entry {
         cells.ends_on.apply(&mut terms.ends_on);
         cells.cooling_off_ends_on.apply(&mut terms.cooling_off_ends_on);
         cells.collection_day.apply(&mut terms.collection_day);
+        terms.tax = self.tax(terms.tax.take(), premium)?;
         if let Some(day) = cells.effective_from.filter(|day| *day < terms.starts_on).map(day_in_words) {
             let start = day_in_words(terms.starts_on);
             return Err(self.fault(EFFECTIVE_FROM, format!("{day} is before the policy starts on {start}")));
@@ -274,6 +277,27 @@ impl Entry {
             }
             None => Ok(terms),
         }
+    }
+
+    /// A row that gives a new premium and no tax keeps the tax's proportion.
+    fn tax(&self, known: Option<Box<Tax>>, premium: Money) -> Result<Option<Box<Tax>>, RowFault> {
+        let cents = match self.cells.tax {
+            Stated::Nothing => return Ok(known),
+            Stated::Removed => return Ok(None),
+            Stated::Is(amount) if amount.is_zero() => 0,
+            Stated::Is(amount) => amount.money(premium.currency).map_err(|cause| self.fault(TAX, cause))?.cents,
+        };
+        if cents >= premium.cents {
+            return Err(self.fault(TAX, format!("is part of the premium, so it must be less than {premium}")));
+        }
+        let from = self.cells.effective_from;
+        let still_holds = |tax: &Tax| {
+            tax.within(premium.cents) == cents && (tax.from.is_none() || from.is_none() || tax.from == from)
+        };
+        Ok(match known {
+            Some(tax) if still_holds(&tax) => Some(tax),
+            _ => Some(Tax { cents, of_cents: premium.cents, country: None, from }.into()),
+        })
     }
 
     fn fault(&self, column: usize, cause: impl Display) -> RowFault {
@@ -311,6 +335,7 @@ impl Reader<'_> {
         let effective_from = self.note(day(row, EFFECTIVE_FROM)).flatten();
         let collection_day =
             self.stated(COLLECTION_DAY, || row.parsed(COLLECTION_DAY, str::parse::<CollectionDay>));
+        let tax = self.stated(TAX, || Ok(row.amount(TAX, currency)?.map(|(amount, _)| amount)));
         let texts = self.texts();
         let (premium, starts_on) = (premium?, starts_on?);
         let (premium, currency) =
@@ -330,6 +355,7 @@ impl Reader<'_> {
             mandate_last_used_on,
             effective_from,
             collection_day,
+            tax,
             texts,
         })
     }
