@@ -10,6 +10,7 @@ mod mail;
 pub mod methods;
 mod payees;
 mod rail;
+pub mod receipt;
 mod restore;
 mod sending;
 mod transfer;

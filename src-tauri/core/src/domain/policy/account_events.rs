@@ -4,7 +4,8 @@
 use super::instalment::Cover;
 use chrono_tz::Tz;
 use engine::{
-    BY_ADMIN, BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_STAFF, Family, Kind, Money, Period, Tag,
+    BY_ADMIN, BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_STAFF, Date, Family, Kind, Money, Period, Tag,
+    day_in_words,
 };
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +52,22 @@ pub enum AccountEvent {
         amount: Money,
         written_off: bool,
     },
+    /// A transfer from the payer. Above zero, it is taken off the policy again.
+    ReceiptCredited {
+        receipt: Tag,
+        amount: Money,
+        booked_on: Date,
+    },
+    /// The little that a receipt fell short of a premium by. Above zero, it is owed again.
+    ShortfallWrittenOff {
+        receipt: Tag,
+        amount: Money,
+    },
+    /// A person has stated that part of a premium was paid outside Owed.
+    PaidElsewhere {
+        amount: Money,
+        on: Date,
+    },
 }
 
 impl AccountEvent {
@@ -65,6 +82,9 @@ impl AccountEvent {
             | ChargeAdded { amount }
             | CreditAdded { amount }
             | ReturnFeePassedOn { amount, .. }
+            | ReceiptCredited { amount, .. }
+            | ShortfallWrittenOff { amount, .. }
+            | PaidElsewhere { amount, .. }
             | CreditRefunded { amount }
             | CreditClosed { amount, .. } => amount.cents,
         }
@@ -82,6 +102,9 @@ impl Family for AccountEvent {
         Kind::new("BalanceCarried", &["policy"], BY_WORKER_OR_STAFF),
         Kind::new("CreditRefunded", &["policy"], BY_WORKER_OR_STAFF),
         Kind::new("CreditClosed", &["policy"], BY_STAFF),
+        Kind::new("ReceiptCredited", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("ShortfallWrittenOff", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("PaidElsewhere", &["policy"], BY_STAFF),
     ];
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
@@ -116,6 +139,19 @@ impl Family for AccountEvent {
             }
             CreditClosed { amount, written_off: true } => format!("A credit of {amount} was written off."),
             CreditClosed { amount, .. } => format!("A credit of {amount} was refunded outside Owed."),
+            ReceiptCredited { amount, booked_on, .. } if amount.cents < 0 => {
+                format!("{} came in by transfer on {}.", size(amount), day_in_words(*booked_on))
+            }
+            ReceiptCredited { amount, booked_on, .. } => {
+                format!("{amount} of the transfer of {} was taken off the policy.", day_in_words(*booked_on))
+            }
+            ShortfallWrittenOff { amount, .. } if amount.cents < 0 => {
+                format!("The transfer was {} short, which was written off.", size(amount))
+            }
+            ShortfallWrittenOff { amount, .. } => format!("The shortfall of {amount} is owed again."),
+            PaidElsewhere { amount, on } => {
+                format!("{} was paid outside Owed on {}.", size(amount), day_in_words(*on))
+            }
         }
     }
 }

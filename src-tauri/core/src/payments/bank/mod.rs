@@ -2,8 +2,10 @@
 
 pub mod bank_entry;
 pub mod bank_file;
+pub mod book;
 pub mod findings;
 pub mod ids;
+pub mod lines;
 
 use super::{rail::Moment, transfer::Direction};
 use crate::{

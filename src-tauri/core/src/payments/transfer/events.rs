@@ -3,8 +3,8 @@
 use crate::domain::{Cover, PolicyId, SubjectIds, month_tags};
 use chrono_tz::Tz;
 use engine::{
-    BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Currency, Event, Family,
-    Instant, Kind, Money, Position, RailName, Reason, RecordId, Result, Role, Stream, Tag, likeness,
+    BY_STAFF, BY_SUPERVISOR, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Currency, Date, Event,
+    Family, Instant, Kind, Money, Position, RailName, Reason, RecordId, Result, Role, Stream, Tag, likeness,
 };
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,16 @@ impl Payout {
         subject.as_str().strip_prefix("payout:claim-")
     }
 
+    /// `payout-receipt-2027-01-06-…-1`
+    pub fn of_receipt(receipt: &Tag, number: usize) -> Tag {
+        Tag::new("payout", &format!("{}-{number}", receipt.id()))
+    }
+
+    /// Such a payout has no policy, and its `policy` is the receipt's id.
+    pub fn is_of_a_receipt(subject: &Tag) -> bool {
+        subject.as_str().starts_with("payout:receipt-")
+    }
+
     /// Shared by all claims whose ids have one [`likeness`].
     pub fn claim_likeness(id: &str) -> Tag {
         Tag::new("like-claim", &likeness(id))
@@ -87,6 +97,16 @@ pub enum TransferEvent {
     RefundStated(Payout),
     PayBackOrdered(Payout),
     ClaimApproved(Payout),
+    /// Its record holds the payer, to whom it goes back.
+    ReceiptPayBackOrdered(Payout),
+    ReceiptPayBackWithdrawn {},
+    /// What was left of a premium has been paid by a receipt.
+    PaidByTransfer {},
+    /// What a person knows of a payment outside Owed. Its record holds the reference.
+    SettlementStated {
+        amount: Money,
+        on: Date,
+    },
     /// Its record holds the payee. It takes effect once no attempt is open, so a file that holds the claim is withdrawn
     /// first.
     ClaimCorrected {
@@ -255,12 +275,17 @@ impl Family for TransferEvent {
         premium("Released", "PremiumReleased", BY_WORKER_OR_STAFF),
         premium("Postponed", "PremiumPostponed", BY_STAFF),
         premium("SettledElsewhere", "PremiumSettledElsewhere", BY_STAFF),
+        premium("SettlementStated", "PremiumSettlementStated", BY_STAFF),
+        premium("PaidByTransfer", "PremiumPaidByTransfer", BY_WORKER_OR_STAFF),
         premium("WrittenOff", "PremiumWrittenOff", BY_SUPERVISOR),
         premium("Withdrawn", "PremiumWithdrawn", BY_WORKER_OR_STAFF),
         payout("RefundIssued", "CoolingOffRefundIssued", BY_WORKER),
         payout("RefundStated", "CoolingOffRefundStated", BY_STAFF).tagged(&["of", "payouts"]),
         payout("PayBackOrdered", "PremiumPayBackOrdered", BY_SUPERVISOR).tagged(&["of", "payouts"]),
         payout("ClaimApproved", "ClaimApproved", BY_STAFF).tagged(&["of", "payouts", "like-claim"]),
+        payout("ReceiptPayBackOrdered", "ReceiptPayBackOrdered", BY_SUPERVISOR).tagged(&["payouts"]),
+        payout("ReceiptPayBackWithdrawn", "ReceiptPayBackWithdrawn", BY_STAFF),
+        payout("SettlementStated", "PayoutSettlementStated", BY_STAFF),
         payout("ClaimCorrected", "ClaimCorrected", BY_STAFF),
         payout("ClaimWithdrawn", "ClaimWithdrawn", BY_STAFF),
         payout("Requested", "PayoutRequested", BY_WORKER),
@@ -302,6 +327,7 @@ impl Family for TransferEvent {
                     .chain(month_tags::around(payout.due_at, month_tags::payouts))
                     .collect()
             }
+            Self::ReceiptPayBackOrdered(payout) => month_tags::around(payout.due_at, month_tags::payouts),
             Self::Returned { .. } => subject.period().map(month_tags::returned).into_iter().collect(),
             _ => Vec::new(),
         }

@@ -36,6 +36,12 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         PayBackOrdered(payout) => format!("{} of a collected premium is to be paid back.", amount(payout)),
         ClaimApproved(payout) => format!("An approved claim of {} is to be paid.", amount(payout)),
         ClaimCorrected { amount } => format!("The claim was corrected, and is now for {amount}."),
+        ReceiptPayBackOrdered(payout) => format!("{} of a receipt is to be paid back.", amount(payout)),
+        ReceiptPayBackWithdrawn {} => "The pay-back was called off.".into(),
+        PaidByTransfer {} => format!("{it} was paid by transfer."),
+        SettlementStated { amount, on } => {
+            format!("It was stated that {amount} was paid on {}.", engine::day_in_words(*on))
+        }
         ClaimWithdrawn {} => "The claim was withdrawn.".into(),
         Requested { attempt, rail, .. } => {
             format!("{it} was requested through {}, attempt {attempt}.", rail.in_words())

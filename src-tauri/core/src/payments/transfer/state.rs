@@ -111,6 +111,8 @@ pub struct Transfer {
     /// What it fell due at, and the part of that which was its account's balance.
     pub billed_cents: i64,
     pub carried_cents: i64,
+    /// A receipt has paid all that was left of a premium.
+    pub paid_by_transfer: bool,
     /// What a premium pays for.
     pub cover: Option<Cover>,
     /// Where a payout goes.
@@ -157,6 +159,7 @@ impl Transfer {
                     RefundIssued(payout)
                     | RefundStated(payout)
                     | PayBackOrdered(payout)
+                    | ReceiptPayBackOrdered(payout)
                     | ClaimApproved(payout),
                 ) => {
                     transfer = Some(Self::payout(&stream.tag, event.position, payout));
@@ -192,6 +195,7 @@ impl Transfer {
             taken_back_cents: None,
             billed_cents: amount.cents,
             carried_cents: 0,
+            paid_by_transfer: false,
             cover: None,
             account: None,
             account_changed: false,
@@ -252,6 +256,12 @@ impl Transfer {
         }
         match *happened {
             FellDue(_) | RefundIssued(_) | RefundStated(_) | PayBackOrdered(_) | ClaimApproved(_) => {}
+            ReceiptPayBackOrdered(_) | SettlementStated { .. } => {}
+            ReceiptPayBackWithdrawn {} if Payout::is_of_a_receipt(&self.subject) => {
+                self.closing = Some(Closing::Withdrawn)
+            }
+            ReceiptPayBackWithdrawn {} => {}
+            PaidByTransfer {} => self.paid_by_transfer = self.amount.cents == 0,
             ClaimCorrected { .. } | ClaimWithdrawn {} if Payout::claim_id(&self.subject).is_none() => {}
             ClaimCorrected { amount } => {
                 self.amendment = Some(Amendment::Correction { payee: position, amount });
@@ -263,7 +273,7 @@ impl Transfer {
                     self.unblock();
                     self.step = Stage::Waiting(self.waits_until);
                 }
-                self.amount = amount;
+                (self.amount, self.paid_by_transfer) = (amount, false);
             }
             ClaimWithdrawn {} => self.amendment = Some(Amendment::Withdrawal),
             Requested { attempt: number, rail, account, amount_cents: cents, at, ask_at } => {

@@ -60,7 +60,10 @@ fn bears_on_the_account(event: &Event) -> bool {
 
 fn is_entry(event: &Event) -> bool {
     use AccountEvent::*;
-    matches!(event.get(), Ok(Some(ChargeAdded { .. } | CreditAdded { .. } | ReturnFeePassedOn { .. })))
+    matches!(
+        event.get(),
+        Ok(Some(ChargeAdded { .. } | CreditAdded { .. } | ReturnFeePassedOn { .. } | ReceiptCredited { .. }))
+    )
 }
 
 /// False for the changes that whole books get at once and that leave the past alone: a premium for instalments that

@@ -228,6 +228,32 @@ impl Writer<'_> {
                     self.add(event, LineKind::Refund, amount, None, text.into());
                     continue;
                 }
+                ReceiptCredited { ref receipt, amount, booked_on } => {
+                    let (kind, text) = match amount.cents < 0 {
+                        true => (LineKind::Payment, "Transfer received"),
+                        false => (LineKind::Return, "Transfer taken off the policy"),
+                    };
+                    self.add(
+                        event,
+                        kind,
+                        amount,
+                        None,
+                        format!("{text}, booked on {}", engine::day_in_words(booked_on)),
+                    );
+                    self.lines.last_mut().into_iter().for_each(|(_, line)| line.subject = receipt.clone());
+                    continue;
+                }
+                ShortfallWrittenOff { amount, .. } => {
+                    let text =
+                        if amount.cents < 0 { "Shortfall written off" } else { "Shortfall owed again" };
+                    self.add(event, LineKind::Closed, amount, None, text.into());
+                    continue;
+                }
+                PaidElsewhere { amount, on } => {
+                    let text = format!("Settled elsewhere in part, on {}", engine::day_in_words(on));
+                    self.add(event, LineKind::Closed, amount, None, text);
+                    continue;
+                }
                 CoverWaived { .. } | BalanceCarried { .. } | CreditRefunded { .. } => continue,
             };
             self.add(

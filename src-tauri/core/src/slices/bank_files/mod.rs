@@ -30,6 +30,7 @@ use crate::{
         self,
         bank_entry::BankEntryEvent,
         bank_file::{BankFile, BankFileEvent, Route},
+        book::BookEvent,
     },
     slice::{
         Slice, SubjectKind, SubjectWords, TodoList,
@@ -52,6 +53,8 @@ pub static SLICE: Slice = Slice {
         Events::of::<BankImportEvent>(),
         Events::of::<BankCaseEvent>(),
         Events::of::<BankEntryEvent>(),
+        Events::of::<BookEvent>(),
+        Events::of::<crate::payments::receipt::ReceiptEvent>(),
     ],
     subjects: &[
         SubjectKind {

@@ -68,7 +68,10 @@ impl Ledger {
                 self.stated_for = Some(payout.policy.clone());
                 self.open(payout.amount_cents, Some(payout))?;
             }
-            RefundIssued(ref payout) | PayBackOrdered(ref payout) | ClaimApproved(ref payout) => {
+            RefundIssued(ref payout)
+            | PayBackOrdered(ref payout)
+            | ReceiptPayBackOrdered(ref payout)
+            | ClaimApproved(ref payout) => {
                 self.open(payout.amount_cents, Some(payout))?;
             }
             Requested { attempt, rail, amount_cents, .. } => {
@@ -106,7 +109,9 @@ impl Ledger {
             ClaimWithdrawn {} => self.amendment = Some(None),
             StatedNotPaid { .. } => (self.in_flight, self.in_doubt) = (None, None),
             SettledElsewhere {} => self.closed = true,
-            WrittenOff {} | Withdrawn { .. } => (self.closed, self.called_off) = (true, true),
+            WrittenOff {} | Withdrawn { .. } | ReceiptPayBackWithdrawn {} => {
+                (self.closed, self.called_off) = (true, true)
+            }
             _ => {}
         }
         if self.in_flight.is_none() && self.in_doubt.is_none() && self.standing.is_empty() {
