@@ -100,6 +100,7 @@ fn line(facts: &Facts, postings: &[Posting]) -> Result<StatementLine> {
         CoverCharged | Repriced | Charge | ReturnFee | Carried | BankFee => LineKind::Credit,
         Credit | GrantedAtProvider | PayBackGranted => LineKind::Credit,
         Withdrawn | WrittenOff | Shortfall | SettledElsewhere | Difference => LineKind::Closed,
+        Receipt if amount_cents > 0 => LineKind::Return,
         Payment | Receipt | PaidOutside => LineKind::Payment,
         Return => LineKind::Return,
         GoneBackAtProvider | PayoutPaid | PayoutReturned | PayoutDifference | PayoutWrittenOff

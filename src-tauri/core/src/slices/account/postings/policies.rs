@@ -45,11 +45,14 @@ impl Postings<'_> {
             (_, Some(cover)) => posting.text += &format!(" for the cover {cover}"),
             (ReturnFeePassedOn { period, .. }, _) => posting.text += &format!(" for {}", month_in_words(*period)),
             (CreditClosed { written_off: true, .. }, _) => posting.text = "Credit written off".into(),
-            (ReceiptCredited { receipt, .. }, _) => posting.statement = self.statement_of(receipt)?,
+            (ReceiptCredited { receipt, .. }, _) => (posting.statement, posting.subject) = (self.statement_of(receipt)?, receipt.clone()),
+            (PaidElsewhere { .. }, _) => posting.text = "Settled elsewhere in part".into(),
             _ => {}
         }
-        if matches!(occasion, Occasion::Receipt | Occasion::Shortfall) && amount.cents > 0 {
-            posting.text.insert_str(0, "Undone. ");
+        match occasion {
+            Occasion::Receipt if amount.cents > 0 => posting.text = "Transfer taken off the policy".into(),
+            Occasion::Shortfall if amount.cents > 0 => posting.text = "Shortfall owed again".into(),
+            _ => {}
         }
         let taxes = Taxes::before(policy, event.position)?;
         if occasion.bears_tax() && taxes.are_stated() {
