@@ -1,5 +1,6 @@
 //! Owed's benchmarks. Each prints JSON lines, and uses PostgreSQL when `DATABASE_URL` is set, else SQLite.
 
+mod account;
 mod action;
 mod audit;
 mod book;
@@ -26,6 +27,14 @@ enum Benchmark {
     CollectionRun { policies: usize },
     /// Import, export, preview, run, dashboard and timeline through the command line, with peak memory
     Book { policies: usize },
+    /// Indexing every premium by one import, first ahead and then backdated, and the run after it
+    Indexing { policies: usize },
+    /// Opening accounts that have years of monthly premiums
+    Account {
+        policies: usize,
+        #[arg(long, default_value_t = 10)]
+        years: usize,
+    },
     /// Twelve monthly runs, and then the console on that history
     Year { policies: usize },
     /// A person's acts while a run is going on
@@ -70,6 +79,8 @@ enum Benchmark {
 #[tokio::main]
 async fn main() -> rig::Outcome {
     match Benchmark::parse() {
+        Benchmark::Account { policies, years } => account::history(policies, years).await,
+        Benchmark::Indexing { policies } => account::indexing(policies).await,
         Benchmark::Action { policies } => action::run(policies).await,
         Benchmark::Book { policies } => book::run(policies).await,
         #[cfg(target_os = "linux")]

@@ -72,7 +72,7 @@ impl Claims {
     async fn import(call: &Call, import: &Import) -> Result<()> {
         let office = call.office().await?;
         let report = office
-            .import_claims(&import.file, &import.options(), &progress("Importing"))
+            .import_claims(&import.file, &import.options(call.yes), &progress("Importing"))
             .await
             .map_err(import::advised)?;
         let mut lines = vec![

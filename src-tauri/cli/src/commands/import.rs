@@ -60,7 +60,7 @@ fn matched_word(text: &str) -> Result<(String, String, String), &'static str> {
 }
 
 impl Import {
-    pub fn options(&self) -> ImportOptions {
+    pub fn options(&self, answered: bool) -> ImportOptions {
         let Self { dry_run, take_good_rows, header_line, date_order, decimal_mark, .. } = *self;
         let mut read = ReadOptions {
             columns: self.column.iter().cloned().collect(),
@@ -75,7 +75,8 @@ impl Import {
             read.words.entry(column).or_default().insert(word, value);
         }
         // The dry run that gave the digest printed its questions above it.
-        ImportOptions { read, dry_run, take_good_rows, confirms: self.confirm.clone(), answered: true }
+        let answered = answered || self.confirm.is_some();
+        ImportOptions { read, dry_run, take_good_rows, confirms: self.confirm.clone(), answered }
     }
 }
 
@@ -89,7 +90,7 @@ pub fn advised(error: Error) -> Error {
             "--encoding windows-1252 for Excel's plain CSV, --encoding macintosh for its CSV (Macintosh)"
         }
         "SeveralSheets" => "--sheet NAME",
-        "ConfirmationRequired" => "--dry-run shows the changes, and --confirm DIGEST then imports them",
+        "ConfirmationRequired" => "--dry-run shows the changes",
         _ => return error,
     };
     Error { message: format!("{} ({advice})", error.message), ..error }

@@ -80,7 +80,7 @@ impl Entering {
         }
         let import = Import::from_arg_matches(typed).expect("clap has checked the options");
         let report =
-            office.import_intake(list, &import.file, &import.options(), &progress("Importing")).await;
+            office.import_intake(list, &import.file, &import.options(call.yes), &progress("Importing")).await;
         let report = report.map_err(import::advised)?;
         let IntakeReport { outcome, new, changed, closed, unchanged, ref refused, .. } = report;
         let mut lines = vec![format!("{new} new, {changed} changed, {closed} closed, {unchanged} unchanged")];

@@ -66,10 +66,11 @@ impl Policies {
         let office = call.office().await?;
         match self {
             Self::Import(import) => {
-                let report = office
-                    .import_policies(&import.file, &import.options(), &progress("Importing"))
-                    .await
-                    .map_err(import::advised)?;
+                let take = async |answered| {
+                    let options = import.options(answered);
+                    office.import_policies(&import.file, &options, &progress("Importing")).await
+                };
+                let report = call.confirming(take).await.map_err(import::advised)?;
                 call.answer(&report, |report| {
                     import::in_words(report.outcome, lines(report), &report.layout, &report.refused)
                 })?;
@@ -126,7 +127,7 @@ fn lines(report: &ImportReport) -> Vec<String> {
     ];
     let lines = lines.into_iter().filter_map(|(applies, line)| applies.then_some(line));
     let disagreement = |Disagreement { field, count, ids }: &Disagreement| {
-        format!("Owed keeps another {field}, which a person entered: {count} ({}).", first_ids(ids))
+        format!("Owed keeps another {field} than the file has: {count} ({}).", first_ids(ids))
     };
     lines
         .chain(report.disagreements.iter().map(disagreement))

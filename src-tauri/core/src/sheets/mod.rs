@@ -31,7 +31,7 @@ pub use layout::{Heading, Layout, Word};
 pub use options::{Matchings, ReadOptions};
 pub use reader::{layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
-pub use register::{ImportOptions, ImportOutcome, Register, Registered, Shown, digest_file};
+pub use register::{ImportOptions, ImportOutcome, Register, Registered, Shown, digest_file, file_digest};
 pub use row::Row;
 pub use writer::{TableWriter, Value};
 

@@ -204,7 +204,7 @@ impl Shown {
         options: &ImportOptions,
         read: impl FnOnce() -> Result<T>,
     ) -> Result<(T, Self)> {
-        let digest = || digest_file(path, Sha256::new()).map(short);
+        let digest = || file_digest(path);
         // Only a file of a size that could be imported is read to its end.
         source::check(path)?;
         let file = digest()?;
@@ -234,6 +234,10 @@ impl Shown {
 
 fn short(digest: Sha256) -> String {
     hex::encode(&digest.finalize()[..16])
+}
+
+pub fn file_digest(path: &Path) -> Result<String> {
+    digest_file(path, Sha256::new()).map(short)
 }
 
 /// Adds all that a file holds to a digest.

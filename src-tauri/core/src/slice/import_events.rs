@@ -15,6 +15,15 @@ pub struct AbsentPolicies {
     pub ids: Vec<PolicyId>,
 }
 
+/// What tells one export from another.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BookFile {
+    /// When it was last written.
+    pub saved_at: Option<Instant>,
+    pub digest: String,
+}
+
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum ImportEvent {
@@ -24,9 +33,8 @@ pub enum ImportEvent {
         unchanged: u32,
         refused: u32,
         absent: AbsentPolicies,
-        /// When the file was last written.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        saved_at: Option<Instant>,
+        file: Option<BookFile>,
     },
     MatchingsRemembered {
         matchings: Matchings,
@@ -76,12 +84,15 @@ impl ImportEvent {
         })
     }
 
-    /// When the file of the latest import was written.
-    pub fn latest_saved_at(stream: &Stream) -> Result<Option<Instant>> {
-        Ok(match stream.of::<Self>().last().transpose()? {
-            Some((_, Self::BookImported { saved_at, .. })) => *saved_at,
-            _ => None,
-        })
+    /// The books that were imported, oldest first.
+    pub fn files<'a>(stream: &Stream<'a>) -> Result<Vec<&'a BookFile>> {
+        let mut all = Vec::new();
+        for member in stream.of::<Self>() {
+            if let (_, Self::BookImported { file, .. }) = member? {
+                all.extend(file);
+            }
+        }
+        Ok(all)
     }
 
     /// Oldest first.

@@ -12,7 +12,7 @@ mod operation;
 pub use action::{
     Act, Action, ActionKind, Ask, Bulk, CORRECT_AND_RETRY, Decide, MenuPlace, RETRY, ReasonRule,
 };
-pub use import_events::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent};
+pub use import_events::{ABSENT_LISTED_MAX, AbsentPolicies, BookFile, ImportEvent};
 pub use imports::{Imported, ImportedRow};
 pub use intake::{Intake, IntakeReport, IntakeRows, Taken};
 pub use mail::{MAIL_FROM, MailWork, Outgoing, mail_to, on_one_line};

@@ -10,6 +10,6 @@ mod terms;
 pub use account_events::AccountEvent;
 pub use events::{PolicyEvent, RefundEvent, RefundWait};
 pub use instalment::{Cover, Exclusion};
-pub use rates::{Applies, Rate};
+pub use rates::{Applies, Rate, Restated};
 pub use state::{Cancellation, Policy, PolicyStatus, StoppedBy};
 pub use terms::{COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};

@@ -32,6 +32,17 @@ impl Applies {
     }
 }
 
+/// A rate that the book gives although it is known already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restated {
+    /// Today's, with no day, while another is dated ahead. It does not take that one back.
+    Current,
+    /// The one that counts already, with a later day. That may be a correction, or just the day of a renewal.
+    WithALaterDay,
+    /// One that a later rate has replaced, as an older export has it.
+    Replaced,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rates {
     pub first: Rate,
@@ -65,6 +76,16 @@ impl Rates {
         self.later.retain(|(from, _)| *from < day);
         self.later.push((day, rate));
         self.effective_from = (applies == Applies::From(day)).then_some(day);
+    }
+
+    pub fn restated(&self, rate: Rate, effective_from: Option<Date>, today: Date) -> Option<Restated> {
+        let &(since, latest) = self.later.last()?;
+        match effective_from {
+            Some(day) if rate == latest => (since <= today && since < day).then_some(Restated::WithALaterDay),
+            Some(day) => (day < since && rate == self.on(day)).then_some(Restated::Replaced),
+            None => (rate != latest && self.effective_from > Some(today) && rate == self.on(today))
+                .then_some(Restated::Current),
+        }
     }
 
     /// The first day on which the two may differ.

@@ -1,7 +1,9 @@
 //! From which day a new premium or frequency counts.
 
 use super::ledger::{Account, BilledCover, in_order};
-use crate::domain::{AccountEvent, Applies, Policy, PolicyEvent, PolicyFacts, Rate, Schedule, Terms};
+use crate::domain::{
+    AccountEvent, Applies, Policy, PolicyEvent, PolicyFacts, Rate, Restated, Schedule, Terms,
+};
 use chrono::Days;
 use engine::{Date, Event, Facts, Family, Money, Position, Refusal, Result};
 
@@ -37,9 +39,9 @@ pub fn change_premium(
             }
         };
     }
-    // A book that shows today's premium and no day does not take back one that it has dated ahead.
-    let still_counts = || known.effective_from > Some(facts.today()) && rate == known.on(facts.today());
-    if effective_from.is_none() && (rate == known.latest() || still_counts()) {
+    if effective_from.is_none()
+        && (rate == known.latest() || known.restated(rate, None, facts.today()) == Some(Restated::Current))
+    {
         return Ok(Vec::new());
     }
     let schedule = facts.schedule()?;

@@ -8,12 +8,9 @@ use super::{
 use crate::{
     domain::{Policy, PolicyId, PolicyStatus},
     sheets::{ImportOutcome, Layout, RefusedRows, RowFault},
-    slice::{ABSENT_LISTED_MAX, AbsentPolicies, ImportEvent},
+    slice::{ABSENT_LISTED_MAX, AbsentPolicies, BookFile, ImportEvent},
 };
-use engine::{
-    Command, Decision, Error, Executor, Facts, Family, Instant, Result, Tag, Tally, store::Store,
-    time_in_words,
-};
+use engine::{Command, Decision, Error, Executor, Facts, Family, Instant, Result, Tag, Tally, store::Store};
 use futures::{Stream, TryStreamExt, stream};
 use serde::Serialize;
 
@@ -32,7 +29,9 @@ pub struct ImportReport {
     pub arrivals: u32,
     /// Of the new, those that started earlier and have no `paid_until`. Their cover before the first run counts as paid.
     pub assumed_paid: u32,
-    /// Where Owed keeps what a person entered, although the file says otherwise.
+    /// Of the changed, those that would go back to a premium which a later one has replaced.
+    pub outdated: u32,
+    /// Where Owed keeps what it has, such as what a person entered, although the file says otherwise.
     pub disagreements: Vec<Disagreement>,
     pub refused: RefusedRows,
     /// The good rows, and their premiums per instalment.
@@ -77,6 +76,7 @@ impl ImportReport {
                 self.arrivals += u32::from(!listed.arrivals.is_empty());
                 self.premiums.add(1, listed.premium);
                 self.assumed_paid += u32::from(listed.assumed_paid);
+                self.outdated += u32::from(listed.is_outdated);
                 listed.disagrees.iter().for_each(|field| self.disagree(field, &entry.id));
             }
             Ok(Err(fault)) => self.refused.add([fault.clone()]),
@@ -121,7 +121,7 @@ pub async fn absent_from(book: &Book, executor: &Executor) -> Result<AbsentPolic
 /// Records an import, unless it changed nothing and lacks the same policies as the import before it.
 pub struct RecordImport<'a> {
     pub report: &'a ImportReport,
-    pub saved_at: Option<Instant>,
+    pub file: &'a BookFile,
 }
 
 impl Command for RecordImport<'_> {
@@ -136,21 +136,16 @@ impl Command for RecordImport<'_> {
             return Decision::nothing();
         }
         let (refused, absent) = (refused.count, absent.clone());
-        let imported =
-            ImportEvent::BookImported { new, changed, unchanged, refused, absent, saved_at: self.saved_at };
+        let imported = ImportEvent::BookImported {
+            new,
+            changed,
+            unchanged,
+            refused,
+            absent,
+            file: Some(self.file.clone()),
+        };
         Decision::record([imported.on(&ImportEvent::subject())])
     }
-}
-
-/// What to ask of a file that was written before the one last imported, since it may undo what that one brought.
-pub fn question_if_older(facts: &Facts, saved_at: Option<Instant>, changed: u32) -> Result<Option<String>> {
-    let latest = ImportEvent::latest_saved_at(&facts.stream(&ImportEvent::subject())?)?;
-    let older = saved_at.zip(latest).filter(|(own, latest)| changed > 0 && own < latest);
-    Ok(older.map(|(own, latest)| {
-let [own, latest] = [own, latest].map(|at| time_in_words(facts.settings.zone, at));
-format!("This file ({own}) is older than the one last imported ({latest}), and may undo what that one brought. \
-             Known policies that it would change: {changed}.")
-}))
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]

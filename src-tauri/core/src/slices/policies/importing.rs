@@ -1,7 +1,8 @@
 use super::{
     book::{Book, Entry, MandateUse, NewPolicy, mandates_with_two_accounts},
-    import::{ImportReport, LatestImport, RecordImport, absent_from, latest_import, question_if_older},
+    import::{ImportReport, LatestImport, RecordImport, absent_from, latest_import},
     listing::{ImportPolicy, IssuePolicy, Listed},
+    older_export::{self, book_file},
     preview::{ImportPreview, RowPreview, mandate_use},
 };
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
     slice::{Office, Operation, Progress},
     slices::{account::ArrivalEvent, runs::BillArrival},
 };
-use engine::{Cache, Command, Decision, Executor, Facts, Instant, Invalid, Result, Tag};
+use engine::{Cache, Command, Decision, Executor, Facts, Invalid, Result, Tag};
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use std::{path::Path, sync::Arc};
 
@@ -53,9 +54,9 @@ impl Office {
         progress: Progress<'_>,
     ) -> Result<ImportReport> {
         progress(0, None);
-        let saved_at = path.metadata().and_then(|file| file.modified()).ok().map(Instant::from);
+
         let mut book: Book = self.read_to_import(BOOK, path, options).await?;
-        let today = self.executor.context().await?.today();
+        let (file, today) = (book_file(path).await?, self.executor.context().await?.today());
         book.refuse(book.entries.iter().filter_map(|entry| entry.check_days(today).err()).collect());
         book.refuse(mandates_with_two_accounts(MandateUse::stated(&book.entries, today)));
         let book = Arc::new(book);
@@ -73,13 +74,12 @@ impl Office {
             let tried = |done| progress(done / passes, Some(rows));
             let mut trial;
             (trial, changes) = try_out(&self.executor, &book, options, &mut settled, &tried).await?;
-            let question =
-                self.executor.view(|facts| question_if_older(facts, saved_at, trial.changed)).await?;
+            let question = self.executor.view(|facts| older_export::question(facts, &file, &trial)).await?;
             trial.preview.iter_mut().for_each(|preview| preview.question.clone_from(&question));
             if trial.outcome != ImportOutcome::Imported {
                 return Ok(trial);
             }
-            if let Some(question) = question.filter(|_| options.confirms.is_none() || !options.answered) {
+            if let Some(question) = question.filter(|_| !options.answered) {
                 return Err(Invalid::ConfirmationRequired(question).into());
             }
             (settled.digest, settled.preview) = (trial.digest, trial.preview);
@@ -94,7 +94,7 @@ impl Office {
             batch.iter().try_for_each(|row| settled.count(&book.entries[row.index], &row.outcome))?;
             progress(tried + (rows - tried) * stored / to_store, Some(rows));
         }
-        self.executor.execute(RecordImport { report: &settled, saved_at }).await?;
+        self.executor.execute(RecordImport { report: &settled, file: &file }).await?;
         self.remember_matchings(BOOK, &book.layout).await?;
         progress(rows, Some(rows));
         Ok(ImportReport { outcome: ImportOutcome::Imported, ..settled })

@@ -2,7 +2,7 @@
 
 use super::book::{Entry, Listing, Status};
 use crate::{
-    domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Terms},
+    domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Restated, Terms},
     sheets::{RowFault, quoted},
     slices::account::{assumes_takeover, change_premium, compare},
 };
@@ -41,8 +41,17 @@ pub struct Listed {
     pub arrivals: Vec<Tag>,
     /// It is new, and its cover before its first run is taken to be paid.
     pub assumed_paid: bool,
-    /// The columns in which Owed keeps what a person entered, although the row says otherwise.
+    /// It goes back to a premium that a later one has replaced.
+    pub is_outdated: bool,
+    /// The columns in which Owed keeps what it has, although the row says otherwise.
     pub disagrees: Vec<&'static str>,
+}
+
+impl Listed {
+    fn new(effect: Effect, premium: Money) -> Self {
+        let (arrivals, disagrees) = (Vec::new(), Vec::new());
+        Self { effect, premium, records: false, arrivals, assumed_paid: false, is_outdated: false, disagrees }
+    }
 }
 
 /// Issues a new policy, and changes a known one where the row differs from what was last imported.
@@ -60,14 +69,12 @@ impl Command for ImportPolicy<'_> {
                 Err(fault) => Decision::with([], Err(fault)),
             };
         };
-        let listed = |effect, premium, records, disagrees| {
-            Ok(Listed { effect, premium, records, arrivals: Vec::new(), assumed_paid: false, disagrees })
-        };
+
         let record = facts.record(policy.record)?.filter(|_| policy.cancellation.is_none() && !policy.erased);
         let Some((person, record)) = record.and_then(|record| Some((record.person.as_deref()?, record)))
         else {
             let premium = entry.premium(Some(&policy.terms)).unwrap_or(policy.terms.premium());
-            return Decision::with([], listed(Effect::Closed, premium, false, Vec::new()));
+            return Decision::with([], Ok(Listed::new(Effect::Closed, premium)));
         };
         let last = Listing {
             terms: policy.terms.clone(),
@@ -91,7 +98,9 @@ impl Command for ImportPolicy<'_> {
             false => PolicyEvent::PolicyReinstated { imported: true },
         });
         let (subject, premium) = (policy.id.tag(), listing.terms.premium());
-        let mut events = terms_events(facts, &policy, listing.terms, listing.effective_from)?;
+        let restated = policy.rates.restated(listing.terms.rate(), listing.effective_from, facts.today());
+        let effective_from = listing.effective_from.filter(|_| restated != Some(Restated::WithALaterDay));
+        let mut events = terms_events(facts, &policy, listing.terms, effective_from)?;
         let changed =
             !events.is_empty() || merged != *person || (status.is_some() && lapsed != policy.lapsed);
         events.extend(status.map(|event| event.on(&subject)));
@@ -104,6 +113,8 @@ impl Command for ImportPolicy<'_> {
             ("status", entry.states_status() && lapsed != after.lapsed),
             ("ends_on", (entry.states_end() || entry.states_status()) && listed_end != after.last_day()),
             ("iban", entry.states_iban() && listing.person.iban != merged.iban),
+            ("premium", restated == Some(Restated::Current)),
+            ("effective_from", restated == Some(Restated::WithALaterDay)),
         ];
         let disagrees =
             compared.into_iter().filter_map(|(column, differs)| differs.then_some(column)).collect();
@@ -111,8 +122,8 @@ impl Command for ImportPolicy<'_> {
             events.push(person_event(&subject, person, merged, listing.person));
         }
         let effect = if changed { Effect::Changed } else { Effect::Unchanged };
-        let outcome = listed(effect, premium, !events.is_empty(), disagrees);
-        Decision::with(events, outcome)
+        let (records, is_outdated) = (!events.is_empty(), restated == Some(Restated::Replaced));
+        Decision::with(events, Ok(Listed { records, is_outdated, disagrees, ..Listed::new(effect, premium) }))
     }
 }
 
@@ -160,7 +171,7 @@ fn issue(facts: &Facts, id: &PolicyId, listing: Listing) -> Result<Decision<List
     events.extend(missed);
     Decision::with(
         events,
-        Listed { effect: Effect::New, premium, records: true, arrivals, assumed_paid, disagrees: Vec::new() },
+        Listed { records: true, arrivals, assumed_paid, ..Listed::new(Effect::New, premium) },
     )
 }
 

@@ -10,6 +10,7 @@ mod index;
 mod list;
 mod listing;
 mod obstacles;
+mod older_export;
 mod preview;
 #[cfg(test)]
 mod scenarios;

@@ -18,6 +18,7 @@ on_both_databases!(
     an_export_is_imported_unchanged,
     a_file_of_changes_needs_only_the_id,
     an_older_export_undoes_nothing_unasked,
+    a_premium_that_is_known_already_moves_no_money_unasked,
     an_import_says_what_it_assumes_and_where_owed_disagrees,
     a_policy_that_comes_after_its_run_is_billed_or_shown,
 );
@@ -200,11 +201,30 @@ async fn an_older_export_undoes_nothing_unasked(database: Database) {
     let shown = take(&older, ImportOptions { dry_run: true, ..Default::default() }).await.unwrap();
     assert!(shown.preview.unwrap().question.unwrap().contains("older than the one last imported"));
     let confirming = ImportOptions { confirms: shown.digest, ..Default::default() };
-    for unasked in [ImportOptions { answered: true, ..Default::default() }, confirming.clone()] {
+    for unasked in [ImportOptions::default(), confirming.clone()] {
         assert_eq!(take(&older, unasked).await.unwrap_err().code, "ConfirmationRequired");
     }
     assert_eq!(events(&office).await, before);
+    let copy = export(85, "2026-12-15T09:00:00Z");
+    assert!(take(&copy, ImportOptions::default()).await.unwrap_err().message.contains("imported before"));
     assert_eq!(take(&older, ImportOptions { answered: true, ..confirming }).await.unwrap().changed, 1);
+}
+
+async fn a_premium_that_is_known_already_moves_no_money_unasked(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    let says = async |row| import_text(&office, &format!("policy_id,premium,effective_from\nP1,{row}")).await;
+    let kept = |report: ImportReport| (report.changed, report.disagreements[0].field);
+    import(&office, &["P1,Ada,100,2027-01-01"]).await;
+    says("105,2027-02-01").await.unwrap();
+    assert_eq!(kept(says("100,").await.unwrap()), (0, "premium"));
+    office.work_at("2027-03-01T06:00:00Z").await;
+
+    assert_eq!(kept(says("105,2028-01-01").await.unwrap()), (0, "effective_from"));
+    assert!(says("100,2027-01-01").await.unwrap_err().message.contains("later ones have replaced"));
+    assert_eq!(office.account(&policy("P1"), None).await.unwrap().balance_cents, 0);
+    says("100,2027-02-01").await.unwrap();
+    says("105,2027-03-01").await.unwrap();
+    assert_eq!(office.account(&policy("P1"), None).await.unwrap().balance_cents, -500);
 }
 
 async fn an_import_says_what_it_assumes_and_where_owed_disagrees(database: Database) {
