@@ -1,6 +1,9 @@
 //! Restores from a backup. The gap is the time between the backup and the restore, whose events the store has lost.
 
-use super::{ids::PolicyId, policy::Terms};
+use super::{
+    ids::PolicyId,
+    policy::{Applies, Terms},
+};
 use easy_ext::ext;
 use engine::{Instant, Period, Position, Settings, Tag};
 use serde::{Deserialize, Serialize};
@@ -27,6 +30,9 @@ pub struct LostAct {
     /// For a change of terms, the new terms.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms: Option<Terms>,
+    /// For a change of premium, the new one and from when it counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub premium: Option<(i64, Applies)>,
 }
 
 /// The lost acts of one policy in one gap. No money of the policy moves until their case is closed.

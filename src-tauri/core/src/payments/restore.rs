@@ -40,10 +40,15 @@ impl LostAct {
     pub fn of(event: &Event) -> Result<Option<Self>> {
         use PolicyEvent::*;
         use TransferEvent::*;
-        let act = |terms| Some(Self { subject: event.subject.clone(), name: event.name.to_string(), terms });
+        let act = |terms| {
+            Some(Self { subject: event.subject.clone(), name: event.name.to_string(), terms, premium: None })
+        };
         Ok(match (event.get()?, event.get()?) {
             (Some(PolicyTermsChanged { terms, .. }), _) => act(Some(terms.clone())),
-            (Some(PolicyPremiumChanged { .. } | PolicyCancelledInCoolingOff { .. } | PolicyHeld {}), _)
+            (Some(&PolicyPremiumChanged { premium_cents, applies, .. }), _) => {
+                act(None).map(|act| Self { premium: applies.map(|applies| (premium_cents, applies)), ..act })
+            }
+            (Some(PolicyCancelledInCoolingOff { .. } | PolicyHeld {}), _)
             | (Some(PolicyLapsed { .. } | PolicyReinstated { .. } | PolicyAccountChanged { .. }), _)
             | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
             | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))

@@ -108,9 +108,7 @@ async fn a_refusal_says_why_and_until_when_and_then_nothing_is_left(database: Da
         .await
         .unwrap();
     office.work_once().await.unwrap();
-    let action = &Action::retry(None, false);
-    office.act(Act { subject: &premium, seen: None, action, reason: "Still owed" }).await.unwrap();
-    office.work_once().await.unwrap();
+
     let (address, _listening) = crate::rails::desk::listen(&office).await;
     for (id, key) in [("matched", "collection-P1-2027-01"), ("unmatched", "collection-P0-2027-01")] {
         let body = serde_json::json!({"id": id, "type": "charge.succeeded", "idempotency_key": key, "attempt": 2, "iban": NEW_IBAN});

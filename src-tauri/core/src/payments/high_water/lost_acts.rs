@@ -3,7 +3,7 @@
 
 use super::logbook::{NotedAct, NotedDeed};
 use crate::{
-    domain::{KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, Terms},
+    domain::{Applies, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, Terms},
     payments::{discrepancy::DiscrepancyEvent, restore::LOST_ACTS},
 };
 use easy_ext::ext;
@@ -77,6 +77,15 @@ pub impl Facts<'_> {
             }
         }
         Ok(acts)
+    }
+
+    /// From when this premium counted, if a restore has lost the change to it.
+    fn lost_day_of(&self, policy: &PolicyId, premium_cents: i64) -> Result<Option<Applies>> {
+        let mut premiums = Vec::new();
+        for lost in self.settings.lost_acts().get(policy).into_iter().flatten() {
+            premiums.extend(self.still_lost(lost, &[])?.iter().filter_map(|act| act.premium));
+        }
+        Ok(premiums.into_iter().rfind(|(cents, _)| *cents == premium_cents).map(|(_, applies)| applies))
     }
 
     /// Whether a lost run may have billed the policy on other terms, so that billing it now could cover days twice.

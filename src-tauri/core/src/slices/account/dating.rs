@@ -4,6 +4,7 @@ use super::ledger::{Account, BilledCover, in_order};
 use crate::domain::{
     AccountEvent, Applies, Policy, PolicyEvent, PolicyFacts, Rate, Restated, Schedule, Terms,
 };
+use crate::payments::LostActsFacts;
 use chrono::Days;
 use engine::{Date, Event, Facts, Family, Money, Position, Refusal, Result};
 
@@ -56,7 +57,10 @@ pub fn change_premium(
     let applies = match effective_from {
         Some(day) if day <= starts_on => Applies::FromTheStart,
         Some(day) => Applies::From(day),
-        None => next_instalment(policy, &schedule, billed, Position::MAX),
+        // Entered again after a restore, it counts as it did the first time, whatever runs have passed since.
+        None => facts
+            .lost_day_of(&policy.id, premium_cents)?
+            .unwrap_or_else(|| next_instalment(policy, &schedule, billed, Position::MAX)),
     };
     let mut rates = policy.rates.clone();
     rates.set(rate, applies);

@@ -77,7 +77,8 @@ pub(super) fn refundable_from(facts: &Facts, premium: &Transfer) -> Instant {
 
 /// The last period before Owed's runs. Until one has started, cover counts only as far as the cooling-off window.
 pub(super) fn last_period_before_runs(facts: &Facts, policy: &Policy) -> Result<Period> {
-    let (schedule, window) = (facts.schedule()?, Period::of(policy.terms.last_cooling_off_day()));
+    let (schedule, last) = (facts.schedule()?, policy.terms.last_cooling_off_day());
+    let window = policy.period_of(last);
     let planned = schedule.plan.map_or(Period::of(facts.today()), |(first, _)| first.plus(-1));
     Ok(schedule.started().next().map_or(planned.min(window), |first| first.plus(-1)))
 }

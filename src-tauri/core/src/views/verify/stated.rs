@@ -32,7 +32,11 @@ pub(super) async fn check(
     }
     let (mut most_cents, mut billed) = (0_i64, Vec::new());
     // Until a run has started, any cover up to the end of cooling-off may have been paid elsewhere.
-    let without_runs = terms.iter().map(|terms| Period::of(terms.last_cooling_off_day())).max();
+    let last_begun = |terms: &Terms| {
+        let (last, month) = (terms.last_cooling_off_day(), Period::of(terms.last_cooling_off_day()));
+        if month.day(terms.starts_on.day()) <= last { month } else { month.plus(-1) }
+    };
+    let without_runs = terms.iter().map(last_begun).max();
     let mut elsewhere_until = runs.first().map(|first| first.plus(-1)).or(without_runs);
     for (&period, collection) in runs.iter().zip(&subjects) {
         let stream = streams[collection].stream(collection);

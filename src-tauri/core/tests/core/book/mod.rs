@@ -217,7 +217,9 @@ async fn a_premium_that_is_known_already_moves_no_money_unasked(database: Databa
     import(&office, &["P1,Ada,100,2027-01-01"]).await;
     says("105,2027-02-01").await.unwrap();
     assert_eq!(kept(says("100,").await.unwrap()), (0, "premium"));
-    office.work_at("2027-03-01T06:00:00Z").await;
+    for month in 1..=3 {
+        office.work_at(&format!("2027-0{month}-01T06:00:00Z")).await;
+    }
 
     assert_eq!(kept(says("105,2028-01-01").await.unwrap()), (0, "effective_from"));
     assert!(says("100,2027-01-01").await.unwrap_err().message.contains("later ones have replaced"));
