@@ -20,7 +20,7 @@ pub async fn warn_in_vain(stage: &Stage<'_>) -> Result<()> {
         stage.admin.set_setting(setting.key, value).await?;
     }
     let period = stage.overdue.plus(-1);
-    let number = cast::number_with(70_000, period, Some(Trouble::Rejected("account_closed")), None);
+    let number = cast::number_with(80_000, period, Some(Trouble::Rejected("account_closed")), None);
     stage.staff.issue_policy(&cast::policy(number, period.day(28))).await?;
     stage.work().await?;
     stage.until(stage.run_at(period) + TimeDelta::days(20)).await
