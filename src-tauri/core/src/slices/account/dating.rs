@@ -1,7 +1,10 @@
 //! From which day a new premium or frequency counts.
 
 use super::ledger::{Account, BilledCover, in_order};
-use crate::domain::{AccountEvent, Applies, Policy, PolicyEvent, PolicyFacts, Rate, Schedule, Terms};
+use crate::domain::{
+    AccountEvent, Applies, Policy, PolicyEvent, PolicyFacts, Rate, Restated, Schedule, Terms,
+};
+use crate::payments::LostActsFacts;
 use chrono::Days;
 use engine::{Date, Event, Facts, Family, Money, Position, Refusal, Result};
 
@@ -37,9 +40,9 @@ pub fn change_premium(
             }
         };
     }
-    // A book that shows today's premium and no day does not take back one that it has dated ahead.
-    let still_counts = || known.effective_from > Some(facts.today()) && rate == known.on(facts.today());
-    if effective_from.is_none() && (rate == known.latest() || still_counts()) {
+    if effective_from.is_none()
+        && (rate == known.latest() || known.restated(rate, None, facts.today()) == Some(Restated::Current))
+    {
         return Ok(Vec::new());
     }
     let schedule = facts.schedule()?;
@@ -54,7 +57,10 @@ pub fn change_premium(
     let applies = match effective_from {
         Some(day) if day <= starts_on => Applies::FromTheStart,
         Some(day) => Applies::From(day),
-        None => next_instalment(policy, &schedule, billed, Position::MAX),
+        // Entered again after a restore, it counts as it did the first time, whatever runs have passed since.
+        None => facts
+            .lost_day_of(&policy.id, premium_cents)?
+            .unwrap_or_else(|| next_instalment(policy, &schedule, billed, Position::MAX)),
     };
     let mut rates = policy.rates.clone();
     rates.set(rate, applies);
