@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useDesktop } from "@/lib/session";
 import { FormDialog } from "./Form";
 import { PathField } from "./PathField";
@@ -13,9 +13,11 @@ type Props = {
   hint: string;
   /** Gives the words for success. */
   save: (path: string, replace: boolean) => Promise<string>;
+  /** Choices about what the file holds. */
+  children?: ReactNode;
 };
 
-export function SaveFile({ title, verb, name, hint, save }: Props) {
+export function SaveFile({ title, verb, name, hint, save, children }: Props) {
   const folder = useDesktop().data?.saveFolder ?? "";
   const [typed, setTyped] = useState<string>();
   const path = typed ?? folder + name;
@@ -27,6 +29,7 @@ export function SaveFile({ title, verb, name, hint, save }: Props) {
       done={toast}
       working={<Progress label="Writing the file…" />}
     >
+      {children}
       <PathField
         label="Save as"
         required

@@ -5,6 +5,8 @@ import { Cases } from "./cases/Cases";
 import { RowPage } from "./cases/RowPage";
 import { Claims } from "./claims/Claims";
 import { TodoList } from "./lists/TodoList";
+import { MonthEnd } from "./month/MonthEnd";
+import { Journal, OpenItemRows } from "./month/Rows";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
 import { Report } from "./report/Report";
@@ -27,6 +29,9 @@ export const SCREENS = {
   bank: Bank,
   report: Report,
   reportRows: ReportRows,
+  monthEnd: MonthEnd,
+  journal: Journal,
+  openItems: OpenItemRows,
   audit: Audit,
 };
 

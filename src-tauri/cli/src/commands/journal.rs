@@ -74,16 +74,17 @@ impl Journal {
 
 /// A month of a large book has millions of entries, so the array is never held whole.
 async fn print_json(office: &Office, export: &JournalExport) -> Result<()> {
-    let unprinted = |cause: io::Error| match cause.kind() {
-        io::ErrorKind::BrokenPipe => Error::unavailable("OutputClosed", cause),
-        _ => Error::unavailable("OutputUnavailable", cause),
-    };
-    let print = move |(out, before): &mut (BufWriter<Stdout>, &str), row: &JournalRow| {
+    let print = |(out, before): &mut (BufWriter<Stdout>, &str), row: &JournalRow| {
         let json = serde_json::to_string(row).expect("a row is plain data");
         write!(out, "{}\n  {json}", std::mem::replace(before, ",")).map_err(unprinted)
     };
     let ((mut out, _), count) = office.write_journal(export, (BufWriter::new(io::stdout()), "["), print, &|_, _| ()).await?;
     output::written(writeln!(out, "{}", if count == 0 { "[]" } else { "\n]" }).and_then(|()| out.flush()))
+}
+
+fn unprinted(cause: io::Error) -> Error {
+    let is_closed = cause.kind() == io::ErrorKind::BrokenPipe;
+    Error::unavailable(if is_closed { "OutputClosed" } else { "OutputUnavailable" }, cause)
 }
 
 fn in_words(rows: &[JournalRow], count: u64) -> String {

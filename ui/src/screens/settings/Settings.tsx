@@ -32,6 +32,8 @@ const CARDS: Record<string, string> = {
   "answer-window-minutes": "Times",
   runs: "Times",
   retry: "Waits between attempts",
+  ledger: "Accounts in the general ledger",
+  datev: "DATEV",
 };
 
 const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts"];

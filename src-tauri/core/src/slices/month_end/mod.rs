@@ -53,6 +53,8 @@ pub struct MonthEnd {
     pub checklist: Vec<Checkpoint>,
     /// For each currency that has an entry up to its end.
     pub figures: Vec<MonthFigures>,
+    /// The month's whole journal.
+    pub entries: EntryFilter,
     /// Changes with any figure. A close that is given it fixes just these figures.
     pub digest: String,
 }
@@ -116,6 +118,7 @@ impl Office {
             events_behind,
             checklist,
             figures,
+            entries: EntryFilter::months(period, period),
             digest: hex::encode(digest),
         };
         Ok((Seen { month, through, balances: books.closing }, journal))

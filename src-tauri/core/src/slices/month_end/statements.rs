@@ -52,7 +52,7 @@ impl Stated {
                 cents: others + closing.amount.cents,
                 name: statement.in_words(),
                 import: import.clone(),
-                reaches_the_end: known.iter().any(|(it, of)| of.currency == currency && it.on >= last_business_day),
+                reaches_the_end: known.iter().any(|(it, of, _)| of.currency == currency && it.on >= last_business_day),
                 booked_cents: 0,
             });
         }

@@ -13,7 +13,7 @@ const QUIET: owed_core::slice::Progress = &|_, _| ();
 
 /// `confirm` has its rows in `table`, and each of the others a test of its name below.
 const WITH_A_ROW: &str = "confirm act_in_bulk save_settings save_bank_file import_policies import_claims add_member \
-    reset_password erase declare_restored resume_after_restore";
+    reset_password close_month erase declare_restored resume_after_restore";
 
 /// They record nothing in the store.
 const READING: &str = "head preview plan_bulk report report_rows export_report export_report_rows audit_log \
@@ -21,7 +21,8 @@ const READING: &str = "head preview plan_bulk report report_rows export_report e
     bank_imports open_row reveal_iban typed_amount claims_layout counts dashboard page tally causes overview search \
     export_rows letter notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
     export_policies erasure_obstacle runs preview_run settings check_rail machine_settings session team_address \
-    pasted_address members send_test_alert intake_layout";
+    pasted_address members send_test_alert intake_layout month_end keep_journal journal open_items export_journal \
+    export_open_items export_month_end";
 
 /// They concern only the person's own desktop, files, login or store, which no second person has.
 const ONE_S_OWN: &str = "desktop set_start_at_login choose_path print_page keep_open quit create_store show_demo \
@@ -198,4 +199,19 @@ async fn reset_password() {
         world.me.unless_changed(&Team::subject(), *since).reset_password(&login).await
     };
     world.binds("resetting a password", async || world.head().await, meanwhile, send).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn close_month() {
+    let (world, january) = (World::new().await, "2027-01".parse().unwrap());
+    world.me.work_at("2027-01-01T06:00:00Z").await;
+    world.me.clock.set(at("2027-01-31T23:00:00Z"));
+    let show = async || world.me.month_end(january).await.unwrap().digest;
+    let credits_the_policy = async || {
+        let book = file("policy_id,premium,effective_from\nP1,10.00,2027-01-01\n");
+        world.colleague.import_policies(book.path(), &Default::default(), QUIET).await.unwrap();
+        world.me.clock.set(at("2027-02-01T01:00:00Z"));
+    };
+    let send = async |seen: &String| world.me.close_month(january, Some(seen), true).await;
+    world.binds("a close", show, credits_the_policy, send).await;
 }
