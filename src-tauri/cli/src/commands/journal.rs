@@ -67,7 +67,8 @@ impl Journal {
             rows.extend((rows.len() < *limit).then(|| row.clone()));
             Ok(())
         };
-        let ((rows, _), count) = office.write_journal(&export, (Vec::new(), limit), keep, &progress("Reading")).await?;
+        let ((rows, _), count) =
+            office.write_journal(&export, (Vec::new(), limit), keep, &progress("Reading")).await?;
         output::print(&in_words(&rows, count))
     }
 }
@@ -78,7 +79,8 @@ async fn print_json(office: &Office, export: &JournalExport) -> Result<()> {
         let json = serde_json::to_string(row).expect("a row is plain data");
         write!(out, "{}\n  {json}", std::mem::replace(before, ",")).map_err(unprinted)
     };
-    let ((mut out, _), count) = office.write_journal(export, (BufWriter::new(io::stdout()), "["), print, &|_, _| ()).await?;
+    let ((mut out, _), count) =
+        office.write_journal(export, (BufWriter::new(io::stdout()), "["), print, &|_, _| ()).await?;
     output::written(writeln!(out, "{}", if count == 0 { "[]" } else { "\n]" }).and_then(|()| out.flush()))
 }
 
@@ -90,12 +92,23 @@ fn unprinted(cause: io::Error) -> Error {
 fn in_words(rows: &[JournalRow], count: u64) -> String {
     let cells = |row: &JournalRow| {
         let (number, date, amount) = (row.number.to_string(), row.date.to_string(), row.amount().to_string());
-        vec![number, date, row.debit.clone(), row.credit.clone(), amount, row.policy.clone().unwrap_or_default(), row.text.clone()]
+        vec![
+            number,
+            date,
+            row.debit.clone(),
+            row.credit.clone(),
+            amount,
+            row.policy.clone().unwrap_or_default(),
+            row.text.clone(),
+        ]
     };
     let headers = [">number", "date", "debit", "credit", ">amount", "policy", "text"];
     match count - rows.len() as u64 {
         _ if count == 0 => "There are no such entries.".into(),
         0 => table(&headers, rows.iter().map(cells)),
-        more => format!("{}\nThere are {more} more. Raise --limit, or write them all with --export.", table(&headers, rows.iter().map(cells))),
+        more => format!(
+            "{}\nThere are {more} more. Raise --limit, or write them all with --export.",
+            table(&headers, rows.iter().map(cells))
+        ),
     }
 }

@@ -24,7 +24,8 @@ impl MonthEnd {
             office.export_month_end(self.period, &path, &progress("Writing")).await?;
             return call.done(format!("The workbook was written to {}.", path.display()));
         }
-        let (month, zone) = (office.whole_month_end(self.period, &progress("Booking")).await?, office.zone().await?);
+        let (month, zone) =
+            (office.whole_month_end(self.period, &progress("Booking")).await?, office.zone().await?);
         call.answer(&month, |month| in_words(month, zone))
     }
 }
@@ -39,10 +40,13 @@ impl Close {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
         office.keep_journal(&progress("Booking")).await?;
-        let month = call.confirming(async |confirmed| office.close_month(self.period, None, confirmed).await).await?;
+        let month =
+            call.confirming(async |confirmed| office.close_month(self.period, None, confirmed).await).await?;
         let zone = office.zone().await?;
         call.answer(&month, |month| {
-            let earlier = month.closes_from.map(|first| format!("\n\nThe months from {} on closed with it.", month_in_words(first)));
+            let earlier = month
+                .closes_from
+                .map(|first| format!("\n\nThe months from {} on closed with it.", month_in_words(first)));
             in_words(month, zone) + &earlier.unwrap_or_default()
         })
     }
@@ -60,7 +64,12 @@ fn in_words(month: &month_end::MonthEnd, zone: Zone) -> String {
     });
     parts.extend((!month.checklist.is_empty()).then(|| table(&["before closing", "", ""], checks)));
     parts.extend(month.figures.iter().flat_map(sections));
-    parts.push(month.figures.first().map_or("Nothing is booked up to its end.".into(), |it| it.opening_source.clone()));
+    parts.push(
+        month
+            .figures
+            .first()
+            .map_or("Nothing is booked up to its end.".into(), |it| it.opening_source.clone()),
+    );
     parts.join("\n\n")
 }
 
@@ -70,7 +79,9 @@ fn sections(figures: &MonthFigures) -> Vec<String> {
         vec![label.into(), count, Money::new(cents, figures.currency).to_string()]
     };
     let sum = |it: &Summed| row(&it.label, it.count, it.cents);
-    let rolled = |it: &RollForward| Vec::from_iter([&it.opening].into_iter().chain(&it.lines).chain([&it.closing]).map(sum));
+    let rolled = |it: &RollForward| {
+        Vec::from_iter([&it.opening].into_iter().chain(&it.lines).chain([&it.closing]).map(sum))
+    };
     let mut bank = rolled(&figures.bank);
     if let Some(check) = &figures.bank_check {
         bank.push(row(&format!("The bank's {}", check.statement), None, check.stated_cents));
@@ -84,7 +95,8 @@ fn sections(figures: &MonthFigures) -> Vec<String> {
     ];
     sections.extend(figures.transit.iter().map(|rail| (rail.title.as_str(), rolled(rail))));
     sections.push(("Tax", figures.tax.iter().map(|line| sum(&line.tax)).collect()));
-    sections.push(("Booked late", Vec::from_iter((figures.late.count > Some(0)).then(|| sum(&figures.late)))));
+    sections
+        .push(("Booked late", Vec::from_iter((figures.late.count > Some(0)).then(|| sum(&figures.late)))));
     sections.retain(|(_, rows)| !rows.is_empty());
     sections.into_iter().map(|(title, rows)| table(&[title, ">entries", ">amount"], rows)).collect()
 }

@@ -30,7 +30,9 @@ impl Operation {
         match self {
             Self::See => &[Role::Staff, Role::Worker],
             Self::WorkCases | Self::ChangePolicies => &[Role::Staff],
-            Self::Approve | Self::WriteOff | Self::PayBack | Self::SeeReports | Self::CloseMonths => &[Role::Supervisor],
+            Self::Approve | Self::WriteOff | Self::PayBack | Self::SeeReports | Self::CloseMonths => {
+                &[Role::Supervisor]
+            }
             Self::RunCollections | Self::PauseAutomations | Self::Import | Self::Configure => &[Role::Admin],
             Self::Work => &[Role::Worker],
         }

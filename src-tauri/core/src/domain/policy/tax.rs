@@ -46,8 +46,10 @@ impl<'a> Taxes<'a> {
     pub fn before(policy: &Stream<'a>, position: Position) -> Result<Self> {
         let mut stated = Vec::new();
         for member in policy.of::<PolicyEvent>() {
-            if let (event, PolicyEvent::PolicyIssued { terms, .. } | PolicyEvent::PolicyTermsChanged { terms, .. }) =
-                member?
+            if let (
+                event,
+                PolicyEvent::PolicyIssued { terms, .. } | PolicyEvent::PolicyTermsChanged { terms, .. },
+            ) = member?
                 && event.position < position
             {
                 stated.push((event.position, terms));
@@ -78,6 +80,10 @@ impl<'a> Taxes<'a> {
             whole += terms.tax.as_ref().map_or(terms.premium_cents, |tax| tax.of_cents);
             country = country.or(terms.tax.as_ref().and_then(|tax| tax.country.as_ref()));
         }
-        Some(TaxPart { cents: share(cents, part, whole), country: country.cloned(), product: first.product.clone() })
+        Some(TaxPart {
+            cents: share(cents, part, whole),
+            country: country.cloned(),
+            product: first.product.clone(),
+        })
     }
 }

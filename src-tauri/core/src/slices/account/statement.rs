@@ -73,7 +73,9 @@ pub fn view(facts: &Facts, id: &PolicyId, as_of: Option<Date>) -> Result<Stateme
     postings.retain(|it| it.is_the_holder_s() && counts(it.date));
     postings.sort_by_key(|it| (it.date, it.position));
     // A cancellation takes many postings back, and reads as one line.
-    let together = postings.chunk_by(|one, next| one.cancels && next.cancels && (one.date, one.amount.currency) == (next.date, next.amount.currency));
+    let together = postings.chunk_by(|one, next| {
+        one.cancels && next.cancels && (one.date, one.amount.currency) == (next.date, next.amount.currency)
+    });
     let mut lines = together.map(|postings| line(facts, postings)).collect::<Result<Vec<_>>>()?;
     lines.retain(|line| line.amount_cents != 0);
     let (currency, undecided) = (policy.terms.currency, undecided(&policy, &streams)?);
@@ -96,14 +98,20 @@ fn line(facts: &Facts, postings: &[Posting]) -> Result<StatementLine> {
     let kind = match first.occasion {
         _ if first.cancels => LineKind::Credit,
         Premium => LineKind::Premium,
-        CoverCharged | Repriced | Charge | ReturnFee | Carried | BankFee if amount_cents > 0 => LineKind::Charge,
+        CoverCharged | Repriced | Charge | ReturnFee | Carried | BankFee if amount_cents > 0 => {
+            LineKind::Charge
+        }
         CoverCharged | Repriced | Charge | ReturnFee | Carried | BankFee => LineKind::Credit,
         Credit | GrantedAtProvider | PayBackGranted => LineKind::Credit,
         Withdrawn | WrittenOff | Shortfall | SettledElsewhere | Difference => LineKind::Closed,
         Receipt if amount_cents > 0 => LineKind::Return,
         Payment | Receipt | PaidOutside => LineKind::Payment,
         Return => LineKind::Return,
-        GoneBackAtProvider | PayoutPaid | PayoutReturned | PayoutDifference | PayoutWrittenOff
+        GoneBackAtProvider
+        | PayoutPaid
+        | PayoutReturned
+        | PayoutDifference
+        | PayoutWrittenOff
         | PayoutSettledElsewhere => LineKind::Refund,
     };
     // A person's reason can be erased, so it is no part of a posting.

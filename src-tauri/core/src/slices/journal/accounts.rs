@@ -33,8 +33,12 @@ const fn mapping(key: &'static str, label: &'static str) -> Setting {
 
 pub const RECEIVABLE: Setting = mapping("ledger.receivable", "Receivables from policyholders");
 pub const BANK: Setting = mapping("ledger.bank", "Bank account");
-pub const TRANSIT: Setting =
-    Setting::new("ledger.transit", "", Shape::Text(names_by_rail), "Payments in transit, such as 1360, stripe=1361");
+pub const TRANSIT: Setting = Setting::new(
+    "ledger.transit",
+    "",
+    Shape::Text(names_by_rail),
+    "Payments in transit, such as 1360, stripe=1361",
+);
 pub const UNMATCHED: Setting = mapping("ledger.unmatched", "Unmatched receipts");
 pub const PAY_BACKS: Setting = mapping("ledger.pay-backs", "Receipts to pay back");
 pub const PREMIUM: Setting = mapping("ledger.premium", "Premium income");
@@ -52,8 +56,20 @@ impl LedgerAccount {
     const PLAIN: [Self; 14] = {
         use LedgerAccount::*;
         [
-            Receivable, Bank, Unmatched, PayBacks, Premium, Tax, Charges, WriteOffs, Claims, BankFees, Elsewhere,
-            Differences, OtherBusiness, Opening,
+            Receivable,
+            Bank,
+            Unmatched,
+            PayBacks,
+            Premium,
+            Tax,
+            Charges,
+            WriteOffs,
+            Claims,
+            BankFees,
+            Elsewhere,
+            Differences,
+            OtherBusiness,
+            Opening,
         ]
     };
 
@@ -109,7 +125,9 @@ impl FromStr for LedgerAccount {
         };
         found.ok_or_else(|| {
             let known = Self::PLAIN.map(Self::name).join(", ");
-            Invalid::InvalidText(format!("there is no account \"{text}\". Owed's are {known} and transit:RAIL"))
+            Invalid::InvalidText(format!(
+                "there is no account \"{text}\". Owed's are {known} and transit:RAIL"
+            ))
         })
     }
 }
@@ -129,7 +147,8 @@ impl From<LedgerAccount> for String {
 }
 
 fn account_name(typed: &str) -> Result<String, String> {
-    let fits = typed.chars().count() <= 60 && !typed.contains(|c: char| c.is_control() || c == ',' || c == '=');
+    let fits =
+        typed.chars().count() <= 60 && !typed.contains(|c: char| c.is_control() || c == ',' || c == '=');
     fits.then(|| typed.into()).ok_or("must be one account's number or name, of 60 characters at most".into())
 }
 
@@ -142,7 +161,8 @@ fn names_by_rail(typed: &str) -> Result<String, String> {
         }
         None => account_name(part.trim()),
     };
-    let parts = typed.split(',').filter(|part| !part.trim().is_empty()).map(tidy).collect::<Result<Vec<_>, _>>()?;
+    let parts =
+        typed.split(',').filter(|part| !part.trim().is_empty()).map(tidy).collect::<Result<Vec<_>, _>>()?;
     let mut rails = std::collections::BTreeSet::new();
     match parts.iter().all(|part| rails.insert(part.split_once('=').map(|(rail, _)| rail))) {
         true => Ok(parts.join(", ")),

@@ -28,7 +28,11 @@ pub(super) struct Booked {
 }
 
 /// Books the events after one position, up to and including another. The first entry follows `last_number`.
-pub(super) async fn book(executor: &Executor, between: (Position, Position), last_number: i64) -> Result<Booked> {
+pub(super) async fn book(
+    executor: &Executor,
+    between: (Position, Position),
+    last_number: i64,
+) -> Result<Booked> {
     let log = executor.store.log(between.0, between.1).await?;
     let mut subjects: Vec<Tag> = log.iter().filter(|it| may_post(it)).map(|it| it.subject.clone()).collect();
     subjects.sort_unstable();
@@ -74,7 +78,9 @@ fn counterpart(posting: &Posting) -> (LedgerAccount, EntryKind) {
         }
         O::Charge | O::ReturnFee => (Charges, EntryKind::Charged),
         O::WrittenOff | O::Shortfall | O::PayoutWrittenOff => (WriteOffs, EntryKind::WrittenOff),
-        O::SettledElsewhere | O::PaidOutside | O::PayoutSettledElsewhere => (Elsewhere, EntryKind::SettledElsewhere),
+        O::SettledElsewhere | O::PaidOutside | O::PayoutSettledElsewhere => {
+            (Elsewhere, EntryKind::SettledElsewhere)
+        }
         O::Difference | O::PayoutDifference => (Differences, EntryKind::Difference),
         O::Payment => (transit, EntryKind::Collected),
         O::Return => (transit, EntryKind::Returned),
@@ -95,11 +101,13 @@ impl Booker<'_> {
     fn add(&mut self, mut entry: Entry) {
         let day = self.closings.booking_day(entry.position, entry.date);
         if day != entry.date {
-            entry.text = format!("{} (belongs to {}, in a closed month)", entry.text, day_in_words(entry.date));
+            entry.text =
+                format!("{} (belongs to {}, in a closed month)", entry.text, day_in_words(entry.date));
             (entry.belongs_on, entry.date) = (Some(entry.date), day);
         }
         if entry.amount.cents < 0 {
-            (entry.debit, entry.credit, entry.amount.cents) = (entry.credit, entry.debit, -entry.amount.cents);
+            (entry.debit, entry.credit, entry.amount.cents) =
+                (entry.credit, entry.debit, -entry.amount.cents);
         }
         self.booked.entries.extend((entry.amount.cents != 0).then_some(entry));
     }
@@ -113,9 +121,11 @@ impl Booker<'_> {
         } else if posting.occasion == Occasion::BankFee {
             debit = BankFees;
         } else if let Some(claim) = Payout::claim_id(&posting.subject) {
-            (debit, kind, text) = (Claims, EntryKind::Claim, text.replace("Refund", &format!("Claim {claim}")));
+            (debit, kind, text) =
+                (Claims, EntryKind::Claim, text.replace("Refund", &format!("Claim {claim}")));
         } else {
-            (debit, kind, text) = (PayBacks, EntryKind::PayBack, text.replace("Refund", "Pay-back of a receipt"));
+            (debit, kind, text) =
+                (PayBacks, EntryKind::PayBack, text.replace("Refund", "Pay-back of a receipt"));
         }
         // Owed 0.1.0 kept no statements, so what it paid and collected by file is in the bank's opening balance.
         if matches!(credit, Transit(rail) if rail.goes_by_file())
@@ -126,14 +136,22 @@ impl Booker<'_> {
         }
         let Posting { position, subject, policy, date, amount, statement, tax, .. } = posting;
         let policy = policy.map(|policy| policy.to_string()).unwrap_or_default();
-        let entry = Entry { policy, statement, text, ..entry(position, subject, date, (debit, credit), amount, kind) };
+        let entry = Entry {
+            policy,
+            statement,
+            text,
+            ..entry(position, subject, date, (debit, credit), amount, kind)
+        };
         let tax = tax.map(|tax| Entry {
             debit: Premium,
             credit: Tax,
             amount: Money { cents: tax.cents, ..amount },
             kind: EntryKind::Tax,
             text: format!("Tax in: {}", entry.text),
-            tax: TaxGroup { country: tax.country.unwrap_or_default(), product: tax.product.unwrap_or_default() },
+            tax: TaxGroup {
+                country: tax.country.unwrap_or_default(),
+                product: tax.product.unwrap_or_default(),
+            },
             taxed_cents: amount.cents,
             ..entry.clone()
         });
@@ -163,7 +181,9 @@ impl Booker<'_> {
         let (day, accounts, amount, kind, statement) = match (event.get()?, event.get()?) {
             (Some(&BookEvent::BankMovementBooked { booked_on, amount, kind, ref import, .. }), _) => {
                 let (credit, kind) = match kind {
-                    MovementKind::Payments if amount.cents > 0 => (Transit(bank::format().rail), EntryKind::PaymentsIn),
+                    MovementKind::Payments if amount.cents > 0 => {
+                        (Transit(bank::format().rail), EntryKind::PaymentsIn)
+                    }
                     MovementKind::Payments => (Transit(bank::format().rail), EntryKind::PaymentsOut),
                     MovementKind::Receipt => (Unmatched, EntryKind::TransferIn),
                     MovementKind::Other => (OtherBusiness, EntryKind::OtherDebit),
@@ -214,5 +234,20 @@ fn entry(
     kind: EntryKind,
 ) -> Entry {
     let (number, belongs_on, policy, statement, text, tax, taxed_cents) = Default::default();
-    Entry { number, position, date, belongs_on, debit, credit, amount, kind, policy, subject, statement, text, tax, taxed_cents }
+    Entry {
+        number,
+        position,
+        date,
+        belongs_on,
+        debit,
+        credit,
+        amount,
+        kind,
+        policy,
+        subject,
+        statement,
+        text,
+        tax,
+        taxed_cents,
+    }
 }

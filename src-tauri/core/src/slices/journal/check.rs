@@ -41,8 +41,10 @@ impl Fingerprint {
 impl Office {
     /// What is wrong with the journal as far as it is booked, if anything is.
     pub(crate) async fn check_journal(&self, progress: Progress<'_>) -> Result<Option<String>> {
-        let (mut journal, closings) = (Journal::open(self.store()).await?, self.executor.view(closings).await?);
-        let (mut totals, mut items, mut ages) = (Totals::default(), Fingerprint::default(), Fingerprint::default());
+        let (mut journal, closings) =
+            (Journal::open(self.store()).await?, self.executor.view(closings).await?);
+        let (mut totals, mut items, mut ages) =
+            (Totals::default(), Fingerprint::default(), Fingerprint::default());
         let blanks = [items.clone(), ages.clone()];
         let (end, mut position, mut number) = (journal.cursor.position, 0, 0);
         if end > self.store().head().await?.position {
@@ -52,9 +54,20 @@ impl Office {
             let next_closing = closings.iter().map(|it| it.0).find(|through| *through > position);
             let to = end.min(position + EVENTS_PER_STEP).min(next_closing.unwrap_or(end));
             let booked = book(&self.executor, (position, to), number).await?;
-            let stored = Entry::read(&mut journal.connection, "number > $1", &[Value::Int(number)], booked.entries.len()).await?;
-            if let Some((entry, _)) = booked.entries.iter().zip(0..).find(|(it, nth)| stored.get(*nth) != Some(*it)) {
-                return Ok(Some(format!("Entry {} of the journal is not what its event gives.", entry.number)));
+            let stored = Entry::read(
+                &mut journal.connection,
+                "number > $1",
+                &[Value::Int(number)],
+                booked.entries.len(),
+            )
+            .await?;
+            if let Some((entry, _)) =
+                booked.entries.iter().zip(0..).find(|(it, nth)| stored.get(*nth) != Some(*it))
+            {
+                return Ok(Some(format!(
+                    "Entry {} of the journal is not what its event gives.",
+                    entry.number
+                )));
             }
             (position, number) = (to, number + stored.len() as i64);
             booked.totals.items.iter().for_each(|((key, subject), cents)| items.add(key, subject, *cents));
@@ -62,13 +75,21 @@ impl Office {
             booked.totals.days.into_iter().for_each(|(key, sum)| totals.add_day(key, sum));
             for (_, period, stated) in closings.iter().filter(|it| it.0 == position) {
                 let days = totals.days.iter().filter(|(key, _)| Period::of(key.date) <= *period);
-                if balances(days.map(|(key, sum)| (key.debit, key.credit, Money::new(sum.cents, key.currency)))) != *stated {
-                    return Ok(Some(format!("{} was closed with other balances than its events give.", month_in_words(*period))));
+                if balances(
+                    days.map(|(key, sum)| (key.debit, key.credit, Money::new(sum.cents, key.currency))),
+                ) != *stated
+                {
+                    return Ok(Some(format!(
+                        "{} was closed with other balances than its events give.",
+                        month_in_words(*period)
+                    )));
                 }
             }
             progress(position as u64, Some(end as u64));
         }
-        let beyond = Entry::read(&mut journal.connection, "number > $1 OR number < 1", &[Value::Int(number)], 1).await?;
+        let beyond =
+            Entry::read(&mut journal.connection, "number > $1 OR number < 1", &[Value::Int(number)], 1)
+                .await?;
         let days = read_days(&mut journal.connection, None, Period::new(9999, 12).day(31)).await?;
         let [no_items, no_ages] = blanks;
         Ok(if let Some(entry) = beyond.first() {
@@ -101,7 +122,10 @@ impl Journal {
                 Some(((account, due_on, field(row)?, field(row)?), subject, field(row)?))
             })?;
             rows.iter().for_each(|(key, subject, cents)| fingerprint.add(key, subject, *cents));
-            match parse_rows(&text, |row| Some(Vec::from_iter(row.take(5).map(String::from))))?.into_iter().max() {
+            match parse_rows(&text, |row| Some(Vec::from_iter(row.take(5).map(String::from))))?
+                .into_iter()
+                .max()
+            {
                 Some(last) => after = last,
                 None => return Ok(fingerprint.sum),
             }

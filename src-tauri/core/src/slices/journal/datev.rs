@@ -21,12 +21,20 @@ pub const CONSULTANT: Setting = Setting::new(
     Shape::Text(|typed| number(typed, 1001, 9_999_999)),
     "Consultant number (Beraternummer)",
 );
-pub const CLIENT: Setting =
-    Setting::new("datev.client", "", Shape::Text(|typed| number(typed, 1, 99_999)), "Client number (Mandantennummer)");
+pub const CLIENT: Setting = Setting::new(
+    "datev.client",
+    "",
+    Shape::Text(|typed| number(typed, 1, 99_999)),
+    "Client number (Mandantennummer)",
+);
 pub const YEAR_STARTS: Setting =
     Setting::new("datev.year-starts", "1", Shape::Number(1, 12), "Month in which the financial year starts");
-pub const ACCOUNT_LENGTH: Setting =
-    Setting::new("datev.account-length", "4", Shape::Number(4, 8), "Digits of a ledger account (Sachkontenlänge)");
+pub const ACCOUNT_LENGTH: Setting = Setting::new(
+    "datev.account-length",
+    "4",
+    Shape::Number(4, 8),
+    "Digits of a ledger account (Sachkontenlänge)",
+);
 
 /// DATEV takes no larger batch, and no amount of more than ten digits before the comma.
 const BOOKINGS_MAX: i64 = 99_999;
@@ -79,7 +87,8 @@ fn column_names() -> String {
     let pairs = |name: &str, count| {
         Vec::from_iter((1..=count).map(|nth| format!("{name} - Art {nth};{name} - Inhalt {nth}"))).join(";")
     };
-    [FIRST_COLUMNS, &pairs("Beleginfo", 8), MIDDLE_COLUMNS, &pairs("Zusatzinformation", 20), LAST_COLUMNS].join(";")
+    [FIRST_COLUMNS, &pairs("Beleginfo", 8), MIDDLE_COLUMNS, &pairs("Zusatzinformation", 20), LAST_COLUMNS]
+        .join(";")
 }
 
 /// Letters that Windows-1252 lacks are spelt out.
@@ -104,10 +113,17 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Refuses beforehand whatever DATEV would.
-    pub fn create(path: &Path, export: &JournalExport, days: &[DayTotal], context: &Context, is_locked: bool) -> Result<Self> {
+    pub fn create(
+        path: &Path,
+        export: &JournalExport,
+        days: &[DayTotal],
+        context: &Context,
+        is_locked: bool,
+    ) -> Result<Self> {
         let settings = &context.settings;
         require_settings(settings, days)?;
-        let count = if export.by_day { days.len() as i64 } else { days.iter().map(|(_, sum)| sum.count).sum() };
+        let count =
+            if export.by_day { days.len() as i64 } else { days.iter().map(|(_, sum)| sum.count).sum() };
         let currencies = BTreeSet::from_iter(days.iter().map(|(key, _)| key.currency));
         let (to, first_day) = (export.filter.to, days.first().map(|(key, _)| key.date));
         let from = export.filter.from.or(first_day).unwrap_or(to);
@@ -148,7 +164,9 @@ impl Batch {
         }
         let decimals = row.currency.decimals();
         let hundredths = i128::from(row.amount_cents) * 100 / 10i128.pow(decimals);
-        if hundredths > CENTS_MAX.into() || hundredths * 10i128.pow(decimals) != i128::from(row.amount_cents) * 100 {
+        if hundredths > CENTS_MAX.into()
+            || hundredths * 10i128.pow(decimals) != i128::from(row.amount_cents) * 100
+        {
             return Err(DatevRefusal::AmountNotForDatev(row.amount().to_string()).into());
         }
         let mut fields = vec![String::new(); COLUMNS];
@@ -192,11 +210,13 @@ fn start_of_year(settings: &Settings, day: Date) -> Date {
 /// A debtor's account has one digit more than a ledger account.
 fn require_settings(settings: &Settings, days: &[DayTotal]) -> Result<(), DatevRefusal> {
     let digits_max = settings.number(&ACCOUNT_LENGTH) + 1;
-    let is_a_number = |name: &str| name.len() as i64 <= digits_max && name.bytes().all(|c| c.is_ascii_digit());
+    let is_a_number =
+        |name: &str| name.len() as i64 <= digits_max && name.bytes().all(|c| c.is_ascii_digit());
     let is_unfit = |account: &LedgerAccount| !Chart(settings).mapped(*account).is_some_and(is_a_number);
     let accounts = days.iter().flat_map(|(key, _)| [key.debit, key.credit]).filter(is_unfit);
     let own = [&CONSULTANT, &CLIENT].into_iter().filter(|setting| settings.text(setting).is_empty());
-    let lacking = BTreeSet::from_iter(own.chain(accounts.map(LedgerAccount::setting)).map(|setting| setting.key));
+    let lacking =
+        BTreeSet::from_iter(own.chain(accounts.map(LedgerAccount::setting)).map(|setting| setting.key));
     match lacking.is_empty() {
         true => Ok(()),
         false => Err(DatevRefusal::DatevNotSetUp(Vec::from_iter(lacking).join(", "), digits_max)),
@@ -211,7 +231,10 @@ mod tests {
     fn the_columns_stand_where_datev_has_them() {
         let names = column_names();
         let names = Vec::from_iter(names.split(';'));
-        assert_eq!((names.len(), names[FIRST_REMARK], names[LOCKED]), (COLUMNS, "Beleginfo - Art 1", "Festschreibung"));
+        assert_eq!(
+            (names.len(), names[FIRST_REMARK], names[LOCKED]),
+            (COLUMNS, "Beleginfo - Art 1", "Festschreibung")
+        );
     }
 
     #[test]

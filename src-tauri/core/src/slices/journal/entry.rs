@@ -12,8 +12,20 @@ use serde::{Deserialize, Serialize};
 
 /// What an entry is for. A month's figures have a line for each.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, specta::Type,
-    strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    specta::Type,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantNames,
 )]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -105,8 +117,7 @@ pub struct Entry {
     pub taxed_cents: i64,
 }
 
-const COLUMNS: &str =
-    "number, position, day, belongs_on, debit, credit, cents, currency, kind, policy, subject, statement, words, country, product, taxed_cents";
+const COLUMNS: &str = "number, position, day, belongs_on, debit, credit, cents, currency, kind, policy, subject, statement, words, country, product, taxed_cents";
 
 /// Columns joined into one text, which is read several times faster than rows.
 pub(super) fn as_text(columns: &str) -> String {
@@ -117,8 +128,11 @@ pub(super) fn parse_rows<T>(
     text: &str,
     parse: impl Fn(&mut dyn Iterator<Item = &str>) -> Option<T>,
 ) -> Result<Vec<T>> {
-    let damaged = || Error::broken("JournalDamaged", "the journal cannot be read. `owed rebuild` makes it anew");
-    text.split_terminator(BETWEEN_ROWS).map(|row| parse(&mut row.split(BETWEEN_FIELDS)).ok_or_else(damaged)).collect()
+    let damaged =
+        || Error::broken("JournalDamaged", "the journal cannot be read. `owed rebuild` makes it anew");
+    text.split_terminator(BETWEEN_ROWS)
+        .map(|row| parse(&mut row.split(BETWEEN_FIELDS)).ok_or_else(damaged))
+        .collect()
 }
 
 /// The next field of a row.
@@ -168,7 +182,10 @@ impl Entry {
         let numbers = |of: fn(&Self) -> i64| Column::Int(entries.iter().map(of).collect());
         let text = |of: fn(&Self) -> &str| Column::Text(entries.iter().map(of).collect());
         let written = |of: fn(&Self) -> String| Vec::from_iter(entries.iter().map(of));
-        let (days, belongs) = (written(|it| it.date.to_string()), written(|it| it.belongs_on.map(|day| day.to_string()).unwrap_or_default()));
+        let (days, belongs) = (
+            written(|it| it.date.to_string()),
+            written(|it| it.belongs_on.map(|day| day.to_string()).unwrap_or_default()),
+        );
         let (debits, credits) = (written(|it| it.debit.to_string()), written(|it| it.credit.to_string()));
         let columns = [
             numbers(|it| it.number),

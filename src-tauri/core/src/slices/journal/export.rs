@@ -20,8 +20,22 @@ use std::path::Path;
 const ENTRIES_PER_READ: usize = 16_384;
 
 pub const ENTRY_HEADERS: [&str; 16] = [
-    "number", "date", "debit", "credit", "amount", "currency", "policy", "text", "kind", "belongs_on", "subject",
-    "event", "statement", "tax_country", "tax_product", "entries",
+    "number",
+    "date",
+    "debit",
+    "credit",
+    "amount",
+    "currency",
+    "policy",
+    "text",
+    "kind",
+    "belongs_on",
+    "subject",
+    "event",
+    "statement",
+    "tax_country",
+    "tax_product",
+    "entries",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, specta::Type)]
@@ -163,7 +177,11 @@ impl Journal {
     ) -> Result<(W, u64)> {
         let (filter, chart) = (&export.filter, Chart(settings));
         let (days, (mut after, last)) = (self.days(filter).await?, self.numbers(filter).await?);
-        let all = if export.by_day { days.len() as u64 } else { days.iter().map(|(_, sum)| sum.count as u64).sum() };
+        let all = if export.by_day {
+            days.len() as u64
+        } else {
+            days.iter().map(|(_, sum)| sum.count as u64).sum()
+        };
         let mut rows = Vec::new();
         if export.by_day {
             (rows, after) = (days.into_iter().map(|day| JournalRow::of_day(day, chart)).collect(), last);
@@ -172,7 +190,8 @@ impl Journal {
         while after < last || !rows.is_empty() {
             written += rows.len() as u64;
             let writing = off_thread(move || rows.iter().try_for_each(|row| take(&mut to, row)).map(|()| to));
-            let (back, entries) = tokio::join!(writing, self.entries(filter, (after, last), ENTRIES_PER_READ));
+            let (back, entries) =
+                tokio::join!(writing, self.entries(filter, (after, last), ENTRIES_PER_READ));
             let entries = entries?;
             after = entries.last().map_or(last, |entry| entry.number);
             (to, rows) = (back?, entries.into_iter().map(|entry| JournalRow::of(entry, chart)).collect());
@@ -193,13 +212,21 @@ impl Office {
     }
 
     /// The entries after a number, in order.
-    pub async fn journal(&self, filter: &EntryFilter, after: Option<i64>, limit: usize) -> Result<JournalPage> {
+    pub async fn journal(
+        &self,
+        filter: &EntryFilter,
+        after: Option<i64>,
+        limit: usize,
+    ) -> Result<JournalPage> {
         let settings = self.executor.context().await?.settings;
         let mut journal = self.journal_through(filter.to, &|_, _| ()).await?;
         let (first, last) = journal.numbers(filter).await?;
         let entries = journal.entries(filter, (first.max(after.unwrap_or(0)), last), limit).await?;
         let next = entries.last().map(|entry| entry.number).filter(|number| *number < last);
-        Ok(JournalPage { rows: entries.into_iter().map(|it| JournalRow::of(it, Chart(&settings))).collect(), next })
+        Ok(JournalPage {
+            rows: entries.into_iter().map(|it| JournalRow::of(it, Chart(&settings))).collect(),
+            next,
+        })
     }
 
     /// Every row in order, to whatever `take` writes to.
@@ -216,12 +243,20 @@ impl Office {
     }
 
     /// Gives the number of rows.
-    pub async fn export_journal(&self, export: &JournalExport, path: &Path, progress: Progress<'_>) -> Result<u64> {
+    pub async fn export_journal(
+        &self,
+        export: &JournalExport,
+        path: &Path,
+        progress: Progress<'_>,
+    ) -> Result<u64> {
         let (context, closings) = (self.executor.context().await?, self.executor.view(Closings::of).await?);
-        let (mut journal, settings) = (self.journal_through(export.filter.to, progress).await?, &context.settings);
+        let (mut journal, settings) =
+            (self.journal_through(export.filter.to, progress).await?, &context.settings);
         if export.format == JournalFormat::Table {
             let table = TableWriter::create(path, "Journal", &ENTRY_HEADERS)?;
-            let (table, rows) = journal.write(export, settings, table, |table, row| table.row(&row.cells()), progress).await?;
+            let (table, rows) = journal
+                .write(export, settings, table, |table, row| table.row(&row.cells()), progress)
+                .await?;
             return off_thread(|| table.finish()).await.map(|()| rows);
         }
         let is_closed = closings.closed_at(Period::of(export.filter.to)).is_some();

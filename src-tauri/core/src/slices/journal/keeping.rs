@@ -33,7 +33,8 @@ pub struct Cursor {
 
 impl Cursor {
     pub(super) async fn read(connection: &mut Connection) -> Result<Self> {
-        let mut rows = connection.fetch::<(i64, i64)>("SELECT position, number FROM journal_cursor", &[]).await?;
+        let mut rows =
+            connection.fetch::<(i64, i64)>("SELECT position, number FROM journal_cursor", &[]).await?;
         Ok(rows.pop().map(|(position, last_number)| Self { position, last_number }).unwrap_or_default())
     }
 }
@@ -53,7 +54,8 @@ async fn step(executor: &Executor, through: Position) -> Result<Position> {
     let mut connection = executor.store.lock().await?;
     let now = Cursor::read(&mut connection).await?;
     // A store that was frozen meanwhile is being copied table by table. The next step is refused.
-    let is_frozen = !connection.is_postgres() && !connection.fetch::<(i64,)>("SELECT 1 FROM moved", &[]).await?.is_empty();
+    let is_frozen = !connection.is_postgres()
+        && !connection.fetch::<(i64,)>("SELECT 1 FROM moved", &[]).await?.is_empty();
     if now != from || is_frozen {
         return Ok(now.position);
     }

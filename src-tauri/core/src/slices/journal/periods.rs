@@ -2,7 +2,9 @@
 
 use super::accounts::LedgerAccount;
 use chrono_tz::Tz;
-use engine::{BY_SUPERVISOR, Date, Facts, Family, Kind, Money, Period, Position, Result, Tag, month_in_words};
+use engine::{
+    BY_SUPERVISOR, Date, Facts, Family, Kind, Money, Period, Position, Result, Tag, month_in_words,
+};
 use serde::{Deserialize, Serialize};
 
 /// Above zero it is a debit balance.
@@ -40,10 +42,14 @@ pub struct Closings(Vec<(Position, Period)>);
 
 impl Closings {
     pub fn of(facts: &Facts) -> Result<Self> {
-        let closings = facts.stream(&PeriodEvent::subject())?.of().map(|member| {
-            let (event, PeriodEvent::PeriodClosed { period, .. }) = member?;
-            Ok((event.position, *period))
-        }).collect::<Result<_>>();
+        let closings = facts
+            .stream(&PeriodEvent::subject())?
+            .of()
+            .map(|member| {
+                let (event, PeriodEvent::PeriodClosed { period, .. }) = member?;
+                Ok((event.position, *period))
+            })
+            .collect::<Result<_>>();
         closings.map(Self)
     }
 

@@ -112,7 +112,13 @@ impl Journal {
     }
 
     pub async fn first_month(&mut self) -> Result<Option<Period>> {
-        Ok(self.connection.fetch_text("SELECT min(day) FROM journal_days", &[]).await?.parse().ok().map(Period::of))
+        Ok(self
+            .connection
+            .fetch_text("SELECT min(day) FROM journal_days", &[])
+            .await?
+            .parse()
+            .ok()
+            .map(Period::of))
     }
 
     /// The numbers after which, and up to which, all that match lie.
@@ -123,9 +129,16 @@ impl Journal {
         Ok(first.zip(sums().map(|sum| sum.last_number).max()).unwrap_or_default())
     }
 
-    pub(super) async fn entries(&mut self, filter: &EntryFilter, numbers: (i64, i64), limit: usize) -> Result<Vec<Entry>> {
+    pub(super) async fn entries(
+        &mut self,
+        filter: &EntryFilter,
+        numbers: (i64, i64),
+        limit: usize,
+    ) -> Result<Vec<Entry>> {
         let (condition, texts) = filter.condition();
-        let values = [Value::Int(numbers.0), Value::Int(numbers.1)].into_iter().chain(texts.iter().map(|it| Value::Text(it)));
+        let values = [Value::Int(numbers.0), Value::Int(numbers.1)]
+            .into_iter()
+            .chain(texts.iter().map(|it| Value::Text(it)));
         let condition = format!("number > $1 AND number <= $2 AND {condition}");
         Entry::read(&mut self.connection, &condition, &Vec::from_iter(values), limit).await
     }
@@ -139,11 +152,16 @@ impl Journal {
         );
         let (day, late_through) = (day.to_string(), day.max(late_through).to_string());
         let text = self.connection.fetch_text(&sql, &[Value::Text(&day), Value::Text(&late_through)]).await?;
-        parse_rows(&text, |row| Some((field(row)?, field(row)?, Money::new(field(row)?, field(row)?)))).map(balances)
+        parse_rows(&text, |row| Some((field(row)?, field(row)?, Money::new(field(row)?, field(row)?))))
+            .map(balances)
     }
 
     /// What was open on an account at the end of a month, by due day.
-    pub async fn ages(&mut self, account: LedgerAccount, period: Period) -> Result<Vec<(Option<Date>, Money)>> {
+    pub async fn ages(
+        &mut self,
+        account: LedgerAccount,
+        period: Period,
+    ) -> Result<Vec<(Option<Date>, Money)>> {
         let sql = format!(
             "SELECT {} FROM (SELECT due_on, currency, sum(cents) AS cents FROM journal_ages \
              WHERE account = $1 AND period <= $2 GROUP BY due_on, currency) AS sums WHERE cents <> 0",
@@ -167,7 +185,8 @@ impl Journal {
              GROUP BY due_on, subject HAVING sum(cents) <> 0 ORDER BY due_on, subject LIMIT {limit}) AS page",
             as_text("due_on, subject, cents")
         );
-        let (due_from, subject) = after.map_or((filter.due_from, ""), |(day, subject)| (*day, subject.as_str()));
+        let (due_from, subject) =
+            after.map_or((filter.due_from, ""), |(day, subject)| (*day, subject.as_str()));
         let texts = [
             filter.account.to_string(),
             day_text(due_from),

@@ -72,7 +72,8 @@ impl Totals {
     pub fn count(&mut self, entry: &Entry) {
         let Entry { number, date, debit, credit, kind, amount, taxed_cents, .. } = *entry;
         let (tax, late) = (entry.tax.clone(), entry.belongs_on.is_some());
-        let sum = DaySum { count: 1, cents: amount.cents, taxed_cents, first_number: number, last_number: number };
+        let sum =
+            DaySum { count: 1, cents: amount.cents, taxed_cents, first_number: number, last_number: number };
         self.add_day(DayKey { date, debit, credit, kind, currency: amount.currency, tax, late }, sum);
     }
 
@@ -80,7 +81,14 @@ impl Totals {
         self.days.entry(key).and_modify(|known| known.add(&sum)).or_insert(sum);
     }
 
-    pub fn item(&mut self, account: LedgerAccount, due_on: Option<Date>, subject: &Tag, day: Date, amount: Money) {
+    pub fn item(
+        &mut self,
+        account: LedgerAccount,
+        due_on: Option<Date>,
+        subject: &Tag,
+        day: Date,
+        amount: Money,
+    ) {
         let key = (account, due_on, amount.currency, Period::of(day));
         *self.items.entry((key, subject.clone())).or_default() += amount.cents;
     }
@@ -133,7 +141,12 @@ impl Totals {
 }
 
 /// Adds to the rows of `journal_items` or `journal_ages`, and removes those that come to nothing.
-async fn add_up(connection: &mut Connection, table: &str, rows: &[(AgeKey, i64)], subjects: Vec<&str>) -> Result<()> {
+async fn add_up(
+    connection: &mut Connection,
+    table: &str,
+    rows: &[(AgeKey, i64)],
+    subjects: Vec<&str>,
+) -> Result<()> {
     const KEY: &str = "account, due_on, subject, currency, period";
     let written = |of: fn(&AgeKey) -> String| Vec::from_iter(rows.iter().map(|(key, _)| of(key)));
     let (accounts, days) = (written(|key| key.0.to_string()), written(|key| day_text(key.1)));
@@ -155,7 +168,11 @@ async fn add_up(connection: &mut Connection, table: &str, rows: &[(AgeKey, i64)]
 }
 
 /// The totals of the days from one to another, in order.
-pub(super) async fn read_days(connection: &mut Connection, from: Option<Date>, to: Date) -> Result<Vec<DayTotal>> {
+pub(super) async fn read_days(
+    connection: &mut Connection,
+    from: Option<Date>,
+    to: Date,
+) -> Result<Vec<DayTotal>> {
     let sql = format!(
         "SELECT {} FROM journal_days WHERE day >= $1 AND day <= $2",
         as_text(&format!("{DAY_KEY}, {DAY_SUM}"))
@@ -180,12 +197,15 @@ pub(super) async fn read_days(connection: &mut Connection, from: Option<Date>, t
 }
 
 /// What amounts moved from one account to another add up to. Accounts that come to nothing are left out.
-pub fn balances(moved: impl IntoIterator<Item = (LedgerAccount, LedgerAccount, Money)>) -> Vec<AccountBalance> {
+pub fn balances(
+    moved: impl IntoIterator<Item = (LedgerAccount, LedgerAccount, Money)>,
+) -> Vec<AccountBalance> {
     let mut sums: BTreeMap<_, i64> = BTreeMap::new();
     for (debit, credit, Money { cents, currency }) in moved {
         *sums.entry((currency, debit)).or_default() += cents;
         *sums.entry((currency, credit)).or_default() -= cents;
     }
     let left = sums.into_iter().filter(|(_, cents)| *cents != 0);
-    left.map(|((currency, account), cents)| AccountBalance { account, amount: Money::new(cents, currency) }).collect()
+    left.map(|((currency, account), cents)| AccountBalance { account, amount: Money::new(cents, currency) })
+        .collect()
 }

@@ -33,7 +33,12 @@ impl Checkpoint {
     }
 }
 
-pub(super) fn checklist(context: &Context, totals: &[Total], books: &Books, figures: &[MonthFigures]) -> Vec<Checkpoint> {
+pub(super) fn checklist(
+    context: &Context,
+    totals: &[Total],
+    books: &Books,
+    figures: &[MonthFigures],
+) -> Vec<Checkpoint> {
     let period = books.period;
     let listed = |title, filter: Filter, words: fn(Tally) -> String| {
         let chosen = filter.choose(totals, context.now);
@@ -42,22 +47,29 @@ pub(super) fn checklist(context: &Context, totals: &[Total], books: &Books, figu
     };
     let on = |list| Filter { lists: vec![list], ..Filter::default() };
     let mut checklist = vec![
-        listed("Every run has billed", on(RUNS), |it| format!("Runs not started or still billing: {}.", it.count)),
+        listed("Every run has billed", on(RUNS), |it| {
+            format!("Runs not started or still billing: {}.", it.count)
+        }),
         listed("No cover waits for a decision", on(ARRIVALS), |it| {
             format!("To bill or not: {}, for {}.", it.count, it.amounts())
         }),
-        listed("No statement is missing, and no money is in doubt", Filter { lists: vec![DISCREPANCIES], ..Filter::cases() }, |it| {
-            format!("Open cases: {}, for {}.", it.count, it.amounts())
-        }),
+        listed(
+            "No statement is missing, and no money is in doubt",
+            Filter { lists: vec![DISCREPANCIES], ..Filter::cases() },
+            |it| format!("Open cases: {}, for {}.", it.count, it.amounts()),
+        ),
     ];
     checklist.extend(bank(books, figures));
     let restore = context.settings.restores().iter().rfind(|restore| {
-        let [from, to] = [restore.restored_to, restore.noticed_at].map(|at| Period::of(context.settings.day(at)));
+        let [from, to] =
+            [restore.restored_to, restore.noticed_at].map(|at| Period::of(context.settings.day(at)));
         from <= period.plus(1) && to >= period
     });
     checklist.extend(restore.map(|restore| {
         let day = day_in_words(context.settings.day(restore.restored_to));
-        let words = format!("The store went back to {day}. Entries since then have new numbers, so replace their exports.");
+        let words = format!(
+            "The store went back to {day}. Entries since then have new numbers, so replace their exports."
+        );
         Checkpoint::new("No restore has changed the journal", Some(words))
     }));
     checklist
@@ -67,24 +79,35 @@ pub(super) fn checklist(context: &Context, totals: &[Total], books: &Books, figu
 fn bank(books: &Books, figures: &[MonthFigures]) -> Vec<Checkpoint> {
     let by_file = |account| matches!(account, LedgerAccount::Transit(rail) if rail.goes_by_file());
     let uses_the_bank = |it: &&MonthFigures| {
-        it.bank_check.is_some() || !it.bank.lines.is_empty() || it.transit.iter().any(|it| by_file(it.account))
+        it.bank_check.is_some()
+            || !it.bank.lines.is_empty()
+            || it.transit.iter().any(|it| by_file(it.account))
     };
     let figures = Vec::from_iter(figures.iter().filter(uses_the_bank));
     if figures.is_empty() {
         return Vec::new();
     }
-    let short = figures.iter().find_map(|it| match books.stated.iter().find(|stated| stated.currency == it.currency) {
-        Some(stated) if stated.reaches_the_end => None,
-        Some(stated) => Some(format!("The latest is the bank's {}.", stated.name)),
-        None => Some("No statement with a balance has been imported up to then.".into()),
+    let short = figures.iter().find_map(|it| {
+        match books.stated.iter().find(|stated| stated.currency == it.currency) {
+            Some(stated) if stated.reaches_the_end => None,
+            Some(stated) => Some(format!("The latest is the bank's {}.", stated.name)),
+            None => Some("No statement with a balance has been imported up to then.".into()),
+        }
     });
     // A figure that must be nothing, with its rows.
     let nothing = |title, words: &str, of: &dyn Fn(&MonthFigures) -> Option<(i64, SumRows)>| {
-        let found = figures.iter().filter_map(|it| of(it).map(|(cents, rows)| (Money::new(cents, it.currency), rows)));
+        let found = figures
+            .iter()
+            .filter_map(|it| of(it).map(|(cents, rows)| (Money::new(cents, it.currency), rows)));
         let found = Vec::from_iter(found.filter(|(amount, _)| amount.cents != 0));
         let amounts = Tally::from_iter(found.iter().map(|(amount, _)| *amount)).amounts();
         let rows = found.into_iter().next().map(|(_, rows)| rows);
-        Checkpoint { obstacle: rows.is_some().then(|| format!("{words}: {amounts}.")), rows, list: None, title }
+        Checkpoint {
+            obstacle: rows.is_some().then(|| format!("{words}: {amounts}.")),
+            rows,
+            list: None,
+            title,
+        }
     };
     vec![
         Checkpoint::new("Statements reach the end of the month", short),

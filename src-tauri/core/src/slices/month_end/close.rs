@@ -36,7 +36,8 @@ fn require_closable(facts: &Facts, period: Period) -> Result<()> {
 fn question(month: &MonthEnd) -> Option<String> {
     let obstacles = Vec::from_iter(month.checklist.iter().filter_map(|it| it.obstacle.as_deref()));
     let name = month_in_words(month.period);
-    (!obstacles.is_empty()).then(|| format!("{name} is not ready, and a close cannot be undone. {}", obstacles.join(" ")))
+    (!obstacles.is_empty())
+        .then(|| format!("{name} is not ready, and a close cannot be undone. {}", obstacles.join(" ")))
 }
 
 impl Office {

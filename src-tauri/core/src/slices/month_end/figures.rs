@@ -106,9 +106,12 @@ pub(super) struct Books {
 impl Books {
     pub fn figures(&self, settings: &Settings) -> Vec<MonthFigures> {
         let carried = self.opening.iter().map(|it| (it.amount.currency, it.account));
-        let moved = self.days.iter().flat_map(|(key, _)| [(key.currency, key.debit), (key.currency, key.credit)]);
+        let moved =
+            self.days.iter().flat_map(|(key, _)| [(key.currency, key.debit), (key.currency, key.credit)]);
         let mut accounts: BTreeMap<Currency, BTreeSet<LedgerAccount>> = BTreeMap::new();
-        carried.chain(moved).for_each(|(currency, account)| _ = accounts.entry(currency).or_default().insert(account));
+        carried
+            .chain(moved)
+            .for_each(|(currency, account)| _ = accounts.entry(currency).or_default().insert(account));
         self.stated.iter().for_each(|stated| _ = accounts.entry(stated.currency).or_default());
         let figures = |(currency, accounts)| InCurrency { books: self, currency }.figures(accounts, settings);
         accounts.into_iter().map(figures).collect()
@@ -149,21 +152,34 @@ impl InCurrency<'_> {
             transit,
             tax: self.tax(),
             others,
-            late: self.of_entries("Belongs to a closed month", Receivable, EntryFilter { late: true, ..self.month() }),
+            late: self.of_entries(
+                "Belongs to a closed month",
+                Receivable,
+                EntryFilter { late: true, ..self.month() },
+            ),
         }
     }
 
     fn opening_source(&self, settings: &Settings) -> String {
         let (period, eve) = (self.books.period, day_in_words(self.books.period.plus(-1).day(31)));
-        let older = if settings.began_without_accounts() { ", among them those that Owed 0.1.0 recorded" } else { "" };
+        let older = if settings.began_without_accounts() {
+            ", among them those that Owed 0.1.0 recorded"
+        } else {
+            ""
+        };
         match self.books.first_month.filter(|first| *first < period) {
             Some(_) => format!("The opening balances are the sum of the store's events up to {eve}{older}."),
-            None => "Nothing was booked before this month. Owed takes over no balance from another system.".into(),
+            None => {
+                "Nothing was booked before this month. Owed takes over no balance from another system.".into()
+            }
         }
     }
 
     fn month(&self) -> EntryFilter {
-        EntryFilter { currency: Some(self.currency), ..EntryFilter::months(self.books.period, self.books.period) }
+        EntryFilter {
+            currency: Some(self.currency),
+            ..EntryFilter::months(self.books.period, self.books.period)
+        }
     }
 
     /// What the chosen entries add to an account.
@@ -176,12 +192,20 @@ impl InCurrency<'_> {
         Summed { label: label.into(), cents, count: Some(count), rows: SumRows::Entries { filter } }
     }
 
-    fn items(&self, account: LedgerAccount, period: Period, due_from: Option<Date>, due_to: Option<Date>) -> ItemFilter {
+    fn items(
+        &self,
+        account: LedgerAccount,
+        period: Period,
+        due_from: Option<Date>,
+        due_to: Option<Date>,
+    ) -> ItemFilter {
         ItemFilter { account, period, currency: self.currency, due_from, due_to }
     }
 
     fn of_items(&self, label: &str, filter: ItemFilter, open: &[(Option<Date>, Money)]) -> Summed {
-        let chosen = open.iter().filter(|(due_on, amount)| amount.currency == self.currency && filter.matches(*due_on));
+        let chosen = open
+            .iter()
+            .filter(|(due_on, amount)| amount.currency == self.currency && filter.matches(*due_on));
         let cents = chosen.map(|(_, amount)| amount.cents).sum();
         Summed { label: label.into(), cents, count: None, rows: SumRows::Items { filter } }
     }
@@ -189,24 +213,33 @@ impl InCurrency<'_> {
     fn by_age(&self, account: LedgerAccount, open: &[(Option<Date>, Money)]) -> Vec<Summed> {
         let period = self.books.period;
         let back = |days| Some(period.day(31) - TimeDelta::days(days));
-        let age = |(label, least, most)| self.of_items(label, self.items(account, period, back(most), back(least)), open);
+        let age = |(label, least, most)| {
+            self.of_items(label, self.items(account, period, back(most), back(least)), open)
+        };
         AGES.map(age).into()
     }
 
     fn roll_forward(&self, account: LedgerAccount) -> RollForward {
         let (period, own) = (self.books.period, EntryFilter { account: Some(account), ..self.month() });
         let balance = |label: &str, balances: &[AccountBalance], period: Period| {
-            let found = balances.iter().find(|it| (it.account, it.amount.currency) == (account, self.currency));
+            let found =
+                balances.iter().find(|it| (it.account, it.amount.currency) == (account, self.currency));
             let rows = match account {
                 LedgerAccount::Receivable | LedgerAccount::Unmatched => {
                     SumRows::Items { filter: self.items(account, period, None, Some(period.day(31))) }
                 }
-                _ => SumRows::Entries { filter: EntryFilter { from: None, to: period.day(31), ..own.clone() } },
+                _ => {
+                    SumRows::Entries { filter: EntryFilter { from: None, to: period.day(31), ..own.clone() } }
+                }
             };
             Summed { label: label.into(), cents: found.map_or(0, |it| it.amount.cents), count: None, rows }
         };
-        let kinds = BTreeSet::from_iter(self.books.days.iter().filter(|(key, _)| own.matches(key)).map(|(key, _)| key.kind));
-        let line = |kind: EntryKind| self.of_entries(kind.in_words(), account, EntryFilter { kind: Some(kind), ..own.clone() });
+        let kinds = BTreeSet::from_iter(
+            self.books.days.iter().filter(|(key, _)| own.matches(key)).map(|(key, _)| key.kind),
+        );
+        let line = |kind: EntryKind| {
+            self.of_entries(kind.in_words(), account, EntryFilter { kind: Some(kind), ..own.clone() })
+        };
         RollForward {
             account,
             title: account.in_words(),
@@ -217,7 +250,8 @@ impl InCurrency<'_> {
     }
 
     fn tax(&self) -> Vec<TaxLine> {
-        let all = EntryFilter { kind: Some(EntryKind::Tax), account: Some(LedgerAccount::Tax), ..self.month() };
+        let all =
+            EntryFilter { kind: Some(EntryKind::Tax), account: Some(LedgerAccount::Tax), ..self.month() };
         let mut groups = BTreeMap::<_, (i64, i64, i64)>::new();
         for (key, sum) in self.books.days.iter().filter(|(key, _)| all.matches(key)) {
             let (count, cents, premium) = groups.entry((&key.tax.country, &key.tax.product)).or_default();
@@ -225,9 +259,15 @@ impl InCurrency<'_> {
             (*count, *premium) = (*count + sum.count, *premium + sum.taxed_cents);
         }
         let line = |((country, product), (count, cents, premium_cents)): ((&String, &String), _)| {
-            let filter = EntryFilter { country: Some(country.clone()), product: Some(product.clone()), ..all.clone() };
-            let [country, product] = [country, product].map(|it| Some(it.clone()).filter(|it| !it.is_empty()));
-            let label = format!("{}, {}", country.as_deref().unwrap_or("No country"), product.as_deref().unwrap_or("no product"));
+            let filter =
+                EntryFilter { country: Some(country.clone()), product: Some(product.clone()), ..all.clone() };
+            let [country, product] =
+                [country, product].map(|it| Some(it.clone()).filter(|it| !it.is_empty()));
+            let label = format!(
+                "{}, {}",
+                country.as_deref().unwrap_or("No country"),
+                product.as_deref().unwrap_or("no product")
+            );
             let tax = Summed { label, cents, count: Some(count), rows: SumRows::Entries { filter } };
             TaxLine { country, product, premium_cents, tax }
         };

@@ -41,26 +41,52 @@ fn name(facts: &Facts, item: &Item) -> Result<Option<String>> {
 }
 
 /// It holds no names, so it can be handed on and kept.
-pub(super) async fn write_items(journal: &mut Journal, filter: &ItemFilter, mut table: TableWriter, progress: Progress<'_>) -> Result<(TableWriter, u64)> {
+pub(super) async fn write_items(
+    journal: &mut Journal,
+    filter: &ItemFilter,
+    mut table: TableWriter,
+    progress: Progress<'_>,
+) -> Result<(TableWriter, u64)> {
     let (mut after, mut written, last_day) = (None, 0, filter.period.day(31));
     loop {
         let items = journal.items(filter, after.as_ref(), ITEMS_PER_READ).await?;
         let Some(last) = items.last() else { return Ok((table, written)) };
         (after, written) = (Some((last.due_on, last.subject.clone())), written + items.len() as u64);
         let cells = move |Item { due_on, subject, amount }: Item| -> [Value; ITEM_HEADERS.len()] {
-            let (policy, days) = (subject.policy().map(|it| it.to_string()), due_on.map(|day| (last_day - day).num_days()));
-            [subject.id().into(), policy.into(), due_on.into(), days.into(), amount.into(), amount.currency.to_string().into()]
+            let (policy, days) =
+                (subject.policy().map(|it| it.to_string()), due_on.map(|day| (last_day - day).num_days()));
+            [
+                subject.id().into(),
+                policy.into(),
+                due_on.into(),
+                days.into(),
+                amount.into(),
+                amount.currency.to_string().into(),
+            ]
         };
-        table = off_thread(move || items.into_iter().try_for_each(|item| table.row(&cells(item))).map(|()| table)).await?;
+        table = off_thread(move || {
+            items.into_iter().try_for_each(|item| table.row(&cells(item))).map(|()| table)
+        })
+        .await?;
         progress(written, None);
     }
 }
 
 impl Office {
-    pub async fn open_items(&self, filter: &ItemFilter, after: Option<&(Option<Date>, Tag)>, limit: usize) -> Result<OpenItems> {
-        let items = self.journal_through(filter.period.day(31), &|_, _| ()).await?.items(filter, after, limit).await?;
+    pub async fn open_items(
+        &self,
+        filter: &ItemFilter,
+        after: Option<&(Option<Date>, Tag)>,
+        limit: usize,
+    ) -> Result<OpenItems> {
+        let items = self
+            .journal_through(filter.period.day(31), &|_, _| ())
+            .await?
+            .items(filter, after, limit)
+            .await?;
         let names = self.executor.view_each(&mut Cache::default(), &items, name).await?;
-        let next = items.last().filter(|_| items.len() == limit).map(|last| (last.due_on, last.subject.clone()));
+        let next =
+            items.last().filter(|_| items.len() == limit).map(|last| (last.due_on, last.subject.clone()));
         let row = |(Item { due_on, subject, amount }, name): (Item, Result<Option<String>>)| OpenItem {
             id: subject.id(),
             policy: subject.policy(),
@@ -73,7 +99,12 @@ impl Office {
     }
 
     /// Gives the number of rows.
-    pub async fn export_open_items(&self, filter: &ItemFilter, path: &Path, progress: Progress<'_>) -> Result<u64> {
+    pub async fn export_open_items(
+        &self,
+        filter: &ItemFilter,
+        path: &Path,
+        progress: Progress<'_>,
+    ) -> Result<u64> {
         let mut journal = self.journal_through(filter.period.day(31), progress).await?;
         let table = TableWriter::create(path, "Open items", &ITEM_HEADERS)?;
         let (table, written) = write_items(&mut journal, filter, table, progress).await?;

@@ -40,7 +40,8 @@ impl Stated {
         for latest in known.iter().filter(|(closing, ..)| closing.on <= last_day) {
             by_account.insert((latest.1.currency, &latest.1.account), latest);
         }
-        let (last_business_day, mut stated) = (add_business_days(last_day + Days::new(1), -1), Vec::<Self>::new());
+        let (last_business_day, mut stated) =
+            (add_business_days(last_day + Days::new(1), -1), Vec::<Self>::new());
         let mut latest = Vec::from_iter(by_account.into_values());
         latest.sort_by_key(|(closing, statement, _)| (statement.currency, closing.on));
         for &(closing, statement, import) in latest {
@@ -52,7 +53,9 @@ impl Stated {
                 cents: others + closing.amount.cents,
                 name: statement.in_words(),
                 import: import.clone(),
-                reaches_the_end: known.iter().any(|(it, of, _)| of.currency == currency && it.on >= last_business_day),
+                reaches_the_end: known
+                    .iter()
+                    .any(|(it, of, _)| of.currency == currency && it.on >= last_business_day),
                 booked_cents: 0,
             });
         }
@@ -60,7 +63,9 @@ impl Stated {
     }
 
     pub fn compare_with(&mut self, balances: &[AccountBalance]) {
-        let own = balances.iter().find(|it| (it.account, it.amount.currency) == (LedgerAccount::Bank, self.currency));
+        let own = balances
+            .iter()
+            .find(|it| (it.account, it.amount.currency) == (LedgerAccount::Bank, self.currency));
         self.booked_cents = own.map_or(0, |balance| balance.amount.cents);
     }
 }

@@ -81,7 +81,7 @@ pub fn regular(nth: usize) -> PolicyId {
 /// Mostly old monthly policies. Two in 25 are quarterly or yearly, one is new, and one in 100 has lapsed.
 pub fn write_book(stage: &Stage, path: &Path) -> Result<()> {
     let headers = "policy_id holder premium starts_on frequency product status cooling_off_ends_on iban email \
-        mandate_id mandate_signed_on";
+        mandate_id mandate_signed_on tax country";
     let mut book = TableWriter::create(path, "Book", &headers.split_whitespace().collect::<Vec<_>>())?;
     for number in BOOK {
         let mut random = fastrand::Rng::with_seed(!number as u64);
@@ -95,10 +95,13 @@ pub fn write_book(stage: &Stage, path: &Path) -> Result<()> {
         let window = is_new.then(|| stage.today.max(starts_on) + TimeDelta::days(random.i64(2..30)));
         let NewPolicy { id, holder, account, .. } = policy(number, starts_on);
         let (product, monthly) = product(number);
-        let cells: [Value; 12] = [
+        let premium = Money::eur(monthly.cents * i64::from(frequency.months()));
+        let (country, tax_percent) = if number % 7 == 0 { ("NL", 21) } else { ("DE", 19) };
+        let tax = (product != "Life").then(|| Money::eur(premium.cents * tax_percent / (100 + tax_percent)));
+        let cells: [Value; 14] = [
             id.into(),
             holder.into(),
-            Money::eur(monthly.cents * i64::from(frequency.months())).into(),
+            premium.into(),
             starts_on.into(),
             frequency.to_string().into(),
             product.into(),
@@ -108,6 +111,8 @@ pub fn write_book(stage: &Stage, path: &Path) -> Result<()> {
             account.email.into(),
             account.mandate_id.into(),
             account.mandate_signed_on.into(),
+            tax.into(),
+            country.into(),
         ];
         book.row(&cells)?;
     }

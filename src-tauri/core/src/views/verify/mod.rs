@@ -307,7 +307,9 @@ impl Office {
                 ..verification
             });
         }
-        if verification.ok && let Some(message) = self.check_journal(progress).await? {
+        if verification.ok
+            && let Some(message) = self.check_journal(progress).await?
+        {
             let finding = Some(Finding::new(Breach::JournalDiffers, message));
             return Ok(Verification { ok: false, finding, ..verification });
         }

@@ -55,7 +55,8 @@ async fn verification_finds_a_journal_that_was_changed(database: Database) {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn on_a_team_a_supervisor_books_and_closes_and_nobody_edits_an_entry() {
     let owner = after_january_s_run(Database::Postgres).await;
-    let (staff, supervisor) = (join(&owner, "sam", &[Role::Staff]).await, join(&owner, "sue", &[Role::Supervisor]).await);
+    let (staff, supervisor) =
+        (join(&owner, "sam", &[Role::Staff]).await, join(&owner, "sue", &[Role::Supervisor]).await);
     owner.clock.set(at("2027-02-01T01:00:00Z"));
     assert!(staff.close_month(period("2027-01"), None, true).await.unwrap_err().is_refusal());
     let month = supervisor.close_month(period("2027-01"), None, false).await.unwrap();
@@ -77,10 +78,13 @@ async fn a_restore_takes_the_journal_back_and_the_checklist_says_so() {
     office.work_at("2027-02-01T06:00:00Z").await;
     office.close_month(period("2027-01"), None, false).await.unwrap();
     office.close().await;
-    Office::restore(options.clone(), &backup, QUIET).await.unwrap();
+    Office::restore(options.clone(), &backup, true, QUIET).await.unwrap();
 
     let office = Office::open(options).await.unwrap();
     let january = office.month_end(period("2027-01")).await.unwrap();
-    assert!(january.closed.is_none() && january.checklist.last().unwrap().obstacle.as_ref().unwrap().contains("went back"));
+    assert!(
+        january.closed.is_none()
+            && january.checklist.last().unwrap().obstacle.as_ref().unwrap().contains("went back")
+    );
     assert_eq!((booked(&office).await, rows(&office, "2027-02").await), (4, vec![]));
 }

@@ -67,20 +67,35 @@ fn rolled(it: &RollForward) -> Vec<String> {
 /// The figures in euros, once each has been found to be the sum of the rows that it leads to.
 async fn figures(office: &Office, month: &str) -> MonthFigures {
     let figures = office.month_end(period(month)).await.unwrap().figures.remove(0);
-    let accounts = [&figures.receivables, &figures.bank].into_iter().chain(&figures.transit).chain(&figures.others);
-    let mut all = Vec::from_iter(figures.debt.iter().chain([&figures.rest]).chain(&figures.unmatched).map(|it| (it, None)));
+    let accounts =
+        [&figures.receivables, &figures.bank].into_iter().chain(&figures.transit).chain(&figures.others);
+    let mut all = Vec::from_iter(
+        figures.debt.iter().chain([&figures.rest]).chain(&figures.unmatched).map(|it| (it, None)),
+    );
     for it in accounts {
         assert_eq!(it.opening.cents + it.lines.iter().map(|line| line.cents).sum::<i64>(), it.closing.cents);
-        all.extend([&it.opening, &it.closing].into_iter().chain(&it.lines).map(|sum| (sum, Some(it.account.to_string()))));
+        all.extend(
+            [&it.opening, &it.closing]
+                .into_iter()
+                .chain(&it.lines)
+                .map(|sum| (sum, Some(it.account.to_string()))),
+        );
     }
     all.extend(figures.tax.iter().map(|line| (&line.tax, Some("tax".into()))));
     for (sum, account) in all {
         let cents: i64 = match &sum.rows {
-            SumRows::Items { filter } => {
-                office.open_items(filter, None, 1000).await.unwrap().rows.iter().map(|it| it.amount.cents).sum()
-            }
+            SumRows::Items { filter } => office
+                .open_items(filter, None, 1000)
+                .await
+                .unwrap()
+                .rows
+                .iter()
+                .map(|it| it.amount.cents)
+                .sum(),
             SumRows::Entries { filter } => {
-                let signed = |it: &JournalRow| if Some(&it.debit) == account.as_ref() { it.amount_cents } else { -it.amount_cents };
+                let signed = |it: &JournalRow| {
+                    if Some(&it.debit) == account.as_ref() { it.amount_cents } else { -it.amount_cents }
+                };
                 office.journal(filter, None, 1000).await.unwrap().rows.iter().map(signed).sum()
             }
         };
@@ -147,7 +162,8 @@ async fn a_month_rolls_forward_to_the_sum_of_the_accounts(database: Database) {
 async fn what_comes_for_a_closed_month_is_booked_in_the_open_one(database: Database) {
     let office = after_january_s_run(database).await;
     import(&office, "policy_id,holder,premium,starts_on\nD,Di Example,20,2026-06-01").await;
-    let (january, code) = (period("2027-01"), |outcome: owed_core::engine::Result<_>| outcome.map(drop).unwrap_err().code);
+    let (january, code) =
+        (period("2027-01"), |outcome: owed_core::engine::Result<_>| outcome.map(drop).unwrap_err().code);
     office.clock.set(at("2027-01-31T23:59:59Z"));
     assert_eq!(code(office.close_month(january, None, true).await), "PeriodNotOver");
 
@@ -193,7 +209,9 @@ async fn a_cancellation_takes_back_what_was_billed_even_ahead_and_its_refund_cle
     let book = "policy_id,holder,premium,starts_on,collection_day,cooling_off_ends_on\n\
                 A,Ada Example,100,2027-01-01,15,2027-03-01";
     import(&office, book).await;
-    for now in ["2027-01-01T06:00:00Z", "2027-01-15T06:00:00Z", "2027-02-01T06:00:00Z", "2027-02-03T12:00:00Z"] {
+    for now in
+        ["2027-01-01T06:00:00Z", "2027-01-15T06:00:00Z", "2027-02-01T06:00:00Z", "2027-02-03T12:00:00Z"]
+    {
         office.work_at(now).await;
     }
     office.cancel_policy(&policy("A"), None, "By letter").await.unwrap();
@@ -208,6 +226,9 @@ async fn a_cancellation_takes_back_what_was_billed_even_ahead_and_its_refund_cle
         ]
     );
     let february = figures(&office, "2027-02").await;
-    assert_eq!((february.receivables.closing.cents, sums(&february.debt), february.rest.cents), (0, vec![], 0));
+    assert_eq!(
+        (february.receivables.closing.cents, sums(&february.debt), february.rest.cents),
+        (0, vec![], 0)
+    );
     assert_eq!(office.account(&policy("A"), "2027-02-03".parse().ok()).await.unwrap().balance_cents, -10_000);
 }

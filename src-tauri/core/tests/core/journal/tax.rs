@@ -26,12 +26,14 @@ async fn tax_is_totalled_by_country_and_product_and_outlasts_an_erasure() {
          C,Cy,121,21,2027-01-01,,NL,Home\nD,Di,11,1,2027-01-01,,,\nE,Ed,50,0,2027-01-01,,DE,Life\nF,Flo,50,,2027-01-01",
     )
     .await;
-    let january = ["No country, no product: 1.00 in 11.00", "DE, Home: 28.50 in 178.50", "NL, Home: 21.00 in 121.00"];
+    let january =
+        ["No country, no product: 1.00 in 11.00", "DE, Home: 28.50 in 178.50", "NL, Home: 21.00 in 121.00"];
     assert_eq!(taxes(&office, "2027-01").await, january);
 
     import(&office, "policy_id,ends_on\nC,2027-01-31").await;
+    office.work_at("2027-02-01T01:00:00Z").await;
     office.clock.set(at("2029-01-01T00:00:00Z"));
-    office.erase(&policy("C"), "Asked for it", true).await.unwrap();
+    office.erase(&[policy("C")], true).await.unwrap();
     office.rebuild(QUIET).await.unwrap();
     assert_eq!(taxes(&office, "2027-01").await, january);
 }
@@ -52,7 +54,11 @@ async fn a_credit_takes_tax_back_in_the_proportion_in_which_it_was_billed() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_new_tax_counts_from_the_day_of_its_premium() {
     let office = billed("A,Ada,119,19,2027-01-01,,DE,Ahead\nB,Ben,119,19,2027-01-01,,DE,Back\nC,Cy,119,19,2027-01-01,,DE,Share").await;
-    import(&office, "policy_id,premium,tax,effective_from\nA,121,21,2027-03-01\nB,121,21,2027-01-01\nC,238,,").await;
+    import(
+        &office,
+        "policy_id,premium,tax,effective_from\nA,121,21,2027-03-01\nB,121,21,2027-01-01\nC,238,,",
+    )
+    .await;
     // An export that still shows today's figures takes nothing back.
     import(&office, "policy_id,premium,tax\nA,119,19").await;
     assert_eq!(taxes(&office, "2027-01").await[1], "DE, Back: 21.00 in 121.00");
@@ -74,16 +80,25 @@ async fn a_new_tax_counts_from_the_day_of_its_premium() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_pay_back_and_a_cancellation_take_tax_back() {
     let office = billed("A,Ada,119,19,2027-01-01,,DE,Paid back\nB,Ben,119,19,2027-01-01,,DE,Cancelled").await;
-    act(&office, "collection-A-2027-01", Action { amount_cents: Some(5950), ..Action::named("pay-back") }).await;
+    act(&office, "collection-A-2027-01", Action { amount_cents: Some(5950), ..Action::named("pay-back") })
+        .await;
     office.cancel_policy(&policy("B"), None, "By letter").await.unwrap();
-    assert_eq!(taxes(&office, "2027-01").await, ["DE, Cancelled: 0.00 in 0.00", "DE, Paid back: 9.50 in 59.50"]);
+    assert_eq!(
+        taxes(&office, "2027-01").await,
+        ["DE, Cancelled: 0.00 in 0.00", "DE, Paid back: 9.50 in 59.50"]
+    );
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_tax_that_cannot_be_part_of_its_premium_is_refused() {
     let (office, file) = (Scratch::new(Database::Sqlite, &[]).await, tempfile::NamedTempFile::new().unwrap());
-    std::fs::write(&file, format!("{HEADER}\nA,Ada,19,119,2027-01-01\nB,Ben,119,19%,2027-01-01\nC,Cy,119,-1,2027-01-01")).unwrap();
-    let faults = office.import_policies(file.path(), &ImportOptions::default(), QUIET).await.unwrap().refused.faults;
+    std::fs::write(
+        &file,
+        format!("{HEADER}\nA,Ada,19,119,2027-01-01\nB,Ben,119,19%,2027-01-01\nC,Cy,119,-1,2027-01-01"),
+    )
+    .unwrap();
+    let faults =
+        office.import_policies(file.path(), &ImportOptions::default(), QUIET).await.unwrap().refused.faults;
     assert_eq!(faults.len(), 3);
     assert!(faults.iter().all(|fault| format!("{fault:?}").contains("\"tax\"")), "{faults:?}");
 }

@@ -18,6 +18,7 @@ const WHO_MAY: &[(Operation, &str)] = &[
     (WriteOff, "supervisor admin"),
     (PayBack, "supervisor admin"),
     (SeeReports, "supervisor admin"),
+    (CloseMonths, "supervisor admin"),
     (RunCollections, "admin"),
     (PauseAutomations, "admin"),
     (Import, "admin"),
@@ -55,6 +56,7 @@ async fn attempt(office: &Office, operation: Operation) -> Result<()> {
             .await
         }
         SeeReports => office.print_policies(&Default::default(), std::io::sink()).await.map(drop),
+        CloseMonths => office.close_month("2027-01".parse().unwrap(), None, true).await.map(drop),
         RunCollections => office.start_run("2027-03".parse().unwrap(), Some("Holidays")).await,
         PauseAutomations => office.pause(COLLECTING, false, "").await,
         Import => {

@@ -87,7 +87,10 @@ impl Occasion {
     /// Whether it is premium, billed or given up.
     pub fn bears_tax(self) -> bool {
         use Occasion::*;
-        matches!(self, Premium | CoverCharged | Repriced | Credit | Withdrawn | GrantedAtProvider | PayBackGranted)
+        matches!(
+            self,
+            Premium | CoverCharged | Repriced | Credit | Withdrawn | GrantedAtProvider | PayBackGranted
+        )
     }
 }
 

@@ -1,7 +1,10 @@
 //! The postings of a policy's own subject: charges, credits and receipts, and its cancellation.
 
 use super::{FileSums, Occasion, Posting, Postings, subjects_of};
-use crate::{domain::{AccountEvent, Cover, PolicyEvent, SubjectIds, TaxPart, Taxes}, payments::{TransferEvent, bank::book::BookEvent}};
+use crate::{
+    domain::{AccountEvent, Cover, PolicyEvent, SubjectIds, TaxPart, Taxes},
+    payments::{TransferEvent, bank::book::BookEvent},
+};
 use engine::{Date, Event, Money, Position, Result, Stream, Tag, month_in_words};
 
 impl Postings<'_> {
@@ -34,18 +37,25 @@ impl Postings<'_> {
             CreditClosed { amount, written_off: true } => (Occasion::PayoutWrittenOff, amount, None, None),
             CreditClosed { amount, .. } => (Occasion::PayoutSettledElsewhere, amount, None, None),
             ReceiptCredited { amount, booked_on, .. } => (Occasion::Receipt, amount, None, Some(booked_on)),
-            ShortfallWrittenOff { amount, .. } => (Occasion::Shortfall, amount, None, self.day_of_its_receipt(policy, event)?),
+            ShortfallWrittenOff { amount, .. } => {
+                (Occasion::Shortfall, amount, None, self.day_of_its_receipt(policy, event)?)
+            }
             PaidElsewhere { amount, on } => (Occasion::SettledElsewhere, amount, None, Some(on)),
             CoverWaived { .. } | BalanceCarried { .. } | CreditRefunded { .. } => return Ok(None),
         };
         let date = stated_day.map_or_else(|| self.recorded_on(event.position), Ok)?;
-        let mut posting = Posting { cover, ..Posting::new(event, event.subject.policy(), date, occasion, amount) };
+        let mut posting =
+            Posting { cover, ..Posting::new(event, event.subject.policy(), date, occasion, amount) };
         match (entry, cover) {
             (CoverRepriced { .. }, Some(cover)) => posting.text += &format!(", for the cover {cover}"),
             (_, Some(cover)) => posting.text += &format!(" for the cover {cover}"),
-            (ReturnFeePassedOn { period, .. }, _) => posting.text += &format!(" for {}", month_in_words(*period)),
+            (ReturnFeePassedOn { period, .. }, _) => {
+                posting.text += &format!(" for {}", month_in_words(*period))
+            }
             (CreditClosed { written_off: true, .. }, _) => posting.text = "Credit written off".into(),
-            (ReceiptCredited { receipt, .. }, _) => (posting.statement, posting.subject) = (self.statement_of(receipt)?, receipt.clone()),
+            (ReceiptCredited { receipt, .. }, _) => {
+                (posting.statement, posting.subject) = (self.statement_of(receipt)?, receipt.clone())
+            }
             (PaidElsewhere { .. }, _) => posting.text = "Settled elsewhere in part".into(),
             _ => {}
         }
@@ -65,7 +75,8 @@ impl Postings<'_> {
     pub(super) fn day_of_its_receipt(&self, policy: &Stream, event: &Event) -> Result<Option<Date>> {
         use AccountEvent::*;
         let earlier = policy.of().flatten().filter(|(earlier, entry): &(&Event, &AccountEvent)| {
-            earlier.position < event.position && !matches!(entry, BalanceCarried { .. } | ShortfallWrittenOff { .. })
+            earlier.position < event.position
+                && !matches!(entry, BalanceCarried { .. } | ShortfallWrittenOff { .. })
         });
         let Some((cause, ReceiptCredited { booked_on, .. })) = earlier.last() else { return Ok(None) };
         let (its, own) = (self.facts.stamp(cause.position), self.facts.stamp(event.position));
@@ -91,7 +102,8 @@ impl Postings<'_> {
             return Ok(taxes.within(posting.amount.cents, cover, posting.position));
         };
         let before: i64 = prices.iter().map(|(_, cents)| cents).sum();
-        let so_far = Taxes::before(&self.facts.stream(&posting.subject)?, latest)?.within(before, cover, billed);
+        let so_far =
+            Taxes::before(&self.facts.stream(&posting.subject)?, latest)?.within(before, cover, billed);
         let whole = taxes.within(before + posting.amount.cents, cover, billed);
         Ok(whole.map(|tax| TaxPart { cents: tax.cents - so_far.map_or(0, |tax| tax.cents), ..tax }))
     }
@@ -105,11 +117,13 @@ impl Postings<'_> {
                 (Some(TransferEvent::FellDue(premium)), _) if premium.cover == Some(of) => {
                     premium.amount_cents - premium.carried_cents
                 }
-                (_, Some(AccountEvent::CoverCharged { cover, amount } | AccountEvent::CoverRepriced { cover, amount }))
-                    if *cover == of =>
-                {
-                    amount.cents
-                }
+                (
+                    _,
+                    Some(
+                        AccountEvent::CoverCharged { cover, amount }
+                        | AccountEvent::CoverRepriced { cover, amount },
+                    ),
+                ) if *cover == of => amount.cents,
                 _ => continue,
             };
             prices.extend((event.position < before).then_some((event.position, cents)));
@@ -130,7 +144,13 @@ impl Postings<'_> {
             text: "Cancelled in cooling-off".into(),
             cancels: true,
             tax: it.tax.map(|tax| TaxPart { cents: -tax.cents, ..tax }),
-            ..Posting::new(event, it.policy, it.date.max(today), it.occasion, Money { cents: -it.amount.cents, ..it.amount })
+            ..Posting::new(
+                event,
+                it.policy,
+                it.date.max(today),
+                it.occasion,
+                Money { cents: -it.amount.cents, ..it.amount },
+            )
         };
         Ok(earlier.into_iter().map(taken_back).collect())
     }

@@ -62,7 +62,8 @@ impl FileSums {
         for member in facts.stream(&bank_entry::subject(attempt.request))?.of() {
             let (event, BankEntryEvent::BankEntryRecorded { entry, .. }) = member?;
             if event.position < before && (entry.movement == Movement::Returned) == is_a_return {
-                own = Some(Shown { booked_on: entry.seen.booked_on, statement: Some(entry.statement.clone()) });
+                own =
+                    Some(Shown { booked_on: entry.seen.booked_on, statement: Some(entry.statement.clone()) });
             }
         }
         let mut sums = self.0.iter().filter(|(_, position, _)| !is_a_return && *position < before);

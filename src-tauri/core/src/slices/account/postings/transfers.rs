@@ -72,10 +72,13 @@ impl Postings<'_> {
         use TransferEvent::*;
         let members = self.facts.stream(subject)?.of::<TransferEvent>().collect::<Result<Vec<_>>>()?;
         let Some(&(opened, opening)) = members.first() else { return Ok(Vec::new()) };
-        let after = |count: usize| Transfer::fold(&Stream::new(subject, members[..count].iter().map(|it| it.0)));
+        let after =
+            |count: usize| Transfer::fold(&Stream::new(subject, members[..count].iter().map(|it| it.0)));
         let (mut asked, mut before) = (Vec::new(), None);
         for (index, &(event, happened)) in members.iter().enumerate() {
-            if !self.includes(event.position) || matches!(happened, Requested { .. } | Prepared { .. } | Submitted { .. }) {
+            if !self.includes(event.position)
+                || matches!(happened, Requested { .. } | Prepared { .. } | Submitted { .. })
+            {
                 continue;
             }
             let state = |transfer: &Transfer| (standing(transfer, opening), unpaid_cents(transfer));
@@ -86,12 +89,15 @@ impl Postings<'_> {
             };
             let (now, unpaid) = before.insert(state(transfer));
             let earlier = was.iter().map(|(_, cents)| *cents).chain(std::iter::repeat(0));
-            let mut changes: Standing = now.iter().zip(earlier).map(|(&(it, now), was)| (it, now - was)).collect();
+            let mut changes: Standing =
+                now.iter().zip(earlier).map(|(&(it, now), was)| (it, now - was)).collect();
             changes.retain(|(_, cents)| *cents != 0);
             let mut unpaid_change = *unpaid - was_unpaid;
             changes.extend((changes.is_empty() && unpaid_change != 0).then_some((Occasion::Carried, 0)));
             let settled_on = match members[..index].last() {
-                Some((_, SettlementStated { on, .. })) if matches!(happened, SettledElsewhere {}) => Some(*on),
+                Some((_, SettlementStated { on, .. })) if matches!(happened, SettledElsewhere {}) => {
+                    Some(*on)
+                }
                 _ => None,
             };
             let step = Step { event, happened, transfer, opened: opened.position, settled_on };
@@ -122,7 +128,8 @@ impl Postings<'_> {
             (_, Some(day)) => day,
             (TransferEvent::Paid { at, .. }, _) => self.day(event.position, *at),
             (TransferEvent::Adjusted { .. }, _) => {
-                let (policy, today) = (self.facts.stream(&transfer.policy.tag()), self.recorded_on(event.position));
+                let (policy, today) =
+                    (self.facts.stream(&transfer.policy.tag()), self.recorded_on(event.position));
                 self.day_of_its_receipt(&policy?, event)?.unwrap_or(today?)
             }
             _ => self.recorded_on(event.position)?,
@@ -133,7 +140,8 @@ impl Postings<'_> {
             (posting.cover, posting.unpaid) = (transfer.cover, Some((due_on, unpaid_change)));
             posting.text = format!("{} for {}", posting.text, month_in_words(period));
         }
-        let is_a_closing = matches!(occasion, Occasion::SettledElsewhere | Occasion::WrittenOff | Occasion::Withdrawn);
+        let is_a_closing =
+            matches!(occasion, Occasion::SettledElsewhere | Occasion::WrittenOff | Occasion::Withdrawn);
         if (is_a_closing || occasion == Occasion::PayBackGranted) && amount.cents > 0 {
             posting.text.insert_str(0, "Undone. ");
         }
@@ -168,7 +176,8 @@ impl Postings<'_> {
         let Step { event, transfer, opened, .. } = *step;
         let policy = self.facts.stream(&transfer.policy.tag())?;
         let cancels = |(earlier, happened): (&Event, &PolicyEvent)| {
-            earlier.position < event.position && matches!(happened, PolicyEvent::PolicyCancelledInCoolingOff { .. })
+            earlier.position < event.position
+                && matches!(happened, PolicyEvent::PolicyCancelledInCoolingOff { .. })
         };
         if policy.of().flatten().any(cancels) {
             posting.amount.cents = 0;
@@ -180,7 +189,8 @@ impl Postings<'_> {
         }
         let (mut cover, mut billed) = (transfer.cover, opened);
         if let Some(premium) = &transfer.premium
-            && let Some(Ok((event, TransferEvent::FellDue(given_back)))) = self.facts.stream(premium)?.of().next()
+            && let Some(Ok((event, TransferEvent::FellDue(given_back)))) =
+                self.facts.stream(premium)?.of().next()
         {
             (cover, billed) = (given_back.cover, event.position);
         }

@@ -2,7 +2,9 @@
 
 use super::columns::{self, *};
 use crate::{
-    domain::{Address, Bic, CollectionDay, Frequency, Iban, Person, PolicyId, Tax, Terms, checked_email, country},
+    domain::{
+        Address, Bic, CollectionDay, Frequency, Iban, Person, PolicyId, Tax, Terms, checked_email, country,
+    },
     registry,
     sheets::{Amount, Column, Registered, Row, RowFault, quoted},
 };
@@ -285,7 +287,9 @@ impl Entry {
             Stated::Nothing => return Ok(known),
             Stated::Removed => return Ok(None),
             Stated::Is(amount) if amount.is_zero() => 0,
-            Stated::Is(amount) => amount.money(premium.currency).map_err(|cause| self.fault(TAX, cause))?.cents,
+            Stated::Is(amount) => {
+                amount.money(premium.currency).map_err(|cause| self.fault(TAX, cause))?.cents
+            }
         };
         if cents >= premium.cents {
             return Err(self.fault(TAX, format!("is part of the premium, so it must be less than {premium}")));
