@@ -9,6 +9,7 @@ mod contract;
 mod crashes;
 mod demo;
 mod evidence;
+mod journal;
 mod notices;
 mod rails;
 mod releases;

@@ -16,6 +16,7 @@ mod evidence;
 mod first_start;
 mod hands;
 mod harness;
+mod month_end;
 mod notices;
 mod policies;
 mod reading;

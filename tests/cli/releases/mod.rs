@@ -70,6 +70,17 @@ async fn check_that_people_are_found(owed: &Owed) {
     office.close().await;
 }
 
+fn check_that_it_has_a_journal(owed: &Owed, book: &str) {
+    let account =
+        |line: &str| owed.json(&["account", line.split(',').next().unwrap(), "--as-of", "2027-01-31"]);
+    let accounts = book.lines().skip(1).map(account).filter(|it| it["currency"] == "EUR");
+    let balances: i64 = accounts.map(|it| it["balanceCents"].as_i64().unwrap()).sum();
+    let entries = owed.json(&["journal", "2026-01", "--through", "2027-01", "--currency", "EUR"]);
+    assert!(crate::journal::balance(&entries, "premium") < 0);
+    assert_eq!(crate::journal::balance(&entries, "receivable"), balances);
+    assert!(owed.ok(&["month-end", "2027-02"]).contains("those that Owed 0.1.0 recorded"));
+}
+
 async fn a_store_of_each_release_opens_whole(database: Database) {
     for release in RELEASES {
         let name = format!("../../tests/cli/releases/{release}/{database:?}").to_lowercase();
@@ -101,6 +112,7 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
             assert!(line.starts_with(&format!("{line_then},")), "{line}");
         }
         check_that_people_are_found(&owed).await;
+        check_that_it_has_a_journal(&owed, &book);
 
         owed.at("2027-03-01T07:00:00Z").ok(&["work", "--once"]);
         assert!(owed.story("2027-03").contains(&"CollectionRunBilled".into()));

@@ -124,6 +124,7 @@ fn the_promises_hold_on_sqlite() {
         "PaymentMethodStopped",
         "PremiumBlocked",
         "PayoutApproved",
+        "PeriodClosed",
         "StoreWentBack",
         "PremiumCollectionRecovered",
     ];

@@ -78,6 +78,7 @@ impl World {
         let office = self.people.office.clone();
         self.processes[0].executor.keep_mark().await.unwrap();
         self.gap.lost = judge::entries(office.store(), self.gap.last_kept).await;
+        self.closed.retain(|month| month.position <= self.gap.last_kept);
         self.close().await;
         match office.options().location() {
             Location::Embedded(file) => _ = std::fs::copy(self.backup(), file).unwrap(),

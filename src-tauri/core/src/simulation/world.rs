@@ -3,7 +3,7 @@
 use super::{
     Flaw, Trial,
     in_turn::InTurn,
-    judge::{self, Census, Evidence},
+    judge::{self, Census, Evidence, journal::ClosedMonth},
     line::Line,
     outside::{DAY, HOUR, Happening, Outside},
     people::{People, Phase},
@@ -22,7 +22,7 @@ use crate::{
 };
 use chrono::TimeDelta;
 use engine::{
-    Clock, Executor, Instant, Processor, RailName, Result, drain, instant,
+    Clock, Executor, Instant, Period, Processor, RailName, Result, drain, instant,
     store::{Filter, Sort, Store},
     testing::TEAM,
 };
@@ -62,6 +62,7 @@ pub struct World {
     pub(super) outside: Arc<Mutex<Outside>>,
     pub(super) people: People,
     pub(super) gap: Gap,
+    pub(super) closed: Vec<ClosedMonth>,
     /// How many orders a rail takes at once.
     batch: usize,
     pub(super) processes: Vec<Process>,
@@ -132,6 +133,7 @@ impl World {
             outside,
             people,
             gap,
+            closed: Vec::new(),
             batch,
             processes,
             queues,
@@ -198,7 +200,13 @@ impl World {
         let payments = self.outside.lock().payments();
         let rows = self.rows().await;
         let mails_taken = self.outside.lock().mails_taken.len();
-        let evidence = Evidence { payments: &payments, mails_taken, rows: &rows, lost: &self.gap.lost };
+        let evidence = Evidence {
+            payments: &payments,
+            mails_taken,
+            rows: &rows,
+            lost: &self.gap.lost,
+            closed: &self.closed,
+        };
         let judged = judge::hold_court(&self.people.office, evidence, self.trial).await;
         self.close().await;
         let mut census =
@@ -211,6 +219,7 @@ impl World {
         let (faults_stop, mut quiet_days): (Instant, _) = (FAULTS_STOP.parse().unwrap(), 0);
         let mut commits = 0;
         for _ in 0..STEPS_MAX {
+            self.close_a_month().await;
             let idle = self.actors.is_empty();
             if !idle && (self.actors.len() >= ACTORS_AT_ONCE || self.chance(80)) {
                 self.take_a_step().await?;
@@ -239,6 +248,16 @@ impl World {
             }
         }
         Err("things never come to rest".into())
+    }
+
+    /// Every other month, on a day that the seed gives and whatever is under way, so that much comes too late for it.
+    async fn close_a_month(&mut self) {
+        let period =
+            Period::of((self.now() - TimeDelta::days(self.trial.seed as i64 % 9)).date_naive()).plus(-1);
+        let is_due = self.closed.last().is_none_or(|last| last.period.plus(1) < period);
+        if is_due && self.is_stormy() && self.trial.flaw.is_none() && self.people.phase != Phase::Recovering {
+            self.closed.push(ClosedMonth::close(&self.people.office, period).await);
+        }
     }
 
     pub(super) fn chance(&self, percent: u32) -> bool {

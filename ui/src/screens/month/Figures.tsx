@@ -43,7 +43,11 @@ export function Figures(props: Props) {
       </div>
       <div className="flex min-w-0 flex-col gap-4">
         <Card flush title="Bank account" aside={bankCheck && <Agreement check={bankCheck} />}>
-          {usesTheBank ? <Rolled {...props} of={bank} /> : <Note>No statement has been imported up to then.</Note>}
+          {usesTheBank ? (
+            <Rolled {...props} of={bank} />
+          ) : (
+            <Note>No statement has been imported up to then.</Note>
+          )}
           {bankCheck && <Statement check={bankCheck} currency={figures.currency} />}
         </Card>
         {unmatched.length > 0 && (
@@ -75,7 +79,9 @@ function Sum({ period, figures: { currency }, of, sum, look = "", children }: Su
       <Line onPress={() => showSum(`${of}: ${sum.label}`, sum.rows, month(period))}>
         <span className={ROW}>
           <span className="truncate normal-nums">{sum.label}</span>
-          <span className="font-normal text-soft">{children ?? (sum.count !== null && count(sum.count))}</span>
+          <span className="font-normal text-soft">
+            {children ?? (sum.count !== null && count(sum.count))}
+          </span>
           <span className="whitespace-nowrap text-right">{money({ cents: sum.cents, currency })}</span>
         </span>
       </Line>
@@ -131,7 +137,11 @@ function DebtByAge(props: Props) {
           <Line key={label} onPress={() => showSum(`Debt: ${label}`, rows, month(props.period))}>
             <span className="grid w-full grid-cols-[7rem_1fr_7.5rem] items-center gap-3">
               {label}
-              <Bar thick of={most} parts={[{ label, tone: nth === 0 ? "busy" : "bad", value: cents, text }]} />
+              <Bar
+                thick
+                of={most}
+                parts={[{ label, tone: nth === 0 ? "busy" : "bad", value: cents, text }]}
+              />
               <span className="whitespace-nowrap text-right tabular-nums">{text}</span>
             </span>
           </Line>

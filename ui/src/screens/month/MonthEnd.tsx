@@ -54,10 +54,14 @@ export function MonthEnd() {
       <Actions title="Month end" actions={actions} />
     </>
   );
-  const state = shown && <Badge tone={shown.closed ? "good" : "plain"}>{shown.closed ? "Closed" : "Open"}</Badge>;
+  const state = shown && (
+    <Badge tone={shown.closed ? "good" : "plain"}>{shown.closed ? "Closed" : "Open"}</Badge>
+  );
   return (
     <Page title="Month end" summary={state} actions={controls}>
-      <Loaded query={query}>{(data) => (data.eventsBehind > 0 ? <CatchingUp /> : <Shown shown={data} />)}</Loaded>
+      <Loaded query={query}>
+        {(data) => (data.eventsBehind > 0 ? <CatchingUp /> : <Shown shown={data} />)}
+      </Loaded>
     </Page>
   );
 }
@@ -66,7 +70,11 @@ export function MonthEnd() {
 function CatchingUp() {
   const query = useQuery({
     queryKey: ["keep journal"],
-    queryFn: () => commands.keepJournal().then(() => void acted()).then(() => null),
+    queryFn: () =>
+      commands
+        .keepJournal()
+        .then(() => void acted())
+        .then(() => null),
     gcTime: 0,
   });
   const waiting = <Progress label="Booking the latest events…" />;
@@ -114,7 +122,10 @@ function Checklist({ checklist }: { checklist: Checkpoint[] }) {
   return (
     <Card flush title="Before you close" aside={`${aside}, ${count(done.length)} done`}>
       {open.map(({ title, obstacle, list, rows }) => (
-        <Line key={title} onPress={rows ? () => showSum(obstacle ?? title, rows) : list ? () => showRows(list) : undefined}>
+        <Line
+          key={title}
+          onPress={rows ? () => showSum(obstacle ?? title, rows) : list ? () => showRows(list) : undefined}
+        >
           <TriangleAlert aria-label="Not yet" className="shrink-0 text-warn" />
           <span className="w-88 shrink-0 py-1.25 font-medium">{title}</span>
           <span className="py-1.25 text-soft">{obstacle}</span>

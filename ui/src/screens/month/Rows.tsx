@@ -85,7 +85,9 @@ function Entry({ row }: { row: JournalRow }) {
           ["From", story ? <Link onPress={() => go(story)}>{event}</Link> : event],
           [
             "Shown in",
-            statement && <Link onPress={() => go({ screen: "row", subject: statement })}>Bank statement</Link>,
+            statement && (
+              <Link onPress={() => go({ screen: "row", subject: statement })}>Bank statement</Link>
+            ),
           ],
         ]}
       />
@@ -125,7 +127,9 @@ export function OpenItemRows({ title, filter }: Props<ItemFilter>) {
       fills
       title={title}
       summary={`Open at the end of ${month(filter.period)}`}
-      actions={<Actions title="These rows" actions={[{ label: "Export", run: () => openDialog(exporting) }, BACK]} />}
+      actions={
+        <Actions title="These rows" actions={[{ label: "Export", run: () => openDialog(exporting) }, BACK]} />
+      }
     >
       <Ledger label={title} rows={rows} columns={ITEM_COLUMNS} onOpen={open} empty={NONE} />
     </Page>

@@ -18,8 +18,8 @@ export function CloseMonth({ shown: { period, digest, figures, closesFrom } }: {
       done={`${month(period)} is closed`}
     >
       <p>
-        Its figures are fixed, and this cannot be undone. Whatever comes later for it is booked in the next open month,
-        and says so.
+        Its figures are fixed, and this cannot be undone. Whatever comes later for it is booked in the next
+        open month, and says so.
       </p>
       <Facts
         facts={[

@@ -3,6 +3,7 @@
 mod approvals;
 mod cover;
 pub mod days;
+pub mod journal;
 mod methods;
 mod model;
 
@@ -106,6 +107,7 @@ pub struct Evidence<'a> {
     pub rows: &'a [RowView],
     /// What a restore took out of the log.
     pub lost: &'a [Entry],
+    pub closed: &'a [journal::ClosedMonth],
 }
 
 /// The final check, once the faults have stopped and no work is left.
@@ -114,7 +116,8 @@ pub(super) async fn hold_court(
     evidence: Evidence<'_>,
     trial: Trial,
 ) -> Result<Census, String> {
-    let (Evidence { payments, mails_taken, rows, lost }, log) = (evidence, entries(office.store(), 0).await);
+    let (Evidence { payments, mails_taken, rows, lost, closed }, log) =
+        (evidence, entries(office.store(), 0).await);
     if trial.prints_log {
         lost.iter().for_each(|entry| eprintln!("lost: {entry}"));
         log.iter().for_each(|entry| eprintln!("{entry}"));
@@ -138,7 +141,12 @@ pub(super) async fn hold_court(
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
-    Court { model, methods, payments, rows, lost }.sit()?;
+    let court = Court { model, methods, payments, rows, lost };
+    court.sit()?;
+    if trial.flaw.is_none() {
+        let policies = court.model.policies.keys().map(String::as_str).collect();
+        journal::Ledger { office, closed, rows }.is_right(policies).await?;
+    }
     match office.verify(None, &|_, _| ()).await.unwrap().finding {
         Some(finding) => Err(format!("the store fails its verification: {}", finding.message)),
         None => Ok(census),
