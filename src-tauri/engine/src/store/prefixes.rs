@@ -55,6 +55,7 @@ impl Store {
     }
 
     /// Which subjects have a record under exactly each term, in order. Any of a subject's records counts, not only its latest.
+    /// A term that ends in `*` stands for all that start so.
     pub async fn subjects_by_term(&self, terms: &[String]) -> Result<Map<String, Vec<Tag>>> {
         let mut found: Map<String, Vec<Tag>> = terms.iter().map(|term| (term.clone(), Vec::new())).collect();
         let mut wanted: Vec<String> = found.keys().cloned().collect();
@@ -65,13 +66,18 @@ impl Store {
             return Ok(found);
         }
         let sql = format!(
-            "SELECT string_agg(t.term || '\x1f' || e.subject, '\x1e') \
+            "SELECT string_agg(v.column1 || '\x1f' || e.subject, '\x1e') \
              FROM ({{rows}}) AS v CROSS JOIN record_terms t CROSS JOIN events e \
-             WHERE t.part IN ({}) AND t.term = v.column1 AND e.position = t.position",
+             WHERE t.part IN ({}) AND t.term BETWEEN v.column2 AND v.column3 AND e.position = t.position",
             parts.join(", ")
         );
-        let column = Column::Text(wanted.iter().map(String::as_str).collect());
-        let texts = self.db.read().await?.over_rows(&sql, &[column]).await?;
+        let ends: Vec<String> = wanted.iter().map(|it| it.strip_suffix('*').map_or(it.clone(), |start| format!("{start}\x7f"))).collect();
+        let columns = [
+            Column::Text(wanted.iter().map(String::as_str).collect()),
+            Column::Text(wanted.iter().map(|it| it.strip_suffix('*').unwrap_or(it)).collect()),
+            Column::Text(ends.iter().map(String::as_str).collect()),
+        ];
+        let texts = self.db.read().await?.over_rows(&sql, &columns).await?;
         let rows = texts.iter().flat_map(|text| text.split_terminator(BETWEEN_ROWS));
         for (term, subject) in rows.filter_map(|row| row.split_once(BETWEEN_FIELDS)) {
             found.get_mut(term).into_iter().for_each(|subjects| subjects.push(subject.into()));

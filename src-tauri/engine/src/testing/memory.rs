@@ -51,8 +51,9 @@ impl MemoryLog<'_> {
             cache.records.insert(id, Ok(entry(id).and_then(|(event, _)| event.record.clone())));
         }
         for term in missing.terms {
-            let holds_it = |event: &Event| {
-                event.record.as_ref().is_some_and(|it| it.search_terms(&event.subject).contains(&term))
+            let fits = |own: &String| term.strip_suffix('*').map_or(*own == term, |start| own.starts_with(start));
+let holds_it = |event: &Event| {
+                event.record.as_ref().is_some_and(|it| it.search_terms(&event.subject).iter().any(fits))
             };
             let subjects: BTreeSet<Tag> =
                 self.loaded(holds_it).events.into_iter().map(|event| event.subject).collect();

@@ -3,7 +3,7 @@
 use super::{
     bank_entry::{BankEntry, Movement, ReturnEntry, Sighting},
     bank_file::Sum,
-    ids::Id,
+    book::Statement, ids::Id, lines::Line,
 };
 use crate::payments::transfer::Direction;
 use engine::{Money, Tag};
@@ -122,7 +122,10 @@ pub struct Stray {
 #[derive(Debug, Default)]
 pub struct Sifted {
     pub findings: Vec<Finding>,
-    /// Entries and reports that are somebody else's.
+    /// All that was booked on the insurer's accounts.
+    pub lines: Vec<Line>,
+    pub statements: Vec<Statement>,
+    /// Reports and entries that are neither a payment of ours nor money coming in.
     pub not_ours: i64,
     /// Entries that are pending or for information.
     pub not_booked: i64,

@@ -13,7 +13,9 @@ use crate::{
     machine::MachineSetting,
     registry,
 };
-use engine::{Instant, Money, RailName, Reason, Result, Setting, Shape::Switch};
+use book::Statement;
+use lines::Remittance;
+use engine::{Date, Instant, Money, RailName, Reason, Result, Setting, Shape::Switch};
 use findings::Sifted;
 use ids::Mark;
 use std::path::Path;
@@ -28,12 +30,17 @@ pub struct BankFormat {
     pub rail: RailName,
     /// Reads a bank's file to its end, for what concerns the store with this mark and these accounts. It blocks.
     pub sift: fn(&Path, Mark, Vec<String>) -> Result<Sifted>,
-    /// A bank's reason code in our words. An empty code means that the bank gave none.
+    /// The name of the format of a file that `sift` does not read, if it is a common one.
+pub other_format: fn(&Path) -> Option<&'static str>,
+/// A bank's reason code in our words. An empty code means that the bank gave none.
     pub meaning: fn(&str, Direction) -> (Reason, Retry),
     /// A file of ours without the payments that have these references.
     pub without_payments: fn(&str, &[String]) -> String,
     /// What a pretend bank answers to a file, or `None` if that is not one of ours.
-    pub rehearsal_replies: fn(&[u8], &Moment) -> Option<Vec<Reply>>,
+    pub rehearsal_replies: fn(&[u8], &Moment) -> Option<(Vec<Reply>, Vec<Booking>)>,
+ pub rehearsal_transfer: fn(&Remittance, Money, Date) -> Booking,
+ /// The pretend bank's statement of these bookings, due at this time.
+ pub rehearsal_statement: fn(&Statement, &[Booking], Instant) -> Reply,
     /// The settings that every file spells out. A file is out of date once one of them changes.
     pub in_every_file: &'static [Setting],
     pub use_outbox: Setting,
@@ -47,6 +54,15 @@ pub struct Reply {
     pub at: Instant,
     pub name: String,
     pub text: String,
+}
+
+/// An entry that the pretend bank will put on the statement of its day.
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+pub struct Booking {
+    pub on: Date,
+    /// Below zero for a debit.
+    pub cents: i64,
+    pub entry: String,
 }
 
 pub fn format() -> &'static BankFormat {

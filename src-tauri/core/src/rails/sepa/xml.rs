@@ -15,6 +15,17 @@ impl Xml {
         xml.0 + "\n</Document>\n"
     }
 
+    /// Elements to be put into a document later, by [`Self::insert`].
+    pub fn fragment(body: impl FnOnce(&mut Self)) -> String {
+        let mut xml = Self(String::new());
+        body(&mut xml);
+        xml.0
+    }
+
+    pub fn insert(&mut self, fragment: &str) {
+        self.0.push_str(fragment);
+    }
+
     pub fn within(&mut self, path: &str, body: impl FnOnce(&mut Self)) -> &mut Self {
         path.split('/').for_each(|name| self.0.extend(["<", name, ">"]));
         body(self);

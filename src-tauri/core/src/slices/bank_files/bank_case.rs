@@ -29,6 +29,11 @@ pub fn inbox_cases() -> Tag {
     Tag::from("bank:inbox-cases")
 }
 
+/// Carried by the opening of each case about a gap in an account's statements.
+pub fn gap_cases(account: &Tag) -> Tag {
+    Tag::new("bank", &format!("gaps-{}", account.name()))
+}
+
 /// Digests by which a file in the inbox is known again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InboxFile {
@@ -52,7 +57,10 @@ pub struct Concerning {
     pub file: Option<Tag>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inbox_file: Option<InboxFile>,
-    /// The payments that a return may be of.
+    /// The account whose statements do not follow on.
+ #[serde(skip_serializing_if = "Option::is_none")]
+ pub account: Option<Tag>,
+ /// The payments that a return may be of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<Candidate>,
 }
@@ -96,7 +104,7 @@ impl Family for BankCaseEvent {
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
-        let Self::BankCaseOpened { concerning: Concerning { file, inbox_file, candidates }, .. } = self
+        let Self::BankCaseOpened { concerning: Concerning { file, inbox_file, candidates, account }, .. } = self
         else {
             return Vec::new();
         };
@@ -104,7 +112,7 @@ impl Family for BankCaseEvent {
         tags.extend(
             file.as_ref().map(|_| file_cases()).into_iter().chain(inbox_file.as_ref().map(|_| inbox_cases())),
         );
-        tags.sort_unstable();
+        tags.extend(account.as_ref().map(gap_cases)); tags.sort_unstable();
         tags.dedup();
         tags
     }
@@ -227,9 +235,13 @@ pub(super) struct BankCase {
 impl BankCase {
     /// Nothing if it is known already, or explained.
     pub fn opening(&self, facts: &Facts) -> Result<Option<Event>> {
+ self.opening_for(facts, Reason::new(self.code))
+ }
+
+ pub fn opening_for(&self, facts: &Facts, reason: Reason) -> Result<Option<Event>> {
         let (subject, at) = (subject(&self.key), facts.now);
         let opened = || {
-            let (reason, amount, concerning) = (Reason::new(self.code), self.amount, self.concerning.clone());
+            let (amount, concerning) = (self.amount, self.concerning.clone());
             let opened =
                 BankCaseEvent::BankCaseOpened { reason, amount, at, late_at: deadline(at, 24), concerning };
             opened.on(&subject).with(Record::raw(self.words.clone()))

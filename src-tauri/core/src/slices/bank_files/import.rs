@@ -3,7 +3,7 @@
 use super::folders::{digest_of, name_of};
 use crate::{
     domain::{CREDITOR_IBAN, Record, SettingsEvent},
-    payments::bank::{self, findings::Sifted, ids::Mark},
+    payments::bank::{self, book::Statement, findings::Sifted, ids::Mark},
     slices::inbox::INBOX,
 };
 use chrono_tz::Tz;
@@ -29,6 +29,10 @@ pub(super) fn part_subject(import: &Tag, index: usize) -> Tag {
     Tag::new("bankpart", &format!("{}-{index}", import.name()))
 }
 
+pub(super) fn lines_subject(import: &Tag, index: usize) -> Tag {
+    Tag::new("bankpart", &format!("{}-lines-{index}", import.name()))
+}
+
 /// Carried by the first event of every import.
 pub fn register() -> Tag {
     Tag::from("bank:imports")
@@ -45,6 +49,11 @@ pub struct ImportCounts {
     pub already_known: i64,
     pub files_accepted: i64,
     pub cases_opened: i64,
+    /// Transfers that were placed without a person, and those that wait for one.
+    #[serde(default)]
+    pub receipts_matched: i64,
+    #[serde(default)]
+    pub receipts_unmatched: i64,
     pub not_ours: i64,
     /// Entries that are pending or for information.
     pub not_booked: i64,
@@ -59,7 +68,9 @@ impl ImportCounts {
             (self.paid, "paid"),
             (self.rejected, "rejected"),
             (self.returned, "returned"),
-            (self.already_known, "already known"),
+            (self.receipts_matched, if self.receipts_matched == 1 { "receipt matched" } else { "receipts matched" }),
+ (self.receipts_unmatched, if self.receipts_unmatched == 1 { "receipt unmatched" } else { "receipts unmatched" }),
+ (self.already_known, "already known"),
             (self.files_accepted, if self.files_accepted == 1 { "file accepted" } else { "files accepted" }),
             (self.cases_opened, if self.cases_opened == 1 { "case opened" } else { "cases opened" }),
             (self.not_ours, "not ours"),
@@ -84,9 +95,9 @@ pub enum BankImportEvent {
     BankImportReceived {
         at: Instant,
         message_types: Vec<String>,
-        parts: usize,
-        counts: ImportCounts,
-    },
+        parts: usize, counts: ImportCounts,
+ #[serde(default)] line_parts: usize,
+ #[serde(default, skip_serializing_if = "Vec::is_empty")] statements: Vec<Statement>, },
     BankImportMatched {
         counts: ImportCounts,
     },
@@ -162,15 +173,18 @@ pub async fn receive(executor: &Executor, path: &Path) -> Result<(Tag, bool)> {
         files_skipped: sifted.files_skipped,
         ..ImportCounts::default()
     };
-    for (index, findings) in parts.clone().enumerate() {
-        let text = serde_json::to_string(findings).expect("findings are plain data");
-        let stored = BankImportEvent::BankImportPartStored {}.on(&part_subject(&subject, index));
-        record_once(executor, stored.with(Record::raw(text))).await?;
-    }
+    let lines = sifted.lines.chunks(FINDINGS_PER_PART);
+ for (index, findings) in parts.clone().enumerate() { store_part(executor, part_subject(&subject, index), findings).await?; }
+ for (index, lines) in lines.clone().enumerate() { store_part(executor, lines_subject(&subject, index), lines).await?; }
     let (at, message_types) = (executor.context().await?.now, sifted.message_types.clone());
-    let received = BankImportEvent::BankImportReceived { at, message_types, parts: parts.len(), counts };
+    let received = BankImportEvent::BankImportReceived { at, message_types, parts: parts.len(), counts, line_parts: lines.len(), statements: sifted.statements.clone() };
     let new = record_once(executor, received.on(&subject).with(Record::raw(name_of(path)))).await?;
     Ok((subject, new))
+}
+
+async fn store_part<T: Serialize>(executor: &Executor, part: Tag, items: &[T]) -> Result<()> {
+    let text = serde_json::to_string(items).expect("what a file says is plain data");
+    record_once(executor, BankImportEvent::BankImportPartStored {}.on(&part).with(Record::raw(text))).await.map(drop)
 }
 
 /// Records an event if its subject has none yet, and says whether it did.

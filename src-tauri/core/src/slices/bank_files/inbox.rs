@@ -13,14 +13,13 @@ use crate::{
     machine::Machine,
     payments::{
         Routing,
-        bank::{REHEARSAL_BANK, findings::key},
+        bank::{self, REHEARSAL_BANK, findings::key},
     },
     slices::inbox::TRANSLATING,
 };
 use async_trait::async_trait;
 use engine::{
-    Automation, Context, Decision, Error, ErrorKind, Executor, Facts, Family, Faults, Map, Money, Processor,
-    Result, Tag, off_thread, store::Queue,
+    Automation, Context, Decision, Error, ErrorKind, Executor, Facts, Family, Faults, Map, Money, Processor, Reason, Result, Tag, off_thread, store::Queue,
 };
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
@@ -76,7 +75,7 @@ impl Processor for ImportProcessor {
         {
             reach(&self.machine, &outbox)?;
             let (vault, inbox, moment) =
-                (self.machine.data_dir().join("rehearsal-bank"), inbox.clone(), context.moment());
+                (rehearsal::vault(&self.machine), inbox.clone(), context.moment());
             off_thread(move || rehearsal::play_bank_client(&outbox, &vault, &inbox, &moment)).await?;
         }
         let mut outcome = Ok(());
@@ -149,7 +148,7 @@ fn files_with_cases<'a>(facts: &Facts<'a>) -> Result<Vec<&'a InboxFile>> {
     Ok(cases.collect())
 }
 
-/// Records a refused file. A PDF or a provisional report is only listed. A broken file is a case each time it arrives,
+/// Records a refused file. It is a case each time it arrives,
 /// though not when it is renamed. Only a person closes that case: banks reuse file names, so the next file of that name
 /// need not replace this one.
 async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, refusal: Error) -> Result<()> {
@@ -163,14 +162,15 @@ async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, r
         BankImportEvent::BankImportRefused { at: executor.context().await?.now, code: refusal.code.into() };
     record_once(executor, refused.on(&import::subject(&key)).with(Record::raw(refusal.message.clone())))
         .await?;
-    if matches!(refusal.code, "NotABankFile" | "ProvisionalReport") {
-        return Ok(());
-    }
+    let (code, format) = match refusal.code {
+ "NotABankFile" => ("bank_file_format", (bank::format().other_format)(path)),
+ _ => ("bank_file_unreadable", None),
+ };
     let alike = files_in(inbox)?.into_iter().filter(|other| version(other) == Some(seen));
     let still_there: Vec<String> = alike.map(|other| path_key(&other)).collect();
     let case = BankCase {
         key,
-        code: "bank_file_unreadable",
+        code,
         amount: Money::NONE,
         concerning: Concerning { inbox_file: Some(file.clone()), ..Concerning::default() },
         words: refusal.message,
@@ -179,7 +179,7 @@ async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, r
         let is_renamed =
             |known: &&InboxFile| known.arrival == file.arrival && !still_there.contains(&known.path);
         let opening =
-            if files_with_cases(facts)?.iter().any(is_renamed) { None } else { case.opening(facts)? };
+            if files_with_cases(facts)?.iter().any(is_renamed) { None } else { case.opening_for(facts, Reason::from_rail(code, format.unwrap_or_default()))? };
         Decision::record(opening)
     };
     executor.execute(open).await

@@ -1,6 +1,7 @@
 //! Bank files: seeing ours to the bank exactly once, and taking in what the bank answers.
 
 mod bank_case;
+mod book;
 mod changes;
 mod demo;
 mod folders;
@@ -18,6 +19,7 @@ mod unnamed;
 mod views;
 
 pub use bank_case::may_have_come_back;
+pub use book::silent_since;
 pub use folders::Folders;
 pub use office::BankImported;
 pub use pick::{CandidateView, candidates};
@@ -39,7 +41,7 @@ use crate::{
 };
 use bank_case::BankCaseEvent;
 use engine::{
-    Closing, Events, Facts, Invalid, List, Processor, Reason, Refusal, Result, Stream, Tag,
+    Closing, Events, Facts, Invalid, List, Processor, Reaction, Reason, Refusal, Result, Stream, Tag,
     store::{Row, State},
 };
 use import::BankImportEvent;
@@ -54,7 +56,6 @@ pub static SLICE: Slice = Slice {
         Events::of::<BankCaseEvent>(),
         Events::of::<BankEntryEvent>(),
         Events::of::<BookEvent>(),
-        Events::of::<crate::payments::receipt::ReceiptEvent>(),
     ],
     subjects: &[
         SubjectKind {
@@ -90,7 +91,7 @@ pub static SLICE: Slice = Slice {
         next: "waits to be handed to the bank",
     }],
     processors: |office| processors(&office.options().machine),
-    actions: pick::ACTIONS,
+    reactions: &[Reaction::always(book::after_a_gap_is_given_up)], actions: pick::ACTIONS,
     causes: CAUSES,
     duties: &[
         ("BankImportReceived", &["BankImportMatched"]),
@@ -179,5 +180,7 @@ const CAUSES: &[Known] = &[
     ("file_held", "The bank holds a payout file", "A payee's name could not be confirmed. Release or cancel the file at the bank.", Fix::Close, NotTold, Stops::Nothing),
     ("file_overtaken", "A saved bank file is out of date", "A payment in it, or the insurer's own details, changed after it was saved. Do not upload it: withdraw it under Bank files, and a new one is written. If the bank has it already, mark it as uploaded.", Fix::Close, NotTold, Stops::Nothing),
     ("withdrawn_file_at_bank", "A withdrawn file reached the bank", "Have the bank stop it at once: its payments may be in another file too.", Fix::Close, NotTold, Stops::Nothing),
+    ("statement_missing", "A bank statement is missing", "It may hold returns or transfers. Fetch it from the bank and import it, and the case closes by itself. If it cannot be had, close the case, and the difference is booked as other business.", Fix::Close, NotTold, Stops::Nothing),
+    ("bank_file_format", "A file in the inbox is in a format that Owed does not read", "Have the bank export camt.053, camt.052 or camt.054 instead, and remove this file. Close the case once its days are imported.", Fix::Close, NotTold, Stops::Nothing),
     ("bank_file_unreadable", "A file in the inbox cannot be read", "Fetch it from the bank again, and remove the broken one. Close the case once that day's file is imported.", Fix::Close, NotTold, Stops::Nothing),
 ];

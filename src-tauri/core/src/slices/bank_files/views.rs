@@ -150,9 +150,9 @@ pub enum BankImportOutcome {
 impl From<ImportCounts> for BankImportOutcome {
     fn from(counts: ImportCounts) -> Self {
         let pressing = [
-            (counts.cases_opened, Self::OpenedCases),
+            (counts.cases_opened + counts.receipts_unmatched, Self::OpenedCases),
             (counts.rejected + counts.returned, Self::Setbacks),
-            (counts.paid + counts.files_accepted, Self::Matched),
+            (counts.paid + counts.files_accepted + counts.receipts_matched, Self::Matched),
             (counts.already_known, Self::NothingNew),
             (counts.not_ours, Self::NothingOurs),
         ];

@@ -49,8 +49,7 @@ pub enum ConcernCode {
     NoSchedule,
     SeveralRunsMissed,
     RunOverdue,
-    RowsLate,
-    JoinedLate,
+    RowsLate, NoStatement, JoinedLate,
     CasesWaiting,
 }
 
@@ -63,7 +62,7 @@ impl ConcernCode {
                 Level::Stopped
             }
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
-            RunOverdue | RowsLate => Level::Late,
+            RunOverdue | RowsLate | NoStatement => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
         }
     }

@@ -52,7 +52,11 @@ pub(super) fn examine(facts: &Facts, buckets: Buckets, concerns: &mut Vec<Concer
         }
     }
 
-    let (joined, cases) = (buckets.joined_late(), buckets.figure(Filter::cases()));
+    if let Some(day) = crate::slices::bank_files::silent_since(facts)? {
+ let text = format!("No bank statement has come since {}, so a returned debit would go unnoticed.", engine::day_in_words(day));
+ concerns.push(Concern::new(NoStatement, "", text));
+ }
+ let (joined, cases) = (buckets.joined_late(), buckets.figure(Filter::cases()));
     if joined.count > 0 {
         let instalments = counted(joined.count, "instalment", "instalments");
         let text = format!(

@@ -1,6 +1,6 @@
 //! What a booked entry of a statement means for our payments.
 
-use super::Sieve;
+use super::{Sieve, lines::Claim};
 use crate::{
     payments::bank::{
         bank_entry::{ReturnEntry, Sighting},
@@ -37,25 +37,21 @@ fn fee_of(entry: &Entry, detail: &Detail) -> i64 {
 }
 
 impl Sieve {
-    pub(super) fn entry(&mut self, entry: &Entry) {
+    /// Says whose each detail is. Where the entry is dealt with as a whole, there is one claim for all of it.
+pub(super) fn entry(&mut self, entry: &Entry) -> Vec<Claim> {
         // A payout to another account of the insurer's shows there under our id, and would look like a return.
-        if !entry.account_iban.is_empty() && !self.accounts.iter().any(|ours| *ours == entry.account_iban) {
+        if self.own_account(&entry.account_iban).is_none() && !entry.account_iban.is_empty() {
             let mut details = entry.details.iter();
             if self.entry_bears_mark(entry) || details.any(|detail| self.detail_bears_mark(entry, detail)) {
-                self.stray_entry(entry, false, "On an account that is not the insurer's in Owed");
-            }
-            return;
-        }
+                self.stray_entry(entry, false, "On an account that is not the insurer's in Owed"); } return Vec::new(); }
+ let found_before = self.sifted.findings.len();
         let said: Vec<Option<Finding>> = entry
             .details
             .iter()
             .map(|detail| self.payment(entry, detail).or_else(|| self.unnamed(entry, detail)))
             .collect();
         let anonymous = |detail: &Detail| !names_payment(detail) && !detail.has_return_information;
-        if said.iter().all(Option::is_none) && entry.details.iter().all(anonymous) && self.whole_entry(entry)
-        {
-            return;
-        }
+        if said.iter().all(Option::is_none) && entry.details.iter().all(anonymous) && self.whole_entry(entry) { return vec![Claim::of(self.sifted.findings.get(found_before))]; }
         let is_our_return = |said: &Option<Finding>| match said {
             Some(Finding::Payment(_, said)) => !matches!(said, Said::Booked { .. }),
             Some(Finding::Unnamed(unnamed)) => unnamed.is_return,
@@ -72,24 +68,20 @@ impl Sieve {
         {
             self.sifted.findings.push(Finding::File(file, SaidOfFile::Itemised));
         }
-        for (detail, said) in entry.details.iter().zip(said) {
-            match said {
-                Some(finding) => self.sifted.findings.push(finding),
-                None => self.unmatched_detail(entry, detail),
-            }
-        }
-    }
+        let mut claims = Vec::new();
+ for (detail, said) in entry.details.iter().zip(said) { let next = self.sifted.findings.len(); match said { Some(finding) => self.sifted.findings.push(finding), None => self.unmatched_detail(entry, detail), }
+ claims.push(Claim::of(self.sifted.findings.get(next))); } claims }
 
     /// `what` identifies the movement: entries with the same value in two files may be the same movement.
     fn sighting(&mut self, entry: &Entry, what: &str) -> Sighting {
         let what = format!("{what} {}", entry.booked_on);
         let reference =
-            Some(&*entry.bank_reference).filter(|reference| !reference.is_empty()).map(|reference| {
+            entry.telling_reference().map(|reference| {
                 // The details of one entry share its reference.
                 key(&[reference, &self.occurrence(format!("{what} {reference}")).to_string()])
             });
         let (booked_on, earlier) = (entry.booked_on.parse().ok(), self.occurrence(what) - 1);
-        Sighting { booked_on, notified: entry.notified, reference, earlier }
+        Sighting { booked_on, notified: entry.is_notified(), reference, earlier }
     }
 
     /// Free text is searched only where the field is empty: anyone can quote our id in a transfer of their own.
@@ -184,8 +176,7 @@ impl Sieve {
     fn bookings(&self, entry: &Entry) -> Option<Vec<(Id, Sum)>> {
         let booking = |file: Id, amount: Option<Amount>, fee_cents, count| {
             let (cents, booked_on) = (amount?.euros()?.cents, entry.booked_on.parse().ok());
-            let reference = Some(&*entry.bank_reference).filter(|it| !it.is_empty());
-            let source = reference.map(|it| (entry.notified, key(&[it])));
+            let source = entry.telling_reference().map(|it| (entry.is_notified(), key(&[it])));
             let sum = Sum { cents, fee_cents, count, booked_on, occurrence: 1, source };
             (entry.credit_debit == natural_direction(file)).then_some((file, sum))
         };
@@ -219,12 +210,21 @@ impl Sieve {
             .any(|text| self.mark.is_in(text))
     }
 
+    /// A payer who makes up for a debit often copies its text into their transfer, with our id in it.
+    fn quotes_a_debit(&self, entry: &Entry, detail: &Detail) -> bool {
+        let is_a_transfer = entry.credit_debit_of(detail) == "CRDT"
+            && !(entry.reversal || is_return(entry, detail) || entry.code_of(detail).contains("IDDT"))
+            && detail.mandate_id.is_empty()
+            && !(detail.debtor.name.is_empty() && detail.debtor.iban.is_empty());
+        is_a_transfer
+            && !self.mark.is_in(&detail.end_to_end_id)
+            && self.mark.payment(&detail.purpose).is_some_and(|id| !id.payout)
+    }
+
     fn unmatched_detail(&mut self, entry: &Entry, detail: &Detail) {
         let is_return = is_return(entry, detail);
         let in_entry = || entry.details.len() == 1 && self.entry_bears_mark(entry);
-        if !(is_return || self.detail_bears_mark(entry, detail) || in_entry()) {
-            return;
-        }
+        if !(is_return || self.detail_bears_mark(entry, detail) || in_entry()) || self.quotes_a_debit(entry, detail) { return; }
         let amount = entry.amount_of(detail).map(|(amount, _)| amount);
         let name: &str = match &*entry.bank_reference {
             _ if names_payment(detail) => &detail.end_to_end_id,

@@ -2,6 +2,7 @@
 //! we really issued an id, and for that amount, is checked when the finding is matched.
 
 mod entries;
+mod lines;
 mod reports;
 
 use super::read::{Item, Overview, read_path};
@@ -24,12 +25,15 @@ pub struct Sieve {
     accounts: Vec<String>,
     /// Two entries of one statement may look alike in every way, and are still two.
     seen: HashMap<String, u32>,
+    /// How many sections have ended, and where the lines of the present one begin.
+    sections: usize,
+    section_start: usize,
     pub sifted: Sifted,
 }
 
 impl Sieve {
     pub fn new(mark: Mark, accounts: Vec<String>) -> Self {
-        Self { mark, accounts, seen: HashMap::new(), sifted: Sifted::default() }
+        Self { mark, accounts, seen: HashMap::new(), sections: 0, section_start: 0, sifted: Sifted::default() }
     }
 
     pub fn take(&mut self, item: Item) {
@@ -43,9 +47,10 @@ impl Sieve {
                     self.sifted.not_booked += 1;
                     return;
                 }
-                self.entry(entry);
-                self.sifted.not_ours += i64::from(self.sifted.findings.len() == found_before);
-            }
+                let claims = self.entry(entry);
+ let is_a_receipt = self.lines(entry, &claims);
+ self.sifted.not_ours += i64::from(self.sifted.findings.len() == found_before && !is_a_receipt); }
+ Item::Section(section) => self.section(section),
             Item::Report(report) => {
                 self.seen.clear();
                 self.sifted.not_ours += i64::from(!self.report(report));

@@ -179,7 +179,7 @@ fn what_is_not_ours_or_not_booked_is_counted() {
         ACCOUNT,
         &[entry("9", "CRDT", &detail("RENT", "")), entry("1", "DBIT", ""), pending].concat(),
     );
-    assert_eq!((sifted.findings.len(), sifted.not_ours, sifted.not_booked), (0, 2, 1));
+    assert_eq!((sifted.findings.len(), sifted.not_ours, sifted.not_booked), (0, 1, 1));
 }
 
 #[test]

@@ -27,12 +27,16 @@ impl Amount {
         Some(Self { hundred_thousandths: value, currency: currency.parse().ok() })
     }
 
-    /// Nothing if it is in another currency or holds a fraction of a cent.
+    /// Nothing if it holds a fraction of a cent.
+    pub fn money(self) -> Option<Money> {
+        let currency = self.currency.unwrap_or(Currency::EUR);
+        let per_cent = PER_UNIT / 10i64.pow(currency.decimals());
+        (self.hundred_thousandths % per_cent == 0).then(|| Money::new(self.hundred_thousandths / per_cent, currency))
+    }
+
+    /// Nothing if it is in another currency, either.
     pub fn euros(self) -> Option<Money> {
-        let per_cent = PER_UNIT / 100;
-        let exact = self.hundred_thousandths % per_cent == 0;
-        (exact && self.currency.is_none_or(|currency| currency == Currency::EUR))
-            .then(|| Money::eur(self.hundred_thousandths / per_cent))
+        self.money().filter(|money| money.currency == Currency::EUR)
     }
 
     /// Two decimals, or more where they are not zero.

@@ -1,14 +1,18 @@
-//! Reads pain.002, camt.053 and camt.054, alone or in a zip, one entry at a time.
+//! Reads pain.002, camt.052, camt.053 and camt.054, alone or in a zip, one entry at a time.
 //!
 //! Real banks' files often fail their schemas, so elements are matched by local name and unknown ones are ignored.
 
 mod amount;
+mod other_formats;
 pub mod rows;
+mod section;
 mod statement;
 mod status;
 pub(super) mod walk;
 
 pub use amount::Amount;
+pub use other_formats::other_format;
+pub use section::Section;
 pub use statement::{Detail, Entry, is_placeholder};
 pub use status::{BatchStatus, PaymentStatus, Status, StatusReport};
 
@@ -28,10 +32,9 @@ pub const PAYMENTS_TOGETHER_MAX: usize = 500_000;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 pub enum Unreadable {
-    #[error("it is not a pain.002, camt.053 or camt.054 file, nor a zip of them")]
+    #[error("it is not a pain.002, camt.052, camt.053 or camt.054 file, nor a zip of them")]
     NotABankFile,
-    #[error("it is a camt.052, which is provisional. Import the day's camt.053 or camt.054")]
-    ProvisionalReport,
+    
     #[error("it ends too early. Fetch it from the bank again")]
     BankFileTruncated,
     #[error("it is broken: {0}")]
@@ -58,6 +61,8 @@ impl Unreadable {
 pub enum Item<'a> {
     Entry(&'a Entry),
     Report(&'a StatusReport),
+/// It comes after its entries.
+Section(&'a Section),
 }
 
 /// Where an item stands.
@@ -87,7 +92,11 @@ pub fn read_path(path: &Path, each: &mut dyn FnMut(&Origin, Item)) -> Result<Ove
     if about.len() > BYTES_MAX {
         return Err(TOO_MANY_BYTES.in_file(&name));
     }
-    read(&name, BufReader::with_capacity(1 << 16, File::open(path).map_err(unavailable)?), each)
+    let source = BufReader::with_capacity(1 << 16, File::open(path).map_err(unavailable)?);
+    read(&name, source, each).map_err(|error| match other_format(path).filter(|_| error.code == "NotABankFile") {
+        Some(format) => Error { message: format!("{}. It looks like {format}", error.message), ..error },
+        None => error,
+    })
 }
 
 #[cfg(test)]
@@ -139,7 +148,7 @@ fn read_zip(
             false => read_xml(&inner, &mut content, overview, each),
         };
         match outcome {
-            Err(Unreadable::NotABankFile | Unreadable::ProvisionalReport) => overview.members_skipped += 1,
+            Err(Unreadable::NotABankFile) => overview.members_skipped += 1,
             outcome => outcome.map_err(|cause| cause.in_file(&format!("{inner} in {name}")))?,
         }
     }
@@ -170,7 +179,7 @@ fn read_xml(
                     "CstmrPmtStsRpt" => ("pain.002", Message::Status(Box::default())),
                     "BkToCstmrStmt" => ("camt.053", Message::Statement(Box::default())),
                     "BkToCstmrDbtCdtNtfctn" => ("camt.054", Message::Statement(Box::default())),
-                    _ => return Err(Unreadable::ProvisionalReport),
+                    _ => ("camt.052", Message::Statement(Box::default())),
                 };
                 message = Some(reading);
                 message_type = if version.starts_with(family) { version } else { family }.into();
@@ -180,6 +189,7 @@ fn read_xml(
             }
             (Node::Closed(element), Some(Message::Statement(reading))) => {
                 reading.take(&element)?.iter().for_each(|entry| each(&origin, Item::Entry(entry)));
+ reading.finished_section(&element).iter().for_each(|it| each(&origin, Item::Section(it)));
             }
             (Node::Closed(element), Some(Message::Status(reading))) => {
                 reading.take(&element)?.iter().for_each(|report| each(&origin, Item::Report(report)));

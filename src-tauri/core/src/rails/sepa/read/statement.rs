@@ -1,20 +1,21 @@
-//! The entries of camt.053 and camt.054, versions 02 to 08.
+//! The entries of camt.052, camt.053 and camt.054, versions 02 to 08.
 
-use super::{PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, amount::Amount, walk::Element};
+use super::{PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, amount::Amount, section::{Section, view_of}, walk::Element};
+use crate::payments::bank::lines::View;
 use compact_str::CompactString;
 use engine::Result;
 use std::mem::take;
 
 /// Free text is kept to find ids in and to show in a case.
 const WORDS_BYTES_MAX: usize = 2_000;
+const NAME_BYTES_MAX: usize = 140;
 
 /// Empty text means that the file does not say.
 #[derive(Debug, Default)]
 pub struct Entry {
     /// Counts from 1 through the whole message.
     pub number: usize,
-    /// It stands in a notification, and not in a statement.
-    pub notified: bool,
+    pub view: View,
     pub account_iban: CompactString,
     pub amount: Option<Amount>,
     /// `CRDT` or `DBIT`: the real direction, also for a reversal.
@@ -60,6 +61,18 @@ pub struct Detail {
     pub charges: Charges,
     /// Names, accounts, mandate and free text.
     pub words: String,
+    pub debtor: Party,
+    pub creditor: Party,
+    /// What the payer wrote: structured references and free text.
+    pub purpose: String,
+    /// The bank's own words.
+    pub remark: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Party {
+    pub name: CompactString,
+    pub iban: CompactString,
 }
 
 #[derive(Debug, Default)]
@@ -76,6 +89,17 @@ impl Charges {
 }
 
 impl Entry {
+    /// It stands in a notification or report, and not in a statement.
+    pub fn is_notified(&self) -> bool {
+        self.view != View::Statement
+    }
+
+    /// The reference that tells it from other entries in files of its kind. Reports are counted together with
+    /// notifications, which may give the same entry another reference, so theirs tells nothing.
+    pub fn telling_reference(&self) -> Option<&str> {
+        Some(&*self.bank_reference).filter(|reference| !reference.is_empty() && self.view != View::Report)
+    }
+
     /// One detail that stands for the whole entry.
     pub fn has_lone_detail(&self) -> bool {
         self.details.len() == 1 && self.batches.iter().all(|batch| batch.count.is_none_or(|count| count <= 1))
@@ -121,8 +145,7 @@ fn or_else<'a>(own: &'a str, inherited: &'a str) -> &'a str {
 
 #[derive(Default)]
 pub(super) struct Reading {
-    entries: usize,
-    account_iban: CompactString,
+    entries: usize, section: Section,
     entry: Entry,
     batch: BatchNote,
     detail: Detail,
@@ -131,27 +154,30 @@ pub(super) struct Reading {
 impl Reading {
     /// Gives an entry when its last element has come.
     pub fn take(&mut self, element: &Element) -> Result<Option<Entry>, Unreadable> {
-        // The first name is `Stmt` or `Ntfctn`.
+        // The first name is `Stmt`, `Rpt` or `Ntfctn`.
         let path = element.path.split_once('/').map_or("", |(_, below)| below);
         if let Some(path) = path.strip_prefix("Ntry/NtryDtls/TxDtls/") {
             self.take_detail(path, element)?;
         } else if let Some(path) = path.strip_prefix("Ntry/") {
             self.take_entry(path, element)?;
         } else if path == "Ntry" {
-            self.entry.notified = element.path.starts_with("Ntfctn");
+            self.entry.view = view_of(element);
             return self.finish_entry().map(Some);
         } else if path == "Acct/Id/IBAN" {
-            self.account_iban = plain_iban(element.text);
-        } else if path.is_empty() {
-            self.account_iban.clear();
-        }
-        Ok(None)
+            self.section.account_iban = plain_iban(element.text); } else { self.section.take(path, element); } Ok(None) }
+
+    /// Gives a section when its last element has come.
+    pub fn finished_section(&mut self, element: &Element) -> Option<Section> {
+        matches!(element.path, "Stmt" | "Rpt" | "Ntfctn").then(|| {
+            self.section.view = view_of(element);
+            take(&mut self.section)
+        })
     }
 
     fn finish_entry(&mut self) -> Result<Entry, Unreadable> {
         self.entries += 1;
         let entry =
-            Entry { number: self.entries, account_iban: self.account_iban.clone(), ..take(&mut self.entry) };
+            Entry { number: self.entries, account_iban: self.section.account_iban.clone(), ..take(&mut self.entry) };
         if entry.amount.is_none()
             || entry.status.is_empty()
             || !matches!(&*entry.credit_debit, "CRDT" | "DBIT")
@@ -193,7 +219,7 @@ impl Reading {
     }
 
     fn take_detail(&mut self, path: &str, element: &Element) -> Result<(), Unreadable> {
-        let (detail, text) = (&mut self.detail, element.text);
+        let (detail, text) = (&mut self.detail, element.text); take_remittance(detail, path, text);
         match path {
             "Refs/EndToEndId" => detail.end_to_end_id = text.into(),
             "Refs/MsgId" => detail.message_id = text.into(),
@@ -227,6 +253,21 @@ impl Reading {
             _ => take_shared(path, element, &mut detail.code, &mut detail.charges),
         }
         Ok(())
+    }
+}
+
+fn take_remittance(detail: &mut Detail, path: &str, text: &str) {
+    let name = || CompactString::from(&text[..text.floor_char_boundary(NAME_BYTES_MAX)]);
+    match path {
+        "RltdPties/Dbtr/Nm" | "RltdPties/Dbtr/Pty/Nm" if !is_placeholder(text) => detail.debtor.name = name(),
+        "RltdPties/Cdtr/Nm" | "RltdPties/Cdtr/Pty/Nm" if !is_placeholder(text) => detail.creditor.name = name(),
+        "RltdPties/DbtrAcct/Id/IBAN" if !is_placeholder(text) => detail.debtor.iban = plain_iban(&name()),
+        "RltdPties/CdtrAcct/Id/IBAN" if !is_placeholder(text) => detail.creditor.iban = plain_iban(&name()),
+        "RmtInf/Ustrd" | "RmtInf/Strd/CdtrRefInf/Ref" | "RmtInf/Strd/AddtlRmtInf" => {
+            add_words(&mut detail.purpose, text)
+        }
+        "AddtlTxInf" => add_words(&mut detail.remark, text),
+        _ => {}
     }
 }
 

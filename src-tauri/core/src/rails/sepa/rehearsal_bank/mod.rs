@@ -1,7 +1,10 @@
 //! A pretend bank for rehearsals. It reads our files and answers as a real one does: a status report at once, the
-//! booking as one net sum on the day, and returns some days later.
+//! booking as one net sum on the day, and returns some days later. Some payers then make up for a return by transfer.
 
+mod account;
 mod replies;
+
+pub use account::{statement, transfer};
 
 use super::read::{
     Unreadable,
@@ -27,7 +30,7 @@ pub struct LodgedPayment {
     pub cents: i64,
     pub name: String,
     pub iban: String,
-    pub mandate_id: String,
+    pub mandate_id: String, pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +62,8 @@ impl Lodged {
                     }
                     "Dbtr/Nm" | "Cdtr/Nm" => payment.name = text(),
                     "DbtrAcct/Id/IBAN" | "CdtrAcct/Id/IBAN" => payment.iban = text(),
-                    "DrctDbtTx/MndtRltdInf/MndtId" => payment.mandate_id = text(),
+                    "RmtInf/Ustrd" => payment.text = text(),
+"DrctDbtTx/MndtRltdInf/MndtId" => payment.mandate_id = text(),
                     "" => lodged.payments.push(std::mem::take(&mut payment)),
                     _ => {}
                 },

@@ -4,7 +4,7 @@ mod forgotten;
 
 use super::{
     bank_case::{self, BankCase, Concerning},
-    import::{BankImportEvent, ImportCounts, part_subject},
+    book::keep_the_book, import::{BankImportEvent, ImportCounts, part_subject},
     payment::Payment,
     settle::{booked_against_their_files, files_in_doubt, settle},
     unnamed::{MatchUnnamed, reported, subjects_with_account},
@@ -137,7 +137,7 @@ pub async fn match_import(executor: &Executor, import: &Tag, stop: &Cancellation
         if stop.is_cancelled() {
             return Ok(());
         }
-        let findings = executor.view(|facts| findings(facts, &part_subject(import, index))).await?;
+        let findings = executor.view(|facts| stored_in(facts, &part_subject(import, index))).await?;
         let findings = forgotten.recover(executor, &mark, findings).await?;
         files.extend(matching.named(&findings, &mark).await?);
         unnamed.extend(findings.into_iter().filter_map(|finding| match finding {
@@ -155,7 +155,9 @@ pub async fn match_import(executor: &Executor, import: &Tag, stop: &Cancellation
     for file in &files {
         settle(&mut matching, file).await?;
     }
-    if let Some((_, error)) = matching.faults.pop() {
+    // Receipts come after returns, so that a transfer finds the debt that it makes up for.
+ if !keep_the_book(&mut matching, stop).await? { return Ok(()); }
+ if let Some((_, error)) = matching.faults.pop() {
         return Err(error);
     }
     let matched = |facts: &Facts| {
@@ -177,7 +179,7 @@ fn unmatched(facts: &Facts, import: &Tag) -> Result<Option<(usize, ImportCounts)
     })
 }
 
-fn findings(facts: &Facts, part: &Tag) -> Result<Vec<Finding>> {
+pub(super) fn stored_in<T: serde::de::DeserializeOwned>(facts: &Facts, part: &Tag) -> Result<Vec<T>> {
     let stored = facts.stream(part)?.events.first().map_or(0, |event| event.position);
     let text = facts.record(stored)?.and_then(|record| record.raw.as_deref());
     text.and_then(|text| serde_json::from_str(text).ok())

@@ -1,0 +1,124 @@
+//! Keeps the book of the insurer's account: every booked line once, and statements that follow on.
+//!
+//! Each step works out what should be on record and records the difference, so any of them may be repeated.
+
+mod chain;
+mod day;
+mod movements;
+mod statements;
+#[cfg(test)]
+mod tests;
+
+pub use statements::silent_since;
+pub(super) use statements::after_a_gap_is_given_up;
+
+use super::{
+    bank_case,
+    import::{BankImportEvent, lines_subject},
+    matching::{Matching, stored_in},
+};
+use crate::{
+    payments::bank::{
+        book::{Statement, account_subject},
+        lines::{Line, LineKind},
+    },
+    slices::receipts::match_receipts,
+};
+use engine::{Cache, Currency, Date, Executor, Facts, Result, Tag};
+use movements::{DayOfLines, Opening, Restate};
+use std::collections::{BTreeMap, BTreeSet};
+use tokio_util::sync::CancellationToken;
+
+const LINES_PER_COMMIT: usize = 4000;
+
+/// Says whether it got to the end.
+pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &CancellationToken) -> Result<bool> {
+    let Matching { executor, import, .. } = *matching;
+    let (parts, statements, received_on) = executor.view(|facts| contents(facts, import)).await?;
+    let mut days: BTreeMap<(Date, String, Currency, usize), Vec<Line>> = BTreeMap::new();
+    for index in 0..parts {
+        for line in lines_in(executor, &lines_subject(import, index)).await? {
+            let day = line.booked_on.unwrap_or(received_on);
+            days.entry((day, line.account.clone(), line.amount.currency, line.section)).or_default().push(line);
+        }
+    }
+    let mut accounts: BTreeSet<Tag> = statements.iter().map(|it| account_subject(&it.account, it.currency)).collect();
+    for ((on, account, currency, _), lines) in days {
+        accounts.insert(account_subject(&account, currency));
+        if !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), stop).await? {
+            return Ok(false);
+        }
+    }
+    for account in &accounts {
+        let follow_on = |facts: &Facts| statements::follow_on(facts, account, &statements, import);
+        matching.counts.cases_opened += executor.execute(follow_on).await?;
+    }
+    Ok(true)
+}
+
+fn contents(facts: &Facts, import: &Tag) -> Result<(usize, Vec<Statement>, Date)> {
+    Ok(match facts.stream(import)?.of().next().transpose()? {
+        Some((_, BankImportEvent::BankImportReceived { line_parts, statements, at, .. })) => {
+            (*line_parts, statements.clone(), facts.settings.day(*at))
+        }
+        _ => (0, Vec::new(), facts.today()),
+    })
+}
+
+async fn lines_in(executor: &Executor, part: &Tag) -> Result<Vec<Line>> {
+    let mut lines: Vec<Line> = executor.view(|facts| stored_in(facts, part)).await?;
+    let cases = |facts: &Facts| {
+        let keys = lines.iter().filter_map(|line| line.perhaps_ours.as_deref());
+        Ok(Vec::from_iter(facts.streams(keys.map(bank_case::subject))?.iter().map(|it| !it.events.is_empty())))
+    };
+    let are_ours = executor.view(cases).await?;
+    let doubtful = lines.iter_mut().filter(|line| line.perhaps_ours.is_some());
+    doubtful.zip(are_ours).filter(|(_, is_ours)| *is_ours).for_each(|(line, _)| line.kind = LineKind::Ours);
+    Ok(lines)
+}
+
+async fn book_a_day(matching: &mut Matching<'_>, day: &DayOfLines<'_>, stop: &CancellationToken) -> Result<bool> {
+    let (executor, mut cache) = (matching.executor, Cache::default());
+    let subjects = executor.execute_in(&mut cache, &[|facts: &Facts| day.note(facts)]).await?.remove(0)?;
+    let lines: Vec<(&Line, &Tag)> =
+        day.lines.iter().zip(&subjects).filter_map(|(line, subject)| Some((line, subject.as_ref()?))).collect();
+    let (detailed, bare): (Vec<_>, Vec<_>) = lines.iter().partition(|(line, _)| line.kind == LineKind::Detailed);
+    // The sums shrink first, so that the account is never shown with both them and their parts.
+    let restate = Restate { day, bare: bare.iter().map(|&(line, subject)| (subject, line)).collect() };
+    let opened = executor.execute_in(&mut cache, &[restate]).await?.remove(0)?;
+    let opened: BTreeSet<&Tag> = opened.iter().collect();
+    for lines in bare.chunks(LINES_PER_COMMIT) {
+        let are_new = lines.iter().map(|(_, subject)| opened.contains(subject)).collect();
+        match_new(matching, &mut Cache::default(), lines, are_new).await?;
+    }
+    for lines in detailed.chunks(LINES_PER_COMMIT) {
+        if stop.is_cancelled() {
+            return Ok(false);
+        }
+        let mut cache = Cache::default();
+        let openings = Vec::from_iter(lines.iter().map(|&(line, subject)| Opening { day, line, subject }));
+        let are_new = executor.execute_in(&mut cache, &openings).await?.into_iter().collect::<Result<_>>()?;
+        match_new(matching, &mut cache, lines, are_new).await?;
+    }
+    Ok(true)
+}
+
+/// A receipt that is left out here, as after a crash, is on its list, where a worker finds it.
+async fn match_new(
+    matching: &mut Matching<'_>,
+    cache: &mut Cache,
+    lines: &[(&Line, &Tag)],
+    are_new: Vec<bool>,
+) -> Result<()> {
+    let credits = lines.iter().zip(are_new).filter(|((line, _), _)| line.amount.cents > 0);
+    let (new, known): (Vec<_>, Vec<_>) = credits.partition(|(_, is_new)| *is_new);
+    matching.counts.already_known += known.len() as i64;
+    let new: Vec<Tag> = new.into_iter().map(|(&(_, subject), _)| subject.clone()).collect();
+    for outcome in match_receipts(matching.executor, cache, &new).await? {
+        match outcome {
+            Ok(true) => matching.counts.receipts_matched += 1,
+            _ => matching.counts.receipts_unmatched += 1,
+        }
+    }
+    Ok(())
+}
