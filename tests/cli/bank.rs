@@ -52,7 +52,7 @@ async fn a_whole_month_goes_through_the_bank(database: Database) {
     assert_eq!((debits.first("ReqdColltnDt"), debits.first("CtrlSum")), ("2027-01-04", "255.00"));
     let rent = entry("900.00", "DBIT", &detail("RENT", ""));
     let booked = import(&owed, "2027-01-04T18:00:00Z", statement(&[debits.sum("255.00", 3), rent]));
-    assert_eq!(booked["summary"], "3 paid, 1 not ours");
+    assert_eq!(booked["summary"], "3 paid, 1 receipt unmatched");
 
     let returns = [debits.return_of("P1", "88.00", "AM04"), debits.return_of("P2", "85.00", "AC04")];
     fs::write(folder(&owed, "inbox").join("returns.xml"), notification(&returns)).unwrap();

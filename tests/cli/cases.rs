@@ -44,6 +44,10 @@ async fn every_declared_action_is_reachable() {
             Ask::Days => vec!["--days", "3"],
             Ask::Colleague => vec!["--to", "ada"],
             Ask::Payment => vec!["collection-P1-2027-01"],
+            Ask::Policy => vec!["P1"],
+            Ask::Provider => vec!["gateway"],
+            Ask::Always => vec!["--always"],
+            Ask::Settlement => vec!["--reference", "R-1"],
         }));
         line.extend(if kind.reason == ReasonRule::NotAsked { vec![] } else { vec!["--reason", "Agreed"] });
         let output = owed.run(&line);

@@ -19,5 +19,6 @@ mod harness;
 mod notices;
 mod policies;
 mod reading;
+mod receipts;
 mod recovery;
 mod team;

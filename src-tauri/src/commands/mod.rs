@@ -39,5 +39,6 @@ pub fn export(api: Builder<tauri::Wry>, path: &Path) -> Result<(), Box<dyn Error
     let saving: Vec<_> =
         declared_rails().filter(|rail| rail.terms().collects_from == CollectsFrom::SavedMethod).collect();
     let api = api.constant("CURRENCY_DECIMALS", unusual).constant("SAVED_METHOD_RAILS", saving);
+    let api = api.constant("PROVIDERS", Vec::from_iter(owed_core::slices::receipts::providers()));
     Ok(api.export(specta_typescript::Typescript::default(), path)?)
 }

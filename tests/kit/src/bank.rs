@@ -125,3 +125,51 @@ pub fn notification(entries: &[String]) -> String {
         .replace("BkToCstmrStmt", "BkToCstmrDbtCdtNtfctn")
         .replace("Stmt>", "Ntfctn>")
 }
+
+/// An entry for a transfer that comes in. Whatever is empty is left out.
+pub fn transfer(amount: &str, name: &str, iban: &str, text: &str) -> String {
+    let within = |path: &str, text: &str| {
+        let text = text.replace('&', "&amp;").replace('<', "&lt;");
+        let wrap = |inner: String, name: &str| {
+            if inner.is_empty() { inner } else { format!("<{name}>{inner}</{name}>") }
+        };
+        path.rsplit('/').fold(text, wrap)
+    };
+    let (name, iban, text) =
+        (within("Dbtr/Nm", name), within("DbtrAcct/Id/IBAN", iban), within("RmtInf/Ustrd", text));
+    entry(amount, "CRDT", &format!("<TxDtls><RltdPties>{name}{iban}</RltdPties>{text}</TxDtls>"))
+}
+
+/// The same entry with the bank's reference.
+pub fn referenced(reference: &str, entry: &str) -> String {
+    entry.replacen("<NtryDtls>", &format!("<AcctSvcrRef>{reference}</AcctSvcrRef><NtryDtls>"), 1)
+}
+
+/// A camt.053.001.02 of one day, with its number and its opening and closing balances in cents.
+pub fn numbered_statement(
+    number: u32,
+    day: &str,
+    [opening, closing]: [i64; 2],
+    entries: &[String],
+) -> String {
+    let balance = |kind: &str, cents: i64| {
+        let (whole, part, direction) =
+            (cents.abs() / 100, cents.abs() % 100, if cents < 0 { "DBIT" } else { "CRDT" });
+        format!(
+            "<Bal><Tp><CdOrPrtry><Cd>{kind}</Cd></CdOrPrtry></Tp><Amt Ccy='EUR'>{whole}.{part:02}</Amt>\
+             <CdtDbtInd>{direction}</CdtDbtInd><Dt><Dt>{day}</Dt></Dt></Bal>"
+        )
+    };
+    statement(entries)
+        .replace("2027-01-06", day)
+        .replacen("<Acct>", &format!("<ElctrncSeqNb>{number}</ElctrncSeqNb><Acct>"), 1)
+        .replacen("</Acct>", &format!("</Acct>{}{}", balance("OPBD", opening), balance("CLBD", closing)), 1)
+}
+
+/// The same entries as a camt.052.001.02.
+pub fn report(entries: &[String]) -> String {
+    statement(entries)
+        .replace("camt.053", "camt.052")
+        .replace("BkToCstmrStmt", "BkToCstmrAcctRpt")
+        .replace("Stmt>", "Rpt>")
+}

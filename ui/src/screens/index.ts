@@ -7,6 +7,7 @@ import { Claims } from "./claims/Claims";
 import { TodoList } from "./lists/TodoList";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
+import { Receipts } from "./receipts/Receipts";
 import { Report } from "./report/Report";
 import { ReportRows } from "./report/ReportRows";
 import { Runs } from "./runs/Runs";
@@ -25,6 +26,7 @@ export const SCREENS = {
   setup: Setup,
   claims: Claims,
   bank: Bank,
+  receipts: Receipts,
   report: Report,
   reportRows: ReportRows,
   audit: Audit,

@@ -1,6 +1,7 @@
 import {
   ArrowDownToLine,
   ArrowUpFromLine,
+  Banknote,
   BookOpen,
   CalendarClock,
   FileChartColumn,
@@ -23,6 +24,7 @@ import type { Filter, Operation } from "@/bindings";
 import { declared } from "@/lib/declared";
 import { go, type Route } from "@/lib/route";
 import { readListAhead } from "@/screens/lists/source";
+import { UNMATCHED } from "@/screens/receipts/Receipts";
 
 export type Lane = {
   title: string;
@@ -84,7 +86,8 @@ export const sections = (): { title?: string; lanes: Lane[] }[] => [
         counts: TO_APPROVE,
         teamOnly: true,
       },
-      {
+      { title: "Receipts", icon: Banknote, key: "u", route: { screen: "receipts" }, counts: UNMATCHED },
+{
         title: "Runs",
         icon: CalendarClock,
         key: "r",

@@ -76,6 +76,22 @@ fn ask(command: Command, ask: &Ask) -> Command {
         Ask::Email => option("email", "ADDRESS", "The right address").required(true),
         Ask::Days => option("days", "N", "For how many days").value_parser(value_parser!(u16)).required(true),
         Ask::Colleague => option("to", "LOGIN", "Leave it out to put the case back for anyone"),
+        Ask::Policy => Arg::new("policy").value_name("POLICY").help("The policy's id").required(true),
+        Ask::Provider => {
+            Arg::new("provider").value_name("RAIL").help("Such as gateway or stripe").required(true)
+        }
+        Ask::Always => flag("always", "Do the same with all that this payer sends from now on"),
+        Ask::Settlement => {
+            return command.args([
+                option(
+                    "amount",
+                    "AMOUNT",
+                    "What was paid, if not all. The rest of a premium is still collected",
+                ),
+                option("date", "DATE", "When it was paid").value_parser(value_parser!(Date)),
+                option("reference", "TEXT", "The payment's reference"),
+            ]);
+        }
         Ask::Payment => {
             Arg::new("payment").value_name("PAYMENT").help("Such as collection-P1-2027-01").required(true)
         }
@@ -135,6 +151,10 @@ impl Acting {
             until: self.get("days").map(|days: u16| now + chrono::Days::new(days.into())),
             colleague: self.get("to"),
             payment: self.get("payment"),
+            policy: self.get("policy"),
+            provider: self.get("provider"),
+            always: self.get("always").unwrap_or_default(),
+            reference: self.get("reference"),
             ..Action::named(self.kind.name)
         };
         if self.kind.name == RETRY.name {
@@ -145,6 +165,9 @@ impl Acting {
         }
         let amount = self.get::<String>("amount");
         let Some(id) = self.get::<String>("id") else {
+            if amount.is_some() {
+                return Err(Invalid::InvalidText("an amount is for one row, so give its id".into()).into());
+            }
             return self.in_bulk(call, action, &reason).await;
         };
         if self.kind.name == APPROVE {

@@ -17,7 +17,7 @@ use std::{
 
 #[derive(clap::Subcommand)]
 pub enum Bank {
-    /// Take in pain.002, camt.053 and camt.054 files, or zips of them
+    /// Take in pain.002, camt.052, camt.053 and camt.054 files, or zips of them
     Import {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,

@@ -18,6 +18,7 @@ mod moving;
 mod notices;
 mod policies;
 mod policy_changes;
+mod receipts;
 mod report;
 mod runs;
 mod settings;
@@ -65,6 +66,8 @@ pub enum Command {
     /// List, show and act on cases and other rows
     #[command(subcommand)]
     Cases(cases::Cases),
+    /// List the unmatched receipts. `owed cases` allocates, splits, sends back and undoes them
+    Receipts(receipts::Receipts),
     /// Account for every policy and every cent of a period
     Report(report::Report),
     /// Show what people did
@@ -118,6 +121,7 @@ impl Command {
             Self::Account(command) => command.run(call).await,
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
+            Self::Receipts(command) => command.run(call).await,
             Self::Report(command) => command.run(call).await,
             Self::Audit(command) => command.run(call).await,
             Self::Events(command) => command.run(call).await,

@@ -54,6 +54,8 @@ pub enum CollectsFrom {
     Mandate,
     /// A card or other method that is saved at the rail.
     SavedMethod,
+    /// Owed asks for nothing. The payer sends the money, and it comes in as a receipt.
+    Nobody,
 }
 
 /// The terms for a debit. A saved method's id does not say if it is a card, so a late answer marks it as a debit.
@@ -91,6 +93,10 @@ pub impl RailName {
     /// How a sentence names it.
     fn in_words(self) -> &'static str {
         registry::rail(self).map_or("a rail that this version of Owed does not know", |rail| rail.in_words)
+    }
+
+    fn is_paid_by_transfer(self) -> bool {
+        self.terms().collects_from == CollectsFrom::Nobody
     }
 
     fn goes_by_file(self) -> bool {

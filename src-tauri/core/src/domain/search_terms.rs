@@ -2,7 +2,7 @@
 //!
 //! Names are indexed without a prefix. Every other kind of term starts with a character of its own, such as `#`.
 
-use super::person::Person;
+use super::{payment_reference::PaymentReference, person::Person};
 use engine::Tag;
 
 const NAME_WORDS_MAX: usize = 16;
@@ -23,7 +23,10 @@ pub fn terms_of(subject: &Tag, person: &Person) -> Vec<String> {
     }
     terms.extend(person.email.as_deref().map(email_term));
     terms.extend(person.mandate_id.as_deref().map(mandate_term));
-    terms.extend((subject.kind() == "policy").then(|| Reference::of(subject.name()).term()));
+    if subject.kind() == "policy" {
+        terms.push(Reference::of(subject.name()).term());
+        terms.extend(PaymentReference::further_term(subject.name()));
+    }
     terms.sort_unstable();
     terms.dedup();
     terms

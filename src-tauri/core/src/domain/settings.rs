@@ -95,6 +95,9 @@ impl Family for SettingsEvent {
 
 fn rail(typed: &str) -> Result<String, String> {
     match rail_named(typed) {
+        Ok(rail) if super::KnownRail::is_paid_by_transfer(rail) => {
+            Err("cannot be transfer. Name that for each policy, in the book's rail column".into())
+        }
         Ok(rail) => Ok(rail.to_string()),
         Err(_) if typed.is_empty() => Ok(String::new()),
         Err(cause) => Err(cause + " or empty"),

@@ -3,7 +3,10 @@
 use crate::{
     domain::{Correction, SubjectIds},
     slice::{Act, Action, ActionKind, Ask, Office, Operation},
-    slices::bank_files::{self, CandidateView},
+    slices::{
+        bank_files::{self, CandidateView},
+        receipts::{self, LikelyPolicy},
+    },
     views::{
         case::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
         lists::RowView,
@@ -43,6 +46,9 @@ fn probe(kind: &ActionKind, now: Instant, today: Date) -> Action {
             Ask::Days => action.until = Some(soon),
             Ask::Colleague => action.colleague = Some(ANY_TEXT.into()),
             Ask::Payment => action.payment = Some(ANY_TEXT.into()),
+            Ask::Policy => action.policy = Some(ANY_TEXT.into()),
+            Ask::Provider => action.provider = receipts::providers().next().map(|rail| rail.to_string()),
+            Ask::Always | Ask::Settlement => {}
         }
     }
     action
@@ -65,6 +71,8 @@ pub struct CaseView {
     pub message: Option<String>,
     /// The payments that a return without an id may be of.
     pub candidates: Vec<CandidateView>,
+    /// The policies that an unmatched receipt may be for, the likeliest first.
+    pub likely: Vec<LikelyPolicy>,
     /// What its slice has to tell of it, each with a label.
     pub details: Vec<(&'static str, String)>,
     pub timeline: Vec<Entry>,
@@ -92,6 +100,7 @@ impl Office {
                     account,
                     message: message?,
                     candidates,
+                    likely: receipts::likely_policies(facts, subject)?,
                     details: own.map(|own| own.details).unwrap_or_default(),
                     timeline: timeline?,
                     next,

@@ -186,6 +186,10 @@ impl Receipt {
         self.reason.is_none() && self.places.is_empty() && self.amount.cents > 0
     }
 
+    pub fn is_on_a_policy(&self) -> bool {
+        self.places.iter().any(|(to, cents)| matches!(to, Destination::Policy(_)) && *cents > 0)
+    }
+
     pub fn payouts(&self) -> impl Iterator<Item = &Tag> {
         self.places
             .iter()

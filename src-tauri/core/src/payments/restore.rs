@@ -59,6 +59,7 @@ impl LostAct {
             _ => match event.get()? {
                 Some(AccountEvent::ChargeAdded { .. } | AccountEvent::CreditAdded { .. }) => act(None),
                 Some(AccountEvent::CoverCharged { .. } | AccountEvent::CreditClosed { .. }) => act(None),
+                Some(AccountEvent::ReceiptCredited { .. } | AccountEvent::PaidElsewhere { .. }) => act(None),
                 _ => None,
             },
         })
@@ -117,7 +118,10 @@ impl Restore {
         };
         let traced =
             transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
-        old_enough && !traced && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
+        old_enough
+            && !traced
+            && !rail.is_paid_by_transfer()
+            && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
     }
 }
 

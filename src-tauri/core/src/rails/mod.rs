@@ -7,6 +7,7 @@ pub mod mail;
 pub mod rehearsal;
 pub mod sepa;
 pub mod stripe;
+pub mod transfer;
 
 use crate::{
     domain::InRehearsals,
@@ -23,6 +24,7 @@ pub(crate) static ALL: &[&RailDescription] = &[
     &sepa::RAIL,
     &stripe::RAIL,
     &rehearsal::RAIL,
+    &transfer::RAIL,
 ];
 
 /// The rails that this machine can reach for this store.
@@ -43,7 +45,7 @@ mod tests {
         for rail in ALL {
             assert_eq!(rail_named(&rail.name.as_str().to_uppercase()), Ok(rail.name));
         }
-        assert_eq!(rail_named("bacs").unwrap_err(), "must be gateway, sepa, stripe");
+        assert_eq!(rail_named("bacs").unwrap_err(), "must be gateway, sepa, stripe, transfer");
     }
 
     #[test]

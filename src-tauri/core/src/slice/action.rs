@@ -79,6 +79,13 @@ pub enum Ask {
     Days,
     Colleague,
     Payment,
+    Policy,
+    /// A rail that pays out what it has collected.
+    Provider,
+    /// Whether the same goes for all that this payer sends.
+    Always,
+    /// An amount, a date and a reference, each of which may be left out.
+    Settlement,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, specta::Type)]
@@ -189,6 +196,10 @@ pub struct Action {
     pub until: Option<Instant>,
     pub colleague: Option<String>,
     pub payment: Option<String>,
+    pub policy: Option<String>,
+    pub provider: Option<String>,
+    pub always: bool,
+    pub reference: Option<String>,
 }
 
 impl Action {
@@ -202,6 +213,10 @@ impl Action {
             until: None,
             colleague: None,
             payment: None,
+            policy: None,
+            provider: None,
+            always: false,
+            reference: None,
         }
     }
 

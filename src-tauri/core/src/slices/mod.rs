@@ -20,6 +20,7 @@ register! {
     cooling_off,
     refunds,
     account,
+    receipts,
     payment_methods,
     payouts,
     claims,

@@ -16,6 +16,7 @@ mod main_job;
 mod notices;
 mod payment_methods;
 mod rails;
+mod receipts;
 mod recovery;
 mod report;
 mod store;

@@ -1,6 +1,7 @@
 //! Every kind of file that Owed writes passes `xmllint` against its ISO 20022 schema.
 
 use crate::reference;
+use owed_core::payments::bank::book::{Balance, Statement};
 use owed_core::{
     domain::{Address, CREDITOR_IBAN, CREDITOR_ID, CREDITOR_NAME, Person, PolicyId, Record, TROUBLE_PERCENT},
     engine::{CENTS_MAX, Money, Period, Settings},
@@ -125,7 +126,19 @@ async fn the_rehearsal_bank_s_answers_pass_their_schemas() {
     let moment = moment(true);
     let mut schemas = BTreeSet::new();
     for xml in files(&moment).await {
-        let replies = Lodged::read(xml.as_bytes()).unwrap().replies(&moment);
+        let (mut replies, bookings) = Lodged::read(xml.as_bytes()).unwrap().replies(&moment);
+        let balance = Some(Balance { on: bookings[0].on, amount: Money::eur(-500) });
+        let (account, currency) = ("DE02120300000000202051".into(), owed_core::engine::Currency::EUR);
+        let head = Statement {
+            account,
+            currency,
+            is_final: true,
+            number: Some(1),
+            opening: balance,
+            closing: balance,
+            first_day: None,
+        };
+        replies.push(owed_core::rails::sepa::rehearsal_bank::statement(&head, &bookings, moment.now));
         schemas.extend(replies.iter().map(|reply| validated(&reply.text)));
     }
     assert_eq!(Vec::from_iter(schemas), ["camt.053.001.08", "camt.054.001.08", "pain.002.001.10"]);

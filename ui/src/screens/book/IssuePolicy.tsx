@@ -57,7 +57,7 @@ export function IssuePolicy() {
           label="Rail"
           options={[
             ["", defaultRail ? `Default (${railTitle(defaultRail)})` : "Default"],
-            ...rails.map((rail) => [rail, railTitle(rail)] as const),
+            ...[...rails, "transfer"].map((rail) => [rail, railTitle(rail)] as const),
           ]}
           {...field("rail")}
         />

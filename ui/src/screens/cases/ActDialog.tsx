@@ -49,7 +49,7 @@ export function ActDialog(props: Props) {
       </p>
       {explains && <p className="text-soft">{explains}</p>}
       <ActFields kind={kind} field={field} row={row} />
-      <ReasonField kind={kind} field={field} />
+      <ReasonField kind={kind} field={field} row={row} />
     </ProposalDialog>
   );
 }
@@ -61,7 +61,7 @@ export function ActForm({ typed, field, whyNot, ...props }: FormProps) {
   return (
     <ProposalForm whyNot={whyNot} {...useAct(props, typed)}>
       <ActFields kind={props.kind} field={field} row={props.row} />
-      <ReasonField kind={props.kind} field={field} />
+      <ReasonField kind={props.kind} field={field} row={props.row} />
     </ProposalForm>
   );
 }

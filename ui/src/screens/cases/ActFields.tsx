@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { commands, type RowView } from "@/bindings";
+import { commands, PROVIDERS, type RowView } from "@/bindings";
 import { type Binder, type Bound, Checkbox, DateField, Segments, Select, TextField } from "@/kit/Field";
 import { actionOf } from "@/lib/declared";
 import { day, money } from "@/lib/format";
 import { useSession } from "@/lib/session";
+import { railTitle } from "@/screens/lists/words";
+import { PolicyField } from "@/screens/receipts/PolicyField";
 import { AccountFields } from "./AccountFields";
 import { asks, type Typed } from "./acts";
 
@@ -23,7 +25,8 @@ export function ActFields({ kind: name, field, row }: Props) {
   const date = kind.asks.find((ask) => "label" in ask);
   return (
     <>
-      {asks(kind, "amount", "optionalAmount") && (
+      {asks(kind, "policy") && row && <PolicyField subject={row.subject} {...field("policy")} />}
+{asks(kind, "amount", "optionalAmount") && (
         <TextField
           label={`Amount in ${row?.currency}`}
           required={asks(kind, "amount")}
@@ -36,7 +39,9 @@ export function ActFields({ kind: name, field, row }: Props) {
       {asks(kind, "days") && <Segments label="Snooze for" options={SNOOZES} {...field("days")} />}
       {asks(kind, "colleague") && <Colleague {...field("to")} />}
       {asks(kind, "payment") && row && <Payment subject={row.subject} {...field("payment")} />}
-      {asks(kind, "notPaid") && row?.outcomeUnknown && (
+      {asks(kind, "provider") && <Provider {...field("provider")} />}
+ {asks(kind, "always") && row && <Checkbox label="Always, for this payer" hint="Undoing one of their receipts ends that." {...field("always")} />}
+ {asks(kind, "notPaid") && row?.outcomeUnknown && (
         <Checkbox
           required
           label="The provider or bank confirms that it was not paid"
@@ -46,6 +51,24 @@ export function ActFields({ kind: name, field, row }: Props) {
       )}
     </>
   );
+}
+
+/** What is known of a payment outside Owed. It stands below the reason, which alone is needed. */
+function Settlement({ field, row }: { field: Binder<Typed>; row: RowView }) {
+  return (
+    <div className="grid grid-cols-3 gap-2">
+      <TextField label={`Paid, in ${row.currency}`} placeholder="All of it" {...field("amount")} />
+      <DateField label="Paid on" {...field("date")} />
+      <TextField label="Reference" {...field("reference")} />
+    </div>
+  );
+}
+
+function Provider(bound: Bound<string>) {
+  const options = PROVIDERS.map((rail) => [rail, railTitle(rail)] as const);
+  const isRehearsal = useSession().kind !== "live";
+  const offered = options.filter(([rail]) => isRehearsal || rail !== "rehearsal");
+  return <Select label="Provider" options={[["", "Choose one"], ...offered]} {...bound} />;
 }
 
 /** One of the payments that a return fits. Where the bank's entry points to none, its id is typed. */
@@ -80,17 +103,12 @@ function Colleague(bound: Bound<string>) {
   );
 }
 
-export function ReasonField({ kind, field }: Props) {
+export function ReasonField({ kind, field, row }: Props) {
   const { reason } = actionOf(kind);
   const label = reason === "note" ? "Note" : reason === "optional" ? "Reason, if any" : "Reason";
   return (
-    reason !== "notAsked" && (
-      <TextField
-        label={label}
-        required={reason !== "optional"}
-        placeholder="It goes on the timeline"
-        {...field("reason")}
-      />
-    )
+    reason !== "notAsked" && ( <> <TextField label={label} required={reason !== "optional"} placeholder="It goes on the timeline" {...field("reason")} />
+ {asks(actionOf(kind), "settlement") && !!row?.amountCents && <Settlement field={field} row={row} />}
+ </> )
   );
 }

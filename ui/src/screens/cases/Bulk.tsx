@@ -24,7 +24,7 @@ export function Bulk({ kind, selection, onDone }: Props) {
   const [plan, setPlan] = useState<Planned & { notPaid: boolean }>();
   const [report, setReport] = useState<BulkReport>();
   const [thrown, setThrown] = useState<unknown>();
-  const asksFirst = act.asks.some((ask) => ask.kind !== "notPaid");
+  const asksFirst = act.asks.some((ask) => !["notPaid", "settlement", "always"].includes(ask.kind));
   const makePlan = async (notPaid = false) => {
     setThrown(undefined);
     const action = await answered(act, { ...typed, notPaid }, now, "");

@@ -11,6 +11,10 @@ export const BLANK = {
   to: "",
   amount: "",
   payment: "",
+  policy: "",
+  provider: "",
+  always: false,
+  reference: "",
 };
 
 export type Typed = typeof BLANK;
@@ -28,17 +32,21 @@ export async function answered(
   now: string,
   currency: string,
 ): Promise<Action> {
-  const amount = asks(kind, "amount") || (asks(kind, "optionalAmount") && typed.amount.trim());
+  const amount = asks(kind, "amount") || (asks(kind, "optionalAmount", "settlement") && typed.amount.trim());
   const email = asks(kind, "email") ? { email: typed.email } : null;
   return {
     name: kind.name,
     account: asks(kind, "account") ? correctionOf(typed) : email,
     amountCents: amount ? (await commands.typedAmount(typed.amount, currency)).cents : null,
     notPaid: asks(kind, "notPaid") && typed.notPaid,
-    date: (asks(kind, "futureDate", "pastDate") && typed.date) || null,
+    date: (asks(kind, "futureDate", "pastDate", "settlement") && typed.date) || null,
     until: asks(kind, "days") ? new Date(Date.parse(now) + Number(typed.days) * DAY_MS).toISOString() : null,
     colleague: (asks(kind, "colleague") && typed.to.trim()) || null,
     payment: asks(kind, "payment") ? typed.payment : null,
+ policy: asks(kind, "policy") ? typed.policy : null,
+ provider: asks(kind, "provider") ? typed.provider : null,
+ always: asks(kind, "always") && typed.always,
+ reference: asks(kind, "settlement") ? typed.reference : null,
   };
 }
 

@@ -30,6 +30,8 @@ type Props = {
   filter?: Filter;
   /** The case desk: rows are grouped by cause, and the one under the cursor is always open. */
   desk?: boolean;
+  /** What its rows are called, where they are neither cases nor just rows. */
+  noun?: string;
   scopes: Scopes;
   facets: FacetName[];
   columns: (shape: { narrow: boolean; grouped: boolean }) => ColumnName[];
@@ -67,7 +69,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
   );
   const summary =
     matching &&
-    `${plural(matching.count, desk ? "case" : "row")}${matching.totals.length ? ` · ${totals(matching.totals)}` : ""}`;
+    `${plural(matching.count, props.noun ?? (desk ? "case" : "row"))}${matching.totals.length ? ` · ${totals(matching.totals)}` : ""}`;
   return (
     <Page fills title={title} summary={summary} actions={actions}>
       <Toolbar>
@@ -107,7 +109,7 @@ export function Workbench({ title, base, desk = false, ...props }: Props) {
               `Row ${count(rows.index + 1)} of ${count(matching?.count ?? rows.all.length)}`
             }
           >
-            <BulkButtons onCases={desk} rows={rows} filter={filter} />
+            <BulkButtons onCases={desk && !base.lists} rows={rows} filter={filter} />
           </TableFooter>
         </div>
         {(pane.subject || (desk && pane.finished)) && (

@@ -28,6 +28,7 @@ export const RAILS: Record<RailName, string> = {
   sepa: "SEPA",
   stripe: "Stripe",
   rehearsal: "Rehearsal",
+  transfer: "Transfer",
 };
 
 export const railTitle = (rail: RailName) => RAILS[rail] ?? rail;

@@ -52,6 +52,8 @@ pub struct Policy {
     pub undated: Option<Box<UndatedRates>>,
     /// Charges less credits that are in no premium or payout yet.
     pub balance_cents: i64,
+    /// The parts of premiums that people have stated as paid outside Owed.
+    pub paid_elsewhere_cents: i64,
     /// What the payouts of its credits come to.
     pub refunded_cents: i64,
     /// The last day that an admin has billed or waived apart from any premium.
@@ -105,6 +107,7 @@ impl Policy {
         self.balance_cents += entry.cents();
         match *entry {
             AccountEvent::CreditRefunded { amount } => self.refunded_cents += amount.cents,
+            AccountEvent::PaidElsewhere { amount, .. } => self.paid_elsewhere_cents -= amount.cents,
             AccountEvent::CoverCharged { cover, .. } | AccountEvent::CoverWaived { cover, .. } => {
                 self.decided_until = self.decided_until.max(Some(cover.to))
             }
@@ -149,6 +152,7 @@ impl Policy {
             undated: None,
             balance_cents: 0,
             refunded_cents: 0,
+            paid_elsewhere_cents: 0,
             decided_until: None,
             died: false,
             rescheduled: false,

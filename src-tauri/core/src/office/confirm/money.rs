@@ -90,7 +90,7 @@ pub(super) fn count<'a>(
 fn title(row: &Row) -> Option<&'static str> {
     Some(match (row.list, row.state) {
         _ if row.amount.cents == 0 => return None,
-        (NOTICES | BANK_FILES, _) | (_, State::Done) => return None,
+        (NOTICES | BANK_FILES | crate::slices::receipts::RECEIPTS, _) | (_, State::Done) => return None,
         (_, State::WrittenOff) => "Written off for good",
         (_, State::SettledElsewhere) => "Closed for good, as settled outside Owed",
         (PAYOUTS, State::Withdrawn) => "Never paid out",
@@ -152,6 +152,7 @@ fn what(subject: &Tag, row: &Row, transfer: Option<&Transfer>) -> String {
         }
         (_, _, Some(claim), _) => format!("Claim {claim}"),
         (.., Some(premium)) => refund_of(premium),
+        (PAYOUTS, ..) if Payout::is_of_a_receipt(subject) => "Pay-back of a receipt".into(),
         (PAYOUTS, ..) => "Refund of cover paid outside Owed".into(),
         _ => row.reason.as_ref().map_or_else(|| "Refund".into(), |reason| reason.cause().title),
     }

@@ -46,6 +46,9 @@ pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Move
         _ => Words::default(),
     };
     let own = proposal.subject()?;
+    if own.kind() == crate::payments::receipt::KIND {
+        return Ok(Words { remarks: placing(after, &own)?, outcome: None });
+    }
     let own = after.row(&own)?.and_then(|row| row.policy()).or(own.policy());
     if let (Some(policy), Proposal::ChangePolicy { .. } | Proposal::Act { .. }) = (&own, proposal)
         && after.events.iter().any(|event| matches!(event.get::<AccountEvent>(), Ok(Some(_))))
@@ -64,6 +67,27 @@ pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Move
         }
     }
     Ok(words)
+}
+
+/// Whose account a receipt goes on or comes off, and what that does there.
+fn placing(after: &After, receipt: &Tag) -> Result<Vec<String>> {
+    let (facts, mut remarks) = (after.facts, Vec::new());
+    for id in after.subjects().filter(|it| it.kind() == "policy").filter_map(Tag::policy) {
+        let Some(policy) = after.policy(&id)? else { continue };
+        let holder = facts.person(policy.record)?.map_or("", |person| &person.holder);
+        let entries = after
+            .events
+            .iter()
+            .filter(|it| it.subject == id.tag() && matches!(it.get::<AccountEvent>(), Ok(Some(_))));
+        let told = entries.map(|it| crate::registry::APPLICATION.families.sentence(it, facts.settings.zone));
+        let credit = Money::new(-policy.balance_cents, policy.terms.currency);
+        let credit = (credit.cents > 0).then(|| format!("The account is then {credit} in credit."));
+        remarks.push(format!("{id}, {holder}: {}", Vec::from_iter(told.chain(credit)).join(" ")));
+    }
+    let left =
+        after.row(receipt)?.filter(|row| row.lane != engine::store::Lane::Closed && !remarks.is_empty());
+    remarks.extend(left.map(|row| format!("{} is then unmatched.", row.amount)));
+    Ok(remarks)
 }
 
 /// The refund is issued by its automation afterwards, from the same plan.
@@ -95,6 +119,10 @@ fn refund(after: &After, policy: &PolicyId, movements: &mut Vec<Movement>) -> Re
     if plan.paid_outside {
         remarks
             .push("Cover was paid outside Owed, so a case will ask for that amount and its account.".into());
+    } else if after.subjects().any(|subject| subject.kind() == crate::payments::receipt::KIND) {
+        remarks.push(
+            "What came by transfer goes back to Unmatched receipts, where a supervisor pays it back.".into(),
+        );
     } else if plan.kept.is_empty() && plan.wait.is_none() {
         remarks.push("Nothing was collected and kept, so nothing is refunded.".into());
     }

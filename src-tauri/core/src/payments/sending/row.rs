@@ -1,8 +1,8 @@
 //! A transfer as a row on the list of premiums or payouts.
 
 use crate::{
-    domain::{Explained, Fix, SubjectIds},
-    payments::transfer::{Direction, Outcome, Stage, Transfer},
+    domain::{Explained, Fix, KnownRail, SubjectIds},
+    payments::transfer::{Direction, Outcome, Payout, Stage, Transfer},
 };
 use engine::{
     Automation, List, RailName, Result, Stream,
@@ -38,7 +38,8 @@ fn row(transfer: Transfer) -> Row {
     // A row for the default rail stays in that queue until the rail has replied, so that its request moves no index.
     let rail =
         if last == Some(Outcome::Requested) { transfer.rail.and(transfer.route()) } else { transfer.route() };
-    let next = |at| Some((queue(transfer.direction, rail), at));
+    let by_transfer = rail.is_some_and(KnownRail::is_paid_by_transfer);
+    let next = |at| (!by_transfer).then(|| (queue(transfer.direction, rail), at));
     let row = Row {
         amount: transfer.amount,
         late_at: Some(transfer.late_at),
@@ -46,7 +47,7 @@ fn row(transfer: Transfer) -> Row {
         outcome_unknown: transfer.open_attempt().is_some(),
         rail: transfer.rail,
         period: transfer.subject.period(),
-        owner: Some(transfer.policy.tag()),
+        owner: (!Payout::is_of_a_receipt(&transfer.subject)).then(|| transfer.policy.tag()),
         reason: transfer.reason.clone(),
         ..Row::new(list, transfer.due_at)
     };
@@ -54,6 +55,7 @@ fn row(transfer: Transfer) -> Row {
         (Stage::Waiting(at), _) if transfer.postponed => {
             Row { state: State::Postponed, next: next(at), ..row }
         }
+        (Stage::Waiting(_), _) if by_transfer => Row { reason: None, ..row },
         (Stage::Waiting(at), _) if row.reason.is_some() => {
             Row { state: State::Retrying, next: next(at), ..row }
         }
@@ -73,6 +75,7 @@ fn row(transfer: Transfer) -> Row {
             if approves { Row { state: State::AwaitingApproval, ..case } } else { case }
         }
         (Stage::Paid, _) => Row { reason: None, ..row.closed(State::Paid) },
+        (Stage::Closed(_), _) if transfer.paid_by_transfer => Row { reason: None, ..row.closed(State::Paid) },
         (Stage::Closed(closing), _) => row.closed(closing.into()),
     }
 }

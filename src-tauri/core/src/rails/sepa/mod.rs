@@ -54,10 +54,13 @@ pub static RAIL: RailDescription = RailDescription {
 
 static FORMAT: BankFormat = BankFormat {
     rail: NAME,
-    sift: findings::sift, other_format: read::other_format,
+    sift: findings::sift,
+    other_format: read::other_format,
     meaning: reasons::meaning,
     without_payments: write::without_payments,
-    rehearsal_replies: |file, moment| Lodged::read(file).ok().map(|lodged| lodged.replies(moment)), rehearsal_transfer: rehearsal_bank::transfer, rehearsal_statement: rehearsal_bank::statement,
+    rehearsal_replies: |file, moment| Lodged::read(file).ok().map(|lodged| lodged.replies(moment)),
+    rehearsal_transfer: rehearsal_bank::transfer,
+    rehearsal_statement: rehearsal_bank::statement,
     in_every_file: &[
         CREDITOR_NAME,
         CREDITOR_IBAN,

@@ -134,9 +134,12 @@ impl Batch<'_> {
                 xml.text("CdtrAgt/FinInstnId/BICFI", party.bic.unwrap_or_default());
                 xml.within("Cdtr", |xml| named(xml, &party.name, &party.address))
                     .text("CdtrAcct/Id/IBAN", party.iban);
-                let purpose =
-                    Payout::claim_id(&order.subject).map_or("Refund".into(), |id| format!("Claim {id}"));
-                self.remittance(xml, &format!("{purpose} policy {}", order.policy));
+                let purpose = match Payout::claim_id(&order.subject) {
+                    Some(id) => format!("Claim {id} policy"),
+                    None if Payout::is_of_a_receipt(&order.subject) => "Your transfer paid back,".into(),
+                    None => "Refund policy".into(),
+                };
+                self.remittance(xml, &format!("{purpose} {}", order.policy));
             });
         }
     }

@@ -5,21 +5,21 @@ use super::{
     ledger::{Account, refunds_a_credit},
 };
 use crate::{
-    domain::{AccountEvent, SubjectIds},
-    payments::{RestoreDoubts, Stage, Transfer, TransferEvent},
+    domain::AccountEvent,
+    payments::{RestoreDoubts, Stage, Transfer},
 };
-use engine::{Closing, Event, Family, Result, Tag};
+use engine::{Closing, Event, Result, Tag};
 
 impl Account<'_> {
     /// Whether money may have moved for a premium without the store knowing yet.
-    fn is_in_doubt(&self, premium: &Transfer) -> bool {
+    pub(super) fn is_in_doubt(&self, premium: &Transfer) -> bool {
         let rails = [premium.route(), self.policy.terms.rail].map(|rail| rail.or(self.facts.default_rail));
         premium.open_attempt().is_some()
             || rails.into_iter().flatten().any(|rail| self.facts.settings.doubts(premium, rail))
     }
 
     /// A premium that has been reduced to nothing is among them, since its cover may be owed again.
-    fn is_unpaid(&self, premium: &Transfer) -> bool {
+    pub(super) fn is_unpaid(&self, premium: &Transfer) -> bool {
         premium.closing.is_none()
             && premium.payment().is_none()
             && premium.amount.currency == self.policy.terms.currency
@@ -46,11 +46,7 @@ impl Account<'_> {
         for (premium, cents) in
             self.premiums.iter().zip(amounts).filter(|(it, cents)| it.amount.cents != *cents)
         {
-            let (period, amount) = (premium.subject.period(), self.money(cents - premium.amount.cents));
-            events.extend(
-                period.map(|period| AccountEvent::BalanceCarried { period, amount }.on(&self.stream.tag)),
-            );
-            events.push(TransferEvent::Adjusted { amount: self.money(cents) }.on(&premium.subject));
+            events.extend(self.carried(premium, cents - premium.amount.cents));
         }
         events
     }

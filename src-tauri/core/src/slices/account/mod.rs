@@ -10,6 +10,7 @@ mod listing;
 #[cfg(test)]
 mod properties;
 mod reaction;
+mod receipts;
 #[cfg(test)]
 mod scenarios;
 mod statement;

@@ -58,9 +58,9 @@ pub struct Concerning {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inbox_file: Option<InboxFile>,
     /// The account whose statements do not follow on.
- #[serde(skip_serializing_if = "Option::is_none")]
- pub account: Option<Tag>,
- /// The payments that a return may be of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<Tag>,
+    /// The payments that a return may be of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<Candidate>,
 }
@@ -104,7 +104,8 @@ impl Family for BankCaseEvent {
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
-        let Self::BankCaseOpened { concerning: Concerning { file, inbox_file, candidates, account }, .. } = self
+        let Self::BankCaseOpened { concerning: Concerning { file, inbox_file, candidates, account }, .. } =
+            self
         else {
             return Vec::new();
         };
@@ -112,7 +113,8 @@ impl Family for BankCaseEvent {
         tags.extend(
             file.as_ref().map(|_| file_cases()).into_iter().chain(inbox_file.as_ref().map(|_| inbox_cases())),
         );
-        tags.extend(account.as_ref().map(gap_cases)); tags.sort_unstable();
+        tags.extend(account.as_ref().map(gap_cases));
+        tags.sort_unstable();
         tags.dedup();
         tags
     }
@@ -235,10 +237,10 @@ pub(super) struct BankCase {
 impl BankCase {
     /// Nothing if it is known already, or explained.
     pub fn opening(&self, facts: &Facts) -> Result<Option<Event>> {
- self.opening_for(facts, Reason::new(self.code))
- }
+        self.opening_for(facts, Reason::new(self.code))
+    }
 
- pub fn opening_for(&self, facts: &Facts, reason: Reason) -> Result<Option<Event>> {
+    pub fn opening_for(&self, facts: &Facts, reason: Reason) -> Result<Option<Event>> {
         let (subject, at) = (subject(&self.key), facts.now);
         let opened = || {
             let (amount, concerning) = (self.amount, self.concerning.clone());

@@ -68,9 +68,15 @@ impl ImportCounts {
             (self.paid, "paid"),
             (self.rejected, "rejected"),
             (self.returned, "returned"),
-            (self.receipts_matched, if self.receipts_matched == 1 { "receipt matched" } else { "receipts matched" }),
- (self.receipts_unmatched, if self.receipts_unmatched == 1 { "receipt unmatched" } else { "receipts unmatched" }),
- (self.already_known, "already known"),
+            (
+                self.receipts_matched,
+                if self.receipts_matched == 1 { "receipt matched" } else { "receipts matched" },
+            ),
+            (
+                self.receipts_unmatched,
+                if self.receipts_unmatched == 1 { "receipt unmatched" } else { "receipts unmatched" },
+            ),
+            (self.already_known, "already known"),
             (self.files_accepted, if self.files_accepted == 1 { "file accepted" } else { "files accepted" }),
             (self.cases_opened, if self.cases_opened == 1 { "case opened" } else { "cases opened" }),
             (self.not_ours, "not ours"),
@@ -95,9 +101,13 @@ pub enum BankImportEvent {
     BankImportReceived {
         at: Instant,
         message_types: Vec<String>,
-        parts: usize, counts: ImportCounts,
- #[serde(default)] line_parts: usize,
- #[serde(default, skip_serializing_if = "Vec::is_empty")] statements: Vec<Statement>, },
+        parts: usize,
+        counts: ImportCounts,
+        #[serde(default)]
+        line_parts: usize,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        statements: Vec<Statement>,
+    },
     BankImportMatched {
         counts: ImportCounts,
     },
@@ -174,17 +184,30 @@ pub async fn receive(executor: &Executor, path: &Path) -> Result<(Tag, bool)> {
         ..ImportCounts::default()
     };
     let lines = sifted.lines.chunks(FINDINGS_PER_PART);
- for (index, findings) in parts.clone().enumerate() { store_part(executor, part_subject(&subject, index), findings).await?; }
- for (index, lines) in lines.clone().enumerate() { store_part(executor, lines_subject(&subject, index), lines).await?; }
+    for (index, findings) in parts.clone().enumerate() {
+        store_part(executor, part_subject(&subject, index), findings).await?;
+    }
+    for (index, lines) in lines.clone().enumerate() {
+        store_part(executor, lines_subject(&subject, index), lines).await?;
+    }
     let (at, message_types) = (executor.context().await?.now, sifted.message_types.clone());
-    let received = BankImportEvent::BankImportReceived { at, message_types, parts: parts.len(), counts, line_parts: lines.len(), statements: sifted.statements.clone() };
+    let received = BankImportEvent::BankImportReceived {
+        at,
+        message_types,
+        parts: parts.len(),
+        counts,
+        line_parts: lines.len(),
+        statements: sifted.statements.clone(),
+    };
     let new = record_once(executor, received.on(&subject).with(Record::raw(name_of(path)))).await?;
     Ok((subject, new))
 }
 
 async fn store_part<T: Serialize>(executor: &Executor, part: Tag, items: &[T]) -> Result<()> {
     let text = serde_json::to_string(items).expect("what a file says is plain data");
-    record_once(executor, BankImportEvent::BankImportPartStored {}.on(&part).with(Record::raw(text))).await.map(drop)
+    record_once(executor, BankImportEvent::BankImportPartStored {}.on(&part).with(Record::raw(text)))
+        .await
+        .map(drop)
 }
 
 /// Records an event if its subject has none yet, and says whether it did.

@@ -19,7 +19,8 @@ use crate::{
 };
 use async_trait::async_trait;
 use engine::{
-    Automation, Context, Decision, Error, ErrorKind, Executor, Facts, Family, Faults, Map, Money, Processor, Reason, Result, Tag, off_thread, store::Queue,
+    Automation, Context, Decision, Error, ErrorKind, Executor, Facts, Family, Faults, Map, Money, Processor,
+    Reason, Result, Tag, off_thread, store::Queue,
 };
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
@@ -74,8 +75,7 @@ impl Processor for ImportProcessor {
             outbox.filter(|_| context.settings.rehearsal && context.settings.is_on(&REHEARSAL_BANK))
         {
             reach(&self.machine, &outbox)?;
-            let (vault, inbox, moment) =
-                (rehearsal::vault(&self.machine), inbox.clone(), context.moment());
+            let (vault, inbox, moment) = (rehearsal::vault(&self.machine), inbox.clone(), context.moment());
             off_thread(move || rehearsal::play_bank_client(&outbox, &vault, &inbox, &moment)).await?;
         }
         let mut outcome = Ok(());
@@ -163,9 +163,9 @@ async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, r
     record_once(executor, refused.on(&import::subject(&key)).with(Record::raw(refusal.message.clone())))
         .await?;
     let (code, format) = match refusal.code {
- "NotABankFile" => ("bank_file_format", (bank::format().other_format)(path)),
- _ => ("bank_file_unreadable", None),
- };
+        "NotABankFile" => ("bank_file_format", (bank::format().other_format)(path)),
+        _ => ("bank_file_unreadable", None),
+    };
     let alike = files_in(inbox)?.into_iter().filter(|other| version(other) == Some(seen));
     let still_there: Vec<String> = alike.map(|other| path_key(&other)).collect();
     let case = BankCase {
@@ -178,8 +178,11 @@ async fn refuse(executor: &Executor, inbox: &Path, path: &Path, seen: Version, r
     let open = |facts: &Facts| {
         let is_renamed =
             |known: &&InboxFile| known.arrival == file.arrival && !still_there.contains(&known.path);
-        let opening =
-            if files_with_cases(facts)?.iter().any(is_renamed) { None } else { case.opening_for(facts, Reason::from_rail(code, format.unwrap_or_default()))? };
+        let opening = if files_with_cases(facts)?.iter().any(is_renamed) {
+            None
+        } else {
+            case.opening_for(facts, Reason::from_rail(code, format.unwrap_or_default()))?
+        };
         Decision::record(opening)
     };
     executor.execute(open).await

@@ -91,13 +91,19 @@ pub static SLICE: Slice = Slice {
         next: "waits to be handed to the bank",
     }],
     processors: |office| processors(&office.options().machine),
-    reactions: &[Reaction::always(book::after_a_gap_is_given_up)], actions: pick::ACTIONS,
+    reactions: &[Reaction::always(book::after_a_gap_is_given_up)],
+    actions: pick::ACTIONS,
     causes: CAUSES,
     duties: &[
         ("BankImportReceived", &["BankImportMatched"]),
         ("BankCaseOpened", &["BankCaseExplained", "BankReturnMatched"]),
     ],
-    demo: &[Chapter { scene: Scene::Opening, act: |stage| Box::pin(demo::sign_up_direct_debits(stage)) }],
+    demo: &[
+        Chapter { scene: Scene::Opening, act: |stage| Box::pin(demo::sign_up_direct_debits(stage)) },
+        Chapter { scene: Scene::BeforeTheLatestRun, act: |stage| Box::pin(demo::pay_arrears(stage)) },
+        Chapter { scene: Scene::AfterTheRuns, act: |stage| Box::pin(demo::pay_in_all_ways(stage)) },
+        Chapter { scene: Scene::LastDays, act: |stage| Box::pin(demo::know_a_payer(stage)) },
+    ],
     ..Slice::NOTHING
 };
 

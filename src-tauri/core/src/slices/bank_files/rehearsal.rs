@@ -56,9 +56,15 @@ impl Account {
 
     /// One for each day with bookings, and one for the latest business day, so that a clock that leaps gets few.
     fn statements(&mut self, moment: &Moment) -> Vec<Reply> {
-        let (today, evening) = (moment.settings.day(moment.now), |day| local_time(moment.settings.zone, day, STATEMENT_HOUR));
-        let latest = if is_business_day(today) && evening(today) <= moment.now { today } else { add_business_days(today, -1) };
-        let mut days: BTreeSet<Date> = self.to_book.iter().map(|it| it.on).filter(|day| *day <= latest).collect();
+        let (today, evening) =
+            (moment.settings.day(moment.now), |day| local_time(moment.settings.zone, day, STATEMENT_HOUR));
+        let latest = if is_business_day(today) && evening(today) <= moment.now {
+            today
+        } else {
+            add_business_days(today, -1)
+        };
+        let mut days: BTreeSet<Date> =
+            self.to_book.iter().map(|it| it.on).filter(|day| *day <= latest).collect();
         days.extend((self.day.is_some() || !days.is_empty()).then_some(latest));
         let mut replies = Vec::new();
         for on in days.split_off(&self.day.and_then(|day| day.succ_opt()).unwrap_or(Date::MIN)) {
@@ -94,7 +100,8 @@ fn hold(vault: &Path, replies: Vec<Reply>) -> Result<()> {
 pub(super) fn play_bank_client(outbox: &Path, vault: &Path, inbox: &Path, moment: &Moment) -> Result<()> {
     Account::change(vault, |account| {
         for path in files_in(outbox)? {
-            let answer = fs::read(&path).ok().and_then(|file| (bank::format().rehearsal_replies)(&file, moment));
+            let answer =
+                fs::read(&path).ok().and_then(|file| (bank::format().rehearsal_replies)(&file, moment));
             let Some((replies, bookings)) = answer else { continue };
             hold(vault, replies)?;
             account.to_book.extend(bookings);

@@ -7,6 +7,7 @@ use super::{
     close::{close, postpone},
     retry::retry,
     row,
+    settle::settle,
 };
 use crate::{
     domain::{EventRecords, Fix, PolicyFacts, Record, RowOwner, SubjectIds, one_line},
@@ -58,12 +59,11 @@ pub const ACTIONS: &[ActionKind] = &[
     ActionKind {
         verb: Some("Close as settled"),
         key: Some("d"),
-        explains: "It was paid or dealt with outside Owed, so nothing more is sent. This cannot be undone.",
+        explains: "It was paid or dealt with outside Owed, so nothing more is sent. If only part of a premium was paid, the rest is still collected. This cannot be undone.",
+        asks: &[Ask::Settlement],
         danger: true,
         button_for: &[Fix::Close],
-        ..action("settle", "Settled elsewhere", WorkCases, CASES_AND_PREMIUMS, |facts, act| {
-            close(facts, act, Closing::SettledElsewhere)
-        })
+        ..action("settle", "Settled elsewhere", WorkCases, CASES_AND_PREMIUMS, settle)
     },
     ActionKind {
         explains: "It is collected on a later day, and stays owed until then.",

@@ -6,6 +6,7 @@ mod close;
 mod retry;
 #[cfg(test)]
 mod scenarios;
+mod settle;
 
 use crate::{
     domain::{Fix, Holder::NotTold, Known, Stops, SubjectIds},
@@ -71,6 +72,12 @@ pub enum CaseRefusal {
     OnHold,
     #[error("choose a time in the future, at most a year ahead")]
     TimeOutOfRange,
+    #[error("only {0} is owed here. A supervisor can add a credit for what was paid beyond that")]
+    MoreThanOwed(engine::Money),
+    #[error(
+        "only a premium can be settled in part, and only once it is known that its last attempt moved no money"
+    )]
+    NotInPart,
 }
 
 impl Refusal for CaseRefusal {}

@@ -3,6 +3,7 @@
 use super::{ErasureRefusal, Shared};
 use crate::{
     domain::{Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
+    payments::receipt::Receipt,
     slices::inbox::InboxEvent,
 };
 use engine::{Facts, RecordId, Result, Stream, Tag, store::Lane};
@@ -82,11 +83,13 @@ pub struct Mentions {
     pub records: Vec<RecordId>,
     /// Parts of bank imports, which hold other people's entries too.
     pub parts: Vec<Shared>,
+    /// The payouts that gave back receipts among them.
+    pub pay_backs: Vec<Tag>,
 }
 
 impl Mentions {
     /// The kinds of subject that hold such text.
-    pub const KINDS: [&str; 3] = ["message", "bankcase", "bankpart"];
+    pub const KINDS: [&str; 5] = ["message", "bankcase", "bankpart", "receipt", "bankdebit"];
 
     /// Finds the person's mentions. Erasure must wait while one is still open, as it cannot be found without the name.
     /// A part of an import has no row, and counts as open while `importing`.
@@ -104,16 +107,25 @@ impl Mentions {
                 |(_, happened)| matches!(happened, InboxEvent::MessageTranslated { about } if !about.is_empty()),
             );
             let another_s = row.as_ref().and_then(|row| row.policy()).is_some_and(|other| other != *policy);
-            if naming.is_empty() || matched || another_s {
+            let receipt = Receipt::fold(&stream)?;
+            if naming.is_empty()
+                || matched
+                || another_s
+                || receipt.as_ref().is_some_and(Receipt::is_on_a_policy)
+            {
                 continue;
             } else if row.map_or(importing, |row| row.lane != Lane::Closed) {
                 let what = format!("{}, which has the holder's name or account in it,", stream.tag.id());
                 return Err(ErasureRefusal::SomethingStillOpen(what).into());
             }
+            for payout in super::receipts::pay_backs(facts, receipt.as_ref())? {
+                mentions.records.extend(payout.events.iter().map(|event| event.position));
+                mentions.pay_backs.push(payout.tag);
+            }
             let first = stream.events[0].position;
             if stream.tag.kind() == "bankpart" {
                 mentions.parts.push(Shared { subject: stream.tag, record: first });
-            } else if naming.contains(&first) {
+            } else if naming.contains(&first) || receipt.is_some() {
                 mentions.records.extend(stream.events.iter().map(|event| event.position));
             } else {
                 mentions.records.extend(naming);

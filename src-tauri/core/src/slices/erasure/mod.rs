@@ -2,6 +2,7 @@
 //! totals, timelines and digests stay as they are.
 
 mod mentions;
+mod receipts;
 
 pub use mentions::Identifiers;
 
@@ -11,13 +12,7 @@ use crate::{
         KnownRail, Policy, PolicyEvent, PolicyFacts, PolicyId, PolicyStatus, Record, RedactionEvent,
         SubjectIds,
     },
-    payments::{
-        Outcome, Transfer, TransferEvent,
-        bank::{
-            self,
-            bank_file::{self},
-        },
-    },
+    payments::{Outcome, Transfer, TransferEvent, bank::bank_file},
     slice::{Office, Operation, STORE_FILE, Slice},
     slices::inbox::INBOX,
 };
@@ -42,6 +37,8 @@ pub enum ErasureRefusal {
     SomethingStillOpen(String),
     #[error("{id} can still come back until {until}. Its holder can be erased after that day")]
     ReturnWindowOpen { id: String, until: String },
+    #[error("{0} is on a policy, and is erased with that policy's holder")]
+    ReceiptOnAPolicy(String),
 }
 
 impl Refusal for ErasureRefusal {}
@@ -55,6 +52,8 @@ pub struct DataLocations {
     pub bank_files: Vec<Shared>,
     pub references: Vec<String>,
     pub identifiers: Identifiers,
+    /// Those who sent its receipts, as the bank wrote them.
+    pub payers: Identifiers,
 }
 
 /// A record that is about other people too, as it was first stored.
@@ -106,7 +105,8 @@ impl Command for Redact<'_> {
 /// All of a policy's subjects, or why its holder cannot be erased yet.
 fn streams_if_erasable<'a>(facts: &Facts<'a>, id: &PolicyId) -> Result<Vec<Stream<'a>>> {
     let (policy, collections, others) = (facts.policy(id), facts.collections_of(id), facts.concerning(id));
-    let (policy, streams) = (policy?, [vec![facts.stream(&id.tag())?], collections?, others?].concat());
+    let (policy, receipts) = (policy?, receipts::of_policy(facts, id)?);
+    let streams = [vec![facts.stream(&id.tag())?], collections?, others?, receipts].concat();
     out_of_force(&policy, facts.today())?;
     let mut last_window: Option<(Date, &Tag)> = None;
     for stream in &streams {
@@ -151,7 +151,10 @@ fn out_of_force(policy: &Policy, today: Date) -> Result<(), ErasureRefusal> {
 
 /// Refuses while the holder cannot be erased.
 pub fn data_locations(facts: &Facts, policy: &PolicyId) -> Result<DataLocations> {
-    let streams = streams_if_erasable(facts, policy)?;
+    locations_in(facts, &streams_if_erasable(facts, policy)?)
+}
+
+fn locations_in(facts: &Facts, streams: &[Stream]) -> Result<DataLocations> {
     let events = || streams.iter().flat_map(|stream| &stream.events);
     let records: Vec<_> = events().map(|event| facts.person(event.position)).collect();
     let translated: Vec<_> =
@@ -167,6 +170,7 @@ pub fn data_locations(facts: &Facts, policy: &PolicyId) -> Result<DataLocations>
     // A record that was edited cannot be read, and is erased all the same.
     found.identifiers = Identifiers::of(records.into_iter().filter_map(|person| person.ok().flatten()));
 
+    found.payers = receipts::payers(facts, streams)?;
     let mut requests: Vec<Position> = Vec::new();
     for (event, happened) in streams.iter().flat_map(Stream::of::<TransferEvent>).flatten() {
         match happened {
@@ -222,9 +226,13 @@ impl Office {
             let mentions = self.mentions(policy).await?;
             let found =
                 self.executor.execute(ErasePolicyholder { policy, mentions: &mentions.records }).await?;
-            self.redact(&found.bank_files, &|file| {
-                (bank::format().without_payments)(file, &found.references)
-            })
+            self.redact_copies(&found).await?;
+            self.redact_copies(
+                &self
+                    .executor
+                    .view(|facts| locations_in(facts, &facts.streams(mentions.pay_backs.clone())?))
+                    .await?,
+            )
             .await?;
             self.redact(&mentions.parts, &|part| found.identifiers.taken_out_of(part)).await?;
             // Last, since the holder's name is what finds the rest again if this is cut short.
@@ -293,7 +301,11 @@ impl Office {
     }
 
     async fn mentions(&self, policy: &PolicyId) -> Result<Mentions> {
-        let identifiers = self.executor.view(|facts| data_locations(facts, policy)).await?.identifiers;
+        let DataLocations { identifiers, payers, .. } =
+            self.executor.view(|facts| data_locations(facts, policy)).await?;
+        if !payers.0.is_empty() {
+            self.no_import_waits().await?;
+        }
         let mut candidates: Vec<Tag> = Vec::new();
         for kind in Mentions::KINDS.iter().filter(|_| !identifiers.0.is_empty()) {
             candidates.extend(self.store().subjects_mentioning(kind, &identifiers.0).await?);

@@ -158,7 +158,7 @@ impl Opener<'_> {
                 Ok(())
             }
             (Some(Direction::PayOut), Submitted { .. } | Paid { .. })
-                if Payout::claim_id(subject).is_none() =>
+                if Payout::claim_id(subject).is_none() && !Payout::is_of_a_receipt(subject) =>
             {
                 self.add(open(
                     facts,

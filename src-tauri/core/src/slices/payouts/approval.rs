@@ -21,6 +21,9 @@ const BACKDATED_DAYS_MAX: i64 = 21;
 fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<&'static str>> {
     if !facts.needs_approvals() || is_approved(facts, payout)? {
         return Ok(None);
+    } else if Payout::is_of_a_receipt(&payout.subject) {
+        // Whoever can import a statement can make up a receipt, so no account of a payer is taken on trust.
+        return Ok(Some("approval_receipt"));
     }
     let policy = facts.policy(&payout.policy)?;
     let iban = |record| facts.person(record).map(|person| person.map(|person| &person.iban));
@@ -48,6 +51,9 @@ fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<
 
 /// The events whose actors asked for a payout or chose its account. None of them may approve it.
 pub fn askers(facts: &Facts, payout: &Transfer) -> Result<Vec<Position>> {
+    if Payout::is_of_a_receipt(&payout.subject) {
+        return Ok(payout.asked.clone());
+    }
     let policy = facts.policy(&payout.policy)?;
     Ok(payout.asked.iter().copied().chain(policy.account_typed.then_some(policy.issued)).collect())
 }

@@ -17,7 +17,7 @@ pub static SLICE: Slice = Slice {
     subjects: &[SubjectKind {
         kind: "payout",
         words: SubjectWords {
-            finer: &[("payout:claim", "Claim payout")],
+            finer: &[("payout:claim", "Claim payout"), ("payout:receipt", "Pay-back")],
             ..SubjectWords::named("The payout")
         },
         row: transfer_row,
@@ -46,6 +46,7 @@ const CAUSES: &[Known] = &[
     ("approval_changed_account", "Payout to a changed account", "A person typed or changed this account. Check it with the customer, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_large_amount", "Large payout", "With it, this account gets more than the limit for 30 days. Check amount and account, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_own_account", "Payout and account from one person", "Whoever asked for this payout also imported its account. Check both, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_receipt", "Pay-back of a receipt", "Check amount and account against the bank's own statement, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_corrected_claim", "Corrected claim", "Check payee, account and amount, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_late_notice", "Refund of a back-dated cancellation", "Check when the notice was received, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_declined", "A supervisor declined", "Read the supervisor's reason, then correct and retry, or close the case.", Fix::CorrectAccount, NotTold, Stops::Nothing),

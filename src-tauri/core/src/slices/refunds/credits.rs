@@ -7,9 +7,12 @@ use super::{
 };
 use crate::{
     domain::{PolicyFacts, Record},
-    payments::{Stage, Transfer, TransferEvent},
+    payments::{Stage, Transfer, TransferEvent, receipt::Receipt},
     slice::Act,
-    slices::account::{Account, CREDIT_PAYOUT, CreditEvent, CreditWait, compare},
+    slices::{
+        account::{Account, CREDIT_PAYOUT, CreditEvent, CreditWait, compare},
+        receipts::paid_back,
+    },
 };
 use engine::{
     Decision, Facts, Family, Reason, Result, Stream, Tag, deadline,
@@ -57,8 +60,8 @@ pub(super) fn refund_to_the_estate(facts: &Facts, act: &Act) -> Result<Decision>
     refund(facts, act, true)
 }
 
-/// It goes back as it came: from the latest premiums first, each by its rail and to the account that paid it. After
-/// a death, all of it goes to the account that a person gives.
+/// It goes back as it came: from the latest premiums first, each by its rail and to the account that paid it, and
+/// then from its transfers. After a death, all of it goes to the account that a person gives.
 fn refund(facts: &Facts, act: &Act, to_the_estate: bool) -> Result<Decision> {
     let is_a_case = facts.row(act.subject)?.is_some_and(|row| row.state == State::NeedsAttention);
     let open = CreditEvent::open(&facts.stream(act.subject)?)?.filter(|_| is_a_case);
@@ -92,6 +95,14 @@ fn refund(facts: &Facts, act: &Act, to_the_estate: bool) -> Result<Decision> {
         let number = 1 + earlier.iter().filter(|it| it.premium.as_ref() == Some(&premium.subject)).count();
         let subject = payout_subject(CREDIT_PAYOUT, premium, &format!("-{number}"));
         events.push(TransferEvent::PayBackOrdered(payout).on(&subject).with(record.clone()));
+    }
+    for (receipt, held) in Receipt::on_policy(facts, id)?.into_iter().rev() {
+        let cents = held.min(left);
+        if cents > 0 && receipt.amount.currency == amount.currency {
+            left -= cents;
+            events.extend(receipt.credited(id, -cents));
+            events.extend(paid_back(facts, &receipt, cents, record.clone())?);
+        }
     }
     if events.is_empty() {
         return Err(RefundRefusal::CreditNotCollected.into());

@@ -117,7 +117,7 @@ impl GivenBack<'_> {
 
     /// Each instalment that Owed did not collect and that may have been paid elsewhere counts in full.
     fn paid_outside(&self, policy: &Policy) -> Result<i64> {
-        let (terms, mut most, mut billed) = (&policy.terms, 0, Vec::new());
+        let (terms, mut most, mut billed) = (&policy.terms, policy.paid_elsewhere_cents, Vec::new());
         let mut elsewhere_until = Some(super::plan::last_period_before_runs(self.facts, policy)?);
         for stream in self.facts.collections_of(self.policy)? {
             let Some(premium) = Transfer::fold(&stream)? else {

@@ -48,7 +48,7 @@ impl RefundPlan {
         }
         // A book that only repeats what Owed collected says nothing new.
         plan.paid_outside |= policy.terms.paid_until.is_some_and(|paid| paid > collected_until);
-        plan.paid_outside |= begins_before_any_run(facts, policy)?;
+        plan.paid_outside |= begins_before_any_run(facts, policy)? || policy.paid_elsewhere_cents > 0;
         let concerning = facts.concerning(&policy.id)?;
         for (premium, _) in &plan.kept {
             if may_have_come_back(&premium.subject, &concerning)? {

@@ -87,7 +87,11 @@ pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concer
         .filter_map(|total| total.bucket.rail)
         .filter(|&rail| registry::rail(rail).is_none())
         .collect();
-    declared_rails().chain(undeclared).filter_map(|rail| look(context, signs, rail, concerns)).collect()
+    declared_rails()
+        .filter(|rail| !rail.is_paid_by_transfer())
+        .chain(undeclared)
+        .filter_map(|rail| look(context, signs, rail, concerns))
+        .collect()
 }
 
 fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Concern>) -> Option<RailHealth> {

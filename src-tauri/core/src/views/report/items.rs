@@ -146,7 +146,7 @@ impl<'a> Items<'a> {
             Section::Claims if Payout::claim_id(&stream.tag).is_none() => return None,
             _ => row.amount,
         };
-        let amount = (!matches!(self.section, Section::Of(_))).then_some(amount);
+        let amount = (amount.cents != 0 || !matches!(self.section, Section::Of(_))).then_some(amount);
         Some(Item { amount, ..Item::of(&stream.tag, row) })
     }
 }

@@ -5,6 +5,7 @@ mod chain;
 mod cover;
 mod ledger;
 mod promises;
+mod receipts;
 mod records;
 mod stated;
 

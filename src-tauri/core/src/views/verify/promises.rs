@@ -1,6 +1,11 @@
 //! Money moves at most once, nothing owed vanishes, and everything is explained.
 
-use super::{Breach, Finding, Halt, ledger::Ledger, stated};
+use super::{
+    Breach, Finding, Halt,
+    ledger::Ledger,
+    receipts::{self, Receipts},
+    stated,
+};
 use crate::{
     domain::{PolicyId, RunProgress, SubjectIds},
     payments::DiscrepancyEvent,
@@ -25,6 +30,7 @@ pub(super) struct Promises {
     with_a_case: BTreeSet<Tag>,
     pub given_back_cents: BTreeMap<Tag, i64>,
     stated_cents: BTreeMap<PolicyId, i64>,
+    receipts: Receipts,
 }
 
 impl Promises {
@@ -33,6 +39,7 @@ impl Promises {
         let count = |counts: &mut Map<Period, i64>, by: i64| {
             event.subject.period().into_iter().for_each(|period| *counts.entry(period).or_default() += by);
         };
+        self.receipts.in_order(event);
         match &*event.name {
             "PolicyIssued" => self.policies += 1,
             "PremiumFellDue" => count(&mut self.premiums, 1),
@@ -53,6 +60,7 @@ impl Promises {
                 format!("has an event that does not belong there (event {}, {})", event.position, event.name);
             return Err(Finding::unexplained(&stream.tag, event.position, &what));
         }
+        receipts::adds_up(stream, listed)?;
         let ledger = Ledger::of(stream)?;
         if !listed && is_owed(stream, &ledger) {
             let what = "is on no list, and no event took it off";
@@ -96,6 +104,7 @@ impl Promises {
 
     /// Once every subject has been seen. Gives the number of second payments, each of which has a case.
     pub async fn across_subjects(&self, snapshot: &mut Snapshot) -> Result<i64, Halt> {
+        self.receipts.sides_agree()?;
         if let Some(subject) = self.paid_twice.difference(&self.with_a_case).next() {
             let what = "was paid twice, and no case was opened";
             return Err(Finding::about(subject, Breach::MovedTwice, what).into());

@@ -31,6 +31,11 @@ pub(super) async fn check(
         }
     }
     let (mut most_cents, mut billed) = (0_i64, Vec::new());
+    for (_, entry) in streams[&subject].stream(&subject).of().flatten() {
+        if let crate::domain::AccountEvent::PaidElsewhere { amount, .. } = entry {
+            most_cents = most_cents.saturating_sub(amount.cents);
+        }
+    }
     // Until a run has started, any cover up to the end of cooling-off may have been paid elsewhere.
     let last_begun = |terms: &Terms| {
         let (last, month) = (terms.last_cooling_off_day(), Period::of(terms.last_cooling_off_day()));

@@ -13,7 +13,7 @@ use owed_core::{
     slice::ActionKind,
     slices::{evidence::EVIDENCE, notices::Topic},
 };
-use owed_testkit::bank::{CREDITOR, detail, entry, statement};
+use owed_testkit::bank::{CREDITOR, detail, entry, statement, transfer};
 use strum::{VariantArray, VariantNames};
 
 const THIRD_IBAN: &str = "FR1420041010050500013M02606";
@@ -83,6 +83,18 @@ impl World {
         self.me.dashboard(1).await.unwrap().needs_attention.items.remove(0).subject
     }
 
+    async fn with_a_receipt(&self, is_placed: bool) -> Tag {
+        self.me.set_setting("creditor.iban", owed_testkit::bank::ACCOUNT).await.unwrap();
+        let path = self.me.options().machine.data_dir().join("statement.xml");
+        std::fs::write(&path, statement(&[transfer("60.00", "Pat Stranger", THIRD_IBAN, "Tennis")])).unwrap();
+        self.me.import_bank_file(&path).await.unwrap();
+        let receipt = subject(&self.me.unmatched_receipts(1).await.unwrap()[0].id);
+        if is_placed {
+            act(&self.me, &receipt, action("allocate")).await;
+        }
+        receipt
+    }
+
     pub async fn head(&self) -> Position {
         self.me.head().await.unwrap()
     }
@@ -149,6 +161,9 @@ impl World {
                 return request;
             }
             "pick" => return self.with_a_nameless_return().await,
+            "allocate" | "split" | "other-business" | "provider-payout" | "send-back" | "undo" => {
+                return self.with_a_receipt(kind == "undo").await;
+            }
             "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
                 self.me.work_at(RUN).await
@@ -201,6 +216,9 @@ fn action(kind: &'static str) -> Action {
         "refund" => Action { amount_cents: Some(8500), account: Some(iban(IBAN)), ..Action::named("refund") },
         "refund-to-estate" => Action { account: Some(iban(OTHER_IBAN)), ..Action::named(kind) },
         "pick" => Action { payment: Some(JANUARY.into()), ..Action::named("pick") },
+        "allocate" => Action { policy: Some("P1".into()), ..Action::named(kind) },
+        "split" => Action { policy: Some("P1".into()), amount_cents: Some(1000), ..Action::named(kind) },
+        "provider-payout" => Action { provider: Some("gateway".into()), ..Action::named(kind) },
         "postpone" => Action { date: Some("2027-01-20".parse().unwrap()), ..Action::named("postpone") },
         "pay-back" => Action { amount_cents: Some(1000), ..Action::named("pay-back") },
         "correct-claim" => Action {
@@ -230,6 +248,7 @@ async fn every_act_on_a_row() {
             "{kind:?}: {offers:?}"
         );
         let meanwhile = match kind {
+            _ if subject.kind() == "receipt" => Meanwhile::AddsANote(subject.clone()),
             "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };

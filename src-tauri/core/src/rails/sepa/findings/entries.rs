@@ -38,20 +38,26 @@ fn fee_of(entry: &Entry, detail: &Detail) -> i64 {
 
 impl Sieve {
     /// Says whose each detail is. Where the entry is dealt with as a whole, there is one claim for all of it.
-pub(super) fn entry(&mut self, entry: &Entry) -> Vec<Claim> {
+    pub(super) fn entry(&mut self, entry: &Entry) -> Vec<Claim> {
         // A payout to another account of the insurer's shows there under our id, and would look like a return.
         if self.own_account(&entry.account_iban).is_none() && !entry.account_iban.is_empty() {
             let mut details = entry.details.iter();
             if self.entry_bears_mark(entry) || details.any(|detail| self.detail_bears_mark(entry, detail)) {
-                self.stray_entry(entry, false, "On an account that is not the insurer's in Owed"); } return Vec::new(); }
- let found_before = self.sifted.findings.len();
+                self.stray_entry(entry, false, "On an account that is not the insurer's in Owed");
+            }
+            return Vec::new();
+        }
+        let found_before = self.sifted.findings.len();
         let said: Vec<Option<Finding>> = entry
             .details
             .iter()
             .map(|detail| self.payment(entry, detail).or_else(|| self.unnamed(entry, detail)))
             .collect();
         let anonymous = |detail: &Detail| !names_payment(detail) && !detail.has_return_information;
-        if said.iter().all(Option::is_none) && entry.details.iter().all(anonymous) && self.whole_entry(entry) { return vec![Claim::of(self.sifted.findings.get(found_before))]; }
+        if said.iter().all(Option::is_none) && entry.details.iter().all(anonymous) && self.whole_entry(entry)
+        {
+            return vec![Claim::of(self.sifted.findings.get(found_before))];
+        }
         let is_our_return = |said: &Option<Finding>| match said {
             Some(Finding::Payment(_, said)) => !matches!(said, Said::Booked { .. }),
             Some(Finding::Unnamed(unnamed)) => unnamed.is_return,
@@ -69,17 +75,24 @@ pub(super) fn entry(&mut self, entry: &Entry) -> Vec<Claim> {
             self.sifted.findings.push(Finding::File(file, SaidOfFile::Itemised));
         }
         let mut claims = Vec::new();
- for (detail, said) in entry.details.iter().zip(said) { let next = self.sifted.findings.len(); match said { Some(finding) => self.sifted.findings.push(finding), None => self.unmatched_detail(entry, detail), }
- claims.push(Claim::of(self.sifted.findings.get(next))); } claims }
+        for (detail, said) in entry.details.iter().zip(said) {
+            let next = self.sifted.findings.len();
+            match said {
+                Some(finding) => self.sifted.findings.push(finding),
+                None => self.unmatched_detail(entry, detail),
+            }
+            claims.push(Claim::of(self.sifted.findings.get(next)));
+        }
+        claims
+    }
 
     /// `what` identifies the movement: entries with the same value in two files may be the same movement.
     fn sighting(&mut self, entry: &Entry, what: &str) -> Sighting {
         let what = format!("{what} {}", entry.booked_on);
-        let reference =
-            entry.telling_reference().map(|reference| {
-                // The details of one entry share its reference.
-                key(&[reference, &self.occurrence(format!("{what} {reference}")).to_string()])
-            });
+        let reference = entry.telling_reference().map(|reference| {
+            // The details of one entry share its reference.
+            key(&[reference, &self.occurrence(format!("{what} {reference}")).to_string()])
+        });
         let (booked_on, earlier) = (entry.booked_on.parse().ok(), self.occurrence(what) - 1);
         Sighting { booked_on, notified: entry.is_notified(), reference, earlier }
     }
@@ -224,7 +237,11 @@ pub(super) fn entry(&mut self, entry: &Entry) -> Vec<Claim> {
     fn unmatched_detail(&mut self, entry: &Entry, detail: &Detail) {
         let is_return = is_return(entry, detail);
         let in_entry = || entry.details.len() == 1 && self.entry_bears_mark(entry);
-        if !(is_return || self.detail_bears_mark(entry, detail) || in_entry()) || self.quotes_a_debit(entry, detail) { return; }
+        if !(is_return || self.detail_bears_mark(entry, detail) || in_entry())
+            || self.quotes_a_debit(entry, detail)
+        {
+            return;
+        }
         let amount = entry.amount_of(detail).map(|(amount, _)| amount);
         let name: &str = match &*entry.bank_reference {
             _ if names_payment(detail) => &detail.end_to_end_id,

@@ -24,7 +24,9 @@ impl Claim {
     pub fn of(finding: Option<&Finding>) -> Self {
         match finding {
             None => Self::Theirs,
-            Some(Finding::Unnamed(unnamed)) if !unnamed.is_return => Self::Perhaps(format!("{}-1", unnamed.key)),
+            Some(Finding::Unnamed(unnamed)) if !unnamed.is_return => {
+                Self::Perhaps(format!("{}-1", unnamed.key))
+            }
             Some(_) => Self::Ours,
         }
     }
@@ -36,13 +38,18 @@ fn signed(amount: Option<Amount>, direction: &str) -> Option<Money> {
 }
 
 fn remittance(entry: &Entry, detail: Option<&Detail>) -> Remittance {
-    let Some(detail) = detail else { return Remittance { remark: entry.words.clone(), ..Remittance::default() } };
+    let Some(detail) = detail else {
+        return Remittance { remark: entry.words.clone(), ..Remittance::default() };
+    };
     let party = if entry.credit_debit_of(detail) == "CRDT" { &detail.debtor } else { &detail.creditor };
     Remittance {
         name: party.name.to_string(),
         iban: party.iban.to_string(),
         text: detail.purpose.clone(),
-        end_to_end_id: Some(&*detail.end_to_end_id).filter(|id| !is_placeholder(id)).unwrap_or_default().into(),
+        end_to_end_id: Some(&*detail.end_to_end_id)
+            .filter(|id| !is_placeholder(id))
+            .unwrap_or_default()
+            .into(),
         remark: if detail.remark.is_empty() { &entry.words } else { &detail.remark }.clone(),
     }
 }
@@ -55,12 +62,16 @@ impl Sieve {
 
     /// Says whether any of it is money coming in that is no payment of ours.
     pub(super) fn lines(&mut self, entry: &Entry, claims: &[Claim]) -> bool {
-        let (Some(_), Some(whole)) = (self.own_account(&entry.account_iban), signed(entry.amount, &entry.credit_debit))
+        let (Some(_), Some(whole)) =
+            (self.own_account(&entry.account_iban), signed(entry.amount, &entry.credit_debit))
         else {
             return false;
         };
         let before = self.sifted.lines.len();
-        if claims.iter().all(|claim| *claim == Claim::Ours) || entry.details.is_empty() || entry.has_lone_detail() {
+        if claims.iter().all(|claim| *claim == Claim::Ours)
+            || entry.details.is_empty()
+            || entry.has_lone_detail()
+        {
             self.line(entry, entry.details.first(), whole, claims.first().unwrap_or(&Claim::Theirs));
         } else {
             let (mut ours, mut rest) = (0_i64, whole.cents);
@@ -88,7 +99,9 @@ impl Sieve {
         };
         // A statement has all of its day, so a million debits that it books one by one need only one line.
         let recent = self.sifted.lines[self.section_start..].iter_mut().rev().take(2);
-        if let Some(sum) = recent.filter(|_| *claim == Claim::Ours && entry.view == View::Statement).find(is_like) {
+        if let Some(sum) =
+            recent.filter(|_| *claim == Claim::Ours && entry.view == View::Statement).find(is_like)
+        {
             sum.amount.cents = sum.amount.cents.saturating_add(amount.cents);
             return;
         }

@@ -33,7 +33,14 @@ pub struct Sieve {
 
 impl Sieve {
     pub fn new(mark: Mark, accounts: Vec<String>) -> Self {
-        Self { mark, accounts, seen: HashMap::new(), sections: 0, section_start: 0, sifted: Sifted::default() }
+        Self {
+            mark,
+            accounts,
+            seen: HashMap::new(),
+            sections: 0,
+            section_start: 0,
+            sifted: Sifted::default(),
+        }
     }
 
     pub fn take(&mut self, item: Item) {
@@ -48,9 +55,11 @@ impl Sieve {
                     return;
                 }
                 let claims = self.entry(entry);
- let is_a_receipt = self.lines(entry, &claims);
- self.sifted.not_ours += i64::from(self.sifted.findings.len() == found_before && !is_a_receipt); }
- Item::Section(section) => self.section(section),
+                let is_a_receipt = self.lines(entry, &claims);
+                self.sifted.not_ours +=
+                    i64::from(self.sifted.findings.len() == found_before && !is_a_receipt);
+            }
+            Item::Section(section) => self.section(section),
             Item::Report(report) => {
                 self.seen.clear();
                 self.sifted.not_ours += i64::from(!self.report(report));

@@ -31,7 +31,8 @@ impl Amount {
     pub fn money(self) -> Option<Money> {
         let currency = self.currency.unwrap_or(Currency::EUR);
         let per_cent = PER_UNIT / 10i64.pow(currency.decimals());
-        (self.hundred_thousandths % per_cent == 0).then(|| Money::new(self.hundred_thousandths / per_cent, currency))
+        (self.hundred_thousandths % per_cent == 0)
+            .then(|| Money::new(self.hundred_thousandths / per_cent, currency))
     }
 
     /// Nothing if it is in another currency, either.

@@ -34,7 +34,7 @@ pub const PAYMENTS_TOGETHER_MAX: usize = 500_000;
 pub enum Unreadable {
     #[error("it is not a pain.002, camt.052, camt.053 or camt.054 file, nor a zip of them")]
     NotABankFile,
-    
+
     #[error("it ends too early. Fetch it from the bank again")]
     BankFileTruncated,
     #[error("it is broken: {0}")]
@@ -61,8 +61,8 @@ impl Unreadable {
 pub enum Item<'a> {
     Entry(&'a Entry),
     Report(&'a StatusReport),
-/// It comes after its entries.
-Section(&'a Section),
+    /// It comes after its entries.
+    Section(&'a Section),
 }
 
 /// Where an item stands.
@@ -93,9 +93,11 @@ pub fn read_path(path: &Path, each: &mut dyn FnMut(&Origin, Item)) -> Result<Ove
         return Err(TOO_MANY_BYTES.in_file(&name));
     }
     let source = BufReader::with_capacity(1 << 16, File::open(path).map_err(unavailable)?);
-    read(&name, source, each).map_err(|error| match other_format(path).filter(|_| error.code == "NotABankFile") {
-        Some(format) => Error { message: format!("{}. It looks like {format}", error.message), ..error },
-        None => error,
+    read(&name, source, each).map_err(|error| {
+        match other_format(path).filter(|_| error.code == "NotABankFile") {
+            Some(format) => Error { message: format!("{}. It looks like {format}", error.message), ..error },
+            None => error,
+        }
     })
 }
 
@@ -189,7 +191,7 @@ fn read_xml(
             }
             (Node::Closed(element), Some(Message::Statement(reading))) => {
                 reading.take(&element)?.iter().for_each(|entry| each(&origin, Item::Entry(entry)));
- reading.finished_section(&element).iter().for_each(|it| each(&origin, Item::Section(it)));
+                reading.finished_section(&element).iter().for_each(|it| each(&origin, Item::Section(it)));
             }
             (Node::Closed(element), Some(Message::Status(reading))) => {
                 reading.take(&element)?.iter().for_each(|report| each(&origin, Item::Report(report)));

@@ -12,7 +12,13 @@ pub fn other_format(path: &Path) -> Option<&'static str> {
     let has = |part: &str| text.contains(part);
     Some(match () {
         _ if text.starts_with("%PDF") => "PDF",
-        _ if text.starts_with("PK") => if has("[Content_Types].xml") || has("xl/") { "xlsx" } else { "zip" },
+        _ if text.starts_with("PK") => {
+            if has("[Content_Types].xml") || has("xl/") {
+                "xlsx"
+            } else {
+                "zip"
+            }
+        }
         _ if has("OFXHEADER") || has("<OFX>") => "OFX",
         _ if text.starts_with('<') => {
             ["pain.001", "pain.008"].into_iter().find(|name| has(name)).unwrap_or("XML")

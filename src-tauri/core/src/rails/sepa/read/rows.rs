@@ -45,7 +45,8 @@ pub fn rows(origin: &Origin, item: Item, each: &mut dyn FnMut(Row)) {
     let base = Row { file: origin.file, message_type: origin.message_type, ..Row::default() };
     match item {
         Item::Entry(entry) => entry_rows(base, entry, each),
-        Item::Report(report) => report_rows(base, report, each), Item::Section(_) => {}
+        Item::Report(report) => report_rows(base, report, each),
+        Item::Section(_) => {}
     }
 }
 

@@ -1,6 +1,11 @@
 //! The entries of camt.052, camt.053 and camt.054, versions 02 to 08.
 
-use super::{PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable, amount::Amount, section::{Section, view_of}, walk::Element};
+use super::{
+    PAYMENTS_TOGETHER_MAX, TOO_MANY_PAYMENTS, Unreadable,
+    amount::Amount,
+    section::{Section, view_of},
+    walk::Element,
+};
 use crate::payments::bank::lines::View;
 use compact_str::CompactString;
 use engine::Result;
@@ -145,7 +150,8 @@ fn or_else<'a>(own: &'a str, inherited: &'a str) -> &'a str {
 
 #[derive(Default)]
 pub(super) struct Reading {
-    entries: usize, section: Section,
+    entries: usize,
+    section: Section,
     entry: Entry,
     batch: BatchNote,
     detail: Detail,
@@ -164,7 +170,12 @@ impl Reading {
             self.entry.view = view_of(element);
             return self.finish_entry().map(Some);
         } else if path == "Acct/Id/IBAN" {
-            self.section.account_iban = plain_iban(element.text); } else { self.section.take(path, element); } Ok(None) }
+            self.section.account_iban = plain_iban(element.text);
+        } else {
+            self.section.take(path, element);
+        }
+        Ok(None)
+    }
 
     /// Gives a section when its last element has come.
     pub fn finished_section(&mut self, element: &Element) -> Option<Section> {
@@ -176,8 +187,11 @@ impl Reading {
 
     fn finish_entry(&mut self) -> Result<Entry, Unreadable> {
         self.entries += 1;
-        let entry =
-            Entry { number: self.entries, account_iban: self.section.account_iban.clone(), ..take(&mut self.entry) };
+        let entry = Entry {
+            number: self.entries,
+            account_iban: self.section.account_iban.clone(),
+            ..take(&mut self.entry)
+        };
         if entry.amount.is_none()
             || entry.status.is_empty()
             || !matches!(&*entry.credit_debit, "CRDT" | "DBIT")
@@ -219,7 +233,8 @@ impl Reading {
     }
 
     fn take_detail(&mut self, path: &str, element: &Element) -> Result<(), Unreadable> {
-        let (detail, text) = (&mut self.detail, element.text); take_remittance(detail, path, text);
+        let (detail, text) = (&mut self.detail, element.text);
+        take_remittance(detail, path, text);
         match path {
             "Refs/EndToEndId" => detail.end_to_end_id = text.into(),
             "Refs/MsgId" => detail.message_id = text.into(),
@@ -260,9 +275,13 @@ fn take_remittance(detail: &mut Detail, path: &str, text: &str) {
     let name = || CompactString::from(&text[..text.floor_char_boundary(NAME_BYTES_MAX)]);
     match path {
         "RltdPties/Dbtr/Nm" | "RltdPties/Dbtr/Pty/Nm" if !is_placeholder(text) => detail.debtor.name = name(),
-        "RltdPties/Cdtr/Nm" | "RltdPties/Cdtr/Pty/Nm" if !is_placeholder(text) => detail.creditor.name = name(),
+        "RltdPties/Cdtr/Nm" | "RltdPties/Cdtr/Pty/Nm" if !is_placeholder(text) => {
+            detail.creditor.name = name()
+        }
         "RltdPties/DbtrAcct/Id/IBAN" if !is_placeholder(text) => detail.debtor.iban = plain_iban(&name()),
         "RltdPties/CdtrAcct/Id/IBAN" if !is_placeholder(text) => detail.creditor.iban = plain_iban(&name()),
+        // PostFinance puts codes of its own here, such as `?REJECT?0`.
+        "RmtInf/Strd/AddtlRmtInf" if text.starts_with('?') => {}
         "RmtInf/Ustrd" | "RmtInf/Strd/CdtrRefInf/Ref" | "RmtInf/Strd/AddtlRmtInf" => {
             add_words(&mut detail.purpose, text)
         }

@@ -92,7 +92,7 @@ fn what_is_wrong_with_a_file_is_named() {
     assert_eq!(refusal(STATEMENT.replace("</c:Refs>", "</c:Other>")), "BankFileBroken");
     assert_eq!(refusal(STATEMENT.replace("0088.5", "88,50")), "BankFileBroken");
     assert_eq!(refusal(STATEMENT.replace("DBIT", "")), "BankFileBroken");
-    
+
     assert_eq!(refusal(STATEMENT.replace("BkToCstmrStmt", "CstmrDrctDbtInitn")), "NotABankFile");
     assert_eq!(refusal("policy_id,holder\nP1,Ada Example"), "NotABankFile");
     assert_eq!(refusal(b"%PDF-1.7\n\xff\xfe<<"), "NotABankFile");

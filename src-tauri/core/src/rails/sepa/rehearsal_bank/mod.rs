@@ -30,7 +30,8 @@ pub struct LodgedPayment {
     pub cents: i64,
     pub name: String,
     pub iban: String,
-    pub mandate_id: String, pub text: String,
+    pub mandate_id: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,7 @@ impl Lodged {
                     "Dbtr/Nm" | "Cdtr/Nm" => payment.name = text(),
                     "DbtrAcct/Id/IBAN" | "CdtrAcct/Id/IBAN" => payment.iban = text(),
                     "RmtInf/Ustrd" => payment.text = text(),
-"DrctDbtTx/MndtRltdInf/MndtId" => payment.mandate_id = text(),
+                    "DrctDbtTx/MndtRltdInf/MndtId" => payment.mandate_id = text(),
                     "" => lodged.payments.push(std::mem::take(&mut payment)),
                     _ => {}
                 },

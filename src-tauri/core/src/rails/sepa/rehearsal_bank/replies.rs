@@ -19,7 +19,13 @@ use std::collections::BTreeMap;
 const NOTIFICATION_HOUR: u32 = 18;
 const NOTICE: Option<&str> = Some("REHEARSAL: written by Owed's pretend bank");
 
-pub(super) fn document(id: &str, at: Instant, message: &str, root: &str, body: impl FnOnce(&mut Xml)) -> Reply {
+pub(super) fn document(
+    id: &str,
+    at: Instant,
+    message: &str,
+    root: &str,
+    body: impl FnOnce(&mut Xml),
+) -> Reply {
     let text = Xml::document(message, root, NOTICE, |xml| {
         xml.line("GrpHdr", |xml| {
             xml.text("MsgId", id).text("CreDtTm", &at.format("%Y-%m-%dT%H:%M:%SZ").to_string());
@@ -77,7 +83,9 @@ impl Lodged {
                 xml.text("PmtInfSts", if rejected.is_empty() { "ACCP" } else { "PART" });
                 for (payment, code) in rejected {
                     xml.line("TxInfAndSts", |xml| {
-                        xml.text("OrgnlEndToEndId", &payment.id).text("TxSts", "RJCT").text("StsRsnInf/Rsn/Cd", code);
+                        xml.text("OrgnlEndToEndId", &payment.id)
+                            .text("TxSts", "RJCT")
+                            .text("StsRsnInf/Rsn/Cd", code);
                     });
                 }
             });
@@ -110,7 +118,9 @@ impl Lodged {
         booking(-amount.cents * self.sign(), day, code, |xml| {
             xml.within("TxDtls", |xml| {
                 xml.within("Refs", |xml| {
-                    xml.text("PmtInfId", &self.batch_id).text("EndToEndId", &payment.id).text("MndtId", &payment.mandate_id);
+                    xml.text("PmtInfId", &self.batch_id)
+                        .text("EndToEndId", &payment.id)
+                        .text("MndtId", &payment.mandate_id);
                 });
                 xml.amount("Amt", amount);
                 if fee.cents > 0 {
@@ -118,7 +128,10 @@ impl Lodged {
                         xml.amount("Amt", fee).text("ChrgInclInd", "true");
                     });
                 }
-                xml.text(if self.payouts { "RltdPties/Cdtr/Pty/Nm" } else { "RltdPties/Dbtr/Pty/Nm" }, &payment.name);
+                xml.text(
+                    if self.payouts { "RltdPties/Cdtr/Pty/Nm" } else { "RltdPties/Dbtr/Pty/Nm" },
+                    &payment.name,
+                );
                 xml.text("RtrInf/Rsn/Cd", reason);
             });
         })
@@ -130,6 +143,7 @@ fn made_up_for(debit: &LodgedPayment, returned_on: Date) -> Option<Booking> {
     let cents = [Some(debit.cents), None, Some(debit.cents), None, Some(debit.cents / 2 + 1), None];
     let cents = cents[thirty_bits(&format!("{} {returned_on}", debit.iban)) as usize % cents.len()]?;
     let LodgedPayment { name, iban, text, .. } = debit;
-    let from = Remittance { name: name.clone(), iban: iban.clone(), text: text.clone(), ..Remittance::default() };
+    let from =
+        Remittance { name: name.clone(), iban: iban.clone(), text: text.clone(), ..Remittance::default() };
     Some(transfer(&from, Money::eur(cents), add_business_days(returned_on, 1)))
 }

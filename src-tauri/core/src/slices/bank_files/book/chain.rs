@@ -27,7 +27,8 @@ impl Gap<'_> {
 
     /// The key of its case.
     pub fn key(self) -> String {
-        let [before, after] = [self.before, self.after].map(|it| serde_json::to_string(it).expect("it is plain data"));
+        let [before, after] =
+            [self.before, self.after].map(|it| serde_json::to_string(it).expect("it is plain data"));
         format!("{KEY_START}{}", key(&[&before, &after]))
     }
 
@@ -35,7 +36,12 @@ impl Gap<'_> {
         let Self { before, after } = self;
         let closes = before.closing.map(|it| format!(", which closes at {},", it.amount)).unwrap_or_default();
         let opens = after.opening.map(|it| format!(", which opens at {}", it.amount)).unwrap_or_default();
-        format!("On {}, {}{closes} is followed by {}{opens}.", after.account, before.in_words(), after.in_words())
+        format!(
+            "On {}, {}{closes} is followed by {}{opens}.",
+            after.account,
+            before.in_words(),
+            after.in_words()
+        )
     }
 }
 
@@ -76,7 +82,9 @@ fn by_balance<'a>(earlier: &[&'a Statement], after: &'a Statement) -> Option<Gap
     let opening = after.opening?;
     let mut closed = earlier.iter().rev().filter_map(|&before| Some((before, before.closing?.on)));
     let (before, day) = closed.next()?;
-    let overlaps = opening.on < day || after.last_day() <= Some(day) || after.first_day.is_some_and(|it| it <= day);
+    let overlaps =
+        opening.on < day || after.last_day() <= Some(day) || after.first_day.is_some_and(|it| it <= day);
     let mut that_day = closed.take_while(|(_, on)| *on == day).map(|(it, _)| it).chain([before]);
-    (!overlaps && that_day.all(|before| Gap { before, after }.balances_differ())).then_some(Gap { before, after })
+    (!overlaps && that_day.all(|before| Gap { before, after }.balances_differ()))
+        .then_some(Gap { before, after })
 }

@@ -145,7 +145,9 @@ impl Day {
                 }
             }
             for (mention, found) in mentions.iter().zip(&mut found).filter(|(_, found)| found.is_none()) {
-                let Some(alike) = key(mention).and_then(|key| free.get_mut(&(mention.cents, key))) else { continue };
+                let Some(alike) = key(mention).and_then(|key| free.get_mut(&(mention.cents, key))) else {
+                    continue;
+                };
                 let place = alike.iter().position(|&index| allows(&self.lines[index], source, mention));
                 *found = place.and_then(|place| alike.remove(place));
                 found.iter().for_each(|&index| is_taken[index] = true);
@@ -155,7 +157,8 @@ impl Day {
         for (mention, found) in mentions.iter_mut().zip(found) {
             mention.line = found.unwrap_or(self.lines.len());
             let known = self.lines.get(mention.line);
-            if known.is_none_or(|known| known.in_view(source.view).is_none() || !known.is_ever(mention.kind)) {
+            if known.is_none_or(|known| known.in_view(source.view).is_none() || !known.is_ever(mention.kind))
+            {
                 self.add(source, *mention);
                 news.push(*mention);
             }
@@ -183,16 +186,21 @@ impl Day {
             let (mut is_inside, mut payments_inside) = (vec![false; self.lines.len()], 0);
             for (index, sum) in self.lines.iter().enumerate() {
                 let (whole, views) = (own(sum) * sign, sum.views());
-                if whole <= 0 || sum.is_ever(LineKind::Detailed) || all_views.iter().all(|it| it & views != 0) {
+                if whole <= 0 || sum.is_ever(LineKind::Detailed) || all_views.iter().all(|it| it & views != 0)
+                {
                     continue;
                 }
                 let size = |part: &usize| own(&self.lines[*part]) * sign;
                 let could_be = |part: &usize| {
-                    !is_inside[*part] && self.lines[*part].views() & views == 0 && (1..whole).contains(&size(part))
+                    !is_inside[*part]
+                        && self.lines[*part].views() & views == 0
+                        && (1..whole).contains(&size(part))
                 };
                 let parts: Vec<usize> = (0..self.lines.len()).filter(could_be).collect();
-                let payments = self.payments_cents(sign, u8::MAX) - self.payments_cents(sign, views) - payments_inside;
-                let holds_all = sum.is_ever(LineKind::Sum) || parts.iter().map(size).sum::<i64>() + payments == whole;
+                let payments =
+                    self.payments_cents(sign, u8::MAX) - self.payments_cents(sign, views) - payments_inside;
+                let holds_all =
+                    sum.is_ever(LineKind::Sum) || parts.iter().map(size).sum::<i64>() + payments == whole;
                 let mut left = whole;
                 if holds_all || payments == whole {
                     left -= payments.clamp(0, whole);

@@ -9,8 +9,8 @@ mod statements;
 #[cfg(test)]
 mod tests;
 
-pub use statements::silent_since;
 pub(super) use statements::after_a_gap_is_given_up;
+pub use statements::silent_since;
 
 use super::{
     bank_case,
@@ -39,10 +39,13 @@ pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &Cancellati
     for index in 0..parts {
         for line in lines_in(executor, &lines_subject(import, index)).await? {
             let day = line.booked_on.unwrap_or(received_on);
-            days.entry((day, line.account.clone(), line.amount.currency, line.section)).or_default().push(line);
+            days.entry((day, line.account.clone(), line.amount.currency, line.section))
+                .or_default()
+                .push(line);
         }
     }
-    let mut accounts: BTreeSet<Tag> = statements.iter().map(|it| account_subject(&it.account, it.currency)).collect();
+    let mut accounts: BTreeSet<Tag> =
+        statements.iter().map(|it| account_subject(&it.account, it.currency)).collect();
     for ((on, account, currency, _), lines) in days {
         accounts.insert(account_subject(&account, currency));
         if !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), stop).await? {
@@ -69,7 +72,9 @@ async fn lines_in(executor: &Executor, part: &Tag) -> Result<Vec<Line>> {
     let mut lines: Vec<Line> = executor.view(|facts| stored_in(facts, part)).await?;
     let cases = |facts: &Facts| {
         let keys = lines.iter().filter_map(|line| line.perhaps_ours.as_deref());
-        Ok(Vec::from_iter(facts.streams(keys.map(bank_case::subject))?.iter().map(|it| !it.events.is_empty())))
+        Ok(Vec::from_iter(
+            facts.streams(keys.map(bank_case::subject))?.iter().map(|it| !it.events.is_empty()),
+        ))
     };
     let are_ours = executor.view(cases).await?;
     let doubtful = lines.iter_mut().filter(|line| line.perhaps_ours.is_some());
@@ -77,12 +82,21 @@ async fn lines_in(executor: &Executor, part: &Tag) -> Result<Vec<Line>> {
     Ok(lines)
 }
 
-async fn book_a_day(matching: &mut Matching<'_>, day: &DayOfLines<'_>, stop: &CancellationToken) -> Result<bool> {
+async fn book_a_day(
+    matching: &mut Matching<'_>,
+    day: &DayOfLines<'_>,
+    stop: &CancellationToken,
+) -> Result<bool> {
     let (executor, mut cache) = (matching.executor, Cache::default());
     let subjects = executor.execute_in(&mut cache, &[|facts: &Facts| day.note(facts)]).await?.remove(0)?;
-    let lines: Vec<(&Line, &Tag)> =
-        day.lines.iter().zip(&subjects).filter_map(|(line, subject)| Some((line, subject.as_ref()?))).collect();
-    let (detailed, bare): (Vec<_>, Vec<_>) = lines.iter().partition(|(line, _)| line.kind == LineKind::Detailed);
+    let lines: Vec<(&Line, &Tag)> = day
+        .lines
+        .iter()
+        .zip(&subjects)
+        .filter_map(|(line, subject)| Some((line, subject.as_ref()?)))
+        .collect();
+    let (detailed, bare): (Vec<_>, Vec<_>) =
+        lines.iter().partition(|(line, _)| line.kind == LineKind::Detailed);
     // The sums shrink first, so that the account is never shown with both them and their parts.
     let restate = Restate { day, bare: bare.iter().map(|&(line, subject)| (subject, line)).collect() };
     let opened = executor.execute_in(&mut cache, &[restate]).await?.remove(0)?;

@@ -41,7 +41,8 @@ impl<'a> DayOfLines<'a> {
         let Line { view, opening_cents, .. } = self.lines[0];
         let news = day.take_in(Source { view, opening_cents }, &mut mentions);
         let seen = |lines: &[Mention]| BookEvent::BankLinesSeen { view, opening_cents, lines: lines.into() };
-        let subjects = mentions.iter().map(|it| &day.lines[it.line]).map(|it| (!it.is_ours()).then(|| self.own(it)));
+        let subjects =
+            mentions.iter().map(|it| &day.lines[it.line]).map(|it| (!it.is_ours()).then(|| self.own(it)));
         Decision::with(news.chunks(LINES_PER_COMMIT).map(|it| seen(it).on(&self.subject)), subjects.collect())
     }
 
@@ -58,8 +59,10 @@ impl<'a> DayOfLines<'a> {
             DEBIT => MovementKind::Other,
             _ => MovementKind::Payments,
         };
-        let (account, import, amount) = (self.account.clone(), self.import.clone(), Money::new(cents, self.currency));
-        BookEvent::BankMovementBooked { account, booked_on: self.on, amount, kind, import, at: facts.now }.on(subject)
+        let (account, import, amount) =
+            (self.account.clone(), self.import.clone(), Money::new(cents, self.currency));
+        BookEvent::BankMovementBooked { account, booked_on: self.on, amount, kind, import, at: facts.now }
+            .on(subject)
     }
 }
 
@@ -83,7 +86,10 @@ impl Command for Opening<'_> {
     fn decide(&self, facts: &Facts) -> Result<Decision<bool>> {
         let (stream, record) = (facts.stream(self.subject)?, || Record::from(&self.line.remittance));
         if stream.events.is_empty() {
-            return Decision::with([self.day.movement(facts, self.subject, self.line.amount.cents).with(record())], true);
+            return Decision::with(
+                [self.day.movement(facts, self.subject, self.line.amount.cents).with(record())],
+                true,
+            );
         }
         let known = Receipt::fold(&stream)?.map(|receipt| facts.record(receipt.record)).transpose()?;
         let was_bare = remittance_in(known.flatten()).is_some_and(|known| known.is_bare());
@@ -109,8 +115,13 @@ impl Command for Restate<'_> {
         let (stream, account) = (stream?, account?);
         let day = Day::fold(&stream)?;
         let amounts = day.amounts();
-        let (sums, wanted): (Vec<Tag>, Vec<i64>) =
-            day.lines.iter().zip(&amounts).filter(|it| it.0.may_shrink()).map(|it| (self.day.own(it.0), *it.1)).unzip();
+        let (sums, wanted): (Vec<Tag>, Vec<i64>) = day
+            .lines
+            .iter()
+            .zip(&amounts)
+            .filter(|it| it.0.may_shrink())
+            .map(|it| (self.day.own(it.0), *it.1))
+            .unzip();
         let (mut events, mut opened, mut total) = (Vec::new(), Vec::new(), amounts.iter().sum::<i64>());
         for (sum, wanted) in facts.streams(sums)?.iter().zip(wanted) {
             let cents = wanted - movements(sum).sum::<i64>();

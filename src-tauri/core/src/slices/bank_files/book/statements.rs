@@ -20,9 +20,17 @@ const SILENT_BUSINESS_DAYS: i64 = 5;
 const DAYS_OF_RETURNS: Days = Days::new(56);
 
 /// Records an import's statements, and gives the number of cases that it opens.
-pub(super) fn follow_on(facts: &Facts, account: &Tag, new: &[Statement], import: &Tag) -> Result<Decision<i64>> {
-    let (stream, imports, cases) =
-        (facts.stream(account), facts.tagged(&import::register()), facts.tagged(&bank_case::gap_cases(account)));
+pub(super) fn follow_on(
+    facts: &Facts,
+    account: &Tag,
+    new: &[Statement],
+    import: &Tag,
+) -> Result<Decision<i64>> {
+    let (stream, imports, cases) = (
+        facts.stream(account),
+        facts.tagged(&import::register()),
+        facts.tagged(&bank_case::gap_cases(account)),
+    );
     let (stream, imports, cases) = (stream?, imports?, cases?);
     let is_own = |it: &&Statement| account_subject(&it.account, it.currency) == *account;
     let mut events: Vec<Event> = Vec::new();
@@ -41,10 +49,20 @@ pub(super) fn follow_on(facts: &Facts, account: &Tag, new: &[Statement], import:
     chain::in_order(&mut statements);
     let (gaps, mut opened) = (chain::gaps(&statements), 0);
     let keys: Vec<String> = gaps.iter().map(|gap| gap.key()).collect();
-    facts.streams(keys.iter().map(|key| bank_case::subject(key)).chain(cases.events.iter().map(|it| it.subject.clone())))?;
+    facts.streams(
+        keys.iter()
+            .map(|key| bank_case::subject(key))
+            .chain(cases.events.iter().map(|it| it.subject.clone())),
+    )?;
     for gap in gaps {
         let concerning = Concerning { account: Some(account.clone()), ..Concerning::default() };
-        let case = BankCase { key: gap.key(), code: "statement_missing", amount: gap.amount(), concerning, words: gap.in_words() };
+        let case = BankCase {
+            key: gap.key(),
+            code: "statement_missing",
+            amount: gap.amount(),
+            concerning,
+            words: gap.in_words(),
+        };
         let opening = case.opening(facts)?;
         opened += i64::from(opening.is_some());
         events.extend(opening);
@@ -98,20 +116,28 @@ fn adjustments(facts: &Facts, account: &Tag, decided: &[Event]) -> Result<Vec<Ev
     }
     let Some(Statement { account: iban, currency, .. }) = statements.first() else { return Ok(Vec::new()) };
     let adjusted = |((why, on), cents)| {
-        BookEvent::BankBalanceAdjusted { account: iban.clone(), on, amount: Money::new(cents, *currency), why }.on(account)
+        BookEvent::BankBalanceAdjusted {
+            account: iban.clone(),
+            on,
+            amount: Money::new(cents, *currency),
+            why,
+        }
+        .on(account)
     };
     Ok(differences.into_iter().filter(|(_, cents)| *cents != 0).map(adjusted).collect())
 }
 
 pub fn after_a_gap_is_given_up(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
     let is_given_up = |event: &&Event| {
-        matches!(&*event.name, "CaseSettledElsewhere" | "CaseWrittenOff") && event.subject.name().starts_with(chain::KEY_START)
+        matches!(&*event.name, "CaseSettledElsewhere" | "CaseWrittenOff")
+            && event.subject.name().starts_with(chain::KEY_START)
     };
     let Some(closing) = decided.iter().find(is_given_up) else { return Ok(Vec::new()) };
     match facts.stream(&closing.subject)?.of().next().transpose()? {
-        Some((_, BankCaseEvent::BankCaseOpened { concerning: Concerning { account: Some(account), .. }, .. })) => {
-            adjustments(facts, account, decided)
-        }
+        Some((
+            _,
+            BankCaseEvent::BankCaseOpened { concerning: Concerning { account: Some(account), .. }, .. },
+        )) => adjustments(facts, account, decided),
         _ => Ok(Vec::new()),
     }
 }
@@ -120,18 +146,22 @@ pub fn after_a_gap_is_given_up(facts: &Facts, decided: &[Event]) -> Result<Vec<E
 /// A bank that sends only notifications sends none on a quiet day, so its silence says nothing.
 pub fn silent_since(facts: &Facts) -> Result<Option<Date>> {
     let today = facts.today();
-    let recent = bank_file::written(facts, |it| !it.payouts && it.settles_on <= today && today <= it.settles_on + DAYS_OF_RETURNS)?;
+    let recent = bank_file::written(facts, |it| {
+        !it.payouts && it.settles_on <= today && today <= it.settles_on + DAYS_OF_RETURNS
+    })?;
     let files = facts.streams(recent.iter().map(|event| event.subject.clone()))?;
-    let at_the_bank = files.iter().filter_map(|stream| BankFile::fold(stream).ok()?).filter(|file| {
-        file.is_answered() || matches!(file.route, Route::Taken | Route::Uploaded)
-    });
+    let at_the_bank = files
+        .iter()
+        .filter_map(|stream| BankFile::fold(stream).ok()?)
+        .filter(|file| file.is_answered() || matches!(file.route, Route::Taken | Route::Uploaded));
     let Some(first_debit) = at_the_bank.map(|file| file.contents.settles_on).min() else { return Ok(None) };
     let (mut last_statement, mut has_notified) = (None, false);
     for (_, happened) in facts.tagged(&import::register())?.of().flatten() {
         if let BankImportEvent::BankImportReceived { at, message_types, .. } = happened {
             let holds = |kind| message_types.iter().any(|it| it.starts_with(kind));
             has_notified |= holds("camt.054");
-            last_statement = (holds("camt.053") || holds("camt.052")).then(|| facts.settings.day(*at)).or(last_statement);
+            last_statement =
+                (holds("camt.053") || holds("camt.052")).then(|| facts.settings.day(*at)).or(last_statement);
         }
     }
     let since = last_statement.map_or(first_debit, |day| day.max(first_debit));

@@ -4,7 +4,8 @@ mod forgotten;
 
 use super::{
     bank_case::{self, BankCase, Concerning},
-    book::keep_the_book, import::{BankImportEvent, ImportCounts, part_subject},
+    book::keep_the_book,
+    import::{BankImportEvent, ImportCounts, part_subject},
     payment::Payment,
     settle::{booked_against_their_files, files_in_doubt, settle},
     unnamed::{MatchUnnamed, reported, subjects_with_account},
@@ -156,8 +157,10 @@ pub async fn match_import(executor: &Executor, import: &Tag, stop: &Cancellation
         settle(&mut matching, file).await?;
     }
     // Receipts come after returns, so that a transfer finds the debt that it makes up for.
- if !keep_the_book(&mut matching, stop).await? { return Ok(()); }
- if let Some((_, error)) = matching.faults.pop() {
+    if !keep_the_book(&mut matching, stop).await? {
+        return Ok(());
+    }
+    if let Some((_, error)) = matching.faults.pop() {
         return Err(error);
     }
     let matched = |facts: &Facts| {

@@ -1,0 +1,84 @@
+//! Money that a payer sent goes against their premiums, the oldest first, before any charge that is not billed yet.
+
+use super::ledger::Account;
+use crate::{
+    domain::{AccountEvent, SubjectIds},
+    payments::{Transfer, TransferEvent},
+};
+use engine::{Event, Family, Tag};
+
+impl Account<'_> {
+    /// What a transfer could pay now, the oldest first. A premium in flight keeps its amount until its answer comes.
+    fn at_rest(&self) -> impl DoubleEndedIterator<Item = (usize, &Transfer)> {
+        self.premiums.iter().enumerate().filter(|(_, it)| self.is_unpaid(it) && !self.is_in_doubt(it))
+    }
+
+    /// The unpaid premiums, in flight or not.
+    pub fn debts(&self) -> impl Iterator<Item = i64> {
+        self.premiums
+            .iter()
+            .filter(|it| self.is_unpaid(it))
+            .map(|it| it.amount.cents)
+            .filter(|cents| *cents > 0)
+    }
+
+    /// Moves some of the balance into a premium, or with an amount below zero, takes a credit off it.
+    pub fn carried(&self, premium: &Transfer, cents: i64) -> impl Iterator<Item = Event> + use<> {
+        let carried =
+            |period| AccountEvent::BalanceCarried { period, amount: self.money(cents) }.on(&self.stream.tag);
+        let adjusted = TransferEvent::Adjusted { amount: self.money(premium.amount.cents + cents) };
+        premium.subject.period().map(carried).into_iter().chain([adjusted.on(&premium.subject)])
+    }
+
+    /// What follows from crediting this much of a receipt. What no premium takes stays as a credit.
+    pub fn take_in(&self, receipt: &Tag, mut cents: i64) -> Vec<Event> {
+        // 1.00 in any currency: a debit for less would cost more than it brings.
+        let shortfall_max = 10_i64.pow(self.policy.terms.currency.decimals());
+        let mut events = Vec::new();
+        for (_, premium) in self.at_rest() {
+            let (owed, paid) = (premium.amount.cents, cents.min(premium.amount.cents));
+            if paid == 0 {
+                continue;
+            }
+            cents -= paid;
+            let shortfall = Some(owed - paid).filter(|rest| *rest <= shortfall_max).unwrap_or(0);
+            let written_off = AccountEvent::ShortfallWrittenOff {
+                receipt: receipt.clone(),
+                amount: self.money(-shortfall),
+            };
+            events.extend((shortfall > 0).then(|| written_off.on(&self.stream.tag)));
+            events.extend(self.carried(premium, -paid - shortfall));
+            events.extend(
+                (paid + shortfall == owed).then(|| TransferEvent::PaidByTransfer {}.on(&premium.subject)),
+            );
+        }
+        events
+    }
+
+    /// What follows from taking this much of a receipt off again. Any credit goes first. Then the premiums are owed
+    /// again, the latest first, up to what they were billed at, and the rest goes on the next collection.
+    pub fn give_up(&self, receipt: &Tag, cents: i64) -> Vec<Event> {
+        let own_shortfall = |(_, entry): (_, &AccountEvent)| match entry {
+            AccountEvent::ShortfallWrittenOff { receipt: of, amount } if of == receipt => -amount.cents,
+            _ => 0,
+        };
+        let shortfall: i64 = self.stream.of().flatten().map(own_shortfall).sum();
+        let owed_again =
+            AccountEvent::ShortfallWrittenOff { receipt: receipt.clone(), amount: self.money(shortfall) };
+        let mut events = Vec::from_iter((shortfall > 0).then(|| owed_again.on(&self.stream.tag)));
+        let mut left = cents + shortfall + self.policy.balance_cents.min(0);
+        for (index, premium) in self.at_rest().rev() {
+            let cheaper = self
+                .billed
+                .iter()
+                .find(|it| it.premium == Some(index))
+                .map_or(0, |it| it.repriced_cents.min(0));
+            let back = left.min(premium.billed_cents + cheaper - premium.amount.cents);
+            if back > 0 {
+                left -= back;
+                events.extend(self.carried(premium, back));
+            }
+        }
+        events
+    }
+}
