@@ -17,7 +17,8 @@ async fn receipts_are_allocated_split_sent_back_and_undone() {
         transfer("60.00", "Pat Stranger", NEW_IBAN, "Tennis club"),
     ];
     let xml = statement(&entries).replace("2027-01-06", &Utc::now().date_naive().to_string());
-    insurer.office.import_bank_file(insurer.session().file("statement.xml", &xml).as_ref()).await.unwrap();
+    let path = insurer.session().file("statement.xml", &xml);
+    insurer.office.import_bank_file(path.as_ref()).await.unwrap();
 
     let window = insurer.window(&[]).await;
     window.press("g u").await;

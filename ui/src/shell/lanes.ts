@@ -87,7 +87,7 @@ export const sections = (): { title?: string; lanes: Lane[] }[] => [
         teamOnly: true,
       },
       { title: "Receipts", icon: Banknote, key: "u", route: { screen: "receipts" }, counts: UNMATCHED },
-{
+      {
         title: "Runs",
         icon: CalendarClock,
         key: "r",

@@ -26,7 +26,7 @@ export function ActFields({ kind: name, field, row }: Props) {
   return (
     <>
       {asks(kind, "policy") && row && <PolicyField subject={row.subject} {...field("policy")} />}
-{asks(kind, "amount", "optionalAmount") && (
+      {asks(kind, "amount", "optionalAmount") && (
         <TextField
           label={`Amount in ${row?.currency}`}
           required={asks(kind, "amount")}
@@ -40,8 +40,14 @@ export function ActFields({ kind: name, field, row }: Props) {
       {asks(kind, "colleague") && <Colleague {...field("to")} />}
       {asks(kind, "payment") && row && <Payment subject={row.subject} {...field("payment")} />}
       {asks(kind, "provider") && <Provider {...field("provider")} />}
- {asks(kind, "always") && row && <Checkbox label="Always, for this payer" hint="Undoing one of their receipts ends that." {...field("always")} />}
- {asks(kind, "notPaid") && row?.outcomeUnknown && (
+      {asks(kind, "always") && row && (
+        <Checkbox
+          label="Always, for this payer"
+          hint="Undoing one of their receipts ends that."
+          {...field("always")}
+        />
+      )}
+      {asks(kind, "notPaid") && row?.outcomeUnknown && (
         <Checkbox
           required
           label="The provider or bank confirms that it was not paid"
@@ -107,8 +113,17 @@ export function ReasonField({ kind, field, row }: Props) {
   const { reason } = actionOf(kind);
   const label = reason === "note" ? "Note" : reason === "optional" ? "Reason, if any" : "Reason";
   return (
-    reason !== "notAsked" && ( <> <TextField label={label} required={reason !== "optional"} placeholder="It goes on the timeline" {...field("reason")} />
- {asks(actionOf(kind), "settlement") && !!row?.amountCents && <Settlement field={field} row={row} />}
- </> )
+    reason !== "notAsked" && (
+      <>
+        {" "}
+        <TextField
+          label={label}
+          required={reason !== "optional"}
+          placeholder="It goes on the timeline"
+          {...field("reason")}
+        />
+        {asks(actionOf(kind), "settlement") && !!row?.amountCents && <Settlement field={field} row={row} />}
+      </>
+    )
   );
 }

@@ -78,7 +78,7 @@ function Detail({ view, focusAsked, onFinished }: Props) {
   return (
     <div className="flex flex-col gap-3">
       <Heading row={row} />
-{row.list === "receipts" && row.about && <p className="wrap-anywhere">“{row.about}”</p>}
+      {row.list === "receipts" && row.about && <p className="wrap-anywhere">“{row.about}”</p>}
       {(kind || row.cause) && (
         <div
           ref={form}

@@ -43,10 +43,10 @@ export async function answered(
     until: asks(kind, "days") ? new Date(Date.parse(now) + Number(typed.days) * DAY_MS).toISOString() : null,
     colleague: (asks(kind, "colleague") && typed.to.trim()) || null,
     payment: asks(kind, "payment") ? typed.payment : null,
- policy: asks(kind, "policy") ? typed.policy : null,
- provider: asks(kind, "provider") ? typed.provider : null,
- always: asks(kind, "always") && typed.always,
- reference: asks(kind, "settlement") ? typed.reference : null,
+    policy: asks(kind, "policy") ? typed.policy : null,
+    provider: asks(kind, "provider") ? typed.provider : null,
+    always: asks(kind, "always") && typed.always,
+    reference: asks(kind, "settlement") ? typed.reference : null,
   };
 }
 

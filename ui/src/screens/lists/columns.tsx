@@ -33,9 +33,17 @@ export function columnsAt(now: string) {
     id: { title: "Id", width: "minmax(0, 6rem)", cell: (row) => soft(row.subject.replace(/^.*?:/, "")) },
     name: { title: "Name", width: "minmax(7.5rem, 3fr)", cell: (row) => nameOf(row) },
     payer: { title: "From", width: "minmax(7.5rem, 2fr)", cell: (row) => nameOf(row) },
- text: { title: "Text", width: "minmax(0, 3fr)", cell: (row) => row.about },
- age: { title: "Age", width: "4.5rem", figures: true, sort: "deadline", cell: ({ dueAt, overdue }) => <span className={overdue ? "text-bad" : "text-soft"}>{dueAt < now ? span(dueAt, now) : "new"}</span> },
- about: { title: "About", width: "minmax(0, 3fr)", cell: (row) => row.about },
+    text: { title: "Text", width: "minmax(0, 3fr)", cell: (row) => row.about },
+    age: {
+      title: "Age",
+      width: "4.5rem",
+      figures: true,
+      sort: "deadline",
+      cell: ({ dueAt, overdue }) => (
+        <span className={overdue ? "text-bad" : "text-soft"}>{dueAt < now ? span(dueAt, now) : "new"}</span>
+      ),
+    },
+    about: { title: "About", width: "minmax(0, 3fr)", cell: (row) => row.about },
     policy: { title: "Policy", width: "4.5rem", whole: (row) => row.policy, cell: (row) => soft(row.policy) },
     kind: { title: "Kind", width: "minmax(0, 6rem)", cell: (row) => soft(kindOf(row)) },
     assignee: { title: "With", width: "minmax(0, 1.3fr)", cell: (row) => row.assignee },

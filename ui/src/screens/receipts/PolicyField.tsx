@@ -9,7 +9,8 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 /** Any policy can be typed. The arrow keys go through the likely ones, and none is chosen until a person does so. */
 export function PolicyField({ subject, value, onChange }: Bound<string> & { subject: string }) {
   const likely =
-    useQuery({ queryKey: ["row", subject], queryFn: () => commands.openRow(subject), gcTime: 0 }).data?.likely ?? [];
+    useQuery({ queryKey: ["row", subject], queryFn: () => commands.openRow(subject), gcTime: 0 }).data
+      ?.likely ?? [];
   const step = (event: KeyboardEvent) => {
     const by = STEPS[event.key];
     const next = by && likely[likely.findIndex(({ policy }) => policy === value) + by];
@@ -37,7 +38,9 @@ export function PolicyField({ subject, value, onChange }: Bound<string> & { subj
           <span className="flex gap-2">
             <span className="wrap-anywhere font-medium">{policy}</span>
             <span className="grow truncate">{holder}</span>
-            <span className="whitespace-nowrap tabular-nums">{owed.cents ? `owes ${money(owed)}` : "owes nothing"}</span>
+            <span className="whitespace-nowrap tabular-nums">
+              {owed.cents ? `owes ${money(owed)}` : "owes nothing"}
+            </span>
           </span>
           <span className="block text-soft text-xs">{why}</span>
         </button>
