@@ -223,9 +223,9 @@ impl Policy {
         self.died || self.stop.as_ref().is_some_and(|stopped| stopped.reason.code == "holder_deceased")
     }
 
-    /// Whether a period's premium is simply its instalment, so that billing it takes no look at other premiums.
+    /// Whether a period's premium is simply its instalment and any charges, so that billing it takes no look at other premiums.
     pub fn is_plain_in(&self, period: Period) -> bool {
-        self.balance_cents == 0
+        self.balance_cents >= 0
             && !self.rescheduled
             && self.undated.is_none()
             && self.decided_until.is_none_or(|last| Period::of(last) < period)

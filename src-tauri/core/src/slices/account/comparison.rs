@@ -18,7 +18,7 @@ pub fn compare(facts: &Facts, policy: &PolicyId, decided: &[Event]) -> Result<Ve
     if crate::simulation::stage::has(crate::simulation::Flaw::NoComparison) {
         return Ok(Vec::new());
     }
-    let mut account = Account::of(facts, policy, decided)?;
+    let mut account = Account::with_its_rows(facts, policy, decided)?;
     let mut events = std::mem::take(&mut account.dating);
     let row = account.streams(vec![DifferenceEvent::subject(policy)])?.remove(0);
     if account.policy.erased {

@@ -8,7 +8,7 @@ use crate::{
     domain::{AccountEvent, SubjectIds},
     payments::{RestoreDoubts, Stage, Transfer, TransferEvent},
 };
-use engine::{Closing, Event, Family, Result, Tag};
+use engine::{Closing, Event, Family, Result, Stream, Tag};
 
 impl Account<'_> {
     /// Whether money may have moved for a premium without the store knowing yet.
@@ -67,16 +67,12 @@ impl Account<'_> {
         Ok((cents != 0).then(|| AccountEvent::CreditRefunded { amount: self.money(cents) }))
     }
 
-    /// Keeps the case of a credit at this amount. One that a person has closed stays closed, so the next has a new
-    /// number: `credit-P1-2`.
+    /// Keeps the case of a credit at this amount.
     pub(super) fn list_credit(&self, cents: i64) -> Result<Option<Event>> {
-        let entries = || self.stream.of::<AccountEvent>().flatten().map(|(_, entry)| entry);
-        if cents == 0 && entries().next().is_none() {
+        if cents == 0 && self.stream.of::<AccountEvent>().next().is_none() {
             return Ok(None);
         }
-        let number = 1 + entries().filter(|entry| matches!(entry, AccountEvent::CreditClosed { .. })).count();
-        let policy = &self.policy.id;
-        let stream = self.streams(vec![Tag::new("credit", &format!("{policy}-{number}"))])?.remove(0);
+        let (policy, stream) = (&self.policy.id, self.streams(vec![credit_subject(&self.stream)])?.remove(0));
         let undecided = |it: &Transfer| it.amount.cents > 0 && self.is_unpaid(it) && self.is_in_doubt(it);
         let wait = match () {
             _ if self.premiums.iter().any(undecided) => CreditWait::CollectionInFlight,
@@ -92,4 +88,11 @@ impl Account<'_> {
         };
         Ok(Some(on_row(happened, &stream, policy)))
     }
+}
+
+/// A case that a person has closed stays closed, so the next has a new number: `credit-P1-2`.
+pub(super) fn credit_subject(policy: &Stream) -> Tag {
+    let closed =
+        policy.of().flatten().filter(|(_, entry)| matches!(entry, AccountEvent::CreditClosed { .. }));
+    Tag::new("credit", &format!("{}-{}", policy.tag.name(), 1 + closed.count()))
 }

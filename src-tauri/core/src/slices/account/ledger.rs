@@ -1,8 +1,9 @@
 //! What a policy's events say has been billed, and which of its days are still to be.
 
 use super::{
+    credit::credit_subject,
     dating::{date_changes, next_instalment},
-    events::{ArrivalEvent, Difference},
+    events::{ArrivalEvent, Difference, DifferenceEvent},
 };
 use crate::{
     domain::{AccountEvent, Cover, Exclusion, Policy, PolicyFacts, PolicyId, Schedule, SubjectIds, Terms},
@@ -58,6 +59,15 @@ pub(super) fn in_order(position: Position) -> Position {
 }
 
 impl<'a> Account<'a> {
+    /// Asks for the rows that a comparison may change too, so that they come in one read with the premiums.
+    pub(super) fn with_its_rows(facts: &'a Facts<'a>, id: &PolicyId, decided: &'a [Event]) -> Result<Self> {
+        let stored = facts.stream(&id.tag())?;
+        if !stored.events.is_empty() {
+            let credit = stored.of::<AccountEvent>().next().map(|_| credit_subject(&stored));
+            _ = facts.streams([DifferenceEvent::subject(id)].into_iter().chain(credit));
+        }
+        Self::of(facts, id, decided)
+    }
     pub fn of(facts: &'a Facts<'a>, id: &PolicyId, decided: &'a [Event]) -> Result<Self> {
         let (stored, schedule) = (facts.stream(&id.tag()), facts.schedule());
         let (stored, schedule) = (stored?, schedule?);

@@ -6,18 +6,20 @@ use super::{
     preview::{ImportPreview, RowPreview, mandate_use},
 };
 use crate::{
-    domain::PolicyId,
+    domain::{PolicyFacts, PolicyId},
     payments::methods::keep_mandates_whole,
     sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, Registered, RowFault, Shown},
     slice::{Office, Operation, Progress},
     slices::{account::ArrivalEvent, runs::BillArrival},
 };
-use engine::{Cache, Command, Decision, Executor, Facts, Invalid, Result, Tag};
+use engine::{Cache, Command, Decision, Error, Executor, Facts, Invalid, Result, Tag};
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use std::{path::Path, sync::Arc};
 
 const BOOK: &str = "book";
 const ROWS_PER_BATCH: usize = 3000;
+/// A changed policy may be read with all its premiums, so the batches of an old store are smaller.
+const PREMIUMS_PER_BATCH: usize = 18_000;
 const BATCHES_AT_ONCE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +30,12 @@ enum Pass {
     Store,
     /// Into a store without policies, where no mandate can be in use yet.
     StoreFirst,
+}
+
+impl Pass {
+    fn stores(self) -> bool {
+        matches!(self, Self::Store | Self::StoreFirst)
+    }
 }
 
 /// What became of a row.
@@ -206,12 +214,18 @@ fn batches(
     pass: Pass,
 ) -> impl Stream<Item = Result<Vec<Decided>>> + Send + use<> {
     let (executor, book) = (executor.clone(), book.clone());
+    let store = executor.clone();
     let spawn = move |rows: Vec<usize>| {
         let (executor, book) = (executor.clone(), book.clone());
         let task = tokio::spawn(async move { decide(&executor, &book, rows, pass).await });
         async { task.await? }
     };
-    stream::iter(rows).chunks(ROWS_PER_BATCH).map(spawn).buffered(BATCHES_AT_ONCE)
+    let sized = async move {
+        let runs = store.view(|facts| Ok(facts.schedule()?.started().count())).await?;
+        let size = (PREMIUMS_PER_BATCH / runs.max(1)).clamp(1, ROWS_PER_BATCH);
+        Ok::<_, Error>(stream::iter(rows).chunks(size).map(spawn).buffered(BATCHES_AT_ONCE))
+    };
+    stream::once(sized).try_flatten()
 }
 
 async fn decide(executor: &Executor, book: &Book, rows: Vec<usize>, pass: Pass) -> Result<Vec<Decided>> {
@@ -226,13 +240,17 @@ async fn decide(executor: &Executor, book: &Book, rows: Vec<usize>, pass: Pass) 
             }
             let is_shown = pass == Pass::Preview && outcome.is_ok();
             let preview = if is_shown { RowPreview::of(facts, entry, &events)? } else { None };
-            let is_tried = matches!(pass, Pass::Try | Pass::Preview) && outcome.is_ok();
+            let is_tried = !pass.stores() && outcome.is_ok();
             let mandate = if is_tried { mandate_use(facts, entry, &events)? } else { None };
+            // What follows from a row refuses nothing, so a trial need not work it out.
+            events.retain(|_| pass.stores());
             Ok(Decision { events, outcome: (outcome, preview, mandate) })
         }
     };
     let (commands, mut cache) = (rows.iter().map(command).collect::<Vec<_>>(), Cache::default());
-    let outcomes = if matches!(pass, Pass::Store | Pass::StoreFirst) {
+    // One row goes ahead and brings what all need, such as the schedule. Otherwise each would be decided once more for it.
+    executor.preview_in(&mut cache, &commands[..1]).await?;
+    let outcomes = if pass.stores() {
         let outcomes = executor.execute_in(&mut cache, &commands).await?;
         let listed = outcomes.iter().flatten().filter_map(|(outcome, ..)| outcome.as_ref().ok());
         let arrivals = listed.flat_map(|listed| listed.arrivals.clone()).collect();

@@ -83,59 +83,60 @@ impl Command for BillPolicy {
             return Decision::with([left_out.on(&subject)], Billed::Excluded(why));
         }
         let instalment = policy.instalment(self.period);
-        if looks_back
-            || !policy.is_plain_in(self.period)
-            || instalment == Err(Exclusion::PartlyPaid)
-            || facts.policy_since_the_gap(&policy, self.period, self.due_at)?.len() > 1
-        {
-            return self.with_its_account(facts, &subject);
+        let is_plain = !looks_back
+            && policy.is_plain_in(self.period)
+            && instalment != Err(Exclusion::PartlyPaid)
+            && facts.policy_since_the_gap(&policy, self.period, self.due_at)?.len() <= 1;
+        if is_plain {
+            let owed = instalment.map(|cover| self.premium(facts, &policy, Some(cover), policy.price(cover)));
+            return self.with_the_balance(facts, &policy, owed, &subject);
         }
-        match instalment {
-            Ok(cover) => {
-                let premium =
-                    premium(facts, &policy, self.period, Some(cover), policy.price(cover), self.due_at);
-                let amount = Money::new(premium.amount_cents, premium.currency);
-                Decision::with([TransferEvent::FellDue(premium).on(&subject)], Billed::Premium(amount))
-            }
-            Err(why) => Decision::with([], Billed::Excluded(why)),
-        }
+        let account = Account::of(facts, &self.policy, &[])?;
+        let owed = match as_before_the_restore(facts, &account, self.period, self.due_at)? {
+            Some(premium) => Ok(premium),
+            None => (account.to_bill(&account.policy, self.period, false))
+                .map(|owed| self.premium(facts, &account.policy, Some(owed.cover), owed.cents)),
+        };
+        let mut billed = self.with_the_balance(facts, &account.policy, owed, &subject)?;
+        billed.events.extend(compare(facts, &self.policy, &billed.events)?);
+        Ok(billed)
     }
 }
 
 impl BillPolicy {
-    fn with_its_account(&self, facts: &Facts, subject: &Tag) -> Result<Decision<Billed>> {
-        let (account, period) = (Account::of(facts, &self.policy, &[])?, self.period);
-        let policy = &account.policy;
+    fn premium(&self, facts: &Facts, policy: &Policy, cover: Option<Cover>, cents: i64) -> Premium {
+        premium(facts, policy, self.period, cover, cents, self.due_at)
+    }
+
+    /// Charges and credits go into the period's premium, and charges may make one up alone.
+    fn with_the_balance(
+        &self,
+        facts: &Facts,
+        policy: &Policy,
+        owed: Result<Premium, Exclusion>,
+        subject: &Tag,
+    ) -> Result<Decision<Billed>> {
         let balance = match policy.balance_cents {
             cents if cents > 0 && crate::registry::charges_are_deferred(facts, policy)? => 0,
             cents => cents,
         };
-        let owed = match as_before_the_restore(facts, &account, period, self.due_at)? {
-            Some(premium) => Ok(premium),
-            None => match account.to_bill(policy, period, false) {
-                Ok(owed) => Ok(premium(facts, policy, period, Some(owed.cover), owed.cents, self.due_at)),
-                Err(why) if balance > 0 && policy.bills_a_balance_alone(period, why) => {
-                    Ok(premium(facts, policy, period, None, 0, self.due_at))
-                }
-                Err(why) => Err(why),
-            },
-        };
-        let (mut events, outcome) = match owed {
-            Err(why) => (Vec::new(), Billed::Excluded(why)),
-            Ok(premium) => {
-                let carried = Money::new(balance.max(-premium.amount_cents), premium.currency);
-                let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
-                let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
-                let entry = AccountEvent::BalanceCarried { period, amount: carried };
-                let entry = (carried.cents != 0).then(|| entry.on(&self.policy.tag()));
-                (
-                    [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(entry).collect(),
-                    Billed::Premium(amount),
-                )
+        let premium = match owed {
+            Ok(premium) => premium,
+            Err(why) if balance > 0 && policy.bills_a_balance_alone(self.period, why) => {
+                self.premium(facts, policy, None, 0)
             }
+            Err(why) => return Decision::with([], Billed::Excluded(why)),
         };
-        events.extend(compare(facts, &self.policy, &events)?);
-        Decision::with(events, outcome)
+        let carried = Money::new(balance.max(-premium.amount_cents), premium.currency);
+        let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
+        let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
+        let entry = (carried.cents != 0).then(|| {
+            AccountEvent::BalanceCarried { period: self.period, amount: carried }.on(&self.policy.tag())
+        });
+        Decision::with(
+            [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(entry),
+            Billed::Premium(amount),
+        )
     }
 }
 
