@@ -24,6 +24,8 @@ pub struct Column {
     pub required: bool,
     /// It is required, but not in a file of changes to what is known.
     pub only_if_new: bool,
+    /// The column that its aliases may mean instead, beside an amount in a file of changes.
+    pub or_in_changes: Option<&'static str>,
     /// Other headers for it.
     pub aliases: &'static str,
     pub words: fn() -> Words,
@@ -46,7 +48,16 @@ pub enum Signs {
 
 impl Column {
     pub const fn required(name: &'static str, holds: Holds, aliases: &'static str) -> Self {
-        Self { name, holds, required: true, only_if_new: false, aliases, words: || &[], signs: None }
+        Self {
+            name,
+            holds,
+            required: true,
+            only_if_new: false,
+            or_in_changes: None,
+            aliases,
+            words: || &[],
+            signs: None,
+        }
     }
 
     pub const fn optional(name: &'static str, holds: Holds, aliases: &'static str) -> Self {
@@ -55,6 +66,10 @@ impl Column {
 
     pub const fn only_if_new(self) -> Self {
         Self { only_if_new: true, ..self }
+    }
+
+    pub const fn or_in_changes(self, other: &'static str) -> Self {
+        Self { or_in_changes: Some(other), ..self }
     }
 
     pub const fn one_of(self, words: fn() -> Words) -> Self {

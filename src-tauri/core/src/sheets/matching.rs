@@ -30,7 +30,7 @@ pub(super) struct Matching {
 pub(super) struct Fit {
     /// Every required column has a header, if perhaps more than one.
     pub complete: bool,
-    /// It lacks only columns that a new entry needs. No header is unknown, so none can be such a column after all.
+    /// It lacks only columns that a new entry needs, and has too few unknown headers to hold them all.
     pub lists_changes: bool,
     /// It has a cell for each required column, as few titles have.
     wide: bool,
@@ -70,7 +70,7 @@ impl Matching {
         let lists_changes = !missing.is_empty()
             && missing.iter().all(|column| column.only_if_new)
             && found > 1
-            && (0..headers.len()).all(is_known);
+            && (0..headers.len()).filter(|at| !is_known(*at)).count() < missing.len();
         let fit = Fit {
             complete: missing.is_empty(),
             lists_changes,
@@ -178,7 +178,7 @@ fn strongest_claims(column: &Column, headers: &[Header], said: &[Option<Said>]) 
     (0..claims.len()).filter(|place| strongest.is_some() && claims[*place].as_ref() == strongest).collect()
 }
 
-fn is_amount(cell: &Cell) -> bool {
+pub(super) fn is_amount(cell: &Cell) -> bool {
     let reads = |text| {
         let (number, unit) = amount::split_unit(text);
         amount::reading(number).is_ok()

@@ -6,7 +6,7 @@ use super::{
     columns::{Column, Header, Holds, MatchStrength, Signs, lists},
     date,
     layout::Word,
-    matching::Matching,
+    matching::{Matching, is_amount},
     options::ReadOptions,
     row::is_placeholder,
 };
@@ -68,7 +68,9 @@ impl<'a> Unmatched<'a> {
         let (matching, values) = (self.matching, self.values_at(place).collect::<Vec<_>>());
         let is_decided =
             matching.said[place].as_ref().is_some_and(|(claim, _)| *claim >= MatchStrength::Remembered);
-        if values.is_empty() || is_decided || matching.column_at(place).is_some() {
+        if let Some(column) = matching.column_at(place).filter(|_| !is_decided) {
+            return self.meanings_in_changes(&self.columns[column], &matching.headers[place]);
+        } else if values.is_empty() || is_decided {
             return Vec::new();
         }
         let (header, mut best) = (&matching.headers[place], (1, Vec::new()));
@@ -83,6 +85,15 @@ impl<'a> Unmatched<'a> {
             best.1.extend((strength == best.0).then_some(column.name));
         }
         best.1
+    }
+
+    /// Beside a new premium, "Effective date" is more likely its day than the policy's start.
+    fn meanings_in_changes(&self, column: &Column, header: &Header) -> Vec<&'static str> {
+        let mut matched = self.columns.iter().zip(&self.matching.places).filter(|(_, place)| place.is_some());
+        let is_in_doubt = self.matching.fit.lists_changes
+            && column.claim(header) == Some(MatchStrength::Alias)
+            && matched.any(|(column, _)| column.holds == Holds::Amount);
+        column.or_in_changes.filter(|_| is_in_doubt).map_or(Vec::new(), |other| vec![other, column.name])
     }
 
     /// As "Approved amount" does beside "Amount", or "Gross premium" where "Amount" was taken for the premium.
@@ -106,6 +117,9 @@ fn phrase_words(text: &str) -> Vec<&str> {
 /// From 0, for no sign that the header holds this column, to 3.
 fn likelihood(column: &Column, header: &Header, values: &[&String]) -> u8 {
     let (parts, words, any_dates) = match column.signs {
+        None if column.only_if_new && column.holds == Holds::Amount => {
+            return 2 * u8::from(values.iter().any(|value| is_amount(&Cell::text(value))));
+        }
         None => return 0,
         Some(Signs::Header(parts) | Signs::Rival(parts)) => (parts, "", false),
         Some(Signs::HeaderOrWords(parts, words)) => (parts, words, false),

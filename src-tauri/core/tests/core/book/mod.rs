@@ -179,7 +179,17 @@ async fn a_file_of_changes_needs_only_the_id(database: Database) {
     let places: Vec<_> = faults.iter().map(|it| (it.line, it.column.as_deref().unwrap())).collect();
     assert_eq!(places, [(2, "premium"), (3, "ends_on"), (4, "policy_id")]);
     let misnamed = import_text(&office, "policy_id,holder,Fee,starts_on\nP1,Ada,90,2027-01-01").await;
-    assert_eq!((misnamed.unwrap_err().code, events(&office).await), ("MissingColumns", before));
+    assert_eq!(misnamed.unwrap_err().code, "MissingColumns");
+    for (doubtful, doubt) in [
+        ("policy_id,Fee,status\nP1,90,lapsed", "\"Fee\" may hold premium"),
+        ("policy_id,premium,Effective date\nP1,90,2027-02-01", "may hold effective_from or starts_on"),
+    ] {
+        let message = import_text(&office, doubtful).await.unwrap_err().message;
+        assert!(message.contains(doubt), "{message}");
+    }
+    assert_eq!(events(&office).await, before);
+    let remarked = import_text(&office, "policy_id,premium,Why\nP3,6,Moved house").await.unwrap();
+    assert_eq!(remarked.changed, 1);
 }
 
 async fn an_older_export_undoes_nothing_unasked(database: Database) {

@@ -32,7 +32,8 @@ columns! {
         "start starts startdate policystart policystartdate coverstart inception inceptiondate effectivedate \
          beginn versicherungsbeginn vertragsbeginn startdatum dateeffet datedeffet debut datededebut \
          ingangsdatum begindatum")
-        .only_if_new();
+        .only_if_new()
+        .or_in_changes("effective_from");
     CURRENCY = usual::CURRENCY;
     FREQUENCY = Column::optional("frequency", Holds::Text,
         "freq paymentfrequency billingfrequency premiumfrequency interval billinginterval zahlweise zahlungsweise \
