@@ -119,6 +119,9 @@ commands! {
     // Policies, claims and runs.
 
     policy_page(id: PolicyId) -> PolicyPage = host.office()?.policy_page(&id).await;
+    /// Gives the number of lines.
+    export_account(id: PolicyId, path: String, replace: bool) -> u64 =
+        Ok(host.office()?.export_account(&id, None, &file_to_write(&path, replace)?).await?.lines.len() as u64);
     list_policies(filter: PolicyFilter, order: PolicyOrder, after: Option<String>, limit: u32) -> PolicyRows =
         host.office()?.list_policies(&filter, order, after.as_deref(), limit as usize).await;
     count_policies(filter: PolicyFilter) -> PolicyCounts = host.office()?.count_policies(&filter).await;

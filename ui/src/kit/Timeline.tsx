@@ -19,10 +19,13 @@ export type Step = {
   raw: unknown;
 };
 
+const STEPS_AT_FIRST = 30;
+
 /** A story, newest first, under what comes next. Attempts, mails and the raw events are one click away. */
 export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
   const [raw, setRaw] = useState(false);
   const [unfolded, setUnfolded] = useState(false);
+  const [all, setAll] = useState(false);
   const folded = steps.filter((step) => step.folded).length;
   const shown = steps.filter((step) => unfolded || raw || !step.folded);
   return (
@@ -42,7 +45,7 @@ export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
             <p className="text-soft">Next: {next}</p>
           </Stop>
         )}
-        {shown.toReversed().map((step) => (
+        {shown.slice(all ? 0 : -STEPS_AT_FIRST).toReversed().map((step) => (
           <Stop key={step.key} mark={MARKS[step.tone]}>
             <p className={step.folded ? "text-soft" : ""}>
               {step.money && <strong className="mr-1 font-semibold tabular-nums">{step.money} </strong>}
@@ -65,6 +68,9 @@ export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
           </Stop>
         ))}
       </ol>
+      {!all && shown.length > STEPS_AT_FIRST && (
+        <Link onPress={() => setAll(true)}>Show {count(shown.length - STEPS_AT_FIRST)} earlier</Link>
+      )}
     </section>
   );
 }

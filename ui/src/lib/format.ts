@@ -1,4 +1,4 @@
-import { CURRENCY_DECIMALS, type Money } from "@/bindings";
+import { CURRENCY_DECIMALS, type Cover, type Money } from "@/bindings";
 
 /** The window speaks English, and a webview's own locale can be one that Intl refuses. */
 export const LOCALE = "en-GB";
@@ -60,6 +60,12 @@ export function showTimesIn(zone: string): void {
 /** Takes an instant, or a plain date, which is the same day in every zone. */
 export function day(at: string): string {
   return (at.length === 10 ? utc : local).day.format(new Date(at));
+}
+
+/** `1 Jan – 31 Mar 2027` */
+export function days({ from, to }: Cover): string {
+  const sameYear = from.slice(0, 4) === to.slice(0, 4);
+  return from === to ? day(to) : `${sameYear ? day(from).slice(0, -5) : day(from)} – ${day(to)}`;
 }
 
 export function time(at: string): string {

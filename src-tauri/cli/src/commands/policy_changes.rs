@@ -6,7 +6,7 @@ use owed_core::{
     domain::{Correction, Frequency, PolicyId},
     engine::{Date, RailName, Result},
     office::Proposal,
-    slices::policies::{PolicyChange, book::NewPolicy},
+    slices::policies::{PolicyChange, book::{NewPolicy, NewTerms}},
 };
 
 #[derive(clap::Args)]
@@ -30,6 +30,33 @@ impl Entry {
     async fn cents(&self, call: &Call) -> Result<i64> {
         let currency = call.office().await?.account(&self.policy.id, None).await?.currency;
         Ok(owed_core::sheets::typed_amount(&self.amount, currency)?.cents)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Terms {
+    /// Per instalment, such as 85.00
+    #[arg(long)]
+    premium: Option<String>,
+    #[arg(long, value_parser = named::<Frequency>)]
+    frequency: Option<Frequency>,
+    /// The day from which they count [default: the next instalment]
+    #[arg(long, value_name = "DATE")]
+    effective_from: Option<Date>,
+    #[arg(long, value_name = "DATE")]
+    starts_on: Option<Date>,
+    /// A date, or "(none)"
+    #[arg(long, value_name = "DATE")]
+    paid_until: Option<String>,
+    /// From 1 to 31, start, or "(none)"
+    #[arg(long, value_name = "DAY")]
+    collection_day: Option<String>,
+}
+
+impl From<Terms> for NewTerms {
+    fn from(Terms { premium, frequency, effective_from, starts_on, paid_until, collection_day }: Terms) -> Self {
+        let [premium, paid_until, collection_day] = [premium, paid_until, collection_day].map(Option::unwrap_or_default);
+        Self { premium, frequency, effective_from, starts_on, paid_until, collection_day }
     }
 }
 
@@ -65,6 +92,13 @@ pub enum Change {
     Lapse(Policy),
     /// Put a lapsed policy back in force
     Reinstate(Policy),
+    /// Change the premium, its dates or the collection day
+    Terms {
+        #[command(flatten)]
+        policy: Policy,
+        #[command(flatten)]
+        terms: Terms,
+    },
     /// Record the holder's death, which ends the cover
     Died {
         #[command(flatten)]
@@ -90,6 +124,7 @@ impl Change {
             Self::RemoveEnd(policy) => (policy, PolicyChange::RemoveEnd),
             Self::Lapse(policy) => (policy, PolicyChange::Lapse),
             Self::Reinstate(policy) => (policy, PolicyChange::Reinstate),
+            Self::Terms { policy, terms } => (policy, PolicyChange::Terms { terms: Box::new(terms.into()) }),
             Self::Died { policy, on } => (policy, PolicyChange::Died { on }),
             Self::Charge(entry) => {
                 let amount_cents = entry.cents(call).await?;
@@ -123,6 +158,9 @@ pub struct Issue {
     ends_on: Option<Date>,
     #[arg(long, value_name = "DATE")]
     cooling_off_ends_on: Option<Date>,
+    /// From 1 to 31, or start
+    #[arg(long, value_name = "DAY")]
+    collection_day: Option<String>,
     #[arg(long, value_name = "NAME")]
     product: Option<String>,
     #[arg(long)]
@@ -144,6 +182,7 @@ impl Issue {
             paid_until: self.paid_until,
             ends_on: self.ends_on,
             cooling_off_ends_on: self.cooling_off_ends_on,
+            collection_day: self.collection_day,
             product: self.product,
             rail: self.rail,
             account,

@@ -17,6 +17,11 @@ pub fn left_out(period: Period) -> Tag {
     month("left-out", period)
 }
 
+/// On the change of a premium's amount after it was billed.
+pub fn adjusted(period: Period) -> Tag {
+    month("adjusted", period)
+}
+
 /// On the return of a premium of that period.
 pub fn returned(period: Period) -> Tag {
     month("returned", period)

@@ -5,7 +5,7 @@ use crate::{
     slice::{Act, Action, ActionKind, Ask, Office, Operation},
     slices::bank_files::{self, CandidateView},
     views::{
-        case::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
+        case::{AccountView, Step, account_of, message_of, wait_for_a_pick, what_comes_next, working},
         lists::RowView,
         timeline::{self, Entry},
     },
@@ -67,6 +67,8 @@ pub struct CaseView {
     pub candidates: Vec<CandidateView>,
     /// What its slice has to tell of it, each with a label.
     pub details: Vec<(&'static str, String)>,
+    /// How its amount comes about, where Owed has worked that out.
+    pub working: Vec<Step>,
     pub timeline: Vec<Entry>,
     pub next: String,
     /// The acts that are meant for this row.
@@ -93,6 +95,8 @@ impl Office {
                     message: message?,
                     candidates,
                     details: own.map(|own| own.details).unwrap_or_default(),
+                    // A case must open even when it is one because its events cannot be read.
+                    working: working(facts, subject).unwrap_or_default(),
                     timeline: timeline?,
                     next,
                     offers: vec![],

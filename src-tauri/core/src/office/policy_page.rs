@@ -2,11 +2,11 @@
 
 use super::case::{ANY_TEXT, Offer};
 use crate::{
-    domain::{Correction, PolicyFacts, PolicyId},
+    domain::{CollectionDay, Correction, PolicyFacts, PolicyId},
     slice::{Action, Office, Operation},
     slices::{
         cooling_off::CancelInCoolingOff,
-        policies::{ChangePolicy, PolicyChange},
+        policies::{ChangePolicy, PolicyChange, book::NewTerms},
         refunds::PAY_BACK,
     },
     views::policy_page::{PolicyView, policy_view},
@@ -27,6 +27,10 @@ pub enum PolicyAct {
     RemoveEnd,
     Lapse,
     Reinstate,
+    Terms,
+    Charge,
+    Credit,
+    Died,
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -52,6 +56,13 @@ fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
         PolicyAct::RemoveEnd => PolicyChange::RemoveEnd,
         PolicyAct::Lapse => PolicyChange::Lapse,
         PolicyAct::Reinstate => PolicyChange::Reinstate,
+        PolicyAct::Terms => {
+            let other_day = if terms.collection_day == Some(CollectionDay::Start) { "1" } else { "start" };
+            PolicyChange::Terms { terms: NewTerms { collection_day: other_day.into(), ..Default::default() }.into() }
+        }
+        PolicyAct::Charge => PolicyChange::Charge { amount_cents: 1 },
+        PolicyAct::Credit => PolicyChange::Credit { amount_cents: 1 },
+        PolicyAct::Died => PolicyChange::Died { on: facts.today() },
         PolicyAct::Cancel => {
             let received_on = Some(terms.last_cooling_off_day().min(facts.today()));
             return CancelInCoolingOff { policy, received_on, reason: "" }.decide(facts);

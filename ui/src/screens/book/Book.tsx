@@ -92,8 +92,8 @@ function Importing({ dropped }: { dropped?: string }) {
         aside={latest ? `Last imported on ${moment(latest.at)} by ${latest.actor}` : "Never imported"}
       >
         <p className="text-soft">
-          One policy a row, with its id, holder, premium and start date. Only what differs from the last
-          import changes, so an old export never undoes a correction.
+          One policy a row, with its id, holder, premium and start date. For known policies, the id and what
+          has changed are enough. Only what differs from the last import changes, so a correction made here holds.
         </p>
         {barred(useSession(), "import") ? <p>Only an admin can import.</p> : <ImportBook dropped={dropped} />}
       </Card>

@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import { type AbsentPolicies, commands, type ImportPreview, type ImportReport } from "@/bindings";
-import { Link } from "@/kit/Button";
 import { Notice } from "@/kit/Notice";
 import { Figure } from "@/kit/Page";
 import { count, plural, totals } from "@/lib/format";
-import { go } from "@/lib/route";
+import { Disagreements, OnAccounts, PolicyNotice } from "./Consequences";
 import { FileImport } from "./FileImport";
 import { Findings } from "./Findings";
 import { Uncollectable } from "./Uncollectable";
@@ -31,10 +30,21 @@ function Counts({ report }: { report: ImportReport }) {
         <Figure label="Refused" value={count(report.refused.count)} />
         <Figure label="Premiums per instalment" value={totals(report.premiums.totals)} />
       </div>
+      {report.preview && <OnAccounts preview={report.preview} />}
+      {report.outcome !== "imported" && report.preview?.question && (
+        <Notice tone="warn">{report.preview.question}</Notice>
+      )}
+      <Disagreements found={report.disagreements} />
+      {report.assumedPaid > 0 && (
+        <Notice>
+          {plural(report.assumedPaid, "new policy has", "new policies have")} no paid_until, so cover before the first
+          run is taken to be paid.
+        </Notice>
+      )}
       {report.arrivals > 0 && (
         <Notice tone="warn">
-          {plural(report.arrivals, "new policy has", "new policies have")} an instalment in a run that has
-          already started. A first premium is collected at once, and an older policy waits for an admin.
+          {plural(report.arrivals, "new policy has", "new policies have")} cover that no coming run
+          will bill. A first premium of the latest run is collected at once, and the rest waits for an admin.
         </Notice>
       )}
       {report.closed > 0 && (
@@ -85,22 +95,9 @@ function Details({
 export function Absent({ absent, from }: { absent: AbsentPolicies; from: string }) {
   return (
     absent.count > 0 && (
-      <Notice tone="warn">
-        <details>
-          <summary>
-            {plural(absent.count, "policy in force is", "policies in force are")} not in {from}, and will
-            still be billed.
-          </summary>
-          <p className="mt-1 flex flex-wrap gap-x-3">
-            {absent.ids.map((id) => (
-              <Link key={id} onPress={() => go({ screen: "policy", id })}>
-                {id}
-              </Link>
-            ))}
-            {absent.count > absent.ids.length && `and ${count(absent.count - absent.ids.length)} more`}
-          </p>
-        </details>
-      </Notice>
+      <PolicyNotice {...absent}>
+        {plural(absent.count, "policy in force is", "policies in force are")} not in {from}, and will still be billed.
+      </PolicyNotice>
     )
   );
 }

@@ -1,13 +1,12 @@
 import { type Frequency, type RailName, SAVED_METHOD_RAILS } from "@/bindings";
 import { DateField, Select, TextField, useFields } from "@/kit/Field";
-import { words } from "@/lib/format";
 import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { correctionOf, NO_CORRECTION } from "@/screens/cases/AccountFields";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
 import { railTitle } from "@/screens/lists/words";
+import { CollectionDayField, FrequencyField } from "@/screens/policy/Terms";
 
-const FREQUENCIES: Frequency[] = ["monthly", "quarterly", "half-yearly", "yearly"];
 const BLANK = {
   id: "",
   holder: "",
@@ -17,6 +16,7 @@ const BLANK = {
   frequency: "monthly" as Frequency,
   startsOn: "",
   paidUntil: "",
+  collectionDay: "",
   rail: "" as RailName | "",
 };
 
@@ -46,13 +46,10 @@ export function IssuePolicy() {
         <TextField label="Product" {...field("product")} />
         <TextField label="Premium per instalment" required placeholder="85.00" {...field("premium")} />
         <TextField label="Currency" required {...field("currency")} />
-        <Select
-          label="Frequency"
-          options={FREQUENCIES.map((one) => [one, words(one)])}
-          {...field("frequency")}
-        />
+        <FrequencyField {...field("frequency")} />
         <DateField label="Starts on" required {...field("startsOn")} />
         <DateField label="Paid outside Owed until" {...field("paidUntil")} />
+        <CollectionDayField {...field("collectionDay")} />
         <Select<RailName | "">
           label="Rail"
           options={[
@@ -64,7 +61,6 @@ export function IssuePolicy() {
         <div className="col-span-2">
           <TextField label="IBAN" {...accountField("iban")} />
         </div>
-        <TextField label="Email address" {...accountField("email")} />
         {SAVED_METHOD_RAILS.some((rail) => rail === (typed.rail || defaultRail)) ? (
           <>
             <TextField label="Stripe customer" {...accountField("stripeCustomer")} />
@@ -76,8 +72,8 @@ export function IssuePolicy() {
             <DateField label="Mandate signed on" {...accountField("mandateSignedOn")} />
           </>
         )}
+        <TextField label="Email address" {...accountField("email")} />
       </div>
-      <p className="text-soft">If its first instalment belongs to the latest run, it is collected at once.</p>
     </ProposalDialog>
   );
 }

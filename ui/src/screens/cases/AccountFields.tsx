@@ -58,6 +58,7 @@ const FIRST_BY_FIX: Record<string, Name[]> = {
 const FIRST_BY_CAUSE: Record<string, Name[]> = {
   address_needed: ["town", "country", "bic"],
   bic_needed: ["bic"],
+  estate_account_needed: ["iban", "holder"],
   name_unusable: ["holder"],
 };
 
@@ -85,8 +86,9 @@ export function AccountFields({ field, cause, autoFocus }: Props) {
       </span>
       {[...first, ...others].map((name, index) => {
         const Field = name === "mandateSignedOn" ? DateField : TextField;
+        const label = name === "iban" && cause?.code === "estate_account_needed" ? "The estate’s IBAN" : LABELS[name];
         return (
-          <Field key={name} label={LABELS[name]} autoFocus={autoFocus && index === 0} {...field(name)} />
+          <Field key={name} label={label} autoFocus={autoFocus && index === 0} {...field(name)} />
         );
       })}
     </div>

@@ -18,6 +18,7 @@ import { Letter } from "@/screens/notices/Letter";
 import { ActForm, actionsOn } from "./ActDialog";
 import { BLANK } from "./acts";
 import { Iban } from "./Iban";
+import { Working } from "./Working";
 
 /** Nothing is kept once it is off screen, so a row never opens on an old version of itself. */
 export function useRow(subject: string, keepLast = false) {
@@ -78,13 +79,14 @@ function Detail({ view, focusAsked, onFinished }: Props) {
   return (
     <div className="flex flex-col gap-3">
       <Heading row={row} />
-      {(kind || row.cause) && (
+      {(kind || row.cause || view.working.length > 0) && (
         <div
           ref={form}
           onFocusCapture={() => setEntered(kind)}
           className="flex flex-col gap-2.5 rounded-lg border bg-side p-3"
         >
           <Cause row={row} />
+          <Working steps={view.working} total={amountOf(row)} />
           {kind && (
             <ActForm
               key={kind}
@@ -167,14 +169,14 @@ function Heading({ row }: { row: RowView }) {
   );
 }
 
-function Cause({ row: { cause, lane } }: { row: RowView }) {
+function Cause({ row: { cause, lane, state } }: { row: RowView }) {
   return (
     cause && (
       <div>
         <h3 className="font-semibold">
           {cause.title} <span className="font-normal text-soft">{cause.railCode}</span>
         </h3>
-        {lane === "attention" && <p className="text-soft">{cause.advice}</p>}
+        {(lane === "attention" || state === "joined_late") && <p className="text-soft">{cause.advice}</p>}
       </div>
     )
   );

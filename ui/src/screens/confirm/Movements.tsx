@@ -39,8 +39,8 @@ function Group({ movement: { title, total, months, lines } }: { movement: Moveme
           <p className="wrap-anywhere text-soft text-xs">{party}</p>
           {lines
             .filter((line) => whose(line) === party)
-            .map(({ subject, what, cover, amount }) => (
-              <p key={subject} className="flex justify-between gap-3">
+            .map(({ what, cover, amount }, index) => (
+              <p key={index} className="flex justify-between gap-3">
                 <span className="wrap-anywhere">
                   {what}{" "}
                   {cover && (

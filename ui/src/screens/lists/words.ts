@@ -13,7 +13,7 @@ export const STATES: Record<State, [words: string, tone: Tone]> = {
   held: ["On hold", "plain"],
   waiting: ["Waiting", "plain"],
   billing: ["Billing", "busy"],
-  joined_late: ["Joined late", "warn"],
+  joined_late: ["To decide", "warn"],
   needs_attention: ["With a person", "warn"],
   awaiting_approval: ["Awaiting approval", "warn"],
   paid: ["Paid", "good"],

@@ -2,13 +2,16 @@ import type { PolicyPage, RowView } from "@/bindings";
 import { Status } from "@/kit/Badge";
 import { Button, Link } from "@/kit/Button";
 import { openDialog } from "@/kit/Dialog";
+import { Latest } from "@/kit/Latest";
 import { Card, Line } from "@/kit/Page";
-import { day, money, month, sentence } from "@/lib/format";
+import { day, days, money, month, sentence } from "@/lib/format";
 import { go } from "@/lib/route";
 import { ActDialog } from "@/screens/cases/ActDialog";
 import { amountOf, kindOf, STATES } from "@/screens/lists/words";
 
 const GRID = "grid w-full grid-cols-[7.5rem_minmax(0,1fr)_auto_5rem] items-center gap-x-3 tabular-nums";
+
+const ROWS_AT_FIRST = 6;
 
 const open = (row: RowView) => () => go({ screen: "row", subject: row.subject });
 
@@ -28,12 +31,12 @@ export function Premiums({ page: { policy, payBacks } }: { page: PolicyPage }) {
   return (
     <Card flush title="Premiums">
       {policy.premiums.length === 0 && <p className="px-4 pb-4 text-soft">Nothing has been billed yet.</p>}
-      {policy.premiums.map(({ row, cover, kept }) => {
+      <Latest name="premiums" items={policy.premiums} atFirst={ROWS_AT_FIRST}>{(premiums) => premiums.map(({ row, cover, kept }) => {
         const offer = payBacks.find(({ kind }) => kind === row.subject);
         return (
           <Line key={row.subject}>
             <div className={GRID}>
-              <span title={cover ? `Cover from ${day(cover.from)} to ${day(cover.to)}` : undefined}>
+              <span title={cover ? `Cover ${days(cover)}` : undefined}>
                 <Link onPress={open(row)}>{row.period ? month(row.period) : row.id}</Link>
               </span>
               <RowState row={row} />
@@ -62,7 +65,7 @@ export function Premiums({ page: { policy, payBacks } }: { page: PolicyPage }) {
             </div>
           </Line>
         );
-      })}
+      })}</Latest>
     </Card>
   );
 }
@@ -71,7 +74,7 @@ export function OtherRows({ rows }: { rows: RowView[] }) {
   return (
     rows.length > 0 && (
       <Card flush title="Payouts and other matters">
-        {rows.map((row) => (
+        <Latest name="matters" items={rows} atFirst={ROWS_AT_FIRST}>{(shown) => shown.map((row) => (
           <Line key={row.subject}>
             <div className={GRID}>
               <span title={row.id}>
@@ -82,7 +85,7 @@ export function OtherRows({ rows }: { rows: RowView[] }) {
               <span className="whitespace-nowrap text-right text-soft text-xs">{day(row.dueAt)}</span>
             </div>
           </Line>
-        ))}
+        ))}</Latest>
       </Card>
     )
   );

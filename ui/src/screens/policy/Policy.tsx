@@ -6,15 +6,16 @@ import { openDialog } from "@/kit/Dialog";
 import { type Action, asShortcut } from "@/kit/Menu";
 import { Loaded } from "@/kit/Notice";
 import { Card, Facts, Page } from "@/kit/Page";
-import { day, money, words } from "@/lib/format";
+import { day, words } from "@/lib/format";
 import { barred, useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { Iban } from "@/screens/cases/Iban";
 import { Story } from "@/screens/cases/Story";
-import { railTitle } from "@/screens/lists/words";
+import { Account } from "./Account";
 import { actionsOnPolicy } from "./changes";
 import { Erase } from "./Erase";
 import { OtherRows, Premiums } from "./Payments";
+import { Terms } from "./Terms";
 
 export const STATUS_TONES: Record<PolicyStatus, Tone> = {
   in_force: "good",
@@ -32,6 +33,7 @@ export function Policy({ id }: { id: string }) {
     <>
       <span className="truncate">{policy.id}</span>
       <Badge tone={STATUS_TONES[policy.standing]}>{words(policy.standing)}</Badge>
+      {policy.died && <Badge>Holder has died</Badge>}
       {policy.held && <Badge tone="warn">On hold</Badge>}
     </>
   );
@@ -43,11 +45,12 @@ export function Policy({ id }: { id: string }) {
     >
       <Loaded query={query}>
         {(page) => (
-          <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] items-start gap-6">
+          <div className="grid grid-cols-[minmax(0,5fr)_minmax(0,3fr)] items-start gap-6">
             <div className="flex flex-col gap-4">
+              <Account policy={page.policy} />
               <div className="grid grid-cols-[minmax(0,5fr)_minmax(0,6fr)] gap-4">
                 <Terms policy={page.policy} />
-                <Account policy={page.policy} />
+                <PaymentDetails policy={page.policy} />
               </div>
               <Premiums page={page} />
               <OtherRows rows={page.policy.otherRows} />
@@ -81,28 +84,11 @@ function Actions({ page }: { page: PolicyPage }) {
   return <ActionButtons actions={atHand} others={actions.filter((action) => !atHand.includes(action))} />;
 }
 
-function Terms({ policy }: { policy: PolicyView }) {
-  return (
-    <Card title={policy.product ?? "Terms"}>
-      <Facts
-        facts={[
-          ["Premium", `${money(policy.premium)} ${policy.frequency}`],
-          ["Starts", day(policy.startsOn)],
-          ["Ends", policy.endsOn && day(policy.endsOn)],
-          ["Paid outside", policy.paidOutsideUntil && `until ${day(policy.paidOutsideUntil)}`],
-          ["Cooling-off", `until ${day(policy.coolingOffUntil)}`],
-          ["Rail", policy.rail ? railTitle(policy.rail) : "None set up"],
-        ]}
-      />
-    </Card>
-  );
-}
-
-function Account({ policy: { account, subject } }: { policy: PolicyView }) {
-  if (!account) return <Card title="Account">This policyholder’s personal data has been erased.</Card>;
+function PaymentDetails({ policy: { account, subject } }: { policy: PolicyView }) {
+  if (!account) return <Card title="Payment details">This policyholder’s personal data has been erased.</Card>;
   const { address, mandateId, mandateSignedOn, maskedIban } = account;
   return (
-    <Card title="Account">
+    <Card title="Payment details">
       <Facts
         facts={[
           ["IBAN", maskedIban ? <Iban key="iban" subject={subject} masked={maskedIban} /> : "None on file"],

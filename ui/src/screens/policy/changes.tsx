@@ -1,4 +1,4 @@
-import type { PolicyAct, PolicyChange, PolicyPage } from "@/bindings";
+import { commands, type PolicyAct, type PolicyChange, type PolicyPage } from "@/bindings";
 import { openDialog } from "@/kit/Dialog";
 import { Choice, DateField, TextField, useFields } from "@/kit/Field";
 import type { Action } from "@/kit/Menu";
@@ -6,8 +6,9 @@ import { sentence } from "@/lib/format";
 import { AccountFields, correctionOf, NO_CORRECTION } from "@/screens/cases/AccountFields";
 import { ProposalDialog } from "@/screens/confirm/Proposal";
 import { Cancel } from "./Cancel";
+import { ChangeTerms } from "./Terms";
 
-type Change = Exclude<PolicyAct, "cancel">;
+type Change = Exclude<PolicyAct, "cancel" | "terms">;
 type Words = { label: string; explains: string; key?: string; danger?: boolean };
 
 const CHANGES: Record<Change, Words> = {
@@ -28,7 +29,7 @@ const CHANGES: Record<Change, Words> = {
   },
   end: {
     label: "End the policy",
-    explains: "No cover after this day is billed. Premiums that are still open go to a person.",
+    explains: "No cover after this day is billed, and what was billed for it is credited.",
     danger: true,
   },
   removeEnd: {
@@ -45,6 +46,20 @@ const CHANGES: Record<Change, Words> = {
     label: "Put back in force",
     explains: "It is billed again from the next run. An admin decides on the periods in between.",
   },
+  charge: {
+    label: "Add a charge",
+    explains: "It is collected with the next premium. The reason stands on the statement.",
+  },
+  credit: {
+    label: "Add a credit",
+    explains: "It goes against the oldest debt, and then the next premium. The reason stands on the statement.",
+  },
+  died: {
+    label: "Record a death",
+    explains:
+      "Cover ends on that day. An unpaid premium goes to a person, and a refund waits for the estate’s account.",
+    danger: true,
+  },
 };
 
 const ARREARS = [
@@ -59,22 +74,29 @@ function wordsFor(kind: Change, { policy }: PolicyPage): Words {
 function ChangeDialog({ kind, page }: { kind: Change; page: PolicyPage }) {
   const { policy, today } = page;
   const { label, explains, danger } = wordsFor(kind, page);
-  const [{ reason, on, arrears }, field] = useFields({ reason: "", on: policy.endsOn ?? today, arrears: "" });
+  const { currency } = policy.premium;
+  // A day of death is never suggested, since today is hardly ever it.
+  const blank = { reason: "", on: kind === "end" ? (policy.endsOn ?? today) : "", arrears: "", amount: "" };
+  const [{ reason, ...typed }, field] = useFields(blank);
+  const { on, arrears, amount } = typed;
   const [account, accountField] = useFields(NO_CORRECTION);
 
-  function change(): PolicyChange {
+  async function change(): Promise<PolicyChange> {
     if (kind === "correct") return { kind, correction: correctionOf(account) };
     if (kind === "release") return { kind, waiveArrears: arrears === "waive" };
-    return kind === "end" ? { kind, on } : { kind };
+    if (kind === "charge" || kind === "credit") {
+      return { kind, amountCents: (await commands.typedAmount(amount, currency)).cents };
+    }
+    return kind === "end" || kind === "died" ? { kind, on } : { kind };
   }
   return (
     <ProposalDialog
       title={`${label}: ${policy.id}`}
       verb={label}
       danger={danger || arrears === "waive"}
-      typed={change()}
+      typed={[typed, account]}
       reason={reason}
-      propose={() => ({ kind: "changePolicy", policy: policy.id, change: change() })}
+      propose={async () => ({ kind: "changePolicy", policy: policy.id, change: await change() })}
     >
       <p className="text-soft">{explains}</p>
       {kind === "correct" && <AccountFields field={accountField} />}
@@ -82,6 +104,10 @@ function ChangeDialog({ kind, page }: { kind: Change; page: PolicyPage }) {
         <Choice<string> label="The arrears" required options={ARREARS} {...field("arrears")} />
       )}
       {kind === "end" && <DateField label="Last day of cover" required {...field("on")} />}
+      {kind === "died" && <DateField label="Day of the death" required {...field("on")} />}
+      {(kind === "charge" || kind === "credit") && (
+        <TextField label={`Amount in ${currency}`} required {...field("amount")} />
+      )}
       <TextField label="Reason" required placeholder="It goes on the timeline" {...field("reason")} />
     </ProposalDialog>
   );
@@ -102,6 +128,10 @@ export function actionsOnPolicy(page: PolicyPage): (Action & { kind: PolicyAct }
           label: "Cancel in cooling-off",
           run: () => openDialog(<Cancel page={page} />),
         };
+      }
+      if (kind === "terms") {
+        const run = () => openDialog(<ChangeTerms policy={page.policy} />);
+        return { kind, whyNot, label: "Change the terms", run };
       }
       const { label, key } = wordsFor(kind, page);
       const run = () => openDialog(<ChangeDialog kind={kind} page={page} />);

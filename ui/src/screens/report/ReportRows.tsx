@@ -7,7 +7,7 @@ import { Page } from "@/kit/Page";
 import { Ledger } from "@/kit/table/Ledger";
 import type { Column } from "@/kit/table/Table";
 import { useRows } from "@/kit/table/useRows";
-import { money, month, words } from "@/lib/format";
+import { money, month } from "@/lib/format";
 import { back, go } from "@/lib/route";
 import { placeOf } from "@/screens/cases/Story";
 import { SaveTable } from "@/screens/lists/Export";
@@ -15,12 +15,12 @@ import { SaveTable } from "@/screens/lists/Export";
 const COLUMNS: Column<ReportRow>[] = [
   { title: "Holder", width: "minmax(0, 3fr)", cell: (row) => row.holder ?? row.policy },
   { title: "Policy", width: "minmax(0, 2fr)", cell: (row) => row.policy },
-  { title: "Line", width: "9rem", cell: (row) => words(row.line) },
+  { title: "Line", width: "minmax(9rem, 4fr)", cell: (row) => row.label },
   { title: "Cause", width: "minmax(0, 4fr)", cell: (row) => row.cause },
   { title: "Amount", width: "8rem", figures: true, cell: (row) => row.amount && money(row.amount) },
 ];
 
-const idOf = (row: ReportRow) => row.id;
+const idOf = (row: ReportRow) => `${row.id} ${row.line} ${row.amount?.currency}`;
 
 /** The rows behind one figure, as they stood when the report counted them. */
 export function ReportRows({ choice, title }: { choice: ReportChoice; title: string }) {

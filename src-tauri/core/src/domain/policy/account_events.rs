@@ -54,6 +54,11 @@ pub enum AccountEvent {
 }
 
 impl AccountEvent {
+    /// On each of them, so that a report finds the few policies that have any.
+    pub fn tag() -> Tag {
+        Tag::new("account", "entries")
+    }
+
     /// What it adds to the balance that is in no premium or payout yet.
     pub fn cents(&self) -> i64 {
         use AccountEvent::*;
@@ -73,16 +78,20 @@ impl AccountEvent {
 
 impl Family for AccountEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("CoverRepriced", &["policy"], BY_WORKER_OR_STAFF),
-        Kind::new("CoverCharged", &["policy"], BY_ADMIN),
-        Kind::new("CoverWaived", &["policy"], BY_ADMIN),
-        Kind::new("ChargeAdded", &["policy"], BY_STAFF),
-        Kind::new("CreditAdded", &["policy"], BY_SUPERVISOR),
-        Kind::new("ReturnFeePassedOn", &["policy"], BY_WORKER),
-        Kind::new("BalanceCarried", &["policy"], BY_WORKER_OR_STAFF),
-        Kind::new("CreditRefunded", &["policy"], BY_WORKER_OR_STAFF),
-        Kind::new("CreditClosed", &["policy"], BY_STAFF),
+        Kind::new("CoverRepriced", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
+        Kind::new("CoverCharged", &["policy"], BY_ADMIN).tagged(&["account"]),
+        Kind::new("CoverWaived", &["policy"], BY_ADMIN).tagged(&["account"]),
+        Kind::new("ChargeAdded", &["policy"], BY_STAFF).tagged(&["account"]),
+        Kind::new("CreditAdded", &["policy"], BY_SUPERVISOR).tagged(&["account"]),
+        Kind::new("ReturnFeePassedOn", &["policy"], BY_WORKER).tagged(&["account"]),
+        Kind::new("BalanceCarried", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
+        Kind::new("CreditRefunded", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
+        Kind::new("CreditClosed", &["policy"], BY_STAFF).tagged(&["account"]),
     ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        vec![Self::tag()]
+    }
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         use AccountEvent::*;

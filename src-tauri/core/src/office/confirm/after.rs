@@ -1,9 +1,10 @@
 //! The facts as they will be once a decision's events are stored.
 
 use crate::{
-    domain::{EventRecords, Person, Policy, PolicyFacts, PolicyId},
+    domain::{Cover, EventRecords, Person, Policy, PolicyFacts, PolicyId},
     payments::{Direction, Transfer},
     registry::APPLICATION,
+    slices::account::DifferenceEvent,
 };
 use engine::{
     Event, Facts, RecordId, Result, Stream, Tag,
@@ -53,6 +54,12 @@ impl<'a> After<'a> {
     pub fn transfer(&self, subject: &Tag) -> Result<Option<Transfer>> {
         let stream = self.stream(subject)?;
         Ok(Direction::of(subject).and_then(|_| Transfer::fold(&stream).ok().flatten()))
+    }
+
+    /// From the first day to the last of the differences that a policy's row lists.
+    pub fn listed_cover(&self, subject: &Tag) -> Result<Option<Cover>> {
+        let covers = DifferenceEvent::open(&self.stream(subject)?)?.iter().map(|difference| difference.cover);
+        Ok(covers.reduce(|all, more| Cover { from: all.from.min(more.from), to: all.to.max(more.to) }))
     }
 
     /// The person in a subject's record. A record that is not stored yet has the id 0, and lies with its event.

@@ -4,6 +4,7 @@
 //! brings back the preview's digest and the position at which the form was opened. The decision is then made again, and
 //! is recorded only if nobody has touched its subject since and it still reads the same.
 
+mod account;
 mod after;
 mod many;
 mod money;

@@ -2,9 +2,10 @@
 
 use super::after::After;
 use crate::{
-    domain::{Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
+    domain::{AccountEvent::{self, *}, Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
     payments::{PAYOUTS, PREMIUMS, Payout, Transfer},
     slices::{bank_files::BANK_FILES, notices::NOTICES, refunds::REFUNDS, runs::ARRIVALS},
+    views::case::{Step, entry_in_words},
 };
 use engine::{
     Money, Period, Result, Tag, Tally, month_in_words,
@@ -18,6 +19,8 @@ pub(super) const LINES_MAX: usize = 5;
 
 pub(super) const PAID_OUT: &str = "To be paid out";
 const COLLECTED: &str = "To be collected";
+const CREDITED: &str = "Credited to the account";
+pub(super) const LISTED: &str = "For an admin to bill or not";
 
 /// The premiums or payouts to which the same thing happens, such as being collected or written off.
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -50,15 +53,39 @@ pub struct MovementLine {
 pub(super) fn movements(after: &After, lines_max: usize) -> Result<Vec<Movement>> {
     // Who has a case, and whether it is snoozed, changes nothing about the money.
     let money_side = |row: Row| Row { assignee: None, snoozed_until: None, ..row };
-    let mut movements = Vec::new();
+    let mut movements = entries(after, lines_max)?;
     for subject in after.subjects() {
         let (before, row) = (after.facts.row(subject)?.map(money_side), after.row(subject)?.map(money_side));
         let Some(row) = row.filter(|row| before.as_ref() != Some(row)) else { continue };
-        let Some(title) = title(&row) else { continue };
+        let Some(title) = title(subject, &row) else { continue };
         let movement = count(&mut movements, title, row.amount, row.period);
         if movement.lines.len() < lines_max {
             let is_new = before.is_none_or(|before| before.amount != row.amount);
             movement.lines.push(MovementLine { is_new, ..line(after, subject, &row)? });
+        }
+    }
+    Ok(movements)
+}
+
+/// Charges and credits have no row until a premium or a refund takes them up.
+fn entries(after: &After, lines_max: usize) -> Result<Vec<Movement>> {
+    let mut movements = Vec::new();
+    for event in after.events {
+        let titled = match event.get::<AccountEvent>()? {
+            None | Some(BalanceCarried { .. } | CreditRefunded { .. } | CreditClosed { .. }) => continue,
+            Some(entry @ CoverWaived { .. }) => ("Waived for good", entry),
+            Some(entry) if entry.cents() > 0 => ("Charged to the account", entry),
+            Some(entry) => (CREDITED, entry),
+        };
+        let ((title, entry), id) = (titled, event.subject.policy());
+        let Some(policy) = id.as_ref().map(|id| after.policy(id)).transpose()?.flatten() else { continue };
+        let Step { what, cover, mut amount } = entry_in_words(&policy, entry);
+        amount.cents *= if title == CREDITED { -1 } else { 1 };
+        let movement = count(&mut movements, title, amount, None);
+        if movement.lines.len() < lines_max {
+            let holder = holder_of(after, id.as_ref())?.map(|person| person.holder.clone());
+            let subject = event.subject.clone();
+            movement.lines.push(MovementLine { subject, is_new: true, policy: id, holder, what, cover, amount, account: None });
         }
     }
     Ok(movements)
@@ -87,16 +114,19 @@ pub(super) fn count<'a>(
 }
 
 /// `None` for a row that is not about money of its own.
-fn title(row: &Row) -> Option<&'static str> {
+fn title(subject: &Tag, row: &Row) -> Option<&'static str> {
     Some(match (row.list, row.state) {
         _ if row.amount.cents == 0 => return None,
         (NOTICES | BANK_FILES, _) | (_, State::Done) => return None,
         (_, State::WrittenOff) => "Written off for good",
         (_, State::SettledElsewhere) => "Closed for good, as settled outside Owed",
+        _ if subject.kind() == "credit" && row.state != State::AwaitingApproval => {
+            "To be refunded, once a supervisor confirms it"
+        }
         (PAYOUTS, State::Withdrawn) => "Never paid out",
         (_, State::Withdrawn) => "Never collected",
         (_, State::AwaitingApproval) => "Waits for a second person",
-        (_, State::JoinedLate) => "For an admin to bill or not",
+        (_, State::JoinedLate) => LISTED,
         (_, State::Held | State::Waiting) => "Stays owed, and waits",
         (_, State::Postponed) => "To be collected later",
         _ if row.lane == Lane::Attention => "Stays owed, with a person",
@@ -111,14 +141,14 @@ fn line(after: &After, subject: &Tag, row: &Row) -> Result<MovementLine> {
     let holder = holder_of(after, row.policy().as_ref())?;
     let own_account = transfer.as_ref().and_then(|payout| payout.account);
     let payer = own_account.map_or(Ok(holder), |record| after.person(subject, record))?;
-    let moves = matches!(title(row), Some(COLLECTED | PAID_OUT)) || row.state == State::AwaitingApproval;
+    let moves = matches!(title(subject, row), Some(COLLECTED | PAID_OUT)) || row.state == State::AwaitingApproval;
     Ok(MovementLine {
         subject: subject.clone(),
         is_new: false,
         policy: row.policy(),
         holder: holder.map(|person| person.holder.clone()),
         what: what(subject, row, transfer.as_ref()),
-        cover: transfer.and_then(|premium| premium.cover),
+        cover: transfer.map_or_else(|| after.listed_cover(subject), |premium| Ok(premium.cover))?,
         amount: row.amount,
         account: payer.filter(|_| moves).map(account_in_words),
     })
@@ -150,6 +180,7 @@ fn what(subject: &Tag, row: &Row, transfer: Option<&Transfer>) -> String {
         (PREMIUMS | ARRIVALS, Some(period), ..) => {
             format!("Premium for {}", month_in_words(period))
         }
+        (ARRIVALS, None, ..) => "Cover that is not billed at its price".into(),
         (_, _, Some(claim), _) => format!("Claim {claim}"),
         (.., Some(premium)) => refund_of(premium),
         (PAYOUTS, ..) => "Refund of cover paid outside Owed".into(),

@@ -1,11 +1,11 @@
 //! Consequences of a proposal that its own events do not show, such as a refund that will follow.
 
 use super::{
+    account,
     after::After,
     money::{self, Movement, PAID_OUT},
     proposal::Proposal,
 };
-use crate::{domain::AccountEvent, slices::account::Effect};
 use crate::{
     domain::{Explained, PolicyFacts, PolicyId, PolicyStatus, RefundWait, RowOwner, RunEvent, SubjectIds},
     payments::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, Payout, Stage, TransferEvent, TransferFacts},
@@ -47,14 +47,7 @@ pub(super) fn words(proposal: &Proposal, after: &After, movements: &mut Vec<Move
     };
     let own = proposal.subject()?;
     let own = after.row(&own)?.and_then(|row| row.policy()).or(own.policy());
-    if let (Some(policy), Proposal::ChangePolicy { .. } | Proposal::Act { .. }) = (&own, proposal)
-        && after.events.iter().any(|event| matches!(event.get::<AccountEvent>(), Ok(Some(_))))
-    {
-        let Effect { charged, credited, .. } = Effect::of(after.facts, policy, after.events)?;
-        let told =
-            [(charged, "charged to"), (credited, "credited to")].into_iter().filter(|(it, _)| it.cents != 0);
-        words.remarks.extend(told.map(|(amount, way)| format!("{amount} is {way} the policy's account.")));
-    }
+    words.remarks.extend(account::remarks(proposal, own.as_ref(), after, movements)?);
     for subject in after.subjects().filter(|it| it.kind() == "policy" && it.policy() != own) {
         words.remarks.push(format!("This changes policy {} too.", subject.name()));
     }

@@ -233,7 +233,7 @@ impl Family for TransferEvent {
         premium("FellDue", "PremiumFellDue", BY_WORKER_OR_ADMIN),
         premium("Requested", "PremiumCollectionRequested", BY_WORKER),
         premium("Paid", "PremiumCollected", BY_WORKER),
-        premium("Adjusted", "PremiumAdjusted", BY_WORKER_OR_STAFF),
+        premium("Adjusted", "PremiumAdjusted", BY_WORKER_OR_STAFF).tagged(&["adjusted"]),
         premium("Prepared", "PremiumCollectionPrepared", BY_WORKER),
         premium("Recovered", "PremiumCollectionRecovered", BY_WORKER),
         premium("Traced", "PremiumCollectionTraced", BY_WORKER),
@@ -302,6 +302,7 @@ impl Family for TransferEvent {
                     .chain(month_tags::around(payout.due_at, month_tags::payouts))
                     .collect()
             }
+            Self::Adjusted { .. } => subject.period().map(month_tags::adjusted).into_iter().collect(),
             Self::Returned { .. } => subject.period().map(month_tags::returned).into_iter().collect(),
             _ => Vec::new(),
         }

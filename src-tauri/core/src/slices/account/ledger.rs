@@ -223,6 +223,8 @@ pub(super) fn refunds_a_credit(payout: &Tag) -> bool {
 const MONTHS_AHEAD_MAX: i32 = 36;
 
 /// A premium that a run is still to bill.
+#[derive(Clone, Debug, serde::Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
 pub struct NextPremium {
     pub period: Period,
     pub due_on: Date,
@@ -234,10 +236,11 @@ pub struct NextPremium {
 pub fn next_premium(
     facts: &Facts,
     policy: &Policy,
+    decided: &[Event],
     from: Period,
     run_day: u32,
 ) -> Result<Option<NextPremium>> {
-    let account = (!policy.is_plain_in(from)).then(|| Account::of(facts, &policy.id, &[])).transpose()?;
+    let account = (!policy.is_plain_in(from)).then(|| Account::of(facts, &policy.id, decided)).transpose()?;
     let (policy, from) =
         (account.as_ref().map_or(policy, |it| &it.policy), from.max(Period::of(policy.terms.starts_on)));
     Ok(from.through(from.plus(MONTHS_AHEAD_MAX)).find_map(|period| {

@@ -5,6 +5,7 @@ mod comparison;
 mod credit;
 mod dating;
 mod events;
+mod export;
 mod ledger;
 mod listing;
 #[cfg(test)]

@@ -509,7 +509,7 @@ fn the_statement_can_be_read_as_of_an_earlier_day() {
         [
             ("Premium for January 2027", 10_000),
             ("Payment for January 2027", -10_000),
-            ("Change of terms, for the cover from 1 Jan 2027 to 31 Jan 2027", 3000)
+            ("Change of terms", 3000)
         ]
     );
     assert_eq!(

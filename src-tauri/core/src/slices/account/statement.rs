@@ -32,6 +32,8 @@ pub struct StatementLine {
     pub date: Date,
     /// Above zero it adds to what the holder owes.
     pub amount_cents: i64,
+    /// The sum of the lines in its currency, up to this one.
+    pub balance_cents: i64,
     pub currency: Currency,
     pub text: String,
     pub kind: LineKind,
@@ -78,14 +80,16 @@ pub fn view(facts: &Facts, id: &PolicyId, as_of: Option<Date>) -> Result<Stateme
     let mut lines = writer.lines;
     lines.retain(|(_, line)| as_of.is_none_or(|last| line.date <= last));
     lines.sort_by_key(|(position, line)| (line.date, *position));
+    let mut balances = std::collections::BTreeMap::<Currency, i64>::new();
+    for (_, line) in &mut lines {
+        let balance = balances.entry(line.currency).or_default();
+        *balance += line.amount_cents;
+        line.balance_cents = *balance;
+    }
     let (lines, currency) = (Vec::from_iter(lines.into_iter().map(|(_, line)| line)), policy.terms.currency);
     let undecided = undecided(&policy, &streams)?;
     Ok(Statement {
-        balance_cents: lines
-            .iter()
-            .filter(|line| line.currency == currency)
-            .map(|line| line.amount_cents)
-            .sum(),
+        balance_cents: balances.remove(&currency).unwrap_or(0),
         currency,
         paid_until: paid_until(&policy, &streams, &undecided)?,
         lines,
@@ -108,6 +112,7 @@ impl Writer<'_> {
         let line = StatementLine {
             date,
             amount_cents: amount.cents,
+            balance_cents: 0,
             currency: amount.currency,
             text,
             kind,
@@ -213,10 +218,10 @@ impl Writer<'_> {
             };
             let (amount, cover, text) = match *entry {
                 CoverRepriced { cover, amount } => {
-                    (amount, Some(cover), format!("Change of terms, for the cover {cover}"))
+                    (amount, Some(cover), "Change of terms".into())
                 }
                 CoverCharged { cover, amount } => {
-                    (amount, Some(cover), format!("Premium for the cover {cover}"))
+                    (amount, Some(cover), "Cover that no run billed".into())
                 }
                 ChargeAdded { amount } => (amount, None, with_its_reason("Charge")?),
                 CreditAdded { amount } => (amount, None, with_its_reason("Credit")?),

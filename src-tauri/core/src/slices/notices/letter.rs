@@ -156,7 +156,7 @@ fn next_debit(facts: &Facts, policy: &Policy, is_first_notice: bool) -> Result<O
     {
         from = from.max(policy.period_of(dated));
     }
-    Ok(next_premium(facts, policy, from, day)?.map(|next| (next.due_on.max(facts.today()), next.amount)))
+    Ok(next_premium(facts, policy, &[], from, day)?.map(|next| (next.due_on.max(facts.today()), next.amount)))
 }
 
 /// A notice as it is printed.

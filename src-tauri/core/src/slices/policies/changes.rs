@@ -1,5 +1,6 @@
 //! What a person changes on a policy's page.
 
+use super::{book::NewTerms, listing::ImportPolicy};
 use crate::{
     domain::{AccountEvent, Correction, Policy, PolicyEvent, PolicyFacts, PolicyId, Record},
     slice::{Office, Operation},
@@ -26,6 +27,10 @@ pub enum PolicyChange {
     RemoveEnd,
     Lapse,
     Reinstate,
+    /// The premium, its dates or the collection day, as the book would change them.
+    Terms {
+        terms: Box<NewTerms>,
+    },
     /// Cover ends on that day, and a refund waits for the estate's account.
     Died {
         on: Date,
@@ -88,6 +93,7 @@ impl Command for ChangePolicy<'_> {
                     false => PolicyEvent::PolicyEnded { on },
                 }
             }
+            PolicyChange::Terms { ref terms } => return self.terms(facts, terms),
             PolicyChange::Died { on } if !policy.died => return self.died(facts, &policy, on),
             PolicyChange::Charge { amount_cents } | PolicyChange::Credit { amount_cents } => {
                 let amount = Money::new(amount_cents, policy.terms.currency).payable()?;
@@ -113,6 +119,14 @@ impl Command for ChangePolicy<'_> {
 }
 
 impl ChangePolicy<'_> {
+    fn terms(&self, facts: &Facts, terms: &NewTerms) -> Result<Decision> {
+        let Decision { mut events, outcome } = ImportPolicy(&terms.entry(self.policy)?).decide(facts)?;
+        outcome?;
+        let last = events.pop().ok_or(PolicyRefusal::NothingChanged)?;
+        events.push(last.with(Record::note(self.reason)?));
+        Decision::record(events)
+    }
+
     fn died(&self, facts: &Facts, policy: &Policy, on: Date) -> Result<Decision> {
         engine::past_day(on, facts.today())
             .map_err(|cause| Invalid::InvalidText(format!("the day of the death: {cause}")))?;

@@ -1,5 +1,6 @@
 //! Policies, and the book they come from.
 
+mod account_demo;
 pub mod book;
 mod changes;
 pub mod demo;
@@ -21,6 +22,7 @@ pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
 #[cfg(test)]
 pub(crate) use listing::terms_events;
+pub use listing::IssuePolicy;
 pub use obstacles::Uncollectable;
 pub use preview::ImportPreview;
 
@@ -32,4 +34,4 @@ use crate::{
 use engine::Events;
 
 pub static SLICE: Slice =
-    Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], ..Slice::NOTHING };
+    Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], demo: account_demo::CHAPTERS, ..Slice::NOTHING };

@@ -1,8 +1,10 @@
 //! What a person needs beside a row: whose account it is, and what happens next.
 
 mod next;
+mod working;
 
 pub use next::what_comes_next;
+pub use working::{Step, entry_in_words, working};
 
 use crate::{
     domain::{Address, Bic, Person, Policy, PolicyFacts, RowOwner, SubjectIds},

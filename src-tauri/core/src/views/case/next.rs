@@ -82,10 +82,11 @@ fn name_of(row: &RowView) -> String {
         return format!("The claim {claim}{amount}");
     }
     match row.list {
+        ARRIVALS if row.period.is_none() => format!("The difference{amount}"),
         PREMIUMS | ARRIVALS => format!("The {period}premium{amount}"),
         RUNS => format!("The {period}run"),
         COOLING_OFF => "The cooling-off window".into(),
-        PAYOUTS if row.subject.name().starts_with("refund-") => format!("The refund{amount}"),
+        PAYOUTS if ["refund-", "credit-"].iter().any(|start| row.subject.name().starts_with(start)) => format!("The refund{amount}"),
         list => format!("The {}{amount}", registry::list(list).kind.replace('_', " ")),
     }
 }

@@ -1,13 +1,13 @@
 //! What a section is made of, read from the events a page at a time and in order of subject.
 
 use super::{
-    Lines,
+    Lines, accounts,
     lines::{Line, Section},
     policies,
     view::View,
 };
 use crate::{
-    domain::{PolicyId, RefundEvent, RowOwner, SubjectIds, month_tags},
+    domain::{AccountEvent, PolicyId, RefundEvent, RowOwner, SubjectIds, month_tags},
     payments::{Payout, TransferEvent},
     registry,
 };
@@ -17,7 +17,7 @@ use engine::{
 };
 
 pub(super) const EVENTS_PER_PAGE: usize = 8192;
-const SUBJECTS_PER_PAGE: usize = 2048;
+pub(super) const SUBJECTS_PER_PAGE: usize = 2048;
 
 pub struct Item {
     pub subject: Tag,
@@ -84,6 +84,9 @@ impl<'a> Items<'a> {
                 tagged(Vec::from_iter(registry::report(list).map(|it| (it.tag)(period)))).await?
             }
             Section::Discrepancies => Source::Range { prefix: "discrepancy:".into(), after: after.clone() },
+            Section::Accounts => tagged(vec![AccountEvent::tag()]).await?,
+            Section::Credits => Source::Range { prefix: "credit:".into(), after: after.clone() },
+            Section::Differences => Source::Range { prefix: "cover:".into(), after: after.clone() },
         };
         Ok(Self { view, section, line, source })
     }
@@ -95,6 +98,13 @@ impl<'a> Items<'a> {
             None => return Ok(None),
             Some((Section::Premiums, "policy")) => policies::items(view, &page).await?,
             Some((Section::Refunds, _)) => refunds(view, &page).await?,
+            Some((Section::Accounts, _)) => {
+                let (period, mut items) = (accounts::recorded_in(view).await?, Vec::new());
+                for (subject, loaded) in &page {
+                    items.extend(accounts::items(&view.stream(subject, loaded), &period)?);
+                }
+                items
+            }
             Some(_) => {
                 page.iter().filter_map(|(subject, loaded)| self.item(&view.stream(subject, loaded))).collect()
             }
@@ -147,7 +157,14 @@ impl<'a> Items<'a> {
             _ => row.amount,
         };
         let amount = (!matches!(self.section, Section::Of(_))).then_some(amount);
-        Some(Item { amount, ..Item::of(&stream.tag, row) })
+        let item = Item { amount, ..Item::of(&stream.tag, row) };
+        let line = match (self.section, item.line) {
+            (Section::Credits, Line::Issued) => Line::Settled,
+            (Section::Differences, Line::Dismissed) => Line::Decided,
+            (Section::Differences, _) => Line::ToDecide,
+            (_, line) => line,
+        };
+        Some(Item { line, ..item })
     }
 }
 

@@ -18,6 +18,9 @@ pub enum Section {
     Payouts,
     Claims,
     Discrepancies,
+    Accounts,
+    Credits,
+    Differences,
     /// That which a slice declares for this list.
     #[serde(untagged)]
     #[strum(to_string = "{0}")]
@@ -28,7 +31,9 @@ impl Section {
     pub fn all() -> Vec<Self> {
         use Section::*;
         let of_money = [Premiums, Returns, Fees, Refunds, Payouts, Claims, Discrepancies];
-        of_money.into_iter().chain(registry::reports().map(|it| Of(it.list))).collect()
+        // Programs may go by the place of the sections that 0.1.0 had, so later ones stand at the end.
+        let declared = registry::reports().map(|it| Of(it.list));
+        of_money.into_iter().chain(declared).chain([Accounts, Credits, Differences]).collect()
     }
 
     /// Its title, and what its total is of.
@@ -41,6 +46,9 @@ impl Section {
             Self::Payouts => ("Payouts of refunds and pay-backs that fell due in the period", "Due"),
             Self::Claims => ("Claims that fell due in the period", "Due"),
             Self::Discrepancies => ("Money that did not add up", "In question"),
+            Self::Accounts => ("Charges and credits entered in the period", "Carried forward"),
+            Self::Credits => ("Credits to refund that arose in the period", "To refund"),
+            Self::Differences => ("Differences listed in the period, beside its premiums", "Listed"),
             Self::Of(list) => registry::report(list).map(|it| (it.title, it.total_label)).unwrap_or_default(),
         }
     }
@@ -77,6 +85,22 @@ pub enum Line {
     Withdrawn,
     WrittenOff,
     NothingToRefund,
+    Settled,
+    ToDecide,
+    Decided,
+    BroughtForward,
+    ChargedForTerms,
+    ChargedForCover,
+    ChargesAdded,
+    FeesPassedOn,
+    CreditedForTerms,
+    CreditsAdded,
+    AddedToPremiums,
+    SetOff,
+    Refunded,
+    RefundedElsewhere,
+    CreditsWrittenOff,
+    Dropped,
     NotBilledYet,
     JoinedLate,
     Dismissed,
@@ -88,6 +112,7 @@ pub enum Line {
     Lapsed,
     Ended,
     Cancelled,
+    Waived,
     /// One that a slice declares. These come first.
     #[serde(untagged)]
     #[strum(to_string = "{0}")]
@@ -153,6 +178,23 @@ impl Line {
             Self::Withdrawn => "Withdrawn",
             Self::WrittenOff => "Written off",
             Self::NothingToRefund => "Nothing to refund",
+            Self::Settled => "Refunded, set off or no longer due",
+            Self::ToDecide => "For an admin to decide",
+            Self::Decided => "Billed, waived or no longer owed",
+            Self::BroughtForward => "Brought forward",
+            Self::ChargedForTerms => "Charged for a change of terms",
+            Self::ChargedForCover => "Charged for cover that no run billed",
+            Self::ChargesAdded => "Charges added by a person",
+            Self::FeesPassedOn => "Return fees passed on",
+            Self::CreditedForTerms => "Credited for a change of terms or an end",
+            Self::CreditsAdded => "Credits added by a person",
+            Self::AddedToPremiums => "Charges added to premiums",
+            Self::SetOff => "Credits set against premiums",
+            Self::Refunded => "Credits refunded",
+            Self::RefundedElsewhere => "Credits refunded outside Owed",
+            Self::CreditsWrittenOff => "Credits written off",
+            Self::Dropped => "Dropped with a cancellation in cooling-off",
+            Self::Waived => "Not charged: waived by an admin",
             Self::NotBilledYet => "Not billed yet",
             Self::JoinedLate => "Not billed: joined late or left out, for an admin to decide",
             Self::Dismissed => "Not billed: joined late or left out, and dismissed",

@@ -1,6 +1,7 @@
 //! The period report: every policy in exactly one line, every cent of what is due in exactly one, and the rows
 //! behind each figure. All of it is as of one commit, whose digest it names.
 
+mod accounts;
 mod items;
 mod lines;
 mod office;
@@ -133,6 +134,8 @@ pub struct ReportRow {
     pub holder: Option<String>,
     #[specta(type = String)]
     pub line: Line,
+    /// The line in words.
+    pub label: &'static str,
     pub amount: Option<Money>,
     /// The latest failure, or why a person has it.
     pub cause: Option<String>,
@@ -160,9 +163,11 @@ pub async fn rows(
         let Some(page) = items.next().await? else { break };
         found.extend(page);
     }
-    let next = (found.len() > limit).then(|| found[limit - 1].subject.clone());
-    found.truncate(limit);
-    Ok(ReportRows { rows: named(&view.executor, found).await?, next })
+    // A policy can be in several lines of a section, and the next page starts after all of them.
+    let last = found.get(limit).map(|_| found[limit - 1].subject.clone());
+    let whole = found.iter().rposition(|item| Some(&item.subject) == last.as_ref());
+    found.truncate(whole.map_or(limit, |index| index + 1));
+    Ok(ReportRows { rows: named(&view.executor, found).await?, next: last })
 }
 
 pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRow>> {
@@ -182,6 +187,7 @@ pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRo
                 policy,
                 holder: holder.ok().flatten(),
                 line,
+                label: line.in_words(),
                 amount,
                 cause: reason.map(|reason| reason.in_words()),
             }

@@ -3,13 +3,13 @@
 
 use super::{
     Lines, ReportSection,
-    items::{EVENTS_PER_PAGE, Items},
+    items::{EVENTS_PER_PAGE, Items, SUBJECTS_PER_PAGE},
     lines::{Line, Section},
     view::View,
 };
 use crate::{
     domain::month_tags,
-    payments::{PREMIUMS, TransferEvent},
+    payments::{PREMIUMS, Transfer, TransferEvent},
     slices::{account::ArrivalEvent, runs::ARRIVALS},
     views::lists::policy_count,
 };
@@ -75,7 +75,21 @@ async fn from_the_run(view: &View, policies: i64, lines: &mut Lines) -> Result<(
     let mut due = view.run.billing.billed.clone();
     due.merge(&billed_late);
     due.merge(&ahead);
+    add_adjustments(view, &mut due).await?;
     Ok((due, not_reached))
+}
+
+/// The run counted each premium as it billed it, and a credit may have been set against it since.
+async fn add_adjustments(view: &View, due: &mut Tally) -> Result<()> {
+    let store = &view.executor.store;
+    let adjusted = store.subjects_tagged(&month_tags::adjusted(view.period), view.head).await?;
+    for page in adjusted.chunks(SUBJECTS_PER_PAGE) {
+        for (subject, loaded) in store.subjects(page).await? {
+            let Some(premium) = Transfer::fold(&view.stream(&subject, &loaded))? else { continue };
+            due.add(0, Money { cents: premium.amount.cents - premium.billed_cents, ..premium.amount });
+        }
+    }
+    Ok(())
 }
 
 /// The few pages that a run has billed beyond the progress that it has recorded.

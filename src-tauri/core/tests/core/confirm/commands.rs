@@ -19,7 +19,7 @@ const WITH_A_ROW: &str = "confirm act_in_bulk save_settings save_bank_file impor
 const READING: &str = "head preview plan_bulk report report_rows export_report export_report_rows audit_log \
     audit_people audit_entries export_audit_log export_events verify backups back_up recovery gap bank_folders bank_files \
     bank_imports open_row reveal_iban typed_amount claims_layout counts dashboard page tally causes overview search \
-    export_rows letter notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
+    export_rows letter notice_templates preview_template check_mail policy_page export_account book_layout latest_import list_policies count_policies \
     export_policies erasure_obstacle runs preview_run settings check_rail machine_settings session team_address \
     pasted_address members send_test_alert intake_layout";
 

@@ -1,5 +1,6 @@
 //! What a person confirms is what happens.
 
+mod accounts;
 mod commands;
 mod forms;
 mod relatives;
@@ -14,7 +15,7 @@ use owed_core::{
     slice::{Act, Action, Office},
     slices::{
         claims::NewClaim,
-        policies::{PolicyChange, book::NewPolicy},
+        policies::{PolicyChange, book::{NewPolicy, NewTerms}},
     },
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
@@ -76,6 +77,11 @@ fn correct(correction: Correction) -> Proposal {
 
 fn end_on(day: &str) -> Proposal {
     change(PolicyChange::End { on: day.parse().unwrap() })
+}
+
+fn premium_from(premium: &str, day: &str) -> Proposal {
+    let terms = NewTerms { premium: premium.into(), effective_from: day.parse().ok(), ..NewTerms::default() };
+    change(PolicyChange::Terms { terms: terms.into() })
 }
 
 fn iban(iban: &str) -> Correction {

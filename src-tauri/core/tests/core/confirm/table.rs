@@ -253,6 +253,10 @@ async fn every_act_on_a_policy() {
             PolicyAct::Cancel => (None, Proposal::CancelPolicy { policy: policy("P1"), received_on }),
             PolicyAct::End => (None, end_on("2027-06-30")),
             PolicyAct::RemoveEnd => (Some(end_on("2027-06-30")), change(PolicyChange::RemoveEnd)),
+            PolicyAct::Terms => (None, premium_from("99.00", "2027-01-01")),
+            PolicyAct::Charge => (None, change(PolicyChange::Charge { amount_cents: 350 })),
+            PolicyAct::Credit => (None, change(PolicyChange::Credit { amount_cents: 350 })),
+            PolicyAct::Died => (None, change(PolicyChange::Died { on: received_on })),
             PolicyAct::Lapse => (None, change(PolicyChange::Lapse)),
             PolicyAct::Reinstate => (Some(change(PolicyChange::Lapse)), change(PolicyChange::Reinstate)),
         };

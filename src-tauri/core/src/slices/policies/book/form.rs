@@ -2,7 +2,7 @@
 
 use super::{columns::*, entry::Entry};
 use crate::{
-    domain::{Correction, Frequency},
+    domain::{Correction, Frequency, PolicyId},
     sheets,
 };
 use engine::{Date, RailName, Result};
@@ -21,6 +21,8 @@ pub struct NewPolicy {
     pub paid_until: Option<Date>,
     pub ends_on: Option<Date>,
     pub cooling_off_ends_on: Option<Date>,
+    /// From 1 to 31, or `start`.
+    pub collection_day: Option<String>,
     pub product: Option<String>,
     pub rail: Option<RailName>,
     /// The account, mandate, email and address.
@@ -29,9 +31,6 @@ pub struct NewPolicy {
 
 impl NewPolicy {
     pub fn entry(&self) -> Result<Entry> {
-        fn shown(value: &Option<impl ToString>) -> String {
-            value.as_ref().map(ToString::to_string).unwrap_or_default()
-        }
         let (account, address) = (&self.account, self.account.address.clone().unwrap_or_default());
         let fields = [
             (POLICY_ID, self.id.clone()),
@@ -43,6 +42,7 @@ impl NewPolicy {
             (PAID_UNTIL, shown(&self.paid_until)),
             (ENDS_ON, shown(&self.ends_on)),
             (COOLING_OFF_ENDS_ON, shown(&self.cooling_off_ends_on)),
+            (COLLECTION_DAY, shown(&self.collection_day)),
             (PRODUCT, shown(&self.product)),
             (RAIL, shown(&self.rail)),
             (IBAN, shown(&account.iban)),
@@ -60,4 +60,35 @@ impl NewPolicy {
         ];
         sheets::read_form(&fields)
     }
+}
+
+/// What changes in a known policy, as a row in a file of changes states it: what is empty stays as it is, and `(none)`
+/// removes a value.
+#[derive(Clone, Debug, Default, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase", default)]
+pub struct NewTerms {
+    pub premium: String,
+    pub frequency: Option<Frequency>,
+    pub effective_from: Option<Date>,
+    pub starts_on: Option<Date>,
+    pub paid_until: String,
+    pub collection_day: String,
+}
+
+impl NewTerms {
+    pub fn entry(&self, policy: &PolicyId) -> Result<Entry> {
+        sheets::read_form(&[
+            (POLICY_ID, policy.to_string()),
+            (PREMIUM, self.premium.clone()),
+            (FREQUENCY, shown(&self.frequency)),
+            (EFFECTIVE_FROM, shown(&self.effective_from)),
+            (STARTS_ON, shown(&self.starts_on)),
+            (PAID_UNTIL, self.paid_until.clone()),
+            (COLLECTION_DAY, self.collection_day.clone()),
+        ])
+    }
+}
+
+fn shown(value: &Option<impl ToString>) -> String {
+    value.as_ref().map(ToString::to_string).unwrap_or_default()
 }

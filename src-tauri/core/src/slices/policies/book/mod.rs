@@ -9,7 +9,7 @@ mod mandates;
 mod tests;
 
 pub use entry::{Entry, Listing, Status};
-pub use form::NewPolicy;
+pub use form::{NewPolicy, NewTerms};
 pub use mandates::{MandateUse, mandates_with_two_accounts};
 
 pub use columns::COLUMNS;
