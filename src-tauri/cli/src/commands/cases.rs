@@ -155,7 +155,12 @@ impl Cases {
                     (table(COLUMNS, [cells(&case.row, zone)]), table(&["action", "why not"], offers));
                 let cause = case.row.cause.as_ref().filter(|_| case.row.lane == Lane::Attention);
                 let advice = cause.map_or("", |cause| cause.advice);
-                format!("{row}\n\n{} {advice}\n\n{offers}", printable(&case.next))
+                let steps = case.working.iter().map(|step| {
+                    let cover = step.cover.map(|cover| format!("Cover {cover}. ")).unwrap_or_default();
+                    vec![step.amount.to_string(), cover + &step.what]
+                });
+                let working = (!case.working.is_empty()).then(|| table(&[">amount", "working"], steps) + "\n\n");
+                format!("{row}\n\n{}{} {advice}\n\n{offers}", working.unwrap_or_default(), printable(&case.next))
             }),
         }
     }

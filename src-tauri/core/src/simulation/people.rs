@@ -15,7 +15,7 @@ use crate::{
         inbox::{INBOX, TRANSLATING},
         notices::NOTICES,
         policies::{PolicyChange, book::NewPolicy},
-        refunds::REFUNDS,
+        refunds::{CREDITS, REFUNDS},
         runs::{ARRIVALS, RUNS, STARTING_RUNS},
     },
     views::lists::RowView,
@@ -381,10 +381,10 @@ impl People {
                     Action::named("withdraw"),
                 ])
             }
-            (ARRIVALS | REFUNDS, _) if in_the_gap && matches!(row.subject.kind(), "cover" | "credit") => {
+            (ARRIVALS | CREDITS, _) if in_the_gap && matches!(row.subject.kind(), "cover" | "credit") => {
                 return None;
             }
-            (REFUNDS, Lane::Attention) if row.subject.kind() == "credit" => {
+            (CREDITS, Lane::Attention) => {
                 let to_the_estate =
                     Action { account: Some(new_account(outside)), ..Action::named("refund-to-estate") };
                 outside.one_of([

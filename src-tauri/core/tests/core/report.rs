@@ -12,7 +12,7 @@ use owed_core::{
     sheets::{ImportOptions, ImportOutcome},
     slice::{Act, Action, Office},
     slices::{
-        policies::PolicyChange,
+        policies::{PolicyChange, book::NewTerms},
         runs::{BillPolicy, LookBack},
     },
     views::report::{Line, PeriodReport, ReportChoice, ReportRow, RunStage, Section},
@@ -23,6 +23,7 @@ on_both_databases!(
     a_run_that_has_not_started_or_is_half_billed_adds_up,
     returns_fees_refunds_and_payouts_add_up,
     a_total_that_the_events_do_not_give_shows_as_unbalanced,
+    charges_and_credits_are_rolled_forward_from_period_to_period,
     a_troubled_book_adds_up_and_is_exported,
 );
 
@@ -267,4 +268,58 @@ async fn a_troubled_book_adds_up_and_is_exported(database: Database) {
     assert!(
         std::fs::read_to_string(&path).unwrap().contains("collection-P60-2027-01,P60,Ada Example,85.00,EUR")
     );
+}
+
+async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: Database) {
+    let office = Scratch::new(database, &[]).await;
+    #[rustfmt::skip]
+    import(&office, &[
+        "A,Ada,100,2027-01-01", "B,Ben,100,2027-01-01", "C,Cy,1200,2027-01-01,,yearly", "D,Di,1200,2027-01-01,,yearly",
+        "E,Ed,10,2026-01-01,,,,2026-10-31", "F,Flo,20,2026-01-01,,,,2026-11-30", "G,Gus,50,2027-01-01,CHF",
+    ]).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let from_january = |premium: &str| {
+        let terms = NewTerms { premium: premium.into(), effective_from: "2027-01-01".parse().ok(), ..Default::default() };
+        PolicyChange::Terms { terms: terms.into() }
+    };
+    let end = || PolicyChange::End { on: "2027-03-31".parse().unwrap() };
+    for (id, change) in [
+        ("A", from_january("130")),
+        ("A", PolicyChange::Charge { amount_cents: 350 }),
+        ("A", PolicyChange::Credit { amount_cents: 100 }),
+        ("B", from_january("70")),
+        ("C", end()),
+        ("D", end()),
+        ("G", PolicyChange::Charge { amount_cents: 200 }),
+    ] {
+        office.change_policy(&policy(id), None, &change, "Agreed").await.unwrap();
+    }
+    office.cancel_policy(&policy("G"), None, "").await.unwrap();
+    act(&office, "cover-E", Action::named("do-not-bill")).await;
+    act(&office, "credit-C-1", Action::named("refund-credit")).await;
+    office.clock.set(at("2027-02-01T06:00:00Z"));
+    office.start_run("2027-02".parse().unwrap(), None).await.unwrap();
+    office.bill_run("2027-02".parse().unwrap(), &Default::default()).await.unwrap();
+    office.change_policy(&policy("B"), None, &PolicyChange::Credit { amount_cents: 500 }, "Goodwill").await.unwrap();
+
+    let figures = |report: &PeriodReport, section| {
+        let lines = &report.sections.iter().find(|it| it.section == section).unwrap().lines;
+        Vec::from_iter(lines.iter().map(|it| format!("{} {}", it.line, Tally::from_iter(it.totals.clone()).amounts()))).join(", ")
+    };
+    let [december, january, february] =
+        [checked(&office, "2026-12").await, checked(&office, "2027-01").await, checked(&office, "2027-02").await];
+    assert_eq!(
+        figures(&january, Section::Accounts),
+        "charged_for_terms 30.00 EUR, charges_added 2.00 CHF + 3.50 EUR, credited_for_terms -1838.22 EUR, \
+         credits_added -1.00 EUR, refunded 904.11 EUR, dropped -2.00 CHF, waived 20.00 EUR"
+    );
+    assert_eq!(
+        figures(&february, Section::Accounts),
+        "brought_forward -901.61 EUR, credits_added -5.00 EUR, added_to_premiums -32.50 EUR, set_off 35.00 EUR"
+    );
+    assert_eq!([&january, &february].map(|it| total(it, Section::Accounts).1), ["-901.61 EUR", "-904.11 EUR"]);
+    assert_eq!(total(&february, Section::Premiums), (4, "227.50 EUR".into()));
+    assert_eq!(figures(&january, Section::Credits), "with_a_person 904.11 EUR, settled 904.11 EUR");
+    assert_eq!(figures(&december, Section::Differences), "to_decide 20.00 EUR, decided 20.00 EUR");
+    assert_eq!(rows(&office, &january, Section::Accounts, None).await.len(), 10);
 }

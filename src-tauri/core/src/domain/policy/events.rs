@@ -3,7 +3,7 @@
 use super::{
     rates::Applies,
     state::StoppedBy,
-    terms::{CollectionDay, Frequency, Terms},
+    terms::{BookTerms, CollectionDay, Frequency, Terms},
 };
 use crate::domain::{
     cause::Explained,
@@ -48,6 +48,10 @@ pub enum PolicyEvent {
     PolicyTermsChanged {
         terms: Terms,
         window_closes_at: Option<Instant>,
+    },
+    /// What the book says, where a person has entered other terms. `None` once the two agree again.
+    PolicyBookNoted {
+        book: Option<Box<BookTerms>>,
     },
     /// Money now comes from somewhere else. Its record holds the whole person.
     PolicyAccountChanged {
@@ -104,6 +108,7 @@ impl Family for PolicyEvent {
         Kind::new("PolicyPremiumDated", &["policy"], BY_WORKER_OR_STAFF),
         Kind::new("PolicyholderDied", &["policy"], BY_STAFF),
         Kind::new("PolicyTermsChanged", &["policy"], BY_ADMIN),
+        Kind::new("PolicyBookNoted", &["policy"], BY_ADMIN),
         Kind::new("PolicyAccountChanged", &["policy"], BY_STAFF),
         Kind::new("PolicyDetailsChanged", &["policy"], BY_STAFF),
         Kind::new("PolicyCorrectionConfirmed", &["policy"], BY_ADMIN),
@@ -154,6 +159,10 @@ impl Family for PolicyEvent {
             }
             Self::PolicyholderDied {} => "The holder's death was recorded.".into(),
             Self::PolicyTermsChanged { terms, .. } => format!("The terms became: {}.", terms_in_words(terms)),
+            Self::PolicyBookNoted { book: Some(_) } => {
+                "The terms that a person entered hold until the book says something new.".into()
+            }
+            Self::PolicyBookNoted { book: None } => "The book and the terms agree again.".into(),
             Self::PolicyAccountChanged { imported } => {
                 format!("The account was changed{}.", source(imported))
             }

@@ -12,4 +12,4 @@ pub use events::{PolicyEvent, RefundEvent, RefundWait};
 pub use instalment::{Cover, Exclusion};
 pub use rates::{Applies, Rate, Restated};
 pub use state::{Cancellation, Policy, PolicyStatus, StoppedBy};
-pub use terms::{COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};
+pub use terms::{BookTerms, COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};

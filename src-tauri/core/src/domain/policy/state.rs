@@ -5,7 +5,7 @@ use super::{
     events::PolicyEvent,
     instalment::Exclusion,
     rates::{Applies, Rates, UndatedRates},
-    terms::Terms,
+    terms::{BookTerms, Terms},
 };
 use crate::domain::ids::{PolicyId, SubjectIds};
 use engine::{Date, Event, Instant, Period, Position, Reason, RecordId, Result, Stream, Tag};
@@ -46,8 +46,10 @@ pub struct Cancellation {
 pub struct Policy {
     pub id: PolicyId,
     pub issued: Position,
-    /// What the book last said. The premium and frequency of a given day are in `rates`.
+    /// The latest. The premium and frequency of a given day are in `rates`.
     pub terms: Terms,
+    /// What the book last said, if a person has entered other terms since.
+    pub in_book: Option<Box<BookTerms>>,
     pub rates: Rates,
     pub undated: Option<Box<UndatedRates>>,
     /// Charges less credits that are in no premium or payout yet.
@@ -146,6 +148,7 @@ impl Policy {
             issued: position,
             rates: Rates::new(terms.rate()),
             terms,
+            in_book: None,
             undated: None,
             balance_cents: 0,
             refunded_cents: 0,
@@ -181,6 +184,7 @@ impl Policy {
                 );
             }
             PolicyPremiumDated { applies } => self.date_a_rate(applies),
+            PolicyBookNoted { ref book } => self.in_book.clone_from(book),
             PolicyholderDied {} => self.died = true,
             PolicyTermsChanged { ref terms, window_closes_at } => {
                 self.end_overruled &= terms.ends_on == self.terms.ends_on;

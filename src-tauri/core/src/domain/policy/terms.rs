@@ -103,6 +103,31 @@ impl Terms {
     }
 }
 
+/// What the book says of the terms that a person can overrule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BookTerms {
+    pub premium: Money,
+    pub frequency: Frequency,
+    pub effective_from: Option<Date>,
+    pub starts_on: Date,
+    pub paid_until: Option<Date>,
+    pub collection_day: Option<CollectionDay>,
+}
+
+impl BookTerms {
+    pub fn of(terms: &Terms, effective_from: Option<Date>) -> Self {
+        let Terms { frequency, starts_on, paid_until, collection_day, .. } = *terms;
+        Self { premium: terms.premium(), frequency, effective_from, starts_on, paid_until, collection_day }
+    }
+
+    pub fn applied_to(&self, terms: &Terms) -> Terms {
+        let Self { premium, frequency, starts_on, paid_until, collection_day, .. } = *self;
+        let (premium_cents, currency) = (premium.cents, premium.currency);
+        Terms { premium_cents, currency, frequency, starts_on, paid_until, collection_day, ..terms.clone() }
+    }
+}
+
 /// When in the month a policy's premiums are due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

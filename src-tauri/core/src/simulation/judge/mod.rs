@@ -17,7 +17,7 @@ use crate::{
     domain::SubjectIds,
     payments::PREMIUMS,
     slice::Office,
-    slices::{refunds::REFUNDS, runs::RUNS},
+    slices::{refunds::{CREDITS, REFUNDS}, runs::RUNS},
     views::lists::RowView,
 };
 use approvals::Approvals;
@@ -244,7 +244,7 @@ impl Court<'_> {
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == RUNS && row.id.as_str() > "2027-12")
             || (row.list == RUNS && !row.overdue)
-            || (row.list == REFUNDS && waits_for_a_case())
+            || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())
     }
 
     fn is_settled_or_listed(&self, id: &str, debt: &Debt) -> Verdict {

@@ -17,7 +17,7 @@ pub static SLICE: Slice = Slice {
     subjects: &[SubjectKind {
         kind: "payout",
         words: SubjectWords {
-            finer: &[("payout:claim", "Claim payout")],
+            finer: &[("payout:claim", "Claim payout"), ("payout:credit", "Credit refund")],
             ..SubjectWords::named("The payout")
         },
         row: transfer_row,

@@ -1,11 +1,11 @@
 //! What a person changes on a policy's page.
 
-use super::{book::NewTerms, listing::ImportPolicy};
+use super::{book::NewTerms, overruled};
 use crate::{
     domain::{AccountEvent, Correction, Policy, PolicyEvent, PolicyFacts, PolicyId, Record},
     slice::{Office, Operation},
 };
-use engine::{Command, Date, Decision, Facts, Family, Invalid, Money, Refusal, Result, plausible_day};
+use engine::{Command, Date, Decision, Event, Facts, Family, Invalid, Money, Refusal, Result, plausible_day};
 use serde::Deserialize;
 
 #[derive(Clone, Debug, Deserialize, specta::Type)]
@@ -93,7 +93,7 @@ impl Command for ChangePolicy<'_> {
                     false => PolicyEvent::PolicyEnded { on },
                 }
             }
-            PolicyChange::Terms { ref terms } => return self.terms(facts, terms),
+            PolicyChange::Terms { ref terms } => return self.terms(facts, &policy, terms),
             PolicyChange::Died { on } if !policy.died => return self.died(facts, &policy, on),
             PolicyChange::Charge { amount_cents } | PolicyChange::Credit { amount_cents } => {
                 let amount = Money::new(amount_cents, policy.terms.currency).payable()?;
@@ -119,11 +119,11 @@ impl Command for ChangePolicy<'_> {
 }
 
 impl ChangePolicy<'_> {
-    fn terms(&self, facts: &Facts, terms: &NewTerms) -> Result<Decision> {
-        let Decision { mut events, outcome } = ImportPolicy(&terms.entry(self.policy)?).decide(facts)?;
-        outcome?;
-        let last = events.pop().ok_or(PolicyRefusal::NothingChanged)?;
-        events.push(last.with(Record::note(self.reason)?));
+    fn terms(&self, facts: &Facts, policy: &Policy, terms: &NewTerms) -> Result<Decision> {
+        let mut events = overruled::enter(facts, policy, terms)?;
+        let is_change = |event: &Event| matches!(&*event.name, "PolicyPremiumChanged" | "PolicyTermsChanged");
+        let first = events.iter().position(is_change).ok_or(PolicyRefusal::NothingChanged)?;
+        events[first] = events[first].clone().with(Record::note(self.reason)?);
         Decision::record(events)
     }
 

@@ -1,6 +1,6 @@
 //! What a row of the book, or a typed form, does to a policy.
 
-use super::book::{Entry, Listing, Status};
+use super::{book::{Entry, Listing, Status}, overruled};
 use crate::{
     domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Restated, Terms},
     sheets::{RowFault, quoted},
@@ -86,7 +86,7 @@ impl Command for ImportPolicy<'_> {
             Ok(listing) => listing,
             Err(fault) => return Decision::with([], Err(fault)),
         };
-        let listed_end = listing.terms.ends_on;
+        let (kept, listed_end) = (overruled::keep(&policy, entry, &mut listing), listing.terms.ends_on);
         // If the file only repeats the end date that a person entered, as an export does, nothing has changed.
         if listing.terms.ends_on == policy.last_day() {
             listing.terms.ends_on = policy.terms.ends_on;
@@ -103,7 +103,7 @@ impl Command for ImportPolicy<'_> {
         let mut events = terms_events(facts, &policy, listing.terms, effective_from)?;
         let changed =
             !events.is_empty() || merged != *person || (status.is_some() && lapsed != policy.lapsed);
-        events.extend(status.map(|event| event.on(&subject)));
+        events.extend(status.map(|event| event.on(&subject)).into_iter().chain(kept.noted));
         let after = match events.is_empty() {
             true => None,
             false => Policy::fold(&facts.stream(&subject)?.followed_by(&events))?,
@@ -117,7 +117,7 @@ impl Command for ImportPolicy<'_> {
             ("effective_from", restated == Some(Restated::WithALaterDay)),
         ];
         let disagrees =
-            compared.into_iter().filter_map(|(column, differs)| differs.then_some(column)).collect();
+            compared.into_iter().filter_map(|(column, differs)| differs.then_some(column)).chain(kept.columns).collect();
         if listing.person != last.person {
             events.push(person_event(&subject, person, merged, listing.person));
         }

@@ -12,6 +12,7 @@ mod list;
 mod listing;
 mod obstacles;
 mod older_export;
+mod overruled;
 mod preview;
 #[cfg(test)]
 mod scenarios;

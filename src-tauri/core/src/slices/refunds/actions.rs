@@ -33,7 +33,7 @@ pub const ACTIONS: &[ActionKind] = &[
             "refund-credit",
             "Refund",
             Operation::PayBack,
-            Bulk::Never,
+            Bulk::CasesAndLists(&[super::CREDITS]),
             super::credits::refund_to_the_payer,
         )
     },

@@ -1,7 +1,7 @@
 //! Refunding a credit that no premium will use up, such as the unearned premium of a policy that has ended.
 
 use super::{
-    REFUNDS, RefundRefusal, TO_ISSUE,
+    CREDITS, RefundRefusal, TO_ISSUE,
     kept::kept_cents,
     plan::{payout_of, payout_subject},
 };
@@ -26,7 +26,7 @@ pub(super) fn credit_row(stream: &Stream) -> Result<Option<Row>> {
             CreditEvent::CreditAwaitsRefund { ref policy, amount, wait, at } => {
                 let since = row.filter(|row| row.lane != Lane::Closed).map_or(at, |row| row.due_at);
                 let (owner, late_at) = (Some(policy.tag()), Some(deadline(since, HOURS_TO_REFUND)));
-                let row = Row { amount, owner, late_at, ..Row::new(REFUNDS, since) };
+                let row = Row { amount, owner, late_at, ..Row::new(CREDITS, since) };
                 Some(match wait {
                     CreditWait::CollectionInFlight => {
                         Row { state: State::Waiting, next: Some((TO_ISSUE, at)), ..row }

@@ -32,6 +32,7 @@ use engine::{
 use std::sync::Arc;
 
 pub const REFUNDS: List = List::new("refunds");
+pub const CREDITS: List = List::new("credits");
 pub const REFUNDING: Automation = Automation::new("refunds");
 
 pub static SLICE: Slice = Slice {
@@ -59,6 +60,15 @@ pub static SLICE: Slice = Slice {
         clear: "No refund is waiting to be issued.",
         sidebar: Some((3, "f")),
         next: "is due to be issued",
+    }, TodoList {
+        list: CREDITS,
+        kind: "refund",
+        short_title: "Credits",
+        title: "Credits to refund",
+        one: "Credit",
+        clear: "No credit waits to be refunded.",
+        sidebar: None,
+        next: "is looked at again",
     }],
     automation: Some(AutomationKind { name: REFUNDING, paused_by_a_restore: true }),
     processors: |_| {
@@ -250,6 +260,6 @@ const CAUSES: &[Known] = &[
     ("more_than_paid", "Withdrawn, as it is more than is left of what was paid", "Money went back another way before it left. Pay back what is still owed, if anything, then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("refunded_and_returned", "Refunded, and then taken back as well", "Unless the payout was withdrawn before it left, recover the money from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund, NotTold, Stops::Nothing),
-    ("credit_to_refund", "A credit that no premium will use up", "Check the policy's account, then refund it.", Fix::Action("refund-credit"), NotTold, Stops::Nothing),
-    ("estate_account_needed", "A credit of a holder who has died", "Check the policy's account, ask the estate for its bank account, and refund it there.", Fix::Action("refund-to-estate"), NotTold, Stops::Nothing),
+    ("credit_to_refund", "A credit that no premium will use up", "Check the working, then refund it.", Fix::Action("refund-credit"), NotTold, Stops::Nothing),
+    ("estate_account_needed", "A credit of a holder who has died", "Ask the estate for its bank account, check the working, and refund it there.", Fix::Action("refund-to-estate"), NotTold, Stops::Nothing),
 ];

@@ -50,7 +50,7 @@ pub static SLICE: Slice = Slice {
         },
         SubjectKind {
             kind: "cover",
-            words: SubjectWords::named("The cover"),
+            words: SubjectWords { finer: &[("cover:", "Difference")], ..SubjectWords::named("The cover") },
             row: differences::differences_row,
             closed_by_hand: &[],
         },

@@ -8,7 +8,7 @@ use crate::{
         bank_files::BANK_FILES,
         cooling_off::COOLING_OFF,
         notices::{NOTICES, Topic},
-        refunds::REFUNDS,
+        refunds::{CREDITS, REFUNDS},
         runs::{ARRIVALS, RUNS},
     },
     views::lists::RowView,
@@ -54,7 +54,7 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
             format!("{it} waits for an answer through {rail}. Owed asks for it {when}.")
         }
         (_, State::Retrying, _) => format!("{it} failed{cause}. It is tried again {when}."),
-        (_, State::Waiting, REFUNDS) if when == "now" => {
+        (_, State::Waiting, REFUNDS | CREDITS) if when == "now" => {
             format!("{it} is issued once it is known what was collected.")
         }
         (.., ARRIVALS) => return format!("{it} {}.", registry::list(ARRIVALS).next),
