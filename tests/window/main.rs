@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod account;
 mod audit;
 mod bindings;
 mod book;

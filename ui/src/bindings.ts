@@ -40,6 +40,8 @@ export const commands = {
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
+	/**  Gives the number of lines. */
+	exportAccount: (id: PolicyId, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_account", { id, path, replace }),
 	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
 	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
 	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
@@ -377,6 +379,8 @@ export type CaseView = {
 	candidates: CandidateView[],
 	/**  What its slice has to tell of it, each with a label. */
 	details: ([string, string])[],
+	/**  How its amount comes about, where Owed has worked that out. */
+	working: WorkingStep[],
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */
@@ -464,7 +468,7 @@ export type Counted = {
 	late: number,
 };
 
-/**  The days that one premium pays for, both included. */
+/**  Days of cover, both included. */
 export type Cover = {
 	from: string,
 	to: string,
@@ -516,6 +520,20 @@ export type Desktop = {
 	/**  Where a saved file goes unless the person says otherwise. It ends in a separator. */
 	saveFolder: string,
 	startsAtLogin: boolean,
+};
+
+/**  What some days cost beyond what was billed for them. */
+export type Difference = {
+	cover: Cover,
+	cents: number,
+};
+
+export type Disagreement = {
+	/**  A column of the book. */
+	field: string,
+	count: number,
+	/**  The first 1,000. */
+	ids: PolicyId[],
 };
 
 /**  What came of a confirmation, told from the events that were recorded. */
@@ -577,7 +595,7 @@ export type ErrorKind =
 
 /**  Why a run bills a policy nothing. */
 export type Exclusion = "not_started" | "not_due" | "paid_up" | 
-/**  The instalment starts inside paid cover and ends after it. Billing it would bill days twice. */
+/**  The instalment starts inside cover that was paid outside Owed, and ends after it. */
 "partly_paid" | "lapsed" | "ended" | "cancelled";
 
 export type FieldChange = {
@@ -791,6 +809,12 @@ export type ImportReport = {
 	closed: number,
 	/**  Of the new, those with an instalment in a run that had already started. */
 	arrivals: number,
+	/**  Of the new, those that started earlier and have no `paid_until`. Their cover before the first run counts as paid. */
+	assumedPaid: number,
+	/**  Of the changed, those that would go back to a premium which a later one has replaced. */
+	outdated: number,
+	/**  Where Owed keeps what it has, such as what a person entered, although the file says otherwise. */
+	disagreements: Disagreement[],
 	refused: RefusedRows,
 	/**  The good rows, and their premiums per instalment. */
 	premiums: Tally,
@@ -860,6 +884,10 @@ export type Level = "all_clear" |
 "waiting" | "late" | "not_set_up" | 
 /**  Something that should be working is not. */
 "stopped";
+
+export type LineKind = "premium" | "charge" | "credit" | 
+/**  A premium was written off, withdrawn or settled elsewhere. */
+"closed" | "payment" | "return" | "refund";
 
 /**  A todo list. */
 export type List = string;
@@ -976,10 +1004,33 @@ export type NewPolicy = {
 	paidUntil?: string | null,
 	endsOn?: string | null,
 	coolingOffEndsOn?: string | null,
+	/**  From 1 to 31, or `start`. */
+	collectionDay?: string | null,
 	product?: string | null,
 	rail?: RailName | null,
 	/**  The account, mandate, email and address. */
 	account?: Correction,
+};
+
+/**
+ *  What changes in a known policy, as a row in a file of changes states it: what is empty stays as it is, and `(none)`
+ *  removes a value.
+ */
+export type NewTerms = {
+	premium?: string,
+	frequency?: Frequency | null,
+	effectiveFrom?: string | null,
+	startsOn?: string | null,
+	paidUntil?: string,
+	collectionDay?: string,
+};
+
+/**  A premium that a run is still to bill. */
+export type NextPremium = {
+	period: Period,
+	dueOn: string,
+	/**  With today's balance in it. */
+	amount: Money,
 };
 
 export type Offer<K> = {
@@ -1047,7 +1098,7 @@ export type Planned = {
 	report: BulkReport,
 };
 
-export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate";
+export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate" | "terms" | "charge" | "credit" | "died";
 
 export type PolicyChange = 
 /**  The account, mandate, payment method, address or email. */
@@ -1056,6 +1107,8 @@ export type PolicyChange =
 { kind: "end"; on: string } | 
 /**  Whether a person gave it or the book did. */
 { kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" } | 
+/**  The premium, its dates or the collection day, as the book would change them. */
+{ kind: "terms"; terms: NewTerms } | 
 /**  Cover ends on that day, and a refund waits for the estate's account. */
 { kind: "died"; on: string } | 
 /**  Such as a fee. It goes on the next collection. */
@@ -1130,8 +1183,17 @@ export type PolicyView = {
 	version: number,
 	standing: PolicyStatus,
 	held: boolean,
+	/**  The latest that the book has given. */
 	premium: Money,
 	frequency: Frequency,
+	/**  Today's premium, and those that are dated ahead. */
+	rates: RateView[],
+	/**  From 1 to 31, or `start`. */
+	collectionDay: string | null,
+	died: boolean,
+	/**  `None` if one of its events cannot be read. */
+	statement: Statement | null,
+	nextPremium: NextPremium | null,
 	product: string | null,
 	/**  Its own rail, or else the default. */
 	rail: RailName | null,
@@ -1194,6 +1256,13 @@ export type RailName = string;
 export type RailState = "ready" | "down" | 
 /**  Rows wait for it, and no machine that works the lists has it. */
 "missing";
+
+export type RateView = {
+	/**  `None` for the one that counts today. */
+	from: string | null,
+	premium: Money,
+	frequency: Frequency,
+};
 
 /**  Whatever is left out is taken from the file, or asked for. */
 export type ReadOptions = {
@@ -1260,6 +1329,8 @@ export type ReportRow = {
 	/**  `None` once erased. */
 	holder: string | null,
 	line: string,
+	/**  The line in words. */
+	label: string,
 	amount: Money | null,
 	/**  The latest failure, or why a person has it. */
 	cause: string | null,
@@ -1436,6 +1507,32 @@ export type State = "open" |
 /**  Waiting for something else to happen first. */
 "waiting" | "billing" | "joined_late" | "needs_attention" | "awaiting_approval" | "paid" | "done" | "settled_elsewhere" | "withdrawn" | "written_off";
 
+export type Statement = {
+	/**  The sum of the lines in its currency. Above zero it is owed to the insurer. */
+	balanceCents: number,
+	currency: Currency,
+	/**  The last day up to which no cover is unpaid or waits for a decision. */
+	paidUntil: string | null,
+	/**  The oldest first. */
+	lines: StatementLine[],
+	/**  What an admin has yet to bill or not. It is no part of the balance. */
+	undecided: Difference[],
+};
+
+export type StatementLine = {
+	date: string,
+	/**  Above zero it adds to what the holder owes. */
+	amountCents: number,
+	/**  The sum of the lines in its currency, up to this one. */
+	balanceCents: number,
+	currency: Currency,
+	text: string,
+	kind: LineKind,
+	cover: Cover | null,
+	/**  The premium, payout or policy on whose timeline it stands. */
+	subject: Tag,
+};
+
 /**  The lanes of the articles. [`State`] is finer. */
 export type Status = "open" | "requested" | "needs_attention" | "closed";
 
@@ -1555,6 +1652,13 @@ export type WorkerStatus = {
 	/**  In real time, also on a rehearsal store. */
 	lastSeen: string,
 	alive: boolean,
+};
+
+/**  The steps of a row add up to its amount. */
+export type WorkingStep = {
+	what: string,
+	cover: Cover | null,
+	amount: Money,
 };
 
 /* Tauri Specta runtime */

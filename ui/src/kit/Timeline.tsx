@@ -45,28 +45,31 @@ export function Timeline({ steps, next }: { steps: Step[]; next?: ReactNode }) {
             <p className="text-soft">Next: {next}</p>
           </Stop>
         )}
-        {shown.slice(all ? 0 : -STEPS_AT_FIRST).toReversed().map((step) => (
-          <Stop key={step.key} mark={MARKS[step.tone]}>
-            <p className={step.folded ? "text-soft" : ""}>
-              {step.money && <strong className="mr-1 font-semibold tabular-nums">{step.money} </strong>}
-              {step.text}
-            </p>
-            {step.quote && (
-              <blockquote className="my-1 whitespace-pre-wrap rounded-md bg-hover px-2 py-1">
-                {step.quote}
-              </blockquote>
-            )}
-            <p className="text-soft text-xs">
-              <time dateTime={step.at}>{moment(step.at)}</time> · {step.who}
-              {step.links.flatMap((link) => [" · ", link])}
-            </p>
-            {raw && (
-              <pre className="mt-1 whitespace-pre-wrap rounded-md bg-side p-2 text-xs">
-                {JSON.stringify(step.raw, null, 2)}
-              </pre>
-            )}
-          </Stop>
-        ))}
+        {shown
+          .slice(all ? 0 : -STEPS_AT_FIRST)
+          .toReversed()
+          .map((step) => (
+            <Stop key={step.key} mark={MARKS[step.tone]}>
+              <p className={step.folded ? "text-soft" : ""}>
+                {step.money && <strong className="mr-1 font-semibold tabular-nums">{step.money} </strong>}
+                {step.text}
+              </p>
+              {step.quote && (
+                <blockquote className="my-1 whitespace-pre-wrap rounded-md bg-hover px-2 py-1">
+                  {step.quote}
+                </blockquote>
+              )}
+              <p className="text-soft text-xs">
+                <time dateTime={step.at}>{moment(step.at)}</time> · {step.who}
+                {step.links.flatMap((link) => [" · ", link])}
+              </p>
+              {raw && (
+                <pre className="mt-1 whitespace-pre-wrap rounded-md bg-side p-2 text-xs">
+                  {JSON.stringify(step.raw, null, 2)}
+                </pre>
+              )}
+            </Stop>
+          ))}
       </ol>
       {!all && shown.length > STEPS_AT_FIRST && (
         <Link onPress={() => setAll(true)}>Show {count(shown.length - STEPS_AT_FIRST)} earlier</Link>

@@ -1,4 +1,4 @@
-import { CURRENCY_DECIMALS, type Cover, type Money } from "@/bindings";
+import { type Cover, CURRENCY_DECIMALS, type Money } from "@/bindings";
 
 /** The window speaks English, and a webview's own locale can be one that Intl refuses. */
 export const LOCALE = "en-GB";

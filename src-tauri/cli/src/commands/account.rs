@@ -28,8 +28,8 @@ impl Account {
         call.answer(&statement, |statement| {
             let money = |cents| Money::new(cents, statement.currency);
             let rows = statement.lines.iter().map(|line| {
-                let [amount, balance] =
-                    [line.amount_cents, line.balance_cents].map(|cents| Money::new(cents, line.currency).to_string());
+                let [amount, balance] = [line.amount_cents, line.balance_cents]
+                    .map(|cents| Money::new(cents, line.currency).to_string());
                 let cover = line.cover.map(|cover| format!("{} to {}", cover.from, cover.to));
                 vec![line.date.to_string(), amount, balance, cover.unwrap_or_default(), line.text.clone()]
             });

@@ -159,8 +159,13 @@ impl Cases {
                     let cover = step.cover.map(|cover| format!("Cover {cover}. ")).unwrap_or_default();
                     vec![step.amount.to_string(), cover + &step.what]
                 });
-                let working = (!case.working.is_empty()).then(|| table(&[">amount", "working"], steps) + "\n\n");
-                format!("{row}\n\n{}{} {advice}\n\n{offers}", working.unwrap_or_default(), printable(&case.next))
+                let working =
+                    (!case.working.is_empty()).then(|| table(&[">amount", "working"], steps) + "\n\n");
+                format!(
+                    "{row}\n\n{}{} {advice}\n\n{offers}",
+                    working.unwrap_or_default(),
+                    printable(&case.next)
+                )
             }),
         }
     }

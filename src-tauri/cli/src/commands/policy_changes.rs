@@ -6,7 +6,10 @@ use owed_core::{
     domain::{Correction, Frequency, PolicyId},
     engine::{Date, RailName, Result},
     office::Proposal,
-    slices::policies::{PolicyChange, book::{NewPolicy, NewTerms}},
+    slices::policies::{
+        PolicyChange,
+        book::{NewPolicy, NewTerms},
+    },
 };
 
 #[derive(clap::Args)]
@@ -54,8 +57,11 @@ pub struct Terms {
 }
 
 impl From<Terms> for NewTerms {
-    fn from(Terms { premium, frequency, effective_from, starts_on, paid_until, collection_day }: Terms) -> Self {
-        let [premium, paid_until, collection_day] = [premium, paid_until, collection_day].map(Option::unwrap_or_default);
+    fn from(
+        Terms { premium, frequency, effective_from, starts_on, paid_until, collection_day }: Terms,
+    ) -> Self {
+        let [premium, paid_until, collection_day] =
+            [premium, paid_until, collection_day].map(Option::unwrap_or_default);
         Self { premium, frequency, effective_from, starts_on, paid_until, collection_day }
     }
 }

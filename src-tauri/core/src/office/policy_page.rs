@@ -58,7 +58,9 @@ fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
         PolicyAct::Reinstate => PolicyChange::Reinstate,
         PolicyAct::Terms => {
             let other_day = if terms.collection_day == Some(CollectionDay::Start) { "1" } else { "start" };
-            PolicyChange::Terms { terms: NewTerms { collection_day: other_day.into(), ..Default::default() }.into() }
+            PolicyChange::Terms {
+                terms: NewTerms { collection_day: other_day.into(), ..Default::default() }.into(),
+            }
         }
         PolicyAct::Charge => PolicyChange::Charge { amount_cents: 1 },
         PolicyAct::Credit => PolicyChange::Credit { amount_cents: 1 },

@@ -279,7 +279,11 @@ async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: 
     ]).await;
     office.work_at("2027-01-01T06:00:00Z").await;
     let from_january = |premium: &str| {
-        let terms = NewTerms { premium: premium.into(), effective_from: "2027-01-01".parse().ok(), ..Default::default() };
+        let terms = NewTerms {
+            premium: premium.into(),
+            effective_from: "2027-01-01".parse().ok(),
+            ..Default::default()
+        };
         PolicyChange::Terms { terms: terms.into() }
     };
     let end = || PolicyChange::End { on: "2027-03-31".parse().unwrap() };
@@ -300,14 +304,23 @@ async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: 
     office.clock.set(at("2027-02-01T06:00:00Z"));
     office.start_run("2027-02".parse().unwrap(), None).await.unwrap();
     office.bill_run("2027-02".parse().unwrap(), &Default::default()).await.unwrap();
-    office.change_policy(&policy("B"), None, &PolicyChange::Credit { amount_cents: 500 }, "Goodwill").await.unwrap();
+    office
+        .change_policy(&policy("B"), None, &PolicyChange::Credit { amount_cents: 500 }, "Goodwill")
+        .await
+        .unwrap();
 
     let figures = |report: &PeriodReport, section| {
         let lines = &report.sections.iter().find(|it| it.section == section).unwrap().lines;
-        Vec::from_iter(lines.iter().map(|it| format!("{} {}", it.line, Tally::from_iter(it.totals.clone()).amounts()))).join(", ")
+        Vec::from_iter(
+            lines.iter().map(|it| format!("{} {}", it.line, Tally::from_iter(it.totals.clone()).amounts())),
+        )
+        .join(", ")
     };
-    let [december, january, february] =
-        [checked(&office, "2026-12").await, checked(&office, "2027-01").await, checked(&office, "2027-02").await];
+    let [december, january, february] = [
+        checked(&office, "2026-12").await,
+        checked(&office, "2027-01").await,
+        checked(&office, "2027-02").await,
+    ];
     assert_eq!(
         figures(&january, Section::Accounts),
         "charged_for_terms 30.00 EUR, charges_added 2.00 CHF + 3.50 EUR, credited_for_terms -1838.22 EUR, \
@@ -317,7 +330,10 @@ async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: 
         figures(&february, Section::Accounts),
         "brought_forward -901.61 EUR, credits_added -5.00 EUR, added_to_premiums -32.50 EUR, set_off 35.00 EUR"
     );
-    assert_eq!([&january, &february].map(|it| total(it, Section::Accounts).1), ["-901.61 EUR", "-904.11 EUR"]);
+    assert_eq!(
+        [&january, &february].map(|it| total(it, Section::Accounts).1),
+        ["-901.61 EUR", "-904.11 EUR"]
+    );
     assert_eq!(total(&february, Section::Premiums), (4, "227.50 EUR".into()));
     assert_eq!(figures(&january, Section::Credits), "with_a_person 904.11 EUR, settled 904.11 EUR");
     assert_eq!(figures(&december, Section::Differences), "to_decide 20.00 EUR, decided 20.00 EUR");

@@ -93,7 +93,8 @@ function Importing({ dropped }: { dropped?: string }) {
       >
         <p className="text-soft">
           One policy a row, with its id, holder, premium and start date. For known policies, the id and what
-          has changed are enough. Only what differs from the last import changes, so a correction made here holds.
+          has changed are enough. Only what differs from the last import changes, so a correction made here
+          holds.
         </p>
         {barred(useSession(), "import") ? <p>Only an admin can import.</p> : <ImportBook dropped={dropped} />}
       </Card>

@@ -15,7 +15,10 @@ export function OnAccounts({ preview: { charged, credited, listed } }: { preview
   ];
   return (
     sums.some(([, sum]) => sum.count > 0) && (
-      <section aria-label="What this does to accounts" className="grid grid-cols-3 rounded-md bg-side px-3 py-2">
+      <section
+        aria-label="What this does to accounts"
+        className="grid grid-cols-3 rounded-md bg-side px-3 py-2"
+      >
         {sums.map(([label, sum]) => (
           <Figure key={label} label={label} value={totals(sum.totals)}>
             {sum.count > 0 && plural(sum.count, "policy", "policies")}
@@ -30,8 +33,8 @@ export function OnAccounts({ preview: { charged, credited, listed } }: { preview
 export function Disagreements({ found }: { found: Disagreement[] }) {
   return found.map(({ field, ...policies }) => (
     <PolicyNotice key={field} {...policies}>
-      Owed keeps another {field} than the file gives, for {plural(policies.count, "policy", "policies")}. Correct the
-      book, or change it on the policy’s page.
+      Owed keeps another {field} than the file gives, for {plural(policies.count, "policy", "policies")}.
+      Correct the book, or change it on the policy’s page.
     </PolicyNotice>
   ));
 }

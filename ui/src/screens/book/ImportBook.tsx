@@ -37,14 +37,14 @@ function Counts({ report }: { report: ImportReport }) {
       <Disagreements found={report.disagreements} />
       {report.assumedPaid > 0 && (
         <Notice>
-          {plural(report.assumedPaid, "new policy has", "new policies have")} no paid_until, so cover before the first
-          run is taken to be paid.
+          {plural(report.assumedPaid, "new policy has", "new policies have")} no paid_until, so cover before
+          the first run is taken to be paid.
         </Notice>
       )}
       {report.arrivals > 0 && (
         <Notice tone="warn">
-          {plural(report.arrivals, "new policy has", "new policies have")} cover that no coming run
-          will bill. A first premium of the latest run is collected at once, and the rest waits for an admin.
+          {plural(report.arrivals, "new policy has", "new policies have")} cover that no coming run will bill.
+          A first premium of the latest run is collected at once, and the rest waits for an admin.
         </Notice>
       )}
       {report.closed > 0 && (
@@ -96,7 +96,8 @@ export function Absent({ absent, from }: { absent: AbsentPolicies; from: string 
   return (
     absent.count > 0 && (
       <PolicyNotice {...absent}>
-        {plural(absent.count, "policy in force is", "policies in force are")} not in {from}, and will still be billed.
+        {plural(absent.count, "policy in force is", "policies in force are")} not in {from}, and will still be
+        billed.
       </PolicyNotice>
     )
   );

@@ -86,10 +86,9 @@ export function AccountFields({ field, cause, autoFocus }: Props) {
       </span>
       {[...first, ...others].map((name, index) => {
         const Field = name === "mandateSignedOn" ? DateField : TextField;
-        const label = name === "iban" && cause?.code === "estate_account_needed" ? "The estate’s IBAN" : LABELS[name];
-        return (
-          <Field key={name} label={label} autoFocus={autoFocus && index === 0} {...field(name)} />
-        );
+        const label =
+          name === "iban" && cause?.code === "estate_account_needed" ? "The estate’s IBAN" : LABELS[name];
+        return <Field key={name} label={label} autoFocus={autoFocus && index === 0} {...field(name)} />;
       })}
     </div>
   );

@@ -5,7 +5,10 @@ import { days, money } from "@/lib/format";
 export function Working({ steps, total }: { steps: WorkingStep[]; total: Money }) {
   return (
     steps.length > 0 && (
-      <section aria-label="The working" className="flex flex-col gap-1.5 rounded-md border bg-raised px-3 py-2">
+      <section
+        aria-label="The working"
+        className="flex flex-col gap-1.5 rounded-md border bg-raised px-3 py-2"
+      >
         {steps.map(({ what, cover, amount }, index) => (
           <p key={index} className="flex justify-between gap-3">
             <span className="wrap-anywhere">

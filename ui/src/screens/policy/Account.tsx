@@ -49,7 +49,11 @@ function Figures({ policy: { nextPremium, held }, statement }: { policy: PolicyV
   return (
     <div className="grid grid-cols-[repeat(3,auto)] gap-3">
       <Figure label="Balance" value={money({ cents: Math.abs(balanceCents), currency })}>
-        {balanceCents === 0 ? "Nothing is owed" : balanceCents > 0 ? "The holder owes this" : "Owed to the holder"}
+        {balanceCents === 0
+          ? "Nothing is owed"
+          : balanceCents > 0
+            ? "The holder owes this"
+            : "Owed to the holder"}
       </Figure>
       <Figure label="Paid until" value={paidUntil ? day(paidUntil) : "–"} />
       <Figure label="Next premium" value={nextPremium ? money(nextPremium.amount) : "None"}>
@@ -60,7 +64,13 @@ function Figures({ policy: { nextPremium, held }, statement }: { policy: PolicyV
 }
 
 /** Credits to refund, and cover to bill or not. */
-function Waiting({ policy, statement: { undecided, currency } }: { policy: PolicyView; statement: Statement }) {
+function Waiting({
+  policy,
+  statement: { undecided, currency },
+}: {
+  policy: PolicyView;
+  statement: Statement;
+}) {
   const rows = [...policy.premiums.map(({ row }) => row), ...policy.otherRows];
   const credits = rows.filter(({ list, lane }) => list === "credits" && lane !== "closed");
   const oldest = rows.findLast(({ state }) => state === "joined_late");
@@ -116,7 +126,9 @@ function Lines({ lines, own }: { lines: StatementLine[]; own: string }) {
               )}
             </td>
             <td className="text-right tabular-nums">{money({ cents: amountCents, currency })}</td>
-            <td className="pr-4! text-right text-soft tabular-nums">{money({ cents: balanceCents, currency })}</td>
+            <td className="pr-4! text-right text-soft tabular-nums">
+              {money({ cents: balanceCents, currency })}
+            </td>
           </tr>
         ))}
       </tbody>

@@ -31,41 +31,45 @@ export function Premiums({ page: { policy, payBacks } }: { page: PolicyPage }) {
   return (
     <Card flush title="Premiums">
       {policy.premiums.length === 0 && <p className="px-4 pb-4 text-soft">Nothing has been billed yet.</p>}
-      <Latest name="premiums" items={policy.premiums} atFirst={ROWS_AT_FIRST}>{(premiums) => premiums.map(({ row, cover, kept }) => {
-        const offer = payBacks.find(({ kind }) => kind === row.subject);
-        return (
-          <Line key={row.subject}>
-            <div className={GRID}>
-              <span title={cover ? `Cover ${days(cover)}` : undefined}>
-                <Link onPress={open(row)}>{row.period ? month(row.period) : row.id}</Link>
-              </span>
-              <RowState row={row} />
-              <span className="text-right">
-                {kept && kept.cents !== row.amountCents && (
-                  <span className="text-soft">{money(kept)} kept of </span>
-                )}
-                {money(amountOf(row))}
-              </span>
-              <span className="flex justify-end">
-                {offer && (
-                  <Button
-                    small
-                    look="quiet"
-                    whyNot={offer.refusal && sentence(offer.refusal.message)}
-                    onPress={() =>
-                      openDialog(
-                        <ActDialog kind="pay-back" row={{ ...row, amountCents: kept?.cents ?? 0 }} />,
-                      )
-                    }
-                  >
-                    Pay back
-                  </Button>
-                )}
-              </span>
-            </div>
-          </Line>
-        );
-      })}</Latest>
+      <Latest name="premiums" items={policy.premiums} atFirst={ROWS_AT_FIRST}>
+        {(premiums) =>
+          premiums.map(({ row, cover, kept }) => {
+            const offer = payBacks.find(({ kind }) => kind === row.subject);
+            return (
+              <Line key={row.subject}>
+                <div className={GRID}>
+                  <span title={cover ? `Cover ${days(cover)}` : undefined}>
+                    <Link onPress={open(row)}>{row.period ? month(row.period) : row.id}</Link>
+                  </span>
+                  <RowState row={row} />
+                  <span className="text-right">
+                    {kept && kept.cents !== row.amountCents && (
+                      <span className="text-soft">{money(kept)} kept of </span>
+                    )}
+                    {money(amountOf(row))}
+                  </span>
+                  <span className="flex justify-end">
+                    {offer && (
+                      <Button
+                        small
+                        look="quiet"
+                        whyNot={offer.refusal && sentence(offer.refusal.message)}
+                        onPress={() =>
+                          openDialog(
+                            <ActDialog kind="pay-back" row={{ ...row, amountCents: kept?.cents ?? 0 }} />,
+                          )
+                        }
+                      >
+                        Pay back
+                      </Button>
+                    )}
+                  </span>
+                </div>
+              </Line>
+            );
+          })
+        }
+      </Latest>
     </Card>
   );
 }
@@ -74,18 +78,22 @@ export function OtherRows({ rows }: { rows: RowView[] }) {
   return (
     rows.length > 0 && (
       <Card flush title="Payouts and other matters">
-        <Latest name="matters" items={rows} atFirst={ROWS_AT_FIRST}>{(shown) => shown.map((row) => (
-          <Line key={row.subject}>
-            <div className={GRID}>
-              <span title={row.id}>
-                <Link onPress={open(row)}>{kindOf(row)}</Link>
-              </span>
-              <RowState row={row} />
-              <span className="text-right">{row.amountCents !== 0 && money(amountOf(row))}</span>
-              <span className="whitespace-nowrap text-right text-soft text-xs">{day(row.dueAt)}</span>
-            </div>
-          </Line>
-        ))}</Latest>
+        <Latest name="matters" items={rows} atFirst={ROWS_AT_FIRST}>
+          {(shown) =>
+            shown.map((row) => (
+              <Line key={row.subject}>
+                <div className={GRID}>
+                  <span title={row.id}>
+                    <Link onPress={open(row)}>{kindOf(row)}</Link>
+                  </span>
+                  <RowState row={row} />
+                  <span className="text-right">{row.amountCents !== 0 && money(amountOf(row))}</span>
+                  <span className="whitespace-nowrap text-right text-soft text-xs">{day(row.dueAt)}</span>
+                </div>
+              </Line>
+            ))
+          }
+        </Latest>
       </Card>
     )
   );

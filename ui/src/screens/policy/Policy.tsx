@@ -85,7 +85,8 @@ function Actions({ page }: { page: PolicyPage }) {
 }
 
 function PaymentDetails({ policy: { account, subject } }: { policy: PolicyView }) {
-  if (!account) return <Card title="Payment details">This policyholder’s personal data has been erased.</Card>;
+  if (!account)
+    return <Card title="Payment details">This policyholder’s personal data has been erased.</Card>;
   const { address, mandateId, mandateSignedOn, maskedIban } = account;
   return (
     <Card title="Payment details">

@@ -72,7 +72,8 @@ export function ChangeTerms({ policy }: { policy: PolicyView }) {
       propose={() => ({ kind: "changePolicy", policy: policy.id, change: { kind: "terms", terms } })}
     >
       <p className="text-soft">
-        Cover that is billed already is charged or credited. What you enter holds until the book says something new.
+        Cover that is billed already is charged or credited. What you enter holds until the book says
+        something new.
       </p>
       <div className="grid grid-cols-3 gap-3">
         <TextField

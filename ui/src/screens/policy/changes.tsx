@@ -52,7 +52,8 @@ const CHANGES: Record<Change, Words> = {
   },
   credit: {
     label: "Add a credit",
-    explains: "It goes against the oldest debt, and then the next premium. The reason stands on the statement.",
+    explains:
+      "It goes against the oldest debt, and then the next premium. The reason stands on the statement.",
   },
   died: {
     label: "Record a death",

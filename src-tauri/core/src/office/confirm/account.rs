@@ -33,7 +33,8 @@ pub(super) fn remarks(
     let policy = policy.filter(|_| is_of_terms || after.events.iter().any(is_entry));
     let Some(policy) = policy.map(|id| after.policy(id)).transpose()?.flatten() else { return Ok(remarks) };
 
-    let is_repriced = |event: &Event| matches!(event.get(), Ok(Some(PolicyEvent::PolicyPremiumChanged { .. })));
+    let is_repriced =
+        |event: &Event| matches!(event.get(), Ok(Some(PolicyEvent::PolicyPremiumChanged { .. })));
     if after.events.iter().any(is_repriced) {
         let rate = policy.rates.latest();
         let from = policy.rates.later.last().map_or("the start".into(), |(day, _)| day_in_words(*day));

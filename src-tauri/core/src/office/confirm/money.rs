@@ -2,7 +2,10 @@
 
 use super::after::After;
 use crate::{
-    domain::{AccountEvent::{self, *}, Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
+    domain::{
+        AccountEvent::{self, *},
+        Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds,
+    },
     payments::{PAYOUTS, PREMIUMS, Payout, Transfer},
     slices::{bank_files::BANK_FILES, notices::NOTICES, refunds::REFUNDS, runs::ARRIVALS},
     views::case::{Step, entry_in_words},
@@ -85,7 +88,16 @@ fn entries(after: &After, lines_max: usize) -> Result<Vec<Movement>> {
         if movement.lines.len() < lines_max {
             let holder = holder_of(after, id.as_ref())?.map(|person| person.holder.clone());
             let subject = event.subject.clone();
-            movement.lines.push(MovementLine { subject, is_new: true, policy: id, holder, what, cover, amount, account: None });
+            movement.lines.push(MovementLine {
+                subject,
+                is_new: true,
+                policy: id,
+                holder,
+                what,
+                cover,
+                amount,
+                account: None,
+            });
         }
     }
     Ok(movements)
@@ -141,7 +153,8 @@ fn line(after: &After, subject: &Tag, row: &Row) -> Result<MovementLine> {
     let holder = holder_of(after, row.policy().as_ref())?;
     let own_account = transfer.as_ref().and_then(|payout| payout.account);
     let payer = own_account.map_or(Ok(holder), |record| after.person(subject, record))?;
-    let moves = matches!(title(subject, row), Some(COLLECTED | PAID_OUT)) || row.state == State::AwaitingApproval;
+    let moves =
+        matches!(title(subject, row), Some(COLLECTED | PAID_OUT)) || row.state == State::AwaitingApproval;
     Ok(MovementLine {
         subject: subject.clone(),
         is_new: false,

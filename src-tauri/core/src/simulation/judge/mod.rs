@@ -17,7 +17,10 @@ use crate::{
     domain::SubjectIds,
     payments::PREMIUMS,
     slice::Office,
-    slices::{refunds::{CREDITS, REFUNDS}, runs::RUNS},
+    slices::{
+        refunds::{CREDITS, REFUNDS},
+        runs::RUNS,
+    },
     views::lists::RowView,
 };
 use approvals::Approvals;

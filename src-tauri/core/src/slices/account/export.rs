@@ -2,7 +2,7 @@
 
 use super::Statement;
 use crate::{
-    domain::PolicyId,
+    domain::{PolicyId, SubjectIds},
     sheets::{TableWriter, Value},
     slice::Office,
 };
@@ -24,7 +24,12 @@ const HEADERS: [&str; 10] = [
 
 impl Office {
     /// Writes xlsx if the name ends so, and otherwise CSV. What waits for an admin is no part of it.
-    pub async fn export_account(&self, policy: &PolicyId, as_of: Option<Date>, path: &Path) -> Result<Statement> {
+    pub async fn export_account(
+        &self,
+        policy: &PolicyId,
+        as_of: Option<Date>,
+        path: &Path,
+    ) -> Result<Statement> {
         let statement = self.account(policy, as_of).await?;
         let mut table = TableWriter::create(path, "Statement", &HEADERS)?;
         for line in &statement.lines {

@@ -217,12 +217,8 @@ impl Writer<'_> {
                 Ok(note.map_or(what.into(), |note| format!("{what}: {note}")))
             };
             let (amount, cover, text) = match *entry {
-                CoverRepriced { cover, amount } => {
-                    (amount, Some(cover), "Change of terms".into())
-                }
-                CoverCharged { cover, amount } => {
-                    (amount, Some(cover), "Cover that no run billed".into())
-                }
+                CoverRepriced { cover, amount } => (amount, Some(cover), "Change of terms".into()),
+                CoverCharged { cover, amount } => (amount, Some(cover), "Cover that no run billed".into()),
                 ChargeAdded { amount } => (amount, None, with_its_reason("Charge")?),
                 CreditAdded { amount } => (amount, None, with_its_reason("Credit")?),
                 ReturnFeePassedOn { period, amount } => {

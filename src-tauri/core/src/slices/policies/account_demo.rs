@@ -42,7 +42,10 @@ async fn sign_up(stage: &Stage<'_>) -> Result<()> {
         let (premium, frequency) =
             if nth < MONTHLY { ("100.00", Frequency::Monthly) } else { ("1200.00", Frequency::Yearly) };
         let policy = cast::policy(number(stage, nth), start(stage));
-        stage.staff.issue_policy(&NewPolicy { premium: premium.into(), frequency: Some(frequency), ..policy }).await?;
+        stage
+            .staff
+            .issue_policy(&NewPolicy { premium: premium.into(), frequency: Some(frequency), ..policy })
+            .await?;
     }
     Ok(())
 }
@@ -58,11 +61,15 @@ async fn change_premiums(stage: &Stage<'_>) -> Result<()> {
         (1, 7000, billed, "The no-claims discount was left out"),
         (2, 10_500, stage.overdue.plus(2).day(1), "Yearly indexation"),
     ] {
-        let terms =
-            NewTerms { premium: Money::eur(cents).decimal(), effective_from: Some(from), ..NewTerms::default() };
+        let terms = NewTerms {
+            premium: Money::eur(cents).decimal(),
+            effective_from: Some(from),
+            ..NewTerms::default()
+        };
         change_terms(stage, &policy(nth), terms, reason).await?;
     }
-    let (fee, goodwill) = (PolicyChange::Charge { amount_cents: 750 }, PolicyChange::Credit { amount_cents: 1500 });
+    let (fee, goodwill) =
+        (PolicyChange::Charge { amount_cents: 750 }, PolicyChange::Credit { amount_cents: 1500 });
     stage.staff.change_policy(&policy(0), None, &fee, "Fee for new documents").await?;
     stage.supervisor.change_policy(&policy(2), None, &goodwill, "Goodwill for a late reply").await
 }

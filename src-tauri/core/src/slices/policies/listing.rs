@@ -1,6 +1,9 @@
 //! What a row of the book, or a typed form, does to a policy.
 
-use super::{book::{Entry, Listing, Status}, overruled};
+use super::{
+    book::{Entry, Listing, Status},
+    overruled,
+};
 use crate::{
     domain::{Person, Policy, PolicyEvent, PolicyFacts, PolicyId, Record, Restated, Terms},
     sheets::{RowFault, quoted},
@@ -116,8 +119,11 @@ impl Command for ImportPolicy<'_> {
             ("premium", restated == Some(Restated::Current)),
             ("effective_from", restated == Some(Restated::WithALaterDay)),
         ];
-        let disagrees =
-            compared.into_iter().filter_map(|(column, differs)| differs.then_some(column)).chain(kept.columns).collect();
+        let disagrees = compared
+            .into_iter()
+            .filter_map(|(column, differs)| differs.then_some(column))
+            .chain(kept.columns)
+            .collect();
         if listing.person != last.person {
             events.push(person_event(&subject, person, merged, listing.person));
         }

@@ -21,9 +21,9 @@ pub use changes::{ChangePolicy, PolicyChange};
 pub use import::{Disagreement, ImportReport, LatestImport, policy_pages};
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
+pub use listing::IssuePolicy;
 #[cfg(test)]
 pub(crate) use listing::terms_events;
-pub use listing::IssuePolicy;
 pub use obstacles::Uncollectable;
 pub use preview::ImportPreview;
 
@@ -34,5 +34,8 @@ use crate::{
 };
 use engine::Events;
 
-pub static SLICE: Slice =
-    Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], demo: account_demo::CHAPTERS, ..Slice::NOTHING };
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()],
+    demo: account_demo::CHAPTERS,
+    ..Slice::NOTHING
+};

@@ -9,10 +9,12 @@ use engine::{Event, Facts, Family, Result};
 
 /// What a person's change records. The first one notes what the book had said.
 pub(super) fn enter(facts: &Facts, policy: &Policy, typed: &NewTerms) -> Result<Vec<Event>> {
-    let Listing { terms, effective_from, .. } = typed.entry(&policy.id)?.listing(Some(&bare(policy.terms.clone())))?;
+    let Listing { terms, effective_from, .. } =
+        typed.entry(&policy.id)?.listing(Some(&bare(policy.terms.clone())))?;
     let events = terms_events(facts, policy, terms, effective_from)?;
     let book = Some(BookTerms::of(&policy.terms, policy.rates.effective_from).into());
-    let noted = (!events.is_empty() && policy.in_book.is_none()).then_some(PolicyEvent::PolicyBookNoted { book });
+    let noted =
+        (!events.is_empty() && policy.in_book.is_none()).then_some(PolicyEvent::PolicyBookNoted { book });
     Ok(events.into_iter().chain(noted.map(|noted| noted.on(&policy.id.tag()))).collect())
 }
 
@@ -58,6 +60,7 @@ pub(super) fn keep(policy: &Policy, entry: &Entry, listing: &mut Listing) -> Kep
     }
     keep_own!(starts_on, paid_until, collection_day);
     let agrees = book == BookTerms::of(terms, listing.effective_from.or(policy.rates.effective_from));
-    let noted = (book != *before).then(|| PolicyEvent::PolicyBookNoted { book: (!agrees).then(|| book.into()) });
+    let noted =
+        (book != *before).then(|| PolicyEvent::PolicyBookNoted { book: (!agrees).then(|| book.into()) });
     Kept { columns, noted: noted.map(|noted| noted.on(&policy.id.tag())) }
 }

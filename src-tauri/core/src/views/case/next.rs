@@ -86,7 +86,9 @@ fn name_of(row: &RowView) -> String {
         PREMIUMS | ARRIVALS => format!("The {period}premium{amount}"),
         RUNS => format!("The {period}run"),
         COOLING_OFF => "The cooling-off window".into(),
-        PAYOUTS if ["refund-", "credit-"].iter().any(|start| row.subject.name().starts_with(start)) => format!("The refund{amount}"),
+        PAYOUTS if ["refund-", "credit-"].iter().any(|start| row.subject.name().starts_with(start)) => {
+            format!("The refund{amount}")
+        }
         list => format!("The {}{amount}", registry::list(list).kind.replace('_', " ")),
     }
 }

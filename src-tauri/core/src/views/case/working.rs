@@ -45,7 +45,10 @@ pub fn working(facts: &Facts, subject: &Tag) -> Result<Vec<Step>> {
 fn billed_covers(facts: &Facts, id: &PolicyId) -> Result<Vec<(Cover, Money)>> {
     let first = |stream: &Stream| {
         let premium = Transfer::fold(stream).ok()??;
-        Some((premium.cover?, Money { cents: premium.billed_cents - premium.carried_cents, ..premium.amount }))
+        Some((
+            premium.cover?,
+            Money { cents: premium.billed_cents - premium.carried_cents, ..premium.amount },
+        ))
     };
     Ok(facts.collections_of(id)?.iter().filter_map(first).collect())
 }

@@ -8,7 +8,11 @@ use super::{
 use crate::{
     domain::{Cover, Frequency, Policy, PolicyFacts, PolicyId, PolicyStatus, Rate},
     payments::{Stage, Transfer, TransferFacts},
-    slices::{account::{self, NextPremium, Statement}, cooling_off::COOLING_OFF, refunds::kept_cents},
+    slices::{
+        account::{self, NextPremium, Statement},
+        cooling_off::COOLING_OFF,
+        refunds::kept_cents,
+    },
 };
 use engine::{Date, Event, Facts, Money, RailName, Result, Tag, day_in_words, store::Lane};
 use serde::Serialize;
@@ -142,7 +146,8 @@ fn next_in_words(facts: &Facts, policy: &Policy, next: Option<&NextPremium>) -> 
 
 fn rates_from_today(policy: &Policy, today: Date) -> Vec<RateView> {
     let later = policy.rates.later.iter().filter(|(from, _)| *from > today);
-    let rates = [(None, policy.rates.on(today))].into_iter().chain(later.map(|(from, rate)| (Some(*from), *rate)));
+    let rates =
+        [(None, policy.rates.on(today))].into_iter().chain(later.map(|(from, rate)| (Some(*from), *rate)));
     let view = |(from, rate): (_, Rate)| RateView {
         from,
         premium: Money::new(rate.premium_cents, policy.terms.currency),

@@ -25,7 +25,9 @@ pub(super) fn items(stream: &Stream, period: &RangeInclusive<Position>) -> Resul
             // The refund of a cancellation goes by what was paid, so nothing stays on the account.
             (_, Some(PolicyEvent::PolicyCancelledInCoolingOff { .. })) => {
                 let standing = sums.iter().filter(|((line, _), _)| line.is_due());
-                standing.map(|((_, currency), cents)| (Line::Dropped, Money::new(-cents, *currency))).collect()
+                standing
+                    .map(|((_, currency), cents)| (Line::Dropped, Money::new(-cents, *currency)))
+                    .collect()
             }
             _ => continue,
         };

@@ -49,7 +49,11 @@ async fn a_backdated_premium_shows_its_charge_and_the_next_premium() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_person_s_terms_hold_until_the_book_says_something_new() {
     let (office, _gateway) = after_january().await;
-    confirmed(&office, terms(NewTerms { premium: "99".into(), collection_day: "15".into(), ..Default::default() })).await;
+    confirmed(
+        &office,
+        terms(NewTerms { premium: "99".into(), collection_day: "15".into(), ..Default::default() }),
+    )
+    .await;
     let said = async |row: &str| {
         let report = import(&office, &format!("policy_id,premium,collection_day\nP1,{row}")).await;
         let policy = office.policy_page(&policy("P1")).await.unwrap().policy;
@@ -74,7 +78,10 @@ async fn the_working_of_a_credit_adds_up_and_leaves_out_what_is_settled() {
     confirmed(&office, end_on("2027-02-07")).await;
     assert_eq!(
         working(&office, "credit-P1-1").await,
-        ["-3.00 EUR: Charge: By phone", "63.75 EUR: 85.00 EUR was billed. 7 of 28 days are insured, and cost 21.25 EUR"]
+        [
+            "-3.00 EUR: Charge: By phone",
+            "63.75 EUR: 85.00 EUR was billed. 7 of 28 days are insured, and cost 21.25 EUR"
+        ]
     );
     assert_eq!(office.policy_count().await.unwrap(), 1);
 }
@@ -90,11 +97,20 @@ async fn differences_are_billed_and_credits_refunded_in_bulk_as_shown() {
     confirmed(&office, end_on("2026-12-31")).await;
 
     for (filter, action, shown) in [
-        (Filter::open(ARRIVALS), "bill", ["Charged to the account 20.00 EUR", "To be collected 10.00 EUR"].as_slice()),
+        (
+            Filter::open(ARRIVALS),
+            "bill",
+            ["Charged to the account 20.00 EUR", "To be collected 10.00 EUR"].as_slice(),
+        ),
         (Filter::cases(), "refund-credit", &["To be paid out 85.00 EUR"]),
     ] {
-        let plan = office.plan_bulk(&Selection::Matching { filter }, Action::named(action), &|_, _| ()).await.unwrap();
-        let mut money = Vec::from_iter(plan.report.movements.iter().map(|it| format!("{} {}", it.title, it.total.amounts())));
+        let plan = office
+            .plan_bulk(&Selection::Matching { filter }, Action::named(action), &|_, _| ())
+            .await
+            .unwrap();
+        let mut money = Vec::from_iter(
+            plan.report.movements.iter().map(|it| format!("{} {}", it.title, it.total.amounts())),
+        );
         money.sort();
         assert_eq!(money, shown);
         let done = office.act_in_bulk(&plan, "Checked", &|_, _| (), &Default::default()).await.unwrap();

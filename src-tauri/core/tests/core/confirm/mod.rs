@@ -15,7 +15,10 @@ use owed_core::{
     slice::{Act, Action, Office},
     slices::{
         claims::NewClaim,
-        policies::{PolicyChange, book::{NewPolicy, NewTerms}},
+        policies::{
+            PolicyChange,
+            book::{NewPolicy, NewTerms},
+        },
     },
 };
 use owed_testkit::gateway::{FakeGateway, Kind, Reply, Status};
