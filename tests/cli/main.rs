@@ -1,5 +1,6 @@
 //! The built `owed`, from outside: real processes, both databases and providers on real sockets.
 
+mod account;
 mod audit;
 mod bank;
 mod book;

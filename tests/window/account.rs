@@ -78,6 +78,8 @@ async fn after_a_death_the_credit_goes_to_the_estate_with_its_working_in_view() 
     window.sees("Holder has died").await;
     window.sees("A credit of €999.00 waits to be refunded.").await;
 
+    window.sees_in(ACCOUNT, "Unearned premium").await;
+    window.inspect("account-in-credit").await;
     window.click("Open").await;
     window.sees_in(WORKING, "999.00 EUR was billed. None of these days is insured €999.00").await;
     window.fill("The estate’s IBAN", NEW_IBAN).await;
@@ -152,6 +154,35 @@ async fn a_file_of_changes_shows_its_money_and_what_it_leaves_is_worked_in_bulk(
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn the_form_of_a_new_policy_says_when_its_cover_will_be_listed() {
+    let mut insurer = paid_up(&["Ada Example"]).await;
+    let window = insurer.window(&[]).await;
+    window.click("Policies").await;
+    window.click("Issue a policy").await;
+    for (label, text) in [("Policy id", "N1"), ("Holder", "Nils Sample"), ("Premium", "600")] {
+        window.fill(label, text).await;
+    }
+    window.choose("Frequency", "yearly").await;
+    window.choose("Collection day", "start").await;
+    fill_day(&window, "Starts on", insurer.period.plus(-13).day(1)).await;
+    fill_day(&window, "Paid outside", insurer.period.plus(-2).day(31)).await;
+    window.sees("For an admin to bill or not €600.00").await;
+    window.sees("listed under Joined late").await;
+    window.inspect("issue-listed").await;
+    window.click("Issue the policy").await;
+    window.sees("An admin has yet to decide on this cover, which is not in the balance: €600.00").await;
+    window.sees("Collected When the cover starts").await;
+    window.inspect("account-undecided").await;
+    window.click("Open").await;
+    window.click("Do not bill").await;
+    window.sees("Waived for good €600.00").await;
+    confirm(&window, "The broker billed it").await;
+    window.click("Back").await;
+    window.sees("What comes next").await;
+    window.stops_seeing("An admin has yet to decide").await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_older_export_is_imported_only_once_its_question_is_answered() {
     let mut insurer = paid_up(&["Ada Example"]).await;
     let newer = insurer.session().file("newer.csv", "policy_id,premium\nP1,1100");
@@ -179,16 +210,15 @@ async fn an_older_export_is_imported_only_once_its_question_is_answered() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn ten_years_open_on_their_latest_lines() {
-    let mut insurer = Insurer::of(&["Ada Example"], None).await;
-    insurer.gateway.reply_to_all(Reply::Is(Status::Succeeded));
-    let first = insurer.period.plus(-119);
-    let book = insurer.session().file("old.csv", &format!("policy_id,starts_on\nP1,{}", first.day(1)));
-    insurer.office.import_policies(book.as_ref(), &Default::default(), &|_, _| ()).await.unwrap();
-    insurer.office.schedule_runs(first, 28, true).await.unwrap();
-    for period in first.through(insurer.period) {
-        insurer.office.start_run(period, Some("For the test")).await.unwrap();
+    let mut insurer = paid_up(&["Ada Example"]).await;
+    let (office, first) = (&insurer.office, insurer.period);
+    for period in first.plus(1).through(first.plus(119)) {
+        let today = office.session().await.unwrap().now.date_naive();
+        office.move_clock(period.plus(1).day(1) - today).await.unwrap();
+        office.work_once().await.unwrap();
+        office.start_run(period, Some("For the test")).await.unwrap();
     }
-    insurer.office.work_once().await.unwrap();
+    office.work_once().await.unwrap();
     let began = std::time::Instant::now();
     for _ in 0..5 {
         insurer.office.policy_page(&"P1".parse().unwrap()).await.unwrap();
@@ -208,7 +238,7 @@ async fn ten_years_open_on_their_latest_lines() {
 async fn the_demo_has_accounts_to_look_at() {
     let window = Window::open(&["--demo"]).await;
     window.sees("Needs attention").await;
-    window.command("30001").await;
+    window.command("14001").await;
     window.sees_in(ACCOUNT, "Charge: Fee for new documents €7.50").await;
     window.inspect("demo-account").await;
     window.click("Cases").await;

@@ -229,7 +229,7 @@ async fn a_new_street_keeps_the_town_and_a_malformed_email_is_refused() {
     let mut insurer = Insurer::of(&["Ada Example"], None).await;
     let window = after_paying(&mut insurer).await;
     let change = async |fields: &[(&str, &str)]| {
-        window.click("Change the account").await;
+        window.click("Change payment details").await;
         window.click("More fields").await;
         for (label, text) in fields.iter().chain(&[("Reason", "Moved")]) {
             window.fill(label, text).await;

@@ -19,7 +19,7 @@ async fn a_policy_is_held_released_paid_back_in_part_and_ended() {
     window.command("Ada Ex").await;
     window.click("Hold collection").await;
     give_reason(&window, "Collection was put on hold").await;
-    window.click("Change the account").await;
+    window.click("Change payment details").await;
     window.fill("New IBAN", NEW_IBAN).await;
     give_reason(&window, "NL91 ••••").await;
     insurer.run().await;

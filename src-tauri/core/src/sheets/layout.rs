@@ -32,7 +32,6 @@ pub struct Layout {
     /// The numbers and texts of the file's first lines, any of which can be made the header.
     pub first_lines: Vec<(u32, String)>,
     /// It names known entries with what has changed, and so says nothing of those that it lacks.
-    #[serde(skip)]
     pub lists_changes: bool,
     /// Lines above the header that look like rows.
     #[serde(skip)]

@@ -175,7 +175,8 @@ function withWords(layout: FileLayout, later: FileWord[]): FileLayout {
   return { ...layout, words: [...layout.words, ...later.filter(isNew)] };
 }
 
-function Unread({ layout: { headings, absent, words, skippedLines } }: { layout: FileLayout }) {
+function Unread({ layout }: { layout: FileLayout }) {
+  const { headings, absent, words, skippedLines, listsChanges } = layout;
   const ignored = headings.filter(({ column }) => !column).map(({ header }) => header);
   const notes: [string, (string | number)[]][] = [
     ["Headers ignored", ignored],
@@ -186,7 +187,7 @@ function Unread({ layout: { headings, absent, words, skippedLines } }: { layout:
       ),
     ],
     ["Words read", words.flatMap(({ word, means }) => (means ? `“${word}” as ${means}` : []))],
-    ["Columns not in the file", absent],
+    ["Columns not in the file", listsChanges ? [] : absent],
     ["Lines skipped as titles, totals or remarks", skippedLines],
   ];
   return notes.map(

@@ -55,12 +55,15 @@ export function ChangeTerms({ policy }: { policy: PolicyView }) {
     collectionDay: policy.collectionDay ?? "",
   };
   const [{ reason, ...typed }, field] = useFields({ ...onFile, premium: "", effectiveFrom: "", reason: "" });
+  // Only what the person has changed is sent, so nothing that was on the page can undo a newer value.
+  const changed = (name: keyof typeof onFile) => typed[name] !== onFile[name];
   const terms: NewTerms = {
-    ...typed,
+    premium: typed.premium,
+    frequency: changed("frequency") ? typed.frequency : null,
     effectiveFrom: typed.effectiveFrom || null,
-    startsOn: typed.startsOn || null,
-    paidUntil: typed.paidUntil || REMOVED,
-    collectionDay: typed.collectionDay || REMOVED,
+    startsOn: (changed("startsOn") && typed.startsOn) || null,
+    paidUntil: changed("paidUntil") ? typed.paidUntil || REMOVED : "",
+    collectionDay: changed("collectionDay") ? typed.collectionDay || REMOVED : "",
   };
   return (
     <ProposalDialog

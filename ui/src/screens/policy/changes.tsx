@@ -13,7 +13,7 @@ type Words = { label: string; explains: string; key?: string; danger?: boolean }
 
 const CHANGES: Record<Change, Words> = {
   correct: {
-    label: "Change the account",
+    label: "Change payment details",
     key: "e",
     explains: "Premiums not yet sent use the new details. A field left empty stays as it is.",
   },

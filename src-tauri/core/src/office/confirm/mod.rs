@@ -210,7 +210,10 @@ fn told(after: &After, subject: &Tag, movements: &[Movement]) -> String {
     let is_own = |event: &&Event| event.subject.kind() != "notice" || event.subject == *subject;
     let events: Vec<&Event> = after.events.iter().filter(is_own).collect();
     let sentence = |event: &&Event| APPLICATION.families.sentence(event, after.facts.settings.zone);
-    let total = |it: &Movement| format!("{}: {}, for {}.", it.title, it.total.count, it.total.amounts());
+    let total = |it: &Movement| match it.total.count {
+        1 => format!("{}: {}.", it.title, it.total.amounts()),
+        count => format!("{}: {count}, for {}.", it.title, it.total.amounts()),
+    };
     let sentences: Vec<String> = match events.len() {
         0 => vec!["Nothing changed: that is how it stood already.".into()],
         1..=EVENTS_TOLD => events.iter().map(sentence).collect(),

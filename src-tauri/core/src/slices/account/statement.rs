@@ -217,7 +217,17 @@ impl Writer<'_> {
                 Ok(note.map_or(what.into(), |note| format!("{what}: {note}")))
             };
             let (amount, cover, text) = match *entry {
-                CoverRepriced { cover, amount } => (amount, Some(cover), "Change of terms".into()),
+                CoverRepriced { cover, amount } => {
+                    let earlier = stream.events.iter().copied().take_while(|it| it.position < event.position);
+                    let end =
+                        Policy::fold(&Stream::new(&stream.tag, earlier))?.and_then(|then| then.last_day());
+                    let is_unearned = amount.cents < 0 && end.is_some_and(|last| last < cover.to);
+                    (
+                        amount,
+                        Some(cover),
+                        if is_unearned { "Unearned premium" } else { "Change of terms" }.into(),
+                    )
+                }
                 CoverCharged { cover, amount } => (amount, Some(cover), "Cover that no run billed".into()),
                 ChargeAdded { amount } => (amount, None, with_its_reason("Charge")?),
                 CreditAdded { amount } => (amount, None, with_its_reason("Credit")?),

@@ -34,7 +34,7 @@ fn number(stage: &Stage, nth: usize) -> usize {
     let is_untroubled = |number: &usize| {
         (-3..=0).all(|months| cast::number_with(*number, stage.overdue.plus(months), None, None) == *number)
     };
-    (30_001 + nth * 100..).find(is_untroubled).expect("most numbers fit")
+    (14_001 + nth * 100..).find(is_untroubled).expect("most numbers fit")
 }
 
 async fn sign_up(stage: &Stage<'_>) -> Result<()> {

@@ -56,10 +56,8 @@ async fn a_policy_page_tells_what_is_kept_and_what_comes_next(database: Database
         ]
     );
     let offered: Vec<_> = page.offers.iter().map(|offer| offer.kind).collect();
-    assert_eq!(
-        offered,
-        [PolicyAct::Correct, PolicyAct::Hold, PolicyAct::Cancel, PolicyAct::End, PolicyAct::Lapse]
-    );
+    use PolicyAct::*;
+    assert_eq!(offered, [Correct, Hold, Cancel, End, Lapse, Terms, Charge, Credit, Died]);
 
     let cancel =
         |id, day: &str| Proposal::CancelPolicy { policy: policy(id), received_on: day.parse().unwrap() };
