@@ -30,7 +30,7 @@ async fn new_terms_a_charge_and_a_credit_are_shown_first_and_end_up_on_the_state
     let mut insurer = paid_up(&["Ada Example"]).await;
     let window = insurer.window(&[]).await;
     window.command("Ada Ex").await;
-    window.sees("Balance €0.00 Nothing is owed").await;
+    window.sees("Balance €0.00 Nothing to pay").await;
 
     window.command("change the terms").await;
     window.fill("New premium", "1029").await;
@@ -215,15 +215,20 @@ async fn ten_years_open_on_their_latest_lines() {
     for period in first.plus(1).through(first.plus(119)) {
         let today = office.session().await.unwrap().now.date_naive();
         office.move_clock(period.plus(1).day(1) - today).await.unwrap();
-        office.work_once().await.unwrap();
         office.start_run(period, Some("For the test")).await.unwrap();
+        office.work_once().await.unwrap();
     }
-    office.work_once().await.unwrap();
     let began = std::time::Instant::now();
     for _ in 0..5 {
         insurer.office.policy_page(&"P1".parse().unwrap()).await.unwrap();
     }
     eprintln!("PAGE {:?}", began.elapsed() / 5);
+    let began = std::time::Instant::now();
+    insurer.office.account(&"P1".parse().unwrap(), None).await.unwrap();
+    eprintln!("PAGE account {:?}", began.elapsed());
+    let began = std::time::Instant::now();
+    insurer.office.timeline(&"policy:P1".into()).await.unwrap();
+    eprintln!("PAGE timeline {:?}", began.elapsed());
     let window = insurer.window(&[]).await;
     window.command("Ada Ex").await;
     window.sees("Balance €0.00").await;
@@ -238,11 +243,15 @@ async fn ten_years_open_on_their_latest_lines() {
 async fn the_demo_has_accounts_to_look_at() {
     let window = Window::open(&["--demo"]).await;
     window.sees("Needs attention").await;
-    window.command("14001").await;
+    window.command("Alma Example").await;
     window.sees_in(ACCOUNT, "Charge: Fee for new documents €7.50").await;
     window.inspect("demo-account").await;
-    window.click("Cases").await;
-    window.click("A credit that no premium will use up").await;
+    window.command("Edda Example").await;
+    window.sees("waits to be refunded").await;
+    window.click("Open").await;
     window.sees_in(WORKING, "1200.00 EUR was billed").await;
     window.inspect("demo-credit").await;
+    window.click("Period report").await;
+    window.sees("Every section adds up").await;
+    window.sees("Credits set against premiums").await;
 }

@@ -661,6 +661,8 @@ export type FileLayout = {
 	question: string | null,
 	/**  The numbers and texts of the file's first lines, any of which can be made the header. */
 	firstLines: ([number, string])[],
+	/**  It names known entries with what has changed, and so says nothing of those that it lacks. */
+	listsChanges: boolean,
 };
 
 export type FileWord = {

@@ -16,6 +16,9 @@ use engine::{Cache, Command, Date, Decision, Facts, Result, Tag};
 use serde::Serialize;
 use strum::VariantArray;
 
+/// Each dry run of a pay-back compares the whole account. An older premium's is left to the preview in its form.
+const PAY_BACKS_TRIED: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
 #[serde(rename_all = "camelCase")]
 pub enum PolicyAct {
@@ -87,10 +90,14 @@ impl Office {
         let offers =
             offers.filter(|it| it.refusal.as_ref().is_none_or(|why| why.code != "NothingChanged")).collect();
 
-        let collected = policy.premiums.iter().filter(|line| line.kept.is_some());
-        let tries =
-            collected.map(|line| (line.row.subject.clone(), &line.row.subject, Action::named(PAY_BACK.name)));
-        let pay_backs = self.offers(&mut cache, tries.collect()).await?;
+        let mut collected = policy.premiums.iter().filter(|line| line.kept.is_some());
+        let tries = (collected.by_ref().take(PAY_BACKS_TRIED))
+            .map(|line| (line.row.subject.clone(), &line.row.subject, Action::named(PAY_BACK.name)));
+        let mut pay_backs = self.offers(&mut cache, tries.collect()).await?;
+        let older = collected.filter(|line| line.kept.is_some_and(|kept| kept.cents > 0));
+        let refusal = self.allow(PAY_BACK.operation).err();
+        pay_backs
+            .extend(older.map(|line| Offer { kind: line.row.subject.clone(), refusal: refusal.clone() }));
         Ok(PolicyPage { policy, today, offers, pay_backs })
     }
 }

@@ -48,9 +48,9 @@ function Figures({ policy: { nextPremium, held }, statement }: { policy: PolicyV
   const { balanceCents, currency, paidUntil } = statement;
   return (
     <div className="grid grid-cols-[repeat(3,auto)] gap-3">
-      <Figure label="Balance" value={money({ cents: Math.abs(balanceCents), currency })}>
+      <Figure label="Balance" value={money({ cents: balanceCents, currency })}>
         {balanceCents === 0
-          ? "Nothing is owed"
+          ? "Nothing to pay"
           : balanceCents > 0
             ? "The holder owes this"
             : "Owed to the holder"}

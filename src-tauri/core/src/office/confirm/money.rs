@@ -193,7 +193,7 @@ fn what(subject: &Tag, row: &Row, transfer: Option<&Transfer>) -> String {
         (PREMIUMS | ARRIVALS, Some(period), ..) => {
             format!("Premium for {}", month_in_words(period))
         }
-        (ARRIVALS, None, ..) => "Cover that is not billed at its price".into(),
+        (ARRIVALS, None, ..) => "Cover that is unbilled, or billed at another price".into(),
         (_, _, Some(claim), _) => format!("Claim {claim}"),
         (.., Some(premium)) => refund_of(premium),
         (PAYOUTS, ..) => "Refund of cover paid outside Owed".into(),

@@ -22,6 +22,7 @@ pub(super) const CHAPTERS: &[Chapter] = &[
 ];
 
 /// The first three pay 100.00 a month, and the others 1,200.00 a year.
+const HOLDERS: [&str; 6] = ["Alma", "Boris", "Cora", "Dirk", "Edda", "Fritz"];
 const MONTHLY: usize = 3;
 
 /// The first day of the first run's month, on which these policies start.
@@ -38,10 +39,11 @@ fn number(stage: &Stage, nth: usize) -> usize {
 }
 
 async fn sign_up(stage: &Stage<'_>) -> Result<()> {
-    for nth in 0..MONTHLY + 3 {
+    for (nth, name) in HOLDERS.into_iter().enumerate() {
         let (premium, frequency) =
             if nth < MONTHLY { ("100.00", Frequency::Monthly) } else { ("1200.00", Frequency::Yearly) };
-        let policy = cast::policy(number(stage, nth), start(stage));
+        let policy =
+            NewPolicy { holder: format!("{name} Example"), ..cast::policy(number(stage, nth), start(stage)) };
         stage
             .staff
             .issue_policy(&NewPolicy { premium: premium.into(), frequency: Some(frequency), ..policy })
