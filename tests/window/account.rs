@@ -218,17 +218,6 @@ async fn ten_years_open_on_their_latest_lines() {
         office.start_run(period, Some("For the test")).await.unwrap();
         office.work_once().await.unwrap();
     }
-    let began = std::time::Instant::now();
-    for _ in 0..5 {
-        insurer.office.policy_page(&"P1".parse().unwrap()).await.unwrap();
-    }
-    eprintln!("PAGE {:?}", began.elapsed() / 5);
-    let began = std::time::Instant::now();
-    insurer.office.account(&"P1".parse().unwrap(), None).await.unwrap();
-    eprintln!("PAGE account {:?}", began.elapsed());
-    let began = std::time::Instant::now();
-    insurer.office.timeline(&"policy:P1".into()).await.unwrap();
-    eprintln!("PAGE timeline {:?}", began.elapsed());
     let window = insurer.window(&[]).await;
     window.command("Ada Ex").await;
     window.sees("Balance €0.00").await;

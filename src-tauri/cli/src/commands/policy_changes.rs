@@ -37,7 +37,7 @@ impl Entry {
 }
 
 #[derive(clap::Args)]
-pub struct Terms {
+pub struct TermsOptions {
     /// Per instalment, such as 85.00
     #[arg(long)]
     premium: Option<String>,
@@ -56,9 +56,9 @@ pub struct Terms {
     collection_day: Option<String>,
 }
 
-impl From<Terms> for NewTerms {
+impl From<TermsOptions> for NewTerms {
     fn from(
-        Terms { premium, frequency, effective_from, starts_on, paid_until, collection_day }: Terms,
+        TermsOptions { premium, frequency, effective_from, starts_on, paid_until, collection_day }: TermsOptions,
     ) -> Self {
         let [premium, paid_until, collection_day] =
             [premium, paid_until, collection_day].map(Option::unwrap_or_default);
@@ -103,7 +103,7 @@ pub enum Change {
         #[command(flatten)]
         policy: Policy,
         #[command(flatten)]
-        terms: Terms,
+        terms: TermsOptions,
     },
     /// Record the holder's death, which ends the cover
     Died {
