@@ -149,7 +149,7 @@ async fn a_file_of_changes_shows_its_money_and_what_it_leaves_is_worked_in_bulk(
     window.sees("Every section adds up").await;
     window.sees("Credits refunded 2 €1,995.00").await;
     window.inspect("report-accounts").await;
-    window.click("Carried forward").await;
+    window.click("Net change").await;
     window.sees_in("[role=grid]", "Dario Muster P4 Charged for cover that no run billed €996.00").await;
 }
 

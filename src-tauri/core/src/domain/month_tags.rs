@@ -37,6 +37,16 @@ pub fn payouts(period: Period) -> Tag {
     month("payouts", period)
 }
 
+/// On a credit that is listed for a refund in that period in some time zone.
+pub fn credits(period: Period) -> Tag {
+    month("credits", period)
+}
+
+/// On differences that are listed for an admin in that period in some time zone.
+pub fn differences(period: Period) -> Tag {
+    month("differences", period)
+}
+
 /// On a notice that falls due in that period in some time zone.
 pub fn notices(period: Period) -> Tag {
     month("notices", period)

@@ -23,7 +23,7 @@ on_both_databases!(
     a_run_that_has_not_started_or_is_half_billed_adds_up,
     returns_fees_refunds_and_payouts_add_up,
     a_total_that_the_events_do_not_give_shows_as_unbalanced,
-    charges_and_credits_are_rolled_forward_from_period_to_period,
+    charges_and_credits_count_in_the_period_in_which_they_were_entered,
     a_troubled_book_adds_up_and_is_exported,
 );
 
@@ -270,7 +270,7 @@ async fn a_troubled_book_adds_up_and_is_exported(database: Database) {
     );
 }
 
-async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: Database) {
+async fn charges_and_credits_count_in_the_period_in_which_they_were_entered(database: Database) {
     let office = Scratch::new(database, &[]).await;
     #[rustfmt::skip]
     import(&office, &[
@@ -298,7 +298,6 @@ async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: 
     ] {
         office.change_policy(&policy(id), None, &change, "Agreed").await.unwrap();
     }
-    office.cancel_policy(&policy("G"), None, "").await.unwrap();
     act(&office, "cover-E", Action::named("do-not-bill")).await;
     act(&office, "credit-C-1", Action::named("refund-credit")).await;
     office.clock.set(at("2027-02-01T06:00:00Z"));
@@ -324,18 +323,18 @@ async fn charges_and_credits_are_rolled_forward_from_period_to_period(database: 
     assert_eq!(
         figures(&january, Section::Accounts),
         "charged_for_terms 30.00 EUR, charges_added 2.00 CHF + 3.50 EUR, credited_for_terms -1838.22 EUR, \
-         credits_added -1.00 EUR, refunded 904.11 EUR, dropped -2.00 CHF, waived 20.00 EUR"
+         credits_added -1.00 EUR, refunded 904.11 EUR, waived 20.00 EUR"
     );
     assert_eq!(
         figures(&february, Section::Accounts),
-        "brought_forward -901.61 EUR, credits_added -5.00 EUR, added_to_premiums -32.50 EUR, set_off 35.00 EUR"
+        "credits_added -5.00 EUR, added_to_premiums -2.00 CHF + -32.50 EUR, set_off 35.00 EUR"
     );
     assert_eq!(
         [&january, &february].map(|it| total(it, Section::Accounts).1),
-        ["-901.61 EUR", "-904.11 EUR"]
+        ["2.00 CHF + -901.61 EUR", "-2.00 CHF + -2.50 EUR"]
     );
-    assert_eq!(total(&february, Section::Premiums), (4, "227.50 EUR".into()));
+    assert_eq!(total(&february, Section::Premiums), (5, "52.00 CHF + 227.50 EUR".into()));
     assert_eq!(figures(&january, Section::Credits), "with_a_person 904.11 EUR, settled 904.11 EUR");
     assert_eq!(figures(&december, Section::Differences), "to_decide 20.00 EUR, decided 20.00 EUR");
-    assert_eq!(rows(&office, &january, Section::Accounts, None).await.len(), 10);
+    assert_eq!(rows(&office, &january, Section::Accounts, None).await.len(), 9);
 }

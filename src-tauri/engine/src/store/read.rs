@@ -84,6 +84,24 @@ impl Store {
         Ok(Loaded::new(parse(&[text])?, head))
     }
 
+    /// The first events in a range of positions that carry a tag beyond their subject, in order.
+    pub async fn tagged_page(
+        &self,
+        tag: &Tag,
+        after: Position,
+        through: Position,
+        limit: usize,
+    ) -> Result<Vec<Event>> {
+        let sql = format!(
+            "{EVENTS_AS_TEXT} FROM (SELECT position FROM event_tags WHERE tag = $1 AND position > $2 \
+             AND position <= $3 ORDER BY position LIMIT $4) t CROSS JOIN events e WHERE e.position = t.position"
+        );
+        let values =
+            [Value::Text(tag.as_str()), Value::Int(after), Value::Int(through), Value::Int(limit as i64)];
+        let text = self.db.read().await?.fetch_text(&sql, &values).await?;
+        Ok(Loaded::new(parse(&[text])?, through).events)
+    }
+
     /// The subjects that have an event after a position, other than one of these types.
     pub async fn subjects_changed(&self, after: Position, except: &[&'static str]) -> Result<Vec<Tag>> {
         let sql = format!(

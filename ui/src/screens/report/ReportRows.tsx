@@ -20,7 +20,7 @@ const COLUMNS: Column<ReportRow>[] = [
   { title: "Amount", width: "8rem", figures: true, cell: (row) => row.amount && money(row.amount) },
 ];
 
-const idOf = (row: ReportRow) => `${row.id} ${row.line} ${row.amount?.currency}`;
+const idOf = (row: ReportRow) => `${row.position ?? row.id}`;
 
 /** The rows behind one figure, as they stood when the report counted them. */
 export function ReportRows({ choice, title }: { choice: ReportChoice; title: string }) {

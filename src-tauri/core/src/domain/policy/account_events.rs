@@ -54,7 +54,7 @@ pub enum AccountEvent {
 }
 
 impl AccountEvent {
-    /// On each of them, so that a report finds the few policies that have any.
+    /// On each of them, so that a report finds those of a period among all its other events.
     pub fn tag() -> Tag {
         Tag::new("account", "entries")
     }

@@ -140,9 +140,14 @@ pub enum DifferenceEvent {
 
 impl Family for DifferenceEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("DifferencesListed", &["cover"], BY_WORKER_OR_STAFF).tagged(&["of"]),
+        Kind::new("DifferencesListed", &["cover"], BY_WORKER_OR_STAFF).tagged(&["of", "differences"]),
         Kind::new("DifferencesCleared", &["cover"], BY_WORKER_OR_STAFF),
     ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        let Self::DifferencesListed { at, .. } = *self else { return Vec::new() };
+        month_tags::around(at, month_tags::differences)
+    }
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         let Self::DifferencesListed { differences, currency, .. } = self else {
@@ -199,9 +204,14 @@ pub enum CreditEvent {
 
 impl Family for CreditEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("CreditAwaitsRefund", &["credit"], BY_WORKER_OR_STAFF).tagged(&["of"]),
+        Kind::new("CreditAwaitsRefund", &["credit"], BY_WORKER_OR_STAFF).tagged(&["of", "credits"]),
         Kind::new("CreditSettled", &["credit"], BY_WORKER_OR_STAFF),
     ];
+
+    fn tags(&self, _: &Tag) -> Vec<Tag> {
+        let Self::CreditAwaitsRefund { at, .. } = *self else { return Vec::new() };
+        month_tags::around(at, month_tags::credits)
+    }
 
     fn sentence(&self, _: &Tag, _: Tz) -> String {
         let Self::CreditAwaitsRefund { amount, wait, .. } = self else {

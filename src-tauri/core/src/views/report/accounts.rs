@@ -1,53 +1,52 @@
-//! Charges and credits beside the premiums, rolled forward: what one period carries forward, the next brings forward.
+//! The charges and credits that were entered in a period, and what was done with them, in the order of the log.
 
-use super::{items::Item, lines::Line, view::View};
-use crate::domain::{AccountEvent, PolicyEvent, SubjectIds};
-use engine::{Currency, Money, Position, Result, Stream};
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use super::{
+    items::{EVENTS_PER_PAGE, Item},
+    lines::Line,
+    view::View,
+};
+use crate::domain::{AccountEvent, SubjectIds};
+use chrono::TimeDelta;
+use engine::{Money, Period, Position, Result, Tag, local_time};
 
-/// The positions of the events that were recorded in the period.
-pub(super) async fn recorded_in(view: &View) -> Result<RangeInclusive<Position>> {
-    let mut ends = [0; 2];
-    for (end, next) in ends.iter_mut().zip([view.period, view.period.plus(1)]) {
-        let begins = engine::local_time(view.context.settings.zone, next.day(1), 0);
-        let last = view.executor.store.last_commit(view.head, Some(begins - chrono::TimeDelta::seconds(1)));
-        *end = last.await?.map_or(0, |(position, _)| position);
-    }
-    Ok(ends[0] + 1..=ends[1])
+/// The part of the period's log that is still to be read.
+pub(super) struct Entries {
+    after: Position,
+    through: Position,
 }
 
-/// One policy's share of each line.
-pub(super) fn items(stream: &Stream, period: &RangeInclusive<Position>) -> Result<Vec<Item>> {
-    let mut sums = BTreeMap::<(Line, Currency), i64>::new();
-    for event in stream.events.iter().take_while(|event| event.position <= *period.end()) {
-        let entries = match (event.get::<AccountEvent>()?, event.get()?) {
-            (Some(entry), _) => vec![share(entry)],
-            // The refund of a cancellation goes by what was paid, so nothing stays on the account.
-            (_, Some(PolicyEvent::PolicyCancelledInCoolingOff { .. })) => {
-                let standing = sums.iter().filter(|((line, _), _)| line.is_due());
-                standing
-                    .map(|((_, currency), cents)| (Line::Dropped, Money::new(-cents, *currency)))
-                    .collect()
-            }
-            _ => continue,
+impl Entries {
+    pub async fn of(view: &View, after: Option<&Tag>) -> Result<Self> {
+        let last_before = async |period: Period| -> Result<Position> {
+            let eve = local_time(view.context.settings.zone, period.day(1), 0) - TimeDelta::seconds(1);
+            Ok(view.executor.store.last_commit(view.head, Some(eve)).await?.map_or(0, |(last, _)| last))
         };
-        for (line, amount) in entries {
-            let line = match line {
-                _ if period.contains(&event.position) => line,
-                Line::Waived => continue,
-                _ => Line::BroughtForward,
-            };
-            *sums.entry((line, amount.currency)).or_default() += amount.cents;
-        }
+        let read = after.and_then(|place| place.name().parse().ok()).unwrap_or(0);
+        Ok(Self {
+            after: last_before(view.period).await?.max(read),
+            through: last_before(view.period.plus(1)).await?,
+        })
     }
-    let item = |((line, currency), cents)| Item {
-        subject: stream.tag.clone(),
-        policy: stream.tag.policy(),
-        line,
-        amount: Some(Money::new(cents, currency)),
-        reason: None,
-    };
-    Ok(sums.into_iter().filter(|(_, cents)| *cents != 0).map(item).collect())
+
+    pub async fn next(&mut self, view: &View) -> Result<Option<Vec<Item>>> {
+        let store = &view.executor.store;
+        let events =
+            store.tagged_page(&AccountEvent::tag(), self.after, self.through, EVENTS_PER_PAGE).await?;
+        let Some(last) = events.last() else { return Ok(None) };
+        self.after = last.position;
+        let mut items = Vec::with_capacity(events.len());
+        for event in &events {
+            items.extend(event.get()?.map(share).map(|(line, amount)| Item {
+                subject: event.subject.clone(),
+                position: Some(event.position),
+                policy: event.subject.policy(),
+                line,
+                amount: Some(amount),
+                reason: None,
+            }));
+        }
+        Ok(Some(items))
+    }
 }
 
 fn share(entry: &AccountEvent) -> (Line, Money) {

@@ -1,18 +1,19 @@
 //! What a section is made of, read from the events a page at a time and in order of subject.
 
 use super::{
-    Lines, accounts,
+    Lines,
+    accounts::Entries,
     lines::{Line, Section},
     policies,
     view::View,
 };
 use crate::{
-    domain::{AccountEvent, PolicyId, RefundEvent, RowOwner, SubjectIds, month_tags},
+    domain::{PolicyId, RefundEvent, RowOwner, SubjectIds, month_tags},
     payments::{Payout, TransferEvent},
     registry,
 };
 use engine::{
-    Money, Reason, Result, Stream, Tag, Tally,
+    Money, Position, Reason, Result, Stream, Tag, Tally,
     store::{Loaded, Row},
 };
 
@@ -21,6 +22,8 @@ pub(super) const SUBJECTS_PER_PAGE: usize = 2048;
 
 pub struct Item {
     pub subject: Tag,
+    /// Of its event, where a subject can have several items in a section.
+    pub position: Option<Position>,
     pub policy: Option<PolicyId>,
     pub line: Line,
     pub amount: Option<Money>,
@@ -28,10 +31,17 @@ pub struct Item {
 }
 
 impl Item {
+    /// What the next page starts after.
+    pub(super) fn place(&self) -> Tag {
+        self.position
+            .map_or_else(|| self.subject.clone(), |position| Tag::new("event", &position.to_string()))
+    }
+
     pub(super) fn of(subject: &Tag, row: Row) -> Self {
         let line = Line::of(row.list, row.lane, row.state);
         Self {
             subject: subject.clone(),
+            position: None,
             policy: row.policy(),
             line,
             amount: Some(row.amount),
@@ -43,6 +53,7 @@ impl Item {
 enum Source {
     Range { prefix: String, after: Option<Tag> },
     Subjects(std::vec::IntoIter<Tag>),
+    Entries(Entries),
 }
 
 pub struct Items<'a> {
@@ -53,7 +64,7 @@ pub struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    /// Those of one line or of all, after the subject of an earlier one.
+    /// Those of one line or of all, after the place of an earlier one.
     pub async fn of(
         view: &'a View,
         section: Section,
@@ -84,33 +95,32 @@ impl<'a> Items<'a> {
                 tagged(Vec::from_iter(registry::report(list).map(|it| (it.tag)(period)))).await?
             }
             Section::Discrepancies => Source::Range { prefix: "discrepancy:".into(), after: after.clone() },
-            Section::Accounts => tagged(vec![AccountEvent::tag()]).await?,
-            Section::Credits => Source::Range { prefix: "credit:".into(), after: after.clone() },
-            Section::Differences => Source::Range { prefix: "cover:".into(), after: after.clone() },
+            Section::Accounts => Source::Entries(Entries::of(view, after.as_ref()).await?),
+            Section::Credits => tagged(vec![month_tags::credits(period)]).await?,
+            Section::Differences => tagged(vec![month_tags::differences(period)]).await?,
         };
         Ok(Self { view, section, line, source })
     }
 
     /// A page may be empty before the last.
     pub async fn next(&mut self) -> Result<Option<Vec<Item>>> {
-        let (view, page) = (self.view, self.read().await?);
-        let mut items = match page.first().map(|(subject, _)| (self.section, subject.kind())) {
-            None => return Ok(None),
-            Some((Section::Premiums, "policy")) => policies::items(view, &page).await?,
-            Some((Section::Refunds, _)) => refunds(view, &page).await?,
-            Some((Section::Accounts, _)) => {
-                let (period, mut items) = (accounts::recorded_in(view).await?, Vec::new());
-                for (subject, loaded) in &page {
-                    items.extend(accounts::items(&view.stream(subject, loaded), &period)?);
-                }
-                items
+        let (view, store) = (self.view, &self.view.executor.store);
+        let mut items = match &mut self.source {
+            Source::Entries(entries) => entries.next(view).await?,
+            Source::Range { prefix, after } => {
+                let page = store.subjects_in_order(prefix, after.as_ref(), EVENTS_PER_PAGE).await?;
+                *after = page.last().map(|(subject, _)| subject.clone()).or(after.take());
+                self.items(&page).await?
             }
-            Some(_) => {
-                page.iter().filter_map(|(subject, loaded)| self.item(&view.stream(subject, loaded))).collect()
+            Source::Subjects(subjects) => {
+                let subjects: Vec<Tag> = subjects.take(SUBJECTS_PER_PAGE).collect();
+                self.items(&Vec::from_iter(store.subjects(&subjects).await?)).await?
             }
         };
-        items.retain(|item| self.line.is_none_or(|line| line == item.line));
-        Ok(Some(items))
+        if let Some((items, line)) = items.as_mut().zip(self.line) {
+            items.retain(|item| item.line == line);
+        }
+        Ok(items)
     }
 
     /// The lines, and the total of those that are due.
@@ -128,19 +138,16 @@ impl<'a> Items<'a> {
         Ok((lines, total))
     }
 
-    async fn read(&mut self) -> Result<Vec<(Tag, Loaded)>> {
-        let store = &self.view.executor.store;
-        match &mut self.source {
-            Source::Range { prefix, after } => {
-                let page = store.subjects_in_order(prefix, after.as_ref(), EVENTS_PER_PAGE).await?;
-                *after = page.last().map(|(subject, _)| subject.clone()).or(after.take());
-                Ok(page)
+    async fn items(&self, page: &[(Tag, Loaded)]) -> Result<Option<Vec<Item>>> {
+        let view = self.view;
+        Ok(Some(match page.first().map(|(subject, _)| (self.section, subject.kind())) {
+            None => return Ok(None),
+            Some((Section::Premiums, "policy")) => policies::items(view, page).await?,
+            Some((Section::Refunds, _)) => refunds(view, page).await?,
+            Some(_) => {
+                page.iter().filter_map(|(subject, loaded)| self.item(&view.stream(subject, loaded))).collect()
             }
-            Source::Subjects(subjects) => {
-                let subjects: Vec<Tag> = subjects.take(SUBJECTS_PER_PAGE).collect();
-                Ok(store.subjects(&subjects).await?.into_iter().collect())
-            }
-        }
+        }))
     }
 
     /// A premium belongs to the period that it pays for, and anything else to the one in which it fell due.

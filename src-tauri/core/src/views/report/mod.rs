@@ -129,6 +129,8 @@ pub struct ReportRow {
     pub id: String,
     /// A premium, payout or case, or the policy itself where it has none.
     pub subject: Tag,
+    /// Of the event that entered a charge or credit.
+    pub position: Option<Position>,
     pub policy: Option<PolicyId>,
     /// `None` once erased.
     pub holder: Option<String>,
@@ -149,7 +151,7 @@ pub struct ReportRows {
     pub next: Option<Tag>,
 }
 
-/// The rows of one line, or of a whole section, in order of id.
+/// The rows of one line, or of a whole section, in order of id. Charges and credits are in the order of the log.
 pub async fn rows(
     view: &View,
     section: Section,
@@ -163,11 +165,9 @@ pub async fn rows(
         let Some(page) = items.next().await? else { break };
         found.extend(page);
     }
-    // A policy can be in several lines of a section, and the next page starts after all of them.
-    let last = found.get(limit).map(|_| found[limit - 1].subject.clone());
-    let whole = found.iter().rposition(|item| Some(&item.subject) == last.as_ref());
-    found.truncate(whole.map_or(limit, |index| index + 1));
-    Ok(ReportRows { rows: named(&view.executor, found).await?, next: last })
+    let next = (found.len() > limit).then(|| found[limit - 1].place());
+    found.truncate(limit);
+    Ok(ReportRows { rows: named(&view.executor, found).await?, next })
 }
 
 pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRow>> {
@@ -179,18 +179,18 @@ pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRo
         Ok(facts.person(facts.policy(policy)?.record)?.map(|person| person.holder.clone()))
     };
     let holders = executor.view_each(&mut Cache::default(), &items, holder).await?;
-    let rows =
-        items.into_iter().zip(holders).map(|(Item { subject, policy, line, amount, reason }, holder)| {
-            ReportRow {
-                id: subject.id(),
-                subject,
-                policy,
-                holder: holder.ok().flatten(),
-                line,
-                label: line.in_words(),
-                amount,
-                cause: reason.map(|reason| reason.in_words()),
-            }
-        });
+    let rows = items.into_iter().zip(holders).map(
+        |(Item { subject, position, policy, line, amount, reason }, holder)| ReportRow {
+            id: subject.id(),
+            subject,
+            position,
+            policy,
+            holder: holder.ok().flatten(),
+            line,
+            label: line.in_words(),
+            amount,
+            cause: reason.map(|reason| reason.in_words()),
+        },
+    );
     Ok(rows.collect())
 }

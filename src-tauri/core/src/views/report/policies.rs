@@ -19,7 +19,14 @@ pub(super) async fn items(view: &View, page: &[(Tag, Loaded)]) -> Result<Vec<Ite
         } else if let Some(policy) = Policy::fold(&view.stream(subject, loaded))? {
             let (subject, id) = (subject.clone(), Some(policy.id.clone()));
             unbilled.push((items.len(), policy, loaded));
-            items.push(Item { subject, policy: id, line: Line::NotBilledYet, amount: None, reason: None });
+            items.push(Item {
+                subject,
+                position: None,
+                policy: id,
+                line: Line::NotBilledYet,
+                amount: None,
+                reason: None,
+            });
         }
     }
 
