@@ -1327,6 +1327,8 @@ export type ReportRow = {
 	id: string,
 	/**  A premium, payout or case, or the policy itself where it has none. */
 	subject: Tag,
+	/**  Of the event that entered a charge or credit. */
+	position: number | null,
 	policy: PolicyId | null,
 	/**  `None` once erased. */
 	holder: string | null,
