@@ -8,7 +8,7 @@ use crate::{
         receipts::{self, LikelyPolicy},
     },
     views::{
-        case::{AccountView, account_of, message_of, wait_for_a_pick, what_comes_next},
+        case::{AccountView, Step, account_of, message_of, wait_for_a_pick, what_comes_next, working},
         lists::RowView,
         timeline::{self, Entry},
     },
@@ -75,6 +75,8 @@ pub struct CaseView {
     pub likely: Vec<LikelyPolicy>,
     /// What its slice has to tell of it, each with a label.
     pub details: Vec<(&'static str, String)>,
+    /// How its amount comes about, where Owed has worked that out.
+    pub working: Vec<Step>,
     pub timeline: Vec<Entry>,
     pub next: String,
     /// The acts that are meant for this row.
@@ -102,6 +104,8 @@ impl Office {
                     candidates,
                     likely: receipts::likely_policies(facts, subject)?,
                     details: own.map(|own| own.details).unwrap_or_default(),
+                    // A case must open even when it is one because its events cannot be read.
+                    working: working(facts, subject).unwrap_or_default(),
                     timeline: timeline?,
                     next,
                     offers: vec![],

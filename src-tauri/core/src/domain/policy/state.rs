@@ -5,7 +5,7 @@ use super::{
     events::PolicyEvent,
     instalment::Exclusion,
     rates::{Applies, Rates, UndatedRates},
-    terms::Terms,
+    terms::{BookTerms, Terms},
 };
 use crate::domain::ids::{PolicyId, SubjectIds};
 use engine::{Date, Event, Instant, Period, Position, Reason, RecordId, Result, Stream, Tag};
@@ -46,8 +46,10 @@ pub struct Cancellation {
 pub struct Policy {
     pub id: PolicyId,
     pub issued: Position,
-    /// What the book last said. The premium and frequency of a given day are in `rates`.
+    /// The latest. The premium and frequency of a given day are in `rates`.
     pub terms: Terms,
+    /// What the book last said, if a person has entered other terms since.
+    pub in_book: Option<Box<BookTerms>>,
     pub rates: Rates,
     pub undated: Option<Box<UndatedRates>>,
     /// Charges less credits that are in no premium or payout yet.
@@ -149,6 +151,7 @@ impl Policy {
             issued: position,
             rates: Rates::new(terms.rate()),
             terms,
+            in_book: None,
             undated: None,
             balance_cents: 0,
             refunded_cents: 0,
@@ -185,6 +188,7 @@ impl Policy {
                 );
             }
             PolicyPremiumDated { applies } => self.date_a_rate(applies),
+            PolicyBookNoted { ref book } => self.in_book.clone_from(book),
             PolicyholderDied {} => self.died = true,
             PolicyTermsChanged { ref terms, window_closes_at } => {
                 self.end_overruled &= terms.ends_on == self.terms.ends_on;
@@ -227,9 +231,9 @@ impl Policy {
         self.died || self.stop.as_ref().is_some_and(|stopped| stopped.reason.code == "holder_deceased")
     }
 
-    /// Whether a period's premium is simply its instalment, so that billing it takes no look at other premiums.
+    /// Whether a period's premium is simply its instalment and any charges, so that billing it takes no look at other premiums.
     pub fn is_plain_in(&self, period: Period) -> bool {
-        self.balance_cents == 0
+        self.balance_cents >= 0
             && !self.rescheduled
             && self.undated.is_none()
             && self.decided_until.is_none_or(|last| Period::of(last) < period)

@@ -17,7 +17,11 @@ pub static SLICE: Slice = Slice {
     subjects: &[SubjectKind {
         kind: "payout",
         words: SubjectWords {
-            finer: &[("payout:claim", "Claim payout"), ("payout:receipt", "Pay-back")],
+            finer: &[
+                ("payout:claim", "Claim payout"),
+                ("payout:credit", "Credit refund"),
+                ("payout:receipt", "Pay-back"),
+            ],
             ..SubjectWords::named("The payout")
         },
         row: transfer_row,

@@ -8,7 +8,7 @@ use crate::{
         bank_files::BANK_FILES,
         cooling_off::COOLING_OFF,
         notices::{NOTICES, Topic},
-        refunds::REFUNDS,
+        refunds::{CREDITS, REFUNDS},
         runs::{ARRIVALS, RUNS},
     },
     views::lists::RowView,
@@ -57,7 +57,7 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
             format!("{it} waits for an answer through {rail}. Owed asks for it {when}.")
         }
         (_, State::Retrying, _) => format!("{it} failed{cause}. It is tried again {when}."),
-        (_, State::Waiting, REFUNDS) if when == "now" => {
+        (_, State::Waiting, REFUNDS | CREDITS) if when == "now" => {
             format!("{it} is issued once it is known what was collected.")
         }
         (.., ARRIVALS) => return format!("{it} {}.", registry::list(ARRIVALS).next),
@@ -85,10 +85,13 @@ fn name_of(row: &RowView) -> String {
         return format!("The claim {claim}{amount}");
     }
     match row.list {
+        ARRIVALS if row.period.is_none() => format!("The difference{amount}"),
         PREMIUMS | ARRIVALS => format!("The {period}premium{amount}"),
         RUNS => format!("The {period}run"),
         COOLING_OFF => "The cooling-off window".into(),
-        PAYOUTS if row.subject.name().starts_with("refund-") => format!("The refund{amount}"),
+        PAYOUTS if ["refund-", "credit-"].iter().any(|start| row.subject.name().starts_with(start)) => {
+            format!("The refund{amount}")
+        }
         list => format!("The {}{amount}", registry::list(list).kind.replace('_', " ")),
     }
 }

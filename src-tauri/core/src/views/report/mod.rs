@@ -1,6 +1,7 @@
 //! The period report: every policy in exactly one line, every cent of what is due in exactly one, and the rows
 //! behind each figure. All of it is as of one commit, whose digest it names.
 
+mod accounts;
 mod items;
 mod lines;
 mod office;
@@ -128,11 +129,15 @@ pub struct ReportRow {
     pub id: String,
     /// A premium, payout or case, or the policy itself where it has none.
     pub subject: Tag,
+    /// Of the event that entered a charge or credit.
+    pub position: Option<Position>,
     pub policy: Option<PolicyId>,
     /// `None` once erased.
     pub holder: Option<String>,
     #[specta(type = String)]
     pub line: Line,
+    /// The line in words.
+    pub label: &'static str,
     pub amount: Option<Money>,
     /// The latest failure, or why a person has it.
     pub cause: Option<String>,
@@ -146,7 +151,7 @@ pub struct ReportRows {
     pub next: Option<Tag>,
 }
 
-/// The rows of one line, or of a whole section, in order of id.
+/// The rows of one line, or of a whole section, in order of id. Charges and credits are in the order of the log.
 pub async fn rows(
     view: &View,
     section: Section,
@@ -160,7 +165,7 @@ pub async fn rows(
         let Some(page) = items.next().await? else { break };
         found.extend(page);
     }
-    let next = (found.len() > limit).then(|| found[limit - 1].subject.clone());
+    let next = (found.len() > limit).then(|| found[limit - 1].place());
     found.truncate(limit);
     Ok(ReportRows { rows: named(&view.executor, found).await?, next })
 }
@@ -174,17 +179,18 @@ pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRo
         Ok(facts.person(facts.policy(policy)?.record)?.map(|person| person.holder.clone()))
     };
     let holders = executor.view_each(&mut Cache::default(), &items, holder).await?;
-    let rows =
-        items.into_iter().zip(holders).map(|(Item { subject, policy, line, amount, reason }, holder)| {
-            ReportRow {
-                id: subject.id(),
-                subject,
-                policy,
-                holder: holder.ok().flatten(),
-                line,
-                amount,
-                cause: reason.map(|reason| reason.in_words()),
-            }
-        });
+    let rows = items.into_iter().zip(holders).map(
+        |(Item { subject, position, policy, line, amount, reason }, holder)| ReportRow {
+            id: subject.id(),
+            subject,
+            position,
+            policy,
+            holder: holder.ok().flatten(),
+            line,
+            label: line.in_words(),
+            amount,
+            cause: reason.map(|reason| reason.in_words()),
+        },
+    );
     Ok(rows.collect())
 }
