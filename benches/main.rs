@@ -6,6 +6,7 @@ mod audit;
 mod book;
 mod collection_run;
 mod console;
+mod receipts;
 mod rig;
 mod sepa;
 mod stripe_run;
@@ -65,6 +66,8 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// One statement of transfers, matched among policies whose premiums are all open
+    Receipts { policies: usize, receipts: usize },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -91,6 +94,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

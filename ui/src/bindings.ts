@@ -121,6 +121,8 @@ export const events = {
 /* Constants */
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
 
+export const PROVIDERS = ["gateway","stripe","rehearsal"] as const;
+
 export const SAVED_METHOD_RAILS = ["stripe"] as const;
 
 /* Types */
@@ -156,6 +158,10 @@ export type Action = {
 	until: string | null,
 	colleague: string | null,
 	payment: string | null,
+	policy: string | null,
+	provider: string | null,
+	always: boolean,
+	reference: string | null,
 };
 
 /**  Several slices may declare the same name, as with [`RETRY`]. The first that is meant for the row decides. */
@@ -200,7 +206,13 @@ export type Address = {
 /**  A field of an action's form. A date comes with its label. */
 export type Ask = { kind: "account" } | 
 /**  Only the email address of an account. */
-{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
+{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" } | { kind: "policy" } | 
+/**  A rail that pays out what it has collected. */
+{ kind: "provider" } | 
+/**  Whether the same goes for all that this payer sends. */
+{ kind: "always" } | 
+/**  An amount, a date and a reference, each of which may be left out. */
+{ kind: "settlement" };
 
 /**  A field that is `None` matches everything. Both days are included, in the store's time zone. */
 export type AuditFilter = {
@@ -377,6 +389,8 @@ export type CaseView = {
 	message: string | null,
 	/**  The payments that a return without an id may be of. */
 	candidates: CandidateView[],
+	/**  The policies that an unmatched receipt may be for, the likeliest first. */
+	likely: LikelyPolicy[],
 	/**  What its slice has to tell of it, each with a label. */
 	details: ([string, string])[],
 	/**  How its amount comes about, where Owed has worked that out. */
@@ -437,7 +451,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "NoStatement" | "JoinedLate" | "CasesWaiting";
 
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
@@ -761,6 +775,9 @@ export type ImportCounts = {
 	alreadyKnown: number,
 	filesAccepted: number,
 	casesOpened: number,
+	/**  Transfers that were placed without a person, and those that wait for one. */
+	receiptsMatched?: number,
+	receiptsUnmatched?: number,
 	notOurs: number,
 	/**  Entries that are pending or for information. */
 	notBooked: number,
@@ -886,6 +903,15 @@ export type Level = "all_clear" |
 "waiting" | "late" | "not_set_up" | 
 /**  Something that should be working is not. */
 "stopped";
+
+export type LikelyPolicy = {
+	policy: PolicyId,
+	holder: string,
+	/**  Its unpaid premiums. */
+	owed: Money,
+	/**  Such as "In the text, same account". */
+	why: string,
+};
 
 export type LineKind = "premium" | "charge" | "credit" | 
 /**  A premium was written off, withdrawn or settled elsewhere. */

@@ -15,6 +15,7 @@ use crate::{
         inbox::{INBOX, TRANSLATING},
         notices::NOTICES,
         policies::{PolicyChange, book::NewPolicy},
+        receipts::RECEIPTS,
         refunds::{CREDITS, REFUNDS},
         runs::{ARRIVALS, RUNS, STARTING_RUNS},
     },
@@ -175,6 +176,7 @@ impl People {
                 (Payer { mandate: id.clone(), signed_on, iban, method }, *outside.one_of(&self.rails))
             }
         };
+        let rail = if self.has_a_bank() && outside.chance(15) { crate::rails::transfer::NAME } else { rail };
         self.book.push(Listed {
             id: id.parse().unwrap(),
             euros: outside.dice.u32(10..200),
@@ -240,6 +242,9 @@ impl People {
     pub fn errand(&mut self, outside: &mut Outside) -> Deed {
         let (office, index) = (self.somebody(outside), outside.dice.usize(..self.book.len()));
         let (policy, today) = (self.book[index].id.clone(), outside.now.date_naive());
+        if self.has_a_bank() && outside.chance(40) {
+            self.pay_by_transfer(index, outside);
+        }
         let change = match outside.dice.u32(..100) {
             0..12 if self.book.len() < POLICIES_MAX => {
                 self.sell_a_policy(outside);
@@ -283,6 +288,26 @@ impl People {
             _ => PolicyChange::Correct { correction: new_account(outside).into() },
         };
         Box::pin(async move { office.change_policy(&policy, None, &change, REASON).await })
+    }
+
+    fn has_a_bank(&self) -> bool {
+        self.rails.contains(&crate::rails::sepa::NAME)
+    }
+
+    /// In full, short or twice, whether or not anything is owed, and from their own account or another.
+    fn pay_by_transfer(&self, index: usize, outside: &mut Outside) {
+        let Listed { id, euros, payer, .. } = &self.book[index];
+        let (premium, elsewhere) = (i64::from(*euros) * 100, iban_at(BOOK_BANK, 7));
+        let cents = outside.one_of([premium, premium, premium - 40, premium / 2]);
+        let text = outside.one_of([
+            crate::domain::PaymentReference::of(id).to_string(),
+            format!("Premium 2027-01 policy {id}"),
+            "Thanks".into(),
+        ]);
+        let iban = if text == "Thanks" { &elsewhere } else { outside.one_of([&payer.iban, &elsewhere]) };
+        for _ in 0..outside.one_of([1, 1, 1, 2]) {
+            outside.transfer(id.as_str(), iban, cents, &text);
+        }
     }
 
     fn listed(&self, policy: &PolicyId) -> Option<&Listed> {
@@ -357,6 +382,28 @@ impl People {
         })
     }
 
+    /// Sometimes on the wrong policy, and then mostly put right.
+    fn place(&self, office: Office, receipt: RowView, in_the_gap: bool, outside: &mut Outside) -> Deed {
+        let policy = Some(outside.one_of(&self.book).id.to_string());
+        let action = match outside.dice.u32(..6) {
+            0 => Action::named("other-business"),
+            1 | 2 if !in_the_gap => Action::named("send-back"),
+            3 => Action { policy, amount_cents: Some(receipt.amount_cents / 2), ..Action::named("split") },
+            _ => Action { policy, ..Action::named("allocate") },
+        };
+        let undoing = outside
+            .chance(25)
+            .then(|| act(office.clone(), receipt.subject.clone(), None, Action::named("undo")));
+        let placing = act(office, receipt.subject, Some(receipt.version), action);
+        Box::pin(async move {
+            placing.await?;
+            match undoing {
+                Some(undoing) => undoing.await,
+                None => Ok(()),
+            }
+        })
+    }
+
     /// What a person does about a row on a list, if anything.
     pub fn work(&self, row: RowView, outside: &mut Outside) -> Option<Deed> {
         let (admin, somebody, in_the_gap) =
@@ -413,6 +460,7 @@ impl People {
                     ..Action::named("refund")
                 }
             }
+            (RECEIPTS, Lane::Attention) => return Some(self.place(somebody, row, in_the_gap, outside)),
             (NOTICES, Lane::Attention) => about_a_notice(&row, outside),
             (DISCREPANCIES, _)
                 if row.reason.as_deref() == Some("paid_after_closing")

@@ -198,7 +198,11 @@ impl World {
         let payments = self.outside.lock().payments();
         let rows = self.rows().await;
         let mails_taken = self.outside.lock().mails_taken.len();
-        let evidence = Evidence { payments: &payments, mails_taken, rows: &rows, lost: &self.gap.lost };
+        let bank = {
+            let bank = &self.outside.lock().bank;
+            (bank.balance_cents, bank.transferred_cents)
+        };
+        let evidence = Evidence { payments: &payments, bank, mails_taken, rows: &rows, lost: &self.gap.lost };
         let judged = judge::hold_court(&self.people.office, evidence, self.trial).await;
         self.close().await;
         let mut census =

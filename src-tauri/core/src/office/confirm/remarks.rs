@@ -7,7 +7,10 @@ use super::{
     proposal::Proposal,
 };
 use crate::{
-    domain::{Explained, PolicyFacts, PolicyId, PolicyStatus, RefundWait, RowOwner, RunEvent, SubjectIds},
+    domain::{
+        AccountEvent, Explained, PolicyFacts, PolicyId, PolicyStatus, RefundWait, RowOwner, RunEvent,
+        SubjectIds,
+    },
     payments::{COLLECTING, PAYING_OUT, PAYOUTS, PREMIUMS, Payout, Stage, TransferEvent, TransferFacts},
     slice::Office,
     slices::{

@@ -55,6 +55,7 @@ impl Approvals {
             "CoolingOffRefundIssued"
             | "CoolingOffRefundStated"
             | "PremiumPayBackOrdered"
+            | "ReceiptPayBackOrdered"
             | "ClaimApproved" => {
                 payout.policy = text(&data["policy"]);
                 payout.asked_by.extend(by.clone());
@@ -94,6 +95,7 @@ impl Approvals {
         let typed = is_typed(iban) && request.data["rail"] != "stripe";
         let why = match () {
             _ if typed => "to an account that a person typed",
+            _ if id.starts_with("payout-receipt") => "to a receipt's payer",
             _ if backdated_by.is_some() => "after a notice that was dated far back",
             _ if !payout.was_requested && cents + recent.map(|sent| sent.2).sum::<i64>() > LIMIT_CENTS => {
                 "beyond the limit"

@@ -5,6 +5,7 @@ mod cover;
 pub mod days;
 mod methods;
 mod model;
+mod receipts;
 
 pub use days::Calendar;
 
@@ -106,6 +107,8 @@ pub async fn entries(store: &Store, after: i64) -> Vec<Entry> {
 pub struct Evidence<'a> {
     pub payments: &'a [Payment],
     pub mails_taken: usize,
+    /// What the account really holds, and all that came in by transfer.
+    pub bank: (i64, i64),
     pub rows: &'a [RowView],
     /// What a restore took out of the log.
     pub lost: &'a [Entry],
@@ -117,7 +120,8 @@ pub(super) async fn hold_court(
     evidence: Evidence<'_>,
     trial: Trial,
 ) -> Result<Census, String> {
-    let (Evidence { payments, mails_taken, rows, lost }, log) = (evidence, entries(office.store(), 0).await);
+    let (Evidence { payments, mails_taken, bank, rows, lost }, log) =
+        (evidence, entries(office.store(), 0).await);
     if trial.prints_log {
         lost.iter().for_each(|entry| eprintln!("lost: {entry}"));
         log.iter().for_each(|entry| eprintln!("{entry}"));
@@ -139,6 +143,7 @@ pub(super) async fn hold_court(
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
+    receipts::are_accounted_for(&log, bank, |id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
     Court { model, methods, payments, rows, lost }.sit()?;
@@ -245,6 +250,7 @@ impl Court<'_> {
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
             || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
+            || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")
             || (row.list == RUNS && !row.overdue)
             || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())

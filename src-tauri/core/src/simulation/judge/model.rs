@@ -115,6 +115,7 @@ impl Debt {
             }
             "AccountCorrected" => self.corrected = true,
             "SettledElsewhere" | "WrittenOff" | "Withdrawn" => self.closed = Some(name.into()),
+            _ if name == "ReceiptPayBackWithdrawn" => self.closed = Some(name.into()),
             _ => {}
         }
     }
@@ -162,6 +163,7 @@ impl Model {
             "CoolingOffRefundIssued"
             | "CoolingOffRefundStated"
             | "PremiumPayBackOrdered"
+            | "ReceiptPayBackOrdered"
             | "ClaimApproved" => {
                 let gives_back =
                     data["premium"].as_str().map(|tag| format!("collection-{}-{}", &tag[19..], &tag[11..18]));
@@ -212,8 +214,8 @@ impl Model {
         let Some(debt) = self.debts.get_mut(id) else { return Ok(()) };
         if name.ends_with("Requested") {
             debt.may_be_requested(id, data)?;
-            let policy = &self.policies[&debt.policy];
-            let stopped = name.starts_with("Premium") && (policy.held || policy.cancelled);
+            let policy = self.policies.get(&debt.policy);
+            let stopped = name.starts_with("Premium") && policy.is_some_and(|it| it.held || it.cancelled);
             require(!stopped, id, "was requested on hold or after a cancellation")?;
         }
         debt.read(name, data);

@@ -1,9 +1,11 @@
 //! A bank that pays whatever file it is given, however often, and whose answers come late, twice and out of order.
 
-use super::{DAY, Fate, Happening, Outside, Payment};
+use super::{DAY, Fate, HOUR, Happening, Outside, Payment};
 use crate::{domain::SubjectIds, payments::Order};
 use engine::Money;
-use owed_testkit::bank::{SentFile, detail, empty_outbox, entry, notification, statement};
+use owed_testkit::bank::{
+    SentFile, detail, empty_outbox, entry, notification, numbered_statement, referenced, report, transfer,
+};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -17,12 +19,31 @@ pub struct Bank {
     /// The ids of the files that it was given.
     pub files_lodged: Vec<String>,
     files_written: Vec<String>,
+    /// What the insurer's account really holds.
+    pub balance_cents: i64,
+    /// All that has come in by transfer.
+    pub transferred_cents: i64,
+    /// The number and closing balance of the latest statement, and the entries since.
+    statement: (u32, i64),
+    entries: Vec<String>,
 }
+
+const OPENING_CENTS: i64 = 1_000_000;
 
 impl Bank {
     pub fn new(data_dir: &Path) -> Self {
         let (orders, payments, files_lodged, files_written) = Default::default();
-        Self { data_dir: data_dir.into(), orders, payments, files_lodged, files_written }
+        Self {
+            data_dir: data_dir.into(),
+            orders,
+            payments,
+            files_lodged,
+            files_written,
+            balance_cents: OPENING_CENTS,
+            transferred_cents: 0,
+            statement: (0, OPENING_CENTS),
+            entries: Vec::new(),
+        }
     }
 
     pub fn learn(&mut self, reference: &str, order: &Order) {
@@ -85,7 +106,7 @@ impl Outside {
     /// As one net sum, or payment by payment.
     fn book(&mut self, file: &SentFile, items: Vec<Item>) {
         let debits = file.first("PmtMtd") == "DD";
-        let (forth, back) = if debits { ("CRDT", "DBIT") } else { ("DBIT", "CRDT") };
+        let (forth, back, sign) = if debits { ("CRDT", "DBIT", 1) } else { ("DBIT", "CRDT", -1) };
         let (mut entries, mut sum) = (Vec::new(), 0);
         for (index, id) in items.iter().cloned() {
             let payment = &mut self.bank.payments[index];
@@ -101,19 +122,59 @@ impl Outside {
                 let most = self.one_of([0, 5 * DAY, 50 * DAY]);
                 self.within(most, move |outside| {
                     outside.bank.payments[index].standing = Fate::Gone;
-                    outside.bank_says(notification(&[entry(&amount, back, &detail(&id, code))]));
+                    let returned = outside.enter(
+                        &entry(&amount, back, &detail(&id, code)),
+                        -sign * outside.bank.payments[index].cents,
+                    );
+                    outside.bank_says(notification(&[returned]));
                 });
             }
         }
         if self.chance(50) {
             entries = vec![file.sum(&Money::eur(sum).decimal(), items.len())];
         }
-        self.bank_says(statement(&entries));
+        self.enter(&entries.concat(), sign * sum);
+    }
+
+    /// Books entries today, for the next statement.
+    fn enter(&mut self, entries: &str, cents: i64) -> String {
+        if self.bank.entries.is_empty() {
+            self.within(6 * HOUR, Self::write_a_statement);
+        }
+        let dated = entries.replace("2027-01-06", &self.now.date_naive().to_string());
+        self.bank.entries.push(dated.clone());
+        self.bank.balance_cents += cents;
+        dated
+    }
+
+    /// Now and then one goes missing, until somebody fetches it weeks later.
+    fn write_a_statement(&mut self) {
+        let ((number, opening), closing) = (self.bank.statement, self.bank.balance_cents);
+        self.bank.statement = (number + 1, closing);
+        // The entries have their days already.
+        let xml = numbered_statement(number + 1, &self.now.date_naive().to_string(), [opening, closing], &[]);
+        let xml = xml.replace("</Stmt>", &(std::mem::take(&mut self.bank.entries).concat() + "</Stmt>"));
+        match self.goes_wrong() && self.chance(25) {
+            true => self.within(30 * DAY, |outside| outside.bank_says(xml)),
+            false => self.bank_says(xml),
+        }
+    }
+
+    /// The payer's name says which policy they mean, for the judge. Some transfers show in a report or notification too.
+    pub fn transfer(&mut self, policy: &str, iban: &str, cents: i64, text: &str) {
+        let entry = transfer(&Money::eur(cents).decimal(), &format!("Payer of {policy}"), iban, text);
+        let reference = format!("T{}", self.bank.transferred_cents);
+        let entry = [self.enter(&referenced(&reference, &entry), cents)];
+        self.bank.transferred_cents += cents;
+        match self.dice.u32(..4) {
+            0 => self.bank_says(notification(&entry)),
+            1 => self.bank_says(report(&entry)),
+            _ => {}
+        }
     }
 
     /// A second copy has other bytes, as when one movement is in a notification and again in the statement.
     fn bank_says(&mut self, xml: String) {
-        let xml = xml.replace("2027-01-06", &self.now.date_naive().to_string());
         for (copy, delay) in self.delays().into_iter().enumerate() {
             let xml = xml.clone() + &"\n".repeat(copy % 2);
             self.plan(delay, Happening::AtTheProvider(Box::new(|outside| outside.put_in_the_inbox(xml))));

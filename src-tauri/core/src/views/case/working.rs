@@ -97,6 +97,10 @@ pub fn entry_in_words(policy: &Policy, entry: &AccountEvent) -> Step {
         CreditRefunded { amount } if amount.cents < 0 => ("A refund that did not leave".into(), None, amount),
         CreditRefunded { amount } => ("Refunded before".into(), None, amount),
         CreditClosed { amount, .. } => ("Closed by hand".into(), None, amount),
+        ReceiptCredited { amount, .. } if amount.cents < 0 => ("Transfer received".into(), None, amount),
+        ReceiptCredited { amount, .. } => ("Transfer taken off the policy".into(), None, amount),
+        ShortfallWrittenOff { amount, .. } => ("Shortfall of a transfer".into(), None, amount),
+        PaidElsewhere { amount, .. } => ("Settled elsewhere in part".into(), None, amount),
     };
     Step { what, cover, amount }
 }

@@ -30,6 +30,9 @@ async fn opens_with_work_to_do(now: &str) -> (Office, TempDir) {
         "lapse_deadline_passed",
         "evidence_not_received",
         "evidence_undelivered",
+        "receipt_no_policy",
+        "receipt_several_policies",
+        "receipt_doubtful",
     ] {
         assert!(reasons.contains(&reason), "{now}: {reason}");
     }
