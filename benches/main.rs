@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod month_end;
+mod receipts;
 mod rig;
 mod sepa;
 mod stripe_run;
@@ -68,6 +69,8 @@ enum Benchmark {
     Audit { policies: usize },
     /// Booking a run in the journal, the month's figures, and their exports
     MonthEnd { policies: usize },
+    /// One statement of transfers, matched among policies whose premiums are all open
+    Receipts { policies: usize, receipts: usize },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -95,6 +98,7 @@ async fn main() -> rig::Outcome {
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::MonthEnd { policies } => month_end::run(policies).await,
+        Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

@@ -40,6 +40,8 @@ export const commands = {
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
+	/**  Gives the number of lines. */
+	exportAccount: (id: PolicyId, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_account", { id, path, replace }),
 	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
 	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
 	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
@@ -93,14 +95,6 @@ export const commands = {
 	 */
 	saveSettings: (business: SettingChange[], own: ([string, string])[]) => __TAURI_INVOKE<null>("save_settings", { business, own }),
 	checkRail: (rail: RailName) => __TAURI_INVOKE<null>("check_rail", { rail }),
-	monthEnd: (period: Period) => __TAURI_INVOKE<MonthEnd>("month_end", { period }),
-	keepJournal: () => __TAURI_INVOKE<null>("keep_journal"),
-	closeMonth: (period: Period, seen: string, confirmed: boolean) => __TAURI_INVOKE<MonthEnd>("close_month", { period, seen, confirmed }),
-	journal: (filter: EntryFilter, after: number | null) => __TAURI_INVOKE<JournalPage>("journal", { filter, after }),
-	openItems: (filter: ItemFilter, after: [string | null, Tag] | null) => __TAURI_INVOKE<OpenItems>("open_items", { filter, after }),
-	exportJournal: (choice: JournalExport, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_journal", { choice, path, replace }),
-	exportOpenItems: (filter: ItemFilter, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_open_items", { filter, path, replace }),
-	exportMonthEnd: (period: Period, path: string, replace: boolean) => __TAURI_INVOKE<MonthEnd>("export_month_end", { period, path, replace }),
 	/**  The team that this machine opens, whether or not it can be reached. */
 	teamAddress: () => __TAURI_INVOKE<TeamAddress | null>("team_address"),
 	pastedAddress: (url: string) => __TAURI_INVOKE<TeamAddress>("pasted_address", { url }),
@@ -126,6 +120,8 @@ export const events = {
 
 /* Constants */
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
+
+export const PROVIDERS = ["gateway","stripe","rehearsal"] as const;
 
 export const SAVED_METHOD_RAILS = ["stripe"] as const;
 
@@ -162,6 +158,10 @@ export type Action = {
 	until: string | null,
 	colleague: string | null,
 	payment: string | null,
+	policy: string | null,
+	provider: string | null,
+	always: boolean,
+	reference: string | null,
 };
 
 /**  Several slices may declare the same name, as with [`RETRY`]. The first that is meant for the row decides. */
@@ -206,7 +206,13 @@ export type Address = {
 /**  A field of an action's form. A date comes with its label. */
 export type Ask = { kind: "account" } | 
 /**  Only the email address of an account. */
-{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
+{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" } | { kind: "policy" } | 
+/**  A rail that pays out what it has collected. */
+{ kind: "provider" } | 
+/**  Whether the same goes for all that this payer sends. */
+{ kind: "always" } | 
+/**  An amount, a date and a reference, each of which may be left out. */
+{ kind: "settlement" };
 
 /**  A field that is `None` matches everything. Both days are included, in the store's time zone. */
 export type AuditFilter = {
@@ -246,15 +252,6 @@ export type Backup = {
 export type BackupKind = "daily" | "by-hand" | "before-migration" | 
 /**  The store as it was before a restore replaced it. */
 "before-restore";
-
-/**  The bank's last statement up to the month's end, beside the journal's balance of that day. */
-export type BankCheck = {
-	statement: string,
-	import: Tag,
-	on: string,
-	statedCents: number,
-	unexplainedCents: number,
-};
 
 export type BankFileState = 
 /**  Waiting for the outbox, or to be saved. */
@@ -344,7 +341,7 @@ export type Billing = {
 	excluded: Partial<{ [key in Exclusion]: number }>,
 };
 
-export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "journal_differs" | "unexplained";
+export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "unexplained";
 
 /**  Whether it may be done to many rows at once, and where the window offers that. */
 export type Bulk = { on: "never" } | { on: "lists"; lists: List[] } | { on: "casesAndLists"; lists: List[] } | { on: "everywhere" };
@@ -392,8 +389,12 @@ export type CaseView = {
 	message: string | null,
 	/**  The payments that a return without an id may be of. */
 	candidates: CandidateView[],
+	/**  The policies that an unmatched receipt may be for, the likeliest first. */
+	likely: LikelyPolicy[],
 	/**  What its slice has to tell of it, each with a label. */
 	details: ([string, string])[],
+	/**  How its amount comes about, where Owed has worked that out. */
+	working: WorkingStep[],
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */
@@ -411,15 +412,6 @@ export type Cause = {
 export type CauseGroup = {
 	cause: Cause,
 	rows: Figure,
-};
-
-export type Checkpoint = {
-	title: string,
-	/**  What is amiss, if anything is. */
-	obstacle: string | null,
-	/**  Where to put it right, or else the rows that show it. */
-	list: Filter | null,
-	rows: SumRows | null,
 };
 
 export type ClaimPayment = {
@@ -459,7 +451,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "NoStatement" | "JoinedLate" | "CasesWaiting";
 
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
@@ -544,6 +536,12 @@ export type Desktop = {
 	startsAtLogin: boolean,
 };
 
+/**  What some days cost beyond what was billed for them. */
+export type Difference = {
+	cover: Cover,
+	cents: number,
+};
+
 export type Disagreement = {
 	/**  A column of the book. */
 	field: string,
@@ -585,24 +583,6 @@ export type Entry = {
 	/**  The file from the bank that reported it. */
 	statement: Tag | null,
 };
-
-/**  A choice of entries, which is always a choice of whole daily totals. A field that is `None` matches all. */
-export type EntryFilter = {
-	from: string | null,
-	to: string,
-	/**  On either side. */
-	account: LedgerAccount | null,
-	kind: EntryKind | null,
-	currency: Currency | null,
-	/**  Of tax entries. The empty text chooses those that have none. */
-	country: string | null,
-	product: string | null,
-	/**  Only those that belong to a closed month. */
-	late: boolean,
-};
-
-/**  What an entry is for. A month's figures have a line for each. */
-export type EntryKind = "opening_balance" | "billed" | "charged" | "credited" | "collected" | "received" | "returned" | "refunded" | "written_off" | "settled_elsewhere" | "difference" | "tax" | "claim" | "fee" | "payments_in" | "payments_out" | "transfer_in" | "other_debit" | "missing_statement" | "provider_payout" | "other_business" | "pay_back";
 
 export type EntryMoney = {
 	way: Way,
@@ -695,6 +675,8 @@ export type FileLayout = {
 	question: string | null,
 	/**  The numbers and texts of the file's first lines, any of which can be made the header. */
 	firstLines: ([number, string])[],
+	/**  It names known entries with what has changed, and so says nothing of those that it lacks. */
+	listsChanges: boolean,
 };
 
 export type FileWord = {
@@ -793,6 +775,9 @@ export type ImportCounts = {
 	alreadyKnown: number,
 	filesAccepted: number,
 	casesOpened: number,
+	/**  Transfers that were placed without a person, and those that wait for one. */
+	receiptsMatched?: number,
+	receiptsUnmatched?: number,
 	notOurs: number,
 	/**  Entries that are pending or for information. */
 	notBooked: number,
@@ -883,60 +868,9 @@ export type IntakeReport = {
 	digest: string | null,
 };
 
-/**  What was open at the end of a month. */
-export type ItemFilter = {
-	account: LedgerAccount,
-	period: Period,
-	currency: Currency,
-	/**  Items with no due day come before all others. They are left out if this is given, and alone if `due_to` is not. */
-	dueFrom: string | null,
-	dueTo: string | null,
-};
-
 export type JobProgressed = {
 	done: number,
 	total: number | null,
-};
-
-export type JournalExport = {
-	filter: EntryFilter,
-	/**  One row for all of a day's entries that have the same accounts and kind. */
-	byDay: boolean,
-	format: JournalFormat,
-};
-
-export type JournalFormat = 
-/**  xlsx if the name ends so, and otherwise CSV. */
-"table" | "datev";
-
-export type JournalPage = {
-	rows: JournalRow[],
-	next: number | null,
-};
-
-/**  An entry, or the sum of a day's, under the names of the insurer's chart. */
-export type JournalRow = {
-	/**  A sum has the number of its first entry. */
-	number: number,
-	date: string,
-	debit: string,
-	credit: string,
-	amountCents: number,
-	currency: Currency,
-	policy: string | null,
-	text: string,
-	kind: EntryKind,
-	/**  The day to which it belongs, if that day's month was closed when it became known. */
-	belongsOn: string | null,
-	/**  On whose timeline its event stands, and that event's position. */
-	subject: Tag | null,
-	event: number | null,
-	/**  The import of the bank's file that showed it. */
-	statement: Tag | null,
-	taxCountry: string | null,
-	taxProduct: string | null,
-	/**  How many entries it stands for. */
-	entries: number,
 };
 
 export type Lane = "open" | 
@@ -951,8 +885,6 @@ export type LatestImport = {
 	/**  Less those of the listed ids that are no longer in force. */
 	absent: AbsentPolicies,
 };
-
-export type LedgerAccount = string;
 
 /**  A notice as it is printed. */
 export type Letter = {
@@ -971,6 +903,19 @@ export type Level = "all_clear" |
 "waiting" | "late" | "not_set_up" | 
 /**  Something that should be working is not. */
 "stopped";
+
+export type LikelyPolicy = {
+	policy: PolicyId,
+	holder: string,
+	/**  Its unpaid premiums. */
+	owed: Money,
+	/**  Such as "In the text, same account". */
+	why: string,
+};
+
+export type LineKind = "premium" | "charge" | "credit" | 
+/**  A premium was written off, withdrawn or settled elsewhere. */
+"closed" | "payment" | "return" | "refund";
 
 /**  A todo list. */
 export type List = string;
@@ -1037,51 +982,6 @@ export type Money = {
 	currency: Currency,
 };
 
-export type MonthClosed = {
-	at: string,
-	by: string,
-};
-
-export type MonthEnd = {
-	period: Period,
-	closed: MonthClosed | null,
-	/**  Why it cannot be closed at all, while it is open. */
-	whyNotClose: string | null,
-	/**  The first of the open months that closing it would close too. */
-	closesFrom: Period | null,
-	/**  How many events the journal has still to book. While there are any, no figures are given. */
-	eventsBehind: number,
-	/**  Empty once it is closed. */
-	checklist: Checkpoint[],
-	/**  For each currency that has an entry up to its end. */
-	figures: MonthFigures[],
-	/**  The month's whole journal. */
-	entries: EntryFilter,
-	/**  Changes with any figure. A close that is given it fixes just these figures. */
-	digest: string,
-};
-
-export type MonthFigures = {
-	currency: Currency,
-	receivables: RollForward,
-	/**  Where the opening balances come from. */
-	openingSource: string,
-	/**  Unpaid premiums by age. */
-	debt: Summed[],
-	/**  Charges, credits and refunds that are in no premium. With the debt it adds up to the closing receivables. */
-	rest: Summed,
-	bank: RollForward,
-	bankCheck: BankCheck | null,
-	/**  By age, leaving out ages that have none. */
-	unmatched: Summed[],
-	transit: RollForward[],
-	tax: TaxLine[],
-	/**  Every other account that has a balance or an entry. */
-	others: RollForward[],
-	/**  Booked in this month because their own was closed. Its amount is what they add to the receivables. */
-	late: Summed,
-};
-
 /**  The premiums or payouts to which the same thing happens, such as being collected or written off. */
 export type Movement = {
 	title: string,
@@ -1132,10 +1032,33 @@ export type NewPolicy = {
 	paidUntil?: string | null,
 	endsOn?: string | null,
 	coolingOffEndsOn?: string | null,
+	/**  From 1 to 31, or `start`. */
+	collectionDay?: string | null,
 	product?: string | null,
 	rail?: RailName | null,
 	/**  The account, mandate, email and address. */
 	account?: Correction,
+};
+
+/**
+ *  What changes in a known policy, as a row in a file of changes states it: what is empty stays as it is, and `(none)`
+ *  removes a value.
+ */
+export type NewTerms = {
+	premium?: string,
+	frequency?: Frequency | null,
+	effectiveFrom?: string | null,
+	startsOn?: string | null,
+	paidUntil?: string,
+	collectionDay?: string,
+};
+
+/**  A premium that a run is still to bill. */
+export type NextPremium = {
+	period: Period,
+	dueOn: string,
+	/**  With today's balance in it. */
+	amount: Money,
 };
 
 export type Offer<K> = {
@@ -1144,25 +1067,9 @@ export type Offer<K> = {
 	refusal: Problem | null,
 };
 
-export type OpenItem = {
-	subject: Tag,
-	id: string,
-	policy: PolicyId | null,
-	/**  The holder, or a receipt's payer. */
-	name: string | null,
-	/**  When a premium was due or a receipt was booked. The rest of a policy's balance has no such day. */
-	since: string | null,
-	amount: Money,
-};
-
-export type OpenItems = {
-	rows: OpenItem[],
-	next: [string | null, Tag] | null,
-};
-
 export type Operation = 
 /**  The lists, timelines, policies and settings. */
-"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | "closeMonths" | 
+"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | 
 /**  Schedule, start and bring forward runs, and decide on policies that joined late. */
 "runCollections" | "pauseAutomations" | "import" | "configure" | 
 /**  Run the processors and take webhooks. */
@@ -1219,7 +1126,7 @@ export type Planned = {
 	report: BulkReport,
 };
 
-export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate";
+export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate" | "terms" | "charge" | "credit" | "died";
 
 export type PolicyChange = 
 /**  The account, mandate, payment method, address or email. */
@@ -1228,6 +1135,8 @@ export type PolicyChange =
 { kind: "end"; on: string } | 
 /**  Whether a person gave it or the book did. */
 { kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" } | 
+/**  The premium, its dates or the collection day, as the book would change them. */
+{ kind: "terms"; terms: NewTerms } | 
 /**  Cover ends on that day, and a refund waits for the estate's account. */
 { kind: "died"; on: string } | 
 /**  Such as a fee. It goes on the next collection. */
@@ -1302,8 +1211,17 @@ export type PolicyView = {
 	version: number,
 	standing: PolicyStatus,
 	held: boolean,
+	/**  The latest that the book has given. */
 	premium: Money,
 	frequency: Frequency,
+	/**  Today's premium, and those that are dated ahead. */
+	rates: RateView[],
+	/**  From 1 to 31, or `start`. */
+	collectionDay: string | null,
+	died: boolean,
+	/**  `None` if one of its events cannot be read. */
+	statement: Statement | null,
+	nextPremium: NextPremium | null,
 	product: string | null,
 	/**  Its own rail, or else the default. */
 	rail: RailName | null,
@@ -1367,6 +1285,13 @@ export type RailState = "ready" | "down" |
 /**  Rows wait for it, and no machine that works the lists has it. */
 "missing";
 
+export type RateView = {
+	/**  `None` for the one that counts today. */
+	from: string | null,
+	premium: Money,
+	frequency: Frequency,
+};
+
 /**  Whatever is left out is taken from the file, or asked for. */
 export type ReadOptions = {
 	/**  From a header to its column, or to `None` to ignore it. */
@@ -1428,10 +1353,14 @@ export type ReportRow = {
 	id: string,
 	/**  A premium, payout or case, or the policy itself where it has none. */
 	subject: Tag,
+	/**  Of the event that entered a charge or credit. */
+	position: number | null,
 	policy: PolicyId | null,
 	/**  `None` once erased. */
 	holder: string | null,
 	line: string,
+	/**  The line in words. */
+	label: string,
 	amount: Money | null,
 	/**  The latest failure, or why a person has it. */
 	cause: string | null,
@@ -1465,15 +1394,6 @@ export type Restored = {
 
 /**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
 export type Role = "staff" | "supervisor" | "admin" | "worker";
-
-/**  The opening balance and the lines add up to the closing one. Above zero is a debit. */
-export type RollForward = {
-	account: LedgerAccount,
-	title: string,
-	opening: Summed,
-	lines: Summed[],
-	closing: Summed,
-};
 
 export type RowFault = {
 	line: number,
@@ -1617,6 +1537,32 @@ export type State = "open" |
 /**  Waiting for something else to happen first. */
 "waiting" | "billing" | "joined_late" | "needs_attention" | "awaiting_approval" | "paid" | "done" | "settled_elsewhere" | "withdrawn" | "written_off";
 
+export type Statement = {
+	/**  The sum of the lines in its currency. Above zero it is owed to the insurer. */
+	balanceCents: number,
+	currency: Currency,
+	/**  The last day up to which no cover is unpaid or waits for a decision. */
+	paidUntil: string | null,
+	/**  The oldest first. */
+	lines: StatementLine[],
+	/**  What an admin has yet to bill or not. It is no part of the balance. */
+	undecided: Difference[],
+};
+
+export type StatementLine = {
+	date: string,
+	/**  Above zero it adds to what the holder owes. */
+	amountCents: number,
+	/**  The sum of the lines in its currency, up to this one. */
+	balanceCents: number,
+	currency: Currency,
+	text: string,
+	kind: LineKind,
+	cover: Cover | null,
+	/**  The premium, payout or policy on whose timeline it stands. */
+	subject: Tag,
+};
+
 /**  The lanes of the articles. [`State`] is finer. */
 export type Status = "open" | "requested" | "needs_attention" | "closed";
 
@@ -1639,16 +1585,6 @@ export type SubjectWords = {
 	finer: ([string, string])[],
 };
 
-export type SumRows = { of: "entries"; filter: EntryFilter } | { of: "items"; filter: ItemFilter };
-
-export type Summed = {
-	label: string,
-	cents: number,
-	/**  How many entries, where it is a sum of the month's. */
-	count: number | null,
-	rows: SumRows,
-};
-
 /**  `kind:name`. The first tag of an event is its subject: the thing that it is about. */
 export type Tag = string;
 
@@ -1657,14 +1593,6 @@ export type Tally = {
 	count: number,
 	/**  In order of currency code. A currency that adds up to zero is left out. */
 	totals: Money[],
-};
-
-export type TaxLine = {
-	country: string | null,
-	product: string | null,
-	/**  With the tax in it, and less credits. */
-	premiumCents: number,
-	tax: Summed,
 };
 
 /**  What the connect screen asks for, but for the password. */
@@ -1754,6 +1682,13 @@ export type WorkerStatus = {
 	/**  In real time, also on a rehearsal store. */
 	lastSeen: string,
 	alive: boolean,
+};
+
+/**  The steps of a row add up to its amount. */
+export type WorkingStep = {
+	what: string,
+	cover: Cover | null,
+	amount: Money,
 };
 
 /* Tauri Specta runtime */

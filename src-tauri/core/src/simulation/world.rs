@@ -200,8 +200,13 @@ impl World {
         let payments = self.outside.lock().payments();
         let rows = self.rows().await;
         let mails_taken = self.outside.lock().mails_taken.len();
+        let bank = {
+            let bank = &self.outside.lock().bank;
+            (bank.balance_cents, bank.transferred_cents)
+        };
         let evidence = Evidence {
             payments: &payments,
+            bank,
             mails_taken,
             rows: &rows,
             lost: &self.gap.lost,

@@ -29,7 +29,7 @@ export function Figures(props: Props) {
           <Card flush title="Tax by country and product">
             {tax.map((line) => (
               <Sum {...props} key={line.tax.label} of="Tax" sum={line.tax}>
-                in {money({ cents: line.premiumCents, currency: figures.currency })}
+                of {money({ cents: line.premiumCents, currency: figures.currency })}
               </Sum>
             ))}
           </Card>

@@ -14,4 +14,4 @@ pub use instalment::{Cover, Exclusion};
 pub use rates::{Applies, Rate, Restated};
 pub use state::{Cancellation, Policy, PolicyStatus, StoppedBy};
 pub use tax::{Tax, TaxPart, Taxes};
-pub use terms::{COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};
+pub use terms::{BookTerms, COOLING_OFF_DAYS, CollectionDay, Frequency, Terms};

@@ -4,7 +4,10 @@ use super::{Verdict, require};
 use crate::{
     payments::PREMIUMS,
     slice::Office,
-    slices::journal::{EntryFilter, JournalExport, JournalFormat, JournalRow},
+    slices::{
+        journal::{EntryFilter, JournalExport, JournalFormat, JournalRow},
+        receipts::RECEIPTS,
+    },
     views::lists::RowView,
 };
 use engine::{Period, Position};
@@ -47,11 +50,13 @@ pub struct Ledger<'a> {
     pub office: &'a Office,
     pub closed: &'a [ClosedMonth],
     pub rows: &'a [RowView],
+    /// What the bank itself holds.
+    pub bank_cents: i64,
 }
 
 impl Ledger<'_> {
     pub async fn is_right(&self, policies: Vec<&str>) -> Verdict {
-        let Self { office, closed, rows } = *self;
+        let Self { office, closed, rows, bank_cents } = *self;
         for month in closed {
             let same = entries(office, month.period).await == month.entries
                 && office.month_end(month.period).await.unwrap().digest == month.digest;
@@ -74,6 +79,11 @@ impl Ledger<'_> {
         }
         equals("receivable", accounts, "the policies' accounts")?;
         let month = office.month_end(last_month()).await.unwrap();
+        if month.figures.iter().any(|it| it.bank_check.is_some()) {
+            equals("bank", bank_cents, "the bank's own balance")?;
+        }
+        let waiting = rows.iter().filter(|row| row.list == RECEIPTS).map(|row| row.amount_cents);
+        equals("unmatched", -waiting.sum::<i64>(), "the listed receipts")?;
         let debt: i64 = month.figures.iter().flat_map(|it| &it.debt).map(|age| age.cents).sum();
         let unpaid: i64 = rows.iter().filter(|row| row.list == PREMIUMS).map(|row| row.amount_cents).sum();
         require(

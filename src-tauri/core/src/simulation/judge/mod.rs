@@ -6,6 +6,7 @@ pub mod days;
 pub mod journal;
 mod methods;
 mod model;
+mod receipts;
 
 pub use days::Calendar;
 
@@ -18,7 +19,10 @@ use crate::{
     domain::SubjectIds,
     payments::PREMIUMS,
     slice::Office,
-    slices::{refunds::REFUNDS, runs::RUNS},
+    slices::{
+        refunds::{CREDITS, REFUNDS},
+        runs::RUNS,
+    },
     views::lists::RowView,
 };
 use approvals::Approvals;
@@ -104,6 +108,8 @@ pub async fn entries(store: &Store, after: i64) -> Vec<Entry> {
 pub struct Evidence<'a> {
     pub payments: &'a [Payment],
     pub mails_taken: usize,
+    /// What the account really holds, and all that came in by transfer.
+    pub bank: (i64, i64),
     pub rows: &'a [RowView],
     /// What a restore took out of the log.
     pub lost: &'a [Entry],
@@ -116,7 +122,7 @@ pub(super) async fn hold_court(
     evidence: Evidence<'_>,
     trial: Trial,
 ) -> Result<Census, String> {
-    let (Evidence { payments, mails_taken, rows, lost, closed }, log) =
+    let (Evidence { payments, mails_taken, bank, rows, lost, closed }, log) =
         (evidence, entries(office.store(), 0).await);
     if trial.prints_log {
         lost.iter().for_each(|entry| eprintln!("lost: {entry}"));
@@ -139,13 +145,14 @@ pub(super) async fn hold_court(
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
+    receipts::are_accounted_for(&log, bank, |id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
     let court = Court { model, methods, payments, rows, lost };
     court.sit()?;
     if trial.flaw.is_none() {
         let policies = court.model.policies.keys().map(String::as_str).collect();
-        journal::Ledger { office, closed, rows }.is_right(policies).await?;
+        journal::Ledger { office, closed, rows, bank_cents: bank.0 }.is_right(policies).await?;
     }
     match office.verify(None, &|_, _| ()).await.unwrap().finding {
         Some(finding) => Err(format!("the store fails its verification: {}", finding.message)),
@@ -250,9 +257,10 @@ impl Court<'_> {
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
             || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
+            || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")
             || (row.list == RUNS && !row.overdue)
-            || (row.list == REFUNDS && waits_for_a_case())
+            || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())
     }
 
     fn is_settled_or_listed(&self, id: &str, debt: &Debt) -> Verdict {

@@ -1,8 +1,9 @@
 //! What a policy's events say has been billed, and which of its days are still to be.
 
 use super::{
+    credit::credit_subject,
     dating::{date_changes, next_instalment},
-    events::{ArrivalEvent, Difference},
+    events::{ArrivalEvent, Difference, DifferenceEvent},
 };
 use crate::{
     domain::{AccountEvent, Cover, Exclusion, Policy, PolicyFacts, PolicyId, Schedule, SubjectIds, Terms},
@@ -58,6 +59,15 @@ pub(super) fn in_order(position: Position) -> Position {
 }
 
 impl<'a> Account<'a> {
+    /// Asks for the rows that a comparison may change too, so that they come in one read with the premiums.
+    pub(super) fn with_its_rows(facts: &'a Facts<'a>, id: &PolicyId, decided: &'a [Event]) -> Result<Self> {
+        let stored = facts.stream(&id.tag())?;
+        if !stored.events.is_empty() {
+            let credit = stored.of::<AccountEvent>().next().map(|_| credit_subject(&stored));
+            _ = facts.streams([DifferenceEvent::subject(id)].into_iter().chain(credit));
+        }
+        Self::of(facts, id, decided)
+    }
     pub fn of(facts: &'a Facts<'a>, id: &PolicyId, decided: &'a [Event]) -> Result<Self> {
         let (stored, schedule) = (facts.stream(&id.tag()), facts.schedule());
         let (stored, schedule) = (stored?, schedule?);
@@ -213,6 +223,8 @@ pub(super) fn refunds_a_credit(payout: &Tag) -> bool {
 const MONTHS_AHEAD_MAX: i32 = 36;
 
 /// A premium that a run is still to bill.
+#[derive(Clone, Debug, serde::Serialize, specta::Type)]
+#[serde(rename_all = "camelCase")]
 pub struct NextPremium {
     pub period: Period,
     pub due_on: Date,
@@ -224,10 +236,11 @@ pub struct NextPremium {
 pub fn next_premium(
     facts: &Facts,
     policy: &Policy,
+    decided: &[Event],
     from: Period,
     run_day: u32,
 ) -> Result<Option<NextPremium>> {
-    let account = (!policy.is_plain_in(from)).then(|| Account::of(facts, &policy.id, &[])).transpose()?;
+    let account = (!policy.is_plain_in(from)).then(|| Account::of(facts, &policy.id, decided)).transpose()?;
     let (policy, from) =
         (account.as_ref().map_or(policy, |it| &it.policy), from.max(Period::of(policy.terms.starts_on)));
     Ok(from.through(from.plus(MONTHS_AHEAD_MAX)).find_map(|period| {

@@ -32,6 +32,8 @@ pub struct StatementLine {
     pub date: Date,
     /// Above zero it adds to what the holder owes.
     pub amount_cents: i64,
+    /// The sum of the lines in its currency, up to this one.
+    pub balance_cents: i64,
     pub currency: Currency,
     pub text: String,
     pub kind: LineKind,
@@ -78,13 +80,15 @@ pub fn view(facts: &Facts, id: &PolicyId, as_of: Option<Date>) -> Result<Stateme
     });
     let mut lines = together.map(|postings| line(facts, postings)).collect::<Result<Vec<_>>>()?;
     lines.retain(|line| line.amount_cents != 0);
+    let mut balances = std::collections::BTreeMap::<Currency, i64>::new();
+    for line in &mut lines {
+        let balance = balances.entry(line.currency).or_default();
+        *balance += line.amount_cents;
+        line.balance_cents = *balance;
+    }
     let (currency, undecided) = (policy.terms.currency, undecided(&policy, &streams)?);
     Ok(Statement {
-        balance_cents: lines
-            .iter()
-            .filter(|line| line.currency == currency)
-            .map(|line| line.amount_cents)
-            .sum(),
+        balance_cents: balances.remove(&currency).unwrap_or(0),
         currency,
         paid_until: paid_until(&policy, &streams, &undecided)?,
         lines,
@@ -121,6 +125,7 @@ fn line(facts: &Facts, postings: &[Posting]) -> Result<StatementLine> {
     Ok(StatementLine {
         date: first.date,
         amount_cents,
+        balance_cents: 0,
         currency: first.amount.currency,
         text: reason.map_or(first.text.clone(), |reason| format!("{}: {reason}", first.text)),
         kind,

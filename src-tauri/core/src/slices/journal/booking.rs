@@ -115,6 +115,9 @@ impl Booker<'_> {
     fn posting(&mut self, posting: Posting) -> Result<()> {
         let (mut credit, mut kind) = counterpart(&posting);
         let (mut debit, mut text) = (Receivable, posting.text.clone());
+        if let Some(cover) = posting.cover.filter(|_| posting.subject.kind() == "policy") {
+            text += &format!(", {cover}");
+        }
         if posting.is_the_holder_s() {
             self.note_debt(&posting);
             kind = if posting.cancels { EntryKind::Credited } else { kind };

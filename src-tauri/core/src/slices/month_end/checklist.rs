@@ -1,7 +1,7 @@
 //! What stands in the way of closing a month. None of it forbids a close: what it later brings is booked in the open
 //! month.
 
-use super::figures::{Books, MonthFigures, SumRows};
+use super::figures::{Books, MonthFigures, RollForward, SumRows};
 use crate::{
     domain::{KnownRail, KnownRestores},
     payments::DISCREPANCIES,
@@ -109,18 +109,21 @@ fn bank(books: &Books, figures: &[MonthFigures]) -> Vec<Checkpoint> {
             title,
         }
     };
-    vec![
+    let agreement = nothing("The journal agrees with the bank's balance", "Unexplained", &|it| {
+        Some((it.bank_check.as_ref()?.unexplained_cents, it.bank.closing.rows.clone()))
+    });
+    let mut checks = vec![
         Checkpoint::new("Statements reach the end of the month", short),
-        nothing("The journal agrees with the bank's balance", "Unexplained", &|it| {
-            Some((it.bank_check.as_ref()?.unexplained_cents, it.bank.closing.rows.clone()))
-        }),
         nothing("Owed's payments agree with what the bank booked", "Left in transit", &|it| {
-            let closing = &it.transit.iter().find(|it| by_file(it.account))?.closing;
-            Some((closing.cents, closing.rows.clone()))
+            // What an earlier month left there, such as a fee that the bank booked apart, is not in this one's way.
+            let RollForward { opening, closing, .. } = it.transit.iter().find(|it| by_file(it.account))?;
+            (closing.cents != opening.cents).then(|| (closing.cents, closing.rows.clone()))
         }),
         nothing("Every receipt is matched", "Unmatched", &|it| {
             let closing = &it.others.iter().find(|it| it.account == LedgerAccount::Unmatched)?.closing;
             Some((-closing.cents, closing.rows.clone()))
         }),
-    ]
+    ];
+    checks.extend(figures.iter().any(|it| it.bank_check.is_some()).then_some(agreement));
+    checks
 }

@@ -50,6 +50,7 @@ pub enum ConcernCode {
     SeveralRunsMissed,
     RunOverdue,
     RowsLate,
+    NoStatement,
     JoinedLate,
     CasesWaiting,
 }
@@ -63,7 +64,7 @@ impl ConcernCode {
                 Level::Stopped
             }
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
-            RunOverdue | RowsLate => Level::Late,
+            RunOverdue | RowsLate | NoStatement => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
         }
     }

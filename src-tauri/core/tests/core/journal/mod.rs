@@ -1,5 +1,6 @@
 //! The journal and the month's figures, through real imports, runs and closes.
 
+mod bank;
 mod exports;
 mod keeping;
 mod tax;

@@ -2,7 +2,7 @@
 
 use super::{FileSums, Occasion, Posting, Postings, subjects_of};
 use crate::{
-    domain::{AccountEvent, Cover, PolicyEvent, SubjectIds, TaxPart, Taxes},
+    domain::{AccountEvent, Cover, Policy, PolicyEvent, SubjectIds, TaxPart, Taxes},
     payments::{TransferEvent, bank::book::BookEvent},
 };
 use engine::{Date, Event, Money, Position, Result, Stream, Tag, month_in_words};
@@ -47,8 +47,9 @@ impl Postings<'_> {
         let mut posting =
             Posting { cover, ..Posting::new(event, event.subject.policy(), date, occasion, amount) };
         match (entry, cover) {
-            (CoverRepriced { .. }, Some(cover)) => posting.text += &format!(", for the cover {cover}"),
-            (_, Some(cover)) => posting.text += &format!(" for the cover {cover}"),
+            (CoverRepriced { .. }, Some(cover)) if amount.cents < 0 && had_ended(policy, event, cover)? => {
+                posting.text = "Unearned premium".into()
+            }
             (ReturnFeePassedOn { period, .. }, _) => {
                 posting.text += &format!(" for {}", month_in_words(*period))
             }
@@ -154,4 +155,11 @@ impl Postings<'_> {
         };
         Ok(earlier.into_iter().map(taken_back).collect())
     }
+}
+
+/// Whether the policy was to end within some cover, when this event was recorded.
+fn had_ended(policy: &Stream, event: &Event, cover: Cover) -> Result<bool> {
+    let earlier = policy.events.iter().copied().take_while(|it| it.position < event.position);
+    let end = Policy::fold(&Stream::new(&policy.tag, earlier))?.and_then(|then| then.last_day());
+    Ok(end.is_some_and(|last| last < cover.to))
 }
