@@ -95,6 +95,14 @@ export const commands = {
 	 */
 	saveSettings: (business: SettingChange[], own: ([string, string])[]) => __TAURI_INVOKE<null>("save_settings", { business, own }),
 	checkRail: (rail: RailName) => __TAURI_INVOKE<null>("check_rail", { rail }),
+	monthEnd: (period: Period) => __TAURI_INVOKE<MonthEnd>("month_end", { period }),
+	keepJournal: () => __TAURI_INVOKE<null>("keep_journal"),
+	closeMonth: (period: Period, seen: string, confirmed: boolean) => __TAURI_INVOKE<MonthEnd>("close_month", { period, seen, confirmed }),
+	journal: (filter: EntryFilter, after: number | null) => __TAURI_INVOKE<JournalPage>("journal", { filter, after }),
+	openItems: (filter: ItemFilter, after: [string | null, Tag] | null) => __TAURI_INVOKE<OpenItems>("open_items", { filter, after }),
+	exportJournal: (choice: JournalExport, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_journal", { choice, path, replace }),
+	exportOpenItems: (filter: ItemFilter, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_open_items", { filter, path, replace }),
+	exportMonthEnd: (period: Period, path: string, replace: boolean) => __TAURI_INVOKE<MonthEnd>("export_month_end", { period, path, replace }),
 	/**  The team that this machine opens, whether or not it can be reached. */
 	teamAddress: () => __TAURI_INVOKE<TeamAddress | null>("team_address"),
 	pastedAddress: (url: string) => __TAURI_INVOKE<TeamAddress>("pasted_address", { url }),
@@ -253,6 +261,15 @@ export type BackupKind = "daily" | "by-hand" | "before-migration" |
 /**  The store as it was before a restore replaced it. */
 "before-restore";
 
+/**  The bank's last statement up to the month's end, beside the journal's balance of that day. */
+export type BankCheck = {
+	statement: string,
+	import: Tag,
+	on: string,
+	statedCents: number,
+	unexplainedCents: number,
+};
+
 export type BankFileState = 
 /**  Waiting for the outbox, or to be saved. */
 "written" | "in_outbox" | 
@@ -341,7 +358,7 @@ export type Billing = {
 	excluded: Partial<{ [key in Exclusion]: number }>,
 };
 
-export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "unexplained";
+export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "journal_differs" | "unexplained";
 
 /**  Whether it may be done to many rows at once, and where the window offers that. */
 export type Bulk = { on: "never" } | { on: "lists"; lists: List[] } | { on: "casesAndLists"; lists: List[] } | { on: "everywhere" };
@@ -412,6 +429,15 @@ export type Cause = {
 export type CauseGroup = {
 	cause: Cause,
 	rows: Figure,
+};
+
+export type Checkpoint = {
+	title: string,
+	/**  What is amiss, if anything is. */
+	obstacle: string | null,
+	/**  Where to put it right, or else the rows that show it. */
+	list: Filter | null,
+	rows: SumRows | null,
 };
 
 export type ClaimPayment = {
@@ -583,6 +609,24 @@ export type Entry = {
 	/**  The file from the bank that reported it. */
 	statement: Tag | null,
 };
+
+/**  A choice of entries, which is always a choice of whole daily totals. A field that is `None` matches all. */
+export type EntryFilter = {
+	from: string | null,
+	to: string,
+	/**  On either side. */
+	account: LedgerAccount | null,
+	kind: EntryKind | null,
+	currency: Currency | null,
+	/**  Of tax entries. The empty text chooses those that have none. */
+	country: string | null,
+	product: string | null,
+	/**  Only those that belong to a closed month. */
+	late: boolean,
+};
+
+/**  What an entry is for. A month's figures have a line for each. */
+export type EntryKind = "opening_balance" | "billed" | "charged" | "credited" | "collected" | "received" | "returned" | "refunded" | "written_off" | "settled_elsewhere" | "difference" | "tax" | "claim" | "fee" | "payments_in" | "payments_out" | "transfer_in" | "other_debit" | "missing_statement" | "provider_payout" | "other_business" | "pay_back";
 
 export type EntryMoney = {
 	way: Way,
@@ -868,9 +912,60 @@ export type IntakeReport = {
 	digest: string | null,
 };
 
+/**  What was open at the end of a month. */
+export type ItemFilter = {
+	account: LedgerAccount,
+	period: Period,
+	currency: Currency,
+	/**  Items with no due day come before all others. They are left out if this is given, and alone if `due_to` is not. */
+	dueFrom: string | null,
+	dueTo: string | null,
+};
+
 export type JobProgressed = {
 	done: number,
 	total: number | null,
+};
+
+export type JournalExport = {
+	filter: EntryFilter,
+	/**  One row for all of a day's entries that have the same accounts and kind. */
+	byDay: boolean,
+	format: JournalFormat,
+};
+
+export type JournalFormat = 
+/**  xlsx if the name ends so, and otherwise CSV. */
+"table" | "datev";
+
+export type JournalPage = {
+	rows: JournalRow[],
+	next: number | null,
+};
+
+/**  An entry, or the sum of a day's, under the names of the insurer's chart. */
+export type JournalRow = {
+	/**  A sum has the number of its first entry. */
+	number: number,
+	date: string,
+	debit: string,
+	credit: string,
+	amountCents: number,
+	currency: Currency,
+	policy: string | null,
+	text: string,
+	kind: EntryKind,
+	/**  The day to which it belongs, if that day's month was closed when it became known. */
+	belongsOn: string | null,
+	/**  On whose timeline its event stands, and that event's position. */
+	subject: Tag | null,
+	event: number | null,
+	/**  The import of the bank's file that showed it. */
+	statement: Tag | null,
+	taxCountry: string | null,
+	taxProduct: string | null,
+	/**  How many entries it stands for. */
+	entries: number,
 };
 
 export type Lane = "open" | 
@@ -885,6 +980,8 @@ export type LatestImport = {
 	/**  Less those of the listed ids that are no longer in force. */
 	absent: AbsentPolicies,
 };
+
+export type LedgerAccount = string;
 
 /**  A notice as it is printed. */
 export type Letter = {
@@ -982,6 +1079,51 @@ export type Money = {
 	currency: Currency,
 };
 
+export type MonthClosed = {
+	at: string,
+	by: string,
+};
+
+export type MonthEnd = {
+	period: Period,
+	closed: MonthClosed | null,
+	/**  Why it cannot be closed at all, while it is open. */
+	whyNotClose: string | null,
+	/**  The first of the open months that closing it would close too. */
+	closesFrom: Period | null,
+	/**  How many events the journal has still to book. While there are any, no figures are given. */
+	eventsBehind: number,
+	/**  Empty once it is closed. */
+	checklist: Checkpoint[],
+	/**  For each currency that has an entry up to its end. */
+	figures: MonthFigures[],
+	/**  The month's whole journal. */
+	entries: EntryFilter,
+	/**  Changes with any figure. A close that is given it fixes just these figures. */
+	digest: string,
+};
+
+export type MonthFigures = {
+	currency: Currency,
+	receivables: RollForward,
+	/**  Where the opening balances come from. */
+	openingSource: string,
+	/**  Unpaid premiums by age. */
+	debt: Summed[],
+	/**  Charges, credits and refunds that are in no premium. With the debt it adds up to the closing receivables. */
+	rest: Summed,
+	bank: RollForward,
+	bankCheck: BankCheck | null,
+	/**  By age, leaving out ages that have none. */
+	unmatched: Summed[],
+	transit: RollForward[],
+	tax: TaxLine[],
+	/**  Every other account that has a balance or an entry. */
+	others: RollForward[],
+	/**  Booked in this month because their own was closed. Its amount is what they add to the receivables. */
+	late: Summed,
+};
+
 /**  The premiums or payouts to which the same thing happens, such as being collected or written off. */
 export type Movement = {
 	title: string,
@@ -1067,9 +1209,25 @@ export type Offer<K> = {
 	refusal: Problem | null,
 };
 
+export type OpenItem = {
+	subject: Tag,
+	id: string,
+	policy: PolicyId | null,
+	/**  The holder, or a receipt's payer. */
+	name: string | null,
+	/**  When a premium was due or a receipt was booked. The rest of a policy's balance has no such day. */
+	since: string | null,
+	amount: Money,
+};
+
+export type OpenItems = {
+	rows: OpenItem[],
+	next: [string | null, Tag] | null,
+};
+
 export type Operation = 
 /**  The lists, timelines, policies and settings. */
-"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | 
+"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | "closeMonths" | 
 /**  Schedule, start and bring forward runs, and decide on policies that joined late. */
 "runCollections" | "pauseAutomations" | "import" | "configure" | 
 /**  Run the processors and take webhooks. */
@@ -1395,6 +1553,15 @@ export type Restored = {
 /**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
 export type Role = "staff" | "supervisor" | "admin" | "worker";
 
+/**  The opening balance and the lines add up to the closing one. Above zero is a debit. */
+export type RollForward = {
+	account: LedgerAccount,
+	title: string,
+	opening: Summed,
+	lines: Summed[],
+	closing: Summed,
+};
+
 export type RowFault = {
 	line: number,
 	/**  `None` when the line as a whole is at fault. */
@@ -1585,6 +1752,16 @@ export type SubjectWords = {
 	finer: ([string, string])[],
 };
 
+export type SumRows = { of: "entries"; filter: EntryFilter } | { of: "items"; filter: ItemFilter };
+
+export type Summed = {
+	label: string,
+	cents: number,
+	/**  How many entries, where it is a sum of the month's. */
+	count: number | null,
+	rows: SumRows,
+};
+
 /**  `kind:name`. The first tag of an event is its subject: the thing that it is about. */
 export type Tag = string;
 
@@ -1593,6 +1770,14 @@ export type Tally = {
 	count: number,
 	/**  In order of currency code. A currency that adds up to zero is left out. */
 	totals: Money[],
+};
+
+export type TaxLine = {
+	country: string | null,
+	product: string | null,
+	/**  With the tax in it, and less credits. */
+	premiumCents: number,
+	tax: Summed,
 };
 
 /**  What the connect screen asks for, but for the password. */
