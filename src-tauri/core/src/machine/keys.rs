@@ -52,11 +52,33 @@ mod all {
     pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
     pub const SMTP_USER: MachineSetting = setting("smtp.user", "OWED_SMTP_USER", Text, "Mail user");
     pub const SMTP_PASSWORD: MachineSetting = setting("smtp.password", "OWED_SMTP_PASSWORD", Secret, "Mail password");
+    pub const SMTP_HELLO: MachineSetting = setting("smtp.hello", "OWED_SMTP_HELLO", Text, "This machine's full host name, to greet the server with");
+    pub const SMTP_PER_MINUTE: MachineSetting = setting("smtp.per-minute", "OWED_SMTP_PER_MINUTE", Number { least: 0, most: 60_000, default: 0 }, "Most mails a minute, or 0 for no limit");
+    pub const OAUTH_URL: MachineSetting = setting("smtp.oauth-url", "OWED_SMTP_OAUTH_URL", Address, "OAuth2 token address");
+    pub const OAUTH_CLIENT: MachineSetting = setting("smtp.oauth-client", "OWED_SMTP_OAUTH_CLIENT", Text, "OAuth2 client id");
+    pub const OAUTH_SECRET: MachineSetting = setting("smtp.oauth-secret", "OWED_SMTP_OAUTH_SECRET", Secret, "OAuth2 client secret");
+    pub const OAUTH_REFRESH_TOKEN: MachineSetting = setting("smtp.oauth-refresh-token", "OWED_SMTP_OAUTH_REFRESH_TOKEN", Secret, "OAuth2 refresh token, for Google");
+    pub const IMAP_HOST: MachineSetting = setting("imap.host", "OWED_IMAP_HOST", Text, "IMAP server of the mailbox for bounces");
+    pub const IMAP_PORT: MachineSetting = setting("imap.port", "OWED_IMAP_PORT", Number { least: 1, most: 65_535, default: 993 }, "IMAP server's port");
+    pub const IMAP_TLS: MachineSetting = setting("imap.tls", "OWED_IMAP_TLS", Text, "IMAP encryption: on, or off for a server on this machine");
+    pub const IMAP_USER: MachineSetting = setting("imap.user", "OWED_IMAP_USER", Text, "IMAP user, if not the mail user");
+    pub const IMAP_PASSWORD: MachineSetting = setting("imap.password", "OWED_IMAP_PASSWORD", Secret, "IMAP password, if not the mail password");
+    pub const IMAP_FOLDER: MachineSetting = setting("imap.folder", "OWED_IMAP_FOLDER", Text, "IMAP folder, if not INBOX");
+    pub const LETTERS_FOLDER: MachineSetting = setting("letters.folder", "OWED_LETTERS_FOLDER", Folder, "Folder for each day's letters");
+
+    pub(super) const OF_LETTERS: &[MachineSetting] = &[
+        SMTP_HELLO, SMTP_PER_MINUTE, OAUTH_URL, OAUTH_CLIENT, OAUTH_SECRET, OAUTH_REFRESH_TOKEN,
+        IMAP_HOST, IMAP_PORT, IMAP_TLS, IMAP_USER, IMAP_PASSWORD, IMAP_FOLDER, LETTERS_FOLDER,
+    ];
 }
 
 pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const BEFORE: &[MachineSetting] = &[DATABASE_URL, DATABASE_PASSWORD];
     const AFTER: &[MachineSetting] =
         &[ALERT_URL, PING_URL, SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD];
-    BEFORE.iter().chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings)).chain(AFTER)
+    BEFORE
+        .iter()
+        .chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings))
+        .chain(AFTER)
+        .chain(all::OF_LETTERS)
 }

@@ -39,6 +39,19 @@ impl From<&Delivery> for Answer {
     }
 }
 
+/// A report that a mail which the server took was not delivered.
+pub struct Bounce {
+    pub mail_id: String,
+    pub reason: Reason,
+}
+
+pub struct Bounces {
+    pub found: Vec<Bounce>,
+    /// How far the mailbox has now been read.
+    pub through: String,
+    pub has_more: bool,
+}
+
 #[async_trait]
 pub trait Mailer: Send + Sync {
     /// Answers for each mail, in the same order.
@@ -46,4 +59,14 @@ pub trait Mailer: Send + Sync {
 
     /// Tries address, encryption, credentials and sender, and sends nothing.
     async fn check(&self, from: Option<&Address>) -> Result<()>;
+
+    /// The most mails that it sends in a minute, if an admin has limited that.
+    fn per_minute(&self) -> Option<u32> {
+        None
+    }
+
+    /// Those that came after an earlier `through`, or without one, lately. `None` where there is no mailbox.
+    async fn bounces(&self, _after: &str) -> Result<Option<Bounces>> {
+        Ok(None)
+    }
 }

@@ -19,7 +19,7 @@ pub use description::RailDescription;
 pub use discrepancy::{DISCREPANCIES, DiscrepancyEvent, discrepancy_row};
 pub use facts::{Routing, TransferFacts, default_rail, set_back};
 pub use high_water::{HighWater, HighWaterMarks, Logbooks, LostActsFacts};
-pub use mail::{Delivery, Mail, Mailer};
+pub use mail::{Bounce, Bounces, Delivery, Mail, Mailer};
 pub use payees::{LIMIT_PERIOD, account_key, payee_tag};
 pub use rail::*;
 pub use restore::*;

@@ -77,9 +77,12 @@ pub fn mail_to(
     let to = email_address(person.email.as_deref().ok_or("no_email")?).ok_or("email_unusable")?;
     let named =
         |name: &str, address| Mailbox::new(Some(on_one_line(name)).filter(|it| !it.is_empty()), address);
-    let id = hex::encode(&Sha256::digest(format!("{} {key}", settings.store_id))[..16]);
     let (from, to) = (named(settings.text(&CREDITOR_NAME), from), named(&person.holder, to));
-    Ok(Mail { id, from, to, subject: on_one_line(&subject), body, lease })
+    Ok(Mail { id: mail_id(settings, key), from, to, subject: on_one_line(&subject), body, lease })
+}
+
+pub fn mail_id(settings: &Settings, key: &str) -> String {
+    hex::encode(&Sha256::digest(format!("{} {key}", settings.store_id))[..16])
 }
 
 /// No value can start a line of its own, in a header or in the text.
@@ -123,7 +126,12 @@ impl Processor for MailProcessor {
     }
 
     fn limits(&self, context: &Context) -> BatchLimits {
-        let limits = self.health.lock().limits(PACE, context.now);
+        // At a set pace, a batch is what goes in ten seconds, so that its lease holds and a stop is soon heard.
+        let paced = self.mailer().ok().and_then(|mailer| mailer.per_minute()).map(|per_minute| {
+            let batch = (per_minute as usize / 6).clamp(1, PACE.batch);
+            Pace { first_batch: batch.min(PACE.first_batch), batch, batches_at_once: 1 }
+        });
+        let limits = self.health.lock().limits(paced.unwrap_or(PACE), context.now);
         let paused = context.settings.paused.contains(&self.automation());
         BatchLimits { batch: if paused { 0 } else { limits.batch }, ..limits }
     }

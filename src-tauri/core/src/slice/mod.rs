@@ -15,7 +15,7 @@ pub use action::{
 pub use import_events::{ABSENT_LISTED_MAX, AbsentPolicies, BookFile, ImportEvent};
 pub use imports::{Imported, ImportedRow};
 pub use intake::{Intake, IntakeReport, IntakeRows, Taken};
-pub use mail::{MAIL_FROM, MailWork, Outgoing, mail_to, on_one_line};
+pub use mail::{MAIL_FROM, MailWork, Outgoing, mail_id, mail_to, on_one_line};
 pub use office::{Office, Options, Progress, STORE_FILE};
 pub use operation::Operation;
 
@@ -135,10 +135,18 @@ pub struct ListReport {
     pub list: List,
     pub title: &'static str,
     pub total_label: &'static str,
-    /// Carried by an event of each row that is due in that period.
+    /// Carried by an event of each row that is due in that period. A list with a row for every policy gives the start
+    /// of their subjects instead. Its rows have a `period`, and are counted from the totals.
     pub tag: fn(Period) -> Tag,
     /// The states that have a line of their own, each with its name and label. The others get the usual lines.
     pub lines: &'static [(State, &'static str, &'static str)],
+}
+
+impl ListReport {
+    /// The start of the subjects of a period's rows, where that is what its tag is.
+    pub fn prefix(&self, period: Period) -> Option<Tag> {
+        Some((self.tag)(period)).filter(|tag| crate::registry::subject_kinds(tag).next().is_some())
+    }
 }
 
 pub type Describe = fn(&Facts, &Tag) -> Result<Particulars>;

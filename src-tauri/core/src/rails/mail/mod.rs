@@ -1,15 +1,19 @@
 //! Mail: a real server by SMTP, or in a rehearsal store without one, a pretend one.
 
+mod bounce;
+mod imap;
+mod login;
+mod pacer;
 mod smtp;
 
 use crate::{
     domain::Retry,
-    machine::{Machine, SMTP_HOST},
+    machine::{Machine, MachineSetting, SMTP_HOST},
     payments::{Delivery, Mail, Mailer},
 };
 use async_trait::async_trait;
 use engine::{Error, Reason, Result, Settings};
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
 /// `None` for a live store on a machine that has no mail server.
 pub fn mailer(machine: &Machine, settings: &Settings) -> Result<Option<Arc<dyn Mailer>>> {
@@ -18,6 +22,18 @@ pub fn mailer(machine: &Machine, settings: &Settings) -> Result<Option<Arc<dyn M
         None if settings.rehearsal => Some(Arc::new(RehearsalMail)),
         None => None,
     })
+}
+
+fn is_this_machine(host: &str) -> bool {
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+}
+
+fn is_encrypted(machine: &Machine, setting: &MachineSetting, host: &str) -> Result<bool> {
+    match machine.text(setting).unwrap_or("on") {
+        "on" => Ok(true),
+        "off" if is_this_machine(host) => Ok(false),
+        _ => Err(setting.refuse("must be on, or off for a server on this machine alone")),
+    }
 }
 
 /// Sends nothing. It takes every mail but those to a `.invalid` domain.

@@ -1,9 +1,17 @@
 //! SMTP, command by command: where a refusal comes tells a fault of ours from a fault of the address.
 
+use super::{
+    imap::Mailbox,
+    is_encrypted, is_this_machine,
+    login::{Login, Tokens},
+    pacer::Pacer,
+};
 use crate::{
     domain::{Explained, Retry},
-    machine::{Machine, SMTP_HOST, SMTP_PASSWORD, SMTP_PORT, SMTP_TLS, SMTP_USER},
-    payments::{Delivery, Mail, Mailer},
+    machine::{
+        Machine, SMTP_HELLO, SMTP_HOST, SMTP_PASSWORD, SMTP_PER_MINUTE, SMTP_PORT, SMTP_TLS, SMTP_USER,
+    },
+    payments::{Bounces, Delivery, Mail, Mailer},
 };
 use async_trait::async_trait;
 use engine::{Error, Reason, Result, Settings};
@@ -12,15 +20,15 @@ use lettre::{
     message::SinglePart,
     transport::smtp::{
         self,
-        authentication::{Credentials, DEFAULT_MECHANISMS},
+        authentication::{Credentials, DEFAULT_MECHANISMS, Mechanism},
         client::{AsyncSmtpConnection as Connection, TlsParameters},
         commands,
         extension::ClientId,
     },
 };
 use secrecy::ExposeSecret;
-use std::{net::IpAddr, time::Duration};
-use tokio::time::timeout;
+use std::time::{Duration, Instant};
+use tokio::time::{sleep_until, timeout};
 
 /// For one step. A mail begun at the very end of its lease is still answered within the shortest answer window.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -31,7 +39,11 @@ pub(super) struct Smtp {
     host: String,
     port: u16,
     encrypted: bool,
-    credentials: Option<Credentials>,
+    login: Option<Login>,
+    /// This machine's full name, where it has one.
+    hello: Option<String>,
+    pacer: Option<Pacer>,
+    mailbox: Option<Mailbox>,
 }
 
 /// What went wrong with a step: the server's reply code if it gave one, and words for an admin.
@@ -57,32 +69,57 @@ impl Trouble {
     }
 }
 
+fn is_full_name(name: &str) -> bool {
+    name.contains('.') && name.bytes().all(|c| c.is_ascii_alphanumeric() || b".-".contains(&c))
+}
+
+async fn log_in(connection: &mut Connection, login: &Login) -> Result<(), Trouble> {
+    let secret = login.secret().await.map_err(|words| Trouble { code: None, words })?;
+    let mechanisms = if login.is_by_token() { &[Mechanism::Xoauth2] } else { DEFAULT_MECHANISMS };
+    let credentials = Credentials::new(login.user.clone(), secret.expose_secret().into());
+    let entered = step(connection.auth(mechanisms, &credentials)).await;
+    if entered.is_err() {
+        login.was_refused().await;
+    }
+    entered.map(drop)
+}
+
 impl Smtp {
     pub fn new(host: &str, machine: &Machine, settings: &Settings) -> Result<Self> {
-        let on_this_machine = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
-        let encrypted = match machine.text(&SMTP_TLS).unwrap_or("on") {
-            "on" => true,
-            "off" if on_this_machine => false,
-            _ => return Err(SMTP_TLS.refuse("must be on, or off for a server on this machine alone")),
-        };
-        if settings.rehearsal && !on_this_machine {
+        let encrypted = is_encrypted(machine, &SMTP_TLS, host)?;
+        if settings.rehearsal && !is_this_machine(host) {
             return Err(
                 SMTP_HOST.refuse("must be localhost in a rehearsal store, which must not write to customers")
             );
         }
-        let credentials = match machine.text(&SMTP_USER).map(|user| (user, machine.secret(&SMTP_PASSWORD))) {
-            Some((user, Some(password))) => {
-                Some(Credentials::new(user.into(), password.expose_secret().into()))
-            }
-            Some((_, None)) => return Err(SMTP_PASSWORD.refuse("must be set, as a user is")),
-            None => None,
+        let hello = match machine.text(&SMTP_HELLO) {
+            Some(name) if is_full_name(name) => Some(name.into()),
+            Some(_) => return Err(SMTP_HELLO.refuse("must be a full host name, such as office.example.com")),
+            None => whoami::hostname().ok().filter(|name| is_full_name(name) && !name.contains(".local")),
         };
-        Ok(Self { host: host.into(), port: machine.number(&SMTP_PORT) as u16, encrypted, credentials })
+        let tokens = Tokens::of(machine)?;
+        let login = |user| Login::new(user, tokens.as_ref(), machine.secret(&SMTP_PASSWORD), &SMTP_PASSWORD);
+        let login = machine.text(&SMTP_USER).map(login).transpose()?;
+        if tokens.is_some() && login.is_none() {
+            return Err(SMTP_USER.refuse("must be the mailbox's address, as a token address is set"));
+        }
+        Ok(Self {
+            host: host.into(),
+            port: machine.number(&SMTP_PORT) as u16,
+            encrypted,
+            login,
+            hello,
+            pacer: Pacer::new(machine.number(&SMTP_PER_MINUTE)),
+            mailbox: Mailbox::of(machine, tokens.as_ref())?,
+        })
     }
 
     /// A failure comes with its reason code. If TLS is required and not offered, nothing more is sent.
-    async fn connect(&self) -> Result<Connection, (&'static str, Trouble)> {
-        let (name, unencrypted) = (ClientId::default(), |trouble| ("mail_not_encrypted", trouble));
+    async fn connect(&self, from: Option<&Address>) -> Result<Connection, (&'static str, Trouble)> {
+        // Relays refuse a greeting with no real name in it. A desktop has none, so it gives the sender's domain.
+        let name =
+            self.hello.as_deref().or(from.map(Address::domain)).map(|name| ClientId::Domain(name.into()));
+        let (name, unencrypted) = (name.unwrap_or_default(), |trouble| ("mail_not_encrypted", trouble));
         let tls = async { self.encrypted.then(|| TlsParameters::new(self.host.clone())).transpose() };
         let mut tls = step(tls).await.map_err(unencrypted)?;
         let first = tls.take_if(|_| self.port == TLS_PORT);
@@ -92,9 +129,8 @@ impl Smtp {
         if let Some(tls) = tls {
             step(connection.starttls(tls, &name)).await.map_err(unencrypted)?;
         }
-        if let Some(credentials) = &self.credentials {
-            let login = step(connection.auth(DEFAULT_MECHANISMS, credentials)).await;
-            login.map_err(|trouble| ("mail_sender_refused", trouble))?;
+        if let Some(login) = &self.login {
+            log_in(&mut connection, login).await.map_err(|trouble| ("mail_sender_refused", trouble))?;
         }
         Ok(connection)
     }
@@ -132,10 +168,13 @@ impl Mailer for Smtp {
     async fn send(&self, mails: &[Mail]) -> Vec<Delivery> {
         let mut deliveries = Vec::with_capacity(mails.len());
         let mut the_rest = Reason::new("not_sent");
-        match self.connect().await {
+        match self.connect(mails.first().map(|mail| &mail.from.email)).await {
             Err((code, trouble)) => the_rest = trouble.reason(code),
             Ok(mut connection) => {
                 for mail in mails.iter().take_while(|mail| mail.lease.holds()) {
+                    if let Some(pacer) = &self.pacer {
+                        sleep_until(pacer.turn(Instant::now()).into()).await;
+                    }
                     let delivery = deliver(&mut connection, mail).await;
                     let goes_on = match &delivery {
                         Delivery::Accepted => true,
@@ -165,10 +204,20 @@ impl Mailer for Smtp {
                 format!("{}: {}", Reason::new(code).in_words(), trouble.words),
             )
         };
-        let mut connection = self.connect().await.map_err(unavailable)?;
+        let mut connection = self.connect(from).await.map_err(unavailable)?;
         let offered = if let Some(from) = from { offer_mail(&mut connection, from).await } else { Ok(()) };
         _ = step(connection.quit()).await;
-        offered.map_err(|trouble| unavailable((trouble.of_the_sender(), trouble)))
+        offered.map_err(|trouble| unavailable((trouble.of_the_sender(), trouble)))?;
+        self.bounces("").await.map(drop)
+    }
+
+    fn per_minute(&self) -> Option<u32> {
+        self.pacer.as_ref().map(|pacer| pacer.per_minute)
+    }
+
+    async fn bounces(&self, after: &str) -> Result<Option<Bounces>> {
+        let Some(mailbox) = &self.mailbox else { return Ok(None) };
+        mailbox.bounces(after).await.map(Some)
     }
 }
 
