@@ -4,7 +4,7 @@ use super::{bulk, desktop, desktop::file_to_write, report};
 use crate::host::Host;
 use chrono::TimeDelta;
 use owed_core::{
-    domain::PolicyId,
+    domain::{Language, PolicyId},
     engine::{
         Currency, Error, List, Money, Period, Position, RailName, Result, Role, Settings, Tag, Tally,
         store::{Backup, Cursor, Filter, Sort},
@@ -17,7 +17,7 @@ use owed_core::{
         bank_files::{BankFileView, BankImportView, BankImported, BankPage, Folders},
         claims::ClaimsReport,
         erasure::Erased,
-        notices::{Letter, TemplateView, Topic, Wording},
+        notices::{Letter, Printed, SentLetter, TemplateView, Topic, Wording},
         policies::{ImportReport, LatestImport, PolicyCounts, PolicyFilter, PolicyOrder, PolicyRows},
         recovery::{Gap, Recovery},
         settings::{SettingChange, SettingView, StoreKind},
@@ -164,9 +164,16 @@ commands! {
     // Letters, templates and the mail server.
 
     letter(subject: Tag) -> Letter = host.office()?.letter(&subject).await;
-    notice_templates() -> Vec<TemplateView> = host.office()?.notice_templates().await;
-    preview_template(topic: Topic, source: String) -> Wording =
-        host.office()?.preview_template(topic, &source);
+    sent_letters(subject: Tag) -> Vec<SentLetter> = host.office()?.sent_letters(&subject).await;
+    save_sent_letters(subject: Tag, path: String, replace: bool) -> () =
+        host.office()?.save_sent_letters(&subject, &file_to_write(&path, replace)?).await;
+    print_letters(path: String, replace: bool) -> Printed =
+        host.office()?.print_letters(&file_to_write(&path, replace)?).await;
+    mark_letters_posted(through: Option<Position>) -> u32 = host.office()?.mark_letters_posted(through).await;
+    notice_templates(language: Option<Language>) -> Vec<TemplateView> =
+        host.office()?.notice_templates(language).await;
+    preview_template(topic: Topic, language: Language, source: String) -> Wording =
+        host.office()?.preview_template(topic, language, &source);
     check_mail() -> String = host.office()?.check_mail().await.map(Into::into);
 
     // What an auditor asks for.

@@ -14,6 +14,7 @@ mod erase;
 mod import;
 mod init;
 mod intakes;
+mod letters;
 mod moving;
 mod notices;
 mod policies;
@@ -93,7 +94,10 @@ pub enum Command {
     Recovery(backup::Recovery),
     /// Erase the personal data of policyholders
     Erase(erase::Erase),
-    /// Print letters, replace templates and check the mail server
+    /// Print the letters that wait for the post, mark them as posted, and show what was sent
+    #[command(subcommand)]
+    Letters(letters::Letters),
+    /// Show a notice, replace templates and check the mail server
     #[command(subcommand)]
     Notices(notices::Notices),
     /// Print completions for a shell
@@ -109,6 +113,7 @@ impl Command {
             Self::Policies(command) => command.run(call).await,
             Self::Claims(command) => command.run(call).await,
             Self::Intake(command) => command.run(call).await,
+            Self::Letters(command) => command.run(call).await,
             Self::Notices(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,

@@ -1,7 +1,8 @@
 use crate::{call::Call, output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use owed_core::{
-    engine::{Result, day_in_words},
+    domain::Language,
+    engine::Result,
     slices::notices::{Letter, Topic, Wording, template_file},
 };
 use std::path::PathBuf;
@@ -10,6 +11,9 @@ use std::path::PathBuf;
 pub struct Which {
     #[arg(value_parser = topics())]
     topic: Topic,
+    /// en, de, fr or nl. A template that is given without one is for each language that has none of its own
+    #[arg(long, value_parser = |typed: &str| Language::named(typed).ok_or("must be en, de, fr or nl"))]
+    language: Option<Language>,
 }
 
 fn topics() -> impl TypedValueParser<Value = Topic> {
@@ -43,28 +47,29 @@ pub enum Notices {
 impl Notices {
     pub async fn run(self, call: &Call) -> Result<()> {
         let office = call.office().await?;
-        let in_use = async |topic: Topic| {
-            let all = office.notice_templates().await;
-            all.map(|all| all.into_iter().find(|it| it.topic == topic).expect("every topic has a template"))
+        let in_use = async |which: &Which| {
+            let all = office.notice_templates(which.language).await;
+            all.map(|all| {
+                all.into_iter().find(|it| it.topic == which.topic).expect("every topic has a template")
+            })
         };
         let wording = match self {
             Self::Letter { id } => {
                 return call.answer(&office.letter(&office.subject(&id).await?).await?, printed);
             }
             Self::Template(which) => {
-                return call.answer(&in_use(which.topic).await?, |it| output::printable(&it.source));
+                return call.answer(&in_use(&which).await?, |it| output::printable(&it.source));
             }
             Self::Check => return call.done(office.check_mail().await?),
-            Self::Preview { which: Which { topic }, file: None } => {
-                office.preview_template(topic, &in_use(topic).await?.source)?
-            }
-            Self::Preview { which, file: Some(file) } => {
-                office.preview_template(which.topic, &template_file(&file)?)?
+            Self::Preview { which, file } => {
+                let in_use = in_use(&which).await?;
+                let source = file.map_or(Ok(in_use.source), |file| template_file(&file))?;
+                office.preview_template(which.topic, in_use.language, &source)?
             }
             Self::Replace { which, file } => {
-                office.replace_template(which.topic, Some(&template_file(&file)?)).await?
+                office.replace_template(which.topic, which.language, Some(&template_file(&file)?)).await?
             }
-            Self::Reset(which) => office.replace_template(which.topic, None).await?,
+            Self::Reset(which) => office.replace_template(which.topic, which.language, None).await?,
         };
         call.answer(&wording, |Wording { subject, body }| {
             output::printable(&format!("Subject: {subject}\n\n{body}"))
@@ -72,11 +77,7 @@ impl Notices {
     }
 }
 
-fn printed(letter: &Letter) -> String {
-    let Letter { from, to, date, subject, body, .. } = letter;
-    output::printable(&format!(
-        "{from}\n\n{}\n\n{}\n\n{subject}\n\n{body}",
-        to.join("\n"),
-        day_in_words(*date)
-    ))
+pub(super) fn printed(letter: &Letter) -> String {
+    let Letter { from, to, dated, subject, .. } = letter;
+    output::printable(&format!("{from}\n\n{}\n\n{dated}\n\n{subject}\n\n{}", to.join("\n"), letter.text()))
 }

@@ -10,6 +10,9 @@ use owed_core::{
     views::run_preview::RunPreview,
 };
 
+const WHO_GIVES_NOTICE: &str = "Who tells payers of a SEPA debit beforehand? Owed's notices are off. Turn them on, \
+                                or say who does: owed settings set notices.advance-by \"The policy system\"";
+
 #[derive(clap::Subcommand)]
 pub enum Runs {
     /// Set the monthly schedule. A run is due at 06:00 in the store's time zone
@@ -43,7 +46,8 @@ impl Runs {
                 let line = |run: &RowView| {
                     format!("The {} run starts on {} ({zone}).", run.id, time(zone, run.due_at))
                 };
-                call.done(runs.iter().map(line).collect::<Vec<_>>().join("\n"))
+                let question = office.nobody_gives_advance_notice().await?.then(|| WHO_GIVES_NOTICE.into());
+                call.done(runs.iter().map(line).chain(question).collect::<Vec<_>>().join("\n"))
             }
             Self::Preview { period } => {
                 let preview = office.preview_run(period, &progress("Previewing")).await?;

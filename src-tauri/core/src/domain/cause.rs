@@ -13,6 +13,7 @@ pub enum Fix {
     CorrectMandate,
     CorrectCard,
     CorrectEmail,
+    CorrectAddress,
     Retry,
     FindOut,
     StateRefund,

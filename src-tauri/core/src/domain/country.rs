@@ -30,6 +30,19 @@ pub fn code(text: &str) -> Result<String, &'static str> {
     known.map(|names| names[..2].into()).ok_or("must be the country's two letters, such as DE")
 }
 
+const ON_ENVELOPES: &str = "AD ANDORRA,AL ALBANIA,AT AUSTRIA,AU AUSTRALIA,BE BELGIUM,BG BULGARIA,BR BRAZIL,CA CANADA,\
+    CH SWITZERLAND,CN CHINA,CY CYPRUS,CZ CZECHIA,DE GERMANY,DK DENMARK,EE ESTONIA,ES SPAIN,FI FINLAND,FR FRANCE,\
+    GB UNITED KINGDOM,GI GIBRALTAR,GR GREECE,HR CROATIA,HU HUNGARY,IE IRELAND,IN INDIA,IS ICELAND,IT ITALY,JP JAPAN,\
+    LI LIECHTENSTEIN,LT LITHUANIA,LU LUXEMBOURG,LV LATVIA,MA MOROCCO,MC MONACO,MD MOLDOVA,ME MONTENEGRO,\
+    MK NORTH MACEDONIA,MT MALTA,NL NETHERLANDS,NO NORWAY,NZ NEW ZEALAND,PL POLAND,PT PORTUGAL,RO ROMANIA,RS SERBIA,\
+    SE SWEDEN,SI SLOVENIA,SK SLOVAKIA,SM SAN MARINO,TR TÜRKIYE,UA UKRAINE,US UNITED STATES,VA VATICAN CITY,\
+    ZA SOUTH AFRICA";
+
+/// The last line of an address abroad. A country that is not listed keeps its code.
+pub fn on_an_envelope(code: &str) -> &str {
+    ON_ENVELOPES.split(',').find_map(|entry| entry.strip_prefix(code)?.strip_prefix(' ')).unwrap_or(code)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -134,6 +134,9 @@ pub struct Person {
     pub stripe_payment_method: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<Box<Address>>,
+    /// As the book has it. It need not be one that Owed writes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
 }
 
 impl Person {

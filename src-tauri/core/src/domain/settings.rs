@@ -1,7 +1,7 @@
 //! Business settings. They are events, so that every machine agrees on them.
 
 use super::{
-    person::Iban,
+    person::{Bic, Iban},
     rail::rail_named,
     restore::{LostActs, Restore, StorePast},
 };
@@ -106,6 +106,25 @@ pub fn one_line(typed: &str) -> Result<String, String> {
     fits.then(|| typed.into()).ok_or("must be one line of 1 to 140 characters".into())
 }
 
+pub fn unless_empty(typed: &str, tidy: fn(&str) -> Result<String, String>) -> Result<String, String> {
+    if typed.is_empty() { Ok(String::new()) } else { tidy(typed).map_err(|cause| cause + ", or empty") }
+}
+
+fn bic(typed: &str) -> Result<String, String> {
+    unless_empty(typed, |typed| match typed.parse::<Bic>() {
+        Ok(bic) => Ok(bic.as_str().into()),
+        Err(_) => Err("must be a BIC of 8 or 11 characters".into()),
+    })
+}
+
+pub fn optional_line(typed: &str) -> Result<String, String> {
+    unless_empty(typed, one_line)
+}
+
+fn country(typed: &str) -> Result<String, String> {
+    unless_empty(typed, |typed| Ok(super::country::code(typed)?))
+}
+
 fn iban(typed: &str) -> Result<String, String> {
     typed.parse::<Iban>().map(|iban| iban.as_str().into()).map_err(|cause| cause.to_string())
 }
@@ -129,6 +148,11 @@ mod keys {
     pub const CREDITOR_NAME: Setting = Setting::new("creditor.name", "", Text(super::one_line), "The insurer's name");
     pub const CREDITOR_IBAN: Setting = Setting::new("creditor.iban", "", Text(super::iban), "The insurer's IBAN");
     pub const CREDITOR_ID: Setting = Setting::new("creditor.id", "", Text(super::creditor_id), "SEPA creditor id");
+    pub const CREDITOR_BIC: Setting = Setting::new("creditor.bic", "", Text(super::bic), "The BIC of the insurer's bank, if it asks for one");
+    pub const CREDITOR_STREET: Setting = Setting::new("creditor.street", "", Text(super::optional_line), "The insurer's street and number");
+    pub const CREDITOR_POSTCODE: Setting = Setting::new("creditor.postcode", "", Text(super::optional_line), "The insurer's postcode");
+    pub const CREDITOR_TOWN: Setting = Setting::new("creditor.town", "", Text(super::optional_line), "The insurer's town");
+    pub const CREDITOR_COUNTRY: Setting = Setting::new("creditor.country", "", Text(super::country), "The insurer's country");
     pub const LEAD_DAYS: Setting = Setting::new("runs.lead-days", "0", Number(0, 8), "Business days that a run starts before its due date");
     pub const GRACE_HOURS: Setting = Setting::new("grace-hours", "24", Number(0, 720), "Hours until a premium is overdue");
     pub const ANSWER_MINUTES: Setting = Setting::new("answer-window-minutes", "60", Number(5, 1440), "Minutes until an unanswered request is looked up");

@@ -153,6 +153,7 @@ pub const RETRY: ActionKind = ActionKind {
         Fix::CorrectMandate,
         Fix::CorrectCard,
         Fix::CorrectEmail,
+        Fix::CorrectAddress,
         Fix::Retry,
         Fix::FindOut,
     ],
@@ -165,7 +166,13 @@ pub const CORRECT_AND_RETRY: ActionKind = ActionKind {
     explains: "It is sent again to what you enter, with three fresh attempts. An empty field stays as it is.",
     asks: &[Ask::Account, Ask::NotPaid],
     place: MenuPlace::Retrying,
-    form_for: &[Fix::CorrectAccount, Fix::CorrectMandate, Fix::CorrectCard, Fix::CorrectEmail],
+    form_for: &[
+        Fix::CorrectAccount,
+        Fix::CorrectMandate,
+        Fix::CorrectCard,
+        Fix::CorrectEmail,
+        Fix::CorrectAddress,
+    ],
     ..ActionKind::new(
         "correct-and-retry",
         "Correct and retry",

@@ -26,6 +26,7 @@ register! {
     bank_files,
     notices,
     evidence,
+    statements,
     cases,
     recovery,
     erasure,

@@ -341,7 +341,7 @@ async fn a_line_break_in_a_name_adds_no_header() {
         ..Default::default()
     };
     post.issue_to(&person, &["P1"]).await;
-    post.replace_template(Topic::FailedPayment, Some("Subject: For {{ holder }}\n\n{{ amount }}"))
+    post.replace_template(Topic::FailedPayment, None, Some("Subject: For {{ holder }}\n\n{{ amount }}"))
         .await
         .unwrap();
     post.work_at("2027-01-01T07:00:00Z").await;

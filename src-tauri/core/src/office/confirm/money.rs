@@ -4,7 +4,12 @@ use super::after::After;
 use crate::{
     domain::{Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds},
     payments::{PAYOUTS, PREMIUMS, Payout, Transfer},
-    slices::{bank_files::BANK_FILES, notices::NOTICES, refunds::REFUNDS, runs::ARRIVALS},
+    slices::{
+        bank_files::BANK_FILES,
+        notices::{NOTICES, STATEMENTS},
+        refunds::REFUNDS,
+        runs::ARRIVALS,
+    },
 };
 use engine::{
     Money, Period, Result, Tag, Tally, month_in_words,
@@ -90,7 +95,7 @@ pub(super) fn count<'a>(
 fn title(row: &Row) -> Option<&'static str> {
     Some(match (row.list, row.state) {
         _ if row.amount.cents == 0 => return None,
-        (NOTICES | BANK_FILES, _) | (_, State::Done) => return None,
+        (NOTICES | STATEMENTS | BANK_FILES, _) | (_, State::Done) => return None,
         (_, State::WrittenOff) => "Written off for good",
         (_, State::SettledElsewhere) => "Closed for good, as settled outside Owed",
         (PAYOUTS, State::Withdrawn) => "Never paid out",

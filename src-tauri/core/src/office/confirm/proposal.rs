@@ -2,7 +2,7 @@
 
 use super::Confirmation;
 use crate::{
-    domain::{Correction, PolicyId, RunProgress, Schedule},
+    domain::{Correction, Language, PolicyId, RunProgress, Schedule},
     payments::Payout,
     slice::{Act, Action, Office},
     slices::{
@@ -61,6 +61,7 @@ pub enum Proposal {
     /// Without a source, the built-in template comes back.
     ReplaceTemplate {
         topic: Topic,
+        language: Option<Language>,
         source: Option<String>,
     },
     ChangeRoles {
@@ -114,8 +115,8 @@ impl Proposal {
             Self::Pause { automation, paused } => office.pause(*automation, *paused, reason).await,
             Self::MarkBankFileUploaded { file } => office.mark_bank_file_uploaded(file).await,
             Self::WithdrawBankFile { file } => office.withdraw_bank_file(file, reason, answered).await,
-            Self::ReplaceTemplate { topic, source } => {
-                office.replace_template(*topic, source.as_deref()).await.map(drop)
+            Self::ReplaceTemplate { topic, language, source } => {
+                office.replace_template(*topic, *language, source.as_deref()).await.map(drop)
             }
             Self::ChangeRoles { login, roles } => office.change_roles(login, roles).await,
             Self::RemoveMember { login } => office.remove_member(login).await,

@@ -213,6 +213,11 @@ pub enum TransferEvent {
     Postponed {
         until: Instant,
     },
+    /// The period of its advance notice is not over before this time.
+    AwaitsNotice {
+        until: Instant,
+        late_at: Instant,
+    },
     SettledElsewhere {},
     WrittenOff {},
     Withdrawn {
@@ -253,6 +258,7 @@ impl Family for TransferEvent {
         premium("Held", "PremiumHeld", BY_WORKER_OR_STAFF),
         premium("Blocked", "PremiumBlocked", BY_WORKER),
         premium("Released", "PremiumReleased", BY_WORKER_OR_STAFF),
+        premium("AwaitsNotice", "PremiumAwaitsNotice", BY_WORKER),
         premium("Postponed", "PremiumPostponed", BY_STAFF),
         premium("SettledElsewhere", "PremiumSettledElsewhere", BY_STAFF),
         premium("WrittenOff", "PremiumWrittenOff", BY_SUPERVISOR),

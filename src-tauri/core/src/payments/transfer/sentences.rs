@@ -97,6 +97,12 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         }
         Held {} => format!("{it} is on hold."),
         Released { .. } => format!("{it} was released for collection."),
+        AwaitsNotice { until, .. } => {
+            format!(
+                "{it} waits until {}, so that its advance notice comes first.",
+                time_in_words(zone, *until)
+            )
+        }
         Postponed { until } => format!("{it} was postponed until {}.", time_in_words(zone, *until)),
         SettledElsewhere {} => format!("{it} was settled elsewhere."),
         WrittenOff {} => format!("{it} was written off."),

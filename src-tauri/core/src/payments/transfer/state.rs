@@ -105,6 +105,8 @@ pub struct Transfer {
     /// Reasons for which a person had it and retried it all the same.
     pub overruled: Vec<String>,
     pub postponed: bool,
+    /// It was held back for its advance notice.
+    pub awaited_notice: bool,
     pub closing: Option<Closing>,
     /// How much of a premium's payment has gone back at the provider, if the provider has ever said.
     pub taken_back_cents: Option<i64>,
@@ -188,6 +190,7 @@ impl Transfer {
             reason: None,
             overruled: Vec::new(),
             postponed: false,
+            awaited_notice: false,
             closing: None,
             taken_back_cents: None,
             billed_cents: amount.cents,
@@ -354,6 +357,9 @@ impl Transfer {
             Released { at } => {
                 self.unblock();
                 self.step = Stage::Waiting(at.max(self.waits_until))
+            }
+            AwaitsNotice { until, late_at } => {
+                (self.step, self.late_at, self.awaited_notice) = (Stage::Waiting(until), late_at, true)
             }
             Postponed { until } => {
                 (self.step, self.postponed) = (Stage::Waiting(until.max(self.due_at)), true)

@@ -2,7 +2,7 @@
 
 use super::party::is_identifier;
 use crate::{
-    domain::{Address, Bic, CREDITOR_IBAN, CREDITOR_ID, RUN_HOUR, one_line},
+    domain::{Address, CREDITOR_IBAN, CREDITOR_ID, RUN_HOUR, unless_empty},
     machine::{Form::Folder, MachineSetting, setting},
     payments::{Direction, bank::REHEARSAL_BANK},
 };
@@ -12,15 +12,11 @@ use engine::{
     add_business_days, is_business_day, local_time,
 };
 
-pub const BIC: Setting =
-    Setting::new("creditor.bic", "", Text(bic), "The BIC of the insurer's bank, if it asks for one");
-pub const STREET: Setting =
-    Setting::new("creditor.street", "", Text(line), "The insurer's street and number");
-pub const POSTCODE: Setting = Setting::new("creditor.postcode", "", Text(line), "The insurer's postcode");
-pub const TOWN: Setting =
-    Setting::new("creditor.town", "", Text(line), "The insurer's town, for payouts outside the EEA");
-pub const COUNTRY: Setting =
-    Setting::new("creditor.country", "", Text(country), "The insurer's country, for payouts outside the EEA");
+pub use crate::domain::{
+    CREDITOR_BIC as BIC, CREDITOR_COUNTRY as COUNTRY, CREDITOR_POSTCODE as POSTCODE,
+    CREDITOR_STREET as STREET, CREDITOR_TOWN as TOWN,
+};
+
 pub const INITIATOR_ID: Setting = Setting::new(
     "sepa.initiator-id",
     "",
@@ -69,25 +65,6 @@ pub const ALL: &[Setting] = &[
     USE_OUTBOX,
     REHEARSAL_BANK,
 ];
-
-fn unless_empty(typed: &str, tidy: fn(&str) -> Result<String, String>) -> Result<String, String> {
-    if typed.is_empty() { Ok(String::new()) } else { tidy(typed).map_err(|cause| cause + ", or empty") }
-}
-
-fn bic(typed: &str) -> Result<String, String> {
-    unless_empty(typed, |typed| match typed.parse::<Bic>() {
-        Ok(bic) => Ok(bic.as_str().into()),
-        Err(_) => Err("must be a BIC of 8 or 11 characters".into()),
-    })
-}
-
-fn line(typed: &str) -> Result<String, String> {
-    unless_empty(typed, one_line)
-}
-
-fn country(typed: &str) -> Result<String, String> {
-    unless_empty(typed, |typed| Ok(crate::domain::country::code(typed)?))
-}
 
 fn identifier(typed: &str) -> Result<String, String> {
     unless_empty(typed, |typed| {

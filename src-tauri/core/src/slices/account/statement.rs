@@ -40,6 +40,18 @@ pub struct StatementLine {
     pub subject: Tag,
 }
 
+impl StatementLine {
+    /// Whether money went between the holder and the insurer, through Owed or another way.
+    pub fn moves_money(&self) -> bool {
+        match self.kind {
+            LineKind::Payment | LineKind::Return => true,
+            LineKind::Refund => !self.text.ends_with("written off"),
+            LineKind::Closed => self.text.starts_with("Settled elsewhere"),
+            LineKind::Premium | LineKind::Charge | LineKind::Credit => false,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Statement {

@@ -35,6 +35,7 @@ const ROUTINE: &[&str] = &[
     "NoticeFellDue",
     "NoticeRequested",
     "NoticeSent",
+    "PremiumAwaitsNotice",
 ];
 
 /// The requests of a file, or only those on which something since `after` may bear.

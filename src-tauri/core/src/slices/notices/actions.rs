@@ -1,20 +1,22 @@
 //! What a person does with a notice that could not be sent, or whose deadline has passed.
 
 use super::{
-    NoticeRefusal,
+    NOTICES, NoticeRefusal, STATEMENTS,
+    content::content,
     events::{NoticeEvent, WithdrawnBecause},
-    letter::content,
-    notice,
+    instalments, notice, post,
+    shared_events::TemplateStopEvent,
     state::{Notice, NoticeStage},
+    template_stop,
 };
 use crate::{
-    domain::{EventRecords, Fix, PolicyEvent, PolicyFacts, Record},
+    domain::{Fix, PolicyEvent, PolicyFacts, Record},
     payments::MAILED_BEFORE_RESTORE,
-    slice::{Act, ActionKind, Bulk, CORRECT_AND_RETRY, Operation::WorkCases, RETRY, ReasonRule},
+    slice::{Act, ActionKind, Ask, Bulk, CORRECT_AND_RETRY, Operation::WorkCases, RETRY, ReasonRule},
 };
 use engine::{Command, Decision, Event, Facts, Family, Result, Tag};
 
-const NOT_MEANT: &[&str] = &["NotAnUnsentNotice", "NoticeNotDue", "NoLapseToDecide"];
+const NOT_MEANT: &[&str] = &["NotAnUnsentNotice", "NoticeNotDue", "NoLapseToDecide", "NotArrears"];
 
 pub const ACTIONS: &[ActionKind] = &[
     ActionKind { decide: retry, not_meant: NOT_MEANT, ..CORRECT_AND_RETRY },
@@ -23,7 +25,13 @@ pub const ACTIONS: &[ActionKind] = &[
         explains: "The letter is printed and has gone by post, so no email is sent.",
         reason: ReasonRule::Optional,
         not_meant: NOT_MEANT,
-        ..ActionKind::new("posted", "Mark as posted", WorkCases, Bulk::Lists(&[]), mark_posted)
+        ..ActionKind::new(
+            "posted",
+            "Mark as posted",
+            WorkCases,
+            Bulk::Lists(&[NOTICES, STATEMENTS]),
+            mark_posted,
+        )
     },
     ActionKind {
         explains: "The holder is not told by Owed. Without a warning, Owed never asks for a lapse.",
@@ -48,19 +56,38 @@ pub const ACTIONS: &[ActionKind] = &[
             decide_lapse(facts, act, false)
         })
     },
+    ActionKind {
+        explains: "The holder transfers this amount each month, and gets the plan in writing. No reminder goes until one is missed.",
+        asks: &[Ask::Amount, Ask::FutureDate("First instalment on")],
+        button: Some(2),
+        not_meant: NOT_MEANT,
+        wrong_answers: &["InvalidText", "InvalidAmount"],
+        ..ActionKind::new(
+            "agree-instalments",
+            "Agree instalments",
+            WorkCases,
+            Bulk::Never,
+            instalments::agree,
+        )
+    },
 ];
 
 /// The notice, if it is a case or is due and not sent yet, as when the mail server is down.
-fn unsent(facts: &Facts, subject: &Tag) -> Result<Notice> {
+pub(super) fn unsent(facts: &Facts, subject: &Tag) -> Result<Notice> {
+    use NoticeStage::*;
     let notice = notice(facts, subject)?;
     match notice.stage {
-        NoticeStage::WithAPerson | NoticeStage::Waiting(_) => Ok(notice),
+        WithAPerson | Waiting(_) | ToPrint | Printed | AwaitsTemplate => Ok(notice),
         _ => Err(NoticeRefusal::NotAnUnsentNotice.into()),
     }
 }
 
 /// Corrects the policy's address, if one is given, and retries with a fresh three attempts.
 fn retry(facts: &Facts, act: &Act) -> Result<Decision> {
+    if *act.subject == TemplateStopEvent::subject() && act.action.correction().is_none() {
+        let mended = template_stop::mend(facts)?.ok_or(NoticeRefusal::NotAnUnsentNotice)?;
+        return Decision::record([mended.with(Record::note(act.reason)?)]);
+    }
     let notice = Notice::fold(&facts.stream(act.subject)?).ok().flatten();
     let notice = notice.filter(|it| it.stage == NoticeStage::WithAPerson);
     let policy = facts.policy(&notice.ok_or(NoticeRefusal::NotAnUnsentNotice)?.policy)?;
@@ -72,16 +99,16 @@ fn retry(facts: &Facts, act: &Act) -> Result<Decision> {
     Decision::record(events)
 }
 
-/// A warning's deadline counts from today, so it is never earlier than the printed one.
 fn mark_posted(facts: &Facts, act: &Act) -> Result<Decision> {
     let notice = unsent(facts, act.subject)?;
     if notice.due_at > facts.now {
         return Err(NoticeRefusal::NoticeNotDue.into());
     }
-    let deadline = content(facts, &notice)?.ok().and_then(|content| content.deadline);
-    let before_restore = notice.reason.is_some_and(|reason| reason.code == MAILED_BEFORE_RESTORE);
-    let posted = NoticeEvent::NoticePosted { deadline, before_restore };
-    Decision::record([posted.on(act.subject).with_any_note(act.reason)?])
+    let before_restore = notice.reason.as_ref().is_some_and(|reason| reason.code == MAILED_BEFORE_RESTORE);
+    let (posted, letter) = post::posted(facts, &notice, before_restore)?;
+    let note = (!act.reason.trim().is_empty()).then(|| Record::note(act.reason)).transpose()?;
+    let record = Record { raw: letter.and_then(|letter| letter.record().raw), ..note.unwrap_or_default() };
+    Decision::record([if record == Record::default() { posted } else { posted.with(record) }])
 }
 
 fn withdraw(facts: &Facts, act: &Act) -> Result<Decision> {

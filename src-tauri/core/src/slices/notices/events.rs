@@ -1,20 +1,33 @@
-//! The events of one notice, of a mailing of advance notices, and of the templates.
+//! The events of one notice.
 
 use super::topic::Topic;
 use crate::domain::{Explained, PolicyId, month_tags};
 use chrono_tz::Tz;
 use engine::{
-    BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Date, Family, Instant, Kind, Reason, Tag,
-    day_in_words, time_in_words,
+    BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Date, Family, Instant, Kind, Money, Reason, Tag, day_in_words,
+    time_in_words,
 };
 use serde::{Deserialize, Serialize};
 
-/// The last day that a lapse warning gives, and the first moment after it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The last day that a lapse warning or formal notice gives, and the first moment after it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Deadline {
     pub day: Date,
     pub over_at: Instant,
+    /// Those that it asks for. A warning of 0.1.0 was for the one premium that it is named after.
+    #[serde(default)]
+    pub premiums: Vec<Tag>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PostedBecause {
+    NoEmail,
+    EmailFailed,
+    Bounced,
+    Formal,
+    Chosen,
 }
 
 /// Why a notice no longer needs to be sent.
@@ -27,6 +40,7 @@ pub enum WithdrawnBecause {
     NoLongerOwed,
     NotOnItsWay,
     HolderGone,
+    InAnotherLetter,
     ByAPerson,
 }
 
@@ -70,18 +84,61 @@ pub enum NoticeEvent {
     NoticeRetried {
         at: Instant,
     },
+    /// Its record holds the letter.
     NoticeSent {
         deadline: Option<Deadline>,
+        /// For an advance notice, the first day on which its debit may be taken.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        debits_from: Option<Date>,
     },
     /// With `before_restore` it was no letter: a person has found that the mail went out in a restore's gap.
     NoticePosted {
         deadline: Option<Deadline>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        debits_from: Option<Date>,
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         before_restore: bool,
     },
     NoticeWithdrawn {
         why: WithdrawnBecause,
     },
+    /// It was not delivered after all, so any deadline is void.
+    NoticeBounced {
+        reason: Reason,
+        at: Instant,
+        late_at: Instant,
+    },
+    NoticeLeftToThePost {
+        why: PostedBecause,
+        late_at: Instant,
+    },
+    /// Its record holds the letter.
+    LetterPrinted {
+        deadline: Option<Deadline>,
+    },
+    NoticeAwaitsTemplate {},
+    /// Its template was mended, or it could not be printed as it stood.
+    NoticeTakenUpAgain {
+        at: Instant,
+    },
+    FormalNoticeFellDue {
+        due_at: Instant,
+        late_at: Instant,
+    },
+    /// The payment that ended a ladder has come back.
+    ArrearsCameBack {
+        at: Instant,
+        late_at: Instant,
+    },
+    InstalmentsAgreed {
+        instalments: Vec<(Date, Money)>,
+        premiums: Vec<Tag>,
+        check_at: Instant,
+    },
+    InstalmentKept {
+        check_at: Instant,
+    },
+    InstalmentMissed {},
     LapseDeadlinePassed {
         late_at: Instant,
     },
@@ -103,25 +160,47 @@ impl Family for NoticeEvent {
         Kind::new("NoticeSent", &["notice"], BY_WORKER),
         Kind::new("NoticePosted", &["notice"], BY_STAFF),
         Kind::new("NoticeWithdrawn", &["notice"], BY_WORKER_OR_STAFF),
+        Kind::new("NoticeBounced", &["notice"], BY_WORKER),
+        Kind::new("NoticeLeftToThePost", &["notice"], BY_WORKER),
+        Kind::new("LetterPrinted", &["notice"], BY_WORKER_OR_STAFF),
+        Kind::new("NoticeAwaitsTemplate", &["notice"], BY_WORKER),
+        Kind::new("NoticeTakenUpAgain", &["notice"], BY_WORKER_OR_STAFF),
+        Kind::new("FormalNoticeFellDue", &["notice"], BY_WORKER).tagged(&["notices"]),
+        Kind::new("ArrearsCameBack", &["notice"], BY_WORKER_OR_STAFF),
+        Kind::new("InstalmentsAgreed", &["notice"], BY_STAFF),
+        Kind::new("InstalmentKept", &["notice"], BY_WORKER),
+        Kind::new("InstalmentMissed", &["notice"], BY_WORKER),
         Kind::new("LapseDeadlinePassed", &["notice"], BY_WORKER),
         Kind::new("LapseDecided", &["notice"], BY_STAFF),
     ];
 
     fn tags(&self, _: &Tag) -> Vec<Tag> {
         match self {
+            // The report finds statements by their subjects.
+            Self::NoticeFellDue { policy, topic: Topic::Statement, .. } => vec![policy.concerning_tag()],
             Self::NoticeFellDue { policy, due_at, .. } => {
                 [vec![policy.concerning_tag()], month_tags::around(*due_at, month_tags::notices)].concat()
             }
-            Self::NoticeFellDueAgain { due_at, .. } => month_tags::around(*due_at, month_tags::notices),
+            Self::NoticeFellDueAgain { due_at, .. } | Self::FormalNoticeFellDue { due_at, .. } => {
+                month_tags::around(*due_at, month_tags::notices)
+            }
             _ => Vec::new(),
         }
     }
 
+    #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
     fn sentence(&self, subject: &Tag, zone: Tz) -> String {
-        let it = Topic::of(subject).map_or("notice", Topic::in_words);
+        // An event does not say which of a ladder's two letters it is about.
+        let it = match Topic::of(subject) {
+            Some(Topic::LapseWarning) => "letter about the arrears",
+            topic => topic.map_or("notice", Topic::in_words),
+        };
         let time = |at: &Instant| time_in_words(zone, *at);
         let gives = |deadline: &Option<Deadline>| {
-            deadline.map(|it| format!(" It gives until {} to pay.", day_in_words(it.day))).unwrap_or_default()
+            deadline
+                .as_ref()
+                .map(|it| format!(" It gives until {} to pay.", day_in_words(it.day)))
+                .unwrap_or_default()
         };
         match self {
             Self::NoticeFellDue { topic: Topic::LapseWarning, due_at, .. } => {
@@ -148,8 +227,8 @@ impl Family for NoticeEvent {
                 format!("The {it} went to a person: {reason}.", reason = reason.in_words())
             }
             Self::NoticeRetried { .. } => format!("The {it} was sent back for three more attempts."),
-            Self::NoticeSent { deadline } => format!("The mail server took the {it}.{}", gives(deadline)),
-            Self::NoticePosted { deadline, before_restore: true } => {
+            Self::NoticeSent { deadline, .. } => format!("The mail server took the {it}.{}", gives(deadline)),
+            Self::NoticePosted { deadline, before_restore: true, .. } => {
                 format!(
                     "It was stated that the {it} went out before the store was restored.{}",
                     gives(deadline)
@@ -161,11 +240,45 @@ impl Family for NoticeEvent {
             Self::NoticeWithdrawn { why } => {
                 format!("The {it} was taken off the list, as {}.", why.in_words())
             }
+            Self::NoticeBounced { reason, .. } => {
+                format!("The {it} was not delivered, and counts as not sent: {}.", reason.in_words())
+            }
+            Self::NoticeLeftToThePost { why, .. } => format!("The {it} goes by post, as {}.", why.in_words()),
+            Self::LetterPrinted { .. } => format!("The {it} was printed."),
+            Self::NoticeAwaitsTemplate {} => format!("The {it} waits until its template is mended."),
+            Self::NoticeTakenUpAgain { .. } => format!("The {it} is looked at again."),
+            Self::FormalNoticeFellDue { .. } => {
+                "The arrears are still unpaid, so a formal notice fell due.".into()
+            }
+            Self::ArrearsCameBack { .. } => {
+                "The payment came back, so the arrears go on where they stood.".into()
+            }
+            Self::InstalmentsAgreed { instalments, .. } => {
+                let each =
+                    instalments.iter().map(|(day, amount)| format!("{amount} on {}", day_in_words(*day)));
+                format!("The arrears are to be paid in instalments: {}.", Vec::from_iter(each).join(", "))
+            }
+            Self::InstalmentKept { .. } => "An instalment was paid as agreed.".into(),
+            Self::InstalmentMissed {} => {
+                "More is unpaid than the instalments allow, so the plan has ended.".into()
+            }
             Self::LapseDeadlinePassed { .. } => {
-                "The warning's deadline passed with the premium unpaid. A person decides on the lapse.".into()
+                "The last deadline passed with the premium unpaid. A person decides on the lapse.".into()
             }
             Self::LapseDecided { lapsed: true } => "It was decided to lapse the policy.".into(),
             Self::LapseDecided { lapsed: false } => "It was decided to keep the policy in force.".into(),
+        }
+    }
+}
+
+impl PostedBecause {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::NoEmail => "there is no email address to use",
+            Self::EmailFailed => "the email could not be sent",
+            Self::Bounced => "the email bounced",
+            Self::Formal => "a formal notice always does",
+            Self::Chosen => "the settings say so for its country",
         }
     }
 }
@@ -179,66 +292,8 @@ impl WithdrawnBecause {
             Self::NoLongerOwed => "the premium is paid or closed",
             Self::NotOnItsWay => "the refund is not on its way",
             Self::HolderGone => "the holder has died or their data is erased",
+            Self::InAnotherLetter => "an earlier warning's letters take in its premium",
             Self::ByAPerson => "a person decided that it is not to be sent",
         }
-    }
-}
-
-/// A change that concerns every direct debit is one event. Its notices are then opened a page at a time.
-#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
-#[serde(rename_all_fields = "camelCase")]
-pub enum MailingEvent {
-    MailingFellDue { at: Instant },
-    MailingProgressed { through: Tag },
-    MailingFinished {},
-}
-
-impl MailingEvent {
-    pub fn subject() -> Tag {
-        Tag::new("mailing", "advance-notices")
-    }
-}
-
-impl Family for MailingEvent {
-    const KINDS: &'static [Kind] = &[
-        Kind::new("MailingFellDue", &["mailing"], BY_ADMIN),
-        Kind::new("MailingProgressed", &["mailing"], BY_WORKER),
-        Kind::new("MailingFinished", &["mailing"], BY_WORKER),
-    ];
-
-    fn sentence(&self, _: &Tag, _: Tz) -> String {
-        match self {
-            Self::MailingFellDue { .. } => {
-                "All who pay by SEPA are to be told of their coming debits.".into()
-            }
-            Self::MailingProgressed { through } => {
-                format!("Notices were opened up to policy {}.", through.name())
-            }
-            Self::MailingFinished {} => "The mailing is finished.".into(),
-        }
-    }
-}
-
-/// Templates are events, so that every worker of a team sends the same words.
-#[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
-#[serde(rename_all_fields = "camelCase")]
-pub enum TemplateEvent {
-    /// `None` brings back the built-in one.
-    NoticeTemplateReplaced { topic: Topic, source: Option<String> },
-}
-
-impl TemplateEvent {
-    pub fn subject() -> Tag {
-        Tag::from("templates")
-    }
-}
-
-impl Family for TemplateEvent {
-    const KINDS: &'static [Kind] = &[Kind::new("NoticeTemplateReplaced", &["templates"], BY_ADMIN)];
-
-    fn sentence(&self, _: &Tag, _: Tz) -> String {
-        let Self::NoticeTemplateReplaced { topic, source } = self;
-        let how = if source.is_some() { "replaced" } else { "set back to the built-in one" };
-        format!("The template of the {} was {how}.", topic.in_words())
     }
 }

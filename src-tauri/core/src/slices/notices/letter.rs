@@ -1,194 +1,154 @@
-//! What a notice says today, if it still has anything to say.
+//! A notice in the words that go out. It is kept like this, in an erasable record.
 
 use super::{
-    NoticeRefusal,
-    events::{Deadline, WithdrawnBecause},
-    notice,
-    occasions::needs_advance_notice,
-    settings::DAYS_TO_PAY,
-    state::{Notice, NoticeStage},
-    template::{Values, Wording, source_of},
-    topic::Topic,
+    NoticeRefusal, content::Content, phrases, settings::home_country, template::Wording, topic::Topic,
 };
 use crate::{
     domain::{
-        Address, CREDITOR_ID, CREDITOR_NAME, Explained, Person, Policy, PolicyFacts, PolicyStatus,
-        RunProgress, SubjectIds, Terms, refunds_the_method,
+        Address, CREDITOR_BIC, CREDITOR_COUNTRY, CREDITOR_IBAN, CREDITOR_NAME, CREDITOR_POSTCODE,
+        CREDITOR_STREET, CREDITOR_TOWN, Language, Person, PolicyId, Record, country,
     },
-    payments::{Outcome, Stage, Transfer, TransferFacts},
-    slices::account::{ArrivalEvent, next_premium},
+    slice::on_one_line,
 };
-use chrono::Days;
-use engine::{Date, Facts, Money, Result, Tag, day_in_words, end_of_day};
-use serde::Serialize;
+use engine::{Context, Currency, Date, Money, Result, Settings};
+use serde::{Deserialize, Serialize};
 
-pub(super) struct Content<'a> {
-    pub person: &'a Person,
-    pub values: Values,
-    pub deadline: Option<Deadline>,
-    /// The premium is on hold or postponed, so the holder is not to be pressed for it.
-    pub suspended: bool,
-}
+/// What EPC069-12 allows for the payee's name.
+const PAYEE_CHARACTERS_MAX: usize = 70;
 
-impl Content<'_> {
-    pub fn wording(&self, facts: &Facts, topic: Topic) -> Result<Result<Wording, NoticeRefusal>> {
-        Ok(Wording::render(source_of(facts, topic)?, &self.values))
-    }
-}
-
-pub(super) fn content<'a>(
-    facts: &Facts<'a>,
-    notice: &Notice,
-) -> Result<Result<Content<'a>, WithdrawnBecause>> {
-    let about = notice.about.as_ref().map(|about| facts.transfer(about)).transpose();
-    let (policy, about) = (facts.policy(&notice.policy)?, about?);
-    let Some(person) = facts.person(policy.record)? else { return Ok(Err(WithdrawnBecause::HolderGone)) };
-    let mut values = Values::from([
-        ("holder", person.holder.clone()),
-        ("policy_id", policy.id.to_string()),
-        ("product", policy.terms.product.clone().unwrap_or_default()),
-        ("insurer", facts.settings.text(&CREDITOR_NAME).into()),
-        ("creditor_id", facts.settings.text(&CREDITOR_ID).into()),
-        ("mandate_id", person.mandate_id.clone().unwrap_or_default()),
-        ("account", masked(Some(person))),
-        ("amount", about.as_ref().map_or(policy.terms.premium(), |about| about.amount).to_string()),
-        (
-            "period",
-            notice
-                .about
-                .as_ref()
-                .and_then(Tag::period)
-                .map(|it| it.day(1).format("%B %Y").to_string())
-                .unwrap_or_default(),
-        ),
-    ]);
-    let next_attempt = about.as_ref().and_then(|about| match about.stage() {
-        Stage::Waiting(at) => Some(facts.settings.day(at.max(about.due_at)).max(facts.today())),
-        _ => None,
-    });
-    let (mut deadline, mut suspended) = (None, false);
-    match (notice.topic, &about) {
-        (Topic::Refund, Some(payout)) if is_on_its_way(payout) => {
-            let payee = payout.account.map(|account| facts.person(account)).transpose()?.flatten();
-            let by_card = refunds_the_method(payout.rail);
-            values.insert("account", masked(payee.filter(|_| !by_card)));
-        }
-        (Topic::Refund, _) => return Ok(Err(WithdrawnBecause::NotOnItsWay)),
-        _ if policy.standing(facts.today()) != PolicyStatus::InForce => {
-            return Ok(Err(WithdrawnBecause::NotInForce));
-        }
-        (Topic::Debits, _) => {
-            let debit = match &about {
-                Some(premium) => next_attempt.map(|day| (day, premium.amount)),
-                None => next_debit(facts, &policy, notice.round == 1)?,
-            };
-            let Some((day, amount)) = debit.filter(|_| needs_advance_notice(facts, &policy)) else {
-                return Ok(Err(WithdrawnBecause::NoDebitAhead));
-            };
-            // A debit with a balance or part of an instalment in it differs from those that follow.
-            let Terms { frequency, .. } = policy.terms;
-            let then = match policy.terms.premium() {
-                _ if about.is_some() => String::new(),
-                premium if premium == amount => frequency.to_string(),
-                premium => format!("{premium} {frequency}"),
-            };
-            values.extend([("date", day_in_words(day)), ("amount", amount.to_string()), ("frequency", then)]);
-        }
-        (topic, Some(premium)) if !matches!(premium.stage(), Stage::Paid | Stage::Closed(_)) => {
-            let reason = premium.reason.as_ref();
-            if reason.is_some_and(|reason| reason.code == "holder_deceased") {
-                return Ok(Err(WithdrawnBecause::HolderGone));
-            }
-            let day = facts.today() + Days::new(facts.settings.number(&DAYS_TO_PAY) as u64);
-            let over_at = end_of_day(facts.settings.zone, day);
-            deadline = (topic == Topic::LapseWarning).then_some(Deadline { day, over_at });
-            suspended = deadline.is_some() && (policy.held || premium.postponed);
-            values.extend([
-                // A provider's own code means nothing to a customer.
-                (
-                    "reason",
-                    reason.filter(|it| it.is_known()).map(|reason| reason.cause().title).unwrap_or_default(),
-                ),
-                ("date", next_attempt.map(day_in_words).unwrap_or_default()),
-                ("deadline", day_in_words(day)),
-            ]);
-        }
-        _ => return Ok(Err(WithdrawnBecause::NoLongerOwed)),
-    }
-    Ok(Ok(Content { person, values, deadline, suspended }))
-}
-
-fn masked(person: Option<&Person>) -> String {
-    person.and_then(|person| person.iban.as_ref()).map(|iban| iban.masked()).unwrap_or_default()
-}
-
-fn is_on_its_way(payout: &Transfer) -> bool {
-    payout.stage() == Stage::Paid || payout.open_attempt().is_some_and(|it| it.outcome == Outcome::Pending)
-}
-
-/// The day and amount of the next debit, or where a new premium is dated ahead, of the first at that premium.
-fn next_debit(facts: &Facts, policy: &Policy, is_first_notice: bool) -> Result<Option<(Date, Money)>> {
-    let schedule = facts.schedule()?;
-    let (Some((first, day)), latest) = (schedule.plan, schedule.started().next_back()) else {
-        return Ok(None);
-    };
-    let mut from = latest.map_or(first, |latest| first.max(latest.plus(1)));
-    // The latest run's debit may be about to go out, and a new policy that came after the run is billed at once.
-    if let Some(latest) = latest.filter(|_| is_first_notice) {
-        let stream = facts.stream(&policy.id.collection(latest))?;
-        match (Transfer::fold(&stream)?, ArrivalEvent::latest(&stream)?) {
-            (Some(it), _)
-                if it.amount == policy.terms.premium()
-                    && matches!(it.stage(), Stage::Waiting(_) | Stage::InFlight(_)) =>
-            {
-                return Ok(Some((facts.settings.day(it.due_at).max(facts.today()), it.amount)));
-            }
-            (None, Some(ArrivalEvent::FirstPremiumOwed { amount, .. })) => {
-                return Ok(Some((facts.today(), *amount)));
-            }
-            (None, None) if !RunProgress::fold(&facts.stream(&RunProgress::subject(latest))?)?.finished => {
-                from = latest
-            }
-            _ => {}
-        }
-    }
-    if let Some(dated) = policy.rates.effective_from.filter(|_| policy.balance_cents == 0 && !is_first_notice)
-    {
-        from = from.max(policy.period_of(dated));
-    }
-    Ok(next_premium(facts, policy, from, day)?.map(|next| (next.due_on.max(facts.today()), next.amount)))
-}
-
-/// A notice as it is printed.
-#[derive(Clone, Debug, Serialize, specta::Type)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Letter {
     pub topic: Topic,
+    pub language: Language,
     pub from: String,
+    pub from_address: Vec<String>,
     pub date: Date,
+    /// That day, and the policy's id, in the letter's language.
+    pub dated: String,
+    pub policy: String,
     /// The name, and as many lines of the postal address as are on file.
     pub to: Vec<String>,
+    /// Only for one that went by email.
+    pub email: Option<String>,
     pub subject: String,
     pub body: String,
+    /// Each with its amount. The last is the total.
+    pub items: Vec<(String, String)>,
+    pub payment: Option<Payment>,
 }
 
-pub fn letter(facts: &Facts, subject: &Tag) -> Result<Letter> {
-    let notice = notice(facts, subject)?;
-    if !matches!(notice.stage, NoticeStage::Waiting(_) | NoticeStage::WithAPerson) {
-        return Err(NoticeRefusal::NotAnUnsentNotice.into());
+/// How to pay by transfer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, specta::Type)]
+#[serde(rename_all = "camelCase", rename = "LetterPayment")]
+pub struct Payment {
+    pub title: String,
+    pub lines: Vec<(String, String)>,
+    /// The text of its EPC QR code, which only euros can have.
+    pub code: Option<String>,
+    pub code_caption: String,
+}
+
+impl Letter {
+    pub(super) fn write(context: &Context, content: &Content) -> Result<Self, NoticeRefusal> {
+        let (settings, language) = (&*context.settings, content.language);
+        let Wording { subject, body } = Wording::render(content.source, &content.values)?;
+        let [street, postcode, town, country] =
+            [CREDITOR_STREET, CREDITOR_POSTCODE, CREDITOR_TOWN, CREDITOR_COUNTRY]
+                .map(|setting| Some(settings.text(&setting).to_owned()));
+        let (address, home) =
+            (content.person.address.as_deref().cloned().unwrap_or_default(), home_country(settings));
+        let holder_s_country = address.country.clone().unwrap_or(home.into());
+        Ok(Self {
+            topic: content.topic,
+            language,
+            from: settings.text(&CREDITOR_NAME).into(),
+            from_address: lines(Address { street, postcode, town, country }, &holder_s_country),
+            date: context.today(),
+            dated: language.day(context.today()),
+            policy: format!("{} {}", language.of(phrases::POLICY), content.policy.id),
+            to: [vec![on_one_line(&content.person.holder)], lines(address, home)].concat(),
+            email: None,
+            subject,
+            body,
+            items: content
+                .items
+                .iter()
+                .map(|(label, amount)| (label.clone(), language.amount(*amount)))
+                .collect(),
+            payment: content
+                .to_pay
+                .and_then(|amount| Payment::of(settings, language, &content.policy.id, amount)),
+        })
     }
-    let content = content(facts, &notice)?.map_err(|_| NoticeRefusal::NothingToTell)?;
-    let Wording { subject, body } = content.wording(facts, notice.topic)??;
-    let Address { street, postcode, town, country } =
-        content.person.address.as_deref().cloned().unwrap_or_default();
-    let place = postcode.into_iter().chain(town).collect::<Vec<_>>().join(" ");
-    let lines = [Some(content.person.holder.clone()), street, Some(place), country];
-    Ok(Letter {
-        topic: notice.topic,
-        from: facts.settings.text(&CREDITOR_NAME).into(),
-        date: facts.today(),
-        to: lines.into_iter().flatten().filter(|line| !line.is_empty()).collect(),
-        subject,
-        body,
-    })
+
+    /// All below the subject, as plain text.
+    pub fn text(&self) -> String {
+        let listed = |lines: &[(String, String)]| -> String {
+            lines.iter().map(|(label, value)| format!("{label}: {value}\n")).collect()
+        };
+        let mut parts = vec![self.body.clone()];
+        if self.payment.is_some() && !self.from_address.is_empty() {
+            parts[0] += &format!("{}\n", self.from_address.join(", "));
+        }
+        parts.extend((!self.items.is_empty()).then(|| listed(&self.items)));
+        parts.extend(
+            self.payment.iter().map(|payment| format!("{}\n{}", payment.title, listed(&payment.lines))),
+        );
+        parts.join("\n")
+    }
+
+    pub(super) fn record(&self) -> Record {
+        Record::raw(serde_json::to_string(self).expect("a letter is plain data"))
+    }
+
+    pub(super) fn kept_in(record: Option<&Record>) -> Option<Self> {
+        serde_json::from_str(record?.raw.as_deref()?).ok()
+    }
+}
+
+pub(super) fn has_a_postal_address(person: &Person) -> bool {
+    person.address.as_ref().is_some_and(|address| address.street.is_some() && address.town.is_some())
+}
+
+/// The country is named only to a reader in another.
+fn lines(Address { street, postcode, town, country }: Address, seen_from: &str) -> Vec<String> {
+    let town_first = matches!(country.as_deref(), Some("GB" | "IE" | "US" | "CA" | "AU" | "NZ"));
+    let place = if town_first { [town, postcode] } else { [postcode, town] };
+    let abroad = country.filter(|it| it != seen_from).map(|it| country::on_an_envelope(&it).to_owned());
+    let lines = [street, Some(Vec::from_iter(place.into_iter().flatten()).join(" ")), abroad];
+    lines.into_iter().flatten().map(|line| on_one_line(&line)).filter(|line| !line.is_empty()).collect()
+}
+
+fn in_fours(text: &str) -> String {
+    Vec::from_iter(text.as_bytes().chunks(4).map(String::from_utf8_lossy)).join(" ")
+}
+
+impl Payment {
+    /// `None` while the insurer has given no account.
+    fn of(settings: &Settings, language: Language, policy: &PolicyId, amount: Money) -> Option<Self> {
+        let [name, iban, bic] = [CREDITOR_NAME, CREDITOR_IBAN, CREDITOR_BIC].map(|it| settings.text(&it));
+        let reference = policy.to_string();
+        let lines = [
+            (language.of(phrases::PAYEE), name.into()),
+            ("IBAN", in_fours(iban)),
+            ("BIC", bic.into()),
+            (language.of(phrases::AMOUNT), language.amount(amount)),
+            (language.of(phrases::REFERENCE), reference.clone()),
+        ];
+        // Version 002 in UTF-8. The empty line is the purpose, and nothing may follow the last.
+        let payee = String::from_iter(name.chars().take(PAYEE_CHARACTERS_MAX));
+        let code =
+            format!("BCD\n002\n1\nSCT\n{bic}\n{payee}\n{iban}\nEUR{}\n\n\n{reference}", amount.decimal());
+        (!iban.is_empty()).then(|| Self {
+            title: language.of(phrases::HOW_TO_PAY).into(),
+            lines: lines
+                .into_iter()
+                .filter(|it| !it.1.is_empty())
+                .map(|(label, it)| (label.into(), it))
+                .collect(),
+            code: (amount.currency == Currency::EUR).then_some(code),
+            code_caption: language.of(phrases::SCAN).into(),
+        })
+    }
 }

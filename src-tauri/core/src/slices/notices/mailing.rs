@@ -2,10 +2,12 @@
 
 use super::{
     NOTICES, TO_WATCH,
-    events::MailingEvent,
+    advance::needs_advance_notice,
     late_at,
-    occasions::{needs_advance_notice, open},
+    occasions::open,
     settings::SEND_NOTICES,
+    shared_events::{MailingEvent, TemplateStopEvent},
+    template_stop,
     topic::Topic,
 };
 use crate::domain::{Policy, PolicyStatus};
@@ -42,6 +44,9 @@ impl Mailing {
 }
 
 pub fn mailing_row(stream: &Stream) -> Result<Option<Row>> {
+    if stream.tag == TemplateStopEvent::subject() {
+        return template_stop::row(stream);
+    }
     Ok(Mailing::fold(stream)?.map(|Mailing { at, finished, .. }| {
         let row = Row { late_at: Some(late_at(at)), next: Some((TO_WATCH, at)), ..Row::new(NOTICES, at) };
         if finished { row.closed(State::Done) } else { row }
@@ -50,6 +55,9 @@ pub fn mailing_row(stream: &Stream) -> Result<Option<Row>> {
 
 /// A page's notices and its progress are one decision, so that nobody is told twice after a crash.
 pub(super) async fn open_notices(executor: &Executor, due: &[Tag], stop: &CancellationToken) -> Result<()> {
+    if due.contains(&TemplateStopEvent::subject()) {
+        template_stop::release(executor, stop).await?;
+    }
     let subject = MailingEvent::subject();
     if !due.contains(&subject) {
         return Ok(());

@@ -2,26 +2,29 @@
 //! for what happened while notices were off.
 
 use super::{
-    events::{MailingEvent, NoticeEvent, WithdrawnBecause},
-    late_at,
-    settings::{SEND_NOTICES, WARN_AFTER_DAYS},
+    advance::needs_advance_notice,
+    arrears::is_the_holder_s_to_mend,
+    events::{NoticeEvent, WithdrawnBecause},
+    ladder, late_at,
+    settings::SEND_NOTICES,
+    shared_events::MailingEvent,
     state::{Notice, NoticeStage},
     topic::Topic,
 };
 use crate::{
     domain::{
-        AccountEvent, CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, EventRecords, Explained, KnownRail, Person,
-        Policy, PolicyEvent, PolicyFacts, PolicyId, RunEvent, SettingsEvent, SubjectIds, rail_named,
+        AccountEvent, CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, EventRecords, KnownRail, Person, Policy,
+        PolicyEvent, PolicyFacts, PolicyId, RunEvent, SettingsEvent, SubjectIds, rail_named,
     },
-    payments::{Direction, Payout, Transfer, TransferEvent, TransferFacts},
+    payments::{Direction, Payout, TransferEvent, TransferFacts},
 };
-use chrono::TimeDelta;
 use engine::{Event, Facts, Family, Instant, Money, Reaction, Result, Tag};
+use std::collections::BTreeMap;
 
 pub const OCCASIONS: Reaction = Reaction { is_on: |settings| settings.is_on(&SEND_NOTICES), follow };
 
 fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
-    let mut opener = Opener { facts, decided, events: Vec::new() };
+    let mut opener = Opener { facts, decided, events: Vec::new(), in_arrears: BTreeMap::new() };
     for event in decided {
         if let Some(happened) = event.get()? {
             opener.after_transfer(&event.subject, happened)?;
@@ -30,9 +33,19 @@ fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
             opener.after_new_mandate(event)?;
         } else if let Some(entry) = event.get()? {
             opener.after_entry(&event.subject, entry)?;
+        } else if let Some(NoticeEvent::NoticeWithdrawn { why: WithdrawnBecause::NoLongerOwed }) =
+            event.get()?
+        {
+            let ended = Notice::fold(&facts.stream(&event.subject)?)?.filter(Notice::is_a_ladder);
+            opener.in_arrears.extend(ended.map(|ladder| (ladder.policy, true)));
         } else if concerns_all_debits(facts, event)? {
             opener.events.push(MailingEvent::MailingFellDue { at: facts.now }.on(&MailingEvent::subject()));
         }
+    }
+    for (policy, may_begin) in std::mem::take(&mut opener.in_arrears) {
+        ladder::review(facts, &policy, decided, may_begin)?
+            .into_iter()
+            .for_each(|event| opener.add(Some(event)));
     }
     Ok(opener.events)
 }
@@ -57,19 +70,6 @@ fn concerns_all_debits(facts: &Facts, event: &Event) -> Result<bool> {
     })
 }
 
-pub(super) fn needs_advance_notice(facts: &Facts, policy: &Policy) -> bool {
-    policy.terms.rail.or(facts.default_rail).is_some_and(|rail| rail.terms().needs_advance_notice)
-}
-
-/// Whether the holder has yet to be told of their next debit.
-pub(super) fn awaits_its_advance_notice(facts: &Facts, policy: &Policy) -> Result<bool> {
-    if !facts.settings.is_on(&SEND_NOTICES) || !needs_advance_notice(facts, policy) {
-        return Ok(false);
-    }
-    let notice = Notice::fold(&facts.stream(&Topic::Debits.subject(&policy.id.tag()))?)?;
-    Ok(notice.is_some_and(|notice| !matches!(notice.stage, NoticeStage::Done | NoticeStage::Withdrawn(_))))
-}
-
 /// The event that puts a notice on the list, unless it is there already or has been dealt with for good.
 pub(super) fn open(
     facts: &Facts,
@@ -88,7 +88,7 @@ pub(super) fn open(
             late_at,
         },
         Ok(Some(known)) => match (topic, known.stage) {
-            (Topic::Debits | Topic::FailedPayment, _) if !known.is_at_rest() => {
+            (Topic::Debits | Topic::FailedPayment | Topic::Instalments, _) if !known.is_unwritten() => {
                 NoticeEvent::NoticeFellDueAgain { due_at, late_at }
             }
             (_, NoticeStage::Withdrawn(why)) if why != WithdrawnBecause::ByAPerson => {
@@ -106,6 +106,8 @@ struct Opener<'a> {
     facts: &'a Facts<'a>,
     decided: &'a [Event],
     events: Vec<Event>,
+    /// The policies whose arrears have changed, each with whether that may begin a ladder.
+    in_arrears: BTreeMap<PolicyId, bool>,
 }
 
 impl Opener<'_> {
@@ -122,15 +124,14 @@ impl Opener<'_> {
         use TransferEvent::*;
         let facts = self.facts;
         match (Direction::of(subject), happened) {
-            (
-                Some(Direction::Collect),
-                AttemptFailed { reason, .. } | Returned { reason, .. } | ReasonGiven { reason, .. },
-            ) if reason.is_told_to_the_holder() == Some(true) => self.after_failure(subject),
-            // A provider's own code counts once it is final.
-            (Some(Direction::Collect), Escalated { reason, .. })
-                if reason.is_told_to_the_holder() != Some(false) =>
-            {
-                self.after_failure(subject)
+            (Some(Direction::Collect), _) if is_the_holder_s_to_mend(happened) => {
+                let Some(policy) = subject.policy() else { return Ok(()) };
+                // A premium that waits behind a stopped method was not tried, so there is no failure to tell of.
+                if !matches!(happened, Blocked { .. }) {
+                    self.add(open(facts, Topic::FailedPayment, &policy, Some(subject), facts.now)?);
+                }
+                self.in_arrears.insert(policy, true);
+                Ok(())
             }
             (
                 Some(Direction::Collect),
@@ -141,12 +142,11 @@ impl Opener<'_> {
                 | Adjusted { amount: Money { cents: 0, .. } },
             ) => {
                 // A premium that was paid at its first attempt costs no read.
-                if Transfer::fold(&facts.stream(subject)?)?
-                    .is_some_and(|it| it.reason.is_some() || !it.overruled.is_empty())
-                {
-                    let notices =
-                        [Topic::FailedPayment, Topic::LapseWarning].map(|topic| topic.subject(subject));
-                    self.withdraw(notices, WithdrawnBecause::NoLongerOwed)?;
+                let stream = facts.stream(subject)?;
+                let had_failed = stream.of().flatten().any(|(_, it)| is_the_holder_s_to_mend(it));
+                if let Some(policy) = subject.policy().filter(|_| had_failed) {
+                    self.withdraw([Topic::FailedPayment.subject(subject)], WithdrawnBecause::NoLongerOwed)?;
+                    self.in_arrears.entry(policy).or_default();
                 }
                 Ok(())
             }
@@ -171,14 +171,6 @@ impl Opener<'_> {
             }
             _ => Ok(()),
         }
-    }
-
-    fn after_failure(&mut self, subject: &Tag) -> Result<()> {
-        let (facts, premium) = (self.facts, self.facts.transfer(subject)?);
-        let warn_at = premium.due_at + TimeDelta::days(facts.settings.number(&WARN_AFTER_DAYS));
-        let notices = [(Topic::FailedPayment, facts.now), (Topic::LapseWarning, warn_at.max(facts.now))]
-            .map(|(topic, due_at)| open(facts, topic, &premium.policy, Some(subject), due_at));
-        notices.into_iter().try_for_each(|notice| notice.map(|notice| self.add(notice)))
     }
 
     fn after_policy(&mut self, subject: &Tag, happened: &PolicyEvent) -> Result<()> {
@@ -216,7 +208,9 @@ impl Opener<'_> {
                 let subjects =
                     concerning.iter().flat_map(|stream| &stream.events).map(|event| event.subject.clone());
                 self.withdraw(
-                    subjects.filter(|it| Topic::of(it).is_some_and(|it| it != Topic::Refund)),
+                    subjects.filter(|it| {
+                        Topic::of(it).is_some_and(|it| !matches!(it, Topic::Refund | Topic::Statement))
+                    }),
                     WithdrawnBecause::NotInForce,
                 )?;
             }
@@ -255,7 +249,7 @@ impl Opener<'_> {
     /// Withdraws notices early, so that lists are current and cases close. Each is checked again before it is sent.
     fn withdraw(&mut self, subjects: impl IntoIterator<Item = Tag>, why: WithdrawnBecause) -> Result<()> {
         for stream in self.facts.streams(subjects)? {
-            let notice = Notice::fold(&stream).ok().flatten().filter(Notice::is_at_rest);
+            let notice = Notice::fold(&stream).ok().flatten().filter(Notice::can_be_withdrawn);
             self.add(notice.map(|notice| NoticeEvent::NoticeWithdrawn { why }.on(&notice.subject)));
         }
         Ok(())

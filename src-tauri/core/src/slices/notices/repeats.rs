@@ -1,11 +1,7 @@
 //! A mail server cannot be asked what it took, so after a restore a notice that may have left goes to a person.
 
 use super::{
-    NOTIFYING,
-    events::{MailingEvent, NoticeEvent},
-    settings::WARN_AFTER_DAYS,
-    state::Notice,
-    topic::Topic,
+    NOTIFYING, events::NoticeEvent, ladder::warn_at, shared_events::MailingEvent, state::Notice, topic::Topic,
 };
 use crate::{
     domain::{KnownRestores, Restore, SettingsEvent, SubjectIds},
@@ -24,19 +20,25 @@ pub(super) fn may_have_left(facts: &Facts, notice: &Notice) -> Result<bool> {
     let (mut opened, mut cleared) = (0, 0);
     for member in facts.stream(&notice.subject)?.of::<NoticeEvent>() {
         match member? {
-            (event, NoticeEvent::NoticeFellDue { .. } | NoticeEvent::NoticeFellDueAgain { .. }) => {
-                opened = event.position
-            }
+            (
+                event,
+                NoticeEvent::NoticeFellDue { .. }
+                | NoticeEvent::NoticeFellDueAgain { .. }
+                | NoticeEvent::FormalNoticeFellDue { .. },
+            ) => opened = event.position,
             (event, NoticeEvent::NoticeRetried { .. } | NoticeEvent::NoticeRequested { .. }) => {
                 cleared = event.position
             }
             _ => {}
         }
     }
+    let is_by_the_calendar = matches!(notice.topic, Topic::FormalNotice | Topic::Statement);
     for restore in facts.settings.restores().iter().filter(|restore| cleared < restore.position.max(opened)) {
         let in_doubt = match &notice.about {
-            _ if opened < restore.position => notice.due_at <= restore.noticed_at,
-            Some(payment) if notice.topic != Topic::Debits => is_old_news(facts, notice, payment, restore)?,
+            _ if opened < restore.position || is_by_the_calendar => notice.due_at <= restore.noticed_at,
+            Some(payment) if !matches!(notice.topic, Topic::Debits | Topic::Instalments) => {
+                is_old_news(facts, notice, payment, restore)?
+            }
             // What people enter before they resume counts as entered again.
             _ => {
                 let resumed = resumed_after(facts, restore)?;
@@ -61,8 +63,7 @@ fn resumed_after(facts: &Facts, restore: &Restore) -> Result<Position> {
 /// Whether it tells of an attempt that was made before the restore.
 fn is_old_news(facts: &Facts, notice: &Notice, payment: &Tag, restore: &Restore) -> Result<bool> {
     let (stream, transfer) = (facts.stream(payment)?, facts.transfer(payment)?);
-    let warn_at = transfer.due_at + TimeDelta::days(facts.settings.number(&WARN_AFTER_DAYS));
-    if notice.topic == Topic::LapseWarning && warn_at > restore.noticed_at {
+    if notice.topic == Topic::LapseWarning && warn_at(facts, &transfer)? > restore.noticed_at {
         return Ok(false);
     }
     // One that was refused before any attempt, as for lack of an account, was refused in the gap too.

@@ -1,11 +1,11 @@
 //! What a notice's events add up to.
 
 use super::{
-    events::{NoticeEvent, WithdrawnBecause},
+    events::{Deadline, NoticeEvent, PostedBecause, WithdrawnBecause},
     topic::Topic,
 };
 use crate::domain::PolicyId;
-use engine::{Instant, Reason, Result, Stream, Tag};
+use engine::{Date, Instant, Money, Position, Reason, Result, Stream, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeStage {
@@ -13,9 +13,14 @@ pub enum NoticeStage {
     Waiting(Instant),
     /// To be given up as unanswered from this time on.
     InFlight(Instant),
+    ToPrint,
+    Printed,
+    AwaitsTemplate,
     WithAPerson,
-    /// A lapse warning has gone out, and its deadline is over from this time on.
+    /// A lapse warning or formal notice has gone out, and its deadline is over from this time on.
     Warned(Instant),
+    /// The next instalment is looked for at this time.
+    InInstalments(Instant),
     LapseToDecide,
     Done,
     Withdrawn(WithdrawnBecause),
@@ -25,6 +30,7 @@ pub enum NoticeStage {
 pub struct Notice {
     pub subject: Tag,
     pub policy: PolicyId,
+    /// That of a lapse warning becomes the formal notice.
     pub topic: Topic,
     pub about: Option<Tag>,
     pub due_at: Instant,
@@ -37,6 +43,19 @@ pub struct Notice {
     /// Those that count toward the three.
     pub failures: usize,
     pub reason: Option<Reason>,
+    /// Why this round must go by post, if it must.
+    pub by_post: Option<PostedBecause>,
+    /// This round was given to a mail server, and has not been left to the post since.
+    pub is_mailed: bool,
+    /// Its latest printing, with the deadline on the paper.
+    pub printed: Option<(Position, Option<Deadline>)>,
+    pub was_warned: bool,
+    pub instalments: Vec<(Date, Money)>,
+    /// Where it was withdrawn as paid, unless it has gone on since.
+    pub paid_at: Option<Position>,
+    /// The premiums that its latest letter or plan asked for.
+    named: Vec<Tag>,
+    stage_before_payment: NoticeStage,
 }
 
 impl Notice {
@@ -44,8 +63,9 @@ impl Notice {
     pub fn fold(stream: &Stream) -> Result<Option<Self>> {
         let mut notice: Option<Self> = None;
         for member in stream.of::<NoticeEvent>() {
-            match (&mut notice, member?.1) {
-                (Some(notice), happened) => notice.apply(happened),
+            let (event, happened) = member?;
+            match (&mut notice, happened) {
+                (Some(notice), happened) => notice.stage = notice.apply(event.position, happened),
                 (None, &NoticeEvent::NoticeFellDue { ref policy, topic, ref about, due_at, late_at }) => {
                     notice = Some(Self {
                         subject: stream.tag.clone(),
@@ -59,6 +79,14 @@ impl Notice {
                         attempt: 0,
                         failures: 0,
                         reason: None,
+                        by_post: None,
+                        is_mailed: false,
+                        printed: None,
+                        was_warned: false,
+                        instalments: Vec::new(),
+                        paid_at: None,
+                        named: Vec::new(),
+                        stage_before_payment: NoticeStage::Done,
                     });
                 }
                 (None, _) => {}
@@ -67,19 +95,40 @@ impl Notice {
         Ok(notice)
     }
 
-    fn apply(&mut self, happened: &NoticeEvent) {
+    fn begin_round(&mut self, due_at: Instant, late_at: Instant) -> NoticeStage {
+        (self.due_at, self.late_at, self.round, self.paid_at) = (due_at, late_at, self.round + 1, None);
+        self.try_afresh(due_at)
+    }
+
+    fn try_afresh(&mut self, at: Instant) -> NoticeStage {
+        (self.failures, self.reason, self.is_mailed) = (0, None, false);
+        self.by_post = (self.topic == Topic::FormalNotice).then_some(PostedBecause::Formal);
+        NoticeStage::Waiting(at)
+    }
+
+    #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
+    fn apply(&mut self, position: Position, happened: &NoticeEvent) -> NoticeStage {
         use NoticeEvent::*;
         use NoticeStage::*;
-        self.stage = match *happened {
-            NoticeFellDue { .. } => self.stage,
+        match *happened {
+            NoticeFellDue { .. } | InstalmentMissed {} => self.stage,
             NoticeFellDueAgain { due_at, late_at } => {
-                (self.due_at, self.late_at, self.round) = (due_at, late_at, self.round + 1);
-                (self.failures, self.reason) = (0, None);
-                Waiting(due_at)
+                self.topic = if self.is_a_ladder() { Topic::LapseWarning } else { self.topic };
+                // After a missed instalment it is still about what the plan was for.
+                if !matches!(self.stage, InInstalments(_)) {
+                    (self.named, self.was_warned) = (Vec::new(), false);
+                }
+                self.begin_round(due_at, late_at)
             }
-            NoticeDeferred { until: at } | NoticeGivenBack { at, .. } => Waiting(at),
+            FormalNoticeFellDue { due_at, late_at } => {
+                self.topic = Topic::FormalNotice;
+                self.begin_round(due_at, late_at)
+            }
+            NoticeDeferred { until: at } | NoticeGivenBack { at, .. } | NoticeTakenUpAgain { at } => {
+                Waiting(at)
+            }
             NoticeRequested { attempt, given_up_at } => {
-                self.attempt = attempt;
+                (self.attempt, self.is_mailed) = (attempt, true);
                 InFlight(given_up_at)
             }
             NoticeAttemptFailed { ref reason, retry_at } => {
@@ -90,25 +139,76 @@ impl Notice {
                 self.reason = Some(reason.clone());
                 WithAPerson
             }
-            NoticeRetried { at } => {
-                (self.failures, self.reason) = (0, None);
+            NoticeRetried { at } => self.try_afresh(at),
+            NoticeAwaitsTemplate {} => AwaitsTemplate,
+            NoticeLeftToThePost { why, late_at } => {
+                (self.by_post, self.late_at, self.reason, self.is_mailed) = (Some(why), late_at, None, false);
+                ToPrint
+            }
+            LetterPrinted { ref deadline } => {
+                self.printed = Some((position, deadline.clone()));
+                Printed
+            }
+            NoticeSent { ref deadline, .. } | NoticePosted { ref deadline, .. } => {
+                (self.reason, self.is_mailed) = (None, matches!(happened, NoticeSent { .. }));
+                let Some(deadline) = deadline else { return Done };
+                (self.named, self.was_warned) = (deadline.premiums.clone(), true);
+                Warned(deadline.over_at)
+            }
+            NoticeBounced { at, late_at, .. } => {
+                (self.by_post, self.late_at, self.reason) = (Some(PostedBecause::Bounced), late_at, None);
+                (self.is_mailed, self.was_warned) = (false, false);
                 Waiting(at)
             }
-            NoticeSent { deadline } | NoticePosted { deadline, .. } => {
-                self.reason = None;
-                deadline.map_or(Done, |deadline| Warned(deadline.over_at))
+            NoticeWithdrawn { why } => {
+                self.paid_at = (why == WithdrawnBecause::NoLongerOwed).then_some(position);
+                self.stage_before_payment = self.stage;
+                Withdrawn(why)
             }
-            NoticeWithdrawn { why } => Withdrawn(why),
+            ArrearsCameBack { at, late_at } => {
+                (self.paid_at, self.late_at) = (None, late_at);
+                match self.stage_before_payment {
+                    ToPrint | Printed | AwaitsTemplate => Waiting(at),
+                    stage => stage,
+                }
+            }
+            InstalmentsAgreed { ref instalments, ref premiums, check_at } => {
+                (self.instalments, self.named, self.reason) = (instalments.clone(), premiums.clone(), None);
+                InInstalments(check_at)
+            }
+            InstalmentKept { check_at } => InInstalments(check_at),
             LapseDeadlinePassed { late_at } => {
                 (self.late_at, self.reason) = (late_at, Some(Reason::new("lapse_deadline_passed")));
                 LapseToDecide
             }
             LapseDecided { .. } => Done,
-        };
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        !matches!(self.stage, NoticeStage::Done | NoticeStage::Withdrawn(_))
     }
 
     /// On the list, and not with the mail server at this moment.
-    pub fn is_at_rest(&self) -> bool {
-        !matches!(self.stage, NoticeStage::InFlight(_) | NoticeStage::Done | NoticeStage::Withdrawn(_))
+    pub fn can_be_withdrawn(&self) -> bool {
+        self.is_open() && !matches!(self.stage, NoticeStage::InFlight(_))
+    }
+
+    /// Its words are not fixed yet, so it will take in any news by itself.
+    pub fn is_unwritten(&self) -> bool {
+        self.can_be_withdrawn() && self.stage != NoticeStage::Printed
+    }
+
+    pub fn is_a_ladder(&self) -> bool {
+        matches!(self.topic, Topic::LapseWarning | Topic::FormalNotice)
+    }
+
+    /// Whether its latest letter asked for this premium, or before any letter, whether that began it.
+    pub fn claims(&self, premium: &Tag) -> bool {
+        if self.named.is_empty() {
+            self.about.as_ref() == Some(premium)
+        } else {
+            self.named.contains(premium)
+        }
     }
 }

@@ -1,5 +1,5 @@
-//! What a notice can be about. A notice is something that a policyholder must be told. It holds no personal data: its words and its address
-//! are taken from the policy when it is sent.
+//! What a notice can be about. A notice is something that a policyholder must be told. Its events hold no personal
+//! data: its words and its address are taken from the policy when it is sent.
 
 use crate::domain::SubjectIds;
 use engine::Tag;
@@ -28,6 +28,11 @@ pub enum Topic {
     FailedPayment,
     Refund,
     LapseWarning,
+    /// The second letter of a lapse warning's subject.
+    FormalNotice,
+    Instalments,
+    PaymentRequest,
+    Statement,
 }
 
 impl Topic {
@@ -52,6 +57,10 @@ impl Topic {
             Self::FailedPayment => "notice of a failed payment",
             Self::Refund => "notice of a refund",
             Self::LapseWarning => "lapse warning",
+            Self::FormalNotice => "formal notice",
+            Self::Instalments => "plan of instalments",
+            Self::PaymentRequest => "payment request",
+            Self::Statement => "annual statement",
         }
     }
 }

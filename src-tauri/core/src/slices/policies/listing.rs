@@ -225,7 +225,8 @@ fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
         mandate_last_used_on,
         stripe_customer,
         stripe_payment_method,
-        address
+        address,
+        language
     );
     // A name that a person put on the old account is not the name on the new one. A BIC stays with its IBAN.
     if merged.iban != now.iban {

@@ -7,7 +7,7 @@ use crate::{
     slices::{
         bank_files::BANK_FILES,
         cooling_off::COOLING_OFF,
-        notices::{NOTICES, Topic},
+        notices::{self, NOTICES, STATEMENTS, Topic},
         refunds::REFUNDS,
         runs::{ARRIVALS, RUNS},
     },
@@ -27,6 +27,7 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
     };
     let it = name_of(row);
     let cause = row.cause.as_ref().map(|cause| format!(": {}", cause.title)).unwrap_or_default();
+    let of_a_notice = notices::what_comes_next(&it, row.state, row.reason.as_deref(), &when);
     let next = match (row.lane, row.state, row.list) {
         (Lane::Closed, ..) => return "Nothing more is due.".into(),
         (_, State::AwaitingApproval, _) => return format!("{it} waits for a second person to approve it."),
@@ -44,11 +45,7 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
         (_, State::Sending, _) if row.amount_cents == 0 => {
             format!("{it} waits for the mail server's answer.")
         }
-        (_, State::Waiting, NOTICES) => {
-            format!(
-                "{it} has gone out. If the premium is still unpaid, a person decides on the lapse {when}."
-            )
-        }
+        (.., NOTICES | STATEMENTS) if let Some(next) = of_a_notice => next,
         (_, State::Sending | State::Unanswered | State::Pending, _) => {
             let rail = row.rail.map_or("its rail", |rail| rail.in_words());
             format!("{it} waits for an answer through {rail}. Owed asks for it {when}.")
@@ -76,13 +73,16 @@ fn name_of(row: &RowView) -> String {
         0 => String::new(),
         cents => format!(" of {}", Money::new(cents, row.currency)),
     };
-    if let Some(topic) = Topic::of(&row.subject) {
+    if Topic::of(&row.subject) == Some(Topic::LapseWarning) {
+        return "The letter about the arrears".into();
+    } else if let Some(topic) = Topic::of(&row.subject) {
         return format!("The {}", topic.in_words());
     } else if let Some(claim) = Payout::claim_id(&row.subject) {
         return format!("The claim {claim}{amount}");
     }
     match row.list {
         PREMIUMS | ARRIVALS => format!("The {period}premium{amount}"),
+        STATEMENTS => format!("The run of the statements for {}", row.subject.name()),
         RUNS => format!("The {period}run"),
         COOLING_OFF => "The cooling-off window".into(),
         PAYOUTS if row.subject.name().starts_with("refund-") => format!("The refund{amount}"),

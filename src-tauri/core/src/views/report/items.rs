@@ -80,9 +80,10 @@ impl<'a> Items<'a> {
             }
             Section::Refunds => tagged(vec![month_tags::cancelled(period)]).await?,
             Section::Payouts | Section::Claims => tagged(vec![month_tags::payouts(period)]).await?,
-            Section::Of(list) => {
-                tagged(Vec::from_iter(registry::report(list).map(|it| (it.tag)(period)))).await?
-            }
+            Section::Of(list) => match registry::report(list).and_then(|it| it.prefix(period)) {
+                Some(prefix) => Source::Range { prefix: prefix.to_string(), after: after.clone() },
+                None => tagged(Vec::from_iter(registry::report(list).map(|it| (it.tag)(period)))).await?,
+            },
             Section::Discrepancies => Source::Range { prefix: "discrepancy:".into(), after: after.clone() },
         };
         Ok(Self { view, section, line, source })

@@ -13,8 +13,13 @@ pub use lines::{Line, Section};
 pub use office::ReportChoice;
 
 use super::lists::{PAGE_ROWS_MAX, policy_count};
-use crate::domain::{Explained, PolicyFacts, PolicyId, SubjectIds};
-use engine::{Cache, Executor, Facts, Instant, Money, Period, Position, Result, Tag, Tally};
+use crate::{
+    domain::{Explained, PolicyFacts, PolicyId, SubjectIds},
+    registry,
+};
+use engine::{
+    Cache, Executor, Facts, Instant, List, Money, Period, Position, Result, Tag, Tally, store::Total,
+};
 use items::Items;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -100,6 +105,17 @@ impl Lines {
     }
 }
 
+fn from_the_totals(list: List, period: Period, totals: &[Total]) -> (Lines, Tally) {
+    let mut lines = Lines::default();
+    for Total { bucket, count, amount, .. } in totals {
+        if (bucket.list, bucket.period) == (list, Some(period)) {
+            lines.add(Line::of(list, bucket.lane, bucket.state), *count, *amount);
+        }
+    }
+    let total = lines.sum(Line::is_due);
+    (lines, total)
+}
+
 pub async fn report(executor: &Executor, period: Period) -> Result<PeriodReport> {
     let mut snapshot = executor.store.snapshot().await?;
     let (totals, head) = (snapshot.totals().await?, snapshot.head.clone());
@@ -107,7 +123,12 @@ pub async fn report(executor: &Executor, period: Period) -> Result<PeriodReport>
     let view = View::at(executor, period, head.position).await?;
     let mut sections = vec![premiums::section(&view, &totals).await?];
     for section in Section::all().into_iter().filter(|section| *section != Section::Premiums) {
-        let (lines, total) = Items::of(&view, section, None, None).await?.add_up().await?;
+        let (lines, total) = match section {
+            Section::Of(list) if registry::report(list).is_some_and(|it| it.prefix(period).is_some()) => {
+                from_the_totals(list, period, &totals)
+            }
+            _ => Items::of(&view, section, None, None).await?.add_up().await?,
+        };
         sections.push(lines.into_section(section, total));
     }
     Ok(PeriodReport {
@@ -167,7 +188,7 @@ pub async fn rows(
 
 pub async fn named(executor: &Executor, items: Vec<Item>) -> Result<Vec<ReportRow>> {
     let holder = |facts: &Facts, item: &Item| {
-        if let Some(particulars) = crate::registry::particulars(facts, &item.subject)? {
+        if let Some(particulars) = registry::particulars(facts, &item.subject)? {
             return Ok(particulars.name);
         }
         let Some(policy) = &item.policy else { return Ok(None) };

@@ -19,7 +19,7 @@ const WITH_A_ROW: &str = "confirm act_in_bulk save_settings save_bank_file impor
 const READING: &str = "head preview plan_bulk report report_rows export_report export_report_rows audit_log \
     audit_people audit_entries export_audit_log export_events verify backups back_up recovery gap bank_folders bank_files \
     bank_imports open_row reveal_iban typed_amount claims_layout counts dashboard page tally causes overview search \
-    export_rows letter notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
+    export_rows letter sent_letters save_sent_letters notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
     export_policies erasure_obstacle runs preview_run settings check_rail machine_settings session team_address \
     pasted_address members send_test_alert intake_layout";
 
@@ -28,8 +28,10 @@ const ONE_S_OWN: &str = "desktop set_start_at_login choose_path print_page keep_
     play_role restart_demo connect change_password move_to_team restore delete_copies";
 
 /// Nothing is shown that could go stale. A bank's file is a fact that counts once, lists are made anew from the
-/// events, and each press is meant to move a rehearsal's clock. A form refuses an id that is in use.
-const NOTHING_TO_CONFIRM: &str = "import_bank_file rebuild move_clock enter_row";
+/// events, and each press is meant to move a rehearsal's clock. A form refuses an id that is in use. Letters are
+/// written as they stand, and only those that a person has printed are marked, once.
+const NOTHING_TO_CONFIRM: &str =
+    "print_letters mark_letters_posted import_bank_file rebuild move_clock enter_row";
 
 /// It confirms its preview by the same code as `import_claims`.
 const LIKE_CLAIMS: &str = "import_intake";

@@ -273,6 +273,7 @@ async fn every_other_proposal() {
     let pause = |paused| Proposal::Pause { automation: PAYING_OUT, paused };
     let template = |word: &str| Proposal::ReplaceTemplate {
         topic: Topic::Refund,
+        language: None,
         source: Some(format!("Subject: {word}\n\nWe refund {{{{ amount }}}}.")),
     };
     for &name in Proposal::VARIANTS {

@@ -16,7 +16,7 @@ const REMOVE: &str = "(none)";
 const NEVER_FROM_YEAR: i32 = 2999;
 
 /// The text columns, in the order in which an entry packs them.
-const TEXTS: [usize; 13] = [
+const TEXTS: [usize; 14] = [
     HOLDER,
     PRODUCT,
     IBAN,
@@ -30,6 +30,7 @@ const TEXTS: [usize; 13] = [
     TOWN,
     COUNTRY,
     BIC,
+    LANGUAGE,
 ];
 /// Control characters, which no cell's text holds.
 const BETWEEN: char = '\u{1f}';
@@ -153,6 +154,7 @@ impl Entry {
                 ACCOUNT_HOLDER => person.account_holder = value.filter(|name| *name != person.holder),
                 STRIPE_CUSTOMER => person.stripe_customer = value,
                 STRIPE_PAYMENT_METHOD => person.stripe_payment_method = value,
+                LANGUAGE => person.language = value,
                 STREET => address.street = value,
                 POSTCODE => address.postcode = value,
                 TOWN => address.town = value,

@@ -1,0 +1,66 @@
+//! What a policy's holder has failed to pay.
+
+use super::state::Notice;
+use crate::{
+    domain::{Explained, Fix, Policy, PolicyFacts, PolicyId},
+    payments::{Stage, Transfer, TransferEvent},
+};
+use engine::{Currency, Event, Facts, Result};
+
+/// Whether a premium failed for a cause that is the holder's to mend. A provider's own code counts once it is final.
+pub(super) fn is_the_holder_s_to_mend(happened: &TransferEvent) -> bool {
+    use TransferEvent::*;
+    match happened {
+        AttemptFailed { reason, .. } | Returned { reason, .. } | ReasonGiven { reason, .. } => {
+            reason.is_told_to_the_holder() == Some(true)
+        }
+        Escalated { reason, .. } | Blocked { reason } => reason.is_told_to_the_holder() != Some(false),
+        _ => false,
+    }
+}
+
+/// Unpaid premiums, oldest first.
+pub(super) struct Arrears {
+    /// Those that the holder is to be pressed for, even while a retry is on its way.
+    pub pressing: Vec<Transfer>,
+    /// Those that are due and stuck for another cause. A letter lists them, but none is sent for them alone.
+    others: Vec<Transfer>,
+}
+
+impl Arrears {
+    /// As they will be once the decided events are stored. A premium that cannot be read is a case already.
+    pub fn of(facts: &Facts, policy: &PolicyId, decided: &[Event]) -> Result<Self> {
+        let mut arrears = Self { pressing: Vec::new(), others: Vec::new() };
+        for stored in facts.streams(facts.schedule()?.started().map(|period| policy.collection(period)))? {
+            let stream = stored.followed_by(decided);
+            let unpaid = |it: &Transfer| !matches!(it.stage(), Stage::Paid | Stage::Closed(_));
+            let Some(premium) = Transfer::fold(&stream).ok().flatten().filter(unpaid) else { continue };
+            let is_undoubted = premium.reason.as_ref().is_some_and(|it| it.cause().fix != Fix::Close);
+            if stream.of().flatten().any(|(_, happened)| is_the_holder_s_to_mend(happened)) {
+                arrears.pressing.push(premium);
+            } else if is_undoubted && premium.open_attempt().is_none() && premium.due_at <= facts.now {
+                arrears.others.push(premium);
+            }
+        }
+        Ok(arrears)
+    }
+
+    /// Whether something that a ladder is about is still unpaid. What fell due since needs a warning of its own.
+    pub fn bear_out(&self, ladder: &Notice) -> bool {
+        self.pressing.iter().any(|premium| ladder.claims(&premium.subject))
+    }
+
+    /// That of the oldest debt. What is owed in another waits for a later letter.
+    pub fn currency(&self, policy: &Policy) -> Currency {
+        self.pressing.first().map_or(policy.terms.currency, |oldest| oldest.amount.currency)
+    }
+
+    pub fn to_demand(&self) -> Vec<&Transfer> {
+        let currency = self.pressing.first().map(|oldest| oldest.amount.currency);
+        let all = self.pressing.iter().chain(&self.others);
+        let mut premiums =
+            Vec::from_iter(all.filter(|it| !it.postponed && Some(it.amount.currency) == currency));
+        premiums.sort_by_key(|premium| &premium.subject);
+        premiums
+    }
+}
