@@ -146,5 +146,5 @@ pub(super) fn next_debit(
     {
         from = from.max(dated);
     }
-    Ok(next_premium(facts, policy, from, day)?.map(|next| (next.due_on.max(earliest), next.amount, 0)))
+    Ok(next_premium(facts, policy, &[], from, day)?.map(|next| (next.due_on.max(earliest), next.amount, 0)))
 }
