@@ -6,6 +6,7 @@ mod audit;
 mod book;
 mod collection_run;
 mod console;
+mod letters;
 mod rig;
 mod sepa;
 mod stripe_run;
@@ -65,6 +66,10 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Printing lapse warnings as one PDF, and marking them as posted
+    Letters { letters: usize },
+    /// Opening a year's annual statements, and the report on them
+    Statements { policies: usize },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -91,6 +96,8 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::Letters { letters } => letters::print(letters).await,
+        Benchmark::Statements { policies } => letters::statements(policies).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

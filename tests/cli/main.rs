@@ -10,6 +10,7 @@ mod contract;
 mod crashes;
 mod demo;
 mod evidence;
+mod letters;
 mod notices;
 mod rails;
 mod releases;

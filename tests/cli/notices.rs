@@ -43,8 +43,10 @@ async fn a_warning_to_a_refused_address_is_a_case_and_no_policy_lapses_untold(da
 
     owed.ok(&["cases", "retry", WARNING, "--email", "ada@example.com", "--reason", "By phone"]);
     owed.ok(&["work", "--once"]);
-    assert_eq!(mail.received().last().unwrap().body.trim_end(), "85.00 EUR by 14 Feb 2027");
+    assert!(mail.received().last().unwrap().body.starts_with("85.00 EUR by 14 Feb 2027"));
     owed.at("2027-02-15T07:00:00Z").ok(&["work", "--once"]);
+    owed.ok(&["cases", "posted", WARNING]);
+    owed.at("2027-03-18T07:00:00Z").ok(&["work", "--once"]);
     owed.ok(&["cases", "lapse", WARNING, "--reason", "Unpaid"]);
     assert!(owed.ok(&["policies", "export"]).contains(",lapsed,"));
 }

@@ -9,9 +9,10 @@ async fn turn_notices_on(window: &Window) {
     window.click("Send notices to policyholders").await;
     window.fill("The insurer's name", "Example Insurance").await;
     window.fill("The address that notices come from", "office@example.com").await;
-    window.fill("Days that a premium is unpaid", "60").await;
     window.press("Enter").await;
     window.sees("Saved.").await;
+    window.fill("Days that a premium is unpaid", "60").await;
+    window.press("Enter").await;
     window.click("Check the mail server").await;
     window.sees("The mail server takes our login and sender").await;
 
@@ -31,6 +32,22 @@ async fn turn_notices_on(window: &Window) {
     window.sees("Your own text is no longer used").await;
     window.click("Use the built-in one").await;
     window.sees("Notice of a refund Built in").await;
+}
+
+async fn post_the_letters(window: &Window) {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("letters.pdf");
+    window.click("Notices").await;
+    window.click("Print 1 letter").await;
+    window.fill("Save as", &file.display().to_string()).await;
+    window.inspect("post").await;
+    window.press("Enter").await;
+    window.sees("1 letter saved to").await;
+    assert!(std::fs::read(&file).unwrap().starts_with(b"%PDF"));
+    window.sees("Printed, and not marked").await;
+    window.click("Mark printed letters as posted").await;
+    window.click("Mark as posted").await;
+    window.sees("1 letter marked as posted").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -66,7 +83,20 @@ async fn notices_are_corrected_or_posted_and_a_person_decides_the_lapse() {
     window.command(&format!("notice-lapse-warning-collection-P1-{}", insurer.period)).await;
     window.sees("a person decides on the lapse").await;
     insurer.office.move_clock(TimeDelta::days(16)).await.unwrap();
-    window.sees("Unpaid after the lapse warning's deadline").await;
+    window.sees("No postal address on file").await;
+    window.fill("Street", "1 Sample Street").await;
+    window.fill("Town", "Exampleton").await;
+    window.fill("Reason", "By phone").await;
+    window.press("Enter").await;
+    window.sees("waits to be printed").await;
+    post_the_letters(&window).await;
+    window.command(&format!("notice-lapse-warning-collection-P1-{}", insurer.period)).await;
+    window.click("Show what was sent").await;
+    window.sees_in("[role=dialog]", "Formal notice for policy P1").await;
+    window.inspect("sent").await;
+    window.press("Escape").await;
+    insurer.office.move_clock(TimeDelta::days(32)).await.unwrap();
+    window.sees("Unpaid after the last deadline").await;
     window.fill("Reason", "Still unpaid").await;
     window.inspect("lapse").await;
     window.click("Lapse the policy").await;

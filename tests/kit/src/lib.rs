@@ -6,6 +6,7 @@ pub mod cluster;
 pub mod gateway;
 pub mod listener;
 pub mod mail;
+pub mod mailbox;
 pub mod postgres;
 mod server;
 #[cfg(target_os = "linux")]

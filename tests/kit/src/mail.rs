@@ -7,10 +7,12 @@ use std::{
 };
 use tempfile::TempDir;
 
-const PASSWORD: &str = "not-a-secret";
+pub(crate) const PASSWORD: &str = "not-a-secret";
 
 #[derive(Debug, Deserialize)]
 pub struct Received {
+    /// The name that the client greeted with.
+    pub hello: String,
     pub recipients: Vec<String>,
     pub headers: Vec<(String, String)>,
     pub body: String,
@@ -28,7 +30,7 @@ pub struct MailServer {
     child: Child,
     port: String,
     encrypted: bool,
-    folder: TempDir,
+    pub(crate) folder: TempDir,
 }
 
 impl MailServer {
@@ -74,6 +76,19 @@ impl MailServer {
             ]),
             false => variables.push(("OWED_SMTP_TLS", "off".into())),
         }
+        variables
+    }
+
+    /// For an encrypted one: no password, but an OAuth2 client whose token the server takes.
+    pub fn environment_with_tokens(&self) -> Vec<(&'static str, String)> {
+        let port = std::fs::read_to_string(self.folder.path().join("token-port")).unwrap();
+        let mut variables = self.environment();
+        variables.retain(|(name, _)| *name != "OWED_SMTP_PASSWORD");
+        variables.extend([
+            ("OWED_SMTP_OAUTH_URL", format!("http://127.0.0.1:{port}/tenant/oauth2/v2.0/token")),
+            ("OWED_SMTP_OAUTH_CLIENT", "owed".into()),
+            ("OWED_SMTP_OAUTH_SECRET", "client-secret".into()),
+        ]);
         variables
     }
 

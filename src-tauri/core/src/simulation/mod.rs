@@ -34,6 +34,7 @@ pub enum Flaw {
     NoStop,
     NoRefundCeiling,
     NoComparison,
+    NoFormalNotice,
     /// The payouts that would wait for a second person with this cause go without.
     NoApproval(&'static str),
 }
@@ -120,6 +121,9 @@ fn the_promises_hold_on_sqlite() {
         "BankFileTaken",
         "NoticeAttemptFailed",
         "NoticePosted",
+        "NoticeBounced",
+        "FormalNoticeFellDue",
+        "PremiumAwaitsNotice",
         "LapseDecided",
         "PaymentMethodStopped",
         "PremiumBlocked",
@@ -200,4 +204,9 @@ fn the_judge_fails_an_unapproved_refund_on_a_backdated_notice() {
 fn the_judge_fails_a_change_that_is_not_compared() {
     the_judge_finds(Flaw::NoComparison, "is not billed at its own rate");
     the_judge_finds(Flaw::NoComparison, "that nobody accounts for");
+}
+
+#[test]
+fn the_judge_fails_a_lapse_without_a_formal_notice() {
+    the_judge_finds(Flaw::NoFormalNotice, "led to a lapse with nobody told");
 }

@@ -32,7 +32,7 @@ use std::path::PathBuf;
 const REASON: &str = "The customer called";
 const POLICIES_MAX: usize = 7;
 const COLUMNS: &str = "policy_id,holder,premium,starts_on,frequency,rail,iban,mandate_id,mandate_signed_on,\
-                       stripe_customer,stripe_payment_method,email\n";
+                       stripe_customer,stripe_payment_method,email,street,town\n";
 
 pub type Deed = LocalBoxFuture<'static, Result<()>>;
 
@@ -190,8 +190,9 @@ impl People {
     pub fn import(&mut self) -> Deed {
         let line = |Listed { id, euros, starts_on, frequency, rail, payer, email, .. }: &Listed| {
             let Payer { mandate, signed_on, iban, method } = payer;
+            let address = if id.as_str().ends_with(['2', '5']) { "," } else { "1 Sample Street,Exampleton" };
             format!(
-                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email}\n"
+                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email},{address}\n"
             )
         };
         self.serial += 1;
@@ -413,6 +414,7 @@ impl People {
                     ..Action::named("refund")
                 }
             }
+            (NOTICES, _) if row.reason.as_deref() == Some("to_print") => Action::named("posted"),
             (NOTICES, Lane::Attention) => about_a_notice(&row, outside),
             (DISCREPANCIES, _)
                 if row.reason.as_deref() == Some("paid_after_closing")

@@ -105,7 +105,14 @@ async fn open_office(trial: Trial, folder: &TempDir, clock: &Clock, outside: &Mu
         ("runs.lead-days", lead_days),
         ("default-rail", &default_rail),
         ("notices.from", "office@example.com"),
-        ("notices", if trial.seed.is_multiple_of(3) { "on" } else { "off" }),
+        (
+            "notices",
+            if trial.seed.is_multiple_of(3) || trial.flaw == Some(Flaw::NoFormalNotice) {
+                "on"
+            } else {
+                "off"
+            },
+        ),
     ];
     for (key, value) in owed_testkit::bank::CREDITOR.into_iter().chain(own) {
         office.set_setting(key, value).await.unwrap();
@@ -285,7 +292,7 @@ impl World {
         let (now, stormy) = (self.now(), self.is_stormy());
         // The next run is always on its list, and a warning for a premium on hold is looked at week after week.
         let for_ever = |queue: &str, at: Instant| {
-            queue == "runs" || (queue == "notices" && at > LAST_NOTICE.parse::<Instant>().unwrap())
+            queue == "runs" || (queue.starts_with("notices") && at > LAST_NOTICE.parse::<Instant>().unwrap())
         };
         let rows = self.next_due().await.into_iter();
         let rows = rows.filter(|(queue, at)| *at > now && (stormy || !for_ever(queue, *at)));

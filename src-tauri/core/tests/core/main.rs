@@ -12,6 +12,7 @@ mod confirm;
 mod console;
 mod erasure;
 mod layers;
+mod letters;
 mod main_job;
 mod notices;
 mod payment_methods;

@@ -107,7 +107,7 @@ async fn sepa_payers_are_told_on_issue_and_on_a_change_of_amount_or_date(databas
     post.work_once().await.unwrap();
     post.last_says(
         1,
-        "85.00 EUR for policy P1 by SEPA direct debit on or shortly after 1 Jan 2027, and monthly",
+        "85.00 EUR for policy P1 by SEPA direct debit on or shortly after 3 Jan 2027, and monthly",
     );
     post.last_says(1, "Dear Ada Müller");
     post.last_says(1, "Mandate: M1");
@@ -133,9 +133,12 @@ async fn an_unpaid_premium_leads_to_a_warning_and_then_a_person_lapses_the_polic
     post.work_at("2027-01-15T06:00:00Z").await;
     post.last_says(2, "If it has not reached us by 29 Jan 2027");
 
-    post.work_at("2027-01-29T23:59:00Z").await;
-    assert_eq!(post.does(WARNING, Action::named("lapse")).await, Err("NoLapseToDecide"));
     post.work_at("2027-01-30T00:00:00Z").await;
+    assert_eq!(post.stands(WARNING).await, case("no_postal_address"));
+    post.does(WARNING, Action::named("posted")).await.unwrap();
+    post.work_at("2027-03-01T23:59:00Z").await;
+    assert_eq!(post.does(WARNING, Action::named("lapse")).await, Err("NoLapseToDecide"));
+    post.work_at("2027-03-02T00:00:00Z").await;
     assert_eq!(post.stands(WARNING).await, case("lapse_deadline_passed"));
     assert!(!post.story("P1").await.contains(&"PolicyLapsed".into()));
     post.does(WARNING, Action::named("lapse")).await.unwrap();
@@ -221,7 +224,7 @@ async fn the_report_accounts_for_each_notice_and_verify_misses_none() {
 }
 
 #[tokio::test]
-async fn the_first_advance_notice_names_the_debit_that_is_going_out() {
+async fn the_first_advance_notice_names_the_debit_that_waits_for_it() {
     let post = Post::new(Database::Sqlite).await;
     for (key, value) in owed_testkit::bank::CREDITOR {
         post.set_setting(key, value).await.unwrap();
@@ -231,7 +234,7 @@ async fn the_first_advance_notice_names_the_debit_that_is_going_out() {
     post.work_at("2027-01-02T07:00:00Z").await;
     post.pause(NOTIFYING, false, "").await.unwrap();
     post.work_once().await.unwrap();
-    post.last_says(1, "2 Jan 2027");
+    post.last_says(1, "16 Jan 2027");
 }
 
 #[tokio::test]
@@ -270,10 +273,9 @@ async fn no_warning_presses_for_a_premium_on_hold_and_a_posted_one_starts_its_de
     assert_eq!(post.subjects().len(), 1);
     post.does(WARNING, Action::named("posted")).await.unwrap();
     post.work_at("2027-01-30T07:00:00Z").await;
-    post.does(WARNING, Action::named("keep-in-force")).await.unwrap();
     assert_eq!(
         post.story(WARNING).await[1..],
-        ["NoticeDeferred", "NoticePosted", "LapseDeadlinePassed", "LapseDecided"]
+        ["NoticeDeferred", "NoticePosted", "FormalNoticeFellDue", "NoticeDeferred"]
     );
 }
 

@@ -52,6 +52,7 @@ const FIRST_BY_FIX: Record<string, Name[]> = {
   correct_mandate: ["mandateId", "mandateSignedOn"],
   correct_card: ["stripePaymentMethod"],
   correct_email: ["email"],
+  correct_address: ["street", "postcode", "town", "country"],
   state_refund: ["iban", "holder"],
 };
 

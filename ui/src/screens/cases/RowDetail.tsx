@@ -14,7 +14,7 @@ import { go } from "@/lib/route";
 import { useSession } from "@/lib/session";
 import { useShortcuts } from "@/lib/shortcuts";
 import { amountOf, kindOf, nameOf, railTitle, STATES } from "@/screens/lists/words";
-import { Letter } from "@/screens/notices/Letter";
+import { Letter, SentLetters } from "@/screens/notices/Letter";
 import { ActForm, actionsOn } from "./ActDialog";
 import { BLANK } from "./acts";
 import { Iban } from "./Iban";
@@ -109,7 +109,7 @@ function Detail({ view, focusAsked, onFinished }: Props) {
 const fixOf = (row: RowView) => (row.lane === "attention" && row.cause?.fix) || "";
 
 function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof actionsOn> }) {
-  const printing = printLetter(row, others);
+  const printing = [...printLetter(row, others), ...showSent(row)];
   const rank = ({ kind }: { kind: ActionKind }) => (kind.buttonFor.includes(fixOf(row)) ? -1 : kind.button);
   const handy = others.filter((it) => rank(it) !== null).sort((a, b) => Number(rank(a)) - Number(rank(b)));
   const atHand = [...printing, ...handy].slice(0, AT_HAND);
@@ -120,6 +120,13 @@ function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof
       <ActionButtons small actions={atHand} others={more} />
     </div>
   );
+}
+
+/** A case keeps its few buttons for what must be done, unless it is the lapse that rests on the letters. */
+function showSent({ subject, state, reason }: RowView): Action[] {
+  const hasGone = ["done", "waiting", "postponed", "withdrawn"].includes(state) || reason === "lapse_deadline_passed";
+  const run = () => openDialog(<SentLetters subject={subject} />);
+  return subject.startsWith("notice:") && hasGone ? [{ label: "Show what was sent", run }] : [];
 }
 
 /** A notice that can be marked as posted can be printed first. */

@@ -1,5 +1,6 @@
 import type { Filter, List } from "@/bindings";
 import { declared, listOf } from "@/lib/declared";
+import { PostButtons } from "@/screens/notices/Post";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
 import { IntakeButtons } from "./Intake";
@@ -33,7 +34,8 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
     "deadline",
   ];
   const intake = declared.intakes.find((it) => it.list === list);
-  const usual = list === "notices" ? [NOTICES, NOTICES_NARROW] : [wide, NARROW];
+  const ofLetters = list === "notices" || list === "statements";
+  const usual = ofLetters ? [NOTICES, NOTICES_NARROW] : [wide, NARROW];
   return (
     <Workbench
       title={list ? listOf(list).title : "All lists"}
@@ -48,7 +50,7 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
             : ["kind", "state", "cause", "period"]
       }
       columns={({ narrow }) => (intake ? [ENTERED, ENTERED_NARROW] : usual)[Number(narrow)] ?? wide}
-      buttons={intake && <IntakeButtons intake={intake} />}
+      buttons={ofLetters ? <PostButtons /> : intake && <IntakeButtons intake={intake} />}
       clear={list ? listOf(list).clear : "Nothing is owed."}
     />
   );

@@ -11,12 +11,12 @@ import { ProposalDialog } from "@/screens/confirm/Proposal";
 
 /** The text beside what it gives with sample values, as it is typed. */
 export function Template({ template }: { template: TemplateView }) {
-  const { topic, title, values, builtIn } = template;
+  const { topic, language, title, values, builtIn } = template;
   const whyNot = barred(useSession(), "configure");
   const [source, setSource] = useState(template.source);
   const { data: preview, error } = useQuery({
-    queryKey: ["template", topic, source],
-    queryFn: () => commands.previewTemplate(topic, source),
+    queryKey: ["template", topic, language, source],
+    queryFn: () => commands.previewTemplate(topic, language, source),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -32,7 +32,7 @@ export function Template({ template }: { template: TemplateView }) {
       verb="Replace the template"
       whyNot={whyNot || (!!error && "Mend the template first.")}
       typed={source}
-      propose={() => ({ kind: "replaceTemplate", topic, source })}
+      propose={() => ({ kind: "replaceTemplate", topic, language, source })}
       beside={reset}
     >
       <div className="grid grid-cols-2 gap-4">
@@ -54,12 +54,12 @@ export function Template({ template }: { template: TemplateView }) {
   );
 }
 
-function Reset({ template: { topic, title } }: { template: TemplateView }) {
+function Reset({ template: { topic, language, title } }: { template: TemplateView }) {
   return (
     <ProposalDialog
       title={capital(title)}
       verb="Use the built-in one"
-      propose={() => ({ kind: "replaceTemplate", topic, source: null })}
+      propose={() => ({ kind: "replaceTemplate", topic, language, source: null })}
     >
       <p className="text-soft">Your own text is no longer used, from the next notice on.</p>
     </ProposalDialog>

@@ -34,7 +34,7 @@ const CARDS: Record<string, string> = {
   retry: "Waits between attempts",
 };
 
-const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts"];
+const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "imap", "letters", "approvals", "alerts"];
 
 function cardOf(key: string): string | undefined {
   const [first = ""] = key.split(".");

@@ -12,7 +12,7 @@ import { useOverview } from "@/screens/overview/useOverview";
 import { useRuns } from "@/screens/runs/Runs";
 import { ScheduleForm } from "@/screens/runs/Schedule";
 import { RailForm, REAL_RAILS, usePassed } from "@/screens/settings/Rails";
-import { SettingsForm } from "@/screens/settings/SettingsForm";
+import { SettingsForm, useSettings } from "@/screens/settings/SettingsForm";
 
 /** The four steps from an empty store to a working one. Each can be left for later. */
 export function Setup() {
@@ -86,7 +86,23 @@ export function Setup() {
             </Loaded>
           </Card>
         )}
+        {step === 3 && rail === "sepa" && <AdvanceNotice />}
       </div>
     </Page>
+  );
+}
+
+function AdvanceNotice() {
+  const areOn = useSettings().data?.business.some(({ key, value }) => key === "notices" && value === "on");
+  return (
+    !areOn && (
+      <Card title="Who gives the advance notice?">
+        <p className="text-soft">
+          A payer must be told of a SEPA debit beforehand, and Owed’s notices are off. Say who tells them, or turn
+          notices on under Settings before you import policies.
+        </p>
+        <SettingsForm holds={(key) => key === "notices.advance-by"} />
+      </Card>
+    )
   );
 }

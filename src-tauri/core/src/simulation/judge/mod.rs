@@ -3,6 +3,7 @@
 mod approvals;
 mod cover;
 pub mod days;
+mod letters;
 mod methods;
 mod model;
 
@@ -127,18 +128,20 @@ pub(super) async fn hold_court(
     let (mut model, mut methods, mut approvals) =
         (Model::default(), Methods::default(), Approvals::default());
     let (mut census, mut messages) = (Census::new(), BTreeSet::new());
-    let mut covers = cover::Covers::default();
+    let (mut covers, mut letters) = (cover::Covers::default(), letters::Letters::default());
     for entry in &log {
         *census.entry(entry.name.clone()).or_default() += 1;
         let is_new = entry.name != "MessageReceived" || messages.insert(&entry.raw);
         require(is_new, &entry.id, "was stored twice")
             .and_then(|()| model.read(&entry.id, &entry.name, &entry.data))
             .and_then(|()| covers.read(&entry.id, &entry.name, &entry.data))
+            .and_then(|()| letters.read(entry))
             .and_then(|()| methods.read(entry))
             .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
+    letters.were_all_opened()?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
     Court { model, methods, payments, rows, lost }.sit()?;

@@ -108,7 +108,7 @@ impl Debt {
             "Escalated" => (self.in_flight, self.with_a_person) = (None, true),
             "Retried" => (self.with_a_person, self.tries, self.not_before) = (false, 0, String::new()),
             "Approved" | "Blocked" => self.with_a_person = false,
-            "Postponed" => self.not_before = text(&data["until"]),
+            "Postponed" | "AwaitsNotice" => self.not_before = text(&data["until"]),
             "Adjusted" => {
                 self.cents = number(&data["amount"]["cents"]);
                 self.amounts.insert(self.cents);
@@ -128,8 +128,6 @@ pub struct Model {
     pub doubted: BTreeSet<String>,
     /// Instalments of policies that came after their run, refunds and notices, until something is decided about them.
     pub unanswered: BTreeSet<String>,
-    /// Lapse warnings that have gone out.
-    warned: BTreeSet<String>,
     /// For each run that has started, the policies that it has yet to bill.
     runs: BTreeMap<String, BTreeSet<String>>,
     billed: BTreeSet<String>,
@@ -189,19 +187,13 @@ impl Model {
             | "CreditAwaitsRefund"
             | "FirstPremiumOwed"
             | "NoticeFellDue"
-            | "NoticeFellDueAgain" => _ = self.unanswered.insert(id.into()),
-            "NoticeRequested" => {
-                require(self.unanswered.contains(id) && !self.warned.contains(id), id, "was sent again")?
-            }
-            "NoticeSent" | "NoticePosted" if data["deadline"].is_object() => {
-                _ = self.warned.insert(id.into())
-            }
-            "LapseDeadlinePassed" => {
-                require(self.warned.contains(id), id, "led to a lapse with nobody warned")?
-            }
+            | "NoticeFellDueAgain"
+            | "NoticeBounced"
+            | "ArrearsCameBack" => _ = self.unanswered.insert(id.into()),
+            "NoticeRequested" => require(self.unanswered.contains(id), id, "was sent again")?,
+            "NoticeSent" | "NoticePosted" if data["deadline"].is_object() => {}
             "NoticeSent" | "NoticePosted" | "NoticeWithdrawn" | "LapseDecided" => {
-                self.unanswered.remove(id);
-                self.warned.remove(id);
+                _ = self.unanswered.remove(id)
             }
             "BillingFailed" | "RowStalled" => {
                 require(data["code"] == "RailUnavailable", id, "broke its processor")?

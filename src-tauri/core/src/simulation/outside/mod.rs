@@ -65,6 +65,8 @@ pub struct Outside {
     pub bank: bank::Bank,
     /// Their ids.
     pub mails_taken: BTreeSet<String>,
+    /// The ids of mails that were taken and have come back since.
+    pub bounces: Vec<String>,
     gateway: Option<gateway::Hub>,
     stripe: Option<stripe::Account>,
     down_until: BTreeMap<RailName, Instant>,
@@ -80,6 +82,7 @@ impl Outside {
             trouble_percent: dice.choice([10, 25, 40]).unwrap(),
             bank: bank::Bank::new(data_dir),
             mails_taken: BTreeSet::new(),
+            bounces: Vec::new(),
             gateway: rails.contains(&rails::gateway::NAME).then(|| {
                 gateway::Hub::new(
                     dice.u32(..4) > 0,

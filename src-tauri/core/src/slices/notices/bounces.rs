@@ -60,11 +60,7 @@ pub(super) struct BounceProcessor {
 
 impl BounceProcessor {
     pub fn of(office: &Office) -> Option<Arc<dyn Processor>> {
-        let mailer = office
-            .mail_server()
-            .ok()
-            .filter(|_| office.options.machine.text(&crate::machine::IMAP_HOST).is_some());
-        Some(Arc::new(Self { mailer: mailer?, latest: Mutex::default() }))
+        Some(Arc::new(Self { mailer: office.mail_server().ok()?, latest: Mutex::default() }))
     }
 
     async fn read(&self, executor: &Executor, context: &Context) -> Result<()> {
@@ -95,8 +91,9 @@ impl Processor for BounceProcessor {
         NOTIFYING
     }
 
+    /// No row is ever in it.
     fn queues(&self, _: &Context) -> Vec<Queue> {
-        Vec::new()
+        vec![Queue::named("bounces")]
     }
 
     fn hears_answers(&self) -> bool {

@@ -99,7 +99,14 @@ pub(super) fn review(
 
 /// What follows once a deadline has passed with the arrears unpaid.
 pub(super) fn next_stage(facts: &Facts, ladder: &Notice, over_at: Instant) -> NoticeEvent {
-    match ladder.topic {
+    let topic = ladder.topic;
+    #[cfg(test)]
+    let topic = if crate::simulation::stage::has(crate::simulation::Flaw::NoFormalNotice) {
+        Topic::FormalNotice
+    } else {
+        topic
+    };
+    match topic {
         Topic::FormalNotice => {
             NoticeEvent::LapseDeadlinePassed { late_at: late_at(facts.now + TimeDelta::days(6)) }
         }

@@ -96,6 +96,9 @@ pub fn entry_in_words(policy: &Policy, entry: &AccountEvent) -> Step {
         }
         CreditRefunded { amount } if amount.cents < 0 => ("A refund that did not leave".into(), None, amount),
         CreditRefunded { amount } => ("Refunded before".into(), None, amount),
+        ReceiptCredited { amount, .. } => ("Transfer received".into(), None, amount),
+        ShortfallWrittenOff { amount, .. } => ("Shortfall written off".into(), None, amount),
+        PaidElsewhere { amount, .. } => ("Settled elsewhere".into(), None, amount),
         CreditClosed { amount, .. } => ("Closed by hand".into(), None, amount),
     };
     Step { what, cover, amount }

@@ -57,7 +57,10 @@ fn share(entry: &AccountEvent) -> (Line, Money) {
         CoverRepriced { amount, .. } => (Line::CreditedForTerms, amount),
         CoverCharged { amount, .. } => (Line::ChargedForCover, amount),
         ChargeAdded { amount } => (Line::ChargesAdded, amount),
-        CreditAdded { amount } => (Line::CreditsAdded, amount),
+        CreditAdded { amount }
+        | ReceiptCredited { amount, .. }
+        | ShortfallWrittenOff { amount, .. }
+        | PaidElsewhere { amount, .. } => (Line::CreditsAdded, amount),
         ReturnFeePassedOn { amount, .. } => (Line::FeesPassedOn, amount),
         BalanceCarried { amount, .. } if amount.cents > 0 => (Line::AddedToPremiums, amount),
         BalanceCarried { amount, .. } => (Line::SetOff, amount),

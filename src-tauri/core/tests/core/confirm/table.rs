@@ -149,7 +149,9 @@ impl World {
                 return request;
             }
             "pick" => return self.with_a_nameless_return().await,
-            "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
+            "posted" | "do-not-send" | "lapse" | "keep-in-force" | "agree-instalments" => {
+                self.with_a_warning().await
+            }
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
                 self.me.work_at(RUN).await
             }
@@ -183,10 +185,12 @@ impl World {
                 confirmed(&self.me, change(PolicyChange::Died { on: "2027-01-01".parse().unwrap() })).await;
                 return subject("credit-P1-1");
             }
-            "posted" | "do-not-send" => return subject(WARNING),
+            "posted" | "do-not-send" | "agree-instalments" => return subject(WARNING),
             "lapse" | "keep-in-force" => {
-                act(&self.me, &subject(WARNING), Action::named("posted")).await;
-                self.me.work_at("2027-01-30T06:00:00Z").await;
+                for deadline_over in ["2027-01-30T06:00:00Z", "2027-03-02T06:00:00Z"] {
+                    act(&self.me, &subject(WARNING), Action::named("posted")).await;
+                    self.me.work_at(deadline_over).await;
+                }
                 return subject(WARNING);
             }
             _ => {}
@@ -202,6 +206,9 @@ fn action(kind: &'static str) -> Action {
         "refund-to-estate" => Action { account: Some(iban(OTHER_IBAN)), ..Action::named(kind) },
         "pick" => Action { payment: Some(JANUARY.into()), ..Action::named("pick") },
         "postpone" => Action { date: Some("2027-01-20".parse().unwrap()), ..Action::named("postpone") },
+        "agree-instalments" => {
+            Action { amount_cents: Some(3000), date: "2027-02-01".parse().ok(), ..Action::named(kind) }
+        }
         "pay-back" => Action { amount_cents: Some(1000), ..Action::named("pay-back") },
         "correct-claim" => Action {
             amount_cents: Some(4200),
