@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod letters;
+mod receipts;
 mod rig;
 mod sepa;
 mod stripe_run;
@@ -70,6 +71,8 @@ enum Benchmark {
     Letters { letters: usize },
     /// Opening a year's annual statements, and the report on them
     Statements { policies: usize },
+    /// One statement of transfers, matched among policies whose premiums are all open
+    Receipts { policies: usize, receipts: usize },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -98,6 +101,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::Letters { letters } => letters::print(letters).await,
         Benchmark::Statements { policies } => letters::statements(policies).await,
+        Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

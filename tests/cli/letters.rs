@@ -143,7 +143,9 @@ async fn every_letter_is_printed_in_every_language() {
     let gateway = FakeGateway::start();
     let row =
         |(kind, rail)| HOLDERS.iter().enumerate().map(move |(nth, it)| (format!("{kind}{nth},{it}"), rail));
-    let rows = Vec::from_iter([("A", "gateway"), ("C", "gateway"), ("D", "sepa")].into_iter().flat_map(row));
+    let rows = Vec::from_iter(
+        [("A", "gateway"), ("C", "gateway"), ("D", "sepa"), ("T", "transfer")].into_iter().flat_map(row),
+    );
     let each = |act: &dyn Fn(usize)| (0..4).for_each(act);
     each(&|nth| {
         gateway.script(Kind::Charge, &format!("A{nth}"), [Reply::Is(Status::Rejected("account_closed"))])
@@ -165,10 +167,14 @@ async fn every_letter_is_printed_in_every_language() {
     assert_eq!(Vec::from_iter(window.split_whitespace()).join(" "), address);
     each(&|nth| _ = owed.ok(&["policies", "cancel", &format!("D{nth}")]));
 
-    a_page_says(&post(&owed, "2027-01-01T07:00:00Z"), &["für Januar 2027", "Das Konto ist aufgelöst"]);
+    let pages = post(&owed, "2027-01-01T07:00:00Z");
+    a_page_says(&pages, &["für Januar 2027", "Das Konto ist aufgelöst"]);
+    a_page_says(&pages, &["Premienota voor uw polis T3", "Kenmerk RF"]);
     each(&|nth| _ = owed.at("2027-01-10T07:00:00Z").ok(&["policies", "cancel", &format!("C{nth}")]));
     a_page_says(&post(&owed, "2027-01-10T07:00:00Z"), &["remboursé 1 234,50 €"]);
-    a_page_says(&post(&owed, "2027-01-20T07:00:00Z"), &["Herinnering", "uiterlijk 3 februari 2027"]);
+    let pages = post(&owed, "2027-01-20T07:00:00Z");
+    a_page_says(&pages, &["Herinnering voor polis T3", "uiterlijk 3 februari 2027"]);
+    each(&|nth| _ = owed.ok(&["policies", "cancel", &format!("T{nth}")]));
 
     let pages = post(&owed, "2027-02-04T07:00:00Z");
     let items = "Beitrag für Januar 2027 1.234,50 € Beitrag für Februar 2027 1.234,50 € Zu zahlen 2.469,00 €";
@@ -177,7 +183,11 @@ async fn every_letter_is_printed_in_every_language() {
     let setting = |key: &str| CREDITOR.iter().find(|it| it.0 == key).unwrap().1;
     let (name, iban) = (setting("creditor.name"), setting("creditor.iban"));
     let code = tool(&owed, "zbarimg --nodbus --raw -q page.pgm");
-    assert!(code.starts_with(&format!("BCD\n002\n1\nSCT\n\n{name}\n{iban}\nEUR2469.00\n\n")), "{code}");
+    assert!(code.starts_with(&format!("BCD\n002\n1\nSCT\n\n{name}\n{iban}\nEUR2469.00\n\nRF")), "{code}");
+    assert!(
+        pages[0].replace(' ', "").contains(code.lines().last().unwrap()),
+        "the text has the same reference"
+    );
 
     each(&|nth| {
         let id = format!("notice-lapse-warning-collection-A{nth}-2027-01");

@@ -293,3 +293,20 @@ async fn statements_catch_up_and_a_broken_template_is_one_case_that_skips_nobody
     assert_eq!(insurer.stands("statements-2029").await.0, State::Open);
     insurer.is_sound().await;
 }
+
+#[tokio::test]
+async fn a_payer_by_transfer_is_asked_and_then_warned_once_for_all_that_is_due() {
+    let insurer = Insurer::new(Database::Sqlite, &["P1,transfer,IE,ada@example.com"]).await;
+    insurer.on("2027-01-01").await;
+    let request = insurer.sent("notice-payment-request-collection-P1-2027-01").await.remove(0);
+    assert!(request.text().contains(&owed_core::domain::PaymentReference::of(&policy("P1")).to_string()));
+    insurer.on("2027-02-01").await;
+    insurer.on("2027-02-15").await;
+    let second = "notice-lapse-warning-collection-P1-2027-02";
+    assert_eq!((insurer.sent(LADDER).await.len(), insurer.stands(second).await.0), (1, State::Withdrawn));
+    for premium in [JANUARY, FEBRUARY] {
+        insurer.does(premium, Action::named("settle")).await.unwrap();
+    }
+    assert_eq!([insurer.stands(LADDER).await.0, insurer.stands(second).await.0], [State::Withdrawn; 2]);
+    insurer.is_sound().await;
+}

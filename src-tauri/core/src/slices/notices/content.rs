@@ -3,7 +3,7 @@
 use super::{
     advance::{self, needs_advance_notice},
     annual,
-    arrears::Arrears,
+    arrears::{Arrears, is_to_be_transferred},
     events::{Deadline, WithdrawnBecause},
     notice, phrases,
     settings::{DAYS_TO_PAY, FORMAL_DAYS, days_for_holder, language_of},
@@ -157,7 +157,10 @@ impl Content<'_> {
     /// A failed payment, or a request to pay.
     fn premium(&mut self, facts: &Facts, premium: &Transfer) -> Silence {
         if self.topic == Topic::PaymentRequest {
-            self.to_pay = Some(premium.amount);
+            if !is_to_be_transferred(premium) {
+                return Some(WithdrawnBecause::NoLongerOwed);
+            }
+            (self.to_pay, self.suspended) = (Some(premium.amount), self.policy.held);
             self.say_day("date", Some(facts.settings.day(premium.due_at).max(facts.today())));
         } else {
             self.say_day("date", next_attempt(facts, premium));

@@ -1,8 +1,14 @@
 //! Arrears that a person has agreed to take in monthly parts. The ladder pauses until one is missed.
 
 use super::{
-    NoticeRefusal, arrears::Arrears, events::NoticeEvent, ladder::warn_at, late_at, occasions::open,
-    state::Notice, topic::Topic,
+    NoticeRefusal,
+    arrears::{Arrears, is_to_be_transferred},
+    events::NoticeEvent,
+    ladder::warn_at,
+    late_at,
+    occasions::open,
+    state::Notice,
+    topic::Topic,
 };
 use crate::{domain::Record, payments::Stage, slice::Act};
 use chrono::Months;
@@ -26,7 +32,10 @@ pub(super) fn agree(facts: &Facts, act: &Act) -> Result<Decision> {
     let arrears = Arrears::of(facts, &ladder.policy, &[])?;
     let premiums = arrears.to_demand();
     let currency = premiums.first().ok_or(NoticeRefusal::NothingToTell)?.amount.currency;
-    if premiums.iter().any(|it| matches!(it.stage(), Stage::Waiting(_) | Stage::InFlight(_))) {
+    if premiums
+        .iter()
+        .any(|it| !is_to_be_transferred(it) && matches!(it.stage(), Stage::Waiting(_) | Stage::InFlight(_)))
+    {
         return Err(NoticeRefusal::StillBeingCollected.into());
     }
     let wrong = |cause: String| Invalid::InvalidText(cause);

@@ -28,9 +28,10 @@ fn ladders(facts: &Facts, policy: &PolicyId, decided: &[Event]) -> Result<Vec<No
     Ok(streams.iter().filter_map(|stream| Notice::fold(&stream.followed_by(decided)).ok()?).collect())
 }
 
-/// How far a policy has come. `None` if it is on no ladder.
+/// How far a policy has come. `None` if it is on no ladder, or its warning is not due yet.
 pub fn arrears_stage(facts: &Facts, policy: &PolicyId) -> Result<Option<&'static str>> {
     let running = ladders(facts, policy, &[])?.into_iter().find(Notice::is_open);
+    let running = running.filter(|it| it.due_at <= facts.now || !it.instalments.is_empty());
     Ok(running.map(|ladder| match (ladder.stage, ladder.topic) {
         (NoticeStage::InInstalments(_), _) => "instalments",
         (NoticeStage::LapseToDecide, _) => "decision",

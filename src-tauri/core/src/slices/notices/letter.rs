@@ -6,7 +6,7 @@ use super::{
 use crate::{
     domain::{
         Address, CREDITOR_BIC, CREDITOR_COUNTRY, CREDITOR_IBAN, CREDITOR_NAME, CREDITOR_POSTCODE,
-        CREDITOR_STREET, CREDITOR_TOWN, Language, Person, PolicyId, Record, country,
+        CREDITOR_STREET, CREDITOR_TOWN, Language, PaymentReference, Person, PolicyId, Record, country,
     },
     slice::on_one_line,
 };
@@ -128,18 +128,21 @@ impl Payment {
     /// `None` while the insurer has given no account.
     fn of(settings: &Settings, language: Language, policy: &PolicyId, amount: Money) -> Option<Self> {
         let [name, iban, bic] = [CREDITOR_NAME, CREDITOR_IBAN, CREDITOR_BIC].map(|it| settings.text(&it));
-        let reference = policy.to_string();
+        let reference = PaymentReference::of(policy);
         let lines = [
             (language.of(phrases::PAYEE), name.into()),
             ("IBAN", in_fours(iban)),
             ("BIC", bic.into()),
             (language.of(phrases::AMOUNT), language.amount(amount)),
-            (language.of(phrases::REFERENCE), reference.clone()),
+            (language.of(phrases::REFERENCE), reference.to_string()),
         ];
         // Version 002 in UTF-8. The empty line is the purpose, and nothing may follow the last.
         let payee = String::from_iter(name.chars().take(PAYEE_CHARACTERS_MAX));
-        let code =
-            format!("BCD\n002\n1\nSCT\n{bic}\n{payee}\n{iban}\nEUR{}\n\n\n{reference}", amount.decimal());
+        let code = format!(
+            "BCD\n002\n1\nSCT\n{bic}\n{payee}\n{iban}\nEUR{}\n\n{}",
+            amount.decimal(),
+            reference.as_str()
+        );
         (!iban.is_empty()).then(|| Self {
             title: language.of(phrases::HOW_TO_PAY).into(),
             lines: lines

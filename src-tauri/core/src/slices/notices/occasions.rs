@@ -3,7 +3,7 @@
 
 use super::{
     advance::needs_advance_notice,
-    arrears::is_the_holder_s_to_mend,
+    arrears::{is_the_holder_s_to_mend, is_to_be_transferred},
     events::{NoticeEvent, WithdrawnBecause},
     ladder, late_at,
     settings::SEND_NOTICES,
@@ -16,7 +16,7 @@ use crate::{
         AccountEvent, CREDITOR_ID, CREDITOR_NAME, DEFAULT_RAIL, EventRecords, KnownRail, Person, Policy,
         PolicyEvent, PolicyFacts, PolicyId, RunEvent, SettingsEvent, SubjectIds, rail_named,
     },
-    payments::{Direction, Payout, TransferEvent, TransferFacts},
+    payments::{Direction, Payout, Premium, Transfer, TransferEvent, TransferFacts},
 };
 use engine::{Event, Facts, Family, Instant, Money, Reaction, Result, Tag};
 use std::collections::BTreeMap;
@@ -102,6 +102,15 @@ pub(super) fn open(
     Ok(Some(event.on(&subject)))
 }
 
+fn asks_for_a_transfer(happened: &TransferEvent) -> bool {
+    match happened {
+        TransferEvent::FellDue(Premium { rail, .. }) | TransferEvent::Rerouted { rail } => {
+            rail.is_some_and(KnownRail::is_paid_by_transfer)
+        }
+        _ => false,
+    }
+}
+
 struct Opener<'a> {
     facts: &'a Facts<'a>,
     decided: &'a [Event],
@@ -142,12 +151,23 @@ impl Opener<'_> {
                 | Adjusted { amount: Money { cents: 0, .. } },
             ) => {
                 // A premium that was paid at its first attempt costs no read.
-                let stream = facts.stream(subject)?;
-                let had_failed = stream.of().flatten().any(|(_, it)| is_the_holder_s_to_mend(it));
-                if let Some(policy) = subject.policy().filter(|_| had_failed) {
-                    self.withdraw([Topic::FailedPayment.subject(subject)], WithdrawnBecause::NoLongerOwed)?;
+                let is_asked_for =
+                    |it: &TransferEvent| is_the_holder_s_to_mend(it) || asks_for_a_transfer(it);
+                let was_asked_for = facts.stream(subject)?.of().flatten().any(|(_, it)| is_asked_for(it));
+                if let Some(policy) = subject.policy().filter(|_| was_asked_for) {
+                    let notices =
+                        [Topic::FailedPayment, Topic::PaymentRequest].map(|topic| topic.subject(subject));
+                    self.withdraw(notices, WithdrawnBecause::NoLongerOwed)?;
                     self.in_arrears.entry(policy).or_default();
                 }
+                Ok(())
+            }
+            (Some(Direction::Collect), _) if asks_for_a_transfer(happened) => self.request_payment(subject),
+            // What had paid it is taken off the policy again.
+            (Some(Direction::Collect), Adjusted { .. }) => {
+                let was_paid =
+                    Transfer::fold(&facts.stream(subject)?)?.is_some_and(|it| it.amount.cents == 0);
+                self.in_arrears.extend(subject.policy().filter(|_| was_paid).map(|policy| (policy, true)));
                 Ok(())
             }
             (Some(Direction::Collect), Postponed { .. }) => {
@@ -158,7 +178,7 @@ impl Opener<'_> {
                 Ok(())
             }
             (Some(Direction::PayOut), Submitted { .. } | Paid { .. })
-                if Payout::claim_id(subject).is_none() =>
+                if Payout::claim_id(subject).is_none() && !Payout::is_of_a_receipt(subject) =>
             {
                 self.add(open(
                     facts,
@@ -171,6 +191,21 @@ impl Opener<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    /// No event says that a transfer is late, so its warning is opened now. It is withdrawn if the money comes, or if an
+    /// older warning is running by then. So a run need not read the policy's past.
+    fn request_payment(&mut self, subject: &Tag) -> Result<()> {
+        let facts = self.facts;
+        let premium = Transfer::fold(&facts.stream(subject)?.followed_by(self.decided))?;
+        let Some(premium) = premium.filter(|it| it.amount.cents > 0 && is_to_be_transferred(it)) else {
+            return Ok(());
+        };
+        let request = open(facts, Topic::PaymentRequest, &premium.policy, Some(subject), facts.now);
+        let warn_at = ladder::warn_at(facts, &premium).map(|at| at.max(facts.now));
+        let warning = open(facts, Topic::LapseWarning, &premium.policy, Some(subject), warn_at?)?;
+        [request?, warning].into_iter().for_each(|notice| self.add(notice));
+        Ok(())
     }
 
     fn after_policy(&mut self, subject: &Tag, happened: &PolicyEvent) -> Result<()> {

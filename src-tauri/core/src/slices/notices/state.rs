@@ -166,7 +166,7 @@ impl Notice {
                 Withdrawn(why)
             }
             ArrearsCameBack { at, late_at } => {
-                (self.paid_at, self.late_at) = (None, late_at);
+                (self.paid_at, self.late_at) = (None, late_at.max(self.late_at));
                 match self.stage_before_payment {
                     ToPrint | Printed | AwaitsTemplate => Waiting(at),
                     stage => stage,

@@ -46,6 +46,7 @@ pub fn rows(origin: &Origin, item: Item, each: &mut dyn FnMut(Row)) {
     match item {
         Item::Entry(entry) => entry_rows(base, entry, each),
         Item::Report(report) => report_rows(base, report, each),
+        Item::Section(_) => {}
     }
 }
 
