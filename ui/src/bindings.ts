@@ -65,8 +65,12 @@ export const commands = {
 	importBankFile: (path: string) => __TAURI_INVOKE<BankImported>("import_bank_file", { path }),
 	saveBankFile: (file: Tag, path: string, replace: boolean, since: number) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace, since }),
 	letter: (subject: Tag) => __TAURI_INVOKE<Letter>("letter", { subject }),
-	noticeTemplates: () => __TAURI_INVOKE<TemplateView[]>("notice_templates"),
-	previewTemplate: (topic: Topic, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, source }),
+	sentLetters: (subject: Tag) => __TAURI_INVOKE<SentLetter[]>("sent_letters", { subject }),
+	saveSentLetters: (subject: Tag, path: string, replace: boolean) => __TAURI_INVOKE<null>("save_sent_letters", { subject, path, replace }),
+	printLetters: (path: string, replace: boolean) => __TAURI_INVOKE<Printed>("print_letters", { path, replace }),
+	markLettersPosted: (through: number | null) => __TAURI_INVOKE<number>("mark_letters_posted", { through }),
+	noticeTemplates: (language: Language | null) => __TAURI_INVOKE<TemplateView[]>("notice_templates", { language }),
+	previewTemplate: (topic: Topic, language: Language, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, language, source }),
 	checkMail: () => __TAURI_INVOKE<string>("check_mail"),
 	reportRows: (choice: ReportChoice, after: Tag | null) => __TAURI_INVOKE<ReportRows>("report_rows", { choice, after }),
 	exportReportRows: (choice: ReportChoice, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_report_rows", { choice, path, replace }),
@@ -879,6 +883,8 @@ export type Lane = "open" |
 /**  Off the list. Only its count and amount are kept, for reports. */
 "closed";
 
+export type Language = "en" | "de" | "fr" | "nl";
+
 export type LatestImport = {
 	at: string,
 	actor: string,
@@ -886,15 +892,33 @@ export type LatestImport = {
 	absent: AbsentPolicies,
 };
 
-/**  A notice as it is printed. */
 export type Letter = {
 	topic: Topic,
+	language: Language,
 	from: string,
+	fromAddress: string[],
 	date: string,
+	/**  That day, and the policy's id, in the letter's language. */
+	dated: string,
+	policy: string,
 	/**  The name, and as many lines of the postal address as are on file. */
 	to: string[],
+	/**  Only for one that went by email. */
+	email: string | null,
 	subject: string,
 	body: string,
+	/**  Each with its amount. The last is the total. */
+	items: ([string, string])[],
+	payment: LetterPayment | null,
+};
+
+/**  How to pay by transfer. */
+export type LetterPayment = {
+	title: string,
+	lines: ([string, string])[],
+	/**  The text of its EPC QR code, which only euros can have. */
+	code: string | null,
+	codeCaption: string,
 };
 
 /**  From best to worst. */
@@ -1256,6 +1280,14 @@ export type Preview = {
 	digest: string,
 };
 
+export type Printed = {
+	letters: number,
+	/**  Those that still wait to be printed, as the file is full. */
+	left: number,
+	/**  Marking as posted up to here leaves out what a colleague prints afterwards. */
+	through: number,
+};
+
 export type Problem = {
 	kind: ErrorKind,
 	code: string,
@@ -1268,7 +1300,7 @@ export type Proposal =
 /**  `billed` is what the run's preview showed. */
 { kind: "startRun"; period: Period; bringForward: boolean; billed: Tally } | { kind: "scheduleRuns"; from: Period; day: number } | { kind: "pause"; automation: Automation; paused: boolean } | { kind: "markBankFileUploaded"; file: Tag } | { kind: "withdrawBankFile"; file: Tag } | 
 /**  Without a source, the built-in template comes back. */
-{ kind: "replaceTemplate"; topic: Topic; source: string | null } | { kind: "changeRoles"; login: string; roles: Role[] } | { kind: "removeMember"; login: string };
+{ kind: "replaceTemplate"; topic: Topic; language: Language | null; source: string | null } | { kind: "changeRoles"; login: string; roles: Role[] } | { kind: "removeMember"; login: string };
 
 export type RailHealth = {
 	rail: RailName,
@@ -1484,6 +1516,13 @@ export type Selection = { kind: "rows"; rows: SeenRow[] } | { kind: "matching"; 
 /**  All that match, less those that were unticked afterwards. */
 { kind: "matchingExcept"; filter: Filter; except: Tag[] };
 
+/**  A letter that has gone out. */
+export type SentLetter = {
+	at: string,
+	letter: Letter,
+	bounced: boolean,
+};
+
 /**  Who is working in which store, and when. */
 export type Session = {
 	kind: StoreKind,
@@ -1609,6 +1648,7 @@ export type TeamAddress = {
 
 export type TemplateView = {
 	topic: Topic,
+	language: Language,
 	title: string,
 	source: string,
 	builtIn: boolean,
@@ -1632,7 +1672,9 @@ export type TodoList = {
 };
 
 /**  Each has a template of its own. */
-export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning";
+export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning" | 
+/**  The second letter of a lapse warning's subject. */
+"formal-notice" | "instalments" | "payment-request" | "statement";
 
 export type Uncollectable = {
 	premiums: Tally,
