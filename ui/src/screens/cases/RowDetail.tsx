@@ -125,7 +125,8 @@ function OtherActions({ row, others }: { row: RowView; others: ReturnType<typeof
 
 /** A case keeps its few buttons for what must be done, unless it is the lapse that rests on the letters. */
 function showSent({ subject, state, reason }: RowView): Action[] {
-  const hasGone = ["done", "waiting", "postponed", "withdrawn"].includes(state) || reason === "lapse_deadline_passed";
+  const hasGone =
+    ["done", "waiting", "postponed", "withdrawn"].includes(state) || reason === "lapse_deadline_passed";
   const run = () => openDialog(<SentLetters subject={subject} />);
   return subject.startsWith("notice:") && hasGone ? [{ label: "Show what was sent", run }] : [];
 }

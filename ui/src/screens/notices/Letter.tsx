@@ -53,14 +53,20 @@ export function Letter({ subject, markPosted }: { subject: string; markPosted: A
 
 /** Exactly what has gone out under a notice, the latest first. */
 export function SentLetters({ subject }: { subject: string }) {
-  const query = useQuery({ queryKey: ["sent", subject], queryFn: () => commands.sentLetters(subject), gcTime: 0 });
+  const query = useQuery({
+    queryKey: ["sent", subject],
+    queryFn: () => commands.sentLetters(subject),
+    gcTime: 0,
+  });
   const copy = (
     <SaveFile
       title="Save a copy"
       verb="Save the PDF"
       name="sent.pdf"
       hint="Each letter as it went, with its own date."
-      save={(path, replace) => commands.saveSentLetters(subject, path, replace).then(() => `The copy is saved to ${path}`)}
+      save={(path, replace) =>
+        commands.saveSentLetters(subject, path, replace).then(() => `The copy is saved to ${path}`)
+      }
     />
   );
   return (

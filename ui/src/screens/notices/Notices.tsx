@@ -23,7 +23,8 @@ const PAPER = /^(notices\.window|letters\.|creditor\.(street|postcode|town|count
 const STATEMENTS = /^notices\.statement/;
 
 const isOfSending = (key: string) =>
-  key === "creditor.name" || (key.startsWith("notices") && ![ARREARS, PAPER, STATEMENTS].some((it) => it.test(key)));
+  key === "creditor.name" ||
+  (key.startsWith("notices") && ![ARREARS, PAPER, STATEMENTS].some((it) => it.test(key)));
 
 function Templates() {
   const [chosen, choose] = useState<Language | null>(null);
@@ -44,7 +45,9 @@ function Templates() {
           all.map((template) => (
             <Line key={template.topic} onPress={() => openDialog(<Template template={template} />)}>
               <span className="grow">{capital(template.title)}</span>
-              <Badge tone={template.builtIn ? "plain" : "busy"}>{template.builtIn ? "Built in" : "Your own"}</Badge>
+              <Badge tone={template.builtIn ? "plain" : "busy"}>
+                {template.builtIn ? "Built in" : "Your own"}
+              </Badge>
             </Line>
           ))
         }
@@ -59,9 +62,9 @@ export function Notices() {
     <>
       <Card title="Sending">
         <p className="text-soft">
-          Policyholders are told of coming debits, failed payments, refunds and arrears, by email or else by post.
-          Turning this on sends nothing for the past. The built-in wording was written by a language model, so have it
-          reviewed by your legal team.
+          Policyholders are told of coming debits, failed payments, refunds and arrears, by email or else by
+          post. Turning this on sends nothing for the past. The built-in wording was written by a language
+          model, so have it reviewed by your legal team.
         </p>
         <SettingsForm holds={isOfSending} />
       </Card>

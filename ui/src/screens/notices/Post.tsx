@@ -40,7 +40,8 @@ export function PostButtons() {
 }
 
 function Print({ today, printed }: { today: string; printed: number }) {
-  const again = printed > 0 ? ` It includes ${letters(printed)} printed before and not marked as posted.` : "";
+  const again =
+    printed > 0 ? ` It includes ${letters(printed)} printed before and not marked as posted.` : "";
   async function save(path: string, replace: boolean) {
     const done = await commands.printLetters(path, replace);
     printedThrough = done.through;
@@ -71,8 +72,8 @@ function Posted({ printed }: { printed: number }) {
       }}
     >
       <p className="text-soft">
-        Printed and waiting: {letters(printed)}. Do this on the day that they go into the post, since deadlines run from
-        then.
+        Printed and waiting: {letters(printed)}. Do this on the day that they go into the post, since
+        deadlines run from then.
       </p>
     </FormDialog>
   );

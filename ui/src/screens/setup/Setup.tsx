@@ -98,8 +98,8 @@ function AdvanceNotice() {
     !areOn && (
       <Card title="Who gives the advance notice?">
         <p className="text-soft">
-          A payer must be told of a SEPA debit beforehand, and Owed’s notices are off. Say who tells them, or turn
-          notices on under Settings before you import policies.
+          A payer must be told of a SEPA debit beforehand, and Owed’s notices are off. Say who tells them, or
+          turn notices on under Settings before you import policies.
         </p>
         <SettingsForm holds={(key) => key === "notices.advance-by"} />
       </Card>
