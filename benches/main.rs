@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod letters;
+mod month_end;
 mod receipts;
 mod rig;
 mod sepa;
@@ -71,6 +72,8 @@ enum Benchmark {
     Letters { letters: usize },
     /// Opening a year's annual statements, and the report on them
     Statements { policies: usize },
+    /// Booking a run in the journal, the month's figures, and their exports
+    MonthEnd { policies: usize },
     /// One statement of transfers, matched among policies whose premiums are all open
     Receipts { policies: usize, receipts: usize },
     /// Writing a run as SEPA files, and taking in its statement
@@ -101,6 +104,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::Letters { letters } => letters::print(letters).await,
         Benchmark::Statements { policies } => letters::statements(policies).await,
+        Benchmark::MonthEnd { policies } => month_end::run(policies).await,
         Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,

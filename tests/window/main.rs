@@ -17,6 +17,7 @@ mod evidence;
 mod first_start;
 mod hands;
 mod harness;
+mod month_end;
 mod notices;
 mod policies;
 mod reading;

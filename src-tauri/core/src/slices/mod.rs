@@ -28,6 +28,8 @@ register! {
     notices,
     evidence,
     statements,
+    journal,
+    month_end,
     cases,
     recovery,
     erasure,

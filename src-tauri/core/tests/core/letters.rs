@@ -11,7 +11,7 @@ use owed_core::{
     },
 };
 use owed_testkit::{
-    bank::CREDITOR,
+    bank::{CREDITOR, statement, transfer},
     gateway::{FakeGateway, Kind, Reply, Status},
 };
 
@@ -308,5 +308,24 @@ async fn a_payer_by_transfer_is_asked_and_then_warned_once_for_all_that_is_due()
         insurer.does(premium, Action::named("settle")).await.unwrap();
     }
     assert_eq!([insurer.stands(LADDER).await.0, insurer.stands(second).await.0], [State::Withdrawn; 2]);
+    insurer.is_sound().await;
+}
+
+#[tokio::test]
+async fn a_payment_that_is_undone_does_not_restart_the_deadline() {
+    let insurer = Insurer::in_arrears(Database::Sqlite, "P1,gateway,IE,ada@example.com").await;
+    insurer.on("2027-01-15").await;
+    let file = insurer.options().machine.data_dir().join("statement.xml");
+    std::fs::write(&file, statement(&[transfer("300.00", "Pat Stranger", OTHER_IBAN, "Tennis")])).unwrap();
+    insurer.import_bank_file(&file).await.unwrap();
+    let receipt = insurer.unmatched_receipts(1).await.unwrap().remove(0).id;
+    insurer.does(&receipt, Action { policy: Some("P1".into()), ..Action::named("allocate") }).await.unwrap();
+    assert_eq!(insurer.stands(LADDER).await.0, State::Withdrawn);
+
+    insurer.on("2027-01-20").await;
+    insurer.does(&receipt, Action::named("undo")).await.unwrap();
+    insurer.on("2027-01-30").await;
+    assert_eq!(insurer.sent(LADDER).await.len(), 1);
+    assert_eq!(insurer.letter(&subject(LADDER)).await.unwrap().topic, Topic::FormalNotice);
     insurer.is_sound().await;
 }

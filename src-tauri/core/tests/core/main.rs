@@ -11,6 +11,7 @@ mod claims;
 mod confirm;
 mod console;
 mod erasure;
+mod journal;
 mod layers;
 mod letters;
 mod main_job;

@@ -163,7 +163,10 @@ impl Content<'_> {
             (self.to_pay, self.suspended) = (Some(premium.amount), self.policy.held);
             self.say_day("date", Some(facts.settings.day(premium.due_at).max(facts.today())));
         } else {
-            self.say_day("date", next_attempt(facts, premium));
+            let retry = next_attempt(facts, premium);
+            self.say_day("date", retry);
+            // A transfer could cross a debit that is still to come.
+            self.to_pay = (retry.is_none() && premium.open_attempt().is_none()).then_some(premium.amount);
         }
         premium
             .reason

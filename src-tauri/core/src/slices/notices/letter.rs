@@ -24,9 +24,10 @@ pub struct Letter {
     pub from: String,
     pub from_address: Vec<String>,
     pub date: Date,
-    /// That day, and the policy's id, in the letter's language.
+    /// That day, the policy's id and its payment reference, in the letter's language.
     pub dated: String,
     pub policy: String,
+    pub reference: String,
     /// The name, and as many lines of the postal address as are on file.
     pub to: Vec<String>,
     /// Only for one that went by email.
@@ -68,6 +69,11 @@ impl Letter {
             dated: language.day(context.today()),
             policy: format!("{} {}", language.of(phrases::POLICY), content.policy.id),
             to: [vec![on_one_line(&content.person.holder)], lines(address, home)].concat(),
+            reference: format!(
+                "{} {}",
+                language.of(phrases::REFERENCE),
+                PaymentReference::of(&content.policy.id)
+            ),
             email: None,
             subject,
             body,

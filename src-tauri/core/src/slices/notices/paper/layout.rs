@@ -71,9 +71,12 @@ impl<'a> Layout<'a> {
         self.fitted(std::slice::from_ref(&letter.from), Style(1, 14.0), (LEFT, 18.0), (RIGHT - LEFT, 14.0));
         let sender = [letter.from.clone()].into_iter().chain(letter.from_address.iter().cloned());
         let sender = Vec::from_iter(sender).join(" · ");
-        self.fitted(&[sender], Style(0, 7.0), (address, 54.0), (ADDRESS_WIDTH, 7.0));
+        self.fitted(&[sender], Style(0, 7.0), (address, 55.0), (ADDRESS_WIDTH, 3.2));
         self.fitted(&letter.to, PLAIN, (address, ADDRESS_TOP), (ADDRESS_WIDTH, ADDRESS_BOTTOM - ADDRESS_TOP));
-        let facts = [&letter.from_address[..], &[String::new(), letter.policy.clone(), letter.dated.clone()]];
+        let facts = [
+            &letter.from_address[..],
+            &[String::new(), letter.policy.clone(), letter.reference.clone(), letter.dated.clone()],
+        ];
         self.fitted(&facts.concat(), Style(0, 9.0), (beside, 54.0), (RIGHT - COLUMN, ADDRESS_BOTTOM - 54.0));
     }
 

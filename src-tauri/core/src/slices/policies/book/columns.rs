@@ -84,6 +84,8 @@ columns! {
         "mandatelastused mandatelastuse lastcollectiondate lastdebitdate");
     EFFECTIVE_FROM = Column::optional("effective_from", Holds::Date, "premiumeffectivefrom premiumfrom premiumvalidfrom");
     COLLECTION_DAY = Column::optional("collection_day", Holds::Text, "debitday billingday einzugstag jourdeprelevement incassodag");
+    TAX = Column::optional("tax", Holds::Amount,
+        "taxamount premiumtax insurancetax ipt steuer versicherungsteuer versicherungssteuer taxe assurantiebelasting");
     LANGUAGE = Column::optional("language", Holds::Text, "lang locale sprache langue taal");
 }
 
