@@ -414,6 +414,7 @@ impl People {
                 return Some(Box::pin(async move { admin.start_run(row.period.unwrap(), None).await }));
             }
             (INBOX, Lane::Attention) => Action::retry(None, false),
+            (NOTICES, _) if row.reason.as_deref() == Some("to_print") => Action::named("posted"),
             _ if outside.trouble_percent == 0 => return None,
             (_, _) if row.state == State::AwaitingApproval => outside.one_of([
                 Action::named("approve"),
@@ -461,7 +462,6 @@ impl People {
                     ..Action::named("refund")
                 }
             }
-            (NOTICES, _) if row.reason.as_deref() == Some("to_print") => Action::named("posted"),
             (RECEIPTS, Lane::Attention) => return Some(self.place(somebody, row, in_the_gap, outside)),
             (NOTICES, Lane::Attention) => about_a_notice(&row, outside),
             (DISCREPANCIES, _)

@@ -329,3 +329,17 @@ async fn a_payment_that_is_undone_does_not_restart_the_deadline() {
     assert_eq!(insurer.letter(&subject(LADDER)).await.unwrap().topic, Topic::FormalNotice);
     insurer.is_sound().await;
 }
+
+#[tokio::test]
+async fn a_postponed_transfer_is_asked_for_once_its_new_day_has_passed() {
+    let insurer = Insurer::new(Database::Sqlite, &["P1,transfer,IE,ada@example.com"]).await;
+    insurer.on("2027-01-01").await;
+    insurer
+        .does(JANUARY, Action { date: "2027-01-20".parse().ok(), ..Action::named("postpone") })
+        .await
+        .unwrap();
+    for (day, letters) in [("2027-01-15", 0), ("2027-01-22", 1)] {
+        insurer.on(day).await;
+        assert_eq!(insurer.sent(LADDER).await.len(), letters);
+    }
+}

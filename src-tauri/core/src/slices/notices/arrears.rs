@@ -63,6 +63,9 @@ impl Arrears {
     }
 
     pub fn to_demand(&self) -> Vec<&Transfer> {
+        // No request ends the postponement of a transfer, so its day does.
+        let is_postponed =
+            |it: &Transfer| it.postponed && matches!(it.stage(), Stage::Waiting(until) if until > self.now);
         let currency = self.pressing.first().map(|oldest| oldest.amount.currency);
         let all = self
             .pressing
@@ -70,7 +73,7 @@ impl Arrears {
             .filter(|it| !is_to_be_transferred(it) || it.due_at <= self.now)
             .chain(&self.others);
         let mut premiums =
-            Vec::from_iter(all.filter(|it| !it.postponed && Some(it.amount.currency) == currency));
+            Vec::from_iter(all.filter(|it| !is_postponed(it) && Some(it.amount.currency) == currency));
         premiums.sort_by_key(|premium| &premium.subject);
         premiums
     }
