@@ -130,9 +130,9 @@ async fn a_large_claim_is_questioned_and_a_known_one_is_told_as_paid() {
 #[tokio::test(flavor = "multi_thread")]
 async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     let mut insurer = Insurer::of(&["Ada Example"], None).await;
-    let end = PolicyChange::End { on: insurer.period.day(10) };
-    insurer.office.change_policy(&"P1".parse().unwrap(), None, &end, "Moved").await.unwrap();
-    insurer.run().await;
+    insurer.office.start_run(insurer.period, Some("For the test")).await.unwrap();
+    insurer.office.bill_run(insurer.period, &Default::default()).await.unwrap();
+    insurer.office.change_policy(&"P1".parse().unwrap(), None, &PolicyChange::Lapse, "Moved").await.unwrap();
     let window = insurer.window(&[]).await;
     window.press("g c").await;
     window.sees("Decide whether it is still owed").await;

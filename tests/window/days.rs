@@ -113,8 +113,8 @@ async fn an_admin_starts_the_overdue_run_and_bills_those_who_joined_late() {
     window.sees("Would be billed").await;
     window.inspect("runs").await;
     window.click("Bill all…").await;
-    window.click("Bill: 3 rows").await;
-    window.sees("Done 3").await;
+    window.click("Bill: 4 rows").await;
+    window.sees("Done 4").await;
     window.click("Done").await;
     window.click("Start now").await;
     window.sees_in("[role=dialog]", "Would be billed").await;

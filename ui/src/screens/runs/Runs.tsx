@@ -120,8 +120,8 @@ function JoinedLate({ rows: { count, totals: amounts, filter } }: { rows: Figure
   return (
     <Card title="Joined late">
       <Notice tone="warn">
-        {plural(count, "instalment")} ({totals(amounts)}) of policies that arrived after their run, were
-        reinstated or have paid a part. They may not be owed, so an admin decides.
+        {plural(count, "row")} ({totals(amounts)}) of cover that no run billed, or that was billed at another
+        price. It may have been dealt with elsewhere, so an admin decides.
       </Notice>
       <div className="flex justify-end gap-2">
         <Button onPress={() => showRows(filter)}>Show the rows</Button>
