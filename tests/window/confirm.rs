@@ -132,7 +132,10 @@ async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     let mut insurer = Insurer::of(&["Ada Example"], None).await;
     insurer.office.start_run(insurer.period, Some("For the test")).await.unwrap();
     insurer.office.bill_run(insurer.period, &Default::default()).await.unwrap();
-    insurer.office.change_policy(&"P1".parse().unwrap(), None, &PolicyChange::Lapse, "Moved").await.unwrap();
+    // Two doubts, of which the case shows one and a retry names the other.
+    for change in [PolicyChange::Died { on: insurer.period.day(10) }, PolicyChange::Lapse] {
+        insurer.office.change_policy(&"P1".parse().unwrap(), None, &change, "By letter").await.unwrap();
+    }
     let window = insurer.window(&[]).await;
     window.press("g c").await;
     window.sees("Decide whether it is still owed").await;
