@@ -138,7 +138,7 @@ async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     }
     let window = insurer.window(&[]).await;
     window.press("g c").await;
-    window.sees("Decide whether it is still owed").await;
+    window.sees("Claim it from the estate").await;
     window.press("Enter").await;
     assert_eq!(
         window.script("return document.querySelector('aside[aria-label=Details] form')", &[]).await,
