@@ -1,6 +1,7 @@
 import {
   ArrowDownToLine,
   ArrowUpFromLine,
+  Banknote,
   BookOpen,
   CalendarClock,
   FileChartColumn,
@@ -12,6 +13,7 @@ import {
   ListTodo,
   type LucideIcon,
   Mails,
+  Scale,
   ScrollText,
   Send,
   Settings,
@@ -23,6 +25,7 @@ import type { Filter, Operation } from "@/bindings";
 import { declared } from "@/lib/declared";
 import { go, type Route } from "@/lib/route";
 import { readListAhead } from "@/screens/lists/source";
+import { UNMATCHED } from "@/screens/receipts/Receipts";
 
 export type Lane = {
   title: string;
@@ -84,6 +87,7 @@ export const sections = (): { title?: string; lanes: Lane[] }[] => [
         counts: TO_APPROVE,
         teamOnly: true,
       },
+      { title: "Receipts", icon: Banknote, key: "u", route: { screen: "receipts" }, counts: UNMATCHED },
       {
         title: "Runs",
         icon: CalendarClock,
@@ -113,6 +117,7 @@ export const sections = (): { title?: string; lanes: Lane[] }[] => [
         route: { screen: "report" },
         needs: "seeReports",
       },
+      { title: "Month end", icon: Scale, key: "j", route: { screen: "monthEnd" }, needs: "seeReports" },
       { title: "Audit log", icon: ScrollText, key: "a", route: { screen: "audit" }, needs: "seeReports" },
       { title: "Settings", icon: Settings, key: "s", route: { screen: "settings" } },
     ],

@@ -14,10 +14,13 @@ mod erase;
 mod import;
 mod init;
 mod intakes;
+mod journal;
+mod month_end;
 mod moving;
 mod notices;
 mod policies;
 mod policy_changes;
+mod receipts;
 mod report;
 mod runs;
 mod settings;
@@ -65,15 +68,23 @@ pub enum Command {
     /// List, show and act on cases and other rows
     #[command(subcommand)]
     Cases(cases::Cases),
+    /// List the unmatched receipts. `owed cases` allocates, splits, sends back and undoes them
+    Receipts(receipts::Receipts),
     /// Account for every policy and every cent of a period
     Report(report::Report),
+    /// Print or export the double-entry journal of a period
+    Journal(journal::Journal),
+    /// Show what stands in the way of closing a period, its receivables, bank balance, debt by age and tax
+    MonthEnd(month_end::MonthEnd),
+    /// Close a period that is over, for good
+    Close(month_end::Close),
     /// Show what people did
     Audit(audit::Audit),
     /// Print all events as JSON Lines
     Events(audit::Events),
     /// Check the digest chain, the lists against the events, and the three promises. Changes nothing
     Verify(verify::Verify),
-    /// Rebuild the lists from the events
+    /// Rebuild the lists and the journal from the events
     Rebuild,
     /// Exit with 1, saying why, if something is overdue or no worker is alive
     Check(check::Check),
@@ -118,7 +129,11 @@ impl Command {
             Self::Account(command) => command.run(call).await,
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
+            Self::Receipts(command) => command.run(call).await,
             Self::Report(command) => command.run(call).await,
+            Self::Journal(command) => command.run(call).await,
+            Self::MonthEnd(command) => command.run(call).await,
+            Self::Close(command) => command.run(call).await,
             Self::Audit(command) => command.run(call).await,
             Self::Events(command) => command.run(call).await,
             Self::Verify(command) => command.run(call).await,
