@@ -1,7 +1,9 @@
 //! SEPA from outside: folders, files and `owed bank`.
 
 use crate::support::*;
-use owed_testkit::bank::{CREDITOR, SentFile, detail, empty_outbox, entry, notification, statement};
+use owed_testkit::bank::{
+    CREDITOR, SentFile, detail, empty_outbox, entry, notification, statement, transfer,
+};
 use serde_json::{Value, json};
 use std::{collections::BTreeSet, fs, path::PathBuf, process::Stdio, time::Duration};
 
@@ -52,7 +54,7 @@ async fn a_whole_month_goes_through_the_bank(database: Database) {
     assert_eq!((debits.first("ReqdColltnDt"), debits.first("CtrlSum")), ("2027-01-04", "255.00"));
     let rent = entry("900.00", "DBIT", &detail("RENT", ""));
     let booked = import(&owed, "2027-01-04T18:00:00Z", statement(&[debits.sum("255.00", 3), rent]));
-    assert_eq!(booked["summary"], "3 paid, 1 receipt unmatched");
+    assert_eq!(booked["summary"], "3 paid, 1 not ours");
 
     let returns = [debits.return_of("P1", "88.00", "AM04"), debits.return_of("P2", "85.00", "AC04")];
     fs::write(folder(&owed, "inbox").join("returns.xml"), notification(&returns)).unwrap();
@@ -238,4 +240,33 @@ async fn a_live_store_uses_the_machine_s_folders_and_marks_nothing_as_a_rehearsa
     fs::write(inbox.join("day.xml"), statement(&[files[0].sum("85.00", 1)])).unwrap();
     eventually("it is booked", || owed.json(&["bank", "files"])["items"][0]["state"] == "booked");
     assert_eq!(fs::read_dir(inbox.join("imported")).unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn receipts_are_listed_and_placed() {
+    let owed = insurer(Database::Sqlite, 2).await;
+    let debits = next_file(&owed, "2026-12-30T06:00:00Z");
+    let entries = [
+        debits.return_of("P1", "85.00", "AM04"),
+        debits.return_of("P2", "85.00", "AM04"),
+        transfer("100.00", "EXAMPLE ZOE", "", "Both policies"),
+    ];
+    import(&owed, "2027-01-06T18:00:00Z", statement(&entries));
+    let receipt = owed.json(&["receipts"])[0].take();
+    assert_eq!(json!([receipt["amountCents"], receipt["bookedOn"]]), json!([10_000, "2027-01-06"]));
+    assert!(owed.ok(&["receipts"]).contains("P1 P2"));
+    let (id, balance) =
+        (receipt["id"].as_str().unwrap(), |policy| owed.json(&["account", policy])["balanceCents"].take());
+    owed.ok(&["cases", "split", id, "P1", "--amount", "85.00"]);
+    owed.ok(&["cases", "allocate", id, "P2"]);
+    assert_eq!(json!([balance("P1"), balance("P2"), owed.json(&["receipts"])]), json!([0, 7000, []]));
+    owed.refused(&["receipts", "erase", id, "--yes"], "ReceiptOnAPolicy");
+
+    owed.ok(&["cases", "undo", id, "--reason", "Another Zoe"]);
+    owed.ok(&["cases", "other-business", id, "--always"]);
+    owed.ok(&["receipts", "erase", id, "--yes"]);
+    let part = ["--amount", "5.00", "--date", "2027-01-05", "--reference", "Till 4", "--reason", "Cash"];
+    owed.ok(&[&["cases", "settle", "collection-P1-2027-01"], &part[..]].concat());
+    assert_eq!(json!([balance("P1"), balance("P2")]), json!([8000, 8500]));
+    owed.ok(&["verify"]);
 }

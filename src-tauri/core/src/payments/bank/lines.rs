@@ -87,6 +87,9 @@ pub struct Line {
     /// Below zero for a debit.
     pub amount: Money,
     pub kind: LineKind,
+    /// The bank takes an earlier entry back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_reversal: bool,
     /// The bank's reference for its entry, or empty.
     pub reference: String,
     /// For our own payments, the text is whatever tells them from others of the same amount.

@@ -147,3 +147,14 @@ async fn another_format_in_the_inbox_is_a_case_that_names_it() {
     assert_eq!(case.cause.unwrap().rail_code.unwrap(), "MT940");
     assert!(office.import_bank_file(&path).await.unwrap_err().message.ends_with("It looks like MT940"));
 }
+
+#[tokio::test]
+async fn a_transfer_that_the_bank_takes_back_is_a_case() {
+    let office = insurer(Database::Sqlite, "transfer").await;
+    let paid = transfer("85.00", "Ada Example", IBAN, "P1");
+    let reversed = paid.replace("CRDT</CdtDbtInd>", "DBIT</CdtDbtInd><RvslInd>true</RvslInd>");
+    for file in [statement, notification] {
+        import(&office, &file(&[paid.clone(), reversed.clone()])).await;
+    }
+    assert_eq!((cases(&office).await, at_the_bank(&office).await), (vec!["credit_reversed".into()], 0));
+}

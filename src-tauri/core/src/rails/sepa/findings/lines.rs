@@ -41,7 +41,12 @@ fn remittance(entry: &Entry, detail: Option<&Detail>) -> Remittance {
     let Some(detail) = detail else {
         return Remittance { remark: entry.words.clone(), ..Remittance::default() };
     };
-    let party = if entry.credit_debit_of(detail) == "CRDT" { &detail.debtor } else { &detail.creditor };
+    // A reversal keeps the parties of the entry that it takes back.
+    let party = if (entry.credit_debit_of(detail) == "CRDT") != entry.reversal {
+        &detail.debtor
+    } else {
+        &detail.creditor
+    };
     Remittance {
         name: party.name.to_string(),
         iban: party.iban.to_string(),
@@ -127,6 +132,7 @@ impl Sieve {
             booked_on,
             amount,
             kind,
+            is_reversal: entry.reversal,
             reference: entry.bank_reference.to_string(),
             remittance,
             perhaps_ours: if let Claim::Perhaps(key) = claim { Some(key.clone()) } else { None },

@@ -13,18 +13,19 @@ pub(super) use statements::after_a_gap_is_given_up;
 pub use statements::silent_since;
 
 use super::{
-    bank_case,
+    bank_case::{self, BankCase, Concerning},
     import::{BankImportEvent, lines_subject},
     matching::{Matching, stored_in},
 };
 use crate::{
     payments::bank::{
         book::{Statement, account_subject},
+        findings::joined,
         lines::{Line, LineKind},
     },
     slices::receipts::match_receipts,
 };
-use engine::{Cache, Currency, Date, Executor, Facts, Result, Tag};
+use engine::{Cache, Currency, Date, Decision, Executor, Facts, Money, Result, Tag, day_in_words};
 use movements::{DayOfLines, Opening, Restate};
 use std::collections::{BTreeMap, BTreeSet};
 use tokio_util::sync::CancellationToken;
@@ -95,6 +96,10 @@ async fn book_a_day(
         .zip(&subjects)
         .filter_map(|(line, subject)| Some((line, subject.as_ref()?)))
         .collect();
+    for &(line, subject) in lines.iter().filter(|(line, _)| line.is_reversal && line.amount.cents < 0) {
+        matching.counts.cases_opened +=
+            executor.execute(|facts: &Facts| reversal_case(facts, line, subject)).await?;
+    }
     let (detailed, bare): (Vec<_>, Vec<_>) =
         lines.iter().partition(|(line, _)| line.kind == LineKind::Detailed);
     // The sums shrink first, so that the account is never shown with both them and their parts.
@@ -115,6 +120,24 @@ async fn book_a_day(
         match_new(matching, &mut cache, lines, are_new).await?;
     }
     Ok(true)
+}
+
+/// A credit that the bank takes back may be a receipt, which would otherwise go on paying its policy.
+fn reversal_case(facts: &Facts, line: &Line, subject: &Tag) -> Result<Decision<i64>> {
+    let (from, amount) = (&line.remittance, Money { cents: -line.amount.cents, ..line.amount });
+    let day = line.booked_on.map(day_in_words).unwrap_or_default();
+    let words = joined(&[
+        &format!("A credit of {amount} was taken back"),
+        &day,
+        &from.name,
+        &from.iban,
+        from.purpose(),
+    ]);
+    let key = format!("credit_reversed-{}", subject.name());
+    let opening = BankCase { key, code: "credit_reversed", amount, concerning: Concerning::default(), words }
+        .opening(facts)?;
+    let opened = i64::from(opening.is_some());
+    Decision::with(opening, opened)
 }
 
 /// A receipt that is left out here, as after a crash, is on its list, where a worker finds it.
