@@ -45,7 +45,7 @@ async fn every_declared_action_is_reachable() {
             Ask::Colleague => vec!["--to", "ada"],
             Ask::Payment => vec!["collection-P1-2027-01"],
             Ask::Policy => vec!["P1"],
-            Ask::Provider => vec!["gateway"],
+            Ask::Provider => vec!["--provider", "gateway"],
             Ask::Always => vec!["--always"],
             Ask::Settlement => vec!["--reference", "R-1"],
         }));

@@ -77,9 +77,7 @@ fn ask(command: Command, ask: &Ask) -> Command {
         Ask::Days => option("days", "N", "For how many days").value_parser(value_parser!(u16)).required(true),
         Ask::Colleague => option("to", "LOGIN", "Leave it out to put the case back for anyone"),
         Ask::Policy => Arg::new("policy").value_name("POLICY").help("The policy's id").required(true),
-        Ask::Provider => {
-            Arg::new("provider").value_name("RAIL").help("Such as gateway or stripe").required(true)
-        }
+        Ask::Provider => option("provider", "RAIL", "Such as gateway or stripe").required(true),
         Ask::Always => flag("always", "Do the same with all that this payer sends from now on"),
         Ask::Settlement => {
             return command.args([

@@ -42,7 +42,7 @@ pub fn likely_policies(facts: &Facts, subject: &Tag) -> Result<Vec<LikelyPolicy>
         if named.candidate.payer == Payer::Stranger {
             let mut near = evidence.neighbours(named.id())?;
             near.retain(|it| it.payer > Payer::Stranger || it.policy.terms.premium() == receipt.left());
-            found.extend(near.into_iter().map(|it| (it, 1, "nearly in the text")));
+            found.extend(near.into_iter().map(|it| (it, 0, "nearly in the text")));
         }
         found.push((named.candidate, 2, "in the text"));
     }
