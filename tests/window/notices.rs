@@ -96,7 +96,7 @@ async fn notices_are_corrected_or_posted_and_a_person_decides_the_lapse() {
     window.inspect("sent").await;
     window.press("Escape").await;
     insurer.office.move_clock(TimeDelta::days(32)).await.unwrap();
-    window.sees("Unpaid after the last deadline").await;
+    window.sees("Unpaid after the lapse warning's deadline").await;
     window.fill("Reason", "Still unpaid").await;
     window.inspect("lapse").await;
     window.click("Lapse the policy").await;

@@ -4,7 +4,7 @@ use crate::domain::{Fix, Holder::NotTold, Known, NEW_EMAIL, Stops};
 
 #[rustfmt::skip]
 pub const CAUSES: &[Known] = &[
-    ("no_email", "No email address on file", "There is no postal address either. Enter an address and retry, or print the letter and mark it as posted.", Fix::CorrectEmail, NotTold, Stops::Nothing),
+    ("no_email", "No email address on file", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
     ("email_unusable", "The email address is malformed", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
     ("email_refused", "The mail server refused the mail", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
     ("email_delayed", "The mail server put the mail off", NEW_EMAIL, Fix::CorrectEmail, NotTold, Stops::Nothing),
@@ -18,5 +18,5 @@ pub const CAUSES: &[Known] = &[
     ("to_print", "Waits to be printed", "Print the letters that wait for the post.", Fix::Retry, NotTold, Stops::Nothing),
     ("printed", "Printed, and not marked as posted", "Mark the printed letters as posted once they have gone.", Fix::Retry, NotTold, Stops::Nothing),
     ("awaits_template", "Waits for its template", "See the case for the template that fails.", Fix::Retry, NotTold, Stops::Nothing),
-    ("lapse_deadline_passed", "Unpaid after the last deadline", "Check that no payment has come or is on its way. Then lapse the policy, or keep it in force.", Fix::DecideLapse, NotTold, Stops::Nothing),
+    ("lapse_deadline_passed", "Unpaid after the lapse warning's deadline", "Check that no payment has come or is on its way. Then lapse the policy, or keep it in force.", Fix::DecideLapse, NotTold, Stops::Nothing),
 ];
