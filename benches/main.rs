@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod rig;
+mod screening;
 mod sepa;
 mod stripe_run;
 mod webhooks;
@@ -65,6 +66,15 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Every holder against a new sanctions list, and then against an update of 20 entries
+    Screening {
+        holders: usize,
+        #[arg(long, default_value_t = 20_000)]
+        listed: usize,
+        /// Leave the same names in this folder as names.txt and list.txt, for another program to screen
+        #[arg(long)]
+        keep: Option<std::path::PathBuf>,
+    },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -91,6 +101,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::Screening { holders, listed, keep } => screening::run(holders, listed, keep).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

@@ -12,5 +12,6 @@ mod evidence;
 mod notices;
 mod rails;
 mod releases;
+mod screening;
 mod support;
 mod team;

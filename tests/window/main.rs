@@ -20,4 +20,5 @@ mod notices;
 mod policies;
 mod reading;
 mod recovery;
+mod screening;
 mod team;

@@ -46,6 +46,7 @@ export const commands = {
 	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
+	loadSanctionsLists: (paths: string[], isChecked: boolean) => __TAURI_INVOKE<string[]>("load_sanctions_lists", { paths, isChecked }),
 	intakeLayout: (list: List, path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("intake_layout", { list, path, options }),
 	importIntake: (list: List, path: string, options: ImportOptions) => __TAURI_INVOKE<IntakeReport>("import_intake", { list, path, options }),
 	enterRow: (list: List, typed: string[]) => __TAURI_INVOKE<Tag>("enter_row", { list, typed }),
@@ -464,7 +465,7 @@ export type Counted = {
 	late: number,
 };
 
-/**  The days that one premium pays for, both included. */
+/**  Days of cover, both included. */
 export type Cover = {
 	from: string,
 	to: string,
@@ -516,6 +517,14 @@ export type Desktop = {
 	/**  Where a saved file goes unless the person says otherwise. It ends in a separator. */
 	saveFolder: string,
 	startsAtLogin: boolean,
+};
+
+export type Disagreement = {
+	/**  A column of the book. */
+	field: string,
+	count: number,
+	/**  The first 1,000. */
+	ids: PolicyId[],
 };
 
 /**  What came of a confirmation, told from the events that were recorded. */
@@ -577,7 +586,7 @@ export type ErrorKind =
 
 /**  Why a run bills a policy nothing. */
 export type Exclusion = "not_started" | "not_due" | "paid_up" | 
-/**  The instalment starts inside paid cover and ends after it. Billing it would bill days twice. */
+/**  The instalment starts inside cover that was paid outside Owed, and ends after it. */
 "partly_paid" | "lapsed" | "ended" | "cancelled";
 
 export type FieldChange = {
@@ -791,6 +800,12 @@ export type ImportReport = {
 	closed: number,
 	/**  Of the new, those with an instalment in a run that had already started. */
 	arrivals: number,
+	/**  Of the new, those that started earlier and have no `paid_until`. Their cover before the first run counts as paid. */
+	assumedPaid: number,
+	/**  Of the changed, those that would go back to a premium which a later one has replaced. */
+	outdated: number,
+	/**  Where Owed keeps what it has, such as what a person entered, although the file says otherwise. */
+	disagreements: Disagreement[],
 	refused: RefusedRows,
 	/**  The good rows, and their premiums per instalment. */
 	premiums: Tally,

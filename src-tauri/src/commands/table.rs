@@ -129,6 +129,10 @@ commands! {
     import_policies(path: String, options: ImportOptions) -> ImportReport =
         host.office()?.import_policies(Path::new(path.trim()), &options, &host.progress()).await;
     latest_import() -> Option<LatestImport> = host.office()?.latest_import().await;
+    load_sanctions_lists(paths: Vec<String>, is_checked: bool) -> Vec<String> = {
+        let paths = paths.iter().map(|path| path.trim().into()).collect();
+        host.office()?.load_sanctions_lists(paths, ReadOptions::default(), is_checked).await
+    };
     intake_layout(list: List, path: String, options: ReadOptions) -> Layout =
         host.office()?.intake_layout(list, Path::new(path.trim()), &options).await;
     import_intake(list: List, path: String, options: ImportOptions) -> IntakeReport =

@@ -20,6 +20,7 @@ mod policies;
 mod policy_changes;
 mod report;
 mod runs;
+mod screening;
 mod settings;
 mod timeline;
 mod users;
@@ -47,6 +48,9 @@ pub enum Command {
     Claims(claims::Claims),
     #[command(flatten)]
     Intake(intakes::Entering),
+    /// Load sanctions lists, and show their hits
+    #[command(subcommand)]
+    Screening(screening::Screening),
     /// Schedule, preview and start collection runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -110,6 +114,7 @@ impl Command {
             Self::Claims(command) => command.run(call).await,
             Self::Intake(command) => command.run(call).await,
             Self::Notices(command) => command.run(call).await,
+            Self::Screening(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,
             Self::Pause(command) => command.run(call, true).await,

@@ -112,6 +112,8 @@ pub struct Address {
 #[serde(rename_all = "camelCase", default)]
 pub struct Person {
     pub holder: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub born_on: Option<Date>,
     /// The name on the account, where it is not the policyholder's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account_holder: Option<String>,

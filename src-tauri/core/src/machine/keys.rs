@@ -47,6 +47,8 @@ mod all {
     pub const DATABASE_PASSWORD: MachineSetting = setting("database.password", "OWED_DATABASE_PASSWORD", Secret, "Database password");
     pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
+    pub const SCREENING_FOLDER: MachineSetting = setting("screening.folder", "OWED_SCREENING_FOLDER", Folder, "Folder to load sanctions lists from");
+    pub const SCREENING_URLS: MachineSetting = setting("screening.urls", "OWED_SCREENING_URLS", Text, "Addresses of sanctions lists, with spaces between them");
     pub const SMTP_HOST: MachineSetting = setting("smtp.host", "OWED_SMTP_HOST", Text, "Mail server");
     pub const SMTP_PORT: MachineSetting = setting("smtp.port", "OWED_SMTP_PORT", Number { least: 1, most: 65_535, default: 587 }, "Mail server's port");
     pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
@@ -56,7 +58,16 @@ mod all {
 
 pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const BEFORE: &[MachineSetting] = &[DATABASE_URL, DATABASE_PASSWORD];
-    const AFTER: &[MachineSetting] =
-        &[ALERT_URL, PING_URL, SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD];
+    const AFTER: &[MachineSetting] = &[
+        ALERT_URL,
+        PING_URL,
+        SMTP_HOST,
+        SMTP_PORT,
+        SMTP_TLS,
+        SMTP_USER,
+        SMTP_PASSWORD,
+        SCREENING_FOLDER,
+        SCREENING_URLS,
+    ];
     BEFORE.iter().chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings)).chain(AFTER)
 }

@@ -22,6 +22,11 @@ pub const CURRENCY: Column = Column::optional(
     "ccy curr currencycode wahrung waehrung devise monnaie valuta munteenheid",
 )
 .decides_money(Signs::Header("currency wahrung waehrung devise valuta"));
+pub const BORN_ON: Column = Column::optional(
+    "born_on",
+    Holds::Date,
+    "born dob birthdate dateofbirth birthday geburtsdatum geborenam datedenaissance datenaissance geboortedatum",
+);
 pub const BIC: Column =
     Column::optional("bic", Holds::Text, "biccode codebic swift swiftcode swiftbic bicswift");
 pub const STREET: Column =

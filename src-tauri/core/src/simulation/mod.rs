@@ -34,6 +34,7 @@ pub enum Flaw {
     NoStop,
     NoRefundCeiling,
     NoComparison,
+    NoScreening,
     /// The payouts that would wait for a second person with this cause go without.
     NoApproval(&'static str),
 }
@@ -124,6 +125,8 @@ fn the_promises_hold_on_sqlite() {
         "PaymentMethodStopped",
         "PremiumBlocked",
         "PayoutApproved",
+        "PayoutHeld",
+        "PayoutReleased",
         "StoreWentBack",
         "PremiumCollectionRecovered",
     ];
@@ -174,6 +177,11 @@ fn the_judge_fails_a_restore_that_goes_unnoticed() {
 #[test]
 fn the_judge_fails_a_final_answer_that_stops_nothing() {
     the_judge_finds(Flaw::NoStop, "was sent to a stopped payment method");
+}
+
+#[test]
+fn the_judge_fails_a_payout_that_is_not_screened() {
+    the_judge_finds(Flaw::NoScreening, "left for a listed payee");
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::{
         policies::{PolicyChange, book::NewPolicy},
         refunds::REFUNDS,
         runs::{ARRIVALS, RUNS, STARTING_RUNS},
+        screening::HITS,
     },
     views::lists::RowView,
 };
@@ -39,6 +40,9 @@ pub type Deed = LocalBoxFuture<'static, Result<()>>;
 /// Accounts at this bank are the ones that people type. The book lists none of them.
 const TYPED_BANK: &str = "50010517";
 const BOOK_BANK: &str = "37040044";
+/// How the sanctions list writes a name, and how a claim does.
+const LISTED: &str = "PRIMEROV Vasily Ivanovich";
+pub const LISTED_PAYEE: &str = "Wassili Primerow";
 const STAFF: [&str; 3] = ["ada", "ben", "cleo"];
 
 /// Policies with one `mandate` have one payer.
@@ -314,17 +318,26 @@ impl People {
         self.import()
     }
 
-    /// One to a third party, or two to the holder that pass the limit only together. Some are entered twice.
+    /// One to a third party, or two to the holder that pass the limit only together. Some are entered twice. Two of the
+    /// third parties are one man, who is put on a sanctions list just before the second claim.
     fn enter_claims(&self, index: usize, outside: &mut Outside) -> Deed {
         let (Listed { id, payer, .. }, number) = (&self.book[index], outside.dice.u32(..6));
         let claims = match number {
-            0..3 => vec![claim(&format!("C{number}"), id.as_str(), &iban_at(TYPED_BANK, number), 25_000)],
+            0..3 => {
+                let claim = claim(&format!("C{number}"), id.as_str(), &iban_at(TYPED_BANK, number), 25_000);
+                vec![if number == 0 { claim } else { NewClaim { holder: LISTED_PAYEE.into(), ..claim } }]
+            }
             _ => ["A", "B"]
                 .map(|part| claim(&format!("C{number}{part}"), id.as_str(), &payer.iban, 300_000))
                 .into(),
         };
-        let office = self.somebody(outside);
+        let (office, admin, list) =
+            (self.somebody(outside), self.office.clone(), self.folder.join("list.csv"));
+        std::fs::write(&list, format!("id,name\nS1,{LISTED}\n")).unwrap();
         Box::pin(async move {
+            if number == 2 {
+                admin.load_sanctions_lists(vec![list], Default::default(), false).await?;
+            }
             for claim in &claims {
                 office.enter_claim(claim).await?;
             }
@@ -413,6 +426,7 @@ impl People {
                     ..Action::named("refund")
                 }
             }
+            (HITS, Lane::Attention) => Action::named(outside.one_of(["clear-hit", "confirm-hit"])),
             (NOTICES, Lane::Attention) => about_a_notice(&row, outside),
             (DISCREPANCIES, _)
                 if row.reason.as_deref() == Some("paid_after_closing")

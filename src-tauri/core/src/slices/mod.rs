@@ -21,6 +21,7 @@ register! {
     refunds,
     account,
     payment_methods,
+    screening,
     payouts,
     claims,
     bank_files,

@@ -18,6 +18,7 @@ mod payment_methods;
 mod rails;
 mod recovery;
 mod report;
+mod screening;
 mod store;
 mod support;
 mod team;

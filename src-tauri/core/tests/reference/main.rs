@@ -1,6 +1,7 @@
 //! Checks against schemas and sample files that belong to others and so lie outside the repository, in the
 //! folder that `OWED_REFERENCE_DIR` names.
 
+mod sanctions;
 mod sepa_samples;
 mod sepa_schemas;
 mod stripe_samples;

@@ -1,5 +1,7 @@
+import type { ReactNode } from "react";
 import type { Filter, List } from "@/bindings";
 import { declared, listOf } from "@/lib/declared";
+import { HitsButtons, ScreeningButtons } from "@/screens/screening/Screening";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
 import { IntakeButtons } from "./Intake";
@@ -20,6 +22,12 @@ const NOTICES_NARROW: ColumnName[] = ["holder", "kind", "state", "deadline"];
 const ENTERED: ColumnName[] = ["id", "name", "about", "state", "cause", "next", "deadline"];
 const ENTERED_NARROW: ColumnName[] = ["id", "name", "state", "deadline"];
 
+/** The buttons of lists whose rows have a name of their own, and come by no intake. */
+const BUTTONS: Partial<Record<List, ReactNode>> = {
+  screening: <ScreeningButtons />,
+  hits: <HitsButtons />,
+};
+
 /** Without a list, the rows of every list. */
 export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
   const wide: ColumnName[] = [
@@ -33,6 +41,7 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
     "deadline",
   ];
   const intake = declared.intakes.find((it) => it.list === list);
+  const buttons = intake ? <IntakeButtons intake={intake} /> : list && BUTTONS[list];
   const usual = list === "notices" ? [NOTICES, NOTICES_NARROW] : [wide, NARROW];
   return (
     <Workbench
@@ -41,14 +50,14 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
       filter={filter}
       scopes={SCOPES}
       facets={
-        intake
+        buttons
           ? ["state", "cause"]
           : list
             ? ["state", "cause", "period", "rail"]
             : ["kind", "state", "cause", "period"]
       }
-      columns={({ narrow }) => (intake ? [ENTERED, ENTERED_NARROW] : usual)[Number(narrow)] ?? wide}
-      buttons={intake && <IntakeButtons intake={intake} />}
+      columns={({ narrow }) => (buttons ? [ENTERED, ENTERED_NARROW] : usual)[Number(narrow)] ?? wide}
+      buttons={buttons}
       clear={list ? listOf(list).clear : "Nothing is owed."}
     />
   );

@@ -87,7 +87,7 @@ impl Command for RequestTransfer<'_> {
     }
 
     fn stored(&self, call: &mut Call, events: &[Event]) {
-        if let (Call::Send(order), [request]) = (call, events) {
+        if let (Call::Send(order), [request, ..]) = (call, events) {
             order.request = request.position;
         }
     }

@@ -302,6 +302,8 @@ impl Family for TransferEvent {
         payout("ReasonGiven", "PayoutReasonGiven", BY_WORKER),
         payout("FeeCharged", "PayoutFeeCharged", BY_WORKER),
         payout("Escalated", "PayoutEscalated", BY_WORKER),
+        payout("Held", "PayoutHeld", BY_WORKER),
+        payout("Released", "PayoutReleased", BY_SUPERVISOR),
         payout("Retried", "PayoutRetried", BY_STAFF),
         payout("StatedNotPaid", "PayoutStatedNotPaid", BY_STAFF),
         payout("AccountCorrected", "PayoutAccountCorrected", BY_STAFF),

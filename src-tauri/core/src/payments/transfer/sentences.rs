@@ -101,6 +101,8 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
                 reason.in_words()
             )
         }
+        Held {} if !collecting => "The payout is held until its policy's sanctions hits are cleared.".into(),
+        Released { .. } if !collecting => "The payout was released.".into(),
         Held {} => format!("{it} is on hold."),
         Released { .. } => format!("{it} was released for collection."),
         Postponed { until } => format!("{it} was postponed until {}.", time_in_words(zone, *until)),

@@ -5,6 +5,7 @@ mod cover;
 pub mod days;
 mod methods;
 mod model;
+mod sanctions;
 
 pub use days::Calendar;
 
@@ -135,6 +136,7 @@ pub(super) async fn hold_court(
             .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
+    sanctions::held_back_every_listed_payee(&log)?;
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
@@ -222,6 +224,10 @@ impl Court<'_> {
         self.row(id).is_some_and(|row| row.lane == Lane::Attention)
     }
 
+    fn is_held(&self, id: &str) -> bool {
+        self.row(id).is_some_and(|row| row.state == State::Held)
+    }
+
     fn moved(&self, id: &str) -> Option<&Payment> {
         self.payments.iter().find(|payment| payment.key == id && payment.standing == Fate::Moved)
     }
@@ -243,6 +249,7 @@ impl Court<'_> {
             || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == RUNS && row.id.as_str() > "2027-12")
+            || (matches!(row.subject.kind(), "sanctions" | "hit") && row.state == State::Waiting)
             || (row.list == RUNS && !row.overdue)
             || (row.list == REFUNDS && waits_for_a_case())
     }
@@ -275,7 +282,9 @@ impl Court<'_> {
                     require(to_the_payer, payout_id, "went to an account that did not pay")?;
                     given += payment.cents;
                 }
-                None if by_hand || self.is_a_case(payout_id) => with_people += payout.cents,
+                None if by_hand || self.is_a_case(payout_id) || self.is_held(payout_id) => {
+                    with_people += payout.cents
+                }
                 None => {}
             }
         }

@@ -113,5 +113,6 @@ pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COL
         person.mandate_last_used_on.into(),
         policy.rates.effective_from.filter(|day| *day >= terms.starts_on).into(),
         terms.collection_day.map(|day| day.to_string()).into(),
+        person.born_on.into(),
     ]
 }

@@ -216,6 +216,7 @@ fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
     }
     let mut merged = newest!(
         holder,
+        born_on,
         account_holder,
         iban,
         bic,

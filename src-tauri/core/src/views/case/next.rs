@@ -21,7 +21,7 @@ use engine::{
 
 pub fn what_comes_next(context: &Context, row: &RowView) -> String {
     let in_words = |at| time_in_words(context.settings.zone, at);
-    let when = match row.next_at {
+    let when = match row.next_at.or(Some(row.due_at).filter(|_| row.state == State::Waiting)) {
         Some(at) if at > context.now => format!("on {}", in_words(at)),
         _ => "now".into(),
     };
@@ -34,6 +34,9 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
             let who = row.assignee.as_deref().unwrap_or("a person");
             let snoozed = row.snoozed_until.map(|until| format!(" It is snoozed until {}.", in_words(until)));
             return format!("{it} waits for {who}{cause}.{}", snoozed.unwrap_or_default());
+        }
+        (_, State::Held, PAYOUTS) => {
+            return format!("{it} is held until its policy's sanctions hits are cleared.");
         }
         (_, State::Held, _) => return format!("{it} is not collected until the policy's hold is released."),
         (_, State::Waiting, PREMIUMS) => {

@@ -29,7 +29,7 @@ const ONE_S_OWN: &str = "desktop set_start_at_login choose_path print_page keep_
 
 /// Nothing is shown that could go stale. A bank's file is a fact that counts once, lists are made anew from the
 /// events, and each press is meant to move a rehearsal's clock. A form refuses an id that is in use.
-const NOTHING_TO_CONFIRM: &str = "import_bank_file rebuild move_clock enter_row";
+const NOTHING_TO_CONFIRM: &str = "load_sanctions_lists import_bank_file rebuild move_clock enter_row";
 
 /// It confirms its preview by the same code as `import_claims`.
 const LIKE_CLAIMS: &str = "import_intake";

@@ -148,6 +148,11 @@ impl World {
                 }
                 return request;
             }
+            "clear-hit" | "confirm-hit" | "retire-list" => {
+                crate::screening::load(&self.me, "S1,Ada Example,").await.unwrap();
+                self.me.work_once().await.unwrap();
+                return subject(if kind == "retire-list" { "sanctions-own" } else { "hit-P1-1" });
+            }
             "pick" => return self.with_a_nameless_return().await,
             "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
@@ -231,6 +236,7 @@ async fn every_act_on_a_row() {
         );
         let meanwhile = match kind {
             "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
+            "retire-list" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };
         let proposal = Proposal::Act { subject, seen: None, action: action(kind).into() };

@@ -83,6 +83,7 @@ columns! {
         "mandatelastused mandatelastuse lastcollectiondate lastdebitdate");
     EFFECTIVE_FROM = Column::optional("effective_from", Holds::Date, "premiumeffectivefrom premiumfrom premiumvalidfrom");
     COLLECTION_DAY = Column::optional("collection_day", Holds::Text, "debitday billingday einzugstag jourdeprelevement incassodag");
+    BORN_ON = usual::BORN_ON;
 }
 
 /// A bare number is not among them: 12 may be twelve months or twelve times a year.

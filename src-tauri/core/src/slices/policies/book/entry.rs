@@ -94,6 +94,7 @@ struct Cells {
     paid_until: Stated<Date>,
     ends_on: Stated<Date>,
     cooling_off_ends_on: Stated<Date>,
+    born_on: Stated<Date>,
     mandate_signed_on: Stated<Date>,
     mandate_last_used_on: Stated<Date>,
     effective_from: Option<Date>,
@@ -160,6 +161,7 @@ impl Entry {
                 _ => unreachable!("every text column has a field"),
             }
         }
+        self.cells.born_on.apply(&mut person.born_on);
         self.cells.mandate_signed_on.apply(&mut person.mandate_signed_on);
         self.cells.mandate_last_used_on.apply(&mut person.mandate_last_used_on);
         person.address = (address != Address::default()).then(|| address.into());
@@ -167,12 +169,14 @@ impl Entry {
         Ok(Listing { terms, effective_from: self.cells.effective_from, person, status })
     }
 
-    /// A mandate is neither signed nor used in the future.
+    /// Nobody is born in the future, and no mandate is signed or used then.
     pub fn check_days(&self, today: Date) -> Result<(), RowFault> {
-        let Cells { mandate_signed_on, mandate_last_used_on, .. } = self.cells;
-        for (column, stated) in
-            [(MANDATE_SIGNED_ON, mandate_signed_on), (MANDATE_LAST_USED_ON, mandate_last_used_on)]
-        {
+        let Cells { born_on, mandate_signed_on, mandate_last_used_on, .. } = self.cells;
+        for (column, stated) in [
+            (BORN_ON, born_on),
+            (MANDATE_SIGNED_ON, mandate_signed_on),
+            (MANDATE_LAST_USED_ON, mandate_last_used_on),
+        ] {
             if let Stated::Is(day) = stated {
                 past_day(day, today).map_err(|cause| self.fault(column, cause))?;
             }
@@ -301,8 +305,8 @@ impl Reader<'_> {
                 registry::rails().iter().find(|rail| !rail.is_real() && row.says(RAIL, rail.name.as_str()));
             unlisted.map_or_else(|| word(row, RAIL), |rail| Ok(Some(rail.name)))
         });
-        let [paid_until, cooling_off_ends_on, mandate_signed_on, mandate_last_used_on] =
-            [PAID_UNTIL, COOLING_OFF_ENDS_ON, MANDATE_SIGNED_ON, MANDATE_LAST_USED_ON]
+        let [paid_until, cooling_off_ends_on, born_on, mandate_signed_on, mandate_last_used_on] =
+            [PAID_UNTIL, COOLING_OFF_ENDS_ON, BORN_ON, MANDATE_SIGNED_ON, MANDATE_LAST_USED_ON]
                 .map(|it| self.stated(it, || day(row, it)));
         let ends_on = match row.date(ENDS_ON) {
             Ok(Some(never)) if never.year() >= NEVER_FROM_YEAR => Stated::Removed,
@@ -326,6 +330,7 @@ impl Reader<'_> {
             paid_until,
             ends_on,
             cooling_off_ends_on,
+            born_on,
             mandate_signed_on,
             mandate_last_used_on,
             effective_from,
