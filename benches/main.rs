@@ -6,6 +6,7 @@ mod audit;
 mod book;
 mod collection_run;
 mod console;
+mod month_end;
 mod rig;
 mod screening;
 mod sepa;
@@ -66,6 +67,8 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Booking a run in the journal, the month's figures, and their exports
+    MonthEnd { policies: usize },
     /// Every holder against a new sanctions list, and then against an update of 20 entries
     Screening {
         holders: usize,
@@ -101,6 +104,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::MonthEnd { policies } => month_end::run(policies).await,
         Benchmark::Screening { holders, listed, keep } => screening::run(holders, listed, keep).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,

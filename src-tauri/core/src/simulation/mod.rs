@@ -125,6 +125,7 @@ fn the_promises_hold_on_sqlite() {
         "PaymentMethodStopped",
         "PremiumBlocked",
         "PayoutApproved",
+        "PeriodClosed",
         "PayoutHeld",
         "PayoutReleased",
         "StoreWentBack",

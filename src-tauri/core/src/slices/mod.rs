@@ -27,6 +27,8 @@ register! {
     bank_files,
     notices,
     evidence,
+    journal,
+    month_end,
     cases,
     recovery,
     erasure,
