@@ -3,6 +3,7 @@
 mod audit;
 mod bank;
 mod book;
+mod bordereaux;
 mod cases;
 mod contract;
 #[cfg(unix)]

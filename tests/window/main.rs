@@ -5,6 +5,7 @@
 mod audit;
 mod bindings;
 mod book;
+mod bordereaux;
 mod cases;
 mod claims;
 mod confirm;

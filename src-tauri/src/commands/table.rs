@@ -15,6 +15,7 @@ use owed_core::{
     slice::{IntakeReport, Office, Operation},
     slices::{
         bank_files::{BankFileView, BankImportView, BankImported, BankPage, Folders},
+        bordereaux::TreatyView,
         claims::ClaimsReport,
         erasure::Erased,
         journal::{EntryFilter, ItemFilter, JournalExport, JournalPage},
@@ -135,6 +136,13 @@ commands! {
         let paths = paths.iter().map(|path| path.trim().into()).collect();
         host.office()?.load_sanctions_lists(paths, ReadOptions::default(), is_checked).await
     };
+    treaties() -> Vec<TreatyView> = host.office()?.treaties().await;
+    treaties_layout(path: String, options: ReadOptions) -> Layout =
+        host.office()?.treaties_layout(Path::new(path.trim()), &options).await;
+    import_treaties(path: String, options: ImportOptions) -> IntakeReport =
+        host.office()?.import_treaties(Path::new(path.trim()), &options).await;
+    save_bordereaux(period: Period, folder: String) -> Vec<PathBuf> =
+        host.office()?.save_bordereaux(period, Path::new(folder.trim())).await;
     intake_layout(list: List, path: String, options: ReadOptions) -> Layout =
         host.office()?.intake_layout(list, Path::new(path.trim()), &options).await;
     import_intake(list: List, path: String, options: ImportOptions) -> IntakeReport =

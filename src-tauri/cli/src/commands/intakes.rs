@@ -81,11 +81,15 @@ impl Entering {
         let import = Import::from_arg_matches(typed).expect("clap has checked the options");
         let report =
             office.import_intake(list, &import.file, &import.options(call.yes), &progress("Importing")).await;
-        let report = report.map_err(import::advised)?;
-        let IntakeReport { outcome, new, changed, closed, unchanged, ref refused, .. } = report;
-        let mut lines = vec![format!("{new} new, {changed} changed, {closed} closed, {unchanged} unchanged")];
-        lines.extend(import::confirmation(outcome, report.digest.as_deref()));
-        call.answer(&report, |report| import::in_words(outcome, lines, &report.layout, refused))?;
-        import::verdict(outcome, refused)
+        tell(call, report)
     }
+}
+
+pub fn tell(call: &Call, report: Result<IntakeReport>) -> Result<()> {
+    let report = report.map_err(import::advised)?;
+    let IntakeReport { outcome, new, changed, closed, unchanged, ref refused, .. } = report;
+    let mut lines = vec![format!("{new} new, {changed} changed, {closed} closed, {unchanged} unchanged")];
+    lines.extend(import::confirmation(outcome, report.digest.as_deref()));
+    call.answer(&report, |report| import::in_words(outcome, lines, &report.layout, refused))?;
+    import::verdict(outcome, refused)
 }

@@ -5,6 +5,7 @@ mod actions;
 mod audit;
 mod backup;
 mod bank;
+mod bordereaux;
 mod cases;
 mod check;
 mod claims;
@@ -53,6 +54,11 @@ pub enum Command {
     /// Load sanctions lists, and show their hits
     #[command(subcommand)]
     Screening(screening::Screening),
+    /// Import and show the treaties with reinsurers
+    #[command(subcommand)]
+    Treaties(bordereaux::Treaties),
+    /// Print or save a month's bordereaux
+    Bordereau(bordereaux::Bordereau),
     /// Schedule, preview and start collection runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -123,6 +129,8 @@ impl Command {
             Self::Intake(command) => command.run(call).await,
             Self::Notices(command) => command.run(call).await,
             Self::Screening(command) => command.run(call).await,
+            Self::Treaties(command) => command.run(call).await,
+            Self::Bordereau(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,
             Self::Pause(command) => command.run(call, true).await,

@@ -49,6 +49,7 @@ mod all {
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
     pub const SCREENING_FOLDER: MachineSetting = setting("screening.folder", "OWED_SCREENING_FOLDER", Folder, "Folder to load sanctions lists from");
     pub const SCREENING_URLS: MachineSetting = setting("screening.urls", "OWED_SCREENING_URLS", Text, "Addresses of sanctions lists, with spaces between them");
+    pub const BORDEREAUX_OUTBOX: MachineSetting = setting("bordereaux.outbox", "OWED_BORDEREAUX_OUTBOX", Folder, "Folder to put bordereaux in. Without one, a person sends them");
     pub const SMTP_HOST: MachineSetting = setting("smtp.host", "OWED_SMTP_HOST", Text, "Mail server");
     pub const SMTP_PORT: MachineSetting = setting("smtp.port", "OWED_SMTP_PORT", Number { least: 1, most: 65_535, default: 587 }, "Mail server's port");
     pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
@@ -68,6 +69,7 @@ pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
         SMTP_PASSWORD,
         SCREENING_FOLDER,
         SCREENING_URLS,
+        BORDEREAUX_OUTBOX,
     ];
     BEFORE.iter().chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings)).chain(AFTER)
 }

@@ -126,6 +126,8 @@ fn the_promises_hold_on_sqlite() {
         "PremiumBlocked",
         "PayoutApproved",
         "PeriodClosed",
+        "BordereauWritten",
+        "ProductMapped",
         "PayoutHeld",
         "PayoutReleased",
         "StoreWentBack",

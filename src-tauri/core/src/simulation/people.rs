@@ -33,7 +33,7 @@ use std::path::PathBuf;
 const REASON: &str = "The customer called";
 const POLICIES_MAX: usize = 7;
 const COLUMNS: &str = "policy_id,holder,premium,starts_on,frequency,rail,iban,mandate_id,mandate_signed_on,\
-                       stripe_customer,stripe_payment_method,email\n";
+                       stripe_customer,stripe_payment_method,email,product\n";
 
 pub type Deed = LocalBoxFuture<'static, Result<()>>;
 
@@ -87,6 +87,7 @@ pub struct People {
     pub rails: Vec<RailName>,
     pub folder: PathBuf,
     pub phase: Phase,
+    has_treaties: bool,
     /// The names of the supervisors, or on PostgreSQL their URLs.
     logins: Vec<String>,
     staff: Vec<Office>,
@@ -132,6 +133,7 @@ impl People {
             rails,
             folder,
             phase: Phase::Ordinary,
+            has_treaties: false,
             logins,
             staff: Vec::new(),
             book: Vec::new(),
@@ -194,8 +196,9 @@ impl People {
     pub fn import(&mut self) -> Deed {
         let line = |Listed { id, euros, starts_on, frequency, rail, payer, email, .. }: &Listed| {
             let Payer { mandate, signed_on, iban, method } = payer;
+            let product = ["Pet", "Motor", "Home"][id.as_str()[1..].parse::<usize>().unwrap() % 3];
             format!(
-                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email}\n"
+                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email},{product}\n"
             )
         };
         self.serial += 1;
@@ -207,6 +210,25 @@ impl People {
             // The book has not heard of an account that a person put on a mandate.
             let mut faults = report.refused.faults.iter().map(|fault| format!("{fault:?}"));
             assert!(faults.all(|fault| fault.contains("mandate")), "{:?}", report.refused);
+            Ok(())
+        })
+    }
+
+    /// The first treaties know no Pet, and end for Home in June. Later ones change the past, and may map Pet.
+    pub fn import_treaties(&mut self) -> Deed {
+        self.serial += 1;
+        let mut text = "product,reinsurer,share_percent,commission_percent,from,until\n\
+            Motor,Example Re,33.3333,20,2027-01-01,\nHome,retained,100,,2027-01-01,2027-06-30\n"
+            .to_owned();
+        if std::mem::replace(&mut self.has_treaties, true) {
+            let (share, product) = (10 + self.serial % 50, ["Pet", "Home"][self.serial as usize % 2]);
+            text +=
+                &format!("Motor,Sample Re,{share},15,2027-02-15,\n{product},Sample Re,100,,2027-01-02,\n");
+        }
+        let (office, path) = (self.office.clone(), self.folder.join(format!("treaties-{}.csv", self.serial)));
+        std::fs::write(&path, text).unwrap();
+        Box::pin(async move {
+            assert_eq!(office.import_treaties(&path, &ImportOptions::default()).await?.refused.count, 0);
             Ok(())
         })
     }
@@ -249,6 +271,7 @@ impl People {
                 self.sell_a_policy(outside);
                 return self.import();
             }
+            18..22 if self.has_treaties => return self.import_treaties(),
             0..22 => return self.change_the_book(index, outside),
             22..30 => return self.cancel(&policy, outside),
             30..38 if self.phase != Phase::Recovering => return self.enter_claims(index, outside),

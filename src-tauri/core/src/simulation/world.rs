@@ -190,6 +190,9 @@ impl World {
     pub async fn live_through_a_year(mut self) -> Result<Census, String> {
         (0..3).for_each(|_| self.people.sell_a_policy(&mut self.outside.lock()));
         self.people.import().await.unwrap();
+        if self.trial.flaw.is_none() && self.trial.seed % 3 == 1 {
+            self.people.import_treaties().await.unwrap();
+        }
         self.outside.lock().plan(DAY, Happening::Errand);
         if self.trial.has_a_restore() {
             let minutes = self.outside.lock().dice.i64(0..250 * DAY);
@@ -304,7 +307,8 @@ impl World {
         let (now, stormy) = (self.now(), self.is_stormy());
         // The next run is always on its list, and a warning for a premium on hold is looked at week after week.
         let for_ever = |queue: &str, at: Instant| {
-            queue == "runs" || (queue == "notices" && at > LAST_NOTICE.parse::<Instant>().unwrap())
+            ["runs", "bordereaux"].contains(&queue)
+                || (queue == "notices" && at > LAST_NOTICE.parse::<Instant>().unwrap())
         };
         let rows = self.next_due().await.into_iter();
         let rows = rows.filter(|(queue, at)| *at > now && (stormy || !for_ever(queue, *at)));

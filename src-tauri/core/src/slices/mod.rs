@@ -27,6 +27,7 @@ register! {
     bank_files,
     notices,
     evidence,
+    bordereaux,
     journal,
     month_end,
     cases,

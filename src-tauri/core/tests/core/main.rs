@@ -7,6 +7,7 @@ mod backups;
 mod bank_acceptance;
 mod bank_files;
 mod book;
+mod bordereaux;
 mod claims;
 mod confirm;
 mod console;

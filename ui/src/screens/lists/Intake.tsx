@@ -22,8 +22,7 @@ export function IntakeButtons({ intake }: { intake: Intake }) {
   return <Actions title="Add to this list" actions={actions} />;
 }
 
-function Import({ list, explains }: Intake) {
-  const figures = (report: IntakeReport) => (
+export const figures = (report: IntakeReport) => (
     <div className="grid grid-cols-5 rounded-md bg-side px-3 py-2">
       {(["new", "changed", "closed", "unchanged"] as const).map((name) => (
         <Figure key={name} label={capital(name)} value={count(report[name])} />
@@ -31,6 +30,8 @@ function Import({ list, explains }: Intake) {
       <Figure label="Refused" value={count(report.refused.count)} />
     </div>
   );
+
+function Import({ list, explains }: Intake) {
   return (
     <Dialog title="Import a file" wide>
       <p className="mb-3 text-soft">{explains}.</p>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Filter, List } from "@/bindings";
 import { declared, listOf } from "@/lib/declared";
+import { BordereauxButtons } from "@/screens/bordereaux/Bordereaux";
 import { HitsButtons, ScreeningButtons } from "@/screens/screening/Screening";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
@@ -26,6 +27,7 @@ const ENTERED_NARROW: ColumnName[] = ["id", "name", "state", "deadline"];
 const BUTTONS: Partial<Record<List, ReactNode>> = {
   screening: <ScreeningButtons />,
   hits: <HitsButtons />,
+  bordereaux: <BordereauxButtons />,
 };
 
 /** Without a list, the rows of every list. */

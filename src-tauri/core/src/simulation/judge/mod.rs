@@ -1,6 +1,7 @@
 //! The judge compares three things: what the providers really did, the log as plain JSON, and the stored lists.
 
 mod approvals;
+mod bordereaux;
 mod cover;
 pub mod days;
 pub mod journal;
@@ -140,6 +141,7 @@ pub(super) async fn hold_court(
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
     sanctions::held_back_every_listed_payee(&log)?;
+    bordereaux::add_up_to_the_journal(office, &log, rows).await?;
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
@@ -258,6 +260,8 @@ impl Court<'_> {
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == RUNS && row.id.as_str() > "2027-12")
             || (matches!(row.subject.kind(), "sanctions" | "hit") && row.state == State::Waiting)
+            // Nobody sends a bordereau here, and the next is always to come.
+            || matches!(row.subject.kind(), "bordereau" | "cession")
             || (row.list == RUNS && !row.overdue)
             || (row.list == REFUNDS && waits_for_a_case())
     }

@@ -122,14 +122,14 @@ impl Journal {
     }
 
     /// The numbers after which, and up to which, all that match lie.
-    pub(super) async fn numbers(&mut self, filter: &EntryFilter) -> Result<(i64, i64)> {
+    pub async fn numbers(&mut self, filter: &EntryFilter) -> Result<(i64, i64)> {
         let days = self.days(filter).await?;
         let sums = || days.iter().map(|(_, sum)| sum);
         let first = sums().map(|sum| sum.first_number - 1).min();
         Ok(first.zip(sums().map(|sum| sum.last_number).max()).unwrap_or_default())
     }
 
-    pub(super) async fn entries(
+    pub async fn entries(
         &mut self,
         filter: &EntryFilter,
         numbers: (i64, i64),

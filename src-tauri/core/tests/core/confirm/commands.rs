@@ -21,7 +21,7 @@ const READING: &str = "head preview plan_bulk report report_rows export_report e
     bank_imports open_row reveal_iban typed_amount claims_layout counts dashboard page tally causes overview search \
     export_rows letter notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
     export_policies erasure_obstacle runs preview_run settings check_rail machine_settings session team_address \
-    pasted_address members send_test_alert intake_layout month_end keep_journal journal open_items export_journal \
+    pasted_address members send_test_alert treaties treaties_layout save_bordereaux intake_layout month_end keep_journal journal open_items export_journal \
     export_open_items export_month_end";
 
 /// They concern only the person's own desktop, files, login or store, which no second person has.
@@ -33,7 +33,7 @@ const ONE_S_OWN: &str = "desktop set_start_at_login choose_path print_page keep_
 const NOTHING_TO_CONFIRM: &str = "load_sanctions_lists import_bank_file rebuild move_clock enter_row";
 
 /// It confirms its preview by the same code as `import_claims`.
-const LIKE_CLAIMS: &str = "import_intake";
+const LIKE_CLAIMS: &str = "import_intake import_treaties";
 
 #[test]
 fn every_command_of_the_window_is_accounted_for() {

@@ -153,6 +153,12 @@ impl World {
                 self.me.work_once().await.unwrap();
                 return subject(if kind == "retire-list" { "sanctions-own" } else { "hit-P1-1" });
             }
+            "mark-sent" => {
+                crate::bordereaux::import(&self.me, "(none),Example Re,50,,2027-01-01,").await;
+                self.me.work_at(RUN).await;
+                self.me.work_at("2027-02-01T06:00:00Z").await;
+                return subject("bordereau-2027-01-example-re");
+            }
             "pick" => return self.with_a_nameless_return().await,
             "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
@@ -236,7 +242,7 @@ async fn every_act_on_a_row() {
         );
         let meanwhile = match kind {
             "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
-            "retire-list" => Meanwhile::AddsANote(subject.clone()),
+            "retire-list" | "mark-sent" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };
         let proposal = Proposal::Act { subject, seen: None, action: action(kind).into() };
