@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod month_end;
+mod receipts;
 mod rig;
 mod screening;
 mod sepa;
@@ -69,6 +70,8 @@ enum Benchmark {
     Audit { policies: usize },
     /// Booking a run in the journal, the month's figures, and their exports
     MonthEnd { policies: usize },
+    /// One statement of transfers, matched among policies whose premiums are all open
+    Receipts { policies: usize, receipts: usize },
     /// Every holder against a new sanctions list, and then against an update of 20 entries
     Screening {
         holders: usize,
@@ -105,6 +108,7 @@ async fn main() -> rig::Outcome {
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::MonthEnd { policies } => month_end::run(policies).await,
+        Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Screening { holders, listed, keep } => screening::run(holders, listed, keep).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,

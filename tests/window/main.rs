@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod account;
 mod audit;
 mod bindings;
 mod book;
@@ -21,6 +22,7 @@ mod month_end;
 mod notices;
 mod policies;
 mod reading;
+mod receipts;
 mod recovery;
 mod screening;
 mod team;

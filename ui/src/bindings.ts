@@ -40,6 +40,8 @@ export const commands = {
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
+	/**  Gives the number of lines. */
+	exportAccount: (id: PolicyId, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_account", { id, path, replace }),
 	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
 	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
 	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
@@ -128,6 +130,8 @@ export const events = {
 /* Constants */
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
 
+export const PROVIDERS = ["gateway","stripe","rehearsal"] as const;
+
 export const SAVED_METHOD_RAILS = ["stripe"] as const;
 
 /* Types */
@@ -163,6 +167,10 @@ export type Action = {
 	until: string | null,
 	colleague: string | null,
 	payment: string | null,
+	policy: string | null,
+	provider: string | null,
+	always: boolean,
+	reference: string | null,
 };
 
 /**  Several slices may declare the same name, as with [`RETRY`]. The first that is meant for the row decides. */
@@ -207,7 +215,13 @@ export type Address = {
 /**  A field of an action's form. A date comes with its label. */
 export type Ask = { kind: "account" } | 
 /**  Only the email address of an account. */
-{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
+{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" } | { kind: "policy" } | 
+/**  A rail that pays out what it has collected. */
+{ kind: "provider" } | 
+/**  Whether the same goes for all that this payer sends. */
+{ kind: "always" } | 
+/**  An amount, a date and a reference, each of which may be left out. */
+{ kind: "settlement" };
 
 /**  A field that is `None` matches everything. Both days are included, in the store's time zone. */
 export type AuditFilter = {
@@ -393,8 +407,12 @@ export type CaseView = {
 	message: string | null,
 	/**  The payments that a return without an id may be of. */
 	candidates: CandidateView[],
+	/**  The policies that an unmatched receipt may be for, the likeliest first. */
+	likely: LikelyPolicy[],
 	/**  What its slice has to tell of it, each with a label. */
 	details: ([string, string])[],
+	/**  How its amount comes about, where Owed has worked that out. */
+	working: WorkingStep[],
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */
@@ -460,7 +478,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "NoStatement" | "JoinedLate" | "CasesWaiting";
 
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
@@ -543,6 +561,12 @@ export type Desktop = {
 	/**  Where a saved file goes unless the person says otherwise. It ends in a separator. */
 	saveFolder: string,
 	startsAtLogin: boolean,
+};
+
+/**  What some days cost beyond what was billed for them. */
+export type Difference = {
+	cover: Cover,
+	cents: number,
 };
 
 export type Disagreement = {
@@ -696,6 +720,8 @@ export type FileLayout = {
 	question: string | null,
 	/**  The numbers and texts of the file's first lines, any of which can be made the header. */
 	firstLines: ([number, string])[],
+	/**  It names known entries with what has changed, and so says nothing of those that it lacks. */
+	listsChanges: boolean,
 };
 
 export type FileWord = {
@@ -794,6 +820,9 @@ export type ImportCounts = {
 	alreadyKnown: number,
 	filesAccepted: number,
 	casesOpened: number,
+	/**  Transfers that were placed without a person, and those that wait for one. */
+	receiptsMatched?: number,
+	receiptsUnmatched?: number,
 	notOurs: number,
 	/**  Entries that are pending or for information. */
 	notBooked: number,
@@ -973,6 +1002,19 @@ export type Level = "all_clear" |
 /**  Something that should be working is not. */
 "stopped";
 
+export type LikelyPolicy = {
+	policy: PolicyId,
+	holder: string,
+	/**  Its unpaid premiums. */
+	owed: Money,
+	/**  Such as "In the text, same account". */
+	why: string,
+};
+
+export type LineKind = "premium" | "charge" | "credit" | 
+/**  A premium was written off, withdrawn or settled elsewhere. */
+"closed" | "payment" | "return" | "refund";
+
 /**  A todo list. */
 export type List = string;
 
@@ -1133,10 +1175,33 @@ export type NewPolicy = {
 	paidUntil?: string | null,
 	endsOn?: string | null,
 	coolingOffEndsOn?: string | null,
+	/**  From 1 to 31, or `start`. */
+	collectionDay?: string | null,
 	product?: string | null,
 	rail?: RailName | null,
 	/**  The account, mandate, email and address. */
 	account?: Correction,
+};
+
+/**
+ *  What changes in a known policy, as a row in a file of changes states it: what is empty stays as it is, and `(none)`
+ *  removes a value.
+ */
+export type NewTerms = {
+	premium?: string,
+	frequency?: Frequency | null,
+	effectiveFrom?: string | null,
+	startsOn?: string | null,
+	paidUntil?: string,
+	collectionDay?: string,
+};
+
+/**  A premium that a run is still to bill. */
+export type NextPremium = {
+	period: Period,
+	dueOn: string,
+	/**  With today's balance in it. */
+	amount: Money,
 };
 
 export type Offer<K> = {
@@ -1220,7 +1285,7 @@ export type Planned = {
 	report: BulkReport,
 };
 
-export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate";
+export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate" | "terms" | "charge" | "credit" | "died";
 
 export type PolicyChange = 
 /**  The account, mandate, payment method, address or email. */
@@ -1229,6 +1294,8 @@ export type PolicyChange =
 { kind: "end"; on: string } | 
 /**  Whether a person gave it or the book did. */
 { kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" } | 
+/**  The premium, its dates or the collection day, as the book would change them. */
+{ kind: "terms"; terms: NewTerms } | 
 /**  Cover ends on that day, and a refund waits for the estate's account. */
 { kind: "died"; on: string } | 
 /**  Such as a fee. It goes on the next collection. */
@@ -1303,8 +1370,17 @@ export type PolicyView = {
 	version: number,
 	standing: PolicyStatus,
 	held: boolean,
+	/**  The latest that the book has given. */
 	premium: Money,
 	frequency: Frequency,
+	/**  Today's premium, and those that are dated ahead. */
+	rates: RateView[],
+	/**  From 1 to 31, or `start`. */
+	collectionDay: string | null,
+	died: boolean,
+	/**  `None` if one of its events cannot be read. */
+	statement: Statement | null,
+	nextPremium: NextPremium | null,
 	product: string | null,
 	/**  Its own rail, or else the default. */
 	rail: RailName | null,
@@ -1368,6 +1444,13 @@ export type RailState = "ready" | "down" |
 /**  Rows wait for it, and no machine that works the lists has it. */
 "missing";
 
+export type RateView = {
+	/**  `None` for the one that counts today. */
+	from: string | null,
+	premium: Money,
+	frequency: Frequency,
+};
+
 /**  Whatever is left out is taken from the file, or asked for. */
 export type ReadOptions = {
 	/**  From a header to its column, or to `None` to ignore it. */
@@ -1429,10 +1512,14 @@ export type ReportRow = {
 	id: string,
 	/**  A premium, payout or case, or the policy itself where it has none. */
 	subject: Tag,
+	/**  Of the event that entered a charge or credit. */
+	position: number | null,
 	policy: PolicyId | null,
 	/**  `None` once erased. */
 	holder: string | null,
 	line: string,
+	/**  The line in words. */
+	label: string,
 	amount: Money | null,
 	/**  The latest failure, or why a person has it. */
 	cause: string | null,
@@ -1618,6 +1705,32 @@ export type State = "open" |
 /**  Waiting for something else to happen first. */
 "waiting" | "billing" | "joined_late" | "needs_attention" | "awaiting_approval" | "paid" | "done" | "settled_elsewhere" | "withdrawn" | "written_off";
 
+export type Statement = {
+	/**  The sum of the lines in its currency. Above zero it is owed to the insurer. */
+	balanceCents: number,
+	currency: Currency,
+	/**  The last day up to which no cover is unpaid or waits for a decision. */
+	paidUntil: string | null,
+	/**  The oldest first. */
+	lines: StatementLine[],
+	/**  What an admin has yet to bill or not. It is no part of the balance. */
+	undecided: Difference[],
+};
+
+export type StatementLine = {
+	date: string,
+	/**  Above zero it adds to what the holder owes. */
+	amountCents: number,
+	/**  The sum of the lines in its currency, up to this one. */
+	balanceCents: number,
+	currency: Currency,
+	text: string,
+	kind: LineKind,
+	cover: Cover | null,
+	/**  The premium, payout or policy on whose timeline it stands. */
+	subject: Tag,
+};
+
 /**  The lanes of the articles. [`State`] is finer. */
 export type Status = "open" | "requested" | "needs_attention" | "closed";
 
@@ -1755,6 +1868,13 @@ export type WorkerStatus = {
 	/**  In real time, also on a rehearsal store. */
 	lastSeen: string,
 	alive: boolean,
+};
+
+/**  The steps of a row add up to its amount. */
+export type WorkingStep = {
+	what: string,
+	cover: Cover | null,
+	amount: Money,
 };
 
 /* Tauri Specta runtime */

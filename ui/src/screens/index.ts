@@ -9,6 +9,7 @@ import { MonthEnd } from "./month/MonthEnd";
 import { Journal, OpenItemRows } from "./month/Rows";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
+import { Receipts } from "./receipts/Receipts";
 import { Report } from "./report/Report";
 import { ReportRows } from "./report/ReportRows";
 import { Runs } from "./runs/Runs";
@@ -27,6 +28,7 @@ export const SCREENS = {
   setup: Setup,
   claims: Claims,
   bank: Bank,
+  receipts: Receipts,
   report: Report,
   reportRows: ReportRows,
   monthEnd: MonthEnd,

@@ -21,6 +21,7 @@ mod moving;
 mod notices;
 mod policies;
 mod policy_changes;
+mod receipts;
 mod report;
 mod runs;
 mod screening;
@@ -77,6 +78,8 @@ pub enum Command {
     /// List, show and act on cases and other rows
     #[command(subcommand)]
     Cases(cases::Cases),
+    /// List the unmatched receipts. `owed cases` allocates, splits, sends back and undoes them
+    Receipts(receipts::Receipts),
     /// Account for every policy and every cent of a period
     Report(report::Report),
     /// Print or export the double-entry journal of a period
@@ -139,6 +142,7 @@ impl Command {
             Self::Account(command) => command.run(call).await,
             Self::Timeline(command) => command.run(call).await,
             Self::Cases(command) => command.run(call).await,
+            Self::Receipts(command) => command.run(call).await,
             Self::Report(command) => command.run(call).await,
             Self::Journal(command) => command.run(call).await,
             Self::MonthEnd(command) => command.run(call).await,

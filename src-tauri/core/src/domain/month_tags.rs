@@ -17,6 +17,11 @@ pub fn left_out(period: Period) -> Tag {
     month("left-out", period)
 }
 
+/// On the change of a premium's amount after it was billed.
+pub fn adjusted(period: Period) -> Tag {
+    month("adjusted", period)
+}
+
 /// On the return of a premium of that period.
 pub fn returned(period: Period) -> Tag {
     month("returned", period)
@@ -30,6 +35,16 @@ pub fn cancelled(period: Period) -> Tag {
 /// On the opening of a payout that is due in that period in some time zone.
 pub fn payouts(period: Period) -> Tag {
     month("payouts", period)
+}
+
+/// On a credit that is listed for a refund in that period in some time zone.
+pub fn credits(period: Period) -> Tag {
+    month("credits", period)
+}
+
+/// On differences that are listed for an admin in that period in some time zone.
+pub fn differences(period: Period) -> Tag {
+    month("differences", period)
 }
 
 /// On a notice that falls due in that period in some time zone.

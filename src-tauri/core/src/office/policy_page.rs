@@ -2,11 +2,11 @@
 
 use super::case::{ANY_TEXT, Offer};
 use crate::{
-    domain::{Correction, PolicyFacts, PolicyId},
+    domain::{CollectionDay, Correction, PolicyFacts, PolicyId},
     slice::{Action, Office, Operation},
     slices::{
         cooling_off::CancelInCoolingOff,
-        policies::{ChangePolicy, PolicyChange},
+        policies::{ChangePolicy, PolicyChange, book::NewTerms},
         refunds::PAY_BACK,
     },
     views::policy_page::{PolicyView, policy_view},
@@ -15,6 +15,9 @@ use chrono::Days;
 use engine::{Cache, Command, Date, Decision, Facts, Result, Tag};
 use serde::Serialize;
 use strum::VariantArray;
+
+/// Each dry run of a pay-back compares the whole account. An older premium's is left to the preview in its form.
+const PAY_BACKS_TRIED: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, VariantArray)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +30,10 @@ pub enum PolicyAct {
     RemoveEnd,
     Lapse,
     Reinstate,
+    Terms,
+    Charge,
+    Credit,
+    Died,
 }
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -52,6 +59,15 @@ fn probe(facts: &Facts, policy: &PolicyId, act: PolicyAct) -> Result<Decision> {
         PolicyAct::RemoveEnd => PolicyChange::RemoveEnd,
         PolicyAct::Lapse => PolicyChange::Lapse,
         PolicyAct::Reinstate => PolicyChange::Reinstate,
+        PolicyAct::Terms => {
+            let other_day = if terms.collection_day == Some(CollectionDay::Start) { "1" } else { "start" };
+            PolicyChange::Terms {
+                terms: NewTerms { collection_day: other_day.into(), ..Default::default() }.into(),
+            }
+        }
+        PolicyAct::Charge => PolicyChange::Charge { amount_cents: 1 },
+        PolicyAct::Credit => PolicyChange::Credit { amount_cents: 1 },
+        PolicyAct::Died => PolicyChange::Died { on: facts.today() },
         PolicyAct::Cancel => {
             let received_on = Some(terms.last_cooling_off_day().min(facts.today()));
             return CancelInCoolingOff { policy, received_on, reason: "" }.decide(facts);
@@ -74,10 +90,14 @@ impl Office {
         let offers =
             offers.filter(|it| it.refusal.as_ref().is_none_or(|why| why.code != "NothingChanged")).collect();
 
-        let collected = policy.premiums.iter().filter(|line| line.kept.is_some());
-        let tries =
-            collected.map(|line| (line.row.subject.clone(), &line.row.subject, Action::named(PAY_BACK.name)));
-        let pay_backs = self.offers(&mut cache, tries.collect()).await?;
+        let mut collected = policy.premiums.iter().filter(|line| line.kept.is_some());
+        let tries = (collected.by_ref().take(PAY_BACKS_TRIED))
+            .map(|line| (line.row.subject.clone(), &line.row.subject, Action::named(PAY_BACK.name)));
+        let mut pay_backs = self.offers(&mut cache, tries.collect()).await?;
+        let older = collected.filter(|line| line.kept.is_some_and(|kept| kept.cents > 0));
+        let refusal = self.allow(PAY_BACK.operation).err();
+        pay_backs
+            .extend(older.map(|line| Offer { kind: line.row.subject.clone(), refusal: refusal.clone() }));
         Ok(PolicyPage { policy, today, offers, pay_backs })
     }
 }

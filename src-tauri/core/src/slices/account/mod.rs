@@ -5,12 +5,14 @@ mod comparison;
 mod credit;
 mod dating;
 mod events;
+mod export;
 mod ledger;
 mod listing;
 mod postings;
 #[cfg(test)]
 mod properties;
 mod reaction;
+mod receipts;
 #[cfg(test)]
 mod scenarios;
 mod statement;

@@ -1,5 +1,6 @@
 //! Policies, and the book they come from.
 
+mod account_demo;
 pub mod book;
 mod changes;
 pub mod demo;
@@ -11,6 +12,7 @@ mod list;
 mod listing;
 mod obstacles;
 mod older_export;
+mod overruled;
 mod preview;
 #[cfg(test)]
 mod scenarios;
@@ -19,6 +21,7 @@ pub use changes::{ChangePolicy, PolicyChange};
 pub use import::{Disagreement, ImportReport, LatestImport, policy_pages};
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
+pub use listing::IssuePolicy;
 #[cfg(test)]
 pub(crate) use listing::terms_events;
 pub use obstacles::Uncollectable;
@@ -31,5 +34,8 @@ use crate::{
 };
 use engine::Events;
 
-pub static SLICE: Slice =
-    Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], ..Slice::NOTHING };
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()],
+    demo: account_demo::CHAPTERS,
+    ..Slice::NOTHING
+};

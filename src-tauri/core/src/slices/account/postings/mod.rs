@@ -51,7 +51,8 @@ pub enum Occasion {
 impl Occasion {
     pub fn in_words(self) -> &'static str {
         match self {
-            Self::Premium | Self::CoverCharged => "Premium",
+            Self::Premium => "Premium",
+            Self::CoverCharged => "Cover that no run billed",
             Self::Repriced => "Change of terms",
             Self::Charge => "Charge",
             Self::ReturnFee => "Return fee",
