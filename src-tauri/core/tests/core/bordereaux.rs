@@ -5,7 +5,10 @@ use owed_core::{
     engine::store::{Filter, Sort},
     sheets::ImportOutcome,
     slice::{IntakeReport, Office},
-    slices::{bordereaux::{BORDEREAUX, CEDING}, claims::NewClaim},
+    slices::{
+        bordereaux::{BORDEREAUX, CEDING},
+        claims::NewClaim,
+    },
 };
 
 on_both_databases!(what_comes_later_is_in_the_next_bordereau);

@@ -6,8 +6,9 @@ use engine::store::sql::Value;
 
 pub async fn add_up_to_the_journal(office: &Office, log: &[Entry], rows: &[RowView]) -> Verdict {
     let cents = |totals: &serde_json::Value| {
-        let sum =
-            |of: &str| totals[of]["totals"].as_array().unwrap().iter().map(|it| number(&it["cents"])).sum::<i64>();
+        let sum = |of: &str| {
+            totals[of]["totals"].as_array().unwrap().iter().map(|it| number(&it["cents"])).sum::<i64>()
+        };
         [sum("premiums"), sum("claims")]
     };
     let (mut shared_out, mut unmapped, mut latest): ([i64; 2], _, _) = ([0, 0], 0, String::new());

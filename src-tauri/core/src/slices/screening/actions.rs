@@ -12,6 +12,7 @@ use crate::{
     slice::{Act, ActionKind, Bulk, Operation},
 };
 use engine::{Decision, Facts, Family, Result};
+use std::collections::BTreeSet;
 
 const NOT_MEANT: &[&str] = &["NotSuchAHit", "NotAListInForce"];
 
@@ -53,8 +54,12 @@ fn confirm(facts: &Facts, act: &Act) -> Result<Decision> {
 fn clear(facts: &Facts, act: &Act) -> Result<Decision> {
     let policy = hit(facts, act, Hit::holds_payouts)?.policy;
     let (hits, payouts) = (Hit::all_of(facts, &policy), facts.payouts_of(&policy));
-    let is_the_last = hits?.iter().all(|other| other.subject == *act.subject || !other.holds_payouts());
-    let held = payouts?.into_iter().filter(|payout| is_the_last && payout.stage() == Stage::Held);
+    let (hits, mut payouts) = (hits?, payouts?);
+    for pay_back in BTreeSet::from_iter(hits.iter().filter_map(|hit| hit.pay_back.as_ref())) {
+        payouts.push(facts.transfer(pay_back)?);
+    }
+    let is_the_last = hits.iter().all(|other| other.subject == *act.subject || !other.holds_payouts());
+    let held = payouts.into_iter().filter(|payout| is_the_last && payout.stage() == Stage::Held);
     let released = held.map(|payout| TransferEvent::Released { at: facts.now }.on(&payout.subject));
     let cleared = HitEvent::SanctionsHitCleared {}.on(act.subject).with(Record::note(act.reason)?);
     Decision::record([cleared].into_iter().chain(released))

@@ -122,9 +122,11 @@ impl Family for ListEvent {
 #[derive(Debug, Serialize, Deserialize, strum::VariantNames)]
 #[serde(rename_all_fields = "camelCase")]
 pub enum HitEvent {
-    /// Its record holds both sides.
+    /// Its record holds both sides. The `pay_back` of a receipt has no policy, and `policy` then stands in for one.
     SanctionsHitRaised {
         policy: PolicyId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pay_back: Option<Tag>,
         version: Version,
         at: Instant,
     },

@@ -64,6 +64,7 @@ pub enum Standing {
 pub struct Hit {
     pub subject: Tag,
     pub policy: PolicyId,
+    pub pay_back: Option<Tag>,
     pub version: Version,
     pub standing: Standing,
     raised_at: Instant,
@@ -79,10 +80,11 @@ impl Hit {
         for member in stream.of::<HitEvent>() {
             let (event, happened) = member?;
             match (&mut hit, happened) {
-                (None, &SanctionsHitRaised { ref policy, ref version, at }) => {
+                (None, &SanctionsHitRaised { ref policy, ref pay_back, ref version, at }) => {
                     let (subject, policy, version) = (stream.tag.clone(), policy.clone(), version.clone());
                     let (standing, record) = (Undecided, event.position);
                     hit = Some(Self {
+                        pay_back: pay_back.clone(),
                         subject,
                         policy,
                         version,
@@ -124,7 +126,8 @@ impl Hit {
 
 pub fn row(stream: &Stream) -> Result<Option<Row>> {
     Ok(Hit::fold(stream)?.map(|hit| {
-        let row = Row { owner: Some(hit.policy.tag()), ..Row::new(HITS, hit.raised_at) };
+        let row =
+            Row { owner: hit.pay_back.is_none().then(|| hit.policy.tag()), ..Row::new(HITS, hit.raised_at) };
         let late_at = Some(deadline(hit.asked_at, HOURS_TO_DECIDE));
         match hit.standing {
             Standing::Undecided => Row { late_at, ..row.with_a_person(Reason::new(CAUSE_HIT)) },
@@ -136,7 +139,12 @@ pub fn row(stream: &Stream) -> Result<Option<Row>> {
 }
 
 /// Screens names against the lists in force, and gives the events of the hits that are news.
-pub fn raise(facts: &Facts, lists: &Lists, policy: &PolicyId, parties: &[Party]) -> Result<Vec<Event>> {
+pub fn raise(
+    facts: &Facts,
+    lists: &Lists,
+    (policy, pay_back): (&PolicyId, Option<&Tag>),
+    parties: &[Party],
+) -> Result<Vec<Event>> {
     let (known, indexes) = (Hit::all_of(facts, policy), lists.indexes(facts));
     let (known, indexes) = (known?, indexes?);
     let identity =
@@ -161,7 +169,13 @@ pub fn raise(facts: &Facts, lists: &Lists, policy: &PolicyId, parties: &[Party])
                 None => {
                     count += 1;
                     let subject = Tag::new("hit", &format!("{policy}-{count}"));
-                    HitEvent::SanctionsHitRaised { policy: policy.clone(), version, at }.on(&subject)
+                    HitEvent::SanctionsHitRaised {
+                        policy: policy.clone(),
+                        pay_back: pay_back.cloned(),
+                        version,
+                        at,
+                    }
+                    .on(&subject)
                 }
                 Some((hit, before)) if is_settled(facts, hit, &before.entry, &sides.entry)? => continue,
                 Some((hit, _)) => HitEvent::SanctionsHitRaisedAgain { version, at }.on(&hit.subject),
@@ -190,7 +204,7 @@ pub fn holders(facts: &Facts, policy: &PolicyId) -> Result<Vec<Party>> {
 
 pub fn screen_holder(facts: &Facts, policy: &PolicyId) -> Result<Decision> {
     let (lists, holders) = (Lists::of(facts), holders(facts, policy));
-    Decision::record(raise(facts, &lists?, policy, &holders?)?)
+    Decision::record(raise(facts, &lists?, (policy, None), &holders?)?)
 }
 
 /// Hands a hit back to a person once its entry has left the list. No file releases money by itself.

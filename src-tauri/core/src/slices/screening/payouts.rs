@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     domain::PolicyFacts,
-    payments::{Transfer, TransferEvent},
+    payments::{Payout, Transfer, TransferEvent},
 };
 use engine::{Event, Facts, Family, Reason, RecordId, Result, likeness};
 
@@ -23,8 +23,13 @@ pub fn veto(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Optio
     if lists.all.is_empty() {
         return Ok(None);
     }
-    let (policy, payee) = (facts.policy(&payout.policy), facts.person(account));
-    let (holder, payee) = (facts.person(policy?.record)?, payee?);
+    let (pay_back, payee) =
+        (Some(&payout.subject).filter(|it| Payout::is_of_a_receipt(it)), facts.person(account));
+    let (holder, holders) = match pay_back {
+        Some(_) => (None, Vec::new()),
+        None => (facts.person(facts.policy(&payout.policy)?.record)?, holders(facts, &payout.policy)?),
+    };
+    let payee = payee?;
     let mut payees = payee.map(|payee| Party::all_of(payee, "Payee")).unwrap_or_default();
     if !lists.in_force.is_empty() && payees.iter().any(|party| Name::new(&party.name).is_empty()) {
         return Ok(Some(vec![payout.escalation(Reason::new(CAUSE_NO_NAME)).on(&payout.subject)]));
@@ -35,7 +40,7 @@ pub fn veto(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Optio
     {
         payees.remove(0);
     }
-    let raised = raise(facts, &lists, &payout.policy, &[holders(facts, &payout.policy)?, payees].concat())?;
+    let raised = raise(facts, &lists, (&payout.policy, pay_back), &[holders, payees].concat())?;
     let is_held = !raised.is_empty() || Hit::all_of(facts, &payout.policy)?.iter().any(Hit::holds_payouts);
     Ok(is_held.then(|| raised.into_iter().chain([TransferEvent::Held {}.on(&payout.subject)]).collect()))
 }

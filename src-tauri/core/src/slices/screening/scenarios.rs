@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     domain::{Correction, Person, PolicyEvent, Record},
+    payments::{Payout, TransferEvent},
     scenario::*,
     slice::Action,
 };
@@ -84,6 +85,32 @@ fn only_a_supervisor_releases_a_held_payout() {
         .when(doing("clear-hit"))
         .then(["SanctionsHitCleared", "PayoutReleased"])
         .when(request(&REFUND))
+        .then(SENT);
+}
+
+#[test]
+fn the_pay_back_of_a_receipt_is_screened_although_it_has_no_policy() {
+    let (subject, at) = (Tag::from("payout:receipt-7-1"), time("2027-01-01 06:00"));
+    let payout = Payout {
+        policy: "receipt-7".parse().unwrap(),
+        amount_cents: 100,
+        currency: engine::Currency::EUR,
+        due_at: at,
+        late_at: at,
+        rail: None,
+        account: None,
+        account_changed: false,
+        asked: Vec::new(),
+        premium: None,
+    };
+    let payer = Person { holder: "Ida Range".into(), iban: IBAN.parse().ok(), ..Person::default() };
+    given([TransferEvent::ReceiptPayBackOrdered(payout).on(&subject).with(Record::person(payer))])
+        .and(load(&[("Ida Range", "")]))
+        .when(request(&subject))
+        .then(["SanctionsHitRaised", "PayoutHeld"])
+        .when(act(&"hit:receipt-7-1".into(), Action::named("clear-hit")))
+        .then(["SanctionsHitCleared", "PayoutReleased"])
+        .when(request(&subject))
         .then(SENT);
 }
 
