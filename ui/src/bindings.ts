@@ -49,6 +49,10 @@ export const commands = {
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
 	loadSanctionsLists: (paths: string[], isChecked: boolean) => __TAURI_INVOKE<string[]>("load_sanctions_lists", { paths, isChecked }),
+	treaties: () => __TAURI_INVOKE<TreatyView[]>("treaties"),
+	treatiesLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("treaties_layout", { path, options }),
+	importTreaties: (path: string, options: ImportOptions) => __TAURI_INVOKE<IntakeReport>("import_treaties", { path, options }),
+	saveBordereaux: (period: Period, folder: string) => __TAURI_INVOKE<string[]>("save_bordereaux", { period, folder }),
 	intakeLayout: (list: List, path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("intake_layout", { list, path, options }),
 	importIntake: (list: List, path: string, options: ImportOptions) => __TAURI_INVOKE<IntakeReport>("import_intake", { list, path, options }),
 	enterRow: (list: List, typed: string[]) => __TAURI_INVOKE<Tag>("enter_row", { list, typed }),
@@ -1819,6 +1823,15 @@ export type TodoList = {
 
 /**  Each has a template of its own. */
 export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning";
+
+export type TreatyView = {
+	product: string,
+	reinsurer: string,
+	share: string,
+	commission: string,
+	from: string,
+	until: string | null,
+};
 
 export type Uncollectable = {
 	premiums: Tally,

@@ -23,13 +23,13 @@ export function IntakeButtons({ intake }: { intake: Intake }) {
 }
 
 export const figures = (report: IntakeReport) => (
-    <div className="grid grid-cols-5 rounded-md bg-side px-3 py-2">
-      {(["new", "changed", "closed", "unchanged"] as const).map((name) => (
-        <Figure key={name} label={capital(name)} value={count(report[name])} />
-      ))}
-      <Figure label="Refused" value={count(report.refused.count)} />
-    </div>
-  );
+  <div className="grid grid-cols-5 rounded-md bg-side px-3 py-2">
+    {(["new", "changed", "closed", "unchanged"] as const).map((name) => (
+      <Figure key={name} label={capital(name)} value={count(report[name])} />
+    ))}
+    <Figure label="Refused" value={count(report.refused.count)} />
+  </div>
+);
 
 function Import({ list, explains }: Intake) {
   return (
