@@ -19,12 +19,12 @@ async fn treaties_are_imported_and_a_bordereau_is_sent() {
     window.inspect("bordereaux-import").await;
     window.click("Import").await;
     window.sees("The file was imported").await;
-    window.press("Escape").await;
+    window.click("Close").await;
     window.dialog_closes().await;
     window.click("Show the treaties").await;
     window.sees("Motor Example Re 40%").await;
     window.inspect("bordereaux-treaties").await;
-    window.press("Escape").await;
+    window.click("Close").await;
     window.sees_in("[role=grid]", "Example Re").await;
     window.inspect("bordereaux-list").await;
 
@@ -34,7 +34,7 @@ async fn treaties_are_imported_and_a_bordereau_is_sent() {
     window.inspect("bordereaux-save").await;
     window.press("Enter").await;
     window.sees("2 files saved").await;
-    window.press("Escape").await;
+    window.click("Done").await;
     window.dialog_closes().await;
     window.click("Example Re").await;
     window.inspect("bordereaux-row").await;

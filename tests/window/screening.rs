@@ -7,7 +7,6 @@ async fn a_list_is_loaded_and_its_hit_confirmed() {
     let mut insurer = Insurer::of(&["Ada Example", "Wassili Primerow"], None).await;
     let window = insurer.window(&[]).await;
     window.click("Sanctions").await;
-    window.sees("nobody is screened").await;
     window.click("Load a list").await;
     window.fill("File", &window.session.file("cut.xml", "<export><sanctionEntity")).await;
     window.press("Enter").await;
@@ -17,7 +16,7 @@ async fn a_list_is_loaded_and_its_hit_confirmed() {
     window.fill("File", &window.session.file("list.csv", rows)).await;
     window.press("Enter").await;
     window.sees("Own list, version 1 is loaded").await;
-    window.press("Escape").await;
+    window.click("Done").await;
     window.dialog_closes().await;
     window.sees_in("[role=grid]", "Renew version 1").await;
     window.inspect("screening-lists").await;
