@@ -4,6 +4,7 @@ mod account;
 mod audit;
 mod bank;
 mod book;
+mod bordereaux;
 mod cases;
 mod contract;
 #[cfg(unix)]
@@ -15,5 +16,6 @@ mod letters;
 mod notices;
 mod rails;
 mod releases;
+mod screening;
 mod support;
 mod team;

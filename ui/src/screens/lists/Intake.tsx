@@ -22,15 +22,16 @@ export function IntakeButtons({ intake }: { intake: Intake }) {
   return <Actions title="Add to this list" actions={actions} />;
 }
 
+export const figures = (report: IntakeReport) => (
+  <div className="grid grid-cols-5 rounded-md bg-side px-3 py-2">
+    {(["new", "changed", "closed", "unchanged"] as const).map((name) => (
+      <Figure key={name} label={capital(name)} value={count(report[name])} />
+    ))}
+    <Figure label="Refused" value={count(report.refused.count)} />
+  </div>
+);
+
 function Import({ list, explains }: Intake) {
-  const figures = (report: IntakeReport) => (
-    <div className="grid grid-cols-5 rounded-md bg-side px-3 py-2">
-      {(["new", "changed", "closed", "unchanged"] as const).map((name) => (
-        <Figure key={name} label={capital(name)} value={count(report[name])} />
-      ))}
-      <Figure label="Refused" value={count(report.refused.count)} />
-    </div>
-  );
   return (
     <Dialog title="Import a file" wide>
       <p className="mb-3 text-soft">{explains}.</p>

@@ -160,6 +160,17 @@ impl World {
                 }
                 return request;
             }
+            "clear-hit" | "confirm-hit" | "retire-list" => {
+                crate::screening::load(&self.me, "S1,Ada Example,").await.unwrap();
+                self.me.work_once().await.unwrap();
+                return subject(if kind == "retire-list" { "sanctions-own" } else { "hit-P1-1" });
+            }
+            "mark-sent" => {
+                crate::bordereaux::import(&self.me, "(none),Example Re,50,,2027-01-01,").await;
+                self.me.work_at(RUN).await;
+                self.me.work_at("2027-02-01T06:00:00Z").await;
+                return subject("bordereau-2027-01-example-re");
+            }
             "pick" => return self.with_a_nameless_return().await,
             "allocate" | "split" | "other-business" | "provider-payout" | "send-back" | "undo" => {
                 return self.with_a_receipt(kind == "undo").await;
@@ -257,6 +268,7 @@ async fn every_act_on_a_row() {
         let meanwhile = match kind {
             _ if subject.kind() == "receipt" => Meanwhile::AddsANote(subject.clone()),
             "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
+            "retire-list" | "mark-sent" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };
         let proposal = Proposal::Act { subject, seen: None, action: action(kind).into() };
