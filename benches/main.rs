@@ -6,9 +6,11 @@ mod audit;
 mod book;
 mod collection_run;
 mod console;
+mod letters;
 mod month_end;
 mod receipts;
 mod rig;
+mod screening;
 mod sepa;
 mod stripe_run;
 mod webhooks;
@@ -67,10 +69,23 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Printing lapse warnings as one PDF, and marking them as posted
+    Letters { letters: usize },
+    /// Opening a year's annual statements, and the report on them
+    Statements { policies: usize },
     /// Booking a run in the journal, the month's figures, and their exports
     MonthEnd { policies: usize },
     /// One statement of transfers, matched among policies whose premiums are all open
     Receipts { policies: usize, receipts: usize },
+    /// Every holder against a new sanctions list, and then against an update of 20 entries
+    Screening {
+        holders: usize,
+        #[arg(long, default_value_t = 20_000)]
+        listed: usize,
+        /// Leave the same names in this folder as names.txt and list.txt, for another program to screen
+        #[arg(long)]
+        keep: Option<std::path::PathBuf>,
+    },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -97,8 +112,11 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::Letters { letters } => letters::print(letters).await,
+        Benchmark::Statements { policies } => letters::statements(policies).await,
         Benchmark::MonthEnd { policies } => month_end::run(policies).await,
         Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
+        Benchmark::Screening { holders, listed, keep } => screening::run(holders, listed, keep).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

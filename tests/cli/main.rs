@@ -4,6 +4,7 @@ mod account;
 mod audit;
 mod bank;
 mod book;
+mod bordereaux;
 mod cases;
 mod contract;
 #[cfg(unix)]
@@ -11,8 +12,10 @@ mod crashes;
 mod demo;
 mod evidence;
 mod journal;
+mod letters;
 mod notices;
 mod rails;
 mod releases;
+mod screening;
 mod support;
 mod team;

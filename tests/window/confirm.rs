@@ -130,12 +130,15 @@ async fn a_large_claim_is_questioned_and_a_known_one_is_told_as_paid() {
 #[tokio::test(flavor = "multi_thread")]
 async fn no_case_is_closed_or_sent_back_unchanged_by_enter_alone() {
     let mut insurer = Insurer::of(&["Ada Example"], None).await;
-    let end = PolicyChange::End { on: insurer.period.day(10) };
-    insurer.office.change_policy(&"P1".parse().unwrap(), None, &end, "Moved").await.unwrap();
-    insurer.run().await;
+    insurer.office.start_run(insurer.period, Some("For the test")).await.unwrap();
+    insurer.office.bill_run(insurer.period, &Default::default()).await.unwrap();
+    // Two doubts, of which the case shows one and a retry names the other.
+    for change in [PolicyChange::Died { on: insurer.period.day(10) }, PolicyChange::Lapse] {
+        insurer.office.change_policy(&"P1".parse().unwrap(), None, &change, "By letter").await.unwrap();
+    }
     let window = insurer.window(&[]).await;
     window.press("g c").await;
-    window.sees("Decide whether it is still owed").await;
+    window.sees("Claim it from the estate").await;
     window.press("Enter").await;
     assert_eq!(
         window.script("return document.querySelector('aside[aria-label=Details] form')", &[]).await,

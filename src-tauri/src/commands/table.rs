@@ -4,7 +4,7 @@ use super::{bulk, desktop, desktop::file_to_write, report};
 use crate::host::Host;
 use chrono::TimeDelta;
 use owed_core::{
-    domain::PolicyId,
+    domain::{Language, PolicyId},
     engine::{
         Currency, Date, Error, List, Money, Period, Position, RailName, Result, Role, Settings, Tag, Tally,
         store::{Backup, Cursor, Filter, Sort},
@@ -15,11 +15,12 @@ use owed_core::{
     slice::{IntakeReport, Office, Operation},
     slices::{
         bank_files::{BankFileView, BankImportView, BankImported, BankPage, Folders},
+        bordereaux::TreatyView,
         claims::ClaimsReport,
         erasure::Erased,
         journal::{EntryFilter, ItemFilter, JournalExport, JournalPage},
         month_end::{MonthEnd, OpenItems},
-        notices::{Letter, TemplateView, Topic, Wording},
+        notices::{Letter, Printed, SentLetter, TemplateView, Topic, Wording},
         policies::{ImportReport, LatestImport, PolicyCounts, PolicyFilter, PolicyOrder, PolicyRows},
         recovery::{Gap, Recovery},
         settings::{SettingChange, SettingView, StoreKind},
@@ -134,6 +135,17 @@ commands! {
     import_policies(path: String, options: ImportOptions) -> ImportReport =
         host.office()?.import_policies(Path::new(path.trim()), &options, &host.progress()).await;
     latest_import() -> Option<LatestImport> = host.office()?.latest_import().await;
+    load_sanctions_lists(paths: Vec<String>, is_checked: bool) -> Vec<String> = {
+        let paths = paths.iter().map(|path| path.trim().into()).collect();
+        host.office()?.load_sanctions_lists(paths, ReadOptions::default(), is_checked).await
+    };
+    treaties() -> Vec<TreatyView> = host.office()?.treaties().await;
+    treaties_layout(path: String, options: ReadOptions) -> Layout =
+        host.office()?.treaties_layout(Path::new(path.trim()), &options).await;
+    import_treaties(path: String, options: ImportOptions) -> IntakeReport =
+        host.office()?.import_treaties(Path::new(path.trim()), &options).await;
+    save_bordereaux(period: Period, folder: String) -> Vec<PathBuf> =
+        host.office()?.save_bordereaux(period, Path::new(folder.trim())).await;
     intake_layout(list: List, path: String, options: ReadOptions) -> Layout =
         host.office()?.intake_layout(list, Path::new(path.trim()), &options).await;
     import_intake(list: List, path: String, options: ImportOptions) -> IntakeReport =
@@ -169,9 +181,16 @@ commands! {
     // Letters, templates and the mail server.
 
     letter(subject: Tag) -> Letter = host.office()?.letter(&subject).await;
-    notice_templates() -> Vec<TemplateView> = host.office()?.notice_templates().await;
-    preview_template(topic: Topic, source: String) -> Wording =
-        host.office()?.preview_template(topic, &source);
+    sent_letters(subject: Tag) -> Vec<SentLetter> = host.office()?.sent_letters(&subject).await;
+    save_sent_letters(subject: Tag, path: String, replace: bool) -> () =
+        host.office()?.save_sent_letters(&subject, &file_to_write(&path, replace)?).await;
+    print_letters(path: String, replace: bool) -> Printed =
+        host.office()?.print_letters(&file_to_write(&path, replace)?).await;
+    mark_letters_posted(through: Option<Position>) -> u32 = host.office()?.mark_letters_posted(through).await;
+    notice_templates(language: Option<Language>) -> Vec<TemplateView> =
+        host.office()?.notice_templates(language).await;
+    preview_template(topic: Topic, language: Language, source: String) -> Wording =
+        host.office()?.preview_template(topic, language, &source);
     check_mail() -> String = host.office()?.check_mail().await.map(Into::into);
 
     // What an auditor asks for.

@@ -5,6 +5,7 @@ mod actions;
 mod audit;
 mod backup;
 mod bank;
+mod bordereaux;
 mod cases;
 mod check;
 mod claims;
@@ -15,6 +16,7 @@ mod import;
 mod init;
 mod intakes;
 mod journal;
+mod letters;
 mod month_end;
 mod moving;
 mod notices;
@@ -23,6 +25,7 @@ mod policy_changes;
 mod receipts;
 mod report;
 mod runs;
+mod screening;
 mod settings;
 mod timeline;
 mod users;
@@ -50,6 +53,14 @@ pub enum Command {
     Claims(claims::Claims),
     #[command(flatten)]
     Intake(intakes::Entering),
+    /// Load sanctions lists, and show their hits
+    #[command(subcommand)]
+    Screening(screening::Screening),
+    /// Import and show the treaties with reinsurers
+    #[command(subcommand)]
+    Treaties(bordereaux::Treaties),
+    /// Print or save a month's bordereaux
+    Bordereau(bordereaux::Bordereau),
     /// Schedule, preview and start collection runs
     #[command(subcommand)]
     Runs(runs::Runs),
@@ -104,7 +115,10 @@ pub enum Command {
     Recovery(backup::Recovery),
     /// Erase the personal data of policyholders
     Erase(erase::Erase),
-    /// Print letters, replace templates and check the mail server
+    /// Print the letters that wait for the post, mark them as posted, and show what was sent
+    #[command(subcommand)]
+    Letters(letters::Letters),
+    /// Show a notice, replace templates and check the mail server
     #[command(subcommand)]
     Notices(notices::Notices),
     /// Print completions for a shell
@@ -120,7 +134,11 @@ impl Command {
             Self::Policies(command) => command.run(call).await,
             Self::Claims(command) => command.run(call).await,
             Self::Intake(command) => command.run(call).await,
+            Self::Letters(command) => command.run(call).await,
             Self::Notices(command) => command.run(call).await,
+            Self::Screening(command) => command.run(call).await,
+            Self::Treaties(command) => command.run(call).await,
+            Self::Bordereau(command) => command.run(call).await,
             Self::Runs(command) => command.run(call).await,
             Self::Work(command) => command.run(call).await,
             Self::Pause(command) => command.run(call, true).await,

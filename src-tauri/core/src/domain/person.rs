@@ -112,6 +112,8 @@ pub struct Address {
 #[serde(rename_all = "camelCase", default)]
 pub struct Person {
     pub holder: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub born_on: Option<Date>,
     /// The name on the account, where it is not the policyholder's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub account_holder: Option<String>,
@@ -134,6 +136,9 @@ pub struct Person {
     pub stripe_payment_method: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub address: Option<Box<Address>>,
+    /// As the book has it. It need not be one that Owed writes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
 }
 
 impl Person {

@@ -34,6 +34,8 @@ pub enum Flaw {
     NoStop,
     NoRefundCeiling,
     NoComparison,
+    NoScreening,
+    NoFormalNotice,
     /// The payouts that would wait for a second person with this cause go without.
     NoApproval(&'static str),
 }
@@ -124,11 +126,18 @@ fn the_promises_hold_on_sqlite() {
         "BankCaseExplained",
         "NoticeAttemptFailed",
         "NoticePosted",
+        "NoticeBounced",
+        "FormalNoticeFellDue",
+        "PremiumAwaitsNotice",
         "LapseDecided",
         "PaymentMethodStopped",
         "PremiumBlocked",
         "PayoutApproved",
         "PeriodClosed",
+        "BordereauWritten",
+        "ProductMapped",
+        "PayoutHeld",
+        "PayoutReleased",
         "StoreWentBack",
         "PremiumCollectionRecovered",
     ];
@@ -182,6 +191,11 @@ fn the_judge_fails_a_final_answer_that_stops_nothing() {
 }
 
 #[test]
+fn the_judge_fails_a_payout_that_is_not_screened() {
+    the_judge_finds(Flaw::NoScreening, "left for a listed payee");
+}
+
+#[test]
 fn the_judge_fails_refunds_without_a_ceiling() {
     the_judge_finds(Flaw::NoRefundCeiling, "got back more than it paid");
 }
@@ -205,4 +219,9 @@ fn the_judge_fails_an_unapproved_refund_on_a_backdated_notice() {
 fn the_judge_fails_a_change_that_is_not_compared() {
     the_judge_finds(Flaw::NoComparison, "is not billed at its own rate");
     the_judge_finds(Flaw::NoComparison, "that nobody accounts for");
+}
+
+#[test]
+fn the_judge_fails_a_lapse_without_a_formal_notice() {
+    the_judge_finds(Flaw::NoFormalNotice, "led to a lapse with nobody told");
 }

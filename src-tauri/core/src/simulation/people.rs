@@ -18,6 +18,7 @@ use crate::{
         receipts::RECEIPTS,
         refunds::{CREDITS, REFUNDS},
         runs::{ARRIVALS, RUNS, STARTING_RUNS},
+        screening::HITS,
     },
     views::lists::RowView,
 };
@@ -33,13 +34,16 @@ use std::path::PathBuf;
 const REASON: &str = "The customer called";
 const POLICIES_MAX: usize = 7;
 const COLUMNS: &str = "policy_id,holder,premium,starts_on,frequency,rail,iban,mandate_id,mandate_signed_on,\
-                       stripe_customer,stripe_payment_method,email\n";
+                       stripe_customer,stripe_payment_method,email,product,street,town\n";
 
 pub type Deed = LocalBoxFuture<'static, Result<()>>;
 
 /// Accounts at this bank are the ones that people type. The book lists none of them.
 const TYPED_BANK: &str = "50010517";
 const BOOK_BANK: &str = "37040044";
+/// How the sanctions list writes a name, and how a claim does.
+const LISTED: &str = "PRIMEROV Vasily Ivanovich";
+pub const LISTED_PAYEE: &str = "Wassili Primerow";
 const STAFF: [&str; 3] = ["ada", "ben", "cleo"];
 
 /// Policies with one `mandate` have one payer.
@@ -84,6 +88,7 @@ pub struct People {
     pub rails: Vec<RailName>,
     pub folder: PathBuf,
     pub phase: Phase,
+    has_treaties: bool,
     /// The names of the supervisors, or on PostgreSQL their URLs.
     logins: Vec<String>,
     staff: Vec<Office>,
@@ -129,6 +134,7 @@ impl People {
             rails,
             folder,
             phase: Phase::Ordinary,
+            has_treaties: false,
             logins,
             staff: Vec::new(),
             book: Vec::new(),
@@ -192,8 +198,10 @@ impl People {
     pub fn import(&mut self) -> Deed {
         let line = |Listed { id, euros, starts_on, frequency, rail, payer, email, .. }: &Listed| {
             let Payer { mandate, signed_on, iban, method } = payer;
+            let address = if id.as_str().ends_with(['2', '5']) { "," } else { "1 Sample Street,Exampleton" };
+            let product = ["Pet", "Motor", "Home"][id.as_str()[1..].parse::<usize>().unwrap() % 3];
             format!(
-                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email}\n"
+                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email},{product},{address}\n"
             )
         };
         self.serial += 1;
@@ -205,6 +213,25 @@ impl People {
             // The book has not heard of an account that a person put on a mandate.
             let mut faults = report.refused.faults.iter().map(|fault| format!("{fault:?}"));
             assert!(faults.all(|fault| fault.contains("mandate")), "{:?}", report.refused);
+            Ok(())
+        })
+    }
+
+    /// The first treaties know no Pet, and end for Home in June. Later ones change the past, and may map Pet.
+    pub fn import_treaties(&mut self) -> Deed {
+        self.serial += 1;
+        let mut text = "product,reinsurer,share_percent,commission_percent,from,until\n\
+            Motor,Example Re,33.3333,20,2027-01-01,\nHome,retained,100,,2027-01-01,2027-06-30\n"
+            .to_owned();
+        if std::mem::replace(&mut self.has_treaties, true) {
+            let (share, product) = (10 + self.serial % 50, ["Pet", "Home"][self.serial as usize % 2]);
+            text +=
+                &format!("Motor,Sample Re,{share},15,2027-02-15,\n{product},Sample Re,100,,2027-01-02,\n");
+        }
+        let (office, path) = (self.office.clone(), self.folder.join(format!("treaties-{}.csv", self.serial)));
+        std::fs::write(&path, text).unwrap();
+        Box::pin(async move {
+            assert_eq!(office.import_treaties(&path, &ImportOptions::default()).await?.refused.count, 0);
             Ok(())
         })
     }
@@ -250,6 +277,7 @@ impl People {
                 self.sell_a_policy(outside);
                 return self.import();
             }
+            18..22 if self.has_treaties => return self.import_treaties(),
             0..22 => return self.change_the_book(index, outside),
             22..30 => return self.cancel(&policy, outside),
             30..38 if self.phase != Phase::Recovering => return self.enter_claims(index, outside),
@@ -339,17 +367,26 @@ impl People {
         self.import()
     }
 
-    /// One to a third party, or two to the holder that pass the limit only together. Some are entered twice.
+    /// One to a third party, or two to the holder that pass the limit only together. Some are entered twice. Two of the
+    /// third parties are one man, who is put on a sanctions list just before the second claim.
     fn enter_claims(&self, index: usize, outside: &mut Outside) -> Deed {
         let (Listed { id, payer, .. }, number) = (&self.book[index], outside.dice.u32(..6));
         let claims = match number {
-            0..3 => vec![claim(&format!("C{number}"), id.as_str(), &iban_at(TYPED_BANK, number), 25_000)],
+            0..3 => {
+                let claim = claim(&format!("C{number}"), id.as_str(), &iban_at(TYPED_BANK, number), 25_000);
+                vec![if number == 0 { claim } else { NewClaim { holder: LISTED_PAYEE.into(), ..claim } }]
+            }
             _ => ["A", "B"]
                 .map(|part| claim(&format!("C{number}{part}"), id.as_str(), &payer.iban, 300_000))
                 .into(),
         };
-        let office = self.somebody(outside);
+        let (office, admin, list) =
+            (self.somebody(outside), self.office.clone(), self.folder.join("list.csv"));
+        std::fs::write(&list, format!("id,name\nS1,{LISTED}\n")).unwrap();
         Box::pin(async move {
+            if number == 2 {
+                admin.load_sanctions_lists(vec![list], Default::default(), false).await?;
+            }
             for claim in &claims {
                 office.enter_claim(claim).await?;
             }
@@ -413,6 +450,7 @@ impl People {
                 return Some(Box::pin(async move { admin.start_run(row.period.unwrap(), None).await }));
             }
             (INBOX, Lane::Attention) => Action::retry(None, false),
+            (NOTICES, _) if row.reason.as_deref() == Some("to_print") => Action::named("posted"),
             _ if outside.trouble_percent == 0 => return None,
             (_, _) if row.state == State::AwaitingApproval => outside.one_of([
                 Action::named("approve"),
@@ -461,6 +499,7 @@ impl People {
                 }
             }
             (RECEIPTS, Lane::Attention) => return Some(self.place(somebody, row, in_the_gap, outside)),
+            (HITS, Lane::Attention) => Action::named(outside.one_of(["clear-hit", "confirm-hit"])),
             (NOTICES, Lane::Attention) => about_a_notice(&row, outside),
             (DISCREPANCIES, _)
                 if row.reason.as_deref() == Some("paid_after_closing")

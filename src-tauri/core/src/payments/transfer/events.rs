@@ -233,6 +233,11 @@ pub enum TransferEvent {
     Postponed {
         until: Instant,
     },
+    /// The period of its advance notice is not over before this time.
+    AwaitsNotice {
+        until: Instant,
+        late_at: Instant,
+    },
     SettledElsewhere {},
     WrittenOff {},
     Withdrawn {
@@ -273,6 +278,7 @@ impl Family for TransferEvent {
         premium("Held", "PremiumHeld", BY_WORKER_OR_STAFF),
         premium("Blocked", "PremiumBlocked", BY_WORKER),
         premium("Released", "PremiumReleased", BY_WORKER_OR_STAFF),
+        premium("AwaitsNotice", "PremiumAwaitsNotice", BY_WORKER),
         premium("Postponed", "PremiumPostponed", BY_STAFF),
         premium("SettledElsewhere", "PremiumSettledElsewhere", BY_STAFF),
         premium("SettlementStated", "PremiumSettlementStated", BY_STAFF),
@@ -302,6 +308,8 @@ impl Family for TransferEvent {
         payout("ReasonGiven", "PayoutReasonGiven", BY_WORKER),
         payout("FeeCharged", "PayoutFeeCharged", BY_WORKER),
         payout("Escalated", "PayoutEscalated", BY_WORKER),
+        payout("Held", "PayoutHeld", BY_WORKER),
+        payout("Released", "PayoutReleased", BY_SUPERVISOR),
         payout("Retried", "PayoutRetried", BY_STAFF),
         payout("StatedNotPaid", "PayoutStatedNotPaid", BY_STAFF),
         payout("AccountCorrected", "PayoutAccountCorrected", BY_STAFF),

@@ -1,12 +1,15 @@
 //! The judge compares three things: what the providers really did, the log as plain JSON, and the stored lists.
 
 mod approvals;
+mod bordereaux;
 mod cover;
 pub mod days;
 pub mod journal;
+mod letters;
 mod methods;
 mod model;
 mod receipts;
+mod sanctions;
 
 pub use days::Calendar;
 
@@ -133,18 +136,22 @@ pub(super) async fn hold_court(
     let (mut model, mut methods, mut approvals) =
         (Model::default(), Methods::default(), Approvals::default());
     let (mut census, mut messages) = (Census::new(), BTreeSet::new());
-    let mut covers = cover::Covers::default();
+    let (mut covers, mut letters) = (cover::Covers::default(), letters::Letters::default());
     for entry in &log {
         *census.entry(entry.name.clone()).or_default() += 1;
         let is_new = entry.name != "MessageReceived" || messages.insert(&entry.raw);
         require(is_new, &entry.id, "was stored twice")
             .and_then(|()| model.read(&entry.id, &entry.name, &entry.data))
             .and_then(|()| covers.read(&entry.id, &entry.name, &entry.data))
+            .and_then(|()| letters.read(entry))
             .and_then(|()| methods.read(entry))
             .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
+    sanctions::held_back_every_listed_payee(&log)?;
+    bordereaux::add_up_to_the_journal(office, &log, rows).await?;
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
+    letters.were_all_opened()?;
     receipts::are_accounted_for(&log, bank, |id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
@@ -237,6 +244,10 @@ impl Court<'_> {
         self.row(id).is_some_and(|row| row.lane == Lane::Attention)
     }
 
+    fn is_held(&self, id: &str) -> bool {
+        self.row(id).is_some_and(|row| row.state == State::Held)
+    }
+
     fn moved(&self, id: &str) -> Option<&Payment> {
         self.payments.iter().find(|payment| payment.key == id && payment.standing == Fate::Moved)
     }
@@ -255,10 +266,14 @@ impl Court<'_> {
         };
         row.lane == Lane::Attention
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
-            || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
+            || (["notice-lapse-warning", "notice-payment-request"].iter().any(|it| row.id.starts_with(it))
+                && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")
+            || (matches!(row.subject.kind(), "sanctions" | "hit") && row.state == State::Waiting)
+            // Nobody sends a bordereau here, and the next is always to come.
+            || matches!(row.subject.kind(), "bordereau" | "cession")
             || (row.list == RUNS && !row.overdue)
             || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())
     }
@@ -291,7 +306,9 @@ impl Court<'_> {
                     require(to_the_payer, payout_id, "went to an account that did not pay")?;
                     given += payment.cents;
                 }
-                None if by_hand || self.is_a_case(payout_id) => with_people += payout.cents,
+                None if by_hand || self.is_a_case(payout_id) || self.is_held(payout_id) => {
+                    with_people += payout.cents
+                }
                 None => {}
             }
         }
