@@ -18,7 +18,7 @@ mod settle;
 mod unnamed;
 mod views;
 
-pub use bank_case::may_have_come_back;
+pub use bank_case::{UnnamedReturn, may_have_come_back};
 pub use book::silent_since;
 pub use folders::Folders;
 pub use office::BankImported;

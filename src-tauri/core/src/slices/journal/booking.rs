@@ -16,9 +16,14 @@ use crate::{
         },
         receipt::{Destination, ReceiptEvent},
     },
-    slices::account::{FileSums, Occasion, Posting, Postings, was_before_accounts},
+    slices::{
+        account::{FileSums, Occasion, Posting, Postings, was_before_accounts},
+        bank_files::UnnamedReturn,
+    },
 };
-use engine::{Date, Event, Executor, Facts, Family, Money, Position, Result, Tag, day_in_words};
+use engine::{
+    Date, Event, Executor, Facts, Family, Handling, Money, Position, Result, Stream, Tag, day_in_words,
+};
 
 /// What a stretch of the log adds to the journal.
 #[derive(Default)]
@@ -180,7 +185,37 @@ impl Booker<'_> {
         self.booked.totals.item(Unmatched, Some(booked_on), &event.subject, day, amount);
     }
 
+    /// A return that matches no payment waits in transit. Once a person closes its case, it is somebody else's, such
+    /// as the old system's.
+    fn bank_case(&mut self, event: &Event) -> Result<()> {
+        let stream = self.postings.facts.stream(&event.subject)?;
+        let given_up = |through: Position| -> Result<_> {
+            let then =
+                Stream::new(&stream.tag, stream.events.iter().copied().filter(|it| it.position <= through));
+            let unnamed = UnnamedReturn::fold(&then)?;
+            let is_given_up = Handling::fold(&then)?.closing.is_some() && unnamed.matched.is_none();
+            Ok(unnamed.reports.into_iter().next().filter(|_| is_given_up))
+        };
+        let (sign, undone, (returned, statement)) =
+            match (given_up(event.position - 1)?, given_up(event.position)?) {
+                (None, Some(report)) => (1, "", report),
+                (Some(report), None) => (-1, "Undone. ", report),
+                _ => return Ok(()),
+            };
+        let day = returned.seen.booked_on.map_or_else(|| self.postings.recorded_on(event.position), Ok)?;
+        let amount = Money::eur(sign * if returned.credit { -returned.cents } else { returned.cents });
+        let accounts = (OtherBusiness, Transit(bank::format().rail));
+        let entry =
+            entry(event.position, event.subject.clone(), day, accounts, amount, EntryKind::OtherBusiness);
+        let text = format!("{undone}Return that matches no payment of Owed's");
+        self.add(Entry { statement: Some(statement), text, ..entry });
+        Ok(())
+    }
+
     fn bank_event(&mut self, event: &Event) -> Result<()> {
+        if event.subject.kind() == "bankcase" {
+            return self.bank_case(event);
+        }
         let (day, accounts, amount, kind, statement) = match (event.get()?, event.get()?) {
             (Some(&BookEvent::BankMovementBooked { booked_on, amount, kind, ref import, .. }), _) => {
                 let (credit, kind) = match kind {

@@ -1,14 +1,15 @@
 //! What the bank itself says that the account held.
 
 use crate::{
-    payments::bank::book::{self, BookEvent, Statement},
+    payments::bank::book::{self, Balance, BookEvent, Statement},
     slices::journal::{AccountBalance, LedgerAccount},
 };
 use chrono::Days;
-use engine::{Currency, Date, Facts, Period, Position, Result, Tag, add_business_days};
+use engine::{Currency, Date, Facts, Money, Period, Position, Result, Tag, add_business_days};
 use std::collections::BTreeMap;
 
-/// The closing balance of the last statement up to a month's end, added up over the accounts in one currency.
+/// The closing balance of the last statement up to a month's end, added up over the accounts in one currency. One that
+/// runs over the end counts without what it books afterwards.
 pub(super) struct Stated {
     pub currency: Currency,
     pub on: Date,
@@ -36,22 +37,37 @@ impl Stated {
         // A report during the day gives way to that day's statement.
         let order = |statement: &Statement| (statement.is_final, statement.number);
         known.sort_by_key(|(closing, statement, _)| (closing.on, order(statement)));
-        let (last_day, mut by_account) = (period.day(31), BTreeMap::new());
-        for latest in known.iter().filter(|(closing, ..)| closing.on <= last_day) {
-            by_account.insert((latest.1.currency, &latest.1.account), latest);
+        let last_day = period.day(31);
+        let last_business_day = add_business_days(last_day + Days::new(1), -1);
+        let mut by_account = BTreeMap::new();
+        for &(closing, statement, import) in &known {
+            let key = (statement.currency, &statement.account);
+            let begins_in_time = [statement.first_day, statement.opening.map(|it| it.on)]
+                .into_iter()
+                .flatten()
+                .any(|day| day <= last_day);
+            let lacks_the_end = by_account
+                .get(&key)
+                .is_none_or(|(last, ..): &(Balance, _, _, _)| last.on < last_business_day);
+            if closing.on <= last_day {
+                by_account.insert(key, (closing, statement, import, ""));
+            } else if begins_in_time && lacks_the_end {
+                let cents =
+                    closing.amount.cents - moved_between(facts, statement, (last_day, closing.on), through)?;
+                let at_the_end = Balance { on: last_day, amount: Money { cents, ..closing.amount } };
+                by_account.insert(key, (at_the_end, statement, import, ", at the month's end"));
+            }
         }
-        let (last_business_day, mut stated) =
-            (add_business_days(last_day + Days::new(1), -1), Vec::<Self>::new());
-        let mut latest = Vec::from_iter(by_account.into_values());
-        latest.sort_by_key(|(closing, statement, _)| (statement.currency, closing.on));
-        for &(closing, statement, import) in latest {
+        let (mut latest, mut stated) = (Vec::from_iter(by_account.into_values()), Vec::<Self>::new());
+        latest.sort_by_key(|(closing, statement, ..)| (statement.currency, closing.on));
+        for (closing, statement, import, remark) in latest {
             let currency = statement.currency;
             let others = stated.pop_if(|other| other.currency == currency).map_or(0, |other| other.cents);
             stated.push(Self {
                 currency,
                 on: closing.on,
                 cents: others + closing.amount.cents,
-                name: statement.in_words(),
+                name: statement.in_words() + remark,
                 import: import.clone(),
                 reaches_the_end: known
                     .iter()
@@ -68,4 +84,27 @@ impl Stated {
             .find(|it| (it.account, it.amount.currency) == (LedgerAccount::Bank, self.currency));
         self.booked_cents = own.map_or(0, |balance| balance.amount.cents);
     }
+}
+
+/// What an account moved by after one day, up to and including another. It is read from the events up to a position,
+/// since the journal of those days can still change when this month is closed.
+fn moved_between(
+    facts: &Facts,
+    of: &Statement,
+    (after, last): (Date, Date),
+    through: Position,
+) -> Result<i64> {
+    let mut cents = 0;
+    for member in facts.stream(&book::account_subject(&of.account, of.currency))?.of() {
+        if let (
+            event,
+            BookEvent::BankDayMoved { on, amount } | BookEvent::BankBalanceAdjusted { on, amount, .. },
+        ) = member?
+            && event.position <= through
+            && (after < *on && *on <= last)
+        {
+            cents += amount.cents;
+        }
+    }
+    Ok(cents)
 }

@@ -1,7 +1,7 @@
 //! The month against the bank's own statements.
 
 use super::*;
-use owed_testkit::bank::{CREDITOR, SentFile, empty_outbox, entry, numbered_statement, transfer};
+use owed_testkit::bank::{CREDITOR, SentFile, detail, empty_outbox, entry, numbered_statement, transfer};
 
 on_both_databases!(the_bank_account_ties_to_the_statement_and_a_late_one_changes_no_closed_month);
 
@@ -110,4 +110,40 @@ async fn a_missing_statement_and_unmatched_receipts_stand_in_the_way_until_they_
     let january = figures(&office, "2027-01").await;
     assert_eq!(rolled(&january.transit[0]), ["Paid out by the provider -500.00", "Closing balance -500.00"]);
     verified(&office).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_return_of_another_system_s_debit_is_other_business_once_its_case_is_closed() {
+    let (office, file) = insurer(Database::Sqlite).await;
+    let entries = [file.booking("P1", "85.00"), entry("33.00", "DBIT", &detail("OLD-1", "MD06"))];
+    bank_says(&office, numbered_statement(1, "2027-01-29", [0, 5200], &entries)).await;
+    assert_eq!(
+        obstacles(&office, "2027-01").await,
+        ["Open cases: 1, for 33.00 EUR.", "Left in transit: 33.00 EUR."]
+    );
+    let case = office.dashboard(10).await.unwrap().needs_attention.items.remove(0);
+    act(&office, &case.id, Action::named("settle")).await;
+    assert_eq!(obstacles(&office, "2027-01").await, [""; 0]);
+    assert_eq!(
+        super::entries(&office, "2027-01").await.pop().unwrap(),
+        "2027-01-29 - other-business transit:sepa 33.00"
+    );
+    verified(&office).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn a_statement_that_runs_over_the_month_s_end_is_compared_without_its_later_days() {
+    for (opening, unexplained) in [(8500, 0), (8000, -500)] {
+        let (office, file) = insurer(Database::Sqlite).await;
+        bank_says(&office, numbered_statement(1, "2027-01-22", [0, 8500], &[file.booking("P1", "85.00")]))
+            .await;
+        let week =
+            [entry("10.00", "DBIT", "").replace("2027-01-06", "2027-01-27"), entry("7.00", "DBIT", "")];
+        bank_says(&office, numbered_statement(2, "2027-02-01", [opening, opening - 1700], &week)).await;
+        let check = figures(&office, "2027-01").await.bank_check.unwrap();
+        assert_eq!(
+            (check.statement.as_str(), check.stated_cents, check.unexplained_cents),
+            ("statement 2 of 1 Feb 2027, at the month's end", opening - 1000, unexplained)
+        );
+    }
 }
