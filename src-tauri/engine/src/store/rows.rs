@@ -90,6 +90,8 @@ pub(super) fn sqlite_rows<'q>(
         // Without a WHERE, the ON of an upsert would be read as a join's.
         rows = format!("SELECT {} FROM ({rows}) WHERE true", select.collect::<Vec<_>>().join(", "));
     }
+    // A statement that fails takes its transaction with it, so SQLite need not copy each page to undo it alone.
+    let sql = sql.replacen("INSERT INTO", "INSERT OR FAIL INTO", 1);
     let query =
         sqlx::query_scalar(AssertSqlSafe(sql.replace("{in}", "IN ({rows})").replace("{rows}", &rows)));
     let query = those(true).fold(query, |query, column| bind!(query, column, part.start));
