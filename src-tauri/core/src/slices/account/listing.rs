@@ -5,8 +5,9 @@ use super::{
     ledger::{Account, assumes_takeover, in_order},
 };
 use crate::domain::{
-    AccountEvent, Cover, Exclusion, Policy, PolicyId, RunProgress, ScheduledRun, SubjectIds,
+    AccountEvent, Cover, Exclusion, KnownRestores, Policy, PolicyId, RunProgress, ScheduledRun, SubjectIds,
 };
+
 use chrono::Days;
 use engine::{Date, Event, Facts, Family, Money, Period, Result, Stream};
 
@@ -38,8 +39,17 @@ impl Account<'_> {
             return Ok(Some(start));
         }
         let before_it = |run: &ScheduledRun| run.started.is_some_and(|it| it < in_order(policy.issued));
-        let its_first =
+        let mut its_first =
             schedule.runs.iter().rfind(|(_, run)| before_it(run)).map_or(first, |(period, _)| *period);
+        // A restore may have lost the policy together with several runs that billed it.
+        let was_lost = |period: Period| {
+            let started = schedule.runs.get(&period).and_then(|run| run.started);
+            let restores = self.facts.settings.restores();
+            restores.iter().any(|restore| period <= restore.through && Some(restore.position) < started)
+        };
+        while its_first > first && was_lost(its_first) && was_lost(its_first.plus(-1)) {
+            its_first = its_first.plus(-1);
+        }
         Ok(self.billed.iter().map(|billed| billed.cover.from).chain([policy.first_day_from(its_first)]).min())
     }
 

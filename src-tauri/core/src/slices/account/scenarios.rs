@@ -99,7 +99,7 @@ impl Scenario {
     }
 
     #[track_caller]
-    fn is_paid_until(self, last: &str) -> Self {
+    fn has_paid_until(self, last: &str) -> Self {
         assert_eq!(self.see(|facts| view(facts, &P1, None)).paid_until, Some(day(last)));
         self
     }
@@ -149,7 +149,7 @@ fn a_backdated_increase_goes_on_the_next_collection_and_a_decrease_comes_off_it(
             .collects("2027-02", february)
             .has_a_balance_of(0)
             .collects("2027-03", premium)
-            .is_paid_until("2027-03-31");
+            .has_paid_until("2027-03-31");
     }
 }
 
@@ -168,7 +168,7 @@ fn a_credit_above_the_premium_lasts_until_it_is_used_up() {
         .and(change(PolicyChange::Credit { amount_cents: 15_000 }))
         .run("2027-02")
         .leaves(&premium_of("2027-02"), State::Withdrawn)
-        .is_paid_until("2027-02-28")
+        .has_paid_until("2027-02-28")
         .collects("2027-03", 5000)
         .has_a_balance_of(0);
 }
@@ -203,7 +203,7 @@ fn a_yearly_policy_that_ends_in_march_has_the_rest_refunded_once_a_supervisor_co
         .when(does(&CREDIT, "refund-credit"))
         .then_refused("NotAllowed");
     scenario
-        .is_paid_until("2027-03-31")
+        .has_paid_until("2027-03-31")
         .when(does(&CREDIT, "refund-credit"))
         .then(["PremiumPayBackOrdered", "CreditRefunded", "CreditSettled"])
         .when(does(&CREDIT, "refund-credit"))
@@ -274,11 +274,11 @@ fn the_instalment_in_which_a_policy_ends_is_billed_for_its_days_and_the_parts_ad
         .collects("2027-01", 3225)
         .and(change(PolicyChange::RemoveEnd))
         .lists(&COVER, 6775)
-        .is_paid_until("2027-01-10")
+        .has_paid_until("2027-01-10")
         .and(does(&COVER, "bill"))
         .leaves(&COVER, State::Done)
         .collects("2027-02", 16_775)
-        .is_paid_until("2027-02-28");
+        .has_paid_until("2027-02-28");
 }
 
 #[test]
@@ -410,7 +410,7 @@ fn a_month_that_passed_during_a_lapse_is_listed_whoever_lapsed_and_reinstated_it
 fn cover_before_the_first_run_is_listed_whether_the_policy_or_the_schedule_comes_first() {
     let (today, policy) = (|| given([]).at("2027-01-02 09:00"), || issue(yearly(60_000, "2027-01-02")));
     let listed_at_once = today().and(schedule("2027-02")).and(policy()).lists(&COVER, 60_000);
-    listed_at_once.clone().and(does(&COVER, "bill")).collects("2027-02", 60_000).is_paid_until("2028-01-01");
+    listed_at_once.clone().and(does(&COVER, "bill")).collects("2027-02", 60_000).has_paid_until("2028-01-01");
     listed_at_once.clone().and(does(&COVER, "do-not-bill")).run("2027-02").has_a_balance_of(0);
     today().and(policy()).and(schedule("2027-02")).run("2027-02").lists(&COVER, 60_000);
 

@@ -36,6 +36,7 @@ on_both_databases!(
     a_lost_pay_back_is_not_refunded_too,
     a_lost_change_of_rail_is_not_collected_on_the_old_one_too,
     a_lost_change_of_frequency_bills_no_day_twice,
+    a_lost_policy_is_listed_for_every_lost_run,
     a_lost_change_of_account_debits_nothing_from_the_old_one,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
     a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it,
@@ -550,6 +551,24 @@ async fn a_lost_change_of_frequency_bills_no_day_twice(database: Database) {
         (office.dashboard(9).await.unwrap().needs_attention.count, verified(&office).await.finding),
         (0, None)
     );
+}
+
+async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    let book = format!("policy_id,holder,premium,starts_on,iban\nP1,Ada Example,85,2025-01-01,{IBAN}");
+    let dump = dump(&office).await;
+    import(&office, &book).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    office.work_at("2027-02-01T06:00:00Z").await;
+
+    restore_in_a_hurry(&mut office, &dump).await;
+    import(&office, &book).await;
+    for premium in [PREMIUM, "collection-P1-2027-02"] {
+        act(&office, premium, Action::named("bill")).await.unwrap();
+        office.work_once().await.unwrap();
+        assert_eq!((state(&office, premium).await, posts(&gateway)), (State::Paid, 2));
+    }
 }
 
 async fn a_lost_reinstatement_is_a_case_that_leads_to_its_premium(database: Database) {
