@@ -47,7 +47,7 @@ pub enum AccountEvent {
     CreditRefunded {
         amount: Money,
     },
-    /// A person closed the case of a credit, as paid another way or written off.
+    /// A person closed the case of a credit, as paid another way or written off. Below zero, a write-off is undone.
     CreditClosed {
         amount: Money,
         written_off: bool,
@@ -106,7 +106,7 @@ impl Family for AccountEvent {
         Kind::new("ReturnFeePassedOn", &["policy"], BY_WORKER).tagged(&["account"]),
         Kind::new("BalanceCarried", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
         Kind::new("CreditRefunded", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
-        Kind::new("CreditClosed", &["policy"], BY_STAFF).tagged(&["account"]),
+        Kind::new("CreditClosed", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
         Kind::new("ReceiptCredited", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
         Kind::new("ShortfallWrittenOff", &["policy"], BY_WORKER_OR_STAFF).tagged(&["account"]),
         Kind::new("PaidElsewhere", &["policy"], BY_STAFF).tagged(&["account"]),
@@ -145,6 +145,12 @@ impl Family for AccountEvent {
             CreditRefunded { amount } if amount.cents > 0 => format!("A credit of {amount} is refunded."),
             CreditRefunded { amount } => {
                 format!("{} is a credit again, as its refund did not leave.", size(amount))
+            }
+            CreditClosed { amount, .. } if amount.cents < 0 => {
+                format!(
+                    "{} of a credit that was written off pays for cover that is owed again.",
+                    size(amount)
+                )
             }
             CreditClosed { amount, written_off: true } => format!("A credit of {amount} was written off."),
             CreditClosed { amount, .. } => format!("A credit of {amount} was refunded outside Owed."),

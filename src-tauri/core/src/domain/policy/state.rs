@@ -244,7 +244,13 @@ impl Policy {
     pub fn bills_a_balance_alone(&self, period: Period, why: Exclusion) -> bool {
         match why {
             Exclusion::NotDue | Exclusion::PaidUp => {
-                self.rates.effective_from.is_none_or(|day| Period::of(day) <= period)
+                // A rate that begins with an instalment has repriced nothing, so the balance is not its doing.
+                let frequency_on = |day| self.rates.on(day).frequency;
+                let renews = |day: Date| {
+                    self.first_day_from(Period::of(day)) == day
+                        && day.pred_opt().map(frequency_on) == Some(frequency_on(day))
+                };
+                self.rates.effective_from.is_none_or(|day| Period::of(day) <= period || renews(day))
             }
             Exclusion::Lapsed | Exclusion::Ended => true,
             Exclusion::NotStarted | Exclusion::PartlyPaid | Exclusion::Cancelled => false,

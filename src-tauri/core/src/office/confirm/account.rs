@@ -6,7 +6,7 @@ use super::{
     proposal::Proposal,
 };
 use crate::{
-    domain::{AccountEvent, PolicyEvent, PolicyId},
+    domain::{AccountEvent, Cover, Policy, PolicyEvent, PolicyFacts, PolicyId},
     slices::policies::{IssuePolicy, PolicyChange},
     views::policy_page::next_to_bill,
 };
@@ -28,6 +28,10 @@ pub(super) fn remarks(
     if is_about_a_policy && movements.iter().any(|movement| movement.title == LISTED) {
         remarks.push("That cover may have been billed elsewhere, so it is listed under Joined late.".into());
     }
+    if let (Proposal::ChangePolicy { .. }, Some(id)) = (proposal, policy) {
+        let before = after.facts.policy(id)?;
+        remarks.extend(after.policy(id)?.and_then(|now| paid_outside(&before, &now)));
+    }
     let is_entry = |event: &Event| matches!(event.get::<AccountEvent>(), Ok(Some(_)));
     let is_of_terms = matches!(proposal, Proposal::ChangePolicy { change: PolicyChange::Terms { .. }, .. });
     let policy = policy.filter(|_| is_of_terms || after.events.iter().any(is_entry));
@@ -45,4 +49,14 @@ pub(super) fn remarks(
         format!("The next premium comes to {}, due on {}.", next.amount, day_in_words(next.due_on))
     }));
     Ok(remarks)
+}
+
+/// Owed does not know what was paid for such cover, so it can neither charge nor credit it.
+fn paid_outside(before: &Policy, now: &Policy) -> Option<String> {
+    let (from, to) = (now.terms.starts_on, now.terms.paid_until?);
+    let cover = Cover::between(from, to).filter(|cover| before.price(*cover) != now.price(*cover))?;
+    Some(format!(
+        "Cover until {} was paid outside Owed, so settle its difference there.",
+        day_in_words(cover.to)
+    ))
 }

@@ -82,6 +82,7 @@ pub enum Withdrawal {
     ArrearsWaived,
     PremiumReturned,
     MoreThanPaid,
+    CreditGone,
     ByAPerson,
 }
 

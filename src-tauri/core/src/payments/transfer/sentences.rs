@@ -116,6 +116,9 @@ pub(super) fn sentence(event: &TransferEvent, subject: &Tag, zone: Tz) -> String
         Withdrawn { why: Withdrawal::MoreThanPaid } => {
             format!("{it} was withdrawn, as it is more than is left of what was paid.")
         }
+        Withdrawn { why: Withdrawal::CreditGone } => {
+            format!("{it} was withdrawn, as the cover is owed again.")
+        }
         Withdrawn { why: Withdrawal::ByAPerson } => format!("{it} was withdrawn."),
     }
 }

@@ -36,7 +36,14 @@ pub fn compare(facts: &Facts, policy: &PolicyId, decided: &[Event]) -> Result<Ve
         cover: account.billed[index].cover,
         amount: account.money(cents),
     });
-    let entries: Vec<AccountEvent> = repriced.chain(account.refunds()?).collect();
+    let dearer: i64 = found.iter().map(|(_, cents)| cents).sum();
+    let called_off = account.refunds_no_longer_due(dearer)?;
+    if !called_off.is_empty() {
+        let following = compare(facts, policy, &[decided, &called_off].concat())?;
+        return Ok([called_off, following].concat());
+    }
+    let entries: Vec<AccountEvent> =
+        repriced.chain(account.write_off_undone(dearer)).chain(account.refunds()?).collect();
     let mut balance = account.policy.balance_cents + entries.iter().map(AccountEvent::cents).sum::<i64>();
     events.extend(entries.into_iter().map(|entry| entry.on(&account.stream.tag)));
     events.extend(account.set_off(&found, &mut balance));
@@ -81,15 +88,13 @@ impl Account<'_> {
             let change = pricing(billed.cover) - billed.first_cents - billed.waived_cents;
             let wanted = match billed.premium.map(|premium| &self.premiums[premium]) {
                 _ if billed.currency != policy.terms.currency => continue,
-                // Nothing more is charged for waived cover, and only a credit that went into its premium comes back.
-                Some(premium)
-                    if matches!(premium.closing, Some(Closing::Withdrawn | Closing::WrittenOff)) =>
-                {
-                    change.clamp(
-                        (premium.amount.cents - billed.first_cents).min(0),
-                        billed.repriced_cents.max(0),
-                    )
+                // Only its cover is waived. The charges and credits that went into it return to the account.
+                Some(premium) if premium.closing == Some(Closing::Withdrawn) => {
+                    premium.amount.cents - billed.first_cents
                 }
+                // Nothing more is charged for such cover, and only a credit that went into its premium comes back.
+                Some(premium) if premium.closing == Some(Closing::WrittenOff) => change
+                    .clamp((premium.amount.cents - billed.first_cents).min(0), billed.repriced_cents.max(0)),
                 Some(premium) if change < 0 => {
                     // What has been paid back is not credited too. A new pay-back uses up a credit that is still there.
                     let is_new = self.decided.iter().any(|event| gives_back(event, premium));

@@ -63,6 +63,31 @@ impl Account<'_> {
         Ok((cents != 0).then(|| AccountEvent::CreditRefunded { amount: self.money(cents) }))
     }
 
+    /// Calls off the refunds that have not left, once cover costs so much more that the holder would owe them again.
+    pub(super) fn refunds_no_longer_due(&self, dearer_cents: i64) -> Result<Vec<Event>> {
+        if self.policy.refunded_cents == 0
+            || dearer_cents <= 0
+            || self.policy.balance_cents + dearer_cents <= 0
+        {
+            return Ok(Vec::new());
+        }
+        let is_unsent = |payout: &&Transfer| {
+            refunds_a_credit(&payout.subject) && self.is_unpaid(payout) && !self.is_in_doubt(payout)
+        };
+        let withdrawn =
+            |it: &Transfer| TransferEvent::Withdrawn { why: Withdrawal::CreditGone }.on(&it.subject);
+        Ok(self.payouts()?.iter().filter(is_unsent).map(withdrawn).collect())
+    }
+
+    /// The holder never got a credit that was written off, so cover that costs more again is paid from it first.
+    pub(super) fn write_off_undone(&self, dearer_cents: i64) -> Option<AccountEvent> {
+        let entries = self.stream.of::<AccountEvent>().flatten().map(|(_, entry)| entry);
+        let written_off =
+            entries.filter(|it| matches!(it, AccountEvent::CreditClosed { written_off: true, .. }));
+        let cents = dearer_cents.min(written_off.map(AccountEvent::cents).sum());
+        (cents > 0).then(|| AccountEvent::CreditClosed { amount: self.money(-cents), written_off: true })
+    }
+
     /// Keeps the case of a credit at this amount.
     pub(super) fn list_credit(&self, cents: i64) -> Result<Option<Event>> {
         if cents == 0 && self.stream.of::<AccountEvent>().next().is_none() {
@@ -88,7 +113,9 @@ impl Account<'_> {
 
 /// A case that a person has closed stays closed, so the next has a new number: `credit-P1-2`.
 pub(super) fn credit_subject(policy: &Stream) -> Tag {
-    let closed =
-        policy.of().flatten().filter(|(_, entry)| matches!(entry, AccountEvent::CreditClosed { .. }));
+    let closed = policy
+        .of()
+        .flatten()
+        .filter(|(_, entry)| matches!(entry, AccountEvent::CreditClosed { amount, .. } if amount.cents > 0));
     Tag::new("credit", &format!("{}-{}", policy.tag.name(), 1 + closed.count()))
 }

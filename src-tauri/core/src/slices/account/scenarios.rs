@@ -589,3 +589,35 @@ fn an_older_store_s_changes_of_premium_count_from_the_instalment_after_them() {
     // A change that is made after the upgrade is charged as in any store.
     scenario.and(costs(13_000, "2027-01-01")).collects("2027-02", 16_000);
 }
+
+#[test]
+fn a_withdrawn_premium_gives_back_the_charges_and_credits_in_it() {
+    for (premium, march) in [(7000, 4000), (13_000, 16_000)] {
+        january_is_collected()
+            .and(costs(premium, "2027-01-01"))
+            .run("2027-02")
+            .and(does(&premium_of("2027-02"), "withdraw"))
+            .collects("2027-03", march)
+            .has_a_balance_of(0);
+    }
+}
+
+#[test]
+fn an_end_that_is_taken_back_collects_nothing_that_the_holder_never_got() {
+    let written_off = ended_in_march().and(does(&CREDIT, "write-off"));
+    let unsent = ended_in_march().and(does(&CREDIT, "refund-credit"));
+    for scenario in [written_off, unsent] {
+        let scenario = scenario.and(ends("2027-12-31")).has_a_balance_of(0).run("2027-02");
+        assert_eq!(scenario.see(|facts| facts.row(&premium_of("2027-02"))), None);
+        assert_eq!(scenario.see(|facts| facts.policy(&P1)).refunded_cents, 0);
+    }
+}
+
+#[test]
+fn next_year_s_premium_does_not_hold_up_this_year_s_increase() {
+    insured(yearly(120_000, "2027-01-01"))
+        .collects("2027-01", 120_000)
+        .and(costs(130_000, "2027-01-01"))
+        .and(costs(140_000, "2028-01-01"))
+        .collects("2027-02", 10_000);
+}

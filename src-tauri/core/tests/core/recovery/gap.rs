@@ -562,7 +562,11 @@ async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
     office.work_at("2027-01-01T06:00:00Z").await;
     office.work_at("2027-02-01T06:00:00Z").await;
 
-    restore_in_a_hurry(&mut office, &dump).await;
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-02-05T06:00:00Z").await;
+    office.start_run("2027-01".parse().unwrap(), None).await.ok();
+    office.work_once().await.unwrap();
+    resume(&office, Some(false)).await;
     import(&office, &book).await;
     for premium in [PREMIUM, "collection-P1-2027-02"] {
         act(&office, premium, Action::named("bill")).await.unwrap();

@@ -53,6 +53,9 @@ impl Postings<'_> {
             (ReturnFeePassedOn { period, .. }, _) => {
                 posting.text += &format!(" for {}", month_in_words(*period))
             }
+            (CreditClosed { .. }, _) if amount.cents < 0 => {
+                posting.text = "Write-off of a credit undone".into()
+            }
             (CreditClosed { written_off: true, .. }, _) => posting.text = "Credit written off".into(),
             (ReceiptCredited { receipt, .. }, _) => {
                 (posting.statement, posting.subject) = (self.statement_of(receipt)?, receipt.clone())
