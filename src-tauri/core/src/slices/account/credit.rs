@@ -6,9 +6,9 @@ use super::{
 };
 use crate::{
     domain::AccountEvent,
-    payments::{RestoreDoubts, Stage, Transfer},
+    payments::{RestoreDoubts, Stage, Transfer, TransferEvent, Withdrawal},
 };
-use engine::{Closing, Event, Result, Stream, Tag};
+use engine::{Closing, Event, Family, Result, Stream, Tag};
 
 impl Account<'_> {
     /// Whether money may have moved for a premium without the store knowing yet.

@@ -52,7 +52,7 @@ impl Entries {
 fn share(entry: &AccountEvent) -> (Line, Money) {
     use AccountEvent::*;
     let (line, amount) = match *entry {
-        CoverWaived { amount, .. } => return (Line::Waived, amount),
+        CoverWaived { amount, .. } => return (Line::CoverWaived, amount),
         CoverRepriced { amount, .. } if amount.cents > 0 => (Line::ChargedForTerms, amount),
         CoverRepriced { amount, .. } => (Line::CreditedForTerms, amount),
         CoverCharged { amount, .. } => (Line::ChargedForCover, amount),

@@ -113,7 +113,7 @@ pub enum Line {
     Lapsed,
     Ended,
     Cancelled,
-    Waived,
+    CoverWaived,
     /// One that a slice declares. These come first.
     #[serde(untagged)]
     #[strum(to_string = "{0}")]
@@ -196,7 +196,7 @@ impl Line {
             Self::Refunded => "Credits refunded",
             Self::RefundedElsewhere => "Credits refunded outside Owed",
             Self::CreditsWrittenOff => "Credits written off",
-            Self::Waived => "Not charged: waived by an admin",
+            Self::CoverWaived => "Not charged: waived by an admin",
             Self::NotBilledYet => "Not billed yet",
             Self::JoinedLate => "Not billed: joined late or left out, for an admin to decide",
             Self::Dismissed => "Not billed: joined late or left out, and dismissed",
@@ -226,6 +226,21 @@ impl From<Exclusion> for Line {
             Exclusion::Lapsed => Self::Lapsed,
             Exclusion::Ended => Self::Ended,
             Exclusion::Cancelled => Self::Cancelled,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_slice_declares_a_line_under_a_shared_name() {
+        for (_, name, _) in declared_lines() {
+            assert_eq!(
+                serde_json::from_value::<Line>((*name).into()).unwrap(),
+                Line::Declared(Name::new(name))
+            );
         }
     }
 }
