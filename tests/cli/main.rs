@@ -4,6 +4,7 @@ mod account;
 mod audit;
 mod bank;
 mod book;
+mod bordereaux;
 mod cases;
 mod contract;
 #[cfg(unix)]
@@ -14,5 +15,6 @@ mod journal;
 mod notices;
 mod rails;
 mod releases;
+mod screening;
 mod support;
 mod team;

@@ -15,6 +15,7 @@ use owed_core::{
     slice::{IntakeReport, Office, Operation},
     slices::{
         bank_files::{BankFileView, BankImportView, BankImported, BankPage, Folders},
+        bordereaux::TreatyView,
         claims::ClaimsReport,
         erasure::Erased,
         journal::{EntryFilter, ItemFilter, JournalExport, JournalPage},
@@ -134,6 +135,17 @@ commands! {
     import_policies(path: String, options: ImportOptions) -> ImportReport =
         host.office()?.import_policies(Path::new(path.trim()), &options, &host.progress()).await;
     latest_import() -> Option<LatestImport> = host.office()?.latest_import().await;
+    load_sanctions_lists(paths: Vec<String>, is_checked: bool) -> Vec<String> = {
+        let paths = paths.iter().map(|path| path.trim().into()).collect();
+        host.office()?.load_sanctions_lists(paths, ReadOptions::default(), is_checked).await
+    };
+    treaties() -> Vec<TreatyView> = host.office()?.treaties().await;
+    treaties_layout(path: String, options: ReadOptions) -> Layout =
+        host.office()?.treaties_layout(Path::new(path.trim()), &options).await;
+    import_treaties(path: String, options: ImportOptions) -> IntakeReport =
+        host.office()?.import_treaties(Path::new(path.trim()), &options).await;
+    save_bordereaux(period: Period, folder: String) -> Vec<PathBuf> =
+        host.office()?.save_bordereaux(period, Path::new(folder.trim())).await;
     intake_layout(list: List, path: String, options: ReadOptions) -> Layout =
         host.office()?.intake_layout(list, Path::new(path.trim()), &options).await;
     import_intake(list: List, path: String, options: ImportOptions) -> IntakeReport =
