@@ -12,6 +12,7 @@ mod crashes;
 mod demo;
 mod evidence;
 mod journal;
+mod letters;
 mod notices;
 mod rails;
 mod releases;

@@ -35,6 +35,7 @@ pub enum Flaw {
     NoRefundCeiling,
     NoComparison,
     NoScreening,
+    NoFormalNotice,
     /// The payouts that would wait for a second person with this cause go without.
     NoApproval(&'static str),
 }
@@ -125,6 +126,9 @@ fn the_promises_hold_on_sqlite() {
         "BankCaseExplained",
         "NoticeAttemptFailed",
         "NoticePosted",
+        "NoticeBounced",
+        "FormalNoticeFellDue",
+        "PremiumAwaitsNotice",
         "LapseDecided",
         "PaymentMethodStopped",
         "PremiumBlocked",
@@ -215,4 +219,9 @@ fn the_judge_fails_an_unapproved_refund_on_a_backdated_notice() {
 fn the_judge_fails_a_change_that_is_not_compared() {
     the_judge_finds(Flaw::NoComparison, "is not billed at its own rate");
     the_judge_finds(Flaw::NoComparison, "that nobody accounts for");
+}
+
+#[test]
+fn the_judge_fails_a_lapse_without_a_formal_notice() {
+    the_judge_finds(Flaw::NoFormalNotice, "led to a lapse with nobody told");
 }

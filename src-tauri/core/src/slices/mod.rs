@@ -29,6 +29,7 @@ register! {
     notices,
     evidence,
     bordereaux,
+    statements,
     journal,
     month_end,
     cases,

@@ -14,6 +14,7 @@ mod console;
 mod erasure;
 mod journal;
 mod layers;
+mod letters;
 mod main_job;
 mod notices;
 mod payment_methods;

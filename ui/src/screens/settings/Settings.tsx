@@ -36,7 +36,7 @@ const CARDS: Record<string, string> = {
   datev: "DATEV",
 };
 
-const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts"];
+const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "imap", "letters", "approvals", "alerts"];
 
 function cardOf(key: string): string | undefined {
   const [first = ""] = key.split(".");
