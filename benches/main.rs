@@ -6,6 +6,7 @@ mod audit;
 mod book;
 mod collection_run;
 mod console;
+mod feeds;
 mod rig;
 mod sepa;
 mod stripe_run;
@@ -35,6 +36,8 @@ enum Benchmark {
         #[arg(long, default_value_t = 10)]
         years: usize,
     },
+    /// A fed file of 1,000 changes, a file past the limit, and the status files before and after a run
+    Feeds { policies: usize },
     /// Twelve monthly runs, and then the console on that history
     Year { policies: usize },
     /// A person's acts while a run is going on
@@ -85,6 +88,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Book { policies } => book::run(policies).await,
         #[cfg(target_os = "linux")]
         Benchmark::Window { policies, months } => window::run(policies, months).await,
+        Benchmark::Feeds { policies } => feeds::run(policies).await,
         Benchmark::Year { policies } => year::run(policies).await,
         Benchmark::Webhooks { premiums } => webhooks::run(premiums).await,
         Benchmark::Audit { policies } => audit::run(policies).await,

@@ -9,6 +9,8 @@ mod contract;
 mod crashes;
 mod demo;
 mod evidence;
+#[cfg(unix)]
+mod feeds;
 mod notices;
 mod rails;
 mod releases;

@@ -13,6 +13,7 @@ mod contact;
 mod days;
 mod desktop;
 mod evidence;
+mod feeds;
 mod first_start;
 mod hands;
 mod harness;

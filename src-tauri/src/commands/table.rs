@@ -26,6 +26,7 @@ use owed_core::{
     views::{
         audit_log::{AuditFilter, AuditPage},
         dashboard::Dashboard,
+        feeds::{Exchanges, FeedLinks},
         figure::CauseGroup,
         lists::{Counted, Page},
         overview::{Overview, RunsView},
@@ -148,6 +149,13 @@ commands! {
         host.office()?.unless_changed(&id.tag(), since).erase(&[id], confirmed).await;
     /// Gives the files that were deleted.
     delete_copies(confirmed: bool) -> Vec<PathBuf> = host.office()?.delete_copies(confirmed).await;
+
+    // The policy system.
+
+    exchanges(before: Option<Position>) -> Exchanges = host.office()?.exchanges(before, PAGE_ROWS).await;
+    feed_links() -> FeedLinks = host.office()?.feed_links().await;
+    check_feeds() -> Vec<String> = host.office()?.check_feeds().await;
+    ask_for_status_file(full: bool) -> Tag = host.office()?.ask_for_status_file(full).await;
 
     // Files to and from the bank.
 

@@ -4,6 +4,7 @@ import { Book } from "./book/Book";
 import { Cases } from "./cases/Cases";
 import { RowPage } from "./cases/RowPage";
 import { Claims } from "./claims/Claims";
+import { Feeds } from "./feeds/Feeds";
 import { TodoList } from "./lists/TodoList";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
@@ -25,6 +26,7 @@ export const SCREENS = {
   setup: Setup,
   claims: Claims,
   bank: Bank,
+  feeds: Feeds,
   report: Report,
   reportRows: ReportRows,
   audit: Audit,

@@ -1,5 +1,6 @@
 import {
   ArrowDownToLine,
+  ArrowLeftRight,
   ArrowUpFromLine,
   BookOpen,
   CalendarClock,
@@ -99,6 +100,13 @@ export const sections = (): { title?: string; lanes: Lane[] }[] => [
         key: "k",
         route: { screen: "bank" },
         counts: { lists: ["bank_files"], lane: "open" },
+      },
+      {
+        title: "Policy system",
+        icon: ArrowLeftRight,
+        key: "t",
+        route: { screen: "feeds" },
+        counts: { lists: ["feeds", "updates"] },
       },
     ],
   },

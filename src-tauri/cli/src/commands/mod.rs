@@ -11,6 +11,7 @@ mod claims;
 mod dashboard;
 mod demo;
 mod erase;
+mod feeds;
 mod import;
 mod init;
 mod intakes;
@@ -84,6 +85,9 @@ pub enum Command {
     /// Read, import, save and withdraw SEPA files
     #[command(subcommand)]
     Bank(bank::Bank),
+    /// See what came from the policy system and went to it, ask for a status file, and try the links
+    #[command(subcommand)]
+    Feeds(feeds::Feeds),
     /// Back up the embedded store, while it is in use
     Backup(backup::Backup),
     /// Replace the embedded store by a backup
@@ -127,6 +131,7 @@ impl Command {
             Self::Users(command) => command.run(call).await,
             Self::Move(command) => command.run(call).await,
             Self::Bank(command) => command.run(call).await,
+            Self::Feeds(command) => command.run(call).await,
             Self::Backup(command) => command.run(call).await,
             Self::Restore(command) => command.run(call).await,
             Self::Recovery(command) => command.run(call).await,

@@ -9,7 +9,9 @@ use super::{
     settings::APPROVALS,
 };
 use easy_ext::ext;
-use engine::{Event, Facts, Invalid, RecordId, Refusal, Result, Stream, store::Row};
+use engine::{
+    Automation, Event, Facts, Invalid, Position, RecordId, Refusal, Result, Stamp, Stream, store::Row,
+};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 enum PersonRefusal {
@@ -62,9 +64,28 @@ pub impl<'a> Facts<'a> {
         self.streams(self.tagged(&policy.concerning_tag())?.events.iter().map(|event| event.subject.clone()))
     }
 
+    /// Whether a login recorded any of these events by its own choice.
+    fn recorded_any(&self, login: &str, positions: &[Position]) -> Result<bool> {
+        let stamps: Vec<Result<&Stamp>> = positions.iter().map(|&position| self.stamp(position)).collect();
+        let stamps = stamps.into_iter().collect::<Result<Vec<_>>>()?;
+        Ok(stamps.iter().any(|stamp| stamp.is_a_choice() && stamp.actor == login))
+    }
+
     /// Whether risky things need a second person.
     fn needs_approvals(&self) -> bool {
         self.team && self.settings.is_on(&APPROVALS)
+    }
+}
+
+/// Imports what the policy system sends.
+pub const FEEDING: Automation = Automation::new("feeds");
+
+#[ext(Choices)]
+pub impl Stamp {
+    /// Whether somebody chose what the commit says: a person, or whoever filled a feed. Any other automation only acts
+    /// on what is on record.
+    fn is_a_choice(&self) -> bool {
+        self.automation.as_deref().is_none_or(|name| name == FEEDING.as_str())
     }
 }
 

@@ -15,7 +15,7 @@ mod search_terms;
 mod settings;
 
 pub use cause::*;
-pub use facts::{PolicyFacts, RowOwner, changed_policies};
+pub use facts::{Choices, FEEDING, PolicyFacts, RowOwner, changed_policies};
 pub use ids::{ID_CHARACTERS_MAX, PolicyId, SubjectIds};
 pub use person::{Address, Bic, Correction, Iban, Person, checked_email, email_address};
 pub use policy::*;

@@ -47,6 +47,11 @@ mod all {
     pub const DATABASE_PASSWORD: MachineSetting = setting("database.password", "OWED_DATABASE_PASSWORD", Secret, "Database password");
     pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
+    pub const FEED_INBOX: MachineSetting = setting("feeds.inbox", "OWED_FEED_INBOX", Folder, "Folder for the policy system's files");
+    pub const FEED_OUTBOX: MachineSetting = setting("feeds.outbox", "OWED_FEED_OUTBOX", Folder, "Folder for status files");
+    pub const FEED_WEBHOOK_SECRET: MachineSetting = setting("feeds.webhook-secret", "OWED_FEED_WEBHOOK_SECRET", Secret, "Secret of the policy system's webhooks");
+    pub const FEED_URL: MachineSetting = setting("feeds.url", "OWED_FEED_URL", Address, "Address for Owed's webhooks");
+    pub const FEED_SIGNING_SECRET: MachineSetting = setting("feeds.signing-secret", "OWED_FEED_SIGNING_SECRET", Secret, "Secret of Owed's webhooks");
     pub const SMTP_HOST: MachineSetting = setting("smtp.host", "OWED_SMTP_HOST", Text, "Mail server");
     pub const SMTP_PORT: MachineSetting = setting("smtp.port", "OWED_SMTP_PORT", Number { least: 1, most: 65_535, default: 587 }, "Mail server's port");
     pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
@@ -58,5 +63,11 @@ pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const BEFORE: &[MachineSetting] = &[DATABASE_URL, DATABASE_PASSWORD];
     const AFTER: &[MachineSetting] =
         &[ALERT_URL, PING_URL, SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD];
-    BEFORE.iter().chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings)).chain(AFTER)
+    const FEEDS: &[MachineSetting] =
+        &[FEED_INBOX, FEED_OUTBOX, FEED_WEBHOOK_SECRET, FEED_SIGNING_SECRET, FEED_URL];
+    BEFORE
+        .iter()
+        .chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings))
+        .chain(AFTER)
+        .chain(FEEDS)
 }

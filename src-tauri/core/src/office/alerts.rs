@@ -34,7 +34,7 @@ pub struct Alerter {
 fn settling(concern: &Concern) -> Option<Duration> {
     use ConcernCode::*;
     match concern.code {
-        RunOverdue | SeveralRunsMissed | RailOutage => Some(SETTLING),
+        RunOverdue | FeedLate | SeveralRunsMissed | RailOutage => Some(SETTLING),
         // Somebody chose to pause, and the other two describe this machine more than the store.
         AutomationPaused | NothingWorking | RailsMisconfigured => None,
         _ => (concern.level == Level::Stopped).then_some(SETTLING_LONG),

@@ -8,6 +8,7 @@ mod case;
 mod check;
 mod confirm;
 mod connecting;
+mod feeds;
 mod policy_page;
 mod views;
 
@@ -67,8 +68,15 @@ impl Office {
         let rails = crate::rails::connect(&options.machine, &settings);
         let rails_problem = rails.as_ref().err().cloned();
         let mailer = crate::rails::mail::mailer(&options.machine, &settings);
-        let office =
-            Self { executor, rails: [].into(), mailer, options: options.into(), rails_problem: None };
+        let receiver = crate::rails::policy_system::receiver(&options.machine, &settings);
+        let office = Self {
+            executor,
+            rails: [].into(),
+            mailer,
+            receiver,
+            options: options.into(),
+            rails_problem: None,
+        };
         Ok(Self { rails_problem, ..office.with_rails(rails.unwrap_or_default()) })
     }
 

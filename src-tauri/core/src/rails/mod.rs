@@ -4,6 +4,7 @@ pub mod alerts;
 pub mod gateway;
 mod http;
 pub mod mail;
+pub mod policy_system;
 pub mod rehearsal;
 pub mod sepa;
 pub mod stripe;

@@ -1,4 +1,7 @@
 //! The HTTP server for webhooks. Each is durable before its reply, and those that arrive together share a commit.
+
+mod feeds;
+
 use crate::{
     payments::{Message, Rail},
     slice::{Office, Operation},
@@ -36,7 +39,7 @@ impl Office {
     /// Serves `POST /webhooks/<rail>` for each rail of this machine, and `/healthz`, until told to stop.
     pub async fn serve(&self, listener: TcpListener, stop: &CancellationToken) -> Result<()> {
         self.allow(Operation::Work)?;
-        let mut router = Router::new().route("/healthz", self.healthz());
+        let mut router = Router::new().route("/healthz", self.healthz()).merge(self.feed_routes()?);
         for rail in self.rails.iter().cloned() {
             let (door, deliveries) = mpsc::channel(MESSAGES_PER_COMMIT * 4);
             tokio::spawn(take_in(self.executor.clone(), rail.clone(), deliveries));

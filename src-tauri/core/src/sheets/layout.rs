@@ -77,7 +77,7 @@ impl Layout {
     ) -> Self {
         let lacking = |required: bool| {
             (columns.iter().zip(&matching.places))
-                .filter(|(column, place)| place.is_none() && matching.requires(column) == required)
+                .filter(|(column, place)| place.is_none() && matching.needs_header(column) == required)
                 .map(|(column, _)| column.name.into())
                 .collect()
         };

@@ -23,6 +23,7 @@ pub(super) struct Matching {
     /// Why the rows cannot be read under it.
     pub fault: Option<FileRefusal>,
     pub fit: Fit,
+    is_fed: bool,
 }
 
 /// How much a line looks like the header, the most important criterion first.
@@ -90,11 +91,16 @@ impl Matching {
             let (missing, found) = (names.join(", "), quoted_list(filled));
             fault = Some(FileRefusal::MissingColumns { missing, line: line.number, found });
         }
-        Self { line: line.clone(), headers, said, places, fault, fit }
+        Self { line: line.clone(), headers, said, places, fault, fit, is_fed: options.fed.is_some() }
     }
 
-    pub fn requires(&self, column: &Column) -> bool {
+    pub fn needs_header(&self, column: &Column) -> bool {
         column.required && !(column.only_if_new && self.fit.lists_changes)
+    }
+
+    /// Whether every row must fill the column.
+    pub fn requires(&self, column: &Column) -> bool {
+        self.needs_header(column) && !(column.only_if_new && self.is_fed)
     }
 
     pub fn header_of(&self, column: usize) -> Option<&Header> {

@@ -28,7 +28,7 @@ pub use cell::quoted;
 pub use columns::{Column, Holds, Signs, Words};
 pub use date::DateOrder;
 pub use layout::{Heading, Layout, Word};
-pub use options::{Matchings, ReadOptions};
+pub use options::{Fed, Matchings, ReadOptions};
 pub use reader::{layout, read, read_form};
 pub use refused::{RefusedRows, RowFault};
 pub use register::{ImportOptions, ImportOutcome, Register, Registered, Shown, digest_file, file_digest};

@@ -22,6 +22,16 @@ pub struct ReadOptions {
     /// Oldest first. The office fills it in.
     #[serde(skip)]
     pub remembered: Vec<Matchings>,
+    /// Set where a worker imports what another system has sent. New and changed entries may then stand side by side.
+    #[serde(skip)]
+    pub fed: Option<Fed>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fed {
+    File,
+    /// The rows of a webhook, which are never a whole register.
+    Message,
 }
 
 impl ReadOptions {

@@ -2,7 +2,7 @@
 
 use crate::{domain::PolicyId, sheets::Matchings};
 use chrono_tz::Tz;
-use engine::{BY_ADMIN, Family, Instant, Kind, Position, Result, Stream, Tag};
+use engine::{BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Instant, Kind, Position, Result, Stream, Tag};
 use serde::{Deserialize, Serialize};
 
 pub const ABSENT_LISTED_MAX: usize = 1000;
@@ -43,7 +43,7 @@ pub enum ImportEvent {
 
 impl Family for ImportEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("BookImported", &["imports"], BY_ADMIN),
+        Kind::new("BookImported", &["imports"], BY_WORKER_OR_ADMIN),
         Kind::new("MatchingsRemembered", &["matchings"], BY_ADMIN),
     ];
 

@@ -39,8 +39,8 @@ pub struct Imported<T: ImportedRow> {
 }
 
 impl Office {
-    async fn remembering(&self, kind: &str, options: &ReadOptions) -> Result<ReadOptions> {
-        self.allow(Operation::Import)?;
+    pub(crate) async fn remembering(&self, kind: &str, options: &ReadOptions) -> Result<ReadOptions> {
+        self.allow(if options.fed.is_some() { Operation::Work } else { Operation::Import })?;
         let subject = ImportEvent::matchings_subject(kind);
         let remembered = self.executor.view(|facts| ImportEvent::matchings(&facts.stream(&subject)?)).await?;
         Ok(ReadOptions { remembered, ..options.clone() })

@@ -3,7 +3,7 @@
 use super::operation::Operation;
 use crate::{
     machine::{DATABASE_URL, Machine},
-    payments::{Direction, Mailer, Rail, Sender},
+    payments::{Direction, Mailer, Rail, Receiver, Sender},
 };
 use engine::{
     Actor, Clock, Error, Executor, Processor, RailHere, RailName, Result, Role, Zone,
@@ -48,6 +48,7 @@ pub struct Office {
     /// Why this machine's rails could not be set up. Reading still works; working does not.
     pub(crate) rails_problem: Option<Error>,
     pub(crate) mailer: Result<Option<Arc<dyn Mailer>>>,
+    pub(crate) receiver: Result<Option<Arc<dyn Receiver>>>,
 }
 
 impl Office {

@@ -26,6 +26,8 @@ register! {
     bank_files,
     notices,
     evidence,
+    feeds,
+    updates,
     cases,
     recovery,
     erasure,

@@ -3,6 +3,7 @@
 pub mod audit_log;
 pub mod case;
 pub mod dashboard;
+pub mod feeds;
 pub mod figure;
 pub mod health;
 pub mod lists;

@@ -11,6 +11,7 @@ mod claims;
 mod confirm;
 mod console;
 mod erasure;
+mod feeds;
 mod layers;
 mod main_job;
 mod notices;

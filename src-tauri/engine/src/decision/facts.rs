@@ -304,7 +304,7 @@ impl<'a> Facts<'a> {
         (self.application.settings)(&self.stream(&Settings::subject())?)
     }
 
-    /// Whether this login recorded any of these events in person, not through an automation.
+    /// Who recorded an event, and when.
     pub fn stamp(&self, position: Position) -> Result<&'a Stamp> {
         match self.cache.stamps.get(&position) {
             Some(stamp) => stamp
@@ -315,13 +315,6 @@ impl<'a> Facts<'a> {
                 Err(not_loaded())
             }
         }
-    }
-
-    /// Whether a person recorded any of these events themselves, and not through an automation.
-    pub fn recorded_any(&self, login: &str, positions: &[Position]) -> Result<bool> {
-        let stamps: Vec<Result<&Stamp>> = positions.iter().map(|&position| self.stamp(position)).collect();
-        let stamps = stamps.into_iter().collect::<Result<Vec<_>>>()?;
-        Ok(stamps.iter().any(|stamp| stamp.automation.is_none() && stamp.actor == login))
     }
 
     /// The row that a subject has now, worked out from its events.

@@ -5,7 +5,7 @@ use super::{
     read::{BETWEEN_ROWS, prefix_end},
     sql::Value,
 };
-use crate::{Money, Position, Result, Tag, Tally};
+use crate::{Event, Money, Position, Result, Tag, Tally};
 
 const TAGGED: &str =
     "FROM event_tags t CROSS JOIN events e WHERE t.tag = $1 AND t.position <= $2 AND e.position = t.position";
@@ -20,6 +20,14 @@ impl Store {
         subjects.sort_unstable();
         subjects.dedup();
         Ok(subjects)
+    }
+
+    /// The latest events before a position that carry a tag, newest first.
+    pub async fn latest_tagged(&self, tag: &Tag, before: Position, limit: usize) -> Result<Vec<Event>> {
+        let sql = "SELECT position FROM event_tags WHERE tag = $1 AND position < $2 ORDER BY position DESC LIMIT $3";
+        let values = [Value::Text(tag.as_str()), Value::Int(before), Value::Int(limit as i64)];
+        let rows = self.db.read().await?.fetch::<(i64,)>(sql, &values).await?;
+        Ok(self.at(rows.into_iter().map(|(position,)| position).collect()).await?.into_iter().rev().collect())
     }
 
     /// Adds up the `amountCents` of the events that carry a tag, by their `currency`.

@@ -2,7 +2,7 @@
 
 use super::{
     Store,
-    read::{BETWEEN_FIELDS, BETWEEN_ROWS},
+    read::{BETWEEN_FIELDS, BETWEEN_ROWS, prefix_end},
     row::{Bucket, Queue},
     sql::{Connection, Value},
 };
@@ -50,6 +50,14 @@ impl Store {
             .collect();
         rows.sort_unstable();
         Ok(rows)
+    }
+
+    /// The subjects of one kind whose rows are open or cases. It is one read, so none is missed while it changes state.
+    pub async fn listed(&self, kind: &str) -> Result<Vec<Tag>> {
+        let (sql, prefix) = ("SELECT id FROM todo WHERE id > $1 AND id < $2 ORDER BY id", format!("{kind}:"));
+        let values = [Value::Text(&prefix), Value::Text(&prefix_end(&prefix))];
+        let rows = self.db.read().await?.fetch::<(String,)>(sql, &values).await?;
+        Ok(rows.into_iter().map(|(id,)| id.into()).collect())
     }
 
     /// The count and amount of every bucket, closed ones included.

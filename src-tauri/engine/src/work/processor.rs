@@ -32,6 +32,11 @@ pub trait Processor: Send + Sync {
         false
     }
 
+    /// Whether it only tells others what has happened. A single pass over all lists ends with those that do.
+    fn reports(&self) -> bool {
+        false
+    }
+
     /// Whether it takes the rows that are left in the [`HandOff`], and so goes on as soon as there are more.
     fn takes_hand_offs(&self) -> bool {
         false
@@ -47,6 +52,11 @@ pub trait Processor: Send + Sync {
 
     /// Work that no row asks for, such as fetching messages or writing a heartbeat. Called before each pass.
     async fn before_pass(&self, _executor: &Executor, _context: &Context) -> Result<()> {
+        Ok(())
+    }
+
+    /// Work that no row asks for and that may take long, such as following the log. Called after each pass.
+    async fn after_pass(&self, _executor: &Executor, _stop: &CancellationToken) -> Result<()> {
         Ok(())
     }
 }
@@ -77,7 +87,7 @@ pub async fn drain(
         // Whatever went wrong, batches that have called a rail must get to record its answers.
         outcome = running.join_all().await.into_iter().fold(outcome, Result::and);
     }
-    outcome
+    outcome.and(processor.after_pass(&executor, stop).await)
 }
 
 async fn feed(

@@ -47,17 +47,19 @@ impl Worker {
         _ = self.executor.keep_mark().await;
         let inboxes = self.processors.iter().filter(|processor| processor.hears_answers());
         join_all(inboxes.map(|processor| drain(processor, &self.executor, stop))).await;
+        let (reporters, others): (Vec<_>, Vec<_>) = self.processors.iter().partition(|it| it.reports());
         loop {
             self.executor.keep_mark().await?;
             let before = self.executor.store.head().await?;
-            let busy = watch::Sender::new(self.processors.len());
-            let passes =
-                join_all(self.processors.iter().map(|processor| self.keep_up(processor, &busy, stop))).await;
+            let busy = watch::Sender::new(others.len());
+            let mut passes =
+                join_all(others.iter().map(|processor| self.keep_up(processor, &busy, stop))).await;
             self.executor.hand_off.clear(true);
             if self.executor.store.head().await? != before && !stop.is_cancelled() {
                 continue;
             }
-            for (processor, pass) in self.processors.iter().zip(&passes) {
+            passes.extend(join_all(reporters.iter().map(|it| drain(it, &self.executor, stop))).await);
+            for (processor, pass) in others.iter().chain(&reporters).zip(&passes) {
                 self.leave_heartbeat(processor.automation(), pass).await?;
             }
             return passes.into_iter().chain([self.back_up().await]).collect();

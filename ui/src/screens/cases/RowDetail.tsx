@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { type ActionKind, type CaseView, commands, type RowView } from "@/bindings";
 import { ActionButtons } from "@/kit/Actions";
 import { Badge } from "@/kit/Badge";
@@ -186,7 +186,12 @@ function Particulars({ view: { row, account, message, details } }: { view: CaseV
   return (
     <Facts
       facts={[
-        ...details,
+        ...details.map(([label, text]): [string, ReactNode] => [
+          label,
+          <span key={label} className="block max-h-48 overflow-y-auto whitespace-pre-line">
+            {text}
+          </span>,
+        ]),
         ["Payee", pays && account?.nameOnAccount],
         [
           "Account",

@@ -64,6 +64,8 @@ function visit(place: Place): [label: string, run: () => void] {
       return ["Import the book", () => go({ screen: "book" })];
     case "settings":
       return ["Open settings", () => go({ screen: "settings", part: "rails" })];
+    case "feeds":
+      return ["Show what came", () => go({ screen: "feeds" })];
     case "recovery":
       return ["Open the recovery", () => go({ screen: "settings", part: "store" })];
   }

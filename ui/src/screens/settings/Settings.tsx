@@ -8,6 +8,7 @@ import { words } from "@/lib/format";
 import { useKept } from "@/lib/route";
 import { barred, storeReplaced, useDesktop, useSession } from "@/lib/session";
 import { type Theme, theme } from "@/lib/theme";
+import { FeedSettings } from "@/screens/feeds/FeedSettings";
 import { Notices } from "@/screens/notices/Notices";
 import { Store } from "@/screens/store/Store";
 import { Team } from "@/screens/team/Team";
@@ -18,6 +19,7 @@ export const PARTS = [
   ["business", "Business"],
   ["rails", "Rails"],
   ["notices", "Notices"],
+  ["feeds", "Policy system"],
   ["team", "Team"],
   ["store", "Backups and checks"],
   ["machine", "This machine"],
@@ -34,7 +36,7 @@ const CARDS: Record<string, string> = {
   retry: "Waits between attempts",
 };
 
-const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts"];
+const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts", "feeds"];
 
 function cardOf(key: string): string | undefined {
   const [first = ""] = key.split(".");
@@ -48,11 +50,12 @@ export function Settings({ part: asked = "business" }: { part?: Part }) {
     business: Business,
     rails: Rails,
     notices: Notices,
+    feeds: FeedSettings,
     team: Team,
     store: Store,
     machine: Machine,
   }[part];
-  const readOnly = barred(useSession(), "configure") && ["business", "rails", "notices"].includes(part);
+  const readOnly = barred(useSession(), "configure") && ["business", "rails", "notices", "feeds"].includes(part);
   return (
     <Page
       title="Settings"

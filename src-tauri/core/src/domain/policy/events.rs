@@ -15,8 +15,8 @@ use crate::domain::{
 };
 use chrono_tz::Tz;
 use engine::{
-    BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_STAFF, Currency, Date, Event, Family, Instant, Kind, Money,
-    Period, RecordId, Result, Tag, day_in_words, time_in_words,
+    BY_ADMIN, BY_STAFF, BY_WORKER, BY_WORKER_OR_ADMIN, BY_WORKER_OR_STAFF, Currency, Date, Event, Family,
+    Instant, Kind, Money, Period, RecordId, Result, Tag, day_in_words, time_in_words,
 };
 use serde::{Deserialize, Serialize};
 
@@ -98,17 +98,17 @@ pub enum PolicyEvent {
 
 impl Family for PolicyEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("PolicyIssued", &["policy"], BY_STAFF).tagged(&["like"]),
+        Kind::new("PolicyIssued", &["policy"], BY_WORKER_OR_STAFF).tagged(&["like"]),
         Kind::new("PolicyAccountTyped", &["policy"], BY_STAFF),
-        Kind::new("PolicyPremiumChanged", &["policy"], BY_ADMIN),
+        Kind::new("PolicyPremiumChanged", &["policy"], BY_WORKER_OR_ADMIN),
         Kind::new("PolicyPremiumDated", &["policy"], BY_WORKER_OR_STAFF),
         Kind::new("PolicyholderDied", &["policy"], BY_STAFF),
-        Kind::new("PolicyTermsChanged", &["policy"], BY_ADMIN),
-        Kind::new("PolicyAccountChanged", &["policy"], BY_STAFF),
-        Kind::new("PolicyDetailsChanged", &["policy"], BY_STAFF),
-        Kind::new("PolicyCorrectionConfirmed", &["policy"], BY_ADMIN),
-        Kind::new("PolicyLapsed", &["policy"], BY_STAFF),
-        Kind::new("PolicyReinstated", &["policy"], BY_STAFF),
+        Kind::new("PolicyTermsChanged", &["policy"], BY_WORKER_OR_ADMIN),
+        Kind::new("PolicyAccountChanged", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("PolicyDetailsChanged", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("PolicyCorrectionConfirmed", &["policy"], BY_WORKER_OR_ADMIN),
+        Kind::new("PolicyLapsed", &["policy"], BY_WORKER_OR_STAFF),
+        Kind::new("PolicyReinstated", &["policy"], BY_WORKER_OR_STAFF),
         Kind::new("PolicyEnded", &["policy"], BY_STAFF),
         Kind::new("PolicyEndOverruled", &["policy"], BY_STAFF),
         Kind::new("PolicyHeld", &["policy"], BY_STAFF),

@@ -218,6 +218,17 @@ impl Policy {
         self.terms.ends_on.filter(|_| !self.end_overruled).into_iter().chain(self.ended_on).min()
     }
 
+    /// Without the lapse, end or cancellation that a person entered.
+    pub fn as_in_the_book(&self) -> Self {
+        Self {
+            lapsed: self.lapsed_in_book,
+            ended_on: None,
+            end_overruled: false,
+            cancellation: None,
+            ..self.clone()
+        }
+    }
+
     /// A person has recorded it, or a bank has said so.
     pub fn holder_has_died(&self) -> bool {
         self.died || self.stop.as_ref().is_some_and(|stopped| stopped.reason.code == "holder_deceased")

@@ -88,6 +88,10 @@ impl Terms {
         Money::new(self.premium_cents, self.currency)
     }
 
+    pub fn yearly_premium(&self) -> Money {
+        Money::new(self.premium_cents * i64::from(12 / self.frequency.months()), self.currency)
+    }
+
     pub fn rate(&self) -> Rate {
         Rate { premium_cents: self.premium_cents, frequency: self.frequency }
     }

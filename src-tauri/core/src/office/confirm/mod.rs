@@ -16,7 +16,7 @@ pub use proposal::Proposal;
 
 use super::case::ANY_TEXT;
 use crate::{
-    domain::{Explained, PolicyId, RowOwner, Stops, SubjectIds},
+    domain::{Choices, Explained, PolicyId, RowOwner, Stops, SubjectIds},
     registry::APPLICATION,
     slice::{Office, Operation},
 };
@@ -116,7 +116,7 @@ impl Guard for Unchanged {
         if let Some(policy) = of_the_row.or(self.subject.policy()).or(self.policy.clone()) {
             let (own, concerning) = (facts.stream(&policy.tag()), facts.tagged(&policy.concerning_tag()));
             for event in own?.events.into_iter().chain(concerning?.events).filter(is_new) {
-                changes.extend(facts.stamp(event.position)?.automation.is_none().then_some(event));
+                changes.extend(facts.stamp(event.position)?.is_a_choice().then_some(event));
             }
         }
         changes.sort_by_key(|event| event.position);

@@ -5,7 +5,7 @@
 
 use super::HighWaterMarks;
 use crate::{
-    domain::{LostAct, PolicyId, Restore, SubjectIds},
+    domain::{Choices, LostAct, PolicyId, Restore, SubjectIds},
     payments::{
         bank::bank_file::BankFileEvent,
         rail::Order,
@@ -123,7 +123,7 @@ pub impl Executor {
         while after < through {
             let commits = self.store.commits(after, COMMITS_PER_PAGE).await?;
             after = commits.last().map_or(through, |commit| commit.last_position);
-            for commit in commits.into_iter().filter(|commit| commit.stamp.automation.is_none()) {
+            for commit in commits.into_iter().filter(|commit| commit.stamp.is_a_choice()) {
                 let Commit { first_position, last_position: position, stamp, digest, .. } = commit;
                 let shown = position.min(first_position + STEPS_PER_DEED - 1);
                 let events = self.store.log(first_position - 1, position).await?;

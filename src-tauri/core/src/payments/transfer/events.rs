@@ -282,7 +282,7 @@ impl Family for TransferEvent {
         payout("RefundIssued", "CoolingOffRefundIssued", BY_WORKER),
         payout("RefundStated", "CoolingOffRefundStated", BY_STAFF).tagged(&["of", "payouts"]),
         payout("PayBackOrdered", "PremiumPayBackOrdered", BY_SUPERVISOR).tagged(&["of", "payouts"]),
-        payout("ClaimApproved", "ClaimApproved", BY_STAFF).tagged(&["of", "payouts", "like-claim"]),
+        payout("ClaimApproved", "ClaimApproved", BY_WORKER_OR_STAFF).tagged(&["of", "payouts", "like-claim"]),
         payout("ReceiptPayBackOrdered", "ReceiptPayBackOrdered", BY_SUPERVISOR).tagged(&["payouts"]),
         payout("ReceiptPayBackWithdrawn", "ReceiptPayBackWithdrawn", BY_STAFF),
         payout("SettlementStated", "PayoutSettlementStated", BY_STAFF),

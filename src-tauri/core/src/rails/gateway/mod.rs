@@ -81,7 +81,7 @@ impl Gateway {
         Ok(Some(Self {
             client: Client::new(address, bearer(&GATEWAY_TOKEN, token.as_ref())?, timeout)?,
             has_token: token.is_some(),
-            signing_key: machine.secret(&GATEWAY_WEBHOOK_SECRET).map(webhook::signing_key).transpose()?,
+            signing_key: super::http::standard_webhooks::key(machine, &GATEWAY_WEBHOOK_SECRET)?,
             concurrency,
             lanes: CallSlots::new(concurrency),
         }))

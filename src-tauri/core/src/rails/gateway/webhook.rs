@@ -1,15 +1,13 @@
 //! The gateway's webhooks, signed as Standard Webhooks.
 
-use super::{settings::GATEWAY_WEBHOOK_SECRET, wire::verdict};
+use super::wire::verdict;
 use crate::{
     domain::{Report, SubjectIds, Verdict},
     payments::{About, Message, MessageRefusal, Translation},
-    rails::http::signature::SigningKey,
+    rails::http::{signature::SigningKey, standard_webhooks},
 };
-use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
 use engine::{Instant, Result, Tag};
 use reqwest::header::HeaderMap;
-use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -26,28 +24,13 @@ struct Body {
     failure_code: Option<String>,
 }
 
-pub fn signing_key(secret: SecretString) -> Result<SigningKey> {
-    let text = secret.expose_secret();
-    let bytes = BASE64.decode(text.strip_prefix("whsec_").unwrap_or(text)).unwrap_or_default();
-    SigningKey::new(&bytes)
-        .ok_or_else(|| GATEWAY_WEBHOOK_SECRET.refuse("must be whsec_ and then a key in base64"))
-}
-
 pub fn authenticate(
     key: &SigningKey,
     headers: &HeaderMap,
     body: &[u8],
     now: Instant,
 ) -> Result<Message, MessageRefusal> {
-    let header = |name| {
-        let text = headers.get(name).and_then(|value| str::from_utf8(value.as_bytes()).ok());
-        text.filter(|text| !text.is_empty()).ok_or(MessageRefusal::BadSignature)
-    };
-    let (delivery, timestamp) = (header("webhook-id")?, header("webhook-timestamp")?);
-    let signatures = header("webhook-signature")?
-        .split(' ')
-        .filter_map(|entry| BASE64.decode(entry.strip_prefix("v1,")?).ok());
-    key.verify(timestamp, &[delivery.as_bytes(), timestamp.as_bytes(), body], signatures, now)?;
+    let delivery = standard_webhooks::verify(key, headers, body, now)?;
     let own_id = serde_json::from_slice(body).ok().map(|Identified { id }| id).filter(|id| !id.is_empty());
     Ok(Message { id: own_id.unwrap_or_else(|| delivery.into()), body: String::from_utf8_lossy(body).into() })
 }

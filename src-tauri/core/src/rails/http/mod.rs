@@ -4,3 +4,4 @@ pub mod address;
 pub mod batch;
 pub mod client;
 pub mod signature;
+pub mod standard_webhooks;

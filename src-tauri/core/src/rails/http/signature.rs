@@ -15,6 +15,11 @@ impl SigningKey {
         Hmac::new_from_slice(bytes).ok().filter(|_| !bytes.is_empty()).map(Self)
     }
 
+    /// Of the parts joined by dots.
+    pub fn sign(&self, parts: &[&[u8]]) -> Vec<u8> {
+        self.0.clone().chain_update(parts.join(&b'.')).finalize().into_bytes().to_vec()
+    }
+
     /// Passes if `timestamp` is recent and one signature, compared in constant time, covers the parts joined by dots.
     pub fn verify(
         &self,

@@ -12,6 +12,7 @@ mod properties;
 mod reaction;
 #[cfg(test)]
 mod scenarios;
+mod standing;
 mod statement;
 mod upgrade;
 
@@ -19,6 +20,7 @@ pub use comparison::{Effect, compare};
 pub use dating::change_premium;
 pub use events::{ArrivalEvent, CreditEvent, CreditWait, Difference, DifferenceEvent};
 pub use ledger::{Account, CREDIT_PAYOUT, NextPremium, assumes_takeover, next_premium};
+pub use standing::{Standing, standing};
 pub use statement::{LineKind, Statement, StatementLine, view};
 pub use upgrade::open_accounts;
 

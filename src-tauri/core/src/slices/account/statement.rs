@@ -290,7 +290,7 @@ impl Writer<'_> {
     }
 }
 
-fn undecided(policy: &Policy, streams: &[Stream]) -> Result<Vec<Difference>> {
+pub(super) fn undecided(policy: &Policy, streams: &[Stream]) -> Result<Vec<Difference>> {
     let mut undecided = Vec::new();
     for stream in streams.iter().filter(|_| policy.cancellation.is_none()) {
         undecided.extend(DifferenceEvent::open(stream)?);
@@ -305,7 +305,11 @@ fn undecided(policy: &Policy, streams: &[Stream]) -> Result<Vec<Difference>> {
     Ok(undecided)
 }
 
-fn paid_until(policy: &Policy, streams: &[Stream], undecided: &[Difference]) -> Result<Option<Date>> {
+pub(super) fn paid_until(
+    policy: &Policy,
+    streams: &[Stream],
+    undecided: &[Difference],
+) -> Result<Option<Date>> {
     let mut covers: Vec<(Cover, bool)> =
         undecided.iter().filter(|it| it.cents > 0).map(|it| (it.cover, false)).collect();
     let mut charges_are_paid = policy.balance_cents <= 0;

@@ -49,17 +49,17 @@ impl Folders {
     }
 }
 
-pub(super) fn at<T>(path: &Path, outcome: io::Result<T>) -> Result<T> {
+pub(crate) fn at<T>(path: &Path, outcome: io::Result<T>) -> Result<T> {
     outcome.map_err(|cause| Error::file(path, cause))
 }
 
-pub(super) fn create(folder: &Path) -> Result<()> {
+pub(crate) fn create(folder: &Path) -> Result<()> {
     at(folder, fs::create_dir_all(folder))
 }
 
 /// Makes an outbox or inbox the first time that this machine uses it. One that has gone since may be a share that is
 /// not mounted, and a new folder in its place would look as if the bank's client had emptied it.
-pub(super) fn reach(machine: &Machine, folder: &Path) -> Result<()> {
+pub(crate) fn reach(machine: &Machine, folder: &Path) -> Result<()> {
     let marks = machine.data_dir().join("bank-folders");
     let used_before = marks.join(key(&[&folder.to_string_lossy()]));
     if !used_before.exists() {
@@ -85,7 +85,7 @@ pub(super) fn digest_of(path: &Path, digest: Sha256) -> Result<String> {
 }
 
 /// The visible files of a folder, in order of name.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = at(folder, fs::read_dir(folder))?.flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut files: Vec<PathBuf> = visible.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
@@ -94,13 +94,13 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Another worker may have moved it a moment ago, which is as good.
-pub(super) fn move_file(from: &Path, to: &Path) -> Result<()> {
+pub(crate) fn move_file(from: &Path, to: &Path) -> Result<()> {
     match fs::rename(from, to) {
         Err(_) if !at(from, from.try_exists())? => Ok(()),
         moved => at(to, moved),
     }
 }
 
-pub(super) fn name_of(path: &Path) -> String {
+pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }

@@ -3,7 +3,7 @@
 mod bank_case;
 mod changes;
 mod demo;
-mod folders;
+pub(crate) mod folders;
 mod import;
 mod inbox;
 mod leave;

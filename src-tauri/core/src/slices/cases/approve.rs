@@ -1,7 +1,12 @@
 //! Two people for the risky things: a supervisor other than those who asked approves or declines.
 
 use super::{CaseRefusal, case, close::closing, transfer};
-use crate::{domain::Record, payments::TransferEvent, slice::Act, slices::payouts::askers};
+use crate::{
+    domain::{PolicyFacts, Record},
+    payments::TransferEvent,
+    slice::Act,
+    slices::payouts::askers,
+};
 use engine::{CaseEvent, Closing, Decision, Facts, Family, Handling, Result, store::State};
 
 pub(super) fn decide_approval(facts: &Facts, act: &Act, approve: bool) -> Result<Decision> {

@@ -7,7 +7,8 @@ mod file;
 mod office;
 
 pub use doubt::far_above;
-pub use file::NewClaim;
+pub use file::{COLUMNS, NewClaim};
+pub use office::CLAIMS;
 
 use crate::{
     domain::{Iban, KnownRail, Policy, PolicyFacts, PolicyId, Record},

@@ -10,7 +10,7 @@ use crate::{
 use engine::{Result, Tag};
 use std::path::Path;
 
-const CLAIMS: &str = "claims";
+pub const CLAIMS: &str = "claims";
 const PAYMENTS_LISTED_MAX: usize = 1000;
 
 impl Office {

@@ -86,7 +86,7 @@ pub struct Mentions {
 
 impl Mentions {
     /// The kinds of subject that hold such text.
-    pub const KINDS: [&str; 3] = ["message", "bankcase", "bankpart"];
+    pub const KINDS: [&str; 4] = ["feed", "message", "bankcase", "bankpart"];
 
     /// Finds the person's mentions. Erasure must wait while one is still open, as it cannot be found without the name.
     /// A part of an import has no row, and counts as open while `importing`.

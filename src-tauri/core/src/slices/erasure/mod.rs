@@ -167,6 +167,9 @@ pub fn data_locations(facts: &Facts, policy: &PolicyId) -> Result<DataLocations>
     // A record that was edited cannot be read, and is erased all the same.
     found.identifiers = Identifiers::of(records.into_iter().filter_map(|person| person.ok().flatten()));
 
+    // A row that the policy system has sent may hold an address, and no name to find it by.
+    found.identifiers.0.push(format!(r#""policy_id":{}"#, serde_json::json!(policy)));
+
     let mut requests: Vec<Position> = Vec::new();
     for (event, happened) in streams.iter().flat_map(Stream::of::<TransferEvent>).flatten() {
         match happened {
@@ -319,7 +322,7 @@ impl Office {
         let in_copies = (!copies.is_empty()).then(|| {
             format!("Owed's own copies of the store hold it until you delete them: {}.", listed(copies))
         });
-        let outside = "Owed cannot reach exports, copies that you made, files in the bank folders, mail that was sent, or \
+        let outside = "Owed cannot reach exports, copies that you made, files in the bank and feed folders, mail that was sent, or \
                        what the bank and providers keep. Other policies of the same person are erased on their own.";
         let all = [in_the_store, in_copies.as_deref(), on_the_server, Some(outside)];
         all.into_iter().flatten().map(Into::into).collect()

@@ -82,8 +82,12 @@ pub fn requested_in(period: Period) -> Tag {
 
 impl Family for EvidenceEvent {
     const KINDS: &'static [Kind] = &[
-        Kind::new("EvidenceRequested", OF_A_REQUEST, BY_STAFF).tagged(&["of", "evidence-id", "evidence-in"]),
-        Kind::new("EvidenceRequestCorrected", OF_A_REQUEST, BY_STAFF),
+        Kind::new("EvidenceRequested", OF_A_REQUEST, BY_WORKER_OR_STAFF).tagged(&[
+            "of",
+            "evidence-id",
+            "evidence-in",
+        ]),
+        Kind::new("EvidenceRequestCorrected", OF_A_REQUEST, BY_WORKER_OR_STAFF),
         Kind::new("EvidenceMailRequested", OF_A_REQUEST, BY_WORKER),
         Kind::new("EvidenceMailGivenBack", OF_A_REQUEST, BY_WORKER),
         Kind::new("EvidenceMailFailed", OF_A_REQUEST, BY_WORKER),
@@ -91,7 +95,7 @@ impl Family for EvidenceEvent {
         Kind::new("EvidenceAskedByHand", OF_A_REQUEST, BY_STAFF),
         Kind::new("EvidenceChaseEscalated", OF_A_REQUEST, BY_WORKER_OR_STAFF),
         Kind::new("EvidenceChaseRetried", OF_A_REQUEST, BY_STAFF),
-        Kind::new("EvidenceReceived", OF_A_REQUEST, BY_STAFF),
+        Kind::new("EvidenceReceived", OF_A_REQUEST, BY_WORKER_OR_STAFF),
         Kind::new("EvidenceWaived", OF_A_REQUEST, BY_STAFF),
         Kind::new("EvidenceReopened", OF_A_REQUEST, BY_STAFF),
     ];

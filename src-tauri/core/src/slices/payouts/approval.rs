@@ -10,7 +10,7 @@ use crate::{
 };
 use engine::{
     Closing, Currency, Event, Facts, Family, Money, Position, Reason, RecordId, Result, Role, Setting, Shape,
-    Tag,
+    Stream, Tag,
 };
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
@@ -36,6 +36,9 @@ fn needed(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Option<
             && has_had_colleagues(facts)? =>
         {
             "approval_own_account"
+        }
+        _ if was_fed(facts, &policy)? && !only_gives_back(facts, payout)? && has_had_colleagues(facts)? => {
+            "approval_fed_account"
         }
         _ => return Ok(None),
     };
@@ -86,6 +89,17 @@ fn only_gives_back(facts: &Facts, payout: &Transfer) -> Result<bool> {
     let given_cents = of_it.fold(payout.amount.cents, |sum, other| sum.saturating_add(other.amount.cents));
     Ok(premium.payment().map(|payment| payment.account) == payout.account
         && given_cents <= premium.paid_cents())
+}
+
+/// Whether a worker brought the policy in, so that nobody can say which person chose its account. In plain SQL a
+/// worker's login need not name its automation.
+fn was_fed(facts: &Facts, policy: &Policy) -> Result<bool> {
+    let (stamp, team) = (facts.stamp(policy.issued), facts.stream(&Team::subject()));
+    let (stamp, team) = (stamp?, team?);
+    let earlier =
+        Stream::new(&team.tag, team.events.iter().copied().filter(|it| it.position < policy.issued));
+    let roles = Team::fold(&earlier)?.0.remove(&stamp.actor);
+    Ok(stamp.automation.is_some() || roles.is_some_and(|roles| roles == [Role::Worker]))
 }
 
 /// Whether the store has ever had a second person. Before that, the owner imports both the book and the claims.

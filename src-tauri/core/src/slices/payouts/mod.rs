@@ -46,6 +46,7 @@ const CAUSES: &[Known] = &[
     ("approval_changed_account", "Payout to a changed account", "A person typed or changed this account. Check it with the customer, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_large_amount", "Large payout", "With it, this account gets more than the limit for 30 days. Check amount and account, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_own_account", "Payout and account from one person", "Whoever asked for this payout also imported its account. Check both, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
+    ("approval_fed_account", "Payout to an account that came by a feed", "Owed cannot tell who put this account into the policy system. Check it with the customer, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_corrected_claim", "Corrected claim", "Check payee, account and amount, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_late_notice", "Refund of a back-dated cancellation", "Check when the notice was received, then approve or decline.", Fix::Approve, NotTold, Stops::Nothing),
     ("approval_declined", "A supervisor declined", "Read the supervisor's reason, then correct and retry, or close the case.", Fix::CorrectAccount, NotTold, Stops::Nothing),

@@ -69,6 +69,21 @@ impl Office {
     }
 }
 
+/// The columns in which what people entered overrules the book, each with the value that counts.
+pub fn corrections(policy: &Policy, record: &Record) -> Vec<(&'static str, String)> {
+    let Some(person) = record.person.as_deref() else { return Vec::new() };
+    let in_the_book = policy.as_in_the_book();
+    let listed = row(&in_the_book, record.imported.as_deref().unwrap_or(person));
+    let both = COLUMNS.iter().zip(row(policy, person)).zip(listed);
+    let text = |value| match value {
+        Value::Amount(amount) => amount.decimal(),
+        value => value.to_string(),
+    };
+    both.filter(|((_, own), listed)| own != listed)
+        .map(|((column, own), _)| (column.name, text(own)))
+        .collect()
+}
+
 fn headers() -> Vec<&'static str> {
     COLUMNS.iter().map(|column| column.name).collect()
 }

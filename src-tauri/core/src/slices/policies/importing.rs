@@ -8,7 +8,7 @@ use super::{
 use crate::{
     domain::PolicyId,
     payments::methods::keep_mandates_whole,
-    sheets::{ImportOptions, ImportOutcome, Layout, ReadOptions, Registered, RowFault, Shown},
+    sheets::{Fed, ImportOptions, ImportOutcome, Layout, ReadOptions, Registered, RowFault, Shown},
     slice::{Office, Operation, Progress},
     slices::{account::ArrivalEvent, runs::BillArrival},
 };
@@ -16,7 +16,7 @@ use engine::{Cache, Command, Decision, Executor, Facts, Invalid, Result, Tag};
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use std::{path::Path, sync::Arc};
 
-const BOOK: &str = "book";
+pub const BOOK: &str = "book";
 const ROWS_PER_BATCH: usize = 3000;
 const BATCHES_AT_ONCE: usize = 3;
 
@@ -59,6 +59,11 @@ impl Office {
         let (file, today) = (book_file(path).await?, self.executor.context().await?.today());
         book.refuse(book.entries.iter().filter_map(|entry| entry.check_days(today).err()).collect());
         book.refuse(mandates_with_two_accounts(MandateUse::stated(&book.entries, today)));
+        // A feed's changes hold new policies too, so its columns do not show whether it is the whole book.
+        book.layout.lists_changes |= match options.read.fed {
+            Some(Fed::File) => 2 * (book.entries.len() as i64) < self.policy_count().await?,
+            fed => fed.is_some(),
+        };
         let book = Arc::new(book);
         let (refused, layout) = (book.refused.clone(), book.layout.clone());
         let absent = absent_from(&book, &self.executor).await?;
@@ -94,7 +99,9 @@ impl Office {
             batch.iter().try_for_each(|row| settled.count(&book.entries[row.index], &row.outcome))?;
             progress(tried + (rows - tried) * stored / to_store, Some(rows));
         }
-        self.executor.execute(RecordImport { report: &settled, file: &file }).await?;
+        if options.read.fed != Some(Fed::Message) {
+            self.executor.execute(RecordImport { report: &settled, file: &file }).await?;
+        }
         self.remember_matchings(BOOK, &book.layout).await?;
         progress(rows, Some(rows));
         Ok(ImportReport { outcome: ImportOutcome::Imported, ..settled })

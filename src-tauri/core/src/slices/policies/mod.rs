@@ -16,8 +16,10 @@ mod preview;
 mod scenarios;
 
 pub use changes::{ChangePolicy, PolicyChange};
+pub use export::corrections;
 pub use import::{Disagreement, ImportReport, LatestImport, policy_pages};
-pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort};
+pub use importing::BOOK;
+pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort, ended_between};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
 #[cfg(test)]
 pub(crate) use listing::terms_events;

@@ -53,12 +53,16 @@ pub struct ImportPreview {
     pub listed: Tally,
     /// What a person must answer before the file is imported.
     pub question: Option<String>,
+    /// The yearly premiums of new policies, and by how much those of the others would rise or fall.
+    #[serde(skip)]
+    pub premiums_moved: Tally,
 }
 
 /// What one row would do.
 #[derive(Debug, Serialize)]
 pub struct RowPreview {
     premium: Money,
+    premium_moved: Money,
     /// A new policy's values. They are not listed, but an import is held to them.
     issued: Vec<FieldChange>,
     /// To its own policy, and to others that share its mandate.
@@ -89,6 +93,16 @@ impl<'a> Comparison<'a> {
         }))
     }
 
+    fn premium_moved(&self) -> Money {
+        let after = self.policy.terms.yearly_premium();
+        match self.before.as_ref().map(|(policy, _)| policy.terms.yearly_premium()) {
+            Some(before) if before.currency == after.currency => {
+                Money { cents: (after.cents - before.cents).abs(), ..after }
+            }
+            before => before.unwrap_or(after),
+        }
+    }
+
     fn changes(&self) -> Vec<FieldChange> {
         let (was, mut changes) =
             (self.before.as_ref().map(|(policy, person)| row(policy, person)), Vec::new());
@@ -117,6 +131,7 @@ impl RowPreview {
         }
         Ok(Some(Self {
             premium: own.policy.terms.premium(),
+            premium_moved: own.premium_moved(),
             issued,
             changes,
             defaults: if own.before.is_none() { defaults(facts, entry, &own.policy) } else { Vec::new() },
@@ -166,6 +181,7 @@ impl ImportPreview {
         {
             sum.add(i64::from(amount.cents != 0), amount);
         }
+        self.premiums_moved.add(1, row.premium_moved);
         for change in row.changes {
             *self.changes_by_field.entry(change.field).or_default() += 1;
             self.changes.extend((self.changes.len() < CHANGES_LISTED_MAX).then_some(change));

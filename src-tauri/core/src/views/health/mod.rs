@@ -1,6 +1,7 @@
 //! Whether everything that should be happening is. The level is "all clear" only if no check here finds a concern.
 
 mod automations;
+mod feeds;
 mod rails;
 mod safety;
 mod work;
@@ -50,6 +51,7 @@ pub enum ConcernCode {
     SeveralRunsMissed,
     RunOverdue,
     RowsLate,
+    FeedLate,
     JoinedLate,
     CasesWaiting,
 }
@@ -63,7 +65,7 @@ impl ConcernCode {
                 Level::Stopped
             }
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
-            RunOverdue | RowsLate => Level::Late,
+            RunOverdue | RowsLate | FeedLate => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
         }
     }
@@ -78,6 +80,7 @@ pub enum Place {
     Import,
     Settings,
     Recovery,
+    Feeds,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
@@ -147,6 +150,7 @@ pub fn health(facts: &Facts, signs: Signs) -> Result<Health> {
     let automations = automations::examine(facts, signs, &mut concerns);
     let rails = rails::examine(facts, signs, &mut concerns);
     work::examine(facts, signs.buckets, &mut concerns)?;
+    concerns.extend(feeds::examine(facts, signs)?);
     concerns.sort_by_key(|concern| std::cmp::Reverse(concern.level));
     let level = concerns.first().map_or(Level::AllClear, |worst| worst.level);
     let workers = WorkerStatus::all(signs.heartbeats, signs.real_now);

@@ -21,15 +21,16 @@ const READING: &str = "head preview plan_bulk report report_rows export_report e
     bank_imports open_row reveal_iban typed_amount claims_layout counts dashboard page tally causes overview search \
     export_rows letter notice_templates preview_template check_mail policy_page book_layout latest_import list_policies count_policies \
     export_policies erasure_obstacle runs preview_run settings check_rail machine_settings session team_address \
-    pasted_address members send_test_alert intake_layout";
+    pasted_address members send_test_alert intake_layout exchanges feed_links check_feeds";
 
 /// They concern only the person's own desktop, files, login or store, which no second person has.
 const ONE_S_OWN: &str = "desktop set_start_at_login choose_path print_page keep_open quit create_store show_demo \
     play_role restart_demo connect change_password move_to_team restore delete_copies";
 
 /// Nothing is shown that could go stale. A bank's file is a fact that counts once, lists are made anew from the
-/// events, and each press is meant to move a rehearsal's clock. A form refuses an id that is in use.
-const NOTHING_TO_CONFIRM: &str = "import_bank_file rebuild move_clock enter_row";
+/// events, and each press is meant to move a rehearsal's clock. A form refuses an id that is in use. A status
+/// file only tells how things stand.
+const NOTHING_TO_CONFIRM: &str = "import_bank_file rebuild move_clock enter_row ask_for_status_file";
 
 /// It confirms its preview by the same code as `import_claims`.
 const LIKE_CLAIMS: &str = "import_intake";

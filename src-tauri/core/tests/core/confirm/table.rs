@@ -11,7 +11,7 @@ use owed_core::{
     office::PolicyAct,
     payments::PAYING_OUT,
     slice::ActionKind,
-    slices::{evidence::EVIDENCE, notices::Topic},
+    slices::{evidence::EVIDENCE, feeds::FeedKind, notices::Topic},
 };
 use owed_testkit::bank::{CREDITOR, detail, entry, statement};
 use strum::{VariantArray, VariantNames};
@@ -148,6 +148,13 @@ impl World {
                 }
                 return request;
             }
+            "import-anyway" | "discard" => {
+                let body = br#"{"rows": [{"policy_id": "P404", "premium": 1}]}"#;
+                self.me.take_posted(FeedKind::Policies, "msg_1", body).await.unwrap();
+                self.me.work_once().await.unwrap();
+                return self.me.exchanges(None, 1).await.unwrap().items.remove(0).subject;
+            }
+            "skip-webhook" => return crate::feeds::with_a_failed_webhook(&self.me).await,
             "pick" => return self.with_a_nameless_return().await,
             "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
@@ -231,6 +238,7 @@ async fn every_act_on_a_row() {
         );
         let meanwhile = match kind {
             "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
+            "import-anyway" | "discard" | "skip-webhook" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };
         let proposal = Proposal::Act { subject, seen: None, action: action(kind).into() };

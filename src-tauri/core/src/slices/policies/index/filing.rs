@@ -2,7 +2,7 @@
 
 use super::{BEFORE_ID, PolicyBucket};
 use crate::{
-    domain::{EventRecords, Person, Policy, PolicyEvent, PolicyStatus, Record, declared_rails},
+    domain::{EventRecords, Person, Policy, PolicyEvent, PolicyId, PolicyStatus, Record, declared_rails},
     registry::APPLICATION,
     slices::policies::obstacles::obstacle_on,
 };
@@ -225,6 +225,14 @@ impl Index for PolicyIndex {
             file(connection, streams, Map::default(), today).await?;
         }
     }
+}
+
+/// The policies whose last day of cover is on or after one day, and before another.
+pub async fn ended_between(store: &Store, from: Date, before: Date) -> Result<Vec<PolicyId>> {
+    let sql = "SELECT id FROM policy_index WHERE ended IN (0, 1) AND last_day >= $1 AND last_day < $2";
+    let values = [Value::Int(day_number(from)), Value::Int(day_number(before))];
+    let ids = store.database().read().await?.fetch::<(String,)>(sql, &values).await?;
+    Ok(ids.into_iter().filter_map(|(id,)| id.parse().ok()).collect())
 }
 
 /// No event says that a last day of cover has passed, so whoever reads the index first moves those policies.

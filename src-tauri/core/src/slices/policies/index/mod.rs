@@ -6,7 +6,7 @@
 mod filing;
 mod pages;
 
-pub use filing::PolicyIndex;
+pub use filing::{PolicyIndex, ended_between};
 pub use pages::{PolicyOrder, PolicyPages, PolicySort, PolicyTotal};
 
 use crate::domain::PolicyStatus;

@@ -1,0 +1,60 @@
+//! A fed file of changes, and the status files, on a large book. Each step is a whole `owed work --once`.
+
+use crate::rig::{BEFORE_THE_RUN, Outcome, RUN_IS_DUE, Rig};
+use std::{
+    fmt::Write,
+    fs::{self, File},
+    path::Path,
+    time::{Duration, SystemTime},
+};
+
+const ROWS: usize = 1000;
+const THE_DAY_AFTER: &str = "2027-01-02T06:00:00Z";
+
+pub async fn run(policies: usize) -> Outcome {
+    let rig = Rig::new(Vec::new()).await?;
+    let [inbox, outbox, aside] =
+        ["feed-in", "feed-out", "aside"].map(|name| rig.folder.path().join("data").join(name));
+    let work =
+        |step: &str, now| rig.owed(now, &["work", "--once"]).map(|timed| rig.tell(step, policies, &timed));
+    rig.import(policies)?;
+    fs::create_dir(&outbox)?;
+    work("full status file", BEFORE_THE_RUN)?;
+
+    // Without its folders, a rehearsal writes no status file, so the run is not part of the next figure.
+    fs::remove_dir(&inbox).and(fs::rename(&outbox, &aside))?;
+    work("run", RUN_IS_DUE)?;
+    fs::create_dir(&inbox).and(fs::rename(&aside, &outbox))?;
+    work("status file after a run", THE_DAY_AFTER)?;
+    let status = fs::read_to_string(outbox.join("status-000002-2027-01-02.csv"))?;
+    assert_eq!(
+        status.lines().filter(|line| line.contains(",0.00,EUR,")).count(),
+        policies,
+        "policies paid up"
+    );
+
+    work("nothing to do", THE_DAY_AFTER)?;
+    let (mut changes, rows) = (String::from("policy_id,premium,email\n"), ROWS.min(policies / 50));
+    for number in (1..=rows).map(|row| row * (policies / rows)) {
+        writeln!(changes, "P{number:08},150.01,new{number}@example.com")?;
+    }
+    fs::write(inbox.join("changes-1.csv"), changes)?;
+    has_stood_still(&inbox.join("changes-1.csv"))?;
+    work(&format!("change file of {rows} rows"), THE_DAY_AFTER)?;
+    assert_eq!(latest(&rig)?["summary"], format!("0 new, {rows} changed, 0 unchanged"));
+
+    File::create(inbox.join("changes-2.csv"))?.set_len(2 << 30)?;
+    has_stood_still(&inbox.join("changes-2.csv"))?;
+    work("file past the limit", THE_DAY_AFTER)?;
+    assert_eq!(latest(&rig)?["state"], "needs_attention");
+    rig.finish().await
+}
+
+/// Owed waits two seconds for a file that has just been written.
+fn has_stood_still(path: &Path) -> Outcome {
+    Ok(File::options().write(true).open(path)?.set_modified(SystemTime::now() - Duration::from_secs(10))?)
+}
+
+fn latest(rig: &Rig) -> Outcome<serde_json::Value> {
+    Ok(rig.owed(THE_DAY_AFTER, &["feeds", "list", "--json"])?.json()?["items"][0].take())
+}
