@@ -1,5 +1,6 @@
 //! Policies, and the book they come from.
 
+mod account_demo;
 pub mod book;
 mod changes;
 pub mod demo;
@@ -11,6 +12,7 @@ mod list;
 mod listing;
 mod obstacles;
 mod older_export;
+mod overruled;
 mod preview;
 #[cfg(test)]
 mod scenarios;
@@ -21,6 +23,7 @@ pub use import::{Disagreement, ImportReport, LatestImport, policy_pages};
 pub use importing::BOOK;
 pub use index::{PolicyIndex, PolicyOrder, PolicyPages, PolicySort, ended_between};
 pub use list::{PolicyCounts, PolicyFilter, PolicyRows};
+pub use listing::IssuePolicy;
 #[cfg(test)]
 pub(crate) use listing::terms_events;
 pub use obstacles::Uncollectable;
@@ -33,5 +36,8 @@ use crate::{
 };
 use engine::Events;
 
-pub static SLICE: Slice =
-    Slice { events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()], ..Slice::NOTHING };
+pub static SLICE: Slice = Slice {
+    events: &[Events::of::<PolicyEvent>(), Events::of::<ImportEvent>()],
+    demo: account_demo::CHAPTERS,
+    ..Slice::NOTHING
+};
