@@ -59,6 +59,10 @@ export const commands = {
 	erase: (id: PolicyId, confirmed: boolean, since: number) => __TAURI_INVOKE<Erased>("erase", { id, confirmed, since }),
 	/**  Gives the files that were deleted. */
 	deleteCopies: (confirmed: boolean) => __TAURI_INVOKE<string[]>("delete_copies", { confirmed }),
+	exchanges: (before: number | null) => __TAURI_INVOKE<Exchanges>("exchanges", { before }),
+	feedLinks: () => __TAURI_INVOKE<FeedLinks>("feed_links"),
+	checkFeeds: () => __TAURI_INVOKE<string[]>("check_feeds"),
+	askForStatusFile: (full: boolean) => __TAURI_INVOKE<Tag>("ask_for_status_file", { full }),
 	bankFolders: () => __TAURI_INVOKE<BankFolders>("bank_folders"),
 	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
 	bankImports: (before: number | null) => __TAURI_INVOKE<BankPage<BankImportView>>("bank_imports", { before }),
@@ -437,7 +441,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "FeedLate" | "JoinedLate" | "CasesWaiting";
 
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
@@ -593,10 +597,42 @@ export type ErrorKind =
 /**  Stored data or the program contradicts itself. */
 "broken";
 
+/**  A feed, or a status file. */
+export type Exchange = {
+	subject: Tag,
+	id: string,
+	at: string,
+	cameIn: boolean,
+	name: string,
+	holds: string,
+	state: ExchangeState,
+	/**  What it did, or why it waits. */
+	summary: string,
+};
+
+export type ExchangeState = "waiting" | "held_back" | "needs_attention" | "imported" | "written" | "discarded" | "replaced";
+
+export type Exchanges = {
+	/**  Newest first. */
+	items: Exchange[],
+	next: number | null,
+};
+
 /**  Why a run bills a policy nothing. */
 export type Exclusion = "not_started" | "not_due" | "paid_up" | 
 /**  The instalment starts inside cover that was paid outside Owed, and ends after it. */
 "partly_paid" | "lapsed" | "ended" | "cancelled";
+
+/**  How this machine reaches the policy system, and how far the store's webhooks have got. */
+export type FeedLinks = {
+	inbox: string | null,
+	outbox: string | null,
+	/**  Every webhook of what happened up to this time is delivered. `None` if no worker has an address for them. */
+	webhooksSentUntil: string | null,
+	/**  Their row and why they wait, if they do. */
+	webhooksWait: [Tag, string] | null,
+	hasAddress: boolean,
+};
 
 export type FieldChange = {
 	policy: PolicyId,
@@ -1092,7 +1128,7 @@ export type PeriodReport = {
 };
 
 /**  Where a person goes to see or mend it. */
-export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" } | { kind: "recovery" };
+export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" } | { kind: "recovery" } | { kind: "feeds" };
 
 export type Planned = {
 	/**  Names the plan, so that a confirmation can never apply to another. */

@@ -85,7 +85,11 @@ export function Feeds() {
   );
 }
 
-function Links({ links: { inbox, outbox, webhooksSentUntil, webhooksWait, hasAddress } }: { links: FeedLinks }) {
+function Links({
+  links: { inbox, outbox, webhooksSentUntil, webhooksWait, hasAddress },
+}: {
+  links: FeedLinks;
+}) {
   const webhooks = webhooksWait ? (
     <Link onPress={() => open(webhooksWait[0])}>They wait: {webhooksWait[1]}</Link>
   ) : webhooksSentUntil ? (

@@ -55,7 +55,8 @@ export function Settings({ part: asked = "business" }: { part?: Part }) {
     store: Store,
     machine: Machine,
   }[part];
-  const readOnly = barred(useSession(), "configure") && ["business", "rails", "notices", "feeds"].includes(part);
+  const readOnly =
+    barred(useSession(), "configure") && ["business", "rails", "notices", "feeds"].includes(part);
   return (
     <Page
       title="Settings"

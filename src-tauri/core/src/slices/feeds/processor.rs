@@ -10,7 +10,7 @@ use super::{
     pickup::{strays, take_files},
     state::{Feed, Stage},
 };
-use crate::{domain::FEEDING, slice::Office};
+use crate::{domain::FEEDING, sheets::FILE_BYTES_MAX, slice::Office};
 use async_trait::async_trait;
 use engine::{
     Automation, Cache, Context, Decision, ErrorKind, Executor, Facts, Family, Faults, Map, Processor, Result,
@@ -141,6 +141,10 @@ impl FeedProcessor {
         feed: &Feed,
         ahead: &'a [Feed],
     ) -> Result<Option<&'a Feed>> {
+        // It is refused unread, so it overtakes nothing and need not wait for its turn.
+        if feed.file.as_ref().is_some_and(|file| file.bytes > FILE_BYTES_MAX) {
+            return Ok(None);
+        }
         for earlier in ahead.iter().filter(|it| it.kind == FeedKind::Policies || it.kind == feed.kind) {
             if self.named(importer, earlier).await?.meets(&*self.named(importer, feed).await?) {
                 return Ok(Some(earlier));

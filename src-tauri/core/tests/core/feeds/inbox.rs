@@ -151,7 +151,7 @@ async fn more_than_the_set_share_waits_for_an_admin() {
         (|n| own_iban(&format!("P9{n:03}")), |_| "lapsed".to_string(), |_| "20".to_string());
     let ways: [(&str, &dyn Fn(usize) -> String, &str); 3] = [
         ("iban", &iban, "the accounts of 6 of 100 policies"),
-        ("premium", &premium, "by 720.00 EUR, more than 5% of the book's 12,000.00 EUR"),
+        ("premium", &premium, "by 720.00 EUR, more than 5% of the book's 12000.00 EUR"),
         ("status", &lapsed, "the status or end of 6 of 100 policies"),
     ];
     for (column, value, words) in ways {

@@ -138,7 +138,8 @@ async fn a_skipped_webhook_is_never_sent_and_a_rehearsal_tells_no_other_machine(
     let heard = listener.heard("/owed");
     assert!(heard.len() == 1 && heard[0].contains(r#""policy_id":"P2""#), "{heard:?}");
 
-    let elsewhere =
-        Scratch::new(Database::Sqlite, &receiver_at("https://policies.invalid/owed".into())).await;
+    // The same listener, under an address that does not count as this machine's.
+    let mapped = listener.url("/owed").replace("http://127.0.0.1", "https://[::ffff:127.0.0.1]");
+    let elsewhere = Scratch::new(Database::Sqlite, &receiver_at(mapped)).await;
     assert_eq!(elsewhere.check_feeds().await.unwrap_err().code, "LiveRailInRehearsal");
 }
