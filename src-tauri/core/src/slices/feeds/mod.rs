@@ -104,13 +104,13 @@ fn row(stream: &Stream) -> Result<Option<Row>> {
     }))
 }
 
-/// A case shows this many of its refused lines. The file's own preview shows more.
+/// A case shows this many of its refused lines. A preview of the file by hand shows more.
 const LINES_SHOWN: usize = 100;
 
 fn particulars(facts: &Facts, subject: &Tag) -> Result<Particulars> {
     let feed = Feed::of(facts, subject)?;
     let name = feed.name(facts)?;
-    let mut details = vec![("Feed", name.clone()), ("Holds", feed.kind.to_string())];
+    let mut details = vec![("Holds", feed.kind.to_string())];
     details.extend(feed.counts.map(|counts| ("Rows", counts.to_string())));
     match &feed.stage {
         Stage::Behind(earlier) => details.push(("Waits for", earlier.id())),

@@ -79,7 +79,8 @@ fn statements(login: &str) -> Vec<(String, &'static str, &'static str)> {
         (own.clone(), "", "must hold its events"),
         (note().replace(HEAD, &format!("{HEAD} + 1")), "", "same transaction"),
         (record("PremiumHeld", "collection:x", "of:P1", "{}"), "admin worker", "no such tag"),
-        (record("PolicyIssued", "policy:x", "like:x", "{}"), people, "may not record"),
+        (record("PolicyIssued", "policy:x", "like:x", "{}"), "staff supervisor admin worker", ""),
+        (record("PolicyHeld", "policy:x", "", "{}"), people, "may not record"),
         (record("Invented", "x", "", "{}"), "", "does not know that event type"),
         (record("PremiumHeld", "payout:x", "", "{}"), "", "belongs to a collection"),
         (
