@@ -21,5 +21,6 @@ mod harness;
 mod notices;
 mod policies;
 mod reading;
+mod receipts;
 mod recovery;
 mod team;

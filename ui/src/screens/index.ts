@@ -8,6 +8,7 @@ import { Feeds } from "./feeds/Feeds";
 import { TodoList } from "./lists/TodoList";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
+import { Receipts } from "./receipts/Receipts";
 import { Report } from "./report/Report";
 import { ReportRows } from "./report/ReportRows";
 import { Runs } from "./runs/Runs";
@@ -27,6 +28,7 @@ export const SCREENS = {
   claims: Claims,
   bank: Bank,
   feeds: Feeds,
+  receipts: Receipts,
   report: Report,
   reportRows: ReportRows,
   audit: Audit,

@@ -2,6 +2,7 @@ import {
   ArrowDownToLine,
   ArrowLeftRight,
   ArrowUpFromLine,
+  Banknote,
   BookOpen,
   CalendarClock,
   FileChartColumn,
@@ -24,6 +25,7 @@ import type { Filter, Operation } from "@/bindings";
 import { declared } from "@/lib/declared";
 import { go, type Route } from "@/lib/route";
 import { readListAhead } from "@/screens/lists/source";
+import { UNMATCHED } from "@/screens/receipts/Receipts";
 
 export type Lane = {
   title: string;
@@ -85,6 +87,7 @@ export const sections = (): { title?: string; lanes: Lane[] }[] => [
         counts: TO_APPROVE,
         teamOnly: true,
       },
+      { title: "Receipts", icon: Banknote, key: "u", route: { screen: "receipts" }, counts: UNMATCHED },
       {
         title: "Runs",
         icon: CalendarClock,

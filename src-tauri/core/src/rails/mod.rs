@@ -8,6 +8,7 @@ pub mod policy_system;
 pub mod rehearsal;
 pub mod sepa;
 pub mod stripe;
+pub mod transfer;
 
 use crate::{
     domain::InRehearsals,
@@ -24,6 +25,7 @@ pub(crate) static ALL: &[&RailDescription] = &[
     &sepa::RAIL,
     &stripe::RAIL,
     &rehearsal::RAIL,
+    &transfer::RAIL,
 ];
 
 /// The rails that this machine can reach for this store.
@@ -44,7 +46,7 @@ mod tests {
         for rail in ALL {
             assert_eq!(rail_named(&rail.name.as_str().to_uppercase()), Ok(rail.name));
         }
-        assert_eq!(rail_named("bacs").unwrap_err(), "must be gateway, sepa, stripe");
+        assert_eq!(rail_named("bacs").unwrap_err(), "must be gateway, sepa, stripe, transfer");
     }
 
     #[test]

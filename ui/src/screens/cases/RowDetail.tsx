@@ -79,6 +79,7 @@ function Detail({ view, focusAsked, onFinished }: Props) {
   return (
     <div className="flex flex-col gap-3">
       <Heading row={row} />
+      {row.list === "receipts" && row.about && <p className="wrap-anywhere">“{row.about}”</p>}
       {(kind || row.cause || view.working.length > 0) && (
         <div
           ref={form}

@@ -11,6 +11,7 @@ mod listing;
 #[cfg(test)]
 mod properties;
 mod reaction;
+mod receipts;
 #[cfg(test)]
 mod scenarios;
 mod standing;

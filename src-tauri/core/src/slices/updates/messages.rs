@@ -85,6 +85,8 @@ fn of_a_transfer(
 ) -> Result<Option<(&'static str, PolicyId, Value)>> {
     let (transfer, claim) = (facts.transfer(&event.subject)?, Payout::claim_id(&event.subject));
     let (cents, reason) = match happened {
+        // Money that goes back to a stranger is of no policy.
+        _ if Payout::is_of_a_receipt(&event.subject) => return Ok(None),
         TransferEvent::Paid { amount_cents, .. } => (*amount_cents, None),
         TransferEvent::Returned { attempt, reason, .. } => {
             (transfer.attempt(*attempt).map_or(transfer.amount.cents, |it| it.cents), Some(&reason.code))

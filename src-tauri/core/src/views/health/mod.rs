@@ -51,6 +51,7 @@ pub enum ConcernCode {
     SeveralRunsMissed,
     RunOverdue,
     RowsLate,
+    NoStatement,
     FeedLate,
     JoinedLate,
     CasesWaiting,
@@ -65,7 +66,7 @@ impl ConcernCode {
                 Level::Stopped
             }
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
-            RunOverdue | RowsLate | FeedLate => Level::Late,
+            RunOverdue | RowsLate | NoStatement | FeedLate => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
         }
     }

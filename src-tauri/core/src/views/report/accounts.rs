@@ -57,13 +57,13 @@ fn share(entry: &AccountEvent) -> (Line, Money) {
         CoverRepriced { amount, .. } => (Line::CreditedForTerms, amount),
         CoverCharged { amount, .. } => (Line::ChargedForCover, amount),
         ChargeAdded { amount } => (Line::ChargesAdded, amount),
-        CreditAdded { amount }
-        | ReceiptCredited { amount, .. }
-        | ShortfallWrittenOff { amount, .. }
-        | PaidElsewhere { amount, .. } => (Line::CreditsAdded, amount),
+        CreditAdded { amount } => (Line::CreditsAdded, amount),
         ReturnFeePassedOn { amount, .. } => (Line::FeesPassedOn, amount),
         BalanceCarried { amount, .. } if amount.cents > 0 => (Line::AddedToPremiums, amount),
         BalanceCarried { amount, .. } => (Line::SetOff, amount),
+        ReceiptCredited { amount, .. } => (Line::Transfers, amount),
+        ShortfallWrittenOff { amount, .. } => (Line::Shortfalls, amount),
+        PaidElsewhere { amount, .. } => (Line::PaidElsewhere, amount),
         CreditRefunded { amount } => (Line::Refunded, amount),
         CreditClosed { amount, written_off: false } => (Line::RefundedElsewhere, amount),
         CreditClosed { amount, written_off: true } => (Line::CreditsWrittenOff, amount),
