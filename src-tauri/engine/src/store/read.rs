@@ -104,14 +104,23 @@ impl Store {
 
     /// The subjects that have an event after a position, other than one of these types.
     pub async fn subjects_changed(&self, after: Position, except: &[&'static str]) -> Result<Vec<Tag>> {
+        self.subjects_between(after, self.head().await?.position, except).await
+    }
+
+    /// As [`Self::subjects_changed`], through another position.
+    pub async fn subjects_between(
+        &self,
+        after: Position,
+        through: Position,
+        except: &[&'static str],
+    ) -> Result<Vec<Tag>> {
         let sql = format!(
-            "SELECT DISTINCT subject FROM events WHERE position > $1 AND position <= $2 AND type NOT IN ('{}')",
+            "SELECT string_agg(subject, '\x1e') FROM (SELECT DISTINCT subject FROM events \
+             WHERE position > $1 AND position <= $2 AND type NOT IN ('{}')) AS changed",
             except.join("', '")
         );
-        let mut connection = self.db.read().await?;
-        let head = super::commits::head(&mut connection).await?.position;
-        let rows = connection.fetch::<(String,)>(&sql, &[Value::Int(after), Value::Int(head)]).await?;
-        Ok(rows.into_iter().map(|(subject,)| subject.into()).collect())
+        let text = self.db.read().await?.fetch_text(&sql, &[Value::Int(after), Value::Int(through)]).await?;
+        Ok(text.split_terminator(BETWEEN_ROWS).map(Tag::from).collect())
     }
 
     /// Whole streams in order of subject, of those that start with `prefix` and sort after `after`, until about

@@ -246,8 +246,10 @@ async fn run(office: &Office, feed: &Feed, table: &Table, dry_run: bool) -> Resu
             .map(|it| report([it.new, it.changed + it.closed, it.unchanged].map(|n| n as u32), it.refused)),
     };
     match reported {
-        // On a day without changes, a file has only its header.
-        Err(error) if error.code == "EmptyFile" => Ok(Report::default()),
+        // On a day without changes, a file has only its header. One with nothing at all is a failed export.
+        Err(error) if error.code == "EmptyFile" && feed.file.as_ref().is_none_or(|file| file.bytes > 0) => {
+            Ok(Report::default())
+        }
         reported => reported,
     }
 }

@@ -6,11 +6,21 @@ use crate::{
     payments::Payout,
     slices::policies::{ended_between, policy_pages},
 };
-use engine::{Context, Event, Position, Result, Tag, store::Store};
+use engine::{Context, Position, Result, Tag, store::Store};
 use futures::{StreamExt, TryStreamExt, stream};
 
 const EVENTS_PER_PAGE: i64 = 10_000;
 const PAGES_AT_ONCE: usize = 3;
+
+/// The events that change nothing in a policy's line.
+const NO_NEWS: &[&str] = &[
+    "CoolingOffEnded",
+    "CaseNoted",
+    "CaseAssigned",
+    "CaseSnoozed",
+    "PremiumCollectionPrepared",
+    "PremiumCollectionSubmitted",
+];
 
 /// In order of id.
 pub(super) async fn policies_in(
@@ -54,10 +64,11 @@ fn thin_out(ids: &mut Vec<PolicyId>) -> usize {
 
 async fn changed(store: &Store, after: Position, through: Position) -> Result<Vec<PolicyId>> {
     let (mut ids, mut others) = (Vec::new(), Vec::new());
-    for event in store.log(after, through).await?.into_iter().filter(bears_on_a_line) {
-        match event.subject.policy() {
+    for subject in store.subjects_between(after, through, NO_NEWS).await?.into_iter().filter(bears_on_a_line)
+    {
+        match subject.policy() {
             Some(policy) => ids.push(policy),
-            None => others.push(event.subject),
+            None => others.push(subject),
         }
     }
     if !others.is_empty() {
@@ -69,14 +80,6 @@ async fn changed(store: &Store, after: Position, through: Position) -> Result<Ve
     Ok(ids)
 }
 
-fn bears_on_a_line(event: &Event) -> bool {
-    match event.subject.kind() {
-        _ if matches!(&*event.name, "CoolingOffEnded" | "CaseNoted" | "CaseAssigned" | "CaseSnoozed") => {
-            false
-        }
-        "policy" | "collection" | "cover" | "credit" => true,
-        "payout" => Payout::claim_id(&event.subject).is_none(),
-        "notice" => super::status_line::is_about_arrears(&event.subject),
-        _ => false,
-    }
+fn bears_on_a_line(subject: &Tag) -> bool {
+    match subject.kind() {}
 }

@@ -7,7 +7,7 @@ use super::{
     status_line::{HEADERS, line},
 };
 use crate::{
-    domain::{KnownRestores, PolicyId},
+    domain::{KnownRestores, PolicyFacts, PolicyId},
     machine::Machine,
     sheets::TableWriter,
     slice::{Office, Operation},
@@ -199,7 +199,12 @@ async fn write(executor: &Executor, context: &Context, outbox: &Path, file: &Sta
         (TableWriter::csv(at(outbox, draft.as_file().try_clone())?, &HEADERS)?, 0);
     let read = |ids: Vec<PolicyId>| {
         let executor = executor.clone();
-        let lines = tokio::spawn(async move { executor.view_each(&mut Cache::default(), &ids, line).await });
+        let lines = tokio::spawn(async move {
+            // With the schedule at hand, one read brings all that the lines need.
+            let mut cache = Cache::default();
+            executor.view_each(&mut cache, &[()], |facts, ()| facts.schedule().map(drop)).await?;
+            executor.view_each(&mut cache, &ids, line).await
+        });
         async { lines.await? }
     };
     let mut batches =

@@ -27,8 +27,9 @@ pub(super) type Line = [Value<'static>; HEADERS.len()];
 
 pub(super) fn line(facts: &Facts, id: &PolicyId) -> Result<Line> {
     // All are asked for before the first is needed, so that they come in one read.
-    let (policy, ..) = (facts.policy(id), facts.collections_of(id), facts.tagged(&id.concerning_tag()));
-    let policy = policy?;
+    let (own, others, _) =
+        (facts.stream(&id.tag()), facts.tagged(&id.concerning_tag()), facts.collections_of(id));
+    let policy = own.and(others).and_then(|_| facts.policy(id))?;
     let (account, corrected) = (standing(facts, &policy), corrected(facts, &policy));
     let (account, currency) = (account?, policy.terms.currency);
     let is_owing = account.balance_cents > 0;

@@ -139,6 +139,10 @@ async fn a_file_that_cannot_be_read_holds_back_what_it_may_concern() {
     settle(&office, "day-5.csv", "discard").await;
     assert_eq!(premiums(&office).await, [21, 62]);
     assert!(states(&office).await.contains(&"day-3.csv imported".into()));
+
+    feed(&office, "day-7.csv", "").await;
+    office.work_at("2026-12-20T12:05:00Z").await;
+    assert_eq!(why(&office, "day-7.csv").await, "feed_unreadable: the file holds no rows");
 }
 
 #[tokio::test]
