@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod feeds;
+mod month_end;
 mod receipts;
 mod rig;
 mod sepa;
@@ -69,6 +70,8 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Booking a run in the journal, the month's figures, and their exports
+    MonthEnd { policies: usize },
     /// One statement of transfers, matched among policies whose premiums are all open
     Receipts { policies: usize, receipts: usize },
     /// Writing a run as SEPA files, and taking in its statement
@@ -98,6 +101,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::MonthEnd { policies } => month_end::run(policies).await,
         Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,

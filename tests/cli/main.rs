@@ -12,6 +12,7 @@ mod demo;
 mod evidence;
 #[cfg(unix)]
 mod feeds;
+mod journal;
 mod notices;
 mod rails;
 mod releases;

@@ -18,6 +18,7 @@ mod feeds;
 mod first_start;
 mod hands;
 mod harness;
+mod month_end;
 mod notices;
 mod policies;
 mod reading;

@@ -128,6 +128,7 @@ fn the_promises_hold_on_sqlite() {
         "PaymentMethodStopped",
         "PremiumBlocked",
         "PayoutApproved",
+        "PeriodClosed",
         "StoreWentBack",
         "PremiumCollectionRecovered",
     ];

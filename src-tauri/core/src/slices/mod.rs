@@ -29,6 +29,8 @@ register! {
     evidence,
     feeds,
     updates,
+    journal,
+    month_end,
     cases,
     recovery,
     erasure,

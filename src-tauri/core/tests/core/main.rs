@@ -12,6 +12,7 @@ mod confirm;
 mod console;
 mod erasure;
 mod feeds;
+mod journal;
 mod layers;
 mod main_job;
 mod notices;

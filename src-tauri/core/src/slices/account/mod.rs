@@ -8,6 +8,7 @@ mod events;
 mod export;
 mod ledger;
 mod listing;
+mod postings;
 #[cfg(test)]
 mod properties;
 mod reaction;
@@ -22,9 +23,10 @@ pub use comparison::{Effect, compare};
 pub use dating::change_premium;
 pub use events::{ArrivalEvent, CreditEvent, CreditWait, Difference, DifferenceEvent};
 pub use ledger::{Account, CREDIT_PAYOUT, NextPremium, assumes_takeover, next_premium};
+pub use postings::{FileSums, Occasion, Posting, Postings};
 pub use standing::{Standing, standing};
 pub use statement::{LineKind, Statement, StatementLine, view};
-pub use upgrade::open_accounts;
+pub use upgrade::{open_accounts, was_before_accounts};
 
 use crate::{
     domain::{AccountEvent, PolicyId},
