@@ -81,5 +81,10 @@ async fn changed(store: &Store, after: Position, through: Position) -> Result<Ve
 }
 
 fn bears_on_a_line(subject: &Tag) -> bool {
-    match subject.kind() {}
+    match subject.kind() {
+        "policy" | "collection" | "cover" | "credit" => true,
+        "payout" => Payout::claim_id(subject).is_none(),
+        "notice" => super::status_line::is_about_arrears(subject),
+        _ => false,
+    }
 }
