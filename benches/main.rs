@@ -10,6 +10,7 @@ mod feeds;
 mod month_end;
 mod receipts;
 mod rig;
+mod screening;
 mod sepa;
 mod stripe_run;
 mod webhooks;
@@ -74,6 +75,15 @@ enum Benchmark {
     MonthEnd { policies: usize },
     /// One statement of transfers, matched among policies whose premiums are all open
     Receipts { policies: usize, receipts: usize },
+    /// Every holder against a new sanctions list, and then against an update of 20 entries
+    Screening {
+        holders: usize,
+        #[arg(long, default_value_t = 20_000)]
+        listed: usize,
+        /// Leave the same names in this folder as names.txt and list.txt, for another program to screen
+        #[arg(long)]
+        keep: Option<std::path::PathBuf>,
+    },
     /// Writing a run as SEPA files, and taking in its statement
     Sepa { debits: usize },
     /// A run against a fake Stripe with its rate limits and 300 ms a call, as a share of the pace that they allow
@@ -103,6 +113,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::MonthEnd { policies } => month_end::run(policies).await,
         Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
+        Benchmark::Screening { holders, listed, keep } => screening::run(holders, listed, keep).await,
         Benchmark::Sepa { debits } => sepa::run(debits).await,
         Benchmark::StripeRun { policies, sandbox } => stripe_run::run(policies, sandbox).await,
     }

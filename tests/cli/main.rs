@@ -4,6 +4,7 @@ mod account;
 mod audit;
 mod bank;
 mod book;
+mod bordereaux;
 mod cases;
 mod contract;
 #[cfg(unix)]
@@ -16,5 +17,6 @@ mod journal;
 mod notices;
 mod rails;
 mod releases;
+mod screening;
 mod support;
 mod team;

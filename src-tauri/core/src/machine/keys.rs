@@ -52,6 +52,9 @@ mod all {
     pub const FEED_WEBHOOK_SECRET: MachineSetting = setting("feeds.webhook-secret", "OWED_FEED_WEBHOOK_SECRET", Secret, "Secret of the policy system's webhooks");
     pub const FEED_URL: MachineSetting = setting("feeds.url", "OWED_FEED_URL", Address, "Address for Owed's webhooks");
     pub const FEED_SIGNING_SECRET: MachineSetting = setting("feeds.signing-secret", "OWED_FEED_SIGNING_SECRET", Secret, "Secret of Owed's webhooks");
+    pub const SCREENING_FOLDER: MachineSetting = setting("screening.folder", "OWED_SCREENING_FOLDER", Folder, "Folder to load sanctions lists from");
+    pub const SCREENING_URLS: MachineSetting = setting("screening.urls", "OWED_SCREENING_URLS", Text, "Addresses of sanctions lists, with spaces between them");
+    pub const BORDEREAUX_OUTBOX: MachineSetting = setting("bordereaux.outbox", "OWED_BORDEREAUX_OUTBOX", Folder, "Folder to put bordereaux in. Without one, a person sends them");
     pub const SMTP_HOST: MachineSetting = setting("smtp.host", "OWED_SMTP_HOST", Text, "Mail server");
     pub const SMTP_PORT: MachineSetting = setting("smtp.port", "OWED_SMTP_PORT", Number { least: 1, most: 65_535, default: 587 }, "Mail server's port");
     pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
@@ -61,13 +64,22 @@ mod all {
 
 pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const BEFORE: &[MachineSetting] = &[DATABASE_URL, DATABASE_PASSWORD];
-    const AFTER: &[MachineSetting] =
-        &[ALERT_URL, PING_URL, SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD];
-    const FEEDS: &[MachineSetting] =
-        &[FEED_INBOX, FEED_OUTBOX, FEED_WEBHOOK_SECRET, FEED_SIGNING_SECRET, FEED_URL];
-    BEFORE
-        .iter()
-        .chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings))
-        .chain(AFTER)
-        .chain(FEEDS)
+    const AFTER: &[MachineSetting] = &[
+        ALERT_URL,
+        PING_URL,
+        SMTP_HOST,
+        SMTP_PORT,
+        SMTP_TLS,
+        SMTP_USER,
+        SMTP_PASSWORD,
+        SCREENING_FOLDER,
+        SCREENING_URLS,
+        BORDEREAUX_OUTBOX,
+        FEED_INBOX,
+        FEED_OUTBOX,
+        FEED_WEBHOOK_SECRET,
+        FEED_SIGNING_SECRET,
+        FEED_URL,
+    ];
+    BEFORE.iter().chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings)).chain(AFTER)
 }

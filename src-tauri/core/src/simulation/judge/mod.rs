@@ -1,12 +1,14 @@
 //! The judge compares three things: what the providers really did, the log as plain JSON, and the stored lists.
 
 mod approvals;
+mod bordereaux;
 mod cover;
 pub mod days;
 pub mod journal;
 mod methods;
 mod model;
 mod receipts;
+mod sanctions;
 
 pub use days::Calendar;
 
@@ -144,6 +146,8 @@ pub(super) async fn hold_court(
             .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
             .map_err(|found| format!("{found} (event {})", entry.position))?;
     }
+    sanctions::held_back_every_listed_payee(&log)?;
+    bordereaux::add_up_to_the_journal(office, &log, rows).await?;
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
     receipts::are_accounted_for(&log, bank, |id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
@@ -237,6 +241,10 @@ impl Court<'_> {
         self.row(id).is_some_and(|row| row.lane == Lane::Attention)
     }
 
+    fn is_held(&self, id: &str) -> bool {
+        self.row(id).is_some_and(|row| row.state == State::Held)
+    }
+
     fn moved(&self, id: &str) -> Option<&Payment> {
         self.payments.iter().find(|payment| payment.key == id && payment.standing == Fate::Moved)
     }
@@ -259,6 +267,9 @@ impl Court<'_> {
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")
+            || (matches!(row.subject.kind(), "sanctions" | "hit") && row.state == State::Waiting)
+            // Nobody sends a bordereau here, and the next is always to come.
+            || matches!(row.subject.kind(), "bordereau" | "cession")
             || (row.list == RUNS && !row.overdue)
             || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())
     }
@@ -291,7 +302,9 @@ impl Court<'_> {
                     require(to_the_payer, payout_id, "went to an account that did not pay")?;
                     given += payment.cents;
                 }
-                None if by_hand || self.is_a_case(payout_id) => with_people += payout.cents,
+                None if by_hand || self.is_a_case(payout_id) || self.is_held(payout_id) => {
+                    with_people += payout.cents
+                }
                 None => {}
             }
         }
