@@ -7,6 +7,7 @@ mod book;
 mod collection_run;
 mod console;
 mod feeds;
+mod letters;
 mod month_end;
 mod receipts;
 mod rig;
@@ -71,6 +72,10 @@ enum Benchmark {
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
+    /// Printing lapse warnings as one PDF, and marking them as posted
+    Letters { letters: usize },
+    /// Opening a year's annual statements, and the report on them
+    Statements { policies: usize },
     /// Booking a run in the journal, the month's figures, and their exports
     MonthEnd { policies: usize },
     /// One statement of transfers, matched among policies whose premiums are all open
@@ -111,6 +116,8 @@ async fn main() -> rig::Outcome {
         Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
+        Benchmark::Letters { letters } => letters::print(letters).await,
+        Benchmark::Statements { policies } => letters::statements(policies).await,
         Benchmark::MonthEnd { policies } => month_end::run(policies).await,
         Benchmark::Receipts { policies, receipts } => receipts::run(policies, receipts).await,
         Benchmark::Screening { holders, listed, keep } => screening::run(holders, listed, keep).await,

@@ -14,6 +14,7 @@ mod evidence;
 #[cfg(unix)]
 mod feeds;
 mod journal;
+mod letters;
 mod notices;
 mod rails;
 mod releases;

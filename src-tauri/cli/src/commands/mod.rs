@@ -17,6 +17,7 @@ mod import;
 mod init;
 mod intakes;
 mod journal;
+mod letters;
 mod month_end;
 mod moving;
 mod notices;
@@ -118,7 +119,10 @@ pub enum Command {
     Recovery(backup::Recovery),
     /// Erase the personal data of policyholders
     Erase(erase::Erase),
-    /// Print letters, replace templates and check the mail server
+    /// Print the letters that wait for the post, mark them as posted, and show what was sent
+    #[command(subcommand)]
+    Letters(letters::Letters),
+    /// Show a notice, replace templates and check the mail server
     #[command(subcommand)]
     Notices(notices::Notices),
     /// Print completions for a shell
@@ -134,6 +138,7 @@ impl Command {
             Self::Policies(command) => command.run(call).await,
             Self::Claims(command) => command.run(call).await,
             Self::Intake(command) => command.run(call).await,
+            Self::Letters(command) => command.run(call).await,
             Self::Notices(command) => command.run(call).await,
             Self::Screening(command) => command.run(call).await,
             Self::Treaties(command) => command.run(call).await,

@@ -31,6 +31,7 @@ register! {
     feeds,
     updates,
     bordereaux,
+    statements,
     journal,
     month_end,
     cases,

@@ -15,6 +15,7 @@ mod erasure;
 mod feeds;
 mod journal;
 mod layers;
+mod letters;
 mod main_job;
 mod notices;
 mod payment_methods;

@@ -38,7 +38,17 @@ const CARDS: Record<string, string> = {
   datev: "DATEV",
 };
 
-const ELSEWHERE = ["default-rail", "database", "notices", "smtp", "approvals", "alerts", "feeds"];
+const ELSEWHERE = [
+  "default-rail",
+  "database",
+  "notices",
+  "smtp",
+  "imap",
+  "letters",
+  "approvals",
+  "alerts",
+  "feeds",
+];
 
 function cardOf(key: string): string | undefined {
   const [first = ""] = key.split(".");

@@ -130,5 +130,6 @@ pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COL
         terms.collection_day.map(|day| day.to_string()).into(),
         terms.tax.as_ref().map(|tax| Money::new(tax.within(terms.premium_cents), terms.currency)).into(),
         person.born_on.into(),
+        person.language.as_deref().into(),
     ]
 }

@@ -4,9 +4,13 @@ use crate::{
     domain::{Policy, PolicyFacts, PolicyId},
     payments::{Stage, Transfer},
     sheets::Value,
-    slices::{account::standing, notices::Topic, policies::corrections},
+    slices::{
+        account::standing,
+        notices::{Topic, arrears_stage},
+        policies::corrections,
+    },
 };
-use engine::{Facts, Money, Result, Tag, store::Lane};
+use engine::{Facts, Money, Result, Tag};
 use std::collections::BTreeMap;
 
 pub(super) const HEADERS: [&str; 11] = [
@@ -73,14 +77,4 @@ fn latest_failure(facts: &Facts, id: &PolicyId) -> Result<Option<String>> {
 
 pub(super) fn is_about_arrears(notice: &Tag) -> bool {
     Topic::of(notice) == Some(Topic::LapseWarning)
-}
-
-fn arrears_stage(facts: &Facts, id: &PolicyId) -> Result<Option<String>> {
-    let notices = facts.tagged(&id.concerning_tag())?.events.into_iter().map(|event| &event.subject);
-    let mut stage = None;
-    for stream in facts.streams(notices.filter(|it| is_about_arrears(it)).cloned())? {
-        stage =
-            stage.or(facts.row(&stream.tag)?.filter(|row| row.lane != Lane::Closed).map(|_| "formal_notice"));
-    }
-    Ok(stage.map(Into::into))
 }

@@ -1,6 +1,11 @@
 //! The sections of a period's report, and the lines that everything in them is sorted into.
 
-use crate::{domain::Exclusion, payments::PREMIUMS, registry, slices::runs::ARRIVALS};
+use crate::{
+    domain::Exclusion,
+    payments::PREMIUMS,
+    registry,
+    slices::{notices::NOTICES, runs::ARRIVALS},
+};
 use engine::{
     List, Name,
     store::{Lane, State},
@@ -32,7 +37,8 @@ impl Section {
         use Section::*;
         let of_money = [Premiums, Returns, Fees, Refunds, Payouts, Claims, Discrepancies];
         // Programs may go by the place of the sections that 0.1.0 had, so later ones stand at the end.
-        let declared = registry::reports().map(|it| Of(it.list));
+        let mut declared = Vec::from_iter(registry::reports().map(|it| Of(it.list)));
+        declared.sort_by_key(|section| *section != Of(NOTICES));
         of_money.into_iter().chain(declared).chain([Accounts, Credits, Differences]).collect()
     }
 

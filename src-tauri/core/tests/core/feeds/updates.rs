@@ -143,3 +143,18 @@ async fn a_skipped_webhook_is_never_sent_and_a_rehearsal_tells_no_other_machine(
     let elsewhere = Scratch::new(Database::Sqlite, &receiver_at(mapped)).await;
     assert_eq!(elsewhere.check_feeds().await.unwrap_err().code, "LiveRailInRehearsal");
 }
+
+#[tokio::test]
+async fn a_status_file_says_how_far_the_arrears_have_come() {
+    let gateway = FakeGateway::start();
+    gateway.reply_to_all(Reply::Is(Status::Rejected("account_closed")));
+    let office = Scratch::new(Database::Sqlite, &gateway.environment()).await;
+    let notices = [("creditor.name", "Example"), ("notices.from", "office@example.com"), ("notices", "on")];
+    for (key, value) in notices.into_iter().chain([("default-rail", "gateway")]) {
+        office.set_setting(key, value).await.unwrap();
+    }
+    feed(&office, "book.csv", book(1)).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    office.work_at("2027-01-20T06:00:00Z").await;
+    assert_eq!(collect(&office).pop().unwrap(), "P1,in_force,,10.00,EUR,,no,unpaid,stopped,account_closed,");
+}

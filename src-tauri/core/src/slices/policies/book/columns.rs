@@ -87,6 +87,7 @@ columns! {
     TAX = Column::optional("tax", Holds::Amount,
         "taxamount premiumtax insurancetax ipt steuer versicherungsteuer versicherungssteuer taxe assurantiebelasting");
     BORN_ON = usual::BORN_ON;
+    LANGUAGE = Column::optional("language", Holds::Text, "lang locale sprache langue taal");
 }
 
 /// A bare number is not among them: 12 may be twelve months or twelve times a year.
