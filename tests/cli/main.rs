@@ -11,6 +11,8 @@ mod contract;
 mod crashes;
 mod demo;
 mod evidence;
+#[cfg(unix)]
+mod feeds;
 mod journal;
 mod letters;
 mod notices;

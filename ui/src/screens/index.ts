@@ -4,6 +4,7 @@ import { Book } from "./book/Book";
 import { Cases } from "./cases/Cases";
 import { RowPage } from "./cases/RowPage";
 import { Claims } from "./claims/Claims";
+import { Feeds } from "./feeds/Feeds";
 import { TodoList } from "./lists/TodoList";
 import { MonthEnd } from "./month/MonthEnd";
 import { Journal, OpenItemRows } from "./month/Rows";
@@ -28,6 +29,7 @@ export const SCREENS = {
   setup: Setup,
   claims: Claims,
   bank: Bank,
+  feeds: Feeds,
   receipts: Receipts,
   report: Report,
   reportRows: ReportRows,

@@ -47,6 +47,11 @@ mod all {
     pub const DATABASE_PASSWORD: MachineSetting = setting("database.password", "OWED_DATABASE_PASSWORD", Secret, "Database password");
     pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
+    pub const FEED_INBOX: MachineSetting = setting("feeds.inbox", "OWED_FEED_INBOX", Folder, "Folder for the policy system's files");
+    pub const FEED_OUTBOX: MachineSetting = setting("feeds.outbox", "OWED_FEED_OUTBOX", Folder, "Folder for status files");
+    pub const FEED_WEBHOOK_SECRET: MachineSetting = setting("feeds.webhook-secret", "OWED_FEED_WEBHOOK_SECRET", Secret, "Secret of the policy system's webhooks");
+    pub const FEED_URL: MachineSetting = setting("feeds.url", "OWED_FEED_URL", Address, "Address for Owed's webhooks");
+    pub const FEED_SIGNING_SECRET: MachineSetting = setting("feeds.signing-secret", "OWED_FEED_SIGNING_SECRET", Secret, "Secret of Owed's webhooks");
     pub const SCREENING_FOLDER: MachineSetting = setting("screening.folder", "OWED_SCREENING_FOLDER", Folder, "Folder to load sanctions lists from");
     pub const SCREENING_URLS: MachineSetting = setting("screening.urls", "OWED_SCREENING_URLS", Text, "Addresses of sanctions lists, with spaces between them");
     pub const BORDEREAUX_OUTBOX: MachineSetting = setting("bordereaux.outbox", "OWED_BORDEREAUX_OUTBOX", Folder, "Folder to put bordereaux in. Without one, a person sends them");
@@ -88,6 +93,11 @@ pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
         SCREENING_FOLDER,
         SCREENING_URLS,
         BORDEREAUX_OUTBOX,
+        FEED_INBOX,
+        FEED_OUTBOX,
+        FEED_WEBHOOK_SECRET,
+        FEED_SIGNING_SECRET,
+        FEED_URL,
     ];
     BEFORE
         .iter()

@@ -28,6 +28,8 @@ register! {
     bank_files,
     notices,
     evidence,
+    feeds,
+    updates,
     bordereaux,
     statements,
     journal,

@@ -12,6 +12,7 @@ mod claims;
 mod confirm;
 mod console;
 mod erasure;
+mod feeds;
 mod journal;
 mod layers;
 mod letters;

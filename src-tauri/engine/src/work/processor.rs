@@ -32,6 +32,11 @@ pub trait Processor: Send + Sync {
         false
     }
 
+    /// Whether it only tells others what has happened. A single pass over all lists ends with those that do.
+    fn reports(&self) -> bool {
+        false
+    }
+
     /// Whether it takes the rows that are left in the [`HandOff`], and so goes on as soon as there are more.
     fn takes_hand_offs(&self) -> bool {
         false

@@ -4,7 +4,7 @@ mod bank_case;
 mod book;
 mod changes;
 mod demo;
-mod folders;
+pub(crate) mod folders;
 mod import;
 mod inbox;
 mod leave;

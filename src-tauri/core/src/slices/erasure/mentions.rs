@@ -89,7 +89,7 @@ pub struct Mentions {
 
 impl Mentions {
     /// The kinds of subject that hold such text.
-    pub const KINDS: [&str; 5] = ["message", "bankcase", "bankpart", "receipt", "bankdebit"];
+    pub const KINDS: [&str; 6] = ["feed", "message", "bankcase", "bankpart", "receipt", "bankdebit"];
 
     /// Finds the person's mentions. Erasure must wait while one is still open, as it cannot be found without the name.
     /// A part of an import has no row, and counts as open while `importing`.

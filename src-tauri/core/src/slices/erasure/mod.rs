@@ -151,7 +151,10 @@ fn out_of_force(policy: &Policy, today: Date) -> Result<(), ErasureRefusal> {
 
 /// Refuses while the holder cannot be erased.
 pub fn data_locations(facts: &Facts, policy: &PolicyId) -> Result<DataLocations> {
-    locations_in(facts, &streams_if_erasable(facts, policy)?)
+    let mut found = locations_in(facts, &streams_if_erasable(facts, policy)?)?;
+    // A row that the policy system has sent may hold an address, and no name to find it by.
+    found.identifiers.0.push(format!(r#""policy_id":{}"#, serde_json::json!(policy)));
+    Ok(found)
 }
 
 fn locations_in(facts: &Facts, streams: &[Stream]) -> Result<DataLocations> {
@@ -331,7 +334,7 @@ impl Office {
         let in_copies = (!copies.is_empty()).then(|| {
             format!("Owed's own copies of the store hold it until you delete them: {}.", listed(copies))
         });
-        let outside = "Owed cannot reach exports, copies that you made, files in the bank folders, mail that was sent, or \
+        let outside = "Owed cannot reach exports, copies that you made, files in the bank and feed folders, mail that was sent, or \
                        what the bank and providers keep. Other policies of the same person are erased on their own.";
         let all = [in_the_store, in_copies.as_deref(), on_the_server, Some(outside)];
         all.into_iter().flatten().map(Into::into).collect()
