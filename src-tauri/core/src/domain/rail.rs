@@ -95,7 +95,7 @@ pub impl RailName {
         registry::rail(self).map_or("a rail that this version of Owed does not know", |rail| rail.in_words)
     }
 
-    fn is_paid_by_transfer(self) -> bool {
+    fn awaits_transfers(self) -> bool {
         self.terms().collects_from == CollectsFrom::Nobody
     }
 

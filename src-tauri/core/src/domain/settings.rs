@@ -95,7 +95,7 @@ impl Family for SettingsEvent {
 
 fn rail(typed: &str) -> Result<String, String> {
     match rail_named(typed) {
-        Ok(rail) if super::KnownRail::is_paid_by_transfer(rail) => {
+        Ok(rail) if super::KnownRail::awaits_transfers(rail) => {
             Err("cannot be transfer. Name that for each policy, in the book's rail column".into())
         }
         Ok(rail) => Ok(rail.to_string()),

@@ -120,7 +120,7 @@ impl Restore {
             transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
         old_enough
             && !traced
-            && !rail.is_paid_by_transfer()
+            && !rail.awaits_transfers()
             && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
     }
 }

@@ -137,6 +137,11 @@ impl Row<'_> {
         if self.requires(column) { self.needed(column, value).map(Some) } else { Ok(value) }
     }
 
+    /// Whether the file has this column.
+    pub fn has(&self, column: usize) -> bool {
+        self.table.matching.places[column].is_some()
+    }
+
     fn requires(&self, column: usize) -> bool {
         self.table.matching.requires(&self.table.columns[column])
     }

@@ -459,26 +459,11 @@ impl People {
                 Action::named("decline"),
             ]),
             (PREMIUMS | PAYOUTS, Lane::Attention) => decide(&row, outside)?,
-            (PREMIUMS, _) if outside.chance(15) => {
-                let until = outside.now.date_naive() + Days::new(outside.dice.u64(1..20));
-                outside.one_of([
-                    Action { date: Some(until), ..Action::named("postpone") },
-                    Action::named("withdraw"),
-                ])
-            }
+            (PREMIUMS, _) if outside.chance(15) => about_an_open_premium(outside),
             (ARRIVALS | CREDITS, _) if in_the_gap && matches!(row.subject.kind(), "cover" | "credit") => {
                 return None;
             }
-            (CREDITS, Lane::Attention) => {
-                let to_the_estate =
-                    Action { account: Some(new_account(outside)), ..Action::named("refund-to-estate") };
-                outside.one_of([
-                    Action::named("refund-credit"),
-                    Action::named("refund-credit"),
-                    to_the_estate,
-                    Action::named("settle"),
-                ])
-            }
+            (CREDITS, Lane::Attention) => about_a_credit(outside),
             (ARRIVALS, _) => {
                 let bills = outside.chance(50) || outside.payments().iter().any(|it| it.key == row.id);
                 return Some(act(
@@ -536,6 +521,17 @@ fn act(office: Office, subject: Tag, seen: Option<u32>, action: Action) -> Deed 
 
 fn new_account(outside: &mut Outside) -> Correction {
     Correction { iban: Some(iban_at(TYPED_BANK, outside.dice.u32(100..))), ..Correction::default() }
+}
+
+fn about_an_open_premium(outside: &mut Outside) -> Action {
+    let until = outside.now.date_naive() + Days::new(outside.dice.u64(1..20));
+    outside.one_of([Action { date: Some(until), ..Action::named("postpone") }, Action::named("withdraw")])
+}
+
+fn about_a_credit(outside: &mut Outside) -> Action {
+    let to_the_estate = Action { account: Some(new_account(outside)), ..Action::named("refund-to-estate") };
+    let refund = || Action::named("refund-credit");
+    outside.one_of([refund(), refund(), to_the_estate, Action::named("settle")])
 }
 
 fn about_a_notice(row: &RowView, outside: &mut Outside) -> Action {

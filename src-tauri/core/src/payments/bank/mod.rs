@@ -37,7 +37,7 @@ pub struct BankFormat {
     /// A file of ours without the payments that have these references.
     pub without_payments: fn(&str, &[String]) -> String,
     /// What a pretend bank answers to a file, or `None` if that is not one of ours.
-    pub rehearsal_replies: fn(&[u8], &Moment) -> Option<(Vec<Reply>, Vec<Booking>)>,
+    pub rehearsal_replies: fn(&[u8], &Moment) -> Option<RepliesAndBookings>,
     pub rehearsal_transfer: fn(&Remittance, Money, Date) -> Booking,
     /// The pretend bank's statement of these bookings, due at this time.
     pub rehearsal_statement: fn(&Statement, &[Booking], Instant) -> Reply,
@@ -91,3 +91,5 @@ impl BankFormat {
         Verdict::Returned(reason, if direction == Direction::Collect { retry } else { Retry::Never }, fee)
     }
 }
+
+type RepliesAndBookings = (Vec<Reply>, Vec<Booking>);

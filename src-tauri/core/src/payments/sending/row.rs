@@ -38,7 +38,7 @@ fn row(transfer: Transfer) -> Row {
     // A row for the default rail stays in that queue until the rail has replied, so that its request moves no index.
     let rail =
         if last == Some(Outcome::Requested) { transfer.rail.and(transfer.route()) } else { transfer.route() };
-    let by_transfer = rail.is_some_and(KnownRail::is_paid_by_transfer);
+    let by_transfer = rail.is_some_and(KnownRail::awaits_transfers);
     let next = |at| (!by_transfer).then(|| (queue(transfer.direction, rail), at));
     let row = Row {
         amount: transfer.amount,

@@ -2,7 +2,7 @@
 
 use super::{
     BordereauRefusal,
-    events::{BordereauEvent, treaties_now, treaties_subject},
+    events::{BordereauEvent, run_subject, treaties_now, treaties_subject},
     products, run,
     treaties::{RETAINED, Share, Treaties, Treaty, UNMAPPED, slug},
 };
@@ -27,6 +27,8 @@ struct TreatyRow {
     id: String,
     line: u32,
     treaty: Treaty,
+    has_until: bool,
+    has_commission: bool,
 }
 
 impl Registered for TreatyRow {
@@ -58,7 +60,13 @@ impl Registered for TreatyRow {
     fn read(row: &Row<'_>) -> Result<Self, Vec<RowFault>> {
         let treaty = treaty(row).map_err(|fault| vec![fault])?;
         let id = format!("{}, {}, {}", treaty.product, slug(&treaty.reinsurer), treaty.from);
-        Ok(Self { id, line: row.line(), treaty })
+        Ok(Self {
+            id,
+            line: row.line(),
+            treaty,
+            has_until: row.has(UNTIL),
+            has_commission: row.has(COMMISSION),
+        })
     }
 
     fn id(&self) -> &str {
@@ -97,11 +105,18 @@ fn treaty(row: &Row<'_>) -> Result<Treaty, RowFault> {
 /// The treaties with these rows, the rows that are news, and how many of those are new.
 fn merged(known: &Treaties, rows: &[TreatyRow]) -> (Treaties, Vec<Treaty>, usize) {
     let (mut all, mut news, mut new) = (known.clone(), Vec::new(), 0);
-    for TreatyRow { treaty, .. } in rows {
+    for row in rows {
         let terms = |it: &Treaty| (it.share, it.commission, it.until);
+        let mut treaty = row.treaty.clone();
         let before = all.insert(treaty.clone());
+        // A column that the file lacks changes nothing.
+        if let Some(before) = &before {
+            treaty.until = if row.has_until { treaty.until } else { before.until };
+            treaty.commission = if row.has_commission { treaty.commission } else { before.commission };
+            all.insert(treaty.clone());
+        }
         new += usize::from(before.is_none());
-        news.extend(before.is_none_or(|before| terms(&before) != terms(treaty)).then(|| treaty.clone()));
+        news.extend(before.is_none_or(|before| terms(&before) != terms(&treaty)).then_some(treaty));
     }
     (all, news, new)
 }
@@ -119,13 +134,20 @@ fn record(facts: &Facts, known: &Treaties, rows: &[TreatyRow]) -> Result<Decisio
     let (all, treaties, _) = merged(known, rows);
     let Some(first_day) = all.first_day.filter(|_| !treaties.is_empty()) else { return Decision::nothing() };
     let mut events = vec![BordereauEvent::TreatiesImported { treaties }.on(&treaties_subject())];
-    if known.first_day.is_none() {
-        // A treaty may be years older than anything that Owed has billed.
-        let this_month = Period::of(facts.today());
-        let first_billed =
-            facts.schedule()?.started().next().map_or(this_month, |first| first.min(this_month));
-        events.push(run::schedule(facts, Period::of(first_day).max(first_billed)));
-    }
+    // A treaty may be years older than anything that Owed has billed.
+    let this_month = Period::of(facts.today());
+    let first_billed = facts.schedule()?.started().next().map_or(this_month, |first| first.min(this_month));
+    let first = Period::of(first_day).max(first_billed);
+    let comes_first = match known.first_day.map(Period::of) {
+        None => true,
+        // The run that was to be the first is only scheduled so far.
+        Some(old) => {
+            first < old
+                && facts.stream(&run_subject(first))?.events.is_empty()
+                && facts.stream(&run_subject(old))?.events.len() == 1
+        }
+    };
+    events.extend(comes_first.then(|| run::schedule(facts, first)));
     Decision::record(events.into_iter().chain(products::now_mapped(facts, &all)?))
 }
 

@@ -109,7 +109,7 @@ const MAYBE_SENT: &str = "bordereau_sent_before_restore";
 
 #[rustfmt::skip]
 const CAUSES: &[Known] = &[
-    (UNMAPPED_PRODUCT, "No treaty knows this product", "Have an admin import a treaty for it, or a row that says it is retained. That closes this case, and its lines go into the next bordereaux.", Fix::Action("note"), NotTold, Stops::Nothing),
+    (UNMAPPED_PRODUCT, "No treaty knows this product", "Have an admin import a treaty for it, or a row that says it is retained. That closes this case, and its lines go into the next bordereaux. What is billed keeps its product, so a misspelt one needs a row too.", Fix::Action("note"), NotTold, Stops::Nothing),
     (MAYBE_SENT, "A bordereau for this month may have gone before the store was restored", "Save this one and compare it with what the reinsurer has. Send it if they have none or it differs, and mark it as sent.", Fix::Action("mark-sent"), NotTold, Stops::Nothing),
 ];
 

@@ -49,6 +49,14 @@ async fn run(office: &Office, period: Period) -> Result<()> {
     let (before, cut) =
         (executor.view(|facts| cut_of(facts, period.plus(-1))).await?, cut_now(office, period).await?);
     let (treaties, _) = executor.view(|facts| treaties_at(facts, cut.treaties)).await?;
+    // An older treaty has put earlier runs before this one.
+    let has_an_earlier = |facts: &Facts| {
+        let months = treaties.first_day.map_or(period, Period::of).through(period.plus(-1));
+        Ok(facts.streams(months.map(run_subject))?.iter().any(|it| !it.events.is_empty()))
+    };
+    if before.is_none() && executor.view(has_an_earlier).await? {
+        return Ok(());
+    }
     // A reinsurer hears even of a month without business, so that silence always means a fault.
     let reinsurers = treaties.reinsurers((period.day(1), period.day(31))).into_iter();
     let mut parties: BTreeMap<String, Totals> =
@@ -86,7 +94,8 @@ fn finish(
                 .on(&subject),
         );
     }
-    events.push(schedule(facts, period.plus(1)));
+    let is_scheduled = !facts.stream(&run_subject(period.plus(1)))?.events.is_empty();
+    events.extend((!is_scheduled).then(|| schedule(facts, period.plus(1))));
     Decision::record(events.into_iter().chain(products.cases(facts)?))
 }
 

@@ -132,7 +132,13 @@ impl Treaties {
         days.into_iter().find_map(|day| {
             let rows = self.in_force(product, day);
             let counts = |it: &&&Treaty| it.is_a_cession() || rows.iter().all(|other| other.from <= it.from);
-            let sum = Share(rows.iter().filter(counts).map(|it| it.share.0).sum());
+            // Without a share, a retained row that begins after every cession means all of it.
+            let share = |it: &&Treaty| {
+                let is_last = rows.iter().all(|other| !other.is_a_cession() || other.from < it.from);
+                let is_all = it.reinsurer == RETAINED && it.share == Share(0) && is_last;
+                if is_all { Share::ALL.0 } else { it.share.0 }
+            };
+            let sum = Share(rows.iter().filter(counts).map(share).sum());
             (sum > Share::ALL).then_some((day, sum))
         })
     }

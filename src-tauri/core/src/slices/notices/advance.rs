@@ -69,7 +69,13 @@ impl Round {
     /// Later news does not concern a premium that was billed before it, or one before the month of a new rate.
     fn concerns(&self, policy: &Policy, premium: &Stream) -> bool {
         let billed = premium.of::<TransferEvent>().flatten().next().map_or(0, |(event, _)| event.position);
-        self.is_first || (billed > self.opened && premium.tag.period() >= first_period_of_its_rate(policy))
+        let period = premium.tag.period();
+        let begins_a_rate = policy.rates.later.iter().any(|(day, _)| Some(policy.period_of(*day)) == period);
+        let is_higher = (Transfer::fold(premium).ok().flatten().zip(period))
+            .is_some_and(|(it, period)| it.amount.cents > policy.rates.on(period.day(1)).premium_cents);
+        self.is_first
+            || (billed > self.opened
+                && (period >= first_period_of_its_rate(policy) || begins_a_rate || is_higher))
     }
 }
 
@@ -144,7 +150,8 @@ pub(super) fn next_debit(
     if let Some(dated) =
         first_period_of_its_rate(policy).filter(|_| policy.balance_cents == 0 && !round.is_first)
     {
-        from = from.max(dated);
+        let mut changes = policy.rates.later.iter().map(|(day, _)| policy.period_of(*day));
+        from = changes.find(|period| *period >= from).unwrap_or(from.max(dated));
     }
     Ok(next_premium(facts, policy, &[], from, day)?.map(|next| (next.due_on.max(earliest), next.amount, 0)))
 }

@@ -1,6 +1,6 @@
 //! What a policy's holder has failed to pay.
 
-use super::state::Notice;
+use super::state::{Notice, NoticeStage};
 use crate::{
     domain::{Explained, Fix, KnownRail, Policy, PolicyFacts, PolicyId},
     payments::{Stage, Transfer, TransferEvent},
@@ -20,7 +20,7 @@ pub(super) fn is_the_holder_s_to_mend(happened: &TransferEvent) -> bool {
 }
 
 pub(super) fn is_to_be_transferred(premium: &Transfer) -> bool {
-    premium.route().is_some_and(KnownRail::is_paid_by_transfer)
+    premium.route().is_some_and(KnownRail::awaits_transfers)
 }
 
 /// Unpaid premiums, oldest first.
@@ -54,7 +54,16 @@ impl Arrears {
 
     /// Whether something that a ladder is about is still unpaid. What fell due since needs a warning of its own.
     pub fn bear_out(&self, ladder: &Notice) -> bool {
-        self.pressing.iter().any(|premium| ladder.claims(&premium.subject))
+        // Money pays the oldest premium first, so what is left of a plan moves on to later ones.
+        let is_a_plan = matches!(ladder.stage, NoticeStage::InInstalments(_));
+        self.pressing.iter().any(|premium| is_a_plan || ladder.claims(&premium.subject))
+    }
+
+    /// Whether all that a ladder is about is postponed. It then stands in no other's way.
+    pub fn put_off(&self, ladder: &Notice) -> bool {
+        let mut own = self.pressing.iter().filter(|it| ladder.claims(&it.subject)).peekable();
+        own.peek().is_some()
+            && own.all(|it| it.postponed && matches!(it.stage(), Stage::Waiting(until) if until > self.now))
     }
 
     /// That of the oldest debt. What is owed in another waits for a later letter.

@@ -139,8 +139,24 @@ impl Content<'_> {
         // A debit with a balance or part of an instalment in it differs from those that follow.
         let (language, terms) = (self.language, &self.policy.terms);
         let frequency = language.of(phrases::frequency(terms.frequency));
+        let (rates, next) = (&self.policy.rates, day + chrono::Months::new(1));
+        let in_words = |cents, how_often| {
+            format!(
+                "{} {}",
+                language.amount(Money { cents, ..amount }),
+                language.of(phrases::frequency(how_often))
+            )
+        };
+        let ahead =
+            Vec::from_iter(rates.later.iter().filter(|(from, _)| *from > next).map(|(from, rate)| {
+                format!("{}: {}", language.day(*from), in_words(rate.premium_cents, rate.frequency))
+            }));
         let then = match terms.premium() {
             _ if postponed.is_some() => String::new(),
+            _ if !ahead.is_empty() => {
+                let rate = rates.on(next);
+                format!("{} ({})", in_words(rate.premium_cents, rate.frequency), ahead.join("; "))
+            }
             premium if premium == amount => frequency.into(),
             premium => format!("{} {frequency}", language.amount(premium)),
         };

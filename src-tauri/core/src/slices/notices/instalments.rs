@@ -3,7 +3,7 @@
 use super::{
     NoticeRefusal,
     arrears::{Arrears, is_to_be_transferred},
-    events::NoticeEvent,
+    events::{NoticeEvent, WithdrawnBecause},
     ladder::warn_at,
     late_at,
     occasions::open,
@@ -80,6 +80,9 @@ pub(super) fn check(facts: &Facts, ladder: &Notice) -> Result<Vec<Event>> {
     let events = match coming.first() {
         Some((day, _)) if unpaid_cents <= coming.iter().map(|(_, amount)| amount.cents).sum() => {
             vec![NoticeEvent::InstalmentKept { check_at: looked_for_at(facts, *day) }]
+        }
+        None if unpaid_cents == 0 => {
+            vec![NoticeEvent::NoticeWithdrawn { why: WithdrawnBecause::NoLongerOwed }]
         }
         // The plan replaced any deadline, so the holder gets a new one.
         _ if ladder.was_warned => {

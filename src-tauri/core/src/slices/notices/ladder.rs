@@ -43,7 +43,9 @@ pub fn arrears_stage(facts: &Facts, policy: &PolicyId) -> Result<Option<&'static
 
 /// Whether an older ladder is running, whose letters take in this one's premium. 0.1.0 had one for each premium.
 pub(super) fn is_overtaken(facts: &Facts, ladder: &Notice) -> Result<bool> {
-    let oldest = ladders(facts, &ladder.policy, &[])?.into_iter().find(Notice::is_open);
+    let arrears = Arrears::of(facts, &ladder.policy, &[])?;
+    let runs = |it: &Notice| it.is_open() && (it.subject == ladder.subject || !arrears.put_off(it));
+    let oldest = ladders(facts, &ladder.policy, &[])?.into_iter().find(runs);
     Ok(oldest.is_some_and(|oldest| oldest.subject != ladder.subject))
 }
 
@@ -90,8 +92,10 @@ pub(super) fn review(
             matches!(it.stage, NoticeStage::Done | NoticeStage::Withdrawn(WithdrawnBecause::ByAPerson))
         })
     };
-    let oldest = arrears.pressing.iter().find(|premium| !is_decided(premium));
-    if let Some(premium) = oldest.filter(|_| running.is_empty() && (may_begin || !paid.is_empty())) {
+    let is_taken = |premium: &Transfer| running.iter().any(|it| it.claims(&premium.subject));
+    let oldest = arrears.pressing.iter().find(|premium| !is_decided(premium) && !is_taken(premium));
+    let is_free = running.iter().all(|it| arrears.put_off(it));
+    if let Some(premium) = oldest.filter(|_| is_free && (may_begin || !paid.is_empty())) {
         let due_at = warn_at(facts, premium)?.max(facts.now);
         events.extend(open(facts, Topic::LapseWarning, policy, Some(&premium.subject), due_at)?);
     }

@@ -105,7 +105,7 @@ pub(super) fn open(
 fn asks_for_a_transfer(happened: &TransferEvent) -> bool {
     match happened {
         TransferEvent::FellDue(Premium { rail, .. }) | TransferEvent::Rerouted { rail } => {
-            rail.is_some_and(KnownRail::is_paid_by_transfer)
+            rail.is_some_and(KnownRail::awaits_transfers)
         }
         _ => false,
     }

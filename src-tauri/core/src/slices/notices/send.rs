@@ -44,6 +44,11 @@ pub(super) fn step(facts: &Facts, subject: &Tag, lease: Lease) -> Result<Decisio
                 Ok(_) if notice.stage == NoticeStage::InInstalments(at) => {
                     instalments::check(facts, &notice)?
                 }
+                // A holder who was given more time gets a new deadline once that is over.
+                Ok(content) if content.suspended && notice.topic == Topic::FormalNotice => {
+                    let late_at = super::late_at(now);
+                    vec![NoticeEvent::FormalNoticeFellDue { due_at: now, late_at }.on(subject)]
+                }
                 Ok(_) => vec![ladder::next_stage(facts, &notice, at).on(subject)],
             }
         }

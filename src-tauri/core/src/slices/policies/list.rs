@@ -58,7 +58,7 @@ impl PolicyFilter {
 /// Whether the policies in a bucket have an [`obstacle`].
 fn is_obstructed(context: &Context, bucket: &PolicyBucket) -> bool {
     bucket.standing == PolicyStatus::InForce
-        && !bucket.rail.is_some_and(crate::domain::KnownRail::is_paid_by_transfer)
+        && !bucket.rail.is_some_and(crate::domain::KnownRail::awaits_transfers)
         && working_rail(bucket.rail, context).is_none_or(|rail| bucket.unusable_on.contains(&rail))
 }
 

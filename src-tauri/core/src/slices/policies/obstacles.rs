@@ -38,7 +38,7 @@ pub(super) fn working_rail(own: Option<RailName>, context: &Context) -> Option<R
 pub(super) fn obstacle(facts: &Facts, policy: &Policy, person: Option<&Person>) -> Result<Option<String>> {
     Ok(match working_rail(policy.terms.rail, facts) {
         _ if policy.standing(facts.today()) != PolicyStatus::InForce => None,
-        _ if policy.terms.rail.is_some_and(KnownRail::is_paid_by_transfer) => None,
+        _ if policy.terms.rail.is_some_and(KnownRail::awaits_transfers) => None,
         Some(rail) => {
             let stopped = stop_for(facts, policy, person)?.map(|stop| stop.reason);
             stopped.or_else(|| objection(rail, policy, person)).map(|reason| reason.cause().title)

@@ -83,7 +83,7 @@ pub const ACTIONS: &[ActionKind] = &[
 
 /// The rails that collect into an account of their own, and pay that out later.
 pub fn providers() -> impl Iterator<Item = RailName> {
-    declared_rails().filter(|rail| !rail.goes_by_file() && !rail.is_paid_by_transfer())
+    declared_rails().filter(|rail| !rail.goes_by_file() && !rail.awaits_transfers())
 }
 
 fn waiting(facts: &Facts, act: &Act) -> Result<Receipt> {

@@ -83,7 +83,7 @@ pub(super) fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
             }
             // Any other premium learns of a hold when it is requested, which this one never is.
             (_, Some(TransferEvent::FellDue(premium)))
-                if premium.rail.is_some_and(KnownRail::is_paid_by_transfer) =>
+                if premium.rail.is_some_and(KnownRail::awaits_transfers) =>
             {
                 let policy = event.subject.policy().map(|id| facts.policy(&id)).transpose()?;
                 let is_held = policy.is_some_and(|policy| policy.held) && premium.amount_cents > 0;

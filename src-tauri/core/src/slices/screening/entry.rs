@@ -46,7 +46,11 @@ impl Entry {
     /// A birth date that is missing on either side rules nobody out.
     pub fn may_be_born_on(&self, day: Option<Date>) -> bool {
         let fits = |day: Date| self.births.iter().any(|birth| (birth.1..=birth.2).contains(&day.year()));
-        self.births.is_empty() || day.is_none_or(fits)
+        // Exports write 0000-00-00, 1900-01-01 or 9999-12-31 for a date that nobody knows.
+        let is_unknown = |birth: &Birth| birth.2 <= 1902 || birth.1 > 2100;
+        self.births.is_empty()
+            || self.births.iter().any(is_unknown)
+            || day.filter(|day| day.year() > 1901).is_none_or(fits)
     }
 
     pub fn add_name(&mut self, name: &str, is_weak: bool) {

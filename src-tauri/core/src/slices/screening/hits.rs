@@ -227,7 +227,7 @@ pub fn particulars(facts: &Facts, hit: &Hit) -> Result<Particulars> {
     };
     let births: Vec<&str> = entry.births.iter().map(|birth| birth.0.as_str()).collect();
     let by_birth = match (party.born_on, births.is_empty()) {
-        (Some(_), false) => "The years of birth fit.",
+        (Some(_), false) => "The birth dates do not rule it out.",
         _ => "A birth date is missing, which rules nobody out.",
     };
     let others: Vec<&str> =

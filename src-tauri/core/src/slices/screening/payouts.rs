@@ -31,7 +31,11 @@ pub fn veto(facts: &Facts, payout: &Transfer, account: RecordId) -> Result<Optio
     };
     let payee = payee?;
     let mut payees = payee.map(|payee| Party::all_of(payee, "Payee")).unwrap_or_default();
-    if !lists.in_force.is_empty() && payees.iter().any(|party| Name::new(&party.name).is_empty()) {
+    if !lists.in_force.is_empty()
+        && payees
+            .iter()
+            .any(|party| Name::new(&party.name).is_empty() || !party.name.contains(char::is_alphabetic))
+    {
         return Ok(Some(vec![payout.escalation(Reason::new(CAUSE_NO_NAME)).on(&payout.subject)]));
     }
     // A claim states no birth date. With the holder's name and account, its payee is the holder.

@@ -43,7 +43,7 @@ pub fn what_comes_next(context: &Context, row: &RowView) -> String {
         (_, State::Waiting, PREMIUMS) => {
             return format!("{it} waits until the payment method is corrected on its case{cause}.");
         }
-        (_, _, PREMIUMS) if row.rail.is_some_and(KnownRail::is_paid_by_transfer) && row.next_at.is_none() => {
+        (_, _, PREMIUMS) if row.rail.is_some_and(KnownRail::awaits_transfers) && row.next_at.is_none() => {
             return format!("{it} waits for the holder's transfer.");
         }
         (_, State::JoinedLate, _) => return format!("{it} waits for an admin to decide whether to bill it."),

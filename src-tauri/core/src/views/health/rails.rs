@@ -88,7 +88,7 @@ pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concer
         .filter(|&rail| registry::rail(rail).is_none())
         .collect();
     declared_rails()
-        .filter(|rail| !rail.is_paid_by_transfer())
+        .filter(|rail| !rail.awaits_transfers())
         .chain(undeclared)
         .filter_map(|rail| look(context, signs, rail, concerns))
         .collect()

@@ -191,6 +191,10 @@ impl World {
             "refund-credit" | "refund-to-estate" => self.me.work_at(RUN).await,
             _ => self.with_a_case().await,
         }
+        self.row_after_january_for(kind).await
+    }
+
+    async fn row_after_january_for(&self, kind: &'static str) -> Tag {
         let (january, snooze) =
             (subject(JANUARY), Action { until: Some(at("2027-01-05T06:00:00Z")), ..Action::named("snooze") });
         match kind {

@@ -15,8 +15,10 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<csv::StringRecord>, Fault> {
 }
 
 pub fn eu(text: &str, draft: &mut Draft) -> Result<(), Fault> {
-    let rows =
-        rows(text, b';').map_err(|fault| if text.ends_with('\n') { fault } else { Fault::Truncated })?;
+    if !text.ends_with('\n') {
+        return Err(Fault::Truncated);
+    }
+    let rows = rows(text, b';')?;
     let Some((headers, rows)) = rows.split_first() else { return Err(Fault::Truncated) };
     let places: engine::Map<&str, usize> = headers.iter().zip(0..).collect();
     for row in rows {
@@ -106,7 +108,11 @@ fn own_row(row: &Row<'_>, draft: &mut Draft) -> Result<(), RowFault> {
     // Only the year counts, so a year alone will do, and so will a day and month in either order.
     let birth = match row.date(BORN_ON) {
         Ok(day) => day.and_then(|day| Birth::read(&day.to_string(), false)),
-        Err(fault) => Some(row.text(BORN_ON)?.and_then(|text| Birth::read(&text, false)).ok_or(fault)?),
+        Err(fault) => Some(
+            row.text(BORN_ON)?
+                .and_then(|text| Birth::read(&text, text.contains(char::is_alphabetic)))
+                .ok_or(fault)?,
+        ),
     };
     let entry = draft.entry(&id);
     entry.add_name(&name, false);
