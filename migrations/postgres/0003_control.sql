@@ -187,3 +187,17 @@ ALTER TABLE policy_index ENABLE ROW LEVEL SECURITY;
 CREATE POLICY for_members ON policy_index USING ((SELECT roles_held() <> '{}'));
 ALTER TABLE policy_buckets ENABLE ROW LEVEL SECURITY;
 CREATE POLICY for_members ON policy_buckets USING ((SELECT roles_held() <> '{}'));
+
+-- A backup login is no member, and `pg_dump --enable-row-security` would leave these rows out without a word.
+CREATE POLICY seen_by_backups ON deleted_records FOR SELECT TO pg_read_all_data USING (true);
+CREATE POLICY seen_by_backups ON policy_index FOR SELECT TO pg_read_all_data USING (true);
+CREATE POLICY seen_by_backups ON policy_buckets FOR SELECT TO pg_read_all_data USING (true);
+
+-- A dump holds no logins, so its grants fail on a new server. With --no-acl it holds none of the other rights either.
+CREATE FUNCTION restore_rights() RETURNS void LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    REVOKE ALL ON FUNCTION set_roles, admit_commit, complete_commit, admit_events, keep_digests FROM PUBLIC;
+    GRANT SELECT ON deleted_records TO PUBLIC;
+    GRANT SELECT, INSERT, UPDATE, DELETE ON policy_index, policy_buckets TO PUBLIC;
+    PERFORM set_roles(login, roles) FROM members WHERE NOT owns_store(login::name);
+END $$;

@@ -54,8 +54,25 @@ impl Launch {
         format!(".store{}", hex::encode(&Sha256::digest(store)[..4]))
     }
 
-    /// The login entry joins these with spaces, so the folder is quoted.
+    /// The store that the app opens when it is started with nothing.
+    pub fn is_the_usual_store(&self) -> bool {
+        self.database_url.is_none() && !self.demo && default_data_dir().is_ok_and(|it| it == self.data_dir)
+    }
+
+    /// The login entry takes these as they are, into a file or a command line of the system's own kind.
     pub fn at_login(&self) -> Vec<String> {
-        vec!["--hidden".into(), "--data-dir".into(), format!("\"{}\"", self.data_dir.display())]
+        let folder = self.data_dir.display().to_string();
+        let folder = if cfg!(target_os = "macos") {
+            folder.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+        } else if cfg!(windows) {
+            // A backslash before the closing quote would escape it.
+            format!("\"{folder}{}\"", if folder.ends_with('\\') { "\\" } else { "" })
+        } else {
+            // A desktop entry is unescaped twice: as a value, and then as a command line.
+            let escape = |text: String, special: char| text.replace(special, &format!("\\{special}"));
+            let quoted = ['\\', '"', '`', '$', '\\'].into_iter().fold(folder, escape);
+            format!("\"{}\"", quoted.replace('%', "%%"))
+        };
+        vec!["--hidden".into(), "--data-dir".into(), folder]
     }
 }

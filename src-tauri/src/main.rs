@@ -43,8 +43,11 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
         .map_err(|cause| format!("{}: {cause}", launch.data_dir.display()))?;
     log::start(&launch.log_folder())?;
     let mut context = assets::context();
-    // The single-instance lock, the window's size and the login entry all go by this name.
-    context.config_mut().identifier += &launch.store_suffix();
+    // The single-instance lock and the window's size go by this name. So do notifications on macOS and Windows, which
+    // show them only under the name that was installed.
+    if cfg!(target_os = "linux") || !launch.is_the_usual_store() {
+        context.config_mut().identifier += &launch.store_suffix();
+    }
     let login_entry = format!("Owed{}", launch.store_suffix());
     let remembered = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;
 
@@ -65,10 +68,12 @@ fn run(options: Options) -> Result<(), Box<dyn Error>> {
             Ok(window::open(app.handle(), &launch)?)
         })
         .build(context)?
-        .run(|app, event| {
-            if let RunEvent::Exit = event {
-                tauri::async_runtime::block_on(app.state::<Host>().close());
-            }
+        .run(|app, event| match event {
+            RunEvent::Exit => tauri::async_runtime::block_on(app.state::<Host>().close()),
+            // A click on the Dock icon.
+            #[cfg(target_os = "macos")]
+            RunEvent::Reopen { .. } => window::show(app),
+            _ => {}
         });
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use std::{
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Read, Write},
     path::PathBuf,
     process::{Child, Command, Output, Stdio},
     sync::Mutex,
@@ -131,12 +131,27 @@ impl Owed {
 
     /// `owed work` on a free loopback port.
     pub fn worker(&self) -> Worker {
-        let mut child =
-            self.command(&["work", "--listen", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn().unwrap();
+        Worker::start(self.command(&WORK))
+    }
+}
+
+pub const WORK: [&str; 3] = ["work", "--listen", "127.0.0.1:0"];
+
+impl Worker {
+    pub fn start(mut command: Command) -> Self {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
         let address = log.find_map(|line| line.split_once("listening on ")?.1.trim().parse().ok());
         std::thread::spawn(move || log.for_each(|line| eprintln!("worker: {line}")));
         Worker { address: address.expect("the worker ended before it listened"), child }
+    }
+
+    /// The status and the body. Each header ends in a line break.
+    pub fn get(&self, path: &str, headers: &str) -> (u16, String) {
+        let (mut socket, mut reply) = (std::net::TcpStream::connect(self.address).unwrap(), String::new());
+        socket.write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes()).unwrap();
+        socket.read_to_string(&mut reply).unwrap();
+        (reply[9..12].parse().unwrap(), reply.split_once("\r\n\r\n").unwrap().1.into())
     }
 }
 
@@ -160,4 +175,19 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
         assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting until {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
+}
+
+pub async fn as_member(url: &str, environment: &[(&'static str, String)]) -> Owed {
+    Owed::new(Database::Sqlite, &[environment, &[("OWED_DATABASE_URL", url.into())]].concat()).await
+}
+
+pub fn healthz(worker: &Worker) -> String {
+    let (status, body) = worker.get("/healthz", "");
+    format!("{status} {body}")
+}
+
+pub fn terminate(mut worker: Worker) {
+    assert!(Command::new("kill").arg(worker.child.id().to_string()).status().unwrap().success());
+    eventually("the worker ends", || worker.child.try_wait().unwrap().is_some());
+    assert!(worker.child.wait().unwrap().success());
 }

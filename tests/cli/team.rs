@@ -15,29 +15,10 @@ use owed_testkit::{
 };
 use std::{
     collections::HashSet,
-    io::{Read, Write},
     time::{Duration, Instant},
 };
 
 on_both_databases!(check_fails_without_a_worker_or_with_an_overdue_run_and_somebody_is_told);
-
-async fn as_member(url: &str, environment: &[(&'static str, String)]) -> Owed {
-    Owed::new(Database::Sqlite, &[environment, &[("OWED_DATABASE_URL", url.into())]].concat()).await
-}
-
-fn healthz(worker: &Worker) -> String {
-    let (mut socket, mut reply) = (std::net::TcpStream::connect(worker.address).unwrap(), String::new());
-    socket.write_all(b"GET /healthz HTTP/1.0\r\n\r\n").unwrap();
-    socket.read_to_string(&mut reply).unwrap();
-    format!("{} {}", &reply[9..12], reply.rsplit('\n').next().unwrap())
-}
-
-fn terminate(mut worker: Worker) {
-    assert!(
-        std::process::Command::new("kill").arg(worker.child.id().to_string()).status().unwrap().success()
-    );
-    assert!(worker.child.wait().unwrap().success());
-}
 
 async fn check_fails_without_a_worker_or_with_an_overdue_run_and_somebody_is_told(database: Database) {
     let listener = Listener::start();
@@ -92,23 +73,23 @@ async fn a_store_is_moved_and_then_gets_a_team() {
     owed.refused(&["init", "--rehearsal"], "StoreMoved");
 }
 
-const POLICIES: i64 = 20_000;
+pub const POLICIES: i64 = 20_000;
 
 /// A desktop's core, whose person keeps looking at the overview and adding notes.
-struct Desktop {
-    office: Office,
+pub struct Desktop {
+    pub office: Office,
     notes: usize,
     _folder: tempfile::TempDir,
 }
 
 impl Desktop {
-    async fn open(url: String) -> Self {
+    pub async fn open(url: String) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let machine = Machine::with_environment(folder.path(), [("OWED_DATABASE_URL", url)]).unwrap();
         Self { office: Office::open(Options::new(machine)).await.unwrap(), notes: 0, _folder: folder }
     }
 
-    async fn collected(&mut self) -> Option<i64> {
+    pub async fn collected(&mut self) -> Option<i64> {
         let subject = Tag::from(format!("policy:P{}", self.notes + 1));
         self.office
             .act(Act { subject: &subject, seen: None, action: &Action::named("note"), reason: "Rang" })
@@ -126,7 +107,7 @@ impl Desktop {
     }
 
     /// With `hurry`, a standstill moves the clock on to when lost requests are looked up and tried again.
-    async fn until_collected(&mut self, wanted: i64, hurry: bool) {
+    pub async fn until_collected(&mut self, wanted: i64, hurry: bool) {
         let (mut last, mut progressed, mut hurried) = (None, Instant::now(), Instant::now());
         while last < Some(wanted) {
             assert!(progressed.elapsed() < Duration::from_secs(180), "stuck at {last:?} of {wanted}");
@@ -142,11 +123,8 @@ impl Desktop {
     }
 }
 
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn each_policy_is_charged_once_though_workers_are_killed_and_the_server_crashes() {
-    let (cluster, gateway) = (Cluster::start(), FakeGateway::start());
-    let url = |login| cluster.url(login, "owed");
-    let owner = as_member(&url("postgres"), &[]).await;
+/// Gives the time at which the run is due.
+pub fn team_with_a_run(owner: &Owed, policies: i64) -> chrono::DateTime<Utc> {
     let due = (Utc::now() + Months::new(2))
         .with_day(1)
         .unwrap()
@@ -155,13 +133,22 @@ async fn each_policy_is_charged_once_though_workers_are_killed_and_the_server_cr
         .unwrap()
         .and_utc();
     let rows: String =
-        (1..=POLICIES).map(|n| format!("P{n},Ada Example,85.00,2020-01-01,gateway\n")).collect();
+        (1..=policies).map(|n| format!("P{n},Ada Example,85.00,2020-01-01,gateway\n")).collect();
     let book = owner.file("book.csv", format!("policy_id,holder,premium,starts_on,rail\n{rows}"));
     owner.ok(&["init", "--rehearsal"]);
     owner.ok(&["settings", "set", "time-zone", "UTC"]);
     owner.ok(&["policies", "import", book.to_str().unwrap()]);
     owner.ok(&["runs", "schedule", "--from", &due.format("%Y-%m").to_string(), "--day", "1"]);
     owner.ok(&["users", "add", "worker:worker", "ada:admin,worker", "ben:staff"]);
+    due
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn each_policy_is_charged_once_though_workers_are_killed_and_the_server_crashes() {
+    let (cluster, gateway) = (Cluster::start(), FakeGateway::start());
+    let url = |login| cluster.url(login, "owed");
+    let owner = as_member(&url("postgres"), &[]).await;
+    let due = team_with_a_run(&owner, POLICIES);
     let server = as_member(&url("worker"), &gateway.environment()).await;
     let mut workers = [server.worker(), server.worker(), server.worker()];
     let (mut ada, mut ben) = (Desktop::open(url("ada")).await, Desktop::open(url("ben")).await);

@@ -42,7 +42,21 @@ impl Cluster {
         cluster
     }
 
+    /// A streaming standby of the server at this port.
+    pub fn standby_of(port: u16) -> Self {
+        let cluster = Self::made_by(
+            "pg_basebackup",
+            &format!("-D data -R -c fast --no-sync -U postgres -h 127.0.0.1 -p {port}"),
+        );
+        cluster.control("start", "fast");
+        cluster
+    }
+
     fn create() -> Self {
+        Self::made_by("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync")
+    }
+
+    fn made_by(program: &str, arguments: &str) -> Self {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let cluster = Self { folder: TempDir::new().unwrap(), port };
         if is_root() {
@@ -50,7 +64,7 @@ impl Cluster {
                 Command::new("chown").arg("postgres").arg(cluster.folder.path()).status().unwrap().success()
             );
         }
-        cluster.run("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync");
+        cluster.run(program, arguments);
         let settings = format!(
             "port = {port}\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\nfsync = off\n"
         );
@@ -63,7 +77,11 @@ impl Cluster {
     }
 
     pub fn root_certificate(&self) -> PathBuf {
-        self.folder.path().join("ca.pem")
+        self.file("ca.pem")
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
     }
 
     pub fn log(&self) -> String {
@@ -79,11 +97,21 @@ impl Cluster {
         self.control("start", "fast");
     }
 
+    pub fn promote(&self) {
+        self.run("pg_ctl", "-D data -w -t 180 promote");
+    }
+
+    /// Takes up new certificates and settings before it returns.
+    pub fn restart(&self) {
+        self.control("restart", "fast");
+    }
+
     fn control(&self, action: &str, mode: &str) {
         self.run("pg_ctl", &format!("-D data -l log -w -t 180 -m {mode} {action}"));
     }
 
-    fn run(&self, program: &str, arguments: &str) {
+    /// In the cluster's folder, as the server's user. Spaces separate the arguments.
+    pub fn run(&self, program: &str, arguments: &str) {
         let output = self.command(program, arguments).output();
         let output = output.unwrap_or_else(|cause| panic!("{program} must be installed: {cause}"));
         assert!(

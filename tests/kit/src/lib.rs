@@ -2,6 +2,7 @@
 //! mistakes.
 
 pub mod bank;
+pub mod cable;
 pub mod cluster;
 pub mod gateway;
 pub mod listener;

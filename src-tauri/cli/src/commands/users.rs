@@ -26,6 +26,8 @@ enum UserCommand {
     ResetPassword { login: String },
     /// Take every right in this store from a login
     Remove { login: String },
+    /// After a restore on a new server: create the missing logins, and give everyone their rights back
+    Restore,
 }
 
 #[derive(clap::Args)]
@@ -68,6 +70,7 @@ impl Users {
         match self.command.unwrap_or(UserCommand::List) {
             UserCommand::List => {}
             UserCommand::Add(grants) => return add(call, office, &grants).await,
+            UserCommand::Restore => return restore(call, office).await,
             UserCommand::Change(grants) => {
                 for (login, roles) in grants.each() {
                     office.change_roles(login, roles).await?;
@@ -111,6 +114,20 @@ async fn add(call: &Call, office: &Office, grants: &Grants) -> Result<()> {
     }
     if !added.is_empty() {
         call.answer(&added, |_| printable(&lines.join("\n")))?;
+    }
+    outcome
+}
+
+async fn restore(call: &Call, office: &Office) -> Result<()> {
+    let (mut created, mut lines) = (Vec::new(), Vec::new());
+    let note = |login: &str, password| {
+        lines.push(format!("Created {login}. The new login's password is shown only now: {password}"));
+        created.push(json!({ "login": login, "password": password }));
+    };
+    let outcome = office.restore_team(note).await;
+    lines.extend(outcome.is_ok().then(|| "Every member has their rights back.".into()));
+    if !lines.is_empty() {
+        call.answer(&created, |_| printable(&lines.join("\n")))?;
     }
     outcome
 }

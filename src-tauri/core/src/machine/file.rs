@@ -1,7 +1,7 @@
 //! `owed.toml`, as flat keys such as `smtp.host`.
 
 use super::{MachineRefusal, keys::*};
-use engine::{Error, Result, folder_of};
+use engine::{Error, Result, folder_of, store::postgres};
 use std::{collections::BTreeMap, io::Write, path::Path};
 use toml::{Table, Value};
 
@@ -50,7 +50,7 @@ pub(super) fn check(setting: &MachineSetting, text: &str) -> Result<(), String> 
         Form::Secret if text != IN_KEYCHAIN => {
             Err(secret(format!("the secret itself ({})", setting.variable)))
         }
-        Form::Address => match url::Url::parse(text) {
+        Form::Address => match postgres::parse_url(text).or_else(|_| url::Url::parse(text)) {
             Ok(url) if url.password().is_some() || url.query_pairs().any(|(name, _)| name == "password") => {
                 Err(secret("a password".into()))
             }

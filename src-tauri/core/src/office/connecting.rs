@@ -22,6 +22,7 @@ const PASSWORD_CHARACTERS_LEAST: usize = 12;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
 pub struct TeamAddress {
+    /// Or several, with commas between them. Each may then have its own `:port`.
     pub host: String,
     pub port: u16,
     pub database: String,
@@ -35,14 +36,20 @@ pub struct TeamAddress {
 impl TeamAddress {
     /// Reads a pasted `postgres://` URL. Any password in it is left out.
     pub fn from_url(url: &str) -> Result<Self> {
-        let options = postgres::connect_options(url)?;
+        let hosts = postgres::Address::parse(url)?.hosts;
+        let options = &hosts[0];
+        let named = hosts.iter().map(|host| match (bracketed(&postgres::host_name(host)), host.get_port()) {
+            (name, port) if port == options.get_port() => name,
+            (name, port) => format!("{name}:{port}"),
+        });
         Ok(Self {
-            host: options.get_socket().map_or(options.get_host().into(), |path| path.display().to_string()),
+            host: Vec::from_iter(named).join(", "),
             port: options.get_port(),
-            database: postgres::database_name(&options).into(),
+            database: postgres::database_name(options).into(),
             login: options.get_username().into(),
             root_certificate: postgres::parameter(&postgres::parse_url(url)?, &["sslrootcert"]),
-            unencrypted: matches!(options.get_ssl_mode(), PgSslMode::Disable),
+            unencrypted: options.get_socket().is_none()
+                && matches!(options.get_ssl_mode(), PgSslMode::Disable),
         })
     }
 
@@ -51,10 +58,15 @@ impl TeamAddress {
         if let Some((name, _)) = fields.iter().find(|(_, text)| text.trim().is_empty()) {
             return Err(Invalid::InvalidText(format!("give the {name}")).into());
         }
-        let [host, database, login] = fields.map(|(_, text)| escaped(text.trim()));
-        let ipv6 = self.host.trim().trim_matches(['[', ']']).parse::<std::net::Ipv6Addr>();
-        let host = ipv6.map_or(host, |ip| format!("[{ip}]"));
-        let mut url = postgres::parse_url(&format!("postgres://{login}@{host}:{}/{database}", self.port))?;
+        let [_, database, login] = fields.map(|(_, text)| escaped(text.trim()));
+        let hosts = self.host.split(',').map(|host| {
+            let host = bracketed(host.trim());
+            let own = host.rsplit_once(':').and_then(|(name, port)| Some((name, port.parse().ok()?)));
+            let (name, port) = own.unwrap_or((&host, self.port));
+            format!("{}:{port}", if name.starts_with('[') { name.into() } else { escaped(name) })
+        });
+        let hosts = Vec::from_iter(hosts).join(",");
+        let mut url = postgres::parse_url(&format!("postgres://{login}@{hosts}/{database}"))?;
         if self.unencrypted {
             url.query_pairs_mut().append_pair("sslmode", "disable");
         } else if let Some(path) = self.root_certificate.as_deref().filter(|path| !path.trim().is_empty()) {
@@ -62,6 +74,10 @@ impl TeamAddress {
         }
         Ok(url.into())
     }
+}
+
+fn bracketed(host: &str) -> String {
+    host.parse::<std::net::Ipv6Addr>().map_or(host.into(), |ip| format!("[{ip}]"))
 }
 
 fn escaped(text: &str) -> String {
@@ -210,7 +226,7 @@ mod tests {
 
     #[test]
     fn an_address_survives_its_url_whatever_its_names_hold() {
-        for host in ["db.example.com", "/run/postgresql"] {
+        for host in ["db.example.com", "/run/postgresql", "[::1]", "one.example.com, [::1]:5434, two"] {
             let address = TeamAddress {
                 host: host.into(),
                 port: 5433,

@@ -124,7 +124,12 @@ async fn decide(
     batch: &mut dyn Batch,
     mut open: Vec<usize>,
 ) -> Result<Vec<(usize, Append)>> {
-    let mut appends = Vec::new();
+    let (mut appends, database) = (Vec::new(), executor.store.database());
+    let failovers = database.failovers();
+    if cache.failovers.is_some_and(|then| then != failovers) {
+        *cache = Cache::default();
+    }
+    cache.failovers = Some(failovers);
     while !open.is_empty() {
         let missing = {
             let facts = Facts::new(context, cache, executor.store.application).with_guard(guard);
@@ -142,6 +147,7 @@ async fn decide(
         };
         load(executor, cache, missing).await?;
     }
+    database.has_not_failed_over_since(failovers)?;
     appends.sort_unstable_by_key(|(index, _)| *index);
     Ok(appends)
 }

@@ -10,7 +10,13 @@ use crate::{
 };
 use chrono::{SubsecRound, TimeDelta};
 use parking_lot::Mutex;
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 /// The store's own time, unless a rehearsal has fixed another. Clones share one setting.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +69,7 @@ pub struct Executor {
     pub(super) keys: Arc<tokio::sync::Mutex<KeyIndex>>,
     pub(super) automation: Option<Automation>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
+    failovers: Arc<AtomicU64>,
 }
 
 impl Context {
@@ -86,6 +93,7 @@ impl Executor {
             keys: Arc::default(),
             automation: None,
             settings: Arc::default(),
+            failovers: Arc::default(),
         }
     }
 
@@ -112,6 +120,11 @@ impl Executor {
 
     pub async fn context(&self) -> Result<Context> {
         let store_status = self.store.store_status().await?;
+        let failovers = self.store.database().failovers();
+        if self.failovers.swap(failovers, Ordering::SeqCst) != failovers {
+            *self.settings.lock() = Default::default();
+            self.hand_off.clear(true);
+        }
         let (position, mut settings) = self.settings.lock().clone();
         if position != store_status.settings_position {
             let subject = Settings::subject();

@@ -83,6 +83,8 @@ pub struct Cache {
     pub(crate) stamps: Map<Position, Option<Stamp>>,
     pub(crate) terms: Map<String, Vec<Tag>>,
     pub(crate) keys: Option<KeyIndex>,
+    /// How often the database had failed over when this was first used.
+    pub(crate) failovers: Option<u64>,
 }
 
 impl Cache {

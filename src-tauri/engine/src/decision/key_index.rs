@@ -22,6 +22,7 @@ pub(crate) struct KeyIndex {
     /// The index is complete up to this position.
     pub as_of: Position,
     latest: Position,
+    failovers: u64,
     subjects: Arc<Map<u64, Vec<Tag>>>,
 }
 
@@ -51,7 +52,10 @@ impl KeyIndex {
     }
 
     pub async fn catch_up(&mut self, store: &Store) -> Result<()> {
-        let keyed = &store.application.keyed;
+        let (keyed, failovers) = (&store.application.keyed, store.database().failovers());
+        if failovers != self.failovers {
+            *self = Self { failovers, ..Self::default() };
+        }
         let new = store.tagged_after(&keyed.register, self.latest).await?;
         let records = match new.events.is_empty() {
             true => Map::default(),

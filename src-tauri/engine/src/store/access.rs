@@ -13,7 +13,7 @@ pub(super) enum AccessRefusal {
     #[error("the database refused: {0}")]
     NotAllowed(String),
     #[error(
-        "{0} is not on this store's team, or was removed from it. An admin can add the login with `owed users add`"
+        "{0} is not on this store's team, or was removed from it. An admin can add the login with `owed users add`. If the store was restored on a new server, its owner runs `owed users restore`"
     )]
     NotAMember(String),
     #[error(
@@ -91,6 +91,11 @@ impl Store {
         }
     }
 
+    /// Grants every member's rights anew. Their logins must exist.
+    pub async fn restore_rights(&self) -> Result<()> {
+        self.db.write().await?.execute("SELECT restore_rights()", &[]).await.map(drop)
+    }
+
     /// Refuses, saying why, unless the database would let the connected login reset this member's password.
     pub async fn may_reset_password(&self, login: &str) -> Result<()> {
         self.db.read().await?.execute("SELECT may_reset_password($1)", &[Value::Text(login)]).await.map(drop)
@@ -104,8 +109,8 @@ impl Store {
     /// Changes the connected login's password. Connections that are opened from now on use it.
     pub async fn change_password(&self, password: &str) -> Result<()> {
         self.db.write().await?.execute("SELECT change_password($1)", &[Value::Text(password)]).await?;
-        if let Database::Postgres(pool) = &self.db {
-            pool.set_connect_options((*pool.connect_options()).clone().password(password));
+        if let Database::Postgres(server) = &self.db {
+            server.use_password(password);
         }
         Ok(())
     }
@@ -115,8 +120,8 @@ impl Store {
 pub(super) async fn explain_to_outsider(db: &Database, error: Error) -> Error {
     match db {
         // A removed member may not even be allowed to connect.
-        Database::Postgres(pool) if error.code == "NotAllowed" => {
-            AccessRefusal::NotAMember(pool.connect_options().get_username().into()).into()
+        Database::Postgres(server) if error.code == "NotAllowed" => {
+            AccessRefusal::NotAMember(server.login()).into()
         }
         _ => error,
     }

@@ -26,6 +26,7 @@ impl Store {
     /// `known` holds streams that the caller has read. It only saves reading them again: one that is missing or
     /// out of date is read under the lock.
     pub async fn append(&self, stamp: &Stamp, batch: &mut [Append], known: &Streams) -> Result<Vec<bool>> {
+        let failovers = self.db.failovers();
         // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
         let (mut passes, mut changes) = (vec![true; batch.len()], Changes::default());
         self.project(&mut changes, batch.iter(), known);
@@ -37,13 +38,14 @@ impl Store {
         };
         if let Some(footprint) = footprint.as_ref().filter(|_| self.is_team() && stamp.automation.is_some())
             && indexed.is_none()
-            && self.append_in_pipeline(stamp, batch, footprint, &changes).await?
+            && self.append_in_pipeline(stamp, batch, footprint, &changes, failovers).await?
         {
             return Ok(passes);
         }
 
         let _turn = self.turn.lock().await;
         let mut connection = self.db.lock().await?;
+        self.db.has_not_failed_over_since(failovers)?;
         let mut recent = self.recent.lock().await;
         recent.catch_up(&mut connection, batch).await?;
         if !footprint.is_some_and(|footprint| recent.clears(&footprint)) {

@@ -14,6 +14,7 @@ mod filter;
 mod heartbeats;
 mod likeness;
 mod moving;
+mod network_folder;
 mod open;
 mod pages;
 mod pipeline;

@@ -7,7 +7,6 @@
 use super::{
     Store,
     open::StoreRefusal,
-    postgres,
     sql::{Connection, Database, Value},
 };
 use crate::{Error, Position, Refusal, Result};
@@ -67,10 +66,11 @@ impl Store {
 
     /// Gives the number of events moved. Called again after a crash, it finishes. `progress` gets rows done and total.
     pub async fn move_to(&self, target: &Store, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Position> {
-        let (Database::Sqlite { readers, .. }, Database::Postgres(pool)) = (&self.db, &target.db) else {
+        let (Database::Sqlite { readers, .. }, Database::Postgres(server)) = (&self.db, &target.db) else {
             unreachable!("a move goes from SQLite to PostgreSQL")
         };
-        let (destination, mover) = (postgres::place(&pool.connect_options()), fastrand::i64(..));
+        let (destination, mover) = (server.place(), fastrand::i64(..));
+        let link = server.link().await?;
         let occupied = target.head().await?.position > 0;
         match self.moved().await? {
             Some(moved) if occupied && moved.stage != Stage::Frozen => {
@@ -84,7 +84,7 @@ impl Store {
             }
             _ => {
                 self.freeze(&destination, mover).await?;
-                if let Err(error) = self.carry(readers, pool, mover, progress).await {
+                if let Err(error) = self.carry(readers, &link.pool, mover, progress).await {
                     let thaw = "DELETE FROM moved WHERE mover = $1 AND stage = 'Frozen'";
                     self.db.write().await?.execute(thaw, &[Value::Int(mover)]).await?;
                     return Err(error);

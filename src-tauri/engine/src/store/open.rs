@@ -1,9 +1,10 @@
 //! Connecting to a store and bringing its schema up to date.
 
 use super::{
-    Store, access, backups::BackupKind, copies, pipeline, postgres, seals, search_index, sql::Database,
+    Store, access, backups::BackupKind, copies, network_folder, pipeline, postgres::Server, seals,
+    search_index, sql::Database,
 };
-use crate::{Application, Error, Refusal, Result};
+use crate::{Application, Error, Refusal, Result, folder_of};
 use sqlx::{
     ConnectOptions,
     migrate::{MigrateError, Migrator},
@@ -44,6 +45,12 @@ pub enum StoreRefusal {
     CannotCreateStore,
     #[error("the database URL must look like postgres://user@host/database")]
     InvalidDatabaseUrl,
+    #[error("{0}")]
+    UnusableParameter(String),
+    #[error(
+        "{0} is a network folder, where an embedded store would be damaged. Keep the data folder on this machine's own disk. To share the store, carry it from there to a team store with `owed move --to URL`"
+    )]
+    StoreInNetworkFolder(String),
 }
 
 impl Refusal for StoreRefusal {}
@@ -53,7 +60,7 @@ impl Store {
     pub async fn open(location: &Location, create: bool, application: &'static Application) -> Result<Self> {
         let db = match location {
             Location::Embedded(path) => sqlite(path, create).await?,
-            Location::Postgres(url) => postgres::connect(url, create).await?,
+            Location::Postgres(url) => Database::Postgres(Server::connect(url, create).await?.into()),
         };
         if let Err(error) = migrate(&db, create).await {
             return Err(access::explain_to_outsider(&db, error).await);
@@ -91,6 +98,11 @@ impl Store {
 async fn sqlite(path: &Path, create: bool) -> Result<Database> {
     if !create && !path.exists() {
         return Err(StoreRefusal::StoreNotFound.into());
+    }
+    let folder = folder_of(path);
+    let stored_at = if path.exists() { path } else { folder };
+    if network_folder::holds(stored_at).map_err(|cause| Error::file(stored_at, cause))? {
+        return Err(StoreRefusal::StoreInNetworkFolder(folder.display().to_string()).into());
     }
     copies::keep_private(path).map_err(|cause| Error::file(path, cause))?;
     let options = (SqliteConnectOptions::new().filename(path))
@@ -142,7 +154,7 @@ async fn migrate(db: &Database, create: bool) -> Result<()> {
         _ if found > known => return Err(StoreRefusal::StoreTooNew { found, known }.into()),
         _ if found == 0 && !create => return Err(StoreRefusal::StoreNotFound.into()),
         Database::Sqlite { writer, .. } => SQLITE.run(writer).await,
-        Database::Postgres(pool) => POSTGRES.run(pool).await,
+        Database::Postgres(server) => POSTGRES.run(&server.link().await?.pool).await,
     }
     .map_err(|cause| match &cause {
         MigrateError::Execute(failed) | MigrateError::ExecuteMigration(failed, _)

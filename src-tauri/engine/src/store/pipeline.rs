@@ -59,10 +59,12 @@ impl Store {
         batch: &mut [Append],
         footprint: &Footprint,
         changes: &Changes,
+        failovers: u64,
     ) -> Result<bool> {
         let (contents, records) = Contents::sealing(batch.iter().flat_map(|append| &append.events))?;
         let _place = self.pipeline_places.acquire().await;
         let Some(mut connection) = self.db.share_lock(self.process).await? else { return Ok(false) };
+        self.db.has_not_failed_over_since(failovers)?;
         // Rows need no positions, and the batches that follow should not have to wait for them.
         let Ok(totals) = changes.apply_to_rows(&mut connection).await else { return Ok(false) };
         let Some((commit, mut stage)) =

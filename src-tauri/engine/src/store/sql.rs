@@ -2,16 +2,17 @@
 //! `{in}` for being one of a column of them.
 
 use super::{
-    postgres::answered,
+    postgres::{Link, Server},
     rows::{postgres_rows, sqlite_rows},
 };
 pub use crate::store::rows::Column;
 use crate::{Error, Result};
 use futures::future::BoxFuture;
 use sqlx::{
-    AssertSqlSafe, FromRow, PgPool, Postgres, Sqlite, SqlitePool, Transaction, pool::PoolConnection,
+    AssertSqlSafe, FromRow, Postgres, SqlSafeStr, Sqlite, SqlitePool, Transaction, pool::PoolConnection,
     postgres::PgRow, sqlite::SqliteRow,
 };
+use std::sync::Arc;
 
 /// The advisory lock that every append on PostgreSQL holds until it commits: "owed" in ASCII.
 const WRITE_LOCK: i32 = 1870095716;
@@ -27,14 +28,14 @@ pub enum Database {
         readers: SqlitePool,
         writer: SqlitePool,
     },
-    Postgres(PgPool),
+    Postgres(Arc<Server>),
 }
 
 pub enum Connection {
     Sqlite(PoolConnection<Sqlite>),
-    Postgres(PoolConnection<Postgres>),
+    Postgres(PoolConnection<Postgres>, Arc<Link>),
     SqliteTransaction(Transaction<'static, Sqlite>),
-    PostgresTransaction(Transaction<'static, Postgres>),
+    PostgresTransaction(Transaction<'static, Postgres>, Arc<Link>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +66,10 @@ impl Database {
     pub async fn read(&self) -> Result<Connection> {
         Ok(match self {
             Self::Sqlite { readers, .. } => Connection::Sqlite(readers.acquire().await?),
-            Self::Postgres(pool) => Connection::Postgres(pool.acquire().await?),
+            Self::Postgres(server) => {
+                let (connection, link) = acquire(server).await?;
+                Connection::Postgres(connection, link)
+            }
         })
     }
 
@@ -76,9 +80,8 @@ impl Database {
                 let _place = super::fair_lock::pass(writer.connect_options().get_filename()).await;
                 Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
-            Self::Postgres(pool) => {
-                let begin = AssertSqlSafe(format!("{BEGIN}; SELECT pg_advisory_xact_lock({WRITE_LOCK})"));
-                Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?)
+            Self::Postgres(server) => {
+                begin(server, format!("{BEGIN}; SELECT pg_advisory_xact_lock({WRITE_LOCK})")).await?
             }
         })
     }
@@ -86,12 +89,12 @@ impl Database {
     /// A transaction that shares the write lock with others of one process. `None` on SQLite, or while another process
     /// shares it. A process marks the lock before it checks, so of two that race, one sees the other.
     pub(super) async fn share_lock(&self, process: i32) -> Result<Option<Connection>> {
-        let Self::Postgres(pool) = self else { return Ok(None) };
-        let begin = AssertSqlSafe(format!(
+        let Self::Postgres(server) = self else { return Ok(None) };
+        let sql = format!(
             "{BEGIN}; SELECT pg_advisory_xact_lock_shared({WRITE_LOCK}), \
              pg_advisory_xact_lock_shared({WRITE_LOCK}, {process})"
-        ));
-        let mut connection = Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?);
+        );
+        let mut connection = begin(server, sql).await?;
         let others = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid::bigint = $1 AND objid::bigint <> $2 \
                       AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
         let values = [Value::Int(WRITE_LOCK.into()), Value::Int(process.into())];
@@ -101,11 +104,11 @@ impl Database {
     /// A transaction that reads the store as it was at its first statement, whatever is committed meanwhile.
     pub async fn snapshot(&self) -> Result<Connection> {
         // It holds no lock, so its reader may take its time between statements.
-        let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; \
+        let sql = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; \
                      SET LOCAL idle_in_transaction_session_timeout = '10min'";
         Ok(match self {
             Self::Sqlite { readers, .. } => Connection::SqliteTransaction(readers.begin().await?),
-            Self::Postgres(pool) => Connection::PostgresTransaction(answered(pool.begin_with(begin)).await?),
+            Self::Postgres(server) => begin(server, sql.into()).await?,
         })
     }
 
@@ -123,9 +126,42 @@ impl Database {
                 readers.close().await;
                 writer.close().await;
             }
-            Self::Postgres(pool) => pool.close().await,
+            Self::Postgres(server) => server.close().await,
         }
     }
+
+    /// How often this process has had to find its server again. The new one may lack the last commits of the old, so
+    /// nothing that was read before may be relied on.
+    pub fn failovers(&self) -> u64 {
+        if let Self::Postgres(server) = self { server.failovers() } else { 0 }
+    }
+
+    pub(crate) fn has_not_failed_over_since(&self, failovers: u64) -> Result<()> {
+        let changed =
+            || Error::unavailable("StoreUnavailable", "the database server changed meanwhile; try again");
+        (self.failovers() == failovers).then_some(()).ok_or_else(changed)
+    }
+}
+
+/// Getting a connection is when a change of server shows, and nothing has been sent yet, so that is tried once more.
+async fn acquire(server: &Server) -> Result<(PoolConnection<Postgres>, Arc<Link>)> {
+    for _ in 0..2 {
+        let link = server.link().await?;
+        let acquired = link.answered(link.pool.acquire()).await;
+        if !link.is_given_up() {
+            return Ok((acquired?, link));
+        }
+    }
+    Err(Error::unavailable(
+        "StoreUnavailable",
+        format!("{} leads to one server after another", server.place()),
+    ))
+}
+
+async fn begin(server: &Server, sql: String) -> Result<Connection> {
+    let (connection, link) = acquire(server).await?;
+    let begun = Transaction::begin(connection, Some(AssertSqlSafe(sql).into_sql_str()));
+    Ok(Connection::PostgresTransaction(link.answered(begun).await?, link))
 }
 
 /// A statement with its values bound, for either database.
@@ -145,7 +181,7 @@ enum Rows {
 
 enum Raw<'c> {
     Sqlite(&'c mut sqlx::SqliteConnection),
-    Postgres(&'c mut sqlx::PgConnection),
+    Postgres(&'c mut sqlx::PgConnection, &'c Link),
 }
 
 impl Connection {
@@ -153,20 +189,20 @@ impl Connection {
         match self {
             Self::Sqlite(connection) => Raw::Sqlite(connection),
             Self::SqliteTransaction(transaction) => Raw::Sqlite(transaction),
-            Self::Postgres(connection) => Raw::Postgres(connection),
-            Self::PostgresTransaction(transaction) => Raw::Postgres(transaction),
+            Self::Postgres(connection, link) => Raw::Postgres(connection, link),
+            Self::PostgresTransaction(transaction, link) => Raw::Postgres(transaction, link),
         }
     }
 
     pub fn is_postgres(&self) -> bool {
-        matches!(self, Self::Postgres(_) | Self::PostgresTransaction(_))
+        matches!(self, Self::Postgres(..) | Self::PostgresTransaction(..))
     }
 
     pub async fn commit(self) -> Result<()> {
         match self {
             Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
-            Self::PostgresTransaction(transaction) => answered(transaction.commit()).await,
-            Self::Sqlite(_) | Self::Postgres(_) => Ok(()),
+            Self::PostgresTransaction(transaction, link) => link.answered(transaction.commit()).await,
+            Self::Sqlite(_) | Self::Postgres(..) => Ok(()),
         }
     }
 
@@ -175,7 +211,9 @@ impl Connection {
         Box::pin(async move {
             Ok(match self.raw() {
                 Raw::Sqlite(raw) => query!(sql, values).execute(raw).await?.rows_affected(),
-                Raw::Postgres(raw) => answered(query!(sql, values).execute(raw)).await?.rows_affected(),
+                Raw::Postgres(raw, link) => {
+                    link.answered(query!(sql, values).execute(raw)).await?.rows_affected()
+                }
             })
         })
     }
@@ -192,7 +230,9 @@ impl Connection {
         Box::pin(async move {
             Ok(match self.raw() {
                 Raw::Sqlite(raw) => Rows::Sqlite(query!(sql, values).fetch_all(raw).await?),
-                Raw::Postgres(raw) => Rows::Postgres(answered(query!(sql, values).fetch_all(raw)).await?),
+                Raw::Postgres(raw, link) => {
+                    Rows::Postgres(link.answered(query!(sql, values).fetch_all(raw)).await?)
+                }
             })
         })
     }
@@ -213,7 +253,9 @@ impl Connection {
             let mut texts: Vec<Option<String>> = Vec::new();
             match self.raw() {
                 _ if columns[0].len() == 0 => {}
-                Raw::Postgres(raw) => texts = answered(postgres_rows(sql, columns).fetch_all(raw)).await?,
+                Raw::Postgres(raw, link) => {
+                    texts = link.answered(postgres_rows(sql, columns).fetch_all(raw)).await?
+                }
                 Raw::Sqlite(raw) => {
                     let mut done = 0;
                     while let Some(power) = (columns[0].len() - done).checked_ilog2() {

@@ -100,7 +100,7 @@ impl HandOff {
     }
 
     /// Drops the rows that no processor took: all of them, or only old ones.
-    pub(super) fn clear(&self, all: bool) {
+    pub(crate) fn clear(&self, all: bool) {
         let mut state = self.state.lock();
         if state.left_at.is_some_and(|at| all || at.elapsed() > KEPT_FOR) {
             *state = State::default();

@@ -32,6 +32,8 @@ pub enum TeamRefusal {
     OwnAdminRole,
     #[error("a reset would lock this machine out. Change your own password instead")]
     OwnPassword,
+    #[error("only the store's owner, {0}, can give the team its rights back")]
+    NotTheOwner(String),
 }
 
 impl Refusal for TeamRefusal {}
@@ -129,6 +131,21 @@ impl Office {
         let password = self.store().provide_login(command.login).await?;
         self.executor.execute(command).await?;
         Ok(password)
+    }
+
+    /// For a store that was restored on a new server: creates the members' logins that are missing, and grants all their
+    /// rights anew. `created` hears each first password at once, so that none is lost if a later login is refused.
+    pub async fn restore_team(&self, mut created: impl FnMut(&str, String)) -> Result<()> {
+        self.require_team()?;
+        if !self.store().is_owned_by(&self.executor.actor().name).await? {
+            return Err(TeamRefusal::NotTheOwner(self.store().owner().await?).into());
+        }
+        for Member { login, .. } in self.members().await?.iter().filter(|member| !member.owner) {
+            if let Some(password) = self.store().provide_login(login).await? {
+                created(login, password);
+            }
+        }
+        self.store().restore_rights().await
     }
 
     /// Takes effect at once, in programs that are running too.
