@@ -100,6 +100,7 @@ async fn a_failover_that_loses_commits_pauses_the_store_as_a_restore_does() {
     assert!(run.charged() < policies, "the failover came too late");
     run.owner.refused(&["check"], "StoreWentBack");
     assert!(healthz(&run.workers[0]).starts_with("503"));
-    eventually("an admin may resume it", || run.owner.run(&["recovery", "resume", "--yes"]).status.success());
+    let resume = ["recovery", "resume", "--reason", "Nothing was entered", "--yes"];
+    eventually("an admin may resume it", || run.owner.run(&resume).status.success());
     run.ends_with_one_charge_each(policies).await;
 }

@@ -75,7 +75,7 @@ async fn a_store_in_its_owner_s_schema_is_dumped_by_a_reader_and_gets_its_team_b
     chief.ok(&["init", "--rehearsal"]);
     chief.ok(&["users", "add", "ada:admin,worker", "ben:staff"]);
     ada.ok(&["policies", "import", EXAMPLE_BOOK]);
-    let policies = ada.json(&["policies", "list"]);
+    let policies = ada.ok(&["policies", "export"]);
     chief.ok(&["users", "remove", "ben"]);
     on(&old, "ben").await.refused(&["dashboard"], "NotAMember");
 
@@ -89,7 +89,7 @@ async fn a_store_in_its_owner_s_schema_is_dumped_by_a_reader_and_gets_its_team_b
     assert_eq!((created.as_array().unwrap().len(), &created[0]["login"]), (1, &"ada".into()));
     assert_eq!(chief.json(&["users", "restore"]), serde_json::json!([]));
     ada.refused(&["users", "restore"], "NotTheOwner");
-    assert_eq!(ada.json(&["policies", "list"]), policies);
+    assert_eq!(ada.ok(&["policies", "export"]), policies);
     ada.ok(&["work", "--once"]);
     ada.ok(&["verify"]);
     let guard = "SELECT WHERE has_function_privilege('chief.set_roles(text, text[])', 'EXECUTE')";

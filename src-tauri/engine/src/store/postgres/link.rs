@@ -97,6 +97,11 @@ impl Link {
             biased;
             answer = statement => match answer {
                 Err(cause) if has_code(&cause, READ_ONLY_TRANSACTION) => lost("has become read-only"),
+                // Behind a proxy, a server that has gone still seems to take connections.
+                Err(cause @ sqlx::Error::Io(_)) => {
+                    self.ask_after_the_server();
+                    Err(cause.into())
+                }
                 answer => Ok(answer?),
             },
             () = self.watch.given_up.cancelled() => lost("has stopped, gone silent or become read-only"),
