@@ -1,7 +1,7 @@
 //! The visible sheets of an xlsx workbook, read cell by cell.
 
 use super::{
-    COLUMNS_MAX, FileRefusal,
+    COLUMNS_MAX, FileRefusal, ROW_BYTES_MAX,
     cell::{Cell, Line},
     date,
     source::{Source, Visit},
@@ -19,6 +19,8 @@ const UNPACKED_BYTES_MAX: u64 = 2 << 30;
 /// Real workbooks unpack to some 5 to 30 times their size.
 const UNPACKED_TIMES_MAX: u64 = 100;
 const UNPACKED_BYTES_FREE: u64 = 16 << 20;
+/// calamine holds every part but the sheets in memory. The texts of a million policies take some 200 MB.
+const HELD_BYTES_MAX: u64 = 512 << 20;
 
 pub(super) struct Workbook {
     book: Xlsx<BufReader<File>>,
@@ -46,9 +48,15 @@ impl Workbook {
 /// The sizes that an archive states may be false, so each part is unpacked once, to nowhere, and held to them.
 fn check_unpacked_size(file: BufReader<File>, bytes: u64) -> Result<()> {
     let mut archive = zip::ZipArchive::new(file).map_err(damaged)?;
-    let mut stated = 0u64;
+    let (mut stated, mut held) = (0u64, 0u64);
     for index in 0..archive.len() {
-        stated = stated.saturating_add(archive.by_index_raw(index).map_err(damaged)?.size());
+        let part = archive.by_index_raw(index).map_err(damaged)?;
+        let is_sheet = part.name_raw().to_ascii_lowercase().starts_with(b"xl/worksheets/");
+        stated = stated.saturating_add(part.size());
+        held = held.saturating_add(if is_sheet { 0 } else { part.size() });
+    }
+    if held > HELD_BYTES_MAX {
+        return Err(too_much_text());
     }
     if stated > (bytes * UNPACKED_TIMES_MAX).clamp(UNPACKED_BYTES_FREE, UNPACKED_BYTES_MAX) {
         let cause = "the workbook unpacks to more than 2 GB, or to more than 100 times its size";
@@ -62,6 +70,10 @@ fn check_unpacked_size(file: BufReader<File>, bytes: u64) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn too_much_text() -> Error {
+    FileRefusal::FileTooLarge("the workbook holds too much text".into()).into()
 }
 
 fn damaged(cause: impl Display) -> Error {
@@ -92,7 +104,8 @@ impl Source for Workbook {
     /// Goes on through the later parts of the sheet, whose lines are counted on from the first.
     fn scan(&mut self, table: usize, visit: Visit<'_>) -> Result<()> {
         let names = (1..).map(|part| part_name(&self.sheets[table], part));
-        let mut line = Line::default();
+        // A shared string is stored once, however many cells repeat it, so the file's size does not bound these.
+        let (mut line, mut line_bytes, mut bytes) = (Line::default(), 0, 0);
         for name in names.take_while(|name| self.sheets.contains(name)) {
             let lines_before = line.number;
             let mut cells = self.book.worksheet_cells_reader(&name).map_err(damaged)?;
@@ -113,6 +126,16 @@ impl Source for Workbook {
                     }
                     line.number = number;
                     line.cells.clear();
+                    line_bytes = 0;
+                }
+                let length = cell.as_text().map_or(0, str::len) as u64;
+                (line_bytes, bytes) = (line_bytes + length, bytes + length);
+                if line_bytes > ROW_BYTES_MAX {
+                    return Err(
+                        FileRefusal::UnreadableFile(format!("line {number} is longer than 1 MB")).into()
+                    );
+                } else if bytes > UNPACKED_BYTES_MAX {
+                    return Err(too_much_text());
                 }
                 line.cells.resize(line.cells.len().max(column + 1), Cell::Empty);
                 line.cells[column] = cell;

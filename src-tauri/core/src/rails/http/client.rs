@@ -11,8 +11,8 @@ use secrecy::{ExposeSecret, SecretString};
 use serde::de::DeserializeOwned;
 use std::time::Duration;
 
-/// Room for a page of a hundred large events.
-const REPLY_BYTES_MAX: usize = 16 << 20;
+/// Hundreds of calls can be under way at once, and the answer about one payment is a few fields.
+const REPLY_BYTES_MAX: usize = 64 << 10;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Many servers close an idle connection after five seconds, and a request that races with that has an unknown outcome.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -112,11 +112,17 @@ impl Client {
 }
 
 pub async fn call(request: RequestBuilder) -> Result<Reply, NoReply> {
+    call_up_to(request, REPLY_BYTES_MAX).await
+}
+
+/// A longer body is dropped unread. The status still counts, as that of an error page does.
+pub async fn call_up_to(request: RequestBuilder, bytes_max: usize) -> Result<Reply, NoReply> {
     let mut response = request.send().await?;
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
-        if body.len() + chunk.len() > REPLY_BYTES_MAX {
-            return Err(NoReply::MayHaveArrived("it is longer than 16 MB".into()));
+        if body.len() + chunk.len() > bytes_max {
+            body = Vec::new();
+            break;
         }
         body.extend_from_slice(&chunk);
     }

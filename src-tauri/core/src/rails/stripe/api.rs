@@ -7,7 +7,7 @@ use super::{
 use crate::{
     domain::Explained,
     payments::{Answer, Lease},
-    rails::http::client::{Client, Reply, call},
+    rails::http::client::{Client, Reply, call_up_to},
 };
 use engine::{Error, Reason, Result};
 use reqwest::{Method, RequestBuilder};
@@ -17,6 +17,14 @@ use std::time::Duration;
 
 /// Before each repeat of a request, under the same key.
 const WAITS_MILLISECONDS: [u64; 3] = [500, 1000, 2000];
+
+/// For one payment, of which many are asked about at once.
+const REPLY_BYTES_MAX: usize = 1 << 20;
+/// For a page of a hundred from the whole account, which one caller reads at a time.
+const PAGE_BYTES_MAX: usize = 16 << 20;
+/// The pages of a list about one payment or customer, and of one about the whole account.
+const OWN_PAGES_MAX: usize = 10;
+const PAGES_MAX: usize = 1000;
 
 pub type Fields<'a> = [(&'a str, &'a str)];
 
@@ -97,14 +105,16 @@ impl Api {
         path: &[&str],
         key: &str,
         fields: &Fields<'_>,
-        lease: Lease,
+        lease: &Lease,
     ) -> Result<T, Fault> {
         let request = || self.request(Method::POST, path).header("Idempotency-Key", key).form(fields);
-        self.exchange(endpoint("POST", path), request, Some(lease)).await
+        self.exchange(endpoint("POST", path), request, Some(lease), REPLY_BYTES_MAX).await
     }
 
     async fn get<T: DeserializeOwned>(&self, path: &[&str], query: &Fields<'_>) -> Result<T, Fault> {
-        self.exchange(endpoint("GET", path), || self.request(Method::GET, path).query(query), None).await
+        let bytes_max = if is_of_the_account(query) { PAGE_BYTES_MAX } else { REPLY_BYTES_MAX };
+        self.exchange(endpoint("GET", path), || self.request(Method::GET, path).query(query), None, bytes_max)
+            .await
     }
 
     pub async fn intent(&self, id: &str) -> Result<Intent, Fault> {
@@ -132,7 +142,7 @@ impl Api {
     /// Every page of a list that is known to be short, newest first.
     pub async fn list<T: DeserializeOwned>(&self, list: &str, filter: &Fields<'_>) -> Result<Vec<T>, Fault> {
         let (mut objects, mut after) = (Vec::new(), None);
-        loop {
+        for _ in 0..if is_of_the_account(filter) { PAGES_MAX } else { OWN_PAGES_MAX } {
             let page = self.page(list, filter, after.as_deref()).await?;
             let next = page.next();
             objects.extend(page.data);
@@ -141,13 +151,15 @@ impl Api {
             }
             after = next;
         }
+        Err(Fault::Unknown)
     }
 
     async fn exchange<T: DeserializeOwned>(
         &self,
         endpoint: String,
         request: impl Fn() -> RequestBuilder,
-        lease: Option<Lease>,
+        lease: Option<&Lease>,
+        bytes_max: usize,
     ) -> Result<T, Fault> {
         if !self.has_key {
             return Err(Fault::not_tried("bad_credentials"));
@@ -159,7 +171,7 @@ impl Api {
             if lease.is_some_and(|lease| !lease.holds()) {
                 break Fault::not_tried("not_sent");
             }
-            let reply = match call(request()).await.map_err(Answer::from) {
+            let reply = match call_up_to(request(), bytes_max).await.map_err(Answer::from) {
                 Ok(reply) => reply,
                 Err(Answer::NotTried(reason)) => break Fault::NotTried(reason),
                 Err(_) => break Fault::Unknown,
@@ -180,6 +192,11 @@ impl Api {
         };
         Err(if may_have_run && matches!(fault, Fault::NotTried(_)) { Fault::Unknown } else { fault })
     }
+}
+
+/// Only lists of the whole account are asked for by time.
+fn is_of_the_account(query: &Fields<'_>) -> bool {
+    query.iter().any(|(name, _)| name.starts_with("created["))
 }
 
 /// The path without its id, which is what Stripe's limits count by.

@@ -85,7 +85,7 @@ impl Collecting<'_> {
             _ if unchanged => Ok(true),
             _ => {
                 let (path, key) = (["payment_intents", &intent.id, "cancel"], self.key_of_request("cancel"));
-                let cancelled = self.api.post::<Intent>(&path, &key, &[], self.order.lease).await;
+                let cancelled = self.api.post::<Intent>(&path, &key, &[], &self.order.lease).await;
                 Ok(cancelled.map_err(Fault::given_back)?.status != IntentStatus::Canceled)
             }
         }
@@ -124,13 +124,13 @@ impl Collecting<'_> {
         ];
         fields.extend(marks.metadata());
         let path = ["payment_intents"];
-        match self.api.post(&path, &marks.key("create"), &fields, order.lease).await {
+        match self.api.post(&path, &marks.key("create"), &fields, &order.lease).await {
             // The same key fetches a lost reply. A stored 500 would be replayed for a day, and needs another key:
             // at worst that leaves an intent which nobody ever confirms.
             Err(Fault::Unknown) => {
-                match self.api.post(&path, &marks.key("create"), &fields, order.lease).await {
+                match self.api.post(&path, &marks.key("create"), &fields, &order.lease).await {
                     Err(Fault::Unknown) => {
-                        self.api.post(&path, &self.key_of_request("create"), &fields, order.lease).await
+                        self.api.post(&path, &self.key_of_request("create"), &fields, &order.lease).await
                     }
                     second => second,
                 }
@@ -153,7 +153,7 @@ impl Collecting<'_> {
             Marks::new(self.store_id, order).key("confirm"),
         );
         let fields = [("payment_method", method), ("off_session", "true")];
-        let intent = match self.api.post(&path, &key, &fields, order.lease).await {
+        let intent = match self.api.post(&path, &key, &fields, &order.lease).await {
             Ok(intent) => Ok(intent),
             Err(Fault::NotTried(reason)) => return Err(Answer::NotTried(reason)),
             Err(Fault::Refused(failure))

@@ -24,6 +24,7 @@ const GAP_MOST: TimeDelta = TimeDelta::days(25);
 const SETTLES_WITHIN: TimeDelta = TimeDelta::days(180);
 /// A longer list is fetched in several goes, with each stored before the next.
 const MESSAGES_PER_FETCH: usize = 5000;
+const PAGES_PER_FETCH: usize = 500;
 
 /// Times in seconds are Stripe's, and instants the store's. The two clocks are never compared.
 #[derive(Default, Serialize, Deserialize)]
@@ -96,7 +97,7 @@ impl Stripe {
         let mut filter =
             Vec::from_iter(INTENT_TYPES.into_iter().chain(REVIEW_TYPES).map(|kind| ("types[]", kind)));
         filter.push(("created[gte]", &since));
-        loop {
+        for pages in 1.. {
             let page = match self.api.page("events", &filter, cursor.after.as_deref()).await {
                 Err(Fault::Refused(_)) if cursor.after.is_some() && !from_the_top => {
                     cursor.after = None;
@@ -116,7 +117,7 @@ impl Stripe {
             cursor.after = page.next().filter(|next| Some(next) != cursor.after.as_ref());
             if cursor.after.is_none() {
                 break;
-            } else if messages.len() >= MESSAGES_PER_FETCH {
+            } else if messages.len() >= MESSAGES_PER_FETCH || pages >= PAGES_PER_FETCH {
                 return Ok(messages);
             }
         }

@@ -42,7 +42,7 @@ impl Refunding<'_> {
         }
         let (marks, amount) = (Marks::new(self.store_id, order), order.amount.cents.to_string());
         let fields = [&[("payment_intent", intent), ("amount", &amount)][..], &marks.metadata()].concat();
-        match self.api.post::<Refund>(&["refunds"], &marks.key("refund"), &fields, order.lease).await {
+        match self.api.post::<Refund>(&["refunds"], &marks.key("refund"), &fields, &order.lease).await {
             Ok(refund) => Ok(report(order, verdict(&refund), Some(refund.amount))),
             Err(Fault::NotTried(reason)) => Err(Answer::NotTried(reason)),
             Err(Fault::Unknown) => self.standing(intent).await.ok().flatten().ok_or(Answer::Unknown),
