@@ -5,6 +5,7 @@ import email
 import email.policy
 import json
 import logging
+import os
 import ssl
 import subprocess
 import sys
@@ -33,6 +34,10 @@ class Handler:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if os.path.exists("refusal"):
+            return open("refusal").read()
+        if envelope.rcpt_tos[0].startswith("filtered@"):
+            return "554 5.7.1 Message rejected by policy"
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         headers = [(name, str(value)) for name, value in message.items()]
         mail = {"recipients": envelope.rcpt_tos, "headers": headers, "body": message.get_content()}

@@ -23,7 +23,8 @@ impl Received {
 }
 
 /// It refuses `gone@` for good and `busy@` for now, refuses `banned@` as a sender at once and `foreign@` with
-/// the first recipient, and hangs up on the first mail to `lost@` after keeping it.
+/// the first recipient, and hangs up on the first mail to `lost@` after keeping it. A policy refuses the text of mail
+/// to `filtered@`.
 pub struct MailServer {
     child: Child,
     port: String,
@@ -75,6 +76,12 @@ impl MailServer {
             false => variables.push(("OWED_SMTP_TLS", "off".into())),
         }
         variables
+    }
+
+    /// The reply to the text of every mail, until it is `None` again.
+    pub fn refuse_all(&self, reply: Option<&str>) {
+        let file = self.folder.path().join("refusal");
+        reply.map_or_else(|| std::fs::remove_file(&file), |reply| std::fs::write(&file, reply)).unwrap();
     }
 
     /// Each was written before the server replied.

@@ -330,6 +330,21 @@ async fn a_refused_sender_is_an_outage_and_makes_no_case() {
 }
 
 #[tokio::test]
+async fn a_policy_that_refuses_every_mail_is_an_outage_and_one_that_refuses_one_holds_up_no_other() {
+    let post = Post::new(Database::Sqlite).await;
+    post.mail.refuse_all(Some("554 5.2.0 OutboundSpamException"));
+    post.book(&["P1,85,sepa,filtered@example.com", "P2,85,sepa,ada@example.com"]).await;
+    assert_eq!(post.work_once().await.unwrap_err().code, "MailUnavailable");
+    assert_eq!(post.stands(DEBITS).await.0, State::Open);
+    post.mail.refuse_all(None);
+    post.work_once().await.unwrap();
+    assert_eq!(
+        (post.stands(DEBITS).await, post.subjects().len()),
+        ((State::Retrying, "mail_refused".into()), 1)
+    );
+}
+
+#[tokio::test]
 async fn a_line_break_in_a_name_adds_no_header() {
     let post = Post::new(Database::Sqlite).await;
     post.gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Rejected("account_closed"))]);

@@ -1,5 +1,6 @@
 //! Mail: a real server by SMTP, or in a rehearsal store without one, a pretend one.
 
+mod blame;
 mod smtp;
 
 use crate::{

@@ -1,5 +1,6 @@
 //! SMTP, command by command: where a refusal comes tells a fault of ours from a fault of the address.
 
+use super::blame::{Blame, blame};
 use crate::{
     domain::{Explained, Retry},
     machine::{Machine, SMTP_HOST, SMTP_PASSWORD, SMTP_PORT, SMTP_TLS, SMTP_USER},
@@ -24,6 +25,9 @@ use tokio::time::timeout;
 
 /// For one step. A mail begun at the very end of its lease is still answered within the shortest answer window.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// Refusals in a row that may each be about one mail, after which they are taken to be about us.
+const UNCLEAR_MAX: usize = 4;
+const UNCLEAR: &str = "mail_refused";
 /// The port on which TLS comes first. On any other it is started by STARTTLS.
 const TLS_PORT: u16 = 465;
 
@@ -111,19 +115,34 @@ async fn deliver(connection: &mut Connection, mail: &Mail) -> Delivery {
         return Delivery::NotTried(trouble.reason(trouble.of_the_sender()));
     }
     let rest = async {
-        step(connection.command(commands::Rcpt::new(mail.to.email.clone(), vec![]))).await?;
-        step(connection.command(commands::Data)).await?;
-        step(connection.message(&message.formatted())).await
+        let recipient = commands::Rcpt::new(mail.to.email.clone(), vec![]);
+        step(connection.command(recipient)).await.map_err(|trouble| (trouble, true))?;
+        step(connection.command(commands::Data)).await.map_err(|trouble| (trouble, false))?;
+        step(connection.message(&message.formatted())).await.map_err(|trouble| (trouble, false))
     };
-    match rest.await {
-        Ok(_) => Delivery::Accepted,
-        Err(trouble) => match trouble.code {
-            Some(421) => Delivery::NotTried(trouble.reason("mail_unreachable")),
-            Some(530 | 535) => Delivery::NotTried(trouble.reason("mail_sender_refused")),
-            Some(500..) => Delivery::Failed(trouble.reason("email_refused"), Retry::Never),
-            Some(_) => Delivery::Failed(trouble.reason("email_delayed"), Retry::InHours),
-            None => Delivery::Failed(trouble.reason("mail_unanswered"), Retry::InHours),
-        },
+    let Err((trouble, to_the_recipient)) = rest.await else { return Delivery::Accepted };
+    match trouble.code.map(|code| (code, blame(code, &trouble.words, to_the_recipient))) {
+        None => Delivery::Failed(trouble.reason("mail_unanswered"), Retry::InHours),
+        Some((_, Blame::Limit)) => Delivery::NotTried(trouble.reason("mail_limit_reached")),
+        Some((421, _)) => Delivery::NotTried(trouble.reason("mail_unreachable")),
+        Some((_, Blame::Sender)) => Delivery::NotTried(trouble.reason("mail_sender_refused")),
+        Some((_, Blame::Unclear)) => Delivery::NotTried(trouble.reason(UNCLEAR)),
+        Some((_, Blame::Address)) => Delivery::Failed(trouble.reason("email_refused"), Retry::Never),
+        Some((_, Blame::Delay)) => Delivery::Failed(trouble.reason("email_delayed"), Retry::InHours),
+    }
+}
+
+fn is_unclear(delivery: &Delivery) -> bool {
+    matches!(delivery, Delivery::NotTried(reason) if reason.code == UNCLEAR)
+}
+
+/// A server that takes a later mail had nothing against us, so the mails that it refused before count as tried.
+fn clear_up(deliveries: &mut [Delivery]) {
+    let last_accepted = deliveries.iter().rposition(|it| *it == Delivery::Accepted).unwrap_or(0);
+    for delivery in deliveries[..last_accepted].iter_mut().filter(|it| is_unclear(it)) {
+        if let Delivery::NotTried(reason) = delivery {
+            *delivery = Delivery::Failed(reason.clone(), Retry::InHours);
+        }
     }
 }
 
@@ -144,7 +163,12 @@ impl Mailer for Smtp {
                             reason.rail_code.is_some()
                                 && step(connection.command(commands::Rset)).await.is_ok()
                         }
-                        Delivery::NotTried(_) => false,
+                        Delivery::NotTried(_) => {
+                            is_unclear(&delivery)
+                                && deliveries.iter().rev().take_while(|it| is_unclear(it)).count() + 1
+                                    < UNCLEAR_MAX
+                                && step(connection.command(commands::Rset)).await.is_ok()
+                        }
                     };
                     deliveries.push(delivery);
                     if !goes_on {
@@ -154,6 +178,7 @@ impl Mailer for Smtp {
                 _ = timeout(Duration::from_secs(2), connection.quit()).await;
             }
         }
+        clear_up(&mut deliveries);
         deliveries.resize(mails.len(), Delivery::NotTried(the_rest));
         deliveries
     }

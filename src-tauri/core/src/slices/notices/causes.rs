@@ -12,6 +12,8 @@ pub const CAUSES: &[Known] = &[
     ("mail_unreachable", "The mail server could not be reached", "Check the network, and the mail server's name and port.", Fix::Retry, NotTold, Stops::Nothing),
     ("mail_not_encrypted", "No encrypted connection to the mail server", "Check that it offers TLS with a valid certificate.", Fix::Retry, NotTold, Stops::Nothing),
     ("mail_sender_refused", "The mail server refused our login or sender", "Check the mail user, the password and the address that notices come from.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mail_limit_reached", "The mail server says that we have sent too much", "Mail goes on by itself when the limit allows. If this keeps happening, ask the provider for a higher one.", Fix::Retry, NotTold, Stops::Nothing),
+    ("mail_refused", "The mail server refuses our mail", "Ask its administrator why. Retry once it is allowed, or print the letter and mark it as posted.", Fix::Retry, NotTold, Stops::Nothing),
     ("template_failed", "The template fails for this notice", "Have an admin replace the template, then retry.", Fix::Retry, NotTold, Stops::Nothing),
     ("lapse_deadline_passed", "Unpaid after the lapse warning's deadline", "Check that no payment has come or is on its way. Then lapse the policy, or keep it in force.", Fix::DecideLapse, NotTold, Stops::Nothing),
 ];
