@@ -201,3 +201,6 @@ BEGIN
     GRANT SELECT, INSERT, UPDATE, DELETE ON policy_index, policy_buckets TO PUBLIC;
     PERFORM set_roles(login, roles) FROM members WHERE NOT owns_store(login::name);
 END $$;
+
+-- Finds what was recorded while the clock was ahead.
+CREATE INDEX commits_by_time ON commits (at);

@@ -43,3 +43,6 @@ CREATE TABLE policy_buckets (
     label TEXT NOT NULL,
     count INTEGER NOT NULL
 ) STRICT;
+
+-- Finds what was recorded while the clock was ahead.
+CREATE INDEX commits_by_time ON commits (at);

@@ -13,7 +13,7 @@ const PASS_GAP: Duration = Duration::from_millis(400);
 /// How often commits by others are looked for.
 const POLL: Duration = Duration::from_secs(1);
 /// How often to refresh when nothing is committed, since time alone makes rows late and processors stale.
-const QUIET: Duration = Duration::from_secs(30);
+const QUIET: Duration = Duration::from_secs(15);
 /// A database that takes longer than this to answer counts as lost.
 const SILENCE: Duration = Duration::from_secs(8);
 

@@ -11,7 +11,12 @@ pub fn start(folder: &Path) -> Result<(), Box<dyn Error>> {
     let files = Builder::new().rotation(Rotation::DAILY).max_log_files(FILES_MAX);
     let files = files.filename_prefix("owed").filename_suffix("log").build(folder)?;
     let filter = EnvFilter::try_from_env("OWED_LOG").unwrap_or_else(|_| "error,owed=info".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_ansi(false).with_writer(files).init();
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .log_internal_errors(false)
+        .with_ansi(false)
+        .with_writer(files)
+        .init();
 
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

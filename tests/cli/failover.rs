@@ -98,8 +98,8 @@ async fn a_failover_that_loses_commits_pauses_the_store_as_a_restore_does() {
 
     eventually("the store is paused", || run.owner.story("settings").contains(&"StoreWentBack".into()));
     assert!(run.charged() < policies, "the failover came too late");
+    eventually("every worker says so", || run.workers.iter().all(|it| healthz(it).contains("StoreWentBack")));
     run.owner.refused(&["check"], "StoreWentBack");
-    assert!(healthz(&run.workers[0]).starts_with("503"));
     let resume = ["recovery", "resume", "--reason", "Nothing was entered", "--yes"];
     eventually("an admin may resume it", || run.owner.run(&resume).status.success());
     run.ends_with_one_charge_each(policies).await;

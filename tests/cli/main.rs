@@ -10,6 +10,11 @@ mod crashes;
 mod demo;
 mod evidence;
 mod failover;
+#[cfg(target_os = "linux")]
+mod health;
+#[cfg(target_os = "linux")]
+mod limits;
+mod metrics;
 mod notices;
 mod rails;
 mod releases;

@@ -2,13 +2,13 @@
 
 mod call;
 mod commands;
+mod log;
 mod output;
 
 use call::Call;
 use clap::Parser;
 use commands::Command;
-use std::process::ExitCode;
-use tracing_subscriber::EnvFilter;
+use std::{io::Write, process::ExitCode};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -33,23 +33,18 @@ fn main() -> std::io::Result<ExitCode> {
 #[tokio::main]
 async fn run() -> ExitCode {
     let Cli { call, command } = Cli::parse();
-    let filter = EnvFilter::try_from_env("OWED_LOG")
-        .unwrap_or_else(|_| EnvFilter::new("error,owed=info,owed_core=info,owed_engine=info"));
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(std::io::stderr)
-        .with_ansi(false)
-        .with_target(false)
-        .init();
+    let log = log::start();
     let outcome = command.run(&call).await;
     call.close().await;
+    drop(log);
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            match call.json {
-                true => eprintln!("{}", serde_json::json!({ "error": error })),
-                false => eprintln!("error: {}", output::printable(&error.to_string())),
-            }
+            let line = match call.json {
+                true => serde_json::json!({ "error": error }).to_string(),
+                false => format!("error: {}", output::printable(&error.to_string())),
+            };
+            _ = writeln!(std::io::stderr(), "{line}");
             ExitCode::FAILURE
         }
     }

@@ -27,6 +27,11 @@ pub enum CaseEvent {
         code: String,
         retry_at: Option<Instant>,
     },
+    /// The row's times were set while the clock was ahead, and are these from now on.
+    RowRedated {
+        due_at: Instant,
+        next_at: Option<Instant>,
+    },
     /// Some kinds of subject have their own events for retrying, resolving and writing off.
     CaseRetried {
         at: Instant,
@@ -43,6 +48,7 @@ impl Family for CaseEvent {
         Kind::new("WriteOffAsked", WITH_ROWS, BY_SUPERVISOR),
         Kind::new("WriteOffDeclined", WITH_ROWS, BY_SUPERVISOR),
         Kind::new("RowStalled", WITH_ROWS, BY_WORKER),
+        Kind::new("RowRedated", WITH_ROWS, BY_WORKER),
         Kind::new("CaseRetried", WITH_ROWS, BY_STAFF),
         Kind::new("CaseSettledElsewhere", CLOSED_BY_HAND, BY_STAFF),
         Kind::new("CaseWrittenOff", CLOSED_BY_HAND, BY_SUPERVISOR),
@@ -68,6 +74,10 @@ impl Family for CaseEvent {
             Self::RowStalled { code, .. } => {
                 format!("Owed could not work this row ({code}), so it went to a person.")
             }
+            Self::RowRedated { due_at, next_at } => format!(
+                "The clock had been ahead, so Owed moved this back to {}.",
+                time_in_words(zone, next_at.unwrap_or(*due_at))
+            ),
             Self::CaseRetried { .. } => "The case was sent back to be tried again.".into(),
             Self::CaseSettledElsewhere {} => "The case was closed as settled elsewhere.".into(),
             Self::CaseWrittenOff {} => "The case was written off.".into(),
@@ -84,6 +94,7 @@ pub struct Handling {
     pub stalls: usize,
     pub stalled_until: Option<Instant>,
     pub retried_at: Option<Instant>,
+    redated_to: Option<Instant>,
     pub closing: Option<Closing>,
 }
 
@@ -108,7 +119,11 @@ impl Handling {
                 CaseEvent::WriteOffAsked {} => handling.write_off_asked = Some(event.position),
                 CaseEvent::WriteOffDeclined {} => handling.write_off_asked = None,
                 CaseEvent::RowStalled { retry_at, .. } => {
-                    (handling.stalls, handling.stalled_until) = (handling.stalls + 1, *retry_at)
+                    (handling.stalls, handling.stalled_until) = (handling.stalls + 1, *retry_at);
+                }
+                CaseEvent::RowRedated { next_at, .. } => {
+                    (handling.redated_to, handling.stalled_until) =
+                        (*next_at, handling.stalled_until.and(next_at.or(handling.stalled_until)))
                 }
                 CaseEvent::CaseRetried { at } => {
                     handling = Self { retried_at: Some(*at), ..handling.moved_on() }
@@ -122,6 +137,11 @@ impl Handling {
 
     fn moved_on(self) -> Self {
         Self { assignee: self.assignee, closing: self.closing, ..Self::default() }
+    }
+
+    /// The end of the row's present wait, which is sooner if a clock that was ahead had set it.
+    pub fn redated(&self, wait_ends: Instant) -> Instant {
+        self.redated_to.map_or(wait_ends, |at| at.min(wait_ends))
     }
 
     /// Whether the row is a case or closed. A processor checks this, as its list may be out of date.

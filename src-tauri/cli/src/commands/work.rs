@@ -13,15 +13,21 @@ pub struct Work {
     /// Work until nothing more is due, then exit
     #[arg(long)]
     once: bool,
-    /// Also serve webhooks and /healthz here, such as 127.0.0.1:8080
+    /// Also serve webhooks, /healthz and /metrics here, such as 127.0.0.1:8080
     #[arg(long, value_name = "ADDRESS", conflicts_with = "once")]
     listen: Option<String>,
 }
 
 impl Work {
     pub async fn run(self, call: &Call) -> Result<()> {
-        let (office, stop) = (call.office().await?, stop_signal()?);
-        let (worker, mut alerter) = (office.worker()?, office.alerter().await?);
+        let (office, worker) = match call.office().await.and_then(|it| Ok((it, it.worker()?))) {
+            Ok(opened) => opened,
+            Err(error) => {
+                call.options()?.alert_to(&error).await.unwrap_or_else(nobody_told);
+                return Err(error);
+            }
+        };
+        let (stop, mut alerter) = (stop_signal()?, office.alerter().await?);
         if self.once {
             let before = office.standing().await?;
             let how_far = async || {
@@ -30,7 +36,7 @@ impl Work {
                 Ok((done, done + now.not_collected.count))
             };
             let worked = Progress::new("Collecting").following(worker.once(&stop), how_far).await;
-            alerter.once().await.unwrap_or_else(|error| tracing::warn!(%error, "nobody could be told"));
+            alerter.once().await.unwrap_or_else(nobody_told);
             worked?;
             let warnings = super::dashboard::warnings(&office.health().await?.concerns);
             return call.answer(&office.standing().await?.since(&before), |standing| {
@@ -51,6 +57,10 @@ impl Work {
         };
         tokio::join!(serving, worker.until(&stop), alerter.until(&stop)).0
     }
+}
+
+fn nobody_told(error: Error) {
+    tracing::warn!(%error, "nobody could be told");
 }
 
 fn in_words(standing: &WorkSummary) -> String {

@@ -27,7 +27,7 @@ pub fn cancelled(period: Period) -> Tag {
     month("cancelled", period)
 }
 
-/// On the opening of a payout that is due in that period in some time zone.
+/// On the opening or redating of a payout that is due in that period in some time zone.
 pub fn payouts(period: Period) -> Tag {
     month("payouts", period)
 }

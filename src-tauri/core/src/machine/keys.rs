@@ -47,6 +47,7 @@ mod all {
     pub const DATABASE_PASSWORD: MachineSetting = setting("database.password", "OWED_DATABASE_PASSWORD", Secret, "Database password");
     pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
+    pub const METRICS_TOKEN: MachineSetting = setting("metrics.token", "OWED_METRICS_TOKEN", Secret, "Token with which other machines may read /metrics");
     pub const SMTP_HOST: MachineSetting = setting("smtp.host", "OWED_SMTP_HOST", Text, "Mail server");
     pub const SMTP_PORT: MachineSetting = setting("smtp.port", "OWED_SMTP_PORT", Number { least: 1, most: 65_535, default: 587 }, "Mail server's port");
     pub const SMTP_TLS: MachineSetting = setting("smtp.tls", "OWED_SMTP_TLS", Text, "Encryption: on, or off for a server on this machine");
@@ -57,6 +58,6 @@ mod all {
 pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const BEFORE: &[MachineSetting] = &[DATABASE_URL, DATABASE_PASSWORD];
     const AFTER: &[MachineSetting] =
-        &[ALERT_URL, PING_URL, SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD];
+        &[ALERT_URL, PING_URL, METRICS_TOKEN, SMTP_HOST, SMTP_PORT, SMTP_TLS, SMTP_USER, SMTP_PASSWORD];
     BEFORE.iter().chain(crate::registry::rails().iter().flat_map(|rail| rail.machine_settings)).chain(AFTER)
 }

@@ -6,12 +6,14 @@ use crate::{
     payments::Routing,
     slice::{MAIL_FROM, Office, Operation},
     slices::{bank_files::Folders, policies::policy_pages},
-    views::health::{Concern, ConcernCode, Level},
+    views::health::{Concern, ConcernCode, Health, Level},
 };
 use engine::{Context, Error, Facts, RailName, Result, WorkerStatus, off_thread};
 use futures::TryStreamExt;
 use serde::Serialize;
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
+
+const STORE_PATIENCE: Duration = Duration::from_secs(8);
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Check {
@@ -35,13 +37,34 @@ impl Office {
                 .concerns
                 .insert(0, Concern::new(NothingWorking, "", "No worker is alive. Start `owed work`."));
         }
-        let fails = |concern: &Concern| match concern.code {
-            AutomationPaused => false,
-            _ => matches!(concern.level, Level::Late | Level::Stopped),
-        };
+        if let Err(error) = in_time(self.try_writing()).await {
+            health.concerns.insert(0, Concern::unwritable(&error));
+        }
+        let fails = |concern: &Concern| concern.stops_work() || concern.level == Level::Late;
         let (failures, notes): (Vec<_>, _) = health.concerns.into_iter().partition(fails);
         Ok(Check { ok: failures.is_empty(), failures, notes, workers: health.workers })
     }
+
+    /// Only a worker's login may write without recording an event.
+    async fn try_writing(&self) -> Result<()> {
+        match self.allow(Operation::Work) {
+            Ok(()) => self.store().leave_heartbeat("check", chrono::Utc::now(), "").await,
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// Health for `/healthz`, the ping and alerts. It is an error if this worker cannot both read and write the store.
+    pub(crate) async fn health_of_this_worker(&self) -> Result<Health> {
+        let health = in_time(self.health()).await?;
+        self.allow(Operation::Work)?;
+        self.executor.failure_to_write().map_or(Ok(health), Err)
+    }
+}
+
+/// Not knowing counts as unhealthy.
+async fn in_time<T>(asking: impl Future<Output = Result<T>>) -> Result<T> {
+    let silent = |_| Error::unavailable("StoreUnavailable", "the database does not answer");
+    tokio::time::timeout(STORE_PATIENCE, asking).await.map_err(silent)?
 }
 
 /// Enough that a few customers who were deleted at the provider do not fail the check.

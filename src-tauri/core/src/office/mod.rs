@@ -8,6 +8,7 @@ mod case;
 mod check;
 mod confirm;
 mod connecting;
+mod lone_alert;
 mod policy_page;
 mod views;
 
@@ -79,6 +80,7 @@ impl Office {
         Ok(Worker {
             processors: crate::slices::SLICES.iter().flat_map(|slice| (slice.processors)(self)).collect(),
             executor: self.executor.clone(),
+            place: self.options.machine.data_dir().display().to_string(),
         })
     }
 

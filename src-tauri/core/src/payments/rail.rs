@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
     time::{Duration, SystemTime},
 };
+use tokio_util::sync::CancellationToken;
 
 /// One attempt to collect or pay, with all that a rail needs to make it.
 #[derive(Clone, Debug)]
@@ -39,10 +40,11 @@ pub struct Order {
 }
 
 /// How long a recorded request may still be sent. After that, another worker may conclude that it never was.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Lease {
     wall: SystemTime,
     steady: std::time::Instant,
+    stop: Option<CancellationToken>,
 }
 
 impl Lease {
@@ -54,13 +56,24 @@ impl Lease {
     }
 
     pub fn starting_at(wall: SystemTime) -> Self {
-        Self { wall, steady: std::time::Instant::now() }
+        Self { wall, steady: std::time::Instant::now(), stop: None }
+    }
+
+    /// Ends early once the worker is told to stop, so that no further call begins.
+    pub fn until(stop: &CancellationToken) -> Self {
+        Self { stop: Some(stop.clone()), ..Self::starting_now() }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(CancellationToken::is_cancelled)
     }
 
     /// A rail asks this right before each call that can move money. The monotonic clock stands still while a laptop
     /// sleeps and the wall clock can be set back, so both must agree.
     pub fn holds(&self) -> bool {
-        self.steady.elapsed() < Self::LENGTH && self.wall.elapsed().unwrap_or_default() < Self::LENGTH
+        !self.is_stopped()
+            && self.steady.elapsed() < Self::LENGTH
+            && self.wall.elapsed().unwrap_or_default() < Self::LENGTH
     }
 }
 

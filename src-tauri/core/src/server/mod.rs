@@ -1,68 +1,56 @@
 //! The HTTP server for webhooks. Each is durable before its reply, and those that arrive together share a commit.
+
+mod limits;
+mod monitoring;
+
 use crate::{
     payments::{Message, Rail},
     slice::{Office, Operation},
     slices::inbox::{self, Receipt},
 };
 use axum::{
-    Json, Router,
-    body::Bytes,
-    extract::DefaultBodyLimit,
-    http::{HeaderMap, StatusCode},
+    Json,
+    extract::Request,
+    http::StatusCode,
     response::{IntoResponse, Response},
-    routing::{MethodRouter, get, post},
+    routing::post,
 };
-use engine::{Error, Executor, Result};
+use engine::{Executor, Result};
 use serde_json::json;
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::sync::Arc;
 use tokio::{
     net::TcpListener,
-    sync::{Mutex, mpsc, oneshot},
-    time::timeout,
+    sync::{mpsc, oneshot},
 };
 use tokio_util::sync::CancellationToken;
 
-const BODY_BYTES_MAX: usize = 1 << 20;
 const MESSAGES_PER_COMMIT: usize = 256;
-/// How long a stop waits for callers that keep their request open.
-const LAST_REPLIES: Duration = Duration::from_secs(5);
 
 type Delivery = (Message, oneshot::Sender<Result<Receipt>>);
 
 impl Office {
-    /// Serves `POST /webhooks/<rail>` for each rail of this machine, and `/healthz`, until told to stop.
+    /// Serves `POST /webhooks/<rail>` for each rail of this machine, `/healthz` and `/metrics`, until told to stop.
     pub async fn serve(&self, listener: TcpListener, stop: &CancellationToken) -> Result<()> {
         self.allow(Operation::Work)?;
-        let mut router = Router::new().route("/healthz", self.healthz());
+        let mut router = self.monitoring_routes().await?;
         for rail in self.rails.iter().cloned() {
             let (door, deliveries) = mpsc::channel(MESSAGES_PER_COMMIT * 4);
             tokio::spawn(take_in(self.executor.clone(), rail.clone(), deliveries));
             let path = format!("/webhooks/{}", rail.name());
-            router = router.route(&path, post(move |headers, body| deliver(rail, door, headers, body)));
+            router = router.route(&path, post(move |request| deliver(rail, door, request)));
         }
-        let router = router.layer(DefaultBodyLimit::max(BODY_BYTES_MAX));
-        let serving = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
-        let impatience = async {
-            stop.cancelled().await;
-            tokio::time::sleep(LAST_REPLIES).await;
-        };
-        tokio::select! {
-            served = serving => served.map_err(|cause| Error::unavailable("ListenerFailed", cause)),
-            () = impatience => Ok(()),
-        }
+        limits::serve(listener, router, stop).await;
+        Ok(())
     }
 }
 
-async fn deliver(
-    rail: Arc<dyn Rail>,
-    door: mpsc::Sender<Delivery>,
-    headers: HeaderMap,
-    body: Bytes,
-) -> Response {
+async fn deliver(rail: Arc<dyn Rail>, door: mpsc::Sender<Delivery>, request: Request) -> Response {
     let reply = |status: StatusCode, code: &str| (status, Json(json!({ "result": code }))).into_response();
+    let headers = request.headers().clone();
+    let body = match limits::body(request).await {
+        Ok(body) => body,
+        Err(status) => return status.into_response(),
+    };
     // The sender signs with the real time, whatever a rehearsal's clock says.
     let message = match rail.authenticate(&headers, &body, chrono::Utc::now()) {
         Ok(message) => message,
@@ -92,37 +80,5 @@ async fn take_in(executor: Executor, rail: Arc<dyn Rail>, mut deliveries: mpsc::
             Ok(Err(error)) => tracing::warn!(%error, "webhooks could not be stored"),
             Err(error) => tracing::error!(%error, "webhooks could not be taken in"),
         }
-    }
-}
-
-/// Anyone who can reach the webhooks can ask, so an answer serves all callers for this long.
-const ANSWER_LASTS: Duration = Duration::from_secs(1);
-
-const STORE_PATIENCE: Duration = Duration::from_secs(5);
-
-impl Office {
-    async fn can_work(&self) -> Result<()> {
-        let silent = |_| Error::unavailable("StoreUnavailable", "the database does not answer");
-        let health = timeout(STORE_PATIENCE, self.health()).await.map_err(silent)??;
-        self.allow(Operation::Work)?;
-        health.is_working().then_some(()).ok_or_else(|| Error::unavailable("AutomationFailing", ""))
-    }
-
-    /// Says nothing of the business, and late rows do not fail it: restarting this worker would not cure them.
-    fn healthz(&self) -> MethodRouter {
-        let (office, last) = (self.clone(), Arc::new(Mutex::new(None::<(Instant, Result<()>)>)));
-        get(async move || {
-            let mut last = last.lock().await;
-            if last.as_ref().is_none_or(|(at, _)| at.elapsed() >= ANSWER_LASTS) {
-                let outcome = office.can_work().await;
-                *last = Some((Instant::now(), outcome));
-            }
-            match &*last {
-                Some((_, Err(error))) => {
-                    (StatusCode::SERVICE_UNAVAILABLE, Json(json!({ "status": error.code })))
-                }
-                _ => (StatusCode::OK, Json(json!({ "status": "ok" }))),
-            }
-        })
     }
 }

@@ -109,6 +109,23 @@ impl MailProcessor {
     fn mailer(&self) -> Result<Arc<dyn Mailer>> {
         self.mailer.clone()?.ok_or_else(no_mail_server)
     }
+
+    fn is_for_others(&self, context: &Context) -> bool {
+        context.team && matches!(self.mailer, Ok(None))
+    }
+
+    async fn if_mail_waits(
+        &self,
+        problem: Option<Error>,
+        executor: &Executor,
+        context: &Context,
+    ) -> Result<Option<Error>> {
+        let Some(problem) = problem.filter(|_| self.work.is_on(&context.settings)) else { return Ok(None) };
+        // Whoever turned a switch on expects mail, and should hear at once that none can leave.
+        let waits = (self.work.switch.is_some() && self.mailer().is_err())
+            || !executor.store.due(self.work.to_send, context.now, None, 1).await?.is_empty();
+        Ok(waits.then_some(problem))
+    }
 }
 
 #[async_trait]
@@ -130,29 +147,25 @@ impl Processor for MailProcessor {
 
     /// Fails, and so shows on the dashboard, for as long as mail cannot leave.
     async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
-        let another_worker_may = context.team && matches!(self.mailer, Ok(None));
         let outage = self.health.lock().outage().filter(|reason| reason.code != NO_PROVIDER_RESULT).cloned();
         let outage = outage.map(|reason| {
             let advice = reason.cause().advice.trim_end_matches('.');
             Error::unavailable("MailUnavailable", format!("{}. {advice}", reason.in_words()))
         });
-        match self.mailer().err().or(outage) {
-            _ if !self.work.is_on(&context.settings) || another_worker_may => Ok(()),
-            // Whoever turned a switch on expects mail, and should hear at once that none can leave.
-            Some(problem) if self.work.switch.is_some() && self.mailer().is_err() => Err(problem),
-            Some(problem)
-                if !executor.store.due(self.work.to_send, context.now, None, 1).await?.is_empty() =>
-            {
-                Err(problem)
-            }
-            _ => Ok(()),
-        }
+        let problem = self.mailer().err().or(outage).filter(|_| !self.is_for_others(context));
+        self.if_mail_waits(problem, executor, context).await?.map_or(Ok(()), Err)
+    }
+
+    async fn leaves_to_others(&self, executor: &Executor, context: &Context) -> Result<Option<Error>> {
+        let lack = "no worker has a mail server; set OWED_SMTP_HOST on one";
+        let lack = self.is_for_others(context).then(|| Error::unavailable("MailNotConfigured", lack));
+        self.if_mail_waits(lack, executor, context).await
     }
 
     async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
-        let (lease, step, mut cache) = (Lease::starting_now(), self.work.step, Cache::default());
+        let (lease, step, mut cache) = (&Lease::until(stop), self.work.step, Cache::default());
         let steps: Vec<_> =
-            subjects.iter().map(|subject| move |facts: &Facts| step(facts, subject, lease)).collect();
+            subjects.iter().map(|subject| move |facts: &Facts| step(facts, subject, lease.clone())).collect();
         let outcomes = executor.execute_in(&mut cache, &steps).await?;
         let mut found = faults(subjects, &outcomes);
         let (senders, outgoing): (Vec<&Tag>, Vec<Outgoing>) =
@@ -165,7 +178,9 @@ impl Processor for MailProcessor {
             };
             let (answers, now) =
                 (deliveries.iter().map(Answer::from).collect::<Vec<_>>(), executor.context().await?.now);
-            self.health.lock().observe(&answers, now);
+            if !lease.is_stopped() {
+                self.health.lock().observe(&answers, now);
+            }
             let records: Vec<_> = (outgoing.iter().zip(&deliveries))
                 .map(|(it, delivery)| move |facts: &Facts| (it.record)(facts, delivery.clone()))
                 .collect();

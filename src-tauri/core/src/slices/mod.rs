@@ -27,6 +27,7 @@ register! {
     notices,
     evidence,
     cases,
+    clock,
     recovery,
     erasure,
 }

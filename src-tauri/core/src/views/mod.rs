@@ -6,6 +6,7 @@ pub mod dashboard;
 pub mod figure;
 pub mod health;
 pub mod lists;
+pub mod metrics;
 pub mod overview;
 pub mod policy_page;
 pub mod report;

@@ -6,7 +6,8 @@ use super::{
     key_index::KeyIndex,
 };
 use crate::{
-    Actor, Automation, Event, HandOff, Instant, Position, RailName, Result, Role, Settings, store::Store,
+    Actor, Automation, Event, HandOff, Instant, LastReport, Position, Progress, RailName, Result, Role,
+    Settings, store::Store,
 };
 use chrono::{SubsecRound, TimeDelta};
 use parking_lot::Mutex;
@@ -68,6 +69,8 @@ pub struct Executor {
     pub hand_off: Arc<HandOff>,
     pub(super) keys: Arc<tokio::sync::Mutex<KeyIndex>>,
     pub(super) automation: Option<Automation>,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) last_report: Arc<LastReport>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
     failovers: Arc<AtomicU64>,
 }
@@ -92,6 +95,8 @@ impl Executor {
             hand_off: Arc::default(),
             keys: Arc::default(),
             automation: None,
+            progress: Arc::default(),
+            last_report: Arc::default(),
             settings: Arc::default(),
             failovers: Arc::default(),
         }
@@ -120,6 +125,7 @@ impl Executor {
 
     pub async fn context(&self) -> Result<Context> {
         let store_status = self.store.store_status().await?;
+        self.progress.step();
         let failovers = self.store.database().failovers();
         if self.failovers.swap(failovers, Ordering::SeqCst) != failovers {
             *self.settings.lock() = Default::default();

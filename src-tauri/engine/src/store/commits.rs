@@ -105,6 +105,14 @@ pub struct StoreStatus {
     pub rails: Vec<String>,
 }
 
+/// A stretch of the log that holds commits from a time that has not come.
+pub struct CommitsAhead {
+    pub after: Position,
+    pub through: Position,
+    pub earliest: Instant,
+    pub latest: Instant,
+}
+
 pub struct CommitFilter<'a> {
     pub actor: Option<&'a str>,
     pub from: Option<Instant>,
@@ -195,6 +203,23 @@ impl Store {
         let values = [Value::Int(position), Value::Int(at.map_or(i64::MAX, |at| at.timestamp()))];
         let mut rows = self.db.read().await?.fetch::<(i64, i64)>(sql, &values).await?;
         Ok(rows.pop().map(|(end, at)| (end, instant(at))))
+    }
+
+    /// The commits that bear a later time than this, and lie beyond a follower's cursor.
+    pub async fn commits_ahead(&self, of: Instant, follower: &str) -> Result<Option<CommitsAhead>> {
+        // The sums keep both databases on the index of times, where there is nearly always nothing to find.
+        let sql = "SELECT min(first_position + 0) - 1, max(last_position + 0), min(at), max(at) FROM commits \
+                   WHERE at > $1 AND last_position + 0 > \
+                   coalesce((SELECT CAST(detail AS bigint) FROM pulses WHERE name = 'cursor/' || $2), 0) \
+                   HAVING count(*) > 0";
+        let values = [Value::Int(of.timestamp()), Value::Text(follower)];
+        let found = self.db.read().await?.fetch::<(i64, i64, i64, i64)>(sql, &values).await?.pop();
+        Ok(found.map(|(after, through, earliest, latest)| CommitsAhead {
+            after,
+            through,
+            earliest: instant(earliest),
+            latest: instant(latest),
+        }))
     }
 
     /// The actors of the commits that no automation made.

@@ -36,7 +36,7 @@ mod write;
 pub use append::Append;
 pub use backups::{Backup, BackupKind, BackupRefusal, Backups, log_of};
 pub use changes::bucket_key;
-pub use commits::{Commit, CommitFilter, Contents, Head};
+pub use commits::{Commit, CommitFilter, CommitsAhead, Contents, Head};
 pub use conditions::{Condition, QueryItem};
 pub use filter::{Filter, tally};
 pub use heartbeats::Heartbeat;

@@ -49,6 +49,11 @@ pub trait Processor: Send + Sync {
     async fn before_pass(&self, _executor: &Executor, _context: &Context) -> Result<()> {
         Ok(())
     }
+
+    /// What this machine lacks for work that is waiting. That is a failure only if every worker of the team lacks it.
+    async fn leaves_to_others(&self, _executor: &Executor, _context: &Context) -> Result<Option<Error>> {
+        Ok(None)
+    }
 }
 
 /// The rows whose commands broke. A refusal is no fault: somebody else was quicker, or the time has not come.
@@ -67,10 +72,16 @@ pub async fn drain(
     executor: &Executor,
     stop: &CancellationToken,
 ) -> Result<()> {
-    let executor = executor.running(processor.automation());
+    let outcome = pass(processor, executor.running(processor.automation()), stop).await;
+    executor.progress.pass_ended(&outcome);
+    outcome
+}
+
+async fn pass(processor: &Arc<dyn Processor>, executor: Executor, stop: &CancellationToken) -> Result<()> {
     let context = executor.context().await?;
     context.require_worker()?;
     let mut outcome = processor.before_pass(&executor, &context).await;
+    executor.progress.pass_began(&outcome, processor.leaves_to_others(&executor, &context).await?);
     for queue in processor.queues(&context) {
         let mut running = JoinSet::new();
         outcome = outcome.and(feed(processor, &executor, &context, queue, &mut running, stop).await);
@@ -146,7 +157,7 @@ async fn work_batch(
     faults.iter().for_each(|(subject, error)| tracing::error!(%subject, %error, "a row could not be worked"));
     let stalls: Vec<RecordStall> =
         faults.into_iter().map(|(subject, error)| RecordStall { subject, code: error.code }).collect();
-    executor.execute_all(&stalls).await.map(drop)
+    executor.execute_all(&stalls).await.map(|_| executor.progress.batch_succeeded())
 }
 
 /// A processor that only makes one decision for each due row.

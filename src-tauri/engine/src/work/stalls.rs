@@ -41,6 +41,7 @@ pub fn with_handling(mut row: Row, stream: &Stream) -> Result<Row> {
         Some(closing) => return Ok(row.closed(closing.into())),
         None => {}
     }
+    row.next = row.next.map(|(queue, at)| (queue, handling.redated(at)));
     if let (Some((_, next_at)), Some(until)) = (&mut row.next, handling.stalled_until) {
         (*next_at, row.queued_since) = (until.max(*next_at), None);
     }

@@ -1,18 +1,26 @@
-//! A running worker writes a heartbeat every few seconds, timed by the database's clock and never a rehearsal's.
+//! What a worker says of itself in the store: what it can work, and what fails. It is timed by the database's clock,
+//! never a rehearsal's.
 
-use crate::{Executor, Instant, RailName, Result, store::Heartbeat};
+use crate::{Automation, Instant, RailName, store::Heartbeat};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
-use tokio::time::{sleep, timeout};
 
-const PREFIX: &str = "worker/";
-const BEAT: Duration = Duration::from_secs(10);
+/// The heartbeat of a running worker, which it removes when it stops.
+pub(super) const RUNNING: &str = "worker/";
+/// The heartbeat that a machine's last single pass has left.
+pub(super) const PASSED: &str = "pass/";
+
 /// Three missed beats, and time for the fourth to wait its turn at a busy store.
-const SILENCE_MAX: TimeDelta = TimeDelta::seconds(45);
-/// How long a dead worker stays listed while others are alive.
-const REMEMBERED: TimeDelta = TimeDelta::hours(1);
-const FAREWELL_PATIENCE: Duration = Duration::from_secs(3);
+pub(super) const SILENCE_MAX: TimeDelta = TimeDelta::seconds(45);
+/// Machines that a scheduler starts do not all pass at the same time.
+const PASS_COUNTS_FOR: TimeDelta = TimeDelta::minutes(15);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
+pub struct Trouble {
+    /// `None` for what holds up the whole machine.
+    pub automation: Option<Automation>,
+    pub why: String,
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize, specta::Type)]
 #[serde(rename_all = "camelCase")]
@@ -24,64 +32,40 @@ pub struct WorkerStatus {
     pub version: String,
     /// The rails whose rows it works.
     pub rails: Vec<RailName>,
+    pub failures: Vec<Trouble>,
+    /// Work that is waiting, and that this machine is not set up for.
+    pub left_to_others: Vec<Trouble>,
     /// In real time, also on a rehearsal store.
     pub last_seen: Instant,
     pub alive: bool,
 }
 
 impl WorkerStatus {
-    /// Live workers first. `now` is the database's real time.
+    /// The running workers, live ones first. `now` is the database's real time.
     pub fn all(heartbeats: &[Heartbeat], now: Instant) -> Vec<Self> {
-        let read = |heartbeat: &Heartbeat| {
-            let beat: Self = serde_json::from_str(&heartbeat.detail).ok()?;
-            Some(Self { alive: now - beat.last_seen <= SILENCE_MAX, ..beat })
-        };
-        let mut all: Vec<Self> = heartbeats
-            .iter()
-            .filter(|heartbeat| heartbeat.name.starts_with(PREFIX))
-            .filter_map(read)
-            .collect();
+        let mut all = Self::read(heartbeats, RUNNING, now);
         all.sort_by_key(|beat| (!beat.alive, beat.host.clone()));
         all
     }
-}
 
-/// Writes heartbeats for as long as `work` runs. A worker that stops cleanly removes its heartbeat.
-pub(super) async fn beating(executor: &Executor, work: impl Future) {
-    let name = format!("{PREFIX}{:016x}", fastrand::u64(..));
-    let beats = async {
-        loop {
-            // The processors report a lost database.
-            let pause = if beat(executor, &name).await.is_ok() { BEAT } else { BEAT / 5 };
-            sleep(pause).await;
-        }
-    };
-    tokio::select! {
-        _ = work => {}
-        () = beats => {}
+    /// Whoever has worked the lists last, in one pass or for good. What they said holds until somebody says better.
+    pub fn latest(heartbeats: &[Heartbeat], now: Instant) -> Vec<Self> {
+        let kinds = [(RUNNING, SILENCE_MAX), (PASSED, PASS_COUNTS_FOR)];
+        let said = kinds.map(|(prefix, lasts)| (Self::read(heartbeats, prefix, now), lasts));
+        let times = said.iter().flat_map(|(all, _)| all).map(|it| it.last_seen);
+        let Some(latest) = times.min_by_key(|at| (now - *at).abs()) else { return Vec::new() };
+        let recent = |(all, lasts): (Vec<Self>, TimeDelta)| {
+            all.into_iter().filter(move |it| (latest - it.last_seen).abs() <= lasts)
+        };
+        said.into_iter().flat_map(recent).collect()
     }
-    _ = timeout(FAREWELL_PATIENCE, executor.store.remove_heartbeat(&name)).await;
-}
 
-async fn beat(executor: &Executor, name: &str) -> Result<()> {
-    let (at, context) = (executor.store.store_status().await?.now, executor.context().await?);
-    context.require_worker()?;
-    let program = std::env::current_exe().ok();
-    let beat = WorkerStatus {
-        login: context.actor.name.clone(),
-        host: whoami::hostname().unwrap_or_default(),
-        program: program.as_deref().and_then(|path| path.file_stem()?.to_str()).unwrap_or("owed").into(),
-        version: env!("CARGO_PKG_VERSION").into(),
-        rails: executor
-            .rails
-            .iter()
-            .filter(|rail| rail.is_worked && (rail.is_ready)(&context.settings))
-            .map(|rail| rail.name)
-            .collect(),
-        last_seen: at,
-        alive: true,
-    };
-    let detail = serde_json::to_string(&beat).expect("a heartbeat is plain data");
-    executor.store.leave_heartbeat(name, at, &detail).await?;
-    executor.store.prune_heartbeats(PREFIX, at - REMEMBERED).await
+    fn read(heartbeats: &[Heartbeat], prefix: &str, now: Instant) -> Vec<Self> {
+        let read = |heartbeat: &Heartbeat| {
+            let beat: Self = serde_json::from_str(&heartbeat.detail).ok()?;
+            // A beat from a clock that was ahead is no sign of life.
+            Some(Self { alive: (now - beat.last_seen).abs() <= SILENCE_MAX, ..beat })
+        };
+        heartbeats.iter().filter(|heartbeat| heartbeat.name.starts_with(prefix)).filter_map(read).collect()
+    }
 }

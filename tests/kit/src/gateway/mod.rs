@@ -45,6 +45,8 @@ pub enum Reply {
     Hangs(Status),
     /// The attempt is made, and the reply is a 200 with a web page.
     Garbled(Status),
+    /// The attempt is made, and the reply is a 200 of 17 MB.
+    Bloated(Status),
     /// The attempt succeeds, and the reply gives this as its amount.
     Misstates(i64),
     /// Nothing is done, and the connection is cut.

@@ -11,7 +11,7 @@ use axum::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 type Shared = Arc<Mutex<Books>>;
 
@@ -129,6 +129,10 @@ impl Books {
             }
             Reply::Lost(status) => (status, Ending::HangUp),
             Reply::Hangs(status) => (status, Ending::Silence),
+            Reply::Bloated(status) => {
+                static BLOAT: LazyLock<Vec<u8>> = LazyLock::new(|| vec![b' '; 17 << 20]);
+                (status, Ending::Reply(BLOAT.as_slice().into_response()))
+            }
             Reply::Garbled(status) => (status, Ending::Reply(Html("<h1>Welcome</h1>").into_response())),
         };
         self.attempts.entry(payment.key.clone()).or_default().push(payment);

@@ -10,6 +10,8 @@ use engine::{Automation, BatchLimits, Instant, Map, RailName, Reason, Tag};
 
 /// This many unknown outcomes in a row count as an outage of the rail.
 const UNKNOWN_STREAK: usize = 20;
+/// This many in a row are reported as one. The rail is still tried, since only their look-ups can show more.
+const SUSPECT_STREAK: usize = 3;
 const PROBE_ROWS: usize = 4;
 const BACK_OFF_FIRST: TimeDelta = TimeDelta::seconds(2);
 const BACK_OFF_MOST: TimeDelta = TimeDelta::minutes(5);
@@ -62,6 +64,12 @@ impl RailHealth {
 
     pub fn outage(&self) -> Option<&Reason> {
         self.outage.as_ref().map(|(reason, _)| reason)
+    }
+
+    /// An outage, or what looks like one where there are too few rows to be sure.
+    pub fn trouble(&self) -> Option<Reason> {
+        let is_silent = self.unknown_streak >= SUSPECT_STREAK;
+        self.outage().cloned().or(is_silent.then(|| Reason::new(NO_PROVIDER_RESULT)))
     }
 
     pub fn observe(&mut self, answers: &[Answer], now: Instant) {

@@ -120,7 +120,7 @@ impl RequestTransfer<'_> {
         }
         let attempt = transfer.upcoming_attempt(rail, account, facts.now);
         let Attempt { number, at, .. } = attempt;
-        let order = order_for(facts, transfer, &attempt, self.lease)?;
+        let order = order_for(facts, transfer, &attempt, self.lease.clone())?;
         let (amount_cents, ask_at) = (transfer.amount.cents, at + answer_window(facts));
         let requested = TransferEvent::Requested { attempt: number, rail, account, amount_cents, at, ask_at };
         let mut requested = requested.on(self.subject);
@@ -139,7 +139,10 @@ impl RequestTransfer<'_> {
                 at: facts.now,
             },
             _ if attempt.rail == self.rail.name() => {
-                return Decision::with([], Call::LookUp(order_for(facts, transfer, attempt, self.lease)?));
+                return Decision::with(
+                    [],
+                    Call::LookUp(order_for(facts, transfer, attempt, self.lease.clone())?),
+                );
             }
             // The default rail has changed since. This moves the row to the queue of the rail that has it.
             Outcome::Requested => TransferEvent::Unanswered { attempt: attempt.number },

@@ -92,7 +92,7 @@ impl Processor for Sender {
 
     async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
         self.get_ready(executor).await?;
-        let (lease, context) = (Lease::starting_now(), executor.context().await?);
+        let (lease, context) = (Lease::until(stop), executor.context().await?);
         if subjects.len() < self.rail.pace(&context.settings).batch
             && (self.began_during_billing.load(Ordering::Relaxed)
                 || self.more_are_coming(executor, &context).await?)
@@ -102,7 +102,9 @@ impl Processor for Sender {
         let requests: Vec<RequestTransfer> = {
             let health = self.health.lock();
             let subjects = subjects.iter().filter(|subject| !health.passes_over(subject, context.now));
-            subjects.map(|subject| RequestTransfer { subject, rail: &*self.rail, lease }).collect()
+            subjects
+                .map(|subject| RequestTransfer { subject, rail: &*self.rail, lease: lease.clone() })
+                .collect()
         };
         let mut cache = Cache::of(executor.hand_off.take(subjects));
         let calls = executor.execute_in(&mut cache, &requests).await?;
@@ -113,7 +115,7 @@ impl Processor for Sender {
             match call {
                 Call::Send(order) => to_send.push(order),
                 Call::LookUp(order) => to_look_up.push(order),
-                Call::Trace(order) => to_trace.push(order),
+                Call::Trace(order) => to_trace.push(Order { lease: lease.clone(), ..order }),
                 Call::Nothing => {}
             }
         }
@@ -203,7 +205,7 @@ impl Sender {
             orders.push(order);
             answers.push(answer);
         }
-        self.health.lock().observe(&answers, context.now);
+        self.observe(&orders, &answers, context.now);
         Ok((orders, answers))
     }
 
@@ -242,8 +244,8 @@ impl Sender {
     async fn look_up(&self, executor: &Executor, orders: &[Order]) -> Result<Vec<Answer>> {
         let moment = executor.context().await?.moment();
         let mut answers = calls::look_up(&*self.rail, orders, &moment).await;
+        self.observe(orders, &answers, moment.now);
         let mut health = self.health.lock();
-        health.observe(&answers, moment.now);
         if let Some(outage) = health.outage() {
             answers
                 .iter_mut()
@@ -253,6 +255,13 @@ impl Sender {
         let untried = orders.iter().zip(&answers).filter(|(_, answer)| matches!(answer, Answer::NotTried(_)));
         health.pass_over(untried.map(|(order, _)| order.subject.clone()), moment.now);
         Ok(answers)
+    }
+
+    /// Orders that were given back because the worker stops say nothing of the rail.
+    fn observe(&self, orders: &[Order], answers: &[Answer], now: engine::Instant) {
+        if !orders.iter().any(|order| order.lease.is_stopped()) {
+            self.health.lock().observe(answers, now);
+        }
     }
 
     /// How many orders the rail takes now, whether the automation is paused or not.
@@ -275,7 +284,7 @@ impl Sender {
             .map(|(order, _)| order.subject.clone())
             .collect();
         let all_answered = unanswered.is_empty();
-        self.health.lock().observe(&answers, moment.now);
+        self.observe(orders, &answers, moment.now);
         self.health.lock().pass_over(unanswered.into_iter(), moment.now);
         let commands: Vec<RecordTrace> = orders
             .iter()
@@ -319,7 +328,7 @@ impl Sender {
     }
 
     async fn report_health(&self, executor: &Executor) -> Result<()> {
-        let outage = self.health.lock().outage().cloned();
+        let outage = self.health.lock().trouble();
         let last = self.reported.lock().clone();
         let changed = last.as_ref().is_none_or(|(_, reported)| *reported != outage);
         let (rail, at) = (self.rail.name(), executor.context().await?.now);
@@ -328,7 +337,9 @@ impl Sender {
         }
         let detail = outage.as_ref().map(|reason| reason.code.clone()).unwrap_or_default();
         if changed {
-            outage.iter().for_each(|reason| tracing::warn!(%rail, reason = reason.in_words(), "backing off"));
+            outage
+                .iter()
+                .for_each(|reason| tracing::warn!(%rail, reason = reason.in_words(), "a rail is down"));
             executor.store.leave_heartbeat(&rail.outage_heartbeat(self.automation()), at, &detail).await?;
         }
         if outage.is_none() {

@@ -7,8 +7,8 @@ use super::{
 use crate::domain::{Cover, KnownRail, PolicyId, SubjectIds};
 use chrono_tz::UTC;
 use engine::{
-    Closing, Error, Instant, Money, Position, RailName, Reason, RecordId, Result, Stream, Tag,
-    business_days_after,
+    CaseEvent, Closing, Error, Instant, Money, Position, RailName, Reason, RecordId, Result, Stream, Tag,
+    business_days_after, deadline,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,8 +144,15 @@ impl Transfer {
     pub fn fold(stream: &Stream) -> Result<Option<Self>> {
         use TransferEvent::*;
         let mut transfer: Option<Self> = None;
-        for member in stream.of::<TransferEvent>() {
-            let (event, happened) = member?;
+        for event in &stream.events {
+            let Some(happened) = event.get::<TransferEvent>()? else {
+                if let (Some(transfer), Some(&CaseEvent::RowRedated { due_at, next_at })) =
+                    (&mut transfer, event.get()?)
+                {
+                    transfer.redate(due_at, next_at);
+                }
+                continue;
+            };
             match (&mut transfer, happened) {
                 (Some(transfer), _) => {
                     transfer.apply(event.position, happened);
@@ -361,6 +368,16 @@ impl Transfer {
             SettledElsewhere {} => self.closing = Some(Closing::SettledElsewhere),
             WrittenOff {} => self.closing = Some(Closing::WrittenOff),
             Withdrawn { .. } => self.closing = Some(Closing::Withdrawn),
+        }
+    }
+
+    fn redate(&mut self, due_at: Instant, next_at: Option<Instant>) {
+        if due_at < self.due_at {
+            self.late_at = deadline(due_at + (self.late_at - self.due_at), 0);
+            (self.due_at, self.waits_until) = (due_at, self.waits_until.min(due_at));
+        }
+        if let (Stage::Waiting(at) | Stage::InFlight(at), Some(next_at)) = (&mut self.step, next_at) {
+            (*at, self.waits_until) = (next_at, self.waits_until.min(next_at));
         }
     }
 

@@ -43,6 +43,9 @@ impl CallSlots {
                 if let Some(reason) = streak.lock().down.clone() {
                     return Err(Answer::NotTried(reason));
                 }
+                if order.lease.is_stopped() {
+                    return Err(Answer::NotTried(Reason::new("not_sent")));
+                }
                 let outcome = call(order).await;
                 streak.lock().note(outcome.as_ref().err());
                 outcome

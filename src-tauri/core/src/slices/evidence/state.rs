@@ -2,7 +2,7 @@
 
 use super::{NO_REQUEST, events::EvidenceEvent};
 use crate::domain::{PolicyFacts, PolicyId};
-use engine::{Date, Event, Facts, Instant, Position, Reason, RecordId, Result, Stream, Tag};
+use engine::{Date, Event, Facts, Handling, Instant, Position, Reason, RecordId, Result, Stream, Tag};
 
 /// The request itself and two reminders.
 pub const MAILS: usize = 3;
@@ -83,6 +83,9 @@ impl Request {
                 }
                 (None, _) => {}
             }
+        }
+        if let Some(Self { stage: Stage::Waiting(at) | Stage::InFlight(at), .. }) = &mut request {
+            *at = Handling::fold(stream)?.redated(*at);
         }
         Ok(request)
     }

@@ -5,7 +5,7 @@ use super::{
     topic::Topic,
 };
 use crate::domain::PolicyId;
-use engine::{Instant, Reason, Result, Stream, Tag};
+use engine::{Handling, Instant, Reason, Result, Stream, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeStage {
@@ -63,6 +63,13 @@ impl Notice {
                 }
                 (None, _) => {}
             }
+        }
+        if let Some(Self {
+            stage: NoticeStage::Waiting(at) | NoticeStage::InFlight(at) | NoticeStage::Warned(at),
+            ..
+        }) = &mut notice
+        {
+            *at = Handling::fold(stream)?.redated(*at);
         }
         Ok(notice)
     }

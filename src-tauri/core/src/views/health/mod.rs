@@ -1,14 +1,18 @@
 //! Whether everything that should be happening is. The level is "all clear" only if no check here finds a concern.
+//!
+//! To add one, give it a code and a level, and push it in an `examine`. At the level `Stopped` it fails `owed check` and
+//! `/healthz`, ends the pings and sends an alert.
 
 mod automations;
 mod rails;
 mod safety;
 mod work;
 
+pub use automations::AutomationState;
 pub use rails::RailState;
 
 use super::figure::Buckets;
-use automations::{AutomationHealth, AutomationState};
+use automations::AutomationHealth;
 use engine::{
     Error, Facts, Instant, Result, WorkerStatus,
     store::{Filter, Heartbeat},
@@ -34,6 +38,9 @@ pub enum Level {
     Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display, strum::IntoStaticStr,
 )]
 pub enum ConcernCode {
+    StoreUnwritable,
+    MachineFailing,
+    ClockWentBack,
     StoreWentBack,
     BackupFailing,
     NothingWorking,
@@ -58,10 +65,9 @@ impl ConcernCode {
     pub fn level(self) -> Level {
         use ConcernCode::*;
         match self {
-            StoreWentBack | BackupFailing | NothingWorking | AutomationStalled | AutomationFailing
-            | AutomationPaused | RailOutage | RailMissing | RailsMisconfigured | SeveralRunsMissed => {
-                Level::Stopped
-            }
+            StoreUnwritable | MachineFailing | ClockWentBack | StoreWentBack | BackupFailing
+            | NothingWorking | AutomationStalled | AutomationFailing | AutomationPaused | RailOutage
+            | RailMissing | RailsMisconfigured | SeveralRunsMissed => Level::Stopped,
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
             RunOverdue | RowsLate => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
@@ -97,6 +103,11 @@ impl Concern {
         Self { code, level: code.level(), about: about.to_string(), text: text.into(), place: None }
     }
 
+    /// The one test of health. Lateness alone is no stoppage, and neither is a pause that an admin chose.
+    pub fn stops_work(&self) -> bool {
+        self.level == Level::Stopped && self.code != ConcernCode::AutomationPaused
+    }
+
     fn at(self, place: Place) -> Self {
         Self { place: Some(place), ..self }
     }
@@ -116,9 +127,13 @@ pub struct Health {
 }
 
 impl Health {
-    /// Whether the lists are being worked, whatever is on them.
+    /// The first reason why work that is due is not being done.
+    pub fn stoppage(&self) -> Option<&Concern> {
+        self.concerns.iter().find(|concern| concern.stops_work())
+    }
+
     pub fn is_working(&self) -> bool {
-        self.automations.iter().all(|automation| automation.state != AutomationState::Failing)
+        self.stoppage().is_none()
     }
 }
 
@@ -133,6 +148,12 @@ pub struct Signs<'a> {
     pub rails_problem: Option<&'a Error>,
     /// The store lacks this machine's high-water mark.
     pub gone_back: bool,
+    /// What those who last worked the lists say of themselves.
+    pub latest_workers: &'a [WorkerStatus],
+    /// Why this process, if it is a worker, has not lately written to the store.
+    pub failure_to_write: Option<&'a Error>,
+    /// The latest time that a commit bears, if the clock has not reached it.
+    pub recorded_ahead: Option<Instant>,
 }
 
 impl<'a> Signs<'a> {

@@ -1,6 +1,6 @@
 //! Whether every open row has a rail that somebody can reach, and whether that rail answers.
 
-use super::{Concern, ConcernCode::*, Place, Signs, automations::list_of, counted};
+use super::{Concern, ConcernCode::*, Level, Place, Signs, automations::list_of, counted};
 use crate::{
     domain::{Cause, Explained, KnownRail, declared_rails},
     payments::{Direction, PAYOUTS, PREMIUMS, RailHeartbeats, Routing},
@@ -8,7 +8,6 @@ use crate::{
     slices::inbox::TRANSLATING,
     views::lists::policy_count,
 };
-use chrono::TimeDelta;
 use engine::{
     Context, Instant, RailName, Reason,
     store::{Lane, State, Total},
@@ -17,11 +16,9 @@ use engine::{
 use serde::Serialize;
 use std::collections::BTreeSet;
 
-/// A team's worker offers its rails between passes, and reports their answers during one.
-const OFFER_LASTS: TimeDelta = TimeDelta::minutes(15);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, specta::Type, strum::Display, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum RailState {
     Ready,
     Down,
@@ -78,7 +75,10 @@ pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concer
     } else {
         None
     };
-    concerns.extend(set_up.map(|(code, text)| Concern::new(code, "", text).at(Place::Settings)));
+    concerns.extend(set_up.map(|(code, text)| {
+        let level = if unrouted.is_empty() { code.level() } else { Level::Stopped };
+        Concern { level, ..Concern::new(code, "", text).at(Place::Settings) }
+    }));
     // Rows may wait for a rail that this version does not declare.
     let undeclared: BTreeSet<RailName> = signs
         .buckets
@@ -93,12 +93,12 @@ pub(super) fn examine(context: &Context, signs: Signs, concerns: &mut Vec<Concer
 fn look(context: &Context, signs: Signs, rail: RailName, concerns: &mut Vec<Concern>) -> Option<RailHealth> {
     let (rows, is_default) = (waiting_for(context, signs, Some(rail)), context.default_rail == Some(rail));
     let last_worked = signs.heartbeat(&rail.worked_heartbeat()).map(|heartbeat| heartbeat.at);
-    let last_sign = signs.heartbeat(&rail.offered_heartbeat()).map(|heartbeat| heartbeat.at).max(last_worked);
     let known = context.rails.contains(&rail);
     if !known && !is_default && rows.is_empty() {
         return None;
     }
-    let abandoned = context.team && last_sign.is_none_or(|at| context.now - at > OFFER_LASTS);
+    let workers = signs.latest_workers;
+    let abandoned = context.team && !workers.is_empty() && !workers.iter().any(|it| it.rails.contains(&rail));
     // Only a request can show that an outage is over, so it is ignored if no rows wait. Polling needs no row.
     let outage = crate::registry::automations().map(|it| it.name).find_map(|automation| {
         let waited_for = automation == TRANSLATING

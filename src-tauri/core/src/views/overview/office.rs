@@ -4,13 +4,14 @@ use super::{Figures, runs::RunsView};
 use crate::{
     payments::HighWaterMarks,
     slice::{Office, Operation},
+    slices::clock::commits_ahead,
     views::{
         figure::{Buckets, CauseGroup},
         health::{self, Health, Signs},
         overview,
     },
 };
-use engine::{Facts, Result, store::Filter};
+use engine::{Facts, Result, WorkerStatus, store::Filter};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize, specta::Type)]
@@ -54,12 +55,18 @@ impl Office {
         // A mark that cannot be read stops the senders, which say so themselves.
         let gone_back = self.executor.has_gone_back().await.unwrap_or_default();
         let rails_problem = self.rails_problem.as_ref();
+        let latest_workers = WorkerStatus::latest(&heartbeats, store_status.now);
+        let failure_to_write = self.executor.failure_to_write();
+        let ahead = commits_ahead(store, self.executor.context().await?.now).await?;
         let signs = |now| Signs {
             buckets: Buckets { totals: &totals, now },
             heartbeats: &heartbeats,
             real_now: store_status.now,
             rails_problem,
             gone_back,
+            latest_workers: &latest_workers,
+            failure_to_write: failure_to_write.as_ref(),
+            recorded_ahead: ahead.as_ref().map(|commits| commits.latest),
         };
         self.executor.view(|facts| look(facts, signs(facts.now))).await
     }

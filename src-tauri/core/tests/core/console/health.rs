@@ -17,7 +17,7 @@ use owed_core::{
 
 on_both_databases!(
     every_figure_leads_to_its_rows,
-    a_paused_stalled_or_failing_processor_is_never_all_clear,
+    a_paused_or_stalled_processor_is_never_all_clear,
     an_outage_counts_only_while_rows_wait_for_that_rail,
     missed_runs_late_joiners_and_rails_that_nobody_has_are_named,
 );
@@ -63,7 +63,7 @@ async fn every_figure_leads_to_its_rows(database: Database) {
     assert_eq!((overview.health.level, concerns(&office).await), (Level::Late, vec![RowsLate, CasesWaiting]));
 }
 
-async fn a_paused_stalled_or_failing_processor_is_never_all_clear(database: Database) {
+async fn a_paused_or_stalled_processor_is_never_all_clear(database: Database) {
     let office = Scratch::new(database, &[]).await;
     office.issue(&["P1"]).await;
     assert_eq!(concerns(&office).await, [NothingWorking]);
@@ -74,13 +74,11 @@ async fn a_paused_stalled_or_failing_processor_is_never_all_clear(database: Data
     assert_eq!(concerns(&office).await, [AutomationPaused]);
     office.pause(PAYING_OUT, false, "").await.unwrap();
 
-    for (when, detail, concern) in [
-        ("2027-01-01T05:50:00Z", "", AutomationStalled),
-        ("2027-01-01T06:00:00Z", "disk full", AutomationFailing),
-    ] {
-        office.store().leave_heartbeat(&REFUNDING.heartbeat_name(), at(when), detail).await.unwrap();
-        assert_eq!(concerns(&office).await, [concern]);
+    for when in ["2027-01-01T05:58:00Z", "2028-01-01T06:00:00Z"] {
+        office.store().leave_heartbeat(&REFUNDING.heartbeat_name(), at(when), "").await.unwrap();
+        assert_eq!(concerns(&office).await, [AutomationStalled]);
     }
+    office.work_once().await.unwrap();
     office.clock.set(at("2027-01-01T06:10:00Z"));
     assert_eq!(concerns(&office).await, [NothingWorking]);
 }
