@@ -437,7 +437,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreUnwritable" | "MachineFailing" | "ClockWentBack" | "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
 
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
@@ -1571,6 +1571,7 @@ export type Tally = {
 
 /**  What the connect screen asks for, but for the password. */
 export type TeamAddress = {
+	/**  Or several, with commas between them. Each may then have its own `:port`. */
 	host: string,
 	port: number,
 	database: string,
@@ -1607,6 +1608,12 @@ export type TodoList = {
 
 /**  Each has a template of its own. */
 export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning";
+
+export type Trouble = {
+	/**  `None` for what holds up the whole machine. */
+	automation: Automation | null,
+	why: string,
+};
 
 export type Uncollectable = {
 	premiums: Tally,
@@ -1653,6 +1660,9 @@ export type WorkerStatus = {
 	version: string,
 	/**  The rails whose rows it works. */
 	rails: RailName[],
+	failures: Trouble[],
+	/**  Work that is waiting, and that this machine is not set up for. */
+	leftToOthers: Trouble[],
 	/**  In real time, also on a rehearsal store. */
 	lastSeen: string,
 	alive: boolean,

@@ -74,7 +74,7 @@ async fn a_paused_or_stalled_processor_is_never_all_clear(database: Database) {
     assert_eq!(concerns(&office).await, [AutomationPaused]);
     office.pause(PAYING_OUT, false, "").await.unwrap();
 
-    for when in ["2027-01-01T05:58:00Z", "2028-01-01T06:00:00Z"] {
+    for when in ["2027-01-01T05:58:00Z", "2027-01-01T06:05:00Z"] {
         office.store().leave_heartbeat(&REFUNDING.heartbeat_name(), at(when), "").await.unwrap();
         assert_eq!(concerns(&office).await, [AutomationStalled]);
     }
