@@ -13,6 +13,7 @@ mod evidence;
 mod failover;
 #[cfg(target_os = "linux")]
 mod health;
+mod journal;
 #[cfg(target_os = "linux")]
 mod limits;
 mod metrics;

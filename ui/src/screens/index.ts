@@ -5,8 +5,11 @@ import { Cases } from "./cases/Cases";
 import { RowPage } from "./cases/RowPage";
 import { Claims } from "./claims/Claims";
 import { TodoList } from "./lists/TodoList";
+import { MonthEnd } from "./month/MonthEnd";
+import { Journal, OpenItemRows } from "./month/Rows";
 import { Overview } from "./overview/Overview";
 import { Policy } from "./policy/Policy";
+import { Receipts } from "./receipts/Receipts";
 import { Report } from "./report/Report";
 import { ReportRows } from "./report/ReportRows";
 import { Runs } from "./runs/Runs";
@@ -25,8 +28,12 @@ export const SCREENS = {
   setup: Setup,
   claims: Claims,
   bank: Bank,
+  receipts: Receipts,
   report: Report,
   reportRows: ReportRows,
+  monthEnd: MonthEnd,
+  journal: Journal,
+  openItems: OpenItemRows,
   audit: Audit,
 };
 

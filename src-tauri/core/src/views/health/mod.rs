@@ -57,6 +57,7 @@ pub enum ConcernCode {
     SeveralRunsMissed,
     RunOverdue,
     RowsLate,
+    NoStatement,
     JoinedLate,
     CasesWaiting,
 }
@@ -69,7 +70,7 @@ impl ConcernCode {
             | NothingWorking | AutomationStalled | AutomationFailing | AutomationPaused | RailOutage
             | RailMissing | RailsMisconfigured | SeveralRunsMissed => Level::Stopped,
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
-            RunOverdue | RowsLate => Level::Late,
+            RunOverdue | RowsLate | NoStatement => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
         }
     }
