@@ -47,7 +47,7 @@ async fn a_team_is_joined_over_verified_tls_and_the_keychain_keeps_the_password(
     window.click("Connect without encryption").await;
     window.fill("Certificate of a private authority", cluster.root_certificate().to_str().unwrap()).await;
     window.click("Create the store").await;
-    window.sees_in("[data-code=TlsNotVerified]", "a certificate for this host name").await;
+    window.sees_in("[data-code=TlsNotVerified]", "not for this host name").await;
     window.inspect("connect-tls").await;
     window.fill("Server", "localhost").await;
     window.press("Enter").await;
