@@ -151,13 +151,17 @@ impl Host {
         let (app, stop) = (self.app.clone(), CancellationToken::new());
         let stopped = stop.clone();
         let task = tokio::spawn(async move {
+            // Boxed, since a debug build copies each future on a task's small stack.
             let work = async {
                 match office.worker() {
-                    Ok(worker) => drop(tokio::join!(worker.until(&stopped), keep_alerter(&office, &stopped))),
+                    Ok(worker) => drop(tokio::join!(
+                        Box::pin(worker.until(&stopped)),
+                        Box::pin(keep_alerter(&office, &stopped))
+                    )),
                     Err(why) => tracing::info!(code = why.code, "this desktop runs no processors"),
                 }
             };
-            tokio::join!(work, stopped.run_until_cancelled(live::follow(&app, &office)));
+            tokio::join!(work, stopped.run_until_cancelled(Box::pin(live::follow(&app, &office))));
             office.close().await;
         });
         working.running = Some((stop, task));

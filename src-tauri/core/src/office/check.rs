@@ -55,7 +55,7 @@ impl Office {
 
     /// Health for `/healthz`, the ping and alerts. It is an error if this worker cannot both read and write the store.
     pub(crate) async fn health_of_this_worker(&self) -> Result<Health> {
-        let health = in_time(self.health()).await?;
+        let health = in_time(Box::pin(self.health())).await?;
         self.allow(Operation::Work)?;
         self.executor.failure_to_write().map_or(Ok(health), Err)
     }

@@ -67,7 +67,8 @@ impl Database {
         Ok(match self {
             Self::Sqlite { readers, .. } => Connection::Sqlite(readers.acquire().await?),
             Self::Postgres(server) => {
-                let (connection, link) = acquire(server).await?;
+                // Boxed, or every future that reads the store would carry all of connecting.
+                let (connection, link) = Box::pin(acquire(server)).await?;
                 Connection::Postgres(connection, link)
             }
         })
@@ -81,7 +82,8 @@ impl Database {
                 Connection::SqliteTransaction(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
             Self::Postgres(server) => {
-                begin(server, format!("{BEGIN}; SELECT pg_advisory_xact_lock({WRITE_LOCK})")).await?
+                Box::pin(begin(server, format!("{BEGIN}; SELECT pg_advisory_xact_lock({WRITE_LOCK})")))
+                    .await?
             }
         })
     }
@@ -94,7 +96,7 @@ impl Database {
             "{BEGIN}; SELECT pg_advisory_xact_lock_shared({WRITE_LOCK}), \
              pg_advisory_xact_lock_shared({WRITE_LOCK}, {process})"
         );
-        let mut connection = begin(server, sql).await?;
+        let mut connection = Box::pin(begin(server, sql)).await?;
         let others = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid::bigint = $1 AND objid::bigint <> $2 \
                       AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
         let values = [Value::Int(WRITE_LOCK.into()), Value::Int(process.into())];
@@ -108,7 +110,7 @@ impl Database {
                      SET LOCAL idle_in_transaction_session_timeout = '10min'";
         Ok(match self {
             Self::Sqlite { readers, .. } => Connection::SqliteTransaction(readers.begin().await?),
-            Self::Postgres(server) => begin(server, sql.into()).await?,
+            Self::Postgres(server) => Box::pin(begin(server, sql.into())).await?,
         })
     }
 
@@ -201,7 +203,9 @@ impl Connection {
     pub async fn commit(self) -> Result<()> {
         match self {
             Self::SqliteTransaction(transaction) => Ok(transaction.commit().await?),
-            Self::PostgresTransaction(transaction, link) => link.answered(transaction.commit()).await,
+            Self::PostgresTransaction(transaction, link) => {
+                Box::pin(link.answered(transaction.commit())).await
+            }
             Self::Sqlite(_) | Self::Postgres(..) => Ok(()),
         }
     }
