@@ -4,6 +4,7 @@ mod account;
 mod audit;
 mod bank;
 mod book;
+mod bordereaux;
 mod cases;
 mod contract;
 #[cfg(unix)]
@@ -20,6 +21,7 @@ mod metrics;
 mod notices;
 mod rails;
 mod releases;
+mod screening;
 mod servers;
 mod support;
 mod team;

@@ -51,8 +51,13 @@ pub fn intakes() -> impl Iterator<Item = &'static Intake> {
     SLICES.iter().filter_map(|slice| slice.intake.as_ref())
 }
 
+/// Programs may go by the place of the one that 0.1.0 had, so the others follow it.
 pub fn reports() -> impl Iterator<Item = &'static ListReport> {
-    SLICES.iter().filter_map(|slice| slice.report.as_ref())
+    let of = |is_first| {
+        let all = SLICES.iter().filter_map(|slice| slice.report.as_ref());
+        all.filter(move |report| (report.list == crate::slices::notices::NOTICES) == is_first)
+    };
+    of(true).chain(of(false))
 }
 
 pub fn report(list: List) -> Option<&'static ListReport> {

@@ -2,6 +2,7 @@
 //! folder that `OWED_REFERENCE_DIR` names.
 
 mod receipts;
+mod sanctions;
 mod sepa_samples;
 mod sepa_schemas;
 mod stripe_samples;

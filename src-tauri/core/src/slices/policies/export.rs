@@ -114,5 +114,6 @@ pub(super) fn row<'a>(policy: &'a Policy, person: &'a Person) -> [Value<'a>; COL
         policy.rates.effective_from.filter(|day| *day >= terms.starts_on).into(),
         terms.collection_day.map(|day| day.to_string()).into(),
         terms.tax.as_ref().map(|tax| Money::new(tax.within(terms.premium_cents), terms.currency)).into(),
+        person.born_on.into(),
     ]
 }

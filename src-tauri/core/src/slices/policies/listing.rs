@@ -226,6 +226,7 @@ fn merged(now: &Person, last: &Person, listed: &Person) -> Person {
     }
     let mut merged = newest!(
         holder,
+        born_on,
         account_holder,
         iban,
         bic,

@@ -86,6 +86,7 @@ columns! {
     COLLECTION_DAY = Column::optional("collection_day", Holds::Text, "debitday billingday einzugstag jourdeprelevement incassodag");
     TAX = Column::optional("tax", Holds::Amount,
         "taxamount premiumtax insurancetax ipt steuer versicherungsteuer versicherungssteuer taxe assurantiebelasting");
+    BORN_ON = usual::BORN_ON;
 }
 
 /// A bare number is not among them: 12 may be twelve months or twelve times a year.
