@@ -15,6 +15,7 @@ mod failover;
 #[cfg(target_os = "linux")]
 mod health;
 mod journal;
+mod letters;
 #[cfg(target_os = "linux")]
 mod limits;
 mod metrics;

@@ -34,7 +34,7 @@ use std::path::PathBuf;
 const REASON: &str = "The customer called";
 const POLICIES_MAX: usize = 7;
 const COLUMNS: &str = "policy_id,holder,premium,starts_on,frequency,rail,iban,mandate_id,mandate_signed_on,\
-                       stripe_customer,stripe_payment_method,email,product\n";
+                       stripe_customer,stripe_payment_method,email,product,street,town\n";
 
 pub type Deed = LocalBoxFuture<'static, Result<()>>;
 
@@ -198,9 +198,10 @@ impl People {
     pub fn import(&mut self) -> Deed {
         let line = |Listed { id, euros, starts_on, frequency, rail, payer, email, .. }: &Listed| {
             let Payer { mandate, signed_on, iban, method } = payer;
+            let address = if id.as_str().ends_with(['2', '5']) { "," } else { "1 Sample Street,Exampleton" };
             let product = ["Pet", "Motor", "Home"][id.as_str()[1..].parse::<usize>().unwrap() % 3];
             format!(
-                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email},{product}\n"
+                "{id},Ada Example,{euros}.00,{starts_on},{frequency},{rail},{iban},M-{mandate},{signed_on},cus_{mandate},{method}_{mandate},{email},{product},{address}\n"
             )
         };
         self.serial += 1;
@@ -449,6 +450,7 @@ impl People {
                 return Some(Box::pin(async move { admin.start_run(row.period.unwrap(), None).await }));
             }
             (INBOX, Lane::Attention) => Action::retry(None, false),
+            (NOTICES, _) if row.reason.as_deref() == Some("to_print") => Action::named("posted"),
             _ if outside.trouble_percent == 0 => return None,
             (_, _) if row.state == State::AwaitingApproval => outside.one_of([
                 Action::named("approve"),

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Filter, List } from "@/bindings";
 import { declared, listOf } from "@/lib/declared";
 import { BordereauxButtons } from "@/screens/bordereaux/Bordereaux";
+import { PostButtons } from "@/screens/notices/Post";
 import { HitsButtons, ScreeningButtons } from "@/screens/screening/Screening";
 import type { ColumnName } from "./columns";
 import type { Scopes } from "./Filters";
@@ -44,7 +45,8 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
   ];
   const intake = declared.intakes.find((it) => it.list === list);
   const buttons = intake ? <IntakeButtons intake={intake} /> : list && BUTTONS[list];
-  const usual = list === "notices" ? [NOTICES, NOTICES_NARROW] : [wide, NARROW];
+  const ofLetters = list === "notices" || list === "statements";
+  const usual = ofLetters ? [NOTICES, NOTICES_NARROW] : [wide, NARROW];
   return (
     <Workbench
       title={list ? listOf(list).title : "All lists"}
@@ -59,7 +61,7 @@ export function TodoList({ list, filter }: { list?: List; filter?: Filter }) {
             : ["kind", "state", "cause", "period"]
       }
       columns={({ narrow }) => (buttons ? [ENTERED, ENTERED_NARROW] : usual)[Number(narrow)] ?? wide}
-      buttons={buttons}
+      buttons={ofLetters ? <PostButtons /> : buttons}
       clear={list ? listOf(list).clear : "Nothing is owed."}
     />
   );

@@ -7,7 +7,12 @@ use crate::{
         Cover, Explained, Person, PolicyFacts, PolicyId, RowOwner, SubjectIds,
     },
     payments::{PAYOUTS, PREMIUMS, Payout, Transfer},
-    slices::{bank_files::BANK_FILES, notices::NOTICES, refunds::REFUNDS, runs::ARRIVALS},
+    slices::{
+        bank_files::BANK_FILES,
+        notices::{NOTICES, STATEMENTS},
+        refunds::REFUNDS,
+        runs::ARRIVALS,
+    },
     views::case::{Step, entry_in_words},
 };
 use engine::{
@@ -129,7 +134,9 @@ pub(super) fn count<'a>(
 fn title(subject: &Tag, row: &Row) -> Option<&'static str> {
     Some(match (row.list, row.state) {
         _ if row.amount.cents == 0 => return None,
-        (NOTICES | BANK_FILES | crate::slices::receipts::RECEIPTS, _) | (_, State::Done) => return None,
+        (NOTICES | STATEMENTS | BANK_FILES | crate::slices::receipts::RECEIPTS, _) | (_, State::Done) => {
+            return None;
+        }
         (_, State::WrittenOff) => "Written off for good",
         (_, State::SettledElsewhere) => "Closed for good, as settled outside Owed",
         _ if subject.kind() == "credit" && row.state != State::AwaitingApproval => {

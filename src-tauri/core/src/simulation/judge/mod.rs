@@ -5,6 +5,7 @@ mod bordereaux;
 mod cover;
 pub mod days;
 pub mod journal;
+mod letters;
 mod methods;
 mod model;
 mod receipts;
@@ -135,13 +136,14 @@ pub(super) async fn hold_court(
     let (mut model, mut methods, mut approvals) =
         (Model::default(), Methods::default(), Approvals::default());
     let (mut census, mut messages) = (Census::new(), BTreeSet::new());
-    let mut covers = cover::Covers::default();
+    let (mut covers, mut letters) = (cover::Covers::default(), letters::Letters::default());
     for entry in &log {
         *census.entry(entry.name.clone()).or_default() += 1;
         let is_new = entry.name != "MessageReceived" || messages.insert(&entry.raw);
         require(is_new, &entry.id, "was stored twice")
             .and_then(|()| model.read(&entry.id, &entry.name, &entry.data))
             .and_then(|()| covers.read(&entry.id, &entry.name, &entry.data))
+            .and_then(|()| letters.read(entry))
             .and_then(|()| methods.read(entry))
             .and_then(|()| if trial.has_a_team() { approvals.read(entry, is_typed) } else { Ok(()) })
             .map_err(|found| format!("{found} (event {})", entry.position))?;
@@ -149,6 +151,7 @@ pub(super) async fn hold_court(
     sanctions::held_back_every_listed_payee(&log)?;
     bordereaux::add_up_to_the_journal(office, &log, rows).await?;
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
+    letters.were_all_opened()?;
     receipts::are_accounted_for(&log, bank, |id| rows.iter().any(|row| row.id == id))?;
     let sent = census.get("NoticeSent").copied().unwrap_or_default();
     require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
@@ -263,7 +266,8 @@ impl Court<'_> {
         };
         row.lane == Lane::Attention
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
-            || (row.id.starts_with("notice-lapse-warning") && is_on_hold())
+            || (["notice-lapse-warning", "notice-payment-request"].iter().any(|it| row.id.starts_with(it))
+                && is_on_hold())
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")

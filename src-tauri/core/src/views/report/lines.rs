@@ -1,6 +1,11 @@
 //! The sections of a period's report, and the lines that everything in them is sorted into.
 
-use crate::{domain::Exclusion, payments::PREMIUMS, registry, slices::runs::ARRIVALS};
+use crate::{
+    domain::Exclusion,
+    payments::PREMIUMS,
+    registry,
+    slices::{notices::NOTICES, runs::ARRIVALS},
+};
 use engine::{
     List, Name,
     store::{Lane, State},
@@ -32,7 +37,8 @@ impl Section {
         use Section::*;
         let of_money = [Premiums, Returns, Fees, Refunds, Payouts, Claims, Discrepancies];
         // Programs may go by the place of the sections that 0.1.0 had, so later ones stand at the end.
-        let declared = registry::reports().map(|it| Of(it.list));
+        let mut declared = Vec::from_iter(registry::reports().map(|it| Of(it.list)));
+        declared.sort_by_key(|section| *section != Of(NOTICES));
         of_money.into_iter().chain(declared).chain([Accounts, Credits, Differences]).collect()
     }
 
@@ -113,7 +119,7 @@ pub enum Line {
     Lapsed,
     Ended,
     Cancelled,
-    Waived,
+    CoverWaived,
     /// One that a slice declares. These come first.
     #[serde(untagged)]
     #[strum(to_string = "{0}")]
@@ -196,7 +202,7 @@ impl Line {
             Self::Refunded => "Credits refunded",
             Self::RefundedElsewhere => "Credits refunded outside Owed",
             Self::CreditsWrittenOff => "Credits written off",
-            Self::Waived => "Not charged: waived by an admin",
+            Self::CoverWaived => "Not charged: waived by an admin",
             Self::NotBilledYet => "Not billed yet",
             Self::JoinedLate => "Not billed: joined late or left out, for an admin to decide",
             Self::Dismissed => "Not billed: joined late or left out, and dismissed",
@@ -226,6 +232,21 @@ impl From<Exclusion> for Line {
             Exclusion::Lapsed => Self::Lapsed,
             Exclusion::Ended => Self::Ended,
             Exclusion::Cancelled => Self::Cancelled,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_slice_declares_a_line_under_a_shared_name() {
+        for (_, name, _) in declared_lines() {
+            assert_eq!(
+                serde_json::from_value::<Line>((*name).into()).unwrap(),
+                Line::Declared(Name::new(name))
+            );
         }
     }
 }

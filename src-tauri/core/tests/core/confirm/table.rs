@@ -175,7 +175,9 @@ impl World {
             "allocate" | "split" | "other-business" | "provider-payout" | "send-back" | "undo" => {
                 return self.with_a_receipt(kind == "undo").await;
             }
-            "posted" | "do-not-send" | "lapse" | "keep-in-force" => self.with_a_warning().await,
+            "posted" | "do-not-send" | "lapse" | "keep-in-force" | "agree-instalments" => {
+                self.with_a_warning().await
+            }
             "pay-back" | "bill" | "do-not-bill" | "correct-claim" | "withdraw-claim" => {
                 self.me.work_at(RUN).await
             }
@@ -209,10 +211,12 @@ impl World {
                 confirmed(&self.me, change(PolicyChange::Died { on: "2027-01-01".parse().unwrap() })).await;
                 return subject("credit-P1-1");
             }
-            "posted" | "do-not-send" => return subject(WARNING),
+            "posted" | "do-not-send" | "agree-instalments" => return subject(WARNING),
             "lapse" | "keep-in-force" => {
-                act(&self.me, &subject(WARNING), Action::named("posted")).await;
-                self.me.work_at("2027-01-30T06:00:00Z").await;
+                for deadline_over in ["2027-01-30T06:00:00Z", "2027-03-02T06:00:00Z"] {
+                    act(&self.me, &subject(WARNING), Action::named("posted")).await;
+                    self.me.work_at(deadline_over).await;
+                }
                 return subject(WARNING);
             }
             _ => {}
@@ -231,6 +235,9 @@ fn action(kind: &'static str) -> Action {
         "split" => Action { policy: Some("P1".into()), amount_cents: Some(1000), ..Action::named(kind) },
         "provider-payout" => Action { provider: Some("gateway".into()), ..Action::named(kind) },
         "postpone" => Action { date: Some("2027-01-20".parse().unwrap()), ..Action::named("postpone") },
+        "agree-instalments" => {
+            Action { amount_cents: Some(3000), date: "2027-02-01".parse().ok(), ..Action::named(kind) }
+        }
         "pay-back" => Action { amount_cents: Some(1000), ..Action::named("pay-back") },
         "correct-claim" => Action {
             amount_cents: Some(4200),
@@ -308,6 +315,7 @@ async fn every_other_proposal() {
     let pause = |paused| Proposal::Pause { automation: PAYING_OUT, paused };
     let template = |word: &str| Proposal::ReplaceTemplate {
         topic: Topic::Refund,
+        language: None,
         source: Some(format!("Subject: {word}\n\nWe refund {{{{ amount }}}}.")),
     };
     for &name in Proposal::VARIANTS {
