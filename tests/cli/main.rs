@@ -12,6 +12,8 @@ mod crashes;
 mod demo;
 mod evidence;
 mod failover;
+#[cfg(unix)]
+mod feeds;
 #[cfg(target_os = "linux")]
 mod health;
 mod journal;

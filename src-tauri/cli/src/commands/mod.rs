@@ -12,6 +12,7 @@ mod claims;
 mod dashboard;
 mod demo;
 mod erase;
+mod feeds;
 mod import;
 mod init;
 mod intakes;
@@ -106,6 +107,9 @@ pub enum Command {
     /// Read, import, save and withdraw SEPA files
     #[command(subcommand)]
     Bank(bank::Bank),
+    /// See what came from the policy system and went to it, ask for a status file, and try the links
+    #[command(subcommand)]
+    Feeds(feeds::Feeds),
     /// Back up the embedded store, while it is in use
     Backup(backup::Backup),
     /// Replace the embedded store by a backup
@@ -160,6 +164,7 @@ impl Command {
             Self::Users(command) => command.run(call).await,
             Self::Move(command) => command.run(call).await,
             Self::Bank(command) => command.run(call).await,
+            Self::Feeds(command) => command.run(call).await,
             Self::Backup(command) => command.run(call).await,
             Self::Restore(command) => command.run(call).await,
             Self::Recovery(command) => command.run(call).await,

@@ -40,7 +40,7 @@ pub struct Alerter {
 fn settling(concern: &Concern) -> Option<Duration> {
     use ConcernCode::*;
     match concern.code {
-        RunOverdue | SeveralRunsMissed | RailOutage => Some(SETTLING),
+        RunOverdue | FeedLate | SeveralRunsMissed | RailOutage => Some(SETTLING),
         // These describe this machine more than the store.
         NothingWorking | RailsMisconfigured => None,
         _ => concern.stops_work().then_some(SETTLING_LONG),

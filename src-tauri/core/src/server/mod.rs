@@ -1,5 +1,6 @@
 //! The HTTP server for webhooks. Each is durable before its reply, and those that arrive together share a commit.
 
+mod feeds;
 mod limits;
 mod monitoring;
 
@@ -32,7 +33,7 @@ impl Office {
     /// Serves `POST /webhooks/<rail>` for each rail of this machine, `/healthz` and `/metrics`, until told to stop.
     pub async fn serve(&self, listener: TcpListener, stop: &CancellationToken) -> Result<()> {
         self.allow(Operation::Work)?;
-        let mut router = self.monitoring_routes().await?;
+        let mut router = self.monitoring_routes().await?.merge(self.feed_routes()?);
         for rail in self.rails.iter().cloned() {
             let (door, deliveries) = mpsc::channel(MESSAGES_PER_COMMIT * 4);
             tokio::spawn(take_in(self.executor.clone(), rail.clone(), deliveries));

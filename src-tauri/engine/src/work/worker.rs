@@ -52,13 +52,15 @@ impl Worker {
         _ = self.executor.keep_mark().await;
         let inboxes = watched.iter().filter(|it| it.processor.hears_answers());
         join_all(inboxes.map(|it| drain(it.processor, &it.executor, stop))).await;
+        let (last, others): (Vec<_>, Vec<_>) = watched.iter().partition(|it| it.processor.reports());
         loop {
             self.executor.keep_mark().await?;
             let before = self.executor.store.head().await?;
-            let busy = watch::Sender::new(watched.len());
-            let passes = join_all(watched.iter().map(|it| self.keep_up(it, &busy, stop))).await;
+            let busy = watch::Sender::new(others.len());
+            let mut passes = join_all(others.iter().map(|it| self.keep_up(it, &busy, stop))).await;
             self.executor.hand_off.clear(true);
             if self.executor.store.head().await? == before || stop.is_cancelled() {
+                passes.extend(join_all(last.iter().map(|it| drain(it.processor, &it.executor, stop))).await);
                 return Ok(passes);
             }
         }

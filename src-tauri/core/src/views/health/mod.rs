@@ -4,6 +4,7 @@
 //! `/healthz`, ends the pings and sends an alert.
 
 mod automations;
+mod feeds;
 mod rails;
 mod safety;
 mod work;
@@ -58,6 +59,7 @@ pub enum ConcernCode {
     RunOverdue,
     RowsLate,
     NoStatement,
+    FeedLate,
     JoinedLate,
     CasesWaiting,
 }
@@ -70,7 +72,7 @@ impl ConcernCode {
             | NothingWorking | AutomationStalled | AutomationFailing | AutomationPaused | RailOutage
             | RailMissing | RailsMisconfigured | SeveralRunsMissed => Level::Stopped,
             NoRail | NoDefaultRail | NoPolicies | NoSchedule => Level::NotSetUp,
-            RunOverdue | RowsLate | NoStatement => Level::Late,
+            RunOverdue | RowsLate | NoStatement | FeedLate => Level::Late,
             JoinedLate | CasesWaiting => Level::Waiting,
         }
     }
@@ -85,6 +87,7 @@ pub enum Place {
     Import,
     Settings,
     Recovery,
+    Feeds,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, specta::Type)]
@@ -169,6 +172,7 @@ pub fn health(facts: &Facts, signs: Signs) -> Result<Health> {
     let automations = automations::examine(facts, signs, &mut concerns);
     let rails = rails::examine(facts, signs, &mut concerns);
     work::examine(facts, signs.buckets, &mut concerns)?;
+    concerns.extend(feeds::examine(facts, signs)?);
     concerns.sort_by_key(|concern| std::cmp::Reverse(concern.level));
     let level = concerns.first().map_or(Level::AllClear, |worst| worst.level);
     let workers = WorkerStatus::all(signs.heartbeats, signs.real_now);

@@ -11,7 +11,7 @@ use owed_core::{
     office::PolicyAct,
     payments::PAYING_OUT,
     slice::ActionKind,
-    slices::{evidence::EVIDENCE, notices::Topic},
+    slices::{evidence::EVIDENCE, feeds::FeedKind, notices::Topic},
 };
 use owed_testkit::bank::{CREDITOR, detail, entry, statement, transfer};
 use strum::{VariantArray, VariantNames};
@@ -160,6 +160,13 @@ impl World {
                 }
                 return request;
             }
+            "import-anyway" | "discard" => {
+                let body = br#"{"rows": [{"policy_id": "P404", "premium": 1}]}"#;
+                self.me.take_posted(FeedKind::Policies, "msg_1", body).await.unwrap();
+                self.me.work_once().await.unwrap();
+                return self.me.exchanges(None, 1).await.unwrap().items.remove(0).subject;
+            }
+            "skip-webhook" => return crate::feeds::with_a_failed_webhook(&self.me).await,
             "clear-hit" | "confirm-hit" | "retire-list" => {
                 crate::screening::load(&self.me, "S1,Ada Example,").await.unwrap();
                 self.me.work_once().await.unwrap();
@@ -268,6 +275,7 @@ async fn every_act_on_a_row() {
         let meanwhile = match kind {
             _ if subject.kind() == "receipt" => Meanwhile::AddsANote(subject.clone()),
             "refund" | "bill" | "do-not-bill" | "pick" => Meanwhile::AddsANote(subject.clone()),
+            "import-anyway" | "discard" | "skip-webhook" => Meanwhile::AddsANote(subject.clone()),
             "retire-list" | "mark-sent" => Meanwhile::AddsANote(subject.clone()),
             _ => Meanwhile::ChangesTheIban,
         };
