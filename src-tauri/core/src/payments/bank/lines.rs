@@ -111,6 +111,11 @@ pub struct Mention {
     pub likeness: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub payer: Option<u32>,
+    /// It is the same as `payer` where the bank gives no account.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub end_to_end: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<u64>,
 }
@@ -126,12 +131,15 @@ impl Line {
     pub fn mention(&self, salt: &str) -> Mention {
         let payer = self.remittance.payer_key().filter(|_| self.kind != LineKind::Ours);
         let purpose = self.remittance.purpose().to_lowercase().replace(char::is_whitespace, "");
+        let short = |text: &str| (!text.is_empty()).then(|| digest(&[salt, text]) as u32);
         Mention {
             line: 0,
             cents: self.amount.cents,
             kind: self.kind,
             likeness: digest(&[salt, payer.as_deref().unwrap_or_default(), &purpose]),
-            payer: payer.map(|payer| digest(&[salt, &payer]) as u32),
+            payer: short(&payer.unwrap_or_default()),
+            name: short(&plain(&self.remittance.name)),
+            end_to_end: short(&self.remittance.end_to_end_id),
             reference: (!self.reference.is_empty()).then(|| digest(&[salt, &self.reference])),
         }
     }

@@ -38,11 +38,18 @@ impl Account<'_> {
             let moved = cents.clamp(-amounts[own], room);
             (amounts[own], *balance) = (amounts[own] + moved, *balance - moved);
         }
+        let mut events = Vec::new();
         for oldest in (0..amounts.len()).filter(at_rest) {
             let moved = (*balance).clamp(-amounts[oldest], 0);
             (amounts[oldest], *balance) = (amounts[oldest] + moved, *balance - moved);
+            if moved < 0
+                && let Some(written_off) =
+                    super::shortfall_of_a_credit(&self.stream, self.money(amounts[oldest]))
+            {
+                events.push(written_off);
+                amounts[oldest] = 0;
+            }
         }
-        let mut events = Vec::new();
         for (premium, cents) in
             self.premiums.iter().zip(amounts).filter(|(it, cents)| it.amount.cents != *cents)
         {

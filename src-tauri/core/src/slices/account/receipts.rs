@@ -5,7 +5,26 @@ use crate::{
     domain::{AccountEvent, SubjectIds},
     payments::{Transfer, TransferEvent},
 };
-use engine::{Event, Family, Tag};
+use engine::{Event, Family, Money, Stream, Tag};
+
+/// Writes off what is left of a premium, if that is at most 1.00: a debit for it would cost more than it brings.
+fn written_off(policy: &Tag, receipt: &Tag, rest: Money) -> Option<Event> {
+    let amount = Money { cents: -rest.cents, ..rest };
+    let is_small = (1..=10_i64.pow(rest.currency.decimals())).contains(&rest.cents);
+    is_small.then(|| AccountEvent::ShortfallWrittenOff { receipt: receipt.clone(), amount }.on(policy))
+}
+
+/// The same for a credit that reaches its premium later, if the policy's latest credit was a receipt.
+pub fn shortfall_of_a_credit(policy: &Stream, rest: Money) -> Option<Event> {
+    let entries = policy.of::<AccountEvent>().flatten().map(|(_, entry)| entry);
+    let is_own = |it: &&AccountEvent| {
+        !matches!(it, AccountEvent::BalanceCarried { .. } | AccountEvent::ShortfallWrittenOff { .. })
+    };
+    match entries.filter(is_own).filter(|entry| entry.cents() < 0).last()? {
+        AccountEvent::ReceiptCredited { receipt, .. } => written_off(&policy.tag, receipt, rest),
+        _ => None,
+    }
+}
 
 impl Account<'_> {
     /// What a transfer could pay now, the oldest first. A premium in flight keeps its amount until its answer comes.
@@ -32,8 +51,6 @@ impl Account<'_> {
 
     /// What follows from crediting this much of a receipt. What no premium takes stays as a credit.
     pub fn take_in(&self, receipt: &Tag, mut cents: i64) -> Vec<Event> {
-        // 1.00 in any currency: a debit for less would cost more than it brings.
-        let shortfall_max = 10_i64.pow(self.policy.terms.currency.decimals());
         let mut events = Vec::new();
         for (_, premium) in self.at_rest() {
             let (owed, paid) = (premium.amount.cents, cents.min(premium.amount.cents));
@@ -41,12 +58,9 @@ impl Account<'_> {
                 continue;
             }
             cents -= paid;
-            let shortfall = Some(owed - paid).filter(|rest| *rest <= shortfall_max).unwrap_or(0);
-            let written_off = AccountEvent::ShortfallWrittenOff {
-                receipt: receipt.clone(),
-                amount: self.money(-shortfall),
-            };
-            events.extend((shortfall > 0).then(|| written_off.on(&self.stream.tag)));
+            let written_off = written_off(&self.stream.tag, receipt, self.money(owed - paid));
+            let shortfall = if written_off.is_some() { owed - paid } else { 0 };
+            events.extend(written_off);
             events.extend(self.carried(premium, -paid - shortfall));
             events.extend(
                 (paid + shortfall == owed).then(|| TransferEvent::PaidByTransfer {}.on(&premium.subject)),

@@ -222,6 +222,16 @@ impl<'a> Evidence<'a> {
         self.by_term(name_terms(&self.from.name).into_iter().next(), Payer::Name)
     }
 
+    /// The policies of anybody whom the text names by two words.
+    pub fn by_names_in_the_text(&self) -> Result<Vec<Candidate>> {
+        let words = Vec::from_iter(
+            self.from.purpose().split(|c: char| !c.is_alphabetic()).filter(|it| it.len() > 1).take(20),
+        );
+        let of_a_pair =
+            |pair: &[&str]| self.by_term(name_terms(&pair.join(" ")).into_iter().next(), Payer::Family);
+        Ok(all(words.windows(2).map(of_a_pair))?.into_iter().flatten().collect())
+    }
+
     /// The policies whose id is one slip of the finger away.
     pub fn neighbours(&self, id: &PolicyId) -> Result<Vec<Candidate>> {
         let streams = self.facts.streams(slips(id).iter().map(PolicyId::tag))?;

@@ -93,17 +93,29 @@ fn credible<'n>(evidence: &Evidence, named: &'n [Named]) -> Result<Vec<&'n Named
 
 /// A number that is borne out by nothing else is a second policy after all, if the amount is that of both.
 fn pays_another_too(evidence: &Evidence, first: &Named, named: &[Named]) -> Result<bool> {
-    let own = &first.candidate.policy;
-    let mut others = named
-        .iter()
-        .filter(|it| it.id() != first.id())
-        .map(|it| it.candidate.policy.terms.premium_cents)
-        .peekable();
-    Ok(others.peek().is_some() && !evidence.pays_a_debt(own)? && {
-        let rests =
-            [own.terms.premium_cents, evidence.debts(own)?.iter().sum()].map(|it| evidence.amount.cents - it);
-        others.any(|cents| rests.contains(&cents))
-    })
+    is_for_both(
+        evidence,
+        &first.candidate,
+        named.iter().filter(|it| it.id() != first.id()).map(|it| &it.candidate),
+    )
+}
+
+/// Whether the amount is this policy's premium or debt, and that of one of the others on top.
+fn is_for_both<'c>(
+    evidence: &Evidence,
+    own: &Candidate,
+    others: impl Iterator<Item = &'c Candidate>,
+) -> Result<bool> {
+    let sums = |it: &Candidate| -> Result<[i64; 2]> {
+        Ok([it.policy.terms.premium_cents, evidence.debts(&it.policy)?.iter().sum()])
+    };
+    let others = Vec::from_iter(others.map(sums)).into_iter().collect::<Result<Vec<_>>>()?.concat();
+    Ok(!others.is_empty()
+        && !evidence.pays_a_debt(&own.policy)?
+        && sums(own)?
+            .iter()
+            .map(|cents| evidence.amount.cents - cents)
+            .any(|rest| rest > 0 && others.contains(&rest)))
 }
 
 /// An id has no check digits, and in a full book a slip of the finger gives somebody else's.
@@ -117,6 +129,9 @@ fn by_its_id(evidence: &Evidence, named: &Candidate, all: &[&Named]) -> Result<R
     let (by_account, by_name) = (evidence.by_account(), evidence.by_name());
     let mut own = Vec::from_iter(by_account?.into_iter().chain(by_name?));
     own.retain(|it| it.policy.id != *id);
+    if !amount_agrees && is_for_both(evidence, named, own.iter())? {
+        return Ok(Err(SEVERAL_POLICIES));
+    }
     let near = if own.is_empty() { Vec::new() } else { slips(id) };
     let is_unrelated = named.payer == Payer::Stranger && !amount_agrees;
     let mut is_doubtful = is_unrelated && !own.is_empty();
@@ -154,9 +169,18 @@ fn by_its_account(facts: &Facts, evidence: &Evidence, names_another: bool) -> Re
         {
             Err(DOUBTFUL)
         }
+        [only] if pays_another_s_debt(evidence, only)? => Err(SEVERAL_POLICIES),
         [only] => Ok(only.policy.id.clone()),
         _ => Err(SEVERAL_POLICIES),
     })
+}
+
+/// The account is on file for one policy, but its payer may hold or name another that is waiting for this amount.
+fn pays_another_s_debt(evidence: &Evidence, own: &Candidate) -> Result<bool> {
+    let (by_name, in_the_text) = (evidence.by_name(), evidence.by_names_in_the_text());
+    let others = by_name?.into_iter().chain(in_the_text?).filter(|it| it.policy.id != own.policy.id);
+    let pays = Vec::from_iter(others.map(|it| evidence.pays_a_debt(&it.policy)));
+    Ok(pays.into_iter().collect::<Result<Vec<_>>>()?.contains(&true))
 }
 
 /// Of several, keeps those that pass, if any does.

@@ -353,3 +353,35 @@ fn a_sum_that_shrinks_after_it_was_placed_is_a_case_until_it_is_undone() {
         .a_person_has(&nth(1), PLACED_TWICE);
     shrunk.and(undo(1)).leaves(&nth(1), State::Withdrawn).has_balance(8500);
 }
+
+#[test]
+fn an_account_does_not_decide_while_the_payer_holds_or_names_another_policy_that_waits_for_the_amount() {
+    let own = by_transfer().and_given([another("H7", "Ada Example", Some(OTHER_IBAN), 8500)]);
+    own.receives(1, 8500, from("Ada Example", OTHER_IBAN, "Beitrag Januar"))
+        .a_person_has(&nth(1), SEVERAL_POLICIES);
+    let spouse = by_transfer().and_given([another("H7", "Max Sample", Some(OTHER_IBAN), 8500)]);
+    let max = |text| from("Max Sample", OTHER_IBAN, text);
+    spouse
+        .clone()
+        .receives(1, 8500, max("Beitrag Januar Ada Example"))
+        .a_person_has(&nth(1), SEVERAL_POLICIES);
+    assert_eq!(spouse.receives(1, 8500, max("Beitrag Januar")).placed(1), ["8500 a payment on policy H7"]);
+}
+
+#[test]
+fn one_id_with_the_amount_of_two_of_the_payer_s_policies_waits() {
+    let two = by_transfer().and_given([another("H7", "Ada Example", Some(IBAN), 8500)]);
+    two.receives(1, 17_000, ada("P1 beide")).a_person_has(&nth(1), SEVERAL_POLICIES);
+}
+
+#[test]
+fn a_shortfall_is_written_off_too_when_the_transfer_comes_before_the_run_or_the_return() {
+    let early = run_started(terms()).receives(1, 8450, ada("P1")).and(bill("2027-01")).has_balance(0);
+    assert_eq!(early.cents_of("2027-01"), 0);
+    let crossed =
+        premium_requested(terms()).receives(1, 8450, ada("P1")).and(rail_says(&PREMIUM, 1, no_funds()));
+    assert_eq!(crossed.clone().has_balance(0).cents_of("2027-01"), 0);
+    assert_eq!(crossed.and(undo(1)).has_balance(8500).cents_of("2027-01"), 8500);
+    let goodwill = premium_due(terms()).and(change(PolicyChange::Credit { amount_cents: 8450 }));
+    assert_eq!(goodwill.cents_of("2027-01"), 50);
+}

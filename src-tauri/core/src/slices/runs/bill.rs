@@ -7,7 +7,7 @@ use crate::{
         run_lead_days,
     },
     payments::{LostActsFacts, Premium, Transfer, TransferEvent},
-    slices::account::{Account, ArrivalEvent, Difference, assumes_takeover, compare},
+    slices::account::{Account, ArrivalEvent, Difference, assumes_takeover, compare, shortfall_of_a_credit},
 };
 use chrono::{Days, TimeDelta};
 use engine::{
@@ -127,14 +127,19 @@ impl BillPolicy {
             }
             Err(why) => return Decision::with([], Billed::Excluded(why)),
         };
-        let carried = Money::new(balance.max(-premium.amount_cents), premium.currency);
+        let rest = Money::new(premium.amount_cents + balance, premium.currency);
+        let written_off =
+            if balance < 0 { shortfall_of_a_credit(&facts.stream(&self.policy.tag())?, rest) } else { None };
+        let carried =
+            if written_off.is_some() { -premium.amount_cents } else { balance.max(-premium.amount_cents) };
+        let carried = Money::new(carried, premium.currency);
         let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
         let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
         let entry = (carried.cents != 0).then(|| {
             AccountEvent::BalanceCarried { period: self.period, amount: carried }.on(&self.policy.tag())
         });
         Decision::with(
-            [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(entry),
+            [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(written_off).chain(entry),
             Billed::Premium(amount),
         )
     }

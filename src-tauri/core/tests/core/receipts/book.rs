@@ -158,3 +158,30 @@ async fn a_transfer_that_the_bank_takes_back_is_a_case() {
     }
     assert_eq!((cases(&office).await, at_the_bank(&office).await), (vec!["credit_reversed".into()], 0));
 }
+
+#[tokio::test]
+async fn a_file_that_leaves_out_the_account_or_the_booking_day_shows_the_same_transfer() {
+    let (whole, by_name) =
+        (referenced("A", &tennis("60.00")), transfer("60.00", "Pat Stranger", "", "Tennis"));
+    either_way(
+        |_| [notification(std::slice::from_ref(&whole)), statement(std::slice::from_ref(&by_name))],
+        &[6000],
+        6000,
+    )
+    .await;
+    let day_before = [whole.replace("2027-01-06", "2027-01-05")];
+    either_way(
+        |_| [notification(&day_before).replace("BookgDt", "ValDt"), statement(&day_before)],
+        &[6000],
+        6000,
+    )
+    .await;
+}
+
+#[tokio::test]
+async fn the_payer_s_own_ids_tell_two_transfers_apart() {
+    let with_id = |id| {
+        tennis("60.00").replace("<TxDtls>", &format!("<TxDtls><Refs><EndToEndId>{id}</EndToEndId></Refs>"))
+    };
+    either_way(|_| ["A", "B"].map(|id| notification(&[with_id(id)])), &[6000, 6000], 12_000).await;
+}

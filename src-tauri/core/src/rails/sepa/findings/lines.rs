@@ -97,7 +97,7 @@ impl Sieve {
     }
 
     fn line(&mut self, entry: &Entry, detail: Option<&Detail>, amount: Money, claim: &Claim) {
-        let booked_on = entry.booked_on.parse().ok();
+        let booked_on = entry.booked_on.parse().or_else(|_| entry.valued_on.parse()).ok();
         let is_like = |line: &&mut Line| {
             (line.kind, line.booked_on, line.amount.currency) == (LineKind::Ours, booked_on, amount.currency)
                 && line.amount.cents.signum() == amount.cents.signum()

@@ -28,6 +28,7 @@ pub struct Entry {
     pub reversal: bool,
     pub status: CompactString,
     pub booked_on: CompactString,
+    pub valued_on: CompactString,
     pub bank_reference: CompactString,
     /// Such as `PMNT/IDDT/ESDD`.
     pub code: CompactString,
@@ -212,6 +213,7 @@ impl Reading {
             "RvslInd" => entry.reversal = text == "1" || text.eq_ignore_ascii_case("true"),
             "Sts" | "Sts/Cd" | "Sts/Prtry" if !text.is_empty() => entry.status = text.into(),
             "BookgDt/Dt" | "BookgDt/DtTm" => entry.booked_on = text.chars().take(10).collect(),
+            "ValDt/Dt" | "ValDt/DtTm" => entry.valued_on = text.chars().take(10).collect(),
             "AcctSvcrRef" if !is_placeholder(text) => entry.bank_reference = text.into(),
             "AddtlNtryInf" => add_words(&mut entry.words, text),
             "NtryDtls/Btch/PmtInfId" => self.batch.id = text.into(),

@@ -56,7 +56,9 @@ impl Known {
             one.zip(other).is_some_and(|(one, other)| one != other)
         }
         self.seen.iter().filter(|(known, _)| known.view == source.view).any(|(known, own)| {
-            differ(own.reference, mention.reference) || differ(known.opening_cents, source.opening_cents)
+            differ(own.reference, mention.reference)
+                || differ(own.end_to_end, mention.end_to_end)
+                || differ(known.opening_cents, source.opening_cents)
         })
     }
 
@@ -84,9 +86,9 @@ fn only_seen_elsewhere(known: &Known, view: View) -> bool {
     known.in_view(view).is_none() && !known.is_ours()
 }
 
-/// From the surest to the weakest. The last three rely on this: two kinds of file show the same day, so what one has
+/// From the surest to the weakest. The last four rely on this: two kinds of file show the same day, so what one has
 /// and the other does not account for is the same movement, unless their payers differ.
-const PASSES: [Pass; 6] = [
+const PASSES: [Pass; 7] = [
     Pass { key: |it| Some((it.likeness, it.reference?)), takes_part: |_, _| true, allows: |_, _, _| true },
     Pass {
         key: |it| Some((it.likeness, 0)),
@@ -99,6 +101,11 @@ const PASSES: [Pass; 6] = [
         allows: |_, _, _| true,
     },
     Pass { key: |it| Some((it.payer?.into(), 0)), takes_part: only_seen_elsewhere, allows: |_, _, _| true },
+    Pass {
+        key: |it| Some((it.name?.into(), 0)),
+        takes_part: only_seen_elsewhere,
+        allows: |known, _, it| it.payer == it.name || known.first().payer == known.first().name,
+    },
     Pass {
         key: |it| Some((it.reference?, 0)),
         takes_part: |known, view| known.in_view(view).is_none_or(|own| own.payer.is_none()),
