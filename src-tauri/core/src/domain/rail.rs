@@ -95,6 +95,7 @@ pub impl RailName {
         registry::rail(self).map_or("a rail that this version of Owed does not know", |rail| rail.in_words)
     }
 
+    #[allow(clippy::wrong_self_convention, reason = "a rail's name is Copy")]
     fn is_paid_by_transfer(self) -> bool {
         self.terms().collects_from == CollectsFrom::Nobody
     }

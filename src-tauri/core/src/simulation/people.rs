@@ -442,6 +442,7 @@ impl People {
     }
 
     /// What a person does about a row on a list, if anything.
+    #[expect(clippy::too_many_lines, reason = "one arm for each list")]
     pub fn work(&self, row: RowView, outside: &mut Outside) -> Option<Deed> {
         let (admin, somebody, in_the_gap) =
             (self.office.clone(), self.somebody(outside), self.phase == Phase::BackedUp);

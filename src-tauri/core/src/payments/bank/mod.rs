@@ -26,6 +26,8 @@ pub const DUPLICATE: &str = "duplicate";
 pub const REHEARSAL_BANK: Setting =
     Setting::new("rehearsal.bank", "off", Switch, "In a rehearsal store, a pretend bank answers the outbox");
 
+type Answers = (Vec<Reply>, Vec<Booking>);
+
 pub struct BankFormat {
     pub rail: RailName,
     /// Reads a bank's file to its end, for what concerns the store with this mark and these accounts. It blocks.
@@ -37,7 +39,7 @@ pub struct BankFormat {
     /// A file of ours without the payments that have these references.
     pub without_payments: fn(&str, &[String]) -> String,
     /// What a pretend bank answers to a file, or `None` if that is not one of ours.
-    pub rehearsal_replies: fn(&[u8], &Moment) -> Option<(Vec<Reply>, Vec<Booking>)>,
+    pub rehearsal_replies: fn(&[u8], &Moment) -> Option<Answers>,
     pub rehearsal_transfer: fn(&Remittance, Money, Date) -> Booking,
     /// The pretend bank's statement of these bookings, due at this time.
     pub rehearsal_statement: fn(&Statement, &[Booking], Instant) -> Reply,

@@ -122,5 +122,8 @@ pub(super) fn play_bank_client(outbox: &Path, vault: &Path, inbox: &Path, moment
 /// Somebody transfers money to the pretend account. It is booked on the next business day.
 pub(super) fn send_transfer(vault: &Path, from: &Remittance, amount: Money, today: Date) -> Result<()> {
     let booking = (bank::format().rehearsal_transfer)(from, amount, add_business_days(today, 1));
-    Account::change(vault, |account| Ok(account.to_book.push(booking)))
+    Account::change(vault, |account| {
+        account.to_book.push(booking);
+        Ok(())
+    })
 }

@@ -182,8 +182,8 @@ impl Text {
     fn reference_at(&mut self, atoms: &[Atom], start: usize) {
         self.reference_starts.extend((atoms[start].text == "rf").then_some(start));
         let mut text = String::from("rf");
-        for end in start + 1..atoms.len().min(start + 25) {
-            text += &atoms[end].text;
+        for (end, atom) in atoms.iter().enumerate().skip(start + 1).take(24) {
+            text += &atom.text;
             self.references.extend(PaymentReference::read(&text).map(|it| (it, start..end + 1)));
         }
     }

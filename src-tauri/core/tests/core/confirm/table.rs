@@ -150,6 +150,7 @@ impl World {
     }
 
     /// Brings about a row that offers the act, and gives its id.
+    #[expect(clippy::too_many_lines, reason = "one arm for each act")]
     async fn row_for(&self, kind: &'static str) -> Tag {
         match kind {
             "received" | "waive" | "mark-asked" | "correct-address" | "reopen" => {
