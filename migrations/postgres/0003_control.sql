@@ -275,3 +275,28 @@ BEGIN
         END IF;
     END LOOP;
 END $$;
+
+-- A backup login is no member, and `pg_dump --enable-row-security` would leave these rows out without a word.
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY '{deleted_records,policy_index,policy_buckets,
+                            journal,journal_days,journal_items,journal_ages,journal_cursor}'::text[] LOOP
+        EXECUTE format('CREATE POLICY seen_by_backups ON %I FOR SELECT TO pg_read_all_data USING (true)', name);
+    END LOOP;
+END $$;
+
+-- A dump holds no logins, so its grants fail on a new server. With --no-acl it holds none of the other rights either.
+CREATE FUNCTION restore_rights() RETURNS void LANGUAGE plpgsql SET search_path FROM CURRENT AS $$
+BEGIN
+    REVOKE ALL ON FUNCTION set_roles, admit_commit, complete_commit, admit_events, keep_digests FROM PUBLIC;
+    GRANT SELECT ON deleted_records TO PUBLIC;
+    GRANT SELECT, INSERT, UPDATE, DELETE ON policy_index, policy_buckets, journal_days, journal_items, journal_ages,
+        journal_cursor TO PUBLIC;
+    GRANT SELECT, INSERT, DELETE ON journal TO PUBLIC;
+    PERFORM set_roles(login, roles) FROM members WHERE NOT owns_store(login::name);
+END $$;
+
+-- Finds what was recorded while the clock was ahead.
+CREATE INDEX commits_by_time ON commits (at);

@@ -110,3 +110,6 @@ CREATE TABLE journal_cursor (
     position INTEGER NOT NULL,
     number   INTEGER NOT NULL
 ) STRICT;
+
+-- Finds what was recorded while the clock was ahead.
+CREATE INDEX commits_by_time ON commits (at);

@@ -11,13 +11,20 @@ mod contract;
 mod crashes;
 mod demo;
 mod evidence;
+mod failover;
 #[cfg(unix)]
 mod feeds;
+#[cfg(target_os = "linux")]
+mod health;
 mod journal;
 mod letters;
+#[cfg(target_os = "linux")]
+mod limits;
+mod metrics;
 mod notices;
 mod rails;
 mod releases;
 mod screening;
+mod servers;
 mod support;
 mod team;

@@ -25,7 +25,8 @@ impl Received {
 }
 
 /// It refuses `gone@` for good and `busy@` for now, refuses `banned@` as a sender at once and `foreign@` with
-/// the first recipient, and hangs up on the first mail to `lost@` after keeping it.
+/// the first recipient, and hangs up on the first mail to `lost@` after keeping it. A policy refuses the text of mail
+/// to `filtered@`.
 pub struct MailServer {
     child: Child,
     port: String,
@@ -77,6 +78,12 @@ impl MailServer {
             false => variables.push(("OWED_SMTP_TLS", "off".into())),
         }
         variables
+    }
+
+    /// The reply to the text of every mail, until it is `None` again.
+    pub fn refuse_all(&self, reply: Option<&str>) {
+        let file = self.folder.path().join("refusal");
+        reply.map_or_else(|| std::fs::remove_file(&file), |reply| std::fs::write(&file, reply)).unwrap();
     }
 
     /// For an encrypted one: no password, but an OAuth2 client whose token the server takes.

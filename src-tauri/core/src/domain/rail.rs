@@ -95,7 +95,8 @@ pub impl RailName {
         registry::rail(self).map_or("a rail that this version of Owed does not know", |rail| rail.in_words)
     }
 
-    fn awaits_transfers(self) -> bool {
+    #[allow(clippy::wrong_self_convention, reason = "a rail's name is Copy")]
+    fn is_paid_by_transfer(self) -> bool {
         self.terms().collects_from == CollectsFrom::Nobody
     }
 

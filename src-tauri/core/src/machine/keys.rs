@@ -47,6 +47,7 @@ mod all {
     pub const DATABASE_PASSWORD: MachineSetting = setting("database.password", "OWED_DATABASE_PASSWORD", Secret, "Database password");
     pub const ALERT_URL: MachineSetting = setting("alerts.url", "OWED_ALERT_URL", Secret, "Slack or Teams webhook for alerts");
     pub const PING_URL: MachineSetting = setting("alerts.ping-url", "OWED_PING_URL", Secret, "Address to ping every minute while all works");
+    pub const METRICS_TOKEN: MachineSetting = setting("metrics.token", "OWED_METRICS_TOKEN", Secret, "Token with which other machines may read /metrics");
     pub const FEED_INBOX: MachineSetting = setting("feeds.inbox", "OWED_FEED_INBOX", Folder, "Folder for the policy system's files");
     pub const FEED_OUTBOX: MachineSetting = setting("feeds.outbox", "OWED_FEED_OUTBOX", Folder, "Folder for status files");
     pub const FEED_WEBHOOK_SECRET: MachineSetting = setting("feeds.webhook-secret", "OWED_FEED_WEBHOOK_SECRET", Secret, "Secret of the policy system's webhooks");
@@ -85,6 +86,7 @@ pub(super) fn every_setting() -> impl Iterator<Item = &'static MachineSetting> {
     const AFTER: &[MachineSetting] = &[
         ALERT_URL,
         PING_URL,
+        METRICS_TOKEN,
         SMTP_HOST,
         SMTP_PORT,
         SMTP_TLS,

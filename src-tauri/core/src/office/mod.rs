@@ -9,6 +9,7 @@ mod check;
 mod confirm;
 mod connecting;
 mod feeds;
+mod lone_alert;
 mod policy_page;
 mod views;
 
@@ -87,6 +88,7 @@ impl Office {
         Ok(Worker {
             processors: crate::slices::SLICES.iter().flat_map(|slice| (slice.processors)(self)).collect(),
             executor: self.executor.clone(),
+            place: self.options.machine.data_dir().display().to_string(),
         })
     }
 

@@ -1,16 +1,12 @@
 //! Rows of the book and claims, as the policy system posts them.
 
+use super::limits;
 use crate::{
     rails::policy_system::Signatures,
     slice::Office,
     slices::feeds::{FeedKind, Posted},
 };
-use axum::{
-    Json, Router,
-    body::Bytes,
-    http::{HeaderMap, StatusCode},
-    routing::post,
-};
+use axum::{Json, Router, extract::Request, http::StatusCode, routing::post};
 use engine::Result;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -20,7 +16,7 @@ impl Office {
         let signatures = Arc::new(Signatures::of(&self.options.machine)?);
         let route = |kind| {
             let (office, signatures) = (self.clone(), signatures.clone());
-            post(async move |headers, body| take(&office, &signatures, kind, headers, body).await)
+            post(async move |request| take(&office, &signatures, kind, request).await)
         };
         Ok(Router::new()
             .route("/webhooks/policies", route(FeedKind::Policies))
@@ -32,10 +28,14 @@ async fn take(
     office: &Office,
     signatures: &Signatures,
     kind: FeedKind,
-    headers: HeaderMap,
-    body: Bytes,
+    request: Request,
 ) -> (StatusCode, Json<Value>) {
     let reply = |status, code: &str| (status, Json(json!({ "result": code })));
+    let headers = request.headers().clone();
+    let body = match limits::body(request).await {
+        Ok(body) => body,
+        Err(status) => return reply(status, "BodyNotRead"),
+    };
     let id = match signatures.verify(&headers, &body) {
         Ok(id) => id,
         Err(refusal) => return reply(StatusCode::UNAUTHORIZED, refusal.into()),

@@ -20,7 +20,6 @@ register! {
     cooling_off,
     refunds,
     account,
-    receipts,
     payment_methods,
     screening,
     payouts,
@@ -28,6 +27,7 @@ register! {
     bank_files,
     notices,
     evidence,
+    receipts,
     feeds,
     updates,
     bordereaux,
@@ -35,6 +35,7 @@ register! {
     journal,
     month_end,
     cases,
+    clock,
     recovery,
     erasure,
 }

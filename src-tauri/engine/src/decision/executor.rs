@@ -6,11 +6,18 @@ use super::{
     key_index::KeyIndex,
 };
 use crate::{
-    Actor, Automation, Event, HandOff, Instant, Position, RailName, Result, Role, Settings, store::Store,
+    Actor, Automation, Event, HandOff, Instant, LastReport, Position, Progress, RailName, Result, Role,
+    Settings, store::Store,
 };
 use chrono::{SubsecRound, TimeDelta};
 use parking_lot::Mutex;
-use std::{any::Any, sync::Arc};
+use std::{
+    any::Any,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 /// The store's own time, unless a rehearsal has fixed another. Clones share one setting.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +69,10 @@ pub struct Executor {
     pub hand_off: Arc<HandOff>,
     pub(super) keys: Arc<tokio::sync::Mutex<KeyIndex>>,
     pub(super) automation: Option<Automation>,
+    pub(crate) progress: Arc<Progress>,
+    pub(crate) last_report: Arc<LastReport>,
     settings: Arc<Mutex<(Position, Arc<Settings>)>>,
+    failovers: Arc<AtomicU64>,
 }
 
 impl Context {
@@ -85,7 +95,10 @@ impl Executor {
             hand_off: Arc::default(),
             keys: Arc::default(),
             automation: None,
+            progress: Arc::default(),
+            last_report: Arc::default(),
             settings: Arc::default(),
+            failovers: Arc::default(),
         }
     }
 
@@ -112,6 +125,12 @@ impl Executor {
 
     pub async fn context(&self) -> Result<Context> {
         let store_status = self.store.store_status().await?;
+        self.progress.step();
+        let failovers = self.store.database().failovers();
+        if self.failovers.swap(failovers, Ordering::SeqCst) != failovers {
+            *self.settings.lock() = Default::default();
+            self.hand_off.clear(true);
+        }
         let (position, mut settings) = self.settings.lock().clone();
         if position != store_status.settings_position {
             let subject = Settings::subject();

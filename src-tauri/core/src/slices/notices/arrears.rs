@@ -20,7 +20,7 @@ pub(super) fn is_the_holder_s_to_mend(happened: &TransferEvent) -> bool {
 }
 
 pub(super) fn is_to_be_transferred(premium: &Transfer) -> bool {
-    premium.route().is_some_and(KnownRail::awaits_transfers)
+    premium.route().is_some_and(KnownRail::is_paid_by_transfer)
 }
 
 /// Unpaid premiums, oldest first.

@@ -5,7 +5,7 @@ use super::{
     topic::Topic,
 };
 use crate::domain::PolicyId;
-use engine::{Date, Instant, Money, Position, Reason, Result, Stream, Tag};
+use engine::{Date, Handling, Instant, Money, Position, Reason, Result, Stream, Tag};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeStage {
@@ -91,6 +91,17 @@ impl Notice {
                 }
                 (None, _) => {}
             }
+        }
+        if let Some(Self {
+            stage:
+                NoticeStage::Waiting(at)
+                | NoticeStage::InFlight(at)
+                | NoticeStage::Warned(at)
+                | NoticeStage::InInstalments(at),
+            ..
+        }) = &mut notice
+        {
+            *at = Handling::fold(stream)?.redated(*at);
         }
         Ok(notice)
     }

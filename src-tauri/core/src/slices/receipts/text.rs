@@ -182,7 +182,7 @@ impl Text {
     fn reference_at(&mut self, atoms: &[Atom], start: usize) {
         self.reference_starts.extend((atoms[start].text == "rf").then_some(start));
         let mut text = String::from("rf");
-        for (end, atom) in atoms.iter().enumerate().take(start + 25).skip(start + 1) {
+        for (end, atom) in atoms.iter().enumerate().skip(start + 1).take(24) {
             text += &atom.text;
             self.references.extend(PaymentReference::read(&text).map(|it| (it, start..end + 1)));
         }

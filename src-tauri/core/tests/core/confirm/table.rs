@@ -150,6 +150,7 @@ impl World {
     }
 
     /// Brings about a row that offers the act, and gives its id.
+    #[expect(clippy::too_many_lines, reason = "one arm for each act")]
     async fn row_for(&self, kind: &'static str) -> Tag {
         match kind {
             "received" | "waive" | "mark-asked" | "correct-address" | "reopen" => {
@@ -191,10 +192,6 @@ impl World {
             "refund-credit" | "refund-to-estate" => self.me.work_at(RUN).await,
             _ => self.with_a_case().await,
         }
-        self.row_after_january_for(kind).await
-    }
-
-    async fn row_after_january_for(&self, kind: &'static str) -> Tag {
         let (january, snooze) =
             (subject(JANUARY), Action { until: Some(at("2027-01-05T06:00:00Z")), ..Action::named("snooze") });
         match kind {
