@@ -40,12 +40,19 @@ export const commands = {
 	/**  Reads an amount as a person typed it. An ambiguous one is refused. */
 	typedAmount: (text: string, currency: Currency) => __TAURI_INVOKE<Money>("typed_amount", { text, currency }),
 	policyPage: (id: PolicyId) => __TAURI_INVOKE<PolicyPage>("policy_page", { id }),
+	/**  Gives the number of lines. */
+	exportAccount: (id: PolicyId, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_account", { id, path, replace }),
 	listPolicies: (filter: PolicyFilter, order: PolicyOrder, after: string | null, limit: number) => __TAURI_INVOKE<PolicyRows>("list_policies", { filter, order, after, limit }),
 	countPolicies: (filter: PolicyFilter) => __TAURI_INVOKE<PolicyCounts>("count_policies", { filter }),
 	exportPolicies: (filter: PolicyFilter, order: PolicyOrder, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_policies", { filter, order, path, replace }),
 	bookLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("book_layout", { path, options }),
 	importPolicies: (path: string, options: ImportOptions) => __TAURI_INVOKE<ImportReport>("import_policies", { path, options }),
 	latestImport: () => __TAURI_INVOKE<LatestImport | null>("latest_import"),
+	loadSanctionsLists: (paths: string[], isChecked: boolean) => __TAURI_INVOKE<string[]>("load_sanctions_lists", { paths, isChecked }),
+	treaties: () => __TAURI_INVOKE<TreatyView[]>("treaties"),
+	treatiesLayout: (path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("treaties_layout", { path, options }),
+	importTreaties: (path: string, options: ImportOptions) => __TAURI_INVOKE<IntakeReport>("import_treaties", { path, options }),
+	saveBordereaux: (period: Period, folder: string) => __TAURI_INVOKE<string[]>("save_bordereaux", { period, folder }),
 	intakeLayout: (list: List, path: string, options: ReadOptions) => __TAURI_INVOKE<FileLayout>("intake_layout", { list, path, options }),
 	importIntake: (list: List, path: string, options: ImportOptions) => __TAURI_INVOKE<IntakeReport>("import_intake", { list, path, options }),
 	enterRow: (list: List, typed: string[]) => __TAURI_INVOKE<Tag>("enter_row", { list, typed }),
@@ -57,14 +64,22 @@ export const commands = {
 	erase: (id: PolicyId, confirmed: boolean, since: number) => __TAURI_INVOKE<Erased>("erase", { id, confirmed, since }),
 	/**  Gives the files that were deleted. */
 	deleteCopies: (confirmed: boolean) => __TAURI_INVOKE<string[]>("delete_copies", { confirmed }),
+	exchanges: (before: number | null) => __TAURI_INVOKE<Exchanges>("exchanges", { before }),
+	feedLinks: () => __TAURI_INVOKE<FeedLinks>("feed_links"),
+	checkFeeds: () => __TAURI_INVOKE<string[]>("check_feeds"),
+	askForStatusFile: (full: boolean) => __TAURI_INVOKE<Tag>("ask_for_status_file", { full }),
 	bankFolders: () => __TAURI_INVOKE<BankFolders>("bank_folders"),
 	bankFiles: (before: number | null) => __TAURI_INVOKE<BankPage<BankFileView>>("bank_files", { before }),
 	bankImports: (before: number | null) => __TAURI_INVOKE<BankPage<BankImportView>>("bank_imports", { before }),
 	importBankFile: (path: string) => __TAURI_INVOKE<BankImported>("import_bank_file", { path }),
 	saveBankFile: (file: Tag, path: string, replace: boolean, since: number) => __TAURI_INVOKE<string>("save_bank_file", { file, path, replace, since }),
 	letter: (subject: Tag) => __TAURI_INVOKE<Letter>("letter", { subject }),
-	noticeTemplates: () => __TAURI_INVOKE<TemplateView[]>("notice_templates"),
-	previewTemplate: (topic: Topic, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, source }),
+	sentLetters: (subject: Tag) => __TAURI_INVOKE<SentLetter[]>("sent_letters", { subject }),
+	saveSentLetters: (subject: Tag, path: string, replace: boolean) => __TAURI_INVOKE<null>("save_sent_letters", { subject, path, replace }),
+	printLetters: (path: string, replace: boolean) => __TAURI_INVOKE<Printed>("print_letters", { path, replace }),
+	markLettersPosted: (through: number | null) => __TAURI_INVOKE<number>("mark_letters_posted", { through }),
+	noticeTemplates: (language: Language | null) => __TAURI_INVOKE<TemplateView[]>("notice_templates", { language }),
+	previewTemplate: (topic: Topic, language: Language, source: string) => __TAURI_INVOKE<Wording>("preview_template", { topic, language, source }),
 	checkMail: () => __TAURI_INVOKE<string>("check_mail"),
 	reportRows: (choice: ReportChoice, after: Tag | null) => __TAURI_INVOKE<ReportRows>("report_rows", { choice, after }),
 	exportReportRows: (choice: ReportChoice, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_report_rows", { choice, path, replace }),
@@ -93,6 +108,14 @@ export const commands = {
 	 */
 	saveSettings: (business: SettingChange[], own: ([string, string])[]) => __TAURI_INVOKE<null>("save_settings", { business, own }),
 	checkRail: (rail: RailName) => __TAURI_INVOKE<null>("check_rail", { rail }),
+	monthEnd: (period: Period) => __TAURI_INVOKE<MonthEnd>("month_end", { period }),
+	keepJournal: () => __TAURI_INVOKE<null>("keep_journal"),
+	closeMonth: (period: Period, seen: string, confirmed: boolean) => __TAURI_INVOKE<MonthEnd>("close_month", { period, seen, confirmed }),
+	journal: (filter: EntryFilter, after: number | null) => __TAURI_INVOKE<JournalPage>("journal", { filter, after }),
+	openItems: (filter: ItemFilter, after: [string | null, Tag] | null) => __TAURI_INVOKE<OpenItems>("open_items", { filter, after }),
+	exportJournal: (choice: JournalExport, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_journal", { choice, path, replace }),
+	exportOpenItems: (filter: ItemFilter, path: string, replace: boolean) => __TAURI_INVOKE<number>("export_open_items", { filter, path, replace }),
+	exportMonthEnd: (period: Period, path: string, replace: boolean) => __TAURI_INVOKE<MonthEnd>("export_month_end", { period, path, replace }),
 	/**  The team that this machine opens, whether or not it can be reached. */
 	teamAddress: () => __TAURI_INVOKE<TeamAddress | null>("team_address"),
 	pastedAddress: (url: string) => __TAURI_INVOKE<TeamAddress>("pasted_address", { url }),
@@ -118,6 +141,8 @@ export const events = {
 
 /* Constants */
 export const CURRENCY_DECIMALS = {"BHD":3,"BIF":0,"CLP":0,"DJF":0,"GNF":0,"IQD":3,"ISK":0,"JOD":3,"JPY":0,"KMF":0,"KRW":0,"KWD":3,"LYD":3,"OMR":3,"PYG":0,"RWF":0,"TND":3,"UGX":0,"VND":0,"VUV":0,"XAF":0,"XOF":0,"XPF":0} as const;
+
+export const PROVIDERS = ["gateway","stripe","rehearsal"] as const;
 
 export const SAVED_METHOD_RAILS = ["stripe"] as const;
 
@@ -154,6 +179,10 @@ export type Action = {
 	until: string | null,
 	colleague: string | null,
 	payment: string | null,
+	policy: string | null,
+	provider: string | null,
+	always: boolean,
+	reference: string | null,
 };
 
 /**  Several slices may declare the same name, as with [`RETRY`]. The first that is meant for the row decides. */
@@ -198,7 +227,13 @@ export type Address = {
 /**  A field of an action's form. A date comes with its label. */
 export type Ask = { kind: "account" } | 
 /**  Only the email address of an account. */
-{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" };
+{ kind: "email" } | { kind: "amount" } | { kind: "optionalAmount" } | { kind: "notPaid" } | { kind: "futureDate"; label: string } | { kind: "pastDate"; label: string } | { kind: "days" } | { kind: "colleague" } | { kind: "payment" } | { kind: "policy" } | 
+/**  A rail that pays out what it has collected. */
+{ kind: "provider" } | 
+/**  Whether the same goes for all that this payer sends. */
+{ kind: "always" } | 
+/**  An amount, a date and a reference, each of which may be left out. */
+{ kind: "settlement" };
 
 /**  A field that is `None` matches everything. Both days are included, in the store's time zone. */
 export type AuditFilter = {
@@ -238,6 +273,15 @@ export type Backup = {
 export type BackupKind = "daily" | "by-hand" | "before-migration" | 
 /**  The store as it was before a restore replaced it. */
 "before-restore";
+
+/**  The bank's last statement up to the month's end, beside the journal's balance of that day. */
+export type BankCheck = {
+	statement: string,
+	import: Tag,
+	on: string,
+	statedCents: number,
+	unexplainedCents: number,
+};
 
 export type BankFileState = 
 /**  Waiting for the outbox, or to be saved. */
@@ -327,7 +371,7 @@ export type Billing = {
 	excluded: Partial<{ [key in Exclusion]: number }>,
 };
 
-export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "unexplained";
+export type Breach = "chain_broken" | "noted_digest_missing" | "store_went_back" | "tag_index_wrong" | "record_edited" | "record_missing" | "erasure_unfinished" | "lists_differ" | "moved_twice" | "owed_vanished" | "cover_unaccounted" | "journal_differs" | "unexplained";
 
 /**  Whether it may be done to many rows at once, and where the window offers that. */
 export type Bulk = { on: "never" } | { on: "lists"; lists: List[] } | { on: "casesAndLists"; lists: List[] } | { on: "everywhere" };
@@ -375,8 +419,12 @@ export type CaseView = {
 	message: string | null,
 	/**  The payments that a return without an id may be of. */
 	candidates: CandidateView[],
+	/**  The policies that an unmatched receipt may be for, the likeliest first. */
+	likely: LikelyPolicy[],
 	/**  What its slice has to tell of it, each with a label. */
 	details: ([string, string])[],
+	/**  How its amount comes about, where Owed has worked that out. */
+	working: WorkingStep[],
 	timeline: Entry[],
 	next: string,
 	/**  The acts that are meant for this row. */
@@ -394,6 +442,15 @@ export type Cause = {
 export type CauseGroup = {
 	cause: Cause,
 	rows: Figure,
+};
+
+export type Checkpoint = {
+	title: string,
+	/**  What is amiss, if anything is. */
+	obstacle: string | null,
+	/**  Where to put it right, or else the rows that show it. */
+	list: Filter | null,
+	rows: SumRows | null,
 };
 
 export type ClaimPayment = {
@@ -433,7 +490,7 @@ export type Concern = {
 	place: Place | null,
 };
 
-export type ConcernCode = "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "JoinedLate" | "CasesWaiting";
+export type ConcernCode = "StoreUnwritable" | "MachineFailing" | "ClockWentBack" | "StoreWentBack" | "BackupFailing" | "NothingWorking" | "AutomationStalled" | "AutomationFailing" | "AutomationPaused" | "RailOutage" | "RailMissing" | "RailsMisconfigured" | "NoRail" | "NoDefaultRail" | "NoPolicies" | "NoSchedule" | "SeveralRunsMissed" | "RunOverdue" | "RowsLate" | "NoStatement" | "FeedLate" | "JoinedLate" | "CasesWaiting";
 
 export type Confirmation = {
 	/**  The store's head when the form was opened. */
@@ -518,6 +575,12 @@ export type Desktop = {
 	startsAtLogin: boolean,
 };
 
+/**  What some days cost beyond what was billed for them. */
+export type Difference = {
+	cover: Cover,
+	cents: number,
+};
+
 export type Disagreement = {
 	/**  A column of the book. */
 	field: string,
@@ -560,6 +623,24 @@ export type Entry = {
 	statement: Tag | null,
 };
 
+/**  A choice of entries, which is always a choice of whole daily totals. A field that is `None` matches all. */
+export type EntryFilter = {
+	from: string | null,
+	to: string,
+	/**  On either side. */
+	account: LedgerAccount | null,
+	kind: EntryKind | null,
+	currency: Currency | null,
+	/**  Of tax entries. The empty text chooses those that have none. */
+	country: string | null,
+	product: string | null,
+	/**  Only those that belong to a closed month. */
+	late: boolean,
+};
+
+/**  What an entry is for. A month's figures have a line for each. */
+export type EntryKind = "opening_balance" | "billed" | "charged" | "credited" | "collected" | "received" | "returned" | "refunded" | "written_off" | "settled_elsewhere" | "difference" | "tax" | "claim" | "fee" | "payments_in" | "payments_out" | "transfer_in" | "other_debit" | "missing_statement" | "provider_payout" | "other_business" | "pay_back";
+
 export type EntryMoney = {
 	way: Way,
 	amount: Money,
@@ -583,10 +664,42 @@ export type ErrorKind =
 /**  Stored data or the program contradicts itself. */
 "broken";
 
+/**  A feed, or a status file. */
+export type Exchange = {
+	subject: Tag,
+	id: string,
+	at: string,
+	cameIn: boolean,
+	name: string,
+	holds: string,
+	state: ExchangeState,
+	/**  What it did, or why it waits. */
+	summary: string,
+};
+
+export type ExchangeState = "waiting" | "held_back" | "needs_attention" | "imported" | "written" | "discarded" | "replaced";
+
+export type Exchanges = {
+	/**  Newest first. */
+	items: Exchange[],
+	next: number | null,
+};
+
 /**  Why a run bills a policy nothing. */
 export type Exclusion = "not_started" | "not_due" | "paid_up" | 
 /**  The instalment starts inside cover that was paid outside Owed, and ends after it. */
 "partly_paid" | "lapsed" | "ended" | "cancelled";
+
+/**  How this machine reaches the policy system, and how far the store's webhooks have got. */
+export type FeedLinks = {
+	inbox: string | null,
+	outbox: string | null,
+	/**  Every webhook of what happened up to this time is delivered. `None` if no worker has an address for them. */
+	webhooksSentUntil: string | null,
+	/**  Their row and why they wait, if they do. */
+	webhooksWait: [Tag, string] | null,
+	hasAddress: boolean,
+};
 
 export type FieldChange = {
 	policy: PolicyId,
@@ -651,6 +764,8 @@ export type FileLayout = {
 	question: string | null,
 	/**  The numbers and texts of the file's first lines, any of which can be made the header. */
 	firstLines: ([number, string])[],
+	/**  It names known entries with what has changed, and so says nothing of those that it lacks. */
+	listsChanges: boolean,
 };
 
 export type FileWord = {
@@ -749,6 +864,9 @@ export type ImportCounts = {
 	alreadyKnown: number,
 	filesAccepted: number,
 	casesOpened: number,
+	/**  Transfers that were placed without a person, and those that wait for one. */
+	receiptsMatched?: number,
+	receiptsUnmatched?: number,
 	notOurs: number,
 	/**  Entries that are pending or for information. */
 	notBooked: number,
@@ -801,7 +919,9 @@ export type ImportReport = {
 	arrivals: number,
 	/**  Of the new, those that started earlier and have no `paid_until`. Their cover before the first run counts as paid. */
 	assumedPaid: number,
-	/**  Where Owed keeps what a person entered, although the file says otherwise. */
+	/**  Of the changed, those that would go back to a premium which a later one has replaced. */
+	outdated: number,
+	/**  Where Owed keeps what it has, such as what a person entered, although the file says otherwise. */
 	disagreements: Disagreement[],
 	refused: RefusedRows,
 	/**  The good rows, and their premiums per instalment. */
@@ -837,9 +957,60 @@ export type IntakeReport = {
 	digest: string | null,
 };
 
+/**  What was open at the end of a month. */
+export type ItemFilter = {
+	account: LedgerAccount,
+	period: Period,
+	currency: Currency,
+	/**  Items with no due day come before all others. They are left out if this is given, and alone if `due_to` is not. */
+	dueFrom: string | null,
+	dueTo: string | null,
+};
+
 export type JobProgressed = {
 	done: number,
 	total: number | null,
+};
+
+export type JournalExport = {
+	filter: EntryFilter,
+	/**  One row for all of a day's entries that have the same accounts and kind. */
+	byDay: boolean,
+	format: JournalFormat,
+};
+
+export type JournalFormat = 
+/**  xlsx if the name ends so, and otherwise CSV. */
+"table" | "datev";
+
+export type JournalPage = {
+	rows: JournalRow[],
+	next: number | null,
+};
+
+/**  An entry, or the sum of a day's, under the names of the insurer's chart. */
+export type JournalRow = {
+	/**  A sum has the number of its first entry. */
+	number: number,
+	date: string,
+	debit: string,
+	credit: string,
+	amountCents: number,
+	currency: Currency,
+	policy: string | null,
+	text: string,
+	kind: EntryKind,
+	/**  The day to which it belongs, if that day's month was closed when it became known. */
+	belongsOn: string | null,
+	/**  On whose timeline its event stands, and that event's position. */
+	subject: Tag | null,
+	event: number | null,
+	/**  The import of the bank's file that showed it. */
+	statement: Tag | null,
+	taxCountry: string | null,
+	taxProduct: string | null,
+	/**  How many entries it stands for. */
+	entries: number,
 };
 
 export type Lane = "open" | 
@@ -848,6 +1019,8 @@ export type Lane = "open" |
 /**  Off the list. Only its count and amount are kept, for reports. */
 "closed";
 
+export type Language = "en" | "de" | "fr" | "nl";
+
 export type LatestImport = {
 	at: string,
 	actor: string,
@@ -855,15 +1028,36 @@ export type LatestImport = {
 	absent: AbsentPolicies,
 };
 
-/**  A notice as it is printed. */
+export type LedgerAccount = string;
+
 export type Letter = {
 	topic: Topic,
+	language: Language,
 	from: string,
+	fromAddress: string[],
 	date: string,
+	/**  That day, the policy's id and its payment reference, in the letter's language. */
+	dated: string,
+	policy: string,
+	reference: string,
 	/**  The name, and as many lines of the postal address as are on file. */
 	to: string[],
+	/**  Only for one that went by email. */
+	email: string | null,
 	subject: string,
 	body: string,
+	/**  Each with its amount. The last is the total. */
+	items: ([string, string])[],
+	payment: LetterPayment | null,
+};
+
+/**  How to pay by transfer. */
+export type LetterPayment = {
+	title: string,
+	lines: ([string, string])[],
+	/**  The text of its EPC QR code, which only euros can have. */
+	code: string | null,
+	codeCaption: string,
 };
 
 /**  From best to worst. */
@@ -872,6 +1066,19 @@ export type Level = "all_clear" |
 "waiting" | "late" | "not_set_up" | 
 /**  Something that should be working is not. */
 "stopped";
+
+export type LikelyPolicy = {
+	policy: PolicyId,
+	holder: string,
+	/**  Its unpaid premiums. */
+	owed: Money,
+	/**  Such as "In the text, same account". */
+	why: string,
+};
+
+export type LineKind = "premium" | "charge" | "credit" | 
+/**  A premium was written off, withdrawn or settled elsewhere. */
+"closed" | "payment" | "return" | "refund";
 
 /**  A todo list. */
 export type List = string;
@@ -938,6 +1145,51 @@ export type Money = {
 	currency: Currency,
 };
 
+export type MonthClosed = {
+	at: string,
+	by: string,
+};
+
+export type MonthEnd = {
+	period: Period,
+	closed: MonthClosed | null,
+	/**  Why it cannot be closed at all, while it is open. */
+	whyNotClose: string | null,
+	/**  The first of the open months that closing it would close too. */
+	closesFrom: Period | null,
+	/**  How many events the journal has still to book. While there are any, no figures are given. */
+	eventsBehind: number,
+	/**  Empty once it is closed. */
+	checklist: Checkpoint[],
+	/**  For each currency that has an entry up to its end. */
+	figures: MonthFigures[],
+	/**  The month's whole journal. */
+	entries: EntryFilter,
+	/**  Changes with any figure. A close that is given it fixes just these figures. */
+	digest: string,
+};
+
+export type MonthFigures = {
+	currency: Currency,
+	receivables: RollForward,
+	/**  Where the opening balances come from. */
+	openingSource: string,
+	/**  Unpaid premiums by age. */
+	debt: Summed[],
+	/**  Charges, credits and refunds that are in no premium. With the debt it adds up to the closing receivables. */
+	rest: Summed,
+	bank: RollForward,
+	bankCheck: BankCheck | null,
+	/**  By age, leaving out ages that have none. */
+	unmatched: Summed[],
+	transit: RollForward[],
+	tax: TaxLine[],
+	/**  Every other account that has a balance or an entry. */
+	others: RollForward[],
+	/**  Booked in this month because their own was closed. Its amount is what they add to the receivables. */
+	late: Summed,
+};
+
 /**  The premiums or payouts to which the same thing happens, such as being collected or written off. */
 export type Movement = {
 	title: string,
@@ -988,10 +1240,33 @@ export type NewPolicy = {
 	paidUntil?: string | null,
 	endsOn?: string | null,
 	coolingOffEndsOn?: string | null,
+	/**  From 1 to 31, or `start`. */
+	collectionDay?: string | null,
 	product?: string | null,
 	rail?: RailName | null,
 	/**  The account, mandate, email and address. */
 	account?: Correction,
+};
+
+/**
+ *  What changes in a known policy, as a row in a file of changes states it: what is empty stays as it is, and `(none)`
+ *  removes a value.
+ */
+export type NewTerms = {
+	premium?: string,
+	frequency?: Frequency | null,
+	effectiveFrom?: string | null,
+	startsOn?: string | null,
+	paidUntil?: string,
+	collectionDay?: string,
+};
+
+/**  A premium that a run is still to bill. */
+export type NextPremium = {
+	period: Period,
+	dueOn: string,
+	/**  With today's balance in it. */
+	amount: Money,
 };
 
 export type Offer<K> = {
@@ -1000,9 +1275,25 @@ export type Offer<K> = {
 	refusal: Problem | null,
 };
 
+export type OpenItem = {
+	subject: Tag,
+	id: string,
+	policy: PolicyId | null,
+	/**  The holder, or a receipt's payer. */
+	name: string | null,
+	/**  When a premium was due or a receipt was booked. The rest of a policy's balance has no such day. */
+	since: string | null,
+	amount: Money,
+};
+
+export type OpenItems = {
+	rows: OpenItem[],
+	next: [string | null, Tag] | null,
+};
+
 export type Operation = 
 /**  The lists, timelines, policies and settings. */
-"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | 
+"see" | "workCases" | "changePolicies" | "approve" | "writeOff" | "payBack" | "seeReports" | "closeMonths" | 
 /**  Schedule, start and bring forward runs, and decide on policies that joined late. */
 "runCollections" | "pauseAutomations" | "import" | "configure" | 
 /**  Run the processors and take webhooks. */
@@ -1051,7 +1342,7 @@ export type PeriodReport = {
 };
 
 /**  Where a person goes to see or mend it. */
-export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" } | { kind: "recovery" };
+export type Place = { kind: "rows"; filter: Filter } | { kind: "runs" } | { kind: "import" } | { kind: "settings" } | { kind: "recovery" } | { kind: "feeds" };
 
 export type Planned = {
 	/**  Names the plan, so that a confirmation can never apply to another. */
@@ -1059,7 +1350,7 @@ export type Planned = {
 	report: BulkReport,
 };
 
-export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate";
+export type PolicyAct = "correct" | "hold" | "release" | "cancel" | "end" | "removeEnd" | "lapse" | "reinstate" | "terms" | "charge" | "credit" | "died";
 
 export type PolicyChange = 
 /**  The account, mandate, payment method, address or email. */
@@ -1068,6 +1359,8 @@ export type PolicyChange =
 { kind: "end"; on: string } | 
 /**  Whether a person gave it or the book did. */
 { kind: "removeEnd" } | { kind: "lapse" } | { kind: "reinstate" } | 
+/**  The premium, its dates or the collection day, as the book would change them. */
+{ kind: "terms"; terms: NewTerms } | 
 /**  Cover ends on that day, and a refund waits for the estate's account. */
 { kind: "died"; on: string } | 
 /**  Such as a fee. It goes on the next collection. */
@@ -1142,8 +1435,17 @@ export type PolicyView = {
 	version: number,
 	standing: PolicyStatus,
 	held: boolean,
+	/**  The latest that the book has given. */
 	premium: Money,
 	frequency: Frequency,
+	/**  Today's premium, and those that are dated ahead. */
+	rates: RateView[],
+	/**  From 1 to 31, or `start`. */
+	collectionDay: string | null,
+	died: boolean,
+	/**  `None` if one of its events cannot be read. */
+	statement: Statement | null,
+	nextPremium: NextPremium | null,
 	product: string | null,
 	/**  Its own rail, or else the default. */
 	rail: RailName | null,
@@ -1178,6 +1480,14 @@ export type Preview = {
 	digest: string,
 };
 
+export type Printed = {
+	letters: number,
+	/**  Those that still wait to be printed, as the file is full. */
+	left: number,
+	/**  Marking as posted up to here leaves out what a colleague prints afterwards. */
+	through: number,
+};
+
 export type Problem = {
 	kind: ErrorKind,
 	code: string,
@@ -1190,7 +1500,7 @@ export type Proposal =
 /**  `billed` is what the run's preview showed. */
 { kind: "startRun"; period: Period; bringForward: boolean; billed: Tally } | { kind: "scheduleRuns"; from: Period; day: number } | { kind: "pause"; automation: Automation; paused: boolean } | { kind: "markBankFileUploaded"; file: Tag } | { kind: "withdrawBankFile"; file: Tag } | 
 /**  Without a source, the built-in template comes back. */
-{ kind: "replaceTemplate"; topic: Topic; source: string | null } | { kind: "changeRoles"; login: string; roles: Role[] } | { kind: "removeMember"; login: string };
+{ kind: "replaceTemplate"; topic: Topic; language: Language | null; source: string | null } | { kind: "changeRoles"; login: string; roles: Role[] } | { kind: "removeMember"; login: string };
 
 export type RailHealth = {
 	rail: RailName,
@@ -1206,6 +1516,13 @@ export type RailName = string;
 export type RailState = "ready" | "down" | 
 /**  Rows wait for it, and no machine that works the lists has it. */
 "missing";
+
+export type RateView = {
+	/**  `None` for the one that counts today. */
+	from: string | null,
+	premium: Money,
+	frequency: Frequency,
+};
 
 /**  Whatever is left out is taken from the file, or asked for. */
 export type ReadOptions = {
@@ -1268,10 +1585,14 @@ export type ReportRow = {
 	id: string,
 	/**  A premium, payout or case, or the policy itself where it has none. */
 	subject: Tag,
+	/**  Of the event that entered a charge or credit. */
+	position: number | null,
 	policy: PolicyId | null,
 	/**  `None` once erased. */
 	holder: string | null,
 	line: string,
+	/**  The line in words. */
+	label: string,
 	amount: Money | null,
 	/**  The latest failure, or why a person has it. */
 	cause: string | null,
@@ -1305,6 +1626,15 @@ export type Restored = {
 
 /**  An admin is also a supervisor, and a supervisor also staff. A worker is none of them: it runs processors. */
 export type Role = "staff" | "supervisor" | "admin" | "worker";
+
+/**  The opening balance and the lines add up to the closing one. Above zero is a debit. */
+export type RollForward = {
+	account: LedgerAccount,
+	title: string,
+	opening: Summed,
+	lines: Summed[],
+	closing: Summed,
+};
 
 export type RowFault = {
 	line: number,
@@ -1395,6 +1725,13 @@ export type Selection = { kind: "rows"; rows: SeenRow[] } | { kind: "matching"; 
 /**  All that match, less those that were unticked afterwards. */
 { kind: "matchingExcept"; filter: Filter; except: Tag[] };
 
+/**  A letter that has gone out. */
+export type SentLetter = {
+	at: string,
+	letter: Letter,
+	bounced: boolean,
+};
+
 /**  Who is working in which store, and when. */
 export type Session = {
 	kind: StoreKind,
@@ -1448,6 +1785,32 @@ export type State = "open" |
 /**  Waiting for something else to happen first. */
 "waiting" | "billing" | "joined_late" | "needs_attention" | "awaiting_approval" | "paid" | "done" | "settled_elsewhere" | "withdrawn" | "written_off";
 
+export type Statement = {
+	/**  The sum of the lines in its currency. Above zero it is owed to the insurer. */
+	balanceCents: number,
+	currency: Currency,
+	/**  The last day up to which no cover is unpaid or waits for a decision. */
+	paidUntil: string | null,
+	/**  The oldest first. */
+	lines: StatementLine[],
+	/**  What an admin has yet to bill or not. It is no part of the balance. */
+	undecided: Difference[],
+};
+
+export type StatementLine = {
+	date: string,
+	/**  Above zero it adds to what the holder owes. */
+	amountCents: number,
+	/**  The sum of the lines in its currency, up to this one. */
+	balanceCents: number,
+	currency: Currency,
+	text: string,
+	kind: LineKind,
+	cover: Cover | null,
+	/**  The premium, payout or policy on whose timeline it stands. */
+	subject: Tag,
+};
+
 /**  The lanes of the articles. [`State`] is finer. */
 export type Status = "open" | "requested" | "needs_attention" | "closed";
 
@@ -1470,6 +1833,16 @@ export type SubjectWords = {
 	finer: ([string, string])[],
 };
 
+export type SumRows = { of: "entries"; filter: EntryFilter } | { of: "items"; filter: ItemFilter };
+
+export type Summed = {
+	label: string,
+	cents: number,
+	/**  How many entries, where it is a sum of the month's. */
+	count: number | null,
+	rows: SumRows,
+};
+
 /**  `kind:name`. The first tag of an event is its subject: the thing that it is about. */
 export type Tag = string;
 
@@ -1480,8 +1853,17 @@ export type Tally = {
 	totals: Money[],
 };
 
+export type TaxLine = {
+	country: string | null,
+	product: string | null,
+	/**  With the tax in it, and less credits. */
+	premiumCents: number,
+	tax: Summed,
+};
+
 /**  What the connect screen asks for, but for the password. */
 export type TeamAddress = {
+	/**  Or several, with commas between them. Each may then have its own `:port`. */
 	host: string,
 	port: number,
 	database: string,
@@ -1494,6 +1876,7 @@ export type TeamAddress = {
 
 export type TemplateView = {
 	topic: Topic,
+	language: Language,
 	title: string,
 	source: string,
 	builtIn: boolean,
@@ -1517,7 +1900,24 @@ export type TodoList = {
 };
 
 /**  Each has a template of its own. */
-export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning";
+export type Topic = "debits" | "failed-payment" | "refund" | "lapse-warning" | 
+/**  The second letter of a lapse warning's subject. */
+"formal-notice" | "instalments" | "payment-request" | "statement";
+
+export type TreatyView = {
+	product: string,
+	reinsurer: string,
+	share: string,
+	commission: string,
+	from: string,
+	until: string | null,
+};
+
+export type Trouble = {
+	/**  `None` for what holds up the whole machine. */
+	automation: Automation | null,
+	why: string,
+};
 
 export type Uncollectable = {
 	premiums: Tally,
@@ -1564,9 +1964,19 @@ export type WorkerStatus = {
 	version: string,
 	/**  The rails whose rows it works. */
 	rails: RailName[],
+	failures: Trouble[],
+	/**  Work that is waiting, and that this machine is not set up for. */
+	leftToOthers: Trouble[],
 	/**  In real time, also on a rehearsal store. */
 	lastSeen: string,
 	alive: boolean,
+};
+
+/**  The steps of a row add up to its amount. */
+export type WorkingStep = {
+	what: string,
+	cover: Cover | null,
+	amount: Money,
 };
 
 /* Tauri Specta runtime */
