@@ -17,7 +17,7 @@ import warnings
 
 from aiosmtpd.smtp import SMTP, AuthResult
 
-REFUSALS = {"gone": "550 5.1.1 No such user", "busy": "451 4.3.0 Try again later"}
+REFUSALS = {"gone": "550 5.1.1 No such user", "busy": "450 4.2.0 Try again later"}
 
 
 class Handler:

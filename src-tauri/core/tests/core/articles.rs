@@ -4,8 +4,8 @@ use crate::support::*;
 use owed_core::{
     domain::{Person, Report, Verdict},
     engine::{
-        BY_ADMIN, Decision, Event, Executor, Facts, Money, RailName, Reason, Result, Settings, Tag,
-        store::State,
+        BY_ADMIN, Event, Executor, Money, RailName, Reason, Result, Settings, Tag,
+        store::{Append, Condition, State},
     },
     payments::{Answer, Direction, Lease, Message, Moment, Order, Pace, Preparation, Rail, RequestTransfer},
     rails,
@@ -74,12 +74,14 @@ async fn work_hourly_until_evening(office: &Scratch) {
 
 /// Stores an event of a known type whose data no version of Owed could read.
 async fn damage(office: &Scratch, name: &'static str, subject: Tag) {
-    let garbled = |_: &Facts| {
-        let mut event = Event::raw(name, subject.clone(), Vec::new(), r#"{"garbled":true}"#.into());
-        event.by = BY_ADMIN;
-        Decision::record([event])
-    };
-    executor(office).execute(garbled).await.unwrap();
+    let mut event = Event::raw(name, subject.clone(), Vec::new(), r#"{"garbled":true}"#.into());
+    event.by = BY_ADMIN;
+    let context = executor(office).context().await.unwrap();
+    let stamp =
+        owed_core::engine::Stamp { at: context.now, actor: context.actor.name.clone(), automation: None };
+    let streams = office.store().subjects(&[subject]).await.unwrap();
+    let mut appends = [Append { events: vec![event], condition: Condition(Vec::new()) }];
+    assert_eq!(office.store().append(&stamp, &mut appends, &streams).await.unwrap(), [true]);
 }
 
 async fn a_processor_run_twice_charges_once_and_a_new_period_is_a_new_charge(database: Database) {

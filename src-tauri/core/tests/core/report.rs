@@ -323,7 +323,7 @@ async fn charges_and_credits_count_in_the_period_in_which_they_were_entered(data
     assert_eq!(
         figures(&january, Section::Accounts),
         "charged_for_terms 30.00 EUR, charges_added 2.00 CHF + 3.50 EUR, credited_for_terms -1838.22 EUR, \
-         credits_added -1.00 EUR, refunded 904.11 EUR, waived 20.00 EUR"
+         credits_added -1.00 EUR, refunded 904.11 EUR, cover_waived 20.00 EUR"
     );
     assert_eq!(
         figures(&february, Section::Accounts),

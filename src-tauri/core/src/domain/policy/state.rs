@@ -60,6 +60,8 @@ pub struct Policy {
     pub refunded_cents: i64,
     /// The last day that an admin has billed or waived apart from any premium.
     decided_until: Option<Date>,
+    /// The event that last changed `paid_until`.
+    pub paid_until_said: Position,
     /// A person has recorded it.
     pub died: bool,
     /// The start or the frequency has changed, so earlier instalments need not line up with later ones.
@@ -157,6 +159,7 @@ impl Policy {
             refunded_cents: 0,
             paid_elsewhere_cents: 0,
             decided_until: None,
+            paid_until_said: position,
             died: false,
             rescheduled: false,
             record: position,
@@ -192,6 +195,9 @@ impl Policy {
             PolicyholderDied {} => self.died = true,
             PolicyTermsChanged { ref terms, window_closes_at } => {
                 self.end_overruled &= terms.ends_on == self.terms.ends_on;
+                if terms.paid_until != self.terms.paid_until {
+                    self.paid_until_said = event.position;
+                }
                 self.window_closes_at = window_closes_at;
                 self.take_terms(terms.clone(), None, event.position);
             }

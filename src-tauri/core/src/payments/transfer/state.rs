@@ -110,6 +110,8 @@ pub struct Transfer {
     pub closing: Option<Closing>,
     /// How much of a premium's payment has gone back at the provider, if the provider has ever said.
     pub taken_back_cents: Option<i64>,
+    /// The event of its latest return. One that is being decided comes after all that are stored.
+    pub returned: Option<Position>,
     /// What it fell due at, and the part of that which was its account's balance.
     pub billed_cents: i64,
     pub carried_cents: i64,
@@ -203,6 +205,7 @@ impl Transfer {
             awaited_notice: false,
             closing: None,
             taken_back_cents: None,
+            returned: None,
             billed_cents: amount.cents,
             carried_cents: 0,
             paid_by_transfer: false,
@@ -323,6 +326,7 @@ impl Transfer {
                 if self.payment().is_some_and(|payment| payment.number == attempt) {
                     self.taken_back_cents = Some(0);
                 }
+                self.returned = Some(if position == 0 { Position::MAX } else { position });
                 self.set_back(attempt, Outcome::Returned, reason, retry_at)
             }
             ReasonGiven { ref reason, retry_at: Some(at), .. } => {

@@ -621,3 +621,13 @@ fn next_year_s_premium_does_not_hold_up_this_year_s_increase() {
         .and(costs(140_000, "2028-01-01"))
         .collects("2027-02", 10_000);
 }
+
+#[test]
+fn a_paid_until_keeps_a_returned_premium_from_its_retry_only_if_it_came_after_the_return() {
+    let paid = || book_says(None, |terms| terms.paid_until = Some(day("2027-01-31")));
+    let returned = || rail_says(&PREMIUM, 1, returned_for_lack_of_funds());
+    let echoed = january_is_collected().and(paid()).and(returned());
+    assert_eq!(next_order(echoed.at("2027-01-25 06:00"), &PREMIUM).amount.cents, 10_000);
+    let paid_since = january_is_collected().and(returned()).and(paid()).at("2027-01-25 06:00");
+    paid_since.and(request(&PREMIUM)).a_person_has(&PREMIUM, "cover_already_paid");
+}

@@ -60,7 +60,7 @@ fn redate(facts: &Facts, subject: &Tag) -> Result<Decision> {
     let is_safe = |at: Instant, stamp: Instant| at - stamp <= TOLERANCE || stamp - facts.now > QUIET_MAX;
     let moved_back =
         |at: Instant| match stamps.iter().rfind(|stamp| **stamp <= at).filter(|it| is_safe(at, **it)) {
-            Some(stamp) => (at - (*stamp - facts.now)).max(floor).min(at),
+            Some(stamp) => (floor.max(facts.now) + (at - *stamp)).min(at),
             None => at,
         };
     let next = row.next.map(|(_, at)| at);
@@ -93,6 +93,11 @@ impl Processor for ClockProcessor {
         let Some(ahead) = ahead.filter(|commits| clock_was_ahead(commits, context.now)) else {
             return Ok(());
         };
+        // An earlier repair hides older commits. If the one before the stretch is still to come too, the clock is behind.
+        let before = executor.store.stamps(vec![ahead.after]).await?;
+        if before.get(&ahead.after).is_some_and(|stamp| stamp.at > context.now + TOLERANCE) {
+            return Ok(());
+        }
         for after in (ahead.after..ahead.through).step_by(EVENTS_PER_PAGE as usize) {
             let events = executor.store.log(after, ahead.through.min(after + EVENTS_PER_PAGE)).await?;
             let subjects: BTreeSet<&Tag> = events.iter().map(|event| &event.subject).collect();

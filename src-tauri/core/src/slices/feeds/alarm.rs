@@ -27,7 +27,10 @@ pub(super) async fn raised_by(
     }
     for (what, fields) in [("accounts", &ACCOUNTS[..]), ("status or end", &STATUSES[..])] {
         let changes = fields.iter().filter_map(|field| preview.changes_by_field.get(field));
-        let count = i64::from(changes.copied().max().unwrap_or_default());
+        let counts = changes.map(|count| i64::from(*count));
+        // A card's two ids change together, while a lapse and an end are mostly of different policies.
+        let count: i64 =
+            if what == "accounts" { counts.max().unwrap_or_default() } else { counts.sum::<i64>().min(book) };
         if count * 100 > book * percent {
             alarms.push(format!(
                 "It would change the {what} of {count} of {book} policies, more than {percent}%."

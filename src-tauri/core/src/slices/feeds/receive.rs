@@ -40,8 +40,15 @@ impl FedFile {
         (is_numbered && self.series == other.series).then(|| self.numbers.cmp(&other.numbers))
     }
 
+    /// The year, month and day in its name.
+    fn day(&self) -> Option<&[u64]> {
+        self.numbers.windows(3).find(|it| matches!(**it, [2000..=2199, 1..=12, 1..=31]))
+    }
+
     fn is_older_than(&self, other: &Self) -> bool {
-        self.in_series(other).map_or(self.saved_at + OLDER_BY < other.saved_at, |order| order.is_lt())
+        let is_dated_earlier = self.day().zip(other.day()).is_some_and(|(own, others)| own < others);
+        let seems_older = is_dated_earlier || self.saved_at + OLDER_BY < other.saved_at;
+        self.in_series(other).map_or(seems_older, |order| order.is_lt())
     }
 }
 
@@ -67,7 +74,17 @@ impl Command for ReceiveFile<'_> {
         let nearest = alike.iter().rfind(|(_, file)| is_namesake(file)).or(alike.last());
         let nearest = nearest.map(|it| as_it_is_now(it).map(|feed| (feed, &it.1))).transpose()?;
         let nearest = nearest.filter(|(feed, _)| !matches!(feed.stage, Stage::Discarded | Stage::Replaced));
+        // Where this name has held something else meanwhile, the same content may be the same change made again.
+        let is_superseded = |feed: &Feed| {
+            earlier.iter().any(|(later, file)| {
+                later.record > feed.record
+                    && (&file.series, &file.numbers) == (&own.series, &own.numbers)
+                    && file.digest != own.digest
+                    && file.saved_at < own.saved_at
+            })
+        };
         if let Some((feed, file)) = &nearest
+            && !is_superseded(feed)
             && own.in_series(file).map_or(facts.now - feed.at < DOUBLES_WITHIN, |order| order.is_eq())
         {
             // After a crash, or with a second worker, the very file that was received is found once more.
@@ -78,10 +95,7 @@ impl Command for ReceiveFile<'_> {
         let namesake = earlier.iter().rfind(|(_, file)| is_namesake(file)).map(as_it_is_now).transpose()?;
         let corrected = namesake.filter(|feed| feed.is_open() && feed.stage != Stage::Accepted);
         let newer = earlier.iter().filter(|(feed, file)| {
-            let goes_first = corrected.as_ref().is_none_or(|corrected| feed.place < corrected.place);
-            (feed.kind, self.kind) == (FeedKind::Policies, FeedKind::Policies)
-                && goes_first
-                && own.is_older_than(file)
+            (feed.kind, self.kind) == (FeedKind::Policies, FeedKind::Policies) && own.is_older_than(file)
         });
         let received = FeedEvent::FeedReceived {
             kind: self.kind,

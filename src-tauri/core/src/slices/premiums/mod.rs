@@ -74,7 +74,9 @@ fn doubts(policy: &Policy, premium: &Transfer, context: &Context) -> impl Iterat
     let has_ended = policy.standing(context.today()) == PolicyStatus::Ended;
     // Neither a balance nor a refund that is to be recovered has had an advance notice.
     let came_back = premium.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
-    let is_in_the_book = premium.cover.is_some_and(|cover| policy.terms.paid_until >= Some(cover.from));
+    // What the book said before a premium came back only repeats that Owed had collected it.
+    let is_in_the_book = premium.cover.is_some_and(|cover| policy.terms.paid_until >= Some(cover.from))
+        && premium.returned.is_none_or(|returned| returned < policy.paid_until_said);
     let doubts = [
         (policy.died, "holder_died"),
         (

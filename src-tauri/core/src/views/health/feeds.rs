@@ -29,6 +29,6 @@ pub(super) fn examine(facts: &Facts, signs: Signs) -> Result<Option<Concern>> {
         "The policy system has sent no policies since {}, and is expected to every {hours} hours.",
         time_in_words(facts.settings.zone, since)
     );
-    let is_late = facts.now - since > TimeDelta::hours(hours) + GRACE;
+    let is_late = (facts.now - since).abs() > TimeDelta::hours(hours) + GRACE;
     Ok(is_late.then(|| Concern::new(FeedLate, "policies", text).at(Place::Feeds)))
 }

@@ -246,3 +246,29 @@ async fn files_that_a_restore_took_away_are_imported_again_and_a_full_status_fol
     assert_eq!(restored.dashboard(10).await.unwrap().needs_attention.count, 0);
     assert!(folder(&restored, "feed-out").join("status-000302-2026-12-22-full.csv").exists());
 }
+
+#[tokio::test]
+async fn a_file_that_may_undo_a_newer_one_or_repeat_a_change_is_a_case() {
+    let premium = |euros: u32| format!("policy_id,premium\nP1,{euros}\n");
+    let stories = [
+        vec![("changes-2026-12-19.csv", 99), ("export-2026-12-18.csv", 85)],
+        vec![("changes.csv", 90), ("changes.csv", 99), ("changes.csv", 90)],
+    ];
+    for files in stories {
+        let office = with_a_book(Database::Sqlite, 1).await;
+        for (name, euros) in files {
+            feed(&office, name, premium(euros)).await;
+        }
+        assert!(states(&office).await.last().unwrap().ends_with("needs_attention"));
+        assert_eq!(premiums(&office).await, [99]);
+    }
+}
+
+#[tokio::test]
+async fn a_corrected_file_does_not_overwrite_what_has_passed_it() {
+    let office = with_a_book(Database::Sqlite, 2).await;
+    put(&office, "day-1.csv", "policy_id,premium\nP2,twelve\n");
+    feed(&office, "day-2.csv", "policy_id,premium\nP1,99\n").await;
+    feed(&office, "day-1.csv", "policy_id,premium\nP1,90\nP2,12\n").await;
+    assert_eq!(premiums(&office).await, [99, 10]);
+}

@@ -100,10 +100,9 @@ async fn a_returned_debit_that_is_made_up_for_is_collected_only_for_the_rest(dat
 #[tokio::test]
 async fn a_transfer_stops_the_warning_and_a_retry_that_is_in_a_file_which_has_not_left() {
     let row = format!("P1,Ada Example,85.00,2027-01-01,sepa,{IBAN},M1,2026-12-01,");
-    let office =
-        insurer_of(Database::Sqlite, &row, &[("notices.from", "office@example.com"), ("notices", "on")])
-            .await;
+    let office = insurer_of(Database::Sqlite, &row, &[("notices.from", "office@example.com")]).await;
     let file = outbox(&office).await.remove(0);
+    office.set_setting("notices", "on").await.unwrap();
     import(&office, &notification(&[file.return_of("P1", "85.00", "AM04")])).await;
     office.set_setting("sepa.use-outbox", "off").await.unwrap();
     office.work_at("2027-01-12T06:00:00Z").await;
