@@ -36,6 +36,9 @@ pub struct Layout {
     /// Lines above the header that look like rows.
     #[serde(skip)]
     pub rows_above: Vec<u32>,
+    /// The last line of a text file has fewer cells than its header.
+    #[serde(skip)]
+    pub ends_short: bool,
     /// What a person has newly said about headers and words.
     #[serde(skip)]
     pub to_remember: Option<Matchings>,

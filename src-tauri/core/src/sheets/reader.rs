@@ -66,7 +66,7 @@ pub fn read(
     let (mut unmatched, mut rows_above) = (Unmatched::new(columns, &matching), Vec::new());
 
     // From the first ambiguous value on, rows are only scanned for the column's format, and then read again.
-    let (mut count, mut waiting_from) = (0, None);
+    let (mut count, mut waiting_from, mut ends_short) = (0, None, false);
     source.scan(index, &mut |line| {
         if line.number < matching.line.number {
             match options.header_line.is_none() && looks_like_a_row(line, columns) {
@@ -75,6 +75,7 @@ pub fn read(
             }
         } else if line.number > matching.line.number {
             count += 1;
+            ends_short = rows.is_text && line.cells.len() < matching.headers.len();
             if count > ROWS_MAX {
                 return Err(FileRefusal::FileTooLarge("the file has more than 2,000,000 rows".into()).into());
             }
@@ -105,7 +106,7 @@ pub fn read(
     let mut skipped_lines = rows.skipped;
     skipped_lines.extend(rows.held.map(|line| line.number));
     skipped_lines.sort_unstable();
-    Ok(Layout { sheet, sheets: source.sheets().to_vec(), skipped_lines, rows_above, ..layout })
+    Ok(Layout { sheet, sheets: source.sheets().to_vec(), skipped_lines, rows_above, ends_short, ..layout })
 }
 
 /// Reads the fields of a form, each with the index of its column, as one row.

@@ -14,9 +14,12 @@ use owed_core::{
 on_both_databases!(what_comes_later_is_in_the_next_bordereau);
 
 pub async fn import(office: &Office, rows: &str) -> IntakeReport {
+    import_columns(office, "commission_percent,from,until", rows).await
+}
+
+async fn import_columns(office: &Office, after_the_share: &str, rows: &str) -> IntakeReport {
     let path = office.options().machine.data_dir().join("treaties.csv");
-    std::fs::write(&path, format!("product,reinsurer,share_percent,commission_percent,from,until\n{rows}\n"))
-        .unwrap();
+    std::fs::write(&path, format!("product,reinsurer,share_percent,{after_the_share}\n{rows}\n")).unwrap();
     office.import_treaties(&path, &Default::default()).await.unwrap()
 }
 
@@ -152,4 +155,49 @@ async fn missed_months_are_caught_up_and_are_late_until_they_have_gone() {
     let march = lines(&office, "2027-03").await;
     let count = |line: &str| march.iter().filter(|it| *it == line).count();
     assert_eq!((count("Re P1 Premium -10000 -6000 0"), count("Re P1 Premium 10000 5000 0")), (2, 3));
+}
+
+#[tokio::test]
+async fn a_column_that_a_treaty_file_lacks_changes_nothing() {
+    let office = Scratch::new(Database::Sqlite, &[]).await;
+    let terms = async || {
+        let it = office.treaties().await.unwrap().remove(0);
+        format!("{} {} {:?}", it.share, it.commission, it.until)
+    };
+    import(&office, "Motor,Re,50,20,2027-01-01,2027-12-31").await;
+    assert_eq!(import_columns(&office, "from", "Motor,Re,50,2027-01-01").await.unchanged, 1);
+    import_columns(&office, "from", "Motor,Re,40,2027-01-01").await;
+    assert_eq!(terms().await, "40% 20% Some(2027-12-31)");
+    import(&office, "Motor,Re,40,,2027-01-01,").await;
+    assert_eq!(terms().await, "40% 0% None");
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn an_older_treaty_that_is_imported_second_gets_a_run_for_each_of_its_months() {
+    let office = Scratch::new(Database::Sqlite, &[]).await;
+    import_book(&office, &format!("P1,Ada Example,100,,Motor,2027-01-01,,{IBAN}")).await;
+    import(&office, "Motor,Late Re,30,,2027-04-01,").await;
+    import(&office, "Motor,Early Re,50,,2027-01-01,2027-03-31").await;
+    for month in 1..=5 {
+        office.work_at(&format!("2027-0{month}-01T06:00:00Z")).await;
+    }
+    let early = ["01", "02", "03"].map(|month| format!("bordereau-2027-{month}-early-re late"));
+    let rest = ["bordereau-2027-04-late-re", "cession-2027-05"].map(String::from);
+    assert_eq!(listed(&office).await, [&early[..], &rest[..]].concat());
+    for period in ["2027-01", "2027-02", "2027-03"] {
+        let right = ["Early Re P1 Premium 10000 5000 0", "retained P1 Premium 10000 5000 0"];
+        assert_eq!(lines(&office, period).await, right);
+    }
+    let april = ["Late Re P1 Premium 10000 3000 0", "retained P1 Premium 10000 7000 0"];
+    assert_eq!(lines(&office, "2027-04").await, april);
+    assert!(office.verify(None, &|_, _| ()).await.unwrap().finding.is_none());
+}
+
+#[tokio::test]
+async fn a_later_retained_row_without_a_share_is_refused_while_a_cession_runs() {
+    let office = Scratch::new(Database::Sqlite, &[]).await;
+    for (until, outcome) in [("", ImportOutcome::Refused), ("2027-01-31", ImportOutcome::Imported)] {
+        import(&office, &format!("Motor,Re,30,,2027-01-01,{until}")).await;
+        assert_eq!(import(&office, "Motor,retained,,,2027-02-01,").await.outcome, outcome);
+    }
 }

@@ -1,5 +1,7 @@
 //! The stages of arrears, the advance notice and annual statements, through the office.
 
+mod changes;
+
 use crate::support::*;
 use owed_core::{
     domain::Language,
@@ -37,6 +39,10 @@ impl std::ops::Deref for Insurer {
 impl Insurer {
     /// Rows of id, rail, country and email, for 300.00 a month from January.
     async fn new(database: Database, rows: &[&str]) -> Self {
+        Self::with_premium(database, rows, 300).await
+    }
+
+    async fn with_premium(database: Database, rows: &[&str], premium: u32) -> Self {
         let gateway = FakeGateway::start();
         let insurer = Self(Scratch::new(database, &gateway.environment()).await, gateway);
         for (key, value) in
@@ -46,8 +52,8 @@ impl Insurer {
         }
         let header = "policy_id,rail,country,email,iban,mandate_id,mandate_signed_on,holder,street,town,premium,starts_on";
         let line = |row: &&str| {
-            let (id, rest) = (&row[..2], "2026-12-01,Ada Example,1 Sample Street,Exampleton,300,2027-01-01");
-            format!("\n{row},{},M-{id},{rest}", own_iban(id))
+            let (id, rest) = (&row[..2], "2026-12-01,Ada Example,1 Sample Street,Exampleton");
+            format!("\n{row},{},M-{id},{rest},{premium},2027-01-01", own_iban(id))
         };
         insurer.import(&format!("{header}{}", String::from_iter(rows.iter().map(line)))).await;
         insurer

@@ -40,6 +40,9 @@ pub struct StatementLine {
     pub cover: Option<Cover>,
     /// The premium, payout or policy on whose timeline it stands.
     pub subject: Tag,
+    /// Where it was recorded, which may be long after its date.
+    #[serde(skip)]
+    pub position: Position,
 }
 
 impl StatementLine {
@@ -136,6 +139,7 @@ fn line(facts: &Facts, postings: &[Posting]) -> Result<StatementLine> {
     let reason = record.and_then(|record| record.note.as_deref());
     Ok(StatementLine {
         date: first.date,
+        position: first.position,
         amount_cents,
         balance_cents: 0,
         currency: first.amount.currency,

@@ -239,7 +239,9 @@ impl Content<'_> {
             (annual::paid_in(facts, &self.policy, year), annual::known_since(facts, &self.policy, year));
         let (language, mut totals) = (self.language, Vec::new());
         for (currency, sums) in paid? {
-            let parts = [phrases::PAYMENTS, phrases::RETURNS, phrases::REFUNDS].into_iter().zip(sums);
+            let parts = [phrases::PAYMENTS, phrases::RETURNS, phrases::REFUNDS, phrases::OF_EARLIER_YEARS]
+                .into_iter()
+                .zip(sums);
             let parts = parts.enumerate().filter(|(nth, (_, cents))| *nth == 0 || *cents != 0);
             self.items.extend(
                 parts.map(|(_, (label, cents))| (language.of(label).into(), Money::new(cents, currency))),

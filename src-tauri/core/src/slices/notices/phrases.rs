@@ -14,6 +14,12 @@ pub const PAYMENTS: Translated = ["Payments", "Zahlungen", "Paiements", "Betalin
 pub const RETURNS: Translated =
     ["Returned payments", "Rücklastschriften", "Paiements rejetés", "Storneringen"];
 pub const REFUNDS: Translated = ["Refunds", "Erstattungen", "Remboursements", "Terugbetalingen"];
+pub const OF_EARLIER_YEARS: Translated = [
+    "Added for earlier years",
+    "Nachtrag für Vorjahre",
+    "Rappel des années précédentes",
+    "Aanvulling over eerdere jaren",
+];
 pub const HOW_TO_PAY: Translated = [
     "Pay by bank transfer",
     "Zahlung per Überweisung",

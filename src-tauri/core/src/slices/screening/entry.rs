@@ -50,7 +50,7 @@ impl Entry {
         let is_unknown = |birth: &Birth| birth.2 <= 1902 || birth.1 > 2100;
         self.births.is_empty()
             || self.births.iter().any(is_unknown)
-            || day.filter(|day| day.year() > 1901).is_none_or(fits)
+            || day.filter(|day| (1902..=2100).contains(&day.year())).is_none_or(fits)
     }
 
     pub fn add_name(&mut self, name: &str, is_weak: bool) {

@@ -170,6 +170,12 @@ fn birth_dates_narrow_a_match_and_their_absence_clears_nothing() {
         (Some("1990-05-01"), "1970", false),
         (Some("1990-05-01"), "", true),
         (None, "1970", true),
+        (Some("1967-03-05"), "0000-00-00", true),
+        (Some("1967-03-05"), "1900-01-01", true),
+        (Some("1967-03-05"), "9999-12-31", true),
+        (Some("0001-01-01"), "1970", true),
+        (Some("1900-01-01"), "1970", true),
+        (Some("9999-12-31"), "1970", true),
     ] {
         let scenario = refund_issued().and_given(holder_becomes("Ada Example", born_on));
         let then = scenario.and(load(&[("Ada Example", listed)])).when(request(&REFUND));
@@ -185,7 +191,9 @@ fn the_name_on_the_account_is_screened_and_one_without_letters_waits() {
         rejected.and(act(&REFUND, Action::retry(Some(account), false))).and(load(&[("Ida Range", "")]))
     };
     paying("I. Range").when(request(&REFUND)).then(["SanctionsHitRaised", "PayoutHeld"]);
-    paying("???").and(request(&REFUND)).a_person_has(&REFUND, "payee_not_screened");
+    for name in ["???", "12345"] {
+        paying(name).and(request(&REFUND)).a_person_has(&REFUND, "payee_not_screened");
+    }
 }
 
 #[test]

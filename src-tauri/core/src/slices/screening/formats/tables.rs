@@ -1,6 +1,6 @@
 //! The CSV files of the EU and OFAC, and an insurer's own table.
 
-use super::{Draft, Fault, eu_birth, is_low_quality};
+use super::{Draft, FILE_BYTES_MAX, Fault, bytes_of, eu_birth, is_low_quality};
 use crate::{
     sheets::{self, Column, Holds, ReadOptions, Row, RowFault},
     slices::screening::{entry::Birth, names::Name},
@@ -89,6 +89,9 @@ pub fn own(path: &Path, options: &ReadOptions, draft: &mut Draft) -> Result<(), 
         first_fault = first_fault.take().or(own_row(row, draft).err());
     });
     let layout = layout.map_err(|error| Fault::Unreadable(error.message))?;
+    if layout.ends_short && !ends_its_last_line(path)? {
+        return Err(Fault::Truncated);
+    }
     let cause = match (first_fault, layout.rows_above.first()) {
         (Some(RowFault { line, column: Some(column), cause }), _) => {
             format!("line {line}, {column}: {cause}")
@@ -98,6 +101,12 @@ pub fn own(path: &Path, options: &ReadOptions, draft: &mut Draft) -> Result<(), 
         (None, None) => return Ok(()),
     };
     Err(Fault::Unreadable(cause))
+}
+
+fn ends_its_last_line(path: &Path) -> Result<bool, Fault> {
+    let bytes = bytes_of(path, FILE_BYTES_MAX).map_err(|error| Fault::Unreadable(error.message))?;
+    // UTF-16 may put a zero after the line break.
+    Ok(matches!(bytes[..], [.., b'\n' | b'\r'] | [.., b'\n' | b'\r', 0]))
 }
 
 fn own_row(row: &Row<'_>, draft: &mut Draft) -> Result<(), RowFault> {

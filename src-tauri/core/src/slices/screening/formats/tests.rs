@@ -81,3 +81,29 @@ fn what_is_no_whole_list_is_refused_with_its_cause() {
         assert!(refusal.code == "ListUnreadable" && refusal.message.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn a_placeholder_or_a_rough_year_on_an_own_list_clears_nobody_who_may_fit() {
+    for (born, fits) in [
+        ("0000-00-00", true),
+        ("1900-01-01", true),
+        ("9999-12-31", true),
+        ("ca. 1964", true),
+        ("1964", false),
+    ] {
+        let editions = read(&[&format!("id,name,born_on\nA,Karim Mithal,{born}\n")]).unwrap();
+        assert_eq!(editions[0].entries[0].may_be_born_on("1967-03-05".parse().ok()), fits, "{born}");
+    }
+}
+
+#[test]
+fn a_table_that_is_cut_within_its_last_row_is_refused() {
+    let eu = "fileGenerationDate;Entity_LogicalId;NameAlias_WholeName\n02/01/2027;9;Ida Ran";
+    let own = "id,name,born_on\nA,Karim Mithal,\nB,Ida Ran";
+    for cut in [eu, own, "id,name\nA,Karim Mithal\nB"] {
+        assert_eq!(read(&[cut]).unwrap_err().code, "ListTruncated", "{cut}");
+    }
+    for end in ["ge\n", "ge\r\n", "ge,", "ge,1970"] {
+        assert_eq!(read(&[&format!("{own}{end}")]).unwrap()[0].entries[1].names, ["Ida Range"]);
+    }
+}
