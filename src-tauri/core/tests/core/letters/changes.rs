@@ -59,7 +59,7 @@ async fn a_rise_or_a_charge_waits_for_its_notice_although_a_later_premium_is_on_
     for (rows, later) in [
         // A premium replaces what was said about the time from its day on, unless the book says that again.
         (&[february][..], "and monthly from then on"),
-        (&[february, june], "150.00 EUR monthly (1 Jun 2027: 170.00 EUR monthly)"),
+        (&[february, "P1,170.00,2027-06-01"], "150.00 EUR monthly (1 Jun 2027: 170.00 EUR monthly)"),
         (&[], "100.00 EUR monthly (1 Jun 2027: 170.00 EUR monthly)"),
     ] {
         let insurer = paying_100_by("sepa").await;
