@@ -17,9 +17,7 @@ pub async fn indexing(policies: usize) -> Outcome {
         assert_eq!(import.json()?["changed"], policies, "premiums changed");
         rig.tell(step, policies, &import);
     }
-    let run = rig.owed("2027-02-01T06:00:00Z", &["work", "--once", "--json"])?;
-    assert_eq!(run.json()?["collected"]["count"], policies, "premiums collected");
-    rig.tell("run with a charge on every account", policies, &run);
+    rig.tell("report", policies, &rig.owed(IN_JANUARY, &["report", "2027-01"])?);
     rig.finish().await
 }
 

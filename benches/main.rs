@@ -32,7 +32,7 @@ enum Benchmark {
     CollectionRun { policies: usize },
     /// Import, export, preview, run, dashboard and timeline through the command line, with peak memory
     Book { policies: usize },
-    /// Indexing every premium by one import, first ahead and then backdated, and the run after it
+    /// Indexing every premium by one import, first ahead and then backdated, and that month's report
     Indexing { policies: usize },
     /// Opening accounts that have years of monthly premiums
     Account {

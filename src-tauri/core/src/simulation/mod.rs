@@ -135,7 +135,7 @@ fn the_promises_hold_on_sqlite() {
         "PayoutApproved",
         "PeriodClosed",
         "BordereauWritten",
-        "ProductMapped",
+        "ProductFoundUnmapped",
         "PayoutHeld",
         "PayoutReleased",
         "StoreWentBack",

@@ -17,7 +17,7 @@ use futures::{Stream, StreamExt, TryStreamExt, stream};
 use std::{path::Path, sync::Arc};
 
 pub const BOOK: &str = "book";
-const ROWS_PER_BATCH: usize = 3000;
+const ROWS_PER_BATCH: usize = 2000;
 /// A changed policy may be read with all its premiums, so the batches of an old store are smaller.
 const PREMIUMS_PER_BATCH: usize = 18_000;
 const BATCHES_AT_ONCE: usize = 3;
