@@ -24,7 +24,7 @@ pub async fn run(policies: usize) -> Outcome {
     // Without its folders, a rehearsal writes no status file, so the run is not part of the next figure.
     fs::remove_dir(&inbox).and(fs::rename(&outbox, &aside))?;
     work("run", RUN_IS_DUE)?;
-work("book the run in the journal", "2027-01-01T06:01:00Z")?;
+    work("book the run in the journal", "2027-01-01T06:01:00Z")?;
     fs::create_dir(&inbox).and(fs::rename(&aside, &outbox))?;
     work("status file after a run", THE_DAY_AFTER)?;
     let status = fs::read_to_string(outbox.join("status-000002-2027-01-02.csv"))?;
