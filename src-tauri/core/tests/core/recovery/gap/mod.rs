@@ -1,5 +1,7 @@
 //! What happened in the gap is neither repeated nor hidden, in whatever order people take the steps of a recovery.
 
+mod lost_acts;
+
 use super::{dump, files_taken, posts, put_back, resume, with_a_bank};
 use crate::{rails::desk::state, support::*, verify::verified};
 use owed_core::{
@@ -33,13 +35,6 @@ on_both_databases!(
     a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
     an_empty_mark_pauses_the_store,
     what_people_did_in_the_gap_is_listed,
-    a_lost_pay_back_is_not_refunded_too,
-    a_lost_change_of_rail_is_not_collected_on_the_old_one_too,
-    a_lost_change_of_frequency_bills_no_day_twice,
-    a_lost_policy_is_listed_for_every_lost_run,
-    a_lost_change_of_account_debits_nothing_from_the_old_one,
-    a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
-    a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it,
 );
 
 const PREMIUM: &str = "collection-P1-2027-01";
@@ -438,176 +433,6 @@ const LOST: &str = "discrepancy-lost_acts-P1-1";
 fn book(column: &str, premium: &str, value: &str) -> String {
     let header = "policy_id,holder,premium,starts_on,iban,mandate_id,mandate_signed_on";
     format!("{header},{column}\nP1,Ada Example,{premium},2027-01-01,{IBAN},M1,2026-12-01,{value}")
-}
-
-/// Restores on 5 January, and resumes without entering anything again.
-async fn restore_in_a_hurry(office: &mut Scratch, dump: &std::path::PathBuf) {
-    put_back(office, dump).await;
-    office.work_at("2027-01-05T06:00:00Z").await;
-    resume(office, Some(false)).await;
-    assert_eq!(cause(office, LOST).await.as_deref(), Some("lost_acts"));
-}
-
-async fn a_lost_pay_back_is_not_refunded_too(database: Database) {
-    // The second time, the policy itself came in the gap.
-    for issued_in_the_gap in [false, true] {
-        let gateway = FakeGateway::start();
-        let mut office = Scratch::new(database, &gateway.environment()).await;
-        let early = if issued_in_the_gap { Some(dump(&office).await) } else { None };
-        office.issue(&["P1"]).await;
-        office.work_at("2027-01-01T06:00:00Z").await;
-        let dump = if let Some(early) = early { early } else { dump(&office).await };
-        office.clock.set(at("2027-01-02T06:00:00Z"));
-        act(&office, PREMIUM, Action { amount_cents: Some(2500), ..Action::named("pay-back") })
-            .await
-            .unwrap();
-        office.work_once().await.unwrap();
-
-        restore_in_a_hurry(&mut office, &dump).await;
-        let case = office.case(&subject(LOST)).await.unwrap();
-        assert!(format!("{case:?}").contains("payout-payback-P1-2027-01-1: "), "{case:?}");
-        if issued_in_the_gap {
-            import(&office, &book("rail", "85", "gateway")).await;
-            office.work_once().await.unwrap();
-        }
-        office.cancel_policy(&policy("P1"), None, "").await.unwrap();
-        office.work_once().await.unwrap();
-        assert_eq!(office.row(&policy("P1").tag()).await.unwrap().state, State::Waiting);
-
-        act(&office, PREMIUM, Action { amount_cents: Some(2500), ..Action::named("pay-back") })
-            .await
-            .unwrap();
-        office.work_once().await.unwrap();
-        let pay_back = "payout-payback-P1-2027-01-1";
-        assert_eq!((state(&office, pay_back).await, gateway.posts(pay_back)), (State::Paid, 1));
-        assert_eq!(office.row(&subject(REFUND)).await.unwrap().amount_cents, 6000);
-        assert_eq!((cause(&office, LOST).await, verified(&office).await.finding), (None, None));
-    }
-}
-
-async fn a_lost_change_of_rail_is_not_collected_on_the_old_one_too(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    for (key, value) in owed_testkit::bank::CREDITOR {
-        office.set_setting(key, value).await.unwrap();
-    }
-    import(&office, &book("rail", "85", "sepa")).await;
-    let dump = dump(&office).await;
-    import(&office, &book("rail", "85", "gateway")).await;
-    office.work_at("2027-01-01T06:00:00Z").await;
-
-    restore_in_a_hurry(&mut office, &dump).await;
-    assert_eq!(
-        (cause(&office, PREMIUM).await.as_deref(), files_taken(&office).await),
-        (Some("after_lost_acts"), 0)
-    );
-    import(&office, &book("rail", "85", "gateway")).await;
-    assert_eq!(cause(&office, LOST).await, None);
-    act(&office, PREMIUM, retry_with(None)).await.unwrap();
-    office.work_once().await.unwrap();
-    assert_eq!(
-        (state(&office, PREMIUM).await, posts(&gateway), files_taken(&office).await),
-        (State::Paid, 1, 0)
-    );
-    assert_eq!(verified(&office).await.finding, None);
-}
-
-async fn a_lost_change_of_account_debits_nothing_from_the_old_one(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    office.issue(&["P1"]).await;
-    let dump = dump(&office).await;
-    let correction = Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() }.into();
-    let change = PolicyChange::Correct { correction };
-    office.change_policy(&policy("P1"), None, &change, "By phone").await.unwrap();
-    office.work_at("2026-12-31T06:00:00Z").await;
-
-    restore_in_a_hurry(&mut office, &dump).await;
-    assert_eq!((cause(&office, PREMIUM).await.as_deref(), posts(&gateway)), (Some("after_lost_acts"), 0));
-    office.change_policy(&policy("P1"), None, &change, "By phone").await.unwrap();
-    assert_eq!(cause(&office, LOST).await, None);
-    act(&office, PREMIUM, retry_with(None)).await.unwrap();
-    office.work_once().await.unwrap();
-    let debited: Vec<_> = gateway.moved(Kind::Charge).into_iter().map(|payment| payment.iban).collect();
-    assert_eq!(debited, [Some(OTHER_IBAN.into())]);
-}
-
-async fn a_lost_change_of_frequency_bills_no_day_twice(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    import(&office, &book("frequency", "85", "monthly")).await;
-    let dump = dump(&office).await;
-    import(&office, &book("frequency", "1000", "yearly")).await;
-    office.work_at("2027-01-01T06:00:00Z").await;
-
-    restore_in_a_hurry(&mut office, &dump).await;
-    assert_eq!(act(&office, PREMIUM, Action::named("bill")).await.unwrap_err().code, "TermsLostInRestore");
-    import(&office, &book("frequency", "1000", "yearly")).await;
-    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
-    office.work_at("2027-02-01T06:00:00Z").await;
-    let premium = office.row(&subject(PREMIUM)).await.unwrap();
-    assert_eq!((premium.state, premium.amount_cents, posts(&gateway)), (State::Paid, 100_000, 1));
-    assert_eq!(
-        (office.dashboard(9).await.unwrap().needs_attention.count, verified(&office).await.finding),
-        (0, None)
-    );
-}
-
-async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    let book = format!("policy_id,holder,premium,starts_on,iban\nP1,Ada Example,85,2025-01-01,{IBAN}");
-    let dump = dump(&office).await;
-    import(&office, &book).await;
-    office.work_at("2027-01-01T06:00:00Z").await;
-    office.work_at("2027-02-01T06:00:00Z").await;
-
-    put_back(&mut office, &dump).await;
-    office.work_at("2027-02-05T06:00:00Z").await;
-    office.start_run("2027-01".parse().unwrap(), None).await.ok();
-    office.work_once().await.unwrap();
-    resume(&office, Some(false)).await;
-    import(&office, &book).await;
-    for premium in [PREMIUM, "collection-P1-2027-02"] {
-        act(&office, premium, Action::named("bill")).await.unwrap();
-        office.work_once().await.unwrap();
-        assert_eq!((state(&office, premium).await, posts(&gateway)), (State::Paid, 2));
-    }
-}
-
-async fn a_lost_reinstatement_is_a_case_that_leads_to_its_premium(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    import(&office, &book("status", "85", "lapsed")).await;
-    let dump = dump(&office).await;
-    office.change_policy(&policy("P1"), None, &PolicyChange::Reinstate, "Asked").await.unwrap();
-    office.work_at("2027-01-01T06:00:00Z").await;
-
-    restore_in_a_hurry(&mut office, &dump).await;
-    office.change_policy(&policy("P1"), None, &PolicyChange::Reinstate, "Asked").await.unwrap();
-    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
-    office.work_once().await.unwrap();
-    assert_eq!(
-        (state(&office, PREMIUM).await, posts(&gateway), cause(&office, LOST).await),
-        (State::Paid, 1, None)
-    );
-}
-
-async fn a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    office.issue(&["P1"]).await;
-    gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Failed("technical_error"))]);
-    office.work_at("2027-01-01T06:00:00Z").await;
-    let dump = dump(&office).await;
-    act(&office, PREMIUM, Action::named("settle")).await.unwrap();
-    office.work_at("2027-01-02T06:00:00Z").await;
-
-    restore_in_a_hurry(&mut office, &dump).await;
-    assert_eq!((cause(&office, PREMIUM).await.as_deref(), posts(&gateway)), (Some("after_lost_acts"), 1));
-    act(&office, LOST, Action::named("settle")).await.unwrap();
-    office.work_at("2027-02-01T06:00:00Z").await;
-    assert_eq!((gateway.posts(PREMIUM), state(&office, "collection-P1-2027-02").await), (1, State::Paid));
 }
 
 #[tokio::test]
