@@ -72,13 +72,13 @@ fn after_a_setback(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
 /// Each reason why a premium is not simply to be collected, unless a person has set it aside.
 fn doubts(policy: &Policy, premium: &Transfer, context: &Context) -> impl Iterator<Item = &'static str> {
     let has_ended = policy.standing(context.today()) == PolicyStatus::Ended;
-    // Neither a balance nor a refund that is to be recovered has had an advance notice.
     let came_back = premium.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
     // What the book said before a premium came back only repeats that Owed had collected it.
     let is_in_the_book = premium.cover.is_some_and(|cover| policy.terms.paid_until >= Some(cover.from))
         && premium.returned.is_none_or(|returned| returned < policy.paid_until_said);
     let doubts = [
         (policy.died, "holder_died"),
+        // Neither a balance nor a refund that is to be recovered has had an advance notice.
         (
             (has_ended && premium.cover.is_none())
                 || (came_back && policy.refunded_cents > 0 && policy.last_day().is_some()),

@@ -64,7 +64,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// All are asked for before the first is needed, so that they come in one read.
-fn all<T>(asked: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+pub(super) fn all<T>(asked: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     Vec::from_iter(asked).into_iter().collect()
 }
 

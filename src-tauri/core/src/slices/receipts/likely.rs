@@ -62,7 +62,7 @@ pub fn likely_policies(facts: &Facts, subject: &Tag) -> Result<Vec<LikelyPolicy>
         let rank = (has_had, Reverse(weight + payer as u8 + 2 * u8::from(amount_agrees)));
         Ok((rank, LikelyPolicy { policy: policy.id, holder, owed: receipt.part(owed), why }))
     };
-    let mut ranked = Vec::from_iter(found.into_iter().map(offer)).into_iter().collect::<Result<Vec<_>>>()?;
+    let mut ranked = super::evidence::all(found.into_iter().map(offer))?;
     ranked.sort_by_key(|(rank, _)| *rank);
     let mut likely: Vec<LikelyPolicy> = Vec::new();
     for (_, offer) in ranked {

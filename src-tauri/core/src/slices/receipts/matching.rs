@@ -3,7 +3,7 @@
 
 use super::{
     DOUBTFUL, NO_POLICY, PERHAPS_COUNTED, POLICY_CLOSED, SEVERAL_POLICIES,
-    evidence::{Candidate, Evidence, Named, Needs, Payer, slips},
+    evidence::{Candidate, Evidence, Named, Needs, Payer, all, slips},
     payers::{Remembered, remembered},
     placing::{allocated, can_take, left_to_a_person},
     receipt,
@@ -109,7 +109,7 @@ fn is_for_both<'c>(
     let sums = |it: &Candidate| -> Result<[i64; 2]> {
         Ok([it.policy.terms.premium_cents, evidence.debts(&it.policy)?.iter().sum()])
     };
-    let others = Vec::from_iter(others.map(sums)).into_iter().collect::<Result<Vec<_>>>()?.concat();
+    let others = all(others.map(sums))?.concat();
     Ok(!others.is_empty()
         && !evidence.pays_a_debt(&own.policy)?
         && sums(own)?
@@ -179,14 +179,13 @@ fn by_its_account(facts: &Facts, evidence: &Evidence, names_another: bool) -> Re
 fn pays_another_s_debt(evidence: &Evidence, own: &Candidate) -> Result<bool> {
     let (by_name, in_the_text) = (evidence.by_name(), evidence.by_names_in_the_text());
     let others = by_name?.into_iter().chain(in_the_text?).filter(|it| it.policy.id != own.policy.id);
-    let pays = Vec::from_iter(others.map(|it| evidence.pays_a_debt(&it.policy)));
-    Ok(pays.into_iter().collect::<Result<Vec<_>>>()?.contains(&true))
+    Ok(all(others.map(|it| evidence.pays_a_debt(&it.policy)))?.contains(&true))
 }
 
 /// Of several, keeps those that pass, if any does.
 fn narrow(candidates: &mut Vec<Candidate>, passes: impl Fn(&Candidate) -> Result<bool>) -> Result<()> {
     if candidates.len() > 1 {
-        let passed = Vec::from_iter(candidates.iter().map(passes)).into_iter().collect::<Result<Vec<_>>>()?;
+        let passed = all(candidates.iter().map(passes))?;
         let (any, mut passed) = (passed.contains(&true), passed.into_iter());
         candidates.retain(|_| passed.next() == Some(true) || !any);
     }
