@@ -63,12 +63,15 @@ enum Benchmark {
         #[arg(long)]
         bulk: bool,
     },
-    /// One worker against three, on a gateway that takes 100 ms a call
+    /// One worker against three, on the rehearsal rail or a gateway
     Workers {
         policies: usize,
         /// Calls at once from each worker
         #[arg(long, default_value_t = 16)]
         concurrency: u32,
+        /// Use a gateway that takes this many milliseconds a call
+        #[arg(long)]
+        gateway: Option<u64>,
     },
     /// The report, verification and a rebuild after one run. 1,250,000 policies give 5,000,000 events
     Audit { policies: usize },
@@ -113,7 +116,9 @@ async fn main() -> rig::Outcome {
         Benchmark::Year { policies } => year::run(policies).await,
         Benchmark::Webhooks { premiums } => webhooks::run(premiums).await,
         Benchmark::Audit { policies } => audit::run(policies).await,
-        Benchmark::Workers { policies, concurrency } => workers::run(policies, concurrency).await,
+        Benchmark::Workers { policies, concurrency, gateway } => {
+            workers::run(policies, concurrency, gateway.map(std::time::Duration::from_millis)).await
+        }
         Benchmark::CollectionRun { policies } => collection_run::run(policies).await,
         Benchmark::Console { policies, bulk } => console::run(policies, bulk).await,
         Benchmark::Letters { letters } => letters::print(letters).await,

@@ -1,4 +1,4 @@
-//! One worker against three, each with the same concurrency, on a gateway that takes 100 ms a call.
+//! One worker against three, each with the same concurrency.
 
 use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
 use owed_testkit::gateway::{FakeGateway, Kind};
@@ -7,38 +7,46 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub async fn run(policies: usize, concurrency: u32) -> Outcome {
-    let (one, three) = (timed(policies, concurrency, 1).await?, timed(policies, concurrency, 3).await?);
-    let line = serde_json::json!({
-        "items": policies,
-        "concurrency": concurrency,
-        "seconds_one_worker": rounded(one),
-        "seconds_three_workers": rounded(three),
-        "speed_up": rounded(one / three),
-    });
-    println!("{line}");
+/// `latency` is that of a gateway's calls. Without one, the rehearsal rail answers.
+pub async fn run(policies: usize, concurrency: u32, latency: Option<Duration>) -> Outcome {
+    for workers in [1, 3] {
+        let gateway = latency.map(|latency| {
+            let gateway = FakeGateway::start();
+            gateway.set_latency(latency);
+            gateway
+        });
+        let mut environment = gateway.as_ref().map(FakeGateway::environment).unwrap_or_default();
+        environment.push(("OWED_GATEWAY_CONCURRENCY", concurrency.to_string()));
+        let rig = Rig::new(environment).await?;
+        rig.import(policies)?;
+        let (start, busy) = (Instant::now(), busy_seconds());
+        let spawn = |_| Ok(rig.command(RUN_IS_DUE, &["work", "--once"])?.stdout(Stdio::null()).spawn()?);
+        for mut worker in (0..workers).map(spawn).collect::<Outcome<Vec<_>>>()? {
+            assert!(worker.wait()?.success(), "a worker failed");
+        }
+        let line = serde_json::json!({
+            "items": policies,
+            "workers": workers,
+            "seconds": rounded(start.elapsed().as_secs_f64()),
+            "processor_seconds": busy_seconds().zip(busy).map(|(now, then)| rounded(now - then)),
+        });
+        assert_eq!(
+            rig.owed(RUN_IS_DUE, &["dashboard", "--json"])?.json()?["premiumsNotCollected"]["count"],
+            0
+        );
+        if let Some(gateway) = gateway {
+            let made = (gateway.moved(Kind::Charge).len(), gateway.calls().len());
+            assert_eq!(made, (policies, policies), "charges and calls");
+        }
+        println!("{line}");
+        rig.finish().await?;
+    }
     Ok(())
 }
 
-async fn timed(policies: usize, concurrency: u32, workers: usize) -> Outcome<f64> {
-    let gateway = FakeGateway::start();
-    gateway.set_latency(Duration::from_millis(100));
-    let rig = Rig::new(
-        [gateway.environment(), vec![("OWED_GATEWAY_CONCURRENCY", concurrency.to_string())]].concat(),
-    )
-    .await?;
-    rig.import(policies)?;
-    let start = Instant::now();
-    let spawn = |_| Ok(rig.command(RUN_IS_DUE, &["work", "--once"])?.stdout(Stdio::null()).spawn()?);
-    for mut worker in (0..workers).map(spawn).collect::<Outcome<Vec<_>>>()? {
-        assert!(worker.wait()?.success(), "a worker failed");
-    }
-    let seconds = start.elapsed().as_secs_f64();
-    assert_eq!(
-        (gateway.moved(Kind::Charge).len(), gateway.calls().len()),
-        (policies, policies),
-        "charges and calls"
-    );
-    rig.finish().await?;
-    Ok(seconds)
+/// The processor time of the whole machine, and so of the database server too, where the system tells.
+fn busy_seconds() -> Option<f64> {
+    let all = std::fs::read_to_string("/proc/stat").ok()?;
+    let hundredths = all.split_whitespace().skip(1).take(3).map(|field| field.parse::<f64>().ok());
+    hundredths.sum::<Option<f64>>().map(|user_nice_and_system| user_nice_and_system / 100.0)
 }

@@ -33,18 +33,22 @@ enum Fault {
     Folder(&'static str),
     GatewayDown,
     GatewaySilent,
+    GatewayElsewhere,
     StripeDown,
     MailQuota,
     ClockBehind,
 }
 
 /// Each with words that the alert must hold.
-const FAULTS: [(Fault, &str); 10] = [
+const FAULTS: [(Fault, &str); 13] = [
     (Fault::ReadOnlyDatabase, "read-only"),
     (Fault::SilentDatabase, "answer"),
     (Fault::Folder("outbox"), "outbox"),
     (Fault::Folder("inbox"), "inbox"),
     (Fault::Folder("high-water"), "high-water"),
+    (Fault::Folder("feed-inbox"), "feed-inbox"),
+    (Fault::Folder("feed-outbox"), "feed-outbox"),
+    (Fault::GatewayElsewhere, "its address"),
     (Fault::GatewayDown, "the gateway"),
     (Fault::GatewaySilent, "the gateway"),
     (Fault::StripeDown, "Stripe"),
@@ -64,6 +68,7 @@ struct Insurer {
     stripe: FakeStripe,
     mail: Option<MailServer>,
     database: Option<(String, Cable)>,
+    feeds: tempfile::TempDir,
     until_the_run: TimeDelta,
 }
 
@@ -81,6 +86,13 @@ impl Insurer {
         ];
         environment.extend(if fault == StripeDown { stripe.environment() } else { gateway.environment() });
         environment.extend(mail.iter().flat_map(MailServer::environment));
+        let feeds = tempfile::tempdir().unwrap();
+        for (variable, name) in [("OWED_FEED_INBOX", "feed-inbox"), ("OWED_FEED_OUTBOX", "feed-outbox")] {
+            if fault == Folder(name) {
+                fs::create_dir(feeds.path().join(name)).unwrap();
+                environment.push((variable, feeds.path().join(name).display().to_string()));
+            }
+        }
         let database = matches!(fault, ReadOnlyDatabase | SilentDatabase).then(|| {
             let url = runtime.block_on(scratch_database());
             let port = owed_core::engine::store::postgres::parse_url(&url).unwrap().port().unwrap_or(5432);
@@ -117,7 +129,7 @@ impl Insurer {
         // The outbox is made on first use, and only one that has been used can be missed.
         owed.ok(&["check", "--rail", "sepa"]);
         let until_the_run = due.and_utc() - Utc::now();
-        Self { fault, owed, office, runtime, listener, gateway, stripe, mail, database, until_the_run }
+        Self { fault, owed, office, runtime, listener, gateway, stripe, mail, database, feeds, until_the_run }
     }
 
     fn move_clock(&self, by: TimeDelta) {
@@ -139,14 +151,16 @@ impl Insurer {
             }
             (_, Some((_, cable))) => cable.set_silent(broken),
             (Fault::Folder(name), _) => {
-                let [folder, aside] =
-                    [name, "aside"].map(|name| self.owed.folder.path().join("data").join(name));
+                let data = self.owed.folder.path().join("data");
+                let within = if name.starts_with("feed") { self.feeds.path() } else { &data };
+                let [folder, aside] = [name, "aside"].map(|name| within.join(name));
                 match broken {
                     true => fs::rename(&folder, aside).and(fs::write(folder, "")).unwrap(),
                     false => fs::remove_file(&folder).and(fs::rename(aside, folder)).unwrap(),
                 }
             }
             (Fault::GatewayDown, _) => self.gateway.set_outage(broken.then_some(Outage::NoConnection)),
+            (Fault::GatewayElsewhere, _) => self.gateway.set_outage(broken.then_some(Outage::Http(404))),
             (Fault::GatewaySilent, _) if broken => self.gateway.reply_to_all(Reply::Hangs(Status::Succeeded)),
             // Requests without an answer are looked up after the answer window.
             (Fault::GatewaySilent, _) => self.move_clock(TimeDelta::minutes(70)),
@@ -244,9 +258,12 @@ fn every_signal_follows_each_fault_under_a_worker() {
         };
         at_leisure("all is well", || all_say(true));
         insurer.set_broken(true);
+        // Nothing moves the store's clock on from here, so it runs as the machine's does.
+        let broken_at = std::time::Instant::now();
         at_leisure("every signal says so", || all_say(false));
         let pings = insurer.pings();
         at_leisure("somebody is told", || insurer.was_told(words, false));
+        assert!(broken_at.elapsed() < Duration::from_secs(120), "it took {:?}", broken_at.elapsed());
         assert_eq!(insurer.pings(), pings);
 
         insurer.set_broken(false);
@@ -347,6 +364,42 @@ async fn a_clock_that_falls_behind_cuts_no_wait_short() {
         owed.at(now).ok(&["work", "--once"]);
         assert_eq!(gateway.attempts().len(), 12, "{now}");
     }
+}
+
+#[tokio::test]
+async fn single_passes_give_no_all_clear_until_a_silent_rail_has_answered() {
+    let gateway = FakeGateway::start();
+    gateway.reply_to_all(Reply::NeverArrives);
+    let owed = Owed::rehearsal(Database::Sqlite, &gateway.environment()).await;
+    owed.ok(&["policies", "import", EXAMPLE_BOOK]);
+    owed.at("2027-01-01T07:00:00Z").run(&["work", "--once"]);
+    // Its first premium is the only request of the next pass.
+    owed.file(
+        "late.csv",
+        "policy_id,holder,premium,starts_on,iban\nP99,Ada Example,85,2027-01-01,DE89370400440532013000",
+    );
+    owed.at("2027-01-01T07:01:00Z").ok(&["policies", "import", "late.csv"]);
+    gateway.set_outage(Some(Outage::Http(500)));
+    owed.at("2027-01-01T07:02:00Z").run(&["work", "--once"]);
+    owed.at("2027-01-01T07:02:00Z").refused(&["check", "--without-worker"], "RailOutage");
+}
+
+#[tokio::test]
+async fn a_single_pass_does_its_work_when_the_reader_of_its_log_has_gone() {
+    let gateway = FakeGateway::start();
+    let owed = Owed::rehearsal(Database::Sqlite, &gateway.environment()).await;
+    owed.ok(&["policies", "import", EXAMPLE_BOOK]);
+    for outage in [Some(Outage::Http(503)), None] {
+        gateway.set_outage(outage);
+        let mut command = owed.at("2027-01-01T07:00:00Z").command(&["work", "--once"]);
+        let mut pass = command.stderr(Stdio::piped()).spawn().unwrap();
+        drop(pass.stderr.take());
+        let (ended, check) =
+            (pass.wait().unwrap(), owed.at("2027-01-01T07:00:00Z").run(&["check", "--without-worker"]));
+        assert!(matches!(ended.code(), Some(0 | 1)), "{ended}");
+        assert_eq!(check.status.success(), outage.is_none());
+    }
+    assert_eq!(gateway.moved(Kind::Charge).len(), 12);
 }
 
 #[tokio::test]

@@ -32,6 +32,16 @@ async fn tls_options_mean_what_they_mean_to_psql_and_a_bad_certificate_is_named_
         ("sslrootcert=system".into(), Some(("SSL_CERT_FILE", ours.clone())), ""),
         ("sslrootcert=system".into(), None, "unknown authority"),
         (String::new(), Some(("PGSSLROOTCERT", "system".into())), "unknown authority"),
+        (
+            format!("sslmode=verify-ca&sslrootcert={theirs}"),
+            Some(("SSL_CERT_FILE", ours.clone())),
+            "unknown authority",
+        ),
+        (
+            format!("sslmode=verify-full&sslrootcert={theirs}"),
+            Some(("SSL_CERT_FILE", ours.clone())),
+            "unknown authority",
+        ),
         ("sslmode=require".into(), Some(("PGSSLROOTCERT", theirs)), "unknown authority"),
         ("sslmode=require".into(), Some(("HOME", file(""))), "unknown authority"),
         (String::new(), Some(("PGSSLMODE", "verify_full".into())), "PGSSLMODE"),

@@ -61,6 +61,7 @@ pub const CAUSES: &[Known] = &[
     ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry, NotTold, Stops::Nothing),
     ("no_connection", "The rail could not be reached", "Check the network and the rail's address.", Fix::Retry, NotTold, Stops::Nothing),
     ("bad_credentials", "The rail refused our credentials", "Check the rail's token or key on the worker's machine.", Fix::Retry, NotTold, Stops::Nothing),
+    ("wrong_address", "Something other than the rail answers at its address", "Check the rail's address on the worker's machine.", Fix::Retry, NotTold, Stops::Nothing),
     ("wrong_provider_account", "The key seems to be for another account, as it finds none of our customers", "Check the rail's key on the worker's machine, and the customer ids in the book.", Fix::Retry, NotTold, Stops::Nothing),
     ("rate_limited", "The rail asked us to slow down", TRY_AGAIN, Fix::Retry, NotTold, Stops::Nothing),
     ("rail_unavailable", "The rail is out of service", TRY_AGAIN, Fix::Retry, NotTold, Stops::Nothing),

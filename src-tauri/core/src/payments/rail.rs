@@ -186,6 +186,11 @@ pub trait Rail: Send + Sync {
         false
     }
 
+    /// Whether sending calls nobody, and so takes no longer than billing does.
+    fn answers_at_once(&self) -> bool {
+        false
+    }
+
     /// Whether this machine holds the token or key that the rail's calls need.
     fn has_secrets(&self) -> bool {
         true

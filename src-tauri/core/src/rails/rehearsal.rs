@@ -124,6 +124,10 @@ impl Rail for RehearsalRail {
         NAME
     }
 
+    fn answers_at_once(&self) -> bool {
+        true
+    }
+
     fn pace(&self, _: &Settings) -> Pace {
         Pace { first_batch: 2560, batch: 2560, batches_at_once: 3 }
     }

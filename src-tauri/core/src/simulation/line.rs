@@ -80,6 +80,10 @@ impl Rail for Line {
         self.rail.is_ready(settings)
     }
 
+    fn answers_at_once(&self) -> bool {
+        self.rail.answers_at_once()
+    }
+
     fn pace(&self, _: &Settings) -> Pace {
         Pace { first_batch: self.batch, batch: self.batch, batches_at_once: 1 }
     }

@@ -14,6 +14,7 @@ mod console;
 mod erasure;
 mod feeds;
 mod journal;
+mod large_runs;
 mod layers;
 mod letters;
 mod main_job;

@@ -74,7 +74,9 @@ pub(super) fn execute<'a>(
             let stamp = Stamp { at: context.now, actor: context.actor.name.clone(), automation };
             #[cfg(feature = "testing")]
             crate::testing::before_commit(&mut appends).await;
-            let passes = executor.store.append(&stamp, &mut appends, &cache.subjects).await?;
+            let unlisted = executor.unlisted.as_ref();
+            let passes =
+                executor.store.append_leaving(unlisted, &stamp, &mut appends, &cache.subjects).await?;
             #[cfg(feature = "testing")]
             crate::testing::step().await;
             lost_rounds = if passes.contains(&true) { 0 } else { lost_rounds + 1 };

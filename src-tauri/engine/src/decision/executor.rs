@@ -6,8 +6,8 @@ use super::{
     key_index::KeyIndex,
 };
 use crate::{
-    Actor, Automation, Event, HandOff, Instant, LastReport, Position, Progress, RailName, Result, Role,
-    Settings, store::Store,
+    Actor, Automation, Event, Instant, LastReport, Position, Progress, RailName, Result, Role, Settings,
+    store::{Store, Unlisted},
 };
 use chrono::{SubsecRound, TimeDelta};
 use parking_lot::Mutex;
@@ -66,7 +66,7 @@ pub struct Executor {
     pub mark: Option<Arc<dyn StoreMark>>,
 
     pub(super) guard: Option<Arc<dyn Guard>>,
-    pub hand_off: Arc<HandOff>,
+    pub(super) unlisted: Option<Unlisted>,
     pub(super) keys: Arc<tokio::sync::Mutex<KeyIndex>>,
     pub(super) automation: Option<Automation>,
     pub(crate) progress: Arc<Progress>,
@@ -92,7 +92,7 @@ impl Executor {
             mark: None,
 
             guard: None,
-            hand_off: Arc::default(),
+            unlisted: None,
             keys: Arc::default(),
             automation: None,
             progress: Arc::default(),
@@ -116,6 +116,11 @@ impl Executor {
         Self { automation: Some(automation), ..self.clone() }
     }
 
+    /// Its commits do not write the rows that this takes. The caller must [list](Store::list) them later.
+    pub fn leaving(&self, unlisted: Unlisted) -> Self {
+        Self { unlisted: Some(unlisted), ..self.clone() }
+    }
+
     /// The actor with the roles that the latest [`Self::context`] found.
     pub fn actor(&self) -> Actor {
         let Some(roles) = self.store.roles() else { return (*self.actor).clone() };
@@ -129,7 +134,6 @@ impl Executor {
         let failovers = self.store.database().failovers();
         if self.failovers.swap(failovers, Ordering::SeqCst) != failovers {
             *self.settings.lock() = Default::default();
-            self.hand_off.clear(true);
         }
         let (position, mut settings) = self.settings.lock().clone();
         if position != store_status.settings_position {

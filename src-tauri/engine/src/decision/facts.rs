@@ -92,6 +92,15 @@ impl Cache {
         Self { subjects, ..Self::default() }
     }
 
+    /// Moves some streams over from another cache, unless the two were read from different servers.
+    pub fn take_from(&mut self, other: &mut Self, subjects: impl IntoIterator<Item = Tag>) {
+        self.failovers = self.failovers.or(other.failovers);
+        if self.failovers == other.failovers {
+            self.subjects
+                .extend(subjects.into_iter().filter_map(|tag| other.subjects.swap_remove_entry(&tag)));
+        }
+    }
+
     /// Takes in events that were just stored. Their subjects guarded the append, so nothing lies in between.
     pub(crate) fn learn(&mut self, events: Vec<Event>) {
         for mut event in events {

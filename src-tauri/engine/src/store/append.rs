@@ -3,10 +3,12 @@
 use super::{
     Store,
     changes::Changes,
-    commits::{Commit, Contents},
+    commits::Commit,
     conditions::{self, Condition, Footprint, Recent},
     read::{self, Streams},
     sql::Connection,
+    unlisted::Unlisted,
+    write::Draft,
 };
 use crate::{Event, Result, Stamp, Stream};
 
@@ -26,22 +28,28 @@ impl Store {
     /// `known` holds streams that the caller has read. It only saves reading them again: one that is missing or
     /// out of date is read under the lock.
     pub async fn append(&self, stamp: &Stamp, batch: &mut [Append], known: &Streams) -> Result<Vec<bool>> {
+        self.append_leaving(None, stamp, batch, known).await
+    }
+
+    /// As [`Self::append`], without writing the rows that `unlisted` takes.
+    pub(crate) async fn append_leaving(
+        &self,
+        unlisted: Option<&Unlisted>,
+        stamp: &Stamp,
+        batch: &mut [Append],
+        known: &Streams,
+    ) -> Result<Vec<bool>> {
         let failovers = self.db.failovers();
-        // Nearly always everything passes and nothing has moved, so rows are worked out before waiting for the lock.
+        // Nearly always everything passes and nothing has moved, so all is worked out before waiting for the lock.
         let (mut passes, mut changes) = (vec![true; batch.len()], Changes::default());
         self.project(&mut changes, batch.iter(), known);
         let footprint = Footprint::of(batch, known);
         let indexed = self.application.index.changes(batch, stamp.at.date_naive());
+        let mut draft = Draft::of(&events_of(batch, &passes))?;
         let _lane = match batch.len() >= BULK {
             true => self.bulk_slots.acquire().await.ok(),
             false => None,
         };
-        if let Some(footprint) = footprint.as_ref().filter(|_| self.is_team() && stamp.automation.is_some())
-            && indexed.is_none()
-            && self.append_in_pipeline(stamp, batch, footprint, &changes, failovers).await?
-        {
-            return Ok(passes);
-        }
 
         let _turn = self.turn.lock().await;
         let mut connection = self.db.lock().await?;
@@ -55,20 +63,25 @@ impl Store {
                 changes.forget(|subject| disturbed.contains_key(subject));
                 self.project(&mut changes, passed(batch.iter(), &passes), &disturbed);
             }
+            if passes.contains(&false) {
+                draft = Draft::of(&events_of(batch, &passes))?;
+            }
         }
-        let unsealed: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
-        let (contents, records) = Contents::sealing(unsealed.into_iter())?;
         let unnumbered = passed(batch.iter_mut(), &passes).flat_map(|append| &mut append.events);
-        let Some(commit) = Commit::after(recent.head(), stamp, unnumbered, contents) else {
+        let Some(commit) = Commit::after(recent.head(), stamp, unnumbered, draft.contents) else {
             return Ok(passes);
         };
-        let events: Vec<&Event> = passed(batch.iter(), &passes).flat_map(|append| &append.events).collect();
-        commit.insert(&mut connection, &events, &records).await?;
+        let events = events_of(batch, &passes);
+        commit.insert(&mut connection, &events, draft.records).await?;
+        if let Some(unlisted) = unlisted {
+            unlisted.take_from(&mut connection, &mut changes, stamp.at).await?;
+        }
         changes.apply(&mut connection).await?;
         if let Some(indexed) = indexed {
             indexed.apply(&mut connection, &passes).await?;
         }
         connection.commit().await?;
+        unlisted.into_iter().for_each(|unlisted| unlisted.let_go_of(&changes));
         recent.note(events.into_iter(), commit.head());
         self.made(&commit);
         Ok(passes)
@@ -120,4 +133,8 @@ async fn disturbed(
 
 fn passed<T>(batch: impl Iterator<Item = T>, passes: &[bool]) -> impl Iterator<Item = T> {
     batch.zip(passes).filter_map(|(append, &passed)| passed.then_some(append))
+}
+
+fn events_of<'a>(batch: &'a [Append], passes: &[bool]) -> Vec<&'a Event> {
+    passed(batch.iter(), passes).flat_map(|append| &append.events).collect()
 }

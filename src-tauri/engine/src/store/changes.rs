@@ -7,8 +7,11 @@ use super::{
     rows::Column,
     sql::{Connection, Value},
 };
-use crate::{Application, Map, Result, Stream, Tag};
+use crate::{Application, Instant, Map, Result, Stream, Tag};
 use sha2::{Digest, Sha256};
+
+const OR_REPLACE: &str = "ON CONFLICT (id) DO UPDATE SET shelf = excluded.shelf, minus_cents = excluded.minus_cents, \
+                          queue = excluded.queue, next_at = excluded.next_at";
 
 /// The key under which a bucket is stored, and its stored description.
 pub fn bucket_key(bucket: &impl serde::Serialize) -> (i64, String) {
@@ -32,10 +35,12 @@ struct Change {
     after: Option<Slot>,
     /// The stored events can no longer be read, so the old row has to be taken from the table.
     before_is_lost: bool,
+    /// It counts in the totals, and is not written.
+    is_left_out: bool,
 }
 
 /// By how much the count and the amount of each bucket change.
-pub(super) type Deltas = Map<i64, (i64, i64)>;
+type Deltas = Map<i64, (i64, i64)>;
 
 #[derive(Default)]
 pub(super) struct Changes {
@@ -51,12 +56,34 @@ impl Changes {
         let before = row::project(application, &stream).map(|row| row.map(|row| self.slot(&row)));
         let (before_is_lost, before) = (before.is_err(), before.unwrap_or_default());
         if before != after {
-            self.rows.push(Change { id: stream.tag, before, after, before_is_lost });
+            self.rows.push(Change { id: stream.tag, before, after, before_is_lost, is_left_out: false });
         }
     }
 
     pub fn forget(&mut self, subject: impl Fn(&Tag) -> bool) {
         self.rows.retain(|change| !subject(&change.id));
+    }
+
+    /// Leaves out the rows that open in one of these queues and are due, and gives their subjects.
+    pub fn leave_out(&mut self, queues: &[Queue], now: Instant) -> Vec<Tag> {
+        let is_due = |(queue, at): (Queue, i64)| at <= now.timestamp() && queues.contains(&queue);
+        let opens = |change: &&mut Change| change.before.is_none() && !change.before_is_lost;
+        let left_out = self.rows.iter_mut().filter(opens).filter_map(|change| {
+            change.is_left_out = change.after?.next.is_some_and(is_due);
+            change.is_left_out.then(|| change.id.clone())
+        });
+        left_out.collect()
+    }
+
+    /// The subjects whose rows are written or removed.
+    pub fn written(&self) -> impl Iterator<Item = &Tag> {
+        self.rows.iter().filter(|change| !change.is_left_out).map(|change| &change.id)
+    }
+
+    /// Writes the rows that are on a list, whether they are stored already or not. The totals have them.
+    pub async fn put_on_lists(&self, connection: &mut Connection) -> Result<()> {
+        let rows = self.rows.iter().filter_map(|change| Some((change.id.as_str(), change.after.as_ref()?)));
+        write(connection, &Vec::from_iter(rows.filter(|(_, slot)| slot.listed)), OR_REPLACE).await
     }
 
     fn slot(&mut self, row: &Row) -> Slot {
@@ -73,14 +100,14 @@ impl Changes {
         self.add_to_totals(connection, totals).await
     }
 
-    pub async fn apply_to_rows(&self, connection: &mut Connection) -> Result<Deltas> {
+    async fn apply_to_rows(&self, connection: &mut Connection) -> Result<Deltas> {
         let mut totals = Deltas::default();
         let mut count = |bucket: i64, sign: i64, cents: i64| {
             let total = totals.entry(bucket).or_default();
             *total = (total.0 + sign, total.1 + sign * cents);
         };
         let (mut opened, mut moved, mut closed) = (Vec::new(), Vec::new(), Vec::new());
-        for Change { id, before, after, before_is_lost } in &self.rows {
+        for Change { id, before, after, before_is_lost, is_left_out } in &self.rows {
             if *before_is_lost {
                 let sql = "SELECT shelf, minus_cents FROM todo WHERE id = $1";
                 let stored = connection.fetch::<(i64, i64)>(sql, &[Value::Text(id.as_str())]).await?;
@@ -89,6 +116,7 @@ impl Changes {
             before.iter().for_each(|slot| count(slot.bucket, -1, slot.cents));
             after.iter().for_each(|slot| count(slot.bucket, 1, slot.cents));
             match after {
+                _ if *is_left_out => {}
                 Some(slot) if slot.listed && before.is_none() && !before_is_lost => {
                     opened.push((id.as_str(), slot))
                 }
@@ -98,14 +126,12 @@ impl Changes {
             }
         }
         write(connection, &opened, "").await?;
-        let replace = "ON CONFLICT (id) DO UPDATE SET shelf = excluded.shelf, minus_cents = excluded.minus_cents, \
-                       queue = excluded.queue, next_at = excluded.next_at";
-        write(connection, &moved, replace).await?;
+        write(connection, &moved, OR_REPLACE).await?;
         connection.over_rows("DELETE FROM todo WHERE id {in}", &[Column::Text(closed)]).await?;
         Ok(totals)
     }
 
-    pub async fn add_to_totals(&self, connection: &mut Connection, totals: Deltas) -> Result<()> {
+    async fn add_to_totals(&self, connection: &mut Connection, totals: Deltas) -> Result<()> {
         let labels: Map<i64, &str> =
             self.buckets.values().map(|(key, label)| (*key, label.as_str())).collect();
         let changed: Vec<(i64, (i64, i64))> =

@@ -4,7 +4,6 @@
 use super::{
     append::Append,
     commits::{self, Head},
-    pipeline::Pipeline,
     read::{self, Streams},
     sql::Connection,
 };
@@ -52,10 +51,8 @@ const EVENTS_REMEMBERED: Position = 80_000;
 pub(super) struct Recent {
     /// Everything after this position, up to the head, is in `touched`.
     after: Position,
-    /// In a pipeline, this runs ahead of what is committed.
     head: Head,
     touched: Map<u64, Position>,
-    pub pipeline: Pipeline,
 }
 
 impl Recent {
@@ -68,7 +65,7 @@ impl Recent {
         let head = commits::head(connection).await?;
         let guards: usize = batch.iter().map(|append| append.condition.0.len()).sum();
         let unseen = head.position - self.head.position;
-        // After a failed pipeline or a restore, the remembered positions may hold other events.
+        // After a restore, the remembered positions may hold other events.
         if (1..=guards as Position * 2).contains(&unseen) && commits::holds(connection, &self.head).await? {
             let events = read::log_on(connection, self.head.position, head.position).await?;
             self.note(events.iter(), head);

@@ -17,7 +17,6 @@ mod moving;
 mod network_folder;
 mod open;
 mod pages;
-mod pipeline;
 pub mod postgres;
 mod prefixes;
 mod read;
@@ -31,6 +30,8 @@ mod snapshot;
 pub mod sql;
 mod tallies;
 mod todo;
+mod turns;
+mod unlisted;
 mod write;
 
 pub use append::Append;
@@ -51,6 +52,7 @@ pub use rows::Column;
 pub use seals::{RecordState, Seal};
 pub use snapshot::Snapshot;
 pub use todo::{DueRow, Total};
+pub use unlisted::{Unlisted, UnlistedSpans};
 
 use crate::{Application, Position, Result, Role};
 use sql::Connection;
@@ -66,11 +68,10 @@ pub struct Store {
     pub application: &'static Application,
     /// Writers in this process wait here in order of arrival, and not each on a connection.
     turn: Arc<Mutex<()>>,
-    /// Limits the large batches in flight: a full pipeline, or on SQLite one with the lock and one waiting.
+    /// Of large batches, one has the lock and one waits for it.
     bulk_slots: Arc<Semaphore>,
-    pipeline_places: Arc<Semaphore>,
-    /// Tells this store's pipeline from those of other processes.
-    process: i32,
+    /// Tells this store's turns and claims from those of other processes.
+    process: Arc<str>,
     /// Taken only under the write lock.
     recent: Arc<Mutex<conditions::Recent>>,
     head: Arc<watch::Sender<Position>>,

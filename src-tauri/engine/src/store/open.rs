@@ -1,8 +1,8 @@
 //! Connecting to a store and bringing its schema up to date.
 
 use super::{
-    Store, access, backups::BackupKind, copies, network_folder, pipeline, postgres::Server, seals,
-    search_index, sql::Database,
+    Store, access, backups::BackupKind, copies, network_folder, postgres::Server, seals, search_index,
+    sql::Database,
 };
 use crate::{Application, Error, Refusal, Result, folder_of};
 use sqlx::{
@@ -69,11 +69,9 @@ impl Store {
         }
         seals::seal_older_records(&db).await?;
         search_index::catch_up(&db, application).await?;
-        let bulk_slots = if db.is_postgres() { pipeline::STAGES } else { 2 };
         let store = Self {
-            bulk_slots: Arc::new(tokio::sync::Semaphore::new(bulk_slots)),
-            process: fastrand::i32(1..),
-            pipeline_places: Arc::new(tokio::sync::Semaphore::new(pipeline::STAGES)),
+            bulk_slots: Arc::new(tokio::sync::Semaphore::new(2)),
+            process: format!("{:016x}", fastrand::u64(..)).into(),
             turn: Arc::default(),
             db,
             application,

@@ -143,10 +143,7 @@ impl Store {
         let head = super::commits::head(&mut connection).await?.position;
         let mut streams: Streams =
             sorted.iter().map(|tag| (tag.clone(), Loaded::new(Vec::new(), head))).collect();
-        let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.subject >= $1 AND e.subject <= $2");
-        let text =
-            connection.fetch_text(&sql, &[Value::Text(first.as_str()), Value::Text(last.as_str())]).await?;
-        streams.extend(into_streams(parse(&[text])?, head));
+        streams.extend(into_streams(between(&mut connection, first, last).await?, head));
         Ok(streams)
     }
 
@@ -198,6 +195,20 @@ pub async fn in_order_on(
         page.extend(by_subject(connection, vec![last.as_str()], 0).await?);
     }
     Ok(into_streams(page, head))
+}
+
+/// For a connection that holds the write lock.
+pub(super) async fn between_on(
+    connection: &mut Connection,
+    first: &Tag,
+    last: &Tag,
+) -> Result<Vec<(Tag, Loaded)>> {
+    Ok(into_streams(between(connection, first, last).await?, 0))
+}
+
+async fn between(connection: &mut Connection, first: &Tag, last: &Tag) -> Result<Vec<Event>> {
+    let sql = format!("{EVENTS_AS_TEXT} FROM events e WHERE e.subject >= $1 AND e.subject <= $2");
+    parse(&[connection.fetch_text(&sql, &[Value::Text(first.as_str()), Value::Text(last.as_str())]).await?])
 }
 
 fn into_streams(mut events: Vec<Event>, head: Position) -> Vec<(Tag, Loaded)> {

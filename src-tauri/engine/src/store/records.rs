@@ -5,7 +5,6 @@ use super::{
     read::{BETWEEN_FIELDS, BETWEEN_ROWS},
     rows::Column,
     seals::{Sealed, is_intact},
-    search_index,
     sql::Connection,
 };
 use crate::{Application, Erasable, Error, Event, Map, RecordId, Result};
@@ -23,8 +22,8 @@ pub(super) async fn insert(connection: &mut Connection, events: &[&Event], seale
     ];
     connection
         .over_rows("INSERT INTO records (position, body, salt, digest, chained) {rows}", &columns)
-        .await?;
-    search_index::insert(connection, events).await
+        .await
+        .map(drop)
 }
 
 impl Store {

@@ -31,7 +31,12 @@ pub struct Replay {
 
 impl Replay {
     /// Counts the row that a subject's events give it, and says how the stored one differs, if it does.
-    pub fn compare(&mut self, row: Option<&Row>, stored: Option<&StoredRow>) -> Option<&'static str> {
+    pub fn compare(
+        &mut self,
+        row: Option<&Row>,
+        stored: Option<&StoredRow>,
+        may_be_unlisted: bool,
+    ) -> Option<&'static str> {
         let key = row.map(|row| {
             let counted =
                 self.buckets.entry(row.bucket()).or_insert_with_key(|bucket| (bucket_key(bucket).0, 0, 0));
@@ -41,7 +46,7 @@ impl Replay {
         let (row, stored) = match (row.filter(|row| row.lane != Lane::Closed), stored) {
             (None, None) => return None,
             (None, Some(_)) => return Some("is on a list, though its events put it on none"),
-            (Some(_), None) => return Some("is missing from its list"),
+            (Some(_), None) => return (!may_be_unlisted).then_some("is missing from its list"),
             (Some(row), Some(stored)) => (row, stored),
         };
         let (queue, next_at) = row.place_in_queue().map(|(queue, at)| (queue.to_string(), at)).unzip();

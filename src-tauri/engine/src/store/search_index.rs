@@ -40,11 +40,14 @@ async fn write(connection: &mut Connection, terms: &[(String, RecordId)], part: 
     connection.over_rows("INSERT INTO record_terms (term, position, part) {rows}", &columns).await.map(drop)
 }
 
-pub(super) async fn insert(connection: &mut Connection, events: &[&Event]) -> Result<()> {
-    let terms = terms_in(
-        events.iter().filter_map(|event| Some((event.position, &event.subject, event.record.as_deref()?))),
-    );
-    write(connection, &terms, part_for(&terms)).await
+/// The terms of these events' records, each with the place of its event among them.
+pub(super) fn terms_of(events: &[&Event]) -> Vec<(String, RecordId)> {
+    let placed = (0..).zip(events);
+    terms_in(placed.filter_map(|(place, event)| Some((place, &event.subject, event.record.as_deref()?))))
+}
+
+pub(super) async fn insert(connection: &mut Connection, terms: &[(String, RecordId)]) -> Result<()> {
+    write(connection, terms, part_for(terms)).await
 }
 
 /// Indexes the records of an older format, in commits that a crash does not undo. No store opens before that is done.
@@ -75,7 +78,7 @@ async fn index_some(db: &Database, application: &Application) -> Result<()> {
     };
     let people: Vec<_> = rows.iter().filter_map(read).collect();
     let terms = terms_in(people.iter().map(|(id, subject, person)| (*id, subject, &**person)));
-    write(&mut connection, &terms, part_for(&terms)).await?;
+    insert(&mut connection, &terms).await?;
     connection.execute("DELETE FROM record_terms WHERE part = -1", &[]).await?;
     if let Some((first, ..)) = rows.last() {
         write(&mut connection, &[((first - 1).to_string(), -1)], -1).await?;

@@ -88,21 +88,6 @@ impl Database {
         })
     }
 
-    /// A transaction that shares the write lock with others of one process. `None` on SQLite, or while another process
-    /// shares it. A process marks the lock before it checks, so of two that race, one sees the other.
-    pub(super) async fn share_lock(&self, process: i32) -> Result<Option<Connection>> {
-        let Self::Postgres(server) = self else { return Ok(None) };
-        let sql = format!(
-            "{BEGIN}; SELECT pg_advisory_xact_lock_shared({WRITE_LOCK}), \
-             pg_advisory_xact_lock_shared({WRITE_LOCK}, {process})"
-        );
-        let mut connection = Box::pin(begin(server, sql)).await?;
-        let others = "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND classid::bigint = $1 AND objid::bigint <> $2 \
-                      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
-        let values = [Value::Int(WRITE_LOCK.into()), Value::Int(process.into())];
-        Ok(connection.fetch::<(i32,)>(others, &values).await?.is_empty().then_some(connection))
-    }
-
     /// A transaction that reads the store as it was at its first statement, whatever is committed meanwhile.
     pub async fn snapshot(&self) -> Result<Connection> {
         // It holds no lock, so its reader may take its time between statements.

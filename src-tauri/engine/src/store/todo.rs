@@ -15,6 +15,19 @@ pub struct DueRow {
     pub subject: Tag,
 }
 
+impl DueRow {
+    pub(super) fn read(text: &str) -> Option<Self> {
+        let (at, id) = text.split_once(BETWEEN_FIELDS)?;
+        Some(Self { next_at: at.parse().ok()?, subject: id.into() })
+    }
+}
+
+impl std::fmt::Display for DueRow {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{BETWEEN_FIELDS}{}", self.next_at, self.subject)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Total {
     pub(super) key: i64,
@@ -44,10 +57,7 @@ impl Store {
             Value::Int(limit as i64),
         ];
         let text = self.db.read().await?.fetch_text(sql, &values).await?;
-        let mut rows: Vec<DueRow> = (text.split_terminator(BETWEEN_ROWS))
-            .filter_map(|row| row.split_once(BETWEEN_FIELDS))
-            .filter_map(|(at, id)| Some(DueRow { next_at: at.parse().ok()?, subject: id.into() }))
-            .collect();
+        let mut rows: Vec<DueRow> = text.split_terminator(BETWEEN_ROWS).filter_map(DueRow::read).collect();
         rows.sort_unstable();
         Ok(rows)
     }

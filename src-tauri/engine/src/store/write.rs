@@ -5,9 +5,29 @@ use super::{
     read, records,
     rows::Column,
     seals::Sealed,
+    search_index,
     sql::Connection,
 };
-use crate::{Event, Result, Stamp, Tag};
+use crate::{Event, Position, Result, Stamp, Tag};
+
+/// All of a commit that needs no positions, and so can be worked out before it has the lock.
+pub(super) struct Draft {
+    pub contents: Contents,
+    pub records: DraftRecords,
+}
+
+pub(super) struct DraftRecords {
+    sealed: Vec<Sealed>,
+    /// In order, each with the place of its event in the commit.
+    terms: Vec<(String, Position)>,
+}
+
+impl Draft {
+    pub fn of(events: &[&Event]) -> Result<Self> {
+        let (contents, sealed) = Contents::sealing(events.iter().copied())?;
+        Ok(Self { contents, records: DraftRecords { sealed, terms: search_index::terms_of(events) } })
+    }
+}
 
 impl Commit {
     /// Gives the events the positions that follow a head. Without events there is no commit.
@@ -40,7 +60,7 @@ impl Commit {
         &self,
         connection: &mut Connection,
         events: &[&Event],
-        sealed: &[Sealed],
+        DraftRecords { sealed, mut terms }: DraftRecords,
     ) -> Result<()> {
         let columns = [
             Column::Int(vec![self.first_position]),
@@ -52,7 +72,9 @@ impl Commit {
         ];
         connection.over_rows(&format!("INSERT INTO commits ({COMMIT_COLUMNS}) {{rows}}"), &columns).await?;
         insert_events(connection, events).await?;
-        records::insert(connection, events, sealed).await
+        records::insert(connection, events, &sealed).await?;
+        terms.iter_mut().for_each(|(_, place)| *place += self.first_position);
+        search_index::insert(connection, &terms).await
     }
 }
 

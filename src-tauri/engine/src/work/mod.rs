@@ -1,5 +1,4 @@
 //! The loop that works the lists.
-mod hand_off;
 mod processor;
 mod progress;
 mod reporter;
@@ -7,7 +6,6 @@ mod stalls;
 mod status;
 mod worker;
 
-pub use hand_off::HandOff;
 pub use processor::{BatchLimits, Deciding, Faults, Processor, drain, faults};
 pub(crate) use progress::Progress;
 pub(crate) use reporter::LastReport;

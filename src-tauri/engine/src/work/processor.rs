@@ -37,11 +37,6 @@ pub trait Processor: Send + Sync {
         false
     }
 
-    /// Whether it takes the rows that are left in the [`HandOff`], and so goes on as soon as there are more.
-    fn takes_hand_offs(&self) -> bool {
-        false
-    }
-
     fn limits(&self, context: &Context) -> BatchLimits {
         let paused = context.settings.paused.contains(&self.automation());
         BatchLimits { batch: if paused { 0 } else { 1000 }, batches_at_once: 1 }
@@ -76,7 +71,7 @@ pub fn faults<'a, T>(subjects: impl IntoIterator<Item = &'a Tag>, outcomes: &[Re
         .collect()
 }
 
-/// One pass over all that is due for a processor. Each row is looked at once, so one that stays holds up no other.
+/// One pass over all that is due for a processor. It goes through the rows in order, so one that stays holds up no other.
 pub async fn drain(
     processor: &Arc<dyn Processor>,
     executor: &Executor,
@@ -113,7 +108,7 @@ async fn feed(
     if executor.store.due(queue, before.now, None, 1).await?.is_empty() {
         return Ok(());
     }
-    let mut cursor: Option<DueRow> = None;
+    let (mut cursor, mut has_passed_over, mut claims) = (None::<DueRow>, false, true);
     while !stop.is_cancelled() {
         let context = executor.context().await?;
         let limits = processor.limits(&context);
@@ -124,13 +119,20 @@ async fn feed(
             next_done(running).await?;
             continue;
         }
-        let rows = executor.store.due(queue, context.now, cursor.as_ref(), limits.batch).await?;
+        let (rows, passes_over) = match claims {
+            true => executor.store.claim_due(queue, context.now, cursor.as_ref(), limits.batch).await?,
+            false => (executor.store.due(queue, context.now, cursor.as_ref(), limits.batch).await?, false),
+        };
+        has_passed_over |= passes_over;
         if rows.is_empty() {
             // More rows may fall due while the running batches finish, as when a run is billing.
             match next_done(running).await? {
-                true => continue,
+                true => {}
+                // Whoever claimed the other rows may have died since.
+                false if has_passed_over => (cursor, has_passed_over, claims) = (None, false, false),
                 false => break,
             }
+            continue;
         }
         cursor = rows.last().cloned();
         let subjects = rows.into_iter().map(|row| row.subject).collect();

@@ -58,7 +58,6 @@ impl Worker {
             let before = self.executor.store.head().await?;
             let busy = watch::Sender::new(others.len());
             let mut passes = join_all(others.iter().map(|it| self.keep_up(it, &busy, stop))).await;
-            self.executor.hand_off.clear(true);
             if self.executor.store.head().await? == before || stop.is_cancelled() {
                 passes.extend(join_all(last.iter().map(|it| drain(it.processor, &it.executor, stop))).await);
                 return Ok(passes);
@@ -75,24 +74,13 @@ impl Worker {
     ) -> Result<()> {
         let mut others = busy.subscribe();
         loop {
-            let breath = self.breath(processor);
+            let breath = sleep(PASS_GAP);
             let pass = drain(processor, executor, stop).await;
             busy.send_modify(|count| *count -= 1);
             tokio::select! {
                 biased;
                 _ = others.wait_for(|count| *count == 0) => return pass,
                 () = breath, if pass.is_ok() => busy.send_modify(|count| *count += 1),
-            }
-        }
-    }
-
-    /// The pause after a pass that begins now. It ends early if rows are handed off to this processor.
-    fn breath(&self, processor: &Arc<dyn Processor>) -> impl Future<Output = ()> + use<> {
-        let (mut left, takes_them) = (self.executor.hand_off.watch(), processor.takes_hand_offs());
-        async move {
-            tokio::select! {
-                () = sleep(PASS_GAP) => {}
-                _ = left.changed(), if takes_them => {}
             }
         }
     }
@@ -115,7 +103,6 @@ impl Worker {
         let follow_others = stop.run_until_cancelled(async {
             loop {
                 reporter.machine.pass_ended(&self.executor.keep_mark().await);
-                self.executor.hand_off.clear(false);
                 sleep(POLL).await;
             }
         });
@@ -139,7 +126,7 @@ impl Worker {
         let mut logged = None;
         while !stop.is_cancelled() {
             commits.mark_unchanged();
-            let breath = self.breath(processor);
+            let breath = sleep(PASS_GAP);
             let pass = drain(processor, executor, stop).await;
             if let Some(error) = pass.as_ref().err().filter(|error| logged.as_ref() != Some(*error)) {
                 tracing::warn!(%automation, %error, "a pass failed");

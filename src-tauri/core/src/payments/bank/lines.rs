@@ -84,6 +84,9 @@ pub struct Line {
     /// Its section's opening balance, if all of that section was booked on one day.
     pub opening_cents: Option<i64>,
     pub booked_on: Option<Date>,
+    /// The bank gave no booking day, so that one is a guess.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_undated: bool,
     /// Below zero for a debit.
     pub amount: Money,
     pub kind: LineKind,

@@ -72,6 +72,11 @@ impl RailHealth {
         self.outage().cloned().or(is_silent.then(|| Reason::new(NO_PROVIDER_RESULT)))
     }
 
+    /// A worker before this one has found the rail silent, which holds until it answers.
+    pub fn suspect(&mut self) {
+        self.unknown_streak = self.unknown_streak.max(SUSPECT_STREAK);
+    }
+
     pub fn observe(&mut self, answers: &[Answer], now: Instant) {
         let count = |kind: fn(&Answer) -> bool| answers.iter().filter(|answer| kind(answer)).count();
         let (reported, unknown) =

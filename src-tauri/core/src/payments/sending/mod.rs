@@ -3,6 +3,7 @@
 
 mod answer;
 mod calls;
+mod direct;
 mod health;
 mod reconciliation;
 mod report;
@@ -16,6 +17,7 @@ mod veto;
 mod waits;
 
 pub use answer::RecordAnswer;
+pub use direct::Direct;
 pub use health::{RailHealth, RailHeartbeats};
 pub use report::{RecordPaymentResult, Recorded, record_report};
 pub use request::{Call, RequestTransfer, order_for};

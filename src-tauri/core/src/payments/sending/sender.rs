@@ -10,7 +10,7 @@ use super::{
     trace::RecordTrace,
 };
 use crate::{
-    domain::{Explained, KnownRail, SubjectIds},
+    domain::{Explained, KnownRail, NO_PROVIDER_RESULT, SubjectIds},
     payments::{
         facts::Routing,
         high_water::{HighWaterMarks, Logbooks},
@@ -59,10 +59,6 @@ impl Processor for Sender {
         self.direction.automation()
     }
 
-    fn takes_hand_offs(&self) -> bool {
-        self.direction == Direction::Collect
-    }
-
     fn queues(&self, context: &Context) -> Vec<Queue> {
         let (direction, rail) = (self.direction, Some(self.rail.name()));
         let unnamed = (context.rail_for(direction) == rail).then(|| queue(direction, None));
@@ -91,14 +87,45 @@ impl Processor for Sender {
     }
 
     async fn work(&self, executor: &Executor, subjects: &[Tag], stop: &CancellationToken) -> Result<Faults> {
-        self.get_ready(executor).await?;
-        let (lease, context) = (Lease::until(stop), executor.context().await?);
+        let context = executor.context().await?;
         if subjects.len() < self.rail.pace(&context.settings).batch
             && (self.began_during_billing.load(Ordering::Relaxed)
                 || self.more_are_coming(executor, &context).await?)
         {
             return Ok(Faults::new());
         }
+        self.work_from(executor, Cache::default(), subjects, stop).await
+    }
+}
+
+fn not_sent() -> Answer {
+    Answer::NotTried(Reason::new("not_sent"))
+}
+
+impl Sender {
+    pub fn new(rail: Arc<dyn Rail>, direction: Direction) -> Self {
+        Self {
+            rail,
+            direction,
+            reconciliation: Default::default(),
+            health: Mutex::default(),
+            ready: Default::default(),
+            began_during_billing: AtomicBool::default(),
+            offered: Mutex::default(),
+            reported: Mutex::default(),
+        }
+    }
+
+    /// Works one batch, starting from what the caller has read of it.
+    pub(super) async fn work_from(
+        &self,
+        executor: &Executor,
+        mut cache: Cache,
+        subjects: &[Tag],
+        stop: &CancellationToken,
+    ) -> Result<Faults> {
+        self.get_ready(executor).await?;
+        let (lease, context) = (Lease::until(stop), executor.context().await?);
         let requests: Vec<RequestTransfer> = {
             let health = self.health.lock();
             let subjects = subjects.iter().filter(|subject| !health.passes_over(subject, context.now));
@@ -106,7 +133,6 @@ impl Processor for Sender {
                 .map(|subject| RequestTransfer { subject, rail: &*self.rail, lease: lease.clone() })
                 .collect()
         };
-        let mut cache = Cache::of(executor.hand_off.take(subjects));
         let calls = executor.execute_in(&mut cache, &requests).await?;
         let mut found = faults(requests.iter().map(|request| request.subject), &calls);
         let (mut to_send, mut to_look_up, mut to_trace) =
@@ -132,33 +158,25 @@ impl Processor for Sender {
         }
         Ok(found)
     }
-}
-
-fn not_sent() -> Answer {
-    Answer::NotTried(Reason::new("not_sent"))
-}
-
-impl Sender {
-    pub fn new(rail: Arc<dyn Rail>, direction: Direction) -> Self {
-        Self {
-            rail,
-            direction,
-            reconciliation: Default::default(),
-            health: Mutex::default(),
-            ready: Default::default(),
-            began_during_billing: AtomicBool::default(),
-            offered: Mutex::default(),
-            reported: Mutex::default(),
-        }
-    }
 
     async fn get_ready(&self, executor: &Executor) -> Result<()> {
-        match self.direction {
-            Direction::Collect => {
-                self.ready.get_or_try_init(|| stop_methods_of_open_cases(executor)).await.copied()
+        let once = async || {
+            let outage = self.rail.name().outage_heartbeat(self.automation());
+            if executor
+                .store
+                .heartbeats()
+                .await?
+                .iter()
+                .any(|it| it.name == outage && it.detail == NO_PROVIDER_RESULT)
+            {
+                self.health.lock().suspect();
             }
-            Direction::PayOut => Ok(()),
-        }
+            match self.direction {
+                Direction::Collect => stop_methods_of_open_cases(executor).await,
+                Direction::PayOut => Ok(()),
+            }
+        };
+        self.ready.get_or_try_init(once).await.copied()
     }
 
     /// Whether to wait for more rows: while a run is billing, a rail that writes files takes only full batches.

@@ -7,7 +7,7 @@ mod wire;
 use super::http::{
     address::{Address, RailRefusal},
     batch::{CallSlots, answers},
-    client::{Client, bearer, call, not_tried},
+    client::{Client, NoReply, bearer, call, not_tried},
     signature::SigningKey,
 };
 use crate::{
@@ -96,7 +96,23 @@ impl Gateway {
             .request(Method::POST, &[path(order.direction)])
             .header("Idempotency-Key", order.subject.id().into_bytes())
             .json(&wire::Request::from(order));
-        wire::read(&call(request).await?, order.attempt)?.ok_or(Answer::Unknown)
+        let reply = call(request).await?;
+        if reply.status == 404
+            && self.has_token
+            && self.status_for_a_wrong_token().await.is_ok_and(|it| it == 404)
+        {
+            return Err(not_tried("wrong_address"));
+        }
+        wire::read(&reply, order.attempt)?.ok_or(Answer::Unknown)
+    }
+
+    fn connection_check(&self) -> reqwest::RequestBuilder {
+        self.client.request(Method::GET, &["charges", "connection-check"])
+    }
+
+    /// Any web server answers 404, so only the refusal of another token shows that the hub has seen ours.
+    async fn status_for_a_wrong_token(&self) -> Result<u16, NoReply> {
+        Ok(call(self.connection_check().bearer_auth("connection-check")).await?.status)
     }
 
     async fn get(&self, order: &Order) -> Result<Report, Answer> {
@@ -141,20 +157,16 @@ impl Rail for Gateway {
     }
 
     async fn check(&self, _: &Moment) -> Result<()> {
-        let request = || self.client.request(Method::GET, &["charges", "connection-check"]);
-        let cause = match call(request()).await.map(|reply| reply.status) {
+        let cause = match call(self.connection_check()).await.map(|reply| reply.status) {
             Ok(404) if !self.has_token => return Ok(()),
-            // Any web server answers 404, so only the refusal of another token shows that the hub has seen ours.
-            Ok(404) => {
-                match call(request().bearer_auth("connection-check")).await.map(|reply| reply.status) {
-                    Ok(401 | 403) => return Ok(()),
-                    Ok(_) => {
-                        "it does not refuse a wrong token, so this may not be its address (OWED_GATEWAY_URL)"
-                            .into()
-                    }
-                    Err(fault) => fault.to_string(),
+            Ok(404) => match self.status_for_a_wrong_token().await {
+                Ok(401 | 403) => return Ok(()),
+                Ok(_) => {
+                    "it does not refuse a wrong token, so this may not be its address (OWED_GATEWAY_URL)"
+                        .into()
                 }
-            }
+                Err(fault) => fault.to_string(),
+            },
             Ok(401 | 403) if self.has_token => "it refused the token (OWED_GATEWAY_TOKEN)".into(),
             Ok(401 | 403) => "it needs a token, and this machine has none (OWED_GATEWAY_TOKEN)".into(),
             Ok(status) => format!("it answered {status} for a key that it cannot know, where 404 is right"),

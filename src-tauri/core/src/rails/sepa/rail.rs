@@ -42,6 +42,10 @@ impl Rail for Sepa {
         true
     }
 
+    fn answers_at_once(&self) -> bool {
+        true
+    }
+
     fn pace(&self, settings: &Settings) -> Pace {
         let size = settings.number(&FILE_SIZE) as usize;
         Pace {

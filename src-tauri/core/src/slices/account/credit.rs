@@ -38,7 +38,7 @@ impl Account<'_> {
             let moved = cents.clamp(-amounts[own], room);
             (amounts[own], *balance) = (amounts[own] + moved, *balance - moved);
         }
-        let mut events = Vec::new();
+        let (mut events, mut paid) = (Vec::new(), Vec::new());
         for oldest in (0..amounts.len()).filter(at_rest) {
             let moved = (*balance).clamp(-amounts[oldest], 0);
             (amounts[oldest], *balance) = (amounts[oldest] + moved, *balance - moved);
@@ -49,12 +49,16 @@ impl Account<'_> {
                 events.push(written_off);
                 amounts[oldest] = 0;
             }
+            if moved < 0 && amounts[oldest] == 0 {
+                paid.extend(super::paid_by_a_credit(&self.stream, &self.premiums[oldest].subject));
+            }
         }
         for (premium, cents) in
             self.premiums.iter().zip(amounts).filter(|(it, cents)| it.amount.cents != *cents)
         {
             events.extend(self.carried(premium, cents - premium.amount.cents));
         }
+        events.extend(paid);
         events
     }
 

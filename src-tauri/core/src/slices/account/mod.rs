@@ -24,7 +24,7 @@ pub use dating::change_premium;
 pub use events::{ArrivalEvent, CreditEvent, CreditWait, Difference, DifferenceEvent};
 pub use ledger::{Account, CREDIT_PAYOUT, NextPremium, assumes_takeover, next_premium};
 pub use postings::{FileSums, Occasion, Posting, Postings};
-pub use receipts::shortfall_of_a_credit;
+pub use receipts::{paid_by_a_credit, shortfall_of_a_credit};
 pub use standing::{Standing, standing};
 pub use statement::{LineKind, Statement, StatementLine, view};
 pub use upgrade::{open_accounts, was_before_accounts};

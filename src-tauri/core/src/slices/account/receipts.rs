@@ -14,16 +14,26 @@ fn written_off(policy: &Tag, receipt: &Tag, rest: Money) -> Option<Event> {
     is_small.then(|| AccountEvent::ShortfallWrittenOff { receipt: receipt.clone(), amount }.on(policy))
 }
 
-/// The same for a credit that reaches its premium later, if the policy's latest credit was a receipt.
-pub fn shortfall_of_a_credit(policy: &Stream, rest: Money) -> Option<Event> {
+/// The policy's latest credit, if that was a receipt.
+fn latest_receipt<'a>(policy: &Stream<'a>) -> Option<&'a Tag> {
     let entries = policy.of::<AccountEvent>().flatten().map(|(_, entry)| entry);
     let is_own = |it: &&AccountEvent| {
         !matches!(it, AccountEvent::BalanceCarried { .. } | AccountEvent::ShortfallWrittenOff { .. })
     };
     match entries.filter(is_own).filter(|entry| entry.cents() < 0).last()? {
-        AccountEvent::ReceiptCredited { receipt, .. } => written_off(&policy.tag, receipt, rest),
+        AccountEvent::ReceiptCredited { receipt, .. } => Some(receipt),
         _ => None,
     }
+}
+
+/// The same for a receipt that reaches its premium later, as a credit.
+pub fn shortfall_of_a_credit(policy: &Stream, rest: Money) -> Option<Event> {
+    written_off(&policy.tag, latest_receipt(policy)?, rest)
+}
+
+/// Says of a premium that a credit has brought to nothing that it is paid, if that credit was a receipt.
+pub fn paid_by_a_credit(policy: &Stream, premium: &Tag) -> Option<Event> {
+    latest_receipt(policy).map(|_| TransferEvent::PaidByTransfer {}.on(premium))
 }
 
 impl Account<'_> {

@@ -103,7 +103,9 @@ impl Processor for Bookkeeper {
         let mut booked = cursor(executor).await?.position;
         while !stop.is_cancelled() {
             let goal = Self::goal(executor, booked).await?;
-            if goal <= booked {
+            if goal <= booked
+                || (goal - booked > EVENTS_PER_STEP && !executor.store.take_turn("journal").await?)
+            {
                 break;
             }
             booked = match step(executor, goal).await {

@@ -16,6 +16,7 @@ pub use actions::{ACTIONS, providers};
 pub use likely::{LikelyPolicy, likely_policies};
 pub use matching::match_receipts;
 pub use placing::paid_back;
+pub use text::likely_number;
 
 use crate::{
     domain::{Fix, Holder::NotTold, Known, Stops, SubjectIds},

@@ -131,7 +131,8 @@ fn a_premium_that_is_paid_twice_pays_the_next_month() {
         .receives(1, 8500, ada(DEBIT_S_TEXT))
         .receives(2, 8500, ada(DEBIT_S_TEXT))
         .has_balance(-8500);
-    assert_eq!(twice.next_month().has_balance(0).cents_of("2027-02"), 0);
+    let february = Tag::from("collection:2027-02:P1");
+    assert_eq!(twice.next_month().leaves(&february, State::Paid).has_balance(0).cents_of("2027-02"), 0);
 }
 
 #[test]
@@ -152,7 +153,7 @@ fn a_debit_that_was_in_flight_meanwhile_leaves_a_credit_or_is_not_tried_again() 
     let crossed = premium_requested(terms()).receives(1, 8500, ada("P1"));
     assert_eq!(crossed.cents_of("2027-01"), 8500);
     crossed.clone().and(rail_says(&PREMIUM, 1, Verdict::Paid)).has_balance(-8500);
-    assert_eq!(crossed.and(rail_says(&PREMIUM, 1, no_funds())).has_balance(0).row(&PREMIUM).next, None);
+    crossed.and(rail_says(&PREMIUM, 1, no_funds())).leaves(&PREMIUM, State::Paid).has_balance(0);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! What in a transfer's text may name a policy. It knows nothing of the book, and so finds too much.
 
-use crate::domain::{PaymentReference, Reference};
+use crate::{
+    domain::{PaymentReference, Reference},
+    payments::bank::lines::Remittance,
+};
 use chrono::NaiveDate;
 use std::ops::Range;
 
@@ -66,6 +69,14 @@ const OTHER_MARKERS: &[&str] = &[
 /// They may stand between such a word and its number.
 const FILLERS: &[&str] = &["no", "nr", "n", "ndeg", "num", "number", "nummer", "numero", "id", "ref"];
 const CURRENCIES: &[&str] = &["eur", "euro", "euros", "chf", "gbp", "usd"];
+
+/// A guess at how the number of a receipt's policy begins, by which receipts sort much as their policies do.
+pub fn likely_number(from: &Remittance) -> String {
+    let Text { references, spans, .. } = Text::read(from.purpose());
+    let quoted = references.first().map(|(it, _)| it.body().trim_start_matches(char::is_alphabetic).into());
+    let typed = spans.into_iter().max_by_key(|span| (!span.is_ordinary, !span.is_a_piece, span.typed.len()));
+    quoted.or(typed.map(|span| span.typed)).unwrap_or_default()
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Joint {

@@ -7,7 +7,9 @@ use crate::{
         run_lead_days,
     },
     payments::{LostActsFacts, Premium, Transfer, TransferEvent},
-    slices::account::{Account, ArrivalEvent, Difference, assumes_takeover, compare, shortfall_of_a_credit},
+    slices::account::{
+        Account, ArrivalEvent, Difference, assumes_takeover, compare, paid_by_a_credit, shortfall_of_a_credit,
+    },
 };
 use chrono::{Days, TimeDelta};
 use engine::{
@@ -138,8 +140,16 @@ impl BillPolicy {
         let entry = (carried.cents != 0).then(|| {
             AccountEvent::BalanceCarried { period: self.period, amount: carried }.on(&self.policy.tag())
         });
+        let paid = match amount.cents == 0 && carried.cents < 0 {
+            true => paid_by_a_credit(&facts.stream(&self.policy.tag())?, subject),
+            false => None,
+        };
         Decision::with(
-            [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(written_off).chain(entry),
+            [TransferEvent::FellDue(premium).on(subject)]
+                .into_iter()
+                .chain(written_off)
+                .chain(entry)
+                .chain(paid),
             Billed::Premium(amount),
         )
     }

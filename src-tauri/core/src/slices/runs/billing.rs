@@ -6,13 +6,15 @@ use super::{
 };
 use crate::{
     domain::{Billing, PolicyFacts, PolicyId, RunEvent, RunProgress, SubjectIds},
+    payments::{Direct, Rail},
     slices::account::ArrivalEvent,
 };
 use engine::{
     Cache, Command, Decision, Error, ErrorKind, Executor, Facts, Family, Instant, Period, Position, Result,
-    Tag, faults, store::Loaded,
+    Role, Tag, faults, store::Loaded,
 };
 use futures::{Stream, StreamExt, TryStreamExt, stream};
+use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 /// A page holds whole policies, until it has about this many events.
@@ -20,6 +22,13 @@ const EVENTS_PER_PAGE: usize = 2560;
 const PAGES_AT_ONCE: usize = 3;
 /// A commit takes a few milliseconds however small it is.
 const PAGES_PER_PROGRESS: usize = 8;
+/// A book of fewer events is billed in a moment, so that nothing is gained by taking turns or sending directly.
+const LARGE: usize = EVENTS_PER_PAGE / 2;
+
+/// One worker bills as fast as several, since all would commit in turn.
+const TURN: &str = "billing";
+const TURN_RENEWED: Duration = Duration::from_secs(1);
+const TURN_ASKED: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 struct Pass {
@@ -33,6 +42,9 @@ struct Pass {
 struct Page {
     through: PolicyId,
     part: Billing,
+    premiums: Vec<Tag>,
+    /// What was read and written.
+    cache: Cache,
 }
 
 impl Pass {
@@ -41,6 +53,7 @@ impl Pass {
         self,
         executor: &Executor,
         after: Option<Tag>,
+        stop: CancellationToken,
     ) -> impl Stream<Item = Result<Page>> + Send + use<> {
         let (store, executor) = (executor.store.clone(), executor.clone());
         let read = stream::try_unfold(after, move |after| {
@@ -51,7 +64,7 @@ impl Pass {
                 Ok::<_, Error>(last.map(|last| (policies, Some(last))))
             }
         });
-        let spawned = read.map_ok(move |policies| {
+        let spawned = read.take_until(stop.cancelled_owned()).map_ok(move |policies| {
             let task = tokio::spawn(self.page(executor.clone(), policies));
             async { task.await? }
         });
@@ -75,10 +88,7 @@ impl Pass {
                 .into_iter()
                 .map(|one| Ok(one?.outcome))
                 .collect(),
-            false => {
-                executor.hand_off.wait_for_room().await;
-                executor.execute_in(&mut cache, &bills).await?
-            }
+            false => executor.execute_in(&mut cache, &bills).await?,
         };
         let mut part = Billing::default();
         for outcome in &outcomes {
@@ -95,22 +105,8 @@ impl Pass {
             tracing::error!(%subject, %error, "a policy could not be billed");
             executor.execute(RecordBillingFailed(subject)).await?;
         }
-        if !dry_run {
-            let billed = bills
-                .iter()
-                .zip(&collections)
-                .zip(&outcomes)
-                .filter(|(_, outcome)| matches!(outcome, Ok(Billed::Premium(_))));
-            let mut take =
-                |tag: Tag| cache.subjects.get_mut(&tag).map(|stream| (tag, std::mem::take(stream)));
-            let handed_over = billed.filter_map(|((bill, subject), _)| {
-                let (subject, own) = take(subject.clone())?;
-                Some((subject, (own, take(bill.policy.tag()))))
-            });
-            executor.hand_off.leave(handed_over);
-        }
         let through = bills.into_iter().next_back().expect("a page is never empty").policy;
-        Ok(Page { through, part })
+        Ok(Page { through, part, premiums: collections, cache })
     }
 }
 
@@ -126,11 +122,11 @@ impl Command for RecordBillingFailed {
     }
 }
 
-/// Notes that a run has got from one policy to another, or with no page, to its end.
+/// Notes that a run has got from one policy to another, or with no other, to its end.
 struct RecordProgress<'a> {
     period: Period,
     from: &'a Option<PolicyId>,
-    page: Option<&'a Page>,
+    to: Option<&'a (PolicyId, Billing)>,
 }
 
 impl Command for RecordProgress<'_> {
@@ -139,12 +135,12 @@ impl Command for RecordProgress<'_> {
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let subject = RunProgress::subject(self.period);
         let progress = RunProgress::fold(&facts.stream(&subject)?)?;
-        let event = match self.page {
+        let event = match self.to {
             _ if progress.finished || progress.through != *self.from => {
                 return Err(RunRefusal::CollectionRunMovedOn.into());
             }
-            Some(page) => {
-                RunEvent::CollectionRunProgressed { through: page.through.clone(), part: page.part.clone() }
+            Some((through, part)) => {
+                RunEvent::CollectionRunProgressed { through: through.clone(), part: part.clone() }
             }
             None => RunEvent::CollectionRunBilled {},
         };
@@ -152,39 +148,111 @@ impl Command for RecordProgress<'_> {
     }
 }
 
-/// Bills a run that has started from where it left off. It gives way to another worker that is ahead of it.
-pub async fn bill_run(executor: &Executor, period: Period, stop: &CancellationToken) -> Result<()> {
-    let subject = RunProgress::subject(period);
-    let look = |facts: &Facts| {
-        Ok((facts.schedule()?.runs.remove(&period), RunProgress::fold(&facts.stream(&subject)?)?))
-    };
-    let (run, RunProgress { mut through, finished, .. }) = executor.view(look).await?;
-    let Some((due_at, started)) = run.filter(|_| !finished).and_then(|run| Some((run.due_at, run.started?)))
-    else {
+/// Lists the premiums that a worker had billed and not sent when it died.
+pub(super) async fn list_what_was_left(executor: &Executor) -> Result<()> {
+    let spans = executor.store.unlisted().await?;
+    if spans.is_empty() || executor.store.is_another_s_turn(TURN).await? {
         return Ok(());
-    };
-    let looks_back = executor.view(|facts| LookBack::of(facts, period)).await?;
-    let pages = Pass { period, due_at, started, looks_back, dry_run: false }
-        .pages(executor, through.as_ref().map(PolicyId::tag));
-    let (mut pages, mut cache) = (pages.fuse().boxed(), Cache::default());
-    while !stop.is_cancelled() {
-        let mut page: Option<Page> = None;
-        for _ in 0..PAGES_PER_PROGRESS {
-            let Some(mut next) = pages.try_next().await? else { break };
-            page.iter().for_each(|earlier| next.part.merge(&earlier.part));
-            page = Some(next);
+    }
+    executor.store.list_spans(spans).await
+}
+
+/// Bills a run that has started from where it left off, and sends directly to one of `rails` if it can. It gives way
+/// to another worker that is at it, or ahead of it.
+pub async fn bill_run(
+    executor: &Executor,
+    period: Period,
+    rails: &[Arc<dyn Rail>],
+    stop: &CancellationToken,
+) -> Result<()> {
+    let (store, is_a_worker) = (&executor.store, executor.actor().has(Role::Worker));
+    let book = store.subjects_in_order("policy:", None, LARGE).await?;
+    let events: usize = book.iter().map(|(_, policy)| policy.events.len()).sum();
+    let takes_turns = is_a_worker && events >= LARGE;
+    let mut run = loop {
+        match Run::unfinished(executor, period).await? {
+            Some(_) if stop.is_cancelled() => return Ok(()),
+            Some(_) if takes_turns && !store.take_turn(TURN).await? => tokio::time::sleep(TURN_ASKED).await,
+            Some(run) => break run,
+            None => return Ok(()),
         }
-        let noted = executor
-            .execute_in(&mut cache, &[RecordProgress { period, from: &through, page: page.as_ref() }])
-            .await?
-            .remove(0);
-        match (noted, page) {
-            (Err(error), _) if !error.is_refusal() => return Err(error),
-            (Ok(()), Some(page)) => through = Some(page.through),
-            _ => break,
+    };
+    if is_a_worker {
+        list_what_was_left(executor).await?;
+    }
+    let context = executor.context().await?;
+    run.has_turn_since = takes_turns.then(std::time::Instant::now);
+    run.direct = Direct::to_one_of(rails, executor, &context, stop)
+        .filter(|direct| events >= direct.batch(&context).min(LARGE));
+    let billed = run.bill(executor, stop).await;
+    // Whatever went wrong, batches that have called a rail must get to record its answers.
+    billed.and(run.finish_sending().await)
+}
+
+/// A run that is being billed.
+struct Run {
+    pass: Pass,
+    through: Option<PolicyId>,
+    direct: Option<Direct>,
+    has_turn_since: Option<std::time::Instant>,
+}
+
+impl Run {
+    async fn unfinished(executor: &Executor, period: Period) -> Result<Option<Self>> {
+        let look = |facts: &Facts| {
+            let (progress, schedule) = (facts.stream(&RunProgress::subject(period)), facts.schedule());
+            let RunProgress { through, finished, .. } = RunProgress::fold(&progress?)?;
+            let run = schedule?.runs.remove(&period).filter(|_| !finished);
+            let Some((due_at, started)) = run.and_then(|run| Some((run.due_at, run.started?))) else {
+                return Ok(None);
+            };
+            let pass =
+                Pass { period, due_at, started, looks_back: LookBack::of(facts, period)?, dry_run: false };
+            Ok(Some(Self { pass, through, direct: None, has_turn_since: None }))
+        };
+        executor.view(look).await
+    }
+
+    async fn bill(&mut self, executor: &Executor, stop: &CancellationToken) -> Result<()> {
+        let billing = self.direct.as_ref().map_or(executor.clone(), |direct| direct.billing(executor));
+        let pages = self.pass.pages(&billing, self.through.as_ref().map(PolicyId::tag), stop.clone());
+        let (mut pages, mut cache) = (pages.fuse().boxed(), Cache::default());
+        loop {
+            let mut reached: Option<(PolicyId, Billing)> = None;
+            for _ in 0..PAGES_PER_PROGRESS {
+                let Some(mut page) = pages.try_next().await? else {
+                    self.finish_sending().await?;
+                    break;
+                };
+                reached.iter().for_each(|(_, earlier)| page.part.merge(earlier));
+                reached = Some((page.through, page.part));
+                if let Some(direct) = &mut self.direct {
+                    direct.take(page.premiums, page.cache).await?;
+                }
+                if self.has_turn_since.is_some_and(|since| since.elapsed() >= TURN_RENEWED) {
+                    self.has_turn_since = executor.store.take_turn(TURN).await?.then(std::time::Instant::now);
+                }
+            }
+            if let Some(direct) = &mut self.direct {
+                direct.list_passed().await?;
+            }
+            if reached.is_none() && stop.is_cancelled() {
+                return Ok(());
+            }
+            let progress =
+                RecordProgress { period: self.pass.period, from: &self.through, to: reached.as_ref() };
+            match (executor.execute_in(&mut cache, &[progress]).await?.remove(0), reached) {
+                (Err(error), _) if !error.is_refusal() => return Err(error),
+                (Ok(()), Some((through, _))) => self.through = Some(through),
+                _ => return Ok(()),
+            }
         }
     }
-    Ok(())
+
+    async fn finish_sending(&mut self) -> Result<()> {
+        let Some(mut direct) = self.direct.take() else { return Ok(()) };
+        direct.finish().await
+    }
 }
 
 /// What a run would bill if it started now. `progress` hears how many policies have been looked at.
@@ -200,7 +268,8 @@ pub async fn preview_run(
         looks_back: LookBack::AtNone,
         dry_run: true,
     };
-    let (mut pages, mut billing) = (pass.pages(executor, None).boxed(), Billing::default());
+    let (mut pages, mut billing) =
+        (pass.pages(executor, None, CancellationToken::new()).boxed(), Billing::default());
     while let Some(page) = pages.try_next().await? {
         billing.merge(&page.part);
         progress(billing.policies());

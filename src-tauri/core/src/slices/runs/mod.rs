@@ -20,6 +20,7 @@ pub use start::{Start, StartCollectionRun, opens_at};
 
 use crate::{
     domain::{Fix, Holder::NotTold, Known, RunEvent, ScheduledRun, Stops, SubjectIds, run_lead_days},
+    payments::Rail,
     slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
 use async_trait::async_trait;
@@ -79,7 +80,7 @@ pub static SLICE: Slice = Slice {
     ],
     // Billing sends nothing, and after a restore it brings back the premiums that are to be traced.
     automation: Some(AutomationKind { name: STARTING_RUNS, paused_by_a_restore: false }),
-    processors: |_| vec![Arc::new(RunProcessor)],
+    processors: |office| vec![Arc::new(RunProcessor { rails: office.rails_to_work().cloned().collect() })],
     actions: arrivals::ACTIONS,
     causes: CAUSES,
     duties: &[
@@ -155,7 +156,9 @@ pub fn run_row(stream: &Stream) -> Result<Option<Row>> {
     Ok(row)
 }
 
-pub struct RunProcessor;
+struct RunProcessor {
+    rails: Vec<Arc<dyn Rail>>,
+}
 
 #[async_trait]
 impl Processor for RunProcessor {
@@ -173,6 +176,7 @@ impl Processor for RunProcessor {
     }
 
     async fn before_pass(&self, executor: &Executor, context: &Context) -> Result<()> {
+        billing::list_what_was_left(executor).await?;
         crate::slices::account::open_accounts(executor, context).await?;
         let paused = context.settings.paused.contains(&STARTING_RUNS);
         if paused || run_lead_days(&context.settings, &context.rails) == 0 {
@@ -196,7 +200,7 @@ impl Processor for RunProcessor {
                 [subject],
                 &executor.execute_all(&[StartCollectionRun { period, how: Start::Automatic }]).await?,
             ));
-            bill_run(executor, period, stop).await?;
+            bill_run(executor, period, &self.rails, stop).await?;
         }
         Ok(found)
     }

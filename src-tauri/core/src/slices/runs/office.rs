@@ -39,7 +39,7 @@ impl Office {
     /// Bills a started run here and now, for an admin who has no worker running. It calls no rail.
     pub async fn bill_run(&self, period: Period, stop: &CancellationToken) -> Result<RunProgress> {
         self.allow(Operation::RunCollections)?;
-        bill_run(&self.executor, period, stop).await?;
+        bill_run(&self.executor, period, &[], stop).await?;
         self.run_progress(period).await
     }
 

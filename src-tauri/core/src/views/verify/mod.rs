@@ -17,7 +17,7 @@ use crate::{
 use cover::Covers;
 use engine::{
     Application, Error, Invalid, Position, Result, Stream, Tag,
-    store::{Lane, Loaded, Replay, Snapshot, Store, StoredRow, row_of},
+    store::{Lane, Loaded, Replay, Snapshot, Store, StoredRow, UnlistedSpans, row_of},
 };
 use promises::Promises;
 use records::Records;
@@ -203,11 +203,12 @@ impl Verifier<'_> {
 
     async fn replay(&mut self) -> Result<(), Halt> {
         let (mut replay, mut after, mut events) = (Replay::default(), None::<Tag>, 0);
+        let unlisted = self.snapshot.unlisted().await?;
         loop {
             let page = self.snapshot.subjects_in_order(after.as_ref(), EVENTS_PER_PAGE).await?;
             let last = page.last().map(|(subject, _)| subject.clone());
             let stored = self.snapshot.rows(after.as_ref(), last.as_ref(), page.len() + 1).await?;
-            self.page(&mut replay, &page, &stored)?;
+            self.page(&mut replay, &page, &stored, &unlisted)?;
             self.people(&page).await?;
             events += page.iter().map(|(_, loaded)| loaded.events.len() as i64).sum::<i64>();
             self.advance(self.result.events + events);
@@ -252,6 +253,7 @@ impl Verifier<'_> {
         replay: &mut Replay,
         page: &[(Tag, Loaded)],
         stored: &[StoredRow],
+        unlisted: &UnlistedSpans,
     ) -> Result<(), Finding> {
         let stray = |row: &StoredRow| {
             Finding::about(&row.id.as_str().into(), Breach::ListsDiffer, "is on a list, but has no events")
@@ -264,9 +266,12 @@ impl Verifier<'_> {
             };
             let stream = loaded.stream(subject);
             let row = row_of(self.application, &stream);
-            self.promises.of_subject(&stream, own.is_some())?;
+            let is_unlisted = own.is_none()
+                && row.as_ref().is_some_and(|row| row.lane == Lane::Open)
+                && unlisted.hold(subject);
+            self.promises.of_subject(&stream, own.is_some() || is_unlisted)?;
             closed_only_as_a_case(self.application, &stream)?;
-            if let Some(difference) = replay.compare(row.as_ref(), own) {
+            if let Some(difference) = replay.compare(row.as_ref(), own, is_unlisted) {
                 return Err(Finding::about(subject, Breach::ListsDiffer, difference));
             }
         }

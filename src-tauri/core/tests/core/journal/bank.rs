@@ -29,6 +29,19 @@ async fn bank_says(office: &Office, xml: String) {
     office.import_bank_file(file.path()).await.unwrap();
 }
 
+#[tokio::test]
+async fn a_notification_without_a_booking_date_leaves_its_entry_to_the_statement() {
+    let (office, _) = insurer(Database::Sqlite).await;
+    bank_says(&office, numbered_statement(1, "2027-01-05", [0, 0], &[])).await;
+    let paid = [transfer("50.00", "Ben Sample", "", "Policy P2")];
+    let notified = owed_testkit::bank::notification(&paid);
+    bank_says(&office, notified.replace("BookgDt", "ValDt")).await;
+    bank_says(&office, notified.replace("<BookgDt><Dt>2027-01-06</Dt></BookgDt>", "")).await;
+    bank_says(&office, numbered_statement(2, "2027-01-07", [0, 5000], &paid)).await;
+    assert_eq!(office.account(&policy("P2"), None).await.unwrap().balance_cents, 0);
+    assert_eq!(figures(&office, "2027-02").await.bank.closing.cents, 5000);
+}
+
 async fn obstacles(office: &Office, month: &str) -> Vec<String> {
     let checklist = office.month_end(period(month)).await.unwrap().checklist;
     checklist.into_iter().filter_map(|it| it.obstacle).filter(|it| !it.starts_with("Runs")).collect()

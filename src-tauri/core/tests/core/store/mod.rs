@@ -1,6 +1,5 @@
 //! The one contract of the event store, on both databases.
 
-mod pipeline;
 mod racing;
 
 use crate::support::*;

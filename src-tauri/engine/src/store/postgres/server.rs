@@ -4,6 +4,7 @@ use super::{
     address::{Address, place},
     link::Link,
     session::{self, Standing},
+    tls::Files,
 };
 use crate::{Error, Result};
 use futures::{StreamExt, stream::FuturesOrdered};
@@ -112,7 +113,7 @@ async fn search(address: &Address, first: usize, create: bool) -> Result<(usize,
     let count = address.hosts.len();
     let mut answers = FuturesOrdered::new();
     for host in (first..first + count).map(|host| host % count) {
-        answers.push_back(async move { (host, open(&address.hosts[host], create).await) });
+        answers.push_back(async move { (host, open(&address.hosts[host], &address.files, create).await) });
     }
     let mut errors = Vec::new();
     while let Some((host, answer)) = answers.next().await {
@@ -131,7 +132,8 @@ async fn search(address: &Address, first: usize, create: bool) -> Result<(usize,
     Err(if errors.len() == 1 { errors.remove(0) } else { Error::unavailable("StoreUnavailable", messages) })
 }
 
-async fn open(options: &PgConnectOptions, create: bool) -> Result<(PgConnection, Standing)> {
+async fn open(options: &PgConnectOptions, files: &Files, create: bool) -> Result<(PgConnection, Standing)> {
+    files.require_own_authority(options).await?;
     match session::open(options).await {
         Err(missing) if create && missing.code == "DatabaseNotFound" => {
             session::create_database(options).await?;

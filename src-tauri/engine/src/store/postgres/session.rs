@@ -9,7 +9,7 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row, postgre
 use std::{io, time::Duration};
 
 /// A server that takes longer over a new connection counts as gone.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const VERSION_LEAST: u32 = 15_00_00;
 
 const SETTINGS: &[(&str, &str)] = &[

@@ -1,17 +1,29 @@
 //! psql's TLS options, and what to do about a certificate that cannot be used.
 
-use super::address::{host_name, setting};
+use super::{
+    address::{host_name, place, setting},
+    session::CONNECT_TIMEOUT,
+};
 use crate::{Error, Refusal, Result, store::StoreRefusal::UnusableParameter};
 use rustls::{
-    CertificateError, RootCertStore,
-    pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+    CertificateError, ClientConfig, RootCertStore,
+    crypto::CryptoProvider,
+    pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
     sign::CertifiedKey,
 };
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use std::{
+    io,
     net::IpAddr,
     path::{Path, PathBuf},
+    sync::Arc,
 };
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+    time::timeout,
+};
+use tokio_rustls::TlsConnector;
 use url::Url;
 
 /// Options that the driver would ignore, each with its variable and the values that ask for nothing more.
@@ -102,13 +114,56 @@ impl Files {
             let key = PrivateKeyDer::from_pem_slice(&read(key_file)?).map_err(|_| {
                 unusable(key_file, "it holds no key without a passphrase. Make one with `openssl pkey`")
             })?;
-            #[allow(deprecated, reason = "it is the one that sqlx will use the key with")]
-            let provider = rustls::crypto::ring::default_provider();
-            CertifiedKey::from_der(certificates(file)?, key, &provider)
+            CertifiedKey::from_der(certificates(file)?, key, &provider())
                 .map_err(|cause| unusable(file, &format!("this client certificate {}", remedy(&cause))))?;
         }
         Ok(())
     }
+
+    /// The driver trusts the system's authorities beside a named one, where psql trusts that one alone. So each server
+    /// is first shown to it in a handshake of its own. Any other fault is left for the driver to find.
+    pub async fn require_own_authority(&self, options: &PgConnectOptions) -> Result<()> {
+        let (Some(file), PgSslMode::VerifyCa | PgSslMode::VerifyFull) =
+            (self.own_authority(), options.get_ssl_mode())
+        else {
+            return Ok(());
+        };
+        let silent =
+            |_| Error::unavailable("StoreUnavailable", format!("{}: it does not answer", place(options)));
+        let Err(failure) = timeout(CONNECT_TIMEOUT, handshake(file, options)).await.map_err(silent)? else {
+            return Ok(());
+        };
+        match failure.get_ref().and_then(|cause| cause.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(
+                CertificateError::UnknownIssuer | CertificateError::BadSignature,
+            )) => refusal(&failure.into()).map_or(Ok(()), Err),
+            _ => Ok(()),
+        }
+    }
+}
+
+async fn handshake(authority: &Path, options: &PgConnectOptions) -> io::Result<()> {
+    /// The length and the code of PostgreSQL's SSLRequest.
+    const ASK_FOR_TLS: u64 = 8 << 32 | 80_877_103;
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(
+        CertificateDer::pem_file_iter(authority).map_err(io::Error::other)?.flatten(),
+    );
+    let config = ClientConfig::builder_with_provider(provider().into()).with_safe_default_protocol_versions();
+    let config = config.map_err(io::Error::other)?.with_root_certificates(roots).with_no_client_auth();
+    let host = options.get_host().trim_matches(['[', ']']);
+    let mut socket = TcpStream::connect((host, options.get_port())).await?;
+    socket.write_u64(ASK_FOR_TLS).await?;
+    if socket.read_u8().await? == b'S' {
+        let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
+        TlsConnector::from(Arc::new(config)).connect(name, socket).await?;
+    }
+    Ok(())
+}
+
+#[allow(deprecated, reason = "it is the one that sqlx uses")]
+fn provider() -> CryptoProvider {
+    rustls::crypto::ring::default_provider()
 }
 
 /// As psql, except that a host beyond this machine must prove its name unless `sslmode` says otherwise.

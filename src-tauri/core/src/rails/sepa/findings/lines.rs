@@ -9,7 +9,7 @@ use crate::{
     },
     rails::sepa::read::{Amount, Detail, Entry, Section, is_placeholder},
 };
-use engine::{Currency, Money};
+use engine::{Currency, Date, Money};
 
 /// Whose an entry or detail is, as far as the file tells.
 #[derive(Clone, PartialEq)]
@@ -130,6 +130,7 @@ impl Sieve {
             account: self.own_account(&entry.account_iban).cloned().unwrap_or_default(),
             opening_cents: None,
             booked_on,
+            is_undated: entry.booked_on.parse::<Date>().is_err(),
             amount,
             kind,
             is_reversal: entry.reversal,

@@ -2,10 +2,10 @@
 
 use super::{FileSums, Occasion, Posting, Postings, subjects_of};
 use crate::{
-    domain::{AccountEvent, Cover, Policy, PolicyEvent, SubjectIds, TaxPart, Taxes},
-    payments::{TransferEvent, bank::book::BookEvent},
+    domain::{AccountEvent, Cover, Policy, PolicyEvent, PolicyFacts, SubjectIds, TaxPart, Taxes},
+    payments::{Direction, Payout, Stage, Transfer, TransferEvent, bank::book::BookEvent},
 };
-use engine::{Date, Event, Money, Position, Result, Stream, Tag, month_in_words};
+use engine::{CaseEvent, Date, Event, Money, Position, Result, Stream, Tag, month_in_words};
 
 impl Postings<'_> {
     pub(super) fn of_policy(&self, subject: &Tag) -> Result<Vec<Posting>> {
@@ -19,6 +19,8 @@ impl Postings<'_> {
                     asked.push(self.entry(&stream, event, entry).map(|it| Vec::from_iter(it.filter(counts))));
                 } else if cancels {
                     asked.push(self.cancellation(event));
+                } else if is_cancelled && let Some(occasion) = event.get()?.and_then(closed_by_hand) {
+                    asked.push(self.refund_closed(event, occasion));
                 }
             }
             is_cancelled |= cancels;
@@ -138,12 +140,9 @@ impl Postings<'_> {
 
     /// Nothing is owed for a cancelled policy, so what remains is the money that is to go back.
     fn cancellation(&self, event: &Event) -> Result<Vec<Posting>> {
-        let Some(policy) = event.subject.policy() else { return Ok(Vec::new()) };
-        let (subjects, today) = (subjects_of(self.facts, &policy), self.recorded_on(event.position));
-        let (subjects, today) = (subjects?, today?);
-        let (sums, between) = (&FileSums::of(self.facts, &subjects)?, (0, event.position - 1));
-        let mut earlier = Postings { facts: self.facts, sums, between }.of_all(&subjects)?;
-        earlier.retain(|it| it.occasion.is_a_demand() && it.is_the_holder_s());
+        let (earlier, today) = (self.before(event), self.recorded_on(event.position));
+        let (mut earlier, today) = (earlier?, today?);
+        earlier.retain(|it| it.occasion.is_a_demand());
         let taken_back = |it: Posting| Posting {
             text: "Cancelled in cooling-off".into(),
             cancels: true,
@@ -157,6 +156,43 @@ impl Postings<'_> {
             )
         };
         Ok(earlier.into_iter().map(taken_back).collect())
+    }
+
+    /// Closing a cancelled policy's refund by hand ends what the holder is owed, beyond the payouts that are under way.
+    fn refund_closed(&self, event: &Event, occasion: Occasion) -> Result<Vec<Posting>> {
+        let Some(policy) = event.subject.policy() else { return Ok(Vec::new()) };
+        let (earlier, today) = (self.before(event), self.recorded_on(event.position));
+        let (earlier, today) = (earlier?, today?);
+        let mut cents = -earlier.iter().map(|it| it.amount.cents).sum::<i64>();
+        for stream in self.facts.concerning(&policy)? {
+            let then = stream.events.iter().copied().take_while(|it| it.position < event.position);
+            let payout = Transfer::fold(&Stream::new(&stream.tag, then))?.filter(|it| {
+                it.direction == Direction::PayOut
+                    && Payout::claim_id(&it.subject).is_none()
+                    && !matches!(it.stage(), Stage::Paid | Stage::Closed(_))
+            });
+            cents -= payout.map_or(0, |it| it.amount.cents);
+        }
+        let rest = earlier.last().filter(|_| cents > 0).map(|last| Money { cents, ..last.amount });
+        Ok(Vec::from_iter(rest.map(|amount| Posting::new(event, Some(policy), today, occasion, amount))))
+    }
+
+    /// All that stood on a policy's account before one of its own events.
+    fn before(&self, event: &Event) -> Result<Vec<Posting>> {
+        let Some(policy) = event.subject.policy() else { return Ok(Vec::new()) };
+        let subjects = subjects_of(self.facts, &policy)?;
+        let (sums, between) = (&FileSums::of(self.facts, &subjects)?, (0, event.position - 1));
+        let mut earlier = Postings { facts: self.facts, sums, between }.of_all(&subjects)?;
+        earlier.retain(Posting::is_the_holder_s);
+        Ok(earlier)
+    }
+}
+
+fn closed_by_hand(happened: &CaseEvent) -> Option<Occasion> {
+    match happened {
+        CaseEvent::CaseSettledElsewhere {} => Some(Occasion::PayoutSettledElsewhere),
+        CaseEvent::CaseWrittenOff {} => Some(Occasion::PayoutWrittenOff),
+        _ => None,
     }
 }
 

@@ -287,6 +287,24 @@ fn a_cancellation_of_cover_from_before_the_first_run_asks_what_was_paid() {
 }
 
 #[test]
+fn a_refund_that_is_closed_by_hand_is_no_longer_owed() {
+    let stall = || engine::RecordStall { subject: POLICY.clone(), code: "Broken" };
+    let stuck = january_is_collected().and(cancel()).and(stall()).at("2027-01-20 12:00").and(stall());
+    stuck
+        .at("2027-01-25 12:00")
+        .and(stall())
+        .has_a_balance_of(-10_000)
+        .and(does(&POLICY, "settle"))
+        .has_a_balance_of(0);
+
+    let paid_until = Some(day("2027-03-31"));
+    let terms = Terms { paid_until, premium_cents: 10_000, ..terms() };
+    let partly_outside =
+        january_is_collected().and_given([terms_changed(terms)]).and(cancel()).and(issue_refund());
+    partly_outside.and(does(&POLICY, "settle")).attempt(&REFUND, Verdict::Paid).has_a_balance_of(0);
+}
+
+#[test]
 fn a_cancelled_policy_s_balance_is_its_refund() {
     january_is_collected()
         .and(costs(13_000, "2027-01-01"))

@@ -15,19 +15,20 @@ pub use statements::silent_since;
 use super::{
     bank_case::{self, BankCase, Concerning},
     import::{BankImportEvent, lines_subject},
-    matching::{Matching, stored_in},
+    matching::{BATCHES_AT_ONCE, Matching, stored_in},
 };
 use crate::{
     payments::bank::{
         book::{Statement, account_subject},
         findings::joined,
-        lines::{Line, LineKind},
+        lines::{Line, LineKind, View},
     },
-    slices::receipts::match_receipts,
+    slices::receipts::{likely_number, match_receipts},
 };
 use engine::{Cache, Currency, Date, Decision, Executor, Facts, Money, Result, Tag, day_in_words};
 use movements::{DayOfLines, Opening, Restate};
 use std::collections::{BTreeMap, BTreeSet};
+use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 const LINES_PER_COMMIT: usize = 4000;
@@ -47,9 +48,19 @@ pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &Cancellati
     }
     let mut accounts: BTreeSet<Tag> =
         statements.iter().map(|it| account_subject(&it.account, it.currency)).collect();
-    for ((on, account, currency, _), lines) in days {
+    for ((on, account, currency, _), mut lines) in days {
         accounts.insert(account_subject(&account, currency));
-        if !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), stop).await? {
+        let is_in_doubt = |line: &Line| line.is_undated && line.view != View::Statement;
+        let subject = account_subject(&account, currency);
+        if lines.iter().any(is_in_doubt)
+            && executor.view(|facts| statements::are_sent(facts, &subject)).await?
+        {
+            // The statement may have it on another day, where it would count a second time.
+            matching.counts.not_booked += lines.extract_if(.., |line| is_in_doubt(line)).count() as i64;
+        }
+        if !lines.is_empty()
+            && !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), stop).await?
+        {
             return Ok(false);
         }
     }
@@ -100,7 +111,7 @@ async fn book_a_day(
         matching.counts.cases_opened +=
             executor.execute(|facts: &Facts| reversal_case(facts, line, subject)).await?;
     }
-    let (detailed, bare): (Vec<_>, Vec<_>) =
+    let (mut detailed, bare): (Vec<(&Line, &Tag)>, Vec<_>) =
         lines.iter().partition(|(line, _)| line.kind == LineKind::Detailed);
     // The sums shrink first, so that the account is never shown with both them and their parts.
     let restate = Restate { day, bare: bare.iter().map(|&(line, subject)| (subject, line)).collect() };
@@ -108,18 +119,30 @@ async fn book_a_day(
     let opened: BTreeSet<&Tag> = opened.iter().collect();
     for lines in bare.chunks(LINES_PER_COMMIT) {
         let are_new = lines.iter().map(|(_, subject)| opened.contains(subject)).collect();
-        match_new(matching, &mut Cache::default(), lines, are_new).await?;
+        let new = new_receipts(matching, lines, are_new);
+        count(matching, match_receipts(executor, &mut Cache::default(), &new).await?);
     }
-    for lines in detailed.chunks(LINES_PER_COMMIT) {
-        if stop.is_cancelled() {
-            return Ok(false);
-        }
+    if detailed.len() > LINES_PER_COMMIT {
+        // Each commit then writes to one stretch of the book's indexes, and not to all of their pages.
+        detailed.sort_by_cached_key(|(line, _)| likely_number(&line.remittance));
+    }
+    let mut running = JoinSet::new();
+    for lines in detailed.chunks(LINES_PER_COMMIT).take_while(|_| !stop.is_cancelled()) {
         let mut cache = Cache::default();
         let openings = Vec::from_iter(lines.iter().map(|&(line, subject)| Opening { day, line, subject }));
         let are_new = executor.execute_in(&mut cache, &openings).await?.into_iter().collect::<Result<_>>()?;
-        match_new(matching, &mut cache, lines, are_new).await?;
+        let (new, executor) = (new_receipts(matching, lines, are_new), executor.clone());
+        running.spawn(async move { match_receipts(&executor, &mut cache, &new).await });
+        if running.len() >= BATCHES_AT_ONCE
+            && let Some(matched) = running.join_next().await
+        {
+            count(matching, matched??);
+        }
     }
-    Ok(true)
+    while let Some(matched) = running.join_next().await {
+        count(matching, matched??);
+    }
+    Ok(!stop.is_cancelled())
 }
 
 /// A credit that the bank takes back may be a receipt, which would otherwise go on paying its policy.
@@ -141,21 +164,18 @@ fn reversal_case(facts: &Facts, line: &Line, subject: &Tag) -> Result<Decision<i
 }
 
 /// A receipt that is left out here, as after a crash, is on its list, where a worker finds it.
-async fn match_new(
-    matching: &mut Matching<'_>,
-    cache: &mut Cache,
-    lines: &[(&Line, &Tag)],
-    are_new: Vec<bool>,
-) -> Result<()> {
+fn new_receipts(matching: &mut Matching<'_>, lines: &[(&Line, &Tag)], are_new: Vec<bool>) -> Vec<Tag> {
     let credits = lines.iter().zip(are_new).filter(|((line, _), _)| line.amount.cents > 0);
     let (new, known): (Vec<_>, Vec<_>) = credits.partition(|(_, is_new)| *is_new);
     matching.counts.already_known += known.len() as i64;
-    let new: Vec<Tag> = new.into_iter().map(|(&(_, subject), _)| subject.clone()).collect();
-    for outcome in match_receipts(matching.executor, cache, &new).await? {
+    new.into_iter().map(|(&(_, subject), _)| subject.clone()).collect()
+}
+
+fn count(matching: &mut Matching<'_>, matched: Vec<Result<bool>>) {
+    for outcome in matched {
         match outcome {
             Ok(true) => matching.counts.receipts_matched += 1,
             _ => matching.counts.receipts_unmatched += 1,
         }
     }
-    Ok(())
 }

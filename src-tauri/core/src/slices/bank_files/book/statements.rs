@@ -74,6 +74,11 @@ pub(super) fn follow_on(
     Decision::with(events, opened)
 }
 
+/// Whether the bank has ever sent a statement of this account.
+pub(super) fn are_sent(facts: &Facts, account: &Tag) -> Result<bool> {
+    Ok(recorded(&facts.stream(account)?).iter().any(|statement| statement.is_final))
+}
+
 fn recorded<'a>(account: &Stream<'a>) -> Vec<&'a Statement> {
     let statements = account.of().flatten().filter_map(|(_, happened)| match happened {
         BookEvent::BankStatementRecorded { statement, .. } => Some(statement),

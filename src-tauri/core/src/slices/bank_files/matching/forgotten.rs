@@ -37,6 +37,10 @@ impl Forgotten {
         Ok(Self(files))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The findings, with those about forgotten files and payments turned into findings about their attempts.
     pub async fn recover(
         &self,

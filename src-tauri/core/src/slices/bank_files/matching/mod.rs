@@ -27,9 +27,12 @@ use engine::{
     Result, Tag, faults, store::Lane,
 };
 use forgotten::Forgotten;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use tokio::sync::Mutex;
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+/// One is read and another decided while a third is committed.
+pub(super) const BATCHES_AT_ONCE: usize = 3;
 
 /// What one finding did.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,35 +93,44 @@ impl Matching<'_> {
         }
         Ok(())
     }
+}
 
-    /// Matches all that names its payment or file, and gives the files that are to be settled afresh.
-    async fn named(&mut self, findings: &[Finding], mark: &Mark) -> Result<Vec<Tag>> {
-        let Self { executor, import, .. } = *self;
-        let subjects = &subjects_requested(executor, findings).await?;
-        let commands: Vec<MatchFinding> =
-            findings.iter().map(|finding| MatchFinding { finding, subjects, import, mark }).collect();
-        let effects = executor.execute_all(&commands).await?;
-        let in_vain: Vec<_> = (findings.iter().zip(&effects))
-            .filter_map(|found| match found {
-                (Finding::Payment(id, Said::Booked { seen, .. }), Ok(effects))
-                    if effects[..] == [Effect::AlreadyKnown] =>
-                {
-                    Some((id.request, seen))
-                }
-                _ => None,
-            })
-            .collect();
-        let mut files = match in_vain.is_empty() {
-            true => Vec::new(),
-            false => executor.execute(|facts: &Facts| booked_against_their_files(facts, &in_vain)).await?,
-        };
-        self.count(import, effects)?;
-        files.extend(findings.iter().filter_map(|finding| match finding {
-            Finding::File(id, _) => Some(file_subject(mark, *id)),
+/// What matching one part's findings did, and the files that are to be settled afresh.
+type Matched = (Vec<Result<Effects>>, Vec<Tag>);
+
+/// Matches all that names its payment or file.
+async fn match_named(executor: Executor, findings: Vec<Finding>, import: Tag, mark: Mark) -> Result<Matched> {
+    let (subjects, import, mark) = (&subjects_requested(&executor, &findings).await?, &import, &mark);
+    let commands: Vec<MatchFinding> =
+        findings.iter().map(|finding| MatchFinding { finding, subjects, import, mark }).collect();
+    let effects = executor.execute_all(&commands).await?;
+    let in_vain: Vec<_> = (findings.iter().zip(&effects))
+        .filter_map(|found| match found {
+            (Finding::Payment(id, Said::Booked { seen, .. }), Ok(effects))
+                if effects[..] == [Effect::AlreadyKnown] =>
+            {
+                Some((id.request, seen))
+            }
             _ => None,
-        }));
-        Ok(files)
-    }
+        })
+        .collect();
+    let mut files = match in_vain.is_empty() {
+        true => Vec::new(),
+        false => executor.execute(|facts: &Facts| booked_against_their_files(facts, &in_vain)).await?,
+    };
+    files.extend(findings.iter().filter_map(|finding| match finding {
+        Finding::File(id, _) => Some(file_subject(mark, *id)),
+        _ => None,
+    }));
+    Ok((effects, files))
+}
+
+/// Those of a part whose order among other parts matters only where they share one. Any other part has `None`.
+type Requests = Option<BTreeSet<Position>>;
+
+fn requests_alone(findings: &[Finding]) -> Requests {
+    let others = findings.iter().filter(|it| !matches!(it, Finding::File(_, SaidOfFile::Itemised)));
+    others.map(|it| if let Finding::Payment(id, _) = it { Some(id.request) } else { None }).collect()
 }
 
 /// Two imports matched side by side in one process would each count the other's work as already known.
@@ -134,17 +146,35 @@ pub async fn match_import(executor: &Executor, import: &Tag, stop: &Cancellation
     let mut matching = Matching { executor, import, counts, faults: Faults::new() };
     let (mut files, mut unnamed) = (BTreeSet::new(), Vec::new());
     let forgotten = Forgotten::load(executor).await?;
-    for index in 0..parts {
-        if stop.is_cancelled() {
-            return Ok(());
+    let mut running: VecDeque<(Requests, AbortOnDropHandle<Result<Matched>>)> = VecDeque::new();
+    // The last turn has no part, and waits for all.
+    for index in 0..=parts {
+        let findings = match index < parts && !stop.is_cancelled() {
+            true => Some(executor.view(|facts| stored_in(facts, &part_subject(import, index))).await?),
+            false => None,
+        };
+        let requests = findings.as_deref().filter(|_| forgotten.is_empty()).and_then(requests_alone);
+        let is_apart = |other: &Requests| {
+            requests.as_ref().zip(other.as_ref()).is_some_and(|(own, other)| own.is_disjoint(other))
+        };
+        while (running.len() >= BATCHES_AT_ONCE || !running.iter().all(|(other, _)| is_apart(other)))
+            && let Some((_, part)) = running.pop_front()
+        {
+            let (effects, to_settle) = part.await??;
+            matching.count(import, effects)?;
+            files.extend(to_settle);
         }
-        let findings = executor.view(|facts| stored_in(facts, &part_subject(import, index))).await?;
+        let Some(findings) = findings else { break };
         let findings = forgotten.recover(executor, &mark, findings).await?;
-        files.extend(matching.named(&findings, &mark).await?);
-        unnamed.extend(findings.into_iter().filter_map(|finding| match finding {
-            Finding::Unnamed(unnamed) => Some(unnamed),
+        unnamed.extend(findings.iter().filter_map(|finding| match finding {
+            Finding::Unnamed(unnamed) => Some(unnamed.clone()),
             _ => None,
         }));
+        let part = tokio::spawn(match_named(executor.clone(), findings, import.clone(), mark.clone()));
+        running.push_back((requests, AbortOnDropHandle::new(part)));
+    }
+    if stop.is_cancelled() {
+        return Ok(());
     }
     // These come last, since a payment whose return the file names is no candidate for another.
     for unnamed in &unnamed {
