@@ -4,6 +4,19 @@ use crate::support::*;
 
 on_both_databases!(an_account_is_changed_explained_and_exported);
 
+#[tokio::test]
+async fn a_policy_that_is_issued_by_hand_takes_its_tax_and_its_holder_s_particulars() {
+    let owed = Owed::rehearsal(Database::Sqlite, &[]).await;
+    let issue = "policies issue P1 --holder Ada --premium 119 --starts-on 2027-01-01 --tax 19 --born-on 1980-02-03 \
+                 --language fr --mandate-last-used-on 2026-11-02";
+    owed.ok(&Vec::from_iter(issue.split(' ')));
+    let book = owed.ok(&["policies", "export"]);
+    let row = Vec::from_iter(book.lines().nth(1).unwrap().split(','));
+    for given in ["19.00", "1980-02-03", "fr", "2026-11-02"] {
+        assert!(row.contains(&given), "{given} in {book}");
+    }
+}
+
 async fn an_account_is_changed_explained_and_exported(database: Database) {
     let owed = Owed::rehearsal(database, &[]).await;
     let run = |command: &str| owed.ok(&Vec::from_iter(command.split(' ')));

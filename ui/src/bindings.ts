@@ -1234,6 +1234,8 @@ export type NewPolicy = {
 	holder?: string,
 	/**  Per instalment, as typed. */
 	premium?: string,
+	/**  The part of the premium that is tax, as typed. */
+	tax?: string | null,
 	currency?: string | null,
 	frequency?: Frequency | null,
 	startsOn?: string | null,
@@ -1244,6 +1246,9 @@ export type NewPolicy = {
 	collectionDay?: string | null,
 	product?: string | null,
 	rail?: RailName | null,
+	bornOn?: string | null,
+	language?: string | null,
+	mandateLastUsedOn?: string | null,
 	/**  The account, mandate, email and address. */
 	account?: Correction,
 };

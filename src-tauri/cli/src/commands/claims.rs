@@ -21,7 +21,8 @@ pub struct Case {
 pub enum Claims {
     /// Put approved claims on the payout list, once for each claim id
     ///
-    /// The columns are claim_id, policy_id, amount, holder and iban, and optionally currency.
+    /// The columns are claim_id, policy_id, amount, holder and iban, and optionally currency, status, bic and
+    /// the address.
     Import(Import),
     /// Put one approved claim on the payout list. It needs --holder and --iban
     Enter {

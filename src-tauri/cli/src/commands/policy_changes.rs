@@ -152,6 +152,9 @@ pub struct Issue {
     /// Per instalment, such as 85.00
     #[arg(long)]
     premium: String,
+    /// The part of the premium that is tax
+    #[arg(long, value_name = "AMOUNT")]
+    tax: Option<String>,
     #[arg(long, value_name = "DATE")]
     starts_on: Date,
     #[arg(long)]
@@ -171,6 +174,13 @@ pub struct Issue {
     product: Option<String>,
     #[arg(long)]
     rail: Option<RailName>,
+    #[arg(long, value_name = "DATE")]
+    born_on: Option<Date>,
+    /// Of letters: en, de, fr or nl
+    #[arg(long)]
+    language: Option<String>,
+    #[arg(long, value_name = "DATE")]
+    mandate_last_used_on: Option<Date>,
     #[command(flatten)]
     account: Account,
 }
@@ -182,6 +192,7 @@ impl Issue {
             id: self.id,
             holder: account.holder.take().unwrap_or_default(),
             premium: self.premium,
+            tax: self.tax,
             currency: self.currency,
             frequency: self.frequency,
             starts_on: Some(self.starts_on),
@@ -191,6 +202,9 @@ impl Issue {
             collection_day: self.collection_day,
             product: self.product,
             rail: self.rail,
+            born_on: self.born_on,
+            language: self.language,
+            mandate_last_used_on: self.mandate_last_used_on,
             account,
         };
         propose(call, &Proposal::IssuePolicy { form: form.into() }, "").await

@@ -6,13 +6,13 @@ use super::{
 };
 use crate::{
     domain::SubjectIds,
-    payments::{SENT_BEFORE_RESTORE, TransferEvent},
+    payments::{PREMIUMS, SENT_BEFORE_RESTORE, TransferEvent},
     registry::APPLICATION,
     slice::{Act, Action, Bulk, Office, Progress},
 };
 use engine::{
     Cache, Command, Decision, Error, Facts, Invalid, Money, Refusal, Result, Tag, Tally,
-    store::{Filter, Row, Sort, State, row_of},
+    store::{Filter, Lane, Row, Sort, State, Total, row_of},
 };
 use serde::{Deserialize, Serialize};
 use std::{
@@ -37,6 +37,10 @@ enum BulkRefusal {
     NotInBulk,
     #[error("there is a second reason not to collect it. Open the row to see it, and retry it there")]
     SecondDoubt,
+    #[error(
+        "a run has not listed all its premiums yet. Wait for it, or if its worker has stopped, pause premiums and start one"
+    )]
+    StillBilling,
 }
 
 impl Refusal for BulkRefusal {}
@@ -193,6 +197,10 @@ impl Office {
                 };
                 let buckets =
                     filter.choose(&self.store().totals().await?, self.executor.context().await?.now);
+                let is_open = |it: &Total| (it.bucket.list, it.bucket.lane) == (PREMIUMS, Lane::Open);
+                if buckets.iter().any(is_open) && !self.store().unlisted().await?.is_empty() {
+                    return Err(BulkRefusal::StillBilling.into());
+                }
                 let (all, mut done, mut after) = (engine::store::tally(&buckets).count as u64, 0, None);
                 loop {
                     let places =

@@ -4,9 +4,11 @@ use crate::{support::*, verify::verified};
 use owed_core::{
     engine::{
         Executor,
-        store::{Queue, Unlisted},
+        store::{Filter, Queue, Unlisted},
     },
+    office::Selection,
     payments::COLLECTING,
+    slice::Action,
     slices::runs::{BillPolicy, LookBack},
 };
 use owed_testkit::gateway::{FakeGateway, Kind};
@@ -57,10 +59,14 @@ async fn premiums_that_a_dead_worker_had_not_listed_verify_and_are_collected(dat
         (0, 2)
     );
     verified(&office).await;
+    let all = Selection::Matching { filter: Filter::default() };
+    let plan = async || office.plan_bulk(&all, Action::named("withdraw"), &|_, _| ()).await;
+    assert_eq!(plan().await.err().unwrap().code, "StillBilling");
 
     office.pause(COLLECTING, true, "").await.unwrap();
     office.work_at(DUE).await;
     assert_eq!(listed(&office).await, 3);
+    assert!(plan().await.is_ok());
     office.pause(COLLECTING, false, "").await.unwrap();
     office.work_at(DUE).await;
     assert_eq!(office.dashboard(0).await.unwrap().premiums_not_collected.count, 0);

@@ -12,6 +12,9 @@ const BLANK = {
   holder: "",
   product: "",
   premium: "",
+  tax: "",
+  bornOn: "",
+  language: "",
   currency: "EUR",
   frequency: "monthly" as Frequency,
   startsOn: "",
@@ -28,6 +31,7 @@ export function IssuePolicy() {
     ...typed,
     startsOn: typed.startsOn || null,
     paidUntil: typed.paidUntil || null,
+    bornOn: typed.bornOn || null,
     rail: typed.rail || null,
     account: correctionOf(account),
   };
@@ -73,6 +77,9 @@ export function IssuePolicy() {
           </>
         )}
         <TextField label="Email address" {...accountField("email")} />
+        <TextField label="Tax in the premium" {...field("tax")} />
+        <DateField label="Born on" {...field("bornOn")} />
+        <TextField label="Language of letters" placeholder="en, de, fr or nl" {...field("language")} />
       </div>
     </ProposalDialog>
   );

@@ -3,10 +3,7 @@
 //! Whatever does not go through, for any reason, is put on the list, where its sender finds it like any other row.
 
 use super::{row::COLLECTING, sender::Sender};
-use crate::{
-    domain::SubjectIds,
-    payments::{rail::Rail, transfer::Direction},
-};
+use crate::{domain::SubjectIds, payments::rail::Rail};
 use engine::{Cache, Context, Executor, Processor, Result, Tag, store::Unlisted};
 use std::{collections::VecDeque, sync::Arc};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
@@ -34,7 +31,7 @@ impl Direct {
         stop: &CancellationToken,
     ) -> Option<Self> {
         let quick = rails.iter().filter(|rail| rail.answers_at_once());
-        let sender = (quick.map(|rail| Sender::new(rail.clone(), Direction::Collect)))
+        let sender = (quick.map(|rail| Sender::for_one_run(rail.clone())))
             .filter(|sender| batch_of(sender, context) > 0)
             .max_by_key(|sender| context.default_rail == Some(sender.rail.name()))?;
         let unlisted = Unlisted::new(&executor.store, sender.queues(context));

@@ -51,6 +51,8 @@ pub struct Sender {
     offered: Mutex<Option<Instant>>,
     /// By the store's clock, which a rehearsal moves on.
     reported: Mutex<Option<(i64, Option<Reason>)>>,
+    /// One that lasts only for a run would not be there to report the end of an outage.
+    is_brief: bool,
 }
 
 #[async_trait]
@@ -113,7 +115,12 @@ impl Sender {
             began_during_billing: AtomicBool::default(),
             offered: Mutex::default(),
             reported: Mutex::default(),
+            is_brief: false,
         }
+    }
+
+    pub(super) fn for_one_run(rail: Arc<dyn Rail>) -> Self {
+        Self { is_brief: true, ..Self::new(rail, Direction::Collect) }
     }
 
     /// Works one batch, starting from what the caller has read of it.
@@ -347,6 +354,9 @@ impl Sender {
 
     async fn report_health(&self, executor: &Executor) -> Result<()> {
         let outage = self.health.lock().trouble();
+        if self.is_brief && outage.is_some() {
+            return Ok(());
+        }
         let last = self.reported.lock().clone();
         let changed = last.as_ref().is_none_or(|(_, reported)| *reported != outage);
         let (rail, at) = (self.rail.name(), executor.context().await?.now);

@@ -11,11 +11,12 @@ use crate::{
 };
 use engine::{
     Cache, Command, Decision, Error, ErrorKind, Executor, Facts, Family, Instant, Period, Position, Result,
-    Role, Tag, faults, store::Loaded,
+    Role, Tag, faults,
+    store::{Loaded, Store},
 };
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use std::{sync::Arc, time::Duration};
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 /// A page holds whole policies, until it has about this many events.
 const EVENTS_PER_PAGE: usize = 2560;
@@ -181,12 +182,19 @@ pub async fn bill_run(
         list_what_was_left(executor).await?;
     }
     let context = executor.context().await?;
-    run.has_turn_since = takes_turns.then(std::time::Instant::now);
     run.direct = Direct::to_one_of(rails, executor, &context, stop)
         .filter(|direct| events >= direct.batch(&context).min(LARGE));
+    let _renewing = takes_turns.then(|| AbortOnDropHandle::new(tokio::spawn(keep_the_turn(store.clone()))));
     let billed = run.bill(executor, stop).await;
     // Whatever went wrong, batches that have called a rail must get to record its answers.
     billed.and(run.finish_sending().await)
+}
+
+async fn keep_the_turn(store: Store) {
+    loop {
+        tokio::time::sleep(TURN_RENEWED).await;
+        _ = store.take_turn(TURN).await;
+    }
 }
 
 /// A run that is being billed.
@@ -194,7 +202,6 @@ struct Run {
     pass: Pass,
     through: Option<PolicyId>,
     direct: Option<Direct>,
-    has_turn_since: Option<std::time::Instant>,
 }
 
 impl Run {
@@ -208,7 +215,7 @@ impl Run {
             };
             let pass =
                 Pass { period, due_at, started, looks_back: LookBack::of(facts, period)?, dry_run: false };
-            Ok(Some(Self { pass, through, direct: None, has_turn_since: None }))
+            Ok(Some(Self { pass, through, direct: None }))
         };
         executor.view(look).await
     }
@@ -228,9 +235,6 @@ impl Run {
                 reached = Some((page.through, page.part));
                 if let Some(direct) = &mut self.direct {
                     direct.take(page.premiums, page.cache).await?;
-                }
-                if self.has_turn_since.is_some_and(|since| since.elapsed() >= TURN_RENEWED) {
-                    self.has_turn_since = executor.store.take_turn(TURN).await?.then(std::time::Instant::now);
                 }
             }
             if let Some(direct) = &mut self.direct {

@@ -42,6 +42,20 @@ async fn a_notification_without_a_booking_date_leaves_its_entry_to_the_statement
     assert_eq!(figures(&office, "2027-02").await.bank.closing.cents, 5000);
 }
 
+#[tokio::test]
+async fn a_notification_without_a_booking_date_still_breaks_down_the_sum_of_a_statement() {
+    let (office, _) = insurer(Database::Sqlite).await;
+    let sum = entry("50.00", "CRDT", "<Btch><NbOfTxs>2</NbOfTxs></Btch>");
+    bank_says(&office, numbered_statement(1, "2027-01-06", [0, 5000], &[sum])).await;
+    let part = |amount| {
+        format!("<TxDtls><Amt Ccy='EUR'>{amount}</Amt><RmtInf><Ustrd>Policy P2</Ustrd></RmtInf></TxDtls>")
+    };
+    let notified = owed_testkit::bank::notification(&[entry("50.00", "CRDT", &(part(20) + &part(30)))]);
+    bank_says(&office, notified.replace("BookgDt", "ValDt")).await;
+    assert_eq!(office.account(&policy("P2"), None).await.unwrap().balance_cents, 0);
+    assert_eq!(figures(&office, "2027-01").await.bank.closing.cents, 5000);
+}
+
 async fn obstacles(office: &Office, month: &str) -> Vec<String> {
     let checklist = office.month_end(period(month)).await.unwrap().checklist;
     checklist.into_iter().filter_map(|it| it.obstacle).filter(|it| !it.starts_with("Runs")).collect()

@@ -185,3 +185,12 @@ async fn the_payer_s_own_ids_tell_two_transfers_apart() {
     };
     either_way(|_| ["A", "B"].map(|id| notification(&[with_id(id)])), &[6000, 6000], 12_000).await;
 }
+
+#[tokio::test]
+async fn a_transfer_that_names_no_policy_is_matched_after_those_that_do() {
+    let rows = ["P1", "P2"].map(|id| format!("{id},Ada Example,85.00,2027-01-01,transfer,{IBAN},,,"));
+    let office = insurer_of(Database::Sqlite, &rows.join("\n"), &[]).await;
+    let paid = ["", "Policy P1"].map(|text| transfer("85.00", "Ada Example", IBAN, text));
+    assert_eq!(import(&office, &statement(&paid)).await, "2 receipts matched");
+    assert_eq!(office.account(&policy("P2"), None).await.unwrap().balance_cents, 0);
+}

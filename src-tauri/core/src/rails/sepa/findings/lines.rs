@@ -130,7 +130,8 @@ impl Sieve {
             account: self.own_account(&entry.account_iban).cloned().unwrap_or_default(),
             opening_cents: None,
             booked_on,
-            is_undated: entry.booked_on.parse::<Date>().is_err(),
+            // A statement may show a batch as one sum, so its transfers cannot wait for that.
+            is_undated: !is_a_sum && entry.booked_on.parse::<Date>().is_err(),
             amount,
             kind,
             is_reversal: entry.reversal,

@@ -111,7 +111,7 @@ async fn book_a_day(
         matching.counts.cases_opened +=
             executor.execute(|facts: &Facts| reversal_case(facts, line, subject)).await?;
     }
-    let (mut detailed, bare): (Vec<(&Line, &Tag)>, Vec<_>) =
+    let (detailed, bare): (Vec<(&Line, &Tag)>, Vec<_>) =
         lines.iter().partition(|(line, _)| line.kind == LineKind::Detailed);
     // The sums shrink first, so that the account is never shown with both them and their parts.
     let restate = Restate { day, bare: bare.iter().map(|&(line, subject)| (subject, line)).collect() };
@@ -122,12 +122,32 @@ async fn book_a_day(
         let new = new_receipts(matching, lines, are_new);
         count(matching, match_receipts(executor, &mut Cache::default(), &new).await?);
     }
-    if detailed.len() > LINES_PER_COMMIT {
-        // Each commit then writes to one stretch of the book's indexes, and not to all of their pages.
-        detailed.sort_by_cached_key(|(line, _)| likely_number(&line.remittance));
+    let (mut numbered, mut unnumbered) = (Vec::new(), Vec::new());
+    for (line, subject) in detailed {
+        match likely_number(&line.remittance) {
+            number if number.is_empty() => unnumbered.push((line, subject)),
+            number => numbered.push((number, (line, subject))),
+        }
     }
-    let mut running = JoinSet::new();
-    for lines in detailed.chunks(LINES_PER_COMMIT).take_while(|_| !stop.is_cancelled()) {
+    if numbered.len() > LINES_PER_COMMIT {
+        // Each commit then writes to one stretch of the book's indexes, and not to all of their pages.
+        numbered.sort_by(|a, b| a.0.cmp(&b.0));
+    }
+    // Those that name no policy go by what is still owed, so they come last.
+    for lines in [numbered.into_iter().map(|(_, line)| line).collect(), unnumbered] {
+        open_and_match(matching, day, &lines, stop).await?;
+    }
+    Ok(!stop.is_cancelled())
+}
+
+async fn open_and_match(
+    matching: &mut Matching<'_>,
+    day: &DayOfLines<'_>,
+    lines: &[(&Line, &Tag)],
+    stop: &CancellationToken,
+) -> Result<()> {
+    let (executor, mut running) = (matching.executor, JoinSet::new());
+    for lines in lines.chunks(LINES_PER_COMMIT).take_while(|_| !stop.is_cancelled()) {
         let mut cache = Cache::default();
         let openings = Vec::from_iter(lines.iter().map(|&(line, subject)| Opening { day, line, subject }));
         let are_new = executor.execute_in(&mut cache, &openings).await?.into_iter().collect::<Result<_>>()?;
@@ -142,7 +162,7 @@ async fn book_a_day(
     while let Some(matched) = running.join_next().await {
         count(matching, matched??);
     }
-    Ok(!stop.is_cancelled())
+    Ok(())
 }
 
 /// A credit that the bank takes back may be a receipt, which would otherwise go on paying its policy.

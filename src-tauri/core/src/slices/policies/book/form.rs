@@ -15,6 +15,8 @@ pub struct NewPolicy {
     pub holder: String,
     /// Per instalment, as typed.
     pub premium: String,
+    /// The part of the premium that is tax, as typed.
+    pub tax: Option<String>,
     pub currency: Option<String>,
     pub frequency: Option<Frequency>,
     pub starts_on: Option<Date>,
@@ -25,6 +27,9 @@ pub struct NewPolicy {
     pub collection_day: Option<String>,
     pub product: Option<String>,
     pub rail: Option<RailName>,
+    pub born_on: Option<Date>,
+    pub language: Option<String>,
+    pub mandate_last_used_on: Option<Date>,
     /// The account, mandate, email and address.
     pub account: Correction,
 }
@@ -36,6 +41,7 @@ impl NewPolicy {
             (POLICY_ID, self.id.clone()),
             (HOLDER, self.holder.clone()),
             (PREMIUM, self.premium.clone()),
+            (TAX, shown(&self.tax)),
             (CURRENCY, shown(&self.currency)),
             (FREQUENCY, shown(&self.frequency)),
             (STARTS_ON, shown(&self.starts_on)),
@@ -45,6 +51,9 @@ impl NewPolicy {
             (COLLECTION_DAY, shown(&self.collection_day)),
             (PRODUCT, shown(&self.product)),
             (RAIL, shown(&self.rail)),
+            (BORN_ON, shown(&self.born_on)),
+            (LANGUAGE, shown(&self.language)),
+            (MANDATE_LAST_USED_ON, shown(&self.mandate_last_used_on)),
             (IBAN, shown(&account.iban)),
             (BIC, shown(&account.bic)),
             (ACCOUNT_HOLDER, shown(&account.holder)),
