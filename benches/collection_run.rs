@@ -12,9 +12,12 @@ pub async fn run(policies: usize) -> Outcome {
         // The statistics that mislead a planner most: those of an empty todo list.
         office.store().database().write().await?.execute("ANALYZE events, records, todo", &[]).await?;
     }
-    // Like the peers' workers, ours is connected and idle when the run falls due.
+    // Like the peers' workers, ours is connected and idle when the run falls due: it has booked the import.
     let (worker, stop) = (office.worker()?, Default::default());
-    worker.once(&stop).await?;
+    for now in [BEFORE_THE_RUN, "2026-12-31T12:00:00Z"] {
+        office.options().clock.set(now.parse()?);
+        worker.once(&stop).await?;
+    }
     office.options().clock.set(RUN_IS_DUE.parse()?);
     let (start, mut commits, mut seconds) = (Instant::now(), office.store().watch(), 0.0);
     // As for the peers, the clock stops at the last commit, and not when the worker has found nothing more to do.

@@ -46,12 +46,12 @@ impl Store {
         let footprint = Footprint::of(batch, known);
         let indexed = self.application.index.changes(batch, stamp.at.date_naive());
         let mut draft = Draft::of(&events_of(batch, &passes))?;
-        let _lane = match batch.len() >= BULK {
+        let lane = match batch.len() >= BULK {
             true => self.bulk_slots.acquire().await.ok(),
             false => None,
         };
 
-        let _turn = self.turn.lock().await;
+        let turn = self.turn.lock().await;
         let mut connection = self.db.lock().await?;
         self.db.has_not_failed_over_since(failovers)?;
         let mut recent = self.recent.lock().await;
@@ -84,6 +84,11 @@ impl Store {
         unlisted.into_iter().for_each(|unlisted| unlisted.let_go_of(&changes));
         recent.note(events.into_iter(), commit.head());
         self.made(&commit);
+        drop((recent, turn));
+        if lane.map(drop).is_some() {
+            // The next writer has been woken on this thread, and would wait there for the caller's next decisions.
+            tokio::task::yield_now().await;
+        }
         Ok(passes)
     }
 
