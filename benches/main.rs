@@ -42,11 +42,11 @@ enum Benchmark {
     },
     /// A fed file of 1,000 changes, a file past the limit, and the status files before and after a run
     Feeds { policies: usize },
-    /// Twelve monthly runs, and then the console on that history
+    /// Twelve monthly runs, and then the subledger and the console on that history
     Year { policies: usize },
     /// A person's acts while a run is going on
     Action { policies: usize },
-    /// Launch, screens and idling in the real window, while every premium of a run is open; then acts during that run
+    /// Launch, screens and idling in the real window, while every premium of a run is open; then acts during that run and an import
     #[cfg(target_os = "linux")]
     Window {
         policies: usize,

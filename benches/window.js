@@ -41,8 +41,7 @@ async function find(id) {
   return { search, policy };
 }
 
-/** Gives nothing once the run is over. The lane counts in thousands until it nearly is. */
-async function holdDuringRun(id) {
+async function hold(id) {
   await find(id);
   press("h");
   await rest();
@@ -52,7 +51,13 @@ async function holdDuringRun(id) {
     () => all("[role=dialog]").length === 0,
   );
   const shown = confirmed + (await until(() => shows("main", "On hold")));
-  return lane("Premiums").textContent.includes("k") ? [confirmed, shown] : null;
+  return [confirmed, shown];
+}
+
+/** Gives nothing once the run is over. The lane counts in thousands until it nearly is. */
+async function holdDuringRun(id) {
+  const times = await hold(id);
+  return lane("Premiums").textContent.includes("k") ? times : null;
 }
 
 async function tour(id) {
@@ -61,9 +66,13 @@ async function tour(id) {
     () => shows("[role=row]", "P0") && !shows("main", "Runs not started"),
   );
   const { search, policy } = await find(id);
+  const monthEnd = await timed(
+    () => lane("Month end").click(),
+    () => shows("main", "Closing balance") || shows("main", "Nothing is booked yet"),
+  );
   const overview = await timed(
     () => lane("Overview").click(),
     () => shows("main", "Runs not started"),
   );
-  return { list, search, policy, overview };
+  return { list, search, policy, monthEnd, overview };
 }

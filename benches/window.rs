@@ -1,12 +1,15 @@
 //! The real window on a store with a whole run open: its launch, its screens, what it costs when left alone, and a
-//! person's acts once it is collecting that run.
+//! person's acts while it collects that run and while a colleague imports as many policies again.
 
 use crate::rig::{Outcome, Rig, rounded};
 use chrono::{TimeDelta, Utc};
 use owed_core::engine::Period;
 use owed_testkit::{session::Session, webhook::client};
 use serde_json::{Map, Value, json};
-use std::time::{Duration, Instant};
+use std::{
+    process::Stdio,
+    time::{Duration, Instant},
+};
 
 const TOURS: usize = 5;
 const IDLE: Duration = Duration::from_secs(30);
@@ -42,6 +45,7 @@ async fn open_a_run(rig: &Rig, months: i32) -> Outcome<String> {
     for command in [["pause", "premiums"], ["work", "--once"], ["pause", "runs"]] {
         rig.owed(&now, &command)?;
     }
+    rig.owed(&now, &["month-end", &now[..7]])?;
     // The window takes no fixed time, so the rehearsal's clock is moved there.
     let (office, ahead) = (rig.office(&now).await?, now.parse::<chrono::DateTime<Utc>>()? - Utc::now());
     for _ in 0..(ahead + TimeDelta::days(2)).num_days() {
@@ -60,10 +64,16 @@ async fn call(execute: &str, function: &str, id: &str) -> Outcome<Value> {
 }
 
 /// Milliseconds until the form closes, and until the page behind it shows the change.
-async fn acts_during_run(execute: &str) -> Outcome<Value> {
+async fn acts(
+    execute: &str,
+    function: &str,
+    first: usize,
+    mut goes_on: impl FnMut() -> bool,
+) -> Outcome<Value> {
     let mut acts: Vec<[u64; 2]> = Vec::new();
     while let Some(act) =
-        serde_json::from_value(call(execute, "holdDuringRun", &format!("P{:08}", acts.len() + 1)).await?)?
+        serde_json::from_value(call(execute, function, &format!("P{:08}", first + acts.len())).await?)?
+        && goes_on()
     {
         acts.push(act);
     }
@@ -110,11 +120,17 @@ pub async fn run(policies: usize, months: i32) -> Outcome {
     let idle = (cpu_seconds(&session)? - before) / IDLE.as_secs_f64() * 100.0;
 
     rig.owed(&now, &["resume", "premiums"])?;
-    let acts = acts_during_run(&execute).await?;
+    let during_run = acts(&execute, "holdDuringRun", 1, || true).await?;
+    let book = rig.book(policies)?;
+    std::fs::write(&book, std::fs::read_to_string(&book)?.replace("\nP", "\nQ"))?;
+    let mut import = rig.command(&now, &["policies", "import"])?.arg(book).stdout(Stdio::null()).spawn()?;
+    let during_import =
+        acts(&execute, "hold", policies / 2, || matches!(import.try_wait(), Ok(None))).await?;
+    assert!(import.wait()?.success(), "the import failed");
     let line = json!({
         "benchmark": "window", "database": rig.database(), "openRows": policies, "launchSeconds": rounded(launch),
         "milliseconds": screens, "idlePercentOfACore": rounded(idle),
-        "actsDuringRun": acts,
+        "actsDuringRun": during_run, "actsDuringImport": during_import,
     });
     println!("{line}");
     drop(session);

@@ -70,7 +70,7 @@ async fn check_that_people_are_found(owed: &Owed) {
     office.close().await;
 }
 
-fn check_that_it_has_a_journal(owed: &Owed, book: &str) {
+fn check_that_it_has_a_journal(owed: &Owed, book: &str, release: &str) {
     let account =
         |line: &str| owed.json(&["account", line.split(',').next().unwrap(), "--as-of", "2027-01-31"]);
     let accounts = book.lines().skip(1).map(account).filter(|it| it["currency"] == "EUR");
@@ -78,7 +78,8 @@ fn check_that_it_has_a_journal(owed: &Owed, book: &str) {
     let entries = owed.json(&["journal", "2026-01", "--through", "2027-01", "--currency", "EUR"]);
     assert!(crate::journal::balance(&entries, "premium") < 0);
     assert_eq!(crate::journal::balance(&entries, "receivable"), balances);
-    assert!(owed.ok(&["month-end", "2027-02"]).contains("those that Owed 0.1.0 recorded"));
+    let names_its_source = owed.ok(&["month-end", "2027-02"]).contains("those that Owed 0.1.0 recorded");
+    assert_eq!(names_its_source, release == "0.1.0");
 }
 
 async fn a_store_of_each_release_opens_whole(database: Database) {
@@ -109,10 +110,10 @@ async fn a_store_of_each_release_opens_whole(database: Database) {
         let by_status = ["in_force", "lapsed", "ended", "cancelled"].map(listed);
         assert_eq!(by_status.iter().sum::<usize>(), book.lines().count() - 1);
         for (line, line_then) in book.lines().zip(book_then.lines()) {
-            assert!(line.starts_with(&format!("{line_then},")), "{line}");
+            assert!(format!("{line},").starts_with(&format!("{line_then},")), "{line}");
         }
         check_that_people_are_found(&owed).await;
-        check_that_it_has_a_journal(&owed, &book);
+        check_that_it_has_a_journal(&owed, &book, release);
 
         owed.at("2027-03-01T07:00:00Z").ok(&["work", "--once"]);
         assert!(owed.story("2027-03").contains(&"CollectionRunBilled".into()));

@@ -174,7 +174,7 @@ impl Line {
             Self::Declared(name) => {
                 declared_lines().find(|line| line.1 == name.as_str()).map_or("", |line| line.2)
             }
-            Self::Queued => "About to be sent",
+            Self::Queued => "Not sent or received yet",
             Self::InFlight => "In flight",
             Self::WaitingToRetry => "Waiting to retry",
             Self::Waiting => "Waiting for its premium",
