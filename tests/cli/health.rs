@@ -46,8 +46,8 @@ const FAULTS: [(Fault, &str); 13] = [
     (Fault::Folder("outbox"), "outbox"),
     (Fault::Folder("inbox"), "inbox"),
     (Fault::Folder("high-water"), "high-water"),
-    (Fault::Folder("feed-inbox"), "feed-inbox"),
-    (Fault::Folder("feed-outbox"), "feed-outbox"),
+    (Fault::Folder("feed-in"), "feed-in"),
+    (Fault::Folder("feed-out"), "feed-out"),
     (Fault::GatewayElsewhere, "its address"),
     (Fault::GatewayDown, "the gateway"),
     (Fault::GatewaySilent, "the gateway"),
@@ -68,7 +68,6 @@ struct Insurer {
     stripe: FakeStripe,
     mail: Option<MailServer>,
     database: Option<(String, Cable)>,
-    feeds: tempfile::TempDir,
     until_the_run: TimeDelta,
 }
 
@@ -86,13 +85,6 @@ impl Insurer {
         ];
         environment.extend(if fault == StripeDown { stripe.environment() } else { gateway.environment() });
         environment.extend(mail.iter().flat_map(MailServer::environment));
-        let feeds = tempfile::tempdir().unwrap();
-        for (variable, name) in [("OWED_FEED_INBOX", "feed-inbox"), ("OWED_FEED_OUTBOX", "feed-outbox")] {
-            if fault == Folder(name) {
-                fs::create_dir(feeds.path().join(name)).unwrap();
-                environment.push((variable, feeds.path().join(name).display().to_string()));
-            }
-        }
         let database = matches!(fault, ReadOnlyDatabase | SilentDatabase).then(|| {
             let url = runtime.block_on(scratch_database());
             let port = owed_core::engine::store::postgres::parse_url(&url).unwrap().port().unwrap_or(5432);
@@ -117,6 +109,11 @@ impl Insurer {
         let header = "policy_id,holder,premium,starts_on,rail,iban,mandate_id,mandate_signed_on,stripe_customer,stripe_payment_method,email\n";
         owed.file("book.csv", header.to_owned() + &String::from_iter((1..=3).map(row)));
         owed.ok(&["init", "--rehearsal"]);
+        if let Folder("feed-in" | "feed-out") = fault {
+            for name in ["data/feed-in", "data/feed-out"] {
+                fs::create_dir(owed.folder.path().join(name)).unwrap();
+            }
+        }
         let machine = Machine::with_environment(&owed.folder.path().join("data"), environment).unwrap();
         let office = runtime.block_on(Office::open(Options::new(machine))).unwrap();
         for (key, value) in
@@ -129,7 +126,7 @@ impl Insurer {
         // The outbox is made on first use, and only one that has been used can be missed.
         owed.ok(&["check", "--rail", "sepa"]);
         let until_the_run = due.and_utc() - Utc::now();
-        Self { fault, owed, office, runtime, listener, gateway, stripe, mail, database, feeds, until_the_run }
+        Self { fault, owed, office, runtime, listener, gateway, stripe, mail, database, until_the_run }
     }
 
     fn move_clock(&self, by: TimeDelta) {
@@ -152,8 +149,7 @@ impl Insurer {
             (_, Some((_, cable))) => cable.set_silent(broken),
             (Fault::Folder(name), _) => {
                 let data = self.owed.folder.path().join("data");
-                let within = if name.starts_with("feed") { self.feeds.path() } else { &data };
-                let [folder, aside] = [name, "aside"].map(|name| within.join(name));
+                let [folder, aside] = [name, "aside"].map(|name| data.join(name));
                 match broken {
                     true => fs::rename(&folder, aside).and(fs::write(folder, "")).unwrap(),
                     false => fs::remove_file(&folder).and(fs::rename(aside, folder)).unwrap(),

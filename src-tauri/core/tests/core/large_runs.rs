@@ -35,8 +35,9 @@ async fn what_the_rail_does_not_settle_is_on_the_list_afterwards(database: Datab
     let office = with_policies(database, &[], 3000).await;
     office.set_setting("rehearsal.trouble-percent", "10").await.unwrap();
     office.work_at(DUE).await;
-    let open = office.dashboard(0).await.unwrap().premiums_not_collected.count;
-    assert!((100..300).contains(&open), "{open}");
+    let lists = office.dashboard(0).await.unwrap();
+    let open = lists.premiums_not_collected.count + lists.needs_attention.count;
+    assert!((200..400).contains(&open), "{open}");
     assert_eq!(listed(&office).await, open);
     assert!(office.store().unlisted().await.unwrap().is_empty());
     verified(&office).await;

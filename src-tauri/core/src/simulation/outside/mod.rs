@@ -12,10 +12,7 @@ use crate::{
 use chrono::TimeDelta;
 use engine::{Instant, RailName};
 use fastrand::Rng;
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
-};
+use std::{collections::BTreeMap, path::Path};
 
 pub const HOUR: i64 = 60;
 pub const DAY: i64 = 24 * HOUR;
@@ -64,7 +61,7 @@ pub struct Outside {
     pub trouble_percent: u32,
     pub bank: bank::Bank,
     /// Their ids.
-    pub mails_taken: BTreeSet<String>,
+    pub mails_taken: usize,
     /// The ids of mails that were taken and have come back since.
     pub bounces: Vec<String>,
     gateway: Option<gateway::Hub>,
@@ -81,7 +78,7 @@ impl Outside {
             flaw,
             trouble_percent: dice.choice([10, 25, 40]).unwrap(),
             bank: bank::Bank::new(data_dir),
-            mails_taken: BTreeSet::new(),
+            mails_taken: 0,
             bounces: Vec::new(),
             gateway: rails.contains(&rails::gateway::NAME).then(|| {
                 gateway::Hub::new(

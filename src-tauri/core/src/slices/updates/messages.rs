@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{AccountEvent, Policy, PolicyEvent, PolicyFacts, PolicyId, SubjectIds},
-    payments::{Direction, Payout, TransferEvent, TransferFacts},
+    payments::{Direction, Outcome, Payout, Transfer, TransferEvent, TransferFacts},
 };
 use engine::{Event, Facts, Instant, Position, Result};
 use serde_json::{Value, json};
@@ -89,7 +89,13 @@ fn of_a_transfer(
         _ if Payout::is_of_a_receipt(&event.subject) => return Ok(None),
         TransferEvent::Paid { amount_cents, .. } => (*amount_cents, None),
         TransferEvent::Returned { attempt, reason, .. } => {
-            (transfer.attempt(*attempt).map_or(transfer.amount.cents, |it| it.cents), Some(&reason.code))
+            let mut before = facts.stream(&event.subject)?;
+            before.events.retain(|earlier| earlier.position < event.position);
+            match Transfer::fold(&before)?.as_ref().and_then(|it| it.attempt(*attempt)).map(|it| it.outcome) {
+                Some(Outcome::Paid { cents, .. }) => (cents, Some(&reason.code)),
+                // It came back before it counted as paid, so the receiver has nothing to take back.
+                _ => return Ok(None),
+            }
         }
         _ => return Ok(None),
     };

@@ -128,6 +128,28 @@ async fn webhooks_wait_in_order_for_a_receiver_that_is_away_and_money_does_not()
 }
 
 #[tokio::test]
+async fn a_return_is_told_only_of_a_payment_that_was_told_as_collected() {
+    let (listener, gateway) = (Listener::start(), FakeGateway::start());
+    gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Pending)]);
+    let environment = [receiver_at(listener.url("/owed")), gateway.environment()].concat();
+    let office = Scratch::new(Database::Sqlite, &environment).await;
+    office.set_setting("default-rail", "gateway").await.unwrap();
+    office.issue_apart(&["P1", "P2"]).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let (address, _guard) = crate::rails::desk::listen(&office).await;
+    for id in ["collection-P1-2027-01", "collection-P2-2027-01"] {
+        let returned = json!({ "id": id, "type": "charge.returned", "idempotency_key": id, "attempt": 1,
+                               "failure_code": "insufficient_funds" });
+        assert_eq!(owed_testkit::gateway::webhook(&returned).deliver(address).await, 200);
+    }
+    office.work_at("2027-01-01T06:10:00Z").await;
+    assert_eq!(office.dashboard(0).await.unwrap().premiums_not_collected.count, 2);
+    let heard = listener.heard("/owed").into_iter().map(|it| serde_json::from_str::<Value>(&it).unwrap());
+    let told = Vec::from_iter(heard.map(|it| json!([it["type"], it["data"]["policy_id"]])));
+    assert_eq!(told, [json!(["premium.collected", "P2"]), json!(["premium.returned", "P2"])]);
+}
+
+#[tokio::test]
 async fn a_skipped_webhook_is_never_sent_and_a_rehearsal_tells_no_other_machine() {
     let listener = Listener::start();
     let office = Scratch::new(Database::Sqlite, &receiver_at(listener.url("/owed"))).await;

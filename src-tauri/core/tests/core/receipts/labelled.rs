@@ -5,10 +5,10 @@ use super::*;
 use fastrand::Rng;
 use owed_core::{
     domain::PaymentReference,
-    engine::Money,
-    payments::receipt::{Destination, ReceiptEvent},
+    engine::{Event, Money},
+    payments::receipt::{Destination, ReceiptEvent, remittance_in},
 };
-use std::collections::BTreeMap;
+use std::{any::Any, collections::BTreeMap};
 
 const POLICIES: usize = 900;
 const GIVEN: [&str; 12] =
@@ -190,12 +190,22 @@ async fn none_goes_to_the_wrong_policy_and_nine_in_ten_that_name_one_need_no_per
     let set = Vec::from_iter(holders.iter().enumerate().map(|(index, own)| {
         remittance(own, &holders[(index + dice.usize(1..POLICIES)) % POLICIES], &mut dice)
     }));
-    import(&office, &statement(&Vec::from_iter(set.iter().map(|(entry, _)| entry.clone())))).await;
+    // The bank's own remark numbers them, in letters, so that it names no policy.
+    let numbered = |(number, (entry, _)): (usize, &(String, Label))| {
+        let number =
+            String::from_iter(format!("{number:03}").bytes().map(|digit| char::from(digit - b'0' + b'a')));
+        entry.replace("</Ntry>", &format!("<AddtlNtryInf>{number}</AddtlNtryInf></Ntry>"))
+    };
+    import(&office, &statement(&Vec::from_iter(set.iter().enumerate().map(numbered)))).await;
 
-    // Receipts are booked in the order of their entries.
     let log = office.store().log(0, i64::MAX).await.unwrap();
-    let receipts =
-        Vec::from_iter(log.iter().filter(|it| it.name == "BankMovementBooked").map(|it| &it.subject));
+    let booked = Vec::from_iter(log.iter().filter(|it| it.name == "BankMovementBooked"));
+    let records = office.store().records(booked.iter().map(|it| it.position).collect()).await.unwrap();
+    let number = |event: &&Event| {
+        let record: &dyn Any = &**records[&event.position].as_ref().unwrap();
+        remittance_in(record.downcast_ref()).unwrap().remark
+    };
+    let receipts = BTreeMap::from_iter(booked.iter().map(|it| (number(it), &it.subject)));
     let placed = BTreeMap::from_iter(log.iter().filter_map(|event| match event.get().unwrap()? {
         ReceiptEvent::ReceiptPlaced { to: Destination::Policy(id), .. } => {
             Some((&event.subject, id.as_str()))
@@ -204,7 +214,7 @@ async fn none_goes_to_the_wrong_policy_and_nine_in_ten_that_name_one_need_no_per
     }));
     assert_eq!(receipts.len(), POLICIES);
     let (mut wrong, mut missed, mut naming) = (Vec::new(), Vec::new(), 0);
-    for ((own, (entry, label)), receipt) in holders.iter().zip(&set).zip(receipts) {
+    for ((own, (entry, label)), receipt) in holders.iter().zip(&set).zip(receipts.into_values()) {
         let told = format!(
             "{} {} {} {label:?} {:?}: {}",
             own.id,
