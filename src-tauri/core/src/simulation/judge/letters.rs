@@ -24,6 +24,8 @@ pub struct Letters {
     notices: BTreeMap<String, Told>,
     /// The starts of the ids of notices that must exist.
     owed: BTreeSet<String>,
+    /// The failure that last added a warning to those, and its time.
+    warned_for: Option<(String, Instant)>,
 }
 
 impl Letters {
@@ -31,14 +33,17 @@ impl Letters {
         let Entry { id, name, data, at, .. } = entry;
         let policy = id.strip_prefix("collection-").map(|rest| &rest[..rest.len() - 8]).unwrap_or_default();
         let is_theirs = ["insufficient_funds", "account_closed"].contains(&&*text(&data["reason"]["code"]));
+        let warning = format!("notice-lapse-warning-collection-{policy}-");
         match name.as_str() {
             "SettingChanged" if data["key"] == "notices" => self.are_on = data["value"] == "on",
             "PremiumReturned" | "PremiumCollectionAttemptFailed" if self.are_on && is_theirs => {
                 self.owed.insert(format!("notice-failed-payment-{id}"));
-                if data["retryAt"].is_string() && name != "PremiumReturned" {
-                    self.owed.insert(format!("notice-lapse-warning-collection-{policy}-"));
+                if data["retryAt"].is_string() && name != "PremiumReturned" && self.owed.insert(warning) {
+                    self.warned_for = Some((id.clone(), *at));
                 }
             }
+            // Its policy was cancelled while it was in flight, so it was never in arrears.
+            "PremiumWithdrawn" if self.warned_for == Some((id.clone(), *at)) => _ = self.owed.remove(&warning),
             "PayoutPaid" if self.are_on && id.starts_with("payout-refund") => {
                 _ = self.owed.insert(format!("notice-refund-{id}"))
             }
