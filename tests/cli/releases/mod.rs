@@ -13,7 +13,7 @@ use std::{fs, path::Path, process::Command};
 
 on_both_databases!(a_store_of_each_release_opens_whole);
 
-const RELEASES: &[&str] = &["0.1.0"];
+const RELEASES: &[&str] = &["0.1.0", "0.2.0"];
 
 /// A later version may say more.
 fn holds(now: &Value, then: &Value) -> bool {
