@@ -35,7 +35,8 @@ use tempfile::TempDir;
 
 const BEGINS: &str = "2026-12-20T12:00:00Z";
 const FAULTS_STOP: &str = "2027-12-20T12:00:00Z";
-const LAST_NOTICE: &str = "2028-08-01T00:00:00Z";
+/// No notice is waited for beyond this.
+pub(super) const LAST_NOTICE: &str = "2028-08-01T00:00:00Z";
 const STEPS_MAX: usize = 30_000;
 const ACTORS_AT_ONCE: usize = 4;
 

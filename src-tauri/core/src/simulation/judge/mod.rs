@@ -17,6 +17,7 @@ use super::{
     Trial,
     outside::{Fate, Payment},
     people::is_typed,
+    world::LAST_NOTICE,
 };
 use crate::{
     domain::SubjectIds,
@@ -268,6 +269,7 @@ impl Court<'_> {
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
             || (["notice-lapse-warning", "notice-payment-request"].iter().any(|it| row.id.starts_with(it))
                 && is_on_hold())
+            || (row.id.starts_with("notice-") && row.next_at > LAST_NOTICE.parse().ok())
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")
