@@ -43,7 +43,9 @@ async function find(id) {
 
 async function hold(id) {
   await find(id);
-  press("h");
+  all("main button")
+    .find((it) => it.textContent.startsWith("Hold collection"))
+    .click();
   await rest();
   type("Asked for by the policyholder");
   const confirmed = await timed(
