@@ -65,12 +65,20 @@ impl Store {
         if parts.is_empty() {
             return Ok(found);
         }
-        let sql = format!(
-            "SELECT string_agg(v.column1 || '\x1f' || e.subject, '\x1e') \
-             FROM ({{rows}}) AS v CROSS JOIN record_terms t CROSS JOIN events e \
-             WHERE t.part IN ({}) AND t.term BETWEEN v.column2 AND v.column3 AND e.position = t.position",
-            parts.join(", ")
-        );
+        let parts = parts.join(", ");
+        let sql = match self.is_team() {
+            // Given a join, PostgreSQL would compare every term of the index with every row. `OFFSET` keeps it from that.
+            true => format!(
+                "SELECT string_agg(v.column1 || '\x1f' || (SELECT subject FROM events WHERE position = t.position), '\x1e') \
+                 FROM ({{rows}}) AS v, unnest(ARRAY[{parts}]) AS p, LATERAL (SELECT position FROM record_terms \
+                 WHERE part = p AND term BETWEEN v.column2 AND v.column3 OFFSET 0) AS t"
+            ),
+            false => format!(
+                "SELECT string_agg(v.column1 || '\x1f' || e.subject, '\x1e') \
+                 FROM ({{rows}}) AS v CROSS JOIN record_terms t CROSS JOIN events e \
+                 WHERE t.part IN ({parts}) AND t.term BETWEEN v.column2 AND v.column3 AND e.position = t.position"
+            ),
+        };
         let ends: Vec<String> = wanted
             .iter()
             .map(|it| it.strip_suffix('*').map_or(it.clone(), |start| format!("{start}\x7f")))

@@ -43,7 +43,9 @@ impl Letters {
                 }
             }
             // Its policy was cancelled while it was in flight, so it was never in arrears.
-            "PremiumWithdrawn" if self.warned_for == Some((id.clone(), *at)) => _ = self.owed.remove(&warning),
+            "PremiumWithdrawn" if self.warned_for == Some((id.clone(), *at)) => {
+                _ = self.owed.remove(&warning)
+            }
             "PayoutPaid" if self.are_on && id.starts_with("payout-refund") => {
                 _ = self.owed.insert(format!("notice-refund-{id}"))
             }
