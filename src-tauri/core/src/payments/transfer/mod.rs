@@ -1,12 +1,15 @@
 //! A transfer is one thing owed that a rail must carry: a premium coming in, or a payout going out. Both are
 //! requested, answered, retried and escalated alike, and are stored under their own event names.
 
+mod attempt;
 mod events;
+mod fold;
 mod sentences;
 mod state;
 
+pub use attempt::{Attempt, Outcome};
 pub use events::{Payout, Premium, TransferEvent, Withdrawal};
-pub use state::{Amendment, Attempt, Outcome, Stage, Transfer};
+pub use state::{Amendment, Stage, Transfer};
 
 use engine::Tag;
 
