@@ -28,7 +28,7 @@ impl Mailer for Post {
                     (false, failed("email_refused", Retry::Never)),
                 ]),
             };
-            outside.mails_taken += usize::from(taken);
+            outside.mails_taken.extend(taken.then(|| mail.id.clone()));
             if taken && mail.to.email.user() == "gone" {
                 let id = mail.id.clone();
                 outside.plan(DAY, Happening::AtTheProvider(Box::new(|outside| outside.bounces.push(id))));

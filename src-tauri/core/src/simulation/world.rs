@@ -210,7 +210,7 @@ impl World {
         self.actors.clear();
         let payments = self.outside.lock().payments();
         let rows = self.rows().await;
-        let mails_taken = self.outside.lock().mails_taken;
+        let mails_taken = self.outside.lock().mails_taken.clone();
         let bank = {
             let bank = &self.outside.lock().bank;
             (bank.balance_cents, bank.transferred_cents)

@@ -16,12 +16,16 @@ struct Told {
     at: Option<Instant>,
     /// An advance notice that no longer binds: it was withdrawn, or later news has followed it.
     is_past: bool,
+    /// The id of the mail that was last requested.
+    mail: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Letters {
     are_on: bool,
     notices: BTreeMap<String, Told>,
+    /// The ids of mails that a server took, and that no notice has been counted as sent for.
+    mails_taken: Vec<String>,
     /// The starts of the ids of notices that must exist.
     owed: BTreeSet<String>,
     /// The failure that last added a warning to those, and its time.
@@ -29,6 +33,10 @@ pub struct Letters {
 }
 
 impl Letters {
+    pub fn new(mails_taken: Vec<String>) -> Self {
+        Self { mails_taken, ..Self::default() }
+    }
+
     pub fn read(&mut self, entry: &Entry) -> Verdict {
         let Entry { id, name, data, at, .. } = entry;
         let policy = id.strip_prefix("collection-").map(|rest| &rest[..rest.len() - 8]).unwrap_or_default();
@@ -66,7 +74,7 @@ impl Letters {
         Ok(())
     }
 
-    fn of_a_notice(&mut self, Entry { id, name, at, raw, .. }: &Entry) -> Verdict {
+    fn of_a_notice(&mut self, Entry { id, name, at, raw, mail, .. }: &Entry) -> Verdict {
         let told = self.notices.entry(id.clone()).or_default();
         let has_had_its_days = told.at.is_some_and(|told_at| {
             *at >= told_at + TO_PAY[usize::from(told.is_formal)] - TimeDelta::hours(1)
@@ -79,15 +87,16 @@ impl Letters {
             "NoticeRequested" => {
                 require(told.at.is_none(), id, "was sent again")?;
                 require(!told.is_formal, id, "is a formal notice that went by email")?;
+                told.mail.clone_from(mail);
             }
-            "NoticeSent" | "NoticePosted" => {
-                require(
-                    name == "NoticePosted" || raw.is_some(),
-                    id,
-                    "was sent, and its words were not kept",
-                )?;
+            "NoticeSent" => {
+                require(raw.is_some(), id, "was sent, and its words were not kept")?;
+                let taken = self.mails_taken.iter().position(|it| Some(it) == told.mail.as_ref());
+                let taken = taken.map(|index| self.mails_taken.swap_remove(index));
+                require(taken.is_some(), id, "counts as sent, and no mail server took it")?;
                 told.at = Some(*at);
             }
+            "NoticePosted" => told.at = Some(*at),
             "NoticeBounced" => told.at = None,
             "FormalNoticeFellDue" => {
                 require(has_had_its_days, id, "led to a formal notice with nobody warned")?;

@@ -74,6 +74,8 @@ pub struct Entry {
     pub person: Value,
     has_note: bool,
     raw: Option<String>,
+    /// The id of the mail that it requests.
+    mail: Option<String>,
 }
 
 impl std::fmt::Display for Entry {
@@ -104,6 +106,7 @@ pub async fn entries(store: &Store, after: i64) -> Vec<Entry> {
             person: serde_json::to_value(&record.person).unwrap(),
             has_note: record.note.is_some(),
             raw: record.raw,
+            mail: event.tags.iter().find(|tag| tag.kind() == "mail").map(|tag| tag.name().into()),
         }
     });
     entries.collect()
@@ -111,7 +114,7 @@ pub async fn entries(store: &Store, after: i64) -> Vec<Entry> {
 
 pub struct Evidence<'a> {
     pub payments: &'a [Payment],
-    pub mails_taken: usize,
+    pub mails_taken: Vec<String>,
     /// What the account really holds, and all that came in by transfer.
     pub bank: (i64, i64),
     pub rows: &'a [RowView],
@@ -137,7 +140,7 @@ pub(super) async fn hold_court(
     let (mut model, mut methods, mut approvals) =
         (Model::default(), Methods::default(), Approvals::default());
     let (mut census, mut messages) = (Census::new(), BTreeSet::new());
-    let (mut covers, mut letters) = (cover::Covers::default(), letters::Letters::default());
+    let (mut covers, mut letters) = (cover::Covers::default(), letters::Letters::new(mails_taken));
     for entry in &log {
         *census.entry(entry.name.clone()).or_default() += 1;
         let is_new = entry.name != "MessageReceived" || messages.insert(&entry.raw);
@@ -154,8 +157,6 @@ pub(super) async fn hold_court(
     covers.are_accounted_for(|id| rows.iter().any(|row| row.id == id))?;
     letters.were_all_opened()?;
     receipts::are_accounted_for(&log, bank, |id| rows.iter().any(|row| row.id == id))?;
-    let sent = census.get("NoticeSent").copied().unwrap_or_default();
-    require(sent <= mails_taken, "a notice", "counts as sent, and no mail server took it")?;
     let court = Court { model, methods, payments, rows, lost };
     court.sit()?;
     if trial.flaw.is_none() {
@@ -268,8 +269,7 @@ impl Court<'_> {
         row.lane == Lane::Attention
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
             || (["notice-lapse-warning", "notice-payment-request"].iter().any(|it| row.id.starts_with(it))
-                && is_on_hold())
-            || (row.id.starts_with("notice-") && row.next_at > LAST_NOTICE.parse().ok())
+                && (is_on_hold() || row.next_at > LAST_NOTICE.parse().ok()))
             || matches!(row.state, State::Held | State::JoinedLate)
             || (row.list == PREMIUMS && row.rail == Some(crate::rails::transfer::NAME))
             || (row.list == RUNS && row.id.as_str() > "2027-12")

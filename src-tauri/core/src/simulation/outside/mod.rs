@@ -60,8 +60,8 @@ pub struct Outside {
     /// How often things go wrong. Zero once the faults have stopped.
     pub trouble_percent: u32,
     pub bank: bank::Bank,
-    /// Their ids.
-    pub mails_taken: usize,
+    /// Their ids, each as often as it was taken.
+    pub mails_taken: Vec<String>,
     /// The ids of mails that were taken and have come back since.
     pub bounces: Vec<String>,
     gateway: Option<gateway::Hub>,
@@ -78,7 +78,7 @@ impl Outside {
             flaw,
             trouble_percent: dice.choice([10, 25, 40]).unwrap(),
             bank: bank::Bank::new(data_dir),
-            mails_taken: 0,
+            mails_taken: Vec::new(),
             bounces: Vec::new(),
             gateway: rails.contains(&rails::gateway::NAME).then(|| {
                 gateway::Hub::new(
