@@ -6,6 +6,7 @@ mod connecting;
 mod members;
 mod moving;
 mod plain_sql;
+mod plans;
 mod roles;
 mod workers;
 
