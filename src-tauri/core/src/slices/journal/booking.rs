@@ -24,20 +24,57 @@ use crate::{
 use engine::{
     Date, Event, Executor, Facts, Family, Handling, Money, Position, Result, Stream, Tag, day_in_words,
 };
+use futures::{
+    StreamExt, TryStreamExt,
+    stream::{self, BoxStream},
+};
+use std::{collections::HashSet, sync::LazyLock};
+use tokio_util::task::AbortOnDropHandle;
+
+pub(super) const EVENTS_PER_STRETCH: i64 = 8192;
+const STRETCHES_AT_ONCE: usize = 3;
 
 /// What a stretch of the log adds to the journal.
 #[derive(Default)]
 pub(super) struct Booked {
+    /// Where the stretch ends.
+    pub through: Position,
     pub entries: Vec<Entry>,
     pub totals: Totals,
 }
 
-/// Books the events after one position, up to and including another. The first entry follows `last_number`.
-pub(super) async fn book(
+/// Books the events after a position, up to and including each of `ends` in turn, in stretches. The first entry follows
+/// `last_number`. While the caller deals with one stretch, the next are worked out.
+pub(super) fn book(
     executor: &Executor,
-    between: (Position, Position),
-    last_number: i64,
-) -> Result<Booked> {
+    (mut after, mut last_number): (Position, i64),
+    ends: impl IntoIterator<Item = Position>,
+) -> BoxStream<'static, Result<Booked>> {
+    let mut stretches = Vec::new();
+    for end in ends {
+        while after < end {
+            let through = end.min(after + EVENTS_PER_STRETCH);
+            stretches.push((std::mem::replace(&mut after, through), through));
+        }
+    }
+    let executor = executor.clone();
+    let spawn = move |between| {
+        let task = AbortOnDropHandle::new(tokio::spawn(book_stretch(executor.clone(), between)));
+        async { task.await? }
+    };
+    let number = move |mut booked: Booked| {
+        for entry in &mut booked.entries {
+            last_number += 1;
+            entry.number = last_number;
+            booked.totals.count(entry);
+        }
+        booked
+    };
+    stream::iter(stretches).map(spawn).buffered(STRETCHES_AT_ONCE).map_ok(number).boxed()
+}
+
+/// Its entries are in order, and have no numbers yet.
+async fn book_stretch(executor: Executor, between: (Position, Position)) -> Result<Booked> {
     let log = executor.store.log(between.0, between.1).await?;
     let mut subjects: Vec<Tag> = log.iter().filter(|it| may_post(it)).map(|it| it.subject.clone()).collect();
     subjects.sort_unstable();
@@ -54,21 +91,19 @@ pub(super) async fn book(
     };
     let mut booked = executor.view(decide).await?;
     booked.entries.sort_by_key(|entry| entry.position);
-    for (entry, number) in booked.entries.iter_mut().zip(last_number + 1..) {
-        entry.number = number;
-        booked.totals.count(entry);
-    }
-    Ok(booked)
+    Ok(Booked { through: between.1, ..booked })
 }
 
 /// It goes by the name, so that the requests of a run and the policies of an import are not even parsed.
 fn may_post(event: &Event) -> bool {
-    fn is<F: Family>(event: &Event, wanted: impl Fn(&str) -> bool) -> bool {
-        F::KINDS.iter().any(|kind| kind.name == event.name && wanted(kind.variant))
-    }
-    is::<TransferEvent>(event, |variant| !matches!(variant, "Requested" | "Prepared" | "Submitted"))
-        || is::<AccountEvent>(event, |_| true)
-        || is::<PolicyEvent>(event, |variant| variant == "PolicyCancelledInCoolingOff")
+    static NAMES: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let moves_nothing = ["Requested", "Prepared", "Submitted"];
+        let transfers = TransferEvent::KINDS.iter().filter(|kind| !moves_nothing.contains(&kind.variant));
+        let cancelling =
+            PolicyEvent::KINDS.iter().filter(|kind| kind.variant == "PolicyCancelledInCoolingOff");
+        transfers.chain(AccountEvent::KINDS).chain(cancelling).map(|kind| kind.name).collect()
+    });
+    NAMES.contains(&*event.name)
 }
 
 /// The account against which a posting stands, and its line in a month's figures.

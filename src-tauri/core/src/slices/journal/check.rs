@@ -3,13 +3,13 @@
 use super::{
     booking::book,
     entry::{Entry, as_text, field, parse_rows},
-    keeping::EVENTS_PER_STEP,
     periods::{AccountBalance, PeriodEvent},
     reading::Journal,
     totals::{AgeKey, Totals, balances, read_days},
 };
 use crate::slice::{Office, Progress};
 use engine::{Facts, Money, Period, Position, Result, Tag, month_in_words, store::sql::Value};
+use futures::TryStreamExt;
 use std::{
     collections::BTreeMap,
     hash::{BuildHasher, RandomState},
@@ -46,14 +46,13 @@ impl Office {
         let (mut totals, mut items, mut ages) =
             (Totals::default(), Fingerprint::default(), Fingerprint::default());
         let blanks = [items.clone(), ages.clone()];
-        let (end, mut position, mut number) = (journal.cursor.position, 0, 0);
+        let (end, mut number) = (journal.cursor.position, 0);
         if end > self.store().head().await?.position {
             return Ok(Some("The journal has booked events that the store does not have.".into()));
         }
-        while position < end {
-            let next_closing = closings.iter().map(|it| it.0).find(|through| *through > position);
-            let to = end.min(position + EVENTS_PER_STEP).min(next_closing.unwrap_or(end));
-            let booked = book(&self.executor, (position, to), number).await?;
+        let mut stretches =
+            book(&self.executor, (0, 0), closings.iter().map(|it| end.min(it.0)).chain([end]));
+        while let Some(booked) = stretches.try_next().await? {
             let stored = Entry::read(
                 &mut journal.connection,
                 "number > $1",
@@ -69,11 +68,11 @@ impl Office {
                     entry.number
                 )));
             }
-            (position, number) = (to, number + stored.len() as i64);
+            number += stored.len() as i64;
             booked.totals.items.iter().for_each(|((key, subject), cents)| items.add(key, subject, *cents));
             booked.totals.ages().iter().for_each(|(key, cents)| ages.add(key, &Tag::from(""), *cents));
             booked.totals.days.into_iter().for_each(|(key, sum)| totals.add_day(key, sum));
-            for (_, period, stated) in closings.iter().filter(|it| it.0 == position) {
+            for (_, period, stated) in closings.iter().filter(|it| it.0 == booked.through) {
                 let days = totals.days.iter().filter(|(key, _)| Period::of(key.date) <= *period);
                 if balances(
                     days.map(|(key, sum)| (key.debit, key.credit, Money::new(sum.cents, key.currency))),
@@ -85,7 +84,7 @@ impl Office {
                     )));
                 }
             }
-            progress(position as u64, Some(end as u64));
+            progress(booked.through as u64, Some(end as u64));
         }
         let beyond =
             Entry::read(&mut journal.connection, "number > $1 OR number < 1", &[Value::Int(number)], 1)

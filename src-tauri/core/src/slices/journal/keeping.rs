@@ -1,7 +1,10 @@
 //! Keeping the journal up with the log. Its cursor moves in the transaction that writes the entries, so that each
 //! event is booked once, whoever else is booking and whatever crashes.
 
-use super::{booking::book, entry::Entry};
+use super::{
+    booking::{EVENTS_PER_STRETCH, book},
+    entry::Entry,
+};
 use crate::slice::{Office, Operation, Progress};
 use async_trait::async_trait;
 use chrono::TimeDelta;
@@ -12,9 +15,11 @@ use engine::{
         sql::{Connection, Value},
     },
 };
+use futures::TryStreamExt;
 use tokio_util::sync::CancellationToken;
 
-pub(super) const EVENTS_PER_STEP: i64 = 8192;
+/// Between steps a worker renews its turn, and may stop.
+const EVENTS_PER_STEP: i64 = 16 * EVENTS_PER_STRETCH;
 
 /// A worker books once nothing has been recorded for this long, which keeps it out of a run's way.
 const REST: TimeDelta = TimeDelta::minutes(1);
@@ -45,27 +50,28 @@ async fn cursor(executor: &Executor) -> Result<Cursor> {
 
 /// Books the next events up to a position, and says how far the journal is then.
 async fn step(executor: &Executor, through: Position) -> Result<Position> {
-    let from = cursor(executor).await?;
-    if from.position >= through {
-        return Ok(from.position);
+    let mut from = cursor(executor).await?;
+    let end = through.min(from.position + EVENTS_PER_STEP);
+    let mut stretches = book(executor, (from.position, from.last_number), [end]);
+    while let Some(booked) = stretches.try_next().await? {
+        let mut connection = executor.store.lock().await?;
+        let now = Cursor::read(&mut connection).await?;
+        // A store that was frozen meanwhile is being copied table by table. The next step is refused.
+        let is_frozen = !connection.is_postgres()
+            && !connection.fetch::<(i64,)>("SELECT 1 FROM moved", &[]).await?.is_empty();
+        if now != from || is_frozen {
+            return Ok(now.position);
+        }
+        Entry::write(&mut connection, &booked.entries).await?;
+        booked.totals.write(&mut connection).await?;
+        let sql = "INSERT INTO journal_cursor (one, position, number) VALUES (1, $1, $2) \
+                   ON CONFLICT (one) DO UPDATE SET position = excluded.position, number = excluded.number";
+        from =
+            Cursor { position: booked.through, last_number: from.last_number + booked.entries.len() as i64 };
+        connection.execute(sql, &[Value::Int(from.position), Value::Int(from.last_number)]).await?;
+        connection.commit().await?;
     }
-    let to = through.min(from.position + EVENTS_PER_STEP);
-    let booked = book(executor, (from.position, to), from.last_number).await?;
-    let mut connection = executor.store.lock().await?;
-    let now = Cursor::read(&mut connection).await?;
-    // A store that was frozen meanwhile is being copied table by table. The next step is refused.
-    let is_frozen = !connection.is_postgres()
-        && !connection.fetch::<(i64,)>("SELECT 1 FROM moved", &[]).await?.is_empty();
-    if now != from || is_frozen {
-        return Ok(now.position);
-    }
-    Entry::write(&mut connection, &booked.entries).await?;
-    booked.totals.write(&mut connection).await?;
-    let sql = "INSERT INTO journal_cursor (one, position, number) VALUES (1, $1, $2) \
-               ON CONFLICT (one) DO UPDATE SET position = excluded.position, number = excluded.number";
-    let last_number = from.last_number + booked.entries.len() as i64;
-    connection.execute(sql, &[Value::Int(to), Value::Int(last_number)]).await?;
-    connection.commit().await.map(|()| to)
+    Ok(from.position)
 }
 
 pub(super) struct Bookkeeper;
@@ -80,7 +86,7 @@ impl Bookkeeper {
         }
         let oldest = store.commits(booked, 1).await?.pop().filter(|it| now - it.stamp.at >= WAIT_MAX);
         let Some(oldest) = oldest else { return Ok(booked) };
-        let as_old = store.last_commit(booked + EVENTS_PER_STEP, Some(now - WAIT_MAX)).await?;
+        let as_old = store.last_commit(booked + EVENTS_PER_STRETCH, Some(now - WAIT_MAX)).await?;
         Ok(as_old.map_or(0, |(position, _)| position).max(oldest.last_position))
     }
 }
@@ -104,7 +110,7 @@ impl Processor for Bookkeeper {
         while !stop.is_cancelled() {
             let goal = Self::goal(executor, booked).await?;
             if goal <= booked
-                || (goal - booked > EVENTS_PER_STEP && !executor.store.take_turn("journal").await?)
+                || (goal - booked > EVENTS_PER_STRETCH && !executor.store.take_turn("journal").await?)
             {
                 break;
             }
@@ -138,7 +144,7 @@ impl Office {
     /// Books up to a position if that takes a moment. Otherwise it gives the number of events that wait.
     pub(crate) async fn keep_journal_if_quick(&self, through: Position) -> Result<i64> {
         let behind = through - cursor(&self.executor).await?.position;
-        if behind > 2 * EVENTS_PER_STEP {
+        if behind > 2 * EVENTS_PER_STRETCH {
             return Ok(behind);
         }
         self.keep_journal_through(through, &|_, _| ()).await.map(|()| 0)
