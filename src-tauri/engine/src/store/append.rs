@@ -47,7 +47,7 @@ impl Store {
         let indexed = self.application.index.changes(batch, stamp.at.date_naive());
         let mut draft = Draft::of(&events_of(batch, &passes))?;
         let lane = match batch.len() >= BULK {
-            true => self.bulk_slots.acquire().await.ok(),
+            true => Some(self.bulk_turn.lock().await),
             false => None,
         };
 

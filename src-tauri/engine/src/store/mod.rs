@@ -60,7 +60,7 @@ use std::sync::{
     Arc,
     atomic::{AtomicU64, Ordering},
 };
-use tokio::sync::{Mutex, Semaphore, watch};
+use tokio::sync::{Mutex, watch};
 
 #[derive(Clone)]
 pub struct Store {
@@ -68,8 +68,8 @@ pub struct Store {
     pub application: &'static Application,
     /// Writers in this process wait here in order of arrival, and not each on a connection.
     turn: Arc<Mutex<()>>,
-    /// Of large batches, one has the lock and one waits for it.
-    bulk_slots: Arc<Semaphore>,
+    /// Large batches wait here first, so that any other is behind one of them at most.
+    bulk_turn: Arc<Mutex<()>>,
     /// Tells this store's turns and claims from those of other processes.
     process: Arc<str>,
     /// Taken only under the write lock.

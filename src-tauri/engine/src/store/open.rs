@@ -70,7 +70,7 @@ impl Store {
         seals::seal_older_records(&db).await?;
         search_index::catch_up(&db, application).await?;
         let store = Self {
-            bulk_slots: Arc::new(tokio::sync::Semaphore::new(2)),
+            bulk_turn: Arc::default(),
             process: format!("{:016x}", fastrand::u64(..)).into(),
             turn: Arc::default(),
             db,
