@@ -29,7 +29,7 @@ async fn a_bordereau_is_printed_saved_and_marked_as_sent() {
     assert_eq!(lines, [json!(["Muster Rück", "P1", "premium", 8500, 4250])]);
     let id = "bordereau-2027-01-muster-ruck";
     assert!(owed.json(&["dashboard"])["lateElsewhere"].to_string().contains(id));
-    assert!(owed.ok(&["bordereau", "2027-01", "--save", "."]).contains(&format!("{id}.xlsx")));
+    assert!(owed.ok(&["bordereau", "2027-01", "--save", "to-send"]).contains(&format!("{id}.xlsx")));
     owed.ok(&["cases", "mark-sent", id]);
     assert!(!owed.json(&["dashboard"]).to_string().contains(id));
 }

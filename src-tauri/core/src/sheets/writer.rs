@@ -11,7 +11,8 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 use std::{
     borrow::Cow,
     fmt::Display,
-    io::Write,
+    fs::File,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 use tempfile::NamedTempFile;
@@ -87,14 +88,25 @@ pub struct TableWriter {
 
 enum Output {
     Csv(Box<csv::Writer<Box<dyn Write + Send>>>),
-    Xlsx(Box<Sheets>, std::fs::File),
+    Xlsx(Box<Sheets>, File),
 }
 
 impl TableWriter {
     /// Writes xlsx if the name ends so, on a sheet called `title` (20 characters at most), and otherwise CSV.
+    /// Only its owner can read it, since most tables name people.
     pub fn create(path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
+        Self::on(NamedTempFile::new_in(folder_of(path)), path, title, headers)
+    }
+
+    /// As [`Self::create`], with the rights of any other new file, for a program that may run as another user.
+    pub fn create_for_others(path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
+        let draft = tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path));
+        Self::on(draft, path, title, headers)
+    }
+
+    fn on(draft: io::Result<NamedTempFile>, path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
         let unavailable = |cause| Error::file(path, cause);
-        let draft = NamedTempFile::new_in(folder_of(path)).map_err(unavailable)?;
+        let draft = draft.map_err(unavailable)?;
         let mut file = draft.reopen().map_err(unavailable)?;
         let output = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")) {
             Output::Xlsx(Sheets::new(title, headers, SHEET_ROWS_MAX).map_err(unwritten)?.into(), file)
@@ -139,6 +151,7 @@ impl TableWriter {
             Output::Xlsx(mut sheets, file) => sheets.book.save_to_writer(file).map_err(unwritten)?,
         }
         let Some((draft, path)) = self.file else { return Ok(()) };
+        draft.as_file().sync_all().map_err(|cause| Error::file(&path, cause))?;
         draft.persist(&path).map(drop).map_err(|cause| Error::file(&path, cause.error))
     }
 }
@@ -150,8 +163,8 @@ fn unwritten(cause: impl Display) -> Error {
 /// A reader that has seen enough, such as `head`, is told apart from a full disk.
 fn cut_short(cause: csv::Error) -> Error {
     match cause.kind() {
-        csv::ErrorKind::Io(io) if io.kind() == std::io::ErrorKind::BrokenPipe => {
-            Error::unavailable("OutputClosed", io)
+        csv::ErrorKind::Io(cause) if cause.kind() == io::ErrorKind::BrokenPipe => {
+            Error::unavailable("OutputClosed", cause)
         }
         _ => unwritten(cause),
     }

@@ -104,6 +104,10 @@ async fn what_comes_later_is_in_the_next_bordereau(database: Database) {
         delivered.contains("300.00,40%,120.00,0.00,-120.00,")
             && folder.path().join("bordereau-2027-01-re.xlsx").exists()
     );
+    // The program that sends it may run as another user.
+    std::fs::write(folder.path().join("any"), "").unwrap();
+    let rights = |name: &str| std::fs::metadata(folder.path().join(name)).unwrap().permissions();
+    assert_eq!(rights("bordereau-2027-01-re.csv"), rights("any"));
 
     // The cancellation takes both of P1's premiums back at the share at which they were ceded.
     import(&office, "Pet,Re,100,,2027-01-01,\nMotor,Re,10,,2027-02-05,").await;

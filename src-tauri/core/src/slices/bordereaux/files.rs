@@ -75,8 +75,10 @@ pub async fn write(
     let (mut drafts, mut paths) = (BTreeMap::new(), Vec::new());
     for (name, reinsurer, recorded) in written {
         let own = ["xlsx", "csv"].map(|ending| folder.join(format!("{name}.{ending}")));
-        let tables =
-            own.iter().map(|path| TableWriter::create(path, "Bordereau", &HEADERS)).collect::<Result<_>>()?;
+        let tables = own
+            .iter()
+            .map(|path| TableWriter::create_for_others(path, "Bordereau", &HEADERS))
+            .collect::<Result<_>>()?;
         drafts.insert(reinsurer, Draft { recorded, counted: Totals::default(), tables });
         paths.extend(own);
     }

@@ -12,10 +12,12 @@ use crate::{
     payments::{Direction, TransferFacts},
     slices::journal::{Entry, EntryFilter, EntryKind, Journal, LedgerAccount},
 };
-use engine::{Cache, Currency, Date, Executor, Facts, Money, Position, Result, Tag};
+use engine::{Cache, Currency, Date, Error, Executor, Facts, Money, Position, Result, Tag};
+use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
 const ENTRIES_PER_PAGE: i64 = 8192;
+const PAGES_AT_ONCE: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
@@ -218,7 +220,7 @@ pub async fn each_line(
     (before, cut): (Option<Cut>, Cut),
     take: &mut (dyn FnMut(Line) -> Result<()> + Send),
 ) -> Result<()> {
-    let at = |facts: &Facts, position| Ok::<_, engine::Error>(treaties_at(facts, position)?.0);
+    let at = |facts: &Facts, position| Ok::<_, Error>(treaties_at(facts, position)?.0);
     let both = |facts: &Facts| Ok((at(facts, before.map_or(0, |it| it.treaties))?, at(facts, cut.treaties)?));
     let (earlier, treaties) = executor.view(both).await?;
     let changed_from = treaties.differ_from(&earlier);
@@ -231,12 +233,30 @@ pub async fn each_line(
     let from = changed_from.into_iter().chain([cut.period.day(1)]).min();
     let (first, last) = journal.numbers(&EntryFilter { from, ..all.clone() }).await?;
     let after = before.map_or(0, |it| if last == 0 { it.last_number } else { it.last_number.min(first) });
-    for after in (after..cut.last_number).step_by(ENTRIES_PER_PAGE as usize) {
-        let mut entries = page(&mut journal, &all, after, cut.last_number).await?;
+    let read = stream::try_unfold((journal, after), |(mut journal, after)| {
+        let all = &all;
+        async move {
+            if after >= cut.last_number {
+                return Ok::<_, Error>(None);
+            }
+            let entries = page(&mut journal, all, after, cut.last_number).await?;
+            Ok(Some((entries, (journal, after + ENTRIES_PER_PAGE))))
+        }
+    });
+    let spawn = |mut entries: Vec<(Entry, i64)>| {
         entries.retain(|(it, _)| {
             !was_taken(it.number, it.date) || changed_from.is_some_and(|day| day <= it.date)
         });
-        for whole in executor.view_each(&mut Cache::default(), &entries, whole_line).await? {
+        let executor = executor.clone();
+        let task =
+            tokio::spawn(
+                async move { executor.view_each(&mut Cache::default(), &entries, whole_line).await },
+            );
+        async { task.await? }
+    };
+    let mut pages = read.map_ok(spawn).try_buffered(PAGES_AT_ONCE).boxed();
+    while let Some(page) = pages.try_next().await? {
+        for whole in page {
             let mut whole = whole?;
             whole.is_a_correction = was_taken(whole.entry, whole.date);
             let old = if whole.is_a_correction { whole.shared_out(&earlier) } else { Vec::new() };

@@ -7,7 +7,10 @@ use super::{
     lines::{Line, each_line},
     run::cut_now,
 };
-use crate::slice::{Office, Operation};
+use crate::{
+    slice::{Office, Operation},
+    slices::bank_files::folders,
+};
 use engine::{Date, Facts, Period, Result, Tag};
 use serde::Serialize;
 use std::{
@@ -61,13 +64,16 @@ impl Office {
         each_line(&self.executor, cuts, &mut take).await.map(|()| own.is_some())
     }
 
-    /// Writes each reinsurer's files of a month into a folder, for a person to send.
+    /// Writes each reinsurer's files of a month into a folder, which is made if need be, for a person to send.
     pub async fn save_bordereaux(&self, period: Period, folder: &Path) -> Result<Vec<PathBuf>> {
         self.allow(Operation::SeeReports)?;
         let treaties = self.executor.view(treaties_now).await?;
         let subjects: BTreeSet<Tag> =
             treaties.all().map(|it| bordereau_subject(period, &it.reinsurer)).collect();
         self.keep_journal(&|_, _| ()).await?;
+        if self.executor.view(|facts| cut_of(facts, period)).await?.is_some() {
+            folders::create(folder)?;
+        }
         let paths = files::write(&self.executor, period, &Vec::from_iter(subjects), folder).await?;
         if paths.is_empty() { Err(BordereauRefusal::NothingCeded(period).into()) } else { Ok(paths) }
     }
