@@ -35,20 +35,26 @@ pub async fn run(policies: usize) -> Outcome {
     );
 
     work("nothing to do", THE_DAY_AFTER)?;
-    let (mut changes, rows) = (String::from("policy_id,premium,email\n"), ROWS.min(policies / 50));
-    for number in (1..=rows).map(|row| row * (policies / rows)) {
-        writeln!(changes, "P{number:08},150.01,new{number}@example.com")?;
-    }
-    fs::write(inbox.join("changes-1.csv"), changes)?;
-    has_stood_still(&inbox.join("changes-1.csv"))?;
-    work(&format!("change file of {rows} rows"), THE_DAY_AFTER)?;
-    assert_eq!(latest(&rig)?["summary"], format!("0 new, {rows} changed, 0 unchanged"));
+    feed_changes(&rig, THE_DAY_AFTER, policies)?;
 
     File::create(inbox.join("changes-2.csv"))?.set_len(2 << 30)?;
     has_stood_still(&inbox.join("changes-2.csv"))?;
     work("file past the limit", THE_DAY_AFTER)?;
-    assert_eq!(latest(&rig)?["state"], "needs_attention");
+    assert_eq!(latest(&rig, THE_DAY_AFTER)?["state"], "needs_attention");
     rig.finish().await
+}
+
+pub fn feed_changes(rig: &Rig, now: &str, policies: usize) -> Outcome {
+    let path = rig.folder.path().join("data/feed-in/changes-1.csv");
+    let (mut changes, rows) = (String::from("policy_id,premium,email\n"), ROWS.min(policies / 50));
+    for number in (1..=rows).map(|row| row * (policies / rows)) {
+        writeln!(changes, "P{number:08},150.01,new{number}@example.com")?;
+    }
+    fs::write(&path, changes)?;
+    has_stood_still(&path)?;
+    rig.tell(&format!("change file of {rows} rows"), policies, &rig.owed(now, &["work", "--once"])?);
+    assert_eq!(latest(rig, now)?["summary"], format!("0 new, {rows} changed, 0 unchanged"));
+    Ok(())
 }
 
 /// Owed waits two seconds for a file that has just been written.
@@ -56,6 +62,6 @@ fn has_stood_still(path: &Path) -> Outcome {
     Ok(File::options().write(true).open(path)?.set_modified(SystemTime::now() - Duration::from_secs(10))?)
 }
 
-fn latest(rig: &Rig) -> Outcome<serde_json::Value> {
-    Ok(rig.owed(THE_DAY_AFTER, &["feeds", "list", "--json"])?.json()?["items"][0].take())
+fn latest(rig: &Rig, now: &str) -> Outcome<serde_json::Value> {
+    Ok(rig.owed(now, &["feeds", "list", "--json"])?.json()?["items"][0].take())
 }

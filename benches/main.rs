@@ -42,18 +42,13 @@ enum Benchmark {
     },
     /// A fed file of 1,000 changes, a file past the limit, and the status files before and after a run
     Feeds { policies: usize },
-    /// Twelve monthly runs, and then the subledger and the console on that history
+    /// Twelve monthly runs, and then the subledger, the feeds, the console and on Linux the window on that history
     Year { policies: usize },
     /// A person's acts while a run is going on
     Action { policies: usize },
     /// Launch, screens and idling in the real window, while every premium of a run is open; then acts during that run and an import
     #[cfg(target_os = "linux")]
-    Window {
-        policies: usize,
-        /// Months of history to make first
-        #[arg(long, default_value_t = 0)]
-        months: i32,
-    },
+    Window { policies: usize },
     /// Signed webhooks from 64 connections
     Webhooks { premiums: usize },
     /// The overview, pages, search and timelines while every premium of a run is open
@@ -111,7 +106,7 @@ async fn main() -> rig::Outcome {
         Benchmark::Action { policies } => action::run(policies).await,
         Benchmark::Book { policies } => book::run(policies).await,
         #[cfg(target_os = "linux")]
-        Benchmark::Window { policies, months } => window::run(policies, months).await,
+        Benchmark::Window { policies } => window::run(policies).await,
         Benchmark::Feeds { policies } => feeds::run(policies).await,
         Benchmark::Year { policies } => year::run(policies).await,
         Benchmark::Webhooks { premiums } => webhooks::run(premiums).await,

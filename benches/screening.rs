@@ -20,7 +20,7 @@ fn word(random: &mut Rng, syllables: usize) -> String {
 }
 
 /// As in a real book, few given names and many surnames, of which some are far more common than others.
-fn names(seed: u64, count: usize, surnames: usize, words_most: usize) -> Vec<String> {
+pub fn names(seed: u64, count: usize, surnames: usize, words_most: usize) -> Vec<String> {
     let random = &mut Rng::with_seed(seed);
     let given: Vec<String> = (0..3000).map(|_| word(random, 2)).collect();
     let surnames: Vec<String> = (0..surnames).map(|at| word(random, 2 + at % 2)).collect();

@@ -1,9 +1,8 @@
 //! The real window on a store with a whole run open: its launch, its screens, what it costs when left alone, and a
 //! person's acts while it collects that run and while a colleague imports as many policies again.
 
-use crate::rig::{Outcome, Rig, rounded};
+use crate::rig::{Outcome, RUN_IS_DUE, Rig, rounded};
 use chrono::{TimeDelta, Utc};
-use owed_core::engine::Period;
 use owed_testkit::{session::Session, webhook::client};
 use serde_json::{Map, Value, json};
 use std::{
@@ -35,24 +34,14 @@ fn cpu_seconds(session: &Session) -> Outcome<f64> {
     Ok(ticks.sum::<f64>() / 100.0)
 }
 
-/// Collects some months, bills the next one, and gives the time at which that fell due.
-async fn open_a_run(rig: &Rig, months: i32) -> Outcome<String> {
-    let due = |month| format!("{}-01T06:00:00Z", Period::new(2027, 1).plus(month));
-    for month in 0..months {
-        rig.owed(&due(month), &["work", "--once"])?;
-    }
-    let now = due(months);
-    for command in [["pause", "premiums"], ["work", "--once"], ["pause", "runs"]] {
-        rig.owed(&now, &command)?;
-    }
-    rig.owed(&now, &["month-end", &now[..7]])?;
-    // The window takes no fixed time, so the rehearsal's clock is moved there.
-    let (office, ahead) = (rig.office(&now).await?, now.parse::<chrono::DateTime<Utc>>()? - Utc::now());
+/// The window takes no fixed time, so the rehearsal's clock is moved there.
+async fn move_the_clock(rig: &Rig, now: &str) -> Outcome {
+    let (office, ahead) = (rig.office(now).await?, now.parse::<chrono::DateTime<Utc>>()? - Utc::now());
     for _ in 0..(ahead + TimeDelta::days(2)).num_days() {
         office.move_clock(TimeDelta::days(1)).await?;
     }
     office.close().await;
-    Ok(now)
+    Ok(())
 }
 
 /// Calls a function of `window.js`.
@@ -85,10 +74,19 @@ async fn acts(
     Ok(json!({ "count": acts.len(), "confirmed": confirmed, "shown": shown }))
 }
 
-pub async fn run(policies: usize, months: i32) -> Outcome {
+pub async fn run(policies: usize) -> Outcome {
     let rig = Rig::new(Vec::new()).await?;
     rig.import(policies)?;
-    let now = open_a_run(&rig, months).await?;
+    rig.owed(RUN_IS_DUE, &["pause", "premiums"])?;
+    rig.owed(RUN_IS_DUE, &["work", "--once"])?;
+    look_at_an_open_run(&rig, RUN_IS_DUE, policies).await?;
+    rig.finish().await
+}
+
+pub async fn look_at_an_open_run(rig: &Rig, now: &str, policies: usize) -> Outcome {
+    rig.owed(now, &["pause", "runs"])?;
+    rig.owed(now, &["month-end", &now[..7]])?;
+    move_the_clock(rig, now).await?;
     let mut session = Session::start();
     session.environment =
         rig.environment.iter().map(|(name, value)| (name.to_string(), value.clone())).collect();
@@ -119,11 +117,11 @@ pub async fn run(policies: usize, months: i32) -> Outcome {
     tokio::time::sleep(IDLE).await;
     let idle = (cpu_seconds(&session)? - before) / IDLE.as_secs_f64() * 100.0;
 
-    rig.owed(&now, &["resume", "premiums"])?;
+    rig.owed(now, &["resume", "premiums"])?;
     let during_run = acts(&execute, "holdDuringRun", 1, || true).await?;
     let book = rig.book(policies)?;
     std::fs::write(&book, std::fs::read_to_string(&book)?.replace("\nP", "\nQ"))?;
-    let mut import = rig.command(&now, &["policies", "import"])?.arg(book).stdout(Stdio::null()).spawn()?;
+    let mut import = rig.command(now, &["policies", "import"])?.arg(book).stdout(Stdio::null()).spawn()?;
     let during_import =
         acts(&execute, "hold", policies / 2, || matches!(import.try_wait(), Ok(None))).await?;
     assert!(import.wait()?.success(), "the import failed");
@@ -133,6 +131,5 @@ pub async fn run(policies: usize, months: i32) -> Outcome {
         "actsDuringRun": during_run, "actsDuringImport": during_import,
     });
     println!("{line}");
-    drop(session);
-    rig.finish().await
+    Ok(())
 }
