@@ -170,6 +170,11 @@ impl<'a> Stream<'a> {
             .filter_map(|&event| event.get::<F>().map(|got| got.map(|it| (event, it))).transpose())
     }
 
+    /// How the stream read before an event, which may be of any subject.
+    pub fn before(&self, event: &Event) -> Self {
+        Self::new(&self.tag, self.events.iter().copied().take_while(|it| it.position < event.position))
+    }
+
     /// How the stream will read once a decision's events are stored.
     pub fn followed_by<'b>(&self, new: &'b [Event]) -> Stream<'b>
     where

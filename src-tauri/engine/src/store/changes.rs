@@ -96,11 +96,6 @@ impl Changes {
     }
 
     pub async fn apply(&self, connection: &mut Connection) -> Result<()> {
-        let totals = self.apply_to_rows(connection).await?;
-        self.add_to_totals(connection, totals).await
-    }
-
-    async fn apply_to_rows(&self, connection: &mut Connection) -> Result<Deltas> {
         let mut totals = Deltas::default();
         let mut count = |bucket: i64, sign: i64, cents: i64| {
             let total = totals.entry(bucket).or_default();
@@ -128,7 +123,7 @@ impl Changes {
         write(connection, &opened, "").await?;
         write(connection, &moved, OR_REPLACE).await?;
         connection.over_rows("DELETE FROM todo WHERE id {in}", &[Column::Text(closed)]).await?;
-        Ok(totals)
+        self.add_to_totals(connection, totals).await
     }
 
     async fn add_to_totals(&self, connection: &mut Connection, totals: Deltas) -> Result<()> {

@@ -96,6 +96,16 @@ async fn pass(processor: &Arc<dyn Processor>, executor: Executor, stop: &Cancell
     outcome.and(processor.after_pass(&executor, stop).await)
 }
 
+/// How a pass goes through a queue that a team's workers share.
+#[derive(Clone, Copy, PartialEq)]
+enum Sweep {
+    Claiming,
+    /// Still claiming, and it has left some rows to another worker.
+    PassedOver,
+    /// From the start again and without claims, since that worker may have died.
+    Last,
+}
+
 async fn feed(
     processor: &Arc<dyn Processor>,
     executor: &Executor,
@@ -108,7 +118,7 @@ async fn feed(
     if executor.store.due(queue, before.now, None, 1).await?.is_empty() {
         return Ok(());
     }
-    let (mut cursor, mut has_passed_over, mut claims) = (None::<DueRow>, false, true);
+    let (mut cursor, mut sweep) = (None::<DueRow>, Sweep::Claiming);
     while !stop.is_cancelled() {
         let context = executor.context().await?;
         let limits = processor.limits(&context);
@@ -119,17 +129,19 @@ async fn feed(
             next_done(running).await?;
             continue;
         }
-        let (rows, passes_over) = match claims {
-            true => executor.store.claim_due(queue, context.now, cursor.as_ref(), limits.batch).await?,
-            false => (executor.store.due(queue, context.now, cursor.as_ref(), limits.batch).await?, false),
+        let (store, after) = (&executor.store, cursor.as_ref());
+        let (rows, passes_over) = match sweep {
+            Sweep::Last => (store.due(queue, context.now, after, limits.batch).await?, false),
+            _ => store.claim_due(queue, context.now, after, limits.batch).await?,
         };
-        has_passed_over |= passes_over;
+        if passes_over {
+            sweep = Sweep::PassedOver;
+        }
         if rows.is_empty() {
             // More rows may fall due while the running batches finish, as when a run is billing.
             match next_done(running).await? {
                 true => {}
-                // Whoever claimed the other rows may have died since.
-                false if has_passed_over => (cursor, has_passed_over, claims) = (None, false, false),
+                false if sweep == Sweep::PassedOver => (cursor, sweep) = (None, Sweep::Last),
                 false => break,
             }
             continue;

@@ -89,8 +89,7 @@ fn of_a_transfer(
         _ if Payout::is_of_a_receipt(&event.subject) => return Ok(None),
         TransferEvent::Paid { amount_cents, .. } => (*amount_cents, None),
         TransferEvent::Returned { attempt, reason, .. } => {
-            let mut before = facts.stream(&event.subject)?;
-            before.events.retain(|earlier| earlier.position < event.position);
+            let before = facts.stream(&event.subject)?.before(event);
             match Transfer::fold(&before)?.as_ref().and_then(|it| it.attempt(*attempt)).map(|it| it.outcome) {
                 Some(Outcome::Paid { cents, .. }) => (cents, Some(&reason.code)),
                 // It came back before it counted as paid, so the receiver has nothing to take back.

@@ -165,8 +165,7 @@ impl Postings<'_> {
         let (earlier, today) = (earlier?, today?);
         let mut cents = -earlier.iter().map(|it| it.amount.cents).sum::<i64>();
         for stream in self.facts.concerning(&policy)? {
-            let then = stream.events.iter().copied().take_while(|it| it.position < event.position);
-            let payout = Transfer::fold(&Stream::new(&stream.tag, then))?.filter(|it| {
+            let payout = Transfer::fold(&stream.before(event))?.filter(|it| {
                 it.direction == Direction::PayOut
                     && Payout::claim_id(&it.subject).is_none()
                     && !matches!(it.stage(), Stage::Paid | Stage::Closed(_))
@@ -198,7 +197,6 @@ fn closed_by_hand(happened: &CaseEvent) -> Option<Occasion> {
 
 /// Whether the policy was to end within some cover, when this event was recorded.
 fn had_ended(policy: &Stream, event: &Event, cover: Cover) -> Result<bool> {
-    let earlier = policy.events.iter().copied().take_while(|it| it.position < event.position);
-    let end = Policy::fold(&Stream::new(&policy.tag, earlier))?.and_then(|then| then.last_day());
+    let end = Policy::fold(&policy.before(event))?.and_then(|then| then.last_day());
     Ok(end.is_some_and(|last| last < cover.to))
 }

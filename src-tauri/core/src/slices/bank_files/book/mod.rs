@@ -49,9 +49,9 @@ pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &Cancellati
     let mut accounts: BTreeSet<Tag> =
         statements.iter().map(|it| account_subject(&it.account, it.currency)).collect();
     for ((on, account, currency, _), mut lines) in days {
-        accounts.insert(account_subject(&account, currency));
-        let is_in_doubt = |line: &Line| line.is_undated && line.view != View::Statement;
         let subject = account_subject(&account, currency);
+        accounts.insert(subject.clone());
+        let is_in_doubt = |line: &Line| line.is_undated && line.view != View::Statement;
         if lines.iter().any(is_in_doubt)
             && executor.view(|facts| statements::are_sent(facts, &subject)).await?
         {
