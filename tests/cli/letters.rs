@@ -230,5 +230,8 @@ async fn new_letters_go_into_the_folder_once_a_day() {
     );
     let second = tool(&owed, "pdftotext post/letters-2026-12-21-060000.pdf -");
     assert!(second.contains("P2") && !second.contains("P1"));
+    // Whoever prints them is another user than the worker.
+    let rights = |name: &str| std::fs::metadata(owed.folder.path().join(name)).unwrap().permissions();
+    assert_eq!(rights("post/letters-2026-12-21-060000.pdf"), rights("more.csv"));
     assert_eq!(owed.json(&["letters", "posted"])["posted"], 2);
 }

@@ -39,6 +39,9 @@ impl Error {
 
     /// A file or folder that could not be read or written.
     pub fn file(path: &std::path::Path, cause: impl Display) -> Self {
+        // A temporary file adds its own name, which nobody knows.
+        let cause = cause.to_string();
+        let cause = cause.split(" at path \"").next().unwrap_or_default();
         Self::unavailable("FileUnavailable", format!("{}: {cause}", path.display()))
     }
 

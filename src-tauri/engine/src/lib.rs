@@ -29,7 +29,7 @@ pub use decision::*;
 pub use error::{Error, ErrorKind, Invalid, Refusal, Result};
 pub use event::*;
 pub use families::{Events, Families};
-pub use files::{create_private_folder, folder_of, off_thread, sync_folder};
+pub use files::{Readers, create_private_folder, folder_of, off_thread, put_in_place, sync_folder};
 pub use money::{CENTS_MAX, Currency, Money, Tally};
 pub use name::{Automation, List, Name, RailName};
 pub use reason::Reason;

@@ -6,7 +6,7 @@ use super::{
     workbook::part_name,
 };
 use chrono::Datelike;
-use engine::{Date, Error, Invalid, Money, Result, folder_of};
+use engine::{Date, Error, Invalid, Money, Readers, Result, put_in_place};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, XlsxError};
 use std::{
     borrow::Cow,
@@ -93,20 +93,13 @@ enum Output {
 
 impl TableWriter {
     /// Writes xlsx if the name ends so, on a sheet called `title` (20 characters at most), and otherwise CSV.
-    /// Only its owner can read it, since most tables name people.
     pub fn create(path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
-        Self::on(NamedTempFile::new_in(folder_of(path)), path, title, headers)
+        Self::create_for(Readers::Owner, path, title, headers)
     }
 
-    /// As [`Self::create`], with the rights of any other new file, for a program that may run as another user.
-    pub fn create_for_others(path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
-        let draft = tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path));
-        Self::on(draft, path, title, headers)
-    }
-
-    fn on(draft: io::Result<NamedTempFile>, path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
+    pub fn create_for(readers: Readers, path: &Path, title: &str, headers: &[&str]) -> Result<Self> {
         let unavailable = |cause| Error::file(path, cause);
-        let draft = draft.map_err(unavailable)?;
+        let draft = readers.draft(path).map_err(unavailable)?;
         let mut file = draft.reopen().map_err(unavailable)?;
         let output = if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")) {
             Output::Xlsx(Sheets::new(title, headers, SHEET_ROWS_MAX).map_err(unwritten)?.into(), file)
@@ -151,8 +144,7 @@ impl TableWriter {
             Output::Xlsx(mut sheets, file) => sheets.book.save_to_writer(file).map_err(unwritten)?,
         }
         let Some((draft, path)) = self.file else { return Ok(()) };
-        draft.as_file().sync_all().map_err(|cause| Error::file(&path, cause))?;
-        draft.persist(&path).map(drop).map_err(|cause| Error::file(&path, cause.error))
+        put_in_place(draft, &path).map_err(|cause| Error::file(&path, cause))
     }
 }
 

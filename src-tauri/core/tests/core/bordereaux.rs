@@ -61,9 +61,9 @@ async fn listed(office: &Office) -> Vec<String> {
 }
 
 async fn what_comes_later_is_in_the_next_bordereau(database: Database) {
-    let folder = tempfile::tempdir().unwrap();
-    let office =
-        Scratch::new(database, &[("OWED_BORDEREAUX_OUTBOX", folder.path().display().to_string())]).await;
+    let share = tempfile::tempdir().unwrap();
+    let folder = share.path().join("not-made-yet");
+    let office = Scratch::new(database, &[("OWED_BORDEREAUX_OUTBOX", folder.display().to_string())]).await;
     office.set_setting("approvals", "off").await.unwrap();
     let book = format!(
         "P1,Ada Example,119,19,Motor,2027-01-01,2027-03-01,{IBAN}\nP2,Ben Sample,50,,Pet,2027-01-01,,{OTHER_IBAN}"
@@ -95,18 +95,18 @@ async fn what_comes_later_is_in_the_next_bordereau(database: Database) {
     assert_eq!(lines(&office, "2027-01").await, january);
     let file =
         |folder: &std::path::Path| std::fs::read_to_string(folder.join("bordereau-2027-01-re.csv")).unwrap();
-    let delivered = file(folder.path());
+    let delivered = file(&folder);
     assert!(
         delivered.contains("Re,2027-01,P1,Motor,premium,2027-01-01,EUR,100.00,40%,40.00,10.00,30.00,,"),
         "{delivered}"
     );
     assert!(
         delivered.contains("300.00,40%,120.00,0.00,-120.00,")
-            && folder.path().join("bordereau-2027-01-re.xlsx").exists()
+            && folder.join("bordereau-2027-01-re.xlsx").exists()
     );
     // The program that sends it may run as another user.
-    std::fs::write(folder.path().join("any"), "").unwrap();
-    let rights = |name: &str| std::fs::metadata(folder.path().join(name)).unwrap().permissions();
+    std::fs::write(folder.join("any"), "").unwrap();
+    let rights = |name: &str| std::fs::metadata(folder.join(name)).unwrap().permissions();
     assert_eq!(rights("bordereau-2027-01-re.csv"), rights("any"));
 
     // The cancellation takes both of P1's premiums back at the share at which they were ceded.

@@ -79,8 +79,10 @@ impl Office {
         let mut draft = tempfile::NamedTempFile::new_in(folder_of(&path)).map_err(unavailable)?;
         self.executor.execute(SaveFile { subject: file, members: &self.members_of(file).await? }).await?;
         self.executor.secure_mark(None).await?;
-        draft.write_all(xml.as_bytes()).and_then(|()| draft.as_file().sync_all()).map_err(unavailable)?;
-        draft.persist(&path).map_err(|failed| unavailable(failed.error))?;
+        draft
+            .write_all(xml.as_bytes())
+            .and_then(|()| engine::put_in_place(draft, &path))
+            .map_err(unavailable)?;
         Ok(path)
     }
 

@@ -9,7 +9,7 @@ use crate::{
     domain::SubjectIds,
     sheets::{TableWriter, Value},
 };
-use engine::{Error, Executor, Facts, Period, Result, Tag, off_thread};
+use engine::{Error, Executor, Facts, Period, Readers, Result, Tag, off_thread};
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
@@ -77,7 +77,7 @@ pub async fn write(
         let own = ["xlsx", "csv"].map(|ending| folder.join(format!("{name}.{ending}")));
         let tables = own
             .iter()
-            .map(|path| TableWriter::create_for_others(path, "Bordereau", &HEADERS))
+            .map(|path| TableWriter::create_for(Readers::AsUsual, path, "Bordereau", &HEADERS))
             .collect::<Result<_>>()?;
         drafts.insert(reinsurer, Draft { recorded, counted: Totals::default(), tables });
         paths.extend(own);

@@ -12,14 +12,13 @@ use crate::{
     domain::KnownRestores,
     machine::BORDEREAUX_OUTBOX,
     slice::Office,
-    slices::{journal::Journal, runs::RUNS},
+    slices::{bank_files::folders::reach, journal::Journal, runs::RUNS},
 };
 use async_trait::async_trait;
 use engine::{
     Automation, Context, Decision, Error, Event, Executor, Facts, Family, Faults, Period, Position,
     Processor, Result, Tag, end_of_day, local_time,
     store::{Lane, Queue},
-    sync_folder,
 };
 use std::collections::BTreeMap;
 use tokio_util::sync::CancellationToken;
@@ -114,8 +113,8 @@ async fn deliver(office: &Office, subjects: &[&Tag]) -> Result<()> {
     open.sort_unstable();
     for month in open.chunk_by(|one, other| one.0 == other.0) {
         let subjects: Vec<Tag> = month.iter().map(|(_, subject)| (*subject).clone()).collect();
+        reach(&office.options.machine, &folder)?;
         files::write(&office.executor, month[0].0, &subjects, &folder).await?;
-        sync_folder(&folder).map_err(|cause| Error::file(&folder, cause))?;
         let record = |facts: &Facts| {
             let open = still_open(facts)?.into_iter().filter(|(period, _)| *period == month[0].0);
             Decision::record(open.map(|(_, subject)| BordereauEvent::BordereauPutInOutbox {}.on(subject)))

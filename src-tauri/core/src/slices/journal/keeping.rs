@@ -19,7 +19,7 @@ use futures::TryStreamExt;
 use tokio_util::sync::CancellationToken;
 
 /// Between steps a worker renews its turn, and may stop.
-const EVENTS_PER_STEP: i64 = 16 * EVENTS_PER_STRETCH;
+const EVENTS_PER_STEP: i64 = 8 * EVENTS_PER_STRETCH;
 
 /// A worker books once nothing has been recorded for this long, which keeps it out of a run's way.
 const REST: TimeDelta = TimeDelta::minutes(1);

@@ -18,7 +18,7 @@ use crate::{
 use async_trait::async_trait;
 use engine::{
     Automation, Cache, Context, Decision, Event, Executor, Facts, Family, Faults, Instant, Position,
-    Processor, Result, Tag, local_time, off_thread,
+    Processor, Readers, Result, Tag, local_time, off_thread,
     store::{Filter, Lane, Queue, Sort, tally},
 };
 use serde::Serialize;
@@ -105,7 +105,7 @@ fn note_printed(facts: &Facts, sheet: &Sheet) -> Result<Decision> {
 }
 
 /// Nothing counts as printed before the file is whole. Without a letter, no file is written.
-async fn print(executor: &Executor, causes: &[&str], path: &Path) -> Result<u32> {
+async fn print(executor: &Executor, causes: &[&str], path: &Path, readers: Readers) -> Result<u32> {
     let mut sheets = Vec::new();
     for subjects in waiting_for(executor, causes, LETTERS_PER_FILE_MAX).await?.chunks(LETTERS_PER_BATCH) {
         sheets
@@ -119,7 +119,7 @@ async fn print(executor: &Executor, causes: &[&str], path: &Path) -> Result<u32>
         let (sheets, window, path) =
             (sheets.clone(), window(&executor.context().await?.settings), path.to_owned());
         off_thread(move || {
-            paper::write(sheets.iter().filter_map(|it| Some(&it.letter.as_ref()?.0)), window, &path)
+            paper::write(sheets.iter().filter_map(|it| Some(&it.letter.as_ref()?.0)), window, &path, readers)
         })
         .await?;
     }
@@ -188,7 +188,7 @@ impl Office {
     /// are not marked as posted.
     pub async fn print_letters(&self, path: &Path) -> Result<Printed> {
         self.allow(Operation::WorkCases)?;
-        let letters = print(&self.executor, &[TO_PRINT, PRINTED], path).await?;
+        let letters = print(&self.executor, &[TO_PRINT, PRINTED], path, Readers::Owner).await?;
         let left = tally(&filter(TO_PRINT).choose(&self.store().totals().await?, Instant::default())).count;
         Ok(Printed { letters, left, through: self.store().head().await?.position })
     }
@@ -230,7 +230,12 @@ impl Office {
         let window = window(&self.executor.context().await?.settings);
         match sent.is_empty() {
             true => Err(NoticeRefusal::NothingKept.into()),
-            false => off_thread(move || paper::write(sent.iter().map(|it| &it.letter), window, &path)).await,
+            false => {
+                off_thread(move || {
+                    paper::write(sent.iter().map(|it| &it.letter), window, &path, Readers::Owner)
+                })
+                .await
+            }
         }
     }
 }
@@ -273,7 +278,7 @@ impl Processor for FolderProcessor {
         }
         let name =
             format!("letters-{}.pdf", context.now.with_timezone(&settings.zone).format("%Y-%m-%d-%H%M%S"));
-        let printed = print(executor, &[TO_PRINT], &self.0.join(name)).await;
+        let printed = print(executor, &[TO_PRINT], &self.0.join(name), Readers::AsUsual).await;
         if !printed.as_ref().is_ok_and(|letters| *letters > 0) {
             store.remove_heartbeat(CLAIM).await?;
         }

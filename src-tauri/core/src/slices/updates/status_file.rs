@@ -16,10 +16,9 @@ use crate::{
 use async_trait::async_trait;
 use chrono::Days;
 use engine::{
-    Automation, Cache, Context, Decision, Error, Event, Executor, Facts, Family, Faults, Handling, Instant,
-    Position, Processor, Result, Settings, Stream, Tag, deadline, local_time,
+    Automation, Cache, Context, Decision, Event, Executor, Facts, Family, Faults, Handling, Instant,
+    Position, Processor, Result, Settings, Stream, Tag, deadline, local_time, put_in_place,
     store::{Queue, Row, State},
-    sync_folder,
 };
 use futures::{StreamExt, TryStreamExt, stream};
 use std::{fs::File, path::Path, time::Duration};
@@ -219,11 +218,9 @@ async fn write(executor: &Executor, context: &Context, outbox: &Path, file: &Sta
         }
     }
     table.finish()?;
-    at(outbox, draft.as_file().sync_all())?;
     if executor.view(|facts| unwritten(facts, &file.subject)).await?.is_some() {
         let path = outbox.join(file.name(&context.settings));
-        draft.persist(&path).map_err(|cause| Error::file(&path, cause.error))?;
-        at(outbox, sync_folder(outbox))?;
+        at(&path, put_in_place(draft, &path))?;
     }
     let written = |facts: &Facts| {
         let file = unwritten(facts, &file.subject)?;

@@ -4,7 +4,7 @@ mod font;
 mod layout;
 
 use super::letter::Letter;
-use engine::{Error, Result, folder_of};
+use engine::{Error, Readers, Result, put_in_place};
 use font::Font;
 use layout::{Layout, PAGE_HEIGHT, PAGE_WIDTH, POINTS_PER_MM};
 use pdf_writer::{Filter, Finish, Name, Pdf, Rect, Ref};
@@ -53,12 +53,12 @@ pub(super) fn write<'a>(
     letters: impl IntoIterator<Item = &'a Letter>,
     window: Window,
     path: &Path,
+    readers: Readers,
 ) -> Result<()> {
     let write = || {
-        let mut draft = tempfile::NamedTempFile::new_in(folder_of(path))?;
+        let mut draft = readers.draft(path)?;
         draft.write_all(&document(letters, window))?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map(drop).map_err(|failed| failed.error)
+        put_in_place(draft, path)
     };
     write().map_err(|cause| Error::file(path, cause))
 }
