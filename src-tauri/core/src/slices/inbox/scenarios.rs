@@ -6,7 +6,7 @@ use crate::{
     scenario::*,
     slice::Action,
 };
-use engine::{Command, Facts, RailName, Result, Tag, store::State};
+use engine::{Command, Facts, RailName, Reason, Result, Tag, store::State};
 use std::sync::LazyLock;
 
 const RAIL: RailName = rails::gateway::NAME;
@@ -72,6 +72,20 @@ fn one_that_cannot_be_matched_is_kept_and_can_be_tried_again() {
         .and(retry(&MESSAGE))
         .when(it_was_paid())
         .then(["PremiumCollected", "MessageTranslated"]);
+}
+
+#[test]
+fn an_object_that_no_attempt_used_is_a_case_unless_it_was_only_cancelled() {
+    let it_was = |verdict| {
+        let report = Report { attempt: None, verdict, amount_cents: None };
+        translate(Ok(vec![Translation { about: About::Object(PREMIUM.clone(), "R0".into()), report }]))
+    };
+    let delivered = premium_requested(terms()).and_given([prepared(1)]).and(deliver());
+    delivered.clone().and(it_was(Verdict::Paid)).a_person_has(&MESSAGE, "UnknownCollection");
+    delivered
+        .when(it_was(Verdict::Cancelled(Reason::new("cancelled_at_provider"))))
+        .then(["MessageTranslated"])
+        .leaves(&MESSAGE, State::Done);
 }
 
 #[test]

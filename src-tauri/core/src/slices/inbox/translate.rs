@@ -72,6 +72,10 @@ impl TranslateMessage<'_> {
             if let About::Object(_, object) = &translation.about {
                 let attempt =
                     Transfer::fold(&stream)?.and_then(|t| Some(t.attempt_on(self.rail, object)?.number));
+                // A preparation that was given back leaves an object that nobody confirmed, and the next may cancel it.
+                if attempt.is_none() && matches!(report.verdict, Verdict::Cancelled(_)) {
+                    continue;
+                }
                 report.attempt = Some(attempt.ok_or(MessageRefusal::UnknownCollection)?);
             }
             let decision = record_report(facts, &stream.followed_by(&events), self.rail, &report)?;
