@@ -59,28 +59,36 @@ impl Refunding<'_> {
         self.standing(intent).await.map_err(|fault| unanswered(self.order, fault))?.ok_or(Answer::NoTrace)
     }
 
+    /// Several attempts may have been made in the gap, and each refund names its own.
     pub async fn trace(&self) -> Result<Trace, Fault> {
         let Ok(intent) = self.prepare() else { return Ok(Answer::NoTrace.into()) };
-        let answer = self.standing(&intent).await?.map_or(Answer::NoTrace, Answer::Reported);
+        let refunds = self.own_refunds(&intent).await?;
+        let attempts = refunds.iter().filter_map(|refund| refund.metadata.attempt());
+        let latest = Order { attempt: attempts.fold(self.order.attempt, u32::max), ..self.order.clone() };
+        let answer = standing_among(refunds, &latest).map_or(Answer::NoTrace, Answer::Reported);
         Ok(Trace { answer, reference: Some(intent) })
     }
 
-    /// This payout's refund that has not failed, from any attempt, or else this attempt's failed one.
     async fn standing(&self, intent: &str) -> Result<Option<Report>, Fault> {
-        let order = self.order;
-        let mut refunds = self.api.refunds(intent).await?;
-        refunds.retain(|refund| {
-            refund.metadata.subject(self.store_id).as_ref() == Some(&order.subject)
-                && (refund.stands() || refund.metadata.attempt() == Some(order.attempt))
-        });
-        Ok(refunds.into_iter().max_by_key(Refund::stands).map(|refund| match verdict(&refund) {
-            Verdict::Paid => Report {
-                attempt: refund.metadata.attempt(),
-                ..report(order, Verdict::Paid, Some(refund.amount))
-            },
-            verdict => report(order, verdict, Some(refund.amount)),
-        }))
+        Ok(standing_among(self.own_refunds(intent).await?, self.order))
     }
+
+    async fn own_refunds(&self, intent: &str) -> Result<Vec<Refund>, Fault> {
+        let mut refunds = self.api.refunds(intent).await?;
+        refunds.retain(|refund| refund.metadata.subject(self.store_id).as_ref() == Some(&self.order.subject));
+        Ok(refunds)
+    }
+}
+
+/// A payout's refund that has not failed, from any attempt, or else this attempt's failed one.
+fn standing_among(mut refunds: Vec<Refund>, order: &Order) -> Option<Report> {
+    refunds.retain(|refund| refund.stands() || refund.metadata.attempt() == Some(order.attempt));
+    refunds.into_iter().max_by_key(Refund::stands).map(|refund| match verdict(&refund) {
+        Verdict::Paid => {
+            Report { attempt: refund.metadata.attempt(), ..report(order, Verdict::Paid, Some(refund.amount)) }
+        }
+        verdict => report(order, verdict, Some(refund.amount)),
+    })
 }
 
 pub fn verdict(refund: &Refund) -> Verdict {

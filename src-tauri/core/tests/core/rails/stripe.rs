@@ -148,6 +148,21 @@ async fn a_store_restored_from_a_backup_finds_the_payment_that_it_forgot() {
 }
 
 #[tokio::test]
+async fn a_restored_store_is_told_of_the_latest_refund_that_it_forgot() {
+    for status in ["failed", "pending", "succeeded"] {
+        let (fake, rail, mut collection) = start();
+        attempt(&*rail, &mut collection).await;
+        let mut first = refund_of(&collection);
+        attempt(&*rail, &mut first).await;
+        fake.settle_refund("failed");
+        attempt(&*rail, &mut next_attempt(&first)).await;
+        fake.settle_refund(status);
+        let trace = rail.trace(&[refund_of(&collection)], &moment()).await.remove(0);
+        assert!(matches!(trace.answer, Answer::Reported(Report { attempt: Some(2), .. })), "{trace:?}");
+    }
+}
+
+#[tokio::test]
 async fn two_stores_on_one_account_each_collect_their_own() {
     let (fake, rail, mut ours) = start();
     let mut other_store = settings(true);
