@@ -107,6 +107,28 @@ impl World {
         self.plan(Step::Resume, &[0, HOUR, 3 * DAY]);
     }
 
+    /// The messages about what was requested in the gap and has not been asked for on that rail since, such as a refund
+    /// that is no longer owed. Nothing in the store can match them, so they are rightly cases, and no retry helps.
+    pub(super) async fn messages_about_the_forgotten(&self) -> Vec<String> {
+        if self.gap.lost.is_empty() {
+            return Vec::new();
+        }
+        let log = judge::entries(self.people.office.store(), self.gap.last_kept).await;
+        let is_traced = |lost: &Entry| {
+            (log.iter()).any(|it| {
+                it.id == lost.id && it.name.ends_with("Traced") && it.data["rail"] == lost.data["rail"]
+            })
+        };
+        let forgotten =
+            self.gap.lost.iter().filter(|lost| lost.name.ends_with("Requested") && !is_traced(lost));
+        let keys: Vec<String> = forgotten.map(|lost| format!("\"{}\"", lost.id)).collect();
+        let names_one = |body: &str| keys.iter().any(|key| body.contains(key.as_str()));
+        (log.iter())
+            .filter(|it| it.name == "MessageReceived" && it.raw.as_deref().is_some_and(names_one))
+            .map(|it| it.id.clone())
+            .collect()
+    }
+
     /// The admin looks in the bank's portal first, and tells the truth.
     async fn resume(&mut self) {
         let (office, lodged) = (self.people.office.clone(), self.outside.lock().bank.files_lodged.clone());

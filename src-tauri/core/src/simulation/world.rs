@@ -381,6 +381,10 @@ impl World {
             }
             let mut rows = self.rows().await;
             rows.retain(|row| row.period.is_none_or(|period| period.to_string().as_str() < "2028"));
+            if !self.is_stormy() && rows.iter().any(|row| row.list == inbox::INBOX) {
+                let in_vain = self.messages_about_the_forgotten().await;
+                rows.retain(|row| !in_vain.contains(&row.id));
+            }
             self.outside.lock().empty_the_outbox();
             self.outside.lock().dice.shuffle(&mut rows);
             deeds.extend(

@@ -73,7 +73,7 @@ pub struct Entry {
     pub data: Value,
     pub person: Value,
     has_note: bool,
-    raw: Option<String>,
+    pub raw: Option<String>,
     /// The id of the mail that it requests.
     mail: Option<String>,
 }
