@@ -39,6 +39,10 @@ impl People {
     }
 
     pub fn import(&mut self) -> Deed {
+        self.import_with(ImportOptions::default())
+    }
+
+    pub(super) fn import_with(&mut self, options: ImportOptions) -> Deed {
         let line = |Listed { id, euros, starts_on, frequency, rail, payer, email, .. }: &Listed| {
             let Payer { mandate, signed_on, iban, method } = payer;
             let address = if id.as_str().ends_with(['2', '5']) { "," } else { "1 Sample Street,Exampleton" };
@@ -52,7 +56,7 @@ impl People {
         std::fs::write(&path, self.book.iter().map(line).fold(COLUMNS.to_owned(), |all, line| all + &line))
             .unwrap();
         Box::pin(async move {
-            let report = office.import_policies(&path, &ImportOptions::default(), &|_, _| ()).await?;
+            let report = office.import_policies(&path, &options, &|_, _| ()).await?;
             // The book has not heard of an account that a person put on a mandate.
             let mut faults = report.refused.faults.iter().map(|fault| format!("{fault:?}"));
             assert!(faults.all(|fault| fault.contains("mandate")), "{:?}", report.refused);

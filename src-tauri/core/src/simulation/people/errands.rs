@@ -7,6 +7,7 @@ use super::{
 use crate::{
     domain::{Correction, PolicyId},
     payments::COLLECTING,
+    sheets::ImportOptions,
     simulation::{judge::Entry, outside::Outside},
     slice::Action,
     slices::{
@@ -35,7 +36,8 @@ fn claim(id: &str, policy: &str, iban: &str, cents: i64) -> NewClaim {
 impl People {
     /// From the list of what people had done in a restore's gap. Holds and corrections are forgotten.
     pub async fn enter_again(&mut self, lost: &[Entry]) {
-        self.import().await.unwrap();
+        // A book that was changed and changed back looks like an older export, and people know that it is today's.
+        self.import_with(ImportOptions { answered: true, ..ImportOptions::default() }).await.unwrap();
         let office = self.staff.first().unwrap_or(&self.office);
         for Entry { id, name, data, person, .. } in lost {
             let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
