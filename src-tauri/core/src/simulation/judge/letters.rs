@@ -16,8 +16,8 @@ struct Told {
     at: Option<Instant>,
     /// An advance notice that no longer binds: it was withdrawn, or later news has followed it.
     is_past: bool,
-    /// The id of the mail that was last requested.
-    mail: Option<String>,
+    /// The id of the mail that was last requested, and when.
+    mail: Option<(String, Instant)>,
 }
 
 #[derive(Default)]
@@ -87,14 +87,16 @@ impl Letters {
             "NoticeRequested" => {
                 require(told.at.is_none(), id, "was sent again")?;
                 require(!told.is_formal, id, "is a formal notice that went by email")?;
-                told.mail.clone_from(mail);
+                told.mail = mail.clone().map(|mail| (mail, *at));
             }
             "NoticeSent" => {
                 require(raw.is_some(), id, "was sent, and its words were not kept")?;
-                let taken = self.mails_taken.iter().position(|it| Some(it) == told.mail.as_ref());
+                let (mail, requested_at) = told.mail.clone().unzip();
+                let taken = self.mails_taken.iter().position(|it| Some(it) == mail.as_ref());
                 let taken = taken.map(|index| self.mails_taken.swap_remove(index));
                 require(taken.is_some(), id, "counts as sent, and no mail server took it")?;
-                told.at = Some(*at);
+                // A mail leaves within minutes of its request or not at all, however late its answer is recorded.
+                told.at = requested_at;
             }
             "NoticePosted" => told.at = Some(*at),
             "NoticeBounced" => told.at = None,
