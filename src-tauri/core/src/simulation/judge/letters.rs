@@ -54,6 +54,12 @@ impl Letters {
             "PremiumWithdrawn" if self.warned_for == Some((id.clone(), *at)) => {
                 _ = self.owed.remove(&warning)
             }
+            // Nor was one that a credit covers in full as it fails.
+            "PremiumAdjusted"
+                if data["amount"]["cents"] == 0 && self.warned_for == Some((id.clone(), *at)) =>
+            {
+                _ = self.owed.remove(&warning)
+            }
             "PayoutPaid" if self.are_on && id.starts_with("payout-refund") => {
                 _ = self.owed.insert(format!("notice-refund-{id}"))
             }
