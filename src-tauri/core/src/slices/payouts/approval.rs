@@ -9,8 +9,8 @@ use crate::{
     slices::team::{Team, TeamEvent},
 };
 use engine::{
-    Closing, Currency, Event, Facts, Family, Money, Position, Reason, RecordId, Result, Role, Setting, Shape,
-    Stream, Tag,
+    Closing, Currency, Event, Facts, Family, Instant, Money, Position, Reason, RecordId, Result, Role,
+    Setting, Shape, Stream, Tag,
 };
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
@@ -123,6 +123,14 @@ fn stated_not_paid(payout: &Transfer) -> impl Iterator<Item = &Attempt> {
         .filter(|attempt| attempt.outcome == Outcome::NotPaid && !attempt.rail.terms().resend_is_safe)
 }
 
+/// On a rail that pays once per key, a resend may be what moved the money, whichever attempt is reported as paid.
+fn last_sent_at(payout: &Transfer, sent: &Attempt) -> Instant {
+    let under_its_key = payout.attempts.iter().filter(|attempt| {
+        attempt.rail == sent.rail && sent.rail.terms().resend_is_safe && attempt.outcome != Outcome::GivenBack
+    });
+    under_its_key.map(|attempt| attempt.at).max().unwrap_or(sent.at)
+}
+
 /// Counts what the account has had in this currency, or may have had, together with this payout.
 fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account: RecordId) -> Result<bool> {
     let Some(payee) = facts.person(account)? else { return Ok(false) };
@@ -149,8 +157,9 @@ fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account:
         let attempts = other.payment().or(other.open_attempt()).into_iter().chain(stated_not_paid(other));
         attempts.map(move |attempt| (other, attempt))
     });
-    let sent =
-        sent.filter(|(other, sent)| sent.at > since && other.amount.currency == payout.amount.currency);
+    let sent = sent.filter(|(other, sent)| {
+        last_sent_at(other, sent) > since && other.amount.currency == payout.amount.currency
+    });
     // All are asked for before the first is needed, so that their records come in one read.
     let amounts: Vec<Result<i64>> = sent.map(counted).collect();
     let sum_cents = amounts

@@ -2,8 +2,9 @@ use super::approval::APPROVAL_ABOVE;
 use crate::{
     domain::{APPROVALS, NO_PROVIDER_RESULT, Verdict},
     scenario::*,
+    slice::Action,
 };
-use engine::store::State;
+use engine::{Tag, store::State};
 
 fn payout_requested() -> Scenario {
     refund_issued().and(request(&REFUND))
@@ -93,4 +94,22 @@ fn on_a_team_a_large_payout_waits_for_a_second_person() {
     large.clone().on_a_team().with(&APPROVALS, "off").when(request(&REFUND)).then(["PayoutRequested"]);
     large.when(request(&REFUND)).then(["PayoutRequested"]);
     refund_issued().with(&APPROVAL_ABOVE, "85").on_a_team().when(request(&REFUND)).then(["PayoutRequested"]);
+}
+
+#[test]
+fn a_payout_that_was_sent_again_counts_toward_the_limit_from_its_last_request() {
+    let pay_back = |cents| Action { amount_cents: Some(cents), ..Action::named("pay-back") };
+    let [first, second] = ["payout:payback-P1-2027-01-1", "payout:payback-P1-2027-01-2"].map(Tag::from);
+    let scenario = premium_collected(terms())
+        .with(&APPROVAL_ABOVE, "84")
+        .and(act(&PREMIUM, pay_back(5000)))
+        .silent_attempt(&first)
+        .at("2027-01-26 06:00")
+        .and(request(&first))
+        .and(rail_says(&first, 1, Verdict::Paid))
+        .at("2027-02-10 06:00")
+        .and(act(&PREMIUM, pay_back(3500)))
+        .on_a_team();
+    scenario.clone().and(request(&second)).a_person_has(&second, "approval_large_amount");
+    scenario.at("2027-02-26 06:00").when(request(&second)).then(["PayoutRequested"]);
 }
