@@ -231,7 +231,9 @@ impl Court<'_> {
                 || own().any(|(id, payout)| payout.gives_back.is_some() && self.model.doubted.contains(id));
             match id.starts_with("payout-") {
                 true => given += moved.unwrap_or(0),
-                false if debt.was_settled_by_hand() || (debt.came_back && has_a_case()) => paid += debt.cents,
+                // The case is about the payment that came back, though a credit may have reduced the premium since.
+                false if debt.came_back && has_a_case() => paid += debt.cents.max(debt.most_paid_cents),
+                false if debt.was_settled_by_hand() => paid += debt.cents,
                 false => paid += moved.unwrap_or(0),
             }
         }

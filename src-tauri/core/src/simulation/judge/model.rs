@@ -53,6 +53,8 @@ pub struct Debt {
     pub gives_back: Option<String>,
     pub corrected: bool,
     pub came_back: bool,
+    /// The largest payment on record, even if it has come back.
+    pub most_paid_cents: i64,
     /// Attempts that were paid and have not come back.
     pub paid: BTreeSet<i64>,
     /// The event that closed it.
@@ -96,6 +98,7 @@ impl Debt {
             }
             "Collected" | "Paid" => {
                 self.paid.insert(attempt);
+                self.most_paid_cents = self.most_paid_cents.max(number(&data["amountCents"]));
                 self.in_flight = self.in_flight.filter(|open| *open != attempt);
             }
             "AttemptFailed" | "Rejected" | "Returned" => {
