@@ -319,8 +319,10 @@ impl Court<'_> {
         let flagged =
             self.model.doubted.contains(id) || payouts().any(|(id, _)| self.model.doubted.contains(id));
         let kept = self.moved(id).map_or(0, |payment| payment.cents) - given;
+        // A refund is what was collected, which is more than was billed if a lost run had billed more.
+        let collected = if self.model.doubted.contains(id) { premium.most_paid_cents } else { 0 };
         require(
-            given <= premium.amounts.last().copied().unwrap_or(0) && (kept >= 0 || flagged),
+            given <= premium.amounts.last().copied().unwrap_or(0).max(collected) && (kept >= 0 || flagged),
             id,
             "had more given back than was kept",
         )?;
