@@ -138,7 +138,7 @@ pub(super) async fn hold_court(
     }
     nothing_moved_twice(payments)?;
     let (mut model, mut methods, mut approvals) =
-        (Model::default(), Methods::default(), Approvals::default());
+        (Model::new(lost), Methods::default(), Approvals::default());
     let (mut census, mut messages) = (Census::new(), BTreeSet::new());
     let (mut covers, mut letters) = (cover::Covers::default(), letters::Letters::new(mails_taken));
     for entry in &log {

@@ -1,6 +1,6 @@
 //! The design's rules once more, over event names and JSON. Each decision in the log must be allowed where it stands.
 
-use super::{Verdict, number, require, text};
+use super::{Entry, Verdict, number, require, text};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -137,6 +137,8 @@ pub struct Model {
     billed: BTreeSet<String>,
     /// The latest period whose run a restore may have taken away. Such a run bills what it may have billed then.
     lost_through: String,
+    /// Policies of which a restore took away a change of premium or frequency.
+    lost_rates: BTreeSet<String>,
 }
 
 fn month_number(date: &str) -> i32 {
@@ -144,10 +146,14 @@ fn month_number(date: &str) -> i32 {
 }
 
 impl Model {
+    pub fn new(lost: &[Entry]) -> Self {
+        let changes = lost.iter().filter(|entry| entry.name == "PolicyPremiumChanged");
+        Self { lost_rates: changes.map(|entry| entry.id.clone()).collect(), ..Self::default() }
+    }
+
     pub fn read(&mut self, id: &str, name: &str, data: &Value) -> Verdict {
         if matches!(name, "PolicyJoinedLate" | "InstalmentLeftOut") {
-            let policy = self.policies.get_mut(&id["collection-".len()..id.len() - 8]);
-            policy.expect("only a policy has instalments").passed_over += 1;
+            self.is_passed_over(id, data)?;
         }
         match name {
             "CollectionRunStarted" => {
@@ -221,6 +227,16 @@ impl Model {
         let (cents, due_at) = (number(&data["amountCents"]), text(&data["dueAt"]));
         let debt = Debt { policy, gives_back, cents, amounts: [cents].into(), due_at, ..Debt::default() };
         require(self.debts.insert(id.into(), debt).is_none(), id, "was opened twice")
+    }
+
+    fn is_passed_over(&mut self, id: &str, data: &Value) -> Verdict {
+        let (policy, period) = (&id["collection-".len()..id.len() - 8], &id[id.len() - 7..]);
+        self.policies.get_mut(policy).expect("only a policy has instalments").passed_over += 1;
+        // The run cannot know what such a policy owes, so it lists the instalment for an admin.
+        if data["termsLost"] == true && self.lost_rates.contains(policy) {
+            self.runs.get_mut(period).ok_or(format!("{id} was listed before its run"))?.remove(policy);
+        }
+        Ok(())
     }
 
     fn falls_due(&mut self, id: &str, data: &Value) -> Verdict {
