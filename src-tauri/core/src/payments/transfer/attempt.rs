@@ -44,6 +44,8 @@ pub struct Attempt {
     pub number: u32,
     /// What it asked for. A credit may have reduced the premium since.
     pub cents: i64,
+    /// It was lost in a restore, and no payment has shown yet what it really asked for.
+    pub(super) cents_are_guessed: bool,
     pub request: Position,
     pub rail: RailName,
     pub account: RecordId,

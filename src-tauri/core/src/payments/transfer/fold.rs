@@ -161,9 +161,9 @@ impl Transfer {
             }
             Recovered { attempt: number, rail, account, ref reference, at } => {
                 let (attempt, reference) = (self.upcoming_attempt(rail, account, at), reference.clone());
-                let outcome = Outcome::Unanswered;
+                let attempt = Attempt { outcome: Outcome::Unanswered, cents_are_guessed: true, ..attempt };
                 let cents = if self.amount.cents > 0 { self.amount.cents } else { self.billed_cents };
-                self.begin(Attempt { number, cents, request: position, reference, outcome, ..attempt }, at);
+                self.begin(Attempt { number, cents, request: position, reference, ..attempt }, at);
             }
             Traced { rail } => self.traced = Some((rail, position)),
             Prepared { attempt, ref reference, .. } => {
@@ -311,6 +311,9 @@ impl Transfer {
             let settled = definite && attempt.rail == rail && (attempt.number < number || outcome.is_paid());
             if attempt.number == number {
                 attempt.outcome = outcome;
+                if let (Outcome::Paid { cents, .. }, true) = (outcome, attempt.cents_are_guessed) {
+                    (attempt.cents, attempt.cents_are_guessed) = (cents, false);
+                }
             } else if settled && attempt.outcome.is_open() && rail.terms().resend_is_safe {
                 attempt.outcome = Outcome::Superseded;
             } else if outcome == Outcome::Returned

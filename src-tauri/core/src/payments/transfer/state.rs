@@ -164,8 +164,18 @@ impl Transfer {
     /// The attempt that a request would make. It has no position until that request is stored.
     pub fn upcoming_attempt(&self, rail: RailName, account: RecordId, at: Instant) -> Attempt {
         let (number, earlier_reference) = (self.next_attempt(), self.reference_to_reuse(rail));
-        let (cents, outcome) = (self.amount.cents, Outcome::Requested);
-        Attempt { number, cents, request: 0, rail, account, at, reference: None, earlier_reference, outcome }
+        Attempt {
+            number,
+            cents: self.amount.cents,
+            cents_are_guessed: false,
+            request: 0,
+            rail,
+            account,
+            at,
+            reference: None,
+            earlier_reference,
+            outcome: Outcome::Requested,
+        }
     }
 
     /// The rail that must take the next step. While an outcome is open, nothing goes another way.

@@ -79,7 +79,8 @@ impl<'a> Payment<'a> {
             Said::ReturnTakenBack { .. } => paid_again.then_some((Verdict::Reinstated, None)),
         };
         let mut effect = Effect::AlreadyKnown;
-        if let Some((verdict, amount_cents)) = verdict {
+        if let Some((verdict, other_amount)) = verdict {
+            let amount_cents = other_amount.or(Some(self.attempt.cents));
             let report = Report { attempt: Some(attempt), verdict, amount_cents };
             let decision = record_report(facts, &stream, bank::format().rail, &report)?;
             effect = Effect::of(&report.verdict, decision.outcome);

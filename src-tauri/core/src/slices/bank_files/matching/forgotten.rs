@@ -16,7 +16,10 @@ use crate::{
         may_have_been_sent,
     },
 };
-use engine::{Decision, Event, Executor, Facts, Family, Map, Result, Tag};
+use engine::{Decision, Event, Executor, Facts, Family, Map, Position, Result, Tag};
+
+/// What the logbook says that attempts asked for, by their requests. The store only has a guess.
+pub(super) type NotedCents = Map<Position, i64>;
 
 /// A forgotten payment that has an attempt again.
 struct Recovered {
@@ -47,9 +50,9 @@ impl Forgotten {
         executor: &Executor,
         mark: &Mark,
         findings: Vec<Finding>,
-    ) -> Result<Vec<Finding>> {
+    ) -> Result<(Vec<Finding>, NotedCents)> {
         if self.0.is_empty() {
-            return Ok(findings);
+            return Ok((findings, NotedCents::default()));
         }
         let file_of = |id: &Id| self.0.iter().find(|file| file.subject == file_subject(mark, *id));
         let noted: Map<&str, &NotedPayment> =
@@ -77,7 +80,8 @@ impl Forgotten {
             };
             instead.unwrap_or_else(|| vec![finding])
         };
-        Ok(findings.into_iter().flat_map(translate).collect())
+        let cents = recovered.values().map(|payment| (payment.id.request, payment.cents)).collect();
+        Ok((findings.into_iter().flat_map(translate).collect(), cents))
     }
 }
 

@@ -26,7 +26,7 @@ use engine::{
     Command, Decision, Error, ErrorKind, Event, Executor, Facts, Family, Faults, Map, Money, Position,
     Result, Tag, faults, store::Lane,
 };
-use forgotten::Forgotten;
+use forgotten::{Forgotten, NotedCents};
 use std::collections::{BTreeSet, VecDeque};
 use tokio::sync::Mutex;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
@@ -99,10 +99,18 @@ impl Matching<'_> {
 type Matched = (Vec<Result<Effects>>, Vec<Tag>);
 
 /// Matches all that names its payment or file.
-async fn match_named(executor: Executor, findings: Vec<Finding>, import: Tag, mark: Mark) -> Result<Matched> {
+async fn match_named(
+    executor: Executor,
+    findings: Vec<Finding>,
+    noted: NotedCents,
+    import: Tag,
+    mark: Mark,
+) -> Result<Matched> {
     let (subjects, import, mark) = (&subjects_requested(&executor, &findings).await?, &import, &mark);
-    let commands: Vec<MatchFinding> =
-        findings.iter().map(|finding| MatchFinding { finding, subjects, import, mark }).collect();
+    let commands: Vec<MatchFinding> = findings
+        .iter()
+        .map(|finding| MatchFinding { finding, subjects, noted: &noted, import, mark })
+        .collect();
     let effects = executor.execute_all(&commands).await?;
     let in_vain: Vec<_> = (findings.iter().zip(&effects))
         .filter_map(|found| match found {
@@ -165,12 +173,12 @@ pub async fn match_import(executor: &Executor, import: &Tag, stop: &Cancellation
             files.extend(to_settle);
         }
         let Some(findings) = findings else { break };
-        let findings = forgotten.recover(executor, &mark, findings).await?;
+        let (findings, noted) = forgotten.recover(executor, &mark, findings).await?;
         unnamed.extend(findings.iter().filter_map(|finding| match finding {
             Finding::Unnamed(unnamed) => Some(unnamed.clone()),
             _ => None,
         }));
-        let part = tokio::spawn(match_named(executor.clone(), findings, import.clone(), mark.clone()));
+        let part = tokio::spawn(match_named(executor.clone(), findings, noted, import.clone(), mark.clone()));
         running.push_back((requests, AbortOnDropHandle::new(part)));
     }
     if stop.is_cancelled() {
@@ -239,6 +247,7 @@ pub(super) fn file_subject(mark: &Mark, id: Id) -> Tag {
 struct MatchFinding<'a> {
     finding: &'a Finding,
     subjects: &'a Map<Position, Tag>,
+    noted: &'a NotedCents,
     import: &'a Tag,
     mark: &'a Mark,
 }
@@ -284,7 +293,10 @@ impl MatchFinding<'_> {
         // It is asked for now, so that it comes in one read with the payment.
         _ = facts.stream(&bank_entry::subject(id.request));
         let stream = self.subjects.get(&id.request).map(|subject| facts.stream(subject)).transpose()?;
-        let transfer = stream.as_ref().map(Transfer::fold).transpose()?.flatten();
+        let mut transfer = stream.as_ref().map(Transfer::fold).transpose()?.flatten();
+        for attempt in transfer.iter_mut().flat_map(|transfer| &mut transfer.attempts) {
+            attempt.cents = self.noted.get(&attempt.request).copied().unwrap_or(attempt.cents);
+        }
         let payment = transfer.iter().flat_map(Payment::all_of).find(|Payment { transfer, attempt }| {
             Id::new(transfer.direction, attempt.request, &transfer.subject, attempt.number, attempt.at) == id
         });

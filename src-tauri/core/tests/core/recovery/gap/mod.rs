@@ -15,7 +15,7 @@ use owed_core::{
     slices::policies::PolicyChange,
 };
 use owed_testkit::{
-    bank::{empty_outbox, statement},
+    bank::{detail, empty_outbox, entry, statement},
     gateway::{FakeGateway, Kind, Reply, Status},
     mail::MailServer,
 };
@@ -31,6 +31,7 @@ on_both_databases!(
     a_late_return_in_the_gap_is_found,
     a_lost_claim_is_in_doubt_however_late_it_is_entered_again,
     a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid,
+    a_return_is_measured_by_what_the_lost_debit_asked_for,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
     a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
     an_empty_mark_pauses_the_store,
@@ -303,6 +304,34 @@ async fn a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid(d
     bank_says(&office, file.booking("P1", "85.00")).await;
     assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
     assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
+}
+
+async fn a_return_is_measured_by_what_the_lost_debit_asked_for(database: Database) {
+    for (sent, order) in [("60.00", [0, 1]), ("60.00", [1, 0]), ("100.00", [1, 0]), ("60.00", [0, 2])] {
+        let mut office = with_a_bank(database, &[]).await;
+        let dump = dump(&office).await;
+        import(&office, &book("rail", sent, "sepa")).await;
+        office.work_at("2027-01-01T06:00:00Z").await;
+        let file = empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap()).remove(0);
+        let no_id = detail("NOTPROVIDED", "AM04").replace("</Refs>", "<MndtId>M1</MndtId></Refs>");
+        let answers =
+            [file.booking("P1", sent), file.return_of("P1", sent, "AM04"), entry(sent, "DBIT", &no_id)];
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2027-01-06T06:00:00Z").await;
+        resume(&office, Some(true)).await;
+        import(&office, &book("rail", "85", "sepa")).await;
+        office.work_once().await.unwrap();
+        for index in order {
+            let path = office.options().machine.data_dir().join("statement.xml");
+            std::fs::write(&path, statement(&answers[index..=index])).unwrap();
+            office.import_bank_file(&path).await.unwrap();
+        }
+        assert_eq!(state(&office, PREMIUM).await, State::Retrying, "{sent} {order:?}");
+        let timeline = office.timeline(&subject(PREMIUM)).await.unwrap();
+        assert!(timeline.iter().all(|step| !step.text.contains("The bank charged")), "{sent} {order:?}");
+        assert_eq!(verified(&office).await.finding, None);
+    }
 }
 
 async fn a_late_return_in_the_gap_is_found(database: Database) {
