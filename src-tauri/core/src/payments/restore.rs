@@ -118,10 +118,11 @@ impl Restore {
         };
         let traced =
             transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
-        old_enough
-            && !traced
-            && !rail.is_paid_by_transfer()
-            && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
+        old_enough && !traced && self.may_have_used(rail)
+    }
+
+    fn may_have_used(&self, rail: RailName) -> bool {
+        !rail.is_paid_by_transfer() && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
     }
 }
 
@@ -130,6 +131,11 @@ pub impl Settings {
     /// Whether any restore leaves this transfer in doubt. It is not sent while one does.
     fn doubts(&self, transfer: &Transfer, rail: RailName) -> bool {
         self.restores().iter().any(|restore| restore.leaves_in_doubt(transfer, rail, self))
+    }
+
+    /// The same for a period's premium that is still to be billed.
+    fn doubts_run(&self, period: Period, rail: RailName) -> bool {
+        self.restores().iter().any(|restore| period <= restore.through && restore.may_have_used(rail))
     }
 
     /// If a period's run may have been lost, the time that the store went back to.

@@ -132,6 +132,10 @@ impl BillPolicy {
         let rest = Money::new(premium.amount_cents + balance, premium.currency);
         let written_off =
             if balance < 0 { shortfall_of_a_credit(&facts.stream(&self.policy.tag())?, rest) } else { None };
+        // A premium of nothing is never requested, and so never traced. The credit waits for its rail's answer.
+        let waits = (rest.cents <= 0 || written_off.is_some())
+            && facts.may_have_collected(self.period, &[premium.rail, policy.terms.rail]);
+        let (balance, written_off) = if waits { (0, None) } else { (balance, written_off) };
         let carried =
             if written_off.is_some() { -premium.amount_cents } else { balance.max(-premium.amount_cents) };
         let carried = Money::new(carried, premium.currency);

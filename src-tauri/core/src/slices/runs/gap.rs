@@ -6,7 +6,7 @@ use crate::{
     slices::account::ArrivalEvent,
 };
 use easy_ext::ext;
-use engine::{Facts, Instant, Period, Result, Stream};
+use engine::{Facts, Instant, Period, RailName, Result, Stream};
 
 #[ext(GapFacts)]
 pub impl Facts<'_> {
@@ -27,6 +27,12 @@ pub impl Facts<'_> {
         }
         let as_of = |count| Policy::fold(&Stream::new(&tag, events[..count].iter().copied())).transpose();
         (kept..=events.len()).filter_map(as_of).collect()
+    }
+
+    /// Whether a lost run may have collected a period's premium by one of these rails.
+    fn may_have_collected(&self, period: Period, rails: &[Option<RailName>]) -> bool {
+        let mut rails = rails.iter().filter_map(|rail| rail.or(self.default_rail));
+        rails.any(|rail| self.settings.doubts_run(period, rail))
     }
 
     /// Whether a policy may have paid a premium in the gap that the store has not found again yet.

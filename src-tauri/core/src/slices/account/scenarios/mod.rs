@@ -1,4 +1,5 @@
 mod endings;
+mod restores;
 mod upgrade;
 
 use super::{PASS_ON_RETURN_FEES, compare, view};

@@ -1,0 +1,38 @@
+//! A run that is billed again after a restore must find what it collected the first time.
+
+use super::*;
+use crate::{
+    payments::{Call, TransferEvent},
+    rails,
+};
+
+/// The store goes back to 20 January, and so may have lost February's run.
+fn restored(scenario: Scenario) -> Scenario {
+    let (at, restored_to, through) = (time("2027-02-03 09:00"), time("2027-01-20 09:00"), month("2027-02"));
+    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost: vec![] };
+    scenario.at("2027-02-03 09:00").and_given([went_back.on(&Settings::subject())])
+}
+
+fn billed_again(scenario: Scenario) -> Scenario {
+    scenario.and(start("2027-02", Start::ByHand)).and(bill("2027-02"))
+}
+
+/// February's premium is traced at this amount, and the gateway knows nothing of it.
+#[track_caller]
+fn traced(scenario: Scenario, cents: i64) -> Scenario {
+    let february = premium_of("2027-02");
+    let scenario = scenario.owes(&february, cents).once_due(&february);
+    assert!(matches!(scenario.clone().when(request(&february)).outcome(), Call::Trace(_)));
+    scenario.and(|_: &Facts| {
+        Decision::record([TransferEvent::Traced { rail: rails::gateway::NAME }.on(&february)])
+    })
+}
+
+#[test]
+fn a_credit_uses_up_the_premium_of_a_lost_run_only_once_its_rail_has_answered() {
+    let credited =
+        restored(january_is_collected()).and(change(PolicyChange::Credit { amount_cents: 15_000 }));
+    traced(billed_again(credited), 10_000)
+        .leaves(&premium_of("2027-02"), State::Withdrawn)
+        .collects("2027-03", 5000);
+}
