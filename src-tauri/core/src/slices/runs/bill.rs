@@ -122,12 +122,15 @@ impl BillPolicy {
             cents if cents > 0 && crate::registry::charges_are_deferred(facts, policy)? => 0,
             cents => cents,
         };
-        let premium = match owed {
-            Ok(premium) => premium,
+        let (premium, balance) = match owed {
+            Ok(premium) => (premium, balance),
             Err(why) if balance > 0 && policy.bills_a_balance_alone(self.period, why) => {
-                self.premium(facts, policy, None, 0)
+                (self.premium(facts, policy, None, 0), balance)
             }
-            Err(why) => return Decision::with([], Billed::Excluded(why)),
+            Err(why) => match facts.charges_in_the_gap(policy, self.period, self.due_at)? {
+                Some((then, cents)) => (self.premium(facts, &then, None, 0), cents),
+                None => return Decision::with([], Billed::Excluded(why)),
+            },
         };
         let rest = Money::new(premium.amount_cents + balance, premium.currency);
         let written_off =

@@ -1,7 +1,7 @@
 //! Billing after a restore, where a run may have been lost with the time that the store has forgotten.
 
 use crate::{
-    domain::{KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
+    domain::{AccountEvent, Exclusion, KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
     payments::{GapDoubts, RestoreDoubts, Transfer},
     slices::account::ArrivalEvent,
 };
@@ -27,6 +27,29 @@ pub impl Facts<'_> {
         }
         let as_of = |count| Policy::fold(&Stream::new(&tag, events[..count].iter().copied())).transpose();
         (kept..=events.len()).filter_map(as_of).collect()
+    }
+
+    /// The charges that a lost run may have collected alone, with the policy as that run found it.
+    fn charges_in_the_gap(
+        &self,
+        policy: &Policy,
+        period: Period,
+        due_at: Instant,
+    ) -> Result<Option<(Policy, i64)>> {
+        let mut states = self.policy_since_the_gap(policy, period, due_at)?.into_iter();
+        let Some(then) = states.next().filter(|then| then.balance_cents > 0) else { return Ok(None) };
+        let stream = self.stream(&policy.id.tag())?;
+        let billed_since = stream.events.iter().rev().take(states.len()).map(|event| match event.get() {
+            Ok(Some(AccountEvent::BalanceCarried { amount, .. })) => amount.cents.max(0),
+            _ => 0,
+        });
+        let cents = then.balance_cents - billed_since.sum::<i64>();
+        let why = then.instalment(period).err().unwrap_or(Exclusion::PaidUp);
+        let was_due = cents > 0
+            && then.bills_a_balance_alone(period, why)
+            && self.may_have_collected(period, &[then.terms.rail])
+            && !crate::registry::charges_are_deferred(self, policy)?;
+        Ok(was_due.then_some((then, cents)))
     }
 
     /// Whether a lost run may have collected a period's premium by one of these rails.

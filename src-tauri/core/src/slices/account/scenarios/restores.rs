@@ -36,3 +36,12 @@ fn a_credit_uses_up_the_premium_of_a_lost_run_only_once_its_rail_has_answered() 
         .leaves(&premium_of("2027-02"), State::Withdrawn)
         .collects("2027-03", 5000);
 }
+
+#[test]
+fn a_charge_that_a_lost_run_may_have_collected_alone_is_traced_although_a_credit_has_met_it() {
+    let charged = insured(yearly(120_000, "2027-01-01"))
+        .collects("2027-01", 120_000)
+        .and(change(PolicyChange::Charge { amount_cents: 500 }));
+    let credited = restored(charged).and(change(PolicyChange::Credit { amount_cents: 500 }));
+    traced(billed_again(credited), 500).leaves(&premium_of("2027-02"), State::Withdrawn).has_a_balance_of(0);
+}
