@@ -5,7 +5,7 @@ mod scenarios;
 
 use crate::{
     domain::{
-        DECIDE, Fix, Holder::NotTold, Known, NO_PROVIDER_RESULT, Policy, PolicyEvent, PolicyFacts,
+        DECIDE, Fix, Holder::NotTold, Known, KnownRail, NO_PROVIDER_RESULT, Policy, PolicyEvent, PolicyFacts,
         PolicyStatus, Stops, changed_policies,
     },
     payments::{
@@ -146,7 +146,13 @@ fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -
             false if waive_arrears && would_be_sent_again(&premium) => {
                 premium.escalation(Reason::new(NO_PROVIDER_RESULT))
             }
-            false if facts.awaits_trace(&premium, after) => return None,
+            // No request comes for a premium that is paid by transfer, so it moves to the rail that must be asked.
+            false if facts.awaits_trace(&premium, after) => match premium.route() {
+                Some(rail) if rail.is_paid_by_transfer() => {
+                    TransferEvent::Rerouted { rail: after.terms.rail }
+                }
+                _ => return None,
+            },
             false => consequence(after, &premium, facts)?,
         };
         Some(event.on(&premium.subject))

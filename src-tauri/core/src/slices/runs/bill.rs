@@ -176,7 +176,10 @@ pub(super) fn as_before_the_restore(
     let (Some(first), latest) = (owed.next(), owed.next_back()) else { return Ok(None) };
     let (latest, Difference { cover, cents }) = latest.unwrap_or(first);
     let mut billed_as = latest.clone();
-    billed_as.terms.rail = first.0.terms.rail;
+    // Nothing is collected from one who pays by transfer, so only the later rail can have an answer.
+    if !first.0.terms.rail.is_some_and(KnownRail::is_paid_by_transfer) {
+        billed_as.terms.rail = first.0.terms.rail;
+    }
     Ok(Some(premium(facts, &billed_as, period, Some(cover), cents, due_at)))
 }
 

@@ -45,3 +45,14 @@ fn a_charge_that_a_lost_run_may_have_collected_alone_is_traced_although_a_credit
     let credited = restored(charged).and(change(PolicyChange::Credit { amount_cents: 500 }));
     traced(billed_again(credited), 500).leaves(&premium_of("2027-02"), State::Withdrawn).has_a_balance_of(0);
 }
+
+#[test]
+fn a_policy_that_paid_by_transfer_before_the_gap_is_traced_on_its_new_rail() {
+    let by_transfer = Terms { rail: Some(rails::transfer::NAME), ..monthly(10_000) };
+    let scenario = restored(insured(by_transfer).run("2027-01"));
+    let moves = || book_says(None, |terms| terms.rail = Some(rails::gateway::NAME));
+    for moved in [billed_again(scenario.clone().and(moves())), billed_again(scenario).and(moves())] {
+        assert_eq!(moved.row(&premium_of("2027-02")).rail, Some(rails::gateway::NAME));
+        traced(moved, 10_000);
+    }
+}
