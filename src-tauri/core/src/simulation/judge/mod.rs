@@ -268,6 +268,14 @@ impl Court<'_> {
             let mut pairs = cases.filter_map(|case| case.policy.as_ref().zip(row.policy.as_ref()));
             pairs.any(|(one, other)| self.methods.are_shared(one.as_str(), other.as_str()))
         };
+        // A bank cannot be asked, so whether a held premium was debited in a restore's gap comes up at its release.
+        let waits_for_a_release = || {
+            self.rows.iter().any(|held| {
+                (held.list == PREMIUMS && held.state == State::Held && held.policy == row.policy)
+                    && held.rail == Some(crate::rails::sepa::NAME)
+                    && self.model.may_be_in_a_lost_file(&held.id)
+            })
+        };
         row.lane == Lane::Attention
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
             || (["notice-lapse-warning", "notice-payment-request"].iter().any(|it| row.id.starts_with(it))
@@ -280,6 +288,7 @@ impl Court<'_> {
             || matches!(row.subject.kind(), "bordereau" | "cession")
             || (row.list == RUNS && !row.overdue)
             || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())
+            || (row.list == CREDITS && is_on_hold() && waits_for_a_release())
     }
 
     fn is_settled_or_listed(&self, id: &str, debt: &Debt) -> Verdict {

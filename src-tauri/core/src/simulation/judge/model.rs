@@ -59,6 +59,7 @@ pub struct Debt {
     pub paid: BTreeSet<i64>,
     /// The event that closed it.
     pub closed: Option<String>,
+    traced: bool,
     due_at: String,
     not_before: String,
     in_flight: Option<i64>,
@@ -116,6 +117,7 @@ impl Debt {
                 self.cents = number(&data["amount"]["cents"]);
                 self.amounts.insert(self.cents);
             }
+            "Traced" => self.traced = true,
             "AccountCorrected" => self.corrected = true,
             "SettledElsewhere" | "WrittenOff" | "Withdrawn" => self.closed = Some(name.into()),
             _ if name == "ReceiptPayBackWithdrawn" => self.closed = Some(name.into()),
@@ -139,6 +141,8 @@ pub struct Model {
     lost_through: String,
     /// Policies of which a restore took away a change of premium or frequency.
     lost_rates: BTreeSet<String>,
+    /// An admin has said that bank files went out in the time that was lost.
+    lost_bank_files: bool,
 }
 
 fn month_number(date: &str) -> i32 {
@@ -165,7 +169,7 @@ impl Model {
                 require(self.runs[id].is_empty(), id, "left out a policy that was due")?;
                 self.billed.insert(id.into());
             }
-            "StoreWentBack" => self.lost_through = text(&data["through"]),
+            "StoreWentBack" | "BankFilesConfirmed" => self.restored(name, data),
             "PremiumFellDue" => self.falls_due(id, data)?,
             "CoolingOffRefundIssued"
             | "CoolingOffRefundStated"
@@ -221,6 +225,13 @@ impl Model {
         }
         debt.read(name, data);
         Ok(())
+    }
+
+    fn restored(&mut self, name: &str, data: &Value) {
+        match name {
+            "StoreWentBack" => self.lost_through = text(&data["through"]),
+            _ => self.lost_bank_files = data["wentOut"] == true,
+        }
     }
 
     fn open(&mut self, id: &str, policy: String, gives_back: Option<String>, data: &Value) -> Verdict {
@@ -279,6 +290,13 @@ impl Model {
             .next_back()
             .filter(|latest| name == "PolicyIssued" && policy.must_be_billed(latest));
         self.unanswered.extend(missed.map(|period| format!("collection-{id}-{period}")));
+    }
+
+    /// Whether a premium could be in a bank file that a restore took away, and nobody has been asked about it.
+    pub fn may_be_in_a_lost_file(&self, id: &str) -> bool {
+        self.lost_bank_files
+            && self.debts.get(id).is_some_and(|debt| !debt.traced)
+            && self.lost_through.as_str() >= &id[id.len() - 7..]
     }
 
     /// Instalments that Owed never billed may have been paid before it had the policy.
