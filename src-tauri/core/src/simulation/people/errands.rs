@@ -58,6 +58,14 @@ impl People {
                         .await
                         .map(drop)
                 }
+                // Nobody sets out to do this in the gap, but it may have been under way at the backup.
+                "PremiumPayBackOrdered" if id.starts_with("payout-payback-") => {
+                    let policy: PolicyId = text(&data["policy"]).parse().unwrap();
+                    let premium = policy.collection(text(&data["premium"])[11..18].parse().unwrap());
+                    let action =
+                        Action { amount_cents: data["amountCents"].as_i64(), ..Action::named("pay-back") };
+                    act(office.clone(), premium, None, action).await
+                }
                 _ => Ok(()),
             };
             assert!(entered.as_ref().err().is_none_or(|error| error.is_refusal()), "{entered:?}");
