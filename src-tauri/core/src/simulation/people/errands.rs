@@ -18,9 +18,11 @@ use crate::{
     },
 };
 use chrono::Days;
-use engine::Period;
+use engine::{Date, Period};
 
 const POLICIES_MAX: usize = 7;
+/// It is typed in, so no import of the book brings it back after a restore.
+const OWN_POLICY: &str = "T1";
 
 fn claim(id: &str, policy: &str, iban: &str, cents: i64) -> NewClaim {
     NewClaim {
@@ -30,6 +32,24 @@ fn claim(id: &str, policy: &str, iban: &str, cents: i64) -> NewClaim {
         iban: iban.into(),
         amount: format!("{}.00", cents / 100),
         ..NewClaim::default()
+    }
+}
+
+fn own_policy(iban: &str, starts_on: Date) -> NewPolicy {
+    NewPolicy {
+        id: OWN_POLICY.into(),
+        holder: "Ada Example".into(),
+        premium: "10.00".into(),
+        starts_on: Some(starts_on),
+        account: Correction {
+            iban: Some(iban.into()),
+            mandate_id: Some("M-T1".into()),
+            mandate_signed_on: Some(starts_on),
+            stripe_customer: Some("cus_T1".into()),
+            stripe_payment_method: Some("pm_card_T1".into()),
+            ..Correction::default()
+        },
+        ..NewPolicy::default()
     }
 }
 
@@ -47,6 +67,10 @@ impl People {
                     office
                         .cancel_policy(&id.parse().unwrap(), text(&data["receivedOn"]).parse().ok(), "")
                         .await
+                }
+                "PolicyIssued" if id == OWN_POLICY => {
+                    let starts_on = text(&data["terms"]["startsOn"]).parse().unwrap();
+                    office.issue_policy(&own_policy(&text(&person["iban"]), starts_on)).await.map(drop)
                 }
                 "PolicyEnded" => change(PolicyChange::End { on: text(&data["on"]).parse().unwrap() }).await,
                 "PolicyLapsed" => change(PolicyChange::Lapse).await,
@@ -179,24 +203,10 @@ impl People {
     fn insure_oneself(&self, outside: &mut Outside) -> Deed {
         let (office, iban, today) =
             (self.somebody(outside), iban_at(TYPED_BANK, 99), outside.now.date_naive());
-        let form = NewPolicy {
-            id: "T1".into(),
-            holder: "Ada Example".into(),
-            premium: "10.00".into(),
-            starts_on: Some(today),
-            account: Correction {
-                iban: Some(iban.clone()),
-                mandate_id: Some("M-T1".into()),
-                mandate_signed_on: Some(today),
-                stripe_customer: Some("cus_T1".into()),
-                stripe_payment_method: Some("pm_card_T1".into()),
-                ..Correction::default()
-            },
-            ..NewPolicy::default()
-        };
+        let form = own_policy(&iban, today);
         Box::pin(async move {
             office.issue_policy(&form).await?;
-            office.enter_claim(&claim("CT", "T1", &iban, 490_000)).await.map(drop)
+            office.enter_claim(&claim("CT", OWN_POLICY, &iban, 490_000)).await.map(drop)
         })
     }
 }
