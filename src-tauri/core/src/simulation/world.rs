@@ -233,7 +233,7 @@ impl World {
 
     async fn live(&mut self) -> Result<(), String> {
         let (faults_stop, mut quiet_days): (Instant, _) = (FAULTS_STOP.parse().unwrap(), 0);
-        let mut commits = 0;
+        let mut seen = 0;
         for _ in 0..STEPS_MAX {
             self.close_a_month().await;
             let idle = self.actors.is_empty();
@@ -252,7 +252,10 @@ impl World {
                 self.outside.lock().trouble_percent = 0;
             } else if !self.pass_time().await {
                 // Nothing is left to wait for. A few more days of every processor must show no other picture.
-                let changed = std::mem::replace(&mut commits, self.commits()) != commits;
+                let news = self.people.office.store().log(seen, i64::MAX).await.unwrap();
+                seen = news.last().map_or(seen, |event| event.position);
+                // Notices on hold are put off weekly for ever, each on its own weekday, and that changes nothing.
+                let changed = news.iter().any(|event| &*event.name != "NoticeDeferred");
                 quiet_days = if changed { 0 } else { quiet_days + 1 };
                 if quiet_days > 2 && !self.send_people(true).await {
                     return Ok(());
