@@ -119,7 +119,7 @@ impl BillPolicy {
         subject: &Tag,
     ) -> Result<Decision<Billed>> {
         let balance = match policy.balance_cents {
-            cents if cents > 0 && crate::registry::charges_are_deferred(facts, policy)? => 0,
+            cents if cents > 0 && facts.charges_wait(policy, self.period)? => 0,
             cents => cents,
         };
         let (premium, balance) = match owed {

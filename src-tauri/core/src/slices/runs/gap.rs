@@ -1,7 +1,9 @@
 //! Billing after a restore, where a run may have been lost with the time that the store has forgotten.
 
 use crate::{
-    domain::{AccountEvent, Exclusion, KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
+    domain::{
+        AccountEvent, Exclusion, KnownRestores, Policy, PolicyEvent, PolicyFacts, RunEvent, RunProgress,
+    },
     payments::{GapDoubts, RestoreDoubts, Transfer},
     slices::account::ArrivalEvent,
 };
@@ -48,8 +50,34 @@ pub impl Facts<'_> {
         let was_due = cents > 0
             && then.bills_a_balance_alone(period, why)
             && self.may_have_collected(period, &[then.terms.rail])
-            && !crate::registry::charges_are_deferred(self, policy)?;
+            && !self.charges_wait(policy, period)?;
         Ok(was_due.then_some((then, cents)))
+    }
+
+    /// Whether a period's run leaves a policy's charges to another. Missed runs are started in any order, and an
+    /// earlier one that was lost may have collected the charges, which only its own premium can find out.
+    fn charges_wait(&self, policy: &Policy, period: Period) -> Result<bool> {
+        let deferred = crate::registry::charges_are_deferred(self, policy)?;
+        if deferred || self.settings.restores().is_empty() {
+            return Ok(deferred);
+        }
+        // A lost run may have come before the cancellation.
+        let takes_charges = |earlier: Period| match policy.instalment(earlier) {
+            Ok(_) | Err(Exclusion::Cancelled) => true,
+            Err(why) => policy.bills_a_balance_alone(earlier, why),
+        };
+        let lost: Vec<Period> = (self.schedule()?.runs.into_keys())
+            .filter(|&it| it < period && self.settings.gap_before_run(it).is_some() && takes_charges(it))
+            .collect();
+        let runs = self.streams(lost.iter().copied().map(RunProgress::subject))?;
+        for (&earlier, run) in lost.iter().zip(&runs) {
+            let mut events = run.events.iter().rev();
+            let is_billed = events.any(|it| matches!(it.get(), Ok(Some(RunEvent::CollectionRunBilled {}))));
+            if !is_billed && self.stream(&policy.id.collection(earlier))?.events.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a lost run may have collected a period's premium by one of these rails.

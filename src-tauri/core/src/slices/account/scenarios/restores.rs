@@ -47,6 +47,18 @@ fn a_charge_that_a_lost_run_may_have_collected_alone_is_traced_although_a_credit
 }
 
 #[test]
+fn a_charge_is_left_to_the_lost_run_that_may_have_collected_it_although_a_later_run_starts_first() {
+    let march_first = |scenario: Scenario| {
+        restored(scenario.and(change(PolicyChange::Charge { amount_cents: 500 }))).run("2027-03")
+    };
+    let alone = march_first(insured(yearly(120_000, "2027-01-01")).collects("2027-01", 120_000));
+    assert_eq!(alone.see(|facts| facts.row(&premium_of("2027-03"))), None);
+    traced(billed_again(alone), 500);
+    let with_a_premium = march_first(january_is_collected()).owes(&premium_of("2027-03"), 10_000);
+    traced(billed_again(with_a_premium), 10_500);
+}
+
+#[test]
 fn a_policy_that_paid_by_transfer_before_the_gap_is_traced_on_its_new_rail() {
     let by_transfer = Terms { rail: Some(rails::transfer::NAME), ..monthly(10_000) };
     let scenario = restored(insured(by_transfer).run("2027-01"));
