@@ -130,6 +130,8 @@ impl Transfer {
     #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
     fn apply(&mut self, position: Position, happened: &TransferEvent) {
         use TransferEvent::*;
+        // An event that is being decided has no position yet, and comes after all that are stored.
+        let order = if position == 0 { Position::MAX } else { position };
         if let Stage::Waiting(until) = self.step {
             self.waits_until = until;
         }
@@ -165,7 +167,7 @@ impl Transfer {
                 let cents = if self.amount.cents > 0 { self.amount.cents } else { self.billed_cents };
                 self.begin(Attempt { number, cents, request: position, reference, ..attempt }, at);
             }
-            Traced { rail } => self.traced = Some((rail, position)),
+            Traced { rail } => self.traced = Some((rail, order)),
             Prepared { attempt, ref reference, .. } => {
                 self.attempts
                     .iter_mut()
@@ -192,7 +194,7 @@ impl Transfer {
                 if self.payment().is_some_and(|payment| payment.number == attempt) {
                     self.taken_back_cents = Some(0);
                 }
-                self.returned = Some(if position == 0 { Position::MAX } else { position });
+                self.returned = Some(order);
                 self.set_back(attempt, Outcome::Returned, reason, retry_at)
             }
             ReasonGiven { ref reason, retry_at: Some(at), .. } => {

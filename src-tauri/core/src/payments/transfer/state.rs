@@ -43,7 +43,7 @@ pub struct Transfer {
     pub closing: Option<Closing>,
     /// How much of a premium's payment has gone back at the provider, if the provider has ever said.
     pub taken_back_cents: Option<i64>,
-    /// The event of its latest return. One that is being decided comes after all that are stored.
+    /// The event of its latest return.
     pub returned: Option<Position>,
     /// What it fell due at, and the part of that which was its account's balance.
     pub billed_cents: i64,
