@@ -138,26 +138,27 @@ fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -
         return Ok(Vec::new());
     }
     let held_at = if waive_arrears { held_at(facts, before)? } else { facts.now };
-    let events = facts.premiums_of(&after.id)?.into_iter().filter_map(|premium| {
+    let mut events = Vec::new();
+    for premium in facts.premiums_of(&after.id)? {
         let in_arrears = matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::WithAPerson)
             && (held_at..=facts.now).contains(&premium.due_at);
+        let awaits_trace = facts.awaits_trace(&premium, after);
         let event = match waive_arrears && in_arrears && premium.open_attempt().is_none() {
-            true => TransferEvent::Withdrawn { why: Withdrawal::ArrearsWaived },
+            true => Some(TransferEvent::Withdrawn { why: Withdrawal::ArrearsWaived }),
             false if waive_arrears && would_be_sent_again(&premium) => {
-                premium.escalation(Reason::new(NO_PROVIDER_RESULT))
+                Some(premium.escalation(Reason::new(NO_PROVIDER_RESULT)))
             }
-            // No request comes for a premium that is paid by transfer, so it moves to the rail that must be asked.
-            false if facts.awaits_trace(&premium, after) => match premium.route() {
-                Some(rail) if rail.is_paid_by_transfer() => {
-                    TransferEvent::Rerouted { rail: after.terms.rail }
-                }
-                _ => return None,
-            },
-            false => consequence(after, &premium, facts)?,
+            false if awaits_trace => None,
+            false => consequence(after, &premium, facts),
         };
-        Some(event.on(&premium.subject))
-    });
-    Ok(events.collect())
+        // These are left to their next request, but none comes for a premium that is paid by transfer.
+        let moves = event.as_ref().map_or(awaits_trace, |it| matches!(it, TransferEvent::Released { .. }))
+            && premium.route().is_some_and(KnownRail::is_paid_by_transfer)
+            && premium.rail != after.terms.rail;
+        let rerouted = moves.then_some(TransferEvent::Rerouted { rail: after.terms.rail });
+        events.extend(event.into_iter().chain(rerouted).map(|it| it.on(&premium.subject)));
+    }
+    Ok(events)
 }
 
 /// Whether an unanswered attempt would be resent. Whoever waives the arrears expects no charge, so it goes to a person

@@ -87,6 +87,19 @@ fn nothing_is_requested_while_on_hold() {
 }
 
 #[test]
+fn a_premium_by_transfer_takes_the_rail_that_its_policy_got_during_the_hold() {
+    let held =
+        premium_due(Terms { rail: Some(rails::transfer::NAME), ..terms() }).and(change(PolicyChange::Hold));
+    held.clone().when(release()).then(["PolicyReleased", "PremiumReleased"]);
+    held.and_given([terms_changed(Terms { rail: Some(rails::gateway::NAME), ..terms() })])
+        .when(release())
+        .then(["PolicyReleased", "PremiumReleased", "PremiumRerouted"])
+        .waits_until(&PREMIUM, "2027-01-01 06:00")
+        .when(request(&PREMIUM))
+        .then(["PremiumCollectionRequested"]);
+}
+
+#[test]
 fn what_falls_due_or_comes_back_during_a_hold_is_held() {
     run_started(terms())
         .and(change(PolicyChange::Hold))
