@@ -10,6 +10,7 @@ use crate::{
     slices::{
         bank_files::BANK_FILES,
         notices::{NOTICES, STATEMENTS},
+        premiums::is_being_waived,
         refunds::REFUNDS,
         runs::ARRIVALS,
     },
@@ -27,6 +28,7 @@ pub(super) const LINES_MAX: usize = 5;
 
 pub(super) const PAID_OUT: &str = "To be paid out";
 const COLLECTED: &str = "To be collected";
+const WAIVED_ONCE_TRACED: &str = "Waived, unless it was collected before the restore";
 const CREDITED: &str = "Credited to the account";
 pub(super) const LISTED: &str = "For an admin to bill or not";
 
@@ -65,7 +67,11 @@ pub(super) fn movements(after: &After, lines_max: usize) -> Result<Vec<Movement>
     for subject in after.subjects() {
         let (before, row) = (after.facts.row(subject)?.map(money_side), after.row(subject)?.map(money_side));
         let Some(row) = row.filter(|row| before.as_ref() != Some(row)) else { continue };
-        let Some(title) = title(subject, &row) else { continue };
+        let title = match title(subject, &row) {
+            Some(COLLECTED) if is_being_waived(after.facts, subject, after.events)? => WAIVED_ONCE_TRACED,
+            Some(title) => title,
+            None => continue,
+        };
         let movement = count(&mut movements, title, row.amount, row.period);
         if movement.lines.len() < lines_max {
             let is_new = before.is_none_or(|before| before.amount != row.amount);

@@ -2,10 +2,13 @@
 
 #[cfg(test)]
 mod scenarios;
+mod waiver;
+
+pub use waiver::is_being_waived;
 
 use crate::{
     domain::{
-        DECIDE, Fix, Holder::NotTold, Known, KnownRail, NO_PROVIDER_RESULT, Policy, PolicyEvent, PolicyFacts,
+        DECIDE, Fix, Holder::NotTold, Known, KnownRail, NO_PROVIDER_RESULT, Policy, PolicyFacts,
         PolicyStatus, Stops, changed_policies,
     },
     payments::{
@@ -14,7 +17,7 @@ use crate::{
     },
     slice::{AutomationKind, Slice, SubjectKind, SubjectWords, TodoList},
 };
-use engine::{Context, Event, Events, Facts, Family, Instant, Reaction, Reason, RecordId, Result, Tag};
+use engine::{Context, Event, Events, Facts, Family, Reaction, Reason, RecordId, Result, Tag};
 
 pub static SLICE: Slice = Slice {
     events: &[Events::of::<TransferEvent>()],
@@ -44,16 +47,14 @@ pub static SLICE: Slice = Slice {
 
 /// Each request is checked against its policy as it stands then.
 fn veto(facts: &Facts, premium: &Transfer, _: RecordId) -> Result<Option<Vec<Event>>> {
-    let event = consequence(&facts.policy(&premium.policy)?, premium, facts);
+    let event = what_follows(facts, premium)?;
     Ok(event.map(|event| vec![event.on(&premium.subject)]))
 }
 
 fn after_a_change(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
-    let waives =
-        |event: &Event| matches!(event.get(), Ok(Some(PolicyEvent::PolicyReleased { arrears_waived: true })));
     let mut events = Vec::new();
     for (before, after) in changed_policies(facts, decided)? {
-        events.extend(review(facts, &before, &after, decided.iter().any(waives))?);
+        events.extend(review(facts, &before, &after, decided.iter().any(waiver::waives))?);
     }
     Ok(events)
 }
@@ -62,11 +63,21 @@ fn after_a_change(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
 fn after_a_setback(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
     let mut events = Vec::new();
     for premium in set_back(facts, decided)?.iter().filter(|it| it.direction == Direction::Collect) {
-        events.extend(
-            consequence(&facts.policy(&premium.policy)?, premium, facts).map(|it| it.on(&premium.subject)),
-        );
+        events.extend(what_follows(facts, premium)?.map(|it| it.on(&premium.subject)));
     }
     Ok(events)
+}
+
+/// A waiver that had to wait for a trace comes before the policy's status.
+fn what_follows(facts: &Facts, premium: &Transfer) -> Result<Option<TransferEvent>> {
+    let policy = facts.policy(&premium.policy)?;
+    Ok(match waiver::was_waived(facts, premium)? {
+        true if waiver::is_unsent(premium) => {
+            Some(TransferEvent::Withdrawn { why: Withdrawal::ArrearsWaived })
+        }
+        true if would_be_sent_again(premium) => Some(premium.escalation(Reason::new(NO_PROVIDER_RESULT))),
+        _ => consequence(&policy, premium, facts),
+    })
 }
 
 /// Each reason why a premium is not simply to be collected, unless a person has set it aside.
@@ -131,19 +142,16 @@ fn consequence(policy: &Policy, premium: &Transfer, context: &Context) -> Option
 }
 
 /// Applies a policy change to its open premiums at once. The veto would catch most of it at the next request, but only
-/// this releases a held premium. Only arrears that fell due during the hold can be waived.
+/// this releases a held premium.
 fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -> Result<Vec<Event>> {
     let standing = |p: &Policy| (p.cancellation.is_some(), p.lapsed, p.held, p.died, p.terms.rail);
     if standing(before) == standing(after) {
         return Ok(Vec::new());
     }
-    let held_at = if waive_arrears { held_at(facts, before)? } else { facts.now };
     let mut events = Vec::new();
     for premium in facts.premiums_of(&after.id)? {
-        let in_arrears = matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::WithAPerson)
-            && (held_at..=facts.now).contains(&premium.due_at);
         let awaits_trace = facts.awaits_trace(&premium, after);
-        let event = match waive_arrears && in_arrears && premium.open_attempt().is_none() {
+        let event = match waive_arrears && waiver::applies_at_once(facts, &premium, after)? {
             true => Some(TransferEvent::Withdrawn { why: Withdrawal::ArrearsWaived }),
             false if waive_arrears && would_be_sent_again(&premium) => {
                 Some(premium.escalation(Reason::new(NO_PROVIDER_RESULT)))
@@ -166,13 +174,6 @@ fn review(facts: &Facts, before: &Policy, after: &Policy, waive_arrears: bool) -
 fn would_be_sent_again(premium: &Transfer) -> bool {
     matches!(premium.stage(), Stage::Held | Stage::Waiting(_) | Stage::InFlight(_))
         && premium.open_attempt().is_some_and(|attempt| attempt.outcome != Outcome::Pending)
-}
-
-/// When the policy's latest hold began.
-fn held_at(facts: &Facts, policy: &Policy) -> Result<Instant> {
-    let stream = facts.stream(&policy.id.tag())?;
-    let holds = stream.of().flatten().filter(|(_, it)| matches!(it, PolicyEvent::PolicyHeld {}));
-    holds.last().map_or(Ok(facts.now), |(held, _)| Ok(facts.stamp(held.position)?.at))
 }
 
 #[rustfmt::skip]

@@ -1,12 +1,12 @@
 use crate::{
-    domain::{LEAD_DAYS, NO_PROVIDER_RESULT, Terms, Verdict},
-    payments::Answer,
+    domain::{LEAD_DAYS, NO_PROVIDER_RESULT, SettingsEvent, Terms, Verdict},
+    payments::{Answer, Call, TransferEvent},
     rails,
     scenario::*,
     slice::Action,
     slices::{policies::PolicyChange, runs::Start},
 };
-use engine::{Command, store::State};
+use engine::{Command, Family, Settings, store::State};
 
 fn release() -> impl Command {
     change(PolicyChange::Release { waive_arrears: false })
@@ -134,6 +134,25 @@ fn a_release_can_waive_the_arrears_but_not_what_may_have_been_paid() {
         .a_person_has(&PREMIUM, NO_PROVIDER_RESULT)
         .and(rail_says(&PREMIUM, 1, Verdict::Paid))
         .leaves(&PREMIUM, State::Paid);
+}
+
+#[test]
+fn arrears_that_may_have_been_collected_in_a_gap_are_waived_once_the_rail_has_answered() {
+    let (at, restored_to, through) = (time("2027-01-05 09:00"), time("2027-01-01 06:00"), month("2027-01"));
+    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost: vec![] };
+    let restored = premium_due(terms())
+        .and(change(PolicyChange::Hold))
+        .at("2027-01-05 09:00")
+        .and_given([went_back.on(&Settings::subject())]);
+    for (waive_arrears, then) in [(true, "PremiumWithdrawn"), (false, "PremiumCollectionRequested")] {
+        let released = (restored.clone().when(change(PolicyChange::Release { waive_arrears })))
+            .then(["PolicyReleased", "PremiumReleased"]);
+        assert!(matches!(released.clone().when(request(&PREMIUM)).outcome(), Call::Trace(_)));
+        released
+            .and_given([TransferEvent::Traced { rail: rails::gateway::NAME }.on(&PREMIUM)])
+            .when(request(&PREMIUM))
+            .then([then]);
+    }
 }
 
 #[test]

@@ -26,6 +26,7 @@ on_both_databases!(
     a_collected_premium_is_found_whenever_the_cancellation_is_entered_again,
     a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one,
     a_cancellation_does_not_hide_a_debit_that_may_have_left,
+    a_waiver_does_not_hide_a_debit_that_may_have_left,
     payments_in_no_file_are_stated_not_paid_in_bulk,
     the_gap_s_statements_close_its_cases,
     a_late_return_in_the_gap_is_found,
@@ -224,6 +225,36 @@ async fn a_cancellation_does_not_hide_a_debit_that_may_have_left(database: Datab
     resume(&office, Some(true)).await;
     assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
     assert_eq!(office.row(&policy("P1").tag()).await.unwrap().state, State::Waiting, "the refund waits");
+}
+
+async fn a_waiver_does_not_hide_a_debit_that_may_have_left(database: Database) {
+    // A waiver that is only entered again has nothing to wait for.
+    for waived_in_the_gap in [false, true] {
+        let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+        let release = async |office: &Office, waive_arrears: bool| {
+            let release = PolicyChange::Release { waive_arrears };
+            office.change_policy(&policy("P1"), None, &release, "Asked").await.unwrap();
+        };
+        office.change_policy(&policy("P1"), None, &PolicyChange::Hold, "Asked").await.unwrap();
+        office.work_at("2027-01-01T06:00:00Z").await;
+        let dump = dump(&office).await;
+        office.clock.set(at("2027-01-05T06:00:00Z"));
+        release(&office, waived_in_the_gap).await;
+        office.work_once().await.unwrap();
+        assert_eq!(files_taken(&office).await, usize::from(!waived_in_the_gap));
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2027-01-06T06:00:00Z").await;
+        release(&office, true).await;
+        resume(&office, Some(true)).await;
+        if !waived_in_the_gap {
+            assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
+            act(&office, PREMIUM, Action::retry(None, true)).await.unwrap();
+            office.work_once().await.unwrap();
+        }
+        assert_eq!((state(&office, PREMIUM).await, files_taken(&office).await), (State::Withdrawn, 0));
+        assert_eq!(office.dashboard(9).await.unwrap().needs_attention.count, 0);
+    }
 }
 
 async fn payments_in_no_file_are_stated_not_paid_in_bulk(database: Database) {
