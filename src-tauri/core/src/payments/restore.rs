@@ -100,12 +100,22 @@ impl Attempt {
             event.position == self.request && matches!(happened, TransferEvent::Recovered { .. })
         })
     }
+
+    /// The earliest that it can have left. A recovered attempt is dated at its recovery, but left at any time in a gap.
+    pub fn earliest_at(&self, transfer: &Transfer, stream: &Stream, settings: &Settings) -> Instant {
+        let may_be_from = |restore: &&Restore| {
+            restore.position < self.request
+                && restore.reaches(transfer, settings)
+                && self.is_recovered(stream)
+        };
+        settings.restores().iter().filter(may_be_from).map(|it| it.restored_to).fold(self.at, Instant::min)
+    }
 }
 
 impl Restore {
-    /// Whether a transfer may have gone through this rail in the gap, and has not been traced there since.
-    fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName, settings: &Settings) -> bool {
-        let old_enough = match transfer.subject.period() {
+    /// Whether a transfer is old enough to have been sent in the gap.
+    fn reaches(&self, transfer: &Transfer, settings: &Settings) -> bool {
+        match transfer.subject.period() {
             Some(period) => period <= self.through,
             None => {
                 // A refund can wait for months behind a case, and is the same refund then.
@@ -115,10 +125,14 @@ impl Restore {
                     || refunds.is_some_and(|period| period <= self.through)
                     || acts.any(|act| act.is_a_claim() && act.subject == transfer.subject)
             }
-        };
+        }
+    }
+
+    /// Whether a transfer may have gone through this rail in the gap, and has not been traced there since.
+    fn leaves_in_doubt(&self, transfer: &Transfer, rail: RailName, settings: &Settings) -> bool {
         let traced =
             transfer.traced.is_some_and(|(asked, position)| asked == rail && position > self.position);
-        old_enough && !traced && self.may_have_used(rail)
+        self.reaches(transfer, settings) && !traced && self.may_have_used(rail)
     }
 
     fn may_have_used(&self, rail: RailName) -> bool {

@@ -54,10 +54,13 @@ pub(super) fn fit(
     let Some(shown) = Said::of(entry, transfer.direction).and_then(|said| said.entry(statement)) else {
         return Ok(None);
     };
-    let age = entry.seen.booked_on.unwrap_or(facts.today()) - facts.settings.day(attempt.at);
+    let booked_on = entry.seen.booked_on.unwrap_or(facts.today());
+    let earliest = attempt.earliest_at(transfer, &facts.stream(&transfer.subject)?, &facts.settings);
+    let age = booked_on - facts.settings.day(attempt.at);
     let terms = attempt.rail.terms();
     if attempt.outcome == Outcome::GivenBack
-        || !(0..=terms.return_window_days + terms.pending_days_max).contains(&age.num_days())
+        || booked_on < facts.settings.day(earliest)
+        || age.num_days() > terms.return_window_days + terms.pending_days_max
         || !amount_fits(payment, entry)
     {
         return Ok(None);

@@ -33,6 +33,7 @@ on_both_databases!(
     a_lost_claim_is_in_doubt_however_late_it_is_entered_again,
     a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid,
     a_return_is_measured_by_what_the_lost_debit_asked_for,
+    a_return_without_an_id_fits_a_lost_debit_from_the_start_of_the_gap,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
     a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
     an_empty_mark_pauses_the_store,
@@ -362,6 +363,36 @@ async fn a_return_is_measured_by_what_the_lost_debit_asked_for(database: Databas
         let timeline = office.timeline(&subject(PREMIUM)).await.unwrap();
         assert!(timeline.iter().all(|step| !step.text.contains("The bank charged")), "{sent} {order:?}");
         assert_eq!(verified(&office).await.finding, None);
+    }
+}
+
+async fn a_return_without_an_id_fits_a_lost_debit_from_the_start_of_the_gap(database: Database) {
+    for (mandate, booked_on, then) in [
+        ("<MndtId>MANDATE-P1</MndtId>", "2027-01-06", State::Retrying),
+        ("", "2027-01-06", State::Retrying),
+        ("<MndtId>MANDATE-P1</MndtId>", "2026-12-01", State::NeedsAttention),
+    ] {
+        let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+        let dump = dump(&office).await;
+        office.work_at("2027-01-01T06:00:00Z").await;
+        assert_eq!(files_taken(&office).await, 1);
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2027-01-08T06:00:00Z").await;
+        resume(&office, Some(true)).await;
+        let no_id = detail("NOTPROVIDED", "AM04").replace("</Refs>", &format!("{mandate}</Refs>"));
+        let returned = entry("85.00", "DBIT", &no_id).replace("2027-01-06", booked_on);
+        let path = office.options().machine.data_dir().join("statement.xml");
+        std::fs::write(&path, statement(&[returned])).unwrap();
+        office.import_bank_file(&path).await.unwrap();
+        if mandate.is_empty() {
+            let cases = office.dashboard(9).await.unwrap().needs_attention.items;
+            let case = cases.iter().find(|it| it.reason.as_deref() == Some("unmatched_return")).unwrap();
+            let pick = Action { payment: Some(PREMIUM.into()), ..Action::named("pick") };
+            act(&office, case.id.as_str(), pick).await.unwrap();
+            office.work_once().await.unwrap();
+        }
+        assert_eq!(state(&office, PREMIUM).await, then, "{mandate} {booked_on}");
     }
 }
 
