@@ -1,6 +1,6 @@
 use super::kept::kept_cents;
 use crate::{
-    domain::{PolicyEvent, PolicyFacts, Report, Terms, Verdict},
+    domain::{Explained, PolicyEvent, PolicyFacts, Report, Terms, Verdict},
     payments::TransferFacts,
     scenario::*,
     slice::Action,
@@ -166,4 +166,17 @@ fn cover_that_was_paid_outside_counts_at_the_premium_of_its_time() {
     };
     let scenario = given([issued(paid_outside)]).at("2027-01-10 09:00").and_given([raised.on(&POLICY)]);
     assert_eq!(scenario.see(|facts| super::kept::most_paid_outside(facts, &facts.policy(&P1)?)), 8500);
+}
+
+#[test]
+fn a_pay_back_whose_premium_comes_back_is_recovered_by_collecting_that_premium_and_no_more() {
+    let case = discrepancy("refunded_and_returned", &PAY_BACK, 1);
+    let returned = premium_collected(terms())
+        .and(pay_back(2500))
+        .attempt(&PAY_BACK, Verdict::Paid)
+        .and(rail_says(&PREMIUM, 1, returned_for_lack_of_funds()))
+        .a_person_has(&case, "refunded_and_returned");
+    let advice = returned.row(&case).reason.unwrap().cause().advice;
+    assert!(advice.starts_with("If the premium is owed again, collecting it recovers this money"));
+    assert_eq!(next_order(returned, &PREMIUM).amount.cents, 8500);
 }

@@ -261,7 +261,7 @@ fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
 #[rustfmt::skip]
 const CAUSES: &[Known] = &[
     ("more_than_paid", "Withdrawn, as it is more than is left of what was paid", "Money went back another way before it left. Pay back what is still owed, if anything, then close the case.", Fix::Close, NotTold, Stops::Nothing),
-    ("refunded_and_returned", "Refunded, and then taken back as well", "Unless the payout was withdrawn before it left, recover the money from the customer. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
+    ("refunded_and_returned", "Refunded, and then taken back as well", "If the premium is owed again, collecting it recovers this money, so ask for nothing more. If it is withdrawn, as on a cancelled policy, recover the money from the customer, unless the payout never left. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund, NotTold, Stops::Nothing),
     ("credit_to_refund", "A credit that no premium will use up", "Check the working, then refund it.", Fix::Action("refund-credit"), NotTold, Stops::Nothing),
     ("estate_account_needed", "A credit of a holder who has died", "Ask the estate for its bank account, check the working, and refund it there.", Fix::Action("refund-to-estate"), NotTold, Stops::Nothing),
