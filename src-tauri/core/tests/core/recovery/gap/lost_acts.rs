@@ -7,6 +7,7 @@ on_both_databases!(
     a_lost_change_of_rail_is_not_collected_on_the_old_one_too,
     a_lost_change_of_account_debits_nothing_from_the_old_one,
     a_lost_change_of_frequency_bills_no_day_twice,
+    a_lost_charge_has_the_instalment_listed_until_it_is_entered_again,
     a_lost_policy_is_listed_for_every_lost_run,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
     a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it,
@@ -123,6 +124,23 @@ async fn a_lost_change_of_frequency_bills_no_day_twice(database: Database) {
         (office.dashboard(9).await.unwrap().needs_attention.count, verified(&office).await.finding),
         (0, None)
     );
+}
+
+async fn a_lost_charge_has_the_instalment_listed_until_it_is_entered_again(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    office.issue(&["P1"]).await;
+    let dump = dump(&office).await;
+    let charge = PolicyChange::Charge { amount_cents: 500 };
+    office.change_policy(&policy("P1"), None, &charge, "A fee").await.unwrap();
+    office.work_at("2027-01-01T06:00:00Z").await;
+
+    restore_in_a_hurry(&mut office, &dump).await;
+    assert_eq!(act(&office, PREMIUM, Action::named("bill")).await.unwrap_err().code, "TermsLostInRestore");
+    office.change_policy(&policy("P1"), None, &charge, "A fee").await.unwrap();
+    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
+    office.work_once().await.unwrap();
+    assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), (State::Paid, 1));
 }
 
 async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
