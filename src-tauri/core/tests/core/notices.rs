@@ -3,7 +3,13 @@
 use crate::support::*;
 use owed_core::{
     domain::{Correction, Person},
-    engine::store::{Filter, Sort, State},
+    engine::{
+        Reason, Settings,
+        store::{Filter, Sort, State},
+    },
+    machine::Machine,
+    payments::{Delivery, Lease, Mail},
+    rails::mail::mailer,
     sheets::ImportOptions,
     slice::{Act, Action},
     slices::{
@@ -16,6 +22,7 @@ use owed_testkit::{
     gateway::{FakeGateway, Kind, Reply, Status},
     mail::MailServer,
 };
+use std::time::SystemTime;
 
 on_both_databases!(
     sepa_payers_are_told_on_issue_and_on_a_change_of_amount_or_date,
@@ -344,6 +351,25 @@ async fn a_policy_that_refuses_every_mail_is_an_outage_and_one_that_refuses_one_
         (post.stands(DEBITS).await, post.subjects().len()),
         ((State::Retrying, "mail_refused".into()), 1)
     );
+}
+
+#[tokio::test]
+async fn a_stale_mail_is_never_sent() {
+    let (server, folder) = (MailServer::plain(), tempfile::tempdir().unwrap());
+    let machine = Machine::with_environment(folder.path(), server.environment()).unwrap();
+    let smtp = mailer(&machine, &Settings::default()).unwrap().unwrap();
+    let mail = |name: &str, lease| Mail {
+        id: name.into(),
+        from: "office@example.com".parse().unwrap(),
+        to: format!("{name}@example.com").parse().unwrap(),
+        subject: "Your premium".into(),
+        body: "85.00 EUR".into(),
+        lease,
+    };
+    let stale = Lease::starting_at(SystemTime::now() - Lease::LENGTH);
+    let deliveries = smtp.send(&[mail("ada", Lease::starting_now()), mail("ben", stale)]).await;
+    assert_eq!(deliveries, [Delivery::Accepted, Delivery::NotTried(Reason::new("not_sent"))]);
+    assert_eq!(Vec::from_iter(server.received().into_iter().map(|it| it.recipients)), [["ada@example.com"]]);
 }
 
 #[tokio::test]
