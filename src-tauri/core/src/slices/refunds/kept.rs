@@ -35,6 +35,10 @@ pub fn cut_to_what_is_kept(
     let opening = stream.of::<TransferEvent>().next().transpose()?.map(|(_, opening)| opening);
     let left = match (opening.and_then(giving_back), premium) {
         (None, _) => return Ok(Vec::new()),
+        // What a person states or settles once it is issued is for other cover, and takes nothing from it.
+        (_, Some(premium)) if matches!(opening, Some(TransferEvent::RefundIssued(_))) => {
+            given_back.left_of(premium)?
+        }
         (_, Some(premium)) => given_back.kept(premium)?,
         (_, None) => given_back.paid_outside(&facts.policy(&payout.policy)?)?,
     };

@@ -63,6 +63,23 @@ fn nor_does_a_stated_refund_give_what_was_paid_back_after_the_late_success() {
 }
 
 #[test]
+fn what_goes_back_for_cover_paid_outside_takes_nothing_from_a_refund_that_was_issued_before() {
+    let scenario = premium_due(terms())
+        .silent_attempt(&PREMIUM)
+        .and(act(&PREMIUM, Action::named("settle")))
+        .and(rail_says(&PREMIUM, 1, Verdict::Paid))
+        .and_given([terms_changed(Terms { paid_until: Some(day("2027-02-28")), ..terms() })])
+        .and(cancel())
+        .and(issue_refund())
+        .when(state_refund(8501))
+        .then_refused("MoreThanPaid");
+    let stated = scenario.clone().and(state_refund(8500));
+    for scenario in [stated, scenario.and(act(&POLICY, Action::named("settle")))] {
+        assert_eq!(next_order(scenario, &REFUND).amount.cents, 8500);
+    }
+}
+
+#[test]
 fn a_refund_that_was_settled_by_hand_is_not_offered_again() {
     let by_hand = settled_and_cancelled().and(act(&POLICY, Action::named("settle")));
     assert_eq!(kept(&by_hand.and(rail_says(&PREMIUM, 1, Verdict::Paid))), 0);
