@@ -236,7 +236,11 @@ impl Model {
 
     fn open(&mut self, id: &str, policy: String, gives_back: Option<String>, data: &Value) -> Verdict {
         let (cents, due_at) = (number(&data["amountCents"]), text(&data["dueAt"]));
-        let debt = Debt { policy, gives_back, cents, amounts: [cents].into(), due_at, ..Debt::default() };
+        // The rest of a refund goes where the refund would have gone, also to an account that a person gave it.
+        let replaced = id.strip_suffix("-rest").and_then(|first| self.debts.get(first));
+        let corrected = replaced.is_some_and(|first| first.corrected);
+        let debt =
+            Debt { policy, gives_back, corrected, cents, amounts: [cents].into(), due_at, ..Debt::default() };
         require(self.debts.insert(id.into(), debt).is_none(), id, "was opened twice")
     }
 
