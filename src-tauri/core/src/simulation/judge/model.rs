@@ -14,6 +14,8 @@ pub struct Policy {
     lapsed: bool,
     pub held: bool,
     ending: bool,
+    /// A bank has said that its holder has died.
+    died: bool,
     pub cancelled: bool,
     /// The first day of each premium.
     covers: Vec<String>,
@@ -238,7 +240,11 @@ impl Model {
         let (cents, due_at) = (number(&data["amountCents"]), text(&data["dueAt"]));
         // The rest of a refund goes where the refund would have gone, also to an account that a person gave it.
         let replaced = id.strip_suffix("-rest").and_then(|first| self.debts.get(first));
-        let corrected = replaced.is_some_and(|first| first.corrected);
+        // After a death, a credit goes to the estate's account, which a person gives with the order.
+        let to_the_estate = id.starts_with("payout-credit-")
+            && data["account"].is_null()
+            && self.policies.get(&policy).is_some_and(|it| it.died);
+        let corrected = to_the_estate || replaced.is_some_and(|first| first.corrected);
         let debt =
             Debt { policy, gives_back, corrected, cents, amounts: [cents].into(), due_at, ..Debt::default() };
         require(self.debts.insert(id.into(), debt).is_none(), id, "was opened twice")
@@ -279,6 +285,9 @@ impl Model {
             "PolicyLapsed" | "PolicyReinstated" => policy.lapsed = name == "PolicyLapsed",
             "PolicyHeld" | "PolicyReleased" => policy.held = name == "PolicyHeld",
             "PolicyEnded" => policy.ending = true,
+            "PolicyPaymentStopped" | "PolicyPaymentResumed" => {
+                policy.died = data["reason"]["code"] == "holder_deceased"
+            }
             "PolicyCancelledInCoolingOff" => {
                 policy.cancelled = true;
                 self.unanswered.insert(id.into());
