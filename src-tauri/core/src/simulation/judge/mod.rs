@@ -269,11 +269,13 @@ impl Court<'_> {
             pairs.any(|(one, other)| self.methods.are_shared(one.as_str(), other.as_str()))
         };
         // A bank cannot be asked, so whether a held premium was debited in a restore's gap comes up at its release.
+        // So does what became of a charge that got no answer, since a hold forbids the resend that would tell.
         let waits_for_a_release = || {
             self.rows.iter().any(|held| {
+                let may_be_lost =
+                    held.rail == Some(crate::rails::sepa::NAME) && self.model.may_be_in_a_lost_file(&held.id);
                 (held.list == PREMIUMS && held.state == State::Held && held.policy == row.policy)
-                    && held.rail == Some(crate::rails::sepa::NAME)
-                    && self.model.may_be_in_a_lost_file(&held.id)
+                    && (may_be_lost || held.outcome_unknown)
             })
         };
         row.lane == Lane::Attention
