@@ -155,7 +155,10 @@ impl RecordTrace<'_> {
             known.rail == rail && (known.outcome.is_open() || report.verdict != Verdict::Pending)
         };
         let is_known = |number| transfer.attempt(number).is_some_and(fits);
-        let last = match report.attempt {
+        // Tries at one premium share the rail's object, which stands as the latest of them left it.
+        let object = self.trace.reference.as_deref().filter(|_| transfer.direction == Direction::Collect);
+        let tried = object.and_then(|object| transfer.attempt_on(rail, object));
+        let last = match tried.map(|attempt| attempt.number).or(report.attempt) {
             Some(number) if is_known(number) || (next..next + UNSEEN_ATTEMPTS_MAX).contains(&number) => {
                 number
             }

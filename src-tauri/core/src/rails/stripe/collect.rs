@@ -48,9 +48,7 @@ impl Collecting<'_> {
     pub async fn trace(&self) -> Result<Trace, Fault> {
         let found = if self.customer().is_empty() { None } else { self.forgotten_intent().await? };
         let Some(intent) = found else { return Ok(Answer::NoTrace.into()) };
-        let known =
-            self.order.earlier_reference.as_deref().is_some_and(|it| Reference::read(it).intent == intent.id);
-        let attempt = if known { Some(self.order.attempt - 1) } else { intent.metadata.attempt() };
+        let attempt = intent.metadata.attempt();
         let reported =
             |verdict| Answer::Reported(Report { attempt, verdict, amount_cents: Some(intent.amount) });
         let answer = verdict(self.api, &intent).await?.map_or(Answer::NoTrace, reported);

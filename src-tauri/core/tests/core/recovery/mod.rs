@@ -4,7 +4,7 @@ mod gap;
 
 use crate::{
     rails::{
-        desk::{cases, listen, state},
+        desk::{cases, listen, retry, state, times},
         stripe_stories::{self, DAY, later},
     },
     support::*,
@@ -39,6 +39,7 @@ on_both_databases!(
     a_bank_file_that_may_have_left_stays,
     a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again,
     a_decline_of_a_forgotten_try_is_no_case,
+    a_disputed_payment_is_not_found_again_under_another_attempt,
 );
 
 /// As an administrator would take it, with no help from Owed in putting it back.
@@ -299,6 +300,31 @@ async fn a_decline_of_a_forgotten_try_is_no_case(database: Database) {
     later(&stripe, &office, 60).await;
     assert_eq!(cases(&office).await, ["card_unusable"]);
     assert_eq!((stripe.calls(Endpoint::Confirm).len(), verified(&office).await.finding), (2, None));
+}
+
+/// Its intent stays `succeeded`, whether the retry made a second one or ended before it had any.
+async fn a_disputed_payment_is_not_found_again_under_another_attempt(database: Database) {
+    for (dispute, cause) in [("lost", "card_unusable"), ("needs_response", "dispute_open")] {
+        let premium = "collection-P1-2027-01";
+        let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
+        stripe.script("pm_card", [Outcome::Declines("insufficient_funds", None)]);
+        later(&stripe, &office, 0).await;
+        later(&stripe, &office, 7 * DAY).await;
+        stripe.dispute(premium, dispute, "fraudulent");
+        later(&stripe, &office, DAY).await;
+        stripe.script("pm_card", [Outcome::Declines("expired_card", None)]);
+        retry(&office, premium, None).await;
+        later(&stripe, &office, DAY).await;
+        assert_eq!(cases(&office).await, [cause]);
+        let dump = dump(&office).await;
+
+        put_back(&mut office, &dump).await;
+        office.declare_restored().await.unwrap();
+        later(&stripe, &office, DAY).await;
+        assert_eq!(times(&office, premium, "PremiumCollectionTraced").await, 1);
+        assert_eq!(times(&office, premium, "PremiumCollected").await, 1);
+        assert_eq!(cases(&office).await, [cause]);
+    }
 }
 
 #[tokio::test]
