@@ -3,6 +3,7 @@
 
 mod actions;
 mod credits;
+mod found;
 mod kept;
 #[cfg(test)]
 mod kept_scenarios;
@@ -84,7 +85,7 @@ pub static SLICE: Slice = Slice {
             },
         })]
     },
-    reactions: &[Reaction::always(returns::after_a_setback)],
+    reactions: &[Reaction::always(returns::after_a_setback), found::FOUND_AFTER_ITS_REFUND],
     vetoes: &[Veto { direction: Direction::PayOut, objects: returns::veto }],
     actions: actions::ACTIONS,
     causes: CAUSES,
@@ -215,6 +216,10 @@ impl Command for IssueCoolingOffRefund {
     }
 }
 
+fn stated_refund(policy: &PolicyId) -> Tag {
+    Tag::new("payout", &format!("refund-{policy}-outside"))
+}
+
 /// A person states what goes back for cover that was paid outside Owed, and where to.
 fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
     let open_case = facts.row(act.subject)?.is_some_and(|row| row.lane == Lane::Attention);
@@ -251,7 +256,7 @@ fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
         asked: changes,
         premium: None,
     };
-    let subject = Tag::new("payout", &format!("refund-{}-outside", policy.id));
+    let subject = stated_refund(&policy.id);
     Decision::record([
         TransferEvent::RefundStated(payout).on(&subject).with(Record { person: Some(person.into()), ..note }),
         RefundEvent::CoolingOffRefundCompleted { payouts: 1 }.on(act.subject),
@@ -263,6 +268,7 @@ const CAUSES: &[Known] = &[
     ("more_than_paid", "Withdrawn, as it is more than is left of what was paid", "Money went back another way before it left. Pay back what is still owed, if anything, then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("refunded_and_returned", "Refunded, and then taken back as well", "If the premium is owed again, collecting it recovers this money, so ask for nothing more. If it is withdrawn, as on a cancelled policy, recover the money from the customer, unless the payout never left. Then close the case.", Fix::Close, NotTold, Stops::Nothing),
     ("paid_outside", "Cover was paid outside Owed", "Look up what was paid and to which account it goes back, and state both.", Fix::StateRefund, NotTold, Stops::Nothing),
+    ("found_after_refund", "Its premium was found after a person had dealt with the refund", "The premium was collected in the time that a restore took away. If what was refunded for cover paid outside Owed included it, close the case. Otherwise retry.", Fix::Retry, NotTold, Stops::Nothing),
     ("credit_to_refund", "A credit that no premium will use up", "Check the working, then refund it.", Fix::Action("refund-credit"), NotTold, Stops::Nothing),
     ("estate_account_needed", "A credit of a holder who has died", "Ask the estate for its bank account, check the working, and refund it there.", Fix::Action("refund-to-estate"), NotTold, Stops::Nothing),
 ];

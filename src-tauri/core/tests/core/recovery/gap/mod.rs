@@ -35,6 +35,7 @@ on_both_databases!(
     a_return_is_measured_by_what_the_lost_debit_asked_for,
     a_return_without_an_id_fits_a_lost_debit_from_the_start_of_the_gap,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
+    a_premium_that_is_found_after_its_policy_s_refund_gets_its_own,
     a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again,
     an_empty_mark_pauses_the_store,
     what_people_did_in_the_gap_is_listed,
@@ -457,6 +458,40 @@ async fn a_refund_from_the_gap_is_not_hidden_by_a_return(database: Database) {
     let cases = office.dashboard(9).await.unwrap().needs_attention.items;
     let cases: Vec<_> = cases.iter().map(|case| (case.reason.as_deref(), case.amount_cents)).collect();
     assert_eq!(cases, [(Some("refunded_before_restore"), 8500)]);
+}
+
+async fn a_premium_that_is_found_after_its_policy_s_refund_gets_its_own(database: Database) {
+    for closed_by_hand in [false, true] {
+        let gateway = FakeGateway::start();
+        let mut office = Scratch::new(database, &gateway.environment()).await;
+        office.work_at("2027-01-01T06:00:00Z").await;
+        office.work_at("2027-02-01T06:00:00Z").await;
+        import(&office, &book("frequency", "85", "monthly")).await;
+        let dump = dump(&office).await;
+        act(&office, PREMIUM, Action::named("bill")).await.unwrap();
+        office.work_at("2027-02-02T06:00:00Z").await;
+        office.cancel_policy(&policy("P1"), "2027-01-29".parse().ok(), "").await.unwrap();
+        office.work_at("2027-02-03T06:00:00Z").await;
+        assert_eq!(gateway.posts(REFUND), 1);
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2027-02-05T06:00:00Z").await;
+        office.cancel_policy(&policy("P1"), "2027-01-29".parse().ok(), "").await.unwrap();
+        resume(&office, None).await;
+        assert_eq!(cause(&office, "P1").await.as_deref(), Some("paid_outside"));
+        if closed_by_hand {
+            act(&office, "P1", Action::named("settle")).await.unwrap();
+        }
+        act(&office, PREMIUM, Action::named("bill")).await.unwrap();
+        office.work_once().await.unwrap();
+        if closed_by_hand {
+            assert_eq!(cause(&office, REFUND).await.as_deref(), Some("found_after_refund"));
+            act(&office, REFUND, retry_with(None)).await.unwrap();
+        }
+        office.work_at("2027-02-06T06:00:00Z").await;
+        assert_eq!((state(&office, REFUND).await, posts(&gateway)), (State::Paid, 2));
+        assert_eq!(verified(&office).await.finding, None);
+    }
 }
 
 async fn a_premium_that_was_retried_and_came_back_in_the_gap_is_owed_again(database: Database) {
