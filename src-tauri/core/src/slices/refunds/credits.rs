@@ -6,7 +6,7 @@ use super::{
     plan::{payout_of, payout_subject},
 };
 use crate::{
-    domain::{PolicyFacts, Record},
+    domain::{Person, PolicyFacts, Record},
     payments::{Stage, Transfer, TransferEvent, receipt::Receipt},
     slice::Act,
     slices::{
@@ -77,6 +77,8 @@ fn refund(facts: &Facts, act: &Act, to_the_estate: bool) -> Result<Decision> {
         }
         _ => Some(typed.applied_to(&facts.person(policy.record)?.cloned().unwrap_or_default())?),
     };
+    // The mandate was the holder's, and a bank that has reported the death has stopped it.
+    let payee = payee.map(|payee| Person { mandate_id: None, mandate_signed_on: None, ..payee });
     let record = Record { person: payee.map(Into::into), ..Record::note(act.reason)? };
     let (earlier, mut left, mut events) = (account.payouts()?, amount.cents, Vec::new());
     let collected =

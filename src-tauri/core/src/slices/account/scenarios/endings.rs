@@ -56,6 +56,28 @@ fn after_a_death_the_refund_waits_for_the_estate_s_account() {
 }
 
 #[test]
+fn a_death_that_the_bank_reports_does_not_hold_back_the_estate_s_refund() {
+    let mandate = crate::domain::Correction {
+        mandate_id: Some("M1".into()),
+        mandate_signed_on: Some(day("2026-12-01")),
+        ..Default::default()
+    };
+    let scenario = insured(Terms { premium_cents: 3100, ..on_sepa() })
+        .and(change(PolicyChange::Correct { correction: mandate.into() }))
+        .collects("2027-01", 3100)
+        .run("2027-02")
+        .attempt(&premium_of("2027-02"), rejected("holder_deceased"))
+        .and(ends("2027-01-21"))
+        .a_person_has(&CREDIT, "estate_account_needed")
+        .and(act(
+            &CREDIT,
+            Action { account: Some(account(OTHER_IBAN)), ..Action::named("refund-to-estate") },
+        ));
+    let order = next_order(scenario, &"payout:credit-P1-2027-01-1".into());
+    assert_eq!((order.amount.cents, iban_of(&order)), (1000, OTHER_IBAN));
+}
+
+#[test]
 fn nothing_is_debited_from_a_holder_who_has_died() {
     insured(monthly(3100))
         .run("2027-01")
