@@ -52,7 +52,7 @@ impl LostAct {
             | (Some(PolicyLapsed { .. } | PolicyReinstated { .. } | PolicyAccountChanged { .. }), _)
             | (Some(PolicyEnded { .. } | PolicyEndOverruled { .. }), _)
             | (_, Some(PayBackOrdered(_) | ClaimCorrected { .. } | ClaimWithdrawn {}))
-            | (_, Some(ClaimApproved(_)))
+            | (_, Some(ClaimApproved(_) | ReceiptPayBackOrdered(_)))
             | (Some(PolicyholderDied {}), _)
             | (_, Some(SettledElsewhere {} | WrittenOff {}))
             | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
@@ -123,7 +123,7 @@ impl Restore {
                 let mut acts = settings.lost_acts().values().flatten().flat_map(|lost| &lost.acts);
                 transfer.due_at <= self.noticed_at + PAYOUTS_IN_DOUBT_FOR
                     || refunds.is_some_and(|period| period <= self.through)
-                    || acts.any(|act| act.is_a_claim() && act.subject == transfer.subject)
+                    || acts.any(|act| act.subject == transfer.subject)
             }
         }
     }

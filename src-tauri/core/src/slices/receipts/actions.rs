@@ -10,7 +10,7 @@ use super::{
 use crate::{
     domain::{EventRecords, KnownRail, Record, declared_rails},
     payments::{
-        GapDoubts, Stage, TransferEvent, TransferFacts,
+        GapDoubts, LostActsFacts, Stage, TransferEvent, TransferFacts,
         receipt::{Destination, Receipt, ReceiptEvent},
     },
     slice::{Act, ActionKind, Ask, Bulk, Decide, Operation, ReasonRule},
@@ -49,7 +49,7 @@ pub const ACTIONS: &[ActionKind] = &[
         key: Some("o"),
         button: Some(1),
         ..action("other-business", "Other business", Bulk::Lists(&[RECEIPTS]), |facts, act| {
-            place(facts, act, waiting(facts, act)?, Destination::OtherBusiness)
+            place(facts, act, free_to_place(facts, act)?, Destination::OtherBusiness)
         })
     },
     ActionKind {
@@ -90,6 +90,13 @@ fn waiting(facts: &Facts, act: &Act) -> Result<Receipt> {
     Ok(Receipt::fold(&facts.stream(act.subject)?)?.filter(|it| it.left().cents > 0).ok_or(NothingToPlace)?)
 }
 
+/// A restore puts a receipt that was paid back on the desk again, although its money may have left.
+fn free_to_place(facts: &Facts, act: &Act) -> Result<Receipt> {
+    let receipt = waiting(facts, act)?;
+    let is_held = !facts.lost_acts_of(&receipt.stand_in_policy()?)?.is_empty();
+    if is_held { Err(PayBackLostInRestore.into()) } else { Ok(receipt) }
+}
+
 /// All that is left, unless an amount is given.
 fn part(receipt: &Receipt, act: &Act) -> Result<i64> {
     let left = receipt.left();
@@ -104,13 +111,13 @@ fn noted(mut events: Vec<Event>, act: &Act) -> Result<Decision> {
 }
 
 fn allocate(facts: &Facts, act: &Act) -> Result<Decision> {
-    let receipt = waiting(facts, act)?;
+    let receipt = free_to_place(facts, act)?;
     let policy = act.action.policy.as_deref().and_then(|id| id.parse().ok()).ok_or(PolicyRequired)?;
     noted(allocated(&Account::of(facts, &policy, &[])?, &receipt, part(&receipt, act)?)?, act)
 }
 
 fn provider_payout(facts: &Facts, act: &Act) -> Result<Decision> {
-    let (receipt, typed) = (waiting(facts, act)?, act.action.provider.as_deref().unwrap_or_default());
+    let (receipt, typed) = (free_to_place(facts, act)?, act.action.provider.as_deref().unwrap_or_default());
     let offered = || providers().filter(|rail| facts.settings.rehearsal || !rail.comes_with_rehearsals());
     let rail = offered().find(|rail| rail.as_str().eq_ignore_ascii_case(typed.trim()));
     let rail =

@@ -116,6 +116,10 @@ pub enum ReceiptRefusal {
     NotAProvider(String),
     #[error("the bank does not say who sent this, so its payer cannot be remembered")]
     PayerUnknown,
+    #[error(
+        "a restore lost a pay-back of this receipt, which may have left; see to the case about that first"
+    )]
+    PayBackLostInRestore,
 }
 
 impl Refusal for ReceiptRefusal {}

@@ -1,8 +1,11 @@
 use super::{matching::MatchReceipt, payers::remembered, *};
 use crate::{
-    domain::{PaymentReference, Person, PolicyEvent, PolicyFacts, Record, Terms, Verdict},
+    domain::{
+        LostAct, LostActs, PaymentReference, Person, PolicyEvent, PolicyFacts, PolicyId, Record,
+        SettingsEvent, Terms, Verdict,
+    },
     payments::{
-        Payout, TransferFacts,
+        DiscrepancyEvent, LOST_ACTS, Payout, SENT_BEFORE_RESTORE, TransferFacts,
         bank::{
             book::{BookEvent, MovementKind},
             lines::Remittance,
@@ -13,7 +16,7 @@ use crate::{
     slice::Action,
     slices::{account, policies::PolicyChange, runs::Start},
 };
-use engine::{Command, Decision, Event, Family, Role};
+use engine::{Command, Decision, Event, Family, Role, Settings, store::Lane};
 
 const DEBIT_S_TEXT: &str = "Premium 2027-01 policy P1";
 
@@ -293,6 +296,37 @@ fn a_pay_back_can_be_called_off_only_until_it_has_left() {
         by_transfer().receives(1, 6000, stranger("Tennis")).and(doing(1, Action::named("send-back")));
     ordered.clone().and(undo(1)).leaves(&payout, State::Withdrawn).a_person_has(&nth(1), UNDONE);
     ordered.and(request(&payout)).when(undo(1)).then_refused("NothingToUndo");
+}
+
+#[test]
+fn a_receipt_whose_pay_back_a_restore_has_lost_goes_nowhere_else_and_does_not_leave_twice() {
+    let (payout, send_back) = (Payout::of_receipt(&nth(1), 1), || doing(1, Action::named("send-back")));
+    let backed_up = by_transfer().receives(1, 6000, stranger("Tennis"));
+    let gap = backed_up.clone().and(send_back());
+    let acts = gap.events().filter(|it| it.subject == payout).filter_map(|it| LostAct::of(it).unwrap());
+    let (since, at, through) = (time("2027-01-04 19:00"), time("2027-01-10 09:00"), month("2027-01"));
+    let policy: PolicyId = nth(1).id().parse().unwrap();
+    let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-{policy}-1"));
+    let lost = vec![LostActs { policy: policy.clone(), case: case.clone(), since, acts: acts.collect() }];
+    let went_back = SettingsEvent::StoreWentBack { at, restored_to: since, through, paused: vec![], lost };
+    let (about, reason) = (policy.tag(), Reason::new(LOST_ACTS));
+    let found =
+        DiscrepancyEvent::DiscrepancyFound { about, policy, reason, amount: Money::NONE, at, late_at: at };
+    let entered_again = backed_up
+        .at("2027-01-10 09:00")
+        .and_given([
+            went_back.on(&Settings::subject()),
+            found.on(&case),
+            SettingsEvent::BankFilesConfirmed { went_out: true }.on(&Settings::subject()),
+        ])
+        .when(allocate(1, "P1", None))
+        .then_refused("PayBackLostInRestore")
+        .when(doing(1, Action::named("other-business")))
+        .then_refused("PayBackLostInRestore")
+        .at("2027-06-01 09:00")
+        .and(send_back());
+    assert_eq!(entered_again.row(&case).lane, Lane::Closed);
+    entered_again.and(request(&payout)).a_person_has(&payout, SENT_BEFORE_RESTORE);
 }
 
 #[test]
