@@ -18,7 +18,7 @@ use crate::{
     },
 };
 use chrono::Days;
-use engine::{Date, Period};
+use engine::{Date, Period, Tag};
 
 const POLICIES_MAX: usize = 7;
 /// It is typed in, so no import of the book brings it back after a restore.
@@ -89,6 +89,12 @@ impl People {
                     let action =
                         Action { amount_cents: data["amountCents"].as_i64(), ..Action::named("pay-back") };
                     act(office.clone(), premium, None, action).await
+                }
+                "ReceiptPayBackOrdered" => {
+                    let receipt = Tag::from(text(&data["policy"]).replacen('-', ":", 1).as_str());
+                    let action =
+                        Action { amount_cents: data["amountCents"].as_i64(), ..Action::named("send-back") };
+                    act(office.clone(), receipt, None, action).await
                 }
                 _ => Ok(()),
             };
