@@ -96,6 +96,11 @@ impl People {
                         Action { amount_cents: data["amountCents"].as_i64(), ..Action::named("send-back") };
                     act(office.clone(), receipt, None, action).await
                 }
+                // What the receipt had paid was owed again, and a lost run may have collected it.
+                "ReceiptLeftToAPerson" if data["reason"]["code"] == "receipt_undone" => {
+                    let receipt = Tag::from(id.replacen('-', ":", 1).as_str());
+                    act(office.clone(), receipt, None, Action::named("undo")).await
+                }
                 _ => Ok(()),
             };
             assert!(entered.as_ref().err().is_none_or(|error| error.is_refusal()), "{entered:?}");
