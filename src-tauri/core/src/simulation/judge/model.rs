@@ -141,8 +141,8 @@ pub struct Model {
     billed: BTreeSet<String>,
     /// The latest period whose run a restore may have taken away. Such a run bills what it may have billed then.
     lost_through: String,
-    /// Policies of which a restore took away a change of premium or frequency.
-    lost_rates: BTreeSet<String>,
+    /// Policies of which a restore took away a change of premium or frequency, a charge or a credit.
+    lost_amounts: BTreeSet<String>,
     /// An admin has said that bank files went out in the time that was lost.
     lost_bank_files: bool,
 }
@@ -153,8 +153,10 @@ fn month_number(date: &str) -> i32 {
 
 impl Model {
     pub fn new(lost: &[Entry]) -> Self {
-        let changes = lost.iter().filter(|entry| entry.name == "PolicyPremiumChanged");
-        Self { lost_rates: changes.map(|entry| entry.id.clone()).collect(), ..Self::default() }
+        // A charge or a credit goes into the next premium, so a lost run may have asked for another amount too.
+        let names = ["PolicyPremiumChanged", "ChargeAdded", "CreditAdded", "CoverCharged"];
+        let changes = lost.iter().filter(|entry| names.contains(&entry.name.as_str()));
+        Self { lost_amounts: changes.map(|entry| entry.id.clone()).collect(), ..Self::default() }
     }
 
     pub fn read(&mut self, id: &str, name: &str, data: &Value) -> Verdict {
@@ -254,7 +256,7 @@ impl Model {
         let (policy, period) = (&id["collection-".len()..id.len() - 8], &id[id.len() - 7..]);
         self.policies.get_mut(policy).expect("only a policy has instalments").passed_over += 1;
         // The run cannot know what such a policy owes, so it lists the instalment for an admin.
-        if data["termsLost"] == true && self.lost_rates.contains(policy) {
+        if data["termsLost"] == true && self.lost_amounts.contains(policy) {
             self.runs.get_mut(period).ok_or(format!("{id} was listed before its run"))?.remove(policy);
         }
         Ok(())
