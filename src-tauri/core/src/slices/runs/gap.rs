@@ -54,23 +54,21 @@ pub impl Facts<'_> {
         Ok(was_due.then_some((then, cents)))
     }
 
-    /// Whether a period's run leaves a policy's charges to another. Missed runs are started in any order, and an
-    /// earlier one that was lost may have collected the charges, which only its own premium can find out.
+    /// Whether a period's run leaves a policy's charges to another. Missed runs are billed in any order, before a
+    /// restore and after it. Only the premium that collected the charges can find that out, so it is always the earliest.
     fn charges_wait(&self, policy: &Policy, period: Period) -> Result<bool> {
-        let deferred = crate::registry::charges_are_deferred(self, policy)?;
-        if deferred || self.settings.restores().is_empty() {
-            return Ok(deferred);
+        if crate::registry::charges_are_deferred(self, policy)? {
+            return Ok(true);
         }
         // A lost run may have come before the cancellation.
         let takes_charges = |earlier: Period| match policy.instalment(earlier) {
             Ok(_) | Err(Exclusion::Cancelled) => true,
             Err(why) => policy.bills_a_balance_alone(earlier, why),
         };
-        let lost: Vec<Period> = (self.schedule()?.runs.into_keys())
-            .filter(|&it| it < period && self.settings.gap_before_run(it).is_some() && takes_charges(it))
-            .collect();
-        let runs = self.streams(lost.iter().copied().map(RunProgress::subject))?;
-        for (&earlier, run) in lost.iter().zip(&runs) {
+        let periods: Vec<Period> =
+            self.schedule()?.runs.into_keys().filter(|&it| it < period && takes_charges(it)).collect();
+        let runs = self.streams(periods.iter().copied().map(RunProgress::subject))?;
+        for (&earlier, run) in periods.iter().zip(&runs) {
             let mut events = run.events.iter().rev();
             let is_billed = events.any(|it| matches!(it.get(), Ok(Some(RunEvent::CollectionRunBilled {}))));
             if !is_billed && self.stream(&policy.id.collection(earlier))?.events.is_empty() {

@@ -59,6 +59,19 @@ fn a_charge_is_left_to_the_lost_run_that_may_have_collected_it_although_a_later_
 }
 
 #[test]
+fn a_charge_goes_with_the_earliest_missed_run_before_a_restore_too() {
+    let missed = insured(yearly(120_000, "2027-01-01"))
+        .collects("2027-01", 120_000)
+        .and(change(PolicyChange::Charge { amount_cents: 500 }))
+        .at("2027-03-01 06:00");
+    let february = || start("2027-02", Start::ByHand);
+    for overtaken in [missed.clone().run("2027-03").and(february()), missed.and(february()).run("2027-03")] {
+        assert_eq!(overtaken.see(|facts| facts.row(&premium_of("2027-03"))), None);
+        overtaken.and(bill("2027-02")).owes(&premium_of("2027-02"), 500);
+    }
+}
+
+#[test]
 fn a_policy_that_paid_by_transfer_before_the_gap_is_traced_on_its_new_rail() {
     let by_transfer = Terms { rail: Some(rails::transfer::NAME), ..monthly(10_000) };
     let scenario = restored(insured(by_transfer).run("2027-01"));
