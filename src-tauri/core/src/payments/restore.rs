@@ -73,8 +73,10 @@ impl LostAct {
     /// Whether runs would have billed other amounts or days of cover than they do by these terms.
     pub fn changes_instalments(&self, now: &Terms) -> bool {
         let rhythm = |terms: &Terms| (terms.frequency, terms.starts_on);
-        matches!(&*self.name, "PolicyPremiumChanged" | "ChargeAdded" | "CreditAdded" | "CoverCharged")
-            || self.terms.as_ref().is_some_and(|then| rhythm(then) != rhythm(now))
+        matches!(
+            &*self.name,
+            "PolicyPremiumChanged" | "ChargeAdded" | "CreditAdded" | "CoverCharged" | "ReceiptCredited"
+        ) || self.terms.as_ref().is_some_and(|then| rhythm(then) != rhythm(now))
     }
 }
 

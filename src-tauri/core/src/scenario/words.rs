@@ -77,6 +77,7 @@ pub fn bill(period: &str) -> impl Command<Outcome = Billed> + use<> {
             due_at: run.due_at,
             started: run.started.unwrap(),
             looks_back: LookBack::of(facts, period)?,
+            overtakes: crate::slices::runs::overtakes(facts, period)?,
         }
         .decide(facts)
     }

@@ -51,8 +51,14 @@ async fn premiums_that_a_dead_worker_had_not_listed_verify_and_are_collected(dat
     let actor = office.session().await.unwrap().actor;
     let dying = Executor::new(office.store().clone(), office.clock.clone(), actor).leaving(unlisted);
     for policy in ["P1", "P3"].map(policy) {
-        let bill =
-            BillPolicy { policy, period, due_at: at(DUE), started: i64::MAX, looks_back: LookBack::AtNone };
+        let bill = BillPolicy {
+            policy,
+            period,
+            due_at: at(DUE),
+            started: i64::MAX,
+            looks_back: LookBack::AtNone,
+            overtakes: false,
+        };
         dying.execute(bill).await.unwrap();
     }
     assert_eq!(

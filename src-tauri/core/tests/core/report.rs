@@ -182,8 +182,14 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     let due_at = at("2027-01-01T06:00:00Z");
     office.clock.set(due_at);
     office.start_run(period, None).await.unwrap();
-    let bill =
-        BillPolicy { policy: policy("P2"), period, due_at, started: i64::MAX, looks_back: LookBack::AtNone };
+    let bill = BillPolicy {
+        policy: policy("P2"),
+        period,
+        due_at,
+        started: i64::MAX,
+        looks_back: LookBack::AtNone,
+        overtakes: false,
+    };
     executor(&office).await.execute(bill).await.unwrap();
     import(&office, &["P4,Ada,15,2027-01-05"]).await;
     let report = checked(&office, "2027-01").await;
@@ -200,8 +206,14 @@ async fn a_run_that_has_not_started_or_is_half_billed_adds_up(database: Database
     office.change_policy(&policy("P3"), None, &PolicyChange::Lapse, "Gone").await.unwrap();
     office.bill_run(period, &Default::default()).await.unwrap();
     office.change_policy(&policy("P3"), None, &PolicyChange::Reinstate, "Back").await.unwrap();
-    let bill =
-        BillPolicy { policy: policy("P3"), period, due_at, started: i64::MAX, looks_back: LookBack::AtNone };
+    let bill = BillPolicy {
+        policy: policy("P3"),
+        period,
+        due_at,
+        started: i64::MAX,
+        looks_back: LookBack::AtNone,
+        overtakes: false,
+    };
     executor(&office).await.execute(bill).await.unwrap();
     assert_eq!(total(&checked(&office, "2027-01").await, Section::Premiums), (3, "185.00 EUR".into()));
     act(&office, "collection-P3-2027-01", Action::named("bill")).await;

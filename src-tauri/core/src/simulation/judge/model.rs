@@ -141,7 +141,7 @@ pub struct Model {
     billed: BTreeSet<String>,
     /// The latest period whose run a restore may have taken away. Such a run bills what it may have billed then.
     lost_through: String,
-    /// Policies of which a restore took away a change of premium or frequency, a charge or a credit.
+    /// Policies of which a restore took away something that changes what a run asks for.
     lost_amounts: BTreeSet<String>,
     /// An admin has said that bank files went out in the time that was lost.
     lost_bank_files: bool,
@@ -153,9 +153,11 @@ fn month_number(date: &str) -> i32 {
 
 impl Model {
     pub fn new(lost: &[Entry]) -> Self {
-        // A charge or a credit goes into the next premium, so a lost run may have asked for another amount too.
+        // Whatever changes the balance goes into the next premium, as a receipt that a person placed or undid does.
         let names = ["PolicyPremiumChanged", "ChargeAdded", "CreditAdded", "CoverCharged"];
-        let changes = lost.iter().filter(|entry| names.contains(&entry.name.as_str()));
+        let changes = lost.iter().filter(|entry| {
+            names.contains(&entry.name.as_str()) || (entry.name == "ReceiptCredited" && entry.by.is_some())
+        });
         Self { lost_amounts: changes.map(|entry| entry.id.clone()).collect(), ..Self::default() }
     }
 

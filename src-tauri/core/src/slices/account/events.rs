@@ -110,6 +110,15 @@ impl ArrivalEvent {
         self.listed().is_some()
     }
 
+    /// Whether a run listed it because of what a restore had lost, and nothing has been decided since. Such a row
+    /// stands for all that the run would have billed, and so for the policy's balance too.
+    pub fn stands_for_its_run(stream: &Stream) -> Result<bool> {
+        let said = || stream.of::<Self>().flatten().map(|(_, happened)| happened);
+        Ok(matches!(said().next(), Some(Self::InstalmentLeftOut { terms_lost: true, .. }))
+            && said().all(Self::awaits_an_admin)
+            && Self::latest(stream)?.is_some())
+    }
+
     /// The latest word on an arrival, unless it has become a premium since.
     pub fn latest<'a>(stream: &Stream<'a>) -> Result<Option<&'a Self>> {
         let billed = stream.of::<TransferEvent>().next().is_some();

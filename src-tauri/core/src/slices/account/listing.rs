@@ -4,8 +4,12 @@ use super::{
     events::{ArrivalEvent, Difference, DifferenceEvent, on_row},
     ledger::{Account, assumes_takeover, in_order},
 };
-use crate::domain::{
-    AccountEvent, Cover, Exclusion, KnownRestores, Policy, PolicyId, RunProgress, ScheduledRun, SubjectIds,
+use crate::{
+    domain::{
+        AccountEvent, Cover, Exclusion, KnownRestores, Policy, PolicyId, RunProgress, ScheduledRun,
+        SubjectIds,
+    },
+    payments::RestoreDoubts,
 };
 
 use chrono::Days;
@@ -124,7 +128,11 @@ impl Account<'_> {
                 continue;
             }
             let gap = gaps.iter().position(|gap| gap.period == period).map(|index| gaps.remove(index));
-            let amount = gap.map(|gap| self.money(self.pricing(policy)(gap.cover)));
+            // A lost run may have collected a balance alone, which only billing its row can find out.
+            let stays = self.facts.settings.gap_before_run(period).is_some()
+                && ArrivalEvent::stands_for_its_run(stream)?;
+            let cents = gap.map(|gap| self.pricing(policy)(gap.cover)).or(stays.then_some(0));
+            let amount = cents.map(|cents| self.money(cents));
             let happened = match amount {
                 _ if amount == listed => continue,
                 None => {

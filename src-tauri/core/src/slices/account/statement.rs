@@ -159,6 +159,7 @@ pub(super) fn undecided(policy: &Policy, streams: &[Stream]) -> Result<Vec<Diffe
             from: policy.terms.paid_until.map_or(whole.from, |paid| whole.from.max(paid + Days::new(1))),
             to: policy.last_day().map_or(whole.to, |last| whole.to.min(last)),
         });
+        let cover = cover.filter(|cover| cover.from <= cover.to);
         undecided.extend(listed.zip(cover).map(|(amount, cover)| Difference { cover, cents: amount.cents }));
     }
     undecided.sort_by_key(|difference| difference.cover);

@@ -79,6 +79,7 @@ impl Office {
                 due_at: facts.now,
                 started: Position::MAX,
                 looks_back: LookBack::AtNone,
+                overtakes: false,
             };
             Ok(match bill.decide(facts)?.outcome {
                 Billed::Premium(amount) => PolicyRow::of(facts, id)?.obstacle.map(|cause| (amount, cause)),

@@ -3,7 +3,8 @@
 
 use super::{
     ARRIVALS, RunRefusal,
-    bill::{as_before_the_restore, premium},
+    bill::{as_before_the_restore, carry_the_balance, premium},
+    overtakes,
 };
 use crate::{
     domain::{Exclusion, PolicyFacts, Record, SubjectIds, month_tags},
@@ -87,7 +88,8 @@ impl Command for BillArrival {
     fn decide(&self, facts: &Facts) -> Result<Decision> {
         let (policy, period) =
             self.subject.policy().zip(self.subject.period()).ok_or(RunRefusal::NotAnArrival)?;
-        let by_an_admin = match ArrivalEvent::latest(&facts.stream(&self.subject)?)? {
+        let stream = facts.stream(&self.subject)?;
+        let by_an_admin = match ArrivalEvent::latest(&stream)? {
             Some(ArrivalEvent::ArrivalNotBilled { .. }) | None => return Err(RunRefusal::NotAnArrival.into()),
             Some(arrival) => arrival.awaits_an_admin(),
         };
@@ -102,17 +104,22 @@ impl Command for BillArrival {
         let owed = owed.map(|owed| premium(facts, policy, period, Some(owed.cover), owed.cents, due_at));
         let lost =
             as_before_the_restore(facts, &account, period, due_at)?.filter(|_| !by_an_admin || owed.is_err());
-        let mut events = vec![match lost.map_or(owed, Ok) {
-            Ok(premium) => {
+        let owed = lost.map_or(owed, Ok);
+        let billed = match ArrivalEvent::stands_for_its_run(&stream)? {
+            true => carry_the_balance(facts, policy, period, due_at, overtakes(facts, period)?, owed)?,
+            false => owed.map(|premium| (premium, Vec::new())),
+        };
+        let mut events = match billed {
+            Ok((premium, entries)) => {
                 let late_at = deadline(premium.late_at, 0);
                 let mut fell_due = TransferEvent::FellDue(Premium { late_at, ..premium }).on(&self.subject);
                 fell_due.tags.push(month_tags::billed_late(period));
-                fell_due
+                Vec::from_iter([fell_due].into_iter().chain(entries))
             }
             Err(why) => {
-                ArrivalEvent::ArrivalNotBilled { exclusion: Some(why), cover: None }.on(&self.subject)
+                vec![ArrivalEvent::ArrivalNotBilled { exclusion: Some(why), cover: None }.on(&self.subject)]
             }
-        }];
+        };
         events.extend(compare(facts, &policy.id, &events)?);
         Decision::record(events)
     }
@@ -129,11 +136,15 @@ fn dismiss(facts: &Facts, act: &Act) -> Result<Decision> {
     if act.subject.kind() == "cover" {
         return super::differences::decide(facts, act, false);
     }
-    let is_listed =
-        ArrivalEvent::latest(&facts.stream(act.subject)?)?.is_some_and(ArrivalEvent::awaits_an_admin);
+    let stream = facts.stream(act.subject)?;
+    let is_listed = ArrivalEvent::latest(&stream)?.is_some_and(ArrivalEvent::awaits_an_admin);
     let instalment = act.subject.policy().zip(act.subject.period()).filter(|_| is_listed);
     let (policy, period) = instalment.ok_or(RunRefusal::NotAnArrival)?;
-    let cover = Account::of(facts, &policy, &[])?.listed_in(period);
-    let dismissed = ArrivalEvent::ArrivalNotBilled { exclusion: None, cover };
+    let account = Account::of(facts, &policy, &[])?;
+    let cover = account.listed_in(period);
+    // A row that is listed only for the balance waives no days, should they be owed later.
+    let exclusion = (cover.is_none() && ArrivalEvent::stands_for_its_run(&stream)?)
+        .then(|| account.policy.instalment(period).err().unwrap_or(Exclusion::PaidUp));
+    let dismissed = ArrivalEvent::ArrivalNotBilled { exclusion, cover };
     Decision::record([dismissed.on(act.subject).with(Record::note(act.reason)?)])
 }

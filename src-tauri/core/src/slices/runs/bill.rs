@@ -13,7 +13,7 @@ use crate::{
 };
 use chrono::{Days, TimeDelta};
 use engine::{
-    Command, Date, Decision, Facts, Family, Instant, Money, Period, Position, Result, Tag,
+    Command, Date, Decision, Event, Facts, Family, Instant, Money, Period, Position, Result, Tag,
     business_days_after, local_time,
 };
 
@@ -24,6 +24,8 @@ pub struct BillPolicy {
     /// The position at which the run started. Policies issued later are arrivals, and it skips them.
     pub started: Position,
     pub looks_back: LookBack,
+    /// See [`super::overtakes`].
+    pub overtakes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +112,6 @@ impl BillPolicy {
         premium(facts, policy, self.period, cover, cents, self.due_at)
     }
 
-    /// Charges and credits go into the period's premium, and charges may make one up alone.
     fn with_the_balance(
         &self,
         facts: &Facts,
@@ -118,48 +119,63 @@ impl BillPolicy {
         owed: Result<Premium, Exclusion>,
         subject: &Tag,
     ) -> Result<Decision<Billed>> {
-        let balance = match policy.balance_cents {
-            cents if cents > 0 && facts.charges_wait(policy, self.period)? => 0,
-            cents => cents,
-        };
-        let (premium, balance) = match owed {
-            Ok(premium) => (premium, balance),
-            Err(why) if balance > 0 && policy.bills_a_balance_alone(self.period, why) => {
-                (self.premium(facts, policy, None, 0), balance)
+        match carry_the_balance(facts, policy, self.period, self.due_at, self.overtakes, owed)? {
+            Ok((premium, entries)) => {
+                let billed = Billed::Premium(Money::new(premium.amount_cents, premium.currency));
+                Decision::with(
+                    [TransferEvent::FellDue(premium).on(subject)].into_iter().chain(entries),
+                    billed,
+                )
             }
-            Err(why) => match facts.charges_in_the_gap(policy, self.period, self.due_at)? {
-                Some((then, cents)) => (self.premium(facts, &then, None, 0), cents),
-                None => return Decision::with([], Billed::Excluded(why)),
-            },
-        };
-        let rest = Money::new(premium.amount_cents + balance, premium.currency);
-        let written_off =
-            if balance < 0 { shortfall_of_a_credit(&facts.stream(&self.policy.tag())?, rest) } else { None };
-        // A premium of nothing is never requested, and so never traced. The credit waits for its rail's answer.
-        let waits = (rest.cents <= 0 || written_off.is_some())
-            && facts.may_have_collected(self.period, &[premium.rail, policy.terms.rail]);
-        let (balance, written_off) = if waits { (0, None) } else { (balance, written_off) };
-        let carried =
-            if written_off.is_some() { -premium.amount_cents } else { balance.max(-premium.amount_cents) };
-        let carried = Money::new(carried, premium.currency);
-        let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
-        let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
-        let entry = (carried.cents != 0).then(|| {
-            AccountEvent::BalanceCarried { period: self.period, amount: carried }.on(&self.policy.tag())
-        });
-        let paid = match amount.cents == 0 && carried.cents < 0 {
-            true => paid_by_a_credit(&facts.stream(&self.policy.tag())?, subject),
-            false => None,
-        };
-        Decision::with(
-            [TransferEvent::FellDue(premium).on(subject)]
-                .into_iter()
-                .chain(written_off)
-                .chain(entry)
-                .chain(paid),
-            Billed::Premium(amount),
-        )
+            Err(why) => Decision::with([], Billed::Excluded(why)),
+        }
     }
+}
+
+/// A premium, and the events that follow its falling due.
+type Carried = (Premium, Vec<Event>);
+
+/// Charges and credits go into the period's premium, and charges may make one up alone.
+pub(super) fn carry_the_balance(
+    facts: &Facts,
+    policy: &Policy,
+    period: Period,
+    due_at: Instant,
+    overtakes: bool,
+    owed: Result<Premium, Exclusion>,
+) -> Result<Result<Carried, Exclusion>> {
+    let balance = match policy.balance_cents {
+        cents if cents > 0 && facts.charges_wait(policy, period, overtakes)? => 0,
+        cents => cents,
+    };
+    let alone = |policy: &Policy| premium(facts, policy, period, None, 0, due_at);
+    let (premium, balance) = match owed {
+        Ok(premium) => (premium, balance),
+        Err(why) if balance > 0 && policy.bills_a_balance_alone(period, why) => (alone(policy), balance),
+        Err(why) => match facts.charges_in_the_gap(policy, period, due_at)? {
+            Some((then, cents)) => (alone(&then), cents),
+            None => return Ok(Err(why)),
+        },
+    };
+    let rest = Money::new(premium.amount_cents + balance, premium.currency);
+    let written_off =
+        if balance < 0 { shortfall_of_a_credit(&facts.stream(&policy.id.tag())?, rest) } else { None };
+    // A premium of nothing is never requested, and so never traced. The credit waits for its rail's answer.
+    let waits = (rest.cents <= 0 || written_off.is_some())
+        && facts.may_have_collected(period, &[premium.rail, policy.terms.rail]);
+    let (balance, written_off) = if waits { (0, None) } else { (balance, written_off) };
+    let carried =
+        if written_off.is_some() { -premium.amount_cents } else { balance.max(-premium.amount_cents) };
+    let carried = Money::new(carried, premium.currency);
+    let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
+    let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
+    let entry = (carried.cents != 0)
+        .then(|| AccountEvent::BalanceCarried { period, amount: carried }.on(&policy.id.tag()));
+    let paid = match amount.cents == 0 && carried.cents < 0 {
+        true => paid_by_a_credit(&facts.stream(&policy.id.tag())?, &policy.id.collection(period)),
+        false => None,
+    };
+    Ok(Ok((premium, written_off.into_iter().chain(entry).chain(paid).collect())))
 }
 
 /// The premium that a run which was lost in a restore may have billed. A cancellation, a lapse or another rail that

@@ -3,6 +3,7 @@
 use super::{
     RunRefusal,
     bill::{BillPolicy, Billed, LookBack},
+    overtakes,
 };
 use crate::{
     domain::{Billing, PolicyFacts, PolicyId, RunEvent, RunProgress, SubjectIds},
@@ -37,6 +38,7 @@ struct Pass {
     due_at: Instant,
     started: Position,
     looks_back: LookBack,
+    overtakes: bool,
     dry_run: bool,
 }
 
@@ -73,11 +75,11 @@ impl Pass {
     }
 
     async fn page(self, executor: Executor, policies: Vec<(Tag, Loaded)>) -> Result<Page> {
-        let Self { period, due_at, started, looks_back, dry_run } = self;
+        let Self { period, due_at, started, looks_back, overtakes, dry_run } = self;
         let bills: Vec<BillPolicy> = policies
             .iter()
             .filter_map(|(subject, _)| subject.policy())
-            .map(|policy| BillPolicy { policy, period, due_at, started, looks_back })
+            .map(|policy| BillPolicy { policy, period, due_at, started, looks_back, overtakes })
             .collect();
         let collections: Vec<Tag> = bills.iter().map(|bill| bill.policy.collection(period)).collect();
         let mut cache = Cache::of(executor.store.neighbours(&collections).await?);
@@ -213,8 +215,8 @@ impl Run {
             let Some((due_at, started)) = run.and_then(|run| Some((run.due_at, run.started?))) else {
                 return Ok(None);
             };
-            let pass =
-                Pass { period, due_at, started, looks_back: LookBack::of(facts, period)?, dry_run: false };
+            let (looks_back, overtakes) = (LookBack::of(facts, period)?, overtakes(facts, period)?);
+            let pass = Pass { period, due_at, started, looks_back, overtakes, dry_run: false };
             Ok(Some(Self { pass, through, direct: None }))
         };
         executor.view(look).await
@@ -270,6 +272,7 @@ pub async fn preview_run(
         due_at: executor.context().await?.now,
         started: Position::MAX,
         looks_back: LookBack::AtNone,
+        overtakes: executor.view(|facts| overtakes(facts, period)).await?,
         dry_run: true,
     };
     let (mut pages, mut billing) =

@@ -10,6 +10,16 @@ use crate::{
 use easy_ext::ext;
 use engine::{Facts, Instant, Period, RailName, Result, Stream};
 
+fn is_billed(run: &Stream) -> bool {
+    run.events.iter().rev().any(|it| matches!(it.get(), Ok(Some(RunEvent::CollectionRunBilled {}))))
+}
+
+/// Whether an earlier run has not been billed to its end. A run asks once, and not for each policy.
+pub fn overtakes(facts: &Facts, period: Period) -> Result<bool> {
+    let earlier = facts.schedule()?.runs.into_keys().filter(|it| *it < period);
+    Ok(!facts.streams(earlier.map(RunProgress::subject))?.iter().all(is_billed))
+}
+
 #[ext(GapFacts)]
 pub impl Facts<'_> {
     /// A policy as a lost run may have found it, and then as it was after each change since, oldest first. Nothing,
@@ -39,7 +49,13 @@ pub impl Facts<'_> {
         due_at: Instant,
     ) -> Result<Option<(Policy, i64)>> {
         let mut states = self.policy_since_the_gap(policy, period, due_at)?.into_iter();
-        let Some(then) = states.next().filter(|then| then.balance_cents > 0) else { return Ok(None) };
+        let owes = |then: &Policy| then.balance_cents > 0;
+        // Charges that were lost too are only in a later state, from when they were entered again.
+        let found = match states.len() > 1 && self.is_listed_for_its_run(policy, period)? {
+            true => states.find(owes),
+            false => states.next().filter(owes),
+        };
+        let Some(then) = found else { return Ok(None) };
         let stream = self.stream(&policy.id.tag())?;
         let billed_since = stream.events.iter().rev().take(states.len()).map(|event| match event.get() {
             Ok(Some(AccountEvent::BalanceCarried { amount, .. })) => amount.cents.max(0),
@@ -50,14 +66,22 @@ pub impl Facts<'_> {
         let was_due = cents > 0
             && then.bills_a_balance_alone(period, why)
             && self.may_have_collected(period, &[then.terms.rail])
-            && !self.charges_wait(policy, period)?;
+            && !self.charges_wait(policy, period, false)?;
         Ok(was_due.then_some((then, cents)))
     }
 
     /// Whether a period's run leaves a policy's charges to another. Missed runs are billed in any order, before a
     /// restore and after it. Only the premium that collected the charges can find that out, so it is always the earliest.
-    fn charges_wait(&self, policy: &Policy, period: Period) -> Result<bool> {
-        if crate::registry::charges_are_deferred(self, policy)? {
+    fn charges_wait(&self, policy: &Policy, period: Period, overtakes: bool) -> Result<bool> {
+        let deferred = crate::registry::charges_are_deferred(self, policy)?;
+        if !overtakes && self.settings.restores().is_empty() {
+            return Ok(deferred);
+        }
+        // Charges that are entered again are announced again, although their lost run may have collected them.
+        if deferred
+            && !(self.may_have_collected(period, &[policy.terms.rail])
+                && self.is_listed_for_its_run(policy, period)?)
+        {
             return Ok(true);
         }
         // A lost run may have come before the cancellation.
@@ -65,17 +89,24 @@ pub impl Facts<'_> {
             Ok(_) | Err(Exclusion::Cancelled) => true,
             Err(why) => policy.bills_a_balance_alone(earlier, why),
         };
-        let periods: Vec<Period> =
-            self.schedule()?.runs.into_keys().filter(|&it| it < period && takes_charges(it)).collect();
-        let runs = self.streams(periods.iter().copied().map(RunProgress::subject))?;
-        for (&earlier, run) in periods.iter().zip(&runs) {
-            let mut events = run.events.iter().rev();
-            let is_billed = events.any(|it| matches!(it.get(), Ok(Some(RunEvent::CollectionRunBilled {}))));
-            if !is_billed && self.stream(&policy.id.collection(earlier))?.events.is_empty() {
+        let may_be_unbilled = |earlier: Period| overtakes || self.settings.gap_before_run(earlier).is_some();
+        let periods: Vec<Period> = (self.schedule()?.runs.into_keys())
+            .filter(|&it| it < period && may_be_unbilled(it) && takes_charges(it))
+            .collect();
+        let runs = self.streams(periods.iter().copied().map(RunProgress::subject));
+        let collections = self.streams(periods.iter().map(|&earlier| policy.id.collection(earlier)));
+        for (run, collection) in runs?.iter().zip(&collections?) {
+            if (!is_billed(run) && collection.events.is_empty())
+                || ArrivalEvent::stands_for_its_run(collection)?
+            {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn is_listed_for_its_run(&self, policy: &Policy, period: Period) -> Result<bool> {
+        ArrivalEvent::stands_for_its_run(&self.stream(&policy.id.collection(period))?)
     }
 
     /// Whether a lost run may have collected a period's premium by one of these rails.

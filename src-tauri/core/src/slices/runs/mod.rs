@@ -14,7 +14,7 @@ mod start;
 pub use arrivals::BillArrival;
 pub use bill::{BillPolicy, Billed, LookBack};
 pub use billing::preview_run;
-pub use gap::GapFacts;
+pub use gap::{GapFacts, overtakes};
 pub use schedule::{SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};
 

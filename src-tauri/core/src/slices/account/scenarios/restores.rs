@@ -2,19 +2,47 @@
 
 use super::*;
 use crate::{
-    payments::{Call, TransferEvent},
+    domain::{AccountEvent, LostAct, LostActs},
+    payments::{Call, DiscrepancyEvent, LOST_ACTS, TransferEvent},
     rails,
 };
 
 /// The store goes back to 20 January, and so may have lost February's run.
 fn restored(scenario: Scenario) -> Scenario {
+    restored_without(scenario, vec![])
+}
+
+fn restored_without(scenario: Scenario, lost: Vec<LostActs>) -> Scenario {
     let (at, restored_to, through) = (time("2027-02-03 09:00"), time("2027-01-20 09:00"), month("2027-02"));
-    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost: vec![] };
+    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost };
     scenario.at("2027-02-03 09:00").and_given([went_back.on(&Settings::subject())])
 }
 
 fn billed_again(scenario: Scenario) -> Scenario {
     scenario.and(start("2027-02", Start::ByHand)).and(bill("2027-02"))
+}
+
+/// The restore has lost such an act too, and February is billed again before anybody has entered it.
+fn billed_again_without(scenario: Scenario, name: &str) -> Scenario {
+    let (since, at) = (time("2027-01-20 09:00"), time("2027-02-03 09:00"));
+    let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-P1-1"));
+    let acts = vec![LostAct { subject: POLICY.clone(), name: name.into(), terms: None, premium: None }];
+    let (about, policy, reason) = (POLICY.clone(), P1.clone(), Reason::new(LOST_ACTS));
+    let found =
+        DiscrepancyEvent::DiscrepancyFound { about, policy, reason, amount: Money::NONE, at, late_at: at }
+            .on(&case);
+    let lost = vec![LostActs { policy: P1.clone(), case, since, acts }];
+    billed_again(restored_without(scenario, lost).and_given([found]))
+        .and_given([run_billed("2027-02")])
+        .leaves(&premium_of("2027-02"), State::JoinedLate)
+}
+
+fn the_year_is_collected() -> Scenario {
+    insured(yearly(120_000, "2027-01-01")).collects("2027-01", 120_000)
+}
+
+fn charge() -> impl Command {
+    change(PolicyChange::Charge { amount_cents: 500 })
 }
 
 /// February's premium is traced at this amount, and the gateway knows nothing of it.
@@ -79,5 +107,57 @@ fn a_policy_that_paid_by_transfer_before_the_gap_is_traced_on_its_new_rail() {
     for moved in [billed_again(scenario.clone().and(moves())), billed_again(scenario).and(moves())] {
         assert_eq!(moved.row(&premium_of("2027-02")).rail, Some(rails::gateway::NAME));
         traced(moved, 10_000);
+    }
+}
+
+#[test]
+fn a_lost_charge_is_traced_with_its_lost_run_and_left_alone_by_the_next() {
+    let february = premium_of("2027-02");
+    for (backed_up, instalment) in [(the_year_is_collected(), 0), (january_is_collected(), 10_000)] {
+        let listed = billed_again_without(backed_up, "ChargeAdded")
+            .when(does(&february, "bill"))
+            .then_refused("TermsLostInRestore")
+            .and(charge())
+            .lists(&february, instalment);
+        let billed_first = listed.clone().and(does(&february, "bill")).run("2027-03");
+        let billed_last = listed.run("2027-03").and(does(&february, "bill"));
+        for scenario in [billed_first, billed_last] {
+            let march = scenario.see(|facts| facts.row(&premium_of("2027-03")));
+            assert_eq!(march.map_or(0, |row| row.amount.cents), instalment);
+            traced(scenario, instalment + 500);
+        }
+    }
+}
+
+#[test]
+fn a_lost_charge_is_traced_although_a_credit_has_met_it_since() {
+    let february = premium_of("2027-02");
+    let credited = billed_again_without(the_year_is_collected(), "ChargeAdded")
+        .and(charge())
+        .and(change(PolicyChange::Credit { amount_cents: 500 }));
+    traced(credited.and(does(&february, "bill")), 500)
+        .leaves(&february, State::Withdrawn)
+        .has_a_balance_of(0);
+}
+
+#[test]
+fn a_lost_charge_goes_on_the_next_run_if_an_admin_does_not_bill_the_lost_one() {
+    billed_again_without(the_year_is_collected(), "ChargeAdded")
+        .and(charge())
+        .and(does(&premium_of("2027-02"), "do-not-bill"))
+        .collects("2027-03", 500);
+}
+
+#[test]
+fn what_a_lost_undo_of_a_receipt_left_owing_is_traced_with_its_lost_run() {
+    let february = premium_of("2027-02");
+    let entry = |cents| {
+        let (receipt, amount, booked_on) = (Tag::new("receipt", "1"), Money::eur(cents), day("2027-01-01"));
+        AccountEvent::ReceiptCredited { receipt, amount, booked_on }.on(&POLICY)
+    };
+    for (backed_up, instalment) in [(the_year_is_collected(), 0), (january_is_collected(), 10_000)] {
+        let paid = backed_up.and(charge()).and_given([entry(-500)]);
+        let undone = billed_again_without(paid, "ReceiptCredited").and_given([entry(500)]);
+        traced(undone.run("2027-03").and(does(&february, "bill")), instalment + 500);
     }
 }

@@ -140,7 +140,17 @@ async fn a_lost_charge_has_the_instalment_listed_until_it_is_entered_again(datab
     office.change_policy(&policy("P1"), None, &charge, "A fee").await.unwrap();
     act(&office, PREMIUM, Action::named("bill")).await.unwrap();
     office.work_once().await.unwrap();
-    assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), (State::Paid, 1));
+    let premium = office.row(&subject(PREMIUM)).await.unwrap();
+    assert_eq!((premium.state, premium.amount_cents, posts(&gateway)), (State::Paid, 9000, 1));
+
+    office.work_at("2027-02-01T06:00:00Z").await;
+    let collected: Vec<_> =
+        gateway.moved(Kind::Charge).into_iter().map(|payment| payment.amount_cents).collect();
+    assert_eq!(collected.iter().sum::<i64>(), 9000 + 8500);
+    assert_eq!(
+        (office.dashboard(9).await.unwrap().needs_attention.count, verified(&office).await.finding),
+        (0, None)
+    );
 }
 
 async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
