@@ -4,8 +4,8 @@ use super::events::InboxEvent;
 use crate::{
     domain::{PolicyFacts, Report, SubjectIds, Verdict},
     payments::{
-        About, Answer, Direction, Lease, MessageRefusal, Moment, Order, Rail, Recorded, Routing, Transfer,
-        TransferFacts, Translation, order_for, record_report,
+        About, Answer, Direction, Lease, MessageRefusal, Moment, Order, Outcome, Rail, Recorded, Routing,
+        Transfer, TransferFacts, Translation, order_for, record_report,
     },
 };
 use engine::{
@@ -28,8 +28,16 @@ pub enum Receipt {
 
 pub(super) enum Step {
     Done(Receipt),
-    /// Look the payment up. The message's return is kept for an earlier attempt, in case it is not the latest one's.
-    LookUp(Box<Order>, Option<Report>),
+    LookUp(Box<Question>),
+}
+
+/// The latest attempt, to be looked up, and what hangs on the answer.
+pub(super) struct Question {
+    order: Order,
+    /// The message's return is kept for an earlier attempt, in case it is not the latest one's.
+    earlier_return: Option<Report>,
+    /// It counts as paid only on a success that named no attempt.
+    only_assumed: bool,
 }
 
 pub(super) struct TranslateMessage<'a> {
@@ -84,10 +92,13 @@ impl TranslateMessage<'_> {
                 let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);
                 let latest = latest.ok_or(MessageRefusal::UnknownCollection)?;
                 let order = order_for(facts, &transfer, latest, Lease::starting_now())?;
-                let earlier_return = (transfer.perhaps_paid(self.rail))
+                let payment = transfer.payment().filter(|payment| payment.rail == self.rail);
+                let earlier_return = (payment.or(transfer.perhaps_paid(self.rail)))
                     .filter(|it| it.number < order.attempt && matches!(report.verdict, Verdict::Returned(..)))
                     .map(|it| Report { attempt: Some(it.number), ..report });
-                return Decision::with([], Step::LookUp(order.into(), earlier_return));
+                let only_assumed = matches!(latest.outcome, Outcome::Paid { assumed: true, .. });
+                let question = Question { order, earlier_return, only_assumed };
+                return Decision::with([], Step::LookUp(question.into()));
             }
             events.extend(decision.events);
             about.push(subject);
@@ -137,9 +148,7 @@ pub async fn translate_all(
     for (command, step) in commands.into_iter().zip(steps) {
         receipts.push(match step {
             Ok(Step::Done(receipt)) => Ok(receipt),
-            Ok(Step::LookUp(order, earlier_return)) => {
-                look_up(executor, rail, command, *order, earlier_return, &moment).await
-            }
+            Ok(Step::LookUp(question)) => look_up(executor, rail, command, *question, &moment).await,
             Err(error) => Err(error),
         });
     }
@@ -151,13 +160,20 @@ async fn look_up(
     executor: &Executor,
     rail: &dyn Rail,
     command: TranslateMessage<'_>,
-    order: Order,
-    earlier_return: Option<Report>,
+    Question { order, earlier_return, only_assumed }: Question,
     moment: &Moment,
 ) -> Result<Receipt> {
-    let says = match rail.look_up(std::slice::from_ref(&order), moment).await.pop() {
+    let mut answer = rail.look_up(std::slice::from_ref(&order), moment).await.pop();
+    // An attempt that only waited on an earlier one has no trace once that has failed. Asking about the first shows it.
+    if answer == Some(Answer::NoTrace) && (only_assumed || earlier_return.is_some()) {
+        answer = rail.look_up(&[Order { attempt: 1, ..order.clone() }], moment).await.pop();
+    }
+    let says = match answer {
         Some(Answer::Reported(report)) => {
-            let report = Report { attempt: report.attempt.or(Some(order.attempt)), ..report };
+            // If the rail's last try has failed, no payment stands, whichever attempt it was assumed to be.
+            let disproves = only_assumed && matches!(report.verdict, Verdict::Failed(..));
+            let attempt = report.attempt.filter(|_| !disproves).or(Some(order.attempt));
+            let report = Report { attempt, ..report };
             // If the return were dropped, a late success message for that payment would mark it as paid.
             let overtaken = matches!(report.verdict, Verdict::Failed(..) | Verdict::Pending);
             let reports = earlier_return.filter(|_| overtaken).into_iter().chain([report]);

@@ -14,6 +14,7 @@ on_both_databases!(
     a_webhook_that_names_none_of_several_attempts_prompts_a_look_up,
     a_return_outranks_the_success_that_arrives_after_it,
     a_return_that_names_no_attempt_counts_although_a_later_attempt_has_failed,
+    a_return_that_names_no_attempt_counts_although_the_latest_only_waited_on_a_failure,
     a_lost_reply_is_looked_up_and_a_lost_request_sent_again,
     an_outage_uses_up_no_attempts_and_makes_no_cases,
     a_streak_of_unknown_outcomes_is_an_outage_too,
@@ -118,6 +119,35 @@ async fn a_return_that_names_no_attempt_counts_although_a_later_attempt_has_fail
     }
     assert_eq!(times(&office, PREMIUM, "PremiumReturned").await, 1);
     assert_eq!(state(&office, PREMIUM).await, State::Retrying);
+}
+
+async fn a_return_that_names_no_attempt_counts_although_the_latest_only_waited_on_a_failure(
+    database: Database,
+) {
+    let returned = json!({"id": "evt_1", "type": "charge.returned", "idempotency_key": PREMIUM, "failure_code": "insufficient_funds"});
+    let paid = |attempt: Option<u32>| json!({"id": "evt_2", "type": "charge.succeeded", "idempotency_key": PREMIUM, "attempt": attempt});
+    for messages in
+        [[paid(None), returned.clone()], [paid(Some(1)), returned.clone()], [returned, paid(None)]]
+    {
+        let (gateway, office) =
+            start(database, 1, &[Reply::NeverArrives, Reply::Lost(Status::Pending)]).await;
+        for now in [DUE, "2027-01-01T07:00:00Z", "2027-01-01T08:00:00Z"] {
+            office.work_at(now).await;
+        }
+        gateway.set_outage(Some(Outage::Http(500)));
+        office.work_at("2027-01-01T09:00:00Z").await;
+        gateway.set_outage(None);
+        office.work_at("2027-01-01T13:00:00Z").await;
+        assert_eq!((gateway.posts(PREMIUM), state(&office, PREMIUM).await), (3, State::Pending));
+
+        gateway.settle(PREMIUM, Status::Failed("insufficient_funds"));
+        let (address, _guard) = listen(&office).await;
+        for late in messages {
+            assert_eq!(webhook(&late).deliver(address).await, 200);
+        }
+        assert_eq!(times(&office, PREMIUM, "PremiumReturned").await, 1);
+        assert_ne!(state(&office, PREMIUM).await, State::Paid);
+    }
 }
 
 async fn a_lost_reply_is_looked_up_and_a_lost_request_sent_again(database: Database) {
