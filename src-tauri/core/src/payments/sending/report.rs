@@ -46,7 +46,7 @@ pub fn record_report(
     report: &Report,
 ) -> Result<Decision<Recorded>> {
     let transfer = Transfer::fold(stream)?.ok_or(MessageRefusal::UnknownCollection)?;
-    let Some((attempt, assumed)) = attempt_meant(&transfer, stream, rail, report)? else {
+    let Some((attempt, assumed)) = attempt_meant(&transfer, rail, report)? else {
         return Decision::with([], Recorded::NeedsLookUp);
     };
     let reported_attempt = ReportedAttempt { facts, stream, transfer: &transfer, attempt };
@@ -88,7 +88,6 @@ pub fn record_report(
 /// The attempt that a report is about, and whether that is only assumed.
 fn attempt_meant<'t>(
     transfer: &'t Transfer,
-    stream: &Stream,
     rail: RailName,
     report: &Report,
 ) -> Result<Option<(&'t Attempt, bool)>> {
@@ -97,11 +96,10 @@ fn attempt_meant<'t>(
     let Some(number) = report.attempt else {
         let latest = on_rail.next_back().ok_or(MessageRefusal::UnknownCollection)?;
         let came_back = transfer.attempts.iter().any(|attempt| attempt.outcome == Outcome::Returned);
-        let awaits_its_own = latest.outcome == Outcome::Pending && !came_back_since_last_request(stream)?;
         return Ok(match on_rail.next() {
             None => Some((latest, false)),
             // This may be the delayed success message of a payment that has since been returned, so ask the rail.
-            Some(_) if came_back && payment.is_none() && !awaits_its_own => None,
+            Some(_) if came_back && payment.is_none() => None,
             Some(_) if report.verdict == Verdict::Paid => Some((payment.unwrap_or(latest), true)),
             Some(_) => None,
         });
@@ -119,16 +117,6 @@ fn attempt_meant<'t>(
     let is_assumed = |payment: &Attempt| matches!(payment.outcome, Outcome::Paid { assumed: true, .. });
     let same = payment.filter(|payment| of_money && (is_assumed(payment) || payment.is_one_with(named)));
     Ok(Some((same.unwrap_or(named), false)))
-}
-
-/// If so, the latest attempt may be pending only because it waited on the one that came back.
-fn came_back_since_last_request(stream: &Stream) -> Result<bool> {
-    stream.of::<TransferEvent>().try_fold(false, |since, member| {
-        Ok(match member?.1 {
-            TransferEvent::Requested { .. } => false,
-            happened => since || matches!(happened, TransferEvent::Returned { .. }),
-        })
-    })
 }
 
 /// One attempt, with all that is needed to apply a report to it.

@@ -200,11 +200,8 @@ fn the_late_success_of_a_returned_payment_does_not_pass_for_its_retry() {
     let returned = premium_collected(terms()).and(rail_says(&PREMIUM, 1, returned_for_lack_of_funds()));
     let failed_again = returned.clone().attempt(&PREMIUM, no_funds());
     assert_eq!(failed_again.when(without_attempt(Verdict::Paid)).outcome(), Recorded::NeedsLookUp);
-    returned
-        .attempt(&PREMIUM, Verdict::Pending)
-        .and(without_attempt(Verdict::Paid))
-        .and(rail_says(&PREMIUM, 2, no_funds()))
-        .leaves(&PREMIUM, State::Retrying);
+    let pending = returned.attempt(&PREMIUM, Verdict::Pending);
+    assert_eq!(pending.when(without_attempt(Verdict::Paid)).outcome(), Recorded::NeedsLookUp);
 }
 
 #[test]
@@ -212,6 +209,16 @@ fn nor_does_it_pass_for_an_attempt_that_only_waited_on_that_payment() {
     let waiting = premium_due(terms()).silent_attempt(&PREMIUM).attempt(&PREMIUM, Verdict::Pending);
     let returned = waiting.and(rail_says(&PREMIUM, 1, returned_for_lack_of_funds()));
     assert_eq!(returned.when(without_attempt(Verdict::Paid)).outcome(), Recorded::NeedsLookUp);
+}
+
+#[test]
+fn a_success_that_was_only_assumed_has_come_back_if_its_attempt_fails() {
+    premium_due(terms())
+        .silent_attempt(&PREMIUM)
+        .attempt(&PREMIUM, Verdict::Pending)
+        .and(without_attempt(Verdict::Paid))
+        .and(rail_says(&PREMIUM, 2, no_funds()))
+        .leaves(&PREMIUM, State::Retrying);
 }
 
 #[test]
