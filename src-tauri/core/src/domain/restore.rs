@@ -33,6 +33,9 @@ pub struct LostAct {
     /// For a change of premium, the new one and from when it counted.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub premium: Option<(i64, Applies)>,
+    /// For an entry in the policy's account, its cents and the earliest run that had yet to bill the policy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<(i64, Period)>,
 }
 
 /// The lost acts of one policy in one gap. No money of the policy moves until their case is closed.

@@ -41,7 +41,8 @@ impl LostAct {
         use PolicyEvent::*;
         use TransferEvent::*;
         let act = |terms| {
-            Some(Self { subject: event.subject.clone(), name: event.name.to_string(), terms, premium: None })
+            let (subject, name) = (event.subject.clone(), event.name.to_string());
+            Some(Self { subject, name, terms, premium: None, entry: None })
         };
         Ok(match (event.get()?, event.get()?) {
             (Some(PolicyTermsChanged { terms, .. }), _) => act(Some(terms.clone())),

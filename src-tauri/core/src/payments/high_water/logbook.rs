@@ -5,18 +5,22 @@
 
 use super::HighWaterMarks;
 use crate::{
-    domain::{Choices, LostAct, PolicyId, Restore, SubjectIds},
+    domain::{
+        AccountEvent, Choices, KnownRestores, LostAct, PolicyFacts, PolicyId, Restore, RunProgress,
+        SubjectIds,
+    },
     payments::{
         bank::bank_file::BankFileEvent,
         rail::Order,
         restore::{LostDeed, LostStep, NotedFile, NotedPayment},
-        transfer::Transfer,
+        transfer::{Transfer, TransferEvent},
     },
     registry::APPLICATION,
 };
 use easy_ext::ext;
 use engine::{
-    Error, Event, Executor, Instant, Period, Position, Result, Tag, Zone, create_private_folder, off_thread,
+    Cache, Error, Event, Executor, Facts, Instant, Period, Position, Result, Tag, Zone,
+    create_private_folder, off_thread,
     store::{Commit, Head},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -110,6 +114,34 @@ impl Logbook {
     }
 }
 
+fn is_an_entry(event: &Event) -> bool {
+    matches!((event.get::<AccountEvent>(), LostAct::of(event)), (Ok(Some(_)), Ok(Some(_))))
+}
+
+/// See [`LostAct::entry`]. An event is noted some time after it was recorded, so what came after it is left out.
+fn entry_of(facts: &Facts, event: &Event) -> Result<Option<(i64, Period)>> {
+    let entry = event.get::<AccountEvent>()?.filter(|_| is_an_entry(event));
+    let Some((entry, policy)) = entry.zip(event.subject.policy()) else { return Ok(None) };
+    let periods: Vec<Period> = facts.schedule()?.runs.into_keys().collect();
+    let runs = facts.streams(periods.iter().copied().map(RunProgress::subject))?;
+    let mut open = Vec::new();
+    for (period, run) in periods.into_iter().zip(&runs) {
+        let run = RunProgress::fold(&run.before(event))?;
+        let passed = run.finished || run.through.is_some_and(|through| through >= policy);
+        // After a restore, a run may have left the policy's charges to a row that an admin bills.
+        if !passed || facts.settings.restores().iter().any(|restore| period <= restore.through) {
+            open.push((period, passed));
+        }
+    }
+    let collections = facts.streams(open.iter().map(|&(period, _)| policy.collection(period)))?;
+    let first = open.into_iter().zip(&collections).find(|((_, passed), collection)| {
+        let said = collection.before(event);
+        said.of::<TransferEvent>().next().is_none()
+            && said.events.last().map_or(!*passed, |latest| latest.name != "ArrivalNotBilled")
+    });
+    Ok(first.map(|((period, _), _)| (entry.cents(), period)))
+}
+
 #[ext(Logbooks)]
 pub impl Executor {
     fn logbook(&self) -> Option<&Logbook> {
@@ -150,8 +182,15 @@ pub impl Executor {
     }
 
     async fn acts_among(&self, events: &[Event], zone: Zone) -> Result<Vec<NotedAct>> {
-        let acts: Vec<_> =
-            events.iter().filter_map(|event| Some((event, LostAct::of(event).ok()??))).collect();
+        let mut entries = match events.iter().any(is_an_entry) {
+            true => self.view_each(&mut Cache::default(), events, entry_of).await?.into_iter(),
+            false => Vec::new().into_iter(),
+        };
+        let mut acts = Vec::new();
+        for event in events {
+            let entry = entries.next().and_then(|entry| entry.ok().flatten());
+            acts.extend(LostAct::of(event).ok().flatten().map(|act| (event, LostAct { entry, ..act })));
+        }
         let payouts = acts.iter().map(|(event, _)| &event.subject).filter(|it| it.policy().is_none());
         let payouts = self.store.subjects(&payouts.cloned().collect::<Vec<_>>()).await?;
         let noted = |(event, act): (&Event, LostAct)| {

@@ -145,7 +145,7 @@ pub(super) fn carry_the_balance(
     owed: Result<Premium, Exclusion>,
 ) -> Result<Result<Carried, Exclusion>> {
     let balance = match policy.balance_cents {
-        cents if cents > 0 && facts.charges_wait(policy, period, overtakes)? => 0,
+        cents if cents > 0 => facts.charges_of_the_run(policy, period, overtakes, cents, Position::MAX)?,
         cents => cents,
     };
     let alone = |policy: &Policy| premium(facts, policy, period, None, 0, due_at);

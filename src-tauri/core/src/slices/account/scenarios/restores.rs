@@ -26,7 +26,8 @@ fn billed_again(scenario: Scenario) -> Scenario {
 fn billed_again_without(scenario: Scenario, name: &str) -> Scenario {
     let (since, at) = (time("2027-01-20 09:00"), time("2027-02-03 09:00"));
     let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-P1-1"));
-    let acts = vec![LostAct { subject: POLICY.clone(), name: name.into(), terms: None, premium: None }];
+    let acts =
+        vec![LostAct { subject: POLICY.clone(), name: name.into(), terms: None, premium: None, entry: None }];
     let (about, policy, reason) = (POLICY.clone(), P1.clone(), Reason::new(LOST_ACTS));
     let found =
         DiscrepancyEvent::DiscrepancyFound { about, policy, reason, amount: Money::NONE, at, late_at: at }
@@ -126,6 +127,53 @@ fn a_lost_charge_is_traced_with_its_lost_run_and_left_alone_by_the_next() {
             assert_eq!(march.map_or(0, |row| row.amount.cents), instalment);
             traced(scenario, instalment + 500);
         }
+    }
+}
+
+/// The store has lost the runs of February and March, and a charge of 500 from before each of these runs.
+fn two_runs_are_lost(scenario: Scenario, charged_before: &[&str]) -> Scenario {
+    let (at, restored_to, through) = (time("2027-03-03 09:00"), time("2027-01-20 09:00"), month("2027-03"));
+    let act = |run: &&str| LostAct {
+        subject: POLICY.clone(),
+        name: "ChargeAdded".into(),
+        terms: None,
+        premium: None,
+        entry: Some((500, month(run))),
+    };
+    let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-P1-1"));
+    let acts = charged_before.iter().map(act).collect();
+    let lost = vec![LostActs { policy: P1.clone(), case, since: restored_to, acts }];
+    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost };
+    scenario.at("2027-03-03 09:00").and_given([went_back.on(&Settings::subject())])
+}
+
+/// What February and March bill, whichever goes first.
+#[track_caller]
+fn the_lost_runs_bill(scenario: Scenario, february: i64, march: i64) {
+    for order in [["2027-02", "2027-03"], ["2027-03", "2027-02"]] {
+        let billed = order.into_iter().fold(scenario.clone(), |scenario, run| {
+            scenario.and(start(run, Start::ByHand)).after(bill(run)).and_given([run_billed(run)])
+        });
+        let cents = |run| billed.see(|facts| facts.row(&premium_of(run))).map_or(0, |row| row.amount.cents);
+        assert_eq!((cents("2027-02"), cents("2027-03")), (february, march));
+    }
+}
+
+#[test]
+fn a_lost_charge_is_left_alone_by_the_lost_runs_that_came_before_it() {
+    for (backed_up, instalment) in [(the_year_is_collected(), 0), (january_is_collected(), 10_000)] {
+        let entered_again = two_runs_are_lost(backed_up, &["2027-03"]).and(charge());
+        the_lost_runs_bill(entered_again, instalment, instalment + 500);
+    }
+}
+
+#[test]
+fn each_lost_run_bills_the_charges_that_it_found() {
+    let both_lost = two_runs_are_lost(january_is_collected(), &["2027-02", "2027-03"]).and(charge());
+    let one_kept = two_runs_are_lost(january_is_collected().and(charge()), &["2027-03"]);
+    for scenario in [both_lost, one_kept] {
+        the_lost_runs_bill(scenario.clone(), 10_500, 10_000);
+        the_lost_runs_bill(scenario.and(charge()), 10_500, 10_500);
     }
 }
 
