@@ -61,6 +61,7 @@ impl People {
         let office = self.staff.first().unwrap_or(&self.office);
         for Entry { id, name, data, person, .. } in lost {
             let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+            let cents = || data["amount"]["cents"].as_i64().unwrap();
             let change = async |change| office.change_policy(&id.parse()?, None, &change, REASON).await;
             let entered = match name.as_str() {
                 "PolicyCancelledInCoolingOff" => {
@@ -73,6 +74,9 @@ impl People {
                     office.issue_policy(&own_policy(&text(&person["iban"]), starts_on)).await.map(drop)
                 }
                 "PolicyEnded" => change(PolicyChange::End { on: text(&data["on"]).parse().unwrap() }).await,
+                "PolicyEndOverruled" if data["on"].is_null() => change(PolicyChange::RemoveEnd).await,
+                "ChargeAdded" => change(PolicyChange::Charge { amount_cents: cents() }).await,
+                "CreditAdded" => change(PolicyChange::Credit { amount_cents: cents().abs() }).await,
                 "PolicyLapsed" => change(PolicyChange::Lapse).await,
                 "PolicyReinstated" => change(PolicyChange::Reinstate).await,
                 "ClaimApproved" => {

@@ -45,7 +45,9 @@ const PREMIUM: &str = "collection-P1-2027-01";
 const REFUND: &str = "payout-refund-P1-2027-01";
 
 async fn act(office: &Office, id: &str, action: Action) -> Result<()> {
-    office.act(Act { subject: &subject(id), seen: None, action: &action, reason: "By phone" }).await
+    office
+        .act(Act { subject: &office.subject(id).await?, seen: None, action: &action, reason: "By phone" })
+        .await
 }
 
 fn retry_with(iban: Option<&str>) -> Action {
