@@ -3,7 +3,7 @@
 
 use super::{
     ARRIVALS, RunRefusal,
-    bill::{as_before_the_restore, carry_the_balance, premium},
+    bill::{as_before_the_restore, carry_the_balance, on_its_first_rail, premium},
     overtakes,
 };
 use crate::{
@@ -101,11 +101,15 @@ impl Command for BillArrival {
         }
         let due_at = facts.schedule()?.runs.get(&period).map_or(facts.now, |run| run.due_at.max(facts.now));
         let owed = account.to_bill(policy, period, by_an_admin);
-        let owed = owed.map(|owed| premium(facts, policy, period, Some(owed.cover), owed.cents, due_at));
+        let stands_for_its_run = ArrivalEvent::stands_for_its_run(&stream)?;
+        let as_then =
+            stands_for_its_run.then(|| on_its_first_rail(facts, policy, period, due_at)).transpose()?;
+        let billed_as = as_then.as_ref().unwrap_or(policy);
+        let owed = owed.map(|owed| premium(facts, billed_as, period, Some(owed.cover), owed.cents, due_at));
         let lost =
             as_before_the_restore(facts, &account, period, due_at)?.filter(|_| !by_an_admin || owed.is_err());
         let owed = lost.map_or(owed, Ok);
-        let billed = match ArrivalEvent::stands_for_its_run(&stream)? {
+        let billed = match stands_for_its_run {
             true => carry_the_balance(facts, policy, period, due_at, overtakes(facts, period)?, owed)?,
             false => owed.map(|premium| (premium, Vec::new())),
         };

@@ -148,12 +148,15 @@ pub(super) fn carry_the_balance(
         cents if cents > 0 => facts.charges_of_the_run(policy, period, overtakes, cents, Position::MAX)?,
         cents => cents,
     };
-    let alone = |policy: &Policy| premium(facts, policy, period, None, 0, due_at);
+    let alone = |policy: &Policy| {
+        on_its_first_rail(facts, policy, period, due_at)
+            .map(|it| premium(facts, &it, period, None, 0, due_at))
+    };
     let (premium, balance) = match owed {
         Ok(premium) => (premium, balance),
-        Err(why) if balance > 0 && policy.bills_a_balance_alone(period, why) => (alone(policy), balance),
+        Err(why) if balance > 0 && policy.bills_a_balance_alone(period, why) => (alone(policy)?, balance),
         Err(why) => match facts.charges_in_the_gap(policy, period, due_at)? {
-            Some((then, cents)) => (alone(&then), cents),
+            Some((then, cents)) => (alone(&then)?, cents),
             None => return Ok(Err(why)),
         },
     };
@@ -176,6 +179,22 @@ pub(super) fn carry_the_balance(
         false => None,
     };
     Ok(Ok((premium, written_off.into_iter().chain(entry).chain(paid).collect())))
+}
+
+/// A policy with the rail that it had when the gap began, if the period's run may have been lost. That rail is asked
+/// first, and a later one after it.
+pub(super) fn on_its_first_rail(
+    facts: &Facts,
+    policy: &Policy,
+    period: Period,
+    due_at: Instant,
+) -> Result<Policy> {
+    let states = facts.policy_since_the_gap(policy, period, due_at)?;
+    let first = states.first().map(|then| then.terms.rail);
+    let collects = first.filter(|rail| !rail.is_some_and(KnownRail::is_paid_by_transfer));
+    let mut billed_as = policy.clone();
+    billed_as.terms.rail = collects.unwrap_or(policy.terms.rail);
+    Ok(billed_as)
 }
 
 /// The premium that a run which was lost in a restore may have billed. A cancellation, a lapse or another rail that

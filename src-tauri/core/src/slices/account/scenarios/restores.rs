@@ -112,6 +112,17 @@ fn a_policy_that_paid_by_transfer_before_the_gap_is_traced_on_its_new_rail() {
 }
 
 #[test]
+fn charges_and_listed_instalments_are_traced_on_the_rail_from_before_the_gap() {
+    let february = premium_of("2027-02");
+    let moves = || book_says(None, |terms| terms.rail = Some(rails::transfer::NAME));
+    traced(billed_again(restored(the_year_is_collected().and(charge())).and(moves())), 500);
+    for (backed_up, instalment) in [(the_year_is_collected(), 0), (january_is_collected(), 10_000)] {
+        let listed = billed_again_without(backed_up, "ChargeAdded").and(moves()).and(charge());
+        traced(listed.and(does(&february, "bill")), instalment + 500);
+    }
+}
+
+#[test]
 fn a_lost_charge_is_traced_with_its_lost_run_and_left_alone_by_the_next() {
     let february = premium_of("2027-02");
     for (backed_up, instalment) in [(the_year_is_collected(), 0), (january_is_collected(), 10_000)] {
