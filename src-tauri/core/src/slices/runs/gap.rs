@@ -90,12 +90,12 @@ pub impl Facts<'_> {
         if !overtakes && self.settings.restores().is_empty() {
             return Ok(if deferred { 0 } else { balance });
         }
-        // Charges that are entered again are announced again, although their lost run may have collected them.
-        if deferred
-            && !(self.may_have_collected(period, &[policy.terms.rail])
-                && self.is_listed_for_its_run(policy, period)?)
-        {
-            return Ok(0);
+        // Their notice may have gone out in the gap, before a lost run. If not, the debit still waits for it.
+        if deferred {
+            let states = self.policy_since_the_gap(policy, period, self.now)?;
+            if !states.iter().any(|then| self.may_have_collected(period, &[then.terms.rail])) {
+                return Ok(0);
+            }
         }
         // A lost run may have come before the cancellation.
         let takes_charges = |earlier: Period| match policy.instalment(earlier) {

@@ -5,6 +5,7 @@ use crate::{
     domain::{AccountEvent, LostAct, LostActs},
     payments::{Call, DiscrepancyEvent, LOST_ACTS, TransferEvent},
     rails,
+    slices::notices::{NoticeEvent, Topic},
 };
 
 /// The store goes back to 20 January, and so may have lost February's run.
@@ -85,6 +86,20 @@ fn a_charge_is_left_to_the_lost_run_that_may_have_collected_it_although_a_later_
     traced(billed_again(alone), 500);
     let with_a_premium = march_first(january_is_collected()).owes(&premium_of("2027-03"), 10_000);
     traced(billed_again(with_a_premium), 10_500);
+}
+
+#[test]
+fn a_lost_run_bills_a_charge_whose_notice_may_have_gone_out_in_the_gap() {
+    let (february, topic, at) = (premium_of("2027-02"), Topic::Debits, time("2027-01-01 06:00"));
+    let notices_on = SettingsEvent::SettingChanged { key: "notices".into(), value: "on".into() };
+    let notice =
+        NoticeEvent::NoticeFellDue { policy: P1.clone(), topic, about: None, due_at: at, late_at: at };
+    let untold = insured(Terms { rail: Some(rails::sepa::NAME), ..yearly(120_000, "2027-01-01") })
+        .run("2027-01")
+        .and(charge())
+        .and_given([notices_on.on(&Settings::subject()), notice.on(&topic.subject(&POLICY))]);
+    assert_eq!(untold.clone().run("2027-02").see(|facts| facts.row(&february)), None);
+    billed_again(restored(untold)).owes(&february, 500);
 }
 
 #[test]
