@@ -170,6 +170,13 @@ impl RecordTrace<'_> {
             let reason = Reason::new("no_reason_given");
             events.push(TransferEvent::Returned { attempt: paid.number, reason, fee: None, retry_at: None });
         }
+        // The backup may hold a request without its preparation. Messages and refunds need the reference.
+        let awaited = transfer.attempt(last).filter(|known| last < next && known.outcome.is_open());
+        if let Some((known, reference)) = awaited.zip(self.trace.reference.clone())
+            && known.reference.as_deref().and_then(|text| text.split(' ').next()) != Some(reference.as_str())
+        {
+            events.push(TransferEvent::Prepared { attempt: last, reference, indexed: false });
+        }
         events.extend((next..=last).map(|attempt| {
             let reference = self.trace.reference.clone().filter(|_| attempt == last);
             TransferEvent::Recovered { attempt, rail, account, reference, at: facts.now }
