@@ -31,8 +31,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// This month and the three before it. A debit can come back for eight weeks without a reason.
-const MONTHS_KEPT: i32 = 4;
+/// This month and the three before it.
+const MONTHS_OF_DEEDS: i32 = 4;
+/// A debit can come back for 13 months from its booking, and only the logbook leads from a forgotten id to its payment.
+const MONTHS_OF_BANK_FILES: i32 = 15;
 /// An import or a bulk action holds thousands of events, of which only the first are noted.
 const STEPS_PER_DEED: i64 = 50;
 /// How far a machine that is new to a store looks back.
@@ -89,7 +91,8 @@ impl Logbook {
         let path = self.path(topic, month);
         if !path.exists() {
             create_private_folder(&self.folder)?;
-            for old in month.plus(-MONTHS_KEPT - 12).through(month.plus(-MONTHS_KEPT)) {
+            let kept = if topic == BANK_FILES { MONTHS_OF_BANK_FILES } else { MONTHS_OF_DEEDS };
+            for old in month.plus(-kept - 12).through(month.plus(-kept)) {
                 _ = fs::remove_file(self.path(topic, old));
             }
         }

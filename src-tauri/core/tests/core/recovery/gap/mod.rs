@@ -29,6 +29,7 @@ on_both_databases!(
     a_waiver_does_not_hide_a_debit_that_may_have_left,
     payments_in_no_file_are_stated_not_paid_in_bulk,
     the_gap_s_statements_close_its_cases,
+    a_lost_debit_that_comes_back_months_later_is_owed_again,
     a_late_return_in_the_gap_is_found,
     a_lost_claim_is_in_doubt_however_late_it_is_entered_again,
     a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid,
@@ -315,6 +316,30 @@ async fn the_gap_s_statements_close_its_cases(database: Database) {
         );
         assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
     }
+}
+
+async fn a_lost_debit_that_comes_back_months_later_is_owed_again(database: Database) {
+    let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+    let dump = dump(&office).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let file = empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap()).remove(0);
+    let bank_says = async |office: &Office, entry: String| {
+        let path = office.options().machine.data_dir().join("statement.xml");
+        std::fs::write(&path, statement(&[entry])).unwrap();
+        office.import_bank_file(&path).await.unwrap();
+    };
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-07T06:00:00Z").await;
+    resume(&office, Some(true)).await;
+    bank_says(&office, file.booking("P1", "85.00")).await;
+    assert_eq!(state(&office, PREMIUM).await, State::Paid);
+    for month in 2..=6 {
+        office.work_at(&format!("2027-{month:02}-01T06:00:00Z")).await;
+        assert!(files_taken(&office).await > 0, "a month's first file clears out the logbook");
+    }
+    bank_says(&office, file.return_of("P1", "85.00", "MD01")).await;
+    assert_ne!(state(&office, PREMIUM).await, State::Paid);
 }
 
 async fn a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid(database: Database) {
