@@ -3,7 +3,8 @@
 
 use super::{
     ARRIVALS, RunRefusal,
-    bill::{as_before_the_restore, carry_the_balance, on_its_first_rail, premium},
+    balance::carry_the_balance,
+    bill::{as_before_the_restore, on_its_first_rail, premium},
     overtakes,
 };
 use crate::{

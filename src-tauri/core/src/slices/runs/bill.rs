@@ -1,19 +1,16 @@
 //! What a run bills one policy. For nearly all, the policy's own events say so.
 
-use super::gap::GapFacts;
+use super::{balance::carry_the_balance, gap::GapFacts};
 use crate::{
     domain::{
-        AccountEvent, Cover, Exclusion, GRACE_HOURS, KnownRail, Policy, PolicyFacts, PolicyId, RUN_HOUR,
-        run_lead_days,
+        Cover, Exclusion, GRACE_HOURS, KnownRail, Policy, PolicyFacts, PolicyId, RUN_HOUR, run_lead_days,
     },
     payments::{LostActsFacts, Premium, Transfer, TransferEvent},
-    slices::account::{
-        Account, ArrivalEvent, Difference, assumes_takeover, compare, paid_by_a_credit, shortfall_of_a_credit,
-    },
+    slices::account::{Account, ArrivalEvent, Difference, assumes_takeover, compare},
 };
 use chrono::{Days, TimeDelta};
 use engine::{
-    Command, Date, Decision, Event, Facts, Family, Instant, Money, Period, Position, Result, Tag,
+    Command, Date, Decision, Facts, Family, Instant, Money, Period, Position, Result, Tag,
     business_days_after, local_time,
 };
 
@@ -130,55 +127,6 @@ impl BillPolicy {
             Err(why) => Decision::with([], Billed::Excluded(why)),
         }
     }
-}
-
-/// A premium, and the events that follow its falling due.
-type Carried = (Premium, Vec<Event>);
-
-/// Charges and credits go into the period's premium, and charges may make one up alone.
-pub(super) fn carry_the_balance(
-    facts: &Facts,
-    policy: &Policy,
-    period: Period,
-    due_at: Instant,
-    overtakes: bool,
-    owed: Result<Premium, Exclusion>,
-) -> Result<Result<Carried, Exclusion>> {
-    let balance = match policy.balance_cents {
-        cents if cents > 0 => facts.charges_of_the_run(policy, period, overtakes, cents, Position::MAX)?,
-        cents => cents,
-    };
-    let alone = |policy: &Policy| {
-        on_its_first_rail(facts, policy, period, due_at)
-            .map(|it| premium(facts, &it, period, None, 0, due_at))
-    };
-    let (premium, balance) = match owed {
-        Ok(premium) => (premium, balance),
-        Err(why) if balance > 0 && policy.bills_a_balance_alone(period, why) => (alone(policy)?, balance),
-        Err(why) => match facts.charges_in_the_gap(policy, period, due_at)? {
-            Some((then, cents)) => (alone(&then)?, cents),
-            None => return Ok(Err(why)),
-        },
-    };
-    let rest = Money::new(premium.amount_cents + balance, premium.currency);
-    let written_off =
-        if balance < 0 { shortfall_of_a_credit(&facts.stream(&policy.id.tag())?, rest) } else { None };
-    // A premium of nothing is never requested, and so never traced. The credit waits for its rail's answer.
-    let waits = (rest.cents <= 0 || written_off.is_some())
-        && facts.may_have_collected(period, &[premium.rail, policy.terms.rail]);
-    let (balance, written_off) = if waits { (0, None) } else { (balance, written_off) };
-    let carried =
-        if written_off.is_some() { -premium.amount_cents } else { balance.max(-premium.amount_cents) };
-    let carried = Money::new(carried, premium.currency);
-    let amount = Money { cents: premium.amount_cents + carried.cents, ..carried };
-    let premium = Premium { amount_cents: amount.cents, carried_cents: carried.cents, ..premium };
-    let entry = (carried.cents != 0)
-        .then(|| AccountEvent::BalanceCarried { period, amount: carried }.on(&policy.id.tag()));
-    let paid = match amount.cents == 0 && carried.cents < 0 {
-        true => paid_by_a_credit(&facts.stream(&policy.id.tag())?, &policy.id.collection(period)),
-        false => None,
-    };
-    Ok(Ok((premium, written_off.into_iter().chain(entry).chain(paid).collect())))
 }
 
 /// A policy with the rail that it had when the gap began, if the period's run may have been lost. That rail is asked

@@ -1,25 +1,12 @@
 //! Billing after a restore, where a run may have been lost with the time that the store has forgotten.
 
 use crate::{
-    domain::{
-        AccountEvent, Exclusion, KnownRestores, Policy, PolicyEvent, PolicyFacts, RunEvent, RunProgress,
-    },
+    domain::{KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
     payments::{GapDoubts, RestoreDoubts, Transfer},
     slices::account::ArrivalEvent,
 };
 use easy_ext::ext;
-use engine::{Facts, Instant, Period, Position, RailName, Result, Stream};
-use std::collections::BTreeMap;
-
-fn is_billed(run: &Stream) -> bool {
-    run.events.iter().rev().any(|it| matches!(it.get(), Ok(Some(RunEvent::CollectionRunBilled {}))))
-}
-
-/// Whether an earlier run has not been billed to its end. A run asks once, and not for each policy.
-pub fn overtakes(facts: &Facts, period: Period) -> Result<bool> {
-    let earlier = facts.schedule()?.runs.into_keys().filter(|it| *it < period);
-    Ok(!facts.streams(earlier.map(RunProgress::subject))?.iter().all(is_billed))
-}
+use engine::{Facts, Instant, Period, RailName, Result, Stream};
 
 #[ext(GapFacts)]
 pub impl Facts<'_> {
@@ -40,120 +27,6 @@ pub impl Facts<'_> {
         }
         let as_of = |count| Policy::fold(&Stream::new(&tag, events[..count].iter().copied())).transpose();
         (kept..=events.len()).filter_map(as_of).collect()
-    }
-
-    /// The charges that a lost run may have collected alone, with the policy as that run found it.
-    fn charges_in_the_gap(
-        &self,
-        policy: &Policy,
-        period: Period,
-        due_at: Instant,
-    ) -> Result<Option<(Policy, i64)>> {
-        let states = self.policy_since_the_gap(policy, period, due_at)?;
-        // Charges that were lost too are only in a later state, from when they were entered again.
-        let (count, is_listed) =
-            (states.len(), states.len() > 1 && self.is_listed_for_its_run(policy, period)?);
-        let states = states.into_iter().enumerate().take(if is_listed { count } else { 1 });
-        for (index, then) in states.filter(|(_, then)| then.balance_cents > 0) {
-            let events = self.stream(&policy.id.tag())?.events;
-            let last = events.len() - count + index;
-            let share = |cents| self.charges_of_the_run(policy, period, false, cents, events[last].position);
-            if share(then.balance_cents)? == 0 {
-                continue;
-            }
-            let billed_since = events[last + 1..].iter().map(|event| match event.get() {
-                Ok(Some(AccountEvent::BalanceCarried { amount, .. })) => amount.cents.max(0),
-                _ => 0,
-            });
-            let cents = share(then.balance_cents - billed_since.sum::<i64>())?;
-            let why = then.instalment(period).err().unwrap_or(Exclusion::PaidUp);
-            let was_due = cents > 0
-                && then.bills_a_balance_alone(period, why)
-                && self.may_have_collected(period, &[then.terms.rail]);
-            return Ok(was_due.then_some((then, cents)));
-        }
-        Ok(None)
-    }
-
-    /// What a period's run collects of the balance that a policy had at a position. Missed runs are billed in any order,
-    /// before a restore and after it. Only the premium that collected a charge can find that out, so it is always the
-    /// earliest that was still to be billed when the charge was first entered.
-    fn charges_of_the_run(
-        &self,
-        policy: &Policy,
-        period: Period,
-        overtakes: bool,
-        balance: i64,
-        as_of: Position,
-    ) -> Result<i64> {
-        let deferred = crate::registry::charges_are_deferred(self, policy)?;
-        if !overtakes && self.settings.restores().is_empty() {
-            return Ok(if deferred { 0 } else { balance });
-        }
-        // Their notice may have gone out in the gap, before a lost run. If not, the debit still waits for it.
-        if deferred {
-            let states = self.policy_since_the_gap(policy, period, self.now)?;
-            if !states.iter().any(|then| self.may_have_collected(period, &[then.terms.rail])) {
-                return Ok(0);
-            }
-        }
-        // A lost run may have come before the cancellation.
-        let takes_charges = |earlier: Period| match policy.instalment(earlier) {
-            Ok(_) | Err(Exclusion::Cancelled) => true,
-            Err(why) => policy.bills_a_balance_alone(earlier, why),
-        };
-        let may_be_unbilled = |earlier: Period| overtakes || self.settings.gap_before_run(earlier).is_some();
-        let periods: Vec<Period> = (self.schedule()?.runs.into_keys())
-            .filter(|&it| it < period && may_be_unbilled(it) && takes_charges(it))
-            .collect();
-        let runs = self.streams(periods.iter().copied().map(RunProgress::subject));
-        let collections = self.streams(periods.iter().map(|&earlier| policy.id.collection(earlier)));
-        let mut left = balance;
-        for ((run, collection), &earlier) in runs?.iter().zip(&collections?).zip(&periods) {
-            if (!is_billed(run) && collection.events.is_empty())
-                || ArrivalEvent::stands_for_its_run(collection)?
-            {
-                left = left.min(self.charges_after_the_run(policy, earlier, as_of)?);
-            }
-        }
-        Ok((left - self.charges_after_the_run(policy, period, as_of)?).max(0))
-    }
-
-    /// The charges that came in a gap after a period's run and were entered again by a position, less what later runs
-    /// have billed of such charges until now.
-    fn charges_after_the_run(&self, policy: &Policy, period: Period, as_of: Position) -> Result<i64> {
-        let Some(gaps) = self.settings.lost_acts().get(&policy.id) else { return Ok(0) };
-        let stream = self.stream(&policy.id.tag())?;
-        let entries = stream.of::<AccountEvent>().collect::<Result<Vec<_>>>()?;
-        // Each entry stands for one lost act, the oldest that is like it.
-        let mut again = BTreeMap::new();
-        for (since, act) in gaps.iter().flat_map(|gap| gap.acts.iter().map(move |act| (gap.since, act))) {
-            let Some((cents, first_run)) = act.entry else { continue };
-            for (event, entry) in &entries {
-                let is_alike = *event.name == *act.name && entry.cents() == cents;
-                if is_alike && !again.contains_key(&event.position) && self.stamp(event.position)?.at > since
-                {
-                    again.insert(event.position, if first_run > period { cents } else { 0 });
-                    break;
-                }
-            }
-        }
-        let (mut entered, mut all, mut billed) = (0_i64, 0_i64, 0_i64);
-        for (event, entry) in entries {
-            let cents = again.get(&event.position).copied().unwrap_or(0);
-            let carried = match entry {
-                AccountEvent::BalanceCarried { period: later, amount } if *later > period => amount.cents,
-                _ => 0,
-            };
-            entered += if event.position <= as_of { cents } else { 0 };
-            all += cents;
-            billed += carried.min(all - billed).max(0);
-        }
-        Ok(entered.max(0) - billed.min(all.max(0)))
-    }
-
-    fn is_listed_for_its_run(&self, policy: &Policy, period: Period) -> Result<bool> {
-        ArrivalEvent::stands_for_its_run(&self.stream(&policy.id.collection(period))?)
     }
 
     /// Whether a lost run may have collected a period's premium by one of these rails.

@@ -1,6 +1,7 @@
 //! Runs due: the monthly schedule, starting a run, and billing its policies.
 
 mod arrivals;
+mod balance;
 mod bill;
 mod billing;
 mod differences;
@@ -12,9 +13,10 @@ mod schedule;
 mod start;
 
 pub use arrivals::BillArrival;
+pub use balance::overtakes;
 pub use bill::{BillPolicy, Billed, LookBack};
 pub use billing::preview_run;
-pub use gap::{GapFacts, overtakes};
+pub use gap::GapFacts;
 pub use schedule::{SetSchedule, missing_runs, reschedule};
 pub use start::{Start, StartCollectionRun, opens_at};
 
