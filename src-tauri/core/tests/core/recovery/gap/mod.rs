@@ -50,7 +50,7 @@ fn retry_with(iban: Option<&str>) -> Action {
 }
 
 async fn cause(office: &Office, id: &str) -> Option<String> {
-    let row = office.row(&subject(id)).await.unwrap();
+    let row = office.row(&office.subject(id).await.unwrap()).await.unwrap();
     row.reason.filter(|_| row.lane == Lane::Attention)
 }
 
