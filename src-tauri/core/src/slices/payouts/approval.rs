@@ -145,10 +145,12 @@ fn exceeds_the_limit(facts: &Facts, policy: &Policy, payout: &Transfer, account:
     subjects.sort_unstable();
     subjects.dedup();
 
+    // `payout` is as if its bank file were withdrawn, so only the record tells whether it lies in one.
+    let in_a_file = facts.transfer(&payout.subject)?.open_attempt().map(|own| own.request);
     let counted = |(other, sent): (&Transfer, &Attempt)| -> Result<i64> {
         let same = facts.person(sent.account)?.is_none_or(|to| account_key(to) == account_key(payee));
         // A payout that lies in a bank file is not held up by one that was approved and sent after it.
-        let came_later = payout.attempts.last().is_some_and(|own| own.request < sent.request);
+        let came_later = in_a_file.is_some_and(|request| request < sent.request);
         Ok(if same && !(came_later && is_approved(facts, other)?) { other.amount.cents } else { 0 })
     };
     let others: Vec<Transfer> =

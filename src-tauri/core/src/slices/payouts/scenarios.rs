@@ -4,7 +4,7 @@ use crate::{
     scenario::*,
     slice::Action,
 };
-use engine::{Tag, store::State};
+use engine::{Role, Tag, store::State};
 
 fn payout_requested() -> Scenario {
     refund_issued().and(request(&REFUND))
@@ -112,4 +112,23 @@ fn a_payout_that_was_sent_again_counts_toward_the_limit_from_its_last_request() 
         .on_a_team();
     scenario.clone().and(request(&second)).a_person_has(&second, "approval_large_amount");
     scenario.at("2027-02-26 06:00").when(request(&second)).then(["PayoutRequested"]);
+}
+
+#[test]
+fn a_payout_that_is_tried_again_counts_what_was_approved_and_sent_since_its_last_attempt() {
+    let pay_back = |cents| Action { amount_cents: Some(cents), ..Action::named("pay-back") };
+    let [first, second] = ["payout:payback-P1-2027-01-1", "payout:payback-P1-2027-01-2"].map(Tag::from);
+    premium_collected(terms())
+        .with(&APPROVAL_ABOVE, "50")
+        .and(act(&PREMIUM, pay_back(3000)))
+        .attempt(&first, fault())
+        .and(act(&PREMIUM, pay_back(5500)))
+        .on_a_team()
+        .and(request(&second))
+        .by("ben", &[Role::Supervisor, Role::Worker])
+        .and(act(&second, Action::named("approve")))
+        .attempt(&second, Verdict::Paid)
+        .once_due(&first)
+        .and(request(&first))
+        .a_person_has(&first, "approval_large_amount");
 }
