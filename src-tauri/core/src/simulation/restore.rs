@@ -122,7 +122,15 @@ impl World {
         let forgotten =
             self.gap.lost.iter().filter(|lost| lost.name.ends_with("Requested") && !is_traced(lost));
         let keys: Vec<String> = forgotten.map(|lost| format!("\"{}\"", lost.id)).collect();
-        let names_one = |body: &str| keys.iter().any(|key| body.contains(key.as_str()));
+        // Stripe also tells of a refund by its charge, which names only the intent that the refund was prepared on.
+        let intents: Vec<String> = (self.gap.lost.iter())
+            .filter(|lost| lost.name == "PayoutPrepared" && keys.contains(&format!("\"{}\"", lost.id)))
+            .map(|lost| format!("\"payment_intent\":{}", lost.data["reference"]))
+            .collect();
+        let names_one = |body: &str| {
+            let has_any = |texts: &[String]| texts.iter().any(|text| body.contains(text.as_str()));
+            has_any(&keys) || (body.contains("\"charge.refunded\"") && has_any(&intents))
+        };
         (log.iter())
             .filter(|it| it.name == "MessageReceived" && it.raw.as_deref().is_some_and(names_one))
             .map(|it| it.id.clone())
