@@ -56,7 +56,7 @@ pub const CAUSES: &[Known] = &[
     // No answer came.
     (NO_PROVIDER_RESULT, "No answer from the provider", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
     ("pending_too_long", "Pending for too long", ASK_PROVIDER, Fix::FindOut, NotTold, Stops::Nothing),
-    ("terms_lost", "A restore lost a change to the policy's instalments", "Import the book again and see to the policy's case. Then bill it, even at 0.00: Owed adds the policy's charges, and first asks whether it was collected.", Fix::Close, NotTold, Stops::Nothing),
+    ("terms_lost", "A restore lost a change to the policy's instalments", "Import the book again and see to the policy's case. Then bill it, even at 0.00: Owed adds the policy's charges, and first asks whether it was collected. For a SEPA debit, import the bank's files again after billing.", Fix::Close, NotTold, Stops::Nothing),
     // Why an attempt is given back.
     ("high_water_unavailable", "The high-water mark cannot be written", "Check that the worker can write to its data folder, and that the disk is not full.", Fix::Retry, NotTold, Stops::Nothing),
     ("no_connection", "The rail could not be reached", "Check the network and the rail's address.", Fix::Retry, NotTold, Stops::Nothing),

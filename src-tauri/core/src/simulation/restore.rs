@@ -5,7 +5,7 @@ use super::{
     judge::{self, Entry},
     outside::{DAY, HOUR, Happening},
     people::Phase,
-    world::World,
+    world::{Part, World},
 };
 use crate::{
     domain::KnownRestores,
@@ -21,6 +21,8 @@ pub enum Step {
     Restore,
     EnterAgain,
     Resume,
+    /// After a lost debit is billed again.
+    FetchBankFiles,
 }
 
 #[derive(Default)]
@@ -42,6 +44,7 @@ impl World {
             Step::Restore => self.restore().await,
             Step::EnterAgain => self.enter_again().await,
             Step::Resume => self.resume().await,
+            Step::FetchBankFiles => self.fetch_bank_files(),
         }
     }
 
@@ -105,6 +108,15 @@ impl World {
         let minutes = self.outside.lock().one_of([0, HOUR, 5 * DAY]);
         self.outside.lock().send_all_files_again(minutes);
         self.plan(Step::Resume, &[0, HOUR, 3 * DAY]);
+    }
+
+    /// Not while somebody is at work, who may still be billing.
+    fn fetch_bank_files(&self) {
+        let mut outside = self.outside.lock();
+        match self.actors.iter().any(|(part, _)| matches!(part, Part::Person)) {
+            true => outside.plan(HOUR, Happening::Recovery(Step::FetchBankFiles)),
+            false => outside.send_all_files_again(HOUR),
+        }
     }
 
     /// The messages about what was requested in the gap and has not been asked for on that rail since, such as a refund

@@ -15,7 +15,7 @@ async function take(path: string): Promise<Said> {
   const { repeated, import: taken } = await commands.importBankFile(path);
   if (taken.state === "refused") return { path, tone: "bad", text: taken.summary };
   return repeated
-    ? { path, tone: "plain", text: `It was imported before (${taken.summary}), so nothing changed` }
+    ? { path, tone: "plain", text: `It was imported before (${taken.summary}), so nothing counts twice` }
     : { path, tone: OUTCOMES[taken.outcome][1], text: taken.summary };
 }
 

@@ -49,6 +49,11 @@ impl Bank {
     pub fn learn(&mut self, reference: &str, order: &Order) {
         self.orders.insert(reference.into(), order.clone());
     }
+
+    /// Whether a collection or payout was in any file that it was given.
+    pub fn has_seen(&self, id: &str) -> bool {
+        self.payments.iter().any(|payment| payment.key == id)
+    }
 }
 
 /// A payment in a file: its place among the bank's payments, and its end-to-end id.

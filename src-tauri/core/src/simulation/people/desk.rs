@@ -4,7 +4,10 @@ use super::{Deed, People, Phase, act, new_account};
 use crate::{
     domain::Correction,
     payments::{DISCREPANCIES, PAYOUTS, PREMIUMS, SENT_BEFORE_RESTORE},
-    simulation::outside::{Fate, HOUR, Happening, Outside},
+    simulation::{
+        outside::{Fate, HOUR, Happening, Outside},
+        restore::Step,
+    },
     slice::{Action, Office},
     slices::{
         inbox::INBOX,
@@ -83,6 +86,10 @@ impl People {
             }
             (ARRIVALS, _) => {
                 let bills = outside.chance(50) || outside.payments().iter().any(|it| it.key == row.id);
+                // Only a restore lists a debit that the bank has seen.
+                if outside.bank.has_seen(&row.id) {
+                    outside.plan(HOUR, Happening::Recovery(Step::FetchBankFiles));
+                }
                 return Some(act(
                     admin,
                     row.subject,

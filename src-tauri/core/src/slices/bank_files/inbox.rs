@@ -4,7 +4,7 @@ use super::{
     bank_case::{self, BankCase, BankCaseEvent, Concerning, InboxFile},
     folders::{Folders, create, digest_of, files_in, move_file, name_of, reach},
     import::{self, BankImportEvent, IMPORTS, receive, record_once},
-    matching::match_import,
+    matching::{match_again, match_import},
     pick::record_pick,
     rehearsal,
 };
@@ -114,11 +114,14 @@ impl ImportProcessor {
         Self { machine, refused: Mutex::default() }
     }
 
-    /// A file moves to `imported` only once it is stored.
+    /// A file moves to `imported` only once it is stored, and one that comes again once it is matched again.
     async fn take(&self, executor: &Executor, inbox: &Path, path: &Path, seen: Version) -> Result<()> {
         match receive(executor, path).await {
-            Ok((import, _)) => {
+            Ok((import, new)) => {
                 self.refused.lock().remove(path);
+                if !new && !match_again(executor, &import).await? {
+                    return Ok(());
+                }
                 let done = inbox.join("imported");
                 create(&done)?;
                 move_file(path, &done.join(format!("{}-{}", &import.name()[..8], name_of(path))))

@@ -2,7 +2,7 @@ use super::{
     folders::Folders,
     import::{self, receive},
     leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of},
-    matching::match_import,
+    matching::{match_again, match_import},
     settle::subjects_in,
     views::{BankFileView, BankImportView, BankPage, page},
 };
@@ -59,7 +59,11 @@ impl Office {
         let (import, new) = receive(&self.executor, path).await?;
         let paused = self.executor.context().await?.settings.paused.contains(&TRANSLATING);
         if !paused && self.allow(Operation::Work).is_ok() {
-            match_import(&self.executor.running(TRANSLATING), &import, &Default::default()).await?;
+            let executor = self.executor.running(TRANSLATING);
+            if !new {
+                match_again(&executor, &import).await?;
+            }
+            match_import(&executor, &import, &Default::default()).await?;
         }
         Ok(BankImported {
             repeated: !new,

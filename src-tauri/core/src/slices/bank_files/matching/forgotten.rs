@@ -44,6 +44,33 @@ impl Forgotten {
         self.0.is_empty()
     }
 
+    /// Whether any of the findings is about a forgotten file or payment.
+    pub fn is_named_in(&self, mark: &Mark, findings: &[Finding]) -> bool {
+        !self.named_in(mark, findings).is_empty()
+    }
+
+    fn file(&self, mark: &Mark, id: Id) -> Option<&NotedFile> {
+        self.0.iter().find(|file| file.subject == file_subject(mark, id))
+    }
+
+    fn named_in(&self, mark: &Mark, findings: &[Finding]) -> Vec<&NotedPayment> {
+        let noted: Map<&str, &NotedPayment> =
+            self.0.iter().flat_map(|file| &file.payments).map(|it| (it.reference.as_str(), it)).collect();
+        let mut named: Vec<&NotedPayment> = Vec::new();
+        for finding in findings {
+            match finding {
+                Finding::Payment(id, _) => named.extend(noted.get(&*mark.write(Level::Payment, *id))),
+                Finding::File(id, _) => {
+                    named.extend(self.file(mark, *id).iter().flat_map(|file| &file.payments))
+                }
+                _ => {}
+            }
+        }
+        named.sort_by_key(|payment| &payment.reference);
+        named.dedup_by_key(|payment| payment.reference.clone());
+        named
+    }
+
     /// The findings, with those about forgotten files and payments turned into findings about their attempts.
     pub async fn recover(
         &self,
@@ -54,34 +81,31 @@ impl Forgotten {
         if self.0.is_empty() {
             return Ok((findings, NotedCents::default()));
         }
-        let file_of = |id: &Id| self.0.iter().find(|file| file.subject == file_subject(mark, *id));
-        let noted: Map<&str, &NotedPayment> =
-            self.0.iter().flat_map(|file| &file.payments).map(|it| (it.reference.as_str(), it)).collect();
-        let mut named: Vec<&NotedPayment> = Vec::new();
-        for finding in &findings {
-            match finding {
-                Finding::Payment(id, _) => named.extend(noted.get(&*mark.write(Level::Payment, *id))),
-                Finding::File(id, _) => named.extend(file_of(id).iter().flat_map(|file| &file.payments)),
-                _ => {}
-            }
-        }
-        named.sort_by_key(|payment| &payment.reference);
-        named.dedup_by_key(|payment| payment.reference.clone());
+        let (translations, cents) = self.translate(executor, mark, &findings).await?;
+        let both = findings.into_iter().zip(translations);
+        Ok((both.flat_map(|(finding, instead)| instead.unwrap_or_else(|| vec![finding])).collect(), cents))
+    }
+
+    /// For each finding, what it says about the attempts of forgotten payments, if it can be put that way.
+    pub async fn translate(
+        &self,
+        executor: &Executor,
+        mark: &Mark,
+        findings: &[Finding],
+    ) -> Result<(Vec<Option<Vec<Finding>>>, NotedCents)> {
+        let named = self.named_in(mark, findings);
         let recovered = give_attempts_to(executor, &named).await?;
-        let translate = |finding: Finding| {
-            let instead = match &finding {
-                Finding::Payment(id, said) => (recovered.get(&*mark.write(Level::Payment, *id)))
-                    .map(|payment| vec![Finding::Payment(payment.id, said.clone())]),
-                Finding::File(id, said) => file_of(id).and_then(|file| {
-                    let members = file.payments.iter().map(|payment| recovered.get(&*payment.reference));
-                    for_each_payment(said, &members.collect::<Option<Vec<_>>>()?)
-                }),
-                _ => None,
-            };
-            instead.unwrap_or_else(|| vec![finding])
+        let translate = |finding: &Finding| match finding {
+            Finding::Payment(id, said) => (recovered.get(&*mark.write(Level::Payment, *id)))
+                .map(|payment| vec![Finding::Payment(payment.id, said.clone())]),
+            Finding::File(id, said) => self.file(mark, *id).and_then(|file| {
+                let members = file.payments.iter().map(|payment| recovered.get(&*payment.reference));
+                for_each_payment(said, &members.collect::<Option<Vec<_>>>()?)
+            }),
+            _ => None,
         };
         let cents = recovered.values().map(|payment| (payment.id.request, payment.cents)).collect();
-        Ok((findings.into_iter().flat_map(translate).collect(), cents))
+        Ok((findings.iter().map(translate).collect(), cents))
     }
 }
 

@@ -1,6 +1,9 @@
 //! Matches what an import found to our attempts and files. Every step may be repeated, so a crash loses nothing.
 
+mod again;
 mod forgotten;
+
+pub use again::match_again;
 
 use super::{
     bank_case::{self, BankCase, Concerning},

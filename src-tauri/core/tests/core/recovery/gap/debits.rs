@@ -1,6 +1,8 @@
 //! Debits that may have left in a bank file in the gap.
 
 use super::*;
+use owed_core::slices::{inbox::TRANSLATING, journal::EntryFilter};
+use owed_testkit::bank::SentFile;
 
 on_both_databases!(
     a_cancellation_does_not_hide_a_debit_that_may_have_left,
@@ -11,6 +13,9 @@ on_both_databases!(
     a_return_that_comes_before_its_premium_is_found_again_keeps_it_unpaid,
     a_return_is_measured_by_what_the_lost_debit_asked_for,
     a_return_without_an_id_fits_a_lost_debit_from_the_start_of_the_gap,
+    a_statement_that_comes_again_settles_a_debit_that_was_billed_since,
+    a_statement_that_comes_again_undoes_no_return,
+    a_statement_that_comes_again_waits_in_a_paused_inbox,
 );
 
 async fn a_cancellation_does_not_hide_a_debit_that_may_have_left(database: Database) {
@@ -216,5 +221,103 @@ async fn a_return_without_an_id_fits_a_lost_debit_from_the_start_of_the_gap(data
             office.work_once().await.unwrap();
         }
         assert_eq!(state(&office, PREMIUM).await, then, "{mandate} {booked_on}");
+    }
+}
+
+/// A debit of 60.00 left in the gap. The store knows a premium of 85.00, and lists the instalment under "Joined late".
+async fn with_a_listed_debit(database: Database) -> (Scratch, SentFile) {
+    let mut office = with_a_bank(database, &[]).await;
+    import(&office, &book("rail", "85", "sepa")).await;
+    let dump = dump(&office).await;
+    import(&office, &book("rail", "60", "sepa")).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let file = empty_outbox(&office.bank_folders().await.unwrap().outbox.unwrap()).remove(0);
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-07T06:00:00Z").await;
+    resume(&office, Some(true)).await;
+    assert_eq!(state(&office, PREMIUM).await, State::JoinedLate);
+    (office, file)
+}
+
+async fn bill_again(office: &Office, at_the_lost_premium: bool) {
+    match at_the_lost_premium {
+        true => import(office, &book("rail", "60", "sepa")).await,
+        false => act(office, LOST, Action::named("settle")).await.unwrap(),
+    }
+    act(office, PREMIUM, Action::named("bill")).await.unwrap();
+    office.work_once().await.unwrap();
+    assert_eq!(cause(office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
+}
+
+async fn import_statement(office: &Office, entry: &str) {
+    let path = office.options().machine.data_dir().join("statement.xml");
+    std::fs::write(&path, statement(&[entry.to_owned()])).unwrap();
+    office.import_bank_file(&path).await.unwrap();
+}
+
+async fn open_causes(office: &Office) -> Vec<String> {
+    let cases = office.dashboard(9).await.unwrap().needs_attention.items;
+    cases.into_iter().filter_map(|case| case.reason).collect()
+}
+
+async fn a_statement_that_comes_again_settles_a_debit_that_was_billed_since(database: Database) {
+    for (as_one_sum, same_amount, left) in
+        [(false, true, None), (false, false, Some("wrong_amount")), (true, true, Some("unmatched_id"))]
+    {
+        let (office, file) = with_a_listed_debit(database).await;
+        let booked = if as_one_sum { file.sum("60.00", 1) } else { file.booking("P1", "60.00") };
+        import_statement(&office, &booked).await;
+        assert!(open_causes(&office).await.iter().any(|cause| cause == "unmatched_id"));
+        bill_again(&office, same_amount).await;
+
+        import_statement(&office, &booked).await;
+        assert_eq!(state(&office, PREMIUM).await, State::Paid);
+        assert_eq!(open_causes(&office).await, Vec::from_iter(left));
+        let head = office.store().head().await.unwrap().position;
+        import_statement(&office, &booked).await;
+        assert_eq!(office.store().head().await.unwrap().position, head, "a third import changes nothing");
+
+        office.work_once().await.unwrap();
+        let january = "2027-01".parse().unwrap();
+        let journal = office.journal(&EntryFilter::months(january, january), None, 99).await.unwrap().rows;
+        let in_transit = |account: &str| account.starts_with("transit");
+        let collected = journal.iter().filter(|it| in_transit(&it.debit)).map(|it| it.amount_cents);
+        let arrived = journal.iter().filter(|it| in_transit(&it.credit)).map(|it| it.amount_cents);
+        assert_eq!((collected.sum::<i64>(), arrived.sum::<i64>()), (6000, 6000));
+        assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
+    }
+}
+
+async fn a_statement_that_comes_again_undoes_no_return(database: Database) {
+    for (returned_while_listed, then) in [(false, State::Retrying), (true, State::NeedsAttention)] {
+        let (office, file) = with_a_listed_debit(database).await;
+        let (booked, returned) = (file.booking("P1", "60.00"), file.return_of("P1", "60.00", "AM04"));
+        import_statement(&office, &booked).await;
+        if returned_while_listed {
+            import_statement(&office, &returned).await;
+        }
+        bill_again(&office, true).await;
+        for entry in [&returned, &booked, &returned, &booked] {
+            import_statement(&office, entry).await;
+            assert_eq!(state(&office, PREMIUM).await, then);
+        }
+        assert_eq!(verified(&office).await.finding, None);
+    }
+}
+
+async fn a_statement_that_comes_again_waits_in_a_paused_inbox(database: Database) {
+    let (office, file) = with_a_listed_debit(database).await;
+    let booked = file.booking("P1", "60.00");
+    import_statement(&office, &booked).await;
+    bill_again(&office, true).await;
+
+    let inbox = office.bank_folders().await.unwrap().inbox.unwrap();
+    std::fs::create_dir_all(&inbox).unwrap();
+    std::fs::write(inbox.join("again.xml"), statement(&[booked])).unwrap();
+    for (paused, then) in [(true, State::NeedsAttention), (false, State::Paid)] {
+        office.pause(TRANSLATING, paused, "Checking").await.unwrap();
+        office.work_once().await.unwrap();
+        assert_eq!((state(&office, PREMIUM).await, inbox.join("again.xml").exists()), (then, paused));
     }
 }
