@@ -6,6 +6,7 @@ use owed_testkit::bank::SentFile;
 
 on_both_databases!(
     a_cancellation_does_not_hide_a_debit_that_may_have_left,
+    a_debit_that_is_settled_by_hand_after_its_policy_s_refund_leaves_a_case,
     a_waiver_does_not_hide_a_debit_that_may_have_left,
     payments_in_no_file_are_stated_not_paid_in_bulk,
     the_gap_s_statements_close_its_cases,
@@ -30,6 +31,28 @@ async fn a_cancellation_does_not_hide_a_debit_that_may_have_left(database: Datab
     resume(&office, Some(true)).await;
     assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("sent_before_restore"));
     assert_eq!(office.row(&policy("P1").tag()).await.unwrap().state, State::Waiting, "the refund waits");
+}
+
+async fn a_debit_that_is_settled_by_hand_after_its_policy_s_refund_leaves_a_case(database: Database) {
+    let mut office = with_a_bank(database, &[]).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    office.work_at("2027-02-01T06:00:00Z").await;
+    import(&office, &book("rail", "85", "sepa")).await;
+    let dump = dump(&office).await;
+    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
+    office.work_at("2027-02-02T06:00:00Z").await;
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-02-05T06:00:00Z").await;
+    office.cancel_policy(&policy("P1"), "2027-01-29".parse().ok(), "").await.unwrap();
+    resume(&office, Some(true)).await;
+    act(&office, "P1", Action::named("settle")).await.unwrap();
+    act(&office, PREMIUM, Action::named("bill")).await.unwrap();
+    office.work_at("2027-02-08T06:00:00Z").await;
+    assert_eq!(in_bulk(&office, "sent_before_restore", Action::named("settle")).await, 1);
+    let cases = office.dashboard(9).await.unwrap().needs_attention.items;
+    let cases: Vec<_> = cases.iter().map(|case| (case.reason.as_deref(), case.amount_cents)).collect();
+    assert!(cases.contains(&(Some("doubted_after_refund"), 8500)), "{cases:?}");
 }
 
 async fn a_waiver_does_not_hide_a_debit_that_may_have_left(database: Database) {
