@@ -3,7 +3,7 @@
 
 use super::logbook::{NotedAct, NotedDeed};
 use crate::{
-    domain::{Applies, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, Terms},
+    domain::{AccountEvent, Applies, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, Terms},
     payments::{discrepancy::DiscrepancyEvent, restore::LOST_ACTS},
 };
 use easy_ext::ext;
@@ -45,6 +45,23 @@ pub(super) fn cases(
     Ok((lost, openings.into_iter().flatten().collect()))
 }
 
+/// The entries in the policy's account that may be lost ones entered again, with their cents.
+fn entries_since(facts: &Facts, lost: &LostActs, decided: &[Event]) -> Result<Vec<(String, i64)>> {
+    let (subject, mut entries) = (lost.policy.tag(), Vec::new());
+    let stream = facts.stream(&subject)?;
+    let stored = stream.events.iter().map(|&event| (event, false));
+    let new = decided.iter().filter(|event| event.subject == subject).map(|event| (event, true));
+    for (event, is_new) in stored.chain(new) {
+        if let Some(entry) = event.get::<AccountEvent>()?
+            && lost.acts.iter().any(|act| *event.name == *act.name)
+            && (is_new || facts.stamp(event.position)?.at > lost.since)
+        {
+            entries.push((event.name.to_string(), entry.cents()));
+        }
+    }
+    Ok(entries)
+}
+
 #[ext(LostActsFacts)]
 pub impl Facts<'_> {
     /// The lost acts that nobody has entered again, counting the events that are being decided.
@@ -53,11 +70,17 @@ pub impl Facts<'_> {
         let streams = self.streams(lost.acts.iter().map(|act| act.subject.clone()))?;
         let policy = Policy::fold(&policy?.followed_by(decided)).ok().flatten();
         let deciding = |it: &Terms| (it.rail, it.frequency, it.starts_on, it.paid_until, it.ends_on);
-        let mut open = Vec::new();
+        let (mut open, mut entries) = (Vec::new(), entries_since(self, lost, decided)?);
         for (act, stream) in lost.acts.iter().zip(streams) {
             let is_alike = |event: &Event| event.subject == act.subject && *event.name == *act.name;
             let entered = match (&act.terms, stream.events.iter().rfind(|event| is_alike(event))) {
                 (Some(terms), _) => policy.as_ref().is_some_and(|it| deciding(&it.terms) == deciding(terms)),
+                // Each entry stands for one lost act, so that a second charge or credit is not forgotten.
+                _ if AccountEvent::KINDS.iter().any(|kind| kind.name == act.name) => {
+                    let fits = |cents: i64| act.entry.is_none_or(|(lost, _)| lost == cents);
+                    let again = entries.iter().position(|(name, cents)| *name == act.name && fits(*cents));
+                    again.map(|index| entries.remove(index)).is_some()
+                }
                 _ if act.is_a_claim() || decided.iter().any(is_alike) => true,
                 (_, Some(latest)) => self.stamp(latest.position)?.at > lost.since,
                 (_, None) => false,

@@ -8,6 +8,7 @@ on_both_databases!(
     a_lost_change_of_account_debits_nothing_from_the_old_one,
     a_lost_change_of_frequency_bills_no_day_twice,
     a_lost_charge_has_the_instalment_listed_until_it_is_entered_again,
+    each_lost_credit_needs_one_of_its_own_amount,
     a_lost_policy_is_listed_for_every_lost_run,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
     a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it,
@@ -151,6 +152,28 @@ async fn a_lost_charge_has_the_instalment_listed_until_it_is_entered_again(datab
         (office.dashboard(9).await.unwrap().needs_attention.count, verified(&office).await.finding),
         (0, None)
     );
+}
+
+async fn each_lost_credit_needs_one_of_its_own_amount(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    let credit = async |office: &Office, amount_cents: i64| {
+        let credit = PolicyChange::Credit { amount_cents };
+        office.change_policy(&policy("P1"), None, &credit, "Goodwill").await.unwrap();
+    };
+    office.issue(&["P1"]).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let dump = dump(&office).await;
+    office.clock.set(at("2027-01-02T06:00:00Z"));
+    credit(&office, 500).await;
+    credit(&office, 500).await;
+    office.work_once().await.unwrap();
+
+    restore_in_a_hurry(&mut office, &dump).await;
+    for (cents, case) in [(700, Some("lost_acts")), (500, Some("lost_acts")), (500, None)] {
+        credit(&office, cents).await;
+        assert_eq!(cause(&office, LOST).await.as_deref(), case);
+    }
 }
 
 async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
