@@ -134,15 +134,24 @@ impl World {
         let forgotten =
             self.gap.lost.iter().filter(|lost| lost.name.ends_with("Requested") && !is_traced(lost));
         let keys: Vec<String> = forgotten.map(|lost| format!("\"{}\"", lost.id)).collect();
-        // Stripe also tells of a refund by its charge, which names only the intent that the refund was prepared on.
+        // Stripe is asked about all of a payment's refunds, whichever refund or dispute of it a message tells of.
         let intents: Vec<String> = (self.gap.lost.iter())
             .filter(|lost| lost.name == "PayoutPrepared" && keys.contains(&format!("\"{}\"", lost.id)))
             .map(|lost| format!("\"payment_intent\":{}", lost.data["reference"]))
             .collect();
-        let names_one = |body: &str| {
-            let has_any = |texts: &[String]| texts.iter().any(|text| body.contains(text.as_str()));
-            has_any(&keys) || (body.contains("\"charge.refunded\"") && has_any(&intents))
-        };
+        let has_any = |body: &str, texts: &[String]| texts.iter().any(|text| body.contains(text.as_str()));
+        // A dispute may name only the charge.
+        let charges: Vec<String> = (log.iter())
+            .filter_map(|it| it.raw.as_deref().filter(|body| has_any(body, &intents)))
+            .filter_map(|body| {
+                let event: serde_json::Value = serde_json::from_str(body).ok()?;
+                let object = &event["data"]["object"];
+                let charge = object[if object["object"] == "charge" { "id" } else { "charge" }].as_str()?;
+                Some(format!("\"charge\":\"{charge}\""))
+            })
+            .collect();
+        let names_one =
+            |body: &str| has_any(body, &keys) || has_any(body, &intents) || has_any(body, &charges);
         (log.iter())
             .filter(|it| it.name == "MessageReceived" && it.raw.as_deref().is_some_and(names_one))
             .map(|it| it.id.clone())

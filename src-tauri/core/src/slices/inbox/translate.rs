@@ -2,7 +2,7 @@
 
 use super::events::InboxEvent;
 use crate::{
-    domain::{PolicyFacts, Report, SubjectIds, Verdict},
+    domain::{KnownRestores, PolicyFacts, Report, SubjectIds, Verdict},
     payments::{
         About, Answer, Direction, Lease, MessageRefusal, Moment, Order, Outcome, Rail, Recorded, Routing,
         Transfer, TransferFacts, Translation, order_for, record_report,
@@ -59,19 +59,22 @@ impl Command for TranslateMessage<'_> {
             _ => return Decision::with([], Step::Done(Receipt::AlreadyKnown)),
         }
         match self.record(facts) {
-            Err(refusal) if refusal.is_refusal() => {
-                let kept =
-                    InboxEvent::MessageKeptAsCase { reason: Reason::new(refusal.code) }.on(self.subject);
-                Decision::with([kept], Step::Done(Receipt::KeptAsCase(refusal.code.into())))
-            }
+            Err(refusal) if refusal.is_refusal() => self.keep_as_case(Vec::new(), &refusal),
             decided => decided,
         }
     }
 }
 
 impl TranslateMessage<'_> {
+    fn keep_as_case(&self, mut events: Vec<Event>, refusal: &Error) -> Result<Decision<Step>> {
+        events.push(InboxEvent::MessageKeptAsCase { reason: Reason::new(refusal.code) }.on(self.subject));
+        Decision::with(events, Step::Done(Receipt::KeptAsCase(refusal.code.into())))
+    }
+
     fn record(&self, facts: &Facts) -> Result<Decision<Step>> {
         let (mut events, mut about): (Vec<Event>, Vec<Tag>) = Default::default();
+        // A restore can take a payment away for good, and that must not hide what else the message says.
+        let (restored, mut unmatched) = (!facts.settings.restores().is_empty(), None);
         for translation in self.says.as_ref().map_err(Error::clone)? {
             let (About::Subject(subject) | About::Object(subject, _)) = translation.about.clone();
             Direction::of(&subject).ok_or(MessageRefusal::UnknownCollection)?;
@@ -84,9 +87,19 @@ impl TranslateMessage<'_> {
                 if attempt.is_none() && matches!(report.verdict, Verdict::Cancelled(_)) {
                     continue;
                 }
+                if attempt.is_none() && restored {
+                    unmatched = Some(Error::from(MessageRefusal::UnknownCollection));
+                    continue;
+                }
                 report.attempt = Some(attempt.ok_or(MessageRefusal::UnknownCollection)?);
             }
-            let decision = record_report(facts, &stream.followed_by(&events), self.rail, &report)?;
+            let decision = match record_report(facts, &stream.followed_by(&events), self.rail, &report) {
+                Err(refusal) if restored && refusal.is_refusal() => {
+                    unmatched = Some(refusal);
+                    continue;
+                }
+                decided => decided?,
+            };
             if decision.outcome == Recorded::NeedsLookUp {
                 let transfer = facts.transfer(&subject)?;
                 let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);
@@ -102,6 +115,9 @@ impl TranslateMessage<'_> {
             }
             events.extend(decision.events);
             about.push(subject);
+        }
+        if let Some(refusal) = unmatched {
+            return self.keep_as_case(events, &refusal);
         }
         about.dedup();
         events.push(InboxEvent::MessageTranslated { about }.on(self.subject));

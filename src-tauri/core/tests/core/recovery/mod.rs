@@ -40,6 +40,7 @@ on_both_databases!(
     a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again,
     a_decline_of_a_forgotten_try_is_no_case,
     a_disputed_payment_is_not_found_again_under_another_attempt,
+    a_forgotten_refund_does_not_hide_a_dispute,
 );
 
 /// As an administrator would take it, with no help from Owed in putting it back.
@@ -325,6 +326,29 @@ async fn a_disputed_payment_is_not_found_again_under_another_attempt(database: D
         assert_eq!(times(&office, premium, "PremiumCollected").await, 1);
         assert_eq!(cases(&office).await, [cause]);
     }
+}
+
+async fn a_forgotten_refund_does_not_hide_a_dispute(database: Database) {
+    let premium = "collection-P1-2027-01";
+    let (stripe, mut office) = stripe_stories::paid_by_card(database).await;
+    let dump = dump(&office).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    later(&stripe, &office, DAY).await;
+    assert_eq!(stripe.refunds().len(), 1);
+
+    put_back(&mut office, &dump).await;
+    later(&stripe, &office, DAY).await;
+    resume(&office, None).await;
+    later(&stripe, &office, DAY).await;
+    assert_eq!(state(&office, premium).await, State::Paid);
+    let unknown = |causes: &[String]| causes.iter().filter(|cause| *cause == "UnknownCollection").count();
+    let before = unknown(&cases(&office).await);
+
+    stripe.dispute(premium, "needs_response", "fraudulent");
+    later(&stripe, &office, DAY).await;
+    let causes = cases(&office).await;
+    assert!(causes.contains(&"disputed".into()) && unknown(&causes) > before, "{causes:?}");
+    assert_eq!(verified(&office).await.finding, None);
 }
 
 #[tokio::test]
