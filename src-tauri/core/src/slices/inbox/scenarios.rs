@@ -20,7 +20,7 @@ fn deliver() -> impl Command {
 }
 
 fn translate(says: Result<Vec<Translation>>) -> impl Command {
-    TranslateMessage { subject: &MESSAGE, rail: RAIL, says }
+    TranslateMessage { subject: &MESSAGE, rail: RAIL, says, looked_up: false }
 }
 
 fn it_was_paid() -> impl Command {

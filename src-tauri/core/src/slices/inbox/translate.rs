@@ -2,7 +2,7 @@
 
 use super::events::InboxEvent;
 use crate::{
-    domain::{KnownRestores, PolicyFacts, Report, SubjectIds, Verdict},
+    domain::{KnownRail, KnownRestores, PolicyFacts, Report, SubjectIds, Verdict},
     payments::{
         About, Answer, Direction, Lease, MessageRefusal, Moment, Order, Outcome, Rail, Recorded, Routing,
         Transfer, TransferFacts, Translation, order_for, record_report,
@@ -44,6 +44,8 @@ pub(super) struct TranslateMessage<'a> {
     pub subject: &'a Tag,
     pub rail: RailName,
     pub says: Result<Vec<Translation>>,
+    /// `says` is the rail's answer to the look-up that the message prompted.
+    pub looked_up: bool,
 }
 
 impl Command for TranslateMessage<'_> {
@@ -69,6 +71,18 @@ impl TranslateMessage<'_> {
     fn keep_as_case(&self, mut events: Vec<Event>, refusal: &Error) -> Result<Decision<Step>> {
         events.push(InboxEvent::MessageKeptAsCase { reason: Reason::new(refusal.code) }.on(self.subject));
         Decision::with(events, Step::Done(Receipt::KeptAsCase(refusal.code.into())))
+    }
+
+    /// Whether a success may be the delayed message of an earlier attempt, whose return a restore took away.
+    /// A rail that prepares has its returns fetched again.
+    fn may_be_outdated(&self, transfer: &Transfer, report: &Report) -> bool {
+        let mut later = transfer.attempts.iter().filter(|attempt| attempt.rail == self.rail).skip(1);
+        report.verdict == Verdict::Paid
+            && !self.looked_up
+            && !self.rail.terms().prepares
+            && transfer.traced.is_some()
+            && transfer.payment().is_none()
+            && later.any(|attempt| report.attempt.is_none_or(|named| named < attempt.number))
     }
 
     fn record(&self, facts: &Facts) -> Result<Decision<Step>> {
@@ -100,7 +114,14 @@ impl TranslateMessage<'_> {
                 }
                 decided => decided?,
             };
-            if decision.outcome == Recorded::NeedsLookUp {
+            let in_doubt = restored
+                && decision.outcome == Recorded::New
+                && self.may_be_outdated(&facts.transfer(&subject)?, &report);
+            if decision.outcome == Recorded::NeedsLookUp || in_doubt {
+                if self.looked_up {
+                    // The rail speaks of an attempt from a gap that has not been traced yet.
+                    return Err(MessageRefusal::UnknownCollection.into());
+                }
                 let transfer = facts.transfer(&subject)?;
                 let latest = transfer.attempts.iter().rfind(|attempt| attempt.rail == self.rail);
                 let latest = latest.ok_or(MessageRefusal::UnknownCollection)?;
@@ -156,7 +177,7 @@ pub async fn translate_all(
     let commands: Vec<TranslateMessage> = subjects
         .iter()
         .zip(said)
-        .map(|(subject, says)| TranslateMessage { subject, rail: rail.name(), says })
+        .map(|(subject, says)| TranslateMessage { subject, rail: rail.name(), says, looked_up: false })
         .collect();
     let steps = executor.execute_in(cache, &commands).await?;
 
@@ -171,7 +192,7 @@ pub async fn translate_all(
     Ok(receipts)
 }
 
-/// The message named no attempt, so what the rail says now is recorded in its place.
+/// The message named no attempt or may be outdated, so what the rail says now is recorded in its place.
 async fn look_up(
     executor: &Executor,
     rail: &dyn Rail,
@@ -200,8 +221,8 @@ async fn look_up(
         Some(Answer::NoTrace) => Vec::new(),
         _ => return Err(cannot_now("the look-up that the message prompts got no answer")),
     };
-    match executor.execute(TranslateMessage { says: Ok(says), ..command }).await? {
+    match executor.execute(TranslateMessage { says: Ok(says), looked_up: true, ..command }).await? {
         Step::Done(receipt) => Ok(receipt),
-        Step::LookUp(..) => unreachable!("a report that names its attempt needs no look-up"),
+        Step::LookUp(..) => unreachable!("a look-up prompts no other"),
     }
 }

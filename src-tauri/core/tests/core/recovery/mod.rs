@@ -23,9 +23,10 @@ use owed_core::{
 };
 use owed_testkit::{
     bank::{CREDITOR, empty_outbox},
-    gateway::{FakeGateway, Kind, Outage, Reply, Status},
+    gateway::{FakeGateway, Kind, Outage, Reply, Status, webhook},
     stripe::{Endpoint, Outcome},
 };
+use serde_json::json;
 use std::{path::PathBuf, process::Command};
 
 on_both_databases!(
@@ -40,6 +41,7 @@ on_both_databases!(
     a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again,
     a_decline_of_a_forgotten_try_is_no_case,
     a_disputed_payment_is_not_found_again_under_another_attempt,
+    a_late_success_does_not_pay_a_premium_that_came_back_in_the_gap,
     a_forgotten_refund_does_not_hide_a_dispute,
 );
 
@@ -349,6 +351,34 @@ async fn a_forgotten_refund_does_not_hide_a_dispute(database: Database) {
     let causes = cases(&office).await;
     assert!(causes.contains(&"disputed".into()) && unknown(&causes) > before, "{causes:?}");
     assert_eq!(verified(&office).await.finding, None);
+}
+
+async fn a_late_success_does_not_pay_a_premium_that_came_back_in_the_gap(database: Database) {
+    for attempt in [None, Some(1)] {
+        let (gateway, premium) = (FakeGateway::start(), "collection-P1-2027-01");
+        let mut office = Scratch::new(database, &gateway.environment()).await;
+        office.issue(&["P1"]).await;
+        gateway.script(Kind::Charge, "P1", [Reply::Is(Status::Succeeded), Reply::Is(Status::Pending)]);
+        let dump = dump(&office).await;
+        office.work_at("2027-01-01T06:00:00Z").await;
+        let (address, listening) = listen(&office).await;
+        gateway.settle(premium, Status::Returned("insufficient_funds")).deliver(address).await;
+        drop(listening);
+        office.work_at("2027-01-07T06:00:00Z").await;
+        assert_eq!(posts(&gateway), 2);
+
+        put_back(&mut office, &dump).await;
+        office.work_once().await.unwrap();
+        resume(&office, None).await;
+        let (address, _guard) = listen(&office).await;
+        let late = json!({"id": "evt_late", "type": "charge.succeeded", "idempotency_key": premium, "attempt": attempt});
+        assert_eq!(webhook(&late).deliver(address).await, 200);
+        assert_eq!(state(&office, premium).await, State::Pending);
+
+        gateway.settle(premium, Status::Failed("insufficient_funds"));
+        office.work_at("2027-01-07T08:00:00Z").await;
+        assert_eq!((state(&office, premium).await, verified(&office).await.finding), (State::Retrying, None));
+    }
 }
 
 #[tokio::test]
