@@ -5,6 +5,7 @@ use super::{
     ARRIVALS, RunRefusal,
     balance::carry_the_balance,
     bill::{as_before_the_restore, on_its_first_rail, premium},
+    gap::GapFacts,
     overtakes,
 };
 use crate::{
@@ -146,9 +147,17 @@ fn dismiss(facts: &Facts, act: &Act) -> Result<Decision> {
     let instalment = act.subject.policy().zip(act.subject.period()).filter(|_| is_listed);
     let (policy, period) = instalment.ok_or(RunRefusal::NotAnArrival)?;
     let account = Account::of(facts, &policy, &[])?;
+    let stands_for_its_run = ArrivalEvent::stands_for_its_run(&stream)?;
+    if stands_for_its_run {
+        // Only a premium is traced, so without one nobody would find what the lost run collected.
+        let states = facts.policy_since_the_gap(&account.policy, period, facts.now)?;
+        if states.iter().any(|then| facts.may_have_collected(period, &[then.terms.rail])) {
+            return Err(RunRefusal::MayHaveBeenCollected.into());
+        }
+    }
     let cover = account.listed_in(period);
     // A row that is listed only for the balance waives no days, should they be owed later.
-    let exclusion = (cover.is_none() && ArrivalEvent::stands_for_its_run(&stream)?)
+    let exclusion = (cover.is_none() && stands_for_its_run)
         .then(|| account.policy.instalment(period).err().unwrap_or(Exclusion::PaidUp));
     let dismissed = ArrivalEvent::ArrivalNotBilled { exclusion, cover };
     Decision::record([dismissed.on(act.subject).with(Record::note(act.reason)?)])

@@ -127,6 +127,11 @@ pub enum RunRefusal {
         "a restore lost a change to this policy's instalments. Import the book again, or close the policy's case"
     )]
     TermsLostInRestore,
+    #[error(
+        "a run that a restore lost may have collected this, and only billing it finds that out. To collect nothing new, \
+         put the policy on hold, bill this, and withdraw the premium once it is held"
+    )]
+    MayHaveBeenCollected,
 }
 
 impl Refusal for RunRefusal {}

@@ -215,11 +215,17 @@ fn a_lost_charge_is_traced_although_a_credit_has_met_it_since() {
 }
 
 #[test]
-fn a_lost_charge_goes_on_the_next_run_if_an_admin_does_not_bill_the_lost_one() {
+fn a_lost_run_s_row_is_dismissed_only_if_no_rail_can_have_collected_it() {
     billed_again_without(the_year_is_collected(), "ChargeAdded")
         .and(charge())
+        .when(does(&premium_of("2027-02"), "do-not-bill"))
+        .then_refused("MayHaveBeenCollected");
+    let by_transfer = Terms { rail: Some(rails::transfer::NAME), ..yearly(120_000, "2027-01-01") };
+    billed_again_without(insured(by_transfer).run("2027-01"), "ChargeAdded")
+        .and(charge())
         .and(does(&premium_of("2027-02"), "do-not-bill"))
-        .collects("2027-03", 500);
+        .run("2027-03")
+        .owes(&premium_of("2027-03"), 500);
 }
 
 #[test]

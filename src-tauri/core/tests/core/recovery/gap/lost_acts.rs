@@ -8,6 +8,7 @@ on_both_databases!(
     a_lost_change_of_account_debits_nothing_from_the_old_one,
     a_lost_change_of_frequency_bills_no_day_twice,
     a_lost_charge_has_the_instalment_listed_until_it_is_entered_again,
+    a_lost_run_s_row_is_waived_only_once_its_rail_has_answered,
     each_lost_credit_needs_one_of_its_own_amount,
     a_lost_policy_is_listed_for_every_lost_run,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
@@ -152,6 +153,29 @@ async fn a_lost_charge_has_the_instalment_listed_until_it_is_entered_again(datab
         (office.dashboard(9).await.unwrap().needs_attention.count, verified(&office).await.finding),
         (0, None)
     );
+}
+
+async fn a_lost_run_s_row_is_waived_only_once_its_rail_has_answered(database: Database) {
+    for collected in [true, false] {
+        let gateway = FakeGateway::start();
+        let mut office = Scratch::new(database, &gateway.environment()).await;
+        office.issue(&["P1"]).await;
+        let dump = dump(&office).await;
+        let charge = PolicyChange::Charge { amount_cents: 500 };
+        office.change_policy(&policy("P1"), None, &charge, "A fee").await.unwrap();
+        office.work_at(if collected { "2027-01-01T06:00:00Z" } else { "2026-12-31T06:00:00Z" }).await;
+
+        restore_in_a_hurry(&mut office, &dump).await;
+        office.change_policy(&policy("P1"), None, &charge, "A fee").await.unwrap();
+        let refusal = act(&office, PREMIUM, Action::named("do-not-bill")).await.unwrap_err();
+        assert_eq!(refusal.code, "MayHaveBeenCollected");
+        office.change_policy(&policy("P1"), None, &PolicyChange::Hold, "Not owed").await.unwrap();
+        act(&office, PREMIUM, Action::named("bill")).await.unwrap();
+        office.work_once().await.unwrap();
+        let expected = if collected { (State::Paid, 1) } else { (State::Held, 0) };
+        assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), expected);
+        assert_eq!(act(&office, PREMIUM, Action::named("withdraw")).await.is_err(), collected);
+    }
 }
 
 async fn each_lost_credit_needs_one_of_its_own_amount(database: Database) {
