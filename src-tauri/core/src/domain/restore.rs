@@ -34,6 +34,7 @@ pub struct LostAct {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub premium: Option<(i64, Applies)>,
     /// For an entry in the policy's account, its cents and the earliest run that had yet to bill the policy.
+    /// A change of premium that made billed cover dearer has those of a repricing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<(i64, Period)>,
 }

@@ -121,9 +121,14 @@ fn is_an_entry(event: &Event) -> bool {
     matches!((event.get::<AccountEvent>(), LostAct::of(event)), (Ok(Some(_)), Ok(Some(_))))
 }
 
+/// A backdated premium makes billed cover dearer, which the next run collects like a charge.
+fn is_a_raise(event: &Event) -> bool {
+    matches!(event.get(), Ok(Some(AccountEvent::CoverRepriced { amount, .. })) if amount.cents > 0)
+}
+
 /// See [`LostAct::entry`]. An event is noted some time after it was recorded, so what came after it is left out.
 fn entry_of(facts: &Facts, event: &Event) -> Result<Option<(i64, Period)>> {
-    let entry = event.get::<AccountEvent>()?.filter(|_| is_an_entry(event));
+    let entry = event.get::<AccountEvent>()?.filter(|_| is_an_entry(event) || is_a_raise(event));
     let Some((entry, policy)) = entry.zip(event.subject.policy()) else { return Ok(None) };
     let periods: Vec<Period> = facts.schedule()?.runs.into_keys().collect();
     let runs = facts.streams(periods.iter().copied().map(RunProgress::subject))?;
@@ -135,6 +140,10 @@ fn entry_of(facts: &Facts, event: &Event) -> Result<Option<(i64, Period)>> {
         if !passed || facts.settings.restores().iter().any(|restore| period <= restore.through) {
             open.push((period, passed));
         }
+    }
+    // A whole book may be repriced at once, so nothing is read for each policy.
+    if is_a_raise(event) && facts.settings.restores().is_empty() {
+        return Ok(open.first().map(|&(period, _)| (entry.cents(), period)));
     }
     let collections = facts.streams(open.iter().map(|&(period, _)| policy.collection(period)))?;
     let first = open.into_iter().zip(&collections).find(|((_, passed), collection)| {
@@ -185,14 +194,21 @@ pub impl Executor {
     }
 
     async fn acts_among(&self, events: &[Event], zone: Zone) -> Result<Vec<NotedAct>> {
-        let mut entries = match events.iter().any(is_an_entry) {
+        let changes_a_premium = |event: &Event| event.name == "PolicyPremiumChanged";
+        let is_backdated = events.iter().any(changes_a_premium) && events.iter().any(is_a_raise);
+        let mut entries = match is_backdated || events.iter().any(is_an_entry) {
             true => self.view_each(&mut Cache::default(), events, entry_of).await?.into_iter(),
             false => Vec::new().into_iter(),
         };
-        let mut acts = Vec::new();
+        let mut acts: Vec<(&Event, LostAct)> = Vec::new();
+        let mut raises: BTreeMap<&Tag, (i64, Period)> = BTreeMap::new();
         for event in events {
             let entry = entries.next().and_then(|entry| entry.ok().flatten());
             acts.extend(LostAct::of(event).ok().flatten().map(|act| (event, LostAct { entry, ..act })));
+            raises.extend(entry.filter(|_| is_a_raise(event)).map(|entry| (&event.subject, entry)));
+        }
+        for (event, act) in acts.iter_mut().filter(|(event, _)| changes_a_premium(event)) {
+            act.entry = raises.get(&event.subject).copied();
         }
         let payouts = acts.iter().map(|(event, _)| &event.subject).filter(|it| it.policy().is_none());
         let payouts = self.store.subjects(&payouts.cloned().collect::<Vec<_>>()).await?;

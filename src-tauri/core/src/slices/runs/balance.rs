@@ -5,7 +5,7 @@ use super::{
     gap::GapFacts,
 };
 use crate::{
-    domain::{AccountEvent, Exclusion, KnownRestores, Policy, PolicyFacts, RunEvent, RunProgress},
+    domain::{AccountEvent, Exclusion, KnownRestores, LostActs, Policy, PolicyFacts, RunEvent, RunProgress},
     payments::{Premium, RestoreDoubts},
     slices::account::{ArrivalEvent, paid_by_a_credit, shortfall_of_a_credit},
 };
@@ -157,22 +157,11 @@ impl Facts<'_> {
         let Some(gaps) = self.settings.lost_acts().get(&policy.id) else { return Ok(0) };
         let stream = self.stream(&policy.id.tag())?;
         let entries = stream.of::<AccountEvent>().collect::<Result<Vec<_>>>()?;
-        // Each entry stands for one lost act, the oldest that is like it.
-        let mut again = BTreeMap::new();
-        for (since, act) in gaps.iter().flat_map(|gap| gap.acts.iter().map(move |act| (gap.since, act))) {
-            let Some((cents, first_run)) = act.entry else { continue };
-            for (event, entry) in &entries {
-                let is_alike = *event.name == *act.name && entry.cents() == cents;
-                if is_alike && !again.contains_key(&event.position) && self.stamp(event.position)?.at > since
-                {
-                    again.insert(event.position, if first_run > period { cents } else { 0 });
-                    break;
-                }
-            }
-        }
+        let again = self.entered_again(gaps, &stream)?;
         let (mut entered, mut all, mut billed) = (0_i64, 0_i64, 0_i64);
         for (event, entry) in entries {
-            let cents = again.get(&event.position).copied().unwrap_or(0);
+            let came_later = again.get(&event.position).is_some_and(|first_run| *first_run > period);
+            let cents = if came_later { entry.cents() } else { 0 };
             let carried = match entry {
                 AccountEvent::BalanceCarried { period: later, amount } if *later > period => amount.cents,
                 _ => 0,
@@ -182,6 +171,46 @@ impl Facts<'_> {
             billed += carried.min(all - billed).max(0);
         }
         Ok(entered.max(0) - billed.min(all.max(0)))
+    }
+
+    /// The entries of a policy that stand for lost ones, each with the earliest run that can have found the lost one.
+    fn entered_again(&self, gaps: &[LostActs], stream: &Stream) -> Result<BTreeMap<Position, Period>> {
+        let entries = stream.of::<AccountEvent>().collect::<Result<Vec<_>>>()?;
+        let mut open: Vec<_> =
+            gaps.iter().flat_map(|gap| gap.acts.iter().map(move |act| (gap.since, act))).collect();
+        let mut again = BTreeMap::new();
+        // Each entry stands for one lost act, the oldest that is like it. Failing that, a charge has another amount.
+        for exactly in [true, false] {
+            'acts: for (since, act) in std::mem::take(&mut open) {
+                let Some((cents, first_run)) = act.entry else { continue };
+                for (event, entry) in &entries {
+                    let fits = if exactly { entry.cents() == cents } else { act.name == "ChargeAdded" };
+                    let is_free = *event.name == *act.name && !again.contains_key(&event.position);
+                    if fits && is_free && self.stamp(event.position)?.at > since {
+                        again.insert(event.position, first_run);
+                        continue 'acts;
+                    }
+                }
+                open.push((since, act));
+            }
+        }
+        // One import may enter several changes of premium again, so their repricings go by the earliest.
+        for gap in gaps {
+            let raises = gap.acts.iter().filter(|act| act.name == "PolicyPremiumChanged");
+            let Some(first_run) = raises.filter_map(|act| act.entry).map(|(_, run)| run).min() else {
+                continue;
+            };
+            let mut changed_at = None;
+            for event in &stream.events {
+                if event.name == "PolicyPremiumChanged" {
+                    changed_at = Some(self.stamp(event.position)?.at).filter(|at| *at > gap.since);
+                } else if event.name == "CoverRepriced" && changed_at == Some(self.stamp(event.position)?.at)
+                {
+                    again.entry(event.position).or_insert(first_run);
+                }
+            }
+        }
+        Ok(again)
     }
 
     fn is_listed_for_its_run(&self, policy: &Policy, period: Period) -> Result<bool> {

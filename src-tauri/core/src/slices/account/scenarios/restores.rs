@@ -194,6 +194,12 @@ fn a_lost_charge_is_left_alone_by_the_lost_runs_that_came_before_it() {
 }
 
 #[test]
+fn a_lost_charge_keeps_its_run_if_it_is_entered_again_with_another_amount() {
+    let other = change(PolicyChange::Charge { amount_cents: 600 });
+    the_lost_runs_bill(two_runs_are_lost(the_year_is_collected(), &["2027-03"]).and(other), 0, 600);
+}
+
+#[test]
 fn each_lost_run_bills_the_charges_that_it_found() {
     let both_lost = two_runs_are_lost(january_is_collected(), &["2027-02", "2027-03"]).and(charge());
     let one_kept = two_runs_are_lost(january_is_collected().and(charge()), &["2027-03"]);

@@ -10,6 +10,7 @@ on_both_databases!(
     a_lost_charge_has_the_instalment_listed_until_it_is_entered_again,
     a_lost_run_s_row_is_waived_only_once_its_rail_has_answered,
     each_lost_credit_needs_one_of_its_own_amount,
+    a_lost_repricing_goes_with_the_run_that_collected_it,
     a_lost_policy_is_listed_for_every_lost_run,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
     a_premium_that_was_settled_in_the_gap_waits_until_a_person_releases_it,
@@ -198,6 +199,35 @@ async fn each_lost_credit_needs_one_of_its_own_amount(database: Database) {
         credit(&office, cents).await;
         assert_eq!(cause(&office, LOST).await.as_deref(), case);
     }
+}
+
+async fn a_lost_repricing_goes_with_the_run_that_collected_it(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    let dearer = book("frequency,effective_from", "1120", "yearly,2027-01-01");
+    import(&office, &book("frequency", "1000", "yearly")).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let dump = dump(&office).await;
+    office.work_at("2027-02-01T06:00:00Z").await;
+    office.clock.set(at("2027-02-10T06:00:00Z"));
+    import(&office, &dearer).await;
+    office.work_at("2027-03-01T06:00:00Z").await;
+    assert_eq!(gateway.moved(Kind::Charge).len(), 2);
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-03-05T06:00:00Z").await;
+    office.start_run("2027-02".parse().unwrap(), None).await.ok();
+    office.work_once().await.unwrap();
+    resume(&office, Some(false)).await;
+    import(&office, &dearer).await;
+    for premium in ["collection-P1-2027-02", "collection-P1-2027-03"] {
+        act(&office, premium, Action::named("bill")).await.unwrap();
+        office.work_once().await.unwrap();
+    }
+    assert_eq!(
+        (state(&office, "collection-P1-2027-03").await, gateway.moved(Kind::Charge).len()),
+        (State::Paid, 2)
+    );
 }
 
 async fn a_lost_policy_is_listed_for_every_lost_run(database: Database) {
