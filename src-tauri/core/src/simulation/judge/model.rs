@@ -186,6 +186,8 @@ impl Model {
                     data["premium"].as_str().map(|tag| format!("collection-{}-{}", &tag[19..], &tag[11..18]));
                 self.open(id, text(&data["policy"]), gives_back, data)?;
             }
+            // This case comes before it is known whether anything is amiss, so it excuses nothing.
+            "DiscrepancyFound" if data["reason"]["code"] == "doubted_after_refund" => {}
             "DiscrepancyFound" => {
                 let about = text(&data["about"]);
                 self.doubted.insert(match about.strip_prefix("collection:") {

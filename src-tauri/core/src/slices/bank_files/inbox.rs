@@ -119,7 +119,7 @@ impl ImportProcessor {
         match receive(executor, path).await {
             Ok((import, new)) => {
                 self.refused.lock().remove(path);
-                if !new && !match_again(executor, &import).await? {
+                if !new && !match_again(executor, &import, true).await? {
                     return Ok(());
                 }
                 let done = inbox.join("imported");

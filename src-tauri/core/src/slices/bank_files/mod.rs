@@ -129,6 +129,10 @@ pub enum BankFileRefusal {
         "this file may have left before the store was restored. Mark it as uploaded if the bank has it, and else withdraw it"
     )]
     BankFileMayHaveLeft,
+    #[error(
+        "this file was imported before, and names payments that a restore took away. Matching those again needs a login that may work and an inbox that is not paused. Or put the file in the inbox folder"
+    )]
+    BankFileNotMatchedAgain,
 }
 
 impl Refusal for BankFileRefusal {}

@@ -1,4 +1,5 @@
 use super::{
+    BankFileRefusal,
     folders::Folders,
     import::{self, receive},
     leave::{MarkUploaded, SaveFile, WithdrawFile, Withdrawer, bytes_of},
@@ -58,11 +59,11 @@ impl Office {
         self.allow(Operation::Import).or_else(|refusal| self.allow(Operation::Work).or(Err(refusal)))?;
         let (import, new) = receive(&self.executor, path).await?;
         let paused = self.executor.context().await?.settings.paused.contains(&TRANSLATING);
-        if !paused && self.allow(Operation::Work).is_ok() {
-            let executor = self.executor.running(TRANSLATING);
-            if !new {
-                match_again(&executor, &import).await?;
-            }
+        let (executor, may_work) = (self.executor.running(TRANSLATING), self.allow(Operation::Work).is_ok());
+        if !new && !match_again(&executor, &import, may_work).await? {
+            return Err(BankFileRefusal::BankFileNotMatchedAgain.into());
+        }
+        if may_work && !paused {
             match_import(&executor, &import, &Default::default()).await?;
         }
         Ok(BankImported {

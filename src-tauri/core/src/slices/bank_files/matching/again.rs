@@ -17,8 +17,8 @@ use crate::{
 };
 use engine::{Decision, ErrorKind, Executor, Facts, Result, Tag};
 
-/// Says whether it is done with the file. It is not if there is something to hear while the inbox is paused.
-pub async fn match_again(executor: &Executor, import: &Tag) -> Result<bool> {
+/// Says whether it is done with the file. It is not if there is something to hear and that has to wait.
+pub async fn match_again(executor: &Executor, import: &Tag, may_work: bool) -> Result<bool> {
     let forgotten = Forgotten::load(executor).await?;
     if forgotten.is_empty() {
         return Ok(true);
@@ -40,7 +40,7 @@ pub async fn match_again(executor: &Executor, import: &Tag) -> Result<bool> {
         if !forgotten.is_named_in(&mark, &findings) {
             continue;
         }
-        if paused {
+        if paused || !may_work {
             return Ok(false);
         }
         let (translations, noted) = forgotten.translate(executor, &mark, &findings).await?;

@@ -342,5 +342,8 @@ async fn a_statement_that_comes_again_waits_in_a_paused_inbox(database: Database
         office.pause(TRANSLATING, paused, "Checking").await.unwrap();
         office.work_once().await.unwrap();
         assert_eq!((state(&office, PREMIUM).await, inbox.join("again.xml").exists()), (then, paused));
+        let by_hand =
+            office.import_bank_file(&office.options().machine.data_dir().join("statement.xml")).await;
+        assert_eq!(by_hand.err().map(|refusal| refusal.code), paused.then_some("BankFileNotMatchedAgain"));
     }
 }
