@@ -3,6 +3,7 @@
 use super::transfer::{Attempt, Transfer, TransferEvent, Withdrawal};
 use crate::domain::{
     AccountEvent, KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms,
+    refunds_the_method,
 };
 use chrono::TimeDelta;
 use easy_ext::ext;
@@ -13,8 +14,11 @@ use serde::{Deserialize, Serialize};
 pub const SENT_BEFORE_RESTORE: &str = "sent_before_restore";
 pub const MAILED_BEFORE_RESTORE: &str = "mailed_before_restore";
 pub const PAYING_ACCOUNT_UNKNOWN: &str = "paying_account_unknown";
+pub const REROUTED_BEFORE_RESTORE: &str = "rerouted_before_restore";
 pub const LOST_ACTS: &str = "lost_acts";
 pub const AFTER_LOST_ACTS: &str = "after_lost_acts";
+
+const PAYOUT_REROUTED: &str = "PayoutRerouted";
 
 /// How long after a restore new payouts count as possibly sent, since a lost refund or claim is entered again.
 const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
@@ -57,6 +61,7 @@ impl LostAct {
             | (Some(PolicyholderDied {}), _)
             | (_, Some(SettledElsewhere {} | WrittenOff {}))
             | (_, Some(Withdrawn { why: Withdrawal::ByAPerson | Withdrawal::ArrearsWaived })) => act(None),
+            (_, Some(Rerouted { .. })) if event.name == PAYOUT_REROUTED => act(None),
             _ => match event.get()? {
                 Some(AccountEvent::ChargeAdded { .. } | AccountEvent::CreditAdded { .. }) => act(None),
                 Some(AccountEvent::CoverCharged { .. } | AccountEvent::CreditClosed { .. }) => act(None),
@@ -66,9 +71,10 @@ impl LostAct {
         })
     }
 
-    /// A lost claim holds up nothing. It is kept so that its id is in doubt, however late it is entered again.
-    pub fn is_a_claim(&self) -> bool {
-        self.name == "ClaimApproved"
+    /// A lost claim or change of a payout's rail holds up nothing else. It is kept so that this payout is in doubt,
+    /// however late it comes again.
+    pub fn only_casts_doubt(&self) -> bool {
+        self.name == "ClaimApproved" || self.name == PAYOUT_REROUTED
     }
 
     /// Whether runs would have billed other amounts or days of cover than they do by these terms.
@@ -153,6 +159,13 @@ pub impl Settings {
     /// The same for a period's premium that is still to be billed.
     fn doubts_run(&self, period: Period, rail: RailName) -> bool {
         self.restores().iter().any(|restore| period <= restore.through && restore.may_have_used(rail))
+    }
+
+    /// Whether a person sent this refund to a bank account in a gap, while it would now go back to the card.
+    fn has_lost_the_route_of(&self, payout: &Transfer) -> bool {
+        let mut acts = self.lost_acts().get(&payout.policy).into_iter().flatten().flat_map(|lost| &lost.acts);
+        refunds_the_method(payout.route())
+            && acts.any(|act| act.name == PAYOUT_REROUTED && act.subject == payout.subject)
     }
 
     /// If a period's run may have been lost, the time that the store went back to.

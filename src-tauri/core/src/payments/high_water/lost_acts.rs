@@ -81,7 +81,7 @@ pub impl Facts<'_> {
                     let again = entries.iter().position(|(name, cents)| *name == act.name && fits(*cents));
                     again.map(|index| entries.remove(index)).is_some()
                 }
-                _ if act.is_a_claim() || decided.iter().any(is_alike) => true,
+                _ if act.only_casts_doubt() || decided.iter().any(is_alike) => true,
                 (_, Some(latest)) => self.stamp(latest.position)?.at > lost.since,
                 (_, None) => false,
             };

@@ -11,7 +11,10 @@ use crate::{
         facts::{Routing, TransferFacts},
         high_water::LostActsFacts,
         rail::{Answer, Lease, Order, Trace},
-        restore::{AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, RestoreDoubts, SENT_BEFORE_RESTORE},
+        restore::{
+            AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, REROUTED_BEFORE_RESTORE, RestoreDoubts,
+            SENT_BEFORE_RESTORE,
+        },
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
 };
@@ -44,6 +47,7 @@ pub(super) fn before_request(
         false if follows_a_forgotten_file(facts, transfer, rail)? => {
             Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing)
         }
+        false if facts.settings.has_lost_the_route_of(transfer) => to_a_person(REROUTED_BEFORE_RESTORE),
         false if repeats_a_forgotten_payout(facts, transfer)? => to_a_person(NO_PROVIDER_RESULT),
         false if awaits_lost_acts(facts, transfer)? => to_a_person(AFTER_LOST_ACTS),
         false if goes_to_a_guessed_account(facts, transfer, rail)? => to_a_person(PAYING_ACCOUNT_UNKNOWN),

@@ -22,6 +22,7 @@ fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
             Withdrawal::PremiumReturned => {
                 let rail = transfer.route().or(facts.rail_for(Direction::PayOut));
                 rail.is_some_and(|rail| facts.settings.doubts(&transfer, rail))
+                    || facts.settings.has_lost_the_route_of(&transfer)
             }
             Withdrawal::PolicyCancelled => was_cancelled_before_it_came_back(facts, &transfer, decided)?,
             _ => false,

@@ -1,12 +1,10 @@
 //! A store that has gone back in time sends nothing a second time.
 
 mod gap;
+mod stripe;
 
 use crate::{
-    rails::{
-        desk::{cases, listen, retry, state, times},
-        stripe_stories::{self, DAY, later},
-    },
+    rails::desk::{cases, listen, retry, state, times},
     support::*,
     verify::verified,
 };
@@ -24,7 +22,6 @@ use owed_core::{
 use owed_testkit::{
     bank::{CREDITOR, empty_outbox},
     gateway::{FakeGateway, Kind, Outage, Reply, Status, webhook},
-    stripe::{Endpoint, Outcome},
 };
 use serde_json::json;
 use std::{path::PathBuf, process::Command};
@@ -35,14 +32,10 @@ on_both_databases!(
     a_store_that_has_grown_past_the_mark_is_noticed,
     nothing_is_sent_until_the_rail_has_answered,
     a_run_that_was_brought_forward_is_traced_too,
-    stripe_is_asked_long_after_its_keys_have_expired,
     sepa_waits_for_a_person_s_word,
     a_bank_file_that_may_have_left_stays,
     a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again,
-    a_decline_of_a_forgotten_try_is_no_case,
-    a_disputed_payment_is_not_found_again_under_another_attempt,
     a_late_success_does_not_pay_a_premium_that_came_back_in_the_gap,
-    a_forgotten_refund_does_not_hide_a_dispute,
 );
 
 /// As an administrator would take it, with no help from Owed in putting it back.
@@ -261,96 +254,6 @@ async fn a_run_that_was_brought_forward_is_traced_too(database: Database) {
     resume(&office, None).await;
     office.work_at("2027-01-01T06:00:00Z").await;
     assert_eq!((posts(&gateway), state(&office, "collection-P1-2027-01").await), (1, State::Paid));
-}
-
-async fn stripe_is_asked_long_after_its_keys_have_expired(database: Database) {
-    let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
-    let dump = dump(&office).await;
-    later(&stripe, &office, 0).await;
-    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
-    later(&stripe, &office, DAY).await;
-    let calls = || {
-        [Endpoint::Create, Endpoint::Confirm, Endpoint::Refund].map(|endpoint| stripe.calls(endpoint).len())
-    };
-    assert_eq!(calls(), [1, 1, 1]);
-
-    put_back(&mut office, &dump).await;
-    later(&stripe, &office, 3 * DAY).await;
-    assert_eq!(state(&office, "collection-P1-2027-01").await, State::Paid);
-    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
-    resume(&office, None).await;
-    later(&stripe, &office, 60).await;
-    assert_eq!((state(&office, "payout-refund-P1-2027-01").await, calls()), (State::Paid, [1, 1, 1]));
-    assert_eq!(verified(&office).await.finding, None);
-}
-
-async fn a_decline_of_a_forgotten_try_is_no_case(database: Database) {
-    let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
-    let dump = dump(&office).await;
-    stripe
-        .script("pm_card", ["insufficient_funds", "expired_card"].map(|code| Outcome::Declines(code, None)));
-    later(&stripe, &office, 0).await;
-    later(&stripe, &office, 7 * DAY).await;
-    assert_eq!(stripe.calls(Endpoint::Confirm).len(), 2);
-
-    put_back(&mut office, &dump).await;
-    later(&stripe, &office, DAY).await;
-    resume(&office, None).await;
-    let (address, _guard) = listen(&office).await;
-    for hook in stripe.webhooks() {
-        assert_eq!(hook.deliver(address).await, 200);
-    }
-    later(&stripe, &office, 60).await;
-    assert_eq!(cases(&office).await, ["card_unusable"]);
-    assert_eq!((stripe.calls(Endpoint::Confirm).len(), verified(&office).await.finding), (2, None));
-}
-
-/// Its intent stays `succeeded`, whether the retry made a second one or ended before it had any.
-async fn a_disputed_payment_is_not_found_again_under_another_attempt(database: Database) {
-    for (dispute, cause) in [("lost", "card_unusable"), ("needs_response", "dispute_open")] {
-        let premium = "collection-P1-2027-01";
-        let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
-        stripe.script("pm_card", [Outcome::Declines("insufficient_funds", None)]);
-        later(&stripe, &office, 0).await;
-        later(&stripe, &office, 7 * DAY).await;
-        stripe.dispute(premium, dispute, "fraudulent");
-        later(&stripe, &office, DAY).await;
-        stripe.script("pm_card", [Outcome::Declines("expired_card", None)]);
-        retry(&office, premium, None).await;
-        later(&stripe, &office, DAY).await;
-        assert_eq!(cases(&office).await, [cause]);
-        let dump = dump(&office).await;
-
-        put_back(&mut office, &dump).await;
-        office.declare_restored().await.unwrap();
-        later(&stripe, &office, DAY).await;
-        assert_eq!(times(&office, premium, "PremiumCollectionTraced").await, 1);
-        assert_eq!(times(&office, premium, "PremiumCollected").await, 1);
-        assert_eq!(cases(&office).await, [cause]);
-    }
-}
-
-async fn a_forgotten_refund_does_not_hide_a_dispute(database: Database) {
-    let premium = "collection-P1-2027-01";
-    let (stripe, mut office) = stripe_stories::paid_by_card(database).await;
-    let dump = dump(&office).await;
-    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
-    later(&stripe, &office, DAY).await;
-    assert_eq!(stripe.refunds().len(), 1);
-
-    put_back(&mut office, &dump).await;
-    later(&stripe, &office, DAY).await;
-    resume(&office, None).await;
-    later(&stripe, &office, DAY).await;
-    assert_eq!(state(&office, premium).await, State::Paid);
-    let unknown = |causes: &[String]| causes.iter().filter(|cause| *cause == "UnknownCollection").count();
-    let before = unknown(&cases(&office).await);
-
-    stripe.dispute(premium, "needs_response", "fraudulent");
-    later(&stripe, &office, DAY).await;
-    let causes = cases(&office).await;
-    assert!(causes.contains(&"disputed".into()) && unknown(&causes) > before, "{causes:?}");
-    assert_eq!(verified(&office).await.finding, None);
 }
 
 async fn a_late_success_does_not_pay_a_premium_that_came_back_in_the_gap(database: Database) {

@@ -1,0 +1,136 @@
+//! What Stripe did in the gap.
+
+use super::*;
+use crate::rails::{
+    desk::{DUE, REFUND, issue_many},
+    stripe_stories::{self, DAY, later},
+};
+use owed_testkit::stripe::{Endpoint, FakeStripe, Outcome};
+
+on_both_databases!(
+    stripe_is_asked_long_after_its_keys_have_expired,
+    a_decline_of_a_forgotten_try_is_no_case,
+    a_disputed_payment_is_not_found_again_under_another_attempt,
+    a_forgotten_refund_does_not_hide_a_dispute,
+    a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card,
+);
+
+async fn stripe_is_asked_long_after_its_keys_have_expired(database: Database) {
+    let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
+    let dump = dump(&office).await;
+    later(&stripe, &office, 0).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    later(&stripe, &office, DAY).await;
+    let calls = || {
+        [Endpoint::Create, Endpoint::Confirm, Endpoint::Refund].map(|endpoint| stripe.calls(endpoint).len())
+    };
+    assert_eq!(calls(), [1, 1, 1]);
+
+    put_back(&mut office, &dump).await;
+    later(&stripe, &office, 3 * DAY).await;
+    assert_eq!(state(&office, "collection-P1-2027-01").await, State::Paid);
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    resume(&office, None).await;
+    later(&stripe, &office, 60).await;
+    assert_eq!((state(&office, "payout-refund-P1-2027-01").await, calls()), (State::Paid, [1, 1, 1]));
+    assert_eq!(verified(&office).await.finding, None);
+}
+
+async fn a_decline_of_a_forgotten_try_is_no_case(database: Database) {
+    let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
+    let dump = dump(&office).await;
+    stripe
+        .script("pm_card", ["insufficient_funds", "expired_card"].map(|code| Outcome::Declines(code, None)));
+    later(&stripe, &office, 0).await;
+    later(&stripe, &office, 7 * DAY).await;
+    assert_eq!(stripe.calls(Endpoint::Confirm).len(), 2);
+
+    put_back(&mut office, &dump).await;
+    later(&stripe, &office, DAY).await;
+    resume(&office, None).await;
+    let (address, _guard) = listen(&office).await;
+    for hook in stripe.webhooks() {
+        assert_eq!(hook.deliver(address).await, 200);
+    }
+    later(&stripe, &office, 60).await;
+    assert_eq!(cases(&office).await, ["card_unusable"]);
+    assert_eq!((stripe.calls(Endpoint::Confirm).len(), verified(&office).await.finding), (2, None));
+}
+
+/// Its intent stays `succeeded`, whether the retry made a second one or ended before it had any.
+async fn a_disputed_payment_is_not_found_again_under_another_attempt(database: Database) {
+    for (dispute, cause) in [("lost", "card_unusable"), ("needs_response", "dispute_open")] {
+        let premium = "collection-P1-2027-01";
+        let (stripe, mut office) = stripe_stories::start(database, "pm_card").await;
+        stripe.script("pm_card", [Outcome::Declines("insufficient_funds", None)]);
+        later(&stripe, &office, 0).await;
+        later(&stripe, &office, 7 * DAY).await;
+        stripe.dispute(premium, dispute, "fraudulent");
+        later(&stripe, &office, DAY).await;
+        stripe.script("pm_card", [Outcome::Declines("expired_card", None)]);
+        retry(&office, premium, None).await;
+        later(&stripe, &office, DAY).await;
+        assert_eq!(cases(&office).await, [cause]);
+        let dump = dump(&office).await;
+
+        put_back(&mut office, &dump).await;
+        office.declare_restored().await.unwrap();
+        later(&stripe, &office, DAY).await;
+        assert_eq!(times(&office, premium, "PremiumCollectionTraced").await, 1);
+        assert_eq!(times(&office, premium, "PremiumCollected").await, 1);
+        assert_eq!(cases(&office).await, [cause]);
+    }
+}
+
+async fn a_forgotten_refund_does_not_hide_a_dispute(database: Database) {
+    let premium = "collection-P1-2027-01";
+    let (stripe, mut office) = stripe_stories::paid_by_card(database).await;
+    let dump = dump(&office).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    later(&stripe, &office, DAY).await;
+    assert_eq!(stripe.refunds().len(), 1);
+
+    put_back(&mut office, &dump).await;
+    later(&stripe, &office, DAY).await;
+    resume(&office, None).await;
+    later(&stripe, &office, DAY).await;
+    assert_eq!(state(&office, premium).await, State::Paid);
+    let unknown = |causes: &[String]| causes.iter().filter(|cause| *cause == "UnknownCollection").count();
+    let before = unknown(&cases(&office).await);
+
+    stripe.dispute(premium, "needs_response", "fraudulent");
+    later(&stripe, &office, DAY).await;
+    let causes = cases(&office).await;
+    assert!(causes.contains(&"disputed".into()) && unknown(&causes) > before, "{causes:?}");
+    assert_eq!(verified(&office).await.finding, None);
+}
+
+async fn a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card(database: Database) {
+    let (stripe, bank) = (FakeStripe::start(), FakeGateway::start());
+    let mut office = Scratch::new(database, &[stripe.environment(), bank.environment()].concat()).await;
+    let iban = || Some(Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() });
+    office.set_setting("default-rail", "stripe").await.unwrap();
+    office.set_setting("approvals", "off").await.unwrap();
+    issue_many(&office, 1).await;
+    office.work_at(DUE).await;
+    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
+    later(&stripe, &office, 10).await;
+    later(&stripe, &office, 10).await;
+    stripe.settle_refund("failed");
+    later(&stripe, &office, DAY).await;
+    let dump = dump(&office).await;
+    retry(&office, REFUND, iban()).await;
+    later(&stripe, &office, 10).await;
+
+    put_back(&mut office, &dump).await;
+    later(&stripe, &office, DAY).await;
+    resume(&office, None).await;
+    retry(&office, REFUND, None).await;
+    later(&stripe, &office, 10).await;
+    assert_eq!(cases(&office).await, ["rerouted_before_restore"]);
+
+    retry(&office, REFUND, iban()).await;
+    later(&stripe, &office, 10).await;
+    assert_eq!((state(&office, REFUND).await, cases(&office).await), (State::Paid, vec![]));
+    assert_eq!((stripe.refunds().len(), bank.posts(REFUND)), (1, 1));
+}
