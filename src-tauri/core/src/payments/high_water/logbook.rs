@@ -216,7 +216,8 @@ pub impl Executor {
             let subject = &event.subject;
             let of_payout = || Some(Transfer::fold(&payouts[subject].stream(subject)).ok()??.policy);
             let text = format!("{}: {}", subject.id(), APPLICATION.families.sentence(event, zone));
-            Some(NotedAct { policy: subject.policy().or_else(of_payout)?, act, text })
+            let stand_in = act.is_a_default_rail().then(LostAct::stand_in_policy);
+            Some(NotedAct { policy: stand_in.or(subject.policy()).or_else(of_payout)?, act, text })
         };
         Ok(acts.into_iter().filter_map(noted).collect())
     }

@@ -107,7 +107,7 @@ fn attempt_meant<'t>(
     let Some(named) = on_rail.find(|attempt| attempt.number == number) else {
         // After a restore a provider shows how a payment stands, but not which tries failed on the way.
         let forgotten = rail.terms().can_be_asked
-            && transfer.traced.is_some()
+            && !transfer.traced.is_empty()
             && matches!(report.verdict, Verdict::Failed(..));
         return if forgotten { Ok(None) } else { Err(MessageRefusal::UnknownCollection.into()) };
     };

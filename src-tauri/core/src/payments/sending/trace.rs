@@ -12,8 +12,8 @@ use crate::{
         high_water::LostActsFacts,
         rail::{Answer, Lease, Order, Trace},
         restore::{
-            AFTER_LOST_ACTS, PAYING_ACCOUNT_UNKNOWN, REROUTED_BEFORE_RESTORE, RestoreDoubts,
-            SENT_BEFORE_RESTORE,
+            AFTER_LOST_ACTS, DEFAULT_RAIL_IN_DOUBT, DefaultRailDoubts, PAYING_ACCOUNT_UNKNOWN,
+            REROUTED_BEFORE_RESTORE, RestoreDoubts, SENT_BEFORE_RESTORE,
         },
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
@@ -50,6 +50,7 @@ pub(super) fn before_request(
         false if facts.settings.has_lost_the_route_of(transfer) => to_a_person(REROUTED_BEFORE_RESTORE),
         false if repeats_a_forgotten_payout(facts, transfer)? => to_a_person(NO_PROVIDER_RESULT),
         false if awaits_lost_acts(facts, transfer)? => to_a_person(AFTER_LOST_ACTS),
+        false if facts.doubts_default_rail(transfer) => to_a_person(DEFAULT_RAIL_IN_DOUBT),
         false if goes_to_a_guessed_account(facts, transfer, rail)? => to_a_person(PAYING_ACCOUNT_UNKNOWN),
         false => {
             return Ok(on_to_a_new_rail(facts, transfer)?
@@ -205,10 +206,16 @@ pub impl Context {
             .filter(|&rail| looks_unsent && self.settings.doubts(transfer, rail))
     }
 
-    /// Whether a premium may have been collected in the gap, by its own rail or by one that its policy has moved to.
-    /// Its next request finds that out.
+    /// Whether a premium may have been collected in the gap, by its own rail, by one that its policy has moved to, or by
+    /// another default. Its next request finds that out.
     fn awaits_trace(&self, premium: &Transfer, policy: &Policy) -> bool {
+        let is_next = match premium.stage() {
+            Stage::Waiting(from) => from <= self.now,
+            Stage::WithAPerson => premium.reason.as_ref().is_some_and(|it| it.code == DEFAULT_RAIL_IN_DOUBT),
+            _ => false,
+        };
         [premium.route(), policy.terms.rail].into_iter().any(|rail| self.untraced_on(premium, rail).is_some())
+            || (is_next && self.doubts_default_rail(premium))
     }
 
     /// Whether the rail has yet to report on this transfer after a restore. Nobody may close it until then.

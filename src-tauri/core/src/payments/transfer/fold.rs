@@ -83,7 +83,7 @@ impl Transfer {
             corrected: false,
             amendment: None,
             premium: None,
-            traced: None,
+            traced: Vec::new(),
             step: Stage::Waiting(times.0),
             blocked: false,
             attempts_before_retry: 0,
@@ -167,7 +167,7 @@ impl Transfer {
                 let cents = if self.amount.cents > 0 { self.amount.cents } else { self.billed_cents };
                 self.begin(Attempt { number, cents, request: position, reference, ..attempt }, at);
             }
-            Traced { rail } => self.traced = Some((rail, order)),
+            Traced { rail } => self.traced.push((rail, order)),
             Prepared { attempt, ref reference, .. } => {
                 self.attempts
                     .iter_mut()

@@ -65,8 +65,8 @@ pub struct Transfer {
     pub amendment: Option<Amendment>,
     /// The premium that a payout gives back.
     pub premium: Option<Tag>,
-    /// The rail that was last asked about it after a restore, and where that is recorded.
-    pub traced: Option<(RailName, Position)>,
+    /// The rails that were asked about it after a restore, in order, and where each answer is recorded.
+    pub traced: Vec<(RailName, Position)>,
     /// Its stage if it is neither paid nor closed. It is kept even then, since a return can reopen the transfer.
     pub(super) step: Stage,
     /// Whether it is held by a stopped payment method, and not by a hold on its policy.

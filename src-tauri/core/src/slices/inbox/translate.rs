@@ -80,7 +80,7 @@ impl TranslateMessage<'_> {
         report.verdict == Verdict::Paid
             && !self.looked_up
             && !self.rail.terms().prepares
-            && transfer.traced.is_some()
+            && !transfer.traced.is_empty()
             && transfer.payment().is_none()
             && later.any(|attempt| report.attempt.is_none_or(|named| named < attempt.number))
     }

@@ -4,8 +4,8 @@
 use crate::{
     domain::{KnownRestores, Policy, SubjectIds},
     payments::{
-        Direction, DiscrepancyEvent, RestoreDoubts, Routing, Transfer, TransferEvent, TransferFacts,
-        Withdrawal,
+        DefaultRailDoubts, Direction, DiscrepancyEvent, RestoreDoubts, Routing, Transfer, TransferEvent,
+        TransferFacts, Withdrawal,
     },
 };
 use engine::{Event, Facts, Reaction, Result};
@@ -23,6 +23,7 @@ fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
                 let rail = transfer.route().or(facts.rail_for(Direction::PayOut));
                 rail.is_some_and(|rail| facts.settings.doubts(&transfer, rail))
                     || facts.settings.has_lost_the_route_of(&transfer)
+                    || facts.doubts_default_rail(&transfer)
             }
             Withdrawal::PolicyCancelled => was_cancelled_before_it_came_back(facts, &transfer, decided)?,
             _ => false,

@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
-    payments::{GapDoubts, RestoreDoubts, Transfer},
+    payments::{DefaultRailDoubts, GapDoubts, RestoreDoubts, Transfer},
     slices::account::ArrivalEvent,
 };
 use easy_ext::ext;
@@ -31,8 +31,9 @@ pub impl Facts<'_> {
 
     /// Whether a lost run may have collected a period's premium by one of these rails.
     fn may_have_collected(&self, period: Period, rails: &[Option<RailName>]) -> bool {
-        let mut rails = rails.iter().filter_map(|rail| rail.or(self.default_rail));
-        rails.any(|rail| self.settings.doubts_run(period, rail))
+        let mut todays = rails.iter().filter_map(|rail| rail.or(self.default_rail));
+        todays.any(|rail| self.settings.doubts_run(period, rail))
+            || (rails.contains(&None) && self.doubts_default_rail_of_run(period))
     }
 
     /// Whether a policy may have paid a premium in the gap that the store has not found again yet.

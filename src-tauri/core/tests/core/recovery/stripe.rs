@@ -13,6 +13,8 @@ on_both_databases!(
     a_disputed_payment_is_not_found_again_under_another_attempt,
     a_forgotten_refund_does_not_hide_a_dispute,
     a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card,
+    a_lost_default_rail_is_not_collected_on_the_old_one_too,
+    a_default_rail_that_is_replaced_after_the_restore_is_still_asked,
 );
 
 async fn stripe_is_asked_long_after_its_keys_have_expired(database: Database) {
@@ -133,4 +135,61 @@ async fn a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card(databas
     later(&stripe, &office, 10).await;
     assert_eq!((state(&office, REFUND).await, cases(&office).await), (State::Paid, vec![]));
     assert_eq!((stripe.refunds().len(), bank.posts(REFUND)), (1, 1));
+}
+
+const PREMIUM: &str = "collection-P1-2027-01";
+
+async fn with_stripe_by_default(database: Database) -> (FakeStripe, FakeGateway, Scratch) {
+    let (stripe, gateway) = (FakeStripe::start(), FakeGateway::start());
+    let office = Scratch::new(database, &[stripe.environment(), gateway.environment()].concat()).await;
+    office.set_setting("default-rail", "stripe").await.unwrap();
+    issue_many(&office, 1).await;
+    (stripe, gateway, office)
+}
+
+async fn a_lost_default_rail_is_not_collected_on_the_old_one_too(database: Database) {
+    for entered_in_time in [true, false] {
+        let (stripe, gateway, mut office) = with_stripe_by_default(database).await;
+        let dump = dump(&office).await;
+        office.set_setting("default-rail", "gateway").await.unwrap();
+        office.work_at(DUE).await;
+        assert_eq!(gateway.posts(PREMIUM), 1);
+
+        put_back(&mut office, &dump).await;
+        later(&stripe, &office, DAY).await;
+        if entered_in_time {
+            office.set_setting("default-rail", "gateway").await.unwrap();
+        }
+        resume(&office, None).await;
+        if !entered_in_time {
+            assert_eq!(cases(&office).await, ["default_rail_in_doubt"]);
+            office.set_setting("default-rail", "gateway").await.unwrap();
+            retry(&office, PREMIUM, None).await;
+        }
+        later(&stripe, &office, 10).await;
+        assert_eq!((state(&office, PREMIUM).await, cases(&office).await), (State::Paid, vec![]));
+        assert_eq!((gateway.posts(PREMIUM), stripe.calls(Endpoint::Confirm).len()), (1, 0));
+        assert_eq!(verified(&office).await.finding, None);
+    }
+}
+
+async fn a_default_rail_that_is_replaced_after_the_restore_is_still_asked(database: Database) {
+    let (stripe, gateway, mut office) = with_stripe_by_default(database).await;
+    let dump = dump(&office).await;
+    office.work_at(DUE).await;
+    later(&stripe, &office, DAY).await;
+    assert_eq!(stripe.calls(Endpoint::Confirm).len(), 1);
+
+    put_back(&mut office, &dump).await;
+    office.clock.set(at("2027-01-03T06:00:00Z"));
+    office.set_setting("default-rail", "gateway").await.unwrap();
+    later(&stripe, &office, 10).await;
+    resume(&office, None).await;
+    assert_eq!(cases(&office).await, ["default_rail_in_doubt"]);
+
+    office.set_setting("default-rail", "stripe").await.unwrap();
+    retry(&office, PREMIUM, None).await;
+    later(&stripe, &office, 10).await;
+    assert_eq!(state(&office, PREMIUM).await, State::Paid);
+    assert_eq!((gateway.posts(PREMIUM), stripe.calls(Endpoint::Confirm).len()), (0, 1));
 }
