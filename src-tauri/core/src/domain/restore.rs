@@ -9,12 +9,16 @@ use engine::{Instant, Period, Position, Settings, Tag};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Restore {
     pub position: Position,
     pub noticed_at: Instant,
     /// The last commit from before the gap.
     pub restored_to: Instant,
+    /// Where that commit ends. What lies between it and `position` was done before the restore was noticed.
+    pub kept: Position,
+    /// The values that the default rail was given in the gap.
+    pub default_rails: Vec<String>,
     /// The latest period whose premiums may have been sent.
     pub through: Period,
     /// Whether any bank file went to the bank in the gap, as an admin has stated.

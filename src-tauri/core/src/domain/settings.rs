@@ -7,8 +7,8 @@ use super::{
 };
 use chrono_tz::Tz;
 use engine::{
-    Automation, BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Instant, Kind, Period, Result, Settings, Stream,
-    TIME_ZONE, Tag, time_in_words,
+    Automation, BY_ADMIN, BY_WORKER_OR_ADMIN, Family, Instant, Kind, Period, Position, Result, Settings,
+    Stream, TIME_ZONE, Tag, time_in_words,
 };
 pub use keys::*;
 use serde::{Deserialize, Serialize};
@@ -47,10 +47,28 @@ pub enum SettingsEvent {
         paused: Vec<Automation>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         lost: Vec<LostActs>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        kept: Option<Position>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        default_rails: Vec<String>,
     },
     BankFilesConfirmed {
         went_out: bool,
     },
+}
+
+#[cfg(test)]
+impl SettingsEvent {
+    /// A restore that is noticed before anybody acts.
+    pub fn went_back(
+        at: Instant,
+        restored_to: Instant,
+        through: Period,
+        paused: Vec<Automation>,
+        lost: Vec<LostActs>,
+    ) -> Self {
+        Self::StoreWentBack { at, restored_to, through, paused, lost, kept: None, default_rails: Vec::new() }
+    }
 }
 
 impl Family for SettingsEvent {
@@ -188,7 +206,15 @@ pub fn settings_from(stream: &Stream) -> Result<Settings> {
                 settings.paused.remove(automation);
                 settings.paused_by_restore.remove(automation);
             }
-            &SettingsEvent::StoreWentBack { at: noticed_at, restored_to, through, ref paused, ref lost } => {
+            &SettingsEvent::StoreWentBack {
+                at: noticed_at,
+                restored_to,
+                through,
+                ref paused,
+                ref lost,
+                kept,
+                ref default_rails,
+            } => {
                 for acts in lost {
                     past.lost_acts.entry(acts.policy.clone()).or_default().push(acts.clone());
                 }
@@ -197,6 +223,8 @@ pub fn settings_from(stream: &Stream) -> Result<Settings> {
                     position,
                     noticed_at,
                     restored_to,
+                    kept: kept.unwrap_or(position),
+                    default_rails: default_rails.clone(),
                     through,
                     bank_files_went_out: None,
                 });

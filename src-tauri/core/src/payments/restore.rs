@@ -1,14 +1,12 @@
 //! After a restore: which transfers may have been sent in the gap, the time whose events were lost.
 
-use super::facts::Routing;
-use super::transfer::{Attempt, Direction, Transfer, TransferEvent, Withdrawal};
+use super::transfer::{Attempt, Transfer, TransferEvent, Withdrawal};
 use crate::domain::{
-    AccountEvent, DEFAULT_RAIL, KnownRail, KnownRestores, LostAct, PolicyEvent, PolicyId, Restore,
-    SettingsEvent, SubjectIds, Terms, rail_named, refunds_the_method,
+    AccountEvent, KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms,
 };
 use chrono::TimeDelta;
 use easy_ext::ext;
-use engine::{Context, Event, Instant, Period, Position, RailName, Result, Settings, Stream, Tag};
+use engine::{Event, Instant, Period, Position, RailName, Result, Settings, Stream, Tag};
 use serde::{Deserialize, Serialize};
 
 /// The causes of the cases that a restore opens.
@@ -20,8 +18,7 @@ pub const DEFAULT_RAIL_IN_DOUBT: &str = "default_rail_in_doubt";
 pub const LOST_ACTS: &str = "lost_acts";
 pub const AFTER_LOST_ACTS: &str = "after_lost_acts";
 
-const PAYOUT_REROUTED: &str = "PayoutRerouted";
-const SETTING_CHANGED: &str = "SettingChanged";
+pub(super) const PAYOUT_REROUTED: &str = "PayoutRerouted";
 
 /// How long after a restore new payouts count as possibly sent, since a lost refund or claim is entered again.
 const PAYOUTS_IN_DOUBT_FOR: TimeDelta = TimeDelta::days(90);
@@ -47,9 +44,6 @@ impl LostAct {
     pub fn of(event: &Event) -> Result<Option<Self>> {
         use PolicyEvent::*;
         use TransferEvent::*;
-        if let Some(SettingsEvent::SettingChanged { key, value }) = event.get()? {
-            return Ok((key == DEFAULT_RAIL.key).then(|| Self::default_rail(value)));
-        }
         let act = |terms| {
             let (subject, name) = (event.subject.clone(), event.name.to_string());
             Some(Self { subject, name, terms, premium: None, entry: None })
@@ -77,25 +71,10 @@ impl LostAct {
         })
     }
 
-    /// The default rail had this value at some time in a gap.
-    pub fn default_rail(value: &str) -> Self {
-        let (subject, name) = (Tag::new(DEFAULT_RAIL.key, value), SETTING_CHANGED.into());
-        Self { subject, name, terms: None, premium: None, entry: None }
-    }
-
-    /// Lost acts are kept by policy. Those about the default rail have the setting's key in that place.
-    pub fn stand_in_policy() -> PolicyId {
-        DEFAULT_RAIL.key.parse().expect("a setting's key is fit for an id")
-    }
-
-    pub fn is_a_default_rail(&self) -> bool {
-        self.name == SETTING_CHANGED
-    }
-
-    /// A lost claim, change of a payout's rail or default rail holds up nothing else. It is kept so that the payments
-    /// which it concerns are in doubt, however late they come again.
+    /// A lost claim or change of a payout's rail holds up nothing else. It is kept so that this payout is in doubt,
+    /// however late it comes again.
     pub fn only_casts_doubt(&self) -> bool {
-        self.name == "ClaimApproved" || self.name == PAYOUT_REROUTED || self.is_a_default_rail()
+        self.name == "ClaimApproved" || self.name == PAYOUT_REROUTED
     }
 
     /// Whether runs would have billed other amounts or days of cover than they do by these terms.
@@ -144,7 +123,7 @@ impl Attempt {
 
 impl Restore {
     /// Whether a transfer is old enough to have been sent in the gap.
-    fn reaches(&self, transfer: &Transfer, settings: &Settings) -> bool {
+    pub(super) fn reaches(&self, transfer: &Transfer, settings: &Settings) -> bool {
         match transfer.subject.period() {
             Some(period) => period <= self.through,
             None => {
@@ -167,29 +146,7 @@ impl Restore {
         self.reaches(transfer, settings) && !traced && self.may_have_used(rail)
     }
 
-    /// The rails, other than today's, that may have taken what named none in the gap.
-    fn other_default_rails(&self, direction: Direction, context: &Context) -> Vec<RailName> {
-        let settings = &context.settings;
-        let gaps = settings.lost_acts().get(&LostAct::stand_in_policy()).into_iter().flatten();
-        let acts = gaps.filter(|gap| gap.since == self.restored_to).flat_map(|gap| &gap.acts);
-        let lost = acts.filter(|act| act.is_a_default_rail()).map(|act| act.subject.name());
-        let fits = |rail: &RailName| direction == Direction::Collect || !rail.terms().only_refunds;
-        let is_built_in = |rail: &RailName| settings.rehearsal && rail.comes_with_rehearsals();
-        let mut rails = Vec::new();
-        for value in lost.chain([settings.text_at(&DEFAULT_RAIL, self.position)]) {
-            match rail_named(value).ok().filter(fits) {
-                Some(rail) => rails.push(rail),
-                // Premiums go by the only rail there is, as they did then.
-                None if direction == Direction::Collect && value == settings.text(&DEFAULT_RAIL) => {}
-                // It depended on which rails were set up at the time, and nothing records that.
-                None => rails.extend(context.rails.iter().copied().filter(|it| fits(it) && !is_built_in(it))),
-            }
-        }
-        rails.retain(|&rail| Some(rail) != context.rail_for(direction) && self.may_have_used(rail));
-        rails
-    }
-
-    fn may_have_used(&self, rail: RailName) -> bool {
+    pub(super) fn may_have_used(&self, rail: RailName) -> bool {
         !rail.is_paid_by_transfer() && (rail.terms().can_be_asked || self.bank_files_went_out != Some(false))
     }
 }
@@ -204,13 +161,6 @@ pub impl Settings {
     /// The same for a period's premium that is still to be billed.
     fn doubts_run(&self, period: Period, rail: RailName) -> bool {
         self.restores().iter().any(|restore| period <= restore.through && restore.may_have_used(rail))
-    }
-
-    /// Whether a person sent this refund to a bank account in a gap, while it would now go back to the card.
-    fn has_lost_the_route_of(&self, payout: &Transfer) -> bool {
-        let mut acts = self.lost_acts().get(&payout.policy).into_iter().flatten().flat_map(|lost| &lost.acts);
-        refunds_the_method(payout.route())
-            && acts.any(|act| act.name == PAYOUT_REROUTED && act.subject == payout.subject)
     }
 
     /// If a period's run may have been lost, the time that the store went back to.
@@ -233,30 +183,5 @@ pub impl Settings {
     fn awaits_word_on(&self, rail: RailName) -> bool {
         !rail.terms().can_be_asked
             && self.restores().iter().any(|restore| restore.bank_files_went_out.is_none())
-    }
-}
-
-#[ext(DefaultRailDoubts)]
-pub impl Context {
-    /// Whether a transfer that names no rail may have gone by another default in a gap, and that rail has not been
-    /// asked. Not once a person has retried it for that.
-    fn doubts_default_rail(&self, transfer: &Transfer) -> bool {
-        let in_doubt = |restore: &Restore| {
-            let was_asked = |rail: RailName| {
-                transfer.traced.iter().any(|&(asked, at)| asked == rail && at > restore.position)
-            };
-            !restore.other_default_rails(transfer.direction, self).into_iter().all(was_asked)
-                && restore.reaches(transfer, &self.settings)
-        };
-        transfer.route().is_none()
-            && !transfer.overruled.iter().any(|code| code == DEFAULT_RAIL_IN_DOUBT)
-            && self.settings.restores().iter().any(in_doubt)
-    }
-
-    /// The same for a period's premium that is still to be billed.
-    fn doubts_default_rail_of_run(&self, period: Period) -> bool {
-        self.settings.restores().iter().any(|restore| {
-            period <= restore.through && !restore.other_default_rails(Direction::Collect, self).is_empty()
-        })
     }
 }

@@ -6,8 +6,8 @@
 use super::HighWaterMarks;
 use crate::{
     domain::{
-        AccountEvent, Choices, KnownRestores, LostAct, PolicyFacts, PolicyId, Restore, RunProgress,
-        SubjectIds,
+        AccountEvent, Choices, DEFAULT_RAIL, KnownRestores, LostAct, PolicyFacts, PolicyId, Restore,
+        RunProgress, SettingsEvent, SubjectIds,
     },
     payments::{
         bank::bank_file::BankFileEvent,
@@ -52,6 +52,9 @@ pub struct NotedDeed {
     /// Every act that affects money, even beyond the limit on `steps`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub acts: Vec<NotedAct>,
+    /// The value that it gave the default rail, if any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub default_rail: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -121,6 +124,11 @@ fn is_an_entry(event: &Event) -> bool {
     matches!((event.get::<AccountEvent>(), LostAct::of(event)), (Ok(Some(_)), Ok(Some(_))))
 }
 
+fn default_rail_set_by(event: &Event) -> Option<String> {
+    let SettingsEvent::SettingChanged { key, value } = event.get().ok()?? else { return None };
+    (key == DEFAULT_RAIL.key).then(|| value.clone())
+}
+
 /// A backdated premium makes billed cover dearer, which the next run collects like a charge.
 fn is_a_raise(event: &Event) -> bool {
     matches!(event.get(), Ok(Some(AccountEvent::CoverRepriced { amount, .. })) if amount.cents > 0)
@@ -187,7 +195,8 @@ pub impl Executor {
                     steps: steps.collect(),
                     more: position - shown,
                 };
-                logbook.add(DEEDS, stamp.at, &NotedDeed { position, digest, deed, acts }).await;
+                let default_rail = events.iter().rev().find_map(default_rail_set_by);
+                logbook.add(DEEDS, stamp.at, &NotedDeed { position, digest, deed, acts, default_rail }).await;
             }
         }
         Ok(())
@@ -216,8 +225,7 @@ pub impl Executor {
             let subject = &event.subject;
             let of_payout = || Some(Transfer::fold(&payouts[subject].stream(subject)).ok()??.policy);
             let text = format!("{}: {}", subject.id(), APPLICATION.families.sentence(event, zone));
-            let stand_in = act.is_a_default_rail().then(LostAct::stand_in_policy);
-            Some(NotedAct { policy: stand_in.or(subject.policy()).or_else(of_payout)?, act, text })
+            Some(NotedAct { policy: subject.policy().or_else(of_payout)?, act, text })
         };
         Ok(acts.into_iter().filter_map(noted).collect())
     }

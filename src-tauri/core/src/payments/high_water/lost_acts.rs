@@ -3,14 +3,11 @@
 
 use super::logbook::{NotedAct, NotedDeed};
 use crate::{
-    domain::{
-        AccountEvent, Applies, DEFAULT_RAIL, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record,
-        SettingsEvent, Terms,
-    },
+    domain::{AccountEvent, Applies, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, Terms},
     payments::{discrepancy::DiscrepancyEvent, restore::LOST_ACTS},
 };
 use easy_ext::ext;
-use engine::{Event, Facts, Family, Handling, Instant, Money, Reason, Result, Settings, Tag, deadline};
+use engine::{Event, Facts, Family, Handling, Instant, Money, Reason, Result, Tag, deadline};
 use std::collections::BTreeMap;
 
 /// What is still lost of each policy, and the opening of its case. `restore` counts the store's restores from 1.
@@ -20,9 +17,8 @@ pub(super) fn cases(
     since: Instant,
     restore: usize,
 ) -> Result<(Vec<LostActs>, Vec<Event>)> {
-    let replaced = replaced_default_rail(facts, since)?;
     let mut by_policy: BTreeMap<&PolicyId, Vec<&NotedAct>> = BTreeMap::new();
-    for noted in deeds.iter().flat_map(|deed| &deed.acts).chain(&replaced) {
+    for noted in deeds.iter().flat_map(|deed| &deed.acts) {
         by_policy.entry(&noted.policy).or_default().push(noted);
     }
     let case = |(policy, noted): (&PolicyId, Vec<&NotedAct>)| {
@@ -47,25 +43,6 @@ pub(super) fn cases(
     let cases: Vec<Result<_>> = by_policy.into_iter().map(case).collect();
     let (lost, openings): (_, Vec<_>) = cases.into_iter().collect::<Result<Vec<_>>>()?.into_iter().unzip();
     Ok((lost, openings.into_iter().flatten().collect()))
-}
-
-/// The default rail with which the gap began, if a person has replaced it before the restore was noticed.
-fn replaced_default_rail(facts: &Facts, since: Instant) -> Result<Option<NotedAct>> {
-    let (subject, mut before) = (Settings::subject(), DEFAULT_RAIL.default);
-    let stream = facts.stream(&subject)?;
-    for member in stream.of::<SettingsEvent>() {
-        let (event, happened) = member?;
-        if let SettingsEvent::SettingChanged { key, value } = happened
-            && key == DEFAULT_RAIL.key
-        {
-            if facts.stamp(event.position)?.at > since {
-                let (policy, act) = (LostAct::stand_in_policy(), LostAct::default_rail(before));
-                return Ok(Some(NotedAct { policy, act, text: String::new() }));
-            }
-            before = value.as_str();
-        }
-    }
-    Ok(None)
 }
 
 /// The entries in the policy's account that may be lost ones entered again, with their cents.

@@ -194,7 +194,7 @@ pub impl Executor {
         let (last_kept, restored_to) =
             self.store.last_commit(mark.position, mark.at).await?.unwrap_or((0, now));
         let deeds = self.deeds_lost(restored_to, now).await?;
-        self.execute(|facts: &Facts| record_restore(facts, mark, restored_to, &deeds)).await?;
+        self.execute(|facts: &Facts| record_restore(facts, mark, (last_kept, restored_to), &deeds)).await?;
         Ok(last_kept)
     }
 
@@ -222,7 +222,12 @@ pub impl Executor {
     }
 }
 
-fn record_restore(facts: &Facts, mark: &Mark, restored_to: Instant, deeds: &[NotedDeed]) -> Result<Decision> {
+fn record_restore(
+    facts: &Facts,
+    mark: &Mark,
+    (kept, restored_to): (Position, Instant),
+    deeds: &[NotedDeed],
+) -> Result<Decision> {
     let (settings, schedule) = (facts.stored_settings()?, facts.schedule()?);
     if mark.is_allowed_for(&settings) {
         return Decision::nothing();
@@ -236,7 +241,10 @@ fn record_restore(facts: &Facts, mark: &Mark, restored_to: Instant, deeds: &[Not
     let (lost, cases) = lost_acts::cases(facts, deeds, restored_to, settings.restores().len() + 1)?;
     let paused =
         crate::registry::automations().filter(|it| it.paused_by_a_restore).map(|it| it.name).collect();
-    let went_back = SettingsEvent::StoreWentBack { at: facts.now, restored_to, through, paused, lost };
+    let default_rails = deeds.iter().filter_map(|noted| noted.default_rail.clone()).collect();
+    let (at, kept) = (facts.now, Some(kept));
+    let went_back =
+        SettingsEvent::StoreWentBack { at, restored_to, through, paused, lost, kept, default_rails };
     let deeds: Vec<_> = deeds.iter().map(|noted| &noted.deed).collect();
     let deeds = Record::raw(serde_json::to_string(&deeds).expect("deeds are plain data"));
     Decision::record([went_back.on(&Settings::subject()).with(deeds)].into_iter().chain(cases))

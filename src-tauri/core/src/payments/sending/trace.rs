@@ -10,10 +10,11 @@ use crate::{
     payments::{
         facts::{Routing, TransferFacts},
         high_water::LostActsFacts,
+        other_rails::OtherRailDoubts,
         rail::{Answer, Lease, Order, Trace},
         restore::{
-            AFTER_LOST_ACTS, DEFAULT_RAIL_IN_DOUBT, DefaultRailDoubts, PAYING_ACCOUNT_UNKNOWN,
-            REROUTED_BEFORE_RESTORE, RestoreDoubts, SENT_BEFORE_RESTORE,
+            AFTER_LOST_ACTS, DEFAULT_RAIL_IN_DOUBT, PAYING_ACCOUNT_UNKNOWN, REROUTED_BEFORE_RESTORE,
+            RestoreDoubts, SENT_BEFORE_RESTORE,
         },
         transfer::{Attempt, Direction, Outcome, Stage, Transfer, TransferEvent},
     },
@@ -44,10 +45,13 @@ pub(super) fn before_request(
             Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?))
         }
         true => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
+        false if let Some(rail) = facts.route_left_unasked(transfer) => {
+            Decision::with([TransferEvent::Rerouted { rail }.on(&transfer.subject)], Call::Nothing)
+        }
         false if follows_a_forgotten_file(facts, transfer, rail)? => {
             Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing)
         }
-        false if facts.settings.has_lost_the_route_of(transfer) => to_a_person(REROUTED_BEFORE_RESTORE),
+        false if facts.has_lost_the_route_of(transfer) => to_a_person(REROUTED_BEFORE_RESTORE),
         false if repeats_a_forgotten_payout(facts, transfer)? => to_a_person(NO_PROVIDER_RESULT),
         false if awaits_lost_acts(facts, transfer)? => to_a_person(AFTER_LOST_ACTS),
         false if facts.doubts_default_rail(transfer) => to_a_person(DEFAULT_RAIL_IN_DOUBT),
@@ -206,8 +210,8 @@ pub impl Context {
             .filter(|&rail| looks_unsent && self.settings.doubts(transfer, rail))
     }
 
-    /// Whether a premium may have been collected in the gap, by its own rail, by one that its policy has moved to, or by
-    /// another default. Its next request finds that out.
+    /// Whether a premium may have been collected in the gap, by its own rail or an earlier one, by one that its policy
+    /// has moved to, or by another default. Its next request finds that out.
     fn awaits_trace(&self, premium: &Transfer, policy: &Policy) -> bool {
         let is_next = match premium.stage() {
             Stage::Waiting(from) => from <= self.now,
@@ -215,7 +219,7 @@ pub impl Context {
             _ => false,
         };
         [premium.route(), policy.terms.rail].into_iter().any(|rail| self.untraced_on(premium, rail).is_some())
-            || (is_next && self.doubts_default_rail(premium))
+            || (is_next && (self.doubts_default_rail(premium) || self.route_left_unasked(premium).is_some()))
     }
 
     /// Whether the rail has yet to report on this transfer after a restore. Nobody may close it until then.

@@ -84,6 +84,7 @@ impl Transfer {
             amendment: None,
             premium: None,
             traced: Vec::new(),
+            left: Vec::new(),
             step: Stage::Waiting(times.0),
             blocked: false,
             attempts_before_retry: 0,
@@ -225,6 +226,7 @@ impl Transfer {
                 self.asked.push(position);
             }
             Rerouted { rail } => {
+                self.left.push((self.rail, order));
                 // Only the rail that it was billed for may have it before it is due.
                 (self.rail, self.waits_until) = (rail, self.waits_until.max(self.due_at));
                 if let Stage::Waiting(from) = &mut self.step {

@@ -67,6 +67,8 @@ pub struct Transfer {
     pub premium: Option<Tag>,
     /// The rails that were asked about it after a restore, in order, and where each answer is recorded.
     pub traced: Vec<(RailName, Position)>,
+    /// The routes that it was moved off, and where each move is recorded.
+    pub left: Vec<(Option<RailName>, Position)>,
     /// Its stage if it is neither paid nor closed. It is kept even then, since a return can reopen the transfer.
     pub(super) step: Stage,
     /// Whether it is held by a stopped payment method, and not by a hold on its policy.

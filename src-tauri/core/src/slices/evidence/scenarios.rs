@@ -227,7 +227,7 @@ fn a_mail_that_may_have_left_before_a_restore_goes_to_a_person() {
     let went_back = |at: &str| {
         let (at, restored_to, through) = (time(at), time("2027-01-02 00:00"), "2027-01".parse().unwrap());
         let paused = vec![super::CHASING];
-        [SettingsEvent::StoreWentBack { at, restored_to, through, paused, lost: vec![] }
+        [SettingsEvent::went_back(at, restored_to, through, paused, vec![])
             .on(&Settings::subject())]
     };
     let restored = |at| requested().mailed().at(at).and_given(went_back(at));

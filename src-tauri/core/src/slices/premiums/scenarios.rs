@@ -139,7 +139,7 @@ fn a_release_can_waive_the_arrears_but_not_what_may_have_been_paid() {
 #[test]
 fn arrears_that_may_have_been_collected_in_a_gap_are_waived_once_the_rail_has_answered() {
     let (at, restored_to, through) = (time("2027-01-05 09:00"), time("2027-01-01 06:00"), month("2027-01"));
-    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost: vec![] };
+    let went_back = SettingsEvent::went_back(at, restored_to, through, vec![], vec![]);
     let restored = premium_due(terms())
         .and(change(PolicyChange::Hold))
         .at("2027-01-05 09:00")

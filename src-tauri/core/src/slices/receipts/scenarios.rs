@@ -308,7 +308,7 @@ fn a_receipt_whose_pay_back_a_restore_has_lost_goes_nowhere_else_and_does_not_le
     let policy: PolicyId = nth(1).id().parse().unwrap();
     let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-{policy}-1"));
     let lost = vec![LostActs { policy: policy.clone(), case: case.clone(), since, acts: acts.collect() }];
-    let went_back = SettingsEvent::StoreWentBack { at, restored_to: since, through, paused: vec![], lost };
+    let went_back = SettingsEvent::went_back(at, since, through, vec![], lost);
     let (about, reason) = (policy.tag(), Reason::new(LOST_ACTS));
     let found =
         DiscrepancyEvent::DiscrepancyFound { about, policy, reason, amount: Money::NONE, at, late_at: at };

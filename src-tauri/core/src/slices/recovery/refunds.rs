@@ -4,7 +4,7 @@
 use crate::{
     domain::{KnownRestores, Policy, SubjectIds},
     payments::{
-        DefaultRailDoubts, Direction, DiscrepancyEvent, RestoreDoubts, Routing, Transfer, TransferEvent,
+        OtherRailDoubts, Direction, DiscrepancyEvent, RestoreDoubts, Routing, Transfer, TransferEvent,
         TransferFacts, Withdrawal,
     },
 };
@@ -22,7 +22,7 @@ fn follow(facts: &Facts, decided: &[Event]) -> Result<Vec<Event>> {
             Withdrawal::PremiumReturned => {
                 let rail = transfer.route().or(facts.rail_for(Direction::PayOut));
                 rail.is_some_and(|rail| facts.settings.doubts(&transfer, rail))
-                    || facts.settings.has_lost_the_route_of(&transfer)
+                    || facts.has_lost_the_route_of(&transfer)
                     || facts.doubts_default_rail(&transfer)
             }
             Withdrawal::PolicyCancelled => was_cancelled_before_it_came_back(facts, &transfer, decided)?,

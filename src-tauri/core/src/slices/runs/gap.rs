@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
-    payments::{DefaultRailDoubts, GapDoubts, RestoreDoubts, Transfer},
+    payments::{OtherRailDoubts, GapDoubts, RestoreDoubts, Transfer},
     slices::account::ArrivalEvent,
 };
 use easy_ext::ext;

@@ -12,8 +12,7 @@ use engine::{Family, Settings};
 fn an_attempt_whose_preparation_was_lost_gets_its_reference_back() {
     let (at, restored_to, through) = (time("2027-02-03 09:00"), time("2027-01-20 09:00"), month("2027-02"));
     for (in_the_backup, reference) in [(vec![], "R1"), (vec![prepared(1)], "R2")] {
-        let went_back =
-            SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost: vec![] };
+        let went_back = SettingsEvent::went_back(at, restored_to, through, vec![], vec![]);
         let report = Report { attempt: Some(1), verdict: Verdict::Paid, amount_cents: None };
         let trace = Trace { answer: Answer::Reported(report), reference: Some(reference.into()) };
         let traced = premium_requested(terms())

@@ -15,7 +15,7 @@ fn restored(scenario: Scenario) -> Scenario {
 
 fn restored_without(scenario: Scenario, lost: Vec<LostActs>) -> Scenario {
     let (at, restored_to, through) = (time("2027-02-03 09:00"), time("2027-01-20 09:00"), month("2027-02"));
-    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost };
+    let went_back = SettingsEvent::went_back(at, restored_to, through, vec![], lost);
     scenario.at("2027-02-03 09:00").and_given([went_back.on(&Settings::subject())])
 }
 
@@ -169,7 +169,7 @@ fn two_runs_are_lost(scenario: Scenario, charged_before: &[&str]) -> Scenario {
     let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-P1-1"));
     let acts = charged_before.iter().map(act).collect();
     let lost = vec![LostActs { policy: P1.clone(), case, since: restored_to, acts }];
-    let went_back = SettingsEvent::StoreWentBack { at, restored_to, through, paused: vec![], lost };
+    let went_back = SettingsEvent::went_back(at, restored_to, through, vec![], lost);
     scenario.at("2027-03-03 09:00").and_given([went_back.on(&Settings::subject())])
 }
 

@@ -12,11 +12,12 @@ use owed_core::{
         store::{Filter, Lane, State},
     },
     office::Selection,
+    payments::COLLECTING,
     slice::{Act, Action, Office},
     slices::policies::PolicyChange,
 };
 use owed_testkit::{
-    bank::{detail, empty_outbox, entry, statement},
+    bank::{CREDITOR, detail, empty_outbox, entry, statement},
     gateway::{FakeGateway, Kind, Reply, Status},
     mail::MailServer,
 };
@@ -194,21 +195,31 @@ async fn a_collected_premium_is_found_whenever_the_cancellation_is_entered_again
 }
 
 async fn a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one(database: Database) {
-    let gateway = FakeGateway::start();
-    let mut office = Scratch::new(database, &gateway.environment()).await;
-    let book = |rail: &str| {
-        format!("policy_id,holder,premium,starts_on,iban,rail\nP1,Ada,85,2027-01-01,{IBAN},{rail}")
-    };
-    import(&office, &book("gateway")).await;
-    let dump = dump(&office).await;
-    office.work_at("2027-01-01T06:00:00Z").await;
+    for billed_before_the_backup in [false, true] {
+        let gateway = FakeGateway::start();
+        let mut office = Scratch::new(database, &gateway.environment()).await;
+        for (key, value) in CREDITOR {
+            office.set_setting(key, value).await.unwrap();
+        }
+        let book = |rail| book("rail", "85", rail);
+        import(&office, &book("gateway")).await;
+        if billed_before_the_backup {
+            office.pause(COLLECTING, true, "Checking").await.unwrap();
+            office.work_at("2027-01-01T06:00:00Z").await;
+            office.pause(COLLECTING, false, "Checked").await.unwrap();
+        }
+        let dump = dump(&office).await;
+        office.work_at("2027-01-01T07:00:00Z").await;
 
-    put_back(&mut office, &dump).await;
-    office.clock.set(at("2027-01-03T06:00:00Z"));
-    import(&office, &book("sepa")).await;
-    office.work_once().await.unwrap();
-    resume(&office, Some(false)).await;
-    assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), (State::Paid, 1));
+        put_back(&mut office, &dump).await;
+        office.clock.set(at("2027-01-03T06:00:00Z"));
+        import(&office, &book("sepa")).await;
+        office.work_once().await.unwrap();
+        resume(&office, Some(false)).await;
+        office.work_once().await.unwrap();
+        assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), (State::Paid, 1));
+        assert_eq!(files_taken(&office).await, 0);
+    }
 }
 
 async fn a_late_return_in_the_gap_is_found(database: Database) {
