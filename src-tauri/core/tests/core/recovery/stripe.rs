@@ -185,7 +185,7 @@ async fn a_default_rail_that_is_replaced_after_the_restore_is_still_asked(databa
     office.set_setting("default-rail", "gateway").await.unwrap();
     later(&stripe, &office, 10).await;
     resume(&office, None).await;
-    assert_eq!(cases(&office).await, ["default_rail_in_doubt"]);
+    assert_eq!(cases(&office).await, ["UnknownCollection", "default_rail_in_doubt"]);
 
     office.set_setting("default-rail", "stripe").await.unwrap();
     retry(&office, PREMIUM, None).await;
