@@ -303,7 +303,9 @@ impl Court<'_> {
             id,
             "is owed and on no list",
         )?;
-        let seen_by_a_person = self.row(id).is_some() || debt.was_settled_by_hand();
+        // A refund that was withdrawn before the rail of the gap could be asked has a case that says so.
+        let has_a_case = self.was_lost(id, "Rerouted") && self.model.doubted.contains(id);
+        let seen_by_a_person = self.row(id).is_some() || debt.was_settled_by_hand() || has_a_case;
         require(!moved || seen_by_a_person, id, "has moved money, and nobody knows")
     }
 
