@@ -133,17 +133,20 @@ pub struct WithdrawFile<'a> {
 }
 
 pub enum Withdrawer<'a> {
-    /// `confirmed` states that no saved copy was uploaded.
+    /// `confirmed` states that no saved or staged copy has left.
     Person { reason: &'a str, confirmed: bool },
     /// It found the file on this route, and has made sure that no staged copy can leave.
     Worker { found: &'a Route, why: Withdrawal },
 }
 
 impl WithdrawFile<'_> {
-    pub(super) fn is_possible(file: &BankFile) -> Result<()> {
+    pub(super) fn is_possible(facts: &Facts, file: &BankFile) -> Result<()> {
         match file.route {
             Route::Withdrawn => Err(BankFileWithdrawn.into()),
-            Route::Unsent | Route::Saved if !file.is_answered() => Ok(()),
+            _ if file.is_answered() => Err(BankFileHasLeft.into()),
+            Route::Unsent | Route::Saved => Ok(()),
+            // No worker sends these, and none can withdraw them if the staged copy is gone.
+            Route::Staged(_) if file.may_have_left(&facts.settings) || facts.now >= file.contents.stale_at => Ok(()),
             _ => Err(BankFileHasLeft.into()),
         }
     }
@@ -161,9 +164,12 @@ impl Command for WithdrawFile<'_> {
             }
             Withdrawer::Worker { .. } => return Err(BankFileHasLeft.into()),
             Withdrawer::Person { reason, confirmed } => {
-                Self::is_possible(&file)?;
-                if file.route == Route::Saved && !confirmed {
-                    let question = "This file has been saved. Withdraw it only if nobody has uploaded it, and delete every copy.";
+                Self::is_possible(facts, &file)?;
+                if file.route != Route::Unsent && !confirmed {
+                    let question = match file.route {
+                        Route::Saved => "This file has been saved. Withdraw it only if nobody has uploaded it, and delete every copy.",
+                        _ => "This file may have reached the outbox. Withdraw it only if it is neither there nor at the bank.",
+                    };
                     return Err(Invalid::ConfirmationRequired(question.into()).into());
                 }
                 withdrawn(Withdrawal::ByAPerson).with(Record::note(reason)?)

@@ -117,7 +117,7 @@ impl BankFileView {
                 .err()
                 .map(|refusal| refusal.message),
             why_not_mark_uploaded: MarkUploaded(subject).decide(facts).err().map(|refusal| refusal.message),
-            why_not_withdraw: WithdrawFile::is_possible(&file).err().map(|refusal| refusal.message),
+            why_not_withdraw: WithdrawFile::is_possible(facts, &file).err().map(|refusal| refusal.message),
         })
     }
 }

@@ -11,10 +11,13 @@ use crate::{
 use owed_core::{
     domain::{Correction, Person},
     engine::{
-        drain,
+        Decision, Facts, Family, drain,
         store::{Location, State},
     },
-    payments::{COLLECTING, PAYING_OUT},
+    payments::{
+        COLLECTING, PAYING_OUT,
+        bank::bank_file::{self, BankFileEvent},
+    },
     slice::{Act, Action, Office},
     slices::{bank_files::BankFileState, policies::PolicyChange},
     views::{health::ConcernCode, verify::Breach},
@@ -34,6 +37,7 @@ on_both_databases!(
     a_run_that_was_brought_forward_is_traced_too,
     sepa_waits_for_a_person_s_word,
     a_bank_file_that_may_have_left_stays,
+    a_file_whose_staged_copy_is_gone_can_be_withdrawn,
     a_file_that_was_taken_in_the_gap_is_seen_to_be_taken_again,
     a_late_success_does_not_pay_a_premium_that_came_back_in_the_gap,
 );
@@ -405,14 +409,36 @@ async fn a_bank_file_that_may_have_left_stays(database: Database) {
     one_pass(&office).await;
     resume(&office, Some(true)).await;
     assert_eq!(files_taken(&office).await, 0);
-    let file = office
-        .store()
-        .subjects_tagged(&owed_core::payments::bank::bank_file::register(), i64::MAX)
-        .await
-        .unwrap()
-        .remove(0);
+    let file = office.store().subjects_tagged(&bank_file::register(), i64::MAX).await.unwrap().remove(0);
     let saved = office.save_bank_file(&file, office.options().machine.data_dir()).await;
     assert_eq!(saved.unwrap_err().code, "BankFileMayHaveLeft");
     office.mark_bank_file_uploaded(&file).await.unwrap();
     assert_eq!(state(&office, "collection-P1-2027-01").await, State::Pending);
+}
+
+async fn a_file_whose_staged_copy_is_gone_can_be_withdrawn(database: Database) {
+    for (went_out, now) in [(true, "2027-01-02T06:00:00Z"), (false, "2027-02-01T00:00:00Z")] {
+        let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+        office.set_setting(owed_core::rails::sepa::settings::USE_OUTBOX.key, "off").await.unwrap();
+        office.work_at("2027-01-01T06:00:00Z").await;
+        let file = office.bank_files(None, 1).await.unwrap().items.remove(0).subject;
+        let staged =
+            |_: &Facts| Decision::record([BankFileEvent::BankFileStaged { token: "gone".into() }.on(&file)]);
+        office.worker().unwrap().executor.execute(staged).await.unwrap();
+        assert_eq!(
+            office.withdraw_bank_file(&file, "Stuck", true).await.unwrap_err().code,
+            "BankFileHasLeft"
+        );
+        let dump = dump(&office).await;
+        office.issue(&["P2"]).await;
+        office.work_once().await.unwrap();
+
+        put_back(&mut office, &dump).await;
+        office.work_at(now).await;
+        resume(&office, Some(went_out)).await;
+        let unasked = office.withdraw_bank_file(&file, "The bank has none", false).await;
+        assert_eq!(unasked.unwrap_err().code, "ConfirmationRequired");
+        office.withdraw_bank_file(&file, "The bank has none", true).await.unwrap();
+        assert_eq!(office.row(&file).await.unwrap().state, State::Withdrawn);
+    }
 }
