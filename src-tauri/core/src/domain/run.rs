@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 
 /// The hour of the day at which a run starts.
 pub const RUN_HOUR: u32 = 6;
+const PREMIUMS_PER_BATCH: usize = 18_000;
 
 /// What a run, or a part of it, makes of the policies it looks at.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, specta::Type)]
@@ -176,6 +177,11 @@ impl Schedule {
     pub fn started(&self) -> impl DoubleEndedIterator<Item = Period> {
         self.runs.iter().filter(|(_, run)| run.started.is_some()).map(|(period, _)| *period)
     }
+
+    /// How many policies to read at once with all their premiums, so that memory does not grow with the store's age.
+    pub fn policies_per_batch(&self, most: usize) -> usize {
+        (PREMIUMS_PER_BATCH / self.started().count().max(1)).clamp(1, most)
+    }
 }
 
 /// How far one run has got with its policies, from the events of its subject.
@@ -204,5 +210,21 @@ impl RunProgress {
             }
         }
         Ok(progress)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_shrink_as_a_store_ages() {
+        let run =
+            || ScheduledRun { starts_at: Instant::UNIX_EPOCH, due_at: Instant::UNIX_EPOCH, started: Some(1) };
+        let after = |months| {
+            let runs = (0..months).map(|month| (Period::new(2027, 1).plus(month), run())).collect();
+            Schedule { runs, ..Schedule::default() }.policies_per_batch(4000)
+        };
+        assert_eq!([0, 4, 12, 120].map(after), [4000, 4000, 1500, 150]);
     }
 }

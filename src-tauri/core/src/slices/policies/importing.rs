@@ -18,8 +18,6 @@ use std::{path::Path, sync::Arc};
 
 pub const BOOK: &str = "book";
 const ROWS_PER_BATCH: usize = 2000;
-/// A changed policy may be read with all its premiums, so the batches of an old store are smaller.
-const PREMIUMS_PER_BATCH: usize = 18_000;
 const BATCHES_AT_ONCE: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -228,8 +226,7 @@ fn batches(
         async { task.await? }
     };
     let sized = async move {
-        let runs = store.view(|facts| Ok(facts.schedule()?.started().count())).await?;
-        let size = (PREMIUMS_PER_BATCH / runs.max(1)).clamp(1, ROWS_PER_BATCH);
+        let size = store.view(|facts| Ok(facts.schedule()?.policies_per_batch(ROWS_PER_BATCH))).await?;
         Ok::<_, Error>(stream::iter(rows).chunks(size).map(spawn).buffered(BATCHES_AT_ONCE))
     };
     stream::once(sized).try_flatten()

@@ -206,8 +206,9 @@ async fn write(executor: &Executor, context: &Context, outbox: &Path, file: &Sta
         });
         async { lines.await? }
     };
+    let size = executor.view(|facts| Ok(facts.schedule()?.policies_per_batch(POLICIES_PER_BATCH))).await?;
     let mut batches =
-        stream::iter(ids).chunks(POLICIES_PER_BATCH).map(read).buffered(BATCHES_AT_ONCE).boxed();
+        stream::iter(ids).chunks(size).map(read).buffered(BATCHES_AT_ONCE).boxed();
     while let Some(lines) = batches.try_next().await? {
         for line in lines {
             match line {

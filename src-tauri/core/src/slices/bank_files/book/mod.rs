@@ -18,6 +18,7 @@ use super::{
     matching::{BATCHES_AT_ONCE, Matching, stored_in},
 };
 use crate::{
+    domain::PolicyFacts,
     payments::bank::{
         book::{Statement, account_subject},
         findings::joined,
@@ -46,6 +47,7 @@ pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &Cancellati
                 .push(line);
         }
     }
+    let batch = executor.view(|facts| Ok(facts.schedule()?.policies_per_batch(LINES_PER_COMMIT))).await?;
     let mut accounts: BTreeSet<Tag> =
         statements.iter().map(|it| account_subject(&it.account, it.currency)).collect();
     for ((on, account, currency, _), mut lines) in days {
@@ -59,7 +61,7 @@ pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &Cancellati
             matching.counts.not_booked += lines.extract_if(.., |line| is_in_doubt(line)).count() as i64;
         }
         if !lines.is_empty()
-            && !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), stop).await?
+            && !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), batch, stop).await?
         {
             return Ok(false);
         }
@@ -94,9 +96,11 @@ async fn lines_in(executor: &Executor, part: &Tag) -> Result<Vec<Line>> {
     Ok(lines)
 }
 
+/// `batch` is how many receipts are matched in one commit.
 async fn book_a_day(
     matching: &mut Matching<'_>,
     day: &DayOfLines<'_>,
+    batch: usize,
     stop: &CancellationToken,
 ) -> Result<bool> {
     let (executor, mut cache) = (matching.executor, Cache::default());
@@ -117,7 +121,7 @@ async fn book_a_day(
     let restate = Restate { day, bare: bare.iter().map(|&(line, subject)| (subject, line)).collect() };
     let opened = executor.execute_in(&mut cache, &[restate]).await?.remove(0)?;
     let opened: BTreeSet<&Tag> = opened.iter().collect();
-    for lines in bare.chunks(LINES_PER_COMMIT) {
+    for lines in bare.chunks(batch) {
         let are_new = lines.iter().map(|(_, subject)| opened.contains(subject)).collect();
         let new = new_receipts(matching, lines, are_new);
         count(matching, match_receipts(executor, &mut Cache::default(), &new).await?);
@@ -129,13 +133,13 @@ async fn book_a_day(
             number => numbered.push((number, (line, subject))),
         }
     }
-    if numbered.len() > LINES_PER_COMMIT {
+    if numbered.len() > batch {
         // Each commit then writes to one stretch of the book's indexes, and not to all of their pages.
         numbered.sort_by(|a, b| a.0.cmp(&b.0));
     }
     // Those that name no policy go by what is still owed, so they come last.
     for lines in [numbered.into_iter().map(|(_, line)| line).collect(), unnumbered] {
-        open_and_match(matching, day, &lines, stop).await?;
+        open_and_match(matching, day, &lines, batch, stop).await?;
     }
     Ok(!stop.is_cancelled())
 }
@@ -144,10 +148,11 @@ async fn open_and_match(
     matching: &mut Matching<'_>,
     day: &DayOfLines<'_>,
     lines: &[(&Line, &Tag)],
+    batch: usize,
     stop: &CancellationToken,
 ) -> Result<()> {
     let (executor, mut running) = (matching.executor, JoinSet::new());
-    for lines in lines.chunks(LINES_PER_COMMIT).take_while(|_| !stop.is_cancelled()) {
+    for lines in lines.chunks(batch).take_while(|_| !stop.is_cancelled()) {
         let mut cache = Cache::default();
         let openings = Vec::from_iter(lines.iter().map(|&(line, subject)| Opening { day, line, subject }));
         let are_new = executor.execute_in(&mut cache, &openings).await?.into_iter().collect::<Result<_>>()?;
