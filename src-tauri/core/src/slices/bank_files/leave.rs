@@ -146,7 +146,11 @@ impl WithdrawFile<'_> {
             _ if file.is_answered() => Err(BankFileHasLeft.into()),
             Route::Unsent | Route::Saved => Ok(()),
             // No worker sends these, and none can withdraw them if the staged copy is gone.
-            Route::Staged(_) if file.may_have_left(&facts.settings) || facts.now >= file.contents.stale_at => Ok(()),
+            Route::Staged(_)
+                if file.may_have_left(&facts.settings) || facts.now >= file.contents.stale_at =>
+            {
+                Ok(())
+            }
             _ => Err(BankFileHasLeft.into()),
         }
     }
@@ -167,8 +171,12 @@ impl Command for WithdrawFile<'_> {
                 Self::is_possible(facts, &file)?;
                 if file.route != Route::Unsent && !confirmed {
                     let question = match file.route {
-                        Route::Saved => "This file has been saved. Withdraw it only if nobody has uploaded it, and delete every copy.",
-                        _ => "This file may have reached the outbox. Withdraw it only if it is neither there nor at the bank.",
+                        Route::Saved => {
+                            "This file has been saved. Withdraw it only if nobody has uploaded it, and delete every copy."
+                        }
+                        _ => {
+                            "This file may have reached the outbox. Withdraw it only if it is neither there nor at the bank."
+                        }
                     };
                     return Err(Invalid::ConfirmationRequired(question.into()).into());
                 }

@@ -227,8 +227,7 @@ fn a_mail_that_may_have_left_before_a_restore_goes_to_a_person() {
     let went_back = |at: &str| {
         let (at, restored_to, through) = (time(at), time("2027-01-02 00:00"), "2027-01".parse().unwrap());
         let paused = vec![super::CHASING];
-        [SettingsEvent::went_back(at, restored_to, through, paused, vec![])
-            .on(&Settings::subject())]
+        [SettingsEvent::went_back(at, restored_to, through, paused, vec![]).on(&Settings::subject())]
     };
     let restored = |at| requested().mailed().at(at).and_given(went_back(at));
     restored("2027-01-09 00:00").and(step()).a_person_has(&E1, MAYBE_MAILED).and(doing("retry")).mailed();

@@ -4,7 +4,7 @@
 use crate::{
     domain::{KnownRestores, Policy, SubjectIds},
     payments::{
-        OtherRailDoubts, Direction, DiscrepancyEvent, RestoreDoubts, Routing, Transfer, TransferEvent,
+        Direction, DiscrepancyEvent, OtherRailDoubts, RestoreDoubts, Routing, Transfer, TransferEvent,
         TransferFacts, Withdrawal,
     },
 };

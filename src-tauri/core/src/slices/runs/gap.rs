@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{KnownRestores, Policy, PolicyEvent, PolicyFacts, RunProgress},
-    payments::{OtherRailDoubts, GapDoubts, RestoreDoubts, Transfer},
+    payments::{GapDoubts, OtherRailDoubts, RestoreDoubts, Transfer},
     slices::account::ArrivalEvent,
 };
 use easy_ext::ext;

@@ -207,8 +207,7 @@ async fn write(executor: &Executor, context: &Context, outbox: &Path, file: &Sta
         async { lines.await? }
     };
     let size = executor.view(|facts| Ok(facts.schedule()?.policies_per_batch(POLICIES_PER_BATCH))).await?;
-    let mut batches =
-        stream::iter(ids).chunks(size).map(read).buffered(BATCHES_AT_ONCE).boxed();
+    let mut batches = stream::iter(ids).chunks(size).map(read).buffered(BATCHES_AT_ONCE).boxed();
     while let Some(lines) = batches.try_next().await? {
         for line in lines {
             match line {

@@ -61,7 +61,8 @@ pub(super) async fn keep_the_book(matching: &mut Matching<'_>, stop: &Cancellati
             matching.counts.not_booked += lines.extract_if(.., |line| is_in_doubt(line)).count() as i64;
         }
         if !lines.is_empty()
-            && !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), batch, stop).await?
+            && !book_a_day(matching, &DayOfLines::new(account, currency, on, import, lines), batch, stop)
+                .await?
         {
             return Ok(false);
         }
