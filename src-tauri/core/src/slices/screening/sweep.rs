@@ -48,9 +48,10 @@ async fn suspects(
     indexes: Arc<[Arc<Index>]>,
     (after, through): (Position, Position),
 ) -> Result<Vec<PolicyId>> {
-    let sql = "SELECT string_agg(substr(e.subject, 8) || '\x1f' || r.body, '\x1e') FROM records r CROSS JOIN events e \
-               WHERE r.position > $1 AND r.position <= $2 AND e.position = r.position \
-               AND e.position > $1 AND e.position <= $2 AND substr(e.subject, 1, 7) = 'policy:'";
+    // Few events have a record. Given a join, PostgreSQL would start from the events, and read the whole log.
+    let sql = "SELECT string_agg((SELECT substr(e.subject, 8) || '\x1f' || r.body FROM events e \
+               WHERE e.position = r.position AND substr(e.subject, 1, 7) = 'policy:'), '\x1e') \
+               FROM records r WHERE r.position > $1 AND r.position <= $2";
     let page =
         store.database().read().await?.fetch_text(sql, &[Value::Int(after), Value::Int(through)]).await?;
     if page.is_empty() {
