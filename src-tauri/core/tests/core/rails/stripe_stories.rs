@@ -137,16 +137,27 @@ async fn a_lost_dispute_is_collected_again_on_a_second_intent(database: Database
     assert_eq!((stripe.charged().len(), stripe.intents().len()), (2, 2));
 }
 
-async fn a_refund_that_fails_late_is_paid_to_an_iban(database: Database) {
-    let (stripe, bank) = (FakeStripe::start(), FakeGateway::start());
-    let office = Scratch::new(database, &[stripe.environment(), bank.environment()].concat()).await;
+/// Policy P1, with a gateway set up too.
+pub async fn with_stripe_by_default(database: Database) -> (FakeStripe, FakeGateway, Scratch) {
+    let (stripe, gateway) = (FakeStripe::start(), FakeGateway::start());
+    let office = Scratch::new(database, &[stripe.environment(), gateway.environment()].concat()).await;
     office.set_setting("default-rail", "stripe").await.unwrap();
-    office.set_setting("approvals", "off").await.unwrap();
     issue_many(&office, 1).await;
+    (stripe, gateway, office)
+}
+
+pub async fn refunded_to_the_card(database: Database) -> (FakeStripe, FakeGateway, Scratch) {
+    let (stripe, gateway, office) = with_stripe_by_default(database).await;
+    office.set_setting("approvals", "off").await.unwrap();
     office.work_at(DUE).await;
     office.cancel_policy(&policy("P1"), None, "").await.unwrap();
     later(&stripe, &office, 10).await;
     later(&stripe, &office, 10).await;
+    (stripe, gateway, office)
+}
+
+async fn a_refund_that_fails_late_is_paid_to_an_iban(database: Database) {
+    let (stripe, bank, office) = refunded_to_the_card(database).await;
     assert_eq!((state(&office, REFUND).await, cases(&office).await), (State::Paid, vec![]));
     assert_eq!(stripe.refunds()[0]["payment_intent"], stripe.intents()[0]["id"]);
 

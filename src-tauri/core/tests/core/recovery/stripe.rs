@@ -2,10 +2,10 @@
 
 use super::*;
 use crate::rails::{
-    desk::{DUE, REFUND, issue_many},
-    stripe_stories::{self, DAY, later},
+    desk::{DUE, PREMIUM, REFUND},
+    stripe_stories::{self, DAY, later, refunded_to_the_card, with_stripe_by_default},
 };
-use owed_testkit::stripe::{Endpoint, FakeStripe, Outcome};
+use owed_testkit::stripe::{Endpoint, Outcome};
 
 on_both_databases!(
     stripe_is_asked_long_after_its_keys_have_expired,
@@ -108,16 +108,8 @@ async fn a_forgotten_refund_does_not_hide_a_dispute(database: Database) {
 }
 
 async fn a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card(database: Database) {
-    let (stripe, bank) = (FakeStripe::start(), FakeGateway::start());
-    let mut office = Scratch::new(database, &[stripe.environment(), bank.environment()].concat()).await;
+    let (stripe, bank, mut office) = refunded_to_the_card(database).await;
     let iban = || Some(Correction { iban: Some(OTHER_IBAN.into()), ..Correction::default() });
-    office.set_setting("default-rail", "stripe").await.unwrap();
-    office.set_setting("approvals", "off").await.unwrap();
-    issue_many(&office, 1).await;
-    office.work_at(DUE).await;
-    office.cancel_policy(&policy("P1"), None, "").await.unwrap();
-    later(&stripe, &office, 10).await;
-    later(&stripe, &office, 10).await;
     stripe.settle_refund("failed");
     later(&stripe, &office, DAY).await;
     let dump = dump(&office).await;
@@ -135,16 +127,6 @@ async fn a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card(databas
     later(&stripe, &office, 10).await;
     assert_eq!((state(&office, REFUND).await, cases(&office).await), (State::Paid, vec![]));
     assert_eq!((stripe.refunds().len(), bank.posts(REFUND)), (1, 1));
-}
-
-const PREMIUM: &str = "collection-P1-2027-01";
-
-async fn with_stripe_by_default(database: Database) -> (FakeStripe, FakeGateway, Scratch) {
-    let (stripe, gateway) = (FakeStripe::start(), FakeGateway::start());
-    let office = Scratch::new(database, &[stripe.environment(), gateway.environment()].concat()).await;
-    office.set_setting("default-rail", "stripe").await.unwrap();
-    issue_many(&office, 1).await;
-    (stripe, gateway, office)
 }
 
 async fn a_lost_default_rail_is_not_collected_on_the_old_one_too(database: Database) {
