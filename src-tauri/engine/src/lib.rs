@@ -4,6 +4,7 @@
 
 mod actor;
 mod application;
+mod bulk;
 mod calendar;
 mod case;
 mod decision;

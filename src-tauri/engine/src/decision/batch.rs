@@ -6,7 +6,7 @@ use super::{
     executor::{Executor, Guard},
     facts::{Cache, Command, Context, Facts, Missing},
 };
-use crate::{Error, Event, Result, Stamp, store::Append};
+use crate::{Error, Event, Result, Stamp, bulk, store::Append};
 use futures::future::BoxFuture;
 
 /// Rounds in a row in which every remaining decision loses a race, before the executor gives up on them.
@@ -80,16 +80,18 @@ pub(super) fn execute<'a>(
             #[cfg(feature = "testing")]
             crate::testing::step().await;
             lost_rounds = if passes.contains(&true) { 0 } else { lost_rounds + 1 };
-            for ((index, append), passed) in indexes.into_iter().zip(appends).zip(passes) {
-                if passed {
-                    batch.stored(index, &append.events);
-                    guard.into_iter().for_each(Guard::stored);
-                    cache.learn(append.events);
-                } else {
-                    cache.forget(&append.condition);
-                    open.push(index);
+            bulk::work_on(passes.len(), || {
+                for ((index, append), passed) in indexes.into_iter().zip(appends).zip(passes) {
+                    if passed {
+                        batch.stored(index, &append.events);
+                        guard.into_iter().for_each(Guard::stored);
+                        cache.learn(append.events);
+                    } else {
+                        cache.forget(&append.condition);
+                        open.push(index);
+                    }
                 }
-            }
+            });
         }
         for index in open {
             batch.fail(
@@ -133,7 +135,7 @@ async fn decide(
     }
     cache.failovers = Some(failovers);
     while !open.is_empty() {
-        let missing = {
+        let missing = bulk::work_on(open.len(), || {
             let facts = Facts::new(context, cache, executor.store.application).with_guard(guard);
             open.retain(|&index| {
                 match facts.decide(&mut || batch.decide(index, &facts)) {
@@ -146,7 +148,7 @@ async fn decide(
                 false
             });
             facts.into_missing()
-        };
+        });
         load(executor, cache, missing).await?;
     }
     database.has_not_failed_over_since(failovers)?;

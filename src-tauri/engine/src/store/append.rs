@@ -10,10 +10,10 @@ use super::{
     unlisted::Unlisted,
     write::Draft,
 };
-use crate::{Event, Result, Stamp, Stream};
-
-/// Batches of this many decisions have their own queue, so that a person's act never waits behind all of them.
-const BULK: usize = 256;
+use crate::{
+    Event, Result, Stamp, Stream,
+    bulk::{self, BULK},
+};
 
 /// The events of one decision. They are stored together, or not at all.
 #[derive(Debug)]
@@ -42,10 +42,12 @@ impl Store {
         let failovers = self.db.failovers();
         // Nearly always everything passes and nothing has moved, so all is worked out before waiting for the lock.
         let (mut passes, mut changes) = (vec![true; batch.len()], Changes::default());
-        self.project(&mut changes, batch.iter(), known);
-        let footprint = Footprint::of(batch, known);
-        let indexed = self.application.index.changes(batch, stamp.at.date_naive());
-        let mut draft = Draft::of(&events_of(batch, &passes))?;
+        let (footprint, indexed, mut draft) = bulk::work_on(batch.len(), || {
+            self.project(&mut changes, batch.iter(), known);
+            let indexed = self.application.index.changes(batch, stamp.at.date_naive());
+            Draft::of(&events_of(batch, &passes)).map(|draft| (Footprint::of(batch, known), indexed, draft))
+        })?;
+        // Large batches have their own queue, so that a person's act never waits behind all of them.
         let lane = match batch.len() >= BULK {
             true => Some(self.bulk_turn.lock().await),
             false => None,
