@@ -1,7 +1,7 @@
 //! A file that was matched while a forgotten payment was not owed again yet could not settle it. So when the file
 //! comes again, what it says about forgotten payments is heard again. All else in it is on record, and is left alone.
 
-use super::{ONE_AT_A_TIME, forgotten::Forgotten, match_named, stored_in};
+use super::{forgotten::Forgotten, match_named, stored_in, take_turn};
 use crate::{
     payments::bank::{
         findings::{Finding, Said},
@@ -23,10 +23,7 @@ pub async fn match_again(executor: &Executor, import: &Tag, may_work: bool) -> R
     if forgotten.is_empty() {
         return Ok(true);
     }
-    let _turn = ONE_AT_A_TIME.lock().await;
-    // The simulation's workers stand for several processes, and must race here as those do.
-    #[cfg(test)]
-    drop(_turn);
+    let _turn = take_turn().await;
     let settings = executor.context().await?.settings;
     let (mark, paused) = (Mark::of(&settings), settings.paused.contains(&TRANSLATING));
     let parts = executor.view(|facts| parts_matched(facts, import)).await?;

@@ -31,7 +31,7 @@ use engine::{
 };
 use forgotten::{Forgotten, NotedCents};
 use std::collections::{BTreeSet, VecDeque};
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, MutexGuard};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 /// One is read and another decided while a third is committed.
@@ -145,13 +145,14 @@ fn requests_alone(findings: &[Finding]) -> Requests {
 }
 
 /// Two imports matched side by side in one process would each count the other's work as already known.
-static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+async fn take_turn() -> Option<MutexGuard<'static, ()>> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::const_new(());
+    // The simulation's workers stand for several processes, and must race here as those do.
+    Some(ONE_AT_A_TIME.lock().await).filter(|_| !cfg!(test))
+}
 
 pub async fn match_import(executor: &Executor, import: &Tag, stop: &CancellationToken) -> Result<()> {
-    let _turn = ONE_AT_A_TIME.lock().await;
-    // The simulation's workers stand for several processes, and must race here as those do.
-    #[cfg(test)]
-    drop(_turn);
+    let _turn = take_turn().await;
     let Some((parts, counts)) = executor.view(|facts| unmatched(facts, import)).await? else { return Ok(()) };
     let mark = Mark::of(&executor.context().await?.settings);
     let mut matching = Matching { executor, import, counts, faults: Faults::new() };
