@@ -15,7 +15,8 @@ pub struct Restore {
     pub noticed_at: Instant,
     /// The last commit from before the gap.
     pub restored_to: Instant,
-    /// Where that commit ends. What lies between it and `position` was done before the restore was noticed.
+    /// The last position that is known to be from before the gap. What lies between it and `position` counts as done
+    /// after the restore, and before that was noticed.
     pub kept: Position,
     /// The values that the default rail was given in the gap.
     pub default_rails: Vec<String>,

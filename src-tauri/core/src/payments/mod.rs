@@ -21,7 +21,7 @@ pub use causes::CAUSES;
 pub use description::RailDescription;
 pub use discrepancy::{DISCREPANCIES, DiscrepancyEvent, discrepancy_row};
 pub use facts::{Routing, TransferFacts, default_rail, set_back};
-pub use high_water::{HighWater, HighWaterMarks, Logbooks, LostActsFacts};
+pub use high_water::{Entries, HighWater, HighWaterMarks, Logbooks, LostActsFacts};
 pub use mail::{Bounce, Bounces, Delivery, Mail, Mailer};
 pub use other_rails::OtherRailDoubts;
 pub use payees::{LIMIT_PERIOD, account_key, payee_tag};

@@ -205,6 +205,12 @@ impl Store {
         Ok(rows.pop().map(|(end, at)| (end, instant(at))))
     }
 
+    /// Where the latest commit by an automation ends, or 0.
+    pub async fn last_automated(&self) -> Result<Position> {
+        let sql = "SELECT last_position FROM commits WHERE automation IS NOT NULL ORDER BY last_position DESC LIMIT 1";
+        Ok(self.db.read().await?.fetch::<(i64,)>(sql, &[]).await?.pop().map_or(0, |row| row.0))
+    }
+
     /// The commits that bear a later time than this, and lie beyond a follower's cursor.
     pub async fn commits_ahead(&self, of: Instant, follower: &str) -> Result<Option<CommitsAhead>> {
         // The sums keep both databases on the index of times, where there is nearly always nothing to find.

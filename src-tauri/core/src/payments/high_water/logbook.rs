@@ -3,7 +3,7 @@
 //! It lists what people did and which payments went into which bank file. It is written from events and ids, so it
 //! holds no personal data. Nothing waits for it: without it, people have more to look up after a restore.
 
-use super::HighWaterMarks;
+use super::{HighWaterMarks, lost_acts::stands_for_a_lost_one};
 use crate::{
     domain::{
         AccountEvent, Choices, DEFAULT_RAIL, KnownRestores, LostAct, PolicyFacts, PolicyId, Restore,
@@ -12,7 +12,7 @@ use crate::{
     payments::{
         bank::bank_file::BankFileEvent,
         rail::Order,
-        restore::{LostDeed, LostStep, NotedFile, NotedPayment},
+        restore::{LostDeed, LostStep, NotedFile, NotedPayment, RestoreDoubts},
         transfer::{Transfer, TransferEvent},
     },
     registry::APPLICATION,
@@ -62,6 +62,9 @@ pub struct NotedAct {
     pub policy: PolicyId,
     pub act: LostAct,
     pub text: String,
+    /// It is an entry that stood for a lost one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub again: bool,
 }
 
 /// A file of JSON lines for each topic and month.
@@ -134,21 +137,31 @@ fn is_a_raise(event: &Event) -> bool {
     matches!(event.get(), Ok(Some(AccountEvent::CoverRepriced { amount, .. })) if amount.cents > 0)
 }
 
-/// See [`LostAct::entry`]. An event is noted some time after it was recorded, so what came after it is left out.
-fn entry_of(facts: &Facts, event: &Event) -> Result<Option<(i64, Period)>> {
+/// The runs that may have had something left to bill at an event. It is noted some time after it was recorded, so what
+/// came after it is left out.
+fn runs_at(facts: &Facts, event: &Event) -> Result<Vec<(Period, RunProgress)>> {
+    let periods: Vec<Period> = facts.schedule()?.runs.into_keys().collect();
+    let streams = facts.streams(periods.iter().copied().map(RunProgress::subject))?;
+    let mut runs = Vec::new();
+    for (period, stream) in periods.into_iter().zip(&streams) {
+        let run = RunProgress::fold(&stream.before(event))?;
+        runs.extend((!run.finished || may_leave_charges(facts, period)).then_some((period, run)));
+    }
+    Ok(runs)
+}
+
+/// After a restore, a run may have left a policy's charges to a row that an admin bills.
+fn may_leave_charges(facts: &Facts, period: Period) -> bool {
+    facts.settings.gap_before_run(period).is_some()
+}
+
+/// See [`LostAct::entry`].
+fn entry_of(facts: &Facts, runs: &[(Period, RunProgress)], event: &Event) -> Result<Option<(i64, Period)>> {
     let entry = event.get::<AccountEvent>()?.filter(|_| is_an_entry(event) || is_a_raise(event));
     let Some((entry, policy)) = entry.zip(event.subject.policy()) else { return Ok(None) };
-    let periods: Vec<Period> = facts.schedule()?.runs.into_keys().collect();
-    let runs = facts.streams(periods.iter().copied().map(RunProgress::subject))?;
-    let mut open = Vec::new();
-    for (period, run) in periods.into_iter().zip(&runs) {
-        let run = RunProgress::fold(&run.before(event))?;
-        let passed = run.finished || run.through.is_some_and(|through| through >= policy);
-        // After a restore, a run may have left the policy's charges to a row that an admin bills.
-        if !passed || facts.settings.restores().iter().any(|restore| period <= restore.through) {
-            open.push((period, passed));
-        }
-    }
+    let has_passed = |run: &RunProgress| run.finished || run.through.as_ref().is_some_and(|it| *it >= policy);
+    let mut open: Vec<_> = runs.iter().map(|(period, run)| (*period, has_passed(run))).collect();
+    open.retain(|&(period, passed)| !passed || may_leave_charges(facts, period));
     // A whole book may be repriced at once, so nothing is read for each policy.
     if is_a_raise(event) && facts.settings.restores().is_empty() {
         return Ok(open.first().map(|&(period, _)| (entry.cents(), period)));
@@ -206,26 +219,35 @@ pub impl Executor {
         let changes_a_premium = |event: &Event| event.name == "PolicyPremiumChanged";
         let is_backdated = events.iter().any(changes_a_premium) && events.iter().any(is_a_raise);
         let mut entries = match is_backdated || events.iter().any(is_an_entry) {
-            true => self.view_each(&mut Cache::default(), events, entry_of).await?.into_iter(),
+            true => {
+                let runs = self.view(|facts| runs_at(facts, &events[0])).await?;
+                let entry = |facts: &Facts, event: &Event| {
+                    let again = is_an_entry(event) && stands_for_a_lost_one(facts, event)?;
+                    Ok((entry_of(facts, &runs, event)?, again))
+                };
+                self.view_each(&mut Cache::default(), events, entry).await?.into_iter()
+            }
             false => Vec::new().into_iter(),
         };
-        let mut acts: Vec<(&Event, LostAct)> = Vec::new();
+        let mut acts: Vec<(&Event, LostAct, bool)> = Vec::new();
         let mut raises: BTreeMap<&Tag, (i64, Period)> = BTreeMap::new();
         for event in events {
-            let entry = entries.next().and_then(|entry| entry.ok().flatten());
-            acts.extend(LostAct::of(event).ok().flatten().map(|act| (event, LostAct { entry, ..act })));
+            let (entry, again) = entries.next().and_then(Result::ok).unwrap_or_default();
+            acts.extend(
+                LostAct::of(event).ok().flatten().map(|act| (event, LostAct { entry, ..act }, again)),
+            );
             raises.extend(entry.filter(|_| is_a_raise(event)).map(|entry| (&event.subject, entry)));
         }
-        for (event, act) in acts.iter_mut().filter(|(event, _)| changes_a_premium(event)) {
+        for (event, act, _) in acts.iter_mut().filter(|(event, ..)| changes_a_premium(event)) {
             act.entry = raises.get(&event.subject).copied();
         }
-        let payouts = acts.iter().map(|(event, _)| &event.subject).filter(|it| it.policy().is_none());
+        let payouts = acts.iter().map(|(event, ..)| &event.subject).filter(|it| it.policy().is_none());
         let payouts = self.store.subjects(&payouts.cloned().collect::<Vec<_>>()).await?;
-        let noted = |(event, act): (&Event, LostAct)| {
+        let noted = |(event, act, again): (&Event, LostAct, bool)| {
             let subject = &event.subject;
             let of_payout = || Some(Transfer::fold(&payouts[subject].stream(subject)).ok()??.policy);
             let text = format!("{}: {}", subject.id(), APPLICATION.families.sentence(event, zone));
-            Some(NotedAct { policy: subject.policy().or_else(of_payout)?, act, text })
+            Some(NotedAct { policy: subject.policy().or_else(of_payout)?, act, text, again })
         };
         Ok(acts.into_iter().filter_map(noted).collect())
     }

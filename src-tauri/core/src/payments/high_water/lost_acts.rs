@@ -1,14 +1,19 @@
 //! A rail can say what it moved, but not what people had decided. So a policy that lost such acts in a restore becomes
 //! a case, and none of its money moves until they are entered again or a person has closed that case.
 
-use super::logbook::{NotedAct, NotedDeed};
+use super::{
+    entries::Entries,
+    logbook::{NotedAct, NotedDeed},
+};
 use crate::{
-    domain::{AccountEvent, Applies, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, Terms},
+    domain::{
+        AccountEvent, Applies, KnownRestores, LostAct, LostActs, Policy, PolicyId, Record, SubjectIds, Terms,
+    },
     payments::{discrepancy::DiscrepancyEvent, restore::LOST_ACTS},
 };
 use easy_ext::ext;
 use engine::{Event, Facts, Family, Handling, Instant, Money, Reason, Result, Tag, deadline};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, slice};
 
 /// What is still lost of each policy, and the opening of its case. `restore` counts the store's restores from 1.
 pub(super) fn cases(
@@ -19,7 +24,10 @@ pub(super) fn cases(
 ) -> Result<(Vec<LostActs>, Vec<Event>)> {
     let mut by_policy: BTreeMap<&PolicyId, Vec<&NotedAct>> = BTreeMap::new();
     for noted in deeds.iter().flat_map(|deed| &deed.acts) {
-        by_policy.entry(&noted.policy).or_default().push(noted);
+        let listed = by_policy.entry(&noted.policy).or_default();
+        if !is_listed_already(facts, noted, listed)? {
+            listed.push(noted);
+        }
     }
     let case = |(policy, noted): (&PolicyId, Vec<&NotedAct>)| {
         let case = Tag::new("discrepancy", &format!("{LOST_ACTS}-{policy}-{restore}"));
@@ -45,21 +53,25 @@ pub(super) fn cases(
     Ok((lost, openings.into_iter().flatten().collect()))
 }
 
-/// The entries in the policy's account that may be lost ones entered again, with their cents.
-fn entries_since(facts: &Facts, lost: &LostActs, decided: &[Event]) -> Result<Vec<(String, i64)>> {
-    let (subject, mut entries) = (lost.policy.tag(), Vec::new());
-    let stream = facts.stream(&subject)?;
-    let stored = stream.events.iter().map(|&event| (event, false));
-    let new = decided.iter().filter(|event| event.subject == subject).map(|event| (event, true));
-    for (event, is_new) in stored.chain(new) {
-        if let Some(entry) = event.get::<AccountEvent>()?
-            && lost.acts.iter().any(|act| *event.name == *act.name)
-            && (is_new || facts.stamp(event.position)?.at > lost.since)
-        {
-            entries.push((event.name.to_string(), entry.cents()));
+/// Whether a stored entry in a policy's account stands for a lost one.
+pub(super) fn stands_for_a_lost_one(facts: &Facts, event: &Event) -> Result<bool> {
+    let gaps = event.subject.policy().and_then(|policy| facts.settings.lost_acts().get(&policy));
+    for lost in gaps.into_iter().flatten() {
+        let mut entries = Entries::of(facts, &lost.policy, slice::from_ref(lost), &[])?;
+        if lost.acts.iter().any(|act| entries.take(act, lost.since) == Some(event.position)) {
+            return Ok(true);
         }
     }
-    Ok(entries)
+    Ok(false)
+}
+
+/// After a second restore, an entry may be lost along with the one that it stood for. They are one.
+fn is_listed_already(facts: &Facts, noted: &NotedAct, listed: &[&NotedAct]) -> Result<bool> {
+    let cents = |act: &LostAct| act.entry.map(|(cents, _)| cents);
+    let is_alike = |act: &LostAct| act.name == noted.act.name && cents(act) == cents(&noted.act);
+    Ok(noted.again
+        && (listed.iter().any(|it| !it.again && is_alike(&it.act))
+            || facts.lost_acts_of(&noted.policy)?.into_iter().any(is_alike)))
 }
 
 #[ext(LostActsFacts)]
@@ -70,16 +82,14 @@ pub impl Facts<'_> {
         let streams = self.streams(lost.acts.iter().map(|act| act.subject.clone()))?;
         let policy = Policy::fold(&policy?.followed_by(decided)).ok().flatten();
         let deciding = |it: &Terms| (it.rail, it.frequency, it.starts_on, it.paid_until, it.ends_on);
-        let (mut open, mut entries) = (Vec::new(), entries_since(self, lost, decided)?);
+        let mut entries = Entries::of(self, &lost.policy, slice::from_ref(lost), decided)?;
+        let mut open = Vec::new();
         for (act, stream) in lost.acts.iter().zip(streams) {
             let is_alike = |event: &Event| event.subject == act.subject && *event.name == *act.name;
             let entered = match (&act.terms, stream.events.iter().rfind(|event| is_alike(event))) {
                 (Some(terms), _) => policy.as_ref().is_some_and(|it| deciding(&it.terms) == deciding(terms)),
-                // Each entry stands for one lost act, so that a second charge or credit is not forgotten.
                 _ if AccountEvent::KINDS.iter().any(|kind| kind.name == act.name) => {
-                    let fits = |cents: i64| act.entry.is_none_or(|(lost, _)| lost == cents);
-                    let again = entries.iter().position(|(name, cents)| *name == act.name && fits(*cents));
-                    again.map(|index| entries.remove(index)).is_some()
+                    entries.take(act, lost.since).is_some()
                 }
                 _ if act.only_casts_doubt() || decided.iter().any(is_alike) => true,
                 (_, Some(latest)) => self.stamp(latest.position)?.at > lost.since,

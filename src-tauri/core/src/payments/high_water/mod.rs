@@ -3,9 +3,11 @@
 //! It names the commit by its digest, so a store that lacks it was restored from an older copy, even one that has since
 //! grown past the same position. It is on disk before a rail is called, so no payment lies beyond it.
 
+mod entries;
 mod logbook;
 mod lost_acts;
 
+pub use entries::Entries;
 pub use logbook::Logbooks;
 pub use lost_acts::LostActsFacts;
 
@@ -194,7 +196,9 @@ pub impl Executor {
         let (last_kept, restored_to) =
             self.store.last_commit(mark.position, mark.at).await?.unwrap_or((0, now));
         let deeds = self.deeds_lost(restored_to, now).await?;
-        self.execute(|facts: &Facts| record_restore(facts, mark, (last_kept, restored_to), &deeds)).await?;
+        // Without a mark, whatever people did since a worker last ran may have come after the restore.
+        let kept = if mark.at.is_some() { last_kept } else { self.store.last_automated().await? };
+        self.execute(|facts: &Facts| record_restore(facts, mark, (kept, restored_to), &deeds)).await?;
         Ok(last_kept)
     }
 

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     domain::{AccountEvent, Exclusion, KnownRestores, LostActs, Policy, PolicyFacts, RunEvent, RunProgress},
-    payments::{Premium, RestoreDoubts},
+    payments::{Entries, Premium, RestoreDoubts},
     slices::account::{ArrivalEvent, paid_by_a_credit, shortfall_of_a_credit},
 };
 use easy_ext::ext;
@@ -157,7 +157,7 @@ impl Facts<'_> {
         let Some(gaps) = self.settings.lost_acts().get(&policy.id) else { return Ok(0) };
         let stream = self.stream(&policy.id.tag())?;
         let entries = stream.of::<AccountEvent>().collect::<Result<Vec<_>>>()?;
-        let again = self.entered_again(gaps, &stream)?;
+        let again = self.entered_again(policy, gaps)?;
         let (mut entered, mut all, mut billed) = (0_i64, 0_i64, 0_i64);
         for (event, entry) in entries {
             let came_later = again.get(&event.position).is_some_and(|first_run| *first_run > period);
@@ -174,25 +174,20 @@ impl Facts<'_> {
     }
 
     /// The entries of a policy that stand for lost ones, each with the earliest run that can have found the lost one.
-    fn entered_again(&self, gaps: &[LostActs], stream: &Stream) -> Result<BTreeMap<Position, Period>> {
-        let entries = stream.of::<AccountEvent>().collect::<Result<Vec<_>>>()?;
-        let mut open: Vec<_> =
-            gaps.iter().flat_map(|gap| gap.acts.iter().map(move |act| (gap.since, act))).collect();
-        let mut again = BTreeMap::new();
-        // Each entry stands for one lost act, the oldest that is like it. Failing that, a charge has another amount.
-        for exactly in [true, false] {
-            'acts: for (since, act) in std::mem::take(&mut open) {
-                let Some((cents, first_run)) = act.entry else { continue };
-                for (event, entry) in &entries {
-                    let fits = if exactly { entry.cents() == cents } else { act.name == "ChargeAdded" };
-                    let is_free = *event.name == *act.name && !again.contains_key(&event.position);
-                    if fits && is_free && self.stamp(event.position)?.at > since {
-                        again.insert(event.position, first_run);
-                        continue 'acts;
-                    }
-                }
-                open.push((since, act));
+    fn entered_again(&self, policy: &Policy, gaps: &[LostActs]) -> Result<BTreeMap<Position, Period>> {
+        let (stream, mut entries) =
+            (self.stream(&policy.id.tag())?, Entries::of(self, &policy.id, gaps, &[])?);
+        let (mut again, mut charges) = (BTreeMap::new(), Vec::new());
+        for (since, act) in gaps.iter().flat_map(|gap| gap.acts.iter().map(move |act| (gap.since, act))) {
+            let Some((_, first_run)) = act.entry else { continue };
+            match entries.take(act, since) {
+                Some(position) => _ = again.insert(position, first_run),
+                None => charges.extend((act.name == "ChargeAdded").then_some((since, act, first_run))),
             }
+        }
+        // A charge that is left was entered again with another amount, if at all.
+        for (since, act, first_run) in charges {
+            again.extend(entries.take_of_any_amount(act, since).map(|position| (position, first_run)));
         }
         // One import may enter several changes of premium again, so their repricings go by the earliest.
         for gap in gaps {
