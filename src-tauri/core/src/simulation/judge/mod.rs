@@ -263,9 +263,10 @@ impl Court<'_> {
             })
         };
         let is_on_hold = || row.policy.as_ref().is_some_and(|id| self.model.policies[id.as_str()].held);
+        let premium_cases =
+            || self.rows.iter().filter(|it| it.list == PREMIUMS && it.lane == Lane::Attention);
         let waits_behind_a_stop = || {
-            let cases = self.rows.iter().filter(|case| case.list == PREMIUMS && case.lane == Lane::Attention);
-            let mut pairs = cases.filter_map(|case| case.policy.as_ref().zip(row.policy.as_ref()));
+            let mut pairs = premium_cases().filter_map(|case| case.policy.as_ref().zip(row.policy.as_ref()));
             pairs.any(|(one, other)| self.methods.are_shared(one.as_str(), other.as_str()))
         };
         // A bank cannot be asked, so whether a held premium was debited in a restore's gap comes up at its release.
@@ -277,6 +278,11 @@ impl Court<'_> {
                 (held.list == PREMIUMS && held.state == State::Held && held.policy == row.policy)
                     && (may_be_lost || held.outcome_unknown)
             })
+        };
+        // A rail is asked about a case from before a restore when a person retries it.
+        let waits_for_a_retry = || {
+            premium_cases()
+                .any(|case| case.policy == row.policy && self.model.may_have_left_in_the_gap(&case.id))
         };
         row.lane == Lane::Attention
             || (row.list == PREMIUMS && row.state == State::Waiting && waits_behind_a_stop())
@@ -290,6 +296,7 @@ impl Court<'_> {
             || matches!(row.subject.kind(), "bordereau" | "cession")
             || (row.list == RUNS && !row.overdue)
             || (matches!(row.list, REFUNDS | CREDITS) && waits_for_a_case())
+            || (row.list == CREDITS && waits_for_a_retry())
             || (row.list == CREDITS && is_on_hold() && waits_for_a_release())
     }
 

@@ -315,7 +315,11 @@ impl Model {
     pub fn may_be_in_a_lost_file(&self, id: &str) -> bool {
         self.lost_bank_files
             && self.debts.get(id).is_some_and(|debt| !debt.traced)
-            && self.lost_through.as_str() >= &id[id.len() - 7..]
+            && self.may_have_left_in_the_gap(id)
+    }
+
+    pub fn may_have_left_in_the_gap(&self, id: &str) -> bool {
+        self.lost_through.as_str() >= &id[id.len() - 7..]
     }
 
     /// Instalments that Owed never billed may have been paid before it had the policy.
