@@ -97,6 +97,11 @@ pub trait Family: Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 }
 
+/// An event that is being decided has no position yet, and comes after all that have one.
+pub fn in_order(position: Position) -> Position {
+    if position == 0 { Position::MAX } else { position }
+}
+
 #[derive(Debug)]
 pub struct Event {
     /// Zero until it is stored.

@@ -119,6 +119,13 @@ impl Settings {
         }
     }
 
+    /// Each value that a setting had from one position through another.
+    pub fn texts_between(&self, setting: &Setting, from: Position, through: Position) -> Vec<&str> {
+        let changes =
+            self.changes.iter().filter(|(at, key, _)| (from..=through).contains(at) && key == setting.key);
+        changes.map(|(at, ..)| *at).chain([from]).map(|at| self.text_at(setting, at)).collect()
+    }
+
     /// The position at which a value that had been set was last replaced.
     pub fn changed_at(&self, setting: &Setting) -> Option<Position> {
         self.changes

@@ -5,7 +5,9 @@ use super::{
     restore::{DEFAULT_RAIL_IN_DOUBT, PAYOUT_REROUTED},
     transfer::{Direction, Transfer},
 };
-use crate::domain::{DEFAULT_RAIL, KnownRail, KnownRestores, Restore, rail_named, refunds_the_method};
+use crate::domain::{
+    DEFAULT_RAIL, KnownRail, KnownRestores, Policy, Restore, rail_named, refunds_the_method,
+};
 use easy_ext::ext;
 use engine::{Context, Period, RailName};
 
@@ -24,7 +26,7 @@ impl Restore {
         let is_built_in = |rail: &RailName| settings.rehearsal && rail.comes_with_rehearsals();
         let lost = self.default_rails.iter().map(String::as_str);
         let mut rails = Vec::new();
-        for value in lost.chain([settings.text_at(&DEFAULT_RAIL, self.kept)]) {
+        for value in lost.chain(settings.texts_between(&DEFAULT_RAIL, self.kept, self.position)) {
             match rail_named(value).ok().filter(fits) {
                 Some(rail) => rails.push(rail),
                 // Premiums go by the only rail there is, as they did then.
@@ -59,19 +61,22 @@ pub impl Context {
         })
     }
 
-    /// The route that an unsent premium was moved off before its rail was asked, as by a person who acted before the
-    /// restore was noticed.
-    fn route_left_unasked(&self, premium: &Transfer) -> Option<Option<RailName>> {
+    /// A route that an unsent premium or its policy has had since a backup, and whose rail has not been asked. A case
+    /// stays on its rail when its policy moves, but a retry in the gap went by the policy's.
+    fn route_left_unasked(&self, premium: &Transfer, policy: &Policy) -> Option<Option<RailName>> {
         let is_next = premium.direction == Direction::Collect
             && premium.open_attempt().is_none()
             && !premium.route().is_some_and(KnownRail::is_paid_by_transfer);
-        let mut left = premium.left.iter().filter(|_| is_next);
-        let unasked = left.find(|&&(route, at)| {
-            let rail = route.or(self.default_rail).filter(|rail| self.rails.contains(rail));
-            let mut restores = self.settings.restores().iter().filter(|restore| at > restore.kept);
-            restores.any(|restore| rail.is_some_and(|rail| restore.has_yet_to_ask(rail, premium, self)))
-        });
-        unasked.map(|&(route, _)| route)
+        self.settings.restores().iter().filter(|_| is_next).find_map(|restore| {
+            let left = premium.left.iter().chain(&policy.rails_left).filter(|(_, at)| *at > restore.kept);
+            let gaps = self.settings.lost_acts().get(&policy.id).into_iter().flatten();
+            let lost = gaps.filter(|lost| lost.since == restore.restored_to).flat_map(|lost| &lost.acts);
+            let lost = lost.filter_map(|act| act.terms.as_ref()).map(|terms| terms.rail);
+            left.map(|&(route, _)| route).chain(lost).find(|route| {
+                let rail = route.or(self.default_rail).filter(|rail| self.rails.contains(rail));
+                rail.is_some_and(|rail| restore.has_yet_to_ask(rail, premium, self))
+            })
+        })
     }
 
     /// Whether a person sent this refund to a bank account in a gap, while it would now go back to the card.

@@ -8,7 +8,9 @@ use super::{
     terms::{BookTerms, Terms},
 };
 use crate::domain::ids::{PolicyId, SubjectIds};
-use engine::{Date, Event, Instant, Period, Position, Reason, RecordId, Result, Stream, Tag};
+use engine::{
+    Date, Event, Instant, Period, Position, RailName, Reason, RecordId, Result, Stream, Tag, in_order,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -66,6 +68,8 @@ pub struct Policy {
     pub died: bool,
     /// The start or the frequency has changed, so earlier instalments need not line up with later ones.
     pub rescheduled: bool,
+    /// Each rail that it has moved off, and when.
+    pub rails_left: Vec<(Option<RailName>, Position)>,
     /// The person as they are now.
     pub record: RecordId,
     /// Each event that changed where the money comes from.
@@ -162,6 +166,7 @@ impl Policy {
             paid_until_said: position,
             died: false,
             rescheduled: false,
+            rails_left: Vec::new(),
             record: position,
             account_changes: Vec::new(),
             account_typed: false,
@@ -197,6 +202,9 @@ impl Policy {
                 self.end_overruled &= terms.ends_on == self.terms.ends_on;
                 if terms.paid_until != self.terms.paid_until {
                     self.paid_until_said = event.position;
+                }
+                if terms.rail != self.terms.rail {
+                    self.rails_left.push((self.terms.rail, in_order(event.position)));
                 }
                 self.window_closes_at = window_closes_at;
                 self.take_terms(terms.clone(), None, event.position);

@@ -45,7 +45,7 @@ pub(super) fn before_request(
             Decision::with([], Call::Trace(order_to_trace(facts, transfer, rail)?))
         }
         true => Decision::with(may_have_been_sent(facts, transfer, rail)?, Call::Nothing),
-        false if let Some(rail) = facts.route_left_unasked(transfer) => {
+        false if let Some(rail) = back_to_an_unasked_rail(facts, transfer)? => {
             Decision::with([TransferEvent::Rerouted { rail }.on(&transfer.subject)], Call::Nothing)
         }
         false if follows_a_forgotten_file(facts, transfer, rail)? => {
@@ -62,6 +62,12 @@ pub(super) fn before_request(
         }
     };
     instead.map(Some)
+}
+
+fn back_to_an_unasked_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Option<RailName>>> {
+    // A receipt's payout has no policy.
+    let policy = (transfer.direction == Direction::Collect).then(|| facts.policy(&transfer.policy));
+    Ok(policy.transpose()?.and_then(|policy| facts.route_left_unasked(transfer, &policy)))
 }
 
 /// Whether it waits for lost acts. Not once a person has retried it, as they have seen why it was held back.
@@ -219,7 +225,8 @@ pub impl Context {
             _ => false,
         };
         [premium.route(), policy.terms.rail].into_iter().any(|rail| self.untraced_on(premium, rail).is_some())
-            || (is_next && (self.doubts_default_rail(premium) || self.route_left_unasked(premium).is_some()))
+            || (is_next
+                && (self.doubts_default_rail(premium) || self.route_left_unasked(premium, policy).is_some()))
     }
 
     /// Whether the rail has yet to report on this transfer after a restore. Nobody may close it until then.

@@ -8,7 +8,7 @@ use crate::domain::{KnownRail, PolicyId, SubjectIds};
 use chrono_tz::UTC;
 use engine::{
     CaseEvent, Closing, Error, Instant, Money, Position, Reason, Result, Stream, Tag, business_days_after,
-    deadline,
+    deadline, in_order,
 };
 
 impl Transfer {
@@ -131,8 +131,7 @@ impl Transfer {
     #[expect(clippy::too_many_lines, reason = "one arm for each event of the family")]
     fn apply(&mut self, position: Position, happened: &TransferEvent) {
         use TransferEvent::*;
-        // An event that is being decided has no position yet, and comes after all that are stored.
-        let order = if position == 0 { Position::MAX } else { position };
+        let order = in_order(position);
         if let Stage::Waiting(until) = self.step {
             self.waits_until = until;
         }

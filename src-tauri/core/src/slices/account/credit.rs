@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     domain::AccountEvent,
-    payments::{RestoreDoubts, Stage, Transfer, TransferEvent, Withdrawal},
+    payments::{OtherRailDoubts, RestoreDoubts, Stage, Transfer, TransferEvent, Withdrawal},
 };
 use engine::{Closing, Event, Family, Result, Stream, Tag};
 
@@ -16,6 +16,7 @@ impl Account<'_> {
         let rails = [premium.route(), self.policy.terms.rail].map(|rail| rail.or(self.facts.default_rail));
         premium.open_attempt().is_some()
             || rails.into_iter().flatten().any(|rail| self.facts.settings.doubts(premium, rail))
+            || self.facts.route_left_unasked(premium, &self.policy).is_some()
     }
 
     /// A premium that has been reduced to nothing is among them, since its cover may be owed again.

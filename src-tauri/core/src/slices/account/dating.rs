@@ -1,12 +1,12 @@
 //! From which day a new premium or frequency counts.
 
-use super::ledger::{Account, BilledCover, in_order};
+use super::ledger::{Account, BilledCover};
 use crate::domain::{
     AccountEvent, Applies, Policy, PolicyEvent, PolicyFacts, Rate, Restated, Schedule, Terms,
 };
 use crate::payments::LostActsFacts;
 use chrono::Days;
-use engine::{Date, Event, Facts, Family, Money, Position, Refusal, Result};
+use engine::{Date, Event, Facts, Family, Money, Position, Refusal, Result, in_order};
 
 #[derive(Debug, thiserror::Error, strum::IntoStaticStr)]
 enum RateRefusal {

@@ -10,7 +10,7 @@ use crate::{
     payments::{Direction, Transfer, TransferEvent},
 };
 use chrono::Days;
-use engine::{Currency, Date, Event, Facts, Invalid, Money, Period, Position, Result, Stream, Tag};
+use engine::{Currency, Date, Event, Facts, Invalid, Money, Period, Position, Result, Stream, Tag, in_order};
 
 /// The start of the name of each payout that refunds a credit.
 pub const CREDIT_PAYOUT: &str = "credit";
@@ -51,11 +51,6 @@ pub struct Account<'a> {
 /// Whether Owed takes a policy that enters today over from its first run, and so assumes that earlier cover is paid.
 pub fn assumes_takeover(terms: &Terms, today: Date) -> bool {
     terms.paid_until.is_none() && terms.starts_on < today
-}
-
-/// An event that is being decided has no position yet, and comes after all that have one.
-pub(super) fn in_order(position: Position) -> Position {
-    if position == 0 { Position::MAX } else { position }
 }
 
 impl<'a> Account<'a> {

@@ -2,7 +2,7 @@
 
 use super::{
     events::{ArrivalEvent, Difference, DifferenceEvent, on_row},
-    ledger::{Account, assumes_takeover, in_order},
+    ledger::{Account, assumes_takeover},
 };
 use crate::{
     domain::{
@@ -13,7 +13,7 @@ use crate::{
 };
 
 use chrono::Days;
-use engine::{Date, Event, Facts, Family, Money, Period, Result, Stream};
+use engine::{Date, Event, Facts, Family, Money, Period, Result, Stream, in_order};
 
 /// Owed days of one period's instalment that are not billed.
 pub(super) struct Gap {

@@ -15,6 +15,7 @@ on_both_databases!(
     a_refund_that_went_to_an_iban_does_not_also_go_back_to_the_card,
     a_lost_default_rail_is_not_collected_on_the_old_one_too,
     a_default_rail_that_is_replaced_after_the_restore_is_still_asked,
+    a_default_rail_that_is_replaced_around_a_declared_restore_is_in_doubt,
 );
 
 async fn stripe_is_asked_long_after_its_keys_have_expired(database: Database) {
@@ -174,4 +175,28 @@ async fn a_default_rail_that_is_replaced_after_the_restore_is_still_asked(databa
     later(&stripe, &office, 10).await;
     assert_eq!(state(&office, PREMIUM).await, State::Paid);
     assert_eq!((gateway.posts(PREMIUM), stripe.calls(Endpoint::Confirm).len()), (0, 1));
+}
+
+async fn a_default_rail_that_is_replaced_around_a_declared_restore_is_in_doubt(database: Database) {
+    for replaced_first in [true, false] {
+        let (stripe, gateway, mut office) = with_stripe_by_default(database).await;
+        office.set_setting("default-rail", "gateway").await.unwrap();
+        office.work_at("2026-12-28T06:00:00Z").await;
+        office.set_setting("default-rail", "stripe").await.unwrap();
+        let dump = dump(&office).await;
+        office.work_at(DUE).await;
+        assert_eq!(stripe.calls(Endpoint::Confirm).len(), 1);
+
+        put_back(&mut office, &dump).await;
+        std::fs::remove_dir_all(office.options().machine.data_dir().join("high-water")).unwrap();
+        if replaced_first {
+            office.set_setting("default-rail", "gateway").await.unwrap();
+        }
+        office.declare_restored().await.unwrap();
+        office.set_setting("default-rail", "gateway").await.unwrap();
+        later(&stripe, &office, DAY).await;
+        resume(&office, None).await;
+        assert!(cases(&office).await.iter().any(|case| case == "default_rail_in_doubt"));
+        assert_eq!(gateway.posts(PREMIUM), 0);
+    }
 }

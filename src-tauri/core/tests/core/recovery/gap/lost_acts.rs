@@ -10,6 +10,7 @@ on_both_databases!(
     a_lost_charge_has_the_instalment_listed_until_it_is_entered_again,
     a_lost_run_s_row_is_waived_only_once_its_rail_has_answered,
     each_lost_credit_needs_one_of_its_own_amount,
+    a_charge_that_is_lost_again_is_listed_once,
     a_lost_repricing_goes_with_the_run_that_collected_it,
     a_lost_policy_is_listed_for_every_lost_run,
     a_lost_reinstatement_is_a_case_that_leads_to_its_premium,
@@ -73,13 +74,9 @@ async fn a_lost_change_of_rail_is_not_collected_on_the_old_one_too(database: Dat
     office.work_at("2027-01-01T06:00:00Z").await;
 
     restore_in_a_hurry(&mut office, &dump).await;
-    assert_eq!(
-        (cause(&office, PREMIUM).await.as_deref(), files_taken(&office).await),
-        (Some("after_lost_acts"), 0)
-    );
+    assert_eq!((state(&office, PREMIUM).await, files_taken(&office).await), (State::Paid, 0));
     import(&office, &book("rail", "85", "gateway")).await;
     assert_eq!(cause(&office, LOST).await, None);
-    act(&office, PREMIUM, retry_with(None)).await.unwrap();
     office.work_once().await.unwrap();
     assert_eq!(
         (state(&office, PREMIUM).await, posts(&gateway), files_taken(&office).await),
@@ -199,6 +196,38 @@ async fn each_lost_credit_needs_one_of_its_own_amount(database: Database) {
         credit(&office, cents).await;
         assert_eq!(cause(&office, LOST).await.as_deref(), case);
     }
+}
+
+async fn a_charge_that_is_lost_again_is_listed_once(database: Database) {
+    let gateway = FakeGateway::start();
+    let mut office = Scratch::new(database, &gateway.environment()).await;
+    let charge_at = async |office: &Scratch, now: &str| {
+        office.clock.set(at(now));
+        let charge = PolicyChange::Charge { amount_cents: 500 };
+        office.change_policy(&policy("P1"), None, &charge, "A fee").await.unwrap();
+        office.work_once().await.unwrap();
+        cause(office, LOST).await
+    };
+    office.issue(&["P1"]).await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    let dump = dump(&office).await;
+    office.clock.set(at("2027-01-02T06:00:00Z"));
+    office
+        .change_policy(&policy("P1"), None, &PolicyChange::Charge { amount_cents: 500 }, "A fee")
+        .await
+        .unwrap();
+    office.work_once().await.unwrap();
+
+    restore_in_a_hurry(&mut office, &dump).await;
+    assert_eq!(charge_at(&office, "2027-01-06T06:00:00Z").await, None);
+    // This one is new.
+    charge_at(&office, "2027-01-07T06:00:00Z").await;
+
+    put_back(&mut office, &dump).await;
+    office.work_at("2027-01-08T06:00:00Z").await;
+    resume(&office, Some(false)).await;
+    assert_eq!(charge_at(&office, "2027-01-09T06:00:00Z").await.as_deref(), Some("lost_acts"));
+    assert_eq!(charge_at(&office, "2027-01-10T06:00:00Z").await, None);
 }
 
 async fn a_lost_repricing_goes_with_the_run_that_collected_it(database: Database) {

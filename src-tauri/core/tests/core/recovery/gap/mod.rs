@@ -2,6 +2,7 @@
 
 mod debits;
 mod lost_acts;
+mod other_rails;
 
 use super::{dump, files_taken, posts, put_back, resume, with_a_bank};
 use crate::{rails::desk::state, support::*, verify::verified};
@@ -26,7 +27,6 @@ on_both_databases!(
     notices_that_may_have_left_wait_for_a_person,
     a_premium_found_again_goes_back_only_to_an_account_that_a_person_gives,
     a_collected_premium_is_found_whenever_the_cancellation_is_entered_again,
-    a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one,
     a_late_return_in_the_gap_is_found,
     a_lost_claim_is_in_doubt_however_late_it_is_entered_again,
     a_refund_from_the_gap_is_not_hidden_by_a_return,
@@ -191,34 +191,6 @@ async fn a_collected_premium_is_found_whenever_the_cancellation_is_entered_again
         let cases: Vec<_> = cases.iter().map(|case| (case.id.as_str(), case.amount_cents)).collect();
         assert_eq!((cases, posts(&gateway)), (vec![(REFUND, 8500)], 3));
         assert_eq!(verified(&office).await.finding, None);
-    }
-}
-
-async fn a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one(database: Database) {
-    for billed_before_the_backup in [false, true] {
-        let gateway = FakeGateway::start();
-        let mut office = Scratch::new(database, &gateway.environment()).await;
-        for (key, value) in CREDITOR {
-            office.set_setting(key, value).await.unwrap();
-        }
-        let book = |rail| book("rail", "85", rail);
-        import(&office, &book("gateway")).await;
-        if billed_before_the_backup {
-            office.pause(COLLECTING, true, "Checking").await.unwrap();
-            office.work_at("2027-01-01T06:00:00Z").await;
-            office.pause(COLLECTING, false, "Checked").await.unwrap();
-        }
-        let dump = dump(&office).await;
-        office.work_at("2027-01-01T07:00:00Z").await;
-
-        put_back(&mut office, &dump).await;
-        office.clock.set(at("2027-01-03T06:00:00Z"));
-        import(&office, &book("sepa")).await;
-        office.work_once().await.unwrap();
-        resume(&office, Some(false)).await;
-        office.work_once().await.unwrap();
-        assert_eq!((state(&office, PREMIUM).await, posts(&gateway)), (State::Paid, 1));
-        assert_eq!(files_taken(&office).await, 0);
     }
 }
 
