@@ -3,7 +3,7 @@
 use super::{
     facts::Routing,
     restore::{DEFAULT_RAIL_IN_DOUBT, PAYOUT_REROUTED},
-    transfer::{Direction, Transfer},
+    transfer::{Direction, Payout, Transfer},
 };
 use crate::domain::{
     DEFAULT_RAIL, KnownRail, KnownRestores, Policy, Restore, rail_named, refunds_the_method,
@@ -22,21 +22,52 @@ impl Restore {
     /// The rails, other than today's, that may have taken what named none in the gap.
     fn other_default_rails(&self, direction: Direction, context: &Context) -> Vec<RailName> {
         let settings = &context.settings;
-        let fits = |rail: &RailName| direction == Direction::Collect || !rail.terms().only_refunds;
-        let is_built_in = |rail: &RailName| settings.rehearsal && rail.comes_with_rehearsals();
         let lost = self.default_rails.iter().map(String::as_str);
         let mut rails = Vec::new();
         for value in lost.chain(settings.texts_between(&DEFAULT_RAIL, self.kept, self.position)) {
-            match rail_named(value).ok().filter(fits) {
+            match rail_named(value).ok().filter(|&rail| direction.suits(rail)) {
                 Some(rail) => rails.push(rail),
                 // Premiums go by the only rail there is, as they did then.
                 None if direction == Direction::Collect && value == settings.text(&DEFAULT_RAIL) => {}
                 // It depended on which rails were set up at the time, and nothing records that.
-                None => rails.extend(context.rails.iter().copied().filter(|it| fits(it) && !is_built_in(it))),
+                None => rails.extend(rails_set_up(context).filter(|&rail| direction.suits(rail))),
             }
         }
         rails.retain(|&rail| Some(rail) != context.rail_for(direction) && self.may_have_used(rail));
         rails
+    }
+
+    /// Those that a policy may have had in the gap, other than today's.
+    fn routes_of(&self, policy: &Policy, context: &Context) -> Vec<Option<RailName>> {
+        let gaps = context.settings.lost_acts().get(&policy.id).into_iter().flatten();
+        let lost = gaps.filter(|lost| lost.since == self.restored_to).flat_map(|lost| &lost.acts);
+        let mut routes: Vec<_> = lost.filter_map(|act| act.terms.as_ref()).map(|terms| terms.rail).collect();
+        // It came and was changed in the gap, and nothing records the rail that it came with.
+        if !routes.is_empty() && policy.issued > self.kept {
+            routes.extend(rails_set_up(context).map(Some));
+        }
+        let left = policy.rails_left.iter().filter(|(_, at)| *at > self.kept);
+        left.map(|&(route, _)| route).chain(routes).collect()
+    }
+}
+
+fn rails_set_up(context: &Context) -> impl Iterator<Item = RailName> {
+    let is_built_in = |rail: &RailName| context.settings.rehearsal && rail.comes_with_rehearsals();
+    context.rails.iter().copied().filter(move |rail| !is_built_in(rail))
+}
+
+impl Direction {
+    fn suits(self, rail: RailName) -> bool {
+        self == Self::Collect || !rail.terms().only_refunds
+    }
+}
+
+impl Transfer {
+    /// Whether it takes its policy's rail. Any other payout goes back the way that its money came.
+    pub(super) fn follows_its_policy(&self) -> bool {
+        self.direction == Direction::Collect
+            || Payout::claim_id(&self.subject).is_some()
+            || self.subject == Payout::stated_for(&self.policy)
     }
 }
 
@@ -61,20 +92,22 @@ pub impl Context {
         })
     }
 
-    /// A route that an unsent premium or its policy has had since a backup, and whose rail has not been asked. A case
-    /// stays on its rail when its policy moves, but a retry in the gap went by the policy's.
-    fn route_left_unasked(&self, premium: &Transfer, policy: &Policy) -> Option<Option<RailName>> {
-        let is_next = premium.direction == Direction::Collect
-            && premium.open_attempt().is_none()
-            && !premium.route().is_some_and(KnownRail::is_paid_by_transfer);
+    /// A route that an unsent transfer may have taken in a gap, and whose rail has not been asked. A premium that is a
+    /// case stays on its rail when its policy moves, but a retry in the gap went by the policy's. So did a claim that was
+    /// entered then.
+    fn route_left_unasked(&self, transfer: &Transfer, policy: &Policy) -> Option<Option<RailName>> {
+        let is_next = transfer.follows_its_policy()
+            && transfer.open_attempt().is_none()
+            && !transfer.route().is_some_and(KnownRail::is_paid_by_transfer);
         self.settings.restores().iter().filter(|_| is_next).find_map(|restore| {
-            let left = premium.left.iter().chain(&policy.rails_left).filter(|(_, at)| *at > restore.kept);
-            let gaps = self.settings.lost_acts().get(&policy.id).into_iter().flatten();
-            let lost = gaps.filter(|lost| lost.since == restore.restored_to).flat_map(|lost| &lost.acts);
-            let lost = lost.filter_map(|act| act.terms.as_ref()).map(|terms| terms.rail);
-            left.map(|&(route, _)| route).chain(lost).find(|route| {
-                let rail = route.or(self.default_rail).filter(|rail| self.rails.contains(rail));
-                rail.is_some_and(|rail| restore.has_yet_to_ask(rail, premium, self))
+            let left = transfer.left.iter().filter(|(_, at)| *at > restore.kept).map(|&(route, _)| route);
+            let of_its_policy = restore.routes_of(policy, self).into_iter();
+            let of_its_policy =
+                of_its_policy.map(|route| route.filter(|&rail| transfer.direction.suits(rail)));
+            left.chain(of_its_policy).find(|route| {
+                let rail =
+                    route.or(self.rail_for(transfer.direction)).filter(|rail| self.rails.contains(rail));
+                rail.is_some_and(|rail| restore.has_yet_to_ask(rail, transfer, self))
             })
         })
     }

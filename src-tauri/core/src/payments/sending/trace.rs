@@ -65,8 +65,7 @@ pub(super) fn before_request(
 }
 
 fn back_to_an_unasked_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Option<RailName>>> {
-    // A receipt's payout has no policy.
-    let policy = (transfer.direction == Direction::Collect).then(|| facts.policy(&transfer.policy));
+    let policy = transfer.follows_its_policy().then(|| facts.policy(&transfer.policy));
     Ok(policy.transpose()?.and_then(|policy| facts.route_left_unasked(transfer, &policy)))
 }
 

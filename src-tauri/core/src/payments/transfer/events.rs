@@ -59,6 +59,11 @@ impl Payout {
         subject.as_str().strip_prefix("payout:claim-")
     }
 
+    /// The refund that a person states of what a policy paid outside Owed: `payout-refund-P1-outside`
+    pub fn stated_for(policy: &PolicyId) -> Tag {
+        Tag::new("payout", &format!("refund-{policy}-outside"))
+    }
+
     /// `payout-receipt-2027-01-06-…-1`
     pub fn of_receipt(receipt: &Tag, number: usize) -> Tag {
         Tag::new("payout", &format!("{}-{number}", receipt.id()))
@@ -314,7 +319,7 @@ impl Family for TransferEvent {
         payout("Retried", "PayoutRetried", BY_STAFF),
         payout("StatedNotPaid", "PayoutStatedNotPaid", BY_STAFF),
         payout("AccountCorrected", "PayoutAccountCorrected", BY_STAFF),
-        payout("Rerouted", "PayoutRerouted", BY_STAFF),
+        payout("Rerouted", "PayoutRerouted", BY_WORKER_OR_STAFF),
         payout("Approved", "PayoutApproved", BY_SUPERVISOR),
         payout("Declined", "PayoutDeclined", BY_SUPERVISOR),
         payout("SettledElsewhere", "PayoutSettledElsewhere", BY_STAFF),

@@ -1,10 +1,10 @@
 //! A premium that an admin billed in a restore's gap is found only when it is billed again, and by then its policy's
 //! refund may have been worked out without it.
 
-use super::{handling, kept::kept_cents, latest, plan, stated_refund};
+use super::{handling, kept::kept_cents, latest, plan};
 use crate::{
     domain::{KnownRestores, PolicyFacts, RefundEvent},
-    payments::{Direction, DiscrepancyEvent, Outcome, Transfer, TransferEvent},
+    payments::{Direction, DiscrepancyEvent, Outcome, Payout, Transfer, TransferEvent},
 };
 use engine::{Event, Facts, Family, Reaction, Reason, Result, Stream};
 
@@ -64,7 +64,9 @@ fn refund(facts: &Facts, premium: &Transfer) -> Result<Vec<Event>> {
     payout.asked.push(cancellation.position);
     let mut events = vec![TransferEvent::RefundIssued(payout).on(&subject)];
     // What a person gave back for cover paid outside Owed may be the same money.
-    if handling(&stream)?.closing.is_some() || !facts.stream(&stated_refund(&policy.id))?.events.is_empty() {
+    if handling(&stream)?.closing.is_some()
+        || !facts.stream(&Payout::stated_for(&policy.id))?.events.is_empty()
+    {
         let reason = Reason::new("found_after_refund");
         events.push(TransferEvent::Escalated { attempts: 0, reason }.on(&subject));
     }

@@ -216,10 +216,6 @@ impl Command for IssueCoolingOffRefund {
     }
 }
 
-fn stated_refund(policy: &PolicyId) -> Tag {
-    Tag::new("payout", &format!("refund-{policy}-outside"))
-}
-
 /// A person states what goes back for cover that was paid outside Owed, and where to.
 fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
     let open_case = facts.row(act.subject)?.is_some_and(|row| row.lane == Lane::Attention);
@@ -256,7 +252,7 @@ fn state_refund(facts: &Facts, act: &Act) -> Result<Decision> {
         asked: changes,
         premium: None,
     };
-    let subject = stated_refund(&policy.id);
+    let subject = Payout::stated_for(&policy.id);
     Decision::record([
         TransferEvent::RefundStated(payout).on(&subject).with(Record { person: Some(person.into()), ..note }),
         RefundEvent::CoolingOffRefundCompleted { payouts: 1 }.on(act.subject),

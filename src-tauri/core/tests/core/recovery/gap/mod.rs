@@ -15,7 +15,7 @@ use owed_core::{
     office::Selection,
     payments::COLLECTING,
     slice::{Act, Action, Office},
-    slices::policies::PolicyChange,
+    slices::{claims::NewClaim, policies::PolicyChange},
 };
 use owed_testkit::{
     bank::{CREDITOR, detail, empty_outbox, entry, statement},
@@ -210,18 +210,15 @@ async fn a_late_return_in_the_gap_is_found(database: Database) {
     assert_eq!(cause(&office, PREMIUM).await.as_deref(), Some("disputed"));
 }
 
-async fn a_lost_claim_is_in_doubt_however_late_it_is_entered_again(database: Database) {
-    let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+fn a_claim() -> NewClaim {
     let [claim_id, policy_id, amount, holder, iban] =
         ["C1", "P1", "250", "Ada Example", IBAN].map(String::from);
-    let claim = owed_core::slices::claims::NewClaim {
-        claim_id,
-        policy_id,
-        amount,
-        holder,
-        iban,
-        ..Default::default()
-    };
+    NewClaim { claim_id, policy_id, amount, holder, iban, ..Default::default() }
+}
+
+async fn a_lost_claim_is_in_doubt_however_late_it_is_entered_again(database: Database) {
+    let mut office = with_a_bank(database, &[("P1", "Ada Example", IBAN)]).await;
+    let claim = a_claim();
     let dump = dump(&office).await;
     office.enter_claim(&claim).await.unwrap();
     office.work_at("2026-12-21T06:00:00Z").await;

@@ -1,19 +1,20 @@
-//! Every rail that a policy has had since the backup is asked before its premium goes by another.
+//! Every rail that a policy has had since the backup is asked before its premium or claim goes by another.
 
 use super::*;
 
 on_both_databases!(
     a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one,
     a_case_that_was_retried_in_the_gap_is_found_on_the_rail_that_its_policy_had,
+    a_lost_claim_is_found_on_the_rail_that_its_policy_had,
+    a_policy_that_came_and_moved_in_the_gap_is_asked_about_on_every_rail,
 );
 
-async fn with_two_rails(database: Database, first: &str) -> (FakeGateway, Scratch) {
+async fn with_two_rails(database: Database) -> (FakeGateway, Scratch) {
     let gateway = FakeGateway::start();
     let office = Scratch::new(database, &gateway.environment()).await;
     for (key, value) in CREDITOR {
         office.set_setting(key, value).await.unwrap();
     }
-    move_to(&office, first).await;
     (gateway, office)
 }
 
@@ -39,7 +40,8 @@ async fn was_collected_once(office: &Scratch, gateway: &FakeGateway) {
 
 async fn a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one(database: Database) {
     for (billed_before_the_backup, declared_late) in [(false, false), (true, false), (true, true)] {
-        let (gateway, mut office) = with_two_rails(database, "gateway").await;
+        let (gateway, mut office) = with_two_rails(database).await;
+        move_to(&office, "gateway").await;
         if billed_before_the_backup {
             bill_without_sending(&office).await;
         }
@@ -63,7 +65,8 @@ async fn a_premium_is_traced_on_its_old_rail_before_it_takes_a_new_one(database:
 
 async fn a_case_that_was_retried_in_the_gap_is_found_on_the_rail_that_its_policy_had(database: Database) {
     for moved_in_the_gap in [false, true] {
-        let (gateway, mut office) = with_two_rails(database, "sepa").await;
+        let (gateway, mut office) = with_two_rails(database).await;
+        move_to(&office, "sepa").await;
         bill_without_sending(&office).await;
         office.change_policy(&policy("P1"), None, &PolicyChange::Lapse, "Asked").await.unwrap();
         if !moved_in_the_gap {
@@ -85,4 +88,44 @@ async fn a_case_that_was_retried_in_the_gap_is_found_on_the_rail_that_its_policy
         act(&office, PREMIUM, retry_with(None)).await.unwrap();
         was_collected_once(&office, &gateway).await;
     }
+}
+
+async fn a_lost_claim_is_found_on_the_rail_that_its_policy_had(database: Database) {
+    const CLAIM: &str = "payout-claim-C1";
+    // The change of rail comes after the claim and is entered again before it, or the other way round.
+    for first in ["gateway", "sepa"] {
+        let (gateway, mut office) = with_two_rails(database).await;
+        office.set_setting("approvals", "off").await.unwrap();
+        move_to(&office, first).await;
+        let dump = dump(&office).await;
+        move_to(&office, "gateway").await;
+        office.enter_claim(&a_claim()).await.unwrap();
+        office.work_at("2026-12-21T06:00:00Z").await;
+        assert_eq!(gateway.posts(CLAIM), 1);
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2026-12-22T06:00:00Z").await;
+        move_to(&office, "sepa").await;
+        office.enter_claim(&a_claim()).await.unwrap();
+        resume(&office, Some(false)).await;
+        office.work_once().await.unwrap();
+        assert_eq!((state(&office, CLAIM).await, gateway.posts(CLAIM)), (State::Paid, 1));
+        assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
+    }
+}
+
+async fn a_policy_that_came_and_moved_in_the_gap_is_asked_about_on_every_rail(database: Database) {
+    let (gateway, mut office) = with_two_rails(database).await;
+    let dump = dump(&office).await;
+    move_to(&office, "gateway").await;
+    office.work_at("2027-01-01T06:00:00Z").await;
+    move_to(&office, "sepa").await;
+    office.work_once().await.unwrap();
+
+    put_back(&mut office, &dump).await;
+    office.clock.set(at("2027-01-03T06:00:00Z"));
+    move_to(&office, "sepa").await;
+    office.work_once().await.unwrap();
+    resume(&office, Some(false)).await;
+    was_collected_once(&office, &gateway).await;
 }
