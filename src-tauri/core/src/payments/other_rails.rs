@@ -5,8 +5,11 @@ use super::{
     restore::{DEFAULT_RAIL_IN_DOUBT, PAYOUT_REROUTED},
     transfer::{Direction, Payout, Transfer},
 };
-use crate::domain::{
-    DEFAULT_RAIL, KnownRail, KnownRestores, Policy, Restore, rail_named, refunds_the_method,
+use crate::{
+    domain::{
+        DEFAULT_RAIL, KnownRail, KnownRestores, Person, Policy, Restore, rail_named, refunds_the_method,
+    },
+    registry,
 };
 use easy_ext::ext;
 use engine::{Context, Period, RailName};
@@ -69,6 +72,13 @@ impl Transfer {
             || Payout::claim_id(&self.subject).is_some()
             || self.subject == Payout::stated_for(&self.policy)
     }
+
+    /// Whatever else a rail would object to, such as a missing mandate, may have been otherwise in a gap.
+    fn fits_the_currency_of(&self, rail: RailName) -> bool {
+        let objection = registry::rail(rail)
+            .and_then(|it| (it.objection)(self.direction, &Person::default(), self.amount));
+        objection.is_none_or(|reason| reason.code != "not_in_euros")
+    }
 }
 
 #[ext(OtherRailDoubts)]
@@ -107,7 +117,9 @@ pub impl Context {
             left.chain(of_its_policy).find(|route| {
                 let rail =
                     route.or(self.rail_for(transfer.direction)).filter(|rail| self.rails.contains(rail));
-                rail.is_some_and(|rail| restore.has_yet_to_ask(rail, transfer, self))
+                rail.is_some_and(|rail| {
+                    restore.has_yet_to_ask(rail, transfer, self) && transfer.fits_the_currency_of(rail)
+                })
             })
         })
     }

@@ -1,6 +1,6 @@
 //! After a restore: which transfers may have been sent in the gap, the time whose events were lost.
 
-use super::transfer::{Attempt, Transfer, TransferEvent, Withdrawal};
+use super::transfer::{Attempt, Outcome, Transfer, TransferEvent, Withdrawal};
 use crate::domain::{
     AccountEvent, KnownRail, KnownRestores, LostAct, PolicyEvent, Restore, SubjectIds, Terms,
 };
@@ -103,11 +103,22 @@ pub struct NotedPayment {
 }
 
 impl Attempt {
-    /// Whether the attempt was recovered from a gap, so that its account is only a guess. `stream` is its transfer's.
+    /// Whether the attempt was recovered from a gap. `stream` is its transfer's.
     pub fn is_recovered(&self, stream: &Stream) -> bool {
         stream.of().flatten().any(|(event, happened)| {
             event.position == self.request && matches!(happened, TransferEvent::Recovered { .. })
         })
+    }
+
+    /// Whether its account is only a guess. A request that had no answer at a backup may have been given back in the
+    /// gap, and made again under the same number from another account.
+    pub(super) fn has_a_guessed_account(&self, stream: &Stream, settings: &Settings) -> bool {
+        let was_unanswered = |restore: &Restore| {
+            let before = stream.events.iter().copied().filter(|event| event.position < restore.position);
+            let then = Transfer::fold(&Stream::new(&stream.tag, before)).ok().flatten();
+            then.is_some_and(|it| it.attempt(self.number).is_some_and(|it| it.outcome == Outcome::Requested))
+        };
+        self.is_recovered(stream) || settings.restores().iter().any(was_unanswered)
     }
 
     /// The earliest that it can have left. A recovered attempt is dated at its recovery, but left at any time in a gap.

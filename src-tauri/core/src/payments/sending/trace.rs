@@ -75,13 +75,18 @@ fn awaits_lost_acts(facts: &Facts, transfer: &Transfer) -> Result<bool> {
     Ok(!released && !facts.lost_acts_of(&transfer.policy)?.is_empty())
 }
 
-/// A policy that has moved to another rail may have paid by that one in the gap, so it is asked too.
+/// A policy that has moved to another rail may have paid by that one in the gap, so it is asked too. A payout that went
+/// to other rails only to ask them comes back to its own.
 fn on_to_a_new_rail(facts: &Facts, transfer: &Transfer) -> Result<Option<Event>> {
-    if transfer.direction == Direction::PayOut || transfer.open_attempt().is_some() {
-        return Ok(None);
-    }
-    let rail = facts.policy(&transfer.policy)?.terms.rail;
-    Ok(facts.untraced_on(transfer, rail).map(|_| TransferEvent::Rerouted { rail }.on(&transfer.subject)))
+    let next = match transfer.direction {
+        _ if transfer.open_attempt().is_some() || !transfer.follows_its_policy() => None,
+        Direction::PayOut => transfer.left.first().map(|&(own, _)| own).filter(|own| *own != transfer.rail),
+        Direction::Collect => {
+            let rail = facts.policy(&transfer.policy)?.terms.rail;
+            facts.untraced_on(transfer, rail).map(|_| rail)
+        }
+    };
+    Ok(next.map(|rail| TransferEvent::Rerouted { rail }.on(&transfer.subject)))
 }
 
 /// The bank reported that an attempt from the gap failed or came back, but it may have been retried in the gap too.
@@ -107,9 +112,9 @@ fn goes_to_a_guessed_account(facts: &Facts, payout: &Transfer, rail: RailName) -
     let unsent = !rail.terms().only_refunds && payout.open_attempt().is_none();
     let Some(premium) = payout.premium.as_ref().filter(|_| unsent) else { return Ok(false) };
     let (stream, premium) = (facts.stream(premium)?, facts.transfer(premium)?);
-    Ok(premium
-        .payment()
-        .is_some_and(|paid| payout.account == Some(paid.account) && paid.is_recovered(&stream)))
+    Ok(premium.payment().is_some_and(|paid| {
+        payout.account == Some(paid.account) && paid.has_a_guessed_account(&stream, &facts.settings)
+    }))
 }
 
 /// The attempt that would be made next, as a rail needs it to look for earlier ones.

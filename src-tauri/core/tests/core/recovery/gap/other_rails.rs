@@ -7,7 +7,10 @@ on_both_databases!(
     a_case_that_was_retried_in_the_gap_is_found_on_the_rail_that_its_policy_had,
     a_lost_claim_is_found_on_the_rail_that_its_policy_had,
     a_policy_that_came_and_moved_in_the_gap_is_asked_about_on_every_rail,
+    a_new_claim_goes_by_its_own_rail_once_the_others_have_answered,
 );
+
+const CLAIM: &str = "payout-claim-C1";
 
 async fn with_two_rails(database: Database) -> (FakeGateway, Scratch) {
     let gateway = FakeGateway::start();
@@ -91,7 +94,6 @@ async fn a_case_that_was_retried_in_the_gap_is_found_on_the_rail_that_its_policy
 }
 
 async fn a_lost_claim_is_found_on_the_rail_that_its_policy_had(database: Database) {
-    const CLAIM: &str = "payout-claim-C1";
     // The change of rail comes after the claim and is entered again before it, or the other way round.
     for first in ["gateway", "sepa"] {
         let (gateway, mut office) = with_two_rails(database).await;
@@ -128,4 +130,30 @@ async fn a_policy_that_came_and_moved_in_the_gap_is_asked_about_on_every_rail(da
     office.work_once().await.unwrap();
     resume(&office, Some(false)).await;
     was_collected_once(&office, &gateway).await;
+}
+
+async fn a_new_claim_goes_by_its_own_rail_once_the_others_have_answered(database: Database) {
+    // No bank file can have held dollars.
+    for (currency, case) in [("EUR", Some("sent_before_restore")), ("USD", None)] {
+        let (gateway, mut office) = with_two_rails(database).await;
+        office.set_setting("approvals", "off").await.unwrap();
+        move_to(&office, "sepa").await;
+        let dump = dump(&office).await;
+        move_to(&office, "gateway").await;
+        office.work_once().await.unwrap();
+
+        put_back(&mut office, &dump).await;
+        office.work_at("2026-12-22T06:00:00Z").await;
+        move_to(&office, "gateway").await;
+        office.enter_claim(&NewClaim { currency: currency.into(), ..a_claim() }).await.unwrap();
+        resume(&office, Some(true)).await;
+        office.work_once().await.unwrap();
+        assert_eq!(cause(&office, CLAIM).await.as_deref(), case);
+        if case.is_some() {
+            act(&office, CLAIM, Action::retry(None, true)).await.unwrap();
+            office.work_once().await.unwrap();
+        }
+        assert_eq!((state(&office, CLAIM).await, gateway.posts(CLAIM)), (State::Paid, 1));
+        assert_eq!((files_taken(&office).await, verified(&office).await.finding), (0, None));
+    }
 }
