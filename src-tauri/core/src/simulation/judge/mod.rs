@@ -270,13 +270,14 @@ impl Court<'_> {
             pairs.any(|(one, other)| self.methods.are_shared(one.as_str(), other.as_str()))
         };
         // A bank cannot be asked, so whether a held premium was debited in a restore's gap comes up at its release.
-        // So does what became of a charge that got no answer, since a hold forbids the resend that would tell.
+        // So does what became of a charge that got no answer, since a hold forbids the resend that would tell. And one
+        // that was held while it was at an earlier rail is asked about at its policy's once more.
         let waits_for_a_release = || {
             self.rows.iter().any(|held| {
                 let may_be_lost =
                     held.rail == Some(crate::rails::sepa::NAME) && self.model.may_be_in_a_lost_file(&held.id);
                 (held.list == PREMIUMS && held.state == State::Held && held.policy == row.policy)
-                    && (may_be_lost || held.outcome_unknown)
+                    && (may_be_lost || held.outcome_unknown || self.model.is_at_an_earlier_rail(held))
             })
         };
         // A rail is asked about a case from before a restore when a person retries it.

@@ -1,6 +1,7 @@
 //! The design's rules once more, over event names and JSON. Each decision in the log must be allowed where it stands.
 
 use super::{Entry, Verdict, number, require, text};
+use crate::views::lists::RowView;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +12,7 @@ pub struct Policy {
     every_months: i32,
     /// Its rhythm then follows from what was billed, so only overlaps are judged.
     changed_frequency: bool,
+    rail: String,
     lapsed: bool,
     pub held: bool,
     ending: bool,
@@ -42,6 +44,7 @@ impl Policy {
         self.changed_frequency |= self.every_months != 0 && self.every_months != every_months;
         (self.cents, self.every_months) = (number(&terms["premiumCents"]), every_months);
         self.starts_in = month_number(&text(&terms["startsOn"]));
+        self.rail = terms["rail"].as_str().unwrap_or_default().into();
     }
 }
 
@@ -316,6 +319,13 @@ impl Model {
         self.lost_bank_files
             && self.debts.get(id).is_some_and(|debt| !debt.traced)
             && self.may_have_left_in_the_gap(id)
+    }
+
+    /// Whether a premium that may have left in a gap is on another rail than its policy.
+    pub fn is_at_an_earlier_rail(&self, premium: &RowView) -> bool {
+        let policy = premium.policy.as_ref().map(|id| &self.policies[id.as_str()]);
+        policy.zip(premium.rail).is_some_and(|(policy, rail)| policy.rail != rail.as_str())
+            && self.may_have_left_in_the_gap(&premium.id)
     }
 
     pub fn may_have_left_in_the_gap(&self, id: &str) -> bool {
